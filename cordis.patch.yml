@@ -1,0 +1,3 @@
+- insert:
+    - id: great-plan
+      name: dsh-great-plan
