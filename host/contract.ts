@@ -1,0 +1,25 @@
+/** All that crosses between host and browser. It pulls in no library, so the client bundle stays small. */
+import type { InferInput } from 'valibot'
+import type { CompactionResults, compactionRequests } from './contract/compaction.ts'
+import type { Failure } from './contract/errors.ts'
+import type { planRequests } from './contract/requests.ts'
+import type { PlanResults } from './contract/results.ts'
+
+export * from './contract/cards.ts'
+export type * from './contract/compaction.ts'
+export * from './contract/errors.ts'
+export * from './contract/limits.ts'
+export type * from './contract/requests.ts'
+export type * from './contract/results.ts'
+export * from './contract/settings.ts'
+
+/** rc.8 serves `/great-plan/<endpoint>`; 0.2.x serves `/api/great-plan/<endpoint>`. */
+export const ROUTE = 'great-plan'
+
+type Schemas = typeof planRequests & typeof compactionRequests
+export type Endpoint = keyof Schemas
+export type RequestOf<E extends Endpoint> = InferInput<Schemas[E]>
+export type ResultOf<E extends Endpoint> = (PlanResults & CompactionResults)[E]
+
+/** The `value` inside DSH's own RPC envelope, whose list of error codes is closed to ours. */
+export type Reply<T> = { ok: true, value: T } | { ok: false, failure: Failure }

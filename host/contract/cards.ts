@@ -1,0 +1,54 @@
+import type { Failure } from './errors.ts'
+import type { ModelChoice, ReviewRef } from './requests.ts'
+import type { Route } from './results.ts'
+import type { CompactionMode } from './settings.ts'
+
+export const COMMANDS = {
+  /** Answers with an `open` card; the tab that ran it opens the dialog. */
+  open: 'great-plan',
+  compact: 'great-plan-compact',
+  execute: 'great-plan-execute',
+  /** Not a command that anyone can run: the name on the cards that the host writes by itself. */
+  link: 'great-plan-link',
+} as const
+
+/** A command result. Cards stay in session logs for good, so a field is never removed or given a new meaning. */
+export type Card =
+  /** In the source: the plan runs in `sessionId`, which is the source itself unless the route is fresh. */
+  | { kind: 'started', review: ReviewRef, title: string, route: Route, sessionId: string, model: ModelChoice, request: string }
+  /** In a fresh session: it came from `review.sessionId`. `planAt` is the plan's span in the first message. */
+  | { kind: 'received', review: ReviewRef, title: string, sessionId: string, planAt: [start: number, end: number] }
+  /** In the source: approved but not started. Retry applies only while the status still says so. */
+  | { kind: 'stalled', review: ReviewRef, title: string, failure: Failure }
+  | { kind: 'released' }
+  | { kind: 'open', review: ReviewRef, title: string }
+  | { kind: 'compacted', mode: CompactionMode, before: number, after: number }
+  /** The result of `/great-plan-execute`. */
+  | { kind: 'executed', sessionId: string, warnings: Failure[] }
+  | { kind: 'failed', failure: Failure }
+
+const MARK = '\ngreat-plan/1 '
+
+/** DSH shows the first line as it is when the plugin is gone. */
+export function writeCard(card: Card): string {
+  return `${plainLine(card)}${MARK}${JSON.stringify(card)}`
+}
+
+/** Undefined for text that is not one of our cards, such as DSH's own "command aborted". */
+export function readCard(text: string | undefined): Card | undefined {
+  const start = text?.lastIndexOf(MARK) ?? -1
+  return text === undefined || start < 0 ? undefined : JSON.parse(text.slice(start + MARK.length)) as Card
+}
+
+function plainLine(card: Card): string {
+  switch (card.kind) {
+    case 'started': return card.route === 'fresh' ? `The plan runs in session ${card.sessionId}.` : 'The plan runs here.'
+    case 'received': return `The plan came from session ${card.review.sessionId}.`
+    case 'stalled': return 'The plan is approved but not started.'
+    case 'released': return 'The plan is no longer kept through compaction.'
+    case 'open': return `Latest plan: ${card.title}`
+    case 'compacted': return `Compacted from about ${card.before} tokens to ${card.after}.`
+    case 'executed': return `The plan runs in session ${card.sessionId}.`
+    case 'failed': return `Not done: ${card.failure.code}.`
+  }
+}

@@ -1,0 +1,79 @@
+export const ERROR_CODES = [
+  // The request
+  'bad-request',
+  'payload-too-large',
+  'note-too-long',
+  /** `/great-plan-execute` did not get `<session> <call> <plan hash>`, and there is nothing to retry. */
+  'command-usage',
+  'command-takes-no-arguments',
+  /** This DSH lacks something the action needs; `detail` names it. */
+  'unsupported-host',
+  'session-not-found',
+  // The review
+  'no-plan',
+  /** The named review is not the session's latest plan. */
+  'plan-changed',
+  /** Something else ran the plan first; `sessionId` says where. */
+  'already-handled',
+  /** The review was dismissed or sent back while the request was under way. Nothing ran. */
+  'review-closed',
+  'turn-running',
+  /** The plan is approved but not started. Retry it instead. */
+  'handoff-unfinished',
+  // Checks that leave the review pending
+  /** The first message would differ from the one shown. Fetch the preview again. */
+  'preview-changed',
+  'plan-too-large',
+  'model-unavailable',
+  'preset-unavailable',
+  'permission-unavailable',
+  'directory-missing',
+  /** The first message has images and the model takes only text. They can be left out. */
+  'images-unsupported',
+  /** The history has images and the model takes only text. */
+  'history-has-images',
+  'image-unreadable',
+  'storage-failed',
+  // Compaction; the plan is not approved
+  'compaction-unavailable',
+  'nothing-to-compact',
+  'compaction-busy',
+  /** The summary failed, was empty, or was no smaller than the history. */
+  'summary-failed',
+  'compaction-cancelled',
+  // A hand-off after its claim
+  'stop-failed',
+  'create-failed',
+  'delivery-failed',
+  /** The message may be in the session `sessionId`, so it is not sent again. */
+  'delivery-uncertain',
+  /** The host stopped in mid-run. */
+  'interrupted',
+  /** The user has spoken since approving, so the approved message is out of date. The plan can be reopened. */
+  'new-instructions',
+  'nothing-to-retry',
+  /** A receipt for this plan exists in a format that this release cannot read. */
+  'receipt-unreadable',
+  // Warnings beside a plan that did start
+  'title-failed',
+  'goal-failed',
+  'link-failed',
+  'internal',
+] as const
+
+export type ErrorCode = typeof ERROR_CODES[number]
+
+export interface FailureDetails {
+  /** Untranslated text from DSH or a provider, or the name of the thing at fault. */
+  detail?: string
+  /** The session to link to. */
+  sessionId?: string
+  limit?: number
+  actual?: number
+  /** The plan is approved but not started: offer Retry. */
+  retryable?: boolean
+}
+
+export interface Failure extends FailureDetails {
+  code: ErrorCode
+}

@@ -1,0 +1,19 @@
+/** Characters are Unicode code points. */
+export const LIMITS = {
+  /** The largest plan that a fresh session takes. Running in place has no limit. */
+  planChars: 128_000,
+  noteChars: 16_000,
+  /** Above this the preview hints that the first message is long. */
+  longMessageChars: 32_000,
+  /** How much of what was said before plan mode is ticked at first. */
+  earlierCount: 5,
+  earlierChars: 4000,
+  /** A request's payload, as JSON. */
+  payloadBytes: 262_144,
+  finishedReceipts: 200,
+  finishedReceiptDays: 30,
+} as const
+
+export function countChars(text: string): number {
+  return Array.from(text).length
+}

@@ -1,0 +1,98 @@
+import * as v from 'valibot'
+
+const name = v.pipe(v.string(), v.nonEmpty(), v.maxLength(4096))
+
+/** A review's identity. The hash is the SHA-256 of the plan's UTF-8 bytes, in hex. */
+export const reviewRef = v.object({
+  sessionId: name,
+  callId: name,
+  planHash: v.pipe(v.string(), v.toLowerCase(), v.regex(/^[0-9a-f]{64}$/)),
+})
+export type ReviewRef = v.InferOutput<typeof reviewRef>
+
+/** No `effort` means the provider's default. */
+export const modelChoice = v.object({ provider: name, model: name, effort: v.optional(name) })
+export type ModelChoice = v.InferOutput<typeof modelChoice>
+
+const compactionMode = v.picklist(['instant', 'summary'])
+
+/** What "Use these choices next time" keeps. A permission is never among them. */
+export const choices = v.object({ model: modelChoice, preset: v.nullable(name), compactionMode })
+export type Choices = v.InferOutput<typeof choices>
+
+/** The language of our own words in a message to the executor. */
+const language = v.optional(v.picklist(['en', 'zh']), 'en')
+export type Language = v.InferOutput<typeof language>
+
+const note = v.optional(v.string(), '')
+
+/** What shapes the first message. An absent field takes the source's value or the saved setting. */
+const freshOptions = v.object({
+  preset: v.optional(name),
+  /** The id of one of `DialogData.permissions`. */
+  permission: v.optional(name),
+  unlimitedBudget: v.optional(v.boolean()),
+  includeRuntimeContext: v.optional(v.boolean()),
+  includeInstructions: v.optional(v.boolean()),
+  includeImages: v.optional(v.boolean()),
+  /** Ids of the ticked `Preview.earlier` items. */
+  earlier: v.optional(v.array(name)),
+})
+export type FreshOptions = v.InferOutput<typeof freshOptions>
+
+const instant = v.pipe(v.number(), v.integer(), v.minValue(0), v.maxValue(8.64e15))
+
+const run = {
+  review: reviewRef,
+  /** Absent: the session's current model. */
+  model: v.optional(modelChoice),
+  note,
+  language,
+  remember: v.optional(choices),
+}
+
+const execute = v.variant('route', [
+  v.object({ ...run, route: v.literal('in-place') }),
+  v.object({ ...run, route: v.literal('compact'), mode: compactionMode }),
+  v.object({
+    ...run,
+    route: v.literal('fresh'),
+    options: v.optional(freshOptions, {}),
+    /** From the `Preview` on screen. Absent for "Approve in new session", which shows none. */
+    shown: v.optional(v.object({ digest: name, at: instant })),
+  }),
+])
+export type ExecuteRequest = v.InferOutput<typeof execute>
+
+const preview = v.object({ review: reviewRef, options: v.optional(freshOptions, {}), note, language })
+export type PreviewRequest = v.InferOutput<typeof preview>
+
+export const settingsChange = v.partial(v.strictObject({
+  brainstorming: v.boolean(),
+  unlimitedBudget: v.boolean(),
+  includeInstructions: v.boolean(),
+  includeRuntimeContext: v.boolean(),
+  pausedGoal: v.boolean(),
+  oneClick: v.boolean(),
+  keepPlan: v.boolean(),
+  compactionMode,
+}))
+
+const ofSession = v.object({ sessionId: name })
+const ofReview = v.object({ review: reviewRef })
+
+export const planRequests = {
+  'status': ofSession,
+  'dialog': ofSession,
+  'estimate': v.object({ review: reviewRef, preset: v.optional(name) }),
+  'preview': preview,
+  'image': v.object({ sessionId: name, imageId: name }),
+  'execute': execute,
+  'cancel': ofReview,
+  'wait': ofSession,
+  'retry': ofReview,
+  'release': ofSession,
+  'settings': v.object({}),
+  'settings.update': settingsChange,
+  'settings.forget': v.object({ directory: name }),
+}

@@ -1,0 +1,197 @@
+import type { Failure } from './errors.ts'
+import type { Choices, ModelChoice, ReviewRef } from './requests.ts'
+import type { Settings } from './settings.ts'
+
+export interface PlanResults {
+  /** Cheap. Ask when a session opens, and again when its review, turn or cards change. */
+  'status': Status
+  /** The session's latest plan and all there is to choose from. Fails with `no-plan`. */
+  'dialog': DialogData
+  'estimate': Estimate
+  'preview': Preview
+  /** One of `Preview.images`; `data` is base64. */
+  'image': { mediaType: string, data: string }
+  /** Answers once the executor has the plan. Repeating a request gives the same result. */
+  'execute': Execution
+  /** Cancels a running compaction; its `execute` then fails with `compaction-cancelled`. */
+  'cancel': { cancelled: boolean }
+  /** After a reload: answers as the request under way does, or with null if none is or it only compacts. */
+  'wait': Execution | null
+  /** Continues a `stalled` or `uncertain` hand-off. */
+  'retry': Execution
+  /** Stops keeping the plan in this session's context. */
+  'release': Status
+  'settings': SettingsPage
+  /** To reset a setting, send its default. */
+  'settings.update': SettingsPage
+  'settings.forget': SettingsPage
+}
+
+export type Route = 'in-place' | 'compact' | 'fresh'
+
+export type Standing =
+  /** The native card is waiting for an answer. */
+  | { state: 'pending' }
+  /** Dismissed, sent back or interrupted, and never run. Nothing can start while `turnRunning`. */
+  | { state: 'reopenable', turnRunning: boolean }
+  /** A request is under way; `wait` gives its result. */
+  | { state: 'working', phase: 'compacting' | 'starting' }
+  /** Approved but not started. */
+  | { state: 'stalled', failure: Failure }
+  /** The first message may have reached `sessionId`. Retry looks there again, and sends only if it is surely absent. */
+  | { state: 'uncertain', sessionId: string }
+  /** `sessionId` is where: the source itself, or a fresh session. */
+  | { state: 'executed', sessionId: string }
+
+export interface PlanStatus {
+  review: ReviewRef
+  title: string
+  standing: Standing
+}
+
+export interface Status {
+  /** The session's latest plan. */
+  plan: PlanStatus | null
+  /** Whether this session's plan is put back after compaction; `release` ends that. */
+  keepingPlan: boolean
+  /** The "Approve in new session" setting. */
+  oneClick: boolean
+}
+
+export interface Execution {
+  route: Route
+  /** Where the plan runs. */
+  sessionId: string
+  /** Side steps that failed. The plan runs all the same. */
+  warnings: Failure[]
+}
+
+export interface Model {
+  id: string
+  name: string
+  efforts: { id: string, name: string }[]
+  /** In tokens; null when the provider does not say. */
+  contextWindow: number | null
+  takesImages: boolean
+}
+
+export interface Catalog {
+  providers: { id: string, name: string, models: Model[] }[]
+  /** Providers that could not list their models. */
+  failures: { id: string, name: string, detail: string }[]
+}
+
+export interface Preset {
+  id: string
+  /** As DSH stores it. For a `builtIn` preset that is Chinese, whatever the page's language. */
+  name: string
+  description: string
+  builtIn: boolean
+  /** Why it cannot be used, if it cannot. */
+  broken: string | null
+}
+
+export interface Permission {
+  /** `read-only`, `workspace-write`, `danger-full-access`, a deployment's own name, or `custom`. */
+  id: string
+  sandbox: string
+  approval: string
+}
+
+export interface ImageInfo {
+  id: string
+  name: string | null
+}
+
+/** Something the user said. `text` is verbatim; for an answer it is the chosen options and typed text. */
+export interface Utterance {
+  id: string
+  kind: 'message' | 'feedback' | 'answer' | 'queued'
+  text: string
+  /** The agent's question, for an answer. */
+  question?: string
+  images: ImageInfo[]
+}
+
+export type Feature = 'review' | 'fresh' | 'summary' | 'instant' | 'automatic' | 'recall' | 'goal' | 'permissions'
+  | 'images' | 'estimates' | 'guidance' | 'commands' | 'storage'
+
+export interface Unavailable {
+  feature: Feature
+  /** The DSH service or method that is absent. */
+  missing: string
+}
+
+export interface DialogData extends PlanStatus {
+  plan: string
+  /** The draft before this one in the same stretch of plan mode. */
+  previousPlan: string | null
+  /** What the user said after the plan was written, queued messages included. */
+  saidSince: Utterance[]
+  catalog: Catalog
+  /** The composer's model. It may be missing from the catalog and still work. */
+  currentModel: ModelChoice
+  presets: Preset[]
+  /** What the dialog opens on: remembered choices where they still exist, else the source's and the settings. */
+  initial: Choices
+  /** Null when nothing is remembered for this workspace. `gone` lists what fell back. */
+  remembered: { choices: Choices, gone: ('model' | 'effort' | 'preset')[] } | null
+  /** The source's comes first. Empty on a host without permissions. */
+  permissions: Permission[]
+  /** If so, a text-only model cannot continue this session unless a summary removes them. */
+  historyHasImages: boolean
+  settings: Settings
+  /** What this host, or this session's preset, cannot do. */
+  unavailable: Unavailable[]
+}
+
+/** Tokens in the executor's first request, without a note. Null where the route is unavailable. */
+export interface Estimate {
+  inPlace: number
+  /** Equal to `inPlace` when there is nothing to hide. */
+  instant: number | null
+  /** An upper bound. */
+  summary: number | null
+  /** With the saved switches. */
+  fresh: number | null
+}
+
+export type PartKind = 'intro' | 'budget' | 'runtime' | 'earlier' | 'instructions' | 'plan' | 'note' | 'closing'
+
+export interface Preview {
+  /** The first message is these texts in order, joined by a blank line. */
+  parts: { kind: PartKind, text: string }[]
+  chars: number
+  tokens: number
+  /** The whole first request: this message, the preset's prompt and its tools. Null if the host cannot tell. */
+  contextTokens: number | null
+  /** This plan-mode stretch, whether or not the switch is on. Queued messages go along even when it is off. */
+  instructions: { count: number, chars: number, queued: number }
+  /** Whether the preset is Minimal, so that the runtime-context switch has an effect. */
+  runtimeContextApplies: boolean
+  /** What was said before plan mode, oldest first. */
+  earlier: (Utterance & { ticked: boolean })[]
+  /** The images that go along unless `includeImages` is false. */
+  images: ImageInfo[]
+  directory: string
+  permission: Permission | null
+  /** Why this message cannot be sent, such as `plan-too-large` or `directory-missing`. */
+  obstacle: Failure | null
+  /** Pass this to `execute`, with the same options, note and language. */
+  shown: { digest: string, at: number }
+}
+
+export interface HostReport {
+  line: 'rc8' | 'v02' | 'unknown'
+  dshVersion: string | null
+  pluginVersion: string
+  node: string
+  platform: string
+  unavailable: Unavailable[]
+}
+
+export interface SettingsPage {
+  settings: Settings
+  remembered: { directory: string, choices: Choices }[]
+  host: HostReport
+}

@@ -1,0 +1,186 @@
+/** What Great Plan needs from DSH. Each host line has an adapter; nothing outside `host/dsh` calls DSH. */
+import type { Catalog, ImageInfo, ModelChoice, Permission, Preset, Unavailable } from '../contract.ts'
+
+export type Dispose = () => void
+
+export interface Image extends ImageInfo {
+  /** DSH's own reference, as plain JSON. Receipts store it. */
+  attachment: unknown
+}
+
+export interface UserMessage {
+  id: string
+  text: string
+  images: Image[]
+  /** The `deliveryId` of a message that `send` sent. */
+  deliveryId?: string
+}
+
+export interface PlanEntry {
+  type: 'plan'
+  seq: number
+  callId: string
+  /** The call that the model made. It differs from `callId` when the plan was submitted from inside a code run. */
+  rootCallId: string
+  plan: string
+}
+
+/** The parts of a session's log that matter here, in log order. Compaction neither removes nor adds any. */
+export type Entry =
+  /** Typed by the user, or sent as the user. Never injected context. */
+  | { type: 'message', seq: number, message: UserMessage }
+  | { type: 'answers', seq: number, answers: { question: string, text: string }[] }
+  | { type: 'plan-mode', seq: number, active: boolean }
+  /** A plan that DSH accepted for review. */
+  | PlanEntry
+  /** How the latest plan's review ended. `feedback` is only the user's own text, or empty. */
+  | { type: 'verdict', seq: number, approved: boolean, feedback: string }
+  /** The start of a model request. */
+  | { type: 'step', seq: number }
+  | { type: 'turn-end', seq: number }
+  /** The text of a card written by `addCard`. */
+  | { type: 'card', seq: number, text: string }
+
+/** A review that is waiting for an answer. Whoever answers first wins, and every tab's card closes. */
+export interface Review {
+  /** Runs `work`. Whoever answers meanwhile, the planning turn does not move past the review until it ends. */
+  hold<T>(work: () => Promise<T>): Promise<T>
+  /** The native approval. False if someone else answered first. */
+  approve(): Promise<boolean>
+  /** Dismisses the review and asks the turn to stop before it makes another request. False, stopping nothing, if late. */
+  claim(): Promise<boolean>
+}
+
+export interface Location {
+  /** Where the session works now. */
+  directory: string
+  /** Null unless the session belongs to a workspace at exactly that directory. */
+  workspaceId: string | null
+}
+
+export interface Outgoing {
+  /** Recorded with the message, so that it can be found in the queue or the log. */
+  deliveryId: string
+  text: string
+  images: Image[]
+}
+
+/** Tokens by the host's meter. */
+export interface ContextSize {
+  /** The next request, once plan mode is off. */
+  total: number
+  /** The history that precedes the plan. */
+  beforePlan: number
+  /** The most that a summary can take. */
+  summaryLimit: number
+}
+
+/** A session with a live agent. */
+export interface Session {
+  readonly id: string
+  running(): boolean
+  entries(): readonly Entry[]
+  /** Calls `listener` after each log event and each change of `running`. It must not write to the session. */
+  watch(listener: () => void): Dispose
+  /** Resolves once the log so far is on disk. */
+  flush(): Promise<void>
+  /**
+   * The review of the latest plan, if it is waiting for an answer. While one is being raised or settled, this waits:
+   * undefined means that the verdict is in the log or the turn is over.
+   */
+  review(): Promise<Review | undefined>
+  /** Asks the turn to stop. Queued messages stay queued and do not run. */
+  stop(): void
+
+  /** The user's messages that the model has not seen yet, in the order they would run. */
+  queued(): UserMessage[]
+  /** Takes a message out of the queue, if it is still there. */
+  withdraw(messageId: string): void
+  /** Sends a message as the user to an idle session. It is in the first request, even if others are queued. */
+  send(message: Outgoing): Promise<void>
+  /** Adds the user's text to the next request of the running turn. */
+  inject(text: string): void
+  /** Appends a `COMMANDS.link` card. */
+  addCard(text: string): void
+  rename(title: string): Promise<void>
+  /** Does nothing if the session has a goal. Starts no rounds. */
+  storePausedGoal(objective: string): void
+
+  /** Null on a host without presets. */
+  preset(): string | null
+  location(): Location
+  hasTool(name: string): boolean
+  /** True also while a switch into plan mode is pending, false while a switch out of it is. */
+  inPlanMode(): boolean
+  setPlanMode(active: boolean): void
+  /** The composer's model. */
+  model(): Promise<ModelChoice>
+  /** For this session only: the saved default stays as it is. */
+  selectModel(choice: ModelChoice): Promise<void>
+  /** Whether the model's context or the queue holds an image. */
+  hasImages(): boolean
+  /** Null on a host without permissions. */
+  permission(): Permission | null
+  /** Sets exactly this sandbox mode and approval policy. */
+  setPermission(permission: Permission): void
+
+  canSummarize(): boolean
+  /** Needs an open turn. Refuses with `nothing-to-compact`, `compaction-busy` or `summary-failed`. */
+  summarizeBefore(plan: PlanEntry, signal: AbortSignal): Promise<void>
+  /** Opens a turn on an idle session, runs `work` and closes it, with no model request. The queue stays as it was. */
+  inEmptyTurn<T>(work: (turnStopped: AbortSignal) => Promise<T>): Promise<T>
+  contextSize(plan: PlanEntry): Promise<ContextSize>
+  /** Tokens that a new session here, with this preset, spends before its first message. */
+  startingTokens(preset: string | null): Promise<number>
+  /** Whether the model's context still holds this plan verbatim. */
+  holdsPlan(plan: Pick<PlanEntry, 'plan'> & Partial<PlanEntry>): boolean
+  /** Appends plugin-sourced context. Only legal from an `afterCompaction` listener. */
+  remind(text: string, summary: string): void
+}
+
+/** Durable JSON by key. It validates nothing; a resolved write survives a kill. */
+export interface Table {
+  get(key: string): unknown
+  entries(): Iterable<[string, unknown]>
+  put(key: string, value: unknown): Promise<void>
+  delete(key: string): Promise<void>
+}
+
+export type Tables = Record<'settings' | 'choices' | 'receipts' | 'compaction', Table>
+
+export interface Command {
+  name: string
+  description: string
+  /** Shown in the composer; absent for a command without arguments. */
+  hint?: string
+  run(session: Session, input: string, signal: AbortSignal): Promise<{ ok: boolean, text: string }>
+}
+
+/** Registrations last until the plugin unloads. */
+export interface Dsh {
+  readonly line: 'rc8' | 'v02'
+  /** Methods behind a feature that is listed here refuse with `unsupported-host`, or register nothing. */
+  unavailable(): Unavailable[]
+  /** Revives the session if it is cold, which starts nothing. Undefined only if it surely is no top-level session. */
+  open(sessionId: string): Promise<Session | undefined>
+  /** Creates a blank session under an unused id. The host may pick another id; the result has the real one. */
+  create(request: { sessionId: string, location: Location, preset: string | null }): Promise<Session>
+  catalog(): Promise<Catalog>
+  presets(): Promise<Preset[]>
+  permissions(): Permission[]
+  /** What a new session gets. */
+  defaultPermission(): Permission | null
+  /** `data` is base64. */
+  readImage(image: Image): Promise<{ mediaType: string, data: string }>
+  /** The tokens of a user message with this text. */
+  countTokens(text: string): number
+  openTables(): Promise<Tables>
+  /** Serves these endpoints behind DSH's fence. `handle` never rejects, and outlives a dropped connection. */
+  serve(endpoints: readonly string[], handle: (endpoint: string, payload: unknown) => Promise<unknown>): void
+  addCommand(command: Command): void
+  /** A system prompt section just after DSH's plan policy. The text has no `{{`; empty leaves it out. */
+  addGuidance(text: (session: Session) => string): void
+  /** Calls `listener` before every model request, retries included, of a session that has been compacted. */
+  afterCompaction(listener: (session: Session) => void): void
+  warn(message: string): void
+}
