@@ -1,0 +1,68 @@
+import type { Plugin, UserConfig } from 'vite'
+import manifest from './package.json' with { type: 'json' }
+
+/** What DSH's module table hands to a client bundle on every supported host. */
+const HOST_MODULES = [
+  'react',
+  'react/jsx-runtime',
+  'react-dom',
+  'react-dom/client',
+  '@deepseek-ai/dsh-client-ui-primitives',
+]
+
+const CSS_PLACEHOLDER = '__GREAT_PLAN_CSS__'
+
+/** DSH serves one script per plugin, so the stylesheet travels inside it as a string. */
+function inlineCss(): Plugin {
+  return {
+    name: 'inline-css',
+    enforce: 'post',
+    generateBundle(_options, bundle) {
+      const script = bundle['client.js']
+      const sheet = bundle['client.css']
+      if (script?.type !== 'chunk' || sheet?.type !== 'asset' || !script.code.includes(CSS_PLACEHOLDER)) {
+        this.error(`Expected one script that reads ${CSS_PLACEHOLDER}, and one stylesheet.`)
+      }
+      script.code = script.code.replaceAll(CSS_PLACEHOLDER, () => JSON.stringify(sheet.source.toString()))
+      delete bundle['client.css']
+    },
+  }
+}
+
+export const hostBuild: UserConfig = {
+  ssr: { noExternal: true },
+  build: {
+    ssr: true,
+    target: 'node22',
+    license: { fileName: 'host-licenses.json' },
+    rolldownOptions: {
+      input: { 'index': 'host/index.ts', 'client-contract': 'host/client-contract.ts' },
+      external: [/^node:/, /^@deepseek-ai\//],
+      output: { chunkFileNames: '[name]-[hash].js' },
+    },
+  },
+}
+
+export const clientBuild: UserConfig = {
+  plugins: [inlineCss()],
+  define: { 'process.env.NODE_ENV': JSON.stringify('production') },
+  build: {
+    license: { fileName: 'client-licenses.json' },
+    lib: { entry: 'web/index.tsx', formats: ['cjs'], fileName: () => 'client.js', cssFileName: 'client' },
+    rolldownOptions: {
+      external: HOST_MODULES,
+      // Libraries mark themselves "use client" for React servers, which means nothing here.
+      checks: { moduleLevelDirective: false },
+      output: {
+        codeSplitting: false,
+        minify: true,
+        postBanner: `window.__ModuleLoader__.load({id:${JSON.stringify(manifest.name)},factory(require){`
+          + '"use strict";var module={exports:{}},exports=module.exports;',
+        postFooter: 'return module.exports}});',
+      },
+    },
+  },
+}
+
+/** Storybook reads this; scripts/build.ts runs the two builds above. */
+export default {} satisfies UserConfig
