@@ -1,1 +1,0 @@
-import {render} from '@testing-library/react'; import {version} from 'react'; import {Button} from '@deepseek-ai/dsh-client-ui-primitives'; import {Command} from 'cmdk'; import {test} from 'vitest'; test('x',()=>{console.log(version, render(<Command><Button>a</Button></Command>).container.innerHTML)})

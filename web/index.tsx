@@ -1,1 +1,0 @@
-import s from './standin.module.css'; import * as D from '@radix-ui/react-dialog'; declare const __GREAT_PLAN_CSS__: string; export const inject=[]; export function apply(){ console.log(__GREAT_PLAN_CSS__, <D.Root><a className={s.a}/></D.Root>) }
