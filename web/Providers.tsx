@@ -1,0 +1,33 @@
+import { QueryClient, QueryClientProvider } from '@tanstack/react-query'
+import type { i18n } from 'i18next'
+import type { ReactNode } from 'react'
+import { I18nextProvider } from 'react-i18next'
+import type { HostServices } from './dsh/port.ts'
+import { HostContext } from './hooks/useHost.ts'
+
+/** Each slot is a React root of ours; they share these. */
+export interface Shared {
+  host: HostServices
+  i18n: i18n
+  queryClient: QueryClient
+}
+
+export function createQueryClient() {
+  // The host answers even when the browser is offline, and DSH tells us when its state may have changed.
+  return new QueryClient({
+    defaultOptions: {
+      queries: { networkMode: 'always', retry: false, refetchOnWindowFocus: false },
+      mutations: { networkMode: 'always', retry: false },
+    },
+  })
+}
+
+export function Providers({ host, i18n, queryClient, children }: Shared & { children: ReactNode }) {
+  return (
+    <HostContext.Provider value={host}>
+      <QueryClientProvider client={queryClient}>
+        <I18nextProvider i18n={i18n}>{children}</I18nextProvider>
+      </QueryClientProvider>
+    </HostContext.Provider>
+  )
+}

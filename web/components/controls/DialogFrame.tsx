@@ -1,0 +1,65 @@
+import * as Dialog from '@radix-ui/react-dialog'
+import { useRef, useState, type KeyboardEvent, type ReactNode } from 'react'
+import { CloseIcon } from '../../dsh/primitives.tsx'
+import css from './DialogFrame.module.css'
+
+interface Props {
+  title: string
+  closeLabel: string
+  onClose(): void
+  children: ReactNode
+}
+
+/** A held key, or one that belongs to an input method. Safari reports the last key of a composition only as 229. */
+export function isAccidental(event: globalThis.KeyboardEvent) {
+  return event.repeat || event.isComposing || event.keyCode === 229
+}
+
+function ignoreHeldActivation(event: KeyboardEvent) {
+  const activates = event.key === 'Enter' || event.key === ' '
+  if (activates && event.target instanceof HTMLButtonElement && isAccidental(event.nativeEvent)) event.preventDefault()
+}
+
+/** A modal in DSH's style, open for as long as it is mounted. Focus starts on the frame, never on a control. */
+export function DialogFrame({ title, closeLabel, onClose, children }: Props) {
+  const frame = useRef<HTMLDivElement>(null)
+  const [opener] = useState(() => document.activeElement)
+  return (
+    <Dialog.Root open onOpenChange={onClose}>
+      <Dialog.Portal>
+        <Dialog.Overlay className={css.backdrop}>
+          <Dialog.Content
+            ref={frame}
+            className={css.frame}
+            aria-describedby={undefined}
+            onOpenAutoFocus={event => {
+              event.preventDefault()
+              frame.current?.focus()
+            }}
+            // Radix returns focus only to a trigger of its own, and ours live in other slots.
+            onCloseAutoFocus={() => opener instanceof HTMLElement && opener.focus()}
+            onEscapeKeyDown={event => isAccidental(event) && event.preventDefault()}
+            // The second half of a double click on the entry lands on the backdrop.
+            onPointerDownOutside={event => event.preventDefault()}
+            onKeyDownCapture={ignoreHeldActivation}
+          >
+            <div className={css.header}>
+              <Dialog.Title className={css.title}>{title}</Dialog.Title>
+              <Dialog.Close className={css.close} aria-label={closeLabel}><CloseIcon size={14} /></Dialog.Close>
+            </div>
+            {children}
+          </Dialog.Content>
+        </Dialog.Overlay>
+      </Dialog.Portal>
+    </Dialog.Root>
+  )
+}
+
+export function DialogBody({ children }: { children: ReactNode }) {
+  return <div className={css.body}>{children}</div>
+}
+
+/** Stays in view while the body scrolls. The first child sits at the start, the rest at the end. */
+export function DialogFooter({ children }: { children: ReactNode }) {
+  return <div className={css.footer}>{children}</div>
+}

@@ -1,0 +1,79 @@
+/** What the browser half needs from DSH. One adapter per host line provides it; nothing else touches a DSH API. */
+import type { ComponentType } from 'react'
+
+export type Dispose = () => void
+
+export interface Observable<T> {
+  getSnapshot(): T
+  subscribe(listener: () => void): Dispose
+}
+
+/** The slice of a Cordis context that both host lines share. */
+export interface ClientContext {
+  get(service: string): unknown
+  inject(services: string[], start: (scope: ClientContext) => void): unknown
+  effect(start: () => Dispose, label?: string): unknown
+  on(event: string, listener: (...args: never[]) => void): Dispose
+}
+
+export interface CardEntryProps {
+  sessionId: string
+}
+
+export interface HeaderEntryProps {
+  sessionId: string
+  /** Differs for each review in this page; undefined while none is waiting. */
+  reviewKey: string | undefined
+  running: boolean
+  /** A review is waiting, but another plugin replaced the card that would carry our entry. */
+  cardReplaced: boolean
+}
+
+export interface CommandCardProps {
+  sessionId: string
+  /** Null while the command runs. */
+  outcome: { kind: 'success' | 'error'; text?: string } | null
+}
+
+export interface Page {
+  /** Read again whenever the language changes. */
+  label(): string
+  Content: ComponentType
+}
+
+/** The parts of the port that components use. Stories and tests supply their own. */
+export interface HostServices {
+  /** Resolves to the host half's reply, and rejects when it cannot be reached. */
+  call(endpoint: string, payload: unknown, signal?: AbortSignal): Promise<unknown>
+  currentSession: Observable<string | undefined>
+  /** Waits for a session that the host has only just created. Rejects if it does not appear. */
+  openSession(sessionId: string): Promise<void>
+  /** Makes the composer show the model that the host now has for this session. */
+  refreshModel(sessionId: string): Promise<void>
+}
+
+/** Every `add…` and `on…` lasts as long as the context that the port was made from. */
+export interface WebPort extends HostServices {
+  /** DSH's language tag, such as `en` or `zh`. */
+  language: Observable<string>
+  /** The connection came back, so anything read from the host may be stale. */
+  onReconnect(listener: () => void): void
+  /** A command typed in this tab has settled. Replayed history does not count. */
+  onCommand(listener: (sessionId: string, name: string, outcome: CommandCardProps['outcome']) => void): void
+  /** `Card` sits among the native review card's actions; `Header` sits beside the title of every open session. */
+  addEntries(entries: { Card: ComponentType<CardEntryProps>; Header: ComponentType<HeaderEntryProps> }): void
+  /** Mounted once, outside any session, so that it outlives the card. */
+  addOverlay(Overlay: ComponentType): void
+  addSettingsPage(page: Page): void
+  /** A page reached from the sidebar. The adapter supplies the heading and the scrolling; `Content` is the body. */
+  addPanel(panel: Page & { closeLabel(): string; Icon: ComponentType<{ size?: number }> }): void
+  addCommandCard(command: string, Card: ComponentType<CommandCardProps>): void
+}
+
+export interface WebAdapter {
+  /** Client services to wait for. They may never come on another host line. */
+  services: string[]
+  /** Asked once the services are there. At most one adapter may say yes. */
+  recognizes(ctx: ClientContext): boolean
+  createPort(ctx: ClientContext): WebPort
+}

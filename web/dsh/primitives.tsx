@@ -1,0 +1,56 @@
+/** DSH's own components, behind props that work on both host lines. */
+import * as primitives from '@deepseek-ai/dsh-client-ui-primitives'
+import { useMemo, type ButtonHTMLAttributes, type ComponentType, type ReactNode } from 'react'
+import { useTranslation } from 'react-i18next'
+
+const exported: Record<string, unknown> = primitives
+
+export interface ButtonProps extends ButtonHTMLAttributes<HTMLButtonElement> {
+  variant?: 'primary' | 'ghost' | 'outline'
+  size?: 'md' | 'sm'
+  icon?: ReactNode
+}
+
+export const Button = exported.Button as ComponentType<ButtonProps>
+
+/** Resolves to whether the text reached the clipboard. It also works on plain HTTP. */
+export const writeClipboard = exported.writeClipboard as (text: string) => Promise<boolean>
+
+const MarkdownText = exported.MarkdownText as ComponentType<{ text: string; codeLabels: object; labels: object }>
+
+export function Markdown({ text }: { text: string }) {
+  const { t } = useTranslation()
+  const labels = useMemo(
+    () => ({ code: { copyLabel: t('common.copy'), copiedLabel: t('common.copied') }, footnotes: t('common.footnotes') }),
+    [t],
+  )
+  // rc.8 reads `codeLabels`; 0.2.x requires `labels`.
+  return <MarkdownText text={text} codeLabels={labels.code} labels={labels} />
+}
+
+type Icon = ComponentType<{ size?: number; className?: string }>
+
+/** rc.8 ends an icon's name with its size, 0.2.x with its weight. Icons only decorate, so a missing one is blank. */
+function icon(name: string, size: number): Icon {
+  const Glyph = (exported[`Icon${name}${size}`] ?? exported[`Icon${name}Regular`]) as Icon | undefined
+  return ({ className, ...props }) => (
+    <span aria-hidden className={className} style={{ display: 'inline-flex', flex: 'none' }}>
+      {Glyph && <Glyph size={size} {...props} />}
+    </span>
+  )
+}
+
+export const CheckIcon = icon('CheckOutline', 16)
+export const ChevronDownIcon = icon('ChevronDownOutline', 14)
+export const ChevronLeftIcon = icon('ChevronLeftOutline', 14)
+export const ChevronRightIcon = icon('ChevronRightOutline', 14)
+export const ChevronUpIcon = icon('ChevronUpOutline', 14)
+export const CloseIcon = icon('CloseOutline', 16)
+export const CompactIcon = icon('ArchiveOutline', 20)
+export const CopyIcon = icon('CopyOutline', 16)
+export const DownloadIcon = icon('DownloadOutline', 16)
+export const EditIcon = icon('EditOutline', 16)
+export const LinkIcon = icon('RightUpOutline', 14)
+export const PlanIcon = icon('ChecklistOutline', 14)
+export const SearchIcon = icon('SearchOutline', 16)
+export const WarningIcon = icon('WarningOutline', 16)

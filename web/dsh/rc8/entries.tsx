@@ -1,0 +1,65 @@
+/** The rc.8 review card has no slot, so a header component portals our entry into the card's action row. */
+import { useLayoutEffect, useState } from 'react'
+import { createPortal } from 'react-dom'
+import type { WebPort } from '../port.ts'
+import css from './entries.module.css'
+
+interface Snapshot {
+  running: boolean
+  pending: readonly { kind: string; key: string; payload: { questions?: { intent?: { kind: string } }[] } }[]
+}
+
+interface SlotProps {
+  sessionId: string
+  useSession<T>(selector: (snapshot: Snapshot) => T): T
+}
+
+function reviewKeyOf({ pending }: Snapshot) {
+  return pending.find(wait => wait.payload.questions?.[0]?.intent?.kind === 'plan-review')?.key
+}
+
+function findActionRow(reviewKey: string) {
+  const card = [...document.querySelectorAll<HTMLElement>('[data-plan-review-key]')]
+    .find(element => element.dataset.planReviewKey === reviewKey)
+  return card?.querySelector('[data-plan-review-scroll] + * > [role="status"] + *') ?? null
+}
+
+/** An element of ours at the start of the action row: null without a native card, undefined before looking. */
+function useSeat(reviewKey: string | undefined) {
+  const [seat, setSeat] = useState<HTMLElement | null>()
+  useLayoutEffect(() => {
+    if (reviewKey === undefined) return
+    const element = document.createElement('div')
+    element.className = css.seat!
+    const place = () => {
+      if (element.isConnected) return
+      const row = findActionRow(reviewKey)
+      row?.prepend(element)
+      setSeat(row && element)
+    }
+    // The card mounts in another slot, at a time of its own, and again after a change of view.
+    const observer = new MutationObserver(place)
+    observer.observe(document.body, { childList: true, subtree: true })
+    place()
+    return () => {
+      observer.disconnect()
+      element.remove()
+      setSeat(undefined)
+    }
+  }, [reviewKey])
+  return seat
+}
+
+export function sessionEntries({ Card, Header }: Parameters<WebPort['addEntries']>[0]) {
+  return function SessionEntries({ sessionId, useSession }: SlotProps) {
+    const reviewKey = useSession(reviewKeyOf)
+    const running = useSession(snapshot => snapshot.running)
+    const seat = useSeat(reviewKey)
+    return (
+      <>
+        <Header sessionId={sessionId} reviewKey={reviewKey} running={running} cardReplaced={seat === null} />
+        {seat && createPortal(<Card sessionId={sessionId} />, seat)}
+      </>
+    )
+  }
+}
