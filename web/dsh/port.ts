@@ -18,6 +18,8 @@ export interface ClientContext {
 
 export interface CardEntryProps {
   sessionId: string
+  /** The seat is a strip of small controls, not the row of full-size buttons. */
+  compact?: boolean
 }
 
 export interface HeaderEntryProps {

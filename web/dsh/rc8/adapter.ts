@@ -1,12 +1,12 @@
 /** The browser port on DSH 0.1.0-rc.8. */
 import { createElement } from 'react'
+import { ROUTE } from '../../../host/contract.ts'
 import { select, waitUntil } from '../observable.ts'
 import type { ClientContext, CommandCardProps, Dispose, Observable, WebAdapter, WebPort } from '../port.ts'
 import { fillSlot } from '../slots.ts'
 import { sessionEntries } from './entries.tsx'
 import { SidebarPanel } from './SidebarPanel.tsx'
 
-const ID = 'great-plan'
 const SESSION_LISTED_MS = 10_000
 
 interface Connection {
@@ -45,7 +45,7 @@ function createPort(ctx: ClientContext): WebPort {
     currentSession: select(sessions.list, list => list.current),
 
     async call(endpoint, payload, signal) {
-      const result = await connection.rpc.call('/great-plan', endpoint, payload, signal)
+      const result = await connection.rpc.call(`/${ROUTE}`, endpoint, payload, signal)
       if (!result.ok) throw new Error(result.error.message)
       return result.value
     },
@@ -65,11 +65,11 @@ function createPort(ctx: ClientContext): WebPort {
     onCommand: listener => void ctx.on('command/executed', listener),
 
     addEntries: entries =>
-      fillSlot(ctx, 'conversation.session.header.actions', { id: ID, order: 30 }, sessionEntries(entries)),
-    addOverlay: Overlay => fillSlot(ctx, 'shell.overlay', { id: ID }, Overlay),
-    addSettingsPage: ({ label, Content }) => fillSlot(ctx, 'settings.section', { id: ID, order: 60, label }, Content),
+      fillSlot(ctx, 'conversation.session.header.actions', { id: ROUTE, order: 30 }, sessionEntries(entries)),
+    addOverlay: Overlay => fillSlot(ctx, 'shell.overlay', { id: ROUTE }, Overlay),
+    addSettingsPage: ({ label, Content }) => fillSlot(ctx, 'settings.section', { id: ROUTE, order: 60, label }, Content),
     addPanel: panel =>
-      fillSlot(ctx, 'sidebar.footer.action', { id: ID }, ({ wide }: { wide: boolean }) =>
+      fillSlot(ctx, 'sidebar.footer.action', { id: ROUTE }, ({ wide }: { wide: boolean }) =>
         createElement(SidebarPanel, { ...panel, wide, language })),
     addCommandCard: (command, Card) =>
       fillSlot(ctx, 'conversation.chat.commandview', { key: command }, (props: CommandViewProps) =>
@@ -84,7 +84,10 @@ interface CommandViewProps {
 
 export const rc8: WebAdapter = {
   services: ['slots', 'locale', 'connection', 'sessions'],
-  // The typed API client on the connection went away with the API proxy.
-  recognizes: ctx => 'api' in (ctx.get('connection') as object) && 'open' in (ctx.get('sessions') as object),
+  recognizes(ctx) {
+    // Later lines retain sessions, and open them through another service.
+    const sessions = ctx.get('sessions') as object
+    return 'open' in sessions && !('retain' in sessions)
+  },
   createPort,
 }
