@@ -1,7 +1,8 @@
 import type { ClientContext, WebAdapter, WebPort } from './port.ts'
 import { rc8 } from './rc8/adapter.ts'
+import { v02 } from './v02/adapter.ts'
 
-const ADAPTERS: WebAdapter[] = [rc8]
+const ADAPTERS: WebAdapter[] = [rc8, v02]
 
 /**
  * Calls `start` with the port of whichever host line this is, and never on an unknown one.

@@ -1,30 +1,16 @@
 /** The browser port on DSH 0.1.0-rc.8. */
 import { createElement } from 'react'
 import { ROUTE } from '../../../host/contract.ts'
-import { select, waitUntil } from '../observable.ts'
-import type { ClientContext, CommandCardProps, Dispose, Observable, WebAdapter, WebPort } from '../port.ts'
+import { callHost, COMMON_SERVICES, commonPort, untilListed } from '../common.ts'
+import { select } from '../observable.ts'
+import type { ClientContext, Observable, WebAdapter, WebPort } from '../port.ts'
 import { fillSlot } from '../slots.ts'
 import { sessionEntries } from './entries.tsx'
 import { SidebarPanel } from './SidebarPanel.tsx'
 
-const SESSION_LISTED_MS = 10_000
-
-interface Connection {
-  rpc: {
-    call(channel: string, endpoint: string, payload: unknown, signal?: AbortSignal): Promise<
-      { ok: true; value: unknown } | { ok: false; error: { message: string } }
-    >
-  }
-}
-
 interface Sessions {
   list: Observable<{ current: string | undefined; byId: Record<string, unknown> }>
   open(id: string): void
-}
-
-interface Locale {
-  getLocale(): { active: string }
-  subscribe(listener: () => void): Dispose
 }
 
 interface ModelDirectories {
@@ -32,26 +18,16 @@ interface ModelDirectories {
 }
 
 function createPort(ctx: ClientContext): WebPort {
-  const connection = ctx.get('connection') as Connection
   const sessions = ctx.get('sessions') as Sessions
-  const locale = ctx.get('locale') as Locale
-  const language: Observable<string> = {
-    getSnapshot: () => locale.getLocale().active,
-    subscribe: listener => locale.subscribe(listener),
-  }
+  const common = commonPort(ctx)
 
   return {
-    language,
+    ...common,
     currentSession: select(sessions.list, list => list.current),
-
-    async call(endpoint, payload, signal) {
-      const result = await connection.rpc.call(`/${ROUTE}`, endpoint, payload, signal)
-      if (!result.ok) throw new Error(result.error.message)
-      return result.value
-    },
+    call: (endpoint, payload, signal) => callHost(ctx, `/${ROUTE}`, endpoint, payload, signal),
 
     async openSession(sessionId) {
-      await waitUntil(sessions.list, list => sessionId in list.byId, SESSION_LISTED_MS)
+      await untilListed(sessions.list, sessionId)
       sessions.open(sessionId)
     },
 
@@ -61,29 +37,16 @@ function createPort(ctx: ClientContext): WebPort {
       await directories?.directoryFor(sessionId).load()
     },
 
-    onReconnect: listener => void ctx.on('connection/reset', listener),
-    onCommand: listener => void ctx.on('command/executed', listener),
-
     addEntries: entries =>
       fillSlot(ctx, 'conversation.session.header.actions', { id: ROUTE, order: 30 }, sessionEntries(entries)),
-    addOverlay: Overlay => fillSlot(ctx, 'shell.overlay', { id: ROUTE }, Overlay),
-    addSettingsPage: ({ label, Content }) => fillSlot(ctx, 'settings.section', { id: ROUTE, order: 60, label }, Content),
     addPanel: panel =>
       fillSlot(ctx, 'sidebar.footer.action', { id: ROUTE }, ({ wide }: { wide: boolean }) =>
-        createElement(SidebarPanel, { ...panel, wide, language })),
-    addCommandCard: (command, Card) =>
-      fillSlot(ctx, 'conversation.chat.commandview', { key: command }, (props: CommandViewProps) =>
-        createElement(Card, { sessionId: props.sessionId, outcome: props.node.outcome })),
+        createElement(SidebarPanel, { ...panel, wide, language: common.language })),
   }
 }
 
-interface CommandViewProps {
-  sessionId: string
-  node: Pick<CommandCardProps, 'outcome'>
-}
-
 export const rc8: WebAdapter = {
-  services: ['slots', 'locale', 'connection', 'sessions'],
+  services: COMMON_SERVICES,
   recognizes(ctx) {
     // Later lines retain sessions, and open them through another service.
     const sessions = ctx.get('sessions') as object

@@ -1,0 +1,64 @@
+/** The browser port on DSH 0.2.x. */
+import { createElement } from 'react'
+import { ROUTE } from '../../../host/contract.ts'
+import { callHost, COMMON_SERVICES, commonPort, untilListed } from '../common.ts'
+import { select } from '../observable.ts'
+import type { ClientContext, Observable, WebAdapter, WebPort } from '../port.ts'
+import { fillSlot } from '../slots.ts'
+import { sessionEntries } from './entries.tsx'
+import { PanelPage } from './PanelPage.tsx'
+
+/** The key of our page under Plugins. */
+const PACKAGE = 'dsh-great-plan'
+
+interface SessionList {
+  byId: Record<string, { id: string; retainedBy: { mainView?: number } }>
+}
+
+interface UiWorkspace {
+  openSession(id: string): void
+}
+
+function sessionInMainView({ byId }: SessionList) {
+  return Object.values(byId).find(session => session.retainedBy.mainView)?.id
+}
+
+function createPort(ctx: ClientContext): WebPort {
+  const { list } = ctx.get('sessions') as { list: Observable<SessionList> }
+  const workspace = ctx.get('uiWorkspace') as UiWorkspace
+  const common = commonPort(ctx)
+
+  return {
+    ...common,
+    currentSession: select(list, sessionInMainView),
+    call: (endpoint, payload, signal) => callHost(ctx, '/api', `${ROUTE}/${endpoint}`, payload, signal),
+
+    async openSession(sessionId) {
+      await untilListed(list, sessionId)
+      workspace.openSession(sessionId)
+    },
+
+    // The selection is an event in the session's log, which the composer follows.
+    refreshModel: () => Promise.resolve(),
+
+    addEntries(entries) {
+      const { CardSeat, HeaderSeat } = sessionEntries(entries)
+      fillSlot(ctx, 'conversation.plan-review.actions', { id: ROUTE, order: 30 }, CardSeat)
+      fillSlot(ctx, 'conversation.session.header.actions', { id: ROUTE, order: 30 }, HeaderSeat)
+    },
+
+    addPanel({ label, Icon, Content }) {
+      const Page = () => createElement(PanelPage, { label, Content, language: common.language })
+      fillSlot(ctx, 'main', { key: ROUTE }, Page)
+      fillSlot(ctx, 'sidebar.panellist', { id: ROUTE, order: 60, label }, ({ size }: { size: number }) =>
+        createElement(Icon, { size }))
+      fillSlot(ctx, 'plugins.bundle.config', { key: PACKAGE }, () => createElement(Content))
+    },
+  }
+}
+
+export const v02: WebAdapter = {
+  services: [...COMMON_SERVICES, 'uiWorkspace'],
+  recognizes: ctx => 'retain' in (ctx.get('sessions') as object) && 'openSession' in (ctx.get('uiWorkspace') as object),
+  createPort,
+}
