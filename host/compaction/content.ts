@@ -1,0 +1,42 @@
+/** Reading DSH's content blocks, and the text that stands in for hidden ones. */
+import type { Block, TextBlock } from './types.ts'
+
+export const NOTICE = '[compacted'
+export const RECALL_TOOL = 'restore_context'
+
+interface CallBlock {
+  type: 'tool-call'
+  id: string
+  name: string
+  arguments: string
+}
+
+export const isText = (block: Block): block is TextBlock => block.type === 'text'
+export const isCall = (block: Block): block is CallBlock => block.type === 'tool-call'
+
+export const textBlocks = (text: string): TextBlock[] => [{ type: 'text', text }]
+
+export const textOf = (content: readonly Block[]) => content.filter(isText).map(block => block.text).join('')
+
+/** Everything in a message, calls and reasoning included. */
+export function spellOut(content: readonly Block[]): string {
+  return content.map(block => {
+    if (isText(block)) return block.text
+    if (isCall(block)) return `[call ${block.name}]\n${block.arguments}`
+    return 'text' in block ? `[${block.type}]\n${block.text}` : `[${block.type}]`
+  }).join('\n')
+}
+
+export const recallId = (message: { type: string, rootSeq: number }) =>
+  `${message.type === 'tool' ? 'r' : 'c'}${message.rootSeq}`
+
+export const noticeFor = (what: string, id: string) => `${NOTICE}: ${what}. ${RECALL_TOOL} id: ${id}]`
+
+export const FOLD_HEADING = `${NOTICE}: the assistant's own words and calls follow. ${RECALL_TOOL} returns any id in full]\n`
+
+/** One line of at most `limit` characters, never cut inside a surrogate pair. */
+export function excerpt(text: string, limit: number): string {
+  const line = text.slice(0, limit * 4).replace(/\s+/g, ' ').trim()
+  const cut = line.length > limit || text.length > limit * 4
+  return cut ? `${line.slice(0, limit - 1).replace(/\p{Surrogate}$/u, '')}…` : line
+}

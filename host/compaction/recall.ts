@@ -1,0 +1,91 @@
+/** The model's way back to what compaction hid, from the calling session's own log. */
+import * as v from 'valibot'
+import type { Archive, Message, RecallTool } from '../dsh/compaction/port.ts'
+import { excerpt, isCall, RECALL_TOOL, recallId, spellOut, textOf } from './content.ts'
+
+/** With its last line, a page stays under the 8,192 characters at which DSH trims a result. */
+const PAGE_CHARS = 8000
+const HITS_PER_PAGE = 20
+
+const request = v.object({
+  id: v.nullish(v.pipe(v.string(), v.trim(), v.toLowerCase())),
+  query: v.nullish(v.pipe(v.string(), v.trim(), v.maxLength(1000))),
+  page: v.nullish(v.pipe(v.number(), v.integer(), v.minValue(1)), 1),
+})
+
+const wholeText = (message: Message) => message.type === 'tool' ? textOf(message.content) : spellOut(message.content)
+
+function hiddenIn({ originals, visible }: Archive): Message[] {
+  return originals.filter(({ type, seq }) => (type === 'tool' || type === 'assistant') && !visible.has(seq))
+}
+
+function originalOf(id: string, archive: Archive): string {
+  const { originals } = archive
+  const index = originals.findIndex(message => (message.type === 'tool' || message.type === 'assistant') && recallId(message) === id)
+  const message = originals[index]
+  if (!message) {
+    const latest = hiddenIn(archive).slice(-10).map(recallId)
+    throw new Error(`This session has no id "${excerpt(id, 40)}". An id is r<number> for a result or c<number> for a call group. ${
+      latest.length > 0 ? `The latest hidden ids are ${latest.join(', ')}. Pass "query" to search them all.` : 'Nothing is hidden.'}`)
+  }
+  if (message.type === 'tool') return wholeText(message)
+
+  const names = new Map(message.content.filter(isCall).map(call => [call.id, call.name]))
+  const parts = [wholeText(message)]
+  for (const next of originals.slice(index + 1)) {
+    if (next.type === 'assistant') break
+    if (next.type !== 'tool') continue
+    parts.push(`[${next.isError ? 'error' : 'result'} of ${names.get(next.callId!)}, ${recallId(next)}]\n${wholeText(next)}`)
+  }
+  return parts.join('\n')
+}
+
+function pageOf(text: string, id: string, page: number): string {
+  const pages = Math.max(1, Math.ceil(text.length / PAGE_CHARS))
+  if (page > pages) throw new Error(`${id} has ${pages} page(s).`)
+  if (pages === 1) return text
+  // A cut that would split a surrogate pair moves one unit back.
+  const cut = (at: number) => (text.codePointAt(at - 1) ?? 0) > 0xffff ? at - 1 : at
+  const footer = `\n[${id}: page ${page} of ${pages}${page < pages ? `; pass page ${page + 1} for more` : ''}]`
+  return text.slice(cut((page - 1) * PAGE_CHARS), cut(page * PAGE_CHARS)) + footer
+}
+
+function search(query: string, page: number, archive: Archive): string {
+  // Arguments are logged as JSON, where quotes, backslashes and line breaks are escaped.
+  const pattern = new RegExp([query, JSON.stringify(query).slice(1, -1)]
+    .map(form => form.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&').replace(/\s+/g, '\\s+')).join('|'), 'i')
+  const hits = hiddenIn(archive).toReversed().flatMap(message => {
+    const text = wholeText(message)
+    const at = text.search(pattern)
+    if (at < 0) return []
+    const where = at < PAGE_CHARS ? '' : ` (page ${Math.floor(at / PAGE_CHARS) + 1})`
+    return `${recallId(message)}${where}: ${excerpt(text.slice(Math.max(0, at - 60)), 200).toWellFormed()}`
+  })
+  if (hits.length === 0) return 'No hidden content has that text.'
+  const pages = Math.ceil(hits.length / HITS_PER_PAGE)
+  if (page > pages) throw new Error(`The matches fill ${pages} page(s).`)
+  const shown = hits.slice((page - 1) * HITS_PER_PAGE, page * HITS_PER_PAGE)
+  return [`${hits.length} match(es), newest first; page ${page} of ${pages}. Pass an id to read one.`, ...shown].join('\n')
+}
+
+export const recallTool: RecallTool = {
+  name: RECALL_TOOL,
+  description: 'Read back tool calls and results that a "[compacted" notice hides, exactly as they were. '
+    + 'Pass the id from the notice, or a query to search all hidden content.',
+  parameters: {
+    type: 'object',
+    properties: {
+      id: { type: 'string', description: 'r<number> for a result, c<number> for a call group.' },
+      query: { type: 'string', description: 'Text to look for, when you have no id.' },
+      page: { type: 'integer', description: 'For long content. Starts at 1.' },
+    },
+  },
+  run(args, archive) {
+    const parsed = v.safeParse(request, args)
+    if (!parsed.success) throw new Error(`Invalid ${v.getDotPath(parsed.issues[0]) ?? 'arguments'}: ${parsed.issues[0].message}`)
+    const { id, query, page } = parsed.output
+    if (id) return pageOf(originalOf(id, archive), id, page)
+    if (query) return search(query, page, archive)
+    throw new Error('Pass "id" to restore something, or "query" to search.')
+  },
+}

@@ -1,0 +1,74 @@
+/** Turns a history into the nodes that methods see, and decides what no method may hide. */
+import type { History } from '../dsh/compaction/port.ts'
+import { isCall, NOTICE, RECALL_TOOL, textOf } from './content.ts'
+import type { ToolCall, ViewNode } from './types.ts'
+
+/** Their calls hold plans, and their results hold the user's words. */
+const USER_TOOLS = ['ask_user_question', 'exit_plan_mode']
+
+/** Restored content stays until this many call groups have followed it. */
+export const RESTORED_GROUPS = 10
+
+type Messages = History['messages']
+
+function deepFreeze<T>(value: T): T {
+  if (typeof value === 'object' && value !== null) Object.values(Object.freeze(value)).forEach(deepFreeze)
+  return value
+}
+
+function parseArguments(text: string): unknown {
+  try {
+    return deepFreeze(JSON.parse(text))
+  } catch {
+    // Models do emit broken JSON. DSH answers such a call with an error, and the text is all there is.
+    return text
+  }
+}
+
+/** Under the Code preset, tools are called from inside a program. */
+const reaches = (call: ToolCall, tool: string) =>
+  call.name === tool || (call.name === 'run_code' && JSON.stringify(call.args).includes(tool))
+
+/** The calls of the message at `index` that the results directly after it leave unanswered. */
+function isPending(messages: Messages, index: number, calls: readonly ToolCall[]): boolean {
+  const answered = new Set<string | undefined>()
+  for (let next = index + 1; messages[next]?.type === 'tool'; next++) answered.add(messages[next]!.callId)
+  return calls.some(call => !answered.has(call.id))
+}
+
+export function nodesOf(messages: Messages, recency: 'turns' | 'groups'): ViewNode[] {
+  const groupCount = messages.filter(message => message.content.some(isCall)).length
+  const turns = turnsOf(messages)
+  let groupNumber = 0
+  let open: { calls: Map<string, ToolCall>, pending: boolean } | undefined
+
+  const isKept = (call: ToolCall) => USER_TOOLS.some(tool => reaches(call, tool))
+    || (groupCount - groupNumber < RESTORED_GROUPS && reaches(call, RECALL_TOOL))
+
+  return messages.map(({ seq, rootSeq, type, content, callId, isError }, index) => {
+    const calls = Object.freeze(content.filter(isCall)
+      .map(({ id, name, arguments: text }) => Object.freeze({ id, name, args: parseArguments(text) })))
+    if (calls.length > 0) {
+      groupNumber++
+      open = { calls: new Map(calls.map(call => [call.id, call])), pending: isPending(messages, index, calls) }
+    } else if (type !== 'tool') open = undefined
+
+    const text = textOf(content)
+    const call = callId === undefined ? undefined : open?.calls.get(callId)
+    const pending = open?.pending ?? false
+    const kept = type === 'tool' ? !call || isKept(call) || text.startsWith(NOTICE) : type !== 'assistant' || calls.some(isKept)
+    return Object.freeze({
+      seq, rootSeq, type, content, text, chars: text.length, calls, callId, isError, pending,
+      toolName: call?.name,
+      args: call?.args,
+      protected: pending || kept,
+      turn: recency === 'groups' ? groupNumber : turns[index]!,
+    })
+  })
+}
+
+/** A message that records no turn belongs to the reply that follows it. */
+function turnsOf(messages: Messages): number[] {
+  let turn = messages.findLast(message => message.turn !== undefined)?.turn ?? 1
+  return messages.toReversed().map(message => turn = message.turn ?? turn).toReversed()
+}

@@ -1,0 +1,141 @@
+/** What the Compaction panel asks of the host. */
+import * as v from 'valibot'
+import type { Localized, MethodOption, OptionValue } from '../compaction/types.ts'
+
+export type { Localized, MethodOption, OptionValue }
+
+const name = v.pipe(v.string(), v.nonEmpty(), v.maxLength(500))
+/** A number, or a field's text as typed. The host reads it, and names the field if it cannot. */
+const typed = v.union([v.number(), v.string()])
+
+export const compactionDraft = v.object({
+  steps: v.array(v.object({
+    id: name,
+    enabled: v.boolean(),
+    options: v.record(v.string(), v.union([typed, v.boolean(), v.array(v.string())])),
+  })),
+  minSavingTokens: typed,
+  automatic: v.object({
+    enabled: v.boolean(),
+    thresholdPercent: v.nullable(typed),
+    retainPercent: v.nullable(typed),
+    retries: v.nullable(typed),
+    summaryModel: v.nullable(v.object({ provider: name, model: name })),
+  }),
+})
+
+export const compactionRequests = {
+  'compaction.settings': v.object({}),
+  'compaction.save': v.object({ settings: compactionDraft }),
+  'compaction.reset': v.object({}),
+  'compaction.models': v.object({}),
+  'compaction.sessions': v.object({ offset: v.pipe(v.number(), v.safeInteger(), v.minValue(0)) }),
+  'compaction.preview': v.object({ sessionId: name, settings: compactionDraft }),
+}
+
+export type CompactionDraft = v.InferOutput<typeof compactionDraft>
+
+export interface StepSettings {
+  id: string
+  enabled: boolean
+  options: Record<string, OptionValue>
+}
+
+/** Null leaves a value to the session's preset. */
+export interface AutomaticSettings {
+  enabled: boolean
+  thresholdPercent: number | null
+  retainPercent: number | null
+  retries: number | null
+  summaryModel: { provider: string, model: string } | null
+}
+
+export interface CompactionSettings {
+  steps: StepSettings[]
+  minSavingTokens: number
+  automatic: AutomaticSettings
+}
+
+export interface MethodInfo {
+  id: string
+  name: Localized
+  summary: Localized
+  details: Localized
+  options: MethodOption[]
+  /** Why the method was skipped the last time it ran on a session, if it was. */
+  problem: string | null
+}
+
+export interface CompactionUnavailable {
+  feature: 'instant' | 'automatic' | 'recall'
+  /** The absent host API. */
+  missing: string
+}
+
+export interface CompactionState {
+  /** One step for each method, with every option filled in. */
+  settings: CompactionSettings
+  methods: MethodInfo[]
+  /** The stored settings are damaged or from a later release, so the defaults apply. */
+  unreadable: boolean
+  unavailable: CompactionUnavailable[]
+}
+
+export interface FieldProblem {
+  /** `minSavingTokens`, `automatic.<key>` or `steps.<method id>.<option key>`. */
+  field: string
+  rule: 'number' | 'integer' | 'min' | 'max' | 'type' | 'below-threshold'
+  limit?: number
+}
+
+export interface PreviewItem {
+  /** The tools whose traffic it hides. */
+  tools: string[]
+  /** The recall id of the first thing it hides. */
+  id: string
+  saved: number
+  before: string
+  after: string
+}
+
+export interface PreviewStep {
+  id: string
+  saved: number
+  items: PreviewItem[]
+  /** Why the method was skipped. */
+  problem: string | null
+}
+
+/** Tokens are the history's, by the host's meter. */
+export interface CompactionPreview {
+  before: number
+  after: number
+  steps: PreviewStep[]
+  /** The steps save something, but too little to be written. */
+  belowMinimum: boolean
+}
+
+export interface SessionPage {
+  sessions: { id: string, title: string | null }[]
+  /** The offset of the next, older page. */
+  next: number | null
+}
+
+export interface SummaryProvider {
+  id: string
+  name: string
+  models: { id: string, name: string }[]
+  /** Why it could not list its models. */
+  failure: string | null
+}
+
+type Checked<T> = { valid: true, value: T } | { valid: false, problems: FieldProblem[] }
+
+export interface CompactionResults {
+  'compaction.settings': CompactionState
+  'compaction.save': Checked<CompactionState>
+  'compaction.reset': CompactionState
+  'compaction.models': SummaryProvider[]
+  'compaction.sessions': SessionPage
+  'compaction.preview': Checked<CompactionPreview>
+}
