@@ -1,0 +1,18 @@
+import { defineConfig } from '@playwright/test'
+import { BROWSER_ARGS, findBrowser } from './test/dsh/browser.ts'
+
+export default defineConfig({
+  testDir: 'test/e2e',
+  // Each worker runs a DSH and a browser, which is work enough for two cores.
+  workers: 1,
+  forbidOnly: Boolean(process.env.CI),
+  timeout: 90_000,
+  expect: { timeout: 15_000 },
+  reporter: 'list',
+  use: {
+    viewport: { width: 1280, height: 720 },
+    actionTimeout: 20_000,
+    screenshot: 'only-on-failure',
+    launchOptions: { executablePath: await findBrowser(), args: BROWSER_ARGS },
+  },
+})

@@ -1,0 +1,44 @@
+import { demoScript } from '../test/dsh/demo.ts'
+import { Dsh } from '../test/dsh/dsh.ts'
+import { DSH_BIN } from '../test/dsh/install.ts'
+import { MARKER_FILE } from '../test/dsh/script.ts'
+
+const realModel = Boolean(process.env.DEEPSEEK_API_KEY?.trim())
+const dsh = new Dsh({ realModel, script: demoScript })
+
+let stopping = false
+async function stop(exitCode: number): Promise<void> {
+  if (stopping) return
+  stopping = true
+  await dsh.dispose()
+  console.log('\nStopped. The scratch home and the sample workspace are deleted.')
+  process.exit(exitCode)
+}
+
+for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => void stop(0))
+
+try {
+  console.log('Installing Great Plan into a scratch DSH home…')
+  await dsh.install()
+  console.log(`Starting ${DSH_BIN ?? 'DSH 0.1.0-rc.8'}…`)
+  await dsh.start()
+  const workspace = await dsh.workspace('greeter')
+  console.log(`
+  Open       ${dsh.url}
+  Type       /plan ${realModel ? 'add a --shout flag' : 'add a marker file    (or: /plan 添加一个标记文件)'}
+  Then       click "Execution options" on the plan's card
+
+  Model      ${realModel
+    ? 'DeepSeek, with your DEEPSEEK_API_KEY'
+    : `DEMO: a script, whose plan really writes ${MARKER_FILE}. Set DEEPSEEK_API_KEY for the real model.`}
+  Workspace  ${workspace.path}
+
+Ctrl-C stops DSH and deletes this workspace. Your own DSH home is not touched.`)
+  await dsh.exited
+  throw new Error(`DSH exited:\n${dsh.output}`)
+} catch (error) {
+  // Ctrl-C reaches the child processes too, and they may end before our own handler has run.
+  await new Promise(resolve => setTimeout(resolve, 50))
+  if (!stopping) console.error((error as Error).message)
+  await stop(1)
+}

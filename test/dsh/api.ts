@@ -1,0 +1,91 @@
+import { randomUUID } from 'node:crypto'
+
+export interface Question {
+  rpcId: string
+  sessionId: string
+  questions: { id: string, question: string, detail?: string }[]
+}
+
+/** Talks to a running DSH as its page does, without a browser. */
+export class Api {
+  readonly origin: string
+  /** Set on 0.2.x, which trades the launch token in its URL for a cookie. */
+  readonly cookie: string | undefined
+  #questions: Map<string, Question> | undefined
+
+  constructor(origin: string, cookie?: string) {
+    this.origin = origin
+    this.cookie = cookie
+  }
+
+  static async connect(launchUrl: string): Promise<Api> {
+    const { origin, searchParams } = new URL(launchUrl)
+    if (!searchParams.has('token')) return new Api(origin)
+    const response = await fetch(launchUrl, { redirect: 'manual' })
+    return new Api(origin, response.headers.getSetCookie().map(cookie => cookie.split(';')[0]).join('; '))
+  }
+
+  post(path: string, body: unknown): Promise<Response> {
+    const headers = { 'content-type': 'application/json', ...this.cookie && { cookie: this.cookie } }
+    return fetch(this.origin + path, { method: 'POST', headers, body: JSON.stringify(body) })
+  }
+
+  /** Any RPC channel. Resolves with the value in DSH's envelope, and rejects with its error. */
+  async rpc(channel: string, method: string, payload: unknown): Promise<any> {
+    const response = await this.post(`${channel}/${method}`, { type: 'client-request', rpcId: randomUUID(), method, payload })
+    if (!response.ok) throw new Error(`${method}: HTTP ${response.status} ${await response.text()}`)
+    const { result } = await response.json() as any
+    if (!result.ok) throw new Error(`${method}: ${JSON.stringify(result.error)}`)
+    return result.value
+  }
+
+  /** One of DSH's own methods, by its rc.8 name, such as `session.create`. */
+  call(method: string, payload: object = {}): Promise<any> {
+    if (!this.cookie) return this.rpc('/api', method, payload)
+    const request = method === 'session.prompt' ? { requestId: randomUUID(), ...payload } : payload
+    return this.rpc('/api', method.replace('.', '/'), { args: { request } })
+  }
+
+  /** Runs a slash command. Resolves with `{kind, text}`, or undefined if there is no such command. */
+  async command(sessionId: string, line: string, images: object[] = []): Promise<any> {
+    const args = { agentId: sessionId, line, [this.cookie ? 'attachments' : 'images']: images }
+    return (await this.rpc('/api', 'commands/execute', { args }))?.result
+  }
+
+  /** One of Great Plan's endpoints. Resolves with its reply: `{ok: true, value}` or `{ok: false, failure}`. */
+  ask(endpoint: string, payload: unknown = {}): Promise<any> {
+    return this.cookie ? this.rpc('/api', `great-plan/${endpoint}`, payload) : this.rpc('/great-plan', endpoint, payload)
+  }
+
+  /** As `ask`, for a request that must succeed. */
+  async get(endpoint: string, payload: unknown = {}): Promise<any> {
+    const reply = await this.ask(endpoint, payload)
+    if (!reply.ok) throw new Error(`${endpoint}: ${JSON.stringify(reply.failure)}`)
+    return reply.value
+  }
+
+  /** The questions that wait for the user, plan reviews included. They arrive shortly after the first call. */
+  questions(): Question[] {
+    if (!this.#questions) {
+      const questions = this.#questions = new Map()
+      new WebSocket(`${this.origin.replace('http', 'ws')}/api/events.mux`).addEventListener('message', ({ data }) => {
+        const { rpcId, payload } = JSON.parse(data)
+        if (payload.type === 'question/requested') questions.set(rpcId, { rpcId, ...payload })
+        if (payload.type === 'question/resolved') questions.delete(payload.questionRpcId)
+      })
+    }
+    return [...this.#questions.values()]
+  }
+
+  /** Answers as the native card does, or dismisses if there is no answer. Resolves with whether this came first. */
+  async respond({ rpcId, sessionId, questions }: Question, answer?: { selected: string[], custom?: string }) {
+    const result = answer
+      ? { ok: true, value: { sessionId, answer: { answers: questions.map(({ id }) => ({ id, ...answer })) } } }
+      : { ok: false, error: { code: 'cancelled', message: 'dismissed', details: {} } }
+    const response = await this.post('/api/respond', { type: 'client-response', rpcId, result })
+    const { accepted, reason } = await response.json() as any
+    if (reason === 'bad-response') throw new Error(`DSH refused the answer ${JSON.stringify(answer)}.`)
+    this.#questions?.delete(rpcId)
+    return accepted as boolean
+  }
+}

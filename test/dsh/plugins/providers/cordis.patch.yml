@@ -1,0 +1,3 @@
+- insert:
+    - id: test-providers
+      name: test-providers

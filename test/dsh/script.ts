@@ -1,0 +1,53 @@
+import type { Message, ModelRequest, Reply } from './model.ts'
+
+export const APPROVAL = 'Plan approved — plan mode exited; carry out the plan starting with your next step.'
+export const MARKER = 'PLAN-8472\n'
+export const MARKER_FILE = 'marker.txt'
+export const PLAN_TITLE = 'Record the marker'
+export const PLAN = `# ${PLAN_TITLE}
+
+## Background
+
+The workspace has no marker yet.
+
+## Steps
+
+1. Append the line \`PLAN-8472\` to \`${MARKER_FILE}\`.
+2. Report that it is done.
+`
+export const SUMMARY = 'The planner read the workspace and found no marker.'
+export const DONE = 'The marker is written.'
+
+export const call = (name: string, args: object, text = ''): Reply => ({ text, calls: [{ name, args }] })
+export const bash = (command: string, text = '') => call('bash', { command, description: 'Run a command' }, text)
+export const submitPlan = (plan = PLAN) => call('exit_plan_mode', { plan })
+
+/** A look at the workspace whose output is about `chars` long, so that there is something to compact. */
+export const explore = (chars = 6000, label = 'finding') =>
+  bash(`seq -f '${label} %05g' ${Math.ceil(chars / (label.length + 7))}`)
+
+/** What has arrived since the model last spoke. */
+export function news(request: ModelRequest): Message[] {
+  return request.messages.slice(request.messages.findLastIndex(message => message.role === 'assistant') + 1)
+}
+
+export const lastCall = (request: ModelRequest) =>
+  request.messages.findLast(message => message.role === 'assistant')?.calls[0]
+
+/** Whether this is an executor's first request. */
+export function startsExecution(request: ModelRequest): boolean {
+  return request.kind === 'turn' && news(request).some(message => message.text.includes(APPROVAL))
+}
+
+export const wasDismissed = (request: ModelRequest) =>
+  news(request).at(-1)?.text.includes('dismissed the plan review') === true
+
+/** What the tests' model does unless told otherwise. It appends the marker, so that a second execution shows. */
+export function testScript(request: ModelRequest): Reply {
+  if (request.kind === 'title') return { text: 'Planning session' }
+  if (request.kind === 'summary') return { text: SUMMARY }
+  if (startsExecution(request)) return bash(`echo ${MARKER.trim()} >> ${MARKER_FILE}`)
+  if (!request.planMode) return { text: lastCall(request)?.name === 'bash' ? DONE : 'Noted.' }
+  if (wasDismissed(request)) return { text: 'Waiting for your message.' }
+  return request.messages.some(message => message.role === 'tool') ? submitPlan() : explore()
+}
