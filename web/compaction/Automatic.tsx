@@ -1,0 +1,69 @@
+import { useQuery } from '@tanstack/react-query'
+import { useTranslation } from 'react-i18next'
+import type { CompactionDraft, FieldProblem } from '../../host/contract.ts'
+import { Notice } from '../components/controls/Notice.tsx'
+import { ProblemNotice } from '../components/controls/ProblemNotice.tsx'
+import { Select } from '../components/controls/Select.tsx'
+import { SettingRow } from '../components/controls/SettingRow.tsx'
+import { Switch } from '../components/controls/Switch.tsx'
+import { problemOf } from '../failure.ts'
+import { useCall } from '../hooks/useCall.ts'
+import { Field } from './Field.tsx'
+import { Section } from './Section.tsx'
+
+type Settings = CompactionDraft['automatic']
+
+interface Props {
+  value: Settings
+  problems: FieldProblem[]
+  onChange(value: Settings): void
+}
+
+/** Each number, with the value that DSH's presets give it. */
+const NUMBERS = [['thresholdPercent', '80'], ['retainPercent', '16'], ['retries', '1']] as const
+
+const keyOf = (model: Settings['summaryModel']) => JSON.stringify(model && { provider: model.provider, model: model.model })
+
+export function Automatic({ value, problems, onChange }: Props) {
+  const { t } = useTranslation()
+  const call = useCall()
+  const providers = useQuery({ queryKey: ['compaction', 'models'], queryFn: () => call('compaction.models', {}) })
+
+  const chosen = value.summaryModel
+  const models = [
+    { value: keyOf(null), label: t('compaction.automatic.modelDefault') },
+    ...(providers.data ?? []).flatMap(provider => provider.models.map(model =>
+      ({ value: keyOf({ provider: provider.id, model: model.id }), label: `${model.name} · ${provider.name}` }))),
+  ]
+  if (chosen && !models.some(model => model.value === keyOf(chosen))) {
+    models.push({ value: keyOf(chosen), label: `${chosen.model} · ${chosen.provider}` })
+  }
+
+  return (
+    <Section name="automatic">
+      <SettingRow label={t('compaction.automatic.enabled')} description={t('compaction.automatic.enabledHint')}>
+        {control => <Switch {...control} checked={value.enabled} onChange={enabled => onChange({ ...value, enabled })} />}
+      </SettingRow>
+      {NUMBERS.map(([key, stock]) => (
+        <Field
+          key={key}
+          label={t(`compaction.automatic.${key}`)}
+          description={t(`compaction.automatic.${key}Hint`)}
+          value={String(value[key] ?? '')}
+          placeholder={stock}
+          problem={problems.find(({ field }) => field === `automatic.${key}`)}
+          onChange={text => onChange({ ...value, [key]: text })}
+        />
+      ))}
+      <SettingRow label={t('compaction.automatic.model')}>
+        {control => (
+          <Select {...control} value={keyOf(chosen)} options={models} onChange={key => onChange({ ...value, summaryModel: JSON.parse(key) })} />
+        )}
+      </SettingRow>
+      {providers.error && <ProblemNotice tone="warning" problem={problemOf(providers.error)} />}
+      {providers.data?.map(({ id, name, failure }) => failure !== null && (
+        <Notice key={id} tone="warning">{t('compaction.automatic.modelsFailed', { name, failure })}</Notice>
+      ))}
+    </Section>
+  )
+}

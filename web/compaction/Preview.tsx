@@ -1,0 +1,81 @@
+import { useInfiniteQuery } from '@tanstack/react-query'
+import { useState } from 'react'
+import { useTranslation } from 'react-i18next'
+import type { CompactionDraft, MethodInfo } from '../../host/contract.ts'
+import { Notice } from '../components/controls/Notice.tsx'
+import { ProblemNotice } from '../components/controls/ProblemNotice.tsx'
+import { Select } from '../components/controls/Select.tsx'
+import shared from '../components/controls/shared.module.css'
+import { Button } from '../dsh/primitives.tsx'
+import { problemOf } from '../failure.ts'
+import { useCall } from '../hooks/useCall.ts'
+import { useCurrentSession } from '../hooks/useHost.ts'
+import css from './compaction.module.css'
+import { PreviewReport } from './PreviewReport.tsx'
+import { Section } from './Section.tsx'
+import type { useEditor } from './useEditor.ts'
+
+interface Props {
+  draft: CompactionDraft
+  methods: MethodInfo[]
+  preview: ReturnType<typeof useEditor>['preview']
+}
+
+export function Preview({ draft, methods, preview }: Props) {
+  const { t } = useTranslation()
+  const call = useCall()
+  const current = useCurrentSession()
+  const [chosen, choose] = useState<string>()
+  const listing = useInfiniteQuery({
+    queryKey: ['compaction', 'sessions'],
+    queryFn: ({ pageParam }) => call('compaction.sessions', { offset: pageParam }),
+    initialPageParam: 0,
+    getNextPageParam: page => page.next,
+    staleTime: 0,
+  })
+
+  const labels = new Map(current ? [[current, t('compaction.preview.current') as string]] : [])
+  for (const { id, title } of listing.data?.pages.flatMap(page => page.sessions) ?? []) {
+    if (id !== current) labels.set(id, title ?? t('compaction.preview.untitled', { id: id.slice(-8) }))
+  }
+  const options = [...labels].map(([value, label]) => ({ value, label }))
+  const sessionId = chosen ?? options[0]?.value
+  const request = { sessionId: sessionId ?? '', settings: draft }
+  const error = preview.error ?? listing.error
+
+  return (
+    <Section name="preview">
+      <div className={`${shared.stack} ${css.preview}`}>
+        <div className={shared.row}>
+          <Select
+            aria-label={t('compaction.preview.session')}
+            value={request.sessionId}
+            options={sessionId ? options : [{ value: '', label: t(listing.isPending ? 'common.loading' : 'compaction.preview.none') }]}
+            onChange={choose}
+          />
+          <Button size="sm" variant="outline" disabled={!sessionId} onClick={() => preview.mutate(request)}>
+            {t('compaction.preview.run')}
+          </Button>
+          {listing.hasNextPage && <Button size="sm" onClick={() => listing.fetchNextPage()}>{t('compaction.preview.older')}</Button>}
+        </div>
+        {error && <ProblemNotice problem={problemOf(error)} />}
+        {preview.isPending && <output className={shared.caption}>{t('common.loading')}</output>}
+        {preview.data?.valid && (
+          <>
+            {(preview.variables.sessionId !== sessionId || !sameSteps(preview.variables.settings, draft)) && (
+              <Notice>{t('compaction.preview.stale')}</Notice>
+            )}
+            <PreviewReport preview={preview.data.value} methods={methods} />
+          </>
+        )}
+      </div>
+    </Section>
+  )
+}
+
+/** Saving turns typed text into numbers and lists, which changes nothing. */
+function sameSteps(a: CompactionDraft, b: CompactionDraft): boolean {
+  const [first, second] = [a, b].map(({ steps, minSavingTokens }) =>
+    String([minSavingTokens, steps.map(step => [step.id, step.enabled, Object.values(step.options)])]).replaceAll(' ', ''))
+  return first === second
+}

@@ -1,0 +1,62 @@
+import { useState } from 'react'
+import { useTranslation } from 'react-i18next'
+import type { CompactionDraft, FieldProblem, MethodInfo } from '../../host/contract.ts'
+import shared from '../components/controls/shared.module.css'
+import css from './compaction.module.css'
+import { Field } from './Field.tsx'
+import { Section } from './Section.tsx'
+import { StepRow } from './StepRow.tsx'
+import { useLocalized } from './useLocalized.ts'
+
+interface Props {
+  draft: CompactionDraft
+  methods: MethodInfo[]
+  problems: FieldProblem[]
+  onChange(draft: CompactionDraft): void
+}
+
+export function Steps({ draft, methods, problems, onChange }: Props) {
+  const { t } = useTranslation()
+  const localized = useLocalized()
+  const [announcement, announce] = useState('')
+  const methodOf = (id: string) => methods.find(method => method.id === id)
+  // A draft can outlive the plugin that brought one of its methods.
+  const steps = draft.steps.filter(step => methodOf(step.id))
+
+  function move(from: number, to: number) {
+    const step = steps[from]!
+    onChange({ ...draft, steps: steps.toSpliced(from, 1).toSpliced(to, 0, step) })
+    announce(t('compaction.steps.moved', { name: localized(methodOf(step.id)!.name), position: to + 1, total: steps.length }))
+  }
+
+  return (
+    <Section name="steps">
+      <ol className={css.steps}>
+        {steps.map((step, index) => (
+          <StepRow
+            key={step.id}
+            step={step}
+            method={methodOf(step.id)!}
+            first={index === 0}
+            last={index === steps.length - 1}
+            problems={problems}
+            onChange={next => onChange({ ...draft, steps: steps.with(index, next) })}
+            onMove={by => move(index, index + by)}
+          />
+        ))}
+        <li className={css.step} data-fixed>
+          {t('compaction.steps.summary')}
+          <p className={shared.caption}>{t('compaction.steps.summaryHint')}</p>
+        </li>
+      </ol>
+      <p className={css.spoken} aria-live="polite">{announcement}</p>
+      <Field
+        label={t('compaction.steps.minSaving')}
+        description={t('compaction.steps.minSavingHint')}
+        value={String(draft.minSavingTokens)}
+        problem={problems.find(({ field }) => field === 'minSavingTokens')}
+        onChange={minSavingTokens => onChange({ ...draft, minSavingTokens })}
+      />
+    </Section>
+  )
+}
