@@ -2,17 +2,21 @@ import { QueryClient, QueryClientProvider } from '@tanstack/react-query'
 import type { i18n } from 'i18next'
 import type { ReactNode } from 'react'
 import { I18nextProvider } from 'react-i18next'
+import { createDialogStore, type DialogStore } from './dialogStore.ts'
 import type { HostServices } from './dsh/port.ts'
+import { DialogContext } from './hooks/useDialogStore.ts'
 import { HostContext } from './hooks/useHost.ts'
+import { createI18n } from './i18n.ts'
 
 /** Each slot is a React root of ours; they share these. */
 export interface Shared {
   host: HostServices
   i18n: i18n
   queryClient: QueryClient
+  dialog: DialogStore
 }
 
-export function createQueryClient() {
+function createQueryClient() {
   // The host answers even when the browser is offline, and DSH tells us when its state may have changed.
   return new QueryClient({
     defaultOptions: {
@@ -22,11 +26,17 @@ export function createQueryClient() {
   })
 }
 
-export function Providers({ host, i18n, queryClient, children }: Shared & { children: ReactNode }) {
+export function createShared(host: HostServices, language: string): Shared {
+  return { host, i18n: createI18n(language), queryClient: createQueryClient(), dialog: createDialogStore() }
+}
+
+export function Providers({ host, i18n, queryClient, dialog, children }: Shared & { children: ReactNode }) {
   return (
     <HostContext.Provider value={host}>
       <QueryClientProvider client={queryClient}>
-        <I18nextProvider i18n={i18n}>{children}</I18nextProvider>
+        <I18nextProvider i18n={i18n}>
+          <DialogContext.Provider value={dialog}>{children}</DialogContext.Provider>
+        </I18nextProvider>
       </QueryClientProvider>
     </HostContext.Provider>
   )

@@ -1,5 +1,17 @@
+import type { ComponentType } from 'react'
+import { COMMANDS, readCard } from '../host/contract.ts'
+import { CompactionPanel } from './compaction/CompactionPanel.tsx'
 import { withPort } from './dsh/detect.ts'
-import type { ClientContext } from './dsh/port.ts'
+import type { ClientContext, WebPort } from './dsh/port.ts'
+import { CompactIcon } from './dsh/primitives.tsx'
+import { failAs, problemOf } from './failure.ts'
+import { refreshSession } from './hooks/queries.ts'
+import { createShared, Providers, type Shared } from './Providers.tsx'
+import { CardEntry } from './slots/CardEntry.tsx'
+import { CommandCard } from './slots/CommandCard.tsx'
+import { ExecutionDialog } from './slots/ExecutionDialog.tsx'
+import { HeaderEntry } from './slots/HeaderEntry.tsx'
+import { SettingsPage } from './slots/SettingsPage.tsx'
 
 declare const __GREAT_PLAN_CSS__: string
 
@@ -10,8 +22,49 @@ function addStyles() {
   return () => style.remove()
 }
 
+function fillSlots(port: WebPort, shared: Shared) {
+  const provide = <Props extends object>(Component: ComponentType<Props>) => (props: Props & { sessionId?: string }) => (
+    <Providers {...shared}><Component key={props.sessionId} {...props} /></Providers>
+  )
+  // DSH may read a label before our own listener has heard of a new language.
+  const t = () => shared.i18n.getFixedT(port.language.getSnapshot())
+
+  port.addEntries({ Card: provide(CardEntry), Header: provide(HeaderEntry) })
+  port.addOverlay(provide(ExecutionDialog))
+  port.addSettingsPage({ label: () => t()('meta.title'), Content: provide(SettingsPage) })
+  port.addPanel({
+    label: () => t()('compaction.title'),
+    closeLabel: () => t()('common.close'),
+    Icon: CompactIcon,
+    Content: provide(CompactionPanel),
+  })
+  const Card = provide(CommandCard)
+  for (const command of Object.values(COMMANDS)) port.addCommandCard(command, Card)
+}
+
+function followHost(port: WebPort, { dialog, queryClient }: Shared) {
+  port.onReconnect(() => void queryClient.invalidateQueries({ queryKey: ['session'] }, { cancelRefetch: false }))
+  port.onCommand((sessionId, name, outcome) => {
+    if (!Object.values<string>(COMMANDS).includes(name)) return
+    void refreshSession(queryClient, sessionId)
+    const card = readCard(outcome?.text)
+    if (card?.kind === 'open') dialog.set({ sessionId })
+    if (card?.kind === 'executed' && port.currentSession.getSnapshot() === sessionId) {
+      port.openSession(card.sessionId)
+        .catch(failAs('session-not-opened'))
+        .catch(error => dialog.set({ sessionId, problem: problemOf(error) }))
+    }
+  })
+}
+
 export function apply(ctx: ClientContext) {
-  withPort(ctx, (_port, scope) => {
+  withPort(ctx, (port, scope) => {
+    const { language } = port
+    const shared = createShared(port, language.getSnapshot())
     scope.effect(addStyles, 'great-plan: styles')
+    scope.effect(() => language.subscribe(() => void shared.i18n.changeLanguage(language.getSnapshot())), 'great-plan: language')
+    scope.effect(() => () => shared.queryClient.clear(), 'great-plan: queries')
+    fillSlots(port, shared)
+    followHost(port, shared)
   })
 }

@@ -1,5 +1,5 @@
 import * as Dialog from '@radix-ui/react-dialog'
-import { useRef, useState, type KeyboardEvent, type ReactNode } from 'react'
+import { useRef, useState, type KeyboardEvent, type MouseEvent, type ReactNode } from 'react'
 import { CloseIcon } from '../../dsh/primitives.tsx'
 import css from './DialogFrame.module.css'
 
@@ -11,7 +11,7 @@ interface Props {
 }
 
 /** A held key, or one that belongs to an input method. Safari reports the last key of a composition only as 229. */
-export function isAccidental(event: globalThis.KeyboardEvent) {
+function isAccidental(event: globalThis.KeyboardEvent) {
   return event.repeat || event.isComposing || event.keyCode === 229
 }
 
@@ -24,10 +24,25 @@ function ignoreHeldActivation(event: KeyboardEvent) {
 export function DialogFrame({ title, closeLabel, onClose, children }: Props) {
   const frame = useRef<HTMLDivElement>(null)
   const [opener] = useState(() => document.activeElement)
+  const lastClicked = useRef<Element | null>(null)
+
+  // The first half of a double click can open the dialog or change its view, and put another button under the second.
+  function ignoreStrayClick(event: MouseEvent) {
+    const button = (event.target as Element).closest('button')
+    if (button && event.detail > 1 && button !== lastClicked.current) event.stopPropagation()
+    else lastClicked.current = button
+  }
+
+  function closeOnBackdrop(event: MouseEvent) {
+    if (event.target !== event.currentTarget) return
+    event.preventDefault()
+    if (event.button === 0 && event.detail === 1) onClose()
+  }
+
   return (
     <Dialog.Root open onOpenChange={onClose}>
       <Dialog.Portal>
-        <Dialog.Overlay className={css.backdrop}>
+        <Dialog.Overlay className={css.backdrop} onMouseDown={closeOnBackdrop}>
           <Dialog.Content
             ref={frame}
             className={css.frame}
@@ -39,9 +54,10 @@ export function DialogFrame({ title, closeLabel, onClose, children }: Props) {
             // Radix returns focus only to a trigger of its own, and ours live in other slots.
             onCloseAutoFocus={() => opener instanceof HTMLElement && opener.focus()}
             onEscapeKeyDown={event => isAccidental(event) && event.preventDefault()}
-            // The second half of a double click on the entry lands on the backdrop.
+            // Radix would also close on the second half of a double click on the entry.
             onPointerDownOutside={event => event.preventDefault()}
             onKeyDownCapture={ignoreHeldActivation}
+            onClickCapture={ignoreStrayClick}
           >
             <div className={css.header}>
               <Dialog.Title className={css.title}>{title}</Dialog.Title>

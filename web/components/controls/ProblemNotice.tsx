@@ -6,17 +6,20 @@ import shared from './shared.module.css'
 
 interface Props {
   problem: Problem
-  tone?: 'warning' | 'error'
+  tone?: 'info' | 'warning' | 'error'
+  /** Says what state the problem has left things in. */
+  title?: string
   actions?: ReactNode
 }
 
 /** What went wrong and what to do next, then whatever DSH or the provider said. */
-export function ProblemNotice({ problem, tone = 'error', actions }: Props) {
+export function ProblemNotice({ problem, tone = 'error', title, actions }: Props) {
   const { t } = useTranslation()
-  const { code, detail } = problem
+  const { code, detail, limit, actual } = problem
   return (
     <Notice tone={tone} actions={actions}>
-      <p>{code}{t('common.tryAgain')}</p>
+      {title && <p className={shared.heading}>{title}</p>}
+      <p data-code={code}>{t(`errors.${code}`, { limit, actual })}</p>
       {detail && <p className={shared.caption}>{detail}</p>}
     </Notice>
   )

@@ -1,0 +1,44 @@
+import { useId, useLayoutEffect, useRef } from 'react'
+import { useTranslation } from 'react-i18next'
+import type { Utterance } from '../../../host/contract.ts'
+import shared from '../controls/shared.module.css'
+import css from './EarlierMessages.module.css'
+
+interface Props {
+  /** Oldest first. */
+  utterances: Utterance[]
+  ticked: string[]
+  onChange(ticked: string[]): void
+}
+
+/** What the user said before plan mode. A ticked one appears whole in the preview. */
+export function EarlierMessages({ utterances, ticked, onChange }: Props) {
+  const { t } = useTranslation()
+  const id = useId()
+  const list = useRef<HTMLDivElement>(null)
+  const isTicked = new Set(ticked)
+
+  // The most recent are the ones ticked at first.
+  useLayoutEffect(() => {
+    list.current!.scrollTop = list.current!.scrollHeight
+  }, [])
+
+  return (
+    <div role="group" aria-labelledby={id}>
+      <div id={id}>{t('fresh.earlier')}</div>
+      <p className={shared.caption}>{t('fresh.earlierTicked', { ticked: ticked.length, total: utterances.length })}</p>
+      <div ref={list} className={css.messages}>
+        {utterances.map(({ id: own, question, text }) => (
+          <label key={own} className={shared.choice}>
+            <input
+              type="checkbox"
+              checked={isTicked.has(own)}
+              onChange={event => onChange(event.target.checked ? [...ticked, own] : ticked.filter(other => other !== own))}
+            />
+            <span>{question && `${question} — `}{text || t('fresh.imageOnly')}</span>
+          </label>
+        ))}
+      </div>
+    </div>
+  )
+}

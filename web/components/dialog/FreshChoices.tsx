@@ -1,0 +1,89 @@
+import { useTranslation } from 'react-i18next'
+import type { FreshOptions, Permission, Preset, Preview } from '../../../host/contract.ts'
+import { permissionName, presetName } from '../../plan/names.ts'
+import { Labelled } from '../controls/Labelled.tsx'
+import { Notice } from '../controls/Notice.tsx'
+import { Select } from '../controls/Select.tsx'
+import shared from '../controls/shared.module.css'
+import { Switch } from '../controls/Switch.tsx'
+import { EarlierMessages } from './EarlierMessages.tsx'
+
+interface Props {
+  presets: Preset[]
+  /** The source's comes first. */
+  permissions: Permission[]
+  /** Undefined until the first preview has come. */
+  preview: Pick<Preview, 'instructions' | 'runtimeContextApplies' | 'earlier' | 'images'> | undefined
+  value: FreshOptions
+  onChange(change: FreshOptions): void
+}
+
+type SwitchKey = 'unlimitedBudget' | 'includeRuntimeContext' | 'includeInstructions' | 'includeImages'
+
+const FULL_ACCESS = 'danger-full-access'
+
+/** What a fresh session is made of, for this run only. */
+export function FreshChoices({ presets, permissions, preview, value, onChange }: Props) {
+  const { t } = useTranslation()
+  const permission = permissions.find(({ id }) => id === value.permission)
+  const widened = permission?.sandbox === FULL_ACCESS && permissions[0]?.sandbox !== FULL_ACCESS
+
+  const toggle = (key: SwitchKey, detail?: string) => (
+    <Labelled label={t(`fresh.${key}`)} detail={detail}>
+      {id => <Switch id={id} checked={value[key] !== false} onChange={on => onChange({ [key]: on })} />}
+    </Labelled>
+  )
+
+  function describeInstructions({ count, chars, queued }: Preview['instructions']) {
+    const size = t('fresh.instructionsSize', { count, chars })
+    return queued > 0 && !value.includeInstructions ? `${size} · ${t('fresh.queuedStillGo')}` : size
+  }
+
+  return (
+    <div className={shared.stack}>
+      {presets.length > 0 && (
+        <Labelled label={t('fresh.preset')}>
+          {id => (
+            <Select
+              id={id}
+              value={value.preset ?? ''}
+              options={presets.map(preset => {
+                const name = preset.builtIn ? presetName(t, preset.id, preset.name) : preset.name
+                const disabled = preset.broken !== null
+                return { value: preset.id, label: disabled ? t('fresh.brokenPreset', { name }) : name, disabled }
+              })}
+              onChange={preset => onChange({ preset })}
+            />
+          )}
+        </Labelled>
+      )}
+      {permission && (
+        <Labelled
+          label={t('fresh.permission')}
+          detail={permission.id === 'custom' ? `${permission.sandbox} · ${permission.approval}` : undefined}
+        >
+          {id => (
+            <Select
+              id={id}
+              value={permission.id}
+              options={permissions.map(option => ({ value: option.id, label: permissionName(t, option.id) }))}
+              onChange={chosen => onChange({ permission: chosen })}
+            />
+          )}
+        </Labelled>
+      )}
+      {widened && <Notice tone="warning">{t('fresh.fullAccess')}</Notice>}
+      {toggle('unlimitedBudget')}
+      {preview?.runtimeContextApplies && toggle('includeRuntimeContext')}
+      {toggle('includeInstructions', preview && describeInstructions(preview.instructions))}
+      {!!preview?.images.length && toggle('includeImages', t('fresh.imageCount', { count: preview.images.length }))}
+      {!!preview?.earlier.length && (
+        <EarlierMessages
+          utterances={preview.earlier}
+          ticked={value.earlier ?? preview.earlier.filter(({ ticked }) => ticked).map(({ id }) => id)}
+          onChange={earlier => onChange({ earlier })}
+        />
+      )}
+    </div>
+  )
+}

@@ -1,0 +1,92 @@
+import { Command } from 'cmdk'
+import { useState } from 'react'
+import { useTranslation } from 'react-i18next'
+import type { Catalog, ModelChoice } from '../../../host/contract.ts'
+import { CheckIcon, SearchIcon } from '../../dsh/primitives.tsx'
+import { findModel, sameModel, searchModels, switchModel } from '../../plan/models.ts'
+import { Labelled } from '../controls/Labelled.tsx'
+import { Notice } from '../controls/Notice.tsx'
+import { Select } from '../controls/Select.tsx'
+import shared from '../controls/shared.module.css'
+import css from './ModelPicker.module.css'
+
+interface Props {
+  catalog: Catalog
+  /** The composer's model. */
+  current: ModelChoice
+  value: ModelChoice
+  onChange(value: ModelChoice): void
+}
+
+const keyOf = ({ provider, model }: ModelChoice) => JSON.stringify([provider, model])
+
+export function ModelPicker({ catalog, current, value, onChange }: Props) {
+  const { t } = useTranslation()
+  const [search, setSearch] = useState('')
+  const [highlighted, setHighlighted] = useState<string>()
+  const providers = searchModels(catalog.providers, search)
+  const chosen = findModel(catalog.providers, value)
+  const efforts = chosen?.efforts ?? []
+
+  return (
+    <div className={shared.stack}>
+      <Command
+        className={css.picker}
+        label={t('model.search')}
+        shouldFilter={false}
+        disablePointerSelection
+        vimBindings={false}
+        value={highlighted ?? keyOf(value)}
+        onValueChange={setHighlighted}
+        onBlur={event => event.currentTarget.contains(event.relatedTarget) || setHighlighted(undefined)}
+      >
+        <div className={css.search}>
+          <SearchIcon size={14} />
+          <Command.Input placeholder={t('model.search')} value={search} onValueChange={setSearch} />
+        </div>
+        <Command.List className={css.list} label={t('model.list')} hidden={providers.length === 0}>
+          {providers.map(provider => (
+            <Command.Group key={provider.id} value={provider.id} heading={provider.name}>
+              {provider.models.map(model => {
+                const choice = switchModel(value, provider.id, model)
+                return (
+                  <Command.Item
+                    key={model.id}
+                    value={keyOf(choice)}
+                    className={css.model}
+                    aria-checked={sameModel(choice, value)}
+                    onSelect={() => onChange(choice)}
+                  >
+                    <span className={shared.ellipsis} title={model.name}>{model.name}</span>
+                    {sameModel(choice, current) && <span className={shared.caption}> {t('model.current')}</span>}
+                    <CheckIcon className={css.check} />
+                  </Command.Item>
+                )
+              })}
+            </Command.Group>
+          ))}
+        </Command.List>
+        {providers.length === 0 && (
+          <p role="status" className={`${shared.caption} ${css.empty}`}>{t('model.noMatch', { model: chosen?.name })}</p>
+        )}
+      </Command>
+      {catalog.failures.map(({ id, name, detail }) => (
+        <Notice key={id} tone="warning">{t('model.providerFailed', { name, detail })}</Notice>
+      ))}
+      <Labelled label={t('model.effort')}>
+        {id => (
+          <Select
+            id={id}
+            value={value.effort ?? ''}
+            disabled={efforts.length === 0}
+            options={[
+              { value: '', label: t('model.defaultEffort') },
+              ...efforts.map(effort => ({ value: effort.id, label: effort.name })),
+            ]}
+            onChange={effort => onChange({ ...value, effort: effort || undefined })}
+          />
+        )}
+      </Labelled>
+    </div>
+  )
+}

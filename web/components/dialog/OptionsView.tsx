@@ -1,0 +1,93 @@
+import type { ReactNode } from 'react'
+import { useTranslation } from 'react-i18next'
+import type { Catalog, DialogData, Estimate, Model, Route } from '../../../host/contract.ts'
+import { Button, EditIcon } from '../../dsh/primitives.tsx'
+import type { Problem } from '../../failure.ts'
+import type { Draft } from '../../hooks/useDraft.ts'
+import { sameModel } from '../../plan/models.ts'
+import { DialogBody, DialogFooter } from '../controls/DialogFrame.tsx'
+import { Notice } from '../controls/Notice.tsx'
+import { ProblemNotice } from '../controls/ProblemNotice.tsx'
+import { Progress } from '../controls/Progress.tsx'
+import shared from '../controls/shared.module.css'
+import { ModelPicker } from './ModelPicker.tsx'
+import { NoteField } from './NoteField.tsx'
+import { PlanView } from './PlanView.tsx'
+import { Routes } from './Routes.tsx'
+import { SaidSince } from './SaidSince.tsx'
+
+interface Props {
+  data: DialogData
+  /** With the composer's model in it. */
+  catalog: Catalog
+  model: Model
+  draft: Draft
+  estimate: Estimate | null | undefined
+  estimateProblem?: Problem
+  notices: ReactNode
+  /** Nothing may be executed, for a reason given among the notices. */
+  blocked: boolean
+  starting: boolean
+  onChange(change: Partial<Draft>): void
+  onChoose(route: Route): void
+  onBackToEditing(): void
+}
+
+export function OptionsView({ data, catalog, model, draft, ...props }: Props) {
+  const { estimate, estimateProblem, notices, blocked, starting, onChange, onChoose, onBackToEditing } = props
+  const { t, i18n } = useTranslation()
+  const gone = data.remembered?.gone.map(choice => t(`remember.${choice}`)) ?? []
+  return (
+    <>
+      <DialogBody>
+        {notices}
+        {data.saidSince.length > 0 && <SaidSince utterances={data.saidSince} />}
+        {gone.length > 0 && (
+          <Notice tone="warning">
+            {t('remember.gone', { gone: new Intl.ListFormat(i18n.resolvedLanguage).format(gone) })}
+          </Notice>
+        )}
+        <PlanView {...data} />
+        <div className={shared.columns}>
+          <div className={shared.stack}>
+            <ModelPicker
+              catalog={catalog}
+              current={data.currentModel}
+              value={draft.model}
+              onChange={choice => onChange({ model: choice })}
+            />
+            <NoteField value={draft.note} onChange={note => onChange({ note })} />
+            <label className={shared.choice}>
+              <input
+                type="checkbox"
+                checked={draft.remember}
+                onChange={event => onChange({ remember: event.target.checked })}
+              />
+              {t('remember.label')}
+            </label>
+          </div>
+          <Routes
+            estimate={estimate}
+            model={model}
+            modelChanged={!sameModel(draft.model, data.currentModel)}
+            historyHasImages={data.historyHasImages}
+            mode={draft.mode}
+            unavailable={data.unavailable}
+            disabled={blocked || starting}
+            onModeChange={mode => onChange({ mode })}
+            onChoose={onChoose}
+          />
+        </div>
+        {estimateProblem && <ProblemNotice problem={estimateProblem} title={t('meter.unknown')} tone="warning" />}
+      </DialogBody>
+      <DialogFooter>
+        <Button icon={<EditIcon size={14} />} disabled={starting} onClick={onBackToEditing}>
+          {t('dialog.backToEditing')}
+        </Button>
+        {starting
+          ? <Progress>{t('progress.starting')}</Progress>
+          : <span className={shared.caption}>{data.remembered && t('remember.inUse')}</span>}
+      </DialogFooter>
+    </>
+  )
+}

@@ -1,0 +1,63 @@
+import type { ReactNode } from 'react'
+import { useTranslation } from 'react-i18next'
+import type { Standing } from '../../../host/contract.ts'
+import { Button, LinkIcon } from '../../dsh/primitives.tsx'
+import type { Problem } from '../../failure.ts'
+import { DialogBody, DialogFooter } from '../controls/DialogFrame.tsx'
+import { Notice } from '../controls/Notice.tsx'
+import { ProblemNotice } from '../controls/ProblemNotice.tsx'
+import { Progress } from '../controls/Progress.tsx'
+
+export type Decided = Extract<Standing, { state: 'stalled' | 'uncertain' | 'executed' }>
+
+interface Props {
+  /** The session that holds the plan. */
+  sourceId: string
+  standing: Decided
+  /** Why the last action failed. */
+  problem?: Problem
+  /** Given when this tab has just started the plan and a side step failed. */
+  warnings?: Problem[]
+  retrying: boolean
+  onRetry(): void
+  onOpenSession(sessionId: string): void
+  /** The plan. */
+  children?: ReactNode
+}
+
+function problemIn(standing: Decided): Problem {
+  if (standing.state === 'stalled') return standing.failure
+  return { code: standing.state === 'uncertain' ? 'delivery-uncertain' : 'already-handled' }
+}
+
+/** A plan that has been approved: where it runs, or why it does not yet. */
+export function Outcome({ sourceId, standing, problem, warnings, retrying, onRetry, onOpenSession, children }: Props) {
+  const { t } = useTranslation()
+  const own = problemIn(standing)
+  const executed = standing.state === 'executed'
+  const elsewhere = standing.state !== 'stalled' && standing.sessionId !== sourceId ? standing.sessionId : undefined
+  const title = t(executed ? (elsewhere ? 'standing.elsewhere' : 'standing.here') : `standing.${standing.state}`)
+  return (
+    <>
+      <DialogBody>
+        {warnings
+          ? <Notice>{title}</Notice>
+          : <ProblemNotice problem={own} title={title} tone={executed && !problem ? 'info' : 'error'} />}
+        {warnings?.map(warning => <ProblemNotice key={warning.code} problem={warning} tone="warning" />)}
+        {problem && problem.code !== own.code && <ProblemNotice problem={problem} />}
+        {children}
+      </DialogBody>
+      {(elsewhere || !executed) && (
+        <DialogFooter>
+          <span>{retrying && <Progress>{t('progress.starting')}</Progress>}</span>
+          {elsewhere && (
+            <Button variant={executed ? 'primary' : 'outline'} icon={<LinkIcon />} onClick={() => onOpenSession(elsewhere)}>
+              {t('standing.open')}
+            </Button>
+          )}
+          {!executed && <Button variant="primary" disabled={retrying} onClick={onRetry}>{t('standing.retry')}</Button>}
+        </DialogFooter>
+      )}
+    </>
+  )
+}

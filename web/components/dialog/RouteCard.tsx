@@ -1,0 +1,44 @@
+import { useId, type ReactNode } from 'react'
+import { useTranslation } from 'react-i18next'
+import type { Route } from '../../../host/contract.ts'
+import { Button } from '../../dsh/primitives.tsx'
+import shared from '../controls/shared.module.css'
+import css from './RouteCard.module.css'
+
+interface Props {
+  route: Route
+  /** What the route does, or why it cannot be taken. */
+  description: string
+  recommended: boolean
+  primary: boolean
+  disabled: boolean
+  /** Choices that belong to this route. */
+  options?: ReactNode
+  meter: ReactNode
+  onChoose(): void
+}
+
+export function RouteCard({ route, description, recommended, primary, disabled, options, meter, onChoose }: Props) {
+  const { t } = useTranslation()
+  const id = useId()
+  return (
+    <div className={css.card} data-route={route} data-recommended={recommended}>
+      <div className={css.title}>
+        <h3 className={shared.heading}>{t(`routes.${route}.title`)}</h3>
+        {recommended && <span className={shared.tag}>{t('advice.recommended')}</span>}
+      </div>
+      {options && <div className={css.options}>{options}</div>}
+      <p id={id} className={`${shared.caption} ${css.description}`}>{description}</p>
+      <div className={css.meter}>{meter}</div>
+      <Button
+        className={css.action}
+        variant={primary ? 'primary' : 'outline'}
+        disabled={disabled}
+        aria-describedby={id}
+        onClick={onChoose}
+      >
+        {t(`routes.${route}.action`)}
+      </Button>
+    </div>
+  )
+}

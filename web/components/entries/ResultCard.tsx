@@ -1,0 +1,71 @@
+import type { TFunction } from 'i18next'
+import { useTranslation } from 'react-i18next'
+import type { Card } from '../../../host/contract.ts'
+import { Button, LinkIcon, PlanIcon } from '../../dsh/primitives.tsx'
+import type { Problem } from '../../failure.ts'
+import { ProblemNotice } from '../controls/ProblemNotice.tsx'
+import { Progress } from '../controls/Progress.tsx'
+import css from './ResultCard.module.css'
+
+interface Props {
+  /** The session that shows the card. */
+  sessionId: string
+  /** Null while the command runs. */
+  card: Card | null
+  /** Why its link could not be followed. */
+  problem?: Problem
+  onOpenSession(sessionId: string): void
+  onOpenDialog(): void
+}
+
+function sentenceOf(t: TFunction, card: Card, sessionId: string) {
+  switch (card.kind) {
+    case 'started': return t(`cards.started.${card.route}`, { title: card.title, model: card.model.model })
+    case 'received': return t('cards.received', { title: card.title })
+    case 'stalled': return t('cards.stalled', { title: card.title, reason: t(`errors.${card.failure.code}`) })
+    case 'released': return t('cards.released')
+    case 'open': return t('cards.open', { title: card.title })
+    case 'compacted': return t('cards.compacted', { before: card.before, after: card.after })
+    case 'executed': return t(card.sessionId === sessionId ? 'standing.here' : 'standing.elsewhere')
+    case 'failed': return undefined
+  }
+}
+
+function linkOf(card: Card) {
+  switch (card.kind) {
+    case 'received': return { to: card.review.sessionId, label: 'cards.openSource' } as const
+    case 'started':
+    case 'executed': return { to: card.sessionId, label: 'cards.openTarget' } as const
+    case 'failed': return { to: card.failure.sessionId, label: 'cards.openTarget' } as const
+    default: return undefined
+  }
+}
+
+/** A row in the conversation for one of our commands, or for a link between two sessions. */
+export function ResultCard({ sessionId, card, problem, onOpenSession, onOpenDialog }: Props) {
+  const { t } = useTranslation()
+  if (!card) return <div className={css.card}><Progress>{t('progress.working')}</Progress></div>
+  const { to, label } = linkOf(card) ?? {}
+  const link = to && label && to !== sessionId && (
+    <Button size="sm" variant="outline" icon={<LinkIcon />} onClick={() => onOpenSession(to)}>{t(label)}</Button>
+  )
+  return (
+    <div className={css.card} data-great-plan-card={card.kind}>
+      {card.kind === 'failed'
+        ? <ProblemNotice problem={card.failure} tone="warning" actions={link} />
+        : (
+            <div className={css.row}>
+              <span className={css.text}><PlanIcon className={css.icon} />{sentenceOf(t, card, sessionId)}</span>
+              {link}
+              {card.kind === 'open' && (
+                <Button size="sm" variant="outline" aria-haspopup="dialog" onClick={onOpenDialog}>{t('cards.show')}</Button>
+              )}
+            </div>
+          )}
+      {card.kind === 'executed' && card.warnings.map(warning => (
+        <ProblemNotice key={warning.code} problem={warning} tone="warning" />
+      ))}
+      {problem && <ProblemNotice problem={problem} />}
+    </div>
+  )
+}

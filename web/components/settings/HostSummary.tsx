@@ -1,0 +1,27 @@
+import { useTranslation } from 'react-i18next'
+import type { HostReport } from '../../../host/contract.ts'
+import { reportText } from '../../plan/report.ts'
+import { CopyButton } from '../controls/CopyButton.tsx'
+import shared from '../controls/shared.module.css'
+import { SettingsGroup } from './SettingsGroup.tsx'
+
+export function HostSummary({ host }: { host: HostReport }) {
+  const { t } = useTranslation()
+  const report = reportText(host, navigator.userAgent)
+  return (
+    <SettingsGroup title={t('host.title')} actions={<CopyButton label={t('host.copy')} text={report} />}>
+      <p className={shared.caption}>
+        {t(`host.${host.line}`)} {t(host.unavailable.length === 0 ? 'host.allAvailable' : 'host.someUnavailable')}
+      </p>
+      <ul className={shared.list}>
+        {host.unavailable.map(({ feature, missing }) => (
+          <li key={`${feature} ${missing}`}>
+            {t(`features.${feature}`)}
+            <p className={shared.caption}>{t('host.missing', { missing })}</p>
+          </li>
+        ))}
+      </ul>
+      <pre className={shared.verbatim} lang="en">{report}</pre>
+    </SettingsGroup>
+  )
+}

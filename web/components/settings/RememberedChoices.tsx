@@ -1,0 +1,45 @@
+import { useTranslation } from 'react-i18next'
+import type { Choices, SettingsPage } from '../../../host/contract.ts'
+import { Button } from '../../dsh/primitives.tsx'
+import { presetName } from '../../plan/names.ts'
+import shared from '../controls/shared.module.css'
+import { SettingsGroup } from './SettingsGroup.tsx'
+
+interface Props {
+  remembered: SettingsPage['remembered']
+  onForget(directory: string): void
+}
+
+export function RememberedChoices({ remembered, onForget }: Props) {
+  const { t } = useTranslation()
+  const describe = ({ model, preset, compactionMode }: Choices) => [
+    `${model.provider} / ${model.model}`,
+    model.effort ?? t('model.defaultEffort'),
+    preset && presetName(t, preset),
+    t(`modes.${compactionMode}`),
+  ].filter(Boolean).join(' · ')
+
+  return (
+    <SettingsGroup title={t('settings.remembered.title')}>
+      {remembered.length === 0 && <p className={shared.caption}>{t('settings.remembered.none')}</p>}
+      <ul className={shared.list}>
+        {remembered.map(({ directory, choices }) => (
+          <li key={directory} className={shared.row}>
+            <div className={shared.grow}>
+              {directory}
+              <p className={shared.caption}>{describe(choices)}</p>
+            </div>
+            <Button
+              size="sm"
+              variant="outline"
+              aria-label={t('settings.remembered.forgetIn', { directory })}
+              onClick={() => onForget(directory)}
+            >
+              {t('settings.remembered.forget')}
+            </Button>
+          </li>
+        ))}
+      </ul>
+    </SettingsGroup>
+  )
+}

@@ -1,0 +1,55 @@
+import { useTranslation } from 'react-i18next'
+import { DEFAULT_SETTINGS, type Settings } from '../../../host/contract.ts'
+import { Select } from '../controls/Select.tsx'
+import { SettingRow } from '../controls/SettingRow.tsx'
+import { Switch } from '../controls/Switch.tsx'
+import { SettingsGroup } from './SettingsGroup.tsx'
+
+interface Props {
+  settings: Settings
+  onChange(change: Partial<Settings>): void
+}
+
+export function SettingRows({ settings, onChange }: Props) {
+  const { t } = useTranslation()
+
+  const row = (key: keyof Settings) => ({
+    label: t(`settings.${key}.label`),
+    description: t(`settings.${key}.description`),
+    onReset: settings[key] === DEFAULT_SETTINGS[key] ? undefined : () => onChange({ [key]: DEFAULT_SETTINGS[key] }),
+  })
+
+  const toggle = (key: Exclude<keyof Settings, 'compactionMode'>) => (
+    <SettingRow {...row(key)}>
+      {control => <Switch {...control} checked={settings[key]} onChange={on => onChange({ [key]: on })} />}
+    </SettingRow>
+  )
+
+  return (
+    <>
+      <SettingsGroup title={t('settings.planning')}>
+        {toggle('brainstorming')}
+        {toggle('unlimitedBudget')}
+      </SettingsGroup>
+      <SettingsGroup title={t('settings.fresh')}>
+        {toggle('includeInstructions')}
+        {toggle('includeRuntimeContext')}
+        {toggle('pausedGoal')}
+        {toggle('oneClick')}
+      </SettingsGroup>
+      <SettingsGroup title={t('settings.context')}>
+        <SettingRow {...row('compactionMode')}>
+          {control => (
+            <Select
+              {...control}
+              value={settings.compactionMode}
+              options={[{ value: 'instant', label: t('modes.instant') }, { value: 'summary', label: t('modes.summary') }]}
+              onChange={compactionMode => onChange({ compactionMode })}
+            />
+          )}
+        </SettingRow>
+        {toggle('keepPlan')}
+      </SettingsGroup>
+    </>
+  )
+}

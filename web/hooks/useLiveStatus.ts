@@ -1,0 +1,34 @@
+import { useQuery, useQueryClient } from '@tanstack/react-query'
+import { useEffect, useRef } from 'react'
+import type { HeaderEntryProps } from '../dsh/port.ts'
+import { refreshSession, sessionKey, statusQuery } from './queries.ts'
+import { useCall } from './useCall.ts'
+
+/** The status of an open session. It asks once on opening, then only when DSH shows that the answer has changed. */
+export function useLiveStatus({ sessionId, reviewKey, running }: HeaderEntryProps) {
+  const call = useCall()
+  const queryClient = useQueryClient()
+  const status = useQuery({ ...statusQuery(call, sessionId), refetchOnMount: 'always' })
+  const state = status.data?.plan?.standing.state
+  const seen = useRef({ reviewKey, running })
+  const checkedReview = useRef<string | undefined>(undefined)
+
+  useEffect(() => {
+    const before = seen.current
+    seen.current = { reviewKey, running }
+    const reviewEnded = before.reviewKey !== undefined && before.reviewKey !== reviewKey
+    const turnEnded = before.running && !running
+    // An action of this tab refreshes when it settles, and asking meanwhile would only slow it down.
+    const acting = queryClient.isMutating({ mutationKey: sessionKey(sessionId) }) > 0
+    if ((reviewEnded || turnEnded) && !acting) void refreshSession(queryClient, sessionId)
+  }, [queryClient, sessionId, reviewKey, running])
+
+  // DSH may replay a waiting review just after the session opens, when the first answer already covers it.
+  useEffect(() => {
+    if (reviewKey === undefined || status.isFetching || checkedReview.current === reviewKey) return
+    checkedReview.current = reviewKey
+    if (state !== 'pending' && state !== 'working') void refreshSession(queryClient, sessionId)
+  }, [queryClient, sessionId, reviewKey, state, status.isFetching])
+
+  return status
+}
