@@ -52,6 +52,8 @@ export interface HostServices {
   openSession(sessionId: string): Promise<void>
   /** Makes the composer show the model that the host now has for this session. */
   refreshModel(sessionId: string): Promise<void>
+  /** The native discuss action: ends the waiting review, if there is one, and brings the composer back. */
+  dismissReview(sessionId: string): Promise<void>
 }
 
 /** Every `add…` and `on…` lasts as long as the context that the port was made from. */

@@ -6,11 +6,13 @@ import { select } from '../observable.ts'
 import type { ClientContext, Observable, WebAdapter, WebPort } from '../port.ts'
 import { fillSlot } from '../slots.ts'
 import { sessionEntries } from './entries.tsx'
+import { dismissReview, type Snapshot } from './review.ts'
 import { SidebarPanel } from './SidebarPanel.tsx'
 
 interface Sessions {
   list: Observable<{ current: string | undefined; byId: Record<string, unknown> }>
   open(id: string): void
+  binding(id: string): { session: Observable<Snapshot> } | undefined
 }
 
 interface ModelDirectories {
@@ -35,6 +37,11 @@ function createPort(ctx: ClientContext): WebPort {
       // Absent when the profile has no model selector, and then nothing shows a model.
       const directories = ctx.get('modelDirectories') as ModelDirectories | undefined
       await directories?.directoryFor(sessionId).load()
+    },
+
+    async dismissReview(sessionId) {
+      const binding = sessions.binding(sessionId)
+      if (binding) await dismissReview(binding.session.getSnapshot())
     },
 
     addEntries: entries =>

@@ -3,19 +3,11 @@ import { useLayoutEffect, useState } from 'react'
 import { createPortal } from 'react-dom'
 import type { WebPort } from '../port.ts'
 import css from './entries.module.css'
-
-interface Snapshot {
-  running: boolean
-  pending: readonly { kind: string; key: string; payload: { questions?: { intent?: { kind: string } }[] } }[]
-}
+import { waitingReview, type Snapshot } from './review.ts'
 
 interface SlotProps {
   sessionId: string
   useSession<T>(selector: (snapshot: Snapshot) => T): T
-}
-
-function reviewKeyOf({ pending }: Snapshot) {
-  return pending.find(wait => wait.payload.questions?.[0]?.intent?.kind === 'plan-review')?.key
 }
 
 function findActionRow(reviewKey: string) {
@@ -52,7 +44,7 @@ function useSeat(reviewKey: string | undefined) {
 
 export function sessionEntries({ Card, Header }: Parameters<WebPort['addEntries']>[0]) {
   return function SessionEntries({ sessionId, useSession }: SlotProps) {
-    const reviewKey = useSession(reviewKeyOf)
+    const reviewKey = useSession(snapshot => waitingReview(snapshot)?.key)
     const running = useSession(snapshot => snapshot.running)
     const seat = useSeat(reviewKey)
     return (
