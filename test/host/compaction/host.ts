@@ -1,0 +1,254 @@
+/**
+ * A small DSH in memory, under the real Cordis, in the shapes of either host line. It refuses what DSH refuses. The
+ * 0.2.x shapes follow packages/core/session/src/surface.ts, packages/llm/llm/src/message.ts and
+ * packages/compaction/compaction-basic/src/index.ts.
+ */
+import assert from 'node:assert/strict'
+import { Context } from '@deepseek-ai/cordis'
+import { startCompaction } from '../../../host/compaction/index.ts'
+import { connectCompaction } from '../../../host/dsh/compaction/index.ts'
+
+export const LINES = ['rc8', 'v02'] as const
+export const PLAN_CALL = 'the-plan'
+
+export const text = value => [{ type: 'text', text: value }]
+
+const price = blocks => blocks.reduce((sum, block) => sum + 4 + (block.type === 'tool-result'
+  ? price(block.content)
+  : Math.ceil((block.text ?? block.arguments ?? JSON.stringify(block)).length / 4)), 0)
+const meter = { estimateMessage: message => price(message.content) + 4 }
+
+export class Session {
+  log: any[] = []
+  surface = { nodes: [] as number[] }
+  turn = 0
+  line
+  #calls = 0
+
+  constructor(line) {
+    this.line = line
+    if (line === 'rc8') Object.defineProperty(this, 'events', { get: () => [...this.log] })
+    else Object.assign(this, { eventAt: seq => this.log[seq] })
+    if (line === 'v02') this.#add('system/message', { message: { role: 'system', content: text('Prompt'), source: { kind: 'system-prompt' } } })
+  }
+
+  get seq() {
+    return this.log.length
+  }
+
+  deriveEventMessage(event) {
+    if (event.type === 'user/message') return event.data
+    return event.data.message.content.length > 0 || event.type === 'tool/result' ? event.data.message : null
+  }
+
+  append(type, data, placement: any = {}) {
+    const event = structuredClone({ type, seq: this.seq, data, ...placement })
+    if (placement.surfaceOp === 'append') this.surface.nodes.push(event.seq)
+    else if (placement.surfaceOp) this.#replace(event)
+    this.log.push(event)
+    return event
+  }
+
+  #replace(event) {
+    const keys = this.line === 'rc8' ? ['start', 'end'] : ['startSeq', 'endSeq']
+    assert.deepEqual(Object.keys(event.surfaceOp), ['op', ...keys])
+    const [start, end] = keys.map(key => event.surfaceOp[key])
+    const { nodes } = this.surface
+    const from = nodes.indexOf(start)
+    const shadowed = nodes.slice(from, nodes.indexOf(end) + 1)
+    assert(from >= 0 && shadowed.length > 0, 'the range is on the surface')
+    assert.deepEqual(event.sourceEventSeqs, shadowed)
+    assert.notEqual(this.log[start].type, 'system/message')
+    assert.equal(this.log.findLast(({ type }) => type.startsWith('turn/')).type, 'turn/start')
+    const { type, data } = this.log.at(-1)
+    assert.deepEqual({ type, data }, {
+      type: 'compaction/prune',
+      data: { shadowedRange: { start, end }, shadowedSeqs: shadowed, shadowedTokenCount: this.tokens(shadowed) },
+    })
+    if (event.type === 'tool/result') {
+      const [before, after] = [this.log[start], event].map(result => structuredClone(result.data))
+      for (const { message } of [before, after]) this.resultOf(message).content = null
+      assert.deepEqual([shadowed.length, after], [1, before])
+    } else assert.equal(event.data.source.kind, this.line === 'rc8' ? 'plugin' : 'great-plan')
+    nodes.splice(from, shadowed.length, event.seq)
+  }
+
+  #add(type, data) {
+    return this.append(type, data, { surfaceOp: 'append' }).seq
+  }
+
+  resultOf(message) {
+    return this.line === 'rc8' ? message.content[0] : message
+  }
+
+  tokens(seqs = this.surface.nodes) {
+    return seqs.map(seq => this.deriveEventMessage(this.log[seq])).reduce((sum, sent) => sum + (sent ? meter.estimateMessage(sent) : 0), 0)
+  }
+
+  /** Starts a turn. */
+  user(words, kind = 'user') {
+    if (this.turn > 0) this.append('turn/end', { turn: this.turn })
+    this.append('turn/start', { turn: ++this.turn })
+    return this.inject(words, kind)
+  }
+
+  inject(words, kind = 'reminder') {
+    return this.#add('user/message', { role: 'user', content: text(words), source: { kind } })
+  }
+
+  /** One reply with its results. A call with no `output` stays unanswered. */
+  reply(prose, ...calls) {
+    const blocks = calls.map(({ id = `call-${++this.#calls}`, name = 'read', args = { file_path: `f${this.#calls}` } }) =>
+      ({ type: 'tool-call', id, name, arguments: typeof args === 'string' ? args : JSON.stringify(args) }))
+    const content = [...prose ? text(prose) : [], ...blocks]
+    const seq = this.#add('assistant/message', { turn: this.turn, message: { role: 'assistant', content, source: { kind: 'model' } } })
+    const results = calls.flatMap(({ output, isError = false }, index) => {
+      if (output === undefined) return []
+      const callId = blocks[index]!.id
+      const result = { toolCallId: callId, content: typeof output === 'string' ? text(output) : output, isError }
+      const message = this.line === 'rc8' ? { role: 'user', content: [{ type: 'tool-result', ...result }] } : { role: 'tool', ...result }
+      return this.#add('tool/result', { turn: this.turn, meta: { kept: true }, message: { ...message, source: { kind: 'tool', callId } } })
+    })
+    return { seq, results }
+  }
+
+  /** Small call groups, to make earlier ones old. */
+  filler(groups) {
+    for (let count = 0; count < groups; count++) this.reply('', { output: 'ok' })
+  }
+
+  submitPlan() {
+    return this.reply('', { id: PLAN_CALL, name: 'exit_plan_mode', args: { plan: '# Plan' } })
+  }
+
+  /** What the model would be sent. */
+  context() {
+    return this.surface.nodes.map(seq => {
+      const { type, data } = this.log[seq]
+      const { content } = type === 'tool/result' ? this.resultOf(data.message) : data.message ?? data
+      const calls = content.filter(block => block.type === 'tool-call')
+      return { seq, type, content, calls, callId: data.message?.source.callId, text: content.map(block => block.text ?? '').join('') }
+    })
+  }
+
+  text() {
+    return this.context().map(message => message.text).join('\n')
+  }
+}
+
+class Pruner {
+  config = { thresholdChars: 8192, headChars: 4096, tailChars: 1024 }
+  stockRuns = 0
+
+  pruneContent(blocks) {
+    const points = blocks.flatMap(block => Array.from(block.text ?? ''))
+    if (points.length <= this.config.thresholdChars) return null
+    const kept = `${points.slice(0, this.config.headChars).join('')}[middle pruned]${points.slice(-this.config.tailChars).join('')}`
+    return [...text(kept), ...blocks.filter(block => block.type !== 'text')]
+  }
+
+  pruneSession() {
+    this.stockRuns++
+  }
+}
+
+/** Always over its threshold. It reports the configuration that its summary would use. */
+function engineFor(line, pruner) {
+  class Engine {
+    config = Object.freeze({ thresholdRatio: 0.8, retainTokens: 500, compactionRetries: 1, modelPolicies: [{ model: 'm', thresholdRatio: 0.5 }] })
+
+    async compactIfNeeded(agent) {
+      if (line === 'v02') return (this as any).compactPressure(agent)
+      pruner.pruneSession(agent.session)
+      return this.compactRegion()
+    }
+
+    compactRegion() {
+      return this.config
+    }
+  }
+  if (line === 'v02') {
+    Object.assign(Engine.prototype, {
+      async compactPressure(this: Engine, agent) {
+        pruner.pruneSession(agent.session)
+        return this.compactRegion()
+      },
+    })
+  }
+  return new Engine() as any
+}
+
+export async function startHost(line: typeof LINES[number] = 'rc8', { without = [] as string[], records = new Map() } = {}) {
+  const root: any = new Context()
+  const session = new Session(line)
+  const agent = { session }
+  const pruner = new Pruner()
+  const engine = engineFor(line, pruner)
+  const tools = new Map()
+  const services = {
+    agents: { get: id => id === 'live' ? agent : undefined },
+    agentPresets: { serviceFor: (_agent, name) => ({ compaction: engine, toolResultPruner: pruner })[name] },
+    sessions: { flush: async () => true },
+    sessionQuery: {
+      async readSurface(id) {
+        if (id !== 'cold') throw Object.assign(new Error('not found'), { code: 'SESSION_QUERY_SESSION_NOT_FOUND' })
+        return { events: session.surface.nodes.map(seq => session.log[seq]) }
+      },
+      listSessions: async () => Array.from({ length: 40 }, (_, index) => ({ header: { id: `s${index}`, origin: index === 1 ? 'subagent' : undefined } })),
+      readTitleSnapshots: async ids => ids.map(id => id === 's0' ? { status: 'rejected' } : { value: { title: { title: `Title ${id}` } } }),
+    },
+    tokenMeter: meter,
+    tools: { register: tool => tools.set(tool.name, tool) },
+  }
+  for (const [name, service] of Object.entries(services)) if (!without.includes(name)) root.provide(name, service)
+
+  const table = {
+    get: key => records.get(key),
+    entries: () => records.entries(),
+    put: async (key, value) => void records.set(key, structuredClone(value)),
+    delete: async key => void records.delete(key),
+  }
+  const warnings: string[] = []
+  let compaction!: ReturnType<typeof startCompaction>
+  const plugin = await root.plugin(ctx => {
+    compaction = startCompaction({ ...connectCompaction(ctx, line), warn: message => warnings.push(message) }, table)
+  })
+  await new Promise(resolve => setImmediate(resolve))
+
+  const ask = (endpoint, request = {}) => compaction.handlers[`compaction.${endpoint}`](request)
+  const draft = async (steps = {}, rest: any = {}) => {
+    const { settings } = await ask('settings')
+    const chosen = Object.entries(steps).map(([id, options]) => ({ id, enabled: true, options }))
+    const others = settings.steps.filter(step => !(step.id in steps)).map(step => ({ ...step, enabled: false }))
+    return { minSavingTokens: 0, ...rest, steps: [...chosen, ...others], automatic: { ...settings.automatic, ...rest.automatic } }
+  }
+  const preStep = () => root.waterfall('agent/pre-step', { agent }, () => {})
+
+  return {
+    root, session, agent, pruner, engine, compaction, table, records, warnings, ask, draft, preStep,
+    register: method => root.get('compactionMethods').register(method),
+    unload: () => plugin.dispose(),
+    restore: args => tools.get('restore_context').execute(args, { agent }),
+    instant: () => compaction.instant('live', PLAN_CALL),
+    /** Enables just these steps, in this order, with these options. */
+    async configure(steps, rest?) {
+      const saved = await ask('save', { settings: await draft(steps, rest) })
+      assert.deepEqual(saved.problems, undefined)
+    },
+    async automatic() {
+      await preStep()
+      return engine.compactIfNeeded(agent, 'pressure')
+    },
+  }
+}
+
+/** Joins the pages of one id. */
+export async function restoreWhole(host, id) {
+  let whole = ''
+  for (let page = 1; ; page++) {
+    const part = await host.restore({ id, page })
+    const footer = part.match(/\n\[[rc]\d+: page \d+ of (\d+)[^\]]*\]$/)
+    whole += footer ? part.slice(0, footer.index) : part
+    if (!footer || page === Number(footer[1])) return whole
+  }
+}
