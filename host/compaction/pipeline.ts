@@ -49,9 +49,9 @@ export function runSteps(history: History, steps: readonly Step[], recency: 'tur
     const savedSoFar = report.saved
     if (report.problem === null) {
       try {
-        const current = Object.freeze(slots.map(slot => slot.node))
+        const current = slots.map(slot => slot.node)
         const recall = method.recall?.(options) === true
-        const returned = method.plan(Object.freeze({ nodes: current, turn, trim: history.trim }), options)
+        const returned = method.plan({ nodes: [...current], turn, trim: history.trim }, options)
         if (returned instanceof Promise) refuseAsync(returned)
         // Text with no notice could be shortened for ever, so only an original may be replaced by it.
         const edits = editsOf(returned, current, recall)

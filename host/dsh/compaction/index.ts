@@ -48,8 +48,8 @@ const NEEDS: [CompactionUnavailable['feature'], keyof Services, string][] = [
 
 const SESSIONS_PER_PAGE = 30
 
-/** Cordis hands out a new proxy of a service each time. */
-const ORIGINAL = Symbol.for('cordis.original')
+/** Cordis hands out a new proxy of a service each time, and makes a new context for each call through it. */
+const unwrap = <T>(service: T): T => (service as Record<symbol, T> | undefined)?.[Symbol.for('cordis.original')] ?? service
 
 export function connectCompaction(context: Context, line: 'rc8' | 'v02'): CompactionPort {
   const ctx = context as unknown as Host
@@ -67,12 +67,13 @@ export function connectCompaction(context: Context, line: 'rc8' | 'v02'): Compac
   /** Each preset mounts its own engine and pruner. */
   function serviceOf<T>(agent: HostAgent, name: string): T | undefined {
     const presets = ctx.get('agentPresets') as Services['agentPresets'] | undefined
-    const service = (presets?.serviceFor(agent, name) ?? ctx.get(name)) as { [ORIGINAL]?: T } | undefined
-    return service?.[ORIGINAL] ?? service as T | undefined
+    return unwrap(presets?.serviceFor(agent, name) ?? ctx.get(name)) as T | undefined
   }
 
+  const meteredLog = () => openLog(dialect, unwrap(need('tokenMeter')))
+
   function open(session: HostSession, pruner: Pruner | Error): LiveSession {
-    const log = openLog(dialect, need('tokenMeter'))
+    const log = meteredLog()
     return {
       history: () => log.live(session, trimWith(pruner)),
       write: writes => log.write(session, writes),
@@ -108,7 +109,7 @@ export function connectCompaction(context: Context, line: 'rc8' | 'v02'): Compac
       const { events } = await need('sessionQuery').readSurface(sessionId).catch((error: { code?: string }) => {
         throw error.code === 'SESSION_QUERY_SESSION_NOT_FOUND' ? new Refusal('session-not-found') : error
       })
-      return openLog(dialect, need('tokenMeter')).stored(events, trimWith(await (stockPruner ??= loadStockPruner())))
+      return meteredLog().stored(events, trimWith(await (stockPruner ??= loadStockPruner())))
     },
 
     async sessions(offset) {

@@ -1,0 +1,3 @@
+- insert:
+    - id: bench-compaction
+      name: bench-compaction
