@@ -7,6 +7,7 @@ import type { ClientContext, Observable, WebAdapter, WebPort } from '../port.ts'
 import { fillSlot } from '../slots.ts'
 import { sessionEntries } from './entries.tsx'
 import { PanelPage } from './PanelPage.tsx'
+import { statusesOf, waitingReview } from './status.ts'
 
 /** The key of our page under Plugins. */
 const PACKAGE = 'dsh-great-plan'
@@ -41,6 +42,10 @@ function createPort(ctx: ClientContext): WebPort {
     // The selection is an event in the session's log, which the composer follows.
     refreshModel: () => Promise.resolve(),
 
+    async dismissReview(sessionId) {
+      await waitingReview(statusesOf(ctx), sessionId)?.dismiss()
+    },
+
     addEntries(entries) {
       const { CardSeat, HeaderSeat } = sessionEntries(entries)
       fillSlot(ctx, 'conversation.plan-review.actions', { id: ROUTE, order: 30 }, CardSeat)
@@ -58,7 +63,7 @@ function createPort(ctx: ClientContext): WebPort {
 }
 
 export const v02: WebAdapter = {
-  services: [...COMMON_SERVICES, 'uiWorkspace'],
+  services: [...COMMON_SERVICES, 'uiSession', 'uiWorkspace'],
   recognizes: ctx => 'retain' in (ctx.get('sessions') as object) && 'openSession' in (ctx.get('uiWorkspace') as object),
   createPort,
 }

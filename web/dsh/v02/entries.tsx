@@ -1,6 +1,7 @@
 /** The 0.2.x review card has a slot. The header learns from our seat in it whether that card is the one on show. */
 import { useLayoutEffect, useSyncExternalStore } from 'react'
 import type { WebPort } from '../port.ts'
+import { type Statuses, waitingReview } from './status.ts'
 
 interface CardSeatProps {
   sessionId: string
@@ -8,19 +9,9 @@ interface CardSeatProps {
   requestKey: string
 }
 
-interface Status {
-  running: boolean | undefined
-  pendingInteraction: { kind: string; key: string; questions: readonly { intent?: { callId?: string } }[] } | undefined
-}
-
 interface HeaderSeatProps {
   sessionId: string
-  useSessionStatus<T>(selector: (statuses: ReadonlyMap<string, Status>) => T): T
-}
-
-/** Another plugin can ask for a review too. Only `exit_plan_mode` names a call, and only those plans are ours to run. */
-function reviewKeyOf(pending: Status['pendingInteraction']) {
-  return pending?.kind === 'plan-review' && pending.questions[0]?.intent?.callId !== undefined ? pending.key : undefined
+  useSessionStatus<T>(selector: (statuses: Statuses) => T): T
 }
 
 export function sessionEntries({ Card, Header }: Parameters<WebPort['addEntries']>[0]) {
@@ -45,7 +36,7 @@ export function sessionEntries({ Card, Header }: Parameters<WebPort['addEntries'
   }
 
   function HeaderSeat({ sessionId, useSessionStatus }: HeaderSeatProps) {
-    const reviewKey = useSessionStatus(statuses => reviewKeyOf(statuses.get(sessionId)?.pendingInteraction))
+    const reviewKey = useSessionStatus(statuses => waitingReview(statuses, sessionId)?.key)
     const running = useSessionStatus(statuses => statuses.get(sessionId)?.running === true)
     const cardReplaced = useSyncExternalStore(
       subscribe,
