@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto'
+import { ForwardedQuestions } from './forwarded-questions.ts'
 
 export interface Question {
   rpcId: string
@@ -12,6 +13,7 @@ export class Api {
   /** Set on 0.2.x, which trades the launch token in its URL for a cookie. */
   readonly cookie: string | undefined
   #questions: Map<string, Question> | undefined
+  #forwarded: ForwardedQuestions | undefined
 
   constructor(origin: string, cookie?: string) {
     this.origin = origin
@@ -43,12 +45,15 @@ export class Api {
   call(method: string, payload: object = {}): Promise<any> {
     if (!this.cookie) return this.rpc('/api', method, payload)
     const request = method === 'session.prompt' ? { requestId: randomUUID(), ...payload } : payload
-    return this.rpc('/api', method.replace('.', '/'), { args: { request } })
+    // Arguments go by the name of the host method's parameter.
+    const args = { [method === 'session.list' ? '_request' : 'request']: request }
+    return this.rpc('/api', method.replace('.', '/'), { args })
   }
 
   /** Runs a slash command. Resolves with `{kind, text}`, or undefined if there is no such command. */
   async command(sessionId: string, line: string, images: object[] = []): Promise<any> {
-    const args = { agentId: sessionId, line, [this.cookie ? 'attachments' : 'images']: images }
+    const attached = this.cookie ? { submittedAttachments: images.map(image => ({ type: 'image', ...image })) } : { images }
+    const args = { agentId: sessionId, line, ...attached }
     return (await this.rpc('/api', 'commands/execute', { args }))?.result
   }
 
@@ -66,6 +71,7 @@ export class Api {
 
   /** The questions that wait for the user, plan reviews included. They arrive shortly after the first call. */
   questions(): Question[] {
+    if (this.cookie) return (this.#forwarded ??= new ForwardedQuestions(this.origin, this.cookie, this)).waiting()
     if (!this.#questions) {
       const questions = this.#questions = new Map()
       new WebSocket(`${this.origin.replace('http', 'ws')}/api/events.mux`).addEventListener('message', ({ data }) => {
@@ -79,6 +85,7 @@ export class Api {
 
   /** Answers as the native card does, or dismisses if there is no answer. Resolves with whether this came first. */
   async respond({ rpcId, sessionId, questions }: Question, answer?: { selected: string[], custom?: string }) {
+    if (this.#forwarded) return this.#forwarded.respond(rpcId, answer && questions.map(({ id }) => ({ id, ...answer })))
     const result = answer
       ? { ok: true, value: { sessionId, answer: { answers: questions.map(({ id }) => ({ id, ...answer })) } } }
       : { ok: false, error: { code: 'cancelled', message: 'dismissed', details: {} } }

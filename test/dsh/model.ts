@@ -5,6 +5,7 @@ import type { AddressInfo } from 'node:net'
 import { json } from 'node:stream/consumers'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { chatWire } from './chat-wire.ts'
+import { messagesWire } from './messages-wire.ts'
 import { until } from './until.ts'
 
 export interface Call {
@@ -70,7 +71,7 @@ export interface Wire {
 
 export type Filter = Partial<Pick<ModelRequest, 'kind' | 'sessionId' | 'planMode' | 'model'>>
 
-const WIRES = [chatWire]
+const WIRES = [chatWire, messagesWire]
 
 const tokensOf = (text: string) => Math.ceil(text.length / 4)
 
