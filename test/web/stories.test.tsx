@@ -1,0 +1,32 @@
+import { composeStories, setProjectAnnotations } from '@storybook/react-vite'
+import axe from 'axe-core'
+import { afterEach, describe, expect, test, vi } from 'vitest'
+import preview from '../../.storybook/preview.tsx'
+import en from '../../locale/en.json'
+
+setProjectAnnotations(preview)
+
+const modules = import.meta.glob('../../web/**/*.stories.tsx', { eager: true })
+
+// jsdom has no colours, and a story is not a whole page. The browser tests check both.
+const rules = { 'color-contrast': { enabled: false }, 'region': { enabled: false } }
+const UNWORDED = new RegExp(`\\b(${[...Object.keys(en), 'compaction'].join('|')})\\.[a-z][\\w-]{3,}|\\{\\{\\w+[,}]|NaN|undefined`)
+
+afterEach(() => vi.restoreAllMocks())
+
+describe.each(['en', 'zh'])('in %s', language => {
+  describe.each(Object.keys(modules))('%s', path => {
+    test.each(Object.entries(composeStories(modules[path])))('%s is worded and accessible', async (_name, story) => {
+      const complaints = vi.spyOn(console, 'error')
+      await story.run({ globals: { language, theme: 'light' } })
+      // The stand-in host answers at once, but each answer can lead to one more request.
+      for (let round = 0; round < 4; round++) await new Promise(resolve => setTimeout(resolve))
+
+      expect(document.documentElement.lang).toBe(language)
+      expect(document.body.textContent).not.toMatch(UNWORDED)
+      const { violations } = await axe.run(document.body, { rules })
+      expect(violations.flatMap(({ id, nodes }) => nodes.map(node => `${id}: ${node.html}`))).toEqual([])
+      expect(complaints.mock.calls).toEqual([])
+    })
+  })
+})

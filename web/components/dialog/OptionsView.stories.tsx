@@ -1,0 +1,34 @@
+import type { Meta, StoryObj } from '@storybook/react-vite'
+import { fn } from 'storybook/test'
+import * as fixtures from '../../../test/web/fixtures.ts'
+import { OptionsView } from './OptionsView.tsx'
+
+const meta = {
+  component: OptionsView,
+  args: {
+    data: fixtures.dialogData(),
+    catalog: fixtures.catalog,
+    model: fixtures.flash,
+    draft: { model: fixtures.currentModel, mode: 'summary', fresh: {}, remember: false, note: '' },
+    estimate: fixtures.estimate,
+    notices: null,
+    blocked: false,
+    starting: false,
+    onChange: fn(),
+    onChoose: fn(),
+    onBackToEditing: fn(),
+  },
+} satisfies Meta<typeof OptionsView>
+
+export default meta
+type Story = StoryObj<typeof meta>
+
+export const Ready: Story = {}
+export const Starting: Story = { args: { starting: true } }
+export const EstimateFailed: Story = { args: { estimate: null, estimateProblem: { code: 'internal' } } }
+export const Remembered: Story = {
+  args: { data: fixtures.dialogData({ remembered: { choices: fixtures.choices, gone: [] } }) },
+}
+export const RememberedButGone: Story = {
+  args: { data: fixtures.dialogData({ remembered: { choices: fixtures.choices, gone: ['model', 'preset'] } }) },
+}

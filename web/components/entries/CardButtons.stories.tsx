@@ -1,0 +1,16 @@
+import type { Meta, StoryObj } from '@storybook/react-vite'
+import { fn } from 'storybook/test'
+import { CardButtons } from './CardButtons.tsx'
+
+const meta = {
+  component: CardButtons,
+  args: { onOpen: fn() },
+} satisfies Meta<typeof CardButtons>
+
+export default meta
+type Story = StoryObj<typeof meta>
+
+export const Usual: Story = {}
+export const WithOneClick: Story = { args: { oneClick: { disabled: false, onApprove: fn() } } }
+export const Approving: Story = { args: { oneClick: { disabled: true, onApprove: fn() } } }
+export const InASmallStrip: Story = { args: { ...WithOneClick.args, compact: true } }

@@ -1,0 +1,36 @@
+import type { Meta, StoryObj } from '@storybook/react-vite'
+import { fn } from 'storybook/test'
+import * as fixtures from '../../../test/web/fixtures.ts'
+import { ResultCard } from './ResultCard.tsx'
+
+const { review, title } = fixtures
+const started = { kind: 'started', review, title, model: fixtures.currentModel, request: 'request-1' } as const
+
+const meta = {
+  component: ResultCard,
+  args: { sessionId: 'source', card: null, onOpenSession: fn(), onOpenDialog: fn() },
+} satisfies Meta<typeof ResultCard>
+
+export default meta
+type Story = StoryObj<typeof meta>
+
+export const Running: Story = {}
+export const StartedFresh: Story = { args: { card: { ...started, route: 'fresh', sessionId: 'target' } } }
+export const StartedInPlace: Story = { args: { card: { ...started, route: 'in-place', sessionId: 'source' } } }
+export const StartedAfterCompaction: Story = { args: { card: { ...started, route: 'compact', sessionId: 'source' } } }
+export const LinkBroken: Story = { args: { ...StartedFresh.args, problem: { code: 'session-not-opened' } } }
+export const Received: Story = {
+  args: { sessionId: 'target', card: { kind: 'received', review, title, sessionId: 'target', planAt: [0, 1] } },
+}
+export const Stalled: Story = { args: { card: { kind: 'stalled', review, title, failure: { code: 'create-failed' } } } }
+export const Released: Story = { args: { card: { kind: 'released' } } }
+export const LatestPlan: Story = { args: { card: { kind: 'open', review, title } } }
+export const Compacted: Story = {
+  args: { card: { kind: 'compacted', mode: 'summary', before: 84_210, after: 12_040 } },
+}
+export const ExecutedWithWarning: Story = {
+  args: { card: { kind: 'executed', sessionId: 'target', warnings: [{ code: 'goal-failed' }] } },
+}
+export const Refused: Story = {
+  args: { card: { kind: 'failed', failure: { code: 'already-handled', sessionId: 'target' } } },
+}

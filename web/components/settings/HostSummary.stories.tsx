@@ -1,0 +1,19 @@
+import type { Meta, StoryObj } from '@storybook/react-vite'
+import * as fixtures from '../../../test/web/fixtures.ts'
+import { HostSummary } from './HostSummary.tsx'
+
+const { host } = fixtures.settingsPage()
+
+const meta = {
+  component: HostSummary,
+  args: { host },
+} satisfies Meta<typeof HostSummary>
+
+export default meta
+type Story = StoryObj<typeof meta>
+
+export const Complete: Story = {}
+export const Newer: Story = { args: { host: { ...host, line: 'v02', dshVersion: '0.2.2' } } }
+export const Unknown: Story = {
+  args: { host: { ...host, line: 'unknown', dshVersion: null, unavailable: [{ feature: 'fresh', missing: 'sessionController' }] } },
+}
