@@ -2,8 +2,9 @@ import '@testing-library/jest-dom/vitest'
 import { cleanup, configure } from '@testing-library/react'
 import { afterEach } from 'vitest'
 
-// jsdom lays nothing out, and so lacks these.
+// jsdom lays nothing out and draws nothing, and so lacks these.
 Element.prototype.scrollIntoView = () => {}
+HTMLCanvasElement.prototype.getContext = () => null
 globalThis.ResizeObserver = class {
   observe() {}
   unobserve() {}

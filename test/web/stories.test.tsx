@@ -23,6 +23,7 @@ describe.each(['en', 'zh'])('in %s', language => {
       for (let round = 0; round < 4; round++) await new Promise(resolve => setTimeout(resolve))
 
       expect(document.documentElement.lang).toBe(language)
+      expect(document.body.querySelector('div *')).not.toBeNull()
       expect(document.body.textContent).not.toMatch(UNWORDED)
       const { violations } = await axe.run(document.body, { rules })
       expect(violations.flatMap(({ id, nodes }) => nodes.map(node => `${id}: ${node.html}`))).toEqual([])
