@@ -28,11 +28,14 @@ export function advise({ tokens, contextWindow, modelChanged, imagesInTheWay }: 
   const { 'in-place': inPlace, compact, fresh } = tokens
   if (imagesInTheWay && fresh !== null) return { route: 'fresh', reason: 'images' }
 
-  const roomy = (contextWindow ?? COMMON_WINDOW) * ROOMY_SHARE
+  const window = contextWindow ?? COMMON_WINDOW
+  const roomy = window * ROOMY_SHARE
   const coldCache = modelChanged && inPlace > COLD_READ_TOKENS
   if (inPlace <= roomy && !coldCache) return { route: 'in-place', reason: 'roomy' }
 
-  const helps = (after: number | null): after is number => after !== null && after <= inPlace * WORTHWHILE_SHARE
+  const onlyOthersFit = inPlace > window && Math.min(compact ?? Infinity, fresh ?? Infinity) <= window
+  const worthwhile = onlyOthersFit ? window : inPlace * WORTHWHILE_SHARE
+  const helps = (after: number | null): after is number => after !== null && after <= worthwhile
   const reason = inPlace > roomy ? 'crowded' : 'coldCache'
   if (helps(compact) && (compact <= roomy || !helps(fresh))) return { route: 'compact', reason }
   if (helps(fresh)) return { route: 'fresh', reason: reason === 'crowded' ? 'stillCrowded' : reason }

@@ -1,0 +1,280 @@
+import { act, fireEvent, screen, waitFor, within } from '@testing-library/react'
+import { describe, expect, test, vi } from 'vitest'
+import { refreshSession } from '../../web/hooks/queries.ts'
+import { CardEntry } from '../../web/slots/CardEntry.tsx'
+import { ExecutionDialog } from '../../web/slots/ExecutionDialog.tsx'
+import * as fixtures from './fixtures.ts'
+import { renderWithHost } from './render.tsx'
+import { never, refuse } from './stage.ts'
+
+const { review, currentModel } = fixtures
+const button = name => screen.getByRole('button', { name })
+const note = () => screen.getByRole('textbox', { name: 'Note for the executor' })
+const closed = () => waitFor(() => expect(screen.queryByRole('dialog')).toBeNull())
+const about = overrides => ({ dialog: () => fixtures.dialogData(overrides) })
+
+async function open(replies = {}, options = {}) {
+  const view = renderWithHost(<><CardEntry sessionId="source" /><ExecutionDialog /></>, { replies, ...options })
+  await view.user.click(button('Execution options'))
+  await screen.findByRole('button', { name: /^Plan: / })
+  return view
+}
+
+async function confirmFresh(user) {
+  await waitFor(() => expect(button('Start fresh and execute')).toBeEnabled())
+  await user.click(button('Start fresh and execute'))
+}
+
+describe('choosing', () => {
+  test('executes in place on the chosen model, effort and note, then shows that model', async () => {
+    const { user, requests } = await open()
+    expect(screen.getByRole('option', { checked: true })).toHaveTextContent('DeepSeek-V4-Flash')
+    await user.click(screen.getByRole('option', { name: 'DeepSeek-V4-Pro' }))
+    await user.selectOptions(screen.getByLabelText('Effort'), 'Max')
+    await user.type(note(), '跳过 step 3')
+    await user.click(button('Execute plan'))
+    await closed()
+    const model = { provider: 'deepseek', model: 'deepseek-v4-pro', effort: 'max' }
+    expect(requests('execute')).toEqual([{ route: 'in-place', review, model, note: '跳过 step 3', language: 'en' }])
+    expect(requests('refreshModel')).toEqual(['source'])
+    expect(localStorage).toHaveLength(0)
+  })
+
+  test('picks a model by keyboard, dropping an effort that it lacks, and executes nothing by that', async () => {
+    const { user, requests } = await open()
+    await user.type(screen.getByRole('combobox', { name: 'Search models' }), ' ＡＣＭＥ {Enter}')
+    expect(within(screen.getByRole('listbox')).getAllByRole('option')).toEqual([screen.getByRole('option', { checked: true })])
+    expect(screen.getByLabelText('Effort')).toHaveDisplayValue('Provider default')
+    expect(screen.getByText(/The history does not fit Acme Small/)).toBeVisible()
+    expect(requests('execute')).toEqual([])
+  })
+
+  test('keeps a composer model that the catalog does not list', async () => {
+    const model = { provider: 'local', model: 'llama', effort: 'deep' }
+    const { user, requests } = await open(about({ currentModel: model, initial: { ...fixtures.choices, model } }))
+    expect(screen.getByRole('option', { checked: true })).toHaveTextContent('llama')
+    await user.click(button('Execute plan'))
+    expect(requests('execute')).toMatchObject([{ model }])
+  })
+
+  test('remembers choices only when asked, and never a permission', async () => {
+    const { user, requests } = await open()
+    await user.click(screen.getByRole('checkbox', { name: 'Use these choices next time' }))
+    await user.click(screen.getByRole('radio', { name: 'Instant' }))
+    expect(await screen.findByText(/84,210 → 21,480 tokens/)).toBeVisible()
+    await user.click(button('Start fresh and execute…'))
+    await user.selectOptions(screen.getByLabelText('Permission'), 'Full access')
+    await confirmFresh(user)
+    expect(requests('execute')[0].remember).toEqual({ model: currentModel, preset: 'standard', compactionMode: 'instant' })
+  })
+
+  test('closing changes nothing, returns the focus, and keeps the note for next time', async () => {
+    const { user, requests, unmount } = await open()
+    await user.type(note(), 'Skip step 3{Escape}')
+    await closed()
+    await waitFor(() => expect(button('Execution options')).toHaveFocus())
+    expect([...requests('execute'), ...requests('cancel'), ...requests('dismissReview')]).toEqual([])
+    unmount()
+    await open()
+    expect(note()).toHaveValue('Skip step 3')
+  })
+
+  test('a note past the limit is kept whole and blocks every route', async () => {
+    await open()
+    fireEvent.change(note(), { target: { value: '🙂'.repeat(16_001) } })
+    expect(screen.getByRole('alert')).toHaveTextContent('16,001 characters; the limit is 16,000')
+    for (const name of ['Execute plan', 'Compact and execute', 'Start fresh and execute…']) expect(button(name)).toBeDisabled()
+    fireEvent.change(note(), { target: { value: '🙂'.repeat(16_000) } })
+    expect(button('Execute plan')).toBeEnabled()
+  })
+
+  test('Back to editing is the native discuss action', async () => {
+    const { user, requests } = await open()
+    await user.click(button('Back to editing'))
+    await closed()
+    expect(requests('dismissReview')).toEqual(['source'])
+  })
+
+  test('follows a change of language while open, and asks for the message in it', async () => {
+    const { user, requests, shared } = await open()
+    await act(() => shared.i18n.changeLanguage('zh-Hans'))
+    await user.click(within(screen.getByRole('dialog', { name: '执行选项' })).getByRole('button', { name: '在新会话中执行…' }))
+    await screen.findByRole('region', { name: '首条消息' })
+    expect(requests('preview')).toMatchObject([{ language: 'zh' }])
+  })
+})
+
+describe('nothing by accident', () => {
+  test('opening focuses no control', async () => {
+    const { user, requests } = await open()
+    expect(screen.getByRole('dialog')).toContainElement(document.activeElement)
+    expect(document.activeElement.tagName).toBe('DIV')
+    await user.keyboard('{Enter} ')
+    expect(requests('execute')).toEqual([])
+  })
+
+  test.each([{ repeat: true }, { isComposing: true }, { keyCode: 229 }])('a key with %o neither closes nor presses', async how => {
+    await open()
+    fireEvent.keyDown(note(), { key: 'Escape', ...how })
+    expect(screen.getByRole('dialog')).toBeVisible()
+    const defaultAllowed = fireEvent.keyDown(button('Execute plan'), { key: 'Enter', ...how })
+    expect(defaultAllowed).toBe(false)
+  })
+
+  test('the second half of a double click elsewhere does nothing', async () => {
+    const { user, requests } = await open()
+    fireEvent.click(button('Execute plan'), { detail: 2 })
+    fireEvent.mouseDown(screen.getByRole('dialog').parentElement, { detail: 2 })
+    await user.click(note())
+    expect(requests('execute')).toEqual([])
+    fireEvent.mouseDown(screen.getByRole('dialog').parentElement, { detail: 1 })
+    await closed()
+  })
+
+  test('a plan that is replaced while the dialog is open must be accepted first', async () => {
+    const newer = { ...review, callId: 'call-2' }
+    const dialog = vi.fn().mockReturnValueOnce(fixtures.dialogData()).mockReturnValue(fixtures.dialogData({ review: newer }))
+    const { user, requests, shared } = await open({ dialog })
+    await act(() => refreshSession(shared.queryClient, 'source'))
+    expect(await screen.findByRole('alert')).toHaveTextContent('The plan changed')
+    expect(button('Execute plan')).toBeDisabled()
+    await user.click(button('Continue with the new plan'))
+    await user.click(button('Execute plan'))
+    expect(requests('execute')).toMatchObject([{ review: newer }])
+  })
+})
+
+describe('compaction', () => {
+  async function failSummary() {
+    const execute = vi.fn().mockImplementationOnce(refuse({ code: 'summary-failed', detail: 'HTTP 429' })).mockImplementation(never)
+    const view = await open({ execute })
+    await view.user.type(note(), 'Be quick')
+    await view.user.click(button('Compact and execute'))
+    expect(await screen.findByRole('alert')).toHaveTextContent('HTTP 429')
+    return view
+  }
+
+  test.each([
+    ['Retry compaction', { route: 'compact', mode: 'summary' }],
+    ['Use Instant instead', { route: 'compact', mode: 'instant' }],
+    ['Execute anyway', { route: 'in-place' }],
+  ])('after a failure, %s keeps the other choices', async (name, way) => {
+    const { user, requests } = await failSummary()
+    await user.click(button(name))
+    expect(requests('execute')[1]).toEqual({ ...way, review, model: currentModel, note: 'Be quick', language: 'en' })
+  })
+
+  test('after a failure, Cancel closes and runs nothing', async () => {
+    const { user, requests } = await failSummary()
+    await user.click(button('Cancel'))
+    await closed()
+    expect(requests('execute')).toHaveLength(1)
+  })
+
+  test('closing cancels by a request of its own, and the dialog stays closed', async () => {
+    const { promise, resolve } = Promise.withResolvers()
+    const { user, requests, shared } = await open({
+      execute: () => promise.then(refuse({ code: 'compaction-cancelled' })),
+      cancel: () => (resolve(), { cancelled: true }),
+    })
+    await user.click(button('Compact and execute'))
+    await screen.findByText('Compacting…')
+    await user.keyboard('{Escape}')
+    await waitFor(() => expect(shared.queryClient.isMutating()).toBe(0))
+    expect(requests('cancel')).toEqual([{ review }])
+    expect(screen.queryByRole('dialog')).toBeNull()
+  })
+})
+
+describe('a fresh session', () => {
+  test('sends the options and digest of the message on screen, and opens the target', async () => {
+    const { user, requests } = await open()
+    await user.click(button('Start fresh and execute…'))
+    await user.selectOptions(screen.getByLabelText('Agent preset'), 'Minimal mode')
+    await user.click(await screen.findByRole('switch', { name: 'Runtime context' }))
+    await user.click(screen.getByRole('checkbox', { name: 'What does this repository do?' }))
+    fireEvent.change(note(), { target: { value: '<b>{{x}}</b>' } })
+    expect(button('Start fresh and execute')).toBeDisabled()
+    await waitFor(() => expect(button('Start fresh and execute')).toBeEnabled())
+
+    const asked = requests('preview').at(-1)
+    const shown = fixtures.preview(asked)
+    expect(asked.options).toMatchObject({ preset: 'minimal', includeRuntimeContext: false, earlier: ['e2', 'e1'] })
+    expect(screen.getByRole('region', { name: 'First message' }).textContent).toBe(shown.parts.map(({ text }) => text).join('\n\n'))
+    await user.click(button('Copy message'))
+    expect(await navigator.clipboard.readText()).toBe(screen.getByRole('region', { name: 'First message' }).textContent)
+
+    await confirmFresh(user)
+    await closed()
+    expect(requests('execute')).toEqual([{ ...asked, route: 'fresh', model: currentModel, shown: shown.shown }])
+    expect(requests('openSession')).toEqual(['target'])
+  })
+
+  test('shows the new preview when the host refuses a stale one', async () => {
+    const preview = vi.fn(request => fixtures.preview(request))
+    const execute = () => {
+      preview.mockImplementation(request => fixtures.preview({ ...request, note: 'queued meanwhile' }))
+      refuse({ code: 'preview-changed' })()
+    }
+    const { user } = await open({ preview, execute })
+    await user.click(button('Start fresh and execute…'))
+    await confirmFresh(user)
+    expect(await screen.findByRole('alert')).toHaveTextContent('nothing was sent')
+    expect(screen.getByRole('region', { name: 'First message' })).toHaveTextContent('queued meanwhile')
+  })
+
+  test('images block a text-only model until they are left out', async () => {
+    const { user, requests } = await open({ preview: request => fixtures.preview(request, { images: [{ id: 'i', name: 'error.png' }] }) })
+    await user.click(button('Start fresh and execute…'))
+    await screen.findByRole('img', { name: 'error.png' })
+    expect(button('Start fresh and execute')).toBeDisabled()
+    await user.click(button('Leave the images out'))
+    await confirmFresh(user)
+    expect(requests('execute')).toMatchObject([{ options: { includeImages: false } }])
+  })
+
+  test('a hand-off that stalls offers Retry, even if the dialog was closed meanwhile', async () => {
+    const failure = { code: 'create-failed', retryable: true }
+    const dialog = vi.fn(() => fixtures.dialogData())
+    const { promise, resolve } = Promise.withResolvers()
+    const { user, requests } = await open({ dialog, execute: () => promise.then(refuse(failure)) })
+    await user.click(button('Start fresh and execute…'))
+    await confirmFresh(user)
+    await user.click(button('Close'))
+    dialog.mockReturnValue(fixtures.dialogData({ standing: { state: 'stalled', failure } }))
+    resolve()
+    await user.click(await screen.findByRole('button', { name: 'Retry' }))
+    await closed()
+    expect(requests('retry')).toEqual([{ review }])
+    expect(requests('openSession')).toEqual(['target'])
+  })
+
+  test('says that the plan did start when only a side step failed', async () => {
+    const execute = () => ({ route: 'fresh', sessionId: 'target', warnings: [{ code: 'goal-failed' }] })
+    const { user } = await open({ execute }, { services: { openSession: () => Promise.reject(new Error('not listed')) } })
+    await user.click(button('Start fresh and execute…'))
+    await confirmFresh(user)
+    await screen.findByText('The plan was started in another session')
+    expect([...document.querySelectorAll('[data-code]')].map(node => node.dataset.code)).toEqual(['goal-failed', 'session-not-opened'])
+  })
+})
+
+test('the loser of a race is told where the plan runs', async () => {
+  const dialog = vi.fn().mockReturnValueOnce(fixtures.dialogData())
+    .mockReturnValue(fixtures.dialogData({ standing: { state: 'executed', sessionId: 'target' } }))
+  const { user, requests } = await open({ dialog, execute: refuse({ code: 'already-handled', sessionId: 'target' }) })
+  await user.click(button('Execute plan'))
+  expect(await screen.findByRole('alert')).toHaveTextContent('already handled')
+  await user.click(button('Open the executing session'))
+  await closed()
+  expect(requests('openSession')).toEqual(['target'])
+})
+
+test('a lost connection keeps the choices and the note', async () => {
+  const { user } = await open({ execute: () => Promise.reject(new Error('Failed to fetch')) })
+  await user.type(note(), 'Be quick')
+  await user.click(button('Execute plan'))
+  expect(await screen.findByRole('alert')).toHaveTextContent('DSH did not answer')
+  await waitFor(() => expect(button('Execute plan')).toBeEnabled())
+  expect(note()).toHaveValue('Be quick')
+})

@@ -1,0 +1,21 @@
+import { expect, test } from 'vitest'
+import { ERROR_CODES } from '../../host/contract.ts'
+import en from '../../locale/en.json'
+import zh from '../../locale/zh.json'
+
+const flatten = (node, path = '') =>
+  typeof node === 'string' ? [[path, node]] : Object.entries(node).flatMap(([key, child]) => flatten(child, `${path}/${key}`))
+
+const placeholders = copy => Object.fromEntries(flatten(copy).map(([key, text]) => [key, text.match(/\{\{.*?\}\}/g)?.toSorted()]))
+
+test('both languages have the same keys, with the same placeholders', () => {
+  expect(placeholders(zh)).toStrictEqual(placeholders(en))
+})
+
+test('every error code is worded', () => {
+  expect(Object.keys(en.errors)).toEqual(expect.arrayContaining([...ERROR_CODES]))
+})
+
+test('only the product name is left in English', () => {
+  expect(flatten(zh).filter(([, text]) => !/\p{Script=Han}|\{\{/u.test(text))).toEqual([['/meta/title', 'Great Plan']])
+})

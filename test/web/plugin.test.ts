@@ -1,0 +1,34 @@
+import { Context } from '@deepseek-ai/cordis'
+import { expect, test, vi } from 'vitest'
+import * as plugin from '../../web/index.tsx'
+
+async function load(services) {
+  const ctx = new Context()
+  for (const [name, service] of Object.entries(services)) ctx.provide(name, service)
+  const fiber = await ctx.plugin(plugin)
+  // Lets the child scopes start.
+  await new Promise(resolve => setTimeout(resolve))
+  return fiber
+}
+
+const locale = { getLocale: () => ({ active: 'en' }), subscribe: () => () => {} }
+const styles = () => document.head.querySelectorAll('style').length
+
+test('on an unknown host it starts and touches nothing', async () => {
+  const slots = { inject: vi.fn() }
+  const before = styles()
+  await load({})
+  await load({ slots, locale, connection: {}, sessions: {} })
+  expect(slots.inject).not.toHaveBeenCalled()
+  expect(styles()).toBe(before)
+})
+
+test('on a known host it fills its slots, and takes its styles away when unloaded', async () => {
+  const slots = { inject: vi.fn() }
+  const before = styles()
+  const fiber = await load({ slots, locale, connection: {}, sessions: { open() {}, list: {} } })
+  expect(slots.inject).toHaveBeenCalledWith('shell.overlay', expect.any(Function))
+  expect(styles()).toBe(before + 1)
+  await fiber.dispose()
+  expect(styles()).toBe(before)
+})
