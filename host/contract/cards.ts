@@ -1,5 +1,5 @@
 import type { Failure } from './errors.ts'
-import type { ModelChoice, ReviewRef } from './requests.ts'
+import type { Language, ModelChoice, ReviewRef } from './requests.ts'
 import type { Route } from './results.ts'
 import type { CompactionMode } from './settings.ts'
 
@@ -12,12 +12,21 @@ export const COMMANDS = {
   link: 'great-plan-link',
 } as const
 
+interface Start {
+  review: ReviewRef
+  title: string
+  /** Where the plan runs. */
+  sessionId: string
+  note: string
+  language: Language
+}
+
 /** A command result. Cards stay in session logs for good, so a field is never removed or given a new meaning. */
 export type Card =
-  /** In the source: the plan runs in `sessionId`, which is the source itself unless the route is fresh. */
-  | { kind: 'started', review: ReviewRef, title: string, route: Route, sessionId: string, model: ModelChoice, request: string }
+  /** In the source. `request` is the digest of the request that started the plan. */
+  | Start & { kind: 'started', route: Route, model: ModelChoice, request: string }
   /** In a fresh session: it came from `review.sessionId`. `planAt` is the plan's span in the first message. */
-  | { kind: 'received', review: ReviewRef, title: string, sessionId: string, planAt: [start: number, end: number] }
+  | Start & { kind: 'received', deliveryId: string, planAt: [start: number, end: number] }
   /** In the source: approved but not started. Retry applies only while the status still says so. */
   | { kind: 'stalled', review: ReviewRef, title: string, failure: Failure }
   | { kind: 'released' }

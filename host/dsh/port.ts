@@ -132,7 +132,7 @@ export interface Session {
   contextSize(plan: PlanEntry): Promise<ContextSize>
   /** Tokens that a new session here, with this preset, spends before its first message. */
   startingTokens(preset: string | null): Promise<number>
-  /** Whether the model's context still holds this plan verbatim. */
+  /** Whether the next request will hold this plan verbatim. */
   holdsPlan(plan: Pick<PlanEntry, 'plan'> & Partial<PlanEntry>): boolean
   /** Appends plugin-sourced context. Only legal from an `afterCompaction` listener. */
   remind(text: string, summary: string): void
@@ -163,7 +163,7 @@ export interface Dsh {
   unavailable(): Unavailable[]
   /** Revives the session if it is cold, which starts nothing. Undefined only if it surely is no top-level session. */
   open(sessionId: string): Promise<Session | undefined>
-  /** Creates a blank session under an unused id. The host may pick another id; the result has the real one. */
+  /** Creates a blank session, or adopts the blank one with this id. The host may pick another id: use the result's. */
   create(request: { sessionId: string, location: Location, preset: string | null }): Promise<Session>
   catalog(): Promise<Catalog>
   presets(): Promise<Preset[]>
@@ -174,7 +174,6 @@ export interface Dsh {
   readImage(image: Image): Promise<{ mediaType: string, data: string }>
   /** The tokens of a user message with this text. */
   countTokens(text: string): number
-  openTables(): Promise<Tables>
   /** Serves these endpoints behind DSH's fence. `handle` never rejects, and outlives a dropped connection. */
   serve(endpoints: readonly string[], handle: (endpoint: string, payload: unknown) => Promise<unknown>): void
   addCommand(command: Command): void

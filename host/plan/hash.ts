@@ -1,0 +1,9 @@
+import { createHash } from 'node:crypto'
+
+export function sha256(text: string): string {
+  return createHash('sha256').update(text).digest('hex')
+}
+
+export function digestOf(value: unknown): string {
+  return sha256(JSON.stringify(value))
+}

@@ -1,0 +1,69 @@
+/** Everything the user said in a session, verbatim and oldest first. */
+import { countChars, LIMITS, type Utterance } from '../contract.ts'
+import type { Entry, Image, PlanEntry, UserMessage } from '../dsh/port.ts'
+import { digestOf } from './hash.ts'
+import { stretchStart } from './review.ts'
+
+export interface Said extends Utterance {
+  /** Infinity while it is still queued. */
+  seq: number
+  images: Image[]
+}
+
+export interface Words {
+  /** Before this stretch of plan mode. */
+  earlier: Said[]
+  /** In it, queued messages last. */
+  planning: Said[]
+}
+
+export function wordsOf(entries: readonly Entry[], queue: readonly UserMessage[], plan: PlanEntry): Words {
+  const start = stretchStart(entries, plan)
+  const logged = entries.flatMap(saidIn)
+  const queued = queue.map(({ id, text, images }): Said => ({ id, seq: Infinity, kind: 'queued', text, images }))
+  return {
+    earlier: logged.filter(said => said.seq < start),
+    planning: [...logged.filter(said => said.seq > start), ...queued],
+  }
+}
+
+function saidIn(entry: Entry): Said[] {
+  const { seq } = entry
+  switch (entry.type) {
+    case 'message':
+      return [{ id: `${seq}`, seq, kind: 'message', text: entry.message.text, images: entry.message.images }]
+    case 'answers':
+      return entry.answers.map((answer, index) => ({ id: `${seq}.${index}`, seq, kind: 'answer', ...answer, images: [] }))
+    case 'verdict':
+      return entry.feedback === '' ? [] : [{ id: `${seq}`, seq, kind: 'feedback', text: entry.feedback, images: [] }]
+    default:
+      return []
+  }
+}
+
+export function charsOf(said: Said): number {
+  return countChars(said.text) + countChars(said.question ?? '')
+}
+
+/** The most recent few that fit. One long paste does not crowd out the short rules around it. */
+export function tickedAtFirst(earlier: readonly Said[]): string[] {
+  const ticked: string[] = []
+  let room: number = LIMITS.earlierChars
+  for (const said of earlier.slice(-LIMITS.earlierCount).toReversed()) {
+    const chars = charsOf(said)
+    if (chars > room) continue
+    room -= chars
+    ticked.push(said.id)
+  }
+  return ticked
+}
+
+/** Changes when the user says, edits or deletes something, but not when a queued message enters the log. */
+export function wordsDigest({ planning }: Words): string {
+  return digestOf(planning.map(said => [said.text, said.images.map(image => image.id)]))
+}
+
+/** Leaves out what the browser has no use for. */
+export function toUtterance({ id, kind, text, question, images }: Said): Utterance {
+  return { id, kind, text, question, images: images.map(image => ({ id: image.id, name: image.name })) }
+}
