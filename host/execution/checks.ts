@@ -1,0 +1,46 @@
+/** What can be found out before anything is stopped. */
+import { stat } from 'node:fs/promises'
+import { countChars, type Feature, LIMITS, type ModelChoice } from '../contract.ts'
+import type { Dsh } from '../dsh/port.ts'
+import { orRefuse, Refusal } from '../refusal.ts'
+
+export function requireFeature(dsh: Dsh, feature: Feature): void {
+  const gap = dsh.unavailable().find(candidate => candidate.feature === feature)
+  if (gap) throw new Refusal('unsupported-host', { detail: gap.missing })
+}
+
+export function checkLength(text: string, limit: number, code: 'plan-too-large' | 'note-too-long'): void {
+  const actual = text.length > limit ? countChars(text) : 0
+  if (actual > limit) throw new Refusal(code, { limit, actual })
+}
+
+export function checkNote(note: string): void {
+  checkLength(note, LIMITS.noteChars, 'note-too-long')
+}
+
+/** `trusted` is a model already in use, which a provider may serve without listing it. */
+export async function checkModel(dsh: Dsh, choice: ModelChoice, trusted: ModelChoice): Promise<{ takesImages: boolean }> {
+  const { providers } = await dsh.catalog()
+  const model = providers.find(({ id }) => id === choice.provider)?.models.find(({ id }) => id === choice.model)
+  if (sameModel(choice, trusted)) return model ?? { takesImages: true }
+  if (!model || (choice.effort !== undefined && !model.efforts.some(({ id }) => id === choice.effort))) {
+    throw new Refusal('model-unavailable', { detail: [choice.provider, choice.model, choice.effort].filter(Boolean).join(' / ') })
+  }
+  return model
+}
+
+export function sameModel(a: ModelChoice, b: ModelChoice): boolean {
+  return a.provider === b.provider && a.model === b.model && a.effort === b.effort
+}
+
+export async function checkPreset(dsh: Dsh, id: string | null): Promise<void> {
+  if (id === null) return
+  const preset = (await dsh.presets()).find(candidate => candidate.id === id)
+  if (!preset || preset.broken !== null) throw new Refusal('preset-unavailable', { detail: preset?.broken ?? id })
+}
+
+/** DSH would silently create a missing directory, and the executor would start in an empty one. */
+export async function checkDirectory(directory: string): Promise<void> {
+  const found = await orRefuse('directory-missing', () => stat(directory))
+  if (!found.isDirectory()) throw new Refusal('directory-missing', { detail: directory })
+}

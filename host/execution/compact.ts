@@ -1,0 +1,54 @@
+/** Compacts the history before a plan. It approves nothing. */
+import type { CompactionMode } from '../contract.ts'
+import type { Review } from '../dsh/port.ts'
+import { reviewIsOver } from '../plan/review.ts'
+import { Refusal } from '../refusal.ts'
+import type { Services, Shrinkage } from './services.ts'
+import { lostRace, type Subject } from './standing.ts'
+
+export async function compactBeforePlan(
+  services: Services,
+  subject: Subject,
+  review: Review | undefined,
+  mode: CompactionMode,
+  cancelled: AbortSignal,
+): Promise<Shrinkage> {
+  const { session, plan } = subject
+  if (mode === 'summary' && !session.canSummarize()) throw new Refusal('compaction-unavailable')
+
+  const compact = async (interrupted: AbortSignal): Promise<Shrinkage> => {
+    const signal = AbortSignal.any([cancelled, interrupted])
+    try {
+      signal.throwIfAborted()
+      return await (mode === 'summary' ? summarize(subject, signal) : hide(services, subject))
+    } catch (error) {
+      throw signal.aborted ? new Refusal('compaction-cancelled') : error
+    }
+  }
+  if (!review) return session.inEmptyTurn(compact)
+
+  // A summary takes too long to hold the review for, so an answer to the card cancels it instead.
+  const answered = new AbortController()
+  const unwatch = session.watch(() => {
+    if (reviewIsOver(session.entries(), plan)) answered.abort()
+  })
+  try {
+    return await (mode === 'summary' ? compact(answered.signal) : review.hold(() => compact(answered.signal)))
+  } catch (error) {
+    throw answered.signal.aborted ? await lostRace(services.receipts, subject) : error
+  } finally {
+    unwatch()
+  }
+}
+
+async function summarize({ session, plan }: Subject, signal: AbortSignal): Promise<Shrinkage> {
+  const before = await session.contextSize(plan)
+  await session.summarizeBefore(plan, signal)
+  return { before: before.beforePlan, after: (await session.contextSize(plan)).beforePlan }
+}
+
+async function hide({ compaction }: Services, { session, plan }: Subject): Promise<Shrinkage> {
+  const shrinkage = await compaction.instant(session.id, plan.rootCallId)
+  if (shrinkage.after === shrinkage.before) throw new Refusal('nothing-to-compact')
+  return shrinkage
+}

@@ -1,0 +1,115 @@
+/** Turns a session and the user's options into a fresh session's first message. Preview and hand-off both start here. */
+import { countChars, type FreshOptions, LIMITS, type Permission, type Preview, type PreviewRequest } from '../contract.ts'
+import type { Dsh, Image, Location, Session } from '../dsh/port.ts'
+import { type FirstMessage, firstMessage } from '../plan/first-message.ts'
+import { digestOf } from '../plan/hash.ts'
+import { charsOf, tickedAtFirst, toUtterance, type Words } from '../plan/utterances.ts'
+import type { Runtime } from '../plan/wording.ts'
+import { failureOf, Refusal } from '../refusal.ts'
+import { checkDirectory, checkLength, checkNote, checkPreset } from './checks.ts'
+import type { Services } from './services.ts'
+import { currentWords, type Subject } from './standing.ts'
+
+/** The one shipped preset that tells the model nothing about where it runs. */
+const MINIMAL_PRESET = 'minimal'
+
+export interface Draft {
+  message: FirstMessage
+  words: Words
+  ticked: Set<string>
+  /** Every image that could go along, and those that do. */
+  images: Image[]
+  attached: Image[]
+  location: Location
+  preset: string | null
+  permission: Permission | null
+  /** Covers all that the preview shows. */
+  digest: string
+}
+
+type Wishes = Omit<PreviewRequest, 'review'>
+
+export function draftOf({ dsh, preferences }: Services, subject: Subject, wishes: Wishes, at: number): Draft {
+  const { session, plan } = subject
+  const { options, note, language } = wishes
+  const settings = preferences.settings()
+  const includeInstructions = options.includeInstructions ?? settings.includeInstructions
+  const includeRuntime = options.includeRuntimeContext ?? settings.includeRuntimeContext
+
+  const words = currentWords(subject)
+  const ticked = new Set(options.earlier ?? (includeInstructions ? tickedAtFirst(words.earlier) : []))
+  const earlier = words.earlier.filter(said => ticked.has(said.id))
+  // The planner never read a queued message, so the plan cannot stand in for it.
+  const instructions = words.planning.filter(said => includeInstructions || said.kind === 'queued')
+  const images = [...new Map([...earlier, ...words.planning].flatMap(said => said.images).map(image => [image.id, image])).values()]
+  const attached = options.includeImages === false ? [] : images
+
+  const location = session.location()
+  const preset = options.preset ?? session.preset()
+  const permission = permissionFor(dsh, session, options)
+  const message = firstMessage({
+    language,
+    unlimitedBudget: options.unlimitedBudget ?? settings.unlimitedBudget,
+    runtime: preset === MINIMAL_PRESET && includeRuntime ? runtimeAt(at, location) : undefined,
+    earlier,
+    instructions,
+    images: attached,
+    plan: plan.plan,
+    note,
+  })
+  const digest = digestOf([message.text, attached.map(image => image.id), location, preset, permission])
+  return { message, words, ticked, images, attached, location, preset, permission, digest }
+}
+
+/** The source's own comes first, and may match no preset. */
+export function permissionsOf(dsh: Dsh, session: Session): Permission[] {
+  const own = session.permission()
+  return own ? [own, ...dsh.permissions().filter(({ id }) => id !== own.id)] : []
+}
+
+function permissionFor(dsh: Dsh, session: Session, { permission: id }: FreshOptions): Permission | null {
+  if (id === undefined) return session.permission()
+  const permission = permissionsOf(dsh, session).find(candidate => candidate.id === id)
+  if (!permission) throw new Refusal('permission-unavailable', { detail: id })
+  return permission
+}
+
+function runtimeAt(at: number, { directory }: Location): Runtime {
+  // Swedish is the locale that writes dates as ISO 8601 does.
+  const clock = new Intl.DateTimeFormat('sv-SE', { dateStyle: 'short', timeStyle: 'short' })
+  return { directory, platform: process.platform, time: clock.format(at), zone: clock.resolvedOptions().timeZone }
+}
+
+export async function checkDraft(dsh: Dsh, plan: string, { preset, location }: Pick<Draft, 'preset' | 'location'>): Promise<void> {
+  checkLength(plan, LIMITS.planChars, 'plan-too-large')
+  await Promise.all([checkPreset(dsh, preset), checkDirectory(location.directory)])
+}
+
+export async function previewOf(services: Services, subject: Subject, wishes: Wishes): Promise<Preview> {
+  const { dsh } = services
+  checkNote(wishes.note)
+  const at = Date.now()
+  const draft = draftOf(services, subject, wishes, at)
+  const { message, words, preset } = draft
+  const obstacle = await checkDraft(dsh, subject.plan.plan, draft).then(() => null, failureOf)
+  const tokens = dsh.countTokens(message.text)
+  const measurable = obstacle?.code !== 'preset-unavailable' && !dsh.unavailable().some(gap => gap.feature === 'estimates')
+  return {
+    parts: message.parts,
+    chars: countChars(message.text),
+    tokens,
+    contextTokens: measurable ? tokens + await subject.session.startingTokens(preset) : null,
+    instructions: {
+      count: words.planning.length,
+      chars: words.planning.reduce((sum, said) => sum + charsOf(said), 0),
+      queued: words.planning.filter(said => said.kind === 'queued').length,
+    },
+    runtimeContextApplies: preset === MINIMAL_PRESET,
+    earlier: words.earlier.map(said => Object.assign(toUtterance(said), { ticked: draft.ticked.has(said.id) })),
+    images: draft.images.map(({ id, name }) => ({ id, name })),
+    directory: draft.location.directory,
+    permission: draft.permission,
+    obstacle,
+    shown: { digest: draft.digest, at },
+  }
+}

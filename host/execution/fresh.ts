@@ -1,0 +1,95 @@
+/** Takes a plan away from its review: check, write the receipt, claim. `handoff.ts` does the rest. */
+import { randomUUID } from 'node:crypto'
+import type { ExecuteRequest, Execution } from '../contract.ts'
+import type { Dsh, Review } from '../dsh/port.ts'
+import { wordsDigest } from '../plan/utterances.ts'
+import { orRefuse, Refusal } from '../refusal.ts'
+import { checkModel, requireFeature } from './checks.ts'
+import { checkDraft, draftOf } from './draft.ts'
+import { handOff, settle } from './handoff.ts'
+import type { Attempt } from './in-place.ts'
+import type { Order, Unfinished } from './receipts.ts'
+import type { Services } from './services.ts'
+import { isOutdated, lostRace, type Subject } from './standing.ts'
+import { inspectTarget } from './target.ts'
+
+type FreshAttempt = Attempt & { request: Extract<ExecuteRequest, { route: 'fresh' }> }
+
+export async function runFresh(services: Services, attempt: FreshAttempt, review: Review | undefined): Promise<Execution> {
+  const { dsh, receipts } = services
+  const { session, plan, key } = attempt
+  requireFeature(dsh, 'fresh')
+  const order = await orderOf(services, attempt)
+  await checkOrder(dsh, attempt, order)
+
+  const receipt: Unfinished = {
+    state: 'starting', review: plan.review, planSeq: plan.seq, request: key, targetId: newSessionId(), order,
+  }
+  // What the receipt says the user said must survive a crash too.
+  await orRefuse('storage-failed', () => session.flush())
+  await receipts.save(receipt)
+
+  const outdated = isOutdated(attempt, receipt)
+  const claimed = !outdated && (review ? await review.claim() : !session.running())
+  if (claimed) return handOff(services, attempt, receipt)
+
+  await receipts.discard(receipt)
+  if (outdated) throw new Refusal('preview-changed')
+  throw review ? await lostRace(receipts, attempt) : new Refusal('turn-running')
+}
+
+export async function retryFresh(services: Services, subject: Subject, receipt: Unfinished): Promise<Execution> {
+  const { dsh, receipts } = services
+  const found = await inspectTarget(dsh, receipt)
+  if (found.state === 'delivered' || found.state === 'unknown') {
+    return settle(services, subject.session, receipt, { code: 'interrupted' })
+  }
+  if (isOutdated(subject, receipt)) return settle(services, subject.session, receipt, { code: 'new-instructions' })
+
+  await checkOrder(dsh, subject, receipt.order).catch((error: unknown) => {
+    throw error instanceof Refusal ? new Refusal(error.failure.code, { ...error.failure, retryable: true }) : error
+  })
+  const targetId = found.state === 'unusable' ? newSessionId() : receipt.targetId
+  const { failure: _last, ...approved } = receipt
+  const again: Unfinished = { ...approved, state: 'starting', targetId }
+  await receipts.save(again)
+  return handOff(services, subject, again)
+}
+
+function newSessionId(): string {
+  return `session-${randomUUID()}`
+}
+
+async function orderOf(services: Services, attempt: FreshAttempt): Promise<Order> {
+  const { session, plan, request } = attempt
+  const model = request.model ?? await session.model()
+  const draft = draftOf(services, attempt, request, request.shown?.at ?? Date.now())
+  if (request.shown && request.shown.digest !== draft.digest) throw new Refusal('preview-changed')
+  return {
+    title: plan.title,
+    deliveryId: plan.deliveryId,
+    text: draft.message.text,
+    planAt: draft.message.planAt,
+    images: draft.attached,
+    note: request.note,
+    language: request.language,
+    location: draft.location,
+    preset: draft.preset,
+    model,
+    permission: draft.permission,
+    pausedGoal: services.preferences.settings().pausedGoal && !services.dsh.unavailable().some(gap => gap.feature === 'goal'),
+    queued: draft.words.planning.filter(said => said.kind === 'queued').map(({ id, text }) => ({ id, text })),
+    words: wordsDigest(draft.words),
+  }
+}
+
+async function checkOrder(dsh: Dsh, { session, plan }: Subject, order: Order): Promise<void> {
+  const [{ takesImages }] = await Promise.all([
+    session.model().then(current => checkModel(dsh, order.model, current)),
+    checkDraft(dsh, plan.plan, order),
+  ])
+  if (order.images.length > 0 && !takesImages) throw new Refusal('images-unsupported')
+  await orRefuse('image-unreadable', () => Promise.all(order.images.map(async (image) => {
+    await dsh.readImage(image)
+  })))
+}

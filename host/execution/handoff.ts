@@ -1,0 +1,133 @@
+/** Carries a claimed plan into a fresh session. Every way out leaves it either started or retryable. */
+import { type ErrorCode, type Execution, type Failure, writeCard } from '../contract.ts'
+import type { Dsh, Session } from '../dsh/port.ts'
+import { cardsIn, entriesAfter, holdsDelivery, turnEndedAfter } from '../plan/review.ts'
+import { failureOf, orRefuse, Refusal } from '../refusal.ts'
+import type { Unfinished } from './receipts.ts'
+import type { Services } from './services.ts'
+import { isOutdated, type Subject } from './standing.ts'
+import { inspectTarget } from './target.ts'
+import { until } from './until.ts'
+
+export const STOP_TIMEOUT_MS = 10_000
+
+export async function handOff(services: Services, subject: Subject, approved: Unfinished): Promise<Execution> {
+  const { dsh, receipts } = services
+  const { order } = approved
+  let receipt = approved
+  let neverSent = true
+  let failure: Failure = { code: 'delivery-failed' }
+  try {
+    await stopPlanning(subject)
+    const { location, preset } = order
+    const target = await orRefuse('create-failed', () => dsh.create({ sessionId: approved.targetId, location, preset }))
+    if (target.id !== receipt.targetId) {
+      receipt = { ...receipt, targetId: target.id }
+      await receipts.save(receipt)
+    }
+    await orRefuse('model-unavailable', () => target.selectModel(order.model))
+    if (isOutdated(subject, receipt)) throw new Refusal('new-instructions')
+
+    // From here to the send nothing waits: DSH offers a blank session to whoever asks for a new one.
+    if (order.permission) target.setPermission(order.permission)
+    neverSent = false
+    await target.send({ deliveryId: order.deliveryId, text: order.text, images: order.images })
+    // Named before the message is logged, so that DSH spends no request on a title. `finish` reports a failure.
+    await target.rename(order.title).catch((error: unknown) => dsh.warn(`could not title ${target.id}: ${String(error)}`))
+    await until(target, () => holdsDelivery(target.entries(), order.deliveryId) || !target.running())
+  } catch (error) {
+    failure = failureOf(error, neverSent ? 'create-failed' : 'delivery-failed')
+  }
+  return settle(services, subject.session, receipt, failure, neverSent)
+}
+
+/** Stops only the turn that raised the review. Later work in the source is not ours to cancel. */
+async function stopPlanning({ session, plan }: Subject): Promise<void> {
+  const stopped = (): boolean => !session.running() || turnEndedAfter(session.entries(), plan.seq)
+  if (stopped()) return
+  await orRefuse('stop-failed', () => session.stop())
+  if (!await until(session, stopped, STOP_TIMEOUT_MS)) throw new Refusal('stop-failed')
+}
+
+/** Goes by what the target holds, not by what the steps reported. `failure` is the reason if it holds nothing. */
+export async function settle(
+  services: Services,
+  source: Session,
+  receipt: Unfinished,
+  failure: Failure,
+  neverSent?: boolean,
+): Promise<Execution> {
+  const { dsh, receipts } = services
+  const found = await inspectTarget(dsh, receipt, neverSent)
+  if (found.state === 'delivered') return finish(services, source, found.target, receipt)
+
+  const uncertain = found.state === 'unknown'
+  const reason: Failure = uncertain
+    ? { code: 'delivery-uncertain', detail: found.detail, sessionId: receipt.targetId, retryable: true }
+    : { ...failure, retryable: failure.code !== 'new-instructions' }
+  // The reason matters more to the user than a second failure while recording it, so that one goes to the log.
+  const steps = new SideSteps(dsh)
+  if (found.state === 'blank') await steps.try('internal', () => resetPermission(dsh, found.target))
+  await steps.try('storage-failed', () => receipts.save({
+    ...receipt,
+    state: uncertain ? 'uncertain' : 'stalled',
+    failure: { code: reason.code, detail: reason.detail },
+  }))
+  await steps.try('link-failed', async () => {
+    if (cardsIn(entriesAfter(source.entries(), receipt.planSeq)).at(-1)?.kind === 'stalled') return
+    source.addCard(writeCard({ kind: 'stalled', review: receipt.review, title: receipt.order.title, failure: reason }))
+    await source.flush()
+  })
+  throw new Refusal(reason.code, reason)
+}
+
+async function resetPermission(dsh: Dsh, target: Session): Promise<void> {
+  const permission = dsh.defaultPermission()
+  if (permission) target.setPermission(permission)
+  await target.flush()
+}
+
+/** Safe to repeat after a crash. Until the cards are on disk the receipt stays unfinished, and so is never evicted. */
+async function finish({ dsh, receipts }: Services, source: Session, target: Session, receipt: Unfinished): Promise<Execution> {
+  const { review, order, request } = receipt
+  const { title, note, language, deliveryId, planAt, model } = order
+  const start = { review, title, sessionId: target.id, note, language }
+  const steps = new SideSteps(dsh)
+
+  if (!cardsIn(target.entries()).some(card => card.kind === 'received')) {
+    await steps.try('title-failed', () => target.rename(title))
+    if (order.pausedGoal) await steps.try('goal-failed', () => target.storePausedGoal(order.text.slice(...planAt)))
+    await steps.try('link-failed', () => target.addCard(writeCard({ kind: 'received', ...start, deliveryId, planAt })))
+  }
+  await steps.try('link-failed', async () => {
+    for (const { id, text } of source.queued()) {
+      if (order.queued.some(carried => carried.id === id && carried.text === text)) source.withdraw(id)
+    }
+    if (!cardsIn(source.entries()).some(card => card.kind === 'started' && card.sessionId === target.id)) {
+      source.addCard(writeCard({ kind: 'started', ...start, route: 'fresh', model, request }))
+    }
+    await Promise.all([source.flush(), target.flush()])
+    await receipts.finish(receipt)
+  })
+  return { route: 'fresh', sessionId: target.id, warnings: steps.failures }
+}
+
+/** Steps whose failure must be reported but must not stop the ones after them. */
+class SideSteps {
+  readonly failures: Failure[] = []
+  readonly #dsh: Dsh
+
+  constructor(dsh: Dsh) {
+    this.#dsh = dsh
+  }
+
+  async try(code: ErrorCode, step: () => unknown): Promise<void> {
+    try {
+      await step()
+    } catch (error) {
+      const failure = failureOf(error, code)
+      this.#dsh.warn(`${failure.code}: ${failure.detail}`)
+      this.failures.push(failure)
+    }
+  }
+}

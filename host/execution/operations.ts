@@ -1,0 +1,61 @@
+/** Runs one operation at a time on each source session. Equal requests share one operation. */
+import type { Execution, ReviewRef } from '../contract.ts'
+import { sameReview } from '../plan/review.ts'
+
+export interface Operation {
+  readonly review: ReviewRef
+  /** Only `compacting` can be cancelled. */
+  phase: 'compacting' | 'starting'
+  readonly cancelled: AbortSignal
+}
+
+interface Queued extends Operation {
+  key: string
+  abort: AbortController
+  outcome: Promise<unknown>
+}
+
+export class Operations {
+  readonly #queues = new Map<string, Queued[]>()
+
+  /** Equal `key`s must have the same type of result. */
+  run<T>(review: ReviewRef, key: string, phase: Operation['phase'], work: (operation: Operation) => Promise<T>): Promise<T> {
+    const queue = this.#queues.get(review.sessionId) ?? []
+    const twin = queue.find(other => other.key === key && sameReview(other.review, review) && !other.cancelled.aborted)
+    if (twin) return twin.outcome as Promise<T>
+
+    const abort = new AbortController()
+    const outcome = Promise.allSettled(queue.map(other => other.outcome)).then(() => work(operation)).finally(() => {
+      queue.shift()
+      if (queue.length === 0) this.#queues.delete(review.sessionId)
+    })
+    const operation: Queued = { review, key, phase, abort, cancelled: abort.signal, outcome }
+    queue.push(operation)
+    this.#queues.set(review.sessionId, queue)
+    return outcome
+  }
+
+  current(sessionId: string): Operation | undefined {
+    return this.#queues.get(sessionId)?.[0]
+  }
+
+  /** Null when nothing is under way, or when what is under way starts no plan. */
+  async outcome(sessionId: string): Promise<Execution | null> {
+    const outcome = await this.#queues.get(sessionId)?.[0]?.outcome
+    return typeof outcome === 'object' && outcome !== null && 'route' in outcome ? outcome as Execution : null
+  }
+
+  cancel(review: ReviewRef): boolean {
+    const compacting = (this.#queues.get(review.sessionId) ?? [])
+      .filter(operation => operation.phase === 'compacting' && sameReview(operation.review, review))
+    for (const operation of compacting) operation.abort.abort()
+    return compacting.length > 0
+  }
+
+  /** Cancels compactions, and waits for hand-offs, which must not be left half done. */
+  async drain(): Promise<void> {
+    const all = [...this.#queues.values()].flat()
+    for (const operation of all) this.cancel(operation.review)
+    await Promise.allSettled(all.map(operation => operation.outcome))
+  }
+}

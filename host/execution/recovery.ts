@@ -1,0 +1,31 @@
+/** Puts hand-offs that a crash interrupted into a safe state. It sends nothing. */
+import { latestPlan, provenRun } from '../plan/review.ts'
+import { failureOf } from '../refusal.ts'
+import { settle } from './handoff.ts'
+import type { Unfinished } from './receipts.ts'
+import type { Services } from './services.ts'
+import { openSession } from './standing.ts'
+
+export async function recover(services: Services): Promise<void> {
+  const { dsh, receipts, operations } = services
+  const interrupted = receipts.unfinished().filter(receipt => receipt.state !== 'stalled')
+  await Promise.all([
+    receipts.evict().catch((error: unknown) => dsh.warn(String(error))),
+    ...interrupted.map(receipt => operations
+      .run(receipt.review, `recover:${receipt.planSeq}`, 'starting', () => recoverOne(services, receipt))
+      .catch((error: unknown) => {
+        const { code, detail = '' } = failureOf(error)
+        dsh.warn(`the plan of session ${receipt.review.sessionId} is approved but not started: ${code} ${detail}`)
+      })),
+  ])
+}
+
+async function recoverOne(services: Services, receipt: Unfinished): Promise<unknown> {
+  const source = await openSession(services.dsh, receipt.review.sessionId)
+  const review = await source.review()
+  const plan = latestPlan(source.id, source.entries())
+  // The receipt is written before the claim, so it may belong to a claim that was never made or was lost.
+  const unclaimed = plan?.seq === receipt.planSeq
+    && (review !== undefined || provenRun(source.entries(), plan, source.running())?.sessionId === source.id)
+  return unclaimed ? services.receipts.discard(receipt) : settle(services, source, receipt, { code: 'interrupted' })
+}

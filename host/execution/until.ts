@@ -1,0 +1,17 @@
+import type { Session } from '../dsh/port.ts'
+
+/** Resolves true once `reached` holds, or false after `timeoutMs`. */
+export async function until(session: Session, reached: () => boolean, timeoutMs?: number): Promise<boolean> {
+  if (reached()) return true
+  const { promise, resolve } = Promise.withResolvers<boolean>()
+  const timer = timeoutMs === undefined ? undefined : setTimeout(resolve, timeoutMs, false)
+  const unwatch = session.watch(() => {
+    if (reached()) resolve(true)
+  })
+  try {
+    return await promise
+  } finally {
+    clearTimeout(timer)
+    unwatch()
+  }
+}
