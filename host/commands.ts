@@ -1,0 +1,71 @@
+/** The slash commands. Each answers with a card that the browser words. */
+import { unescape } from 'node:querystring'
+import * as v from 'valibot'
+import { type Card, COMMANDS, type Execution, writeCard } from './contract.ts'
+import { planRequests } from './contract/requests.ts'
+import type { Command, Session } from './dsh/port.ts'
+import { compactOnly, execute, retry } from './execution/execute.ts'
+import type { Services } from './execution/services.ts'
+import { latestSubject, positionOf } from './execution/standing.ts'
+import { failureOf, Refusal } from './refusal.ts'
+
+export function commandsOf(services: Services): Command[] {
+  return [
+    {
+      name: COMMANDS.open,
+      description: 'Execution options for the latest plan · 打开最新计划的执行选项',
+      run: answering(async (session, input) => {
+        refuseArguments(input)
+        const { review, title } = latestSubject(session).plan
+        return { kind: 'open', review, title }
+      }),
+    },
+    {
+      name: COMMANDS.compact,
+      description: 'Compact the history before the plan, without approving · 压缩计划之前的历史，不批准计划',
+      run: answering(async (session, input, signal) => {
+        refuseArguments(input)
+        const mode = services.preferences.settings().compactionMode
+        return { kind: 'compacted', mode, ...await compactOnly(services, latestSubject(session).plan.review, mode, signal) }
+      }),
+    },
+    {
+      name: COMMANDS.execute,
+      description: 'Run a named plan in a fresh session, or retry · 在新会话中执行指定的计划，或重试',
+      hint: '[<session> <call> <plan hash> [en|zh]]',
+      run: answering(async (session, input) => {
+        const { sessionId, warnings } = await executeNamed(services, session, input)
+        return { kind: 'executed', sessionId, warnings }
+      }),
+    },
+  ]
+}
+
+function answering(work: (...call: Parameters<Command['run']>) => Promise<Card>): Command['run'] {
+  return (...call) => work(...call).then(
+    card => ({ ok: true, text: writeCard(card) }),
+    (error: unknown) => ({ ok: false, text: writeCard({ kind: 'failed', failure: failureOf(error) }) }),
+  )
+}
+
+function refuseArguments(input: string): void {
+  if (input.trim() !== '') throw new Refusal('command-takes-no-arguments')
+}
+
+/** With no arguments it only retries: a plan is never approved without being named. */
+async function executeNamed(services: Services, session: Session, input: string): Promise<Execution> {
+  const subject = latestSubject(session)
+  const unfinished = async (): Promise<boolean> => (await positionOf(services.receipts, subject)).state === 'unfinished'
+  if (input.trim() === '') {
+    if (!await unfinished()) throw new Refusal('command-usage')
+    return retry(services, subject.plan.review)
+  }
+
+  const [sessionId, callId, planHash, language, ...extra] = input.trim().split(/\s+/).map(word => unescape(word))
+  const parsed = v.safeParse(planRequests.execute, {
+    route: 'fresh', review: { sessionId, callId, planHash }, language: language?.toLowerCase(),
+  })
+  if (!parsed.success || extra.length > 0) throw new Refusal('command-usage')
+  if (sessionId !== session.id) throw new Refusal('plan-changed')
+  return await unfinished() ? retry(services, parsed.output.review) : execute(services, parsed.output)
+}

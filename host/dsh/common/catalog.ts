@@ -1,0 +1,37 @@
+import type { Context } from '@deepseek-ai/cordis'
+import type { Catalog, Model, Preset } from '../../contract.ts'
+import { failureOf } from '../../refusal.ts'
+import { find, need } from './shapes.ts'
+
+export async function catalogIn(ctx: Context): Promise<Catalog> {
+  const llm = need(ctx, 'llm')
+  const describe = async (provider: string, { id, name }: { id: string, name: string }): Promise<Model> => {
+    const { reasoning, context, inputModalities } = await llm.resolveModelInfo(provider, id)
+    return {
+      id,
+      name,
+      efforts: reasoning?.efforts.map(effort => ({ id: effort.id, name: effort.name })) ?? [],
+      contextWindow: context?.contextWindow ?? null,
+      // DSH too gives a model that does not say the benefit of the doubt.
+      takesImages: inputModalities?.includes('image') ?? true,
+    }
+  }
+  const listings = await Promise.all(llm.listProviders().map(async ({ id, name }) => {
+    try {
+      return { id, name, models: await Promise.all((await llm.listModels(id)).map(model => describe(id, model))) }
+    } catch (error) {
+      return { id, name, detail: failureOf(error).detail ?? '' }
+    }
+  }))
+  return {
+    providers: listings.flatMap(({ id, name, models }) => (models?.length ? [{ id, name, models }] : [])),
+    failures: listings.flatMap(({ id, name, detail }) => (detail === undefined ? [] : [{ id, name, detail }])),
+  }
+}
+
+export async function presetsIn(ctx: Context): Promise<Preset[]> {
+  const presets = await find(ctx, 'agentPresets')?.list() ?? []
+  return presets.map(({ id, name = id, description = '', trust, broken = null }) => (
+    { id, name, description, builtIn: trust !== 'user', broken }
+  ))
+}

@@ -1,0 +1,85 @@
+/** The model's context: where the plan lies in it, what it costs, and DSH's summary of it. */
+import type { Context } from '@deepseek-ai/cordis'
+import { failureOf, Refusal } from '../../refusal.ts'
+import type { ContextSize, PlanEntry, Session } from '../port.ts'
+import type { Line } from './line.ts'
+import { PLAN_TOOL, planIn } from './log.ts'
+import { type Agent, type Assembly, find, type LogEvent, type Message, need } from './shapes.ts'
+
+export const GUIDANCE_SECTION = 'great-plan:guidance'
+const PLAN_MODE_SECTIONS = new Set(['plan:policy', GUIDANCE_SECTION])
+
+/** The approval's own tool result, and the frame that DSH puts around a summary, rounded up. */
+const APPROVAL_TOKENS = 35
+const SUMMARY_FRAME_TOKENS = 150
+const DEFAULT_SUMMARY_TOKENS = 8192
+
+/** What DSH injects into every new session: AGENTS.md, the list of skills, the runtime snapshot. */
+const STANDING_FORMS = new Set(['instructions', 'catalog', 'snapshot'])
+
+export function countTokens(ctx: Context, text: string): number {
+  return need(ctx, 'tokenMeter').estimateMessage({ content: [{ type: 'text', text }] })
+}
+
+/** The surface nodes before the assistant message that holds the plan. None if compaction has taken that message. */
+function nodesBefore(line: Line, { session }: Agent, plan: PlanEntry): readonly number[] {
+  const events = line.events(session)
+  const holder = events.findLast(event => event.seq < plan.seq && event.type === 'assistant/message')
+  const nodes = session.surface.nodes.slice(0, Math.max(0, session.surface.nodes.indexOf(holder?.seq ?? -1)))
+  // 0.2.x keeps the system prompt as the first node, and lets nothing replace it.
+  return events[nodes[0] ?? -1]?.type === 'system/message' ? nodes.slice(1) : nodes
+}
+
+export async function summarizeBefore(ctx: Context, line: Line, agent: Agent, plan: PlanEntry, signal: AbortSignal): Promise<void> {
+  const nodes = nodesBefore(line, agent, plan)
+  const [start, end] = [nodes[0], nodes.at(-1)]
+  const onlyASummary = nodes.length === 1 && typeof line.events(agent.session, start)[0]?.surfaceOp === 'object'
+  if (start === undefined || end === undefined || onlyASummary) throw new Refusal('nothing-to-compact')
+  try {
+    await need(ctx, 'compaction', agent).compactRegion(start, end, agent, signal)
+  } catch (error) {
+    const busy = error instanceof Error && 'code' in error && error.code === 'busy'
+    throw new Refusal(busy ? 'compaction-busy' : 'summary-failed', { detail: failureOf(error).detail })
+  }
+}
+
+export async function contextSize(ctx: Context, line: Line, agent: Agent, plan: PlanEntry): Promise<ContextSize> {
+  const { sections } = await need(ctx, 'systemPrompt').assemble({ agent, scope: agent })
+  const planOnly = sections.filter(({ name }) => PLAN_MODE_SECTIONS.has(name)).map(({ text }) => text).join('')
+  const { totalTokens, nodes } = need(ctx, 'tokenMeter').measure(agent.session)
+  const before = new Set(nodesBefore(line, agent, plan))
+  return {
+    total: totalTokens - countTokens(ctx, planOnly) + APPROVAL_TOKENS,
+    beforePlan: nodes.reduce((sum, { seq, tokens }) => sum + (before.has(seq) ? tokens : 0), 0),
+    summaryLimit: (find(ctx, 'compaction', agent)?.config?.maxTokens ?? DEFAULT_SUMMARY_TOKENS) + SUMMARY_FRAME_TOKENS,
+  }
+}
+
+export async function startingTokens(ctx: Context, line: Line, agent: Agent, preset: string | null): Promise<number> {
+  const presets = find(ctx, 'agentPresets')
+  const own = preset === null || preset === presets?.composedPreset(agent.ctx)
+  const scope = own ? { agent, scope: agent } : { scope: await need(ctx, 'agentPresets').standingKeyFor(preset) }
+  const { sections, tools }: Assembly = await need(ctx, 'systemPrompt').assemble(scope)
+  const system = sections.filter(({ name, text }) => text !== '' && !PLAN_MODE_SECTIONS.has(name)).map(({ text }) => text)
+  // A preset whose persona is its whole prompt, as Minimal's is, injects nothing either.
+  const injected = sections.length > 1 ? injectedAtStart(line.events(agent.session)) : []
+  const meter = need(ctx, 'tokenMeter')
+  return countTokens(ctx, system.join('\n\n') + JSON.stringify(tools))
+    + injected.reduce((sum, message) => sum + meter.estimateMessage(message), 0)
+}
+
+function injectedAtStart(events: readonly LogEvent[]): Message[] {
+  return events
+    .slice(0, events.findIndex(({ type }) => type === 'assistant/message'))
+    .flatMap(({ type, data }) => (type === 'user/message' ? [data as Message] : []))
+    .filter(({ source }) => STANDING_FORMS.has(source.form ?? ''))
+}
+
+export function holdsPlan(messages: readonly Message[], { plan, callId, rootCallId }: Parameters<Session['holdsPlan']>[0]): boolean {
+  return messages.some(({ content }) => content.some((block) => {
+    if (block.type === 'text') return block.text.includes(plan)
+    if (block.type !== 'tool-call') return false
+    // Inside a code run the plan is a string literal, which only its call can vouch for.
+    return block.name === PLAN_TOOL ? planIn(block.arguments) === plan : rootCallId !== callId && block.id === rootCallId
+  }))
+}

@@ -1,0 +1,27 @@
+import { AsyncLocalStorage } from 'node:async_hooks'
+import type { Context } from '@deepseek-ai/cordis'
+
+interface DefaultModel {
+  saveSelection(this: unknown, selection: unknown): Promise<void>
+}
+
+/**
+ * DSH's `selectModel` also saves the choice as the user's default. Saving the old one back would leave a gap for a
+ * crash, and would pin a default that was never saved. So the save is skipped, for calls made inside `work` only.
+ */
+export function shieldDefaultModel(ctx: Context): <T>(work: () => Promise<T>) => Promise<T> {
+  const shielded = new AsyncLocalStorage<true>()
+  ctx.inject(['agentDefaultModel'], (scope) => {
+    const prototype = Object.getPrototypeOf(scope.get('agentDefaultModel')) as DefaultModel
+    const { saveSelection } = prototype
+    scope.effect(() => {
+      prototype.saveSelection = function (selection) {
+        return shielded.getStore() ? Promise.resolve() : saveSelection.call(this, selection)
+      }
+      return () => {
+        prototype.saveSelection = saveSelection
+      }
+    })
+  })
+  return work => shielded.run(true, work)
+}

@@ -1,0 +1,145 @@
+/** Reads DSH's events into the port's entries. */
+import * as v from 'valibot'
+import { COMMANDS } from '../../contract.ts'
+import type { Entry } from '../port.ts'
+import type { Dialect, ToolResult } from './line.ts'
+import { isFromUser, readUserMessage, textOf } from './messages.ts'
+import type { Block, DshSession, LogEvent, Message } from './shapes.ts'
+
+export const PLAN_TOOL = 'exit_plan_mode'
+const QUESTION_TOOL = 'ask_user_question'
+
+// DSH logs a verdict only as these words, addressed to the model.
+const APPROVED = 'Plan approved'
+const FEEDBACK = 'The user chose to keep planning; their feedback: '
+
+/** A model's arguments are logged as it sent them, well-formed or not. */
+function jsonOr<S extends v.GenericSchema>(schema: S): v.GenericSchema<unknown, v.InferOutput<S>> {
+  return v.union([schema, v.pipe(v.string(), v.parseJson(), schema)]) as v.GenericSchema<unknown, v.InferOutput<S>>
+}
+
+const planArguments = jsonOr(v.object({ plan: v.pipe(v.string(), v.regex(/^\s*#\s+\S/)) }))
+const questionArguments = jsonOr(v.object({ questions: v.array(v.object({ id: v.string(), question: v.string() })) }))
+const questionResult = jsonOr(v.object({
+  answers: v.array(v.object({ id: v.string(), selected: v.array(v.string()), custom: v.optional(v.string()) })),
+}))
+
+interface Call {
+  callId: string
+  rootCallId: string
+  name: string
+  arguments: unknown
+}
+
+type NestedCall = Omit<Call, 'callId'> & { subCallId: string, isError: boolean, content: Block[] }
+
+export function planIn(callArguments: unknown): string | undefined {
+  const parsed = v.safeParse(planArguments, callArguments)
+  return parsed.success ? parsed.output.plan : undefined
+}
+
+/** Reads each event once, however often it is asked. */
+export class LogReader {
+  readonly #session: DshSession
+  readonly #dialect: Dialect
+  readonly #entries: Entry[] = []
+  readonly #questions = new Map<string, { id: string, question: string }[]>()
+  #next = 0
+  #planning = false
+  #reviewCallId: string | undefined
+  #cardCommandId: string | undefined
+
+  constructor(session: DshSession, dialect: Dialect) {
+    this.#session = session
+    this.#dialect = dialect
+  }
+
+  entries(): readonly Entry[] {
+    if (this.#next < this.#session.seq) {
+      for (const event of this.#dialect.events(this.#session, this.#next)) {
+        const entry = this.#read(event)
+        if (entry) this.#entries.push(entry)
+        this.#next = event.seq + 1
+      }
+    }
+    return this.#entries
+  }
+
+  #read({ type, seq, data, surfaceOp }: LogEvent): Entry | undefined {
+    // A replacement is compaction's copy of something that was read already.
+    if (typeof surfaceOp === 'object') return undefined
+    switch (type) {
+      case 'user/message':
+        return isFromUser(data as Message) ? { type: 'message', seq, message: readUserMessage(data as Message) } : undefined
+      case 'plan/mode':
+        this.#planning = (data as { active: boolean }).active
+        return { type: 'plan-mode', seq, active: this.#planning }
+      case 'step/start':
+        return { type: 'step', seq }
+      case 'turn/end':
+        this.#reviewCallId = undefined
+        this.#questions.clear()
+        return { type: 'turn-end', seq }
+      case 'tool/call':
+        return this.#readCall(seq, { ...data as Call, rootCallId: (data as Call).callId })
+      case `${this.#dialect.nestedCall}-start`:
+        return this.#readCall(seq, { ...data as NestedCall, callId: (data as NestedCall).subCallId })
+      case 'tool/result':
+        return this.#awaitsResult() ? this.#readResult(seq, this.#dialect.toolResult((data as { message: Message }).message)) : undefined
+      case this.#dialect.nestedCall: {
+        const { subCallId, isError, content } = data as NestedCall
+        return this.#readResult(seq, { callId: subCallId, isError, text: textOf(content) })
+      }
+      case 'command/run': {
+        const { name, commandId } = data as { name: string, commandId: string }
+        if (name === COMMANDS.link) this.#cardCommandId = commandId
+        return undefined
+      }
+      case 'command/done': {
+        const { commandId, text } = data as { commandId: string, text: string }
+        return commandId === this.#cardCommandId ? { type: 'card', seq, text } : undefined
+      }
+      default:
+        return undefined
+    }
+  }
+
+  #awaitsResult(): boolean {
+    return this.#reviewCallId !== undefined || this.#questions.size > 0
+  }
+
+  #readCall(seq: number, { callId, rootCallId, name, arguments: callArguments }: Call): Entry | undefined {
+    if (name === QUESTION_TOOL) {
+      const parsed = v.safeParse(questionArguments, callArguments)
+      if (parsed.success) this.#questions.set(callId, parsed.output.questions)
+    }
+    const plan = name === PLAN_TOOL && this.#planning ? planIn(callArguments) : undefined
+    if (plan === undefined) return undefined
+    this.#reviewCallId = callId
+    return { type: 'plan', seq, callId, rootCallId, plan }
+  }
+
+  #readResult(seq: number, { callId, isError, text }: ToolResult): Entry | undefined {
+    if (callId === this.#reviewCallId) {
+      this.#reviewCallId = undefined
+      const feedbackAt = isError ? text.indexOf(FEEDBACK) : -1
+      const feedback = feedbackAt < 0 ? '' : text.slice(feedbackAt + FEEDBACK.length)
+      return { type: 'verdict', seq, approved: !isError && text.startsWith(APPROVED), feedback }
+    }
+    const questions = this.#questions.get(callId)
+    this.#questions.delete(callId)
+    return questions && !isError ? { type: 'answers', seq, answers: answersIn(questions, text) } : undefined
+  }
+}
+
+function answersIn(questions: { id: string, question: string }[], result: string): { question: string, text: string }[] {
+  const parsed = v.safeParse(questionResult, result)
+  // DSH moves a very large result to a file, and logs its ends and the path. That is then all we have.
+  if (!parsed.success) return [{ question: questions.map(({ question }) => question).join('\n'), text: result }]
+  return parsed.output.answers
+    .map(({ id, selected, custom }) => ({
+      question: questions.find(asked => asked.id === id)?.question ?? id,
+      text: [...selected, ...custom ? [custom] : []].join('\n'),
+    }))
+    .filter(({ text }) => text !== '')
+}

@@ -1,0 +1,29 @@
+import { randomUUID } from 'node:crypto'
+import type { UserMessage } from '../port.ts'
+import type { Block, Message } from './shapes.ts'
+
+export function textOf(content: readonly Block[]): string {
+  return content.flatMap(block => (block.type === 'text' ? [block.text] : [])).join('\n')
+}
+
+export function holdsImage(content: readonly Block[]): boolean {
+  return content.some(block => block.type === 'image' || (block.type === 'tool-result' && holdsImage(block.content)))
+}
+
+export function isFromUser(message: Message): boolean {
+  return message.source.kind === 'user'
+}
+
+export function readUserMessage({ id, content, source }: Message): UserMessage {
+  const images = content.flatMap(block => (block.type === 'image' ? [block.attachment] : []))
+  return {
+    id,
+    text: textOf(content),
+    images: images.map(attachment => ({ id: attachment.attachmentId, name: attachment.name ?? null, attachment })),
+    deliveryId: source.rpcId,
+  }
+}
+
+export function newMessage(text: string, source: Message['source'], attachments: Block[] = []): Message {
+  return { id: randomUUID(), role: 'user', content: [...attachments, { type: 'text', text }], source }
+}

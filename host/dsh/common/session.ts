@@ -1,0 +1,93 @@
+/** The port's session over one of DSH's agents. */
+import { randomUUID } from 'node:crypto'
+import type { Context } from '@deepseek-ai/cordis'
+import { COMMANDS } from '../../contract.ts'
+import type { Session } from '../port.ts'
+import { contextSize, holdsPlan, startingTokens, summarizeBefore } from './context.ts'
+import { inEmptyTurn } from './empty-turn.ts'
+import type { Line, SharedSession } from './line.ts'
+import { LogReader } from './log.ts'
+import { holdsImage, isFromUser, newMessage, readUserMessage } from './messages.ts'
+import { permissionOf, setPermissionOf } from './permissions.ts'
+import { type Agent, find, type Message, need, on } from './shapes.ts'
+
+/** Frozen, because Node adds a stack to an abort reason, and DSH then fails to log the end of the turn. */
+const STOPPED_BY_USER = Object.freeze({ kind: 'user' } as const)
+
+/** DSH's limit for the one-line summary of a notice. */
+const SUMMARY_LENGTH = 120
+
+export function createSession(ctx: Context, line: Line, agent: Agent): Session {
+  const { session, inbox } = agent
+  const log = new LogReader(session, line)
+  const waiting = (): Message[] => [...inbox.nextStep, ...inbox.nextTurn]
+
+  const shared: SharedSession = {
+    id: agent.id,
+    running: () => agent.status === 'running',
+    entries: () => log.entries(),
+    openPlan() {
+      const last = log.entries().findLast(({ type }) => type === 'plan' || type === 'verdict' || type === 'turn-end')
+      return last?.type === 'plan' && shared.running() ? last : undefined
+    },
+    watch(listener) {
+      const disposers = [
+        on(ctx, 'session/event', (changed) => {
+          if (changed === session) listener()
+        }),
+        on(ctx, 'agent/status', (change) => {
+          if (change.agent === agent) listener()
+        }),
+      ]
+      return () => {
+        for (const dispose of disposers) dispose()
+      }
+    },
+    async flush() {
+      await need(ctx, 'sessions').flush(session)
+    },
+    stop: () => agent.cancel(STOPPED_BY_USER, { keepInbox: true }),
+
+    queued: () => waiting().filter(isFromUser).map(readUserMessage),
+    withdraw: messageId => void inbox.remove(messageId),
+    inject: text => agent.inject(newMessage(text, { kind: 'user' })),
+    addCard(text) {
+      // Written as DSH writes a command's card. A real command would let anyone forge the proof of an execution.
+      const commandId = `great-plan-${randomUUID()}`
+      session.append('command/run', { commandId, name: COMMANDS.link, source: { kind: 'user' } })
+      session.append('command/done', { commandId, kind: 'success', text })
+    },
+    storePausedGoal(objective) {
+      const goals = need(ctx, 'goals', agent)
+      if (goals.get(agent)) return
+      // With no wait between the two, or DSH starts a round. As the agent, or on 0.2.x the pause stops its turn.
+      need(ctx, 'agents').withInitiator(agent, () => {
+        const { id, revision } = goals.create(agent, { objective })
+        goals.pause(agent, { id, revision })
+      })
+    },
+
+    preset: () => find(ctx, 'agentPresets')?.composedPreset(agent.ctx) ?? null,
+    hasTool: name => find(ctx, 'tools')?.get(name, agent) !== undefined,
+    inPlanMode() {
+      const mode = find(ctx, 'planMode', agent)?.get(agent)
+      return mode?.pending ?? mode?.active ?? false
+    },
+    setPlanMode: active => void need(ctx, 'planMode', agent).set(agent, active),
+    hasImages: () => [...session.deriveMessages(), ...waiting()].some(({ content }) => holdsImage(content)),
+    permission: () => permissionOf(ctx, line, agent),
+    setPermission: permission => setPermissionOf(ctx, agent, permission),
+
+    canSummarize: () => find(ctx, 'compaction', agent) !== undefined,
+    summarizeBefore: (plan, signal) => summarizeBefore(ctx, line, agent, plan, signal),
+    inEmptyTurn: work => inEmptyTurn(ctx, line, agent, work),
+    contextSize: plan => contextSize(ctx, line, agent, plan),
+    startingTokens: preset => startingTokens(ctx, line, agent, preset),
+    holdsPlan: plan => holdsPlan(session.deriveMessages(), plan),
+    remind(text, summary) {
+      const source = { ...line.source, form: 'notice', summary: summary.slice(0, SUMMARY_LENGTH).toWellFormed() }
+      session.append('user/message', newMessage(text, source), { surfaceOp: 'append' })
+    },
+  }
+  return { ...shared, ...line.ownMethods(agent, shared) }
+}
