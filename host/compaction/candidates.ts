@@ -17,7 +17,7 @@ export interface Edit {
   content: readonly Block[]
 }
 
-const isAttachment = (block: Block) => !['text', 'reasoning', 'tool-call'].includes(block.type)
+const isAttachment = (block: Block) => block.type !== 'text' && block.type !== 'reasoning' && block.type !== 'tool-call'
 
 /** Recall returns text, so a node with an image is never folded. */
 export const canFold = (node: ViewNode) => !node.protected && !node.content.some(isAttachment)

@@ -7,7 +7,7 @@ const line = v.variant('role', [
   v.object({
     role: v.literal('assistant'),
     text: v.string(),
-    calls: v.array(v.object({ id: v.string(), name: v.string(), args: v.unknown() })),
+    calls: v.array(v.object({ id: v.string(), name: v.string(), args: v.record(v.string(), v.unknown()) })),
   }),
   v.object({ role: v.literal('tool'), callId: v.string(), isError: v.boolean(), text: v.string() }),
 ])
@@ -24,9 +24,11 @@ export function readTranscript(path: string): Line[] {
   })
 }
 
-/** The same history, `times` over, with fresh call ids. */
+/** The history `times` over. Each copy's arguments are marked, so that the share of duplicate calls stays as it was. */
 export const repeated = (lines: Line[], times: number): Line[] => Array.from({ length: times }, (_, copy) => lines.map(item => {
-  if (item.role === 'assistant') return { ...item, calls: item.calls.map(call => ({ ...call, id: `${call.id}-${copy}` })) }
+  if (item.role === 'assistant') {
+    return { ...item, calls: item.calls.map(({ id, name, args }) => ({ id: `${id}-${copy}`, name, args: { ...args, copy } })) }
+  }
   return item.role === 'tool' ? { ...item, callId: `${item.callId}-${copy}` } : item
 })).flat()
 

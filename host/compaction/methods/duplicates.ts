@@ -8,6 +8,9 @@ const sortKeys = (_key: string, value: unknown) => typeof value === 'object' && 
 
 const signatureOf = (result: ViewNode) => JSON.stringify([result.toolName, result.args], sortKeys)
 
+/** About the length of the notice, so a shorter result is not worth hiding. */
+const NOTICE_CHARS = 100
+
 /** Each call of these returns what is new since the last, so a later one does not stand in for an earlier. */
 const STREAMING_TOOLS = ['job_output', 'terminal_read', 'terminal_send', 'wait_agent']
 
@@ -52,7 +55,7 @@ export const duplicates: CompactionMethod<{ errorTurns: number, supersededReads:
       for (const result of group.results.toReversed()) {
         const signature = signatureOf(result)
         const path = stringArgument(result.args, PATH_KEYS)
-        if (mayHide(result)) {
+        if (result.chars > NOTICE_CHARS && mayHide(result)) {
           if (repeated.has(signature)) candidates.push(hide(result, 'the same call was made again later'))
           else if (supersededReads && result.toolName === 'read' && changed.has(path)) {
             candidates.push(hide(result, 'the file was changed later'))
