@@ -1,4 +1,5 @@
-import { diffArrays } from 'diff'
+// The package's index would bring every other kind of diff into the bundle.
+import { diffArrays } from 'diff/lib/diff/array.js'
 
 const CONTEXT_LINES = 2
 /** Diffing is quadratic in the number of edits. Past this many, a passage is shown as replaced whole. */

@@ -49,7 +49,8 @@ export function Outcome({ sourceId, standing, problem, warnings, retrying, onRet
       </DialogBody>
       {(elsewhere || !executed) && (
         <DialogFooter>
-          <span>{retrying && <Progress>{t('progress.starting')}</Progress>}</span>
+          <span />
+          {retrying && <Progress>{t('progress.starting')}</Progress>}
           {elsewhere && (
             <Button variant={executed ? 'primary' : 'outline'} icon={<LinkIcon />} onClick={() => onOpenSession(elsewhere)}>
               {t('standing.open')}
