@@ -6,7 +6,7 @@ import { startCompaction } from './compaction/index.ts'
 import type { HostReport } from './contract.ts'
 import { compactionRequests } from './contract/compaction.ts'
 import { planRequests } from './contract/requests.ts'
-import { type Host, whenHostIsReady } from './dsh/connect.ts'
+import { connect, type Host, type Plugin } from './dsh/connect.ts'
 import { planHandlers } from './endpoints.ts'
 import { Operations } from './execution/operations.ts'
 import { Receipts } from './execution/receipts.ts'
@@ -16,14 +16,22 @@ import { DELEGATION_TOOLS, planGuidance } from './plan/guidance.ts'
 import { Preferences } from './preferences.ts'
 import { createRoute } from './route.ts'
 import { restorePlan } from './status.ts'
+import { withoutHost } from './unknown-host.ts'
 
 export const name = 'great-plan'
 
+const SCHEMAS = { ...planRequests, ...compactionRequests }
+const ABOUT = { pluginVersion: version, node: process.version, platform: process.platform }
+
 export function apply(ctx: Context): void {
-  whenHostIsReady(ctx, start)
+  connect(ctx, {
+    endpoints: Object.keys(SCHEMAS),
+    start,
+    withoutHost: (missing, dshVersion) => withoutHost(missing, { ...ABOUT, dshVersion }),
+  })
 }
 
-function start({ dsh, tables, compactionPort, dshVersion, storageGaps }: Host): () => Promise<void> {
+function start({ dsh, tables, compactionPort, dshVersion, storageGaps }: Host): ReturnType<Plugin['start']> {
   const compaction = startCompaction(compactionPort, tables.compaction)
   const services: Services = {
     dsh,
@@ -35,21 +43,20 @@ function start({ dsh, tables, compactionPort, dshVersion, storageGaps }: Host): 
   const report = (): HostReport => ({
     line: dsh.line,
     dshVersion,
-    pluginVersion: version,
-    node: process.version,
-    platform: process.platform,
+    ...ABOUT,
     unavailable: [...dsh.unavailable(), ...storageGaps, ...compaction.unavailable],
   })
 
   // Not awaited: it opens sessions, which DSH cannot do until every plugin has started.
   void recover(services)
 
-  const schemas = { ...planRequests, ...compactionRequests }
-  dsh.serve(Object.keys(schemas), createRoute(schemas, { ...planHandlers(services, report), ...compaction.handlers }, dsh.warn))
   for (const command of commandsOf(services)) dsh.addCommand(command)
   dsh.addGuidance(session => (
     session.inPlanMode() ? planGuidance(services.preferences.settings(), DELEGATION_TOOLS.find(session.hasTool)) : ''
   ))
   dsh.afterCompaction(session => restorePlan(services, session))
-  return () => services.operations.drain()
+  return {
+    handle: createRoute(SCHEMAS, { ...planHandlers(services, report), ...compaction.handlers }, dsh.warn),
+    stop: () => services.operations.drain(),
+  }
 }

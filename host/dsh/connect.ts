@@ -1,15 +1,18 @@
-/** Tells the host lines apart by their services. On any other host nothing starts, and DSH is left as it is. */
+/** Tells the host lines apart by their services. On any other host only the reason is served, and DSH is left as it is. */
 import { findPackageJSON } from 'node:module'
 import { readFile } from 'node:fs/promises'
 import type { Context } from '@deepseek-ai/cordis'
 import type { Unavailable } from '../contract.ts'
+import { failureOf } from '../refusal.ts'
 import { createDsh } from './common/dsh.ts'
 import type { Line } from './common/line.ts'
 import { openStorage } from './common/storage.ts'
 import { connectCompaction } from './compaction/index.ts'
 import type { CompactionPort } from './compaction/port.ts'
 import type { Dsh, Tables } from './port.ts'
-import { rc8, RC8_SERVICES } from './rc8/line.ts'
+import { rc8, RC8_NEEDS } from './rc8/line.ts'
+import { type Handle, serve } from './transport.ts'
+import { v02, V02_NEEDS } from './v02/line.ts'
 
 export interface Host {
   dsh: Dsh
@@ -19,27 +22,79 @@ export interface Host {
   dshVersion: string | null
 }
 
-const LINES: [services: string[], line: (ctx: Context) => Line][] = [[RC8_SERVICES, rc8]]
+export interface Plugin {
+  endpoints: readonly string[]
+  /** `handle` never rejects, and outlives a dropped connection. `stop` must finish before the storage closes. */
+  start(host: Host): { handle: Handle, stop(): Promise<void> }
+  /** Answers for as long as no line has started. */
+  withoutHost(missing: string, dshVersion: string | null): Handle
+}
 
-/** `start` returns what must finish before the storage closes. */
-export function whenHostIsReady(ctx: Context, start: (host: Host) => () => Promise<void>): void {
-  for (const [services, line] of LINES) {
-    ctx.inject(services, async (scope) => {
+/** Each need is `service.method`. The first service is one that no other line has. */
+const LINES: [needs: string[], line: (ctx: Context) => Line][] = [[RC8_NEEDS, rc8], [V02_NEEDS, v02]]
+
+export function connect(ctx: Context, plugin: Plugin): void {
+  const dshVersion = readDshVersion(ctx)
+  let started: Promise<{ handle: Handle } | undefined> | undefined
+  let startFailure: string | undefined
+
+  serve(ctx, plugin.endpoints, async (endpoint, payload) => {
+    const handle = (await started)?.handle ?? plugin.withoutHost(startFailure ?? whatIsMissing(ctx), await dshVersion)
+    return handle(endpoint, payload)
+  })
+
+  async function start(scope: Context, line: (ctx: Context) => Line) {
+    const { tables, gaps, close } = await openStorage(scope)
+    try {
       const dsh = createDsh(scope, line(scope))
-      const [{ tables, gaps, close }, dshVersion] = await Promise.all([openStorage(scope), readDshVersion(dsh)])
-      const stop = start({ dsh, compactionPort: connectCompaction(scope, dsh.line), tables, storageGaps: gaps, dshVersion })
-      return () => stop().finally(close)
+      const compactionPort = connectCompaction(scope, dsh.line)
+      const { handle, stop } = plugin.start({ dsh, compactionPort, tables, storageGaps: gaps, dshVersion: await dshVersion })
+      return { handle, stop: () => stop().finally(close) }
+    } catch (error) {
+      await close()
+      throw error
+    }
+  }
+
+  for (const [needs, line] of LINES) {
+    ctx.inject([...new Set(needs.map(need => need.split('.')[0]!))], async (scope) => {
+      if (started || lacking(scope, needs).length > 0) return
+      const starting = start(scope, line)
+      // Thrown on, the error makes Cordis undo whatever the line had registered by then.
+      started = starting.catch((error) => {
+        startFailure = failureOf(error).detail
+        return started = undefined
+      })
+      const { stop } = await starting
+      return () => {
+        started = undefined
+        return stop()
+      }
     })
   }
 }
 
+function lacking(ctx: Context, needs: string[]): string[] {
+  return needs.filter((need) => {
+    const [service, method] = need.split('.') as [string, string]
+    return (ctx.get(service) as Record<string, unknown> | undefined)?.[method] === undefined
+  })
+}
+
+/** What the nearest line lacks, or with no line near, the mark of each. */
+function whatIsMissing(ctx: Context): string {
+  const marks = LINES.map(([needs]) => needs[0]!.split('.')[0]!)
+  const nearest = LINES[marks.findIndex(mark => ctx.get(mark) !== undefined)]
+  return nearest ? lacking(ctx, nearest[0]).join(', ') : marks.join(' / ')
+}
+
 /** For bug reports only. DSH has no service that tells it, but releases all its packages under one version. */
-async function readDshVersion(dsh: Dsh): Promise<string | null> {
+async function readDshVersion(ctx: Context): Promise<string | null> {
   try {
     const manifest = findPackageJSON('@deepseek-ai/dsh-compaction', import.meta.url)
     return manifest === undefined ? null : (JSON.parse(await readFile(manifest, 'utf8')) as { version: string }).version
   } catch (error) {
-    dsh.warn(`could not read DSH's version: ${String(error)}`)
+    ctx.logger.warn(`great-plan: could not read DSH's version: ${String(error)}`)
     return null
   }
 }

@@ -174,8 +174,6 @@ export interface Dsh {
   readImage(image: Image): Promise<{ mediaType: string, data: string }>
   /** The tokens of a user message with this text. */
   countTokens(text: string): number
-  /** Serves these endpoints behind DSH's fence. `handle` never rejects, and outlives a dropped connection. */
-  serve(endpoints: readonly string[], handle: (endpoint: string, payload: unknown) => Promise<unknown>): void
   addCommand(command: Command): void
   /** A system prompt section just after DSH's plan policy. The text has no `{{`; empty leaves it out. */
   addGuidance(text: (session: Session) => string): void

@@ -4,7 +4,7 @@ import { failureOf, Refusal } from '../../refusal.ts'
 import type { ContextSize, PlanEntry, Session } from '../port.ts'
 import type { Line } from './line.ts'
 import { PLAN_TOOL, planIn } from './log.ts'
-import { type Agent, type Assembly, find, type LogEvent, type Message, need } from './shapes.ts'
+import { type Agent, find, type LogEvent, type Message, need } from './shapes.ts'
 
 export const GUIDANCE_SECTION = 'great-plan:guidance'
 const PLAN_MODE_SECTIONS = new Set(['plan:policy', GUIDANCE_SECTION])
@@ -44,7 +44,7 @@ export async function summarizeBefore(ctx: Context, line: Line, agent: Agent, pl
 }
 
 export async function contextSize(ctx: Context, line: Line, agent: Agent, plan: PlanEntry): Promise<ContextSize> {
-  const { sections } = await need(ctx, 'systemPrompt').assemble({ agent, scope: agent })
+  const { sections } = line.promptOnlyGrows ? { sections: [] } : await need(ctx, 'systemPrompt').assemble({ agent, scope: agent })
   const planOnly = sections.filter(({ name }) => PLAN_MODE_SECTIONS.has(name)).map(({ text }) => text).join('')
   const { totalTokens, nodes } = need(ctx, 'tokenMeter').measure(agent.session)
   const before = new Set(nodesBefore(line, agent, plan))
@@ -56,10 +56,7 @@ export async function contextSize(ctx: Context, line: Line, agent: Agent, plan: 
 }
 
 export async function startingTokens(ctx: Context, line: Line, agent: Agent, preset: string | null): Promise<number> {
-  const presets = find(ctx, 'agentPresets')
-  const own = preset === null || preset === presets?.composedPreset(agent.ctx)
-  const scope = own ? { agent, scope: agent } : { scope: await need(ctx, 'agentPresets').standingKeyFor(preset) }
-  const { sections, tools }: Assembly = await need(ctx, 'systemPrompt').assemble(scope)
+  const { sections, tools } = await line.startingPrompt(agent, preset)
   const system = sections.filter(({ name, text }) => text !== '' && !PLAN_MODE_SECTIONS.has(name)).map(({ text }) => text)
   // A preset whose persona is its whole prompt, as Minimal's is, injects nothing either.
   const injected = sections.length > 1 ? injectedAtStart(line.events(agent.session)) : []

@@ -43,7 +43,6 @@ export function createDsh(ctx: Context, line: Line): Dsh {
       return { mediaType: ref.mediaType, data: Buffer.from(data).toString('base64') }
     },
     countTokens: text => countTokens(ctx, text),
-    serve: line.serve,
 
     addCommand({ name, description, hint, run }) {
       ctx.inject(['commands'], scope => void need(scope, 'commands').register({

@@ -1,5 +1,5 @@
 import type { Dsh, PlanEntry, Session } from '../port.ts'
-import type { Agent, DshSession, LogEvent, Message } from './shapes.ts'
+import type { Agent, Assembly, DshSession, LogEvent, Message } from './shapes.ts'
 
 export interface ToolResult {
   callId: string
@@ -14,10 +14,12 @@ export interface Dialect {
   toolResult(message: Message): ToolResult
   /** The type of the event that settles a call made inside a code run. With `-start`, the one that opens it. */
   nestedCall: string
+  /** What the model is told of an attached file: its name, and where to read it. Absent if files cannot be attached. */
+  fileText?(file: unknown): string
 }
 
 /** The methods of a session that differ between the host lines. */
-export type OwnMethods = Pick<Session, 'review' | 'send' | 'rename' | 'location' | 'model' | 'selectModel'>
+export type OwnMethods = Pick<Session, 'review' | 'rename' | 'model' | 'selectModel'>
 
 /** A session as far as both lines agree on it. */
 export type SharedSession = Omit<Session, keyof OwnMethods> & {
@@ -26,10 +28,12 @@ export type SharedSession = Omit<Session, keyof OwnMethods> & {
 }
 
 /** All that one host line does its own way. */
-export interface Line extends Dialect, Pick<Dsh, 'serve'> {
+export interface Line extends Dialect {
   name: Dsh['line']
   /** Just after DSH's plan policy. */
   guidanceOrder: number
+  /** Whether a prompt section stays in the context after it has been withdrawn. */
+  promptOnlyGrows: boolean
   /** The `source` of a message that this plugin adds. */
   source: Message['source']
   /** As `Dsh.open`. */
@@ -38,5 +42,9 @@ export interface Line extends Dialect, Pick<Dsh, 'serve'> {
   createAgent(request: Parameters<Dsh['create']>[0]): Promise<Agent>
   /** The name of the session's permission preset, or `custom`. */
   permissionName(agent: Agent): string
+  /** Where the session works now. */
+  directory(agent: Agent): string
+  /** The prompt and tools of a new session with this preset. */
+  startingPrompt(agent: Agent, preset: string | null): Promise<Assembly>
   ownMethods(agent: Agent, shared: SharedSession): OwnMethods
 }

@@ -24,6 +24,10 @@ const questionResult = jsonOr(v.object({
   answers: v.array(v.object({ id: v.string(), selected: v.array(v.string()), custom: v.optional(v.string()) })),
 }))
 
+// On 0.2.x a question can time out. Its answer then comes later, as a message that repeats the questions.
+const unanswered = jsonOr(v.object({ pending: v.literal(true) }))
+const LATE_ANSWER = 'user-question-reply'
+
 interface Call {
   callId: string
   rootCallId: string
@@ -70,7 +74,7 @@ export class LogReader {
     if (typeof surfaceOp === 'object') return undefined
     switch (type) {
       case 'user/message':
-        return isFromUser(data as Message) ? { type: 'message', seq, message: readUserMessage(data as Message) } : undefined
+        return this.#readMessage(seq, data as Message)
       case 'plan/mode':
         this.#planning = (data as { active: boolean }).active
         return { type: 'plan-mode', seq, active: this.#planning }
@@ -104,6 +108,14 @@ export class LogReader {
     }
   }
 
+  #readMessage(seq: number, message: Message): Entry | undefined {
+    if (isFromUser(message)) return { type: 'message', seq, message: readUserMessage(message, this.#dialect) }
+    if (message.source.kind !== LATE_ANSWER) return undefined
+    const text = textOf(message.content)
+    const parsed = v.safeParse(questionArguments, text)
+    return { type: 'answers', seq, answers: answersIn(parsed.success ? parsed.output.questions : [], text) }
+  }
+
   #awaitsResult(): boolean {
     return this.#reviewCallId !== undefined || this.#questions.size > 0
   }
@@ -128,7 +140,7 @@ export class LogReader {
     }
     const questions = this.#questions.get(callId)
     this.#questions.delete(callId)
-    return questions && !isError ? { type: 'answers', seq, answers: answersIn(questions, text) } : undefined
+    return questions && !isError && !v.is(unanswered, text) ? { type: 'answers', seq, answers: answersIn(questions, text) } : undefined
   }
 }
 

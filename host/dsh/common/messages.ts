@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import type { UserMessage } from '../port.ts'
+import type { Dialect } from './line.ts'
 import type { Block, Message } from './shapes.ts'
 
 export function textOf(content: readonly Block[]): string {
@@ -14,11 +15,11 @@ export function isFromUser(message: Message): boolean {
   return message.source.kind === 'user'
 }
 
-export function readUserMessage({ id, content, source }: Message): UserMessage {
+export function readUserMessage({ id, content, source }: Message, { fileText }: Dialect): UserMessage {
   const images = content.flatMap(block => (block.type === 'image' ? [block.attachment] : []))
   return {
     id,
-    text: textOf(content),
+    text: textOf(content.map(block => (block.type === 'file' && fileText ? { type: 'text', text: fileText(block.attachment) } : block))),
     images: images.map(attachment => ({ id: attachment.attachmentId, name: attachment.name ?? null, attachment })),
     deliveryId: source.rpcId,
   }

@@ -9,7 +9,7 @@ import type { Line, SharedSession } from './line.ts'
 import { LogReader } from './log.ts'
 import { holdsImage, isFromUser, newMessage, readUserMessage } from './messages.ts'
 import { permissionOf, setPermissionOf } from './permissions.ts'
-import { type Agent, find, type Message, need, on } from './shapes.ts'
+import { type Agent, type Block, find, type ImageRef, type Message, need, on } from './shapes.ts'
 
 /** Frozen, because Node adds a stack to an abort reason, and DSH then fails to log the end of the turn. */
 const STOPPED_BY_USER = Object.freeze({ kind: 'user' } as const)
@@ -48,8 +48,15 @@ export function createSession(ctx: Context, line: Line, agent: Agent): Session {
     },
     stop: () => agent.cancel(STOPPED_BY_USER, { keepInbox: true }),
 
-    queued: () => waiting().filter(isFromUser).map(readUserMessage),
+    queued: () => waiting().filter(isFromUser).map(message => readUserMessage(message, line)),
     withdraw: messageId => void inbox.remove(messageId),
+    // Straight into the inbox, as `/plan` does it: `prompt` would have us decode and upload stored images again.
+    async send({ deliveryId, text, images }) {
+      const attachments = images.map(({ attachment }): Block => ({ type: 'image', attachment: attachment as ImageRef }))
+      const message = newMessage(text, { kind: 'user', rpcId: deliveryId }, attachments)
+      if (inbox.nextTurn.length > 0) agent.steer(message)
+      else agent.followup(message)
+    },
     inject: text => agent.inject(newMessage(text, { kind: 'user' })),
     addCard(text) {
       // Written as DSH writes a command's card. A real command would let anyone forge the proof of an execution.
@@ -68,6 +75,11 @@ export function createSession(ctx: Context, line: Line, agent: Agent): Session {
     },
 
     preset: () => find(ctx, 'agentPresets')?.composedPreset(agent.ctx) ?? null,
+    location() {
+      const directory = line.directory(agent)
+      const workspace = find(ctx, 'workspaceRegistry')?.list().find(({ path, sessionIds }) => path === directory && sessionIds.includes(agent.id))
+      return { directory, workspaceId: workspace?.id ?? null }
+    },
     hasTool: name => find(ctx, 'tools')?.get(name, agent) !== undefined,
     inPlanMode() {
       const mode = find(ctx, 'planMode', agent)?.get(agent)

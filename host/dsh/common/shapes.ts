@@ -11,6 +11,7 @@ export interface ImageRef {
 export type Block =
   | { type: 'text', text: string }
   | { type: 'image', attachment: ImageRef }
+  | { type: 'file', attachment: unknown }
   | { type: 'tool-call', id: string, name: string, arguments: string }
   | { type: 'tool-result', content: Block[], isError?: boolean }
 
@@ -30,7 +31,7 @@ export interface LogEvent {
 
 export interface DshSession {
   id: string
-  header: { cwd: string }
+  header: { version: number, cwd: string }
   /** The seq of the next event. */
   seq: number
   surface: { nodes: readonly number[], replaceGeneration: number }
@@ -65,6 +66,18 @@ export interface ModelInfo {
   reasoning?: { efforts: { id: string, name: string }[] }
   context?: { contextWindow: number }
   inputModalities?: string[]
+}
+
+export interface Selection {
+  provider: string
+  model: string
+  reasoningEffort?: string
+}
+
+export interface QuestionRequest {
+  agent?: Agent
+  signal?: AbortSignal
+  questions: { id: string, intent?: { kind: string, approve: string, callId?: string } }[]
 }
 
 export interface GoalRef {
@@ -141,6 +154,7 @@ interface DshEvents {
     next: () => Promise<PreStepDecision>,
   ): Promise<PreStepDecision>
   'agent/request-error'(failure: { agent: Agent }, next: () => Promise<{ kind: string } | undefined>): Promise<unknown>
+  'user-questions/request'(request: QuestionRequest, next: () => Promise<unknown>): Promise<unknown>
   'tools/post-execute'(call: { name: string, agent?: Agent }, result: unknown, next: () => Promise<unknown>): Promise<unknown>
 }
 

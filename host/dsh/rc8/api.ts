@@ -1,14 +1,9 @@
 /** rc.8's `apiProxy`: the service behind the browser's own calls. */
 import { randomUUID } from 'node:crypto'
 import type { Context } from '@deepseek-ai/cordis'
+import type { Selection } from '../common/shapes.ts'
 
 export type Result<T> = { ok: true, value: T } | { ok: false, error: { code: string, message: string, details?: object } }
-
-export interface Selection {
-  provider: string
-  model: string
-  reasoningEffort?: string
-}
 
 interface Methods {
   create: [{ sessionId: string, workspaceId?: string, cwd?: string, agentPreset?: string }, { sessionId: string }]

@@ -1,0 +1,88 @@
+/** DSH 0.2.x. Written from its source; docs/compatibility.md says what that leaves unconfirmed. */
+import type { Context } from '@deepseek-ai/cordis'
+import { Refusal } from '../../refusal.ts'
+import type { Line } from '../common/line.ts'
+import { textOf } from '../common/messages.ts'
+import { type Agent, find, need } from '../common/shapes.ts'
+import { modelsOf } from './models.ts'
+import { watchReviews } from './reviews.ts'
+import { controllerOf, eventsOf, type FileReader, type PresetScopes, type ToolMessage, type WorkingDirectory } from './shapes.ts'
+
+export const V02_NEEDS = [
+  'sessionController.resolveAgent',
+  'sessionController.create',
+  'agents.get',
+  'sessions.flush',
+  'storageDomain.open',
+]
+
+/** Releases between the two lines have the same services, but wrap tool results as rc.8 does. */
+const FLAT_RESULTS_FORMAT = 4
+
+/** `agent-busy` means that the session is a subagent's. */
+const NO_TOP_LEVEL_SESSION = ['session/not-found', 'session/agent-busy']
+
+export function v02(ctx: Context): Line {
+  const reviewOf = watchReviews(ctx)
+  const modelMethods = modelsOf(ctx)
+
+  async function resolveAgent(sessionId: string): Promise<Agent | undefined> {
+    const found = await controllerOf(ctx).resolveAgent(sessionId)
+    if ('error' in found) {
+      if (NO_TOP_LEVEL_SESSION.includes(found.error.code)) return undefined
+      throw found.error
+    }
+    if (found.agent.session.header.version < FLAT_RESULTS_FORMAT) {
+      throw new Refusal('unsupported-host', { detail: `session format ${FLAT_RESULTS_FORMAT}` })
+    }
+    return found.agent
+  }
+
+  return {
+    name: 'v02',
+    // DSH's plan policy is 500, and its plan status 501.
+    guidanceOrder: 502,
+    promptOnlyGrows: true,
+    source: { kind: 'great-plan' },
+    nestedCall: 'tool/ptc-dispatch',
+    events: eventsOf,
+    toolResult(message) {
+      const { toolCallId, isError = false, content } = message as ToolMessage
+      return { callId: toolCallId, isError, text: textOf(content) }
+    },
+    fileText: file => (ctx.get('llm') as FileReader).fileRequestText(file),
+    permissionName: agent => need(ctx, 'permissionPresets').current(agent.session),
+    // The header keeps the directory that the session began in. Early releases cannot leave that one.
+    directory: ({ session }) => (ctx.get('workingDirectory') as WorkingDirectory | undefined)?.get(session) ?? session.header.cwd,
+
+    // With no agent in the context: for one whose directory has vanished, assembling would move it to another.
+    async startingPrompt(agent, preset) {
+      const prompt = need(ctx, 'systemPrompt')
+      if (preset === null) return prompt.assemble({ scope: agent })
+      const lease = await (find(ctx, 'agentPresets') as unknown as PresetScopes).acquireScope(preset)
+      try {
+        return await prompt.assemble({ scope: lease.key })
+      } finally {
+        await lease[Symbol.asyncDispose]()
+      }
+    },
+
+    resolveAgent,
+    async createAgent({ sessionId, location: { workspaceId, directory }, preset }) {
+      const place = workspaceId === null ? { cwd: directory } : { workspaceId }
+      // Given an id that is in use, DSH makes a session under another.
+      const created = await controllerOf(ctx).create({ sessionId, ...place, ...preset !== null && { agentPreset: preset } })
+      const agent = await resolveAgent(created.sessionId)
+      if (!agent) throw new Error(`session ${created.sessionId} has no agent`)
+      return agent
+    },
+
+    ownMethods: (agent, shared) => ({
+      review: () => reviewOf(agent, shared),
+      async rename(title) {
+        await controllerOf(ctx).rename({ sessionId: agent.id, title })
+      },
+      ...modelMethods(agent),
+    }),
+  }
+}

@@ -1,0 +1,11 @@
+/** On a DSH that no adapter fits, Settings says what is missing and everything else is refused. */
+import { DEFAULT_SETTINGS, type Feature, type HostReport, type Reply, type SettingsPage } from './contract.ts'
+
+const FEATURES: Feature[] = ['review', 'fresh', 'summary', 'instant', 'automatic', 'recall', 'guidance', 'commands']
+
+export function withoutHost(missing: string, about: Omit<HostReport, 'line' | 'unavailable'>) {
+  const host: HostReport = { ...about, line: 'unknown', unavailable: FEATURES.map(feature => ({ feature, missing })) }
+  return async (endpoint: string): Promise<Reply<SettingsPage>> => (endpoint === 'settings'
+    ? { ok: true, value: { settings: DEFAULT_SETTINGS, remembered: [], host } }
+    : { ok: false, failure: { code: 'unsupported-host', detail: missing } })
+}
