@@ -3,6 +3,9 @@ import type { Catalog, ImageInfo, ModelChoice, Permission, Preset, Unavailable }
 
 export type Dispose = () => void
 
+/** How long `Session.review` waits. Another plugin can hold a review between two states for ever. */
+export const REVIEW_WAIT_MS = 3000
+
 export interface Image extends ImageInfo {
   /** DSH's own reference, as plain JSON. Receipts store it. */
   attachment: unknown
@@ -86,7 +89,7 @@ export interface Session {
   flush(): Promise<void>
   /**
    * The review of the latest plan, if it is waiting for an answer. While one is being raised or settled, this waits:
-   * undefined means that the verdict is in the log or the turn is over.
+   * undefined means that the verdict is in the log, the turn is over, or `REVIEW_WAIT_MS` has passed.
    */
   review(): Promise<Review | undefined>
   /** Asks the turn to stop. Queued messages stay queued and do not run. */

@@ -69,7 +69,8 @@ export function standingOf(position: Position, session: Session): Standing {
     case 'executed': return { state: 'executed', sessionId: position.run.sessionId }
     case 'unfinished': {
       const { state, targetId, failure = { code: 'interrupted' } } = position.receipt
-      return state === 'uncertain' ? { state, sessionId: targetId } : { state: 'stalled', failure: { ...failure, retryable: true } }
+      // Still `starting` with nothing under way means that the outcome could not be recorded.
+      return state === 'stalled' ? { state, failure: { ...failure, retryable: true } } : { state: 'uncertain', sessionId: targetId }
     }
   }
 }
@@ -80,9 +81,9 @@ export function authorize(position: Position, session: Session): Review | undefi
     case 'pending': return position.review
     case 'executed': throw new Refusal('already-handled', { sessionId: position.run.sessionId })
     case 'unfinished':
-      throw position.receipt.state === 'uncertain'
-        ? new Refusal('delivery-uncertain', { sessionId: position.receipt.targetId, retryable: true })
-        : new Refusal('handoff-unfinished', { retryable: true })
+      throw position.receipt.state === 'stalled'
+        ? new Refusal('handoff-unfinished', { retryable: true })
+        : new Refusal('delivery-uncertain', { sessionId: position.receipt.targetId, retryable: true })
     case 'reopenable':
       if (session.running()) throw new Refusal('turn-running')
       return undefined

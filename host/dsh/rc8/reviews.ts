@@ -4,7 +4,7 @@ import type { Context } from '@deepseek-ai/cordis'
 import type { SharedSession } from '../common/line.ts'
 import { PLAN_TOOL } from '../common/log.ts'
 import { on } from '../common/shapes.ts'
-import type { Review } from '../port.ts'
+import { type Review, REVIEW_WAIT_MS } from '../port.ts'
 import { apiOf, type Result } from './api.ts'
 
 interface Question {
@@ -53,6 +53,7 @@ async function pendingQuestion(ctx: Context, session: SharedSession): Promise<Qu
   const plan = session.openPlan()
   if (!plan) return undefined
   const over = new AbortController()
+  const timer = setTimeout(() => over.abort(), REVIEW_WAIT_MS)
   const unwatch = session.watch(() => {
     if (session.openPlan() !== plan) over.abort()
   })
@@ -65,6 +66,7 @@ async function pendingQuestion(ctx: Context, session: SharedSession): Promise<Qu
     }
     return undefined
   } finally {
+    clearTimeout(timer)
     unwatch()
   }
 }

@@ -1,0 +1,78 @@
+import { readFileSync } from 'node:fs'
+import { describe, expect, test, vi } from 'vitest'
+import { DEFAULT_SETTINGS, readCard } from '../../host/contract.ts'
+import { initialChoices } from '../../host/dialog.ts'
+import { Receipts } from '../../host/execution/receipts.ts'
+import { Preferences } from '../../host/preferences.ts'
+import { memoryTable } from './simulated-host.ts'
+
+/** What release 0.1.0 wrote. It must open in every later release: add a file for a new format, never edit this one. */
+const FORMAT_1 = JSON.parse(readFileSync(new URL('stored-format-1.json', import.meta.url), 'utf8'))
+const tableOf = rows => memoryTable(new Map(Object.entries(rows)))
+const planAt = (sessionId, seq) => ({ review: { sessionId }, seq })
+
+describe('format 1', () => {
+  test('settings and choices open whole', () => {
+    const warn = vi.fn()
+    const preferences = new Preferences({ settings: tableOf(FORMAT_1.settings), choices: tableOf(FORMAT_1.choices) }, warn)
+    expect(preferences.settings()).toEqual({ ...DEFAULT_SETTINGS, oneClick: true, compactionMode: 'instant' })
+    expect(preferences.remembered('/project')).toEqual(FORMAT_1.choices['/project'].value)
+    expect(warn).not.toHaveBeenCalled()
+  })
+
+  test('receipts open whole', () => {
+    const receipts = new Receipts(tableOf(FORMAT_1.receipts), vi.fn())
+    expect({ ...receipts.for(planAt('session-a', 20)), version: 1 }).toEqual(FORMAT_1.receipts['session-a#20'])
+    expect({ ...receipts.for(planAt('session-b', 7)), version: 1 }).toEqual(FORMAT_1.receipts['session-b#7'])
+  })
+
+  test('cards open whole', () => {
+    expect(FORMAT_1.cards.map(readCard)).toMatchObject([
+      { kind: 'started', route: 'fresh', sessionId: 'session-t', request: 'digest' },
+      { kind: 'received', deliveryId: 'great-plan-1', planAt: [7, 13] },
+    ])
+  })
+})
+
+test('a damaged setting is reported and falls back alone', () => {
+  const warn = vi.fn()
+  const settings = tableOf({ ...FORMAT_1.settings, keepPlan: { version: 1, value: { keepPlan: 'no' } } })
+  expect(new Preferences({ settings, choices: memoryTable() }, warn).settings()).toMatchObject({ keepPlan: true, oneClick: true })
+  expect(warn).toHaveBeenCalledExactlyOnceWith(expect.stringContaining('keepPlan'))
+})
+
+test('a setting that cannot be written stays as it was', async () => {
+  const full = memoryTable(new Map(), () => Promise.reject(new Error('disk full')))
+  const preferences = new Preferences({ settings: full, choices: full }, vi.fn())
+  await expect(preferences.update({ oneClick: true })).rejects.toMatchObject({ failure: { code: 'storage-failed', detail: 'disk full' } })
+  expect(preferences.settings().oneClick).toBe(false)
+})
+
+test('finished receipts are bounded by count and age, and unfinished ones are never evicted', async () => {
+  const done = (planSeq, age) => [`session-b#${planSeq}`, { ...FORMAT_1.receipts['session-b#7'], planSeq, doneAt: Date.now() - age }]
+  const keysAfterEviction = async (finished) => {
+    const rows = new Map([['session-a#20', FORMAT_1.receipts['session-a#20']], ...finished])
+    await new Receipts(memoryTable(rows), vi.fn()).evict()
+    return [...rows.keys()]
+  }
+  const many = Array.from({ length: 205 }, (_, index) => done(index, index * 1000))
+  expect(await keysAfterEviction(many)).toEqual(['session-a#20', ...many.slice(0, 200).map(([key]) => key)])
+  expect(await keysAfterEviction([done(1, 29 * 86_400_000), done(2, 31 * 86_400_000)])).toEqual(['session-a#20', 'session-b#1'])
+})
+
+describe('remembered choices', () => {
+  const own = { model: { provider: 'p', model: 'own' }, preset: 'standard', compactionMode: 'summary' }
+  const catalog = { providers: [{ id: 'p', models: [{ id: 'cheap', efforts: [{ id: 'low' }] }] }] }
+  const presets = [{ id: 'minimal', broken: null }, { id: 'cracked', broken: 'bad YAML' }]
+  const choices = { model: { provider: 'p', model: 'cheap', effort: 'low' }, preset: 'minimal', compactionMode: 'instant' }
+
+  test.each([
+    [{}, {}, []],
+    [{ model: { provider: 'p', model: 'gone' } }, { model: own.model }, ['model']],
+    [{ model: { ...choices.model, effort: 'gone' } }, { model: { provider: 'p', model: 'cheap' } }, ['effort']],
+    [{ preset: 'cracked' }, { preset: 'standard' }, ['preset']],
+  ])('fall back one by one: %j', (stored, fallback, gone) => {
+    const { initial, remembered } = initialChoices(own, { ...choices, ...stored }, catalog, presets)
+    expect([initial, remembered.gone]).toEqual([{ ...choices, ...fallback }, gone])
+  })
+})

@@ -1,0 +1,123 @@
+import { renameSync } from 'node:fs'
+import { afterEach, expect, test } from 'vitest'
+import { MARKER } from '../dsh/script.ts'
+import { arm, cards, deliveries, FAULTS, planned, sandboxOf, siblings, standing, useDsh, userTexts } from './host.ts'
+
+const dsh = useDsh({ plugins: [FAULTS] })
+afterEach(() => arm(dsh, {}))
+
+async function failAt(step, extra = {}) {
+  const { session, review } = await planned(dsh)
+  await arm(dsh, { step, ...extra })
+  const request = { review, route: 'fresh', note: 'THE-NOTE', options: { permission: 'danger-full-access' } }
+  return { session, review, request, failure: (await dsh.api.ask('execute', request)).failure }
+}
+
+async function expectRanOnce(session, sessionId) {
+  const first = await session.sibling(sessionId).executed()
+  expect(session.marker()).toBe(MARKER)
+  expect(await deliveries(session)).toEqual([sessionId])
+  return first
+}
+
+test.each([
+  ['stopped', 'create-failed'],
+  ['created', 'create-failed'],
+  ['permission set', 'delivery-failed'],
+  ['message taken', 'delivery-failed'],
+])('a failure at "%s" is reported as %s, and Retry sends the approved message', async (step, code) => {
+  const { session, review, failure } = await failAt(step)
+  expect(failure).toMatchObject({ code, retryable: true })
+  expect(await standing(session)).toMatchObject({ state: 'stalled', failure: { code } })
+  expect(cards(session)).toMatchObject([{ kind: 'stalled' }])
+  const blanks = await siblings(session)
+  expect(blanks.map(sandboxOf)).toEqual(step === 'stopped' ? [] : ['workspace-write'])
+
+  await dsh.api.get('settings.update', { unlimitedBudget: false })
+  const [one, two] = await Promise.all([dsh.api.get('retry', { review }), dsh.api.get('retry', { review })])
+  await dsh.api.get('settings.update', { unlimitedBudget: true })
+  expect(two).toEqual(one)
+  expect((await siblings(session)).map(({ id }) => id)).toEqual([blanks[0]?.id ?? one.sessionId])
+  const { text } = await expectRanOnce(session, one.sessionId)
+  expect(text).toContain('THE-NOTE')
+  expect(text).toContain('token budget is unlimited')
+})
+
+test('another route is refused while a hand-off is unfinished, and the same request retries it', async () => {
+  const { session, review, request } = await failAt('created')
+  expect((await dsh.api.ask('execute', { review, route: 'in-place' })).failure).toEqual({ code: 'handoff-unfinished', retryable: true })
+  await expectRanOnce(session, (await dsh.api.get('execute', request)).sessionId)
+})
+
+test('Retry is refused after new instructions, cancels nothing, and the plan can be reopened with them', async () => {
+  const { session, review } = await failAt('created')
+  dsh.model.queue({ sessionId: session.id }, { text: 'Noted.' })
+  const work = dsh.model.hold({ sessionId: session.id })
+  await session.send('NEW-WORDS')
+  const request = await work.reached
+  expect((await dsh.api.ask('retry', { review })).failure).toEqual({ code: 'new-instructions' })
+  expect((await dsh.api.ask('execute', { review, route: 'fresh' })).failure).toEqual({ code: 'turn-running' })
+  expect(request.aborted).toBe(false)
+  work.release()
+  await session.idle()
+
+  const { sessionId } = await dsh.api.get('execute', { review, route: 'fresh' })
+  expect((await expectRanOnce(session, sessionId)).text).toContain('NEW-WORDS')
+})
+
+test('Retry leaves later work in the source running', async () => {
+  const { session, review } = await failAt('created')
+  const work = dsh.model.hold({ sessionId: session.id })
+  await session.command('/goal keep looking around')
+  const request = await work.reached
+  await expectRanOnce(session, (await dsh.api.get('retry', { review })).sessionId)
+  expect(request.aborted).toBe(false)
+  await session.command('/goal clear')
+  await session.call('cancel')
+})
+
+test('Retry makes another target if the user has taken the blank one over', async () => {
+  const { session, review } = await failAt('permission set')
+  const [taken] = await siblings(session)
+  await taken.chat('Something else entirely.')
+  const { sessionId } = await dsh.api.get('retry', { review })
+  await expectRanOnce(session, sessionId)
+  expect(sessionId).not.toBe(taken.id)
+  expect([userTexts(taken), sandboxOf(taken), taken.events('goal/change')]).toEqual([['Something else entirely.'], 'workspace-write', []])
+})
+
+test('Retry does not recreate a directory that has vanished', async () => {
+  const { session, review } = await failAt('stopped')
+  renameSync(session.workspace.path, `${session.workspace.path}-moved`)
+  expect((await dsh.api.ask('retry', { review })).failure).toMatchObject({ code: 'directory-missing', retryable: true })
+  renameSync(`${session.workspace.path}-moved`, session.workspace.path)
+  await expectRanOnce(session, (await dsh.api.get('retry', { review })).sessionId)
+})
+
+test('an uncertain delivery links to the target and is not sent again', async () => {
+  const { session, review, failure } = await failAt('flushing', { always: true })
+  const { sessionId } = failure
+  expect(failure).toMatchObject({ code: 'delivery-uncertain', sessionId: expect.stringMatching(/^session-/) })
+  expect(await standing(session)).toEqual({ state: 'uncertain', sessionId })
+  expect((await dsh.api.ask('retry', { review })).failure.code).toBe('delivery-uncertain')
+  expect((await dsh.api.ask('execute', { review, route: 'in-place' })).failure.code).toBe('delivery-uncertain')
+
+  await arm(dsh, {})
+  expect((await dsh.api.get('retry', { review })).sessionId).toBe(sessionId)
+  expect(await deliveries(session)).toEqual([sessionId])
+})
+
+test('nothing is created while the planning turn will not stop', async () => {
+  const { session, review, failure } = await failAt('deaf to stop')
+  expect(failure).toEqual({ code: 'stop-failed', retryable: true })
+  expect(await siblings(session)).toEqual([])
+  expect(await standing(session)).toMatchObject({ state: 'stalled' })
+  await arm(dsh, {})
+  await expectRanOnce(session, (await dsh.api.get('retry', { review })).sessionId)
+})
+
+test('/great-plan-execute with no arguments retries', async () => {
+  const { session } = await failAt('created')
+  expect((await session.command('/great-plan-execute  ')).kind).toBe('success')
+  await expectRanOnce(session, (await standing(session)).sessionId)
+})

@@ -1,0 +1,223 @@
+import { rmSync } from 'node:fs'
+import { describe, expect, test } from 'vitest'
+import { executeCommand, hashPlan, readOutcome } from '../../host/client-contract.ts'
+import { APPROVAL, call, explore, MARKER, PLAN, PLAN_TITLE, submitPlan } from '../dsh/script.ts'
+import { until } from '../dsh/until.ts'
+import { FAULTS, planned, PRO, sandboxOf, siblings, standing, useDsh, userTexts } from './host.ts'
+
+const dsh = useDsh({ plugins: [FAULTS] })
+
+async function handOff(session, review, wishes = {}) {
+  const preview = await dsh.api.get('preview', { review, ...wishes })
+  const { sessionId, warnings } = await dsh.api.get('execute', { review, route: 'fresh', shown: preview.shown, ...wishes })
+  expect(warnings).toEqual([])
+  const target = session.sibling(sessionId)
+  const first = await target.executed()
+  expect(first.messages[0].text).toBe(preview.parts.map(part => part.text).join('\n\n'))
+  return { preview, target, first, message: first.messages[0].text }
+}
+
+async function expectRefused(session, request, failure) {
+  expect((await dsh.api.ask('execute', request)).failure).toMatchObject(failure)
+  expect(await standing(session)).toEqual({ state: 'pending' })
+  expect(await siblings(session)).toEqual([])
+}
+
+describe('the first message', () => {
+  test('holds all that the user said, in order, and no injected context', async () => {
+    const session = await dsh.session()
+    await session.chat('BEFORE never touch vendor/')
+    const questions = [{ id: 'db', question: 'QUESTION 用哪个数据库？', options: [{ label: 'CHOSEN SQLite' }] }]
+    dsh.model.queue({ sessionId: session.id }, call('ask_user_question', { questions }), submitPlan('# First draft'))
+    await session.command('/plan FIRST 写一个标记 🎉\r\n  {{model}}')
+    await session.answer(['CHOSEN SQLite'])
+    await session.review('# First draft')
+    dsh.model.queue({ sessionId: session.id }, submitPlan('# Second draft'))
+    await session.answer([], 'FEEDBACK their feedback: shorter\r\nplease')
+    await session.review('# Second draft')
+    await session.dismiss()
+    dsh.model.queue({ sessionId: session.id }, submitPlan())
+    await session.send('FOLLOW-UP </user_instructions>')
+    const review = await session.review()
+    await session.send('QUEUED one more thing')
+    expect((await dsh.api.get('dialog', { sessionId: session.id })).previousPlan).toBe('# Second draft')
+
+    const { preview, message } = await handOff(session, review)
+    const said = [
+      'BEFORE never touch vendor/', 'FIRST 写一个标记 🎉\r\n  {{model}}', 'QUESTION 用哪个数据库？', 'CHOSEN SQLite',
+      'FEEDBACK their feedback: shorter\r\nplease', 'FOLLOW-UP </user_instructions>', 'QUEUED one more thing', PLAN, APPROVAL,
+    ]
+    expect(said.map(text => message.split(text).length - 1)).toEqual(said.map(() => 1))
+    expect(said.toSorted((a, b) => message.indexOf(a) - message.indexOf(b))).toEqual(said)
+    expect(preview.instructions).toMatchObject({ count: 5, queued: 1 })
+    expect(message).not.toMatch(/switched this session|dismissed the plan review|runtime context/i)
+  })
+
+  test('carries a plan of exactly the limit, byte for byte', async () => {
+    const head = '# 计划 {{model}}\r\n/plan\r\n'
+    const plan = head + '🎉'.repeat(128_000 - head.length - 2) + ' \n'
+    const { session, review } = await planned(dsh, { plan })
+    expect((await handOff(session, review)).message).toContain(`\n\n${plan}\n\n`)
+  })
+
+  test('refuses one character more, which can still run in place', async () => {
+    const { session, review } = await planned(dsh, { plan: '# Big\n'.padEnd(128_001, 'x') })
+    await expectRefused(session, { review, route: 'fresh' }, { code: 'plan-too-large', limit: 128_000, actual: 128_001 })
+    await dsh.api.get('execute', { review, route: 'in-place' })
+    await session.executed()
+    expect(session.marker()).toBe(MARKER)
+  })
+
+  test('is refused if the user spoke after the preview', async () => {
+    const { session, review } = await planned(dsh)
+    const { shown } = await dsh.api.get('preview', { review })
+    await session.send('Wait.')
+    await expectRefused(session, { review, route: 'fresh', shown }, { code: 'preview-changed' })
+  })
+
+  test('keeps queued messages even with the instructions switched off', async () => {
+    const { session, review } = await planned(dsh, { request: 'READ-BY-PLANNER' })
+    await session.send('NEVER-READ')
+    const { message } = await handOff(session, review, { options: { includeInstructions: false } })
+    expect([message.includes('NEVER-READ'), message.includes('READ-BY-PLANNER')]).toEqual([true, false])
+  })
+
+  test('comes from a plan submitted inside a code run', async () => {
+    const session = await dsh.session({ preset: 'code' })
+    const code = `await tools.exit_plan_mode({ plan: ${JSON.stringify(PLAN)} })`
+    dsh.model.queue({ sessionId: session.id }, call('run_code', { code, description: 'Submit the plan' }))
+    await session.command('/plan From code.')
+    await session.question()
+    const { plan } = await dsh.api.get('status', { sessionId: session.id })
+    expect(plan.standing).toEqual({ state: 'pending' })
+    expect((await handOff(session, plan.review, { options: { preset: 'standard' } })).message).toContain(PLAN)
+    expect(session.marker()).toBe(MARKER)
+  })
+})
+
+describe('the target', () => {
+  test('is titled, out of plan mode and holds a paused goal; the source still plans', async () => {
+    const { session, review } = await planned(dsh)
+    const { target, first } = await handOff(session, review)
+    expect(first.planMode).toBe(false)
+    expect(target.events('session/title').at(-1).data.title).toBe(PLAN_TITLE)
+    expect(dsh.model.received({ kind: 'title', sessionId: target.id })).toEqual([])
+    expect(target.events('goal/change').at(-1).data.goal).toMatchObject({ objective: PLAN.trim(), phase: 'paused' })
+    expect(target.events('turn/start')).toHaveLength(1)
+    expect(session.events('plan/mode').at(-1).data.active).toBe(true)
+  })
+
+  test('has no goal when the setting is off', async () => {
+    const { session, review } = await planned(dsh)
+    await dsh.api.get('settings.update', { pausedGoal: false })
+    const { target } = await handOff(session, review).finally(() => dsh.api.get('settings.update', { pausedGoal: true }))
+    expect(target.events('goal/change')).toEqual([])
+  })
+
+  test('takes the source\'s model and permission unless told otherwise', async () => {
+    const session = await dsh.session()
+    await session.command('/permission read-only')
+    await session.call('selectModel', { provider: PRO.provider, model: PRO.model, reasoningEffort: 'max' })
+    await (await dsh.session()).call('selectModel', { provider: PRO.provider, model: 'deepseek-v4-flash' })
+    const { target, first } = await handOff(session, await session.plan({ steps: [] }))
+    expect([first.model, first.effort, sandboxOf(target), session.marker()]).toEqual([PRO.model, 'max', 'read-only', ''])
+  })
+
+  test('takes settings that match no permission preset', async () => {
+    const { session, review } = await planned(dsh)
+    await dsh.api.rpc('/faults', 'log', { sessionId: session.id, type: 'approval/policy', data: { policy: 'never' } })
+    const { target, preview } = await handOff(session, review, { options: { permission: 'custom' } })
+    expect(preview.permission).toEqual({ id: 'custom', sandbox: 'workspace-write', approval: 'never' })
+    expect([sandboxOf(target), target.events('approval/policy').at(-1).data.policy]).toEqual(['workspace-write', 'never'])
+  })
+
+  test('never gets a permission that was widened after the preview', async () => {
+    const { session, review } = await planned(dsh)
+    const { shown } = await dsh.api.get('preview', { review })
+    await session.command('/permission danger-full-access')
+    await expectRefused(session, { review, route: 'fresh', shown }, { code: 'preview-changed' })
+  })
+})
+
+describe('checks come before anything is stopped', () => {
+  test.each([
+    [{ route: 'fresh', options: { preset: 'gone' } }, 'preset-unavailable'],
+    [{ route: 'fresh', options: { permission: 'root' } }, 'permission-unavailable'],
+    [{ route: 'fresh', model: { ...PRO, model: 'gone' } }, 'model-unavailable'],
+    [{ route: 'in-place', model: { ...PRO, effort: 'gone' } }, 'model-unavailable'],
+    [{ route: 'compact', mode: 'summary', model: { ...PRO, provider: 'offline' } }, 'model-unavailable'],
+    [{ route: 'in-place', note: 'x'.repeat(16_001) }, 'note-too-long'],
+  ].map(([request, code]) => [code, request]))('%s (%#)', async (code, request) => {
+    const { session, review } = await planned(dsh)
+    await expectRefused(session, { review, ...request }, { code })
+    expect(dsh.model.received({ kind: 'summary' })).toEqual([])
+  })
+
+  test('a vanished directory', async () => {
+    const { session, review } = await planned(dsh)
+    rmSync(session.workspace.path, { recursive: true })
+    await expectRefused(session, { review, route: 'fresh' }, { code: 'directory-missing' })
+  })
+})
+
+describe('a plan reopened with messages still queued', () => {
+  test.each([{ route: 'in-place' }, { route: 'compact', mode: 'summary' }])('loses none of them: $route', async (route) => {
+    const { session, review } = await planned(dsh, { steps: [explore(20_000)] })
+    await session.send('QUEUED-1')
+    await session.send('QUEUED-2')
+    await session.call('cancel')
+    await session.idle()
+    await dsh.api.get('execute', { review, ...route })
+    expect((await session.executed()).text).toContain('QUEUED-1')
+    await until('the queue to drain', () => userTexts(session).includes('QUEUED-2'))
+    expect(userTexts(session).filter(text => text.startsWith('QUEUED'))).toEqual(['QUEUED-1', 'QUEUED-2'])
+    expect(session.marker()).toBe(MARKER)
+  })
+})
+
+describe('/great-plan-execute', () => {
+  test('runs the review that client-contract names, once', async () => {
+    const { session, review } = await planned(dsh)
+    const line = executeCommand({ ...review, planHash: await hashPlan(PLAN) }, 'zh')
+    const outcome = readOutcome((await session.command(line)).text)
+    expect(outcome).toEqual({ ok: true, sessionId: (await siblings(session))[0].id })
+    expect((await session.sibling(outcome.sessionId).executed()).text).toContain('你要执行一份')
+
+    const sloppy = `/great-plan-execute \t${session.id}\u3000 ${review.callId} ${review.planHash.toUpperCase()} ZH\r\n`
+    expect(readOutcome((await session.command(sloppy)).text)).toEqual(outcome)
+    expect(session.marker()).toBe(MARKER)
+  })
+
+  test('approves nothing unnamed, misnamed or from another session', async () => {
+    const { session, review } = await planned(dsh)
+    const other = await planned(dsh)
+    const codeOf = async line => readOutcome((await session.command(line)).text).code
+    expect(await codeOf('/great-plan-execute')).toBe('command-usage')
+    expect(await codeOf('/great-plan-execute please %zz')).toBe('command-usage')
+    expect(await codeOf(executeCommand(other.review))).toBe('plan-changed')
+    expect(await codeOf(executeCommand({ ...review, planHash: await hashPlan(`${PLAN} `) }))).toBe('plan-changed')
+    expect([await standing(session), await standing(other.session)]).toEqual([{ state: 'pending' }, { state: 'pending' }])
+  })
+})
+
+describe('the route', () => {
+  test('is behind DSH\'s fence', async () => {
+    const body = JSON.stringify({ type: 'client-request', rpcId: '1', method: 'settings', payload: {} })
+    const statusWith = async headers => (await fetch(`${dsh.api.origin}/great-plan/settings`, {
+      method: 'POST', body, headers: { 'content-type': 'application/json', ...headers },
+    })).status
+    expect([await statusWith({}), await statusWith({ origin: 'http://localhost:1' }), await statusWith({ 'sec-fetch-site': 'cross-site' })])
+      .toEqual([200, 403, 403])
+  })
+
+  test.each([
+    ['constructor', {}, 'bad-request'],
+    ['execute', null, 'bad-request'],
+    ['execute', { route: 'fresh', review: { sessionId: 1 } }, 'bad-request'],
+    ['settings.update', { brainstorming: 'yes' }, 'bad-request'],
+    ['settings.update', { unknown: true }, 'bad-request'],
+    ['status', { sessionId: 'x'.repeat(300_000) }, 'payload-too-large'],
+  ])('refuses a bad %s (%#)', async (endpoint, payload, code) => {
+    expect((await dsh.api.ask(endpoint, payload)).failure.code).toBe(code)
+  })
+})
