@@ -1,0 +1,3 @@
+- insert:
+    - id: test-compaction-method
+      name: test-compaction-method
