@@ -33,8 +33,7 @@ export interface Compaction {
   readonly unavailable: CompactionUnavailable[]
 }
 
-export function startCompaction(port: CompactionPort, table: Table): Compaction {
-  const { register, methods } = createRegistry()
+export function startCompaction(port: CompactionPort, table: Table, { methods } = createRegistry()): Compaction {
   const store = openStore(table, methods)
 
   const stepOf = ({ id, options }: StepSettings): Step => ({ method: methods.get(id)!.method, options })
@@ -81,7 +80,6 @@ export function startCompaction(port: CompactionPort, table: Table): Compaction 
     unavailable: port.unavailable(),
   })
 
-  port.provideMethods({ register })
   port.addTool(recallTool)
   port.hookAutomatic({
     settings: () => store.current().automatic,

@@ -43,6 +43,8 @@ export interface Registered {
   method: CompactionMethod
 }
 
+export type Registry = ReturnType<typeof createRegistry>
+
 export function createRegistry() {
   const methods = new Map<string, Registered>()
 

@@ -1,5 +1,6 @@
 /** The compaction port, on either host line. */
 import type { Context } from '@deepseek-ai/cordis'
+import type { CompactionMethods } from '../../compaction/types.ts'
 import type { CompactionUnavailable } from '../../contract/compaction.ts'
 import { Refusal } from '../../refusal.ts'
 import { type Engine, wrapAutomatic } from './automatic.ts'
@@ -9,8 +10,6 @@ import { rc8 } from './rc8.ts'
 import type { HostAgent, HostSession, Meter, Pruner, SessionQuery } from './shapes.ts'
 import { loadStockPruner, trimWith } from './trim.ts'
 import { v02 } from './v02.ts'
-
-export type { CompactionPort }
 
 interface Named {
   id: string
@@ -50,6 +49,16 @@ const SESSIONS_PER_PAGE = 30
 
 /** Cordis hands out a new proxy of a service each time, and makes a new context for each call through it. */
 const unwrap = <T>(service: T): T => (service as Record<symbol, T> | undefined)?.[Symbol.for('cordis.original')] ?? service
+
+/** Call it as the plugin loads, on any host: DSH refuses to start while another plugin still waits for a service. */
+export function provideMethods(context: Context, { register }: CompactionMethods): void {
+  const ctx = context as unknown as Host
+  try {
+    ctx.provide('compactionMethods', { register })
+  } catch (error) {
+    ctx.logger.warn(`Other plugins cannot add compaction methods to Great Plan: ${String(error)}`)
+  }
+}
 
 export function connectCompaction(context: Context, line: 'rc8' | 'v02'): CompactionPort {
   const ctx = context as unknown as Host
@@ -131,14 +140,6 @@ export function connectCompaction(context: Context, line: 'rc8' | 'v02'): Compac
         models => ({ id, name, models: models.map(model => ({ id: model.id, name: model.name })), failure: null }),
         (error: unknown) => ({ id, name, models: [], failure: String(error) }),
       )))
-    },
-
-    provideMethods(service) {
-      try {
-        ctx.provide('compactionMethods', service)
-      } catch (error) {
-        warn(`Other plugins cannot add compaction methods to Great Plan: ${String(error)}`)
-      }
     },
 
     addTool({ run, ...schema }) {

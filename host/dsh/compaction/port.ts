@@ -1,5 +1,5 @@
 /** What compaction needs from DSH. */
-import type { Block, CompactionMethods, View } from '../../compaction/types.ts'
+import type { Block, View } from '../../compaction/types.ts'
 import type { AutomaticSettings, CompactionUnavailable, SessionPage, SummaryProvider } from '../../contract/compaction.ts'
 
 /** A message in a session's log. */
@@ -70,7 +70,6 @@ export interface CompactionPort {
   /** Top-level sessions, newest first. */
   sessions(offset: number): Promise<SessionPage>
   models(): Promise<SummaryProvider[]>
-  provideMethods(service: CompactionMethods): void
   addTool(tool: RecallTool): void
   hookAutomatic(hooks: AutomaticHooks): void
   warn(message: string): void

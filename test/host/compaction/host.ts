@@ -6,7 +6,8 @@
 import assert from 'node:assert/strict'
 import { Context } from '@deepseek-ai/cordis'
 import { startCompaction } from '../../../host/compaction/index.ts'
-import { connectCompaction } from '../../../host/dsh/compaction/index.ts'
+import { createRegistry } from '../../../host/compaction/registry.ts'
+import { connectCompaction, provideMethods } from '../../../host/dsh/compaction/index.ts'
 
 export const LINES = ['rc8', 'v02'] as const
 export const PLAN_CALL = 'the-plan'
@@ -211,7 +212,9 @@ export async function startHost(line: typeof LINES[number] = 'rc8', { without = 
   const warnings: string[] = []
   let compaction!: ReturnType<typeof startCompaction>
   const plugin = await root.plugin(ctx => {
-    compaction = startCompaction({ ...connectCompaction(ctx, line), warn: message => warnings.push(message) }, table)
+    const registry = createRegistry()
+    provideMethods(ctx, registry)
+    compaction = startCompaction({ ...connectCompaction(ctx, line), warn: message => warnings.push(message) }, table, registry)
   })
   await new Promise(resolve => setImmediate(resolve))
 
