@@ -3,9 +3,11 @@ import type { Context } from '@deepseek-ai/cordis'
 import { version } from '../package.json'
 import { commandsOf } from './commands.ts'
 import { startCompaction } from './compaction/index.ts'
+import { createRegistry, type Registry } from './compaction/registry.ts'
 import type { HostReport } from './contract.ts'
 import { compactionRequests } from './contract/compaction.ts'
 import { planRequests } from './contract/requests.ts'
+import { provideMethods } from './dsh/compaction/index.ts'
 import { connect, type Host, type Plugin } from './dsh/connect.ts'
 import { planHandlers } from './endpoints.ts'
 import { Operations } from './execution/operations.ts'
@@ -24,15 +26,17 @@ const SCHEMAS = { ...planRequests, ...compactionRequests }
 const ABOUT = { pluginVersion: version, node: process.version, platform: process.platform }
 
 export function apply(ctx: Context): void {
+  const methods = createRegistry()
+  provideMethods(ctx, methods)
   connect(ctx, {
     endpoints: Object.keys(SCHEMAS),
-    start,
+    start: host => start(host, methods),
     withoutHost: (missing, dshVersion) => withoutHost(missing, { ...ABOUT, dshVersion }),
   })
 }
 
-function start({ dsh, tables, compactionPort, dshVersion, storageGaps }: Host): ReturnType<Plugin['start']> {
-  const compaction = startCompaction(compactionPort, tables.compaction)
+function start({ dsh, tables, compactionPort, dshVersion, storageGaps }: Host, methods: Registry): ReturnType<Plugin['start']> {
+  const compaction = startCompaction(compactionPort, tables.compaction, methods)
   const services: Services = {
     dsh,
     compaction,

@@ -93,12 +93,16 @@ export async function previewOf(services: Services, subject: Subject, wishes: Wi
   const { message, words, preset } = draft
   const obstacle = await checkDraft(dsh, subject.plan.plan, draft).then(() => null, failureOf)
   const tokens = dsh.countTokens(message.text)
-  const measurable = obstacle?.code !== 'preset-unavailable' && !dsh.unavailable().some(gap => gap.feature === 'estimates')
+  // An estimate that fails must not keep the plan from running.
+  const starting = await subject.session.startingTokens(preset).catch((error: unknown) => {
+    dsh.warn(`could not estimate a new session's context: ${String(error)}`)
+    return null
+  })
   return {
     parts: message.parts,
     chars: countChars(message.text),
     tokens,
-    contextTokens: measurable ? tokens + await subject.session.startingTokens(preset) : null,
+    contextTokens: starting === null ? null : starting + tokens,
     instructions: {
       count: words.planning.length,
       chars: words.planning.reduce((sum, said) => sum + charsOf(said), 0),

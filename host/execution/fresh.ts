@@ -29,13 +29,17 @@ export async function runFresh(services: Services, attempt: FreshAttempt, review
   await orRefuse('storage-failed', () => session.flush())
   await receipts.save(receipt)
 
-  const outdated = isOutdated(attempt, receipt)
-  const claimed = !outdated && (review ? await review.claim() : !session.running())
-  if (claimed) return handOff(services, attempt, receipt)
+  await claim(services, attempt, review, receipt).catch(async (error: unknown) => {
+    await receipts.discard(receipt)
+    throw error
+  })
+  return handOff(services, attempt, receipt)
+}
 
-  await receipts.discard(receipt)
-  if (outdated) throw new Refusal('preview-changed')
-  throw review ? await lostRace(receipts, attempt) : new Refusal('turn-running')
+async function claim({ receipts }: Services, subject: Subject, review: Review | undefined, receipt: Unfinished): Promise<void> {
+  if (isOutdated(subject, receipt)) throw new Refusal('preview-changed')
+  if (!review && subject.session.running()) throw new Refusal('turn-running')
+  if (review && !await review.claim()) throw await lostRace(receipts, subject)
 }
 
 export async function retryFresh(services: Services, subject: Subject, receipt: Unfinished): Promise<Execution> {

@@ -121,6 +121,6 @@ describe('a review authorizes only itself', () => {
     await run(review, 'in place')
     await session.executed()
     const { sessionId } = await session.call('fork')
-    expect((await run({ ...review, sessionId }, 'in place')).failure.code).toBe('already-handled')
+    expect((await run({ ...review, sessionId }, 'fresh')).failure.code).toBe('already-handled')
   })
 })
