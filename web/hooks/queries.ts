@@ -8,6 +8,10 @@ export function refreshSession(queryClient: QueryClient, sessionId: string) {
   return queryClient.invalidateQueries({ queryKey: sessionKey(sessionId) })
 }
 
+export function refreshStatus(queryClient: QueryClient, sessionId: string) {
+  return queryClient.invalidateQueries({ queryKey: [...sessionKey(sessionId), 'status'] })
+}
+
 /** Many components read it, and `useLiveStatus` alone decides when to ask again. */
 export const statusQuery = (call: Call, sessionId: string) => queryOptions({
   queryKey: [...sessionKey(sessionId), 'status'],

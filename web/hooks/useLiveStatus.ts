@@ -1,4 +1,4 @@
-import { useQuery, useQueryClient } from '@tanstack/react-query'
+import { useIsMutating, useQuery, useQueryClient } from '@tanstack/react-query'
 import { useEffect, useRef } from 'react'
 import type { HeaderEntryProps } from '../dsh/port.ts'
 import { refreshSession, sessionKey, statusQuery } from './queries.ts'
@@ -10,7 +10,9 @@ export function useLiveStatus({ sessionId, reviewKey, running }: HeaderEntryProp
   const queryClient = useQueryClient()
   const status = useQuery({ ...statusQuery(call, sessionId), refetchOnMount: 'always' })
   const state = status.data?.plan?.standing.state
+  const acting = useIsMutating({ mutationKey: sessionKey(sessionId) }) > 0
   const seen = useRef({ reviewKey, running })
+  const outdated = useRef(false)
   const checkedReview = useRef<string | undefined>(undefined)
 
   useEffect(() => {
@@ -18,10 +20,12 @@ export function useLiveStatus({ sessionId, reviewKey, running }: HeaderEntryProp
     seen.current = { reviewKey, running }
     const reviewEnded = before.reviewKey !== undefined && before.reviewKey !== reviewKey
     const turnEnded = before.running && !running
-    // An action of this tab refreshes when it settles, and asking meanwhile would only slow it down.
-    const acting = queryClient.isMutating({ mutationKey: sessionKey(sessionId) }) > 0
-    if ((reviewEnded || turnEnded) && !acting) void refreshSession(queryClient, sessionId)
-  }, [queryClient, sessionId, reviewKey, running])
+    outdated.current ||= reviewEnded || turnEnded
+    // Asking in the middle of this tab's own action would only slow it down.
+    if (!outdated.current || acting) return
+    outdated.current = false
+    void refreshSession(queryClient, sessionId)
+  }, [queryClient, sessionId, reviewKey, running, acting])
 
   // DSH may replay a waiting review just after the session opens, when the first answer already covers it.
   useEffect(() => {

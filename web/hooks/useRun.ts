@@ -2,7 +2,7 @@ import { useMutation, useMutationState, useQueryClient } from '@tanstack/react-q
 import type { RequestOf, ReviewRef } from '../../host/contract.ts'
 import type { Started } from '../dialogStore.ts'
 import { failAs, problemOf } from '../failure.ts'
-import { refreshSession, sessionKey } from './queries.ts'
+import { refreshSession, refreshStatus, sessionKey } from './queries.ts'
 import { useCall } from './useCall.ts'
 import { useDialogStore } from './useDialogStore.ts'
 import { useHost } from './useHost.ts'
@@ -55,11 +55,10 @@ export function useRun(sessionId: string) {
       return run.kind === 'wait' && !isOpen() ? null : reveal(execution)
     },
     onSuccess(started) {
-      if (started?.warnings.length) dialog.set({ sessionId, started })
-      else if (started && isOpen()) dialog.set(null)
-      // A finished `wait` must not see the old `working` status and wait again.
-      const refreshed = refreshSession(queryClient, sessionId)
-      return started ? undefined : refreshed
+      if (!started) return refreshSession(queryClient, sessionId)
+      if (started.warnings.length > 0) dialog.set({ sessionId, started })
+      else if (isOpen()) dialog.set(null)
+      return refreshStatus(queryClient, sessionId)
     },
     async onError(error, run) {
       const problem = problemOf(error)

@@ -1,16 +1,18 @@
-import { useQuery } from '@tanstack/react-query'
+import { useQuery, useQueryClient } from '@tanstack/react-query'
 import { CardButtons } from '../components/entries/CardButtons.tsx'
 import type { CardEntryProps } from '../dsh/port.ts'
-import { statusQuery } from '../hooks/queries.ts'
+import { dialogQuery, statusQuery } from '../hooks/queries.ts'
 import { useCall } from '../hooks/useCall.ts'
 import { useDialogStore } from '../hooks/useDialogStore.ts'
 import { useLanguage } from '../hooks/useLanguage.ts'
 import { usePendingRun, useRun } from '../hooks/useRun.ts'
 
 export function CardEntry({ sessionId, compact }: CardEntryProps) {
+  const call = useCall()
+  const queryClient = useQueryClient()
   const dialog = useDialogStore()
   const language = useLanguage()
-  const status = useQuery({ ...statusQuery(useCall(), sessionId), retryOnMount: false })
+  const status = useQuery({ ...statusQuery(call, sessionId), retryOnMount: false })
   const run = useRun(sessionId)
   const busy = usePendingRun(sessionId) !== undefined
   const plan = status.data?.plan
@@ -21,5 +23,12 @@ export function CardEntry({ sessionId, compact }: CardEntryProps) {
         onApprove: () => run.mutate({ kind: 'execute', request: { route: 'fresh', review: plan.review, language } }),
       }
     : undefined
-  return <CardButtons compact={compact} oneClick={oneClick} onOpen={() => dialog.set({ sessionId })} />
+
+  function open() {
+    // The host works on its answer while the frame is being drawn.
+    void queryClient.prefetchQuery(dialogQuery(call, sessionId))
+    dialog.set({ sessionId })
+  }
+
+  return <CardButtons compact={compact} oneClick={oneClick} onOpen={open} />
 }

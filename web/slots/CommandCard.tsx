@@ -4,7 +4,7 @@ import { readCard, type Card, type Status } from '../../host/contract.ts'
 import { ResultCard } from '../components/entries/ResultCard.tsx'
 import type { CommandCardProps } from '../dsh/port.ts'
 import { problemOf } from '../failure.ts'
-import { refreshSession, statusQuery } from '../hooks/queries.ts'
+import { refreshSession, sessionKey, statusQuery } from '../hooks/queries.ts'
 import { useCall } from '../hooks/useCall.ts'
 import { useDialogStore } from '../hooks/useDialogStore.ts'
 import { useOpenSession } from '../hooks/useOpenSession.ts'
@@ -31,7 +31,8 @@ export function CommandCard({ sessionId, outcome }: CommandCardProps) {
 
   useEffect(() => {
     const status = queryClient.getQueryData(statusQuery(call, sessionId).queryKey)
-    if (card && status && outdates(card, status)) void refreshSession(queryClient, sessionId)
+    const acting = queryClient.isMutating({ mutationKey: sessionKey(sessionId) }) > 0
+    if (card && status && !acting && outdates(card, status)) void refreshSession(queryClient, sessionId)
   }, [call, queryClient, sessionId, card])
 
   return (

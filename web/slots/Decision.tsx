@@ -9,7 +9,7 @@ import { OptionsView } from '../components/dialog/OptionsView.tsx'
 import { Step } from '../components/dialog/Step.tsx'
 import { Button } from '../dsh/primitives.tsx'
 import { failAs, problemOf, type Problem } from '../failure.ts'
-import { estimateQuery } from '../hooks/queries.ts'
+import { estimateQuery, sessionKey } from '../hooks/queries.ts'
 import { useCall } from '../hooks/useCall.ts'
 import { useDialogStore } from '../hooks/useDialogStore.ts'
 import { useDraft } from '../hooks/useDraft.ts'
@@ -50,6 +50,7 @@ export function Decision({ data, problem, progress }: Props) {
   const canEstimate = !data.unavailable.some(({ feature }) => feature === 'estimates')
   const estimate = useQuery({ ...estimateQuery(useCall(), { review, preset: draft.fresh.preset }), enabled: canEstimate })
   const backToEditing = useMutation({
+    mutationKey: sessionKey(sessionId),
     mutationFn: () => host.dismissReview(sessionId).catch(failAs('not-dismissed')),
     onSuccess: () => dialog.set(null),
     onError: error => dialog.set({ sessionId, problem: problemOf(error) }),

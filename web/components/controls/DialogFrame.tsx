@@ -1,5 +1,6 @@
 import * as Dialog from '@radix-ui/react-dialog'
 import { useRef, useState, type KeyboardEvent, type MouseEvent, type ReactNode } from 'react'
+import { focusComposer } from '../../dsh/composer.ts'
 import { CloseIcon } from '../../dsh/primitives.tsx'
 import css from './DialogFrame.module.css'
 
@@ -33,6 +34,12 @@ export function DialogFrame({ title, closeLabel, onClose, children }: Props) {
     else lastClicked.current = button
   }
 
+  // Radix returns focus only to a trigger of its own. Ours live in other slots, and may have gone with the card.
+  function returnFocus() {
+    if (opener instanceof HTMLElement && opener.isConnected) opener.focus()
+    else focusComposer()
+  }
+
   function closeOnBackdrop(event: MouseEvent) {
     if (event.target !== event.currentTarget) return
     event.preventDefault()
@@ -42,7 +49,8 @@ export function DialogFrame({ title, closeLabel, onClose, children }: Props) {
   return (
     <Dialog.Root open onOpenChange={onClose}>
       <Dialog.Portal>
-        <Dialog.Overlay className={css.backdrop} onMouseDown={closeOnBackdrop}>
+        {/* Radix's overlay locks page scrolling, which restyles the whole conversation. DSH's page never scrolls. */}
+        <div className={css.backdrop} onMouseDown={closeOnBackdrop}>
           <Dialog.Content
             ref={frame}
             className={css.frame}
@@ -51,8 +59,7 @@ export function DialogFrame({ title, closeLabel, onClose, children }: Props) {
               event.preventDefault()
               frame.current?.focus()
             }}
-            // Radix returns focus only to a trigger of its own, and ours live in other slots.
-            onCloseAutoFocus={() => opener instanceof HTMLElement && opener.focus()}
+            onCloseAutoFocus={returnFocus}
             onEscapeKeyDown={event => isAccidental(event) && event.preventDefault()}
             // Radix would also close on the second half of a double click on the entry.
             onPointerDownOutside={event => event.preventDefault()}
@@ -65,7 +72,7 @@ export function DialogFrame({ title, closeLabel, onClose, children }: Props) {
             </div>
             {children}
           </Dialog.Content>
-        </Dialog.Overlay>
+        </div>
       </Dialog.Portal>
     </Dialog.Root>
   )

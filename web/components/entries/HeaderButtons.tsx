@@ -1,7 +1,7 @@
 import type { ButtonHTMLAttributes, ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
 import { Button, CloseIcon, LinkIcon, PlanIcon, WarningIcon } from '../../dsh/primitives.tsx'
-import { Progress } from '../controls/Progress.tsx'
+import { Spinner } from '../controls/Progress.tsx'
 import css from './HeaderButtons.module.css'
 
 export type HeaderState = 'unexecuted' | 'compacting' | 'starting' | 'stalled' | 'uncertain' | 'elsewhere'
@@ -29,12 +29,12 @@ export function HeaderButtons({ state, keepingPlan, onOpenDialog, onOpenSession,
     <span className={css.buttons}>
       {state === 'unexecuted' && <Chip {...opensDialog} icon={<PlanIcon />} label={t('dialog.title')} />}
       {(state === 'compacting' || state === 'starting') && (
-        <Button size="sm" {...opensDialog}><Progress>{t(`progress.${state}`)}</Progress></Button>
+        <Chip {...opensDialog} icon={<Spinner />} label={t(`progress.${state}`)} />
       )}
       {(state === 'stalled' || state === 'uncertain') && (
         <>
           <Chip {...opensDialog} icon={<WarningIcon className={css.warning} />} label={t(`standing.${state}`)} />
-          <Button size="sm" variant="primary" onClick={onRetry}>{t('standing.retry')}</Button>
+          <Button size="sm" variant="primary" className={css.retry} onClick={onRetry}>{t('standing.retry')}</Button>
         </>
       )}
       {state === 'elsewhere' && <Chip icon={<LinkIcon />} label={t('standing.open')} onClick={onOpenSession} />}

@@ -4,7 +4,8 @@ import * as fixtures from '../../../test/web/fixtures.ts'
 import { ResultCard } from './ResultCard.tsx'
 
 const { review, title } = fixtures
-const started = { kind: 'started', review, title, model: fixtures.currentModel, request: 'request-1' } as const
+const start = { review, title, note: '', language: 'en' } as const
+const started = { ...start, kind: 'started', model: fixtures.currentModel, request: 'request-1' } as const
 
 const meta = {
   component: ResultCard,
@@ -20,7 +21,7 @@ export const StartedInPlace: Story = { args: { card: { ...started, route: 'in-pl
 export const StartedAfterCompaction: Story = { args: { card: { ...started, route: 'compact', sessionId: 'source' } } }
 export const LinkBroken: Story = { args: { ...StartedFresh.args, problem: { code: 'session-not-opened' } } }
 export const Received: Story = {
-  args: { sessionId: 'target', card: { kind: 'received', review, title, sessionId: 'target', planAt: [0, 1] } },
+  args: { sessionId: 'target', card: { ...start, kind: 'received', sessionId: 'target', deliveryId: 'd', planAt: [0, 1] } },
 }
 export const Stalled: Story = { args: { card: { kind: 'stalled', review, title, failure: { code: 'create-failed' } } } }
 export const Released: Story = { args: { card: { kind: 'released' } } }

@@ -41,7 +41,7 @@ function createPort(ctx: ClientContext): WebPort {
 
     async dismissReview(sessionId) {
       const binding = sessions.binding(sessionId)
-      if (binding) await dismissReview(binding.session.getSnapshot())
+      if (binding) await dismissReview(binding.session)
     },
 
     addEntries: entries =>

@@ -26,6 +26,7 @@ function useSeat(reviewKey: string | undefined) {
     const place = () => {
       if (element.isConnected) return
       const row = findActionRow(reviewKey)
+      row?.classList.add(css.row!)
       row?.prepend(element)
       setSeat(row && element)
     }
@@ -35,6 +36,7 @@ function useSeat(reviewKey: string | undefined) {
     place()
     return () => {
       observer.disconnect()
+      element.parentElement?.classList.remove(css.row!)
       element.remove()
       setSeat(undefined)
     }
