@@ -104,7 +104,10 @@ describe('the target', () => {
     expect(dsh.model.received({ kind: 'title', sessionId: target.id })).toEqual([])
     expect(target.events('goal/change').at(-1).data.goal).toMatchObject({ objective: PLAN.trim(), phase: 'paused' })
     expect(target.events('turn/start')).toHaveLength(1)
-    expect(session.events('plan/mode').at(-1).data.active).toBe(true)
+
+    dsh.model.queue({ sessionId: session.id }, { text: 'It runs elsewhere.' })
+    await session.chat('What became of the plan?')
+    expect(session.requests().at(-1)).toMatchObject({ planMode: true, text: expect.stringContaining('approved this plan for a new session') })
   })
 
   test('has no goal when the setting is off', async () => {
