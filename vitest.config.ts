@@ -4,7 +4,7 @@ import { defineConfig } from 'vitest/config'
 const server = { deps: { inline: [/@deepseek-ai\/dsh-client-ui-/] } }
 
 const web = {
-  include: ['test/{web,compaction-web}/**/*.test.{ts,tsx}'],
+  include: ['test/{web,compaction-web}/**/*.test.{ts,tsx}', 'test/port/**/*.test.tsx'],
   environment: 'jsdom',
   server,
   testTimeout: 30_000,
@@ -19,7 +19,7 @@ export default defineConfig({
         extends: true,
         test: {
           name: 'port',
-          include: ['test/port/**/*.test.{ts,tsx}'],
+          include: ['test/port/**/*.test.ts'],
           server,
           testTimeout: 60_000,
           // The first run installs DSH.
