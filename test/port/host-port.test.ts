@@ -10,10 +10,11 @@ import { APPROVAL, call, explore, MARKER, PLAN, submitPlan, SUMMARY } from '../d
 import type { Session } from '../dsh/session.ts'
 import { until } from '../dsh/until.ts'
 import { startDouble } from './double/index.ts'
-import * as probe from './probe.ts'
+import { apply, name } from './probe.ts'
 
 type Inside = Host & { ctx: any, kept: any, session: PortSession }
 
+const probe = { name, apply }
 const PRO = { provider: 'deepseek-official', model: 'deepseek-v4-pro' }
 const AWKWARD = '/goal {{model}} 计划 🚀\r\n  last line  '
 const PIXEL = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg=='
