@@ -31,6 +31,8 @@ test('default settings, and an unloaded plugin, both compact as stock DSH does',
     const session = await dsh.session()
     await session.call('selectModel', { provider: 'acme', model: 'acme-small' })
     await work(session, 8)
+    // Choosing a model also makes it DSH's default.
+    await session.call('selectModel', { provider: 'deepseek-official', model: 'deepseek-v4-flash' })
     return session.log().filter(event => event.type.startsWith('compaction/') || event.surfaceOp?.op)
       .map(({ type, data }) => [type, data.message?.content[0].content])
   }

@@ -44,7 +44,7 @@ function Editor({ state }: { state: CompactionState }) {
       <div className={`${shared.stack} ${css.footer}`}>
         {commit.error && <ProblemNotice problem={problemOf(commit.error)} />}
         <div className={shared.row}>
-          <output className={`${shared.caption} ${css.grow}`}>{status && t(`compaction.${status}`)}</output>
+          <output className={shared.caption}>{status && t(`compaction.${status}`)}</output>
           {/* One button, so that the focus stays where it is when the last change goes. */}
           <Button size="sm" onClick={() => dirty ? edit(null) : commit.mutate(null)}>
             {t(dirty ? 'compaction.discard' : 'compaction.reset')}

@@ -3,17 +3,41 @@ import { useTranslation } from 'react-i18next'
 import type { CompactionPreview, MethodInfo } from '../../host/contract.ts'
 import { Notice } from '../components/controls/Notice.tsx'
 import shared from '../components/controls/shared.module.css'
+import { ChevronDownIcon, ChevronRightIcon } from '../dsh/primitives.tsx'
 import css from './compaction.module.css'
 import { useLocalized } from './useLocalized.ts'
 
-/** A history can run to megabytes, so only what is open is drawn. */
-function Disclosure({ summary, children }: { summary: ReactNode, children: ReactNode }) {
+interface RowProps {
+  title: string
+  saved: number
+  bar?: ReactNode
+  /** What opening the row shows. A history can run to megabytes, so only what is open is drawn. */
+  children: ReactNode
+}
+
+function Row({ title, saved, bar, children }: RowProps) {
+  const { t } = useTranslation()
   const [open, setOpen] = useState(false)
+  const line = (
+    <>
+      <span className={css.grow}>{title}</span>
+      {' '}
+      <span className={shared.caption}>{t('compaction.preview.saved', { saved })}</span>
+    </>
+  )
   return (
-    <details className={css.disclosure} open={open}>
-      <summary onClick={event => { event.preventDefault(); setOpen(!open) }}>{summary}</summary>
+    <div className={css.result}>
+      {children
+        ? (
+          <button type="button" className={css.line} aria-expanded={open} onClick={() => setOpen(!open)}>
+            {open ? <ChevronDownIcon /> : <ChevronRightIcon />}
+            {line}
+          </button>
+        )
+        : <div className={css.line}>{line}</div>}
+      {bar}
       {open && children}
-    </details>
+    </div>
   )
 }
 
@@ -21,12 +45,6 @@ export function PreviewReport({ preview, methods }: { preview: CompactionPreview
   const { t } = useTranslation()
   const localized = useLocalized()
   const { before, after, steps, belowMinimum } = preview
-  const heading = (title: string, saved: number) => (
-    <>
-      <span className={css.grow}>{title}</span>
-      <span className={shared.caption}>{t('compaction.preview.saved', { saved })}</span>
-    </>
-  )
 
   return (
     <div className={shared.stack}>
@@ -38,27 +56,28 @@ export function PreviewReport({ preview, methods }: { preview: CompactionPreview
       {belowMinimum && <Notice>{t('compaction.preview.belowMinimum')}</Notice>}
       {steps.map(({ id, saved, items, problem }) => {
         const name = localized(methods.find(method => method.id === id)?.name ?? { en: id })
-        return (
-          <div key={id} className={css.result}>
-            {items.length === 0 ? <div className={css.plain}>{heading(name, saved)}</div> : (
-              <Disclosure summary={heading(name, saved)}>
-                {items.map(item => (
-                  <Disclosure key={item.id} summary={heading(`${item.id} · ${item.tools.join(', ')}`, item.saved)}>
-                    <div className={css.sides}>
-                      {(['before', 'after'] as const).map(side => (
-                        <label key={side} className={shared.caption}>
-                          {t(`compaction.preview.${side}`)}
-                          <textarea readOnly rows={10} className={shared.field} value={item[side]} />
-                        </label>
-                      ))}
-                    </div>
-                  </Disclosure>
-                ))}
-              </Disclosure>
-            )}
-            <meter className={css.bar} aria-label={t('compaction.preview.savedBy', { name })} max={Math.max(1, before)} value={saved} />
+        const label = t('compaction.preview.savedBy', { name })
+        const bar = (
+          <>
+            <meter className={css.bar} aria-label={label} max={Math.max(1, before)} value={saved} />
             {problem !== null && <Notice tone="warning">{t('compaction.steps.skipped', { name, problem })}</Notice>}
-          </div>
+          </>
+        )
+        return (
+          <Row key={id} title={name} saved={saved} bar={bar}>
+            {items.length > 0 && items.map(item => (
+              <Row key={item.id} title={`${item.id} · ${item.tools.join(', ')}`} saved={item.saved}>
+                <div className={css.sides}>
+                  {(['before', 'after'] as const).map(side => (
+                    <label key={side} className={shared.caption}>
+                      {t(`compaction.preview.${side}`)}
+                      <textarea readOnly rows={10} className={shared.field} value={item[side]} />
+                    </label>
+                  ))}
+                </div>
+              </Row>
+            ))}
+          </Row>
         )
       })}
     </div>

@@ -2,7 +2,7 @@
 import type { Context } from '@deepseek-ai/cordis'
 import type { CompactionMethods } from '../../compaction/types.ts'
 import type { CompactionUnavailable } from '../../contract/compaction.ts'
-import { Refusal } from '../../refusal.ts'
+import { failureOf, Refusal } from '../../refusal.ts'
 import { type Engine, wrapAutomatic } from './automatic.ts'
 import { archiveOf, openLog } from './log.ts'
 import type { CompactionPort, LiveSession } from './port.ts'
@@ -138,7 +138,7 @@ export function connectCompaction(context: Context, line: 'rc8' | 'v02'): Compac
       const llm = need('llm')
       return Promise.all(llm.listProviders().map(({ id, name }) => llm.listModels(id).then(
         models => ({ id, name, models: models.map(model => ({ id: model.id, name: model.name })), failure: null }),
-        (error: unknown) => ({ id, name, models: [], failure: String(error) }),
+        (error: unknown) => ({ id, name, models: [], failure: failureOf(error).detail ?? '' }),
       )))
     },
 
