@@ -12,7 +12,7 @@ import { trim } from './methods/trim.ts'
 import { type Outcome, runSteps, type Step } from './pipeline.ts'
 import { previewOf } from './preview.ts'
 import { recallTool } from './recall.ts'
-import { createRegistry } from './registry.ts'
+import type { Registry } from './registry.ts'
 import { DEFAULTS, readSettings } from './settings.ts'
 import { openStore } from './store.ts'
 
@@ -33,7 +33,7 @@ export interface Compaction {
   readonly unavailable: CompactionUnavailable[]
 }
 
-export function startCompaction(port: CompactionPort, table: Table, { methods } = createRegistry()): Compaction {
+export function startCompaction(port: CompactionPort, table: Table, { methods }: Registry): Compaction {
   const store = openStore(table, methods)
 
   const stepOf = ({ id, options }: StepSettings): Step => ({ method: methods.get(id)!.method, options })

@@ -2,6 +2,7 @@
 import { randomUUID } from 'node:crypto'
 import { GCProfiler } from 'node:v8'
 import { startCompaction } from '../../host/compaction/index.ts'
+import { createRegistry } from '../../host/compaction/registry.ts'
 import { connectCompaction } from '../../host/dsh/compaction/index.ts'
 import type { Line } from './compaction-transcripts.ts'
 
@@ -96,7 +97,7 @@ export function serve(ctx) {
     ...port,
     live: async id => timingWrites(await port.live(id)),
     hookAutomatic: given => { hooks = given },
-  }, table)
+  }, table, createRegistry())
 
   async function restored(agent, id: string): Promise<string> {
     let whole = ''
