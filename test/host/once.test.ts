@@ -31,6 +31,12 @@ const move = fc.oneof(
   { weight: 1, arbitrary: fc.constant({ crash: true }) },
 )
 
+/** A route, and a rival that arrives part of the way through it. */
+const opening = fc.tuple(
+  fc.record({ action: fc.constantFrom('fresh', 'in place', 'compact'), resume: fc.constant(0), times: fc.nat(14) }),
+  fc.record({ action: fc.constantFrom(...Object.keys(ACTIONS)) }),
+)
+
 /** The sessions whose log on disk starts the plan, once for each start. */
 function startsOnDisk(disk) {
   return [...disk.sessions].flatMap(([id, { log }]) => log.filter(entry => entry.type === 'step').map(() => id))
@@ -104,8 +110,8 @@ async function play(moves) {
 test('no interleaving of requests, failures and crashes doubles or loses an execution', async () => {
   const seen = new Set()
   await fc.assert(
-    fc.asyncProperty(fc.array(move, { minLength: 5, maxLength: 50, size: 'max' }), async (moves) => {
-      for (const outcome of await play(moves)) seen.add(outcome)
+    fc.asyncProperty(opening, fc.array(move, { maxLength: 50, size: 'max' }), async (first, moves) => {
+      for (const outcome of await play([...first, ...moves])) seen.add(outcome)
     }),
     { seed: 8472, numRuns: Number(process.env.PROPERTY_RUNS ?? 1500) },
   )
