@@ -335,6 +335,22 @@ describe.each([
       await source.executed()
     })
 
+    test.each(['approve', 'dismiss', 'stop'] as const)('is over before the turn moves on, if the user meanwhile chooses %s', async (choice) => {
+      await source.plan()
+      const { reached, release } = dsh.model.hold({ kind: 'summary' })
+      const outcome = inside(({ session }, plan) => session.summarizeBefore(plan, new AbortController().signal)
+        .catch(error => [error.failure.code, session.entries().some(({ type }) => type === 'verdict')]), await planEntry())
+      await reached
+      await (choice === 'stop' ? source.call('cancel') : source[choice]())
+      await until('the verdict', async () => (await entries('verdict'))[0])
+      release()
+      expect(await outcome).toEqual(['compaction-cancelled', true])
+      await source.idle()
+      // 0.2.x refuses to load a log in which a turn ends inside a compaction.
+      const types = source.log().map(({ type }) => type)
+      expect(types.slice(types.indexOf('compaction/start')).filter(type => /^(compaction|turn)\/end|^tool\/result/.test(type))[0]).toBe('compaction/end')
+    })
+
     test('without a review runs in a turn that makes no request and keeps the queue', async () => {
       await source.plan()
       await source.send('Queued.')

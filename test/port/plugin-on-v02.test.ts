@@ -86,6 +86,19 @@ test.each(ROUTES)('%o runs once however it interleaves with the native Approve',
   expect(winners).toEqual(new Set(['already-handled', 'ours']))
 })
 
+test.each(['dismiss', 'stop'])('a %s during the summary leaves a session that opens again', async (choice) => {
+  const { source, review } = await planned()
+  const { reached, release } = dsh.model.hold({ kind: 'summary' })
+  const reply = dsh.api.ask('execute', { review, route: 'compact', mode: 'summary' })
+  await reached
+  await (choice === 'stop' ? source.call('cancel') : source.dismiss())
+  expect((await reply).failure.code).toBe('review-closed')
+  release()
+  await source.idle()
+  await dsh.restart()
+  expect((await dsh.api.get('status', { sessionId: source.id })).plan.standing.state).toBe('reopenable')
+})
+
 describe('a fresh session', () => {
   test('gets the previewed message, a title, the permission and a paused goal', async () => {
     const { source, review } = await planned()

@@ -4,7 +4,7 @@ import { failureOf, Refusal } from '../../refusal.ts'
 import type { ContextSize, PlanEntry, Session } from '../port.ts'
 import type { Line } from './line.ts'
 import { PLAN_TOOL, planIn } from './log.ts'
-import { type Agent, find, type LogEvent, type Message, need } from './shapes.ts'
+import { type Agent, find, type LogEvent, type Message, need, on } from './shapes.ts'
 
 export const GUIDANCE_SECTION = 'great-plan:guidance'
 const PLAN_MODE_SECTIONS = new Set(['plan:policy', GUIDANCE_SECTION])
@@ -30,14 +30,37 @@ function nodesBefore(line: Line, { session }: Agent, plan: PlanEntry): readonly 
   return events[nodes[0] ?? -1]?.type === 'system/message' ? nodes.slice(1) : nodes
 }
 
-export async function summarizeBefore(ctx: Context, line: Line, agent: Agent, plan: PlanEntry, signal: AbortSignal): Promise<void> {
+export async function summarizeBefore(
+  ctx: Context,
+  line: Line,
+  agent: Agent,
+  plan: PlanEntry,
+  signal: AbortSignal,
+  verdictLogged: () => Promise<unknown>,
+): Promise<void> {
+  if (signal.aborted) throw new Refusal('compaction-cancelled')
   const nodes = nodesBefore(line, agent, plan)
   const [start, end] = [nodes[0], nodes.at(-1)]
   const onlyASummary = nodes.length === 1 && typeof line.events(agent.session, start)[0]?.surfaceOp === 'object'
   if (start === undefined || end === undefined || onlyASummary) throw new Refusal('nothing-to-compact')
+
+  const answered = new AbortController()
+  const summary = need(ctx, 'compaction', agent).compactRegion(start, end, agent, AbortSignal.any([signal, answered.signal]))
+  // The summary must end first: 0.2.x refuses to load a log in which a turn ends inside a compaction.
+  const stopListening = on(ctx, 'tools/post-execute', async (call, _result, next) => {
+    if (call.agent === agent && call.name === PLAN_TOOL) {
+      answered.abort()
+      await Promise.allSettled([summary])
+    }
+    return next()
+  })
   try {
-    await need(ctx, 'compaction', agent).compactRegion(start, end, agent, signal)
+    await summary.finally(stopListening)
   } catch (error) {
+    if (answered.signal.aborted) {
+      await verdictLogged()
+      throw new Refusal('compaction-cancelled')
+    }
     const busy = error instanceof Error && 'code' in error && error.code === 'busy'
     throw new Refusal(busy ? 'compaction-busy' : 'summary-failed', { detail: failureOf(error).detail })
   }

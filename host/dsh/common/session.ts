@@ -91,7 +91,7 @@ export function createSession(ctx: Context, line: Line, agent: Agent): Session {
     setPermission: permission => setPermissionOf(ctx, agent, permission),
 
     canSummarize: () => find(ctx, 'compaction', agent) !== undefined,
-    summarizeBefore: (plan, signal) => summarizeBefore(ctx, line, agent, plan, signal),
+    summarizeBefore: (plan, signal) => summarizeBefore(ctx, line, agent, plan, signal, own.review),
     inEmptyTurn: work => inEmptyTurn(ctx, line, agent, work),
     contextSize: plan => contextSize(ctx, line, agent, plan),
     startingTokens: preset => startingTokens(ctx, line, agent, preset),
@@ -101,5 +101,6 @@ export function createSession(ctx: Context, line: Line, agent: Agent): Session {
       session.append('user/message', newMessage(text, source), { surfaceOp: 'append' })
     },
   }
-  return { ...shared, ...line.ownMethods(agent, shared) }
+  const own = line.ownMethods(agent, shared)
+  return { ...shared, ...own }
 }

@@ -123,6 +123,8 @@ export function compaction(ctx: any) {
         const placement = { surfaceOp: { op: 'replace', startSeq: start, endSeq: end }, sourceEventSeqs: shadowed }
         session.append('user/message', message('user', summary, { kind: 'compact-checkpoint' }), placement)
       } finally {
+        // Hanging up takes longer than ending a turn.
+        await sleep(5)
         session.append('compaction/end', {})
       }
     },

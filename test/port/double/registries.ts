@@ -108,10 +108,9 @@ export class Tools extends Registry {
   get(name: string) { return this.entries.get(name) }
 
   async run(name: string, args: unknown, exec: object): Promise<{ text: string, isError: boolean }> {
-    try {
-      return { text: await this.get(name).execute(args, exec), isError: false }
-    } catch (error: any) {
-      return { text: `Error: ${error.message}`, isError: true }
-    }
+    const result = await Promise.try(() => this.get(name).execute(args, exec))
+      .then(text => ({ text, isError: false }), error => ({ text: `Error: ${error.message}`, isError: true }))
+    await (this.ctx as any).waterfall('tools/post-execute', { name, ...exec }, result, async () => ({ kind: 'accept' }))
+    return result
   }
 }

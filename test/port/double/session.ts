@@ -32,7 +32,13 @@ export class Session {
     const [header, ...events] = readLog(home, id)
     if (!header) return undefined
     const session = new Session(ctx, home, header)
-    for (const event of events) session.#accept(event)
+    let compacting = false
+    for (const event of events) {
+      // Checked only now, never when it is written: packages/session/session-format-v3-to-v4/src/relationships.ts.
+      if (compacting && event.type.startsWith('turn/')) throw new Error(`${event.type} crosses an open compaction`)
+      if (event.type === 'compaction/start' || event.type === 'compaction/end') compacting = !compacting
+      session.#accept(event)
+    }
     session.#written = events.length
     if (session.turnIsOpen) {
       const answered = new Set(events.filter(({ type }) => type === 'tool/result').map(({ data }) => data.message.toolCallId))
