@@ -19,18 +19,18 @@ function Stage({ theme, children, ...options }: StageOptions & { theme: string; 
 export default {
   globalTypes: {
     language: {
-      toolbar: { icon: 'globe', dynamicTitle: true, items: [{ value: 'en', title: 'English' }, { value: 'zh', title: '简体中文' }] },
+      toolbar: { icon: 'globe', items: [{ value: 'en', title: 'English' }, { value: 'zh', title: '简体中文' }] },
     },
     theme: {
-      toolbar: { icon: 'mirror', dynamicTitle: true, items: [{ value: 'light', title: 'Light' }, { value: 'dark', title: 'Dark' }] },
+      toolbar: { icon: 'mirror', items: [{ value: 'light', title: 'Light' }, { value: 'dark', title: 'Dark' }] },
     },
   },
   initialGlobals: { language: 'en', theme: 'light' },
   // Dialogs are portalled out of the story's root.
   parameters: { a11y: { context: 'body' }, backgrounds: { disable: true } },
   decorators: [
-    (Story, { id, globals, parameters }) => (
-      <Stage key={id} language={globals.language} theme={globals.theme} replies={parameters.replies} dialog={parameters.dialog}>
+    (Story, { id, globals: { language, theme }, parameters: { replies, dialog } }) => (
+      <Stage key={id} language={language} theme={theme} replies={replies} dialog={dialog}>
         <Story />
       </Stage>
     ),

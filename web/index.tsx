@@ -61,8 +61,9 @@ export function apply(ctx: ClientContext) {
   withPort(ctx, (port, scope) => {
     const { language } = port
     const shared = createShared(port, language.getSnapshot())
+    const followLanguage = () => void shared.i18n.changeLanguage(language.getSnapshot())
     scope.effect(addStyles, 'great-plan: styles')
-    scope.effect(() => language.subscribe(() => void shared.i18n.changeLanguage(language.getSnapshot())), 'great-plan: language')
+    scope.effect(() => language.subscribe(followLanguage), 'great-plan: language')
     scope.effect(() => () => shared.queryClient.clear(), 'great-plan: queries')
     fillSlots(port, shared)
     followHost(port, shared)

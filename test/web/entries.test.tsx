@@ -95,6 +95,19 @@ test('a card from another tab brings the header up to date', async () => {
   expect(requests('openSession')).toEqual(['target'])
 })
 
+test('coming back to a session asks once more, and shows nothing stale meanwhile', async () => {
+  const status = vi.fn().mockReturnValueOnce(fixtures.status({ state: 'reopenable', turnRunning: false }))
+    .mockReturnValue(fixtures.status(executed))
+  const { requests, rerender, shared } = renderWithHost(<Session />, { replies: { status } })
+  await find('Execution options')
+  rerender(null)
+  await waitFor(() => expect(shared.queryClient.getQueryCache().getAll()).toEqual([]))
+  rerender(<Session card={started} />)
+  expect(screen.queryByRole('button', { name: 'Execution options' })).toBeNull()
+  await find('Open the executing session')
+  expect(requests('status')).toHaveLength(2)
+})
+
 test('a kept plan can be released', async () => {
   const here = { state: 'executed', sessionId: 'source' }
   const replies = { status: () => fixtures.status(here, { keepingPlan: true }), release: () => fixtures.status(here) }

@@ -2,6 +2,8 @@ import { keepPreviousData, queryOptions, type QueryClient } from '@tanstack/reac
 import type { RequestOf } from '../../host/contract.ts'
 import type { Call } from './useCall.ts'
 
+// Nothing is kept once its view closes (`gcTime: 0`), so that the user decides on what is true now.
+
 export const sessionKey = (sessionId: string) => ['session', sessionId] as const
 
 export function refreshSession(queryClient: QueryClient, sessionId: string) {
@@ -17,9 +19,9 @@ export const statusQuery = (call: Call, sessionId: string) => queryOptions({
   queryKey: [...sessionKey(sessionId), 'status'],
   queryFn: () => call('status', { sessionId }),
   staleTime: Infinity,
+  retryOnMount: false,
+  gcTime: 0,
 })
-
-// Nothing below is kept once its view closes: the user decides on what is true now.
 
 export const dialogQuery = (call: Call, sessionId: string) => queryOptions({
   queryKey: [...sessionKey(sessionId), 'dialog'],

@@ -8,7 +8,7 @@ import { useCall } from './useCall.ts'
 export function useLiveStatus({ sessionId, reviewKey, running }: HeaderEntryProps) {
   const call = useCall()
   const queryClient = useQueryClient()
-  const status = useQuery({ ...statusQuery(call, sessionId), refetchOnMount: 'always' })
+  const status = useQuery(statusQuery(call, sessionId))
   const state = status.data?.plan?.standing.state
   const acting = useIsMutating({ mutationKey: sessionKey(sessionId) }) > 0
   const seen = useRef({ reviewKey, running })

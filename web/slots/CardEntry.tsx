@@ -12,7 +12,7 @@ export function CardEntry({ sessionId, compact }: CardEntryProps) {
   const queryClient = useQueryClient()
   const dialog = useDialogStore()
   const language = useLanguage()
-  const status = useQuery({ ...statusQuery(call, sessionId), retryOnMount: false })
+  const status = useQuery(statusQuery(call, sessionId))
   const run = useRun(sessionId)
   const busy = usePendingRun(sessionId) !== undefined
   const plan = status.data?.plan

@@ -1,4 +1,4 @@
-import { useQueryClient } from '@tanstack/react-query'
+import { useQuery, useQueryClient } from '@tanstack/react-query'
 import { useEffect, useMemo } from 'react'
 import { readCard, type Card, type Status } from '../../host/contract.ts'
 import { ResultCard } from '../components/entries/ResultCard.tsx'
@@ -8,6 +8,7 @@ import { refreshSession, sessionKey, statusQuery } from '../hooks/queries.ts'
 import { useCall } from '../hooks/useCall.ts'
 import { useDialogStore } from '../hooks/useDialogStore.ts'
 import { useOpenSession } from '../hooks/useOpenSession.ts'
+import { useRelease } from '../hooks/useRelease.ts'
 
 /** Whether the card tells of something that happened after the status was read, as in another tab. */
 function outdates(card: Card, { plan }: Status) {
@@ -21,6 +22,8 @@ export function CommandCard({ sessionId, outcome }: CommandCardProps) {
   const dialog = useDialogStore()
   const queryClient = useQueryClient()
   const openSession = useOpenSession()
+  const release = useRelease(sessionId)
+  const { data: keepingPlan } = useQuery({ ...statusQuery(call, sessionId), select: status => status.keepingPlan })
   const settled = outcome !== null
   const text = outcome?.text
   const card = useMemo<Card | null>(
@@ -41,6 +44,7 @@ export function CommandCard({ sessionId, outcome }: CommandCardProps) {
       card={card}
       problem={openSession.error ? problemOf(openSession.error) : undefined}
       onOpenSession={openSession.mutate}
+      onRelease={keepingPlan ? release : undefined}
       onOpenDialog={() => dialog.set({ sessionId })}
     />
   )

@@ -1,7 +1,7 @@
 import { useMutation, useQuery } from '@tanstack/react-query'
 import { useState, type ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
-import type { CompactionMode, DialogData, FreshOptions, Preview } from '../../host/contract.ts'
+import type { CompactionMode, DialogData, FreshOptions, Preview, Route } from '../../host/contract.ts'
 import { ProblemNotice } from '../components/controls/ProblemNotice.tsx'
 import { CompactionFailed, isCompactionProblem } from '../components/dialog/CompactionFailed.tsx'
 import { noteFits } from '../components/dialog/NoteField.tsx'
@@ -66,8 +66,14 @@ export function Decision({ data, problem, progress }: Props) {
     const mode = way.route === 'compact' ? way.mode : draft.mode
     const choices = { model: draft.model, preset: draft.fresh.preset ?? null, compactionMode: mode }
     const remember = draft.remember ? choices : undefined
+    const request = { ...way, review: seen, model: draft.model, note: draft.note, language, remember }
     change({ mode })
-    run.mutate({ kind: 'execute', request: { ...way, review: seen, model: draft.model, note: draft.note, language, remember } })
+    run.mutate({ kind: 'execute', request })
+  }
+
+  function choose(route: Route) {
+    if (route === 'fresh') preview(true)
+    else execute(route === 'compact' ? { route, mode: draft.mode } : { route })
   }
 
   function preview(shown: boolean) {
@@ -84,7 +90,8 @@ export function Decision({ data, problem, progress }: Props) {
 
   if (isCompactionProblem(problem) && !blocked) {
     const { inPlace = 0, instant = null } = estimate.data ?? {}
-    const instantHelps = draft.mode === 'summary' && instant !== null && (instant < inPlace || problem.code === 'summary-failed')
+    const instantHelps = draft.mode === 'summary' && instant !== null
+      && (instant < inPlace || problem.code === 'summary-failed')
     return (
       <Step key="compaction-failed">
         <CompactionFailed
@@ -106,7 +113,9 @@ export function Decision({ data, problem, progress }: Props) {
     : (
         <>
           {problem && <ProblemNotice problem={problem} />}
-          {turnRunning && problem?.code !== 'turn-running' && <ProblemNotice problem={{ code: 'turn-running' }} tone="warning" />}
+          {turnRunning && problem?.code !== 'turn-running' && (
+            <ProblemNotice problem={{ code: 'turn-running' }} tone="warning" />
+          )}
         </>
       )
   const common = { data, model, draft, notices, blocked, starting, onChange: change }
@@ -130,7 +139,7 @@ export function Decision({ data, problem, progress }: Props) {
         catalog={catalog}
         estimate={canEstimate && !estimate.isError ? estimate.data : null}
         estimateProblem={estimate.error && !problem && !blocked ? problemOf(estimate.error) : undefined}
-        onChoose={route => (route === 'fresh' ? preview(true) : execute(route === 'compact' ? { route, mode: draft.mode } : { route }))}
+        onChoose={choose}
         onBackToEditing={() => backToEditing.mutate()}
       />
     </Step>

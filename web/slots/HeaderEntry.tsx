@@ -1,30 +1,22 @@
-import { useMutation, useQueryClient } from '@tanstack/react-query'
 import { useEffect } from 'react'
 import { HeaderButtons, type HeaderState } from '../components/entries/HeaderButtons.tsx'
 import type { HeaderEntryProps } from '../dsh/port.ts'
 import { problemOf } from '../failure.ts'
-import { statusQuery } from '../hooks/queries.ts'
-import { useCall } from '../hooks/useCall.ts'
 import { useDialogStore } from '../hooks/useDialogStore.ts'
 import { useLiveStatus } from '../hooks/useLiveStatus.ts'
 import { useOpenSession } from '../hooks/useOpenSession.ts'
+import { useRelease } from '../hooks/useRelease.ts'
 import { isCompacting, usePendingRun, useRun } from '../hooks/useRun.ts'
 
 export function HeaderEntry(props: HeaderEntryProps) {
   const { sessionId, reviewKey, cardReplaced } = props
-  const call = useCall()
   const dialog = useDialogStore()
-  const queryClient = useQueryClient()
   const status = useLiveStatus(props)
   const pendingRun = usePendingRun(sessionId)
   const { mutate: run } = useRun(sessionId)
   const openSession = useOpenSession()
   const report = (error: Error) => dialog.set({ sessionId, problem: problemOf(error) })
-  const release = useMutation({
-    mutationFn: () => call('release', { sessionId }),
-    onSuccess: released => queryClient.setQueryData(statusQuery(call, sessionId).queryKey, released),
-    onError: report,
-  })
+  const release = useRelease(sessionId)
   const plan = status.data?.plan
   const standing = plan?.standing
 
@@ -53,7 +45,7 @@ export function HeaderEntry(props: HeaderEntryProps) {
       onOpenDialog={() => dialog.set({ sessionId })}
       onOpenSession={() => standing?.state === 'executed' && openSession.mutate(standing.sessionId, { onError: report })}
       onRetry={() => plan && run({ kind: 'retry', review: plan.review })}
-      onRelease={() => release.mutate()}
+      onRelease={release}
     />
   )
 }

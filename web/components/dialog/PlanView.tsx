@@ -22,7 +22,9 @@ export function PlanView({ title, plan, previousPlan }: Pick<DialogData, 'title'
           <ChevronRightIcon className={css.chevron} />
           <span className={shared.ellipsis}>{t('plan.title', { title })}</span>
         </button>
-        {previousPlan !== null && <Button size="sm" className={css.changes} {...toggle('changes')}>{t('plan.changes')}</Button>}
+        {previousPlan !== null && (
+          <Button size="sm" className={css.changes} {...toggle('changes')}>{t('plan.changes')}</Button>
+        )}
         <ExportButtons subject="plan" title={title} text={plan} />
       </div>
       {shown && (

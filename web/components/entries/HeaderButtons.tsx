@@ -1,6 +1,6 @@
 import type { ButtonHTMLAttributes, ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
-import { Button, CloseIcon, LinkIcon, PlanIcon, WarningIcon } from '../../dsh/primitives.tsx'
+import { Button, LinkIcon, PlanIcon, WarningIcon } from '../../dsh/primitives.tsx'
 import { Spinner } from '../controls/Progress.tsx'
 import css from './HeaderButtons.module.css'
 
@@ -39,7 +39,9 @@ export function HeaderButtons({ state, keepingPlan, onOpenDialog, onOpenSession,
       )}
       {state === 'elsewhere' && <Chip icon={<LinkIcon />} label={t('standing.open')} onClick={onOpenSession} />}
       {keepingPlan && (
-        <Chip icon={<CloseIcon size={12} />} label={t('entry.release')} title={t('entry.releaseHint')} onClick={onRelease} />
+        <Button size="sm" className={css.release} title={t('entry.releaseHint')} icon={<PlanIcon />} onClick={onRelease}>
+          {t('entry.release')}
+        </Button>
       )}
     </span>
   )

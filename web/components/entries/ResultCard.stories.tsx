@@ -18,6 +18,10 @@ type Story = StoryObj<typeof meta>
 export const Running: Story = {}
 export const StartedFresh: Story = { args: { card: { ...started, route: 'fresh', sessionId: 'target' } } }
 export const StartedInPlace: Story = { args: { card: { ...started, route: 'in-place', sessionId: 'source' } } }
+export const KeptOnANarrowScreen: Story = {
+  args: { ...StartedInPlace.args, onRelease: fn() },
+  globals: { viewport: { value: 'mobile2' } },
+}
 export const StartedAfterCompaction: Story = { args: { card: { ...started, route: 'compact', sessionId: 'source' } } }
 export const LinkBroken: Story = { args: { ...StartedFresh.args, problem: { code: 'session-not-opened' } } }
 export const Received: Story = {

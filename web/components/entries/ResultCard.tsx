@@ -16,6 +16,8 @@ interface Props {
   problem?: Problem
   onOpenSession(sessionId: string): void
   onOpenDialog(): void
+  /** Given while the session's plan is kept through compaction. */
+  onRelease?: () => void
 }
 
 function sentenceOf(t: TFunction, card: Card, sessionId: string) {
@@ -42,13 +44,14 @@ function linkOf(card: Card) {
 }
 
 /** A row in the conversation for one of our commands, or for a link between two sessions. */
-export function ResultCard({ sessionId, card, problem, onOpenSession, onOpenDialog }: Props) {
+export function ResultCard({ sessionId, card, problem, onOpenSession, onOpenDialog, onRelease }: Props) {
   const { t } = useTranslation()
   if (!card) return <div className={css.card}><Progress>{t('progress.working')}</Progress></div>
   const { to, label } = linkOf(card) ?? {}
   const link = to && label && to !== sessionId && (
     <Button size="sm" variant="outline" icon={<LinkIcon />} onClick={() => onOpenSession(to)}>{t(label)}</Button>
   )
+  const runsHere = (card.kind === 'started' || card.kind === 'received') && card.sessionId === sessionId
   return (
     <div className={css.card} data-great-plan-card={card.kind}>
       {card.kind === 'failed'
@@ -57,6 +60,11 @@ export function ResultCard({ sessionId, card, problem, onOpenSession, onOpenDial
             <div className={css.row}>
               <span className={css.text}><PlanIcon className={css.icon} />{sentenceOf(t, card, sessionId)}</span>
               {link}
+              {runsHere && onRelease && (
+                <Button size="sm" variant="outline" className={css.release} onClick={onRelease}>
+                  {t('entry.release')}
+                </Button>
+              )}
               {card.kind === 'open' && (
                 <Button size="sm" variant="outline" aria-haspopup="dialog" onClick={onOpenDialog}>{t('cards.show')}</Button>
               )}
