@@ -122,8 +122,9 @@ function joinFolds(slots: readonly Slot[], history: History): Slot[] {
   return runs.map(run => {
     const first = run[0]!
     if (run.length === 1) return first
+    const headed = first.node.text.startsWith(FOLD_HEADING)
     const parts = run.map(({ node: { text } }, index) =>
-      index > 0 && first.node.text.startsWith(FOLD_HEADING) && text.startsWith(FOLD_HEADING) ? text.slice(FOLD_HEADING.length) : text)
+      index > 0 && headed && text.startsWith(FOLD_HEADING) ? text.slice(FOLD_HEADING.length) : text)
     const content = textBlocks(parts.join('\n'))
     const tokens = history.price('fold', content)
     run.at(-1)!.change!.by.saved += tokensOf(run) - tokens

@@ -15,19 +15,24 @@ const request = v.object({
 
 const wholeText = (message: Message) => message.type === 'tool' ? textOf(message.content) : spellOut(message.content)
 
-function hiddenIn({ originals, visible }: Archive): Message[] {
-  return originals.filter(({ type, seq }) => (type === 'tool' || type === 'assistant') && !visible.has(seq))
+const hasId = ({ type }: Message) => type === 'tool' || type === 'assistant'
+
+const hiddenIn = ({ originals, visible }: Archive) => originals.filter(message => hasId(message) && !visible.has(message.seq))
+
+function unknownId(id: string, archive: Archive): Error {
+  const latest = hiddenIn(archive).slice(-10).map(recallId).join(', ')
+  return new Error([
+    `This session has no id "${excerpt(id, 40)}".`,
+    'An id is r<number> for a result or c<number> for a call group.',
+    latest ? `The latest hidden ids are ${latest}. Pass "query" to search them all.` : 'Nothing is hidden.',
+  ].join(' '))
 }
 
 function originalOf(id: string, archive: Archive): string {
   const { originals } = archive
-  const index = originals.findIndex(message => (message.type === 'tool' || message.type === 'assistant') && recallId(message) === id)
+  const index = originals.findIndex(message => hasId(message) && recallId(message) === id)
   const message = originals[index]
-  if (!message) {
-    const latest = hiddenIn(archive).slice(-10).map(recallId)
-    throw new Error(`This session has no id "${excerpt(id, 40)}". An id is r<number> for a result or c<number> for a call group. ${
-      latest.length > 0 ? `The latest hidden ids are ${latest.join(', ')}. Pass "query" to search them all.` : 'Nothing is hidden.'}`)
-  }
+  if (!message) throw unknownId(id, archive)
   if (message.type === 'tool') return wholeText(message)
 
   const names = new Map(message.content.filter(isCall).map(call => [call.id, call.name]))
@@ -82,7 +87,9 @@ export const recallTool: RecallTool = {
   },
   run(args, archive) {
     const parsed = v.safeParse(request, args)
-    if (!parsed.success) throw new Error(`Invalid ${v.getDotPath(parsed.issues[0]) ?? 'arguments'}: ${parsed.issues[0].message}`)
+    if (!parsed.success) {
+      throw new Error(`Invalid ${v.getDotPath(parsed.issues[0]) ?? 'arguments'}: ${parsed.issues[0].message}`)
+    }
     const { id, query, page } = parsed.output
     if (id) return pageOf(originalOf(id, archive), id, page)
     if (query) return search(query, page, archive)

@@ -65,7 +65,8 @@ export function readSettings(draft: CompactionDraft, methods: ReadonlyMap<string
       [option.key, readOption(`steps.${id}.${option.key}`, step?.options[option.key], option)] as const)
     return options ? { id, enabled: step?.enabled ?? id === trim.id, options: Object.fromEntries(options) } : []
   })
-  const minSavingTokens = readNumber('minSavingTokens', draft.minSavingTokens, { min: 0, integer: true }, DEFAULTS.minSavingTokens)
+  const minSavingTokens =
+    readNumber('minSavingTokens', draft.minSavingTokens, { min: 0, integer: true }, DEFAULTS.minSavingTokens)
 
   const automatic = {
     ...draft.automatic,

@@ -29,7 +29,7 @@ function parseArguments(text: string): unknown {
 const reaches = (call: ToolCall, tool: string) =>
   call.name === tool || (call.name === 'run_code' && JSON.stringify(call.args).includes(tool))
 
-/** The calls of the message at `index` that the results directly after it leave unanswered. */
+/** Whether the results directly after the message at `index` leave one of its calls unanswered. */
 function isPending(messages: Messages, index: number, calls: readonly ToolCall[]): boolean {
   const answered = new Set<string | undefined>()
   for (let next = index + 1; messages[next]?.type === 'tool'; next++) answered.add(messages[next]!.callId)

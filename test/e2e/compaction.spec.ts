@@ -49,6 +49,26 @@ test('Instant also runs a plan whose review was dismissed', async ({ dsh, sessio
   expect(session.marker()).toBe(MARKER)
 })
 
+test('under the Code preset, Instant keeps a plan submitted from a program, and a program can restore', async ({ dsh, model }) => {
+  const session = await dsh.session({ preset: 'code' })
+  const program = (code: string) => call('run_code', { code, description: 'Run a program' })
+  const outputs = Array.from({ length: 8 }, (_, index) => program(`return 'out${index} '.repeat(600)`))
+  model.queue({ sessionId: session.id }, ...outputs, program(`return tools.exit_plan_mode(${JSON.stringify({ plan: PLAN })})`))
+  await session.command('/plan Plan the marker.')
+  await session.question()
+  const { review } = await dsh.api.get('dialog', { sessionId: session.id })
+  model.queue({ sessionId: session.id }, { text: 'Started.' })
+  await dsh.api.get('execute', { review, route: 'compact', mode: 'instant' })
+  await session.idle()
+
+  const { text } = session.requests().at(-1)!
+  expect(text).toContain(JSON.stringify(PLAN))
+  expect(text).not.toContain('out0 out0')
+  const [, id] = text.match(/\[(c\d+): run_code/)!
+  const restored = results(await work(session, [program(`return tools.restore_context({ id: '${id}' })`)])).at(-1)
+  expect(restored).toContain('out0 '.repeat(599))
+})
+
 test('automatic compaction runs the configured order, changed with no restart, and needs no summary', async ({ dsh, model }) => {
   const [bulky, duplicates] = [{ keepRecent: 1 }, {}]
   for (const [steps, notice] of [[{ bulky, duplicates }, 'output hidden'], [{ duplicates, bulky }, 'same call']] as const) {

@@ -54,15 +54,16 @@ test('opens, marks and focuses a field that the host refuses', async () => {
 })
 
 test('keeps edits through a failed save and a closed panel, until they are discarded', async () => {
-  const { user, rerender } = await open({ 'compaction.save': refuse({ code: 'storage-failed' }) })
+  const { user, requests, rerender } = await open({ 'compaction.save': refuse({ code: 'storage-failed' }) })
   await user.click(toggle('Bulky outputs'))
   await user.click(button('Save'))
   await screen.findByRole('alert')
   rerender(<div />)
   rerender(<CompactionPanel />)
   expect(toggle('Bulky outputs')).toBeChecked()
-  await user.click(button('Discard changes'))
+  await user.dblClick(button('Discard changes'))
   expect(toggle('Bulky outputs')).not.toBeChecked()
+  expect(requests('compaction.reset')).toEqual([])
 })
 
 test('keeps what is edited while a save is under way', async () => {

@@ -57,7 +57,12 @@ export function Automatic({ value, problems, onChange }: Props) {
       ))}
       <SettingRow label={t('compaction.automatic.model')}>
         {control => (
-          <Select {...control} value={keyOf(chosen)} options={models} onChange={key => onChange({ ...value, summaryModel: JSON.parse(key) })} />
+          <Select
+            {...control}
+            value={keyOf(chosen)}
+            options={models}
+            onChange={key => onChange({ ...value, summaryModel: JSON.parse(key) })}
+          />
         )}
       </SettingRow>
       {providers.error && <ProblemNotice tone="warning" problem={problemOf(providers.error)} />}

@@ -18,10 +18,11 @@ import { SETTINGS_KEY, useEditor } from './useEditor.ts'
 export function CompactionPanel() {
   const { t } = useTranslation()
   const call = useCall()
-  const { data, error, refetch } = useQuery({ queryKey: SETTINGS_KEY, queryFn: () => call('compaction.settings', {}), staleTime: 0 })
+  const { data, error, refetch } = useQuery({ queryKey: SETTINGS_KEY, queryFn: () => call('compaction.settings', {}) })
   if (data) return <Editor state={data} />
   if (!error) return <output className={shared.caption}>{t('common.loading')}</output>
-  return <ProblemNotice problem={problemOf(error)} actions={<Button size="sm" onClick={() => refetch()}>{t('common.tryAgain')}</Button>} />
+  const retry = <Button size="sm" onClick={() => refetch()}>{t('common.tryAgain')}</Button>
+  return <ProblemNotice problem={problemOf(error)} actions={retry} />
 }
 
 function Editor({ state }: { state: CompactionState }) {
@@ -41,14 +42,14 @@ function Editor({ state }: { state: CompactionState }) {
       <Steps draft={draft} methods={state.methods} problems={problems} onChange={edit} />
       <Preview draft={draft} methods={state.methods} preview={preview} />
       <Automatic value={draft.automatic} problems={problems} onChange={automatic => edit({ ...draft, automatic })} />
+      <div>
+        <Button size="sm" variant="outline" onClick={() => commit.mutate(null)}>{t('compaction.reset')}</Button>
+      </div>
       <div className={`${shared.stack} ${css.footer}`}>
         {commit.error && <ProblemNotice problem={problemOf(commit.error)} />}
         <div className={shared.row}>
           <output className={shared.caption}>{status && t(`compaction.${status}`)}</output>
-          {/* One button, so that the focus stays where it is when the last change goes. */}
-          <Button size="sm" onClick={() => dirty ? edit(null) : commit.mutate(null)}>
-            {t(dirty ? 'compaction.discard' : 'compaction.reset')}
-          </Button>
+          <Button size="sm" aria-disabled={!dirty} onClick={() => edit(null)}>{t('compaction.discard')}</Button>
           <Button size="sm" variant="primary" onClick={() => commit.mutate(draft)}>{t('compaction.save')}</Button>
         </div>
       </div>

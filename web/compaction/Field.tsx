@@ -34,7 +34,9 @@ export function Field({ label, description, wide, problem, onChange, ...input }:
             onChange={event => onChange(event.target.value)}
           />
           {problem && (
-            <p id={`${id}problem`} className={css.problem}>{t(`compaction.problem.${problem.rule}`, { limit: problem.limit })}</p>
+            <p id={`${id}problem`} className={css.problem}>
+              {t(`compaction.problem.${problem.rule}`, { limit: problem.limit })}
+            </p>
           )}
         </>
       )}

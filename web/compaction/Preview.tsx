@@ -31,7 +31,6 @@ export function Preview({ draft, methods, preview }: Props) {
     queryFn: ({ pageParam }) => call('compaction.sessions', { offset: pageParam }),
     initialPageParam: 0,
     getNextPageParam: page => page.next,
-    staleTime: 0,
   })
 
   const labels = new Map(current ? [[current, t('compaction.preview.current') as string]] : [])
@@ -41,6 +40,7 @@ export function Preview({ draft, methods, preview }: Props) {
   const options = [...labels].map(([value, label]) => ({ value, label }))
   const sessionId = chosen ?? options[0]?.value
   const request = { sessionId: sessionId ?? '', settings: draft }
+  const empty = t(listing.isPending ? 'common.loading' : 'compaction.preview.none')
   const error = preview.error ?? listing.error
 
   return (
@@ -50,13 +50,15 @@ export function Preview({ draft, methods, preview }: Props) {
           <Select
             aria-label={t('compaction.preview.session')}
             value={request.sessionId}
-            options={sessionId ? options : [{ value: '', label: t(listing.isPending ? 'common.loading' : 'compaction.preview.none') }]}
+            options={sessionId ? options : [{ value: '', label: empty }]}
             onChange={choose}
           />
           <Button size="sm" variant="outline" disabled={!sessionId} onClick={() => preview.mutate(request)}>
             {t('compaction.preview.run')}
           </Button>
-          {listing.hasNextPage && <Button size="sm" onClick={() => listing.fetchNextPage()}>{t('compaction.preview.older')}</Button>}
+          {listing.hasNextPage && (
+            <Button size="sm" onClick={() => listing.fetchNextPage()}>{t('compaction.preview.older')}</Button>
+          )}
         </div>
         {error && <ProblemNotice problem={problemOf(error)} />}
         {preview.isPending && <output className={shared.caption}>{t('common.loading')}</output>}

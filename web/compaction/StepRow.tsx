@@ -28,31 +28,39 @@ export function StepRow({ step, method, first, last, problems, onChange, onMove 
   const id = useId()
   const [open, setOpen] = useState(false)
   const name = localized(method.name)
+  const labelOf = (action: 'optionsOf' | 'up' | 'down') => t(`compaction.steps.${action}`, { name })
   const problemOf = (key: string) => problems.find(({ field }) => field === `steps.${step.id}.${key}`)
   if (!open && method.options.some(({ key }) => problemOf(key))) setOpen(true)
 
   return (
     <li className={css.step}>
       <div className={shared.row}>
-        <Switch id={id} aria-describedby={`${id}summary`} checked={step.enabled} onChange={enabled => onChange({ ...step, enabled })} />
+        <Switch
+          id={id}
+          aria-describedby={`${id}summary`}
+          checked={step.enabled}
+          onChange={enabled => onChange({ ...step, enabled })}
+        />
         <div className={css.grow}>
           <label htmlFor={id}>{name}</label>
           <p id={`${id}summary`} className={shared.caption}>{localized(method.summary)}</p>
         </div>
-        {/* A disabled button would drop the focus when its step reaches an end. */}
         <div className={css.buttons}>
-          <Button size="sm" aria-label={t('compaction.steps.optionsOf', { name })} aria-expanded={open} onClick={() => setOpen(!open)}>
+          <Button size="sm" aria-label={labelOf('optionsOf')} aria-expanded={open} onClick={() => setOpen(!open)}>
             {t('compaction.steps.options')}
           </Button>
-          <Button size="sm" aria-label={t('compaction.steps.up', { name })} aria-disabled={first} onClick={() => first || onMove(-1)}>
+          {/* A disabled button would drop the focus when its step reaches an end. */}
+          <Button size="sm" aria-label={labelOf('up')} aria-disabled={first} onClick={() => first || onMove(-1)}>
             <ChevronUpIcon />
           </Button>
-          <Button size="sm" aria-label={t('compaction.steps.down', { name })} aria-disabled={last} onClick={() => last || onMove(1)}>
+          <Button size="sm" aria-label={labelOf('down')} aria-disabled={last} onClick={() => last || onMove(1)}>
             <ChevronDownIcon />
           </Button>
         </div>
       </div>
-      {method.problem !== null && <Notice tone="warning">{t('compaction.steps.skipped', { name, problem: method.problem })}</Notice>}
+      {method.problem !== null && (
+        <Notice tone="warning">{t('compaction.steps.skipped', { name, problem: method.problem })}</Notice>
+      )}
       {open && (
         <fieldset className={css.options} aria-label={name}>
           <p className={shared.caption}>{localized(method.details)}</p>

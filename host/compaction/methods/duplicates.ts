@@ -19,7 +19,8 @@ export const duplicates: CompactionMethod<{ errorTurns: number, supersededReads:
   name: { en: 'Duplicates and errors', zh: '重复与错误' },
   summary: { en: 'Hides repeated calls and the inputs of old failed ones.', zh: '隐藏重复的调用，以及较早失败调用的输入。' },
   details: {
-    en: 'Of calls with the same tool and arguments, the latest keeps its result. A group whose calls all failed is folded into the start of its error.',
+    en: 'Of calls with the same tool and arguments, the latest keeps its result. '
+      + 'A group whose calls all failed is folded into the start of its error.',
     zh: '工具和参数都相同的调用只保留最新的结果。全部失败的调用组会被折叠，只留下错误信息的开头。',
   },
   options: [

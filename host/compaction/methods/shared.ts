@@ -28,7 +28,8 @@ export function sparing(protectedTools: readonly string[]) {
   const mayHide = (result: ViewNode) => !result.protected && !names.has(result.toolName!.toLowerCase())
   return {
     mayHide,
-    mayFold: ({ assistant, results }: Group) => canFold(assistant) && results.every(result => mayHide(result) && canFold(result)),
+    mayFold: ({ assistant, results }: Group) =>
+      canFold(assistant) && results.every(result => mayHide(result) && canFold(result)),
   }
 }
 

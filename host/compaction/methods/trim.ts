@@ -9,7 +9,8 @@ export const trim: CompactionMethod<{ thresholdChars: number, includeRecallId: b
   name: { en: 'Official head/tail trim', zh: '官方首尾裁剪' },
   summary: { en: 'Hides the middle of very long tool results.', zh: '隐藏超长工具结果的中间部分。' },
   details: {
-    en: 'This is DSH’s own trim. It keeps half the limit from the start and an eighth from the end. With a recall id, the model can read the rest back.',
+    en: 'This is DSH’s own trim. It keeps half the limit from the start and an eighth from the end. '
+      + 'With a recall id, the model can read the rest back.',
     zh: '即 DSH 自带的裁剪：保留开头（上限的一半）和结尾（上限的八分之一）。附带召回 ID 后，模型可以取回其余内容。',
   },
   options: [
