@@ -10,22 +10,16 @@ const web = {
   testTimeout: 30_000,
 }
 
+/** A hook may have to install DSH first. */
+const onDsh = { server, testTimeout: 60_000, hookTimeout: 600_000 }
+
 export default defineConfig({
   define: { __GREAT_PLAN_CSS__: '""' },
   test: {
     projects: [
       { extends: true, test: { name: 'host', include: ['test/host/**/*.test.ts'], testTimeout: 30_000 } },
-      {
-        extends: true,
-        test: {
-          name: 'port',
-          include: ['test/port/**/*.test.ts'],
-          server,
-          testTimeout: 60_000,
-          // The first run installs DSH.
-          hookTimeout: 600_000,
-        },
-      },
+      { extends: true, test: { ...onDsh, name: 'port', include: ['test/port/**/*.test.ts'] } },
+      { extends: true, test: { ...onDsh, name: 'real', include: ['test/real/**/*.test.ts'], fileParallelism: false } },
       { extends: true, test: { ...web, name: 'web-react-18', setupFiles: ['test/web/setup.ts'] } },
       {
         extends: true,

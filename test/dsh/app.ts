@@ -23,6 +23,9 @@ const WORDS = {
   note: { en: 'Note for the executor', zh: '给执行者的备注' },
   oneClick: { en: 'Approve plan and execute in a new session', zh: '批准计划并在新会话执行' },
   retry: { en: 'Retry', zh: '重试' },
+  openExecutor: { en: 'Open the executing session', zh: '打开执行会话' },
+  effort: { en: 'Effort', zh: '推理强度' },
+  whatChanged: { en: 'What changed', zh: '查看改动' },
   approve: { en: 'Approve', zh: '确认执行' },
   settings: { en: 'Settings', zh: '设置' },
 }
@@ -36,14 +39,18 @@ export class App {
   /** DSH's own plan-review card. */
   readonly card: Locator
   readonly dialog: Locator
+  readonly firstMessage: Locator
   readonly composer: Locator
+  readonly header: Locator
 
   constructor(page: Page, language: Language = 'en') {
     this.page = page
     this.language = language
     this.card = page.locator('[data-plan-review-key]')
     this.dialog = page.getByRole('dialog', { name: this.word('options') })
-    this.composer = page.locator('textarea:visible').last()
+    this.firstMessage = this.dialog.getByRole('region', { name: this.word('firstMessage'), exact: true })
+    this.header = page.getByRole('banner')
+    this.composer = page.getByRole('textbox').last()
   }
 
   word(key: keyof typeof WORDS): string {
@@ -75,6 +82,42 @@ export class App {
     await this.open(session)
     await this.button('options', this.card).click()
     await expect(this.button('execute')).toBeEnabled()
+  }
+
+  async openPreview(): Promise<void> {
+    await this.button('fresh').click()
+    await expect(this.firstMessage).toBeVisible()
+  }
+
+  /** Confirms the preview, and returns the message that it showed. */
+  async confirmPreview(): Promise<string> {
+    await expect(this.button('confirmFresh')).toBeEnabled()
+    const shown = await this.firstMessage.textContent()
+    await this.button('confirmFresh').click()
+    return shown!
+  }
+
+  async chooseModel(name: string, effort?: string): Promise<void> {
+    await this.dialog.getByRole('option', { name }).click()
+    if (effort) await this.select(this.word('effort')).selectOption({ label: effort })
+  }
+
+  select(name: string): Locator {
+    return this.dialog.getByRole('combobox', { name, exact: true })
+  }
+
+  /** The failure with this code, as the dialog shows it. */
+  problem(code: string): Locator {
+    return this.dialog.locator(`[data-code="${code}"]`)
+  }
+
+  /** Opens Settings → Great Plan. */
+  async openSettings(): Promise<Locator> {
+    await this.button('settings', this.page).click()
+    const settings = this.page.getByRole('dialog')
+    await settings.getByRole('button', { name: 'Great Plan' }).click()
+    await expect(settings.getByRole('switch').first()).toBeVisible()
+    return settings
   }
 
   currentSessionId(): Promise<string> {

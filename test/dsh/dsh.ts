@@ -6,7 +6,7 @@ import { Api } from './api.ts'
 import { DSH_BIN, DSH_COMMAND, dshEnvironment, installProfile, ROOT } from './install.ts'
 import { type Script, ScriptedModel } from './model.ts'
 import { testScript } from './script.ts'
-import { Session, type Workspace } from './session.ts'
+import { DEFAULT_MODEL_SETTINGS, Session, type Workspace } from './session.ts'
 import { until } from './until.ts'
 
 export const testPlugin = (name: string) => join(import.meta.dirname, 'plugins', name)
@@ -39,8 +39,9 @@ export class Dsh {
   output = ''
   /** Settles when the current process has gone. */
   exited: Promise<unknown> = Promise.resolve()
+  /** How many have been made. */
+  workspaces = 0
   #process: ChildProcess | undefined
-  #workspaces = 0
   readonly #options: DshOptions
 
   constructor(options: DshOptions = {}) {
@@ -113,8 +114,13 @@ export class Dsh {
     fs.rmSync(this.#scratch, { recursive: true, force: true, maxRetries: 3 })
   }
 
+  async savedDefaultModel(): Promise<object> {
+    const { namespaces } = await this.api.call('settings.describe')
+    return namespaces.find(({ ns }: any) => ns === DEFAULT_MODEL_SETTINGS).value
+  }
+
   /** A new copy of the sample project, added to DSH. */
-  async workspace(name = `project-${++this.#workspaces}`): Promise<Workspace> {
+  async workspace(name = `project-${++this.workspaces}`): Promise<Workspace> {
     const path = join(this.#scratch, name)
     fs.cpSync(join(import.meta.dirname, 'workspace'), path, { recursive: true })
     const { workspace } = await this.api.call('workspace.create', { path })

@@ -26,6 +26,9 @@ export const submitPlan = (plan = PLAN) => call('exit_plan_mode', { plan })
 export const explore = (chars = 6000, label = 'finding') =>
   bash(`seq -f '${label} %05g' ${Math.ceil(chars / (label.length + 7))}`)
 
+/** Enough steps that Instant compaction, which spares the latest, finds some to hide. */
+export const longExploration = () => Array.from({ length: 6 }, (_, step) => explore(6000, `finding-${step}`))
+
 /** What has arrived since the model last spoke. */
 export function news(request: ModelRequest): Message[] {
   return request.messages.slice(request.messages.findLastIndex(message => message.role === 'assistant') + 1)

@@ -8,6 +8,8 @@ import type { ModelRequest, Reply } from './model.ts'
 import { explore, MARKER_FILE, PLAN, startsExecution, submitPlan } from './script.ts'
 import { until } from './until.ts'
 
+export const DEFAULT_MODEL_SETTINGS = 'agent-default-model'
+
 export interface Workspace {
   id: string
   path: string
@@ -53,6 +55,24 @@ export class Session {
 
   call(method: string, payload: object = {}): Promise<any> {
     return this.dsh.api.call(`session.${method}`, { sessionId: this.id, ...payload })
+  }
+
+  /** Picks a model in this session's composer. DSH also saves it as the default, so that is put back. */
+  async useModel(provider: string, model: string, reasoningEffort?: string): Promise<void> {
+    const saved = await this.dsh.savedDefaultModel()
+    await this.call('selectModel', { provider, model, reasoningEffort })
+    await this.dsh.api.call('settings.replace', { ns: DEFAULT_MODEL_SETTINGS, section: saved })
+  }
+
+  /** The ids of the workspace's other sessions. */
+  async others(): Promise<string[]> {
+    const { items } = await this.dsh.api.call('session.list')
+    return items.filter((item: any) => item.cwd === this.workspace.path && item.sessionId !== this.id)
+      .map((item: any) => item.sessionId)
+  }
+
+  async standing(): Promise<any> {
+    return (await this.dsh.api.get('status', { sessionId: this.id })).plan.standing
   }
 
   command(line: string, images: Image[] = []): Promise<any> {

@@ -1,0 +1,66 @@
+/** Races hand-offs on the real DSH, counts executions on disk, and watches the plugin's memory. */
+import { setTimeout as sleep } from 'node:timers/promises'
+import { type Dsh, startDsh, testPlugin } from '../dsh/dsh.ts'
+import { MARKER } from '../dsh/script.ts'
+import { approvalsOnDisk, occurrences } from '../e2e/outcome.ts'
+import { report } from './report.ts'
+
+const HAND_OFFS = 200
+const RIVALS = ['native', 'in-place', 'twin', 'other-fresh', 'command'] as const
+
+/** A fresh hand-off against one rival. The rival and its head start cycle, so every run is the same. */
+async function race(dsh: Dsh, round: number) {
+  const session = await dsh.session()
+  const review = await session.plan({ steps: [] })
+  const question = await session.question()
+  const execute = (request: object) => dsh.api.ask('execute', { review, ...request })
+  const rival = {
+    'native': () => dsh.api.respond(question, { selected: ['Approve'] }),
+    'in-place': () => execute({ route: 'in-place' }),
+    'twin': () => execute({ route: 'fresh' }),
+    'other-fresh': () => execute({ route: 'fresh', note: 'A second tab.' }),
+    'command': () => session.command(`/great-plan-execute ${review.sessionId} ${review.callId} ${review.planHash}`),
+  }[RIVALS[round % RIVALS.length]!]
+  const headStartMs = round * 7 % 41 - 10
+  const [reply] = await Promise.all([
+    sleep(Math.max(0, -headStartMs)).then(() => execute({ route: 'fresh' })),
+    sleep(Math.max(0, headStartMs)).then(rival),
+  ])
+
+  const where = reply.ok ? reply.value.sessionId : reply.failure.sessionId
+  if (!where) throw new Error(`Round ${round} was not told where the plan runs: ${JSON.stringify(reply)}`)
+  await session.sibling(where).executed()
+  dsh.model.reset()
+  return { session, won: reply.ok as boolean }
+}
+
+const dsh = await startDsh({ plugins: [testPlugin('probe')] })
+try {
+  await dsh.api.rpc('/probe', 'trackAllocations', {})
+  const races = []
+  const memory = []
+  for (let round = 1; round <= HAND_OFFS; round++) {
+    races.push(await race(dsh, round))
+    if (round % 50 !== 0) continue
+    memory.push(await dsh.api.rpc('/probe', 'liveBytes', { source: 'dsh-great-plan' }))
+    console.error(`${round} hand-offs: ${JSON.stringify(memory.at(-1))}`)
+  }
+
+  // Counted at the end, so that an execution that started late is seen.
+  const executions = []
+  for (const { session } of races) {
+    executions.push([(await approvalsOnDisk(session)).length, occurrences(session.marker(), MARKER)])
+  }
+  const growth = (key: string) => (memory.at(-1)[key] - memory.at(-3)[key]) / 100 / 1000
+  report([
+    { name: 'Races', value: races.length },
+    { name: '  won or shared by the hand-off', value: races.filter(({ won }) => won).length },
+    { name: 'Doubled', value: executions.filter(counts => Math.max(...counts) > 1).length, target: 0 },
+    { name: 'Lost', value: executions.filter(counts => Math.min(...counts) < 1).length, target: 0 },
+    { name: 'Live memory allocated by the plugin, at the end', value: memory.at(-1).own / 1000, unit: ' kB' },
+    { name: '  growth per race over the last 100', value: growth('own'), unit: ' kB' },
+    { name: '  the same for all of DSH, which keeps every session live', value: growth('all'), unit: ' kB' },
+  ])
+} finally {
+  await dsh.dispose()
+}

@@ -1,0 +1,3 @@
+- insert:
+    - id: test-faults
+      name: test-faults

@@ -1,0 +1,3 @@
+- insert:
+    - id: test-other-card
+      name: test-other-card

@@ -1,0 +1,2 @@
+/** The plugin lives in the browser. */
+export function apply() {}

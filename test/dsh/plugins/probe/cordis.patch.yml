@@ -1,0 +1,3 @@
+- insert:
+    - id: test-probe
+      name: test-probe

@@ -1,0 +1,58 @@
+import { App } from '../dsh/app.ts'
+import { expect, test } from '../dsh/fixtures.ts'
+import { PLAN, submitPlan } from '../dsh/script.ts'
+import { expectRanFresh, expectRanOnce, expectStillPending } from './outcome.ts'
+
+const SECOND_DRAFT = `${PLAN}3. Check the file.\n`
+
+test('a double click runs the plan once', async ({ app, session }) => {
+  await session.plan()
+  await app.openDialog(session)
+  await app.openPreview()
+  await app.button('confirmFresh').dblclick()
+  const { target } = await expectRanFresh(session)
+  expect(await session.others()).toEqual([target.id])
+})
+
+test('a double click on "Start fresh and execute…" only opens the preview', async ({ app, session }) => {
+  await session.plan()
+  await app.openDialog(session)
+  await app.button('fresh').dblclick({ delay: 100 })
+  await expect(app.firstMessage).toBeVisible()
+  await expect(app.button('confirmFresh')).toBeEnabled()
+  expect(await session.standing()).toEqual({ state: 'pending' })
+})
+
+test('two tabs choose different routes: one runs, and the other leads there', async ({ app, context, session }) => {
+  await session.plan()
+  const other = new App(await context.newPage())
+  await app.openDialog(session)
+  await other.openDialog(session)
+  const overtaken = Promise.withResolvers<void>()
+  await other.page.route('**/great-plan/execute', route => overtaken.promise.then(() => route.continue()))
+  await other.button('execute').click()
+  await app.openPreview()
+  await app.button('confirmFresh').click()
+  const { target } = await expectRanFresh(session)
+  overtaken.resolve()
+
+  await expect(other.problem('already-handled')).toBeVisible()
+  await other.button('openExecutor').click()
+  await expect.poll(() => other.currentSessionId()).toBe(target.id)
+  await expectRanOnce(session, target.id)
+})
+
+test('an open dialog never approves a draft that it has not shown', async ({ app, model, session }) => {
+  await session.plan()
+  await app.openDialog(session)
+  // The request is on its way when the planner replaces the draft.
+  await app.page.route('**/great-plan/execute', async route => {
+    model.queue({ sessionId: session.id }, submitPlan(SECOND_DRAFT))
+    await session.answer(['Keep planning'])
+    await session.review(SECOND_DRAFT)
+    await route.continue()
+  })
+  await app.button('execute').click()
+  await expect(app.problem('plan-changed')).toBeVisible()
+  await expectStillPending(session)
+})

@@ -1,0 +1,58 @@
+import { expect, test } from '../dsh/fixtures.ts'
+import { PLANNER, PRO } from './choices.ts'
+import { expectRanFresh, expectRanOnce } from './outcome.ts'
+
+test('choices are kept for the workspace, never the permission, and can be cleared', async ({ app, dsh, session }) => {
+  const saved = await dsh.savedDefaultModel()
+  const checked = (name: string) => expect(app.dialog.getByRole('option', { name })).toBeChecked()
+  await session.plan()
+  await app.openDialog(session)
+  await app.chooseModel('DeepSeek-V4-Pro', 'Low')
+  await app.dialog.getByRole('radio', { name: 'Instant' }).check()
+  await app.dialog.getByRole('checkbox', { name: 'Use these choices next time' }).check()
+  await app.openPreview()
+  await app.select('Agent preset').selectOption('minimal')
+  await app.select('Permission').selectOption('danger-full-access')
+  await app.confirmPreview()
+  await expectRanFresh(session)
+  await dsh.restart()
+  expect(await dsh.savedDefaultModel()).toEqual(saved)
+
+  const elsewhere = await dsh.session()
+  await elsewhere.plan()
+  await app.openDialog(elsewhere)
+  await checked('DeepSeek-V4-Flash')
+
+  const next = await dsh.session({ workspace: session.workspace })
+  await next.plan()
+  expect(next.requests()[0]!.model).toBe(PLANNER)
+  await app.openDialog(next)
+  await checked('DeepSeek-V4-Pro')
+  await expect(app.select('Effort')).toHaveValue('low')
+  await expect(app.dialog.getByRole('radio', { name: 'Instant' })).toBeChecked()
+  await app.openPreview()
+  await expect(app.select('Agent preset')).toHaveValue('minimal')
+  await expect(app.select('Permission')).toHaveValue('workspace-write')
+
+  await app.open(next)
+  const row = (await app.openSettings()).getByRole('listitem').filter({ hasText: session.workspace.path })
+  await expect(row).toContainText(/deepseek-v4-pro/i)
+  await row.getByRole('button').click()
+  await expect(row).toBeHidden()
+  await app.page.keyboard.press('Escape')
+  await app.button('options', app.card).click()
+  await checked('DeepSeek-V4-Flash')
+})
+
+test('a remembered model that no longer exists falls back visibly', async ({ app, dsh, session }) => {
+  const remember = { model: { ...PRO, model: 'retired-model' }, preset: 'standard', compactionMode: 'summary' }
+  await dsh.api.get('execute', { review: await session.plan(), route: 'in-place', remember })
+  await expectRanOnce(session)
+
+  const next = await dsh.session({ workspace: session.workspace })
+  await next.plan()
+  await app.openDialog(next)
+  await expect(app.dialog).toContainText('retired-model')
+  await app.button('execute').click()
+  expect((await next.executed()).model).toBe(PLANNER)
+})
