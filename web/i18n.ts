@@ -1,10 +1,8 @@
 import { createInstance } from 'i18next'
-import compactionEn from '../locale/compaction/en.json'
-import compactionZh from '../locale/compaction/zh.json'
 import en from '../locale/en.json'
 import zh from '../locale/zh.json'
 
-type Copy = typeof en & typeof compactionEn
+type Copy = typeof en
 
 declare module 'i18next' {
   interface CustomTypeOptions {
@@ -13,7 +11,7 @@ declare module 'i18next' {
 }
 
 // English defines the keys, so one that Chinese lacks fails the type check.
-const COPY: Record<'en' | 'zh', Copy> = { en: { ...en, ...compactionEn }, zh: { ...zh, ...compactionZh } }
+const COPY: Record<'en' | 'zh', Copy> = { en, zh }
 
 /** Takes a DSH language tag. Every kind of Chinese gets `zh`, and any other language English. */
 export function createI18n(language: string) {
