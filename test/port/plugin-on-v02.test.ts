@@ -1,7 +1,9 @@
 /** The whole host half on the 0.2.x double. */
 import { mkdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
 import { afterEach, describe, expect, test } from 'vitest'
+import { REVIEW_WAIT_MS } from '../../host/dsh/port.ts'
 import * as plugin from '../../host/index.ts'
 import { call, explore, MARKER, MARKER_FILE, PLAN, PLAN_TITLE, submitPlan, SUMMARY } from '../dsh/script.ts'
 import { until } from '../dsh/until.ts'
@@ -99,6 +101,35 @@ test.each(['dismiss', 'stop'])('a %s during the summary leaves a session that op
   expect((await dsh.api.get('status', { sessionId: source.id })).plan.standing.state).toBe('reopenable')
 })
 
+test('a summary does not begin while a dismissal is on its way to the log', async () => {
+  const { source, review } = await planned()
+  const [listed, hooked] = [Promise.withResolvers<void>(), Promise.withResolvers<void>()]
+  const llm = dsh.ctx.get('llm')
+  const { listModels } = llm
+  const card = await source.question()
+  llm.listModels = async () => {
+    await dsh.api.respond(card)
+    await listed.promise
+    return listModels()
+  }
+  // As slow as a hook that runs a command.
+  dsh.ctx.on('tools/post-execute', async (_call: unknown, _result: unknown, next: () => unknown) => {
+    listed.resolve()
+    await hooked.promise
+    return next()
+  })
+  const { release } = dsh.model.hold({ kind: 'summary' })
+  const reply = dsh.api.ask('execute', { review, route: 'compact', mode: 'summary', model: MODEL })
+  await listed.promise
+  await sleep(50)
+  hooked.resolve()
+  expect((await reply).failure.code).toBe('review-closed')
+  release()
+  await source.idle()
+  await dsh.restart()
+  expect((await dsh.api.get('status', { sessionId: source.id })).plan.standing.state).toBe('reopenable')
+})
+
 describe('a fresh session', () => {
   test('gets the previewed message, a title, the permission and a paused goal', async () => {
     const { source, review } = await planned()
@@ -166,6 +197,20 @@ describe('the native card', () => {
     await source.answer(['Yes'])
     expect(await answer).toEqual({ answers: [{ id: 'theirs', selected: ['Yes'] }] })
     expect(request.signal).toBe(signal)
+  })
+
+  test('is not waited on for ever if another plugin holds its answer back', async () => {
+    dsh = await startDouble(plugin)
+    const held = Promise.withResolvers<void>()
+    dsh.ctx.on('user-questions/request', (_request: unknown, next: () => Promise<unknown>) => next().finally(() => held.promise), { prepend: true })
+    const source = await dsh.session()
+    const review = await source.plan()
+    await dsh.api.respond(await source.question(), { selected: ['Approve'] })
+    const reply = await Promise.race([dsh.api.ask('execute', { review, route: 'fresh' }), sleep(2 * REVIEW_WAIT_MS, null, { ref: false })])
+    held.resolve()
+    expect(reply?.failure.code).toBe('turn-running')
+    await source.executed()
+    expect(source.marker()).toBe(MARKER)
   })
 
   test('still approves once the plugin is unloaded, which takes its route and commands with it', async () => {

@@ -46,5 +46,5 @@ export interface Line extends Dialect {
   directory(agent: Agent): string
   /** The prompt and tools of a new session with this preset. */
   startingPrompt(agent: Agent, preset: string | null): Promise<Assembly>
-  ownMethods(agent: Agent, shared: SharedSession): OwnMethods
+  ownMethods(agent: Agent, shared: SharedSession): OwnMethods & Partial<Session>
 }

@@ -79,6 +79,11 @@ export function v02(ctx: Context): Line {
 
     ownMethods: (agent, shared) => ({
       review: () => reviewOf(agent, shared),
+      async summarizeBefore(plan, signal) {
+        // An answer may be past the hook that waits for a summary. Its turn would end inside ours, and the log no longer load.
+        if (shared.openPlan() && !await reviewOf(agent, shared)) throw new Refusal('compaction-cancelled')
+        await shared.summarizeBefore(plan, signal)
+      },
       async rename(title) {
         await controllerOf(ctx).rename({ sessionId: agent.id, title })
       },

@@ -3,7 +3,7 @@ import type { Context } from '@deepseek-ai/cordis'
 import { Refusal } from '../../refusal.ts'
 import type { SharedSession } from '../common/line.ts'
 import { type Agent, on, type QuestionRequest } from '../common/shapes.ts'
-import type { Review } from '../port.ts'
+import { type Review, REVIEW_WAIT_MS } from '../port.ts'
 
 interface Asked {
   callId: string
@@ -42,12 +42,15 @@ export function watchReviews(ctx: Context): (agent: Agent, session: SharedSessio
       if (session.openPlan() !== plan) found.resolve(undefined)
       else if (review && !review.answered) found.resolve(reviewOf(review, session))
     }
-    const timer = setTimeout(() => asked() ?? found.resolve(OUT_OF_REACH), ASKED_WITHIN_MS)
+    const timers = [
+      setTimeout(() => asked() ?? found.resolve(OUT_OF_REACH), ASKED_WITHIN_MS),
+      setTimeout(() => found.resolve(undefined), REVIEW_WAIT_MS),
+    ]
     const unwatch = session.watch(look)
     waiting.add(look)
     look()
     return found.promise.finally(() => {
-      clearTimeout(timer)
+      for (const timer of timers) clearTimeout(timer)
       unwatch()
       waiting.delete(look)
     })
