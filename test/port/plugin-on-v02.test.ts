@@ -168,6 +168,17 @@ describe('a fresh session', () => {
     expect([readFileSync(join(cwd, MARKER_FILE), 'utf8'), source.marker()]).toEqual([MARKER, ''])
   })
 
+  test('keeps the project of a source that has moved out of it', async () => {
+    const { source, review } = await planned()
+    await dsh.ctx.get('workingDirectory').set(dsh.agent(source.id), dsh.home)
+    const { sessionId } = await dsh.api.get('execute', { review, route: 'fresh' })
+    await source.sibling(sessionId).executed()
+    const { session } = dsh.agent(sessionId)
+    // The header bounds `workspace-write`: docs/upgrade-guide/v0.2.1-alpha.1/working-directory.
+    expect([session.header.cwd, dsh.ctx.get('workingDirectory').get(session)]).toEqual([source.workspace.path, dsh.home])
+    expect(dsh.ctx.get('workspaceRegistry').list()[0].sessionIds).toContain(sessionId)
+  })
+
   test('is told of attached files and late answers, and not of a question that timed out', async () => {
     dsh = await startDouble(plugin)
     const source = await dsh.session()

@@ -76,9 +76,9 @@ export function createSession(ctx: Context, line: Line, agent: Agent): Session {
 
     preset: () => find(ctx, 'agentPresets')?.composedPreset(agent.ctx) ?? null,
     location() {
-      const directory = line.directory(agent)
-      const workspace = find(ctx, 'workspaceRegistry')?.list().find(({ path, sessionIds }) => path === directory && sessionIds.includes(agent.id))
-      return { directory, workspaceId: workspace?.id ?? null }
+      const project = session.header.cwd
+      const workspace = find(ctx, 'workspaceRegistry')?.list().find(({ path, sessionIds }) => path === project && sessionIds.includes(agent.id))
+      return { directory: line.directory(agent), workspaceId: workspace?.id ?? null }
     },
     hasTool: name => find(ctx, 'tools')?.get(name, agent) !== undefined,
     inPlanMode() {

@@ -26,6 +26,11 @@ export function v02(ctx: Context): Line {
   const reviewOf = watchReviews(ctx)
   const modelMethods = modelsOf(ctx)
 
+  /** The header keeps the directory that the session began in. Early releases cannot leave that one. */
+  function directoryOf({ session }: Agent): string {
+    return (ctx.get('workingDirectory') as WorkingDirectory | undefined)?.get(session) ?? session.header.cwd
+  }
+
   async function resolveAgent(sessionId: string): Promise<Agent | undefined> {
     const found = await controllerOf(ctx).resolveAgent(sessionId)
     if ('error' in found) {
@@ -52,8 +57,7 @@ export function v02(ctx: Context): Line {
     },
     fileText: file => (ctx.get('llm') as FileReader).fileRequestText(file),
     permissionName: agent => need(ctx, 'permissionPresets').current(agent.session),
-    // The header keeps the directory that the session began in. Early releases cannot leave that one.
-    directory: ({ session }) => (ctx.get('workingDirectory') as WorkingDirectory | undefined)?.get(session) ?? session.header.cwd,
+    directory: directoryOf,
 
     // With no agent in the context: for one whose directory has vanished, assembling would move it to another.
     async startingPrompt(agent, preset) {
@@ -74,6 +78,8 @@ export function v02(ctx: Context): Line {
       const created = await controllerOf(ctx).create({ sessionId, ...place, ...preset !== null && { agentPreset: preset } })
       const agent = await resolveAgent(created.sessionId)
       if (!agent) throw new Error(`session ${created.sessionId} has no agent`)
+      // Moved there as the source was. Created there, it could write wherever the planner had merely looked.
+      if (directoryOf(agent) !== directory) await (ctx.get('workingDirectory') as WorkingDirectory).set(agent, directory)
       return agent
     },
 

@@ -20,6 +20,7 @@ export interface FileReader {
 
 export interface WorkingDirectory {
   get(session: DshSession): string
+  set(agent: Agent, directory: string): Promise<unknown>
 }
 
 export interface PresetScopes {

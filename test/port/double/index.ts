@@ -18,7 +18,7 @@ import { planMode } from './plan-mode.ts'
 import { Cards } from './questions.ts'
 import { Commands, Connection, SystemPrompt, Tools } from './registries.ts'
 import type { Session } from './session.ts'
-import { agentPresets, goals, permissionPresets, storageDomain } from './state.ts'
+import { agentPresets, goals, permissionPresets, storageDomain, workingDirectory } from './state.ts'
 
 export interface DoubleOptions extends Release {
   /** Changes the services before the plugin loads. */
@@ -92,8 +92,7 @@ export class Double {
       llm: llm(ctx, this.model.url),
       attachments: attachments(this.home),
       storageDomain: storageDomain(this.#disk),
-      // packages/session/working-directory/src/index.ts.
-      workingDirectory: { get: (session: Session) => session.last('working-directory/change')?.cwd ?? session.header.cwd },
+      workingDirectory,
       tokenMeter,
       permissionPresets,
       goals,

@@ -1,4 +1,5 @@
 /** The services that keep state about sessions. */
+import { stat } from 'node:fs/promises'
 import { type Agent, initiator } from './agent.ts'
 import { message, Session, textBlock } from './session.ts'
 
@@ -37,6 +38,16 @@ export const goals = {
     agent.session.append('goal/change', { goal: { ...goals.get(agent), revision: 2, phase: 'paused' } })
     // Unless the agent pauses the goal itself, that stops its turn.
     if (initiator.getStore() !== agent) agent.cancel({ kind: 'user' }, { keepInbox: true })
+  },
+}
+
+/** packages/session/working-directory/src/index.ts. A move leaves the header, and with it the project, as it is. */
+export const workingDirectory = {
+  get: (session: Session) => session.last('working-directory/change')?.cwd ?? session.header.cwd,
+  async set(agent: Agent, cwd: string) {
+    await stat(cwd)
+    agent.session.append('working-directory/change', { cwd })
+    agent.inject(message('user', [textBlock(`Now working in ${cwd}.`)], { kind: 'working-directory' }))
   },
 }
 
