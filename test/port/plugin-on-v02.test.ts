@@ -145,6 +145,30 @@ describe('a fresh session', () => {
     expect(dsh.ctx.get('agentPresets').leases).toBe(0)
   })
 
+  test('gets Auto review with its reviewer or not at all', async () => {
+    const names: string[] = []
+    const { source, review } = await planned({
+      alter(services) {
+        names.push(...services.permissionPresets.names, 'auto')
+        services.permissionPresets = { ...services.permissionPresets, names }
+      },
+    })
+    const controller = dsh.ctx.get('sessionController')
+    const { create } = controller
+    controller.create = (request: object) => {
+      controller.create = create
+      names.pop()
+      return create(request)
+    }
+    const reply = await dsh.api.ask('execute', { review, route: 'fresh', options: { permission: 'auto' } })
+    expect([reply.failure, source.marker()]).toEqual([{ code: 'permission-unavailable', detail: 'auto', retryable: true }, ''])
+
+    names.push('auto')
+    const { sessionId } = await dsh.api.get('retry', { review })
+    await source.sibling(sessionId).executed()
+    expect(dsh.agent(sessionId).session.last('permission/preset')).toEqual({ preset: 'auto' })
+  })
+
   test('is found under the id that DSH gives it', async () => {
     const { source, review } = await planned({
       alter({ sessionController }) {

@@ -42,6 +42,8 @@ export interface Line extends Dialect {
   createAgent(request: Parameters<Dsh['create']>[0]): Promise<Agent>
   /** The name of the session's permission preset, or `custom`. */
   permissionName(agent: Agent): string
+  /** A preset under which a model reviews each call. Its sandbox mode and policy alone would be full access. */
+  reviewedPermission?: string
   /** Where the session works now. */
   directory(agent: Agent): string
   /** The prompt and tools of a new session with this preset. */

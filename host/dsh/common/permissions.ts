@@ -1,5 +1,6 @@
 import type { Context } from '@deepseek-ai/cordis'
 import type { Permission } from '../../contract.ts'
+import { Refusal } from '../../refusal.ts'
 import type { Line } from './line.ts'
 import { type Agent, find, need } from './shapes.ts'
 
@@ -30,12 +31,13 @@ export function permissionOf(ctx: Context, line: Line, agent: Agent): Permission
   return { id, sandbox: sandbox?.mode ?? 'read-only', approval: approval?.policy ?? 'ask' }
 }
 
-export function setPermissionOf(ctx: Context, agent: Agent, { id, sandbox, approval }: Permission): void {
+export function setPermissionOf(ctx: Context, line: Line, agent: Agent, { id, sandbox, approval }: Permission): void {
   // By value, not by name: a preset may have been widened since it was shown.
   if (permissionsIn(ctx).some(preset => preset.id === id && preset.sandbox === sandbox && preset.approval === approval)) {
     need(ctx, 'permissionPresets').set(agent.session, id)
     return
   }
+  if (id === line.reviewedPermission) throw new Refusal('permission-unavailable', { detail: id })
   agent.session.append('sandbox/mode', { mode: sandbox })
   agent.session.append('approval/policy', { policy: approval })
 }

@@ -88,7 +88,7 @@ export function createSession(ctx: Context, line: Line, agent: Agent): Session {
     setPlanMode: active => void need(ctx, 'planMode', agent).set(agent, active),
     hasImages: () => [...session.deriveMessages(), ...waiting()].some(({ content }) => holdsImage(content)),
     permission: () => permissionOf(ctx, line, agent),
-    setPermission: permission => setPermissionOf(ctx, agent, permission),
+    setPermission: permission => setPermissionOf(ctx, line, agent, permission),
 
     canSummarize: () => find(ctx, 'compaction', agent) !== undefined,
     summarizeBefore: (plan, signal) => summarizeBefore(ctx, line, agent, plan, signal, own.review),

@@ -57,6 +57,7 @@ export function v02(ctx: Context): Line {
     },
     fileText: file => (ctx.get('llm') as FileReader).fileRequestText(file),
     permissionName: agent => need(ctx, 'permissionPresets').current(agent.session),
+    reviewedPermission: 'auto',
     directory: directoryOf,
 
     // With no agent in the context: for one whose directory has vanished, assembling would move it to another.

@@ -7,17 +7,21 @@ const PERMISSIONS: Record<string, { sandbox: string, approval: string }> = {
   'read-only': { sandbox: 'read-only', approval: 'ask' },
   'workspace-write': { sandbox: 'workspace-write', approval: 'ask' },
   'danger-full-access': { sandbox: 'danger-full-access', approval: 'never' },
+  // Listed only while the plugin that reviews each call is loaded. Nothing else confines it.
+  auto: { sandbox: 'danger-full-access', approval: 'ask' },
 }
 
 /** packages/interaction/permission-presets/src/index.ts. `current` takes the session, where rc.8 takes its events. */
 export const permissionPresets = {
-  names: Object.keys(PERMISSIONS),
+  names: Object.keys(PERMISSIONS).filter(name => name !== 'auto'),
   defaultPreset: 'workspace-write',
   resolve: (name: string) => PERMISSIONS[name]!,
-  current: (session: Session) => Object.entries(PERMISSIONS).find(([, { sandbox, approval }]) => (
+  current: (session: Session) => Object.entries(PERMISSIONS).find(([name, { sandbox, approval }]) => (
     sandbox === session.last('sandbox/mode').mode && approval === session.last('approval/policy').policy
+    && (name !== 'auto' || session.last('permission/preset').preset === name)
   ))?.[0] ?? 'custom',
   set(session: Session, name: string) {
+    session.append('permission/preset', { preset: name })
     session.append('sandbox/mode', { mode: PERMISSIONS[name]!.sandbox })
     session.append('approval/policy', { policy: PERMISSIONS[name]!.approval })
   },
