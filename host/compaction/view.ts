@@ -45,7 +45,7 @@ export function nodesOf(messages: Messages, recency: 'turns' | 'groups'): ViewNo
   const isKept = (call: ToolCall) => USER_TOOLS.some(tool => reaches(call, tool))
     || (groupCount - groupNumber < RESTORED_GROUPS && reaches(call, RECALL_TOOL))
 
-  return messages.map(({ seq, rootSeq, type, content, callId, isError }, index) => {
+  return messages.map(({ seq, rootSeq, type, content, callId, isError, sealed }, index) => {
     const calls = Object.freeze(content.filter(isCall)
       .map(({ id, name, arguments: text }) => Object.freeze({ id, name, args: parseArguments(text) })))
     if (calls.length > 0) {
@@ -61,7 +61,7 @@ export function nodesOf(messages: Messages, recency: 'turns' | 'groups'): ViewNo
       seq, rootSeq, type, content, text, chars: text.length, calls, callId, isError, pending,
       toolName: call?.name,
       args: call?.args,
-      protected: pending || kept,
+      protected: sealed || pending || kept,
       turn: recency === 'groups' ? groupNumber : turns[index]!,
     })
   })

@@ -18,8 +18,8 @@ function rootOf(event: HostEvent, read: Reader): number {
 function messageOf(dialect: Dialect, event: HostEvent, message: HostMessage, read: Reader): Message {
   const { seq, data: { turn } } = event
   if (event.type === 'tool/result') {
-    const { content, isError = false } = dialect.resultOf(message)
-    return { seq, rootSeq: rootOf(event, read), type: 'tool', content, turn, callId: message.source.callId, isError }
+    const { content, isError = false, sealed } = dialect.resultOf(message)
+    return { seq, rootSeq: rootOf(event, read), type: 'tool', content, turn, callId: message.source.callId, isError, sealed }
   }
   const type = event.type === 'assistant/message' ? 'assistant' : message.source.kind === 'user' ? 'user' : 'context'
   return { seq, rootSeq: seq, type, content: message.content, turn, isError: false }

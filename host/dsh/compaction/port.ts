@@ -14,6 +14,8 @@ export interface Message {
   turn?: number
   callId?: string
   isError: boolean
+  /** A result that DSH's log format does not let us rewrite freely. */
+  sealed?: boolean
 }
 
 /** The model's context at one moment. All tokens are by the host's meter. */

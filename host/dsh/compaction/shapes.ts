@@ -2,6 +2,7 @@
 import type { Block } from '../../compaction/types.ts'
 
 export interface HostMessage {
+  id?: string
   content: readonly Block[]
   source: { kind: string, callId?: string }
   isError?: boolean
@@ -47,7 +48,7 @@ export interface SessionQuery {
 export interface Dialect {
   /** Reads the events logged so far. */
   reader(session: HostSession): (seq: number) => HostEvent | undefined
-  resultOf(message: HostMessage): { content: readonly Block[], isError?: boolean }
+  resultOf(message: HostMessage): { content: readonly Block[], isError?: boolean, sealed?: boolean }
   /** The same result message, saying something else. */
   withResult(message: Pick<HostMessage, 'content'>, content: readonly Block[]): Pick<HostMessage, 'content'>
   replace(firstSeq: number, lastSeq: number): object

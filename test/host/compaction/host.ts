@@ -23,6 +23,8 @@ export class Session {
   log: any[] = []
   surface = { nodes: [] as number[] }
   turn = 0
+  /** Whether DSH would open this log again. */
+  loads = true
   line
   #calls = 0
 
@@ -70,6 +72,11 @@ export class Session {
       const [before, after] = [this.log[start], event].map(result => structuredClone(result.data))
       for (const { message } of [before, after]) this.resultOf(message).content = null
       assert.deepEqual([shadowed.length, after], [1, before])
+      // packages/session/session-format-v3-to-v4/src/fork-result.ts. The append itself does not check this.
+      const { id, content } = event.data.message
+      if (id?.startsWith('forked-tool-result-') && event.data.error.code === 'TOOL_NOT_STARTED') {
+        this.loads &&= content.length === 1 && id.endsWith(`-${start}`)
+      }
     } else assert.equal(event.data.source.kind, this.line === 'rc8' ? 'plugin' : 'great-plan')
     nodes.splice(from, shadowed.length, event.seq)
   }
@@ -111,6 +118,15 @@ export class Session {
       return this.#add('tool/result', { turn: this.turn, meta: { kept: true }, message: { ...message, source: { kind: 'tool', callId } } })
     })
     return { seq, results }
+  }
+
+  /** A fork inside a step, which answers the call that had not started: packages/core/session/src/repair.ts. */
+  forkBeforeCall(words) {
+    const callId = 'not-started'
+    this.reply('', { id: callId })
+    const id = `forked-tool-result-${callId}-${this.seq}`
+    const message = { id, role: 'tool', toolCallId: callId, isError: true, content: text(words), source: { kind: 'tool', callId } }
+    return this.#add('tool/result', { turn: this.turn, message, error: { name: 'ToolNotStartedError', code: 'TOOL_NOT_STARTED' } })
   }
 
   /** Small call groups, to make earlier ones old. */

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest'
-import { LINES, startHost } from './host.ts'
+import { LINES, startHost, text } from './host.ts'
 
 describe('settings', () => {
   it('start as stock DSH, survive a restart, and reset', async () => {
@@ -114,5 +114,27 @@ describe.each(LINES)('the adapter for %s', line => {
     await expect(instant()).rejects.toMatchObject({ failure: { code: 'unsupported-host', detail: 'tools.register' } })
     const bare = await startHost(line, { without: ['tools', 'agents', 'agentPresets', 'sessions', 'sessionQuery', 'tokenMeter'] })
     expect(new Set(bare.compaction.unavailable.map(({ feature }) => feature))).toEqual(new Set(['instant', 'automatic', 'recall']))
+  })
+})
+
+describe('on 0.2.x', () => {
+  it('leaves alone the result that a fork gave to a call that never started', async () => {
+    const { instant, register, session } = await startHost('v02')
+    register({
+      id: 'short',
+      name: { en: 'Short' },
+      summary: { en: 'Shortens every result.' },
+      recall: () => true,
+      plan: ({ nodes }) => nodes.filter(node => node.type === 'tool').map(({ seq }) => ({ type: 'result', seq, content: text('Short.') })),
+    })
+    session.user('Go')
+    const { results } = session.reply('', { output: 'x'.repeat(3000) })
+    const forked = session.forkBeforeCall('Not started. '.repeat(30))
+    session.user('Go on')
+    session.submitPlan()
+    await instant()
+    expect(session.loads).toBe(true)
+    expect(session.surface.nodes).toContain(forked)
+    expect(session.surface.nodes).not.toContain(results[0])
   })
 })
