@@ -12,8 +12,10 @@ export interface Engine {
   config?: Policy & { modelPolicies?: Policy[] }
 }
 
-/** 0.2.x checks pressure on a model switch through `compactPressure` alone. */
-const AUTOMATIC_ENTRIES = ['compactIfNeeded', 'compactPressure']
+const configured = (engine: object, config: Engine['config']): object => Object.create(engine, { config: { value: config } })
+
+/** The model that DSH names when it refuses a budget. It has written nothing by then. */
+const refusedModel = (error: unknown) => (error as { targetKey?: string } | undefined)?.targetKey
 
 function withSettings(config: Engine['config'], settings: AutomaticSettings): Engine['config'] {
   const { thresholdPercent, retainPercent, retries, summaryModel } = settings
@@ -27,7 +29,12 @@ function withSettings(config: Engine['config'], settings: AutomaticSettings): En
   return { ...config, ...chosen, modelPolicies: config?.modelPolicies?.map(policy => ({ ...policy, ...chosen })) }
 }
 
-export function wrapAutomatic(hooks: AutomaticHooks, open: (session: HostSession, pruner: Pruner) => LiveSession) {
+export function wrapAutomatic(
+  hooks: AutomaticHooks,
+  open: (session: HostSession, pruner: Pruner) => LiveSession,
+  warn: (message: string) => void,
+) {
+  const warnedOf = new Set<string>()
   const wrapped = new WeakSet<object>()
   const undo: (() => void)[] = []
   let active = true
@@ -50,6 +57,34 @@ export function wrapAutomatic(hooks: AutomaticHooks, open: (session: HostSession
     })
   }
 
+  function wrapEngine(engine: Engine) {
+    /** Only this call sees the settings: /compact and the dialog's summary keep the preset's own. */
+    function compact(original: Method, self: object, args: unknown[]) {
+      const settings = hooks.settings()
+      if (!settings.enabled) return Promise.resolve(null)
+      const config = withSettings(engine.config, settings)
+      return original.apply(config === engine.config ? self : configured(self, config), args)
+    }
+
+    wrap(engine, 'compactIfNeeded', compact)
+    // 0.2.x checks pressure here, also on a model switch. It caps the threshold to leave headroom, and refuses a
+    // retention over that cap, which would stop all compaction on that model and fail every switch to it.
+    wrap(engine, 'compactPressure', async (original, self, args) => {
+      try {
+        return await compact(original, self, args)
+      } catch (error) {
+        const settings = hooks.settings()
+        const model = refusedModel(error)
+        if (model === undefined || settings.retainPercent === null) throw error
+        const config = withSettings(engine.config, { ...settings, retainPercent: null })
+        const result = await original.apply(configured(self, config), args)
+        if (!warnedOf.has(model)) warn(`${model} has no room for the saved retention, so it keeps the preset's.`)
+        warnedOf.add(model)
+        return result
+      }
+    })
+  }
+
   function firstSight<T extends object>(service: T | undefined): service is T {
     if (!service || wrapped.has(service)) return false
     wrapped.add(service)
@@ -58,17 +93,7 @@ export function wrapAutomatic(hooks: AutomaticHooks, open: (session: HostSession
 
   return {
     attach(engine: Engine | undefined, pruner: Pruner | undefined): void {
-      if (firstSight(engine)) {
-        for (const name of AUTOMATIC_ENTRIES) {
-          wrap(engine, name, (original, self, args) => {
-            const settings = hooks.settings()
-            if (!settings.enabled) return Promise.resolve(null)
-            // Only this call sees the settings: /compact and the dialog's summary keep the preset's own.
-            const config = withSettings(engine.config, settings)
-            return original.apply(config === engine.config ? self : Object.create(self, { config: { value: config } }), args)
-          })
-        }
-      }
+      if (firstSight(engine)) wrapEngine(engine)
       if (firstSight(pruner)) {
         wrap(pruner, 'pruneSession', (original, self, args) => {
           let report: unknown = { pruned: [], charsRemoved: 0 }

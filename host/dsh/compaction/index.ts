@@ -162,7 +162,7 @@ export function connectCompaction(context: Context, line: 'rc8' | 'v02'): Compac
     },
 
     hookAutomatic(hooks) {
-      const wrappers = wrapAutomatic(hooks, open)
+      const wrappers = wrapAutomatic(hooks, open, warn)
       ctx.effect(() => wrappers.restore)
       // Presets mount late. Prepended, this sees each engine before the engine's own listener runs.
       ctx.on('agent/pre-step', ({ agent }, next) => {

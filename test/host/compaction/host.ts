@@ -187,6 +187,9 @@ function engineFor(line, pruner) {
   if (line === 'v02') {
     Object.assign(Engine.prototype, {
       async compactPressure(this: Engine, agent) {
+        // packages/compaction/compaction-basic/src/config.ts, for a model whose headroom is half of its window.
+        const { thresholdRatio, retainRatio = 0 } = this.config as Record<string, any>
+        if (retainRatio >= Math.min(thresholdRatio, 0.5)) throw Object.assign(new Error('retains too much'), { targetKey: 'p/m' })
         pruner.pruneSession(agent.session)
         return this.compactRegion()
       },

@@ -1,4 +1,4 @@
-import { describe, expect, it } from 'vitest'
+import { describe, expect, it, vi } from 'vitest'
 import { LINES, startHost, text } from './host.ts'
 
 describe('settings', () => {
@@ -118,6 +118,25 @@ describe.each(LINES)('the adapter for %s', line => {
 })
 
 describe('on 0.2.x', () => {
+  it('uses the preset\'s retention for a model with no room for the saved one, and says so once', async () => {
+    const { agent, automatic, configure, engine, root } = await startHost('v02')
+    const warn = vi.spyOn(root.logger, 'warn')
+    await configure({}, { automatic: { thresholdPercent: 70, retainPercent: 60 } })
+    const expected = { thresholdRatio: 0.7, retainTokens: 500 }
+    expect(await automatic()).toMatchObject(expected)
+    // A switch of model.
+    expect(await engine.compactPressure(agent)).toMatchObject(expected)
+    expect(warn).toHaveBeenCalledExactlyOnceWith(expect.stringContaining('p/m'))
+  })
+
+  it('does not repeat a compaction that failed for another reason', async () => {
+    const { automatic, configure, engine } = await startHost('v02')
+    await configure({}, { automatic: { retainPercent: 10 } })
+    engine.compactRegion = vi.fn().mockRejectedValue(new Error('no summary'))
+    await expect(automatic()).rejects.toThrow('no summary')
+    expect(engine.compactRegion).toHaveBeenCalledOnce()
+  })
+
   it('leaves alone the result that a fork gave to a call that never started', async () => {
     const { instant, register, session } = await startHost('v02')
     register({
