@@ -86,6 +86,12 @@ test('the entry moves to the header when another plugin has replaced the card', 
   expect(source.marker()).toBe(MARKER)
 })
 
+test('the header\'s entry waits for the status table, and outlives a reload of it', async () => {
+  const page = await open({ cardReplaced: true, statusIsLate: true })
+  for (const loaded of [true, false, true]) page.setStatusLoaded(loaded)
+  expect(await entry(screen.getByRole('banner'))).toBeVisible()
+})
+
 test('/great-plan opens the dialog and leaves a card', async () => {
   await source.dismiss()
   const { ctx, Slot } = await open()

@@ -57,6 +57,8 @@ export interface PageOptions {
   statusIsMember?: boolean
   /** Another plugin has taken the composer, so the native card and its slot are not on show. */
   cardReplaced?: boolean
+  /** The plugin that adds `useSessionStatus` is not loaded yet: packages/client/ui-session-status/src/client/index.ts. */
+  statusIsLate?: boolean
 }
 
 export async function openPage(host: Double, plugin: object, firstSession: string, options: PageOptions = {}) {
@@ -65,6 +67,7 @@ export async function openPage(host: Double, plugin: object, firstSession: strin
   const { entries } = ctx.get('slots')
   const language = store({ active: 'en' })
   const statuses = store(new Map<string, any>())
+  const statusLoaded = store(!options.statusIsLate)
   const panel = store<string | undefined>(undefined)
 
   // packages/api/session-controller/src/client. There is no `current` and no `open`: the main view retains a session.
@@ -104,9 +107,10 @@ export async function openPage(host: Double, plugin: object, firstSession: strin
   })
 
   function Slot({ name, only, ...props }: any) {
+    const hooks = use(statusLoaded) && { useSessionStatus }
     return use<any[]>(entries)
       .filter(entry => entry.name === name && entry.key === only)
-      .map(({ id, key, Component }) => <Component key={id ?? key} {...props} useSessionStatus={useSessionStatus} />)
+      .map(({ id, key, Component }) => <Component key={id ?? key} {...props} {...hooks} />)
   }
 
   function useSessionStatus(selector: (value: unknown) => unknown) {
@@ -155,5 +159,9 @@ export async function openPage(host: Double, plugin: object, firstSession: strin
   })
   render(<Frame />)
   await sync()
-  return { ctx, fiber, sync, mainSession, Slot, setLanguage: (active: string) => act(() => language.set({ active })) }
+  return {
+    ctx, fiber, sync, mainSession, Slot,
+    setLanguage: (active: string) => act(() => language.set({ active })),
+    setStatusLoaded: (loaded: boolean) => act(() => statusLoaded.set(loaded)),
+  }
 }

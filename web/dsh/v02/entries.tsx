@@ -11,7 +11,7 @@ interface CardSeatProps {
 
 interface HeaderSeatProps {
   sessionId: string
-  useSessionStatus<T>(selector: (statuses: Statuses) => T): T
+  useSessionStatus?<T>(selector: (statuses: Statuses) => T): T
 }
 
 export function sessionEntries({ Card, Header }: Parameters<WebPort['addEntries']>[0]) {
@@ -35,7 +35,12 @@ export function sessionEntries({ Card, Header }: Parameters<WebPort['addEntries'
     return review.callId === undefined ? null : <Card sessionId={sessionId} compact />
   }
 
+  /** The hook comes from a plugin that can load after ours, and DSH drops for good an entry that has thrown. */
   function HeaderSeat({ sessionId, useSessionStatus }: HeaderSeatProps) {
+    return useSessionStatus && <LiveHeader sessionId={sessionId} useSessionStatus={useSessionStatus} />
+  }
+
+  function LiveHeader({ sessionId, useSessionStatus }: Required<HeaderSeatProps>) {
     const reviewKey = useSessionStatus(statuses => waitingReview(statuses, sessionId)?.key)
     const running = useSessionStatus(statuses => statuses.get(sessionId)?.running === true)
     const cardReplaced = useSyncExternalStore(
