@@ -45,8 +45,8 @@ export class Api {
   call(method: string, payload: object = {}): Promise<any> {
     if (!this.cookie) return this.rpc('/api', method, payload)
     const request = method === 'session.prompt' ? { requestId: randomUUID(), ...payload } : payload
-    // Arguments go by the name of the host method's parameter.
-    const args = { [method === 'session.list' ? '_request' : 'request']: request }
+    // Arguments go by the name of the host method's parameters.
+    const args = method.startsWith('settings.') ? payload : { [method === 'session.list' ? '_request' : 'request']: request }
     return this.rpc('/api', method.replace('.', '/'), { args })
   }
 
