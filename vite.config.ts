@@ -48,7 +48,7 @@ export const clientBuild: UserConfig = {
   define: { 'process.env.NODE_ENV': JSON.stringify('production') },
   build: {
     license: { fileName: 'client-licenses.json' },
-    lib: { entry: 'web/index.tsx', formats: ['cjs'], fileName: () => 'client.js', cssFileName: 'client' },
+    lib: { entry: 'web/index.tsx', formats: ['iife'], name: 'plugin', fileName: () => 'client.js', cssFileName: 'client' },
     rolldownOptions: {
       external: HOST_MODULES,
       // Libraries mark themselves "use client" for React servers, which means nothing here.
@@ -56,9 +56,10 @@ export const clientBuild: UserConfig = {
       output: {
         codeSplitting: false,
         minify: true,
-        postBanner: `window.__ModuleLoader__.load({id:${JSON.stringify(manifest.name)},factory(require){`
-          + '"use strict";var module={exports:{}},exports=module.exports;',
-        postFooter: 'return module.exports}});',
+        // A classic script, which hands DSH's loader a factory.
+        globals: id => `require(${JSON.stringify(id)})`,
+        postBanner: `window.__ModuleLoader__.load({id:${JSON.stringify(manifest.name)},factory(require){"use strict";`,
+        postFooter: 'return plugin}});',
       },
     },
   },
