@@ -17,6 +17,8 @@ declare const __GREAT_PLAN_CSS__: string
 
 function addStyles() {
   const style = document.createElement('style')
+  // Untagged, the next plugin to load would claim the sheet, and take it away when it unloads.
+  style.dataset.plugin = 'dsh-great-plan'
   style.textContent = __GREAT_PLAN_CSS__
   document.head.append(style)
   return () => style.remove()

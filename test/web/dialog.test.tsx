@@ -25,6 +25,12 @@ async function confirmFresh(user) {
   await user.click(button('Start fresh and execute'))
 }
 
+test('the dialog keeps DSH\'s shortcuts and window dragging off itself', async () => {
+  await open()
+  expect(screen.getByRole('dialog')).toHaveAttribute('aria-modal', 'true')
+  expect(screen.getByRole('dialog').closest('[data-window-drag-exclude]')).not.toBeNull()
+})
+
 describe('choosing', () => {
   test('executes in place on the chosen model, effort and note, then shows that model', async () => {
     const { user, requests } = await open()

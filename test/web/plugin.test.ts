@@ -12,7 +12,7 @@ async function load(services) {
 }
 
 const locale = { getLocale: () => ({ active: 'en' }), subscribe: () => () => {} }
-const styles = () => document.head.querySelectorAll('style').length
+const styles = () => document.head.querySelectorAll('style[data-plugin="dsh-great-plan"]').length
 
 test('on an unknown host it starts and touches nothing', async () => {
   const slots = { inject: vi.fn() }

@@ -10,7 +10,7 @@ const modules = import.meta.glob('../../web/**/*.stories.tsx', { eager: true })
 
 // jsdom has no colours, and a story is not a whole page. The browser tests check both.
 const rules = { 'color-contrast': { enabled: false }, 'region': { enabled: false } }
-const UNWORDED = new RegExp(`\\b(${[...Object.keys(en), 'compaction'].join('|')})\\.[a-z][\\w-]{3,}|\\{\\{\\w+[,}]|NaN|undefined`)
+const UNWORDED = new RegExp(`\\b(${Object.keys(en).join('|')})\\.[a-z][\\w-]{3,}|\\{\\{\\w+[,}]|NaN|undefined`)
 
 afterEach(() => vi.restoreAllMocks())
 

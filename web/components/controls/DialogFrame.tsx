@@ -50,11 +50,13 @@ export function DialogFrame({ title, closeLabel, onClose, children }: Props) {
     <Dialog.Root open onOpenChange={onClose}>
       <Dialog.Portal>
         {/* Radix's overlay locks page scrolling, which restyles the whole conversation. DSH's page never scrolls. */}
-        <div className={css.backdrop} onMouseDown={closeOnBackdrop}>
+        <div className={css.backdrop} data-window-drag-exclude="" onMouseDown={closeOnBackdrop}>
           <Dialog.Content
             ref={frame}
             className={css.frame}
             aria-describedby={undefined}
+            // Radix leaves this out, and 0.2.x goes by it to keep its shortcuts from firing behind a dialog.
+            aria-modal
             onOpenAutoFocus={event => {
               event.preventDefault()
               frame.current?.focus()
