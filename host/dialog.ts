@@ -24,7 +24,7 @@ export async function dialogData(services: Services, subject: Subject, unavailab
     catalog,
     currentModel,
     presets,
-    ...initialChoices(own, preferences.remembered(session.location().directory), catalog, presets),
+    ...initialChoices(own, preferences.remembered(session.location().project), catalog, presets),
     permissions: permissionsOf(dsh, session),
     historyHasImages: session.hasImages(),
     settings,

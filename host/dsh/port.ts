@@ -57,7 +57,9 @@ export interface Review {
 export interface Location {
   /** Where the session works now. */
   directory: string
-  /** Null unless the session belongs to a workspace at exactly that directory. */
+  /** Where it began, which bounds `workspace-write`. Only on 0.2.x can the two differ. */
+  project: string
+  /** Null unless the session belongs to a workspace at exactly `project`. */
   workspaceId: string | null
 }
 

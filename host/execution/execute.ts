@@ -19,7 +19,7 @@ export async function execute(services: Services, request: ExecuteRequest): Prom
   return operations.run(request.review, key, request.route === 'compact' ? 'compacting' : 'starting', async (operation) => {
     const attempt = { ...await namedSubject(dsh, request.review), request, key }
     const { session, plan } = attempt
-    if (request.remember) await preferences.remember(session.location().directory, request.remember)
+    if (request.remember) await preferences.remember(session.location().project, request.remember)
 
     const position = await positionOf(receipts, attempt)
     if (position.state === 'executed' && position.run.request === key) {

@@ -16,7 +16,7 @@ const order = v.object({
   images: v.array(v.object({ id: v.string(), name: v.nullable(v.string()), attachment: v.unknown() })),
   note: v.string(),
   language: v.picklist(['en', 'zh']),
-  location: v.object({ directory: v.string(), workspaceId: v.nullable(v.string()) }),
+  location: v.object({ directory: v.string(), project: v.string(), workspaceId: v.nullable(v.string()) }),
   preset: v.nullable(v.string()),
   model: modelChoice,
   permission: v.nullable(v.object({ id: v.string(), sandbox: v.string(), approval: v.string() })),

@@ -197,7 +197,7 @@ class SimulatedSession {
   rename = () => this.#host.wait()
   storePausedGoal = (goal) => { this.state.goal ??= goal }
   preset = () => null
-  location = () => ({ directory: tmpdir(), workspaceId: null })
+  location = () => ({ directory: tmpdir(), project: tmpdir(), workspaceId: null })
   inPlanMode = () => this.state.log.findLast(entry => entry.type === 'plan-mode')?.active ?? false
   setPlanMode = active => this.log({ type: 'plan-mode', active })
   model = () => this.#host.wait().then(() => this.#model)

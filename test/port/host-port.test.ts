@@ -226,16 +226,17 @@ describe.each([
     test('has the location, preset and title that it is given, and is not in plan mode', async () => {
       await source.plan()
       const target = await create('minimal')
+      const { id: workspaceId, path } = source.workspace
       expect(await inside(async ({ session }) => {
         await session.rename('标题 one')
         await session.flush()
         return [session.location(), session.preset(), session.inPlanMode(), session.running()]
-      }, null, target.id)).toEqual([{ directory: source.workspace.path, workspaceId: source.workspace.id }, 'minimal', false, false])
+      }, null, target.id)).toEqual([{ directory: path, project: path, workspaceId }, 'minimal', false, false])
       expect(target.events('session/title').at(-1)!.data.title).toBe('标题 one')
     })
 
     test('can stand outside any workspace', async () => {
-      const location = { directory: dsh.home, workspaceId: null }
+      const location = { directory: dsh.home, project: dsh.home, workspaceId: null }
       expect(await inside(async ({ dsh }, location) => (
         (await dsh.create({ sessionId: `session-${crypto.randomUUID()}`, location, preset: null })).location()
       ), location)).toEqual(location)

@@ -203,6 +203,18 @@ describe('a fresh session', () => {
     expect(dsh.ctx.get('workspaceRegistry').list()[0].sessionIds).toContain(sessionId)
   })
 
+  test('keeps the project of a moved source that is in no workspace, and remembers choices for it', async () => {
+    const { source, review } = await planned()
+    dsh.ctx.get('workspaceRegistry').list = () => []
+    await dsh.ctx.get('workingDirectory').set(dsh.agent(source.id), dsh.home)
+    const { initial } = await dsh.api.get('dialog', { sessionId: source.id })
+    const { sessionId } = await dsh.api.get('execute', { review, route: 'fresh', remember: initial })
+    await source.sibling(sessionId).executed()
+    const { session } = dsh.agent(sessionId)
+    expect([session.header.cwd, dsh.ctx.get('workingDirectory').get(session)]).toEqual([source.workspace.path, dsh.home])
+    expect((await dsh.api.get('settings')).remembered).toEqual([{ directory: source.workspace.path, choices: initial }])
+  })
+
   test('is told of attached files and late answers, and not of a question that timed out', async () => {
     dsh = await startDouble(plugin)
     const source = await dsh.session()

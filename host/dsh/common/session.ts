@@ -78,7 +78,7 @@ export function createSession(ctx: Context, line: Line, agent: Agent): Session {
     location() {
       const project = session.header.cwd
       const workspace = find(ctx, 'workspaceRegistry')?.list().find(({ path, sessionIds }) => path === project && sessionIds.includes(agent.id))
-      return { directory: line.directory(agent), workspaceId: workspace?.id ?? null }
+      return { directory: line.directory(agent), project, workspaceId: workspace?.id ?? null }
     },
     hasTool: name => find(ctx, 'tools')?.get(name, agent) !== undefined,
     inPlanMode() {

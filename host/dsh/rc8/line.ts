@@ -47,8 +47,8 @@ export function rc8(ctx: Context): Line {
       valueOf(revived)
       return created(sessionId)
     },
-    async createAgent({ sessionId, location: { workspaceId, directory }, preset }) {
-      const place = workspaceId === null ? { cwd: directory } : { workspaceId }
+    async createAgent({ sessionId, location: { workspaceId, project }, preset }) {
+      const place = workspaceId === null ? { cwd: project } : { workspaceId }
       return created(valueOf(await ask(ctx, 'create', { sessionId, ...place, agentPreset: preset ?? undefined })).sessionId)
     },
 

@@ -73,8 +73,8 @@ export function v02(ctx: Context): Line {
     },
 
     resolveAgent,
-    async createAgent({ sessionId, location: { workspaceId, directory }, preset }) {
-      const place = workspaceId === null ? { cwd: directory } : { workspaceId }
+    async createAgent({ sessionId, location: { workspaceId, project, directory }, preset }) {
+      const place = workspaceId === null ? { cwd: project } : { workspaceId }
       // Given an id that is in use, DSH makes a session under another.
       const created = await controllerOf(ctx).create({ sessionId, ...place, ...preset !== null && { agentPreset: preset } })
       const agent = await resolveAgent(created.sessionId)
