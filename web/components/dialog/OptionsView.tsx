@@ -36,7 +36,10 @@ interface Props {
 export function OptionsView({ data, catalog, model, draft, ...props }: Props) {
   const { estimate, estimateProblem, notices, blocked, starting, onChange, onChoose, onBackToEditing } = props
   const { t, i18n } = useTranslation()
-  const gone = data.remembered?.gone.map(choice => t(`remember.${choice}`)) ?? []
+  const { remembered } = data
+  const gone = remembered?.gone.map(choice => (
+    t(`remember.${choice}`, { ...remembered.choices.model, preset: remembered.choices.preset })
+  )) ?? []
   return (
     <>
       <DialogBody>
@@ -86,7 +89,7 @@ export function OptionsView({ data, catalog, model, draft, ...props }: Props) {
         </Button>
         {starting
           ? <Progress>{t('progress.starting')}</Progress>
-          : <span className={shared.caption}>{data.remembered && t('remember.inUse')}</span>}
+          : <span className={shared.caption}>{remembered && t('remember.inUse')}</span>}
       </DialogFooter>
     </>
   )
