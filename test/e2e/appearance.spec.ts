@@ -42,7 +42,7 @@ for (const [language, colorScheme] of [['en', 'light'], ['zh', 'dark']] as const
       await app.expectAccessible()
       await app.confirmPreview()
       await expectRanFresh(session)
-      await app.expectAccessible(page.locator('[data-great-plan-card]'))
+      await app.expectAccessible(page.locator('[data-great-plan-card=received]'))
       await app.expectAccessible((await app.openSettings()).locator('[data-slot="settings.section"]'))
     })
 

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { expect, test, INSTRUMENTED } from '../dsh/fixtures.ts'
-import { longExploration, MARKER, PLAN } from '../dsh/script.ts'
+import { APPROVAL, longExploration, MARKER, PLAN, startsExecution } from '../dsh/script.ts'
 import type { Session } from '../dsh/session.ts'
 import { PRO, ROUTES } from './choices.ts'
 import { approvalIn, approvalsOnDisk, expectNotRun, expectRanOnce, permissionOf } from './outcome.ts'
@@ -93,9 +93,16 @@ for (const [name, reopened] of [['summary', false], ['in place', true]] as const
         seen.add(state)
         expect(await dsh.savedDefaultModel()).toEqual(saved)
         if (state === 'executed') return expect(await approvalsOnDisk(session)).toEqual([session.id])
-        await expectNotRun(session)
+        // The approval may have reached the disk, but then no step has followed it.
+        const log = session.log()
+        const approvedAt = log.find(event => JSON.stringify(event).includes(APPROVAL))?.seq ?? Infinity
+        expect(log.filter(({ type, seq }) => type === 'step/start' && seq > approvedAt)).toEqual([])
+        expect(session.marker()).toBe('')
+
         await dsh.api.get('execute', { ...request, route: 'in-place' })
-        expect((await expectRanOnce(session)).text).toContain(PLAN)
+        expect(await session.executed()).toMatchObject({ planMode: false, text: expect.stringContaining(PLAN) })
+        expect(session.requests().filter(startsExecution)).toHaveLength(1)
+        expect(session.marker()).toBe(MARKER)
       })
     }
     expect([...seen]).toEqual(['reopenable', 'executed'])

@@ -34,7 +34,7 @@ for (const { name, button, meter, ...rest } of CASES) {
 test('one route is recommended, and a history that does not fit the chosen model is flagged', async ({ app, session }) => {
   await session.plan({ steps: Array.from({ length: 10 }, () => explore(7000)) })
   await app.openDialog(session)
-  const recommended = app.dialog.locator('[data-route][data-recommended]')
+  const recommended = app.dialog.locator('[data-route][data-recommended=true]')
   await expect(recommended).toHaveAttribute('data-route', 'in-place')
   await expect(app.dialog).not.toContainText('does not fit')
 
