@@ -47,6 +47,8 @@ async function clicks(dsh: Dsh, browser: Browser): Promise<Figure[]> {
   for (let round = 0; round <= ROUNDS; round++) {
     const record = (name: string, value: number) => round > 0 && times[name]!.push(value)
     for (const route of ['native', 'inPlace', 'fresh']) {
+      // Left open, the last session would add its own requests to the count.
+      await app.page.goto('about:blank')
       const session = await dsh.session({ workspace })
       await session.plan()
       requests = 0
