@@ -23,6 +23,16 @@ test('a double click on "Start fresh and execute…" only opens the preview', as
   expect(await session.standing()).toEqual({ state: 'pending' })
 })
 
+test('a double click on the entry leaves the dialog open, and one click outside closes it', async ({ app, page, session }) => {
+  await session.plan()
+  await app.open(session)
+  await app.button('options', app.card).dblclick({ delay: 150 })
+  await expect(app.button('execute')).toBeEnabled()
+  await page.mouse.click(5, 5)
+  await expect(app.dialog).toBeHidden()
+  await expectStillPending(session)
+})
+
 test('two tabs choose different routes: one runs, and the other leads there', async ({ app, context, session }) => {
   await session.plan()
   const other = new App(await context.newPage())

@@ -1,4 +1,5 @@
 import { composeStories, setProjectAnnotations } from '@storybook/react-vite'
+import { waitFor } from '@testing-library/react'
 import axe from 'axe-core'
 import { afterEach, describe, expect, test, vi } from 'vitest'
 import preview from '../../.storybook/preview.tsx'
@@ -22,8 +23,8 @@ describe.each(['en', 'zh'])('in %s', language => {
       // The stand-in host answers at once, but each answer can lead to one more request.
       for (let round = 0; round < 4; round++) await new Promise(resolve => setTimeout(resolve))
 
+      await waitFor(() => expect(document.body.querySelector('div *')).not.toBeNull())
       expect(document.documentElement.lang).toBe(language)
-      expect(document.body.querySelector('div *')).not.toBeNull()
       expect(document.body.textContent).not.toMatch(UNWORDED)
       const { violations } = await axe.run(document.body, { rules })
       expect(violations.flatMap(({ id, nodes }) => nodes.map(node => `${id}: ${node.html}`))).toEqual([])

@@ -1,7 +1,7 @@
-import { useQuery, useQueryClient } from '@tanstack/react-query'
+import { useQuery } from '@tanstack/react-query'
 import { CardButtons } from '../components/entries/CardButtons.tsx'
 import type { CardEntryProps } from '../dsh/port.ts'
-import { dialogQuery, statusQuery } from '../hooks/queries.ts'
+import { statusQuery } from '../hooks/queries.ts'
 import { useCall } from '../hooks/useCall.ts'
 import { useDialogStore } from '../hooks/useDialogStore.ts'
 import { useLanguage } from '../hooks/useLanguage.ts'
@@ -9,7 +9,6 @@ import { usePendingRun, useRun } from '../hooks/useRun.ts'
 
 export function CardEntry({ sessionId, compact }: CardEntryProps) {
   const call = useCall()
-  const queryClient = useQueryClient()
   const dialog = useDialogStore()
   const language = useLanguage()
   const status = useQuery(statusQuery(call, sessionId))
@@ -24,11 +23,5 @@ export function CardEntry({ sessionId, compact }: CardEntryProps) {
       }
     : undefined
 
-  function open() {
-    // The host works on its answer while the frame is being drawn.
-    void queryClient.prefetchQuery(dialogQuery(call, sessionId))
-    dialog.set({ sessionId })
-  }
-
-  return <CardButtons compact={compact} oneClick={oneClick} onOpen={open} />
+  return <CardButtons compact={compact} oneClick={oneClick} onOpen={() => dialog.set({ sessionId })} />
 }

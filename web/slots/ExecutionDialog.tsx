@@ -14,9 +14,13 @@ import { problemOf } from '../failure.ts'
 import { dialogQuery, statusQuery } from '../hooks/queries.ts'
 import { useCall } from '../hooks/useCall.ts'
 import { useDialogStore } from '../hooks/useDialogStore.ts'
+import { useElapsed } from '../hooks/useElapsed.ts'
 import { useOpenSession } from '../hooks/useOpenSession.ts'
 import { isCompacting, usePendingRun, useRun } from '../hooks/useRun.ts'
 import { Decision } from './Decision.tsx'
+
+/** The host usually answers sooner, and a frame drawn first would only flash and delay the real one. */
+const SHOW_LOADING_AFTER_MS = 100
 
 export function ExecutionDialog() {
   const dialog = useDialogStore()
@@ -31,6 +35,8 @@ function OpenDialog({ sessionId, problem, started }: DialogState) {
   const queryClient = useQueryClient()
   const query = useQuery(dialogQuery(call, sessionId))
   const { data } = query
+  const empty = query.isPending && !problem && !started
+  const slow = useElapsed(empty, SHOW_LOADING_AFTER_MS)
   const run = useRun(sessionId)
   const pendingRun = usePendingRun(sessionId)
   const openSession = useOpenSession()
@@ -88,5 +94,6 @@ function OpenDialog({ sessionId, problem, started }: DialogState) {
     return <Decision data={data} problem={problem} progress={progress} />
   }
 
+  if (empty && !slow) return null
   return <DialogFrame title={t('dialog.title')} closeLabel={t('common.close')} onClose={close}>{content()}</DialogFrame>
 }
