@@ -36,6 +36,7 @@ test('one route is recommended, and a history that does not fit the chosen model
   await app.openDialog(session)
   const recommended = app.dialog.locator('[data-route][data-recommended=true]')
   await expect(recommended).toHaveAttribute('data-route', 'in-place')
+  await expect(app.dialog).toContainText('Why “In place”: nothing is lost')
   await expect(app.dialog).not.toContainText('does not fit')
 
   await app.chooseModel('Acme Small')

@@ -82,7 +82,7 @@ export function Routes({ estimate, model, modelChanged, historyHasImages, mode, 
       <RouteCard {...card('compact', mode, describeCompaction())} options={modes} />
       <RouteCard {...card('fresh', 'fresh', t('routes.fresh.description'))} />
       <p className={`${shared.caption} ${css.reason}`} aria-live="polite">
-        {advice && t('advice.line', { reason: t(`advice.${advice.reason}`) })}
+        {advice && t('advice.line', { route: t(`routes.${advice.route}.title`), reason: t(`advice.${advice.reason}`) })}
       </p>
     </div>
   )
