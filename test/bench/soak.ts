@@ -34,16 +34,26 @@ async function race(dsh: Dsh, round: number) {
   return { session, won: reply.ok as boolean }
 }
 
+/** These functions build the first message and the link cards, which DSH then keeps in its logs. */
+const LOGGED_TEXT = ['firstMessage', 'writeCard']
+
+async function liveMemory(dsh: Dsh) {
+  const { all, own } = await dsh.api.rpc('/probe', 'liveBytes', { source: 'dsh-great-plan' })
+  const kB = (names: string[]) => names.reduce((sum, name) => sum + own[name], 0) / 1000
+  const logged = kB(LOGGED_TEXT)
+  return { plugin: kB(Object.keys(own)) - logged, logged, all: all / 1000 }
+}
+
 const dsh = await startDsh({ plugins: [testPlugin('probe')] })
 try {
   await dsh.api.rpc('/probe', 'trackAllocations', {})
   const races = []
-  const memory = []
+  const memory: Record<string, number>[] = []
   for (let round = 1; round <= HAND_OFFS; round++) {
     races.push(await race(dsh, round))
     if (round % 50 !== 0) continue
-    memory.push(await dsh.api.rpc('/probe', 'liveBytes', { source: 'dsh-great-plan' }))
-    console.error(`${round} hand-offs: ${JSON.stringify(memory.at(-1))}`)
+    memory.push(await liveMemory(dsh))
+    console.error(`${round} hand-offs: the plugin has ${Math.round(memory.at(-1)!.plugin!)} kB`)
   }
 
   // Counted at the end, so that an execution that started late is seen.
@@ -51,15 +61,16 @@ try {
   for (const { session } of races) {
     executions.push([(await approvalsOnDisk(session)).length, occurrences(session.marker(), MARKER)])
   }
-  const growth = (key: string) => (memory.at(-1)[key] - memory.at(-3)[key]) / 100 / 1000
+  const growth = (key: string) => (memory.at(-1)![key]! - memory.at(-3)![key]!) / 100
   report([
     { name: 'Races', value: races.length },
     { name: '  won or shared by the hand-off', value: races.filter(({ won }) => won).length },
     { name: 'Doubled', value: executions.filter(counts => Math.max(...counts) > 1).length, target: 0 },
     { name: 'Lost', value: executions.filter(counts => Math.min(...counts) < 1).length, target: 0 },
-    { name: 'Live memory allocated by the plugin, at the end', value: memory.at(-1).own / 1000, unit: ' kB' },
-    { name: '  growth per race over the last 100', value: growth('own'), unit: ' kB' },
-    { name: '  the same for all of DSH, which keeps every session live', value: growth('all'), unit: ' kB' },
+    { name: 'The plugin\'s live memory, at the end', value: memory.at(-1)!.plugin!, unit: ' kB' },
+    { name: 'Growth per race over the last 100: the plugin', value: growth('plugin'), unit: ' kB', target: 1 },
+    { name: '  the text that it wrote to DSH\'s logs', value: growth('logged'), unit: ' kB' },
+    { name: '  all of DSH, which keeps every session live', value: growth('all'), unit: ' kB' },
   ])
 } finally {
   await dsh.dispose()

@@ -19,10 +19,11 @@ const NEEDS: [Feature, keyof DshServices][] = [
 ]
 
 export function createDsh(ctx: Context, line: Line): Dsh {
-  const sessions = new WeakMap<Agent, Session>()
+  // Only a cache of the log as read so far. DSH keeps idle agents live, so it must not last as long as they do.
+  const sessions = new WeakMap<Agent, WeakRef<Session>>()
   const sessionOf = (agent: Agent): Session => {
-    const session = sessions.get(agent) ?? createSession(ctx, line, agent)
-    sessions.set(agent, session)
+    const session = sessions.get(agent)?.deref() ?? createSession(ctx, line, agent)
+    sessions.set(agent, new WeakRef(session))
     return session
   }
 

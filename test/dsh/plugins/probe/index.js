@@ -14,20 +14,20 @@ export function apply(ctx) {
       await inspector.post('HeapProfiler.startSampling', { samplingInterval: 512 })
     },
 
-    /** Live bytes allocated since `trackAllocations`: by code whose URL includes `source`, and by all code. */
+    /** Live bytes allocated since `trackAllocations`: by all code, and by each function whose URL includes `source`. */
     async liveBytes({ source }) {
       await inspector.post('HeapProfiler.collectGarbage')
       const { profile } = await inspector.post('HeapProfiler.getSamplingProfile')
-      const bytes = { own: 0, all: 0 }
+      const bytes = { all: 0, own: new Map() }
       // A built-in has no URL, and allocates on behalf of its caller.
       const visit = (node, caller) => {
-        const url = node.callFrame.url || caller
+        const frame = node.callFrame.url ? node.callFrame : caller
         bytes.all += node.selfSize
-        if (url.includes(source)) bytes.own += node.selfSize
-        for (const child of node.children) visit(child, url)
+        if (frame.url.includes(source)) bytes.own.set(frame.functionName, (bytes.own.get(frame.functionName) ?? 0) + node.selfSize)
+        for (const child of node.children) visit(child, frame)
       }
-      visit(profile.head, '')
-      return bytes
+      visit(profile.head, { url: '' })
+      return { all: bytes.all, own: Object.fromEntries(bytes.own) }
     },
   }
 
