@@ -28,7 +28,9 @@ export function editsOf(returned: unknown, nodes: readonly ViewNode[], recall: b
   if (!parsed.success) {
     throw new Error(`invalid candidate at ${v.getDotPath(parsed.issues[0]) ?? 'the top level'}: ${parsed.issues[0].message}`)
   }
-  const positions = new Map(nodes.map((node, index) => [node.seq, index]))
+  const named = new Set(parsed.output.flatMap(item => item.type === 'fold' ? [item.startSeq, item.endSeq] : item.seq))
+  const positions = new Map<number, number>()
+  nodes.forEach(({ seq }, index) => named.has(seq) && positions.set(seq, index))
   const positionOf = (seq: number) => positions.get(seq) ?? fail(`no node has seq ${seq}`)
 
   const edits = parsed.output.map((candidate): Edit => ({

@@ -56,7 +56,7 @@ export function runSteps(history: History, steps: readonly Step[], recency: 'tur
         // Text with no notice could be shortened for ever, so only an original may be replaced by it.
         const edits = editsOf(returned, current, recall)
           .filter(edit => recall || edit.type === 'fold' || isOriginal(slots[edit.start]!))
-        slots = applyEdits(slots, edits, history, report)
+        if (edits.length > 0) slots = applyEdits(slots, edits, history, report)
       } catch (error) {
         report.problem = error instanceof Error ? error.message : String(error)
       }

@@ -1,7 +1,7 @@
 /** Turns a history into the nodes that methods see, and decides what no method may hide. */
 import type { History } from '../dsh/compaction/port.ts'
 import { isCall, NOTICE, RECALL_TOOL, textOf } from './content.ts'
-import type { ToolCall, ViewNode } from './types.ts'
+import type { Block, ToolCall, ViewNode } from './types.ts'
 
 /** Their calls hold plans, and their results hold the user's words. */
 const USER_TOOLS = ['ask_user_question', 'exit_plan_mode']
@@ -25,6 +25,11 @@ function parseArguments(text: string): unknown {
   }
 }
 
+const NO_CALLS: readonly ToolCall[] = Object.freeze([])
+
+const callsIn = (content: readonly Block[]) => Object.freeze(content.filter(isCall)
+  .map(({ id, name, arguments: text }) => Object.freeze({ id, name, args: parseArguments(text) })))
+
 /** Under the Code preset, tools are called from inside a program. */
 const reaches = (call: ToolCall, tool: string) =>
   call.name === tool || (call.name === 'run_code' && JSON.stringify(call.args).includes(tool))
@@ -37,7 +42,7 @@ function isPending(messages: Messages, index: number, calls: readonly ToolCall[]
 }
 
 export function nodesOf(messages: Messages, recency: 'turns' | 'groups'): ViewNode[] {
-  const groupCount = messages.filter(message => message.content.some(isCall)).length
+  const groupCount = messages.filter(({ type, content }) => type === 'assistant' && content.some(isCall)).length
   const turns = turnsOf(messages)
   let groupNumber = 0
   let open: { calls: Map<string, ToolCall>, pending: boolean } | undefined
@@ -46,8 +51,7 @@ export function nodesOf(messages: Messages, recency: 'turns' | 'groups'): ViewNo
     || (groupCount - groupNumber < RESTORED_GROUPS && reaches(call, RECALL_TOOL))
 
   return messages.map(({ seq, rootSeq, type, content, callId, isError, sealed }, index) => {
-    const calls = Object.freeze(content.filter(isCall)
-      .map(({ id, name, arguments: text }) => Object.freeze({ id, name, args: parseArguments(text) })))
+    const calls = type === 'assistant' ? callsIn(content) : NO_CALLS
     if (calls.length > 0) {
       groupNumber++
       open = { calls: new Map(calls.map(call => [call.id, call])), pending: isPending(messages, index, calls) }

@@ -160,11 +160,11 @@ export function serve(ctx) {
     },
 
     /** The mean of `count` plannings in a row. */
-    async plan({ sessionId, count }) {
+    async plan({ sessionId, count, measure }) {
       const work = async () => {
         for (let run = 0; run < count; run++) await compaction.estimateInstant(sessionId, PLAN_CALL)
       }
-      return { ms: await timed(work) / count, bytes: await allocatedBy(work) / count }
+      return await (measure === 'ms' ? timed : allocatedBy)(work) / count
     },
   }
   ctx.connection.rpc.handle('/bench', async (endpoint, payload) => ({ ok: true, value: await endpoints[endpoint](payload) }), { authority: 'loopback' })

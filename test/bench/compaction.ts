@@ -67,19 +67,23 @@ async function compareLengths(lines: Line[]): Promise<void> {
     const { writes, writeMs } = await inside('run', { sessionId: await blank(), lines: longer, method: 'instant' })
     const sessionId = await blank()
     await inside('load', { sessionId, lines: longer })
-    sizes.push({ times, sessionId, writes, writeMs, samples: [] as any[] })
+    sizes.push({ times, sessionId, writes, writeMs, ms: 0, bytes: 0 })
   }
-  // Each sample covers the same amount of history, so that both sizes meet the garbage collector alike.
-  for (let run = 0; run < 15; run++) {
-    for (const { sessionId, times, samples } of sizes) samples.push(await inside('plan', { sessionId, count: 10 / times }))
+  // Each sample covers the same amount of history. In a fixed order, the collector would keep striking the same size.
+  for (const [measure, pairs] of [['bytes', 6], ['ms', 60]] as const) {
+    for (let pair = 0; pair < pairs; pair++) {
+      for (const size of pair % 2 ? sizes.toReversed() : sizes) {
+        size[measure] += await inside('plan', { sessionId: size.sessionId, count: 10 / size.times, measure }) / pairs
+      }
+    }
   }
-  console.table(Object.fromEntries(sizes.map(({ times, samples, writes, writeMs }) => [`Instant, ${times}× the length`, {
-    'planning ms': round(median(samples, 'ms')),
-    'allocated MB': round(median(samples, 'bytes') / 1e6),
+  console.table(Object.fromEntries(sizes.map(({ times, ms, bytes, writes, writeMs }) => [`Instant, ${times}× the length`, {
+    'mean planning ms': round(ms),
+    'allocated MB': round(bytes / 1e6),
     'writes': writes,
     'host write ms (one run)': round(writeMs),
   }])))
-  const [time, memory] = ['ms', 'bytes'].map(key => median(sizes[1]!.samples, key) / median(sizes[0]!.samples, key))
+  const [time, memory] = ['ms', 'bytes'].map(key => sizes[1]![key] / sizes[0]![key])
   check(`planning time grows at most 12× (${round(time!)}×)`, time! <= 12)
   check(`planning memory grows at most 12× (${round(memory!)}×)`, memory! <= 12)
 }
