@@ -17,11 +17,6 @@ export interface Edit {
   content: readonly Block[]
 }
 
-const isAttachment = (block: Block) => block.type !== 'text' && block.type !== 'reasoning' && block.type !== 'tool-call'
-
-/** Recall returns text, so a node with an image is never folded. */
-export const canFold = (node: ViewNode) => !node.protected && !node.content.some(isAttachment)
-
 /** The edits in context order, less those that touch what must stay. Throws on an invalid candidate. */
 export function editsOf(returned: unknown, nodes: readonly ViewNode[], recall: boolean): Edit[] {
   const parsed = v.safeParse(candidates, returned, { abortEarly: true })
@@ -56,7 +51,7 @@ export function editsOf(returned: unknown, nodes: readonly ViewNode[], recall: b
     if (first.type === 'tool' || nodes[edit.end]?.type === 'tool') {
       fail(`the fold from seq ${first.seq} separates a call from its result`)
     }
-    if (!covered.every(canFold)) return []
+    if (!covered.every(node => node.foldable)) return []
     return { ...edit, content: asNotice(blocks, recall ? covered.filter(node => node.type === 'assistant').map(recallId) : []) }
   })
 }

@@ -88,7 +88,7 @@ function rewrite(node: ViewNode, type: Write['type'], content: readonly Block[])
     content: Object.freeze(content.map(block => Object.freeze(block))),
     text,
     chars: text.length,
-    ...type === 'fold' && { type: 'context', calls: Object.freeze([]), protected: true },
+    ...type === 'fold' && { type: 'context', calls: Object.freeze([]), protected: true, foldable: false },
   })
 }
 

@@ -59,6 +59,8 @@ export interface ViewNode {
   readonly pending: boolean
   /** Never hidden, whatever a method returns. */
   readonly protected: boolean
+  /** Not protected, and without an image, which recall could not return. */
+  readonly foldable: boolean
   /** In Instant compaction every call group counts as a turn. */
   readonly turn: number
 }

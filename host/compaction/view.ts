@@ -30,6 +30,8 @@ const NO_CALLS: readonly ToolCall[] = Object.freeze([])
 const callsIn = (content: readonly Block[]) => Object.freeze(content.filter(isCall)
   .map(({ id, name, arguments: text }) => Object.freeze({ id, name, args: parseArguments(text) })))
 
+const isAttachment = (block: Block) => block.type !== 'text' && block.type !== 'reasoning' && block.type !== 'tool-call'
+
 /** Under the Code preset, tools are called from inside a program. */
 const reaches = (call: ToolCall, tool: string) =>
   call.name === tool || (call.name === 'run_code' && JSON.stringify(call.args).includes(tool))
@@ -61,11 +63,13 @@ export function nodesOf(messages: Messages, recency: 'turns' | 'groups'): ViewNo
     const call = callId === undefined ? undefined : open?.calls.get(callId)
     const pending = open?.pending ?? false
     const kept = type === 'tool' ? !call || isKept(call) || text.startsWith(NOTICE) : type !== 'assistant' || calls.some(isKept)
+    const isProtected = sealed || pending || kept
     return Object.freeze({
       seq, rootSeq, type, content, text, chars: text.length, calls, callId, isError, pending,
       toolName: call?.name,
       args: call?.args,
-      protected: sealed || pending || kept,
+      protected: isProtected,
+      foldable: !isProtected && !content.some(isAttachment),
       turn: recency === 'groups' ? groupNumber : turns[index]!,
     })
   })

@@ -1,5 +1,4 @@
 /** Options and wording that several methods have in common. */
-import { canFold } from '../candidates.ts'
 import { excerpt, FOLD_HEADING, noticeFor, recallId, textBlocks } from '../content.ts'
 import type { Group } from '../groups.ts'
 import type { Candidate, MethodOption, ToolCall, ViewNode } from '../types.ts'
@@ -28,8 +27,7 @@ export function sparing(protectedTools: readonly string[]) {
   const mayHide = (result: ViewNode) => !result.protected && !names.has(result.toolName!.toLowerCase())
   return {
     mayHide,
-    mayFold: ({ assistant, results }: Group) =>
-      canFold(assistant) && results.every(result => mayHide(result) && canFold(result)),
+    mayFold: ({ assistant, results }: Group) => assistant.foldable && results.every(result => result.foldable && mayHide(result)),
   }
 }
 
