@@ -1,6 +1,6 @@
 import { globSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { zstdDecompressSync } from 'node:zlib'
+import { constants, zstdDecompressSync } from 'node:zlib'
 
 export interface LogEvent {
   type: string
@@ -9,11 +9,14 @@ export interface LogEvent {
   [field: string]: any
 }
 
-/** DSH appends one Zstandard frame per write, and Node decodes one frame per call. */
-function decompress(file: Buffer): string {
+/** Accepts a last frame that is cut short: DSH is writing it now, or was killed while it did. */
+const OPTIONS = { info: true, finishFlush: constants.ZSTD_e_flush }
+
+/** DSH appends one Zstandard frame per write, and Node may stop after any of them without an error. */
+export function decompress(file: Buffer): string {
   const frames: Buffer[] = []
   for (let offset = 0; offset < file.length;) {
-    const { buffer, engine } = zstdDecompressSync(file.subarray(offset), { info: true }) as any
+    const { buffer, engine } = zstdDecompressSync(file.subarray(offset), OPTIONS) as any
     frames.push(buffer)
     offset += engine.bytesWritten
   }
