@@ -3,6 +3,7 @@ import { useQuery } from '@tanstack/react-query'
 import { useEffect, useRef } from 'react'
 import { useTranslation } from 'react-i18next'
 import type { CompactionState } from '../../host/contract.ts'
+import { Loading } from '../components/controls/Loading.tsx'
 import { Notice } from '../components/controls/Notice.tsx'
 import { ProblemNotice } from '../components/controls/ProblemNotice.tsx'
 import shared from '../components/controls/shared.module.css'
@@ -16,13 +17,10 @@ import { Steps } from './Steps.tsx'
 import { SETTINGS_KEY, useEditor } from './useEditor.ts'
 
 export function CompactionPanel() {
-  const { t } = useTranslation()
   const call = useCall()
   const { data, error, refetch } = useQuery({ queryKey: SETTINGS_KEY, queryFn: () => call('compaction.settings', {}) })
   if (data) return <Editor state={data} />
-  if (!error) return <output className={shared.caption}>{t('common.loading')}</output>
-  const retry = <Button size="sm" onClick={() => refetch()}>{t('common.tryAgain')}</Button>
-  return <ProblemNotice problem={problemOf(error)} actions={retry} />
+  return <Loading problem={error ? problemOf(error) : undefined} onRetry={refetch} />
 }
 
 function Editor({ state }: { state: CompactionState }) {

@@ -5,18 +5,19 @@ import type { Call } from './useCall.ts'
 // Nothing is kept once its view closes (`gcTime: 0`), so that the user decides on what is true now.
 
 export const sessionKey = (sessionId: string) => ['session', sessionId] as const
+const statusKey = (sessionId: string) => [...sessionKey(sessionId), 'status']
 
 export function refreshSession(queryClient: QueryClient, sessionId: string) {
   return queryClient.invalidateQueries({ queryKey: sessionKey(sessionId) })
 }
 
 export function refreshStatus(queryClient: QueryClient, sessionId: string) {
-  return queryClient.invalidateQueries({ queryKey: [...sessionKey(sessionId), 'status'] })
+  return queryClient.invalidateQueries({ queryKey: statusKey(sessionId) })
 }
 
 /** Many components read it, and `useLiveStatus` alone decides when to ask again. */
 export const statusQuery = (call: Call, sessionId: string) => queryOptions({
-  queryKey: [...sessionKey(sessionId), 'status'],
+  queryKey: statusKey(sessionId),
   queryFn: () => call('status', { sessionId }),
   staleTime: Infinity,
   retryOnMount: false,
