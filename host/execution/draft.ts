@@ -82,7 +82,8 @@ function runtimeAt(at: number, { directory }: Location): Runtime {
 
 export async function checkDraft(dsh: Dsh, plan: string, { preset, location }: Pick<Draft, 'preset' | 'location'>): Promise<void> {
   checkLength(plan, LIMITS.planChars, 'plan-too-large')
-  await Promise.all([checkPreset(dsh, preset), checkDirectory(location.directory), checkDirectory(location.project)])
+  const directories = [...new Set([location.directory, location.project])]
+  await Promise.all([checkPreset(dsh, preset), ...directories.map(checkDirectory)])
 }
 
 export async function previewOf(services: Services, subject: Subject, wishes: Wishes): Promise<Preview> {

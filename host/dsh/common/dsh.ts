@@ -22,7 +22,9 @@ export function createDsh(ctx: Context, line: Line): Dsh {
   // Only a cache of the log as read so far. DSH keeps idle agents live, so it must not last as long as they do.
   const sessions = new WeakMap<Agent, WeakRef<Session>>()
   const sessionOf = (agent: Agent): Session => {
-    const session = sessions.get(agent)?.deref() ?? createSession(ctx, line, agent)
+    const cached = sessions.get(agent)?.deref()
+    if (cached) return cached
+    const session = createSession(ctx, line, agent)
     sessions.set(agent, new WeakRef(session))
     return session
   }
