@@ -3,6 +3,7 @@ import { cpus } from 'node:os'
 import { basename, join, resolve } from 'node:path'
 import { startDsh } from '../dsh/dsh.ts'
 import { type Line, planningRun, readTranscript, repeated } from './compaction-transcripts.ts'
+import { median } from './report.ts'
 
 const RUNS = 5
 const METHODS = {
@@ -14,7 +15,7 @@ const METHODS = {
   instant: 'Instant',
 }
 
-const median = (rows, key) => rows.map(row => row[key]).toSorted((a, b) => a - b)[Math.floor(rows.length / 2)]
+const medianOf = (rows, key) => median(rows.map(row => row[key]))
 const round = (value: number) => Number(value.toFixed(1))
 
 function check(target: string, met: boolean): void {
@@ -51,13 +52,13 @@ async function compareMethods(lines: Line[]): Promise<void> {
     'after': rows[0].after,
     'saved %': round(100 * (1 - rows[0].after / rows[0].before)),
     'writes': rows[0].writes,
-    'total ms': round(median(rows, 'totalMs')),
-    ...method !== 'stock' && { 'host write ms': round(median(rows, 'writeMs')) },
+    'total ms': round(medianOf(rows, 'totalMs')),
+    ...method !== 'stock' && { 'host write ms': round(medianOf(rows, 'writeMs')) },
   }])))
   const [{ before, after, lost }] = runs.instant!
   check('Instant removes at least 75% of the tokens', after <= before / 4)
   check('all prose stays, and all that is hidden comes back exactly', lost === 0)
-  check('Instant takes under 200 ms, flush included', median(runs.instant, 'totalMs') < 200)
+  check('Instant takes under 200 ms, flush included', medianOf(runs.instant, 'totalMs') < 200)
 }
 
 async function compareLengths(lines: Line[]): Promise<void> {

@@ -1,5 +1,6 @@
 /** Races hand-offs on the real DSH, counts executions on disk, and watches the plugin's memory. */
 import { setTimeout as sleep } from 'node:timers/promises'
+import { executeCommand } from '../../host/client-contract.ts'
 import { type Dsh, startDsh, testPlugin } from '../dsh/dsh.ts'
 import { MARKER } from '../dsh/script.ts'
 import { approvalsOnDisk, occurrences } from '../e2e/outcome.ts'
@@ -19,7 +20,7 @@ async function race(dsh: Dsh, round: number) {
     'in-place': () => execute({ route: 'in-place' }),
     'twin': () => execute({ route: 'fresh' }),
     'other-fresh': () => execute({ route: 'fresh', note: 'A second tab.' }),
-    'command': () => session.command(`/great-plan-execute ${review.sessionId} ${review.callId} ${review.planHash}`),
+    'command': () => session.command(executeCommand(review)),
   }[RIVALS[round % RIVALS.length]!]
   const headStartMs = round * 7 % 41 - 10
   const [reply] = await Promise.all([
