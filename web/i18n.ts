@@ -1,27 +1,30 @@
 import { createInstance } from 'i18next'
 import en from '../locale/en.json'
+import panelEn from '../locale/panel/en.json'
+import panelZh from '../locale/panel/zh.json'
+import revisionEn from '../locale/revision/en.json'
+import revisionZh from '../locale/revision/zh.json'
+import runsEn from '../locale/runs/en.json'
+import runsZh from '../locale/runs/zh.json'
 import zh from '../locale/zh.json'
 
-type Copy = typeof en
+const ENGLISH = [en, revisionEn, runsEn, panelEn] as const
+// English defines the keys, so one that Chinese lacks fails the type check.
+const CHINESE: typeof ENGLISH = [zh, revisionZh, runsZh, panelZh]
 
 declare module 'i18next' {
   interface CustomTypeOptions {
-    resources: { translation: Copy }
+    resources: { translation: typeof en & typeof revisionEn & typeof runsEn & typeof panelEn }
   }
 }
-
-// English defines the keys, so one that Chinese lacks fails the type check.
-const COPY: Record<'en' | 'zh', Copy> = { en, zh }
 
 /** Takes a DSH language tag. Every kind of Chinese gets `zh`, and any other language English. */
 export function createI18n(language: string) {
   const i18n = createInstance()
-  void i18n.init({
-    lng: language,
-    fallbackLng: 'en',
-    resources: { en: { translation: COPY.en }, zh: { translation: COPY.zh } },
-    initAsync: false,
-    interpolation: { escapeValue: false },
-  })
+  void i18n.init({ fallbackLng: 'en', resources: {}, initAsync: false, interpolation: { escapeValue: false } })
+  // The merge is deep, so an area can add to a group that another file began, such as `errors`.
+  for (const words of ENGLISH) i18n.addResourceBundle('en', 'translation', words, true)
+  for (const words of CHINESE) i18n.addResourceBundle('zh', 'translation', words, true)
+  void i18n.changeLanguage(language)
   return i18n
 }

@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest'
 import { ERROR_CODES } from '../../host/contract.ts'
-import en from '../../locale/en.json'
-import zh from '../../locale/zh.json'
+import { createI18n } from '../../web/i18n.ts'
+
+const [en, zh] = ['en', 'zh'].map(language => createI18n(language).getResourceBundle(language, 'translation'))
 
 const flatten = (node, path = '') =>
   typeof node === 'string' ? [[path, node]] : Object.entries(node).flatMap(([key, child]) => flatten(child, `${path}/${key}`))
@@ -10,6 +11,11 @@ const placeholders = copy => Object.fromEntries(flatten(copy).map(([key, text]) 
 
 test('both languages have the same keys, with the same placeholders', () => {
   expect(placeholders(zh)).toStrictEqual(placeholders(en))
+})
+
+test('every file of words is loaded, and no key is in two of them', () => {
+  const files = Object.values(import.meta.glob('../../locale/**/en.json', { eager: true, import: 'default' }))
+  expect(files.flatMap(file => flatten(file)).toSorted()).toEqual(flatten(en).toSorted())
 })
 
 test('every error code is worded', () => {

@@ -3,7 +3,7 @@ import { waitFor } from '@testing-library/react'
 import axe from 'axe-core'
 import { afterEach, describe, expect, test, vi } from 'vitest'
 import preview from '../../.storybook/preview.tsx'
-import en from '../../locale/en.json'
+import { createI18n } from '../../web/i18n.ts'
 
 setProjectAnnotations(preview)
 
@@ -11,6 +11,7 @@ const modules = import.meta.glob('../../web/**/*.stories.tsx', { eager: true })
 
 // jsdom has no colours, and a story is not a whole page. The browser tests check both.
 const rules = { 'color-contrast': { enabled: false }, 'region': { enabled: false } }
+const en = createI18n('en').getResourceBundle('en', 'translation')
 const UNWORDED = new RegExp(`\\b(${Object.keys(en).join('|')})\\.[a-z][\\w-]{3,}|\\{\\{\\w+[,}]|NaN|undefined`)
 
 afterEach(() => vi.restoreAllMocks())
