@@ -1,6 +1,5 @@
 import type { ComponentType } from 'react'
 import { COMMANDS, readCard } from '../host/contract.ts'
-import { CompactionPanel } from './compaction/CompactionPanel.tsx'
 import { withPort } from './dsh/detect.ts'
 import type { ClientContext, WebPort } from './dsh/port.ts'
 import { CompactIcon } from './dsh/primitives.tsx'
@@ -9,6 +8,7 @@ import { refreshSession } from './hooks/queries.ts'
 import { createShared, Providers, type Shared } from './Providers.tsx'
 import { CardEntry } from './slots/CardEntry.tsx'
 import { CommandCard } from './slots/CommandCard.tsx'
+import { CompactionPage } from './slots/CompactionPage.tsx'
 import { ExecutionDialog } from './slots/ExecutionDialog.tsx'
 import { HeaderEntry } from './slots/HeaderEntry.tsx'
 import { SettingsPage } from './slots/SettingsPage.tsx'
@@ -38,7 +38,7 @@ function fillSlots(port: WebPort, shared: Shared) {
     label: () => t()('compaction.title'),
     closeLabel: () => t()('common.close'),
     Icon: CompactIcon,
-    Content: provide(CompactionPanel),
+    Content: provide(CompactionPage),
   })
   const Card = provide(CommandCard)
   for (const command of Object.values(COMMANDS)) port.addCommandCard(command, Card)

@@ -1,6 +1,6 @@
 import { screen, waitFor, within } from '@testing-library/react'
 import { expect, test } from 'vitest'
-import { CompactionPanel } from '../../web/compaction/CompactionPanel.tsx'
+import { CompactionPage } from '../../web/slots/CompactionPage.tsx'
 import { replies, state } from './compaction-fixtures.ts'
 import { renderWithHost } from './render.tsx'
 import { refuse } from './stage.ts'
@@ -10,7 +10,7 @@ const field = name => screen.getByRole('textbox', { name })
 const toggle = name => screen.getByRole('switch', { name })
 
 async function open(changed = {}, language = 'en') {
-  const view = renderWithHost(<CompactionPanel />, { replies: { ...replies, ...changed }, language })
+  const view = renderWithHost(<CompactionPage />, { replies: { ...replies, ...changed }, language })
   await screen.findByRole('list')
   return view
 }
@@ -59,7 +59,7 @@ test('keeps edits through a failed save and a closed panel, until they are disca
   await user.click(button('Save'))
   await screen.findByRole('alert')
   rerender(<div />)
-  rerender(<CompactionPanel />)
+  rerender(<CompactionPage />)
   expect(toggle('Bulky outputs')).toBeChecked()
   await user.dblClick(button('Discard changes'))
   expect(toggle('Bulky outputs')).not.toBeChecked()

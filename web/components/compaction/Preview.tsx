@@ -1,37 +1,25 @@
-import { useInfiniteQuery } from '@tanstack/react-query'
 import { useState } from 'react'
 import { useTranslation } from 'react-i18next'
-import type { CompactionDraft, MethodInfo } from '../../host/contract.ts'
-import { Notice } from '../components/controls/Notice.tsx'
-import { ProblemNotice } from '../components/controls/ProblemNotice.tsx'
-import { Select } from '../components/controls/Select.tsx'
-import shared from '../components/controls/shared.module.css'
-import { Button } from '../dsh/primitives.tsx'
-import { problemOf } from '../failure.ts'
-import { useCall } from '../hooks/useCall.ts'
-import { useCurrentSession } from '../hooks/useHost.ts'
+import type { CompactionDraft, MethodInfo } from '../../../host/contract.ts'
+import { Notice } from '../controls/Notice.tsx'
+import { ProblemNotice } from '../controls/ProblemNotice.tsx'
+import { Select } from '../controls/Select.tsx'
+import shared from '../controls/shared.module.css'
+import { Button } from '../../dsh/primitives.tsx'
+import { problemOf } from '../../failure.ts'
+import type { CompactionEditor } from '../../hooks/useCompactionEditor.ts'
 import css from './compaction.module.css'
 import { PreviewReport } from './PreviewReport.tsx'
 import { Section } from './Section.tsx'
-import type { useEditor } from './useEditor.ts'
 
-interface Props {
+interface Props extends Pick<CompactionEditor, 'preview' | 'listing' | 'current'> {
   draft: CompactionDraft
   methods: MethodInfo[]
-  preview: ReturnType<typeof useEditor>['preview']
 }
 
-export function Preview({ draft, methods, preview }: Props) {
+export function Preview({ draft, methods, preview, listing, current }: Props) {
   const { t } = useTranslation()
-  const call = useCall()
-  const current = useCurrentSession()
   const [chosen, choose] = useState<string>()
-  const listing = useInfiniteQuery({
-    queryKey: ['compaction', 'sessions'],
-    queryFn: ({ pageParam }) => call('compaction.sessions', { offset: pageParam }),
-    initialPageParam: 0,
-    getNextPageParam: page => page.next,
-  })
 
   const labels = new Map(current ? [[current, t('compaction.preview.current') as string]] : [])
   for (const { id, title } of listing.data?.pages.flatMap(page => page.sessions) ?? []) {

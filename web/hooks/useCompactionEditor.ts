@@ -1,13 +1,21 @@
 /** The panel's unsaved draft, and what can be done with it. */
-import { useMutation, useQueryClient } from '@tanstack/react-query'
+import { useInfiniteQuery, useMutation, useQuery, useQueryClient } from '@tanstack/react-query'
 import { useState } from 'react'
 import type { CompactionDraft, CompactionState, FieldProblem } from '../../host/contract.ts'
-import { useCall } from '../hooks/useCall.ts'
+import { useCall } from './useCall.ts'
+import { useCurrentSession } from './useHost.ts'
 
-export const SETTINGS_KEY = ['compaction', 'settings']
+const SETTINGS_KEY = ['compaction', 'settings']
 const DRAFT_KEY = ['compaction', 'draft']
 
-export function useEditor(state: CompactionState) {
+export type CompactionEditor = ReturnType<typeof useCompactionEditor>
+
+export function useCompactionState() {
+  const call = useCall()
+  return useQuery({ queryKey: SETTINGS_KEY, queryFn: () => call('compaction.settings', {}) })
+}
+
+export function useCompactionEditor(state: CompactionState) {
   const call = useCall()
   const cache = useQueryClient()
   // The cache outlives the panel, so closing it by accident loses no edits.
@@ -39,5 +47,14 @@ export function useEditor(state: CompactionState) {
     onSuccess: result => setProblems(result.valid ? [] : result.problems),
   })
 
-  return { draft, dirty: edited !== null, problems, edit, commit, preview }
+  const current = useCurrentSession()
+  const providers = useQuery({ queryKey: ['compaction', 'models'], queryFn: () => call('compaction.models', {}) })
+  const listing = useInfiniteQuery({
+    queryKey: ['compaction', 'sessions'],
+    queryFn: ({ pageParam }) => call('compaction.sessions', { offset: pageParam }),
+    initialPageParam: 0,
+    getNextPageParam: page => page.next,
+  })
+
+  return { draft, dirty: edited !== null, problems, edit, commit, preview, listing, current, providers }
 }

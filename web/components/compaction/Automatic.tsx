@@ -1,13 +1,11 @@
-import { useQuery } from '@tanstack/react-query'
 import { useTranslation } from 'react-i18next'
-import type { CompactionDraft, FieldProblem } from '../../host/contract.ts'
-import { Notice } from '../components/controls/Notice.tsx'
-import { ProblemNotice } from '../components/controls/ProblemNotice.tsx'
-import { Select } from '../components/controls/Select.tsx'
-import { SettingRow } from '../components/controls/SettingRow.tsx'
-import { Switch } from '../components/controls/Switch.tsx'
-import { problemOf } from '../failure.ts'
-import { useCall } from '../hooks/useCall.ts'
+import type { CompactionDraft, FieldProblem, ResultOf } from '../../../host/contract.ts'
+import { Notice } from '../controls/Notice.tsx'
+import { ProblemNotice } from '../controls/ProblemNotice.tsx'
+import { Select } from '../controls/Select.tsx'
+import { SettingRow } from '../controls/SettingRow.tsx'
+import { Switch } from '../controls/Switch.tsx'
+import { problemOf } from '../../failure.ts'
 import { Field } from './Field.tsx'
 import { Section } from './Section.tsx'
 
@@ -15,6 +13,7 @@ type Settings = CompactionDraft['automatic']
 
 interface Props {
   value: Settings
+  providers: { data?: ResultOf<'compaction.models'>, error: Error | null }
   problems: FieldProblem[]
   onChange(value: Settings): void
 }
@@ -24,11 +23,8 @@ const NUMBERS = [['thresholdPercent', '80'], ['retainPercent', '16'], ['retries'
 
 const keyOf = (model: Settings['summaryModel']) => JSON.stringify(model && { provider: model.provider, model: model.model })
 
-export function Automatic({ value, problems, onChange }: Props) {
+export function Automatic({ value, providers, problems, onChange }: Props) {
   const { t } = useTranslation()
-  const call = useCall()
-  const providers = useQuery({ queryKey: ['compaction', 'models'], queryFn: () => call('compaction.models', {}) })
-
   const chosen = value.summaryModel
   const models = [
     { value: keyOf(null), label: t('compaction.automatic.modelDefault') },

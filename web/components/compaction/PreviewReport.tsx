@@ -1,9 +1,9 @@
 import { useState, type ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
-import type { CompactionPreview, MethodInfo } from '../../host/contract.ts'
-import { Notice } from '../components/controls/Notice.tsx'
-import shared from '../components/controls/shared.module.css'
-import { ChevronDownIcon, ChevronRightIcon } from '../dsh/primitives.tsx'
+import type { CompactionPreview, MethodInfo } from '../../../host/contract.ts'
+import { Notice } from '../controls/Notice.tsx'
+import shared from '../controls/shared.module.css'
+import { ChevronDownIcon, ChevronRightIcon } from '../../dsh/primitives.tsx'
 import css from './compaction.module.css'
 import { useLocalized } from './useLocalized.ts'
 

@@ -1,5 +1,5 @@
 import { useTranslation } from 'react-i18next'
-import type { Localized } from '../../host/contract.ts'
+import type { Localized } from '../../../host/contract.ts'
 
 /** Methods bring their own copy, since other plugins add them. */
 export function useLocalized() {

@@ -1,6 +1,6 @@
 import { useId, type ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
-import shared from '../components/controls/shared.module.css'
+import shared from '../controls/shared.module.css'
 
 export function Section({ name, children }: { name: 'steps' | 'automatic' | 'preview', children: ReactNode }) {
   const { t } = useTranslation()

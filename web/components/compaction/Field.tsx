@@ -1,7 +1,7 @@
 import { useTranslation } from 'react-i18next'
-import type { FieldProblem } from '../../host/contract.ts'
-import { SettingRow } from '../components/controls/SettingRow.tsx'
-import shared from '../components/controls/shared.module.css'
+import type { FieldProblem } from '../../../host/contract.ts'
+import { SettingRow } from '../controls/SettingRow.tsx'
+import shared from '../controls/shared.module.css'
 import css from './compaction.module.css'
 
 interface Props {

@@ -4,7 +4,7 @@ import type { CompactionPreview, CompactionState } from '../../host/contract.ts'
 import { preview, replies, state } from '../../test/web/compaction-fixtures.ts'
 import { pressing } from '../../test/web/play.ts'
 import { never, refuse, type Replies } from '../../test/web/stage.ts'
-import { CompactionPanel } from './CompactionPanel.tsx'
+import { CompactionPage } from './CompactionPage.tsx'
 
 const replying = (changed: Replies) => ({ parameters: { replies: { ...replies, ...changed } } })
 const about = (changes: Partial<CompactionState>) => replying({ 'compaction.settings': () => state(changes) })
@@ -13,7 +13,7 @@ const previewing = (changes: Partial<CompactionPreview>) => ({
   play: pressing('compaction.preview.run'),
 })
 
-const meta = { component: CompactionPanel, ...replying({}) } satisfies Meta<typeof CompactionPanel>
+const meta = { component: CompactionPage, ...replying({}) } satisfies Meta<typeof CompactionPage>
 
 export default meta
 type Story = StoryObj<typeof meta>
