@@ -1,10 +1,11 @@
 import { demoScript } from '../test/dsh/demo.ts'
 import { Dsh } from '../test/dsh/dsh.ts'
-import { DSH_BIN } from '../test/dsh/install.ts'
+import { pack } from '../test/dsh/install.ts'
+import { DSH_VERSION } from '../test/dsh/line.ts'
 import { MARKER_FILE } from '../test/dsh/script.ts'
 
 const realModel = Boolean(process.env.DEEPSEEK_API_KEY?.trim())
-const dsh = new Dsh({ realModel, script: demoScript })
+const dsh = new Dsh({ greatPlan: false, plugins: [await pack()], realModel, script: demoScript })
 
 let stopping = false
 async function stop(exitCode: number): Promise<void> {
@@ -20,7 +21,7 @@ for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => v
 try {
   console.log('Installing Great Plan into a scratch DSH home…')
   await dsh.install()
-  console.log(`Starting ${DSH_BIN ?? 'DSH 0.1.0-rc.8'}…`)
+  console.log(`Starting DSH ${DSH_VERSION}…`)
   await dsh.start()
   const workspace = await dsh.workspace('greeter')
   console.log(`

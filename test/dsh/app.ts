@@ -1,6 +1,6 @@
 import { AxeBuilder } from '@axe-core/playwright'
 import { expect, type Locator, type Page } from '@playwright/test'
-import { DSH_BIN } from './install.ts'
+import { byLine, DSH_BIN } from './line.ts'
 import type { Session } from './session.ts'
 
 export type Language = 'en' | 'zh'
@@ -50,7 +50,7 @@ export class App {
     this.dialog = page.getByRole('dialog', { name: this.word('options') })
     this.firstMessage = this.dialog.getByRole('region', { name: this.word('firstMessage'), exact: true })
     this.header = page.getByRole('banner')
-    this.composer = page.getByRole('textbox').last()
+    this.composer = page.locator(byLine({ '0.2': '[data-composer-input][contenteditable=true]', 'rc.8': 'textarea' })).last()
   }
 
   word(key: keyof typeof WORDS): string {

@@ -3,16 +3,27 @@ import * as fs from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { Api } from './api.ts'
-import { DSH_BIN, DSH_COMMAND, dshEnvironment, installProfile, ROOT } from './install.ts'
+import { installProfile } from './install.ts'
+import { byLine, DSH_COMMAND, DSH_VERSION } from './line.ts'
 import { type Script, ScriptedModel } from './model.ts'
+import { CACHE, dshEnvironment, ROOT } from './run.ts'
 import { testScript } from './script.ts'
 import { DEFAULT_MODEL_SETTINGS, Session, type Workspace } from './session.ts'
 import { until } from './until.ts'
 
 export const testPlugin = (name: string) => join(import.meta.dirname, 'plugins', name)
 
+/** What every home starts with: the welcome notice is read, and a part that the wheel cannot load is off. */
+const BASE = byLine<{ settings: object, patch: object[] }>({
+  '0.2': {
+    settings: {},
+    patch: [{ id: 'ui-settings-general', config: { welcomeNoticeVersion: '2026-09-28.1' } }, { id: 'office-to-pdf', disabled: true }],
+  },
+  'rc.8': { settings: { 'ui-onboarding': { welcomeNoticeVersion: '2026-08-13.1' } }, patch: [] },
+})
+
 export interface DshOptions {
-  /** Whether to install Great Plan, from the tarball of the last build. */
+  /** Whether to install Great Plan, as it was last built. */
   greatPlan?: boolean
   /** More packages to install: directories or tarballs. */
   plugins?: string[]
@@ -57,8 +68,8 @@ export class Dsh {
   async install(): Promise<void> {
     const { greatPlan = true, plugins = [], settings, patch = [] } = this.#options
     fs.mkdirSync(this.home)
-    const onboarded = { 'ui-onboarding': { welcomeNoticeVersion: '2026-08-13.1' } }
-    fs.writeFileSync(join(this.home, 'settings.yaml'), JSON.stringify({ ...onboarded, ...settings }))
+    const sections = { ...BASE.settings, ...settings }
+    if (Object.keys(sections).length > 0) fs.writeFileSync(join(this.home, 'settings.yaml'), JSON.stringify(sections))
     this.patch(patch)
     await installProfile(this.home, [...greatPlan ? [ROOT] : [], ...plugins])
     await this.model.start()
@@ -66,7 +77,7 @@ export class Dsh {
 
   /** Replaces the home's patch rows. A running DSH reloads them. */
   patch(rows: object[]): void {
-    fs.writeFileSync(join(this.home, 'cordis.patch.yml'), JSON.stringify(rows))
+    fs.writeFileSync(join(this.home, 'cordis.patch.yml'), JSON.stringify([...BASE.patch, ...rows]))
   }
 
   async start(): Promise<void> {
@@ -77,7 +88,7 @@ export class Dsh {
       : { DEEPSEEK_API_KEY: 'scripted', DEEPSEEK_BASE_URL: this.model.url, DEEPSEEK_SEARCH_BASE_URL: this.model.url }
     const child = this.#process = spawn(command!, [...args, 'web', '--no-open', '--port', port], {
       cwd: this.#scratch,
-      env: { ...dshEnvironment(this.home), ...scripted, ...this.#options.env },
+      env: { ...dshEnvironment(this.home), NODE_COMPILE_CACHE: join(CACHE, 'compiled'), ...scripted, ...this.#options.env },
       stdio: ['ignore', 'pipe', 'pipe'],
     })
     const printedBefore = this.output.length
@@ -90,7 +101,7 @@ export class Dsh {
       this.#process = undefined
     })
     this.url = await until('DSH to print its URL', () => {
-      if (!this.running) throw new Error(`${DSH_BIN ?? 'DSH'} exited at start-up:\n${this.output}`)
+      if (!this.running) throw new Error(`DSH ${DSH_VERSION} exited at start-up:\n${this.output}`)
       return this.output.slice(printedBefore).match(/http:\/\/(?:127\.0\.0\.1|localhost):\d+\S*(?=\s)/)?.[0]
     }, 120_000)
     this.api = await Api.connect(this.url)

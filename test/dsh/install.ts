@@ -1,101 +1,47 @@
-import { spawn } from 'node:child_process'
-import { createHash } from 'node:crypto'
+/** Puts plugins into a DSH home. */
 import * as fs from 'node:fs'
-import { basename, delimiter, dirname, join, resolve } from 'node:path'
-
-export const ROOT = resolve(import.meta.dirname, '../..')
-const PINNED = join(import.meta.dirname, 'pinned')
-const CACHE = join(ROOT, 'node_modules/.cache/great-plan')
-const PNPM = join(ROOT, 'node_modules/pnpm/bin/pnpm.mjs')
-
-/** The user's own DSH, in place of the pinned one. A path is resolved here because DSH runs in another directory. */
-export const DSH_BIN = /[\\/]/.test(process.env.DSH_BIN ?? '')
-  ? resolve(process.env.INIT_CWD ?? '.', process.env.DSH_BIN!)
-  : process.env.DSH_BIN || undefined
-
-export const DSH_COMMAND = DSH_BIN
-  ? [...(/\.[cm]?js$/.test(DSH_BIN) ? [process.execPath] : []), DSH_BIN]
-  : [process.execPath, join(PINNED, 'node_modules/@deepseek-ai/dsh/lib/bin.js')]
-
-/** DSH looks for `pnpm` and `node` on PATH. */
-export function dshEnvironment(home: string): NodeJS.ProcessEnv {
-  const PATH = [dirname(process.execPath), join(ROOT, 'node_modules/.bin'), process.env.PATH].join(delimiter)
-  return { ...process.env, PATH, DSH_HOME: home, DSH_TELEMETRY_DISABLED: '1', NO_COLOR: '1', FORCE_COLOR: undefined }
-}
-
-/** Resolves with the command's output, and rejects with it if the command fails. */
-export function run([command, ...args]: string[], { cwd = ROOT, env = process.env, show = false } = {}) {
-  return new Promise<string>((done, fail) => {
-    const child = spawn(command!, args, { cwd, env, stdio: ['ignore', 'pipe', 'pipe'] })
-    let output = ''
-    for (const stream of [child.stdout, child.stderr]) {
-      stream.setEncoding('utf8').on('data', text => { output += text })
-      if (show) stream.pipe(process.stderr)
-    }
-    child.on('error', cause => fail(new Error(`Could not run ${command}: ${cause.message}`, { cause })))
-    child.on('close', code => code === 0
-      ? done(output)
-      : fail(new Error(`"${[command, ...args].join(' ')}" exited with ${code}:\n${output}`)))
-  })
-}
-
-export async function installPinnedDsh(): Promise<void> {
-  const stamp = join(PINNED, 'node_modules/.installed')
-  const lock = fs.readFileSync(join(PINNED, 'pnpm-lock.yaml'), 'utf8')
-  if (DSH_BIN || (fs.existsSync(stamp) && fs.readFileSync(stamp, 'utf8') === lock)) return
-  console.error('Installing DSH 0.1.0-rc.8 into test/dsh/pinned. This happens once and takes about a minute.')
-  await run([process.execPath, PNPM, 'install', '--frozen-lockfile', '--reporter=append-only'], {
-    cwd: PINNED,
-    env: { ...dshEnvironment(CACHE), CI: 'true' },
-    show: true,
-  })
-  fs.writeFileSync(stamp, lock)
-}
+import { join } from 'node:path'
+import { cached, digest } from './cache.ts'
+import { DSH_COMMAND, DSH_VERSION } from './line.ts'
+import { dshEnvironment, NPM, ROOT, run } from './run.ts'
 
 /** Runs `dsh plugin --profile web …` on a home. */
 export function dshPlugin(home: string, ...args: string[]): Promise<string> {
   return run([...DSH_COMMAND, 'plugin', '--profile', 'web', ...args], { cwd: home, env: dshEnvironment(home) })
 }
 
-/** Fills a cache entry aside and moves it into place, so that parallel runs never see half of one. */
-async function cached(key: string, fill: (directory: string) => Promise<unknown>): Promise<string> {
-  const entry = join(CACHE, key)
-  if (fs.existsSync(entry)) return entry
-  fs.mkdirSync(CACHE, { recursive: true })
-  const draft = fs.mkdtempSync(`${entry}-`)
-  try {
-    await fill(draft)
-    if (!fs.existsSync(entry)) fs.renameSync(draft, entry)
-  } finally {
-    fs.rmSync(draft, { recursive: true, force: true })
-  }
-  return entry
-}
+const manifestOf = (directory: string) => JSON.parse(fs.readFileSync(join(directory, 'package.json'), 'utf8'))
 
-function digest(parts: (string | Buffer)[]): string {
-  return parts.reduce((hash, part) => hash.update(part), createHash('sha256')).digest('hex').slice(0, 16)
+function publishedFiles(directory: string): string[] {
+  const { files = ['**/*'] } = manifestOf(directory)
+  const patterns = ['package.json', ...files.flatMap((pattern: string) => [pattern, `${pattern}/**/*`])]
+  return fs.globSync(patterns, { cwd: directory }).toSorted().filter(file => fs.statSync(join(directory, file)).isFile())
 }
 
 /** The tarball that `npm pack` makes of a package as it stands. Great Plan must have been built. */
 export async function pack(directory = ROOT): Promise<string> {
-  const { files = ['**/*'] } = JSON.parse(fs.readFileSync(join(directory, 'package.json'), 'utf8'))
-  const patterns = ['package.json', ...files.flatMap((pattern: string) => [pattern, `${pattern}/**/*`])]
-  const contents = fs.globSync(patterns, { cwd: directory }).toSorted()
-    .filter(file => fs.statSync(join(directory, file)).isFile())
-    .flatMap(file => [file, fs.readFileSync(join(directory, file))])
-  const npm = process.env.npm_execpath ? [process.execPath, process.env.npm_execpath] : ['npm']
-  const entry = await cached(`${basename(directory)}-${digest(contents)}`, draft =>
-    run([...npm, 'pack', '--ignore-scripts', '--pack-destination', draft], { cwd: directory }))
+  const contents = publishedFiles(directory).flatMap(file => [file, fs.readFileSync(join(directory, file))])
+  const entry = await cached(`tarballs/${digest(contents)}`, draft =>
+    run([...NPM, 'pack', '--ignore-scripts', '--pack-destination', draft], { cwd: directory }))
   return join(entry, fs.readdirSync(entry)[0]!)
 }
 
-/** Gives `home` a web profile with these packages (directories or tarballs), installed by DSH's own command. */
+/**
+ * Gives `home` a web profile with these packages (directories or tarballs). DSH's own command makes the profile.
+ * That takes seconds, so it is kept until a manifest changes, and each directory's current files are copied over it.
+ */
 export async function installProfile(home: string, packages: string[]): Promise<void> {
-  await installPinnedDsh()
   if (packages.length === 0) return
-  const tarballs = await Promise.all(packages.map(path => path.endsWith('.tgz') ? path : pack(path)))
-  const version = DSH_BIN ? await run([...DSH_COMMAND, '--version'], { env: dshEnvironment(home) }) : ''
-  const key = digest([...DSH_COMMAND, version, ...tarballs.map(path => fs.readFileSync(path))])
-  const template = await cached(`profile-${key}`, draft => dshPlugin(draft, 'add', ...tarballs))
-  fs.cpSync(join(template, 'profiles/web'), join(home, 'profiles/web'), { recursive: true, verbatimSymlinks: true })
+  const isTarball = (path: string) => path.endsWith('.tgz')
+  const key = digest([DSH_VERSION, ...packages.map(path => fs.readFileSync(isTarball(path) ? path : join(path, 'package.json')))])
+  const template = await cached(`profiles/${key}`, async draft =>
+    dshPlugin(draft, 'add', ...await Promise.all(packages.map(path => isTarball(path) ? path : pack(path)))))
+  const profile = join(home, 'profiles/web')
+  fs.cpSync(join(template, 'profiles/web'), profile, { recursive: true, verbatimSymlinks: true })
+
+  for (const directory of packages.filter(path => !isTarball(path))) {
+    const installed = fs.realpathSync(join(profile, 'node_modules', manifestOf(directory).name))
+    fs.rmSync(installed, { recursive: true })
+    for (const file of publishedFiles(directory)) fs.cpSync(join(directory, file), join(installed, file))
+  }
 }

@@ -38,7 +38,8 @@ export const messagesWire: Wire = {
     return {
       model: body.model,
       effort: body.thinking.type === 'disabled' ? 'off' : body.output_config.effort,
-      system: [body.system ?? '', ...updates].join('\n'),
+      // When the prompt changes, DSH appends a whole new one. The last is in force.
+      system: updates.at(-1) ?? body.system ?? '',
       messages: messages.filter(message => message.role !== 'system'),
       tools: (body.tools ?? []).map((tool: any) => tool.name),
     }

@@ -161,7 +161,7 @@ export class ScriptedModel {
       ...read,
       kind: incoming.headers['x-deepseek-harness-compact'] ? 'summary' : read.tools.length > 0 ? 'turn' : 'title',
       sessionId: String(incoming.headers['x-deepseek-harness-session-id']),
-      // 0.2.x keeps the policy in the prompt and appends a status.
+      // Releases after 0.2.1-rc.2 keep the policy in the prompt and append a status.
       planMode: read.system.lastIndexOf('You are in plan mode') > read.system.lastIndexOf('Plan mode is inactive'),
       text: read.messages.map(textOf).join('\n'),
       at,

@@ -5,7 +5,7 @@ import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest'
 import type { Host } from '../../host/dsh/connect.ts'
 import type { Session as PortSession } from '../../host/dsh/port.ts'
 import { type Dsh, startDsh, testPlugin } from '../dsh/dsh.ts'
-import { DSH_BIN, DSH_COMMAND, run } from '../dsh/install.ts'
+import { LINE } from '../dsh/line.ts'
 import { APPROVAL, call, explore, MARKER, PLAN, submitPlan, SUMMARY } from '../dsh/script.ts'
 import type { Session } from '../dsh/session.ts'
 import { until } from '../dsh/until.ts'
@@ -21,7 +21,7 @@ const PIXEL = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQD
 
 async function startReal() {
   // rc.8's own catalog has no model that takes images.
-  const lacksVision = !DSH_BIN || (await run([...DSH_COMMAND, '--version'])).includes('0.1.')
+  const lacksVision = LINE === 'rc.8'
   return startDsh({
     greatPlan: false,
     plugins: lacksVision ? [testPlugin('providers')] : [],
