@@ -2,9 +2,9 @@ import { QueryClient, QueryClientProvider } from '@tanstack/react-query'
 import type { i18n } from 'i18next'
 import type { ReactNode } from 'react'
 import { I18nextProvider } from 'react-i18next'
-import { createDialogStore, type DialogStore } from './dialogStore.ts'
 import type { HostServices } from './dsh/port.ts'
-import { DialogContext } from './hooks/useDialogStore.ts'
+import { createFlowStore, type FlowStore } from './flow.ts'
+import { FlowContext } from './hooks/useFlow.ts'
 import { HostContext } from './hooks/useHost.ts'
 import { createI18n } from './i18n.ts'
 
@@ -13,7 +13,7 @@ export interface Shared {
   host: HostServices
   i18n: i18n
   queryClient: QueryClient
-  dialog: DialogStore
+  flow: FlowStore
 }
 
 function createQueryClient() {
@@ -27,15 +27,15 @@ function createQueryClient() {
 }
 
 export function createShared(host: HostServices, language: string): Shared {
-  return { host, i18n: createI18n(language), queryClient: createQueryClient(), dialog: createDialogStore() }
+  return { host, i18n: createI18n(language), queryClient: createQueryClient(), flow: createFlowStore() }
 }
 
-export function Providers({ host, i18n, queryClient, dialog, children }: Shared & { children: ReactNode }) {
+export function Providers({ host, i18n, queryClient, flow, children }: Shared & { children: ReactNode }) {
   return (
     <HostContext.Provider value={host}>
       <QueryClientProvider client={queryClient}>
         <I18nextProvider i18n={i18n}>
-          <DialogContext.Provider value={dialog}>{children}</DialogContext.Provider>
+          <FlowContext.Provider value={flow}>{children}</FlowContext.Provider>
         </I18nextProvider>
       </QueryClientProvider>
     </HostContext.Provider>

@@ -4,7 +4,7 @@ import { withPort } from './dsh/detect.ts'
 import type { ClientContext, WebPort } from './dsh/port.ts'
 import { CompactIcon } from './dsh/primitives.tsx'
 import { failAs, problemOf } from './failure.ts'
-import { refreshSession } from './hooks/queries.ts'
+import { refresh } from './hooks/useRefresh.ts'
 import { createShared, Providers, type Shared } from './Providers.tsx'
 import { CardEntry } from './slots/CardEntry.tsx'
 import { CommandCard } from './slots/CommandCard.tsx'
@@ -44,17 +44,17 @@ function fillSlots(port: WebPort, shared: Shared) {
   for (const command of Object.values(COMMANDS)) port.addCommandCard(command, Card)
 }
 
-function followHost(port: WebPort, { dialog, queryClient }: Shared) {
-  port.onReconnect(() => void queryClient.invalidateQueries({ queryKey: ['session'] }, { cancelRefetch: false }))
+function followHost(port: WebPort, { flow, queryClient }: Shared) {
+  port.onReconnect(() => void refresh(queryClient, { type: 'reconnected' }))
   port.onCommand((sessionId, name, outcome) => {
     if (!Object.values<string>(COMMANDS).includes(name)) return
-    void refreshSession(queryClient, sessionId)
+    void refresh(queryClient, { type: 'session-changed', sessionId })
     const card = readCard(outcome?.text)
-    if (card?.kind === 'open') dialog.set({ sessionId })
+    if (card?.kind === 'open') flow.send(sessionId, { type: 'opened' })
     if (card?.kind === 'executed' && port.currentSession.getSnapshot() === sessionId) {
       port.openSession(card.sessionId)
         .catch(failAs('session-not-opened'))
-        .catch(error => dialog.set({ sessionId, problem: problemOf(error) }))
+        .catch(error => flow.send(sessionId, { type: 'failed', problem: problemOf(error) }))
     }
   })
 }

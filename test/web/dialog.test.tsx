@@ -1,6 +1,6 @@
 import { act, fireEvent, screen, waitFor, within } from '@testing-library/react'
 import { describe, expect, test, vi } from 'vitest'
-import { refreshSession } from '../../web/hooks/queries.ts'
+import { refresh } from '../../web/hooks/useRefresh.ts'
 import { CardEntry } from '../../web/slots/CardEntry.tsx'
 import { ExecutionDialog } from '../../web/slots/ExecutionDialog.tsx'
 import * as fixtures from './fixtures.ts'
@@ -141,7 +141,7 @@ describe('nothing by accident', () => {
     const newer = { ...review, callId: 'call-2' }
     const dialog = vi.fn().mockReturnValueOnce(fixtures.dialogData()).mockReturnValue(fixtures.dialogData({ review: newer }))
     const { user, requests, shared } = await open({ dialog })
-    await act(() => refreshSession(shared.queryClient, 'source'))
+    await act(() => refresh(shared.queryClient, { type: 'session-changed', sessionId: 'source' }))
     expect(await screen.findByRole('alert')).toHaveTextContent('The plan changed')
     expect(button('Execute plan')).toBeDisabled()
     await user.click(button('Continue with the new plan'))

@@ -1,6 +1,5 @@
 /** A stand-in for the host half and for DSH, shared by stories and component tests. */
 import type { Endpoint, RequestOf, ResultOf } from '../../host/contract.ts'
-import type { DialogState } from '../../web/dialogStore.ts'
 import type { HostServices } from '../../web/dsh/port.ts'
 import { ProblemError, type Problem } from '../../web/failure.ts'
 import { createShared } from '../../web/Providers.tsx'
@@ -12,7 +11,8 @@ export interface StageOptions {
   /** A reply that throws a `ProblemError` is a refusal; any other throw is a lost connection. */
   replies?: Replies
   language?: string
-  dialog?: DialogState
+  /** Opens the dialog. */
+  dialog?: { sessionId: string }
   services?: Partial<HostServices>
 }
 
@@ -57,7 +57,7 @@ export function createStage({ replies, language = 'en', dialog, services }: Stag
     dismissReview: record('dismissReview'),
     ...services,
   }, language)
-  if (dialog) shared.dialog.set(dialog)
+  if (dialog) shared.flow.send(dialog.sessionId, { type: 'opened' })
   return {
     shared,
     /** What was sent to an endpoint, or passed to one of DSH's services, oldest first. */

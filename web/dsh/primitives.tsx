@@ -1,20 +1,43 @@
 /** DSH's own components, behind props that work on both host lines. */
 import * as primitives from '@deepseek-ai/dsh-client-ui-primitives'
-import { useMemo, type ButtonHTMLAttributes, type ComponentType, type ReactNode } from 'react'
+import { useMemo, type ComponentType, type ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
+import css from './primitives.module.css'
 
 const exported: Record<string, unknown> = primitives
 
-export interface ButtonProps extends ButtonHTMLAttributes<HTMLButtonElement> {
-  variant?: 'primary' | 'ghost' | 'outline'
-  size?: 'md' | 'sm'
-  icon?: ReactNode
+/** `writeClipboard` resolves to whether the text got there. It also works on plain HTTP. */
+export const { Button, Input, writeClipboard } = primitives
+
+export const Spinner = () => <primitives.StateDot state="ongoing" className={css.spinner} />
+
+interface DisclosureProps {
+  title: string
+  /** Follows the title. */
+  detail?: ReactNode
+  open: boolean
+  /** Absent when there is nothing to open. */
+  onToggle?: () => void
+  className?: string
+  children?: ReactNode
 }
 
-export const Button = exported.Button as ComponentType<ButtonProps>
-
-/** Resolves to whether the text reached the clipboard. It also works on plain HTTP. */
-export const writeClipboard = exported.writeClipboard as (text: string) => Promise<boolean>
+/** A row that opens with a click anywhere on it. Its children are drawn only while it is open. */
+export function Disclosure({ detail, onToggle, className, ...props }: DisclosureProps) {
+  return (
+    <primitives.DisclosureRow
+      {...props}
+      icon={onToggle && <ChevronRightIcon />}
+      expandable={onToggle !== undefined}
+      onToggle={() => onToggle?.()}
+      collapsedContent={detail}
+      rowClassName={className}
+      titleClassName={css.title}
+      expandOnRowClick
+      keepContentWhenOpen
+    />
+  )
+}
 
 const MarkdownText = exported.MarkdownText as ComponentType<{ text: string; codeLabels: object; labels: object }>
 

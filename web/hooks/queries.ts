@@ -1,60 +1,49 @@
-import { keepPreviousData, queryOptions, type QueryClient } from '@tanstack/react-query'
-import type { RequestOf } from '../../host/contract.ts'
-import type { Call } from './useCall.ts'
+import { keepPreviousData, useQueries, useQuery } from '@tanstack/react-query'
+import type { ImageInfo, RequestOf } from '../../host/contract.ts'
+import { useCall } from './useCall.ts'
 
 // Nothing is kept once its view closes (`gcTime: 0`), so that the user decides on what is true now.
 
-export const sessionKey = (sessionId: string) => ['session', sessionId] as const
-const statusKey = (sessionId: string) => [...sessionKey(sessionId), 'status']
+export const SETTINGS_KEY = ['settings']
+export const SESSIONS_KEY = ['session']
+export const sessionKey = (sessionId: string) => [...SESSIONS_KEY, sessionId]
+export const statusKey = (sessionId: string) => [...sessionKey(sessionId), 'status']
 
-export function refreshSession(queryClient: QueryClient, sessionId: string) {
-  return queryClient.invalidateQueries({ queryKey: sessionKey(sessionId) })
+/** Many components read it, so mounting one more does not ask again. */
+export function useStatus(sessionId: string) {
+  const call = useCall()
+  const queryFn = () => call('status', { sessionId })
+  return useQuery({ queryKey: statusKey(sessionId), queryFn, staleTime: Infinity, retryOnMount: false, gcTime: 0 })
 }
 
-export function refreshStatus(queryClient: QueryClient, sessionId: string) {
-  return queryClient.invalidateQueries({ queryKey: statusKey(sessionId) })
+export function useDialogData(sessionId: string) {
+  const call = useCall()
+  return useQuery({ queryKey: [...sessionKey(sessionId), 'dialog'], queryFn: () => call('dialog', { sessionId }), gcTime: 0 })
 }
 
-/** Many components read it, and `useLiveStatus` alone decides when to ask again. */
-export const statusQuery = (call: Call, sessionId: string) => queryOptions({
-  queryKey: statusKey(sessionId),
-  queryFn: () => call('status', { sessionId }),
-  staleTime: Infinity,
-  retryOnMount: false,
-  gcTime: 0,
-})
+/** What the host works out from the user's choices. The last answer stays until the next has come. */
+export function useWorkedOut<E extends 'estimate' | 'preview'>(endpoint: E, request: RequestOf<E>, enabled: boolean) {
+  const call = useCall()
+  return useQuery({
+    queryKey: [...sessionKey(request.review.sessionId), endpoint, request],
+    queryFn: ({ signal }) => call(endpoint, request, signal),
+    placeholderData: keepPreviousData,
+    gcTime: 0,
+    enabled,
+  })
+}
 
-export const dialogQuery = (call: Call, sessionId: string) => queryOptions({
-  queryKey: [...sessionKey(sessionId), 'dialog'],
-  queryFn: () => call('dialog', { sessionId }),
-  gcTime: 0,
-})
+export function useThumbnails(sessionId: string, images: ImageInfo[]) {
+  const call = useCall()
+  const queries = images.map(({ id }) => (
+    { queryKey: ['image', sessionId, id], queryFn: () => call('image', { sessionId, imageId: id }), gcTime: 0 }
+  ))
+  return useQueries({ queries }).map(({ data, isError }, index) => (
+    { name: images[index]!.name, url: data && `data:${data.mediaType};base64,${data.data}`, failed: isError }
+  ))
+}
 
-export const estimateQuery = (call: Call, request: RequestOf<'estimate'>) => queryOptions({
-  queryKey: [...sessionKey(request.review.sessionId), 'estimate', request],
-  queryFn: () => call('estimate', request),
-  placeholderData: keepPreviousData,
-  gcTime: 0,
-})
-
-export const previewQuery = (call: Call, request: RequestOf<'preview'>) => queryOptions({
-  queryKey: [...sessionKey(request.review.sessionId), 'preview', request],
-  queryFn: ({ signal }) => call('preview', request, signal),
-  placeholderData: keepPreviousData,
-  gcTime: 0,
-})
-
-export const imageQuery = (call: Call, sessionId: string, imageId: string) => queryOptions({
-  queryKey: ['image', sessionId, imageId],
-  queryFn: async () => {
-    const { mediaType, data } = await call('image', { sessionId, imageId })
-    return `data:${mediaType};base64,${data}`
-  },
-  gcTime: 0,
-})
-
-export const settingsQuery = (call: Call) => queryOptions({
-  queryKey: ['settings'],
-  queryFn: () => call('settings', {}),
-  gcTime: 0,
-})
+export function useSettingsPage() {
+  const call = useCall()
+  return useQuery({ queryKey: SETTINGS_KEY, queryFn: () => call('settings', {}), gcTime: 0 })
+}

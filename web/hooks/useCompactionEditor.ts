@@ -1,4 +1,4 @@
-/** The panel's unsaved draft, and what can be done with it. */
+/** The panel's unsaved settings, and what can be done with it. */
 import { useInfiniteQuery, useMutation, useQuery, useQueryClient } from '@tanstack/react-query'
 import { useState } from 'react'
 import type { CompactionDraft, CompactionState, FieldProblem } from '../../host/contract.ts'
@@ -6,7 +6,7 @@ import { useCall } from './useCall.ts'
 import { useCurrentSession } from './useHost.ts'
 
 const SETTINGS_KEY = ['compaction', 'settings']
-const DRAFT_KEY = ['compaction', 'draft']
+const EDITED_KEY = ['compaction', 'edited']
 
 export type CompactionEditor = ReturnType<typeof useCompactionEditor>
 
@@ -19,26 +19,26 @@ export function useCompactionEditor(state: CompactionState) {
   const call = useCall()
   const cache = useQueryClient()
   // The cache outlives the panel, so closing it by accident loses no edits.
-  const [edited, setEdited] = useState(() => cache.getQueryData<CompactionDraft | null>(DRAFT_KEY) ?? null)
+  const [edited, setEdited] = useState(() => cache.getQueryData<CompactionDraft | null>(EDITED_KEY) ?? null)
   const [problems, setProblems] = useState<FieldProblem[]>([])
-  const draft: CompactionDraft = edited ?? state.settings as CompactionDraft
+  const settings: CompactionDraft = edited ?? state.settings as CompactionDraft
 
   function edit(next: CompactionDraft | null) {
-    cache.setQueryData(DRAFT_KEY, next)
+    cache.setQueryData(EDITED_KEY, next)
     setEdited(next)
     setProblems([])
   }
 
   /** Null resets. */
   const commit = useMutation({
-    mutationFn: async (settings: CompactionDraft | null) => settings
-      ? call('compaction.save', { settings })
+    mutationFn: async (sent: CompactionDraft | null) => sent
+      ? call('compaction.save', { settings: sent })
       : { valid: true as const, value: await call('compaction.reset', {}) },
     onSuccess(result, sent) {
       if (!result.valid) return setProblems(result.problems)
       cache.setQueryData(SETTINGS_KEY, result.value)
       // What was typed while the request was under way stays.
-      if (!sent || JSON.stringify(cache.getQueryData(DRAFT_KEY)) === JSON.stringify(sent)) edit(null)
+      if (!sent || JSON.stringify(cache.getQueryData(EDITED_KEY)) === JSON.stringify(sent)) edit(null)
     },
   })
 
@@ -56,5 +56,5 @@ export function useCompactionEditor(state: CompactionState) {
     getNextPageParam: page => page.next,
   })
 
-  return { draft, dirty: edited !== null, problems, edit, commit, preview, listing, current, providers }
+  return { settings, dirty: edited !== null, problems, edit, commit, preview, listing, current, providers }
 }

@@ -1,14 +1,13 @@
-import { useIsMutating, useQuery, useQueryClient } from '@tanstack/react-query'
+import { useIsMutating } from '@tanstack/react-query'
 import { useEffect, useRef } from 'react'
 import type { HeaderEntryProps } from '../dsh/port.ts'
-import { refreshSession, sessionKey, statusQuery } from './queries.ts'
-import { useCall } from './useCall.ts'
+import { sessionKey, useStatus } from './queries.ts'
+import { useRefresh } from './useRefresh.ts'
 
 /** The status of an open session. It asks once on opening, then only when DSH shows that the answer has changed. */
 export function useLiveStatus({ sessionId, reviewKey, running }: HeaderEntryProps) {
-  const call = useCall()
-  const queryClient = useQueryClient()
-  const status = useQuery(statusQuery(call, sessionId))
+  const refresh = useRefresh()
+  const status = useStatus(sessionId)
   const state = status.data?.plan?.standing.state
   const acting = useIsMutating({ mutationKey: sessionKey(sessionId) }) > 0
   const seen = useRef({ reviewKey, running })
@@ -24,15 +23,15 @@ export function useLiveStatus({ sessionId, reviewKey, running }: HeaderEntryProp
     // Asking in the middle of this tab's own action would only slow it down.
     if (!outdated.current || acting) return
     outdated.current = false
-    void refreshSession(queryClient, sessionId)
-  }, [queryClient, sessionId, reviewKey, running, acting])
+    void refresh({ type: 'session-changed', sessionId })
+  }, [refresh, sessionId, reviewKey, running, acting])
 
   // DSH may replay a waiting review just after the session opens, when the first answer already covers it.
   useEffect(() => {
     if (reviewKey === undefined || status.isFetching || checkedReview.current === reviewKey) return
     checkedReview.current = reviewKey
-    if (state !== 'pending' && state !== 'working') void refreshSession(queryClient, sessionId)
-  }, [queryClient, sessionId, reviewKey, state, status.isFetching])
+    if (state !== 'pending' && state !== 'working') void refresh({ type: 'session-changed', sessionId })
+  }, [refresh, sessionId, reviewKey, state, status.isFetching])
 
   return status
 }

@@ -6,7 +6,7 @@ export function discardNote(sessionId: string) {
   localStorage.removeItem(keyOf(sessionId))
 }
 
-/** The note for the executor. A draft belongs to the session, so it also outlasts a redraft of the plan. */
+/** The note for the executor. It belongs to the session, so it outlasts a new draft of the plan. */
 export function useNote(sessionId: string) {
   const [note, setNote] = useState(() => localStorage.getItem(keyOf(sessionId)) ?? '')
   function changeNote(text: string) {

@@ -1,32 +1,35 @@
-import { useMutation, useMutationState, useQueryClient } from '@tanstack/react-query'
+import { useMutation, useMutationState } from '@tanstack/react-query'
 import type { RequestOf, ReviewRef } from '../../host/contract.ts'
-import type { Started } from '../dialogStore.ts'
 import { failAs, problemOf } from '../failure.ts'
-import { refreshSession, refreshStatus, sessionKey } from './queries.ts'
+import { isOpenOn, type Started } from '../flow.ts'
+import { sessionKey } from './queries.ts'
 import { useCall } from './useCall.ts'
-import { useDialogStore } from './useDialogStore.ts'
+import { useFlowStore } from './useFlow.ts'
 import { useHost } from './useHost.ts'
 import { discardNote } from './useNote.ts'
+import { useRefresh } from './useRefresh.ts'
 
-export type Run =
+type Action =
   | { kind: 'execute'; request: RequestOf<'execute'> }
   | { kind: 'retry'; review: ReviewRef }
   /** Follows a request that another tab, or this one before a reload, set going. */
   | { kind: 'wait' }
 
-const runKey = (sessionId: string) => [...sessionKey(sessionId), 'run']
+const workOf = (action: Action): 'compacting' | 'starting' =>
+  (action.kind === 'execute' && action.request.route === 'compact' ? 'compacting' : 'starting')
 
 /** Starts the session's plan. The outcome reaches the user even if the caller has unmounted by then. */
 export function useRun(sessionId: string) {
   const call = useCall()
   const host = useHost()
-  const dialog = useDialogStore()
-  const queryClient = useQueryClient()
+  const flow = useFlowStore()
+  const refresh = useRefresh()
+  const mutationKey = [...sessionKey(sessionId), 'run']
 
-  function send(run: Run) {
-    switch (run.kind) {
-      case 'execute': return call('execute', run.request)
-      case 'retry': return call('retry', { review: run.review })
+  function ask(action: Action) {
+    switch (action.kind) {
+      case 'execute': return call('execute', action.request)
+      case 'retry': return call('retry', { review: action.review })
       case 'wait': return call('wait', { sessionId })
     }
   }
@@ -42,41 +45,32 @@ export function useRun(sessionId: string) {
     }
   }
 
-  const isOpen = () => dialog.getSnapshot()?.sessionId === sessionId
-
-  return useMutation({
-    mutationKey: runKey(sessionId),
-    async mutationFn(run: Run) {
-      if (isOpen()) dialog.set({ sessionId })
-      const execution = await send(run)
+  const { mutate: run } = useMutation({
+    mutationKey,
+    async mutationFn(action: Action) {
+      flow.send(sessionId, { type: 'run-requested' })
+      const execution = await ask(action)
       if (!execution) return null
-      if (run.kind !== 'execute' || run.request.note) discardNote(sessionId)
+      if (action.kind !== 'execute' || action.request.note) discardNote(sessionId)
       // A tab that only watches stays where it is.
-      return run.kind === 'wait' && !isOpen() ? null : reveal(execution)
+      return action.kind === 'wait' && !isOpenOn(flow.getSnapshot(), sessionId) ? null : reveal(execution)
     },
     onSuccess(started) {
-      if (!started) return refreshSession(queryClient, sessionId)
-      if (started.warnings.length > 0) dialog.set({ sessionId, started })
-      else if (isOpen()) dialog.set(null)
-      return refreshStatus(queryClient, sessionId)
+      if (started) flow.send(sessionId, { type: 'run-started', started })
+      return refresh({ type: started ? 'run-started' : 'session-changed', sessionId })
     },
-    async onError(error, run) {
+    async onError(error, action) {
       const problem = problemOf(error)
-      await refreshSession(queryClient, sessionId)
-      const unwatched = run.kind === 'wait' || problem.code === 'compaction-cancelled'
-      if (isOpen() || !unwatched) dialog.set({ sessionId, problem })
+      await refresh({ type: 'session-changed', sessionId })
+      flow.send(sessionId, { type: 'failed', problem, quiet: action.kind === 'wait' || problem.code === 'compaction-cancelled' })
     },
   })
-}
 
-/** What this tab is doing to the session's plan, whichever component started it. */
-export function usePendingRun(sessionId: string) {
-  return useMutationState({
-    filters: { mutationKey: runKey(sessionId), status: 'pending' },
-    select: mutation => mutation.state.variables as Run,
+  /** What this tab is doing to the session's plan, whichever component started it. */
+  const pending = useMutationState({
+    filters: { mutationKey, status: 'pending' },
+    select: mutation => workOf(mutation.state.variables as Action),
   }).at(-1)
-}
 
-export function isCompacting(run: Run | undefined) {
-  return run?.kind === 'execute' && run.request.route === 'compact'
+  return { run, pending }
 }

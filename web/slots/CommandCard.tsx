@@ -1,14 +1,13 @@
-import { useQuery, useQueryClient } from '@tanstack/react-query'
+import { useMutation, useQueryClient } from '@tanstack/react-query'
 import { useEffect, useMemo } from 'react'
 import { readCard, type Card, type Status } from '../../host/contract.ts'
 import { ResultCard } from '../components/entries/ResultCard.tsx'
 import type { CommandCardProps } from '../dsh/port.ts'
 import { problemOf } from '../failure.ts'
-import { refreshSession, sessionKey, statusQuery } from '../hooks/queries.ts'
-import { useCall } from '../hooks/useCall.ts'
-import { useDialogStore } from '../hooks/useDialogStore.ts'
-import { useOpenSession } from '../hooks/useOpenSession.ts'
-import { useRelease } from '../hooks/useRelease.ts'
+import { sessionKey, statusKey, useStatus } from '../hooks/queries.ts'
+import { useActions } from '../hooks/useActions.ts'
+import { useFlow } from '../hooks/useFlow.ts'
+import { refresh } from '../hooks/useRefresh.ts'
 
 /** Whether the card tells of something that happened after the status was read, as in another tab. */
 function outdates(card: Card, { plan }: Status) {
@@ -18,12 +17,11 @@ function outdates(card: Card, { plan }: Status) {
 }
 
 export function CommandCard({ sessionId, outcome }: CommandCardProps) {
-  const call = useCall()
-  const dialog = useDialogStore()
-  const queryClient = useQueryClient()
-  const openSession = useOpenSession()
-  const release = useRelease(sessionId)
-  const { data: keepingPlan } = useQuery({ ...statusQuery(call, sessionId), select: status => status.keepingPlan })
+  const cache = useQueryClient()
+  const { open } = useFlow(sessionId)
+  const actions = useActions(sessionId)
+  const openSession = useMutation({ mutationFn: actions.openSession })
+  const keepingPlan = useStatus(sessionId).data?.keepingPlan
   const settled = outcome !== null
   const text = outcome?.text
   const card = useMemo<Card | null>(
@@ -33,10 +31,10 @@ export function CommandCard({ sessionId, outcome }: CommandCardProps) {
   )
 
   useEffect(() => {
-    const status = queryClient.getQueryData(statusQuery(call, sessionId).queryKey)
-    const acting = queryClient.isMutating({ mutationKey: sessionKey(sessionId) }) > 0
-    if (card && status && !acting && outdates(card, status)) void refreshSession(queryClient, sessionId)
-  }, [call, queryClient, sessionId, card])
+    const status = cache.getQueryData<Status>(statusKey(sessionId))
+    const acting = cache.isMutating({ mutationKey: sessionKey(sessionId) }) > 0
+    if (card && status && !acting && outdates(card, status)) void refresh(cache, { type: 'session-changed', sessionId })
+  }, [cache, sessionId, card])
 
   return (
     <ResultCard
@@ -44,8 +42,8 @@ export function CommandCard({ sessionId, outcome }: CommandCardProps) {
       card={card}
       problem={openSession.error ? problemOf(openSession.error) : undefined}
       onOpenSession={openSession.mutate}
-      onRelease={keepingPlan ? release : undefined}
-      onOpenDialog={() => dialog.set({ sessionId })}
+      onRelease={keepingPlan ? actions.release : undefined}
+      onOpenDialog={open}
     />
   )
 }

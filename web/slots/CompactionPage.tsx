@@ -1,7 +1,6 @@
 import type { CompactionState } from '../../host/contract.ts'
 import { CompactionPanel } from '../components/compaction/CompactionPanel.tsx'
 import { Loading } from '../components/controls/Loading.tsx'
-import { problemOf } from '../failure.ts'
 import { useCompactionEditor, useCompactionState } from '../hooks/useCompactionEditor.ts'
 
 function Editor({ state }: { state: CompactionState }) {
@@ -9,6 +8,6 @@ function Editor({ state }: { state: CompactionState }) {
 }
 
 export function CompactionPage() {
-  const { data, error, refetch } = useCompactionState()
-  return data ? <Editor state={data} /> : <Loading problem={error ? problemOf(error) : undefined} onRetry={refetch} />
+  const query = useCompactionState()
+  return query.data ? <Editor state={query.data} /> : <Loading query={query} />
 }

@@ -1,4 +1,3 @@
-import { useMutation, useQuery } from '@tanstack/react-query'
 import { useState, type ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
 import type { CompactionMode, DialogData, FreshOptions, Preview, Route } from '../../host/contract.ts'
@@ -8,19 +7,20 @@ import { noteFits } from '../components/dialog/NoteField.tsx'
 import { OptionsView } from '../components/dialog/OptionsView.tsx'
 import { Step } from '../components/dialog/Step.tsx'
 import { Button } from '../dsh/primitives.tsx'
-import { failAs, problemOf, type Problem } from '../failure.ts'
-import { estimateQuery, sessionKey } from '../hooks/queries.ts'
-import { useCall } from '../hooks/useCall.ts'
-import { useDialogStore } from '../hooks/useDialogStore.ts'
-import { useDraft } from '../hooks/useDraft.ts'
-import { useHost } from '../hooks/useHost.ts'
+import { problemOf, type Problem } from '../failure.ts'
+import type { StepName } from '../flow.ts'
+import { useWorkedOut } from '../hooks/queries.ts'
+import { useActions } from '../hooks/useActions.ts'
+import { useChoices } from '../hooks/useChoices.ts'
+import { useFlow } from '../hooks/useFlow.ts'
 import { useLanguage } from '../hooks/useLanguage.ts'
-import { usePendingRun, useRun } from '../hooks/useRun.ts'
+import { useRun } from '../hooks/useRun.ts'
 import { findModel, including } from '../plan/models.ts'
 import { FreshStep } from './FreshStep.tsx'
 
 interface Props {
   data: DialogData
+  step: StepName
   problem: Problem | undefined
   /** Shown in place of the choices while it is there. */
   progress: ReactNode
@@ -32,76 +32,63 @@ type Way =
   | { route: 'fresh'; options: FreshOptions; shown: Preview['shown'] }
 
 /** The dialog for a plan that can still be executed: the choices, the fresh preview, and a failed compaction. */
-export function Decision({ data, problem, progress }: Props) {
+export function Decision({ data, step, problem, progress }: Props) {
   const { t } = useTranslation()
   const { review, standing } = data
   const { sessionId } = review
-  const host = useHost()
-  const dialog = useDialogStore()
+  const { send, close } = useFlow(sessionId)
+  const { backToEditing } = useActions(sessionId)
   const language = useLanguage()
-  const run = useRun(sessionId)
-  const starting = usePendingRun(sessionId) !== undefined || standing.state === 'working'
-  const [draft, change] = useDraft(data)
-  const [previewing, setPreviewing] = useState(false)
+  const { run, pending } = useRun(sessionId)
+  const starting = pending !== undefined || standing.state === 'working'
+  const [choices, change] = useChoices(data)
   // A newer plan can arrive while the dialog is open, and must not run on a click meant for the old one.
   const [seen, setSeen] = useState(review)
   const replaced = seen.callId !== review.callId || seen.planHash !== review.planHash
 
   const canEstimate = !data.unavailable.some(({ feature }) => feature === 'estimates')
-  const estimate = useQuery({ ...estimateQuery(useCall(), { review, preset: draft.fresh.preset }), enabled: canEstimate })
-  const backToEditing = useMutation({
-    mutationKey: sessionKey(sessionId),
-    mutationFn: () => host.dismissReview(sessionId).catch(failAs('not-dismissed')),
-    onSuccess: () => dialog.set(null),
-    onError: error => dialog.set({ sessionId, problem: problemOf(error) }),
-  })
+  const estimate = useWorkedOut('estimate', { review, preset: choices.fresh.preset }, canEstimate)
 
-  const catalog = { ...data.catalog, providers: including(including(data.catalog.providers, data.currentModel), draft.model) }
-  const model = findModel(catalog.providers, draft.model)!
+  const catalog = { ...data.catalog, providers: including(including(data.catalog.providers, data.currentModel), choices.model) }
+  const model = findModel(catalog.providers, choices.model)!
   const turnRunning = standing.state === 'reopenable' && standing.turnRunning
-  const blocked = replaced || turnRunning || !noteFits(draft.note)
-  const clearProblem = () => dialog.set({ sessionId })
+  const blocked = replaced || turnRunning || !noteFits(choices.note)
+  const goTo = (next: StepName) => send({ type: 'stepped', step: next })
 
   function execute(way: Way) {
-    const mode = way.route === 'compact' ? way.mode : draft.mode
-    const choices = { model: draft.model, preset: draft.fresh.preset ?? null, compactionMode: mode }
-    const remember = draft.remember ? choices : undefined
-    const request = { ...way, review: seen, model: draft.model, note: draft.note, language, remember }
+    const mode = way.route === 'compact' ? way.mode : choices.mode
+    const remember = choices.remember ? { model: choices.model, preset: choices.fresh.preset ?? null, compactionMode: mode } : undefined
+    const request = { ...way, review: seen, model: choices.model, note: choices.note, language, remember }
     change({ mode })
-    run.mutate({ kind: 'execute', request })
+    run({ kind: 'execute', request })
   }
 
   function choose(route: Route) {
-    if (route === 'fresh') preview(true)
-    else execute(route === 'compact' ? { route, mode: draft.mode } : { route })
-  }
-
-  function preview(shown: boolean) {
-    clearProblem()
-    setPreviewing(shown)
+    if (route === 'fresh') goTo('fresh')
+    else execute(route === 'compact' ? { route, mode: choices.mode } : { route })
   }
 
   function acceptNewPlan() {
     setSeen(review)
-    preview(false)
+    goTo('options')
   }
 
   if (progress) return progress
 
   if (isCompactionProblem(problem) && !blocked) {
     const { inPlace = 0, instant = null } = estimate.data ?? {}
-    const instantHelps = draft.mode === 'summary' && instant !== null
+    const instantHelps = choices.mode === 'summary' && instant !== null
       && (instant < inPlace || problem.code === 'summary-failed')
     return (
       <Step key="compaction-failed">
         <CompactionFailed
           problem={problem}
           tooLargeFor={inPlace > (model.contextWindow ?? Infinity) ? model.name : undefined}
-          onBack={clearProblem}
-          onCancel={() => dialog.set(null)}
+          onBack={() => goTo('options')}
+          onCancel={close}
           onExecuteAnyway={() => execute({ route: 'in-place' })}
           onInstant={instantHelps ? () => execute({ route: 'compact', mode: 'instant' }) : undefined}
-          onRetry={() => execute({ route: 'compact', mode: draft.mode })}
+          onRetry={() => execute({ route: 'compact', mode: choices.mode })}
         />
       </Step>
     )
@@ -118,15 +105,15 @@ export function Decision({ data, problem, progress }: Props) {
           )}
         </>
       )
-  const common = { data, model, draft, notices, blocked, starting, onChange: change }
+  const common = { data, model, choices, notices, blocked, starting, onChange: change }
 
-  if (previewing && !replaced) {
+  if (step === 'fresh' && !replaced) {
     return (
       <Step key="fresh" alert={problem}>
         <FreshStep
           {...common}
-          onBack={() => preview(false)}
-          onConfirm={shown => execute({ route: 'fresh', options: draft.fresh, shown })}
+          onBack={() => goTo('options')}
+          onConfirm={shown => execute({ route: 'fresh', options: choices.fresh, shown })}
         />
       </Step>
     )
@@ -140,7 +127,7 @@ export function Decision({ data, problem, progress }: Props) {
         estimate={canEstimate && !estimate.isError ? estimate.data : null}
         estimateProblem={estimate.error && !problem && !blocked ? problemOf(estimate.error) : undefined}
         onChoose={choose}
-        onBackToEditing={() => backToEditing.mutate()}
+        onBackToEditing={backToEditing}
       />
     </Step>
   )

@@ -1,4 +1,3 @@
-import { useQueries, useQuery } from '@tanstack/react-query'
 import type { ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
 import type { DialogData, Model, Preview } from '../../host/contract.ts'
@@ -13,46 +12,42 @@ import { FreshChoices } from '../components/dialog/FreshChoices.tsx'
 import { NoteField, noteFits } from '../components/dialog/NoteField.tsx'
 import { Thumbnails } from '../components/dialog/Thumbnails.tsx'
 import { Button, ChevronLeftIcon } from '../dsh/primitives.tsx'
-import { problemOf } from '../failure.ts'
-import { imageQuery, previewQuery } from '../hooks/queries.ts'
-import { useCall } from '../hooks/useCall.ts'
+import { useThumbnails, useWorkedOut } from '../hooks/queries.ts'
 import { useDebounced } from '../hooks/useDebounced.ts'
-import type { Draft } from '../hooks/useDraft.ts'
 import { useLanguage } from '../hooks/useLanguage.ts'
+import type { RunChoices } from '../plan/choices.ts'
 
 const TYPING_PAUSE_MS = 150
 
 interface Props {
   data: DialogData
   model: Model
-  draft: Draft
+  choices: RunChoices
   notices: ReactNode
   blocked: boolean
   starting: boolean
-  onChange(change: Partial<Draft>): void
+  onChange(change: Partial<RunChoices>): void
   onBack(): void
   onConfirm(shown: Preview['shown']): void
 }
 
 /** The first message of a fresh session. It can be confirmed only while it matches the choices beside it. */
-export function FreshStep({ data, model, draft, notices, blocked, starting, onChange, onBack, onConfirm }: Props) {
+export function FreshStep({ data, model, choices, notices, blocked, starting, onChange, onBack, onConfirm }: Props) {
   const { t } = useTranslation()
-  const call = useCall()
   const language = useLanguage()
   const { review } = data
-  const note = useDebounced(draft.note, TYPING_PAUSE_MS)
-  const query = useQuery({ ...previewQuery(call, { review, options: draft.fresh, note, language }), enabled: noteFits(note) })
+  const note = useDebounced(choices.note, TYPING_PAUSE_MS)
+  const query = useWorkedOut('preview', { review, options: choices.fresh, note, language }, noteFits(note))
   const preview = query.isError ? undefined : query.data
-  const stale = query.isFetching || query.isPlaceholderData || note !== draft.note
+  const stale = query.isFetching || query.isPlaceholderData || note !== choices.note
 
-  const images = draft.fresh.includeImages === false ? [] : preview?.images ?? []
-  const loaded = useQueries({ queries: images.map(({ id }) => imageQuery(call, review.sessionId, id)) })
-  const thumbnails = loaded.map(({ data: url, isError }, index) => ({ name: images[index]!.name, url, failed: isError }))
+  const images = choices.fresh.includeImages === false ? [] : preview?.images ?? []
+  const thumbnails = useThumbnails(review.sessionId, images)
   const imagesInTheWay = images.length > 0 && !model.takesImages
   const ready = preview && !stale && !preview.obstacle && !imagesInTheWay && !blocked && !starting
 
-  const changeFresh = (change: Draft['fresh']) => onChange({ fresh: { ...draft.fresh, ...change } })
-  const effort = model.efforts.find(({ id }) => id === draft.model.effort)?.name ?? t('model.defaultEffort')
+  const changeFresh = (change: RunChoices['fresh']) => onChange({ fresh: { ...choices.fresh, ...change } })
+  const effort = model.efforts.find(({ id }) => id === choices.model.effort)?.name ?? t('model.defaultEffort')
 
   return (
     <>
@@ -83,10 +78,10 @@ export function FreshStep({ data, model, draft, notices, blocked, starting, onCh
               presets={data.presets}
               permissions={data.permissions}
               preview={preview}
-              value={draft.fresh}
+              value={choices.fresh}
               onChange={changeFresh}
             />
-            <NoteField value={draft.note} onChange={text => onChange({ note: text })} />
+            <NoteField value={choices.note} onChange={text => onChange({ note: text })} />
           </div>
           {preview
             ? (
@@ -94,7 +89,7 @@ export function FreshStep({ data, model, draft, notices, blocked, starting, onCh
                   {thumbnails.length > 0 && <Thumbnails images={thumbnails} />}
                 </FirstMessage>
               )
-            : <Loading problem={query.error ? problemOf(query.error) : undefined} onRetry={query.refetch} />}
+            : <Loading query={query} />}
         </div>
       </DialogBody>
       <DialogFooter>

@@ -1,49 +1,41 @@
 import { useEffect } from 'react'
-import { HeaderButtons, type HeaderState } from '../components/entries/HeaderButtons.tsx'
+import type { Standing } from '../../host/contract.ts'
+import { HeaderButtons } from '../components/entries/HeaderButtons.tsx'
 import type { HeaderEntryProps } from '../dsh/port.ts'
-import { problemOf } from '../failure.ts'
-import { useDialogStore } from '../hooks/useDialogStore.ts'
+import { useActions } from '../hooks/useActions.ts'
+import { useFlow } from '../hooks/useFlow.ts'
 import { useLiveStatus } from '../hooks/useLiveStatus.ts'
-import { useOpenSession } from '../hooks/useOpenSession.ts'
-import { useRelease } from '../hooks/useRelease.ts'
-import { isCompacting, usePendingRun, useRun } from '../hooks/useRun.ts'
+import { useRun } from '../hooks/useRun.ts'
 
 export function HeaderEntry(props: HeaderEntryProps) {
   const { sessionId, reviewKey, cardReplaced } = props
-  const dialog = useDialogStore()
   const status = useLiveStatus(props)
-  const pendingRun = usePendingRun(sessionId)
-  const { mutate: run } = useRun(sessionId)
-  const openSession = useOpenSession()
-  const report = (error: Error) => dialog.set({ sessionId, problem: problemOf(error) })
-  const release = useRelease(sessionId)
+  const { run, pending } = useRun(sessionId)
+  const { open, report } = useFlow(sessionId)
+  const { release, openSession } = useActions(sessionId)
   const plan = status.data?.plan
   const standing = plan?.standing
 
-  const unattended = standing?.state === 'working' && !pendingRun && status.isSuccess && !status.isFetching
+  const unattended = standing?.state === 'working' && !pending && status.isSuccess && !status.isFetching
   useEffect(() => {
     if (unattended) run({ kind: 'wait' })
   }, [unattended, run])
 
-  function stateOf(): HeaderState | undefined {
-    if (standing?.state === 'working') return standing.phase
-    if (pendingRun) return isCompacting(pendingRun) ? 'compacting' : 'starting'
-    if (reviewKey !== undefined) return cardReplaced ? 'unexecuted' : undefined
-    switch (standing?.state) {
-      case 'reopenable': return 'unexecuted'
-      case 'stalled':
-      case 'uncertain': return standing.state
-      case 'executed': return standing.sessionId === sessionId ? undefined : 'elsewhere'
-      default: return undefined
-    }
+  /** This tab knows of its own request, and of the review card, before the host's answer does. */
+  function shown(): Standing | undefined {
+    if (standing?.state === 'working') return standing
+    if (pending) return { state: 'working', phase: pending }
+    if (reviewKey !== undefined) return cardReplaced ? { state: 'pending' } : undefined
+    return standing?.state === 'pending' ? undefined : standing
   }
 
   return (
     <HeaderButtons
-      state={stateOf()}
+      sessionId={sessionId}
+      standing={shown()}
       keepingPlan={status.data?.keepingPlan ?? false}
-      onOpenDialog={() => dialog.set({ sessionId })}
-      onOpenSession={() => standing?.state === 'executed' && openSession.mutate(standing.sessionId, { onError: report })}
+      onOpenDialog={open}
+      onOpenSession={target => openSession(target).catch(report)}
       onRetry={() => plan && run({ kind: 'retry', review: plan.review })}
       onRelease={release}
     />

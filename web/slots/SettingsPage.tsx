@@ -1,4 +1,4 @@
-import { useMutation, useQuery, useQueryClient } from '@tanstack/react-query'
+import { useMutation } from '@tanstack/react-query'
 import { useState } from 'react'
 import type { SettingsPage as Page, Settings } from '../../host/contract.ts'
 import { Loading } from '../components/controls/Loading.tsx'
@@ -8,14 +8,14 @@ import { HostSummary } from '../components/settings/HostSummary.tsx'
 import { RememberedChoices } from '../components/settings/RememberedChoices.tsx'
 import { SettingRows } from '../components/settings/SettingRows.tsx'
 import { problemOf } from '../failure.ts'
-import { settingsQuery } from '../hooks/queries.ts'
+import { useSettingsPage } from '../hooks/queries.ts'
 import { useCall } from '../hooks/useCall.ts'
+import { useRefresh } from '../hooks/useRefresh.ts'
 
 export function SettingsPage() {
   const call = useCall()
-  const queryClient = useQueryClient()
-  const query = settingsQuery(call)
-  const page = useQuery(query)
+  const refresh = useRefresh()
+  const page = useSettingsPage()
   // Shown ahead of the host's answer, so that a switch moves at once.
   const [unsaved, setUnsaved] = useState<Partial<Settings>>({})
   const [error, setError] = useState<Error>()
@@ -23,17 +23,14 @@ export function SettingsPage() {
     scope: { id: 'settings' },
     mutationFn: (send: () => Promise<Page>) => send(),
     onMutate: () => setError(undefined),
-    onSuccess(saved) {
-      queryClient.setQueryData(query.queryKey, saved)
-      void queryClient.invalidateQueries({ queryKey: ['session'] })
-    },
+    onSuccess: saved => void refresh({ type: 'settings-saved', page: saved }),
     onError(cause) {
       setUnsaved({})
       setError(cause)
     },
   })
 
-  if (!page.data) return <Loading problem={page.error ? problemOf(page.error) : undefined} onRetry={page.refetch} />
+  if (!page.data) return <Loading query={page} />
 
   function change(settings: Partial<Settings>) {
     setUnsaved({ ...unsaved, ...settings })

@@ -7,7 +7,7 @@ import { SettingRow } from '../controls/SettingRow.tsx'
 import { Switch } from '../controls/Switch.tsx'
 import { problemOf } from '../../failure.ts'
 import { Field } from './Field.tsx'
-import { Section } from './Section.tsx'
+import { Section } from '../controls/Section.tsx'
 
 type Settings = CompactionDraft['automatic']
 
@@ -36,7 +36,7 @@ export function Automatic({ value, providers, problems, onChange }: Props) {
   }
 
   return (
-    <Section name="automatic">
+    <Section title={t('compaction.automatic.title')} intro={t('compaction.automatic.intro')}>
       <SettingRow label={t('compaction.automatic.enabled')} description={t('compaction.automatic.enabledHint')}>
         {control => <Switch {...control} checked={value.enabled} onChange={enabled => onChange({ ...value, enabled })} />}
       </SettingRow>

@@ -15,7 +15,7 @@ import { Steps } from './Steps.tsx'
 
 export function CompactionPanel({ state, editor }: { state: CompactionState, editor: CompactionEditor }) {
   const { t } = useTranslation()
-  const { draft, dirty, problems, edit, commit, preview, listing, current, providers } = editor
+  const { settings, dirty, problems, edit, commit, preview, listing, current, providers } = editor
   const panel = useRef<HTMLDivElement>(null)
   useEffect(() => {
     if (problems.length > 0) panel.current?.querySelector<HTMLElement>('[aria-invalid=true]')?.focus()
@@ -27,9 +27,9 @@ export function CompactionPanel({ state, editor }: { state: CompactionState, edi
     <div ref={panel} className={css.panel}>
       {state.unreadable && <Notice tone="warning">{t('compaction.unreadable')}</Notice>}
       {missing && <Notice tone="warning">{t('compaction.unavailable', { missing })}</Notice>}
-      <Steps draft={draft} methods={state.methods} problems={problems} onChange={edit} />
-      <Preview draft={draft} methods={state.methods} preview={preview} listing={listing} current={current} />
-      <Automatic value={draft.automatic} providers={providers} problems={problems} onChange={automatic => edit({ ...draft, automatic })} />
+      <Steps settings={settings} methods={state.methods} problems={problems} onChange={edit} />
+      <Preview settings={settings} methods={state.methods} preview={preview} listing={listing} current={current} />
+      <Automatic value={settings.automatic} providers={providers} problems={problems} onChange={automatic => edit({ ...settings, automatic })} />
       <div>
         <Button size="sm" variant="outline" onClick={() => commit.mutate(null)}>{t('compaction.reset')}</Button>
       </div>
@@ -38,7 +38,7 @@ export function CompactionPanel({ state, editor }: { state: CompactionState, edi
         <div className={shared.row}>
           <output className={shared.caption}>{status && t(`compaction.${status}`)}</output>
           <Button size="sm" aria-disabled={!dirty} onClick={() => edit(null)}>{t('compaction.discard')}</Button>
-          <Button size="sm" variant="primary" onClick={() => commit.mutate(draft)}>{t('compaction.save')}</Button>
+          <Button size="sm" variant="primary" onClick={() => commit.mutate(settings)}>{t('compaction.save')}</Button>
         </div>
       </div>
     </div>

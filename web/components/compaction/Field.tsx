@@ -1,7 +1,7 @@
 import { useTranslation } from 'react-i18next'
 import type { FieldProblem } from '../../../host/contract.ts'
+import { Input } from '../../dsh/primitives.tsx'
 import { SettingRow } from '../controls/SettingRow.tsx'
-import shared from '../controls/shared.module.css'
 import css from './compaction.module.css'
 
 interface Props {
@@ -22,10 +22,10 @@ export function Field({ label, description, wide, problem, onChange, ...input }:
     <SettingRow label={label} description={description}>
       {({ id, 'aria-describedby': described }) => (
         <>
-          <input
+          <Input
             {...input}
             id={id}
-            className={`${shared.field} ${wide ? css.wide : css.number}`}
+            className={wide ? css.wide : css.number}
             inputMode={wide ? 'text' : 'decimal'}
             autoComplete="off"
             spellCheck={false}

@@ -10,14 +10,14 @@ import { problemOf } from '../../failure.ts'
 import type { CompactionEditor } from '../../hooks/useCompactionEditor.ts'
 import css from './compaction.module.css'
 import { PreviewReport } from './PreviewReport.tsx'
-import { Section } from './Section.tsx'
+import { Section } from '../controls/Section.tsx'
 
 interface Props extends Pick<CompactionEditor, 'preview' | 'listing' | 'current'> {
-  draft: CompactionDraft
+  settings: CompactionDraft
   methods: MethodInfo[]
 }
 
-export function Preview({ draft, methods, preview, listing, current }: Props) {
+export function Preview({ settings, methods, preview, listing, current }: Props) {
   const { t } = useTranslation()
   const [chosen, choose] = useState<string>()
 
@@ -27,12 +27,12 @@ export function Preview({ draft, methods, preview, listing, current }: Props) {
   }
   const options = [...labels].map(([value, label]) => ({ value, label }))
   const sessionId = chosen ?? options[0]?.value
-  const request = { sessionId: sessionId ?? '', settings: draft }
+  const request = { sessionId: sessionId ?? '', settings }
   const empty = t(listing.isPending ? 'common.loading' : 'compaction.preview.none')
   const error = preview.error ?? listing.error
 
   return (
-    <Section name="preview">
+    <Section title={t('compaction.preview.title')} intro={t('compaction.preview.intro')}>
       <div className={`${shared.stack} ${css.preview}`}>
         <div className={shared.row}>
           <Select
@@ -52,7 +52,7 @@ export function Preview({ draft, methods, preview, listing, current }: Props) {
         {preview.isPending && <output className={shared.caption}>{t('common.loading')}</output>}
         {preview.data?.valid && (
           <>
-            {(preview.variables.sessionId !== sessionId || !sameSteps(preview.variables.settings, draft)) && (
+            {(preview.variables.sessionId !== sessionId || !sameSteps(preview.variables.settings, settings)) && (
               <Notice>{t('compaction.preview.stale')}</Notice>
             )}
             <PreviewReport preview={preview.data.value} methods={methods} />

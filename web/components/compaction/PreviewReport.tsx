@@ -3,7 +3,7 @@ import { useTranslation } from 'react-i18next'
 import type { CompactionPreview, MethodInfo } from '../../../host/contract.ts'
 import { Notice } from '../controls/Notice.tsx'
 import shared from '../controls/shared.module.css'
-import { ChevronDownIcon, ChevronRightIcon } from '../../dsh/primitives.tsx'
+import { Disclosure } from '../../dsh/primitives.tsx'
 import css from './compaction.module.css'
 import { useLocalized } from './useLocalized.ts'
 
@@ -18,23 +18,10 @@ interface RowProps {
 function Row({ title, saved, bar, children }: RowProps) {
   const { t } = useTranslation()
   const [open, setOpen] = useState(false)
-  const line = (
-    <>
-      <span className={css.grow}>{title}</span>
-      {' '}
-      <span className={shared.caption}>{t('compaction.preview.saved', { saved })}</span>
-    </>
-  )
+  const detail = <span className={`${shared.caption} ${css.saved}`}> {t('compaction.preview.saved', { saved })}</span>
   return (
     <div className={css.result}>
-      {children
-        ? (
-          <button type="button" className={css.line} aria-expanded={open} onClick={() => setOpen(!open)}>
-            {open ? <ChevronDownIcon /> : <ChevronRightIcon />}
-            {line}
-          </button>
-        )
-        : <div className={css.line}>{line}</div>}
+      <Disclosure title={title} detail={detail} open={open} onToggle={children ? () => setOpen(!open) : undefined} />
       {bar}
       {open && children}
     </div>
@@ -59,7 +46,7 @@ export function PreviewReport({ preview, methods }: { preview: CompactionPreview
         const label = t('compaction.preview.savedBy', { name })
         const bar = (
           <>
-            <meter className={css.bar} aria-label={label} max={Math.max(1, before)} value={saved} />
+            <meter className={shared.meter} aria-label={label} max={Math.max(1, before)} value={saved} />
             {problem !== null && <Notice tone="warning">{t('compaction.steps.skipped', { name, problem })}</Notice>}
           </>
         )

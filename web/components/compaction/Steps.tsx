@@ -4,33 +4,33 @@ import type { CompactionDraft, FieldProblem, MethodInfo } from '../../../host/co
 import shared from '../controls/shared.module.css'
 import css from './compaction.module.css'
 import { Field } from './Field.tsx'
-import { Section } from './Section.tsx'
+import { Section } from '../controls/Section.tsx'
 import { StepRow } from './StepRow.tsx'
 import { useLocalized } from './useLocalized.ts'
 
 interface Props {
-  draft: CompactionDraft
+  settings: CompactionDraft
   methods: MethodInfo[]
   problems: FieldProblem[]
-  onChange(draft: CompactionDraft): void
+  onChange(settings: CompactionDraft): void
 }
 
-export function Steps({ draft, methods, problems, onChange }: Props) {
+export function Steps({ settings, methods, problems, onChange }: Props) {
   const { t } = useTranslation()
   const localized = useLocalized()
   const [announcement, announce] = useState('')
   const methodOf = (id: string) => methods.find(method => method.id === id)
-  // A draft can outlive the plugin that brought one of its methods.
-  const steps = draft.steps.filter(step => methodOf(step.id))
+  // Unsaved settings can outlive the plugin that brought one of their methods.
+  const steps = settings.steps.filter(step => methodOf(step.id))
 
   function move(from: number, to: number) {
     const step = steps[from]!
-    onChange({ ...draft, steps: steps.toSpliced(from, 1).toSpliced(to, 0, step) })
+    onChange({ ...settings, steps: steps.toSpliced(from, 1).toSpliced(to, 0, step) })
     announce(t('compaction.steps.moved', { name: localized(methodOf(step.id)!.name), position: to + 1, total: steps.length }))
   }
 
   return (
-    <Section name="steps">
+    <Section title={t('compaction.steps.title')} intro={t('compaction.steps.intro')}>
       <ol className={css.steps}>
         {steps.map((step, index) => (
           <StepRow
@@ -40,7 +40,7 @@ export function Steps({ draft, methods, problems, onChange }: Props) {
             first={index === 0}
             last={index === steps.length - 1}
             problems={problems}
-            onChange={next => onChange({ ...draft, steps: steps.with(index, next) })}
+            onChange={next => onChange({ ...settings, steps: steps.with(index, next) })}
             onMove={by => move(index, index + by)}
           />
         ))}
@@ -53,9 +53,9 @@ export function Steps({ draft, methods, problems, onChange }: Props) {
       <Field
         label={t('compaction.steps.minSaving')}
         description={t('compaction.steps.minSavingHint')}
-        value={String(draft.minSavingTokens)}
+        value={String(settings.minSavingTokens)}
         problem={problems.find(({ field }) => field === 'minSavingTokens')}
-        onChange={minSavingTokens => onChange({ ...draft, minSavingTokens })}
+        onChange={minSavingTokens => onChange({ ...settings, minSavingTokens })}
       />
     </Section>
   )

@@ -1,7 +1,7 @@
 import * as Dialog from '@radix-ui/react-dialog'
 import { useRef, useState, type KeyboardEvent, type MouseEvent, type ReactNode } from 'react'
 import { focusComposer } from '../../dsh/composer.ts'
-import { CloseIcon } from '../../dsh/primitives.tsx'
+import { Button, CloseIcon } from '../../dsh/primitives.tsx'
 import css from './DialogFrame.module.css'
 
 interface Props {
@@ -70,7 +70,7 @@ export function DialogFrame({ title, closeLabel, onClose, children }: Props) {
           >
             <div className={css.header}>
               <Dialog.Title className={css.title}>{title}</Dialog.Title>
-              <Dialog.Close className={css.close} aria-label={closeLabel}><CloseIcon size={14} /></Dialog.Close>
+              <Button size="sm" aria-label={closeLabel} icon={<CloseIcon size={14} />} onClick={onClose} />
             </div>
             {children}
           </Dialog.Content>

@@ -4,11 +4,11 @@ import { Loading } from './Loading.tsx'
 
 const meta = {
   component: Loading,
-  args: { problem: undefined, onRetry: fn() },
+  args: { query: { error: null, refetch: fn() } },
 } satisfies Meta<typeof Loading>
 
 export default meta
 type Story = StoryObj<typeof meta>
 
 export const Waiting: Story = {}
-export const Failed: Story = { args: { problem: { code: 'unreachable', detail: 'Failed to fetch' } } }
+export const Failed: Story = { args: { query: { error: new Error('Failed to fetch'), refetch: fn() } } }

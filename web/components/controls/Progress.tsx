@@ -1,10 +1,7 @@
-import css from './Progress.module.css'
-
-export function Spinner() {
-  return <span className={css.spinner} />
-}
+import { Spinner } from '../../dsh/primitives.tsx'
+import shared from './shared.module.css'
 
 /** Work of unknown length, in one line. */
 export function Progress({ children }: { children: string }) {
-  return <span role="status" className={css.progress}><Spinner />{children}</span>
+  return <span role="status" className={shared.row}><Spinner />{children}</span>
 }

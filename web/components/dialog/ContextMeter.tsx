@@ -32,7 +32,7 @@ export function ContextMeter({ label, tokens, contextWindow, largest, upperBound
       aria-valuetext={text}
       data-over={tokens > full}
     >
-      <span className={css.track}><span style={{ width: `${Math.min(100, (100 * tokens) / full)}%` }} /></span>
+      <meter aria-hidden className={shared.meter} value={tokens} max={full} />
       {text}
     </div>
   )

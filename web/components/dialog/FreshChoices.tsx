@@ -1,7 +1,7 @@
 import { useTranslation } from 'react-i18next'
 import type { FreshOptions, Permission, Preset, Preview } from '../../../host/contract.ts'
 import { permissionName, presetName } from '../../plan/names.ts'
-import { Labelled } from '../controls/Labelled.tsx'
+import { SettingRow } from '../controls/SettingRow.tsx'
 import { Notice } from '../controls/Notice.tsx'
 import { Select } from '../controls/Select.tsx'
 import shared from '../controls/shared.module.css'
@@ -29,9 +29,9 @@ export function FreshChoices({ presets, permissions, preview, value, onChange }:
   const widened = permission?.sandbox === FULL_ACCESS && permissions[0]?.sandbox !== FULL_ACCESS
 
   const toggle = (key: SwitchKey, detail?: string) => (
-    <Labelled label={t(`fresh.${key}`)} detail={detail}>
-      {id => <Switch id={id} checked={value[key] !== false} onChange={on => onChange({ [key]: on })} />}
-    </Labelled>
+    <SettingRow dense label={t(`fresh.${key}`)} description={detail}>
+      {control => <Switch {...control} checked={value[key] !== false} onChange={on => onChange({ [key]: on })} />}
+    </SettingRow>
   )
 
   function describeInstructions({ count, chars, queued }: Preview['instructions']) {
@@ -42,10 +42,10 @@ export function FreshChoices({ presets, permissions, preview, value, onChange }:
   return (
     <div className={shared.stack}>
       {presets.length > 0 && (
-        <Labelled label={t('fresh.preset')}>
-          {id => (
+        <SettingRow dense label={t('fresh.preset')}>
+          {control => (
             <Select
-              id={id}
+              {...control}
               value={value.preset ?? ''}
               options={presets.map(preset => {
                 const name = preset.builtIn ? presetName(t, preset.id, preset.name) : preset.name
@@ -55,22 +55,23 @@ export function FreshChoices({ presets, permissions, preview, value, onChange }:
               onChange={preset => onChange({ preset })}
             />
           )}
-        </Labelled>
+        </SettingRow>
       )}
       {permission && (
-        <Labelled
+        <SettingRow
+          dense
           label={t('fresh.permission')}
-          detail={permission.id === 'custom' ? `${permission.sandbox} · ${permission.approval}` : undefined}
+          description={permission.id === 'custom' ? `${permission.sandbox} · ${permission.approval}` : undefined}
         >
-          {id => (
+          {control => (
             <Select
-              id={id}
+              {...control}
               value={permission.id}
               options={permissions.map(option => ({ value: option.id, label: permissionName(t, option.id) }))}
               onChange={chosen => onChange({ permission: chosen })}
             />
           )}
-        </Labelled>
+        </SettingRow>
       )}
       {widened && <Notice tone="warning">{t('fresh.fullAccess')}</Notice>}
       {toggle('unlimitedBudget')}

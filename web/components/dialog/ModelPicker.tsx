@@ -2,9 +2,9 @@ import { Command } from 'cmdk'
 import { useState } from 'react'
 import { useTranslation } from 'react-i18next'
 import type { Catalog, ModelChoice } from '../../../host/contract.ts'
-import { CheckIcon, SearchIcon } from '../../dsh/primitives.tsx'
+import { CheckIcon, Input, SearchIcon } from '../../dsh/primitives.tsx'
 import { findModel, sameModel, searchModels, switchModel } from '../../plan/models.ts'
-import { Labelled } from '../controls/Labelled.tsx'
+import { SettingRow } from '../controls/SettingRow.tsx'
 import { Notice } from '../controls/Notice.tsx'
 import { Select } from '../controls/Select.tsx'
 import shared from '../controls/shared.module.css'
@@ -40,10 +40,9 @@ export function ModelPicker({ catalog, current, value, onChange }: Props) {
         onValueChange={setHighlighted}
         onBlur={event => event.currentTarget.contains(event.relatedTarget) || setHighlighted(undefined)}
       >
-        <div className={css.search}>
-          <SearchIcon size={14} />
-          <Command.Input placeholder={t('model.search')} value={search} onValueChange={setSearch} />
-        </div>
+        <Command.Input asChild value={search} onValueChange={setSearch}>
+          <Input className={css.search} icon={<SearchIcon size={14} />} placeholder={t('model.search')} />
+        </Command.Input>
         <Command.List className={css.list} label={t('model.list')} hidden={providers.length === 0}>
           {providers.map(provider => (
             <Command.Group key={provider.id} value={provider.id} heading={provider.name}>
@@ -73,10 +72,10 @@ export function ModelPicker({ catalog, current, value, onChange }: Props) {
       {catalog.failures.map(({ id, name, detail }) => (
         <Notice key={id} tone="warning">{t('model.providerFailed', { name, detail })}</Notice>
       ))}
-      <Labelled label={t('model.effort')}>
-        {id => (
+      <SettingRow dense label={t('model.effort')}>
+        {control => (
           <Select
-            id={id}
+            {...control}
             value={value.effort ?? ''}
             disabled={efforts.length === 0}
             options={[
@@ -86,7 +85,7 @@ export function ModelPicker({ catalog, current, value, onChange }: Props) {
             onChange={effort => onChange({ ...value, effort: effort || undefined })}
           />
         )}
-      </Labelled>
+      </SettingRow>
     </div>
   )
 }

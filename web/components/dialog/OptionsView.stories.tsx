@@ -9,7 +9,7 @@ const meta = {
     data: fixtures.dialogData(),
     catalog: fixtures.catalog,
     model: fixtures.flash,
-    draft: { model: fixtures.currentModel, mode: 'summary', fresh: {}, remember: false, note: '' },
+    choices: { model: fixtures.currentModel, mode: 'summary', fresh: {}, remember: false, note: '' },
     estimate: fixtures.estimate,
     notices: null,
     blocked: false,

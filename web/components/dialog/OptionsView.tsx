@@ -3,7 +3,7 @@ import { useTranslation } from 'react-i18next'
 import type { Catalog, DialogData, Estimate, Model, Route } from '../../../host/contract.ts'
 import { Button, EditIcon } from '../../dsh/primitives.tsx'
 import type { Problem } from '../../failure.ts'
-import type { Draft } from '../../hooks/useDraft.ts'
+import type { RunChoices } from '../../plan/choices.ts'
 import { sameModel } from '../../plan/models.ts'
 import { DialogBody, DialogFooter } from '../controls/DialogFrame.tsx'
 import { Notice } from '../controls/Notice.tsx'
@@ -21,19 +21,19 @@ interface Props {
   /** With the composer's model in it. */
   catalog: Catalog
   model: Model
-  draft: Draft
+  choices: RunChoices
   estimate: Estimate | null | undefined
   estimateProblem?: Problem
   notices: ReactNode
   /** Nothing may be executed, for a reason given among the notices. */
   blocked: boolean
   starting: boolean
-  onChange(change: Partial<Draft>): void
+  onChange(change: Partial<RunChoices>): void
   onChoose(route: Route): void
   onBackToEditing(): void
 }
 
-export function OptionsView({ data, catalog, model, draft, ...props }: Props) {
+export function OptionsView({ data, catalog, model, choices, ...props }: Props) {
   const { estimate, estimateProblem, notices, blocked, starting, onChange, onChoose, onBackToEditing } = props
   const { t, i18n } = useTranslation()
   const { remembered } = data
@@ -56,14 +56,14 @@ export function OptionsView({ data, catalog, model, draft, ...props }: Props) {
             <ModelPicker
               catalog={catalog}
               current={data.currentModel}
-              value={draft.model}
+              value={choices.model}
               onChange={choice => onChange({ model: choice })}
             />
-            <NoteField value={draft.note} onChange={note => onChange({ note })} />
+            <NoteField value={choices.note} onChange={note => onChange({ note })} />
             <label className={shared.choice}>
               <input
                 type="checkbox"
-                checked={draft.remember}
+                checked={choices.remember}
                 onChange={event => onChange({ remember: event.target.checked })}
               />
               {t('remember.label')}
@@ -72,9 +72,9 @@ export function OptionsView({ data, catalog, model, draft, ...props }: Props) {
           <Routes
             estimate={estimate}
             model={model}
-            modelChanged={!sameModel(draft.model, data.currentModel)}
+            modelChanged={!sameModel(choices.model, data.currentModel)}
             historyHasImages={data.historyHasImages}
-            mode={draft.mode}
+            mode={choices.mode}
             unavailable={data.unavailable}
             disabled={blocked || starting}
             onModeChange={mode => onChange({ mode })}

@@ -1,8 +1,7 @@
 import { useState } from 'react'
 import { useTranslation } from 'react-i18next'
 import type { DialogData } from '../../../host/contract.ts'
-import { Button, ChevronRightIcon, Markdown } from '../../dsh/primitives.tsx'
-import shared from '../controls/shared.module.css'
+import { Button, Disclosure, Markdown } from '../../dsh/primitives.tsx'
 import { ExportButtons } from './ExportButtons.tsx'
 import { PlanChanges } from './PlanChanges.tsx'
 import css from './PlanView.module.css'
@@ -11,19 +10,13 @@ import css from './PlanView.module.css'
 export function PlanView({ title, plan, previousPlan }: Pick<DialogData, 'title' | 'plan' | 'previousPlan'>) {
   const { t } = useTranslation()
   const [shown, setShown] = useState<'plan' | 'changes'>()
-  const toggle = (view: typeof shown) => ({
-    'aria-expanded': shown === view,
-    onClick: () => setShown(shown === view ? undefined : view),
-  })
+  const toggle = (view: typeof shown) => () => setShown(shown === view ? undefined : view)
   return (
     <div className={css.plan}>
       <div className={css.bar}>
-        <button type="button" className={css.title} {...toggle('plan')}>
-          <ChevronRightIcon className={css.chevron} />
-          <span className={shared.ellipsis}>{t('plan.title', { title })}</span>
-        </button>
+        <Disclosure className={css.title} title={t('plan.title', { title })} open={shown === 'plan'} onToggle={toggle('plan')} />
         {previousPlan !== null && (
-          <Button size="sm" className={css.changes} {...toggle('changes')}>{t('plan.changes')}</Button>
+          <Button size="sm" aria-expanded={shown === 'changes'} onClick={toggle('changes')}>{t('plan.changes')}</Button>
         )}
         <ExportButtons subject="plan" title={title} text={plan} />
       </div>

@@ -5,7 +5,8 @@ import { HeaderButtons } from './HeaderButtons.tsx'
 const meta = {
   component: HeaderButtons,
   args: {
-    state: 'unexecuted',
+    sessionId: 'source',
+    standing: { state: 'pending' },
     keepingPlan: false,
     onOpenDialog: fn(),
     onOpenSession: fn(),
@@ -18,9 +19,9 @@ export default meta
 type Story = StoryObj<typeof meta>
 
 export const Unexecuted: Story = {}
-export const Compacting: Story = { args: { state: 'compacting' } }
-export const Starting: Story = { args: { state: 'starting' } }
-export const Stalled: Story = { args: { state: 'stalled' } }
-export const Uncertain: Story = { args: { state: 'uncertain' } }
-export const Elsewhere: Story = { args: { state: 'elsewhere' } }
-export const KeepingThePlan: Story = { args: { state: undefined, keepingPlan: true } }
+export const Compacting: Story = { args: { standing: { state: 'working', phase: 'compacting' } } }
+export const Starting: Story = { args: { standing: { state: 'working', phase: 'starting' } } }
+export const Stalled: Story = { args: { standing: { state: 'stalled', failure: { code: 'interrupted' } } } }
+export const Uncertain: Story = { args: { standing: { state: 'uncertain', sessionId: 'target' } } }
+export const Elsewhere: Story = { args: { standing: { state: 'executed', sessionId: 'target' } } }
+export const KeepingThePlan: Story = { args: { standing: undefined, keepingPlan: true } }

@@ -3,13 +3,13 @@ import type { HostReport } from '../../../host/contract.ts'
 import { reportText } from '../../plan/report.ts'
 import { CopyButton } from '../controls/CopyButton.tsx'
 import shared from '../controls/shared.module.css'
-import { SettingsGroup } from './SettingsGroup.tsx'
+import { Section } from '../controls/Section.tsx'
 
 export function HostSummary({ host }: { host: HostReport }) {
   const { t } = useTranslation()
   const report = reportText(host, navigator.userAgent)
   return (
-    <SettingsGroup title={t('host.title')} actions={<CopyButton label={t('host.copy')} text={report} />}>
+    <Section title={t('host.title')} actions={<CopyButton label={t('host.copy')} text={report} />}>
       <p className={shared.caption}>
         {t(`host.${host.line}`)} {t(host.unavailable.length === 0 ? 'host.allAvailable' : 'host.someUnavailable')}
       </p>
@@ -22,6 +22,6 @@ export function HostSummary({ host }: { host: HostReport }) {
         ))}
       </ul>
       <pre className={shared.verbatim} lang="en">{report}</pre>
-    </SettingsGroup>
+    </Section>
   )
 }

@@ -3,7 +3,7 @@ import type { Choices, SettingsPage } from '../../../host/contract.ts'
 import { Button } from '../../dsh/primitives.tsx'
 import { presetName } from '../../plan/names.ts'
 import shared from '../controls/shared.module.css'
-import { SettingsGroup } from './SettingsGroup.tsx'
+import { Section } from '../controls/Section.tsx'
 
 interface Props {
   remembered: SettingsPage['remembered']
@@ -20,7 +20,7 @@ export function RememberedChoices({ remembered, onForget }: Props) {
   ].filter(Boolean).join(' · ')
 
   return (
-    <SettingsGroup title={t('settings.remembered.title')}>
+    <Section title={t('settings.remembered.title')}>
       {remembered.length === 0 && <p className={shared.caption}>{t('settings.remembered.none')}</p>}
       <ul className={shared.list}>
         {remembered.map(({ directory, choices }) => (
@@ -40,6 +40,6 @@ export function RememberedChoices({ remembered, onForget }: Props) {
           </li>
         ))}
       </ul>
-    </SettingsGroup>
+    </Section>
   )
 }

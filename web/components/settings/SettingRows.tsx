@@ -3,7 +3,7 @@ import { DEFAULT_SETTINGS, type Settings } from '../../../host/contract.ts'
 import { Select } from '../controls/Select.tsx'
 import { SettingRow } from '../controls/SettingRow.tsx'
 import { Switch } from '../controls/Switch.tsx'
-import { SettingsGroup } from './SettingsGroup.tsx'
+import { Section } from '../controls/Section.tsx'
 
 interface Props {
   settings: Settings
@@ -27,17 +27,17 @@ export function SettingRows({ settings, onChange }: Props) {
 
   return (
     <>
-      <SettingsGroup title={t('settings.planning')}>
+      <Section title={t('settings.planning')}>
         {toggle('brainstorming')}
         {toggle('unlimitedBudget')}
-      </SettingsGroup>
-      <SettingsGroup title={t('settings.fresh')}>
+      </Section>
+      <Section title={t('settings.fresh')}>
         {toggle('includeInstructions')}
         {toggle('includeRuntimeContext')}
         {toggle('pausedGoal')}
         {toggle('oneClick')}
-      </SettingsGroup>
-      <SettingsGroup title={t('settings.context')}>
+      </Section>
+      <Section title={t('settings.context')}>
         <SettingRow {...row('compactionMode')}>
           {control => (
             <Select
@@ -49,7 +49,7 @@ export function SettingRows({ settings, onChange }: Props) {
           )}
         </SettingRow>
         {toggle('keepPlan')}
-      </SettingsGroup>
+      </Section>
     </>
   )
 }

@@ -1,5 +1,6 @@
 /** The 0.2.x review card has a slot. The header learns from our seat in it whether that card is the one on show. */
 import { useLayoutEffect, useSyncExternalStore } from 'react'
+import { createStore } from '../../store.ts'
 import type { WebPort } from '../port.ts'
 import { type Statuses, waitingReview } from './status.ts'
 
@@ -15,22 +16,12 @@ interface HeaderSeatProps {
 }
 
 export function sessionEntries({ Card, Header }: Parameters<WebPort['addEntries']>[0]) {
-  const seated = new Set<{ requestKey: string }>()
-  const listeners = new Set<() => void>()
-  const subscribe = (listener: () => void) => {
-    listeners.add(listener)
-    return () => void listeners.delete(listener)
-  }
+  const seated = createStore<string[]>([])
 
   function CardSeat({ sessionId, review, requestKey }: CardSeatProps) {
     useLayoutEffect(() => {
-      const seat = { requestKey }
-      seated.add(seat)
-      listeners.forEach(listener => listener())
-      return () => {
-        seated.delete(seat)
-        listeners.forEach(listener => listener())
-      }
+      seated.update(keys => [...keys, requestKey])
+      return () => seated.update(keys => keys.toSpliced(keys.indexOf(requestKey), 1))
     }, [requestKey])
     return review.callId === undefined ? null : <Card sessionId={sessionId} compact />
   }
@@ -43,10 +34,7 @@ export function sessionEntries({ Card, Header }: Parameters<WebPort['addEntries'
   function LiveHeader({ sessionId, useSessionStatus }: Required<HeaderSeatProps>) {
     const reviewKey = useSessionStatus(statuses => waitingReview(statuses, sessionId)?.key)
     const running = useSessionStatus(statuses => statuses.get(sessionId)?.running === true)
-    const cardReplaced = useSyncExternalStore(
-      subscribe,
-      () => reviewKey !== undefined && ![...seated].some(seat => seat.requestKey === reviewKey),
-    )
+    const cardReplaced = useSyncExternalStore(seated.subscribe, () => reviewKey !== undefined && !seated.getSnapshot().includes(reviewKey))
     return <Header sessionId={sessionId} reviewKey={reviewKey} running={running} cardReplaced={cardReplaced} />
   }
 

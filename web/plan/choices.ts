@@ -1,9 +1,7 @@
-import { useState } from 'react'
 import type { CompactionMode, DialogData, FreshOptions, ModelChoice } from '../../host/contract.ts'
-import { useNote } from './useNote.ts'
 
-/** The user's choices in the dialog. Nothing here reaches the host until the plan is executed. */
-export interface Draft {
+/** What the user has chosen in the dialog. Nothing here reaches the host until the plan is executed. */
+export interface RunChoices {
   model: ModelChoice
   mode: CompactionMode
   fresh: FreshOptions
@@ -11,7 +9,7 @@ export interface Draft {
   note: string
 }
 
-function initialDraft({ initial, settings, permissions, unavailable }: DialogData): Omit<Draft, 'note'> {
+export function initialChoices({ initial, settings, permissions, unavailable }: DialogData): Omit<RunChoices, 'note'> {
   const modes = [initial.compactionMode, 'summary', 'instant'] as const
   return {
     model: initial.model,
@@ -26,15 +24,4 @@ function initialDraft({ initial, settings, permissions, unavailable }: DialogDat
       includeInstructions: settings.includeInstructions,
     },
   }
-}
-
-export function useDraft(data: DialogData) {
-  const [choices, setChoices] = useState(() => initialDraft(data))
-  const [savedNote, setNote] = useNote(data.review.sessionId)
-  function change({ note, ...changed }: Partial<Draft>) {
-    setChoices(current => ({ ...current, ...changed }))
-    if (note !== undefined) setNote(note)
-  }
-  const draft: Draft = { ...choices, note: savedNote }
-  return [draft, change] as const
 }
