@@ -9,12 +9,14 @@ export * from './contract/cards.ts'
 export type * from './contract/compaction.ts'
 export * from './contract/errors.ts'
 export * from './contract/limits.ts'
+export * from './contract/models.ts'
 export type * from './contract/requests.ts'
 export type * from './contract/results.ts'
 export * from './contract/settings.ts'
 
 /** rc.8 serves `/great-plan/<endpoint>`; 0.2.x serves `/api/great-plan/<endpoint>`. */
-export const ROUTE = 'great-plan'
+export const CHANNEL = 'great-plan'
+export const ROUTE: string = CHANNEL
 
 type Schemas = typeof planRequests & typeof compactionRequests
 export type Endpoint = keyof Schemas

@@ -1,5 +1,5 @@
 /** Runs steps over a copy of a history, and works out the fewest writes that give their result. */
-import type { History, Write } from '../dsh/compaction/port.ts'
+import type { History, Write } from '../dsh/port.ts'
 import { type Edit, editsOf } from './candidates.ts'
 import { FOLD_HEADING, textBlocks, textOf } from './content.ts'
 import type { Block, CompactionMethod, Options, ViewNode } from './types.ts'

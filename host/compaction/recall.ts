@@ -1,6 +1,6 @@
 /** The model's way back to what compaction hid, from the calling session's own log. */
 import * as v from 'valibot'
-import type { Archive, Message, RecallTool } from '../dsh/compaction/port.ts'
+import type { Archive, Message, Tool } from '../dsh/port.ts'
 import { excerpt, isCall, RECALL_TOOL, recallId, spellOut, textOf } from './content.ts'
 
 /** With its last line, a page stays under the 8,192 characters at which DSH trims a result. */
@@ -73,7 +73,7 @@ function search(query: string, page: number, archive: Archive): string {
   return [`${hits.length} match(es), newest first; page ${page} of ${pages}. Pass an id to read one.`, ...shown].join('\n')
 }
 
-export const recallTool: RecallTool = {
+export const recallTool: Tool = {
   name: RECALL_TOOL,
   description: 'Read back tool calls and results that a "[compacted" notice hides, exactly as they were. '
     + 'Pass the id from the notice, or a query to search all hidden content.',
@@ -85,12 +85,13 @@ export const recallTool: RecallTool = {
       page: { type: 'integer', description: 'For long content. Starts at 1.' },
     },
   },
-  run(args, archive) {
+  run(args, session) {
     const parsed = v.safeParse(request, args)
     if (!parsed.success) {
       throw new Error(`Invalid ${v.getDotPath(parsed.issues[0]) ?? 'arguments'}: ${parsed.issues[0].message}`)
     }
     const { id, query, page } = parsed.output
+    const archive = session.archive()
     if (id) return pageOf(originalOf(id, archive), id, page)
     if (query) return search(query, page, archive)
     throw new Error('Pass "id" to restore something, or "query" to search.')

@@ -1,31 +1,9 @@
 /** The public interface of the `compactionMethods` service. */
+import type { Block, Localized, MethodOption, OptionValue } from '../contract/methods.ts'
 
-export interface Localized {
-  en: string
-  zh?: string
-}
-
-export interface TextBlock {
-  type: 'text'
-  text: string
-}
-
-/** One of DSH's content blocks. */
-export type Block = TextBlock | { type: string }
-
-export type OptionValue = number | boolean | string | readonly string[]
+export type * from '../contract/methods.ts'
 
 export type Options = Readonly<Record<string, OptionValue>>
-
-export interface MethodOption {
-  key: string
-  type: 'number' | 'boolean' | 'string' | 'list'
-  label: Localized
-  default: OptionValue
-  min?: number
-  max?: number
-  integer?: boolean
-}
 
 export interface ToolCall {
   readonly id: string

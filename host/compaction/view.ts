@@ -1,5 +1,5 @@
 /** Turns a history into the nodes that methods see, and decides what no method may hide. */
-import type { History } from '../dsh/compaction/port.ts'
+import type { History } from '../dsh/port.ts'
 import { isCall, NOTICE, RECALL_TOOL, textOf } from './content.ts'
 import type { Block, ToolCall, ViewNode } from './types.ts'
 

@@ -1,6 +1,7 @@
 /** What the Compaction panel asks of the host. */
 import * as v from 'valibot'
-import type { Localized, MethodOption, OptionValue } from '../compaction/types.ts'
+import type { Localized, MethodOption, OptionValue } from './methods.ts'
+import type { Unavailable } from './results.ts'
 
 export type { Localized, MethodOption, OptionValue }
 
@@ -66,19 +67,13 @@ export interface MethodInfo {
   problem: string | null
 }
 
-export interface CompactionUnavailable {
-  feature: 'instant' | 'automatic' | 'recall'
-  /** The absent host API. */
-  missing: string
-}
-
 export interface CompactionState {
   /** One step for each method, with every option filled in. */
   settings: CompactionSettings
   methods: MethodInfo[]
   /** The stored settings are damaged or from a later release, so the defaults apply. */
   unreadable: boolean
-  unavailable: CompactionUnavailable[]
+  unavailable: Unavailable[]
 }
 
 export interface FieldProblem {

@@ -3,12 +3,11 @@ import { findPackageJSON } from 'node:module'
 import { readFile } from 'node:fs/promises'
 import type { Context } from '@deepseek-ai/cordis'
 import type { Unavailable } from '../contract.ts'
-import { failureOf } from '../refusal.ts'
+import { failureOf } from '../contract/refusal.ts'
 import { createDsh } from './common/dsh.ts'
 import type { Line } from './common/line.ts'
+import { lacks } from './common/services.ts'
 import { openStorage } from './common/storage.ts'
-import { connectCompaction } from './compaction/index.ts'
-import type { CompactionPort } from './compaction/port.ts'
 import type { Dsh, Tables } from './port.ts'
 import { rc8, RC8_NEEDS } from './rc8/line.ts'
 import { type Handle, serve } from './transport.ts'
@@ -16,7 +15,6 @@ import { v02, V02_NEEDS } from './v02/line.ts'
 
 export interface Host {
   dsh: Dsh
-  compactionPort: CompactionPort
   tables: Tables
   storageGaps: Unavailable[]
   dshVersion: string | null
@@ -24,6 +22,8 @@ export interface Host {
 
 export interface Plugin {
   endpoints: readonly string[]
+  /** Provided at once and on any host: DSH refuses to start while another plugin still waits for a service. */
+  services?: Record<string, object>
   /** `handle` never rejects, and outlives a dropped connection. `stop` must finish before the storage closes. */
   start(host: Host): { handle: Handle, stop(): Promise<void> }
   /** Answers for as long as no line has started. */
@@ -38,6 +38,13 @@ export function connect(ctx: Context, plugin: Plugin): void {
   let started: Promise<{ handle: Handle } | undefined> | undefined
   let startFailure: string | undefined
 
+  for (const [name, service] of Object.entries(plugin.services ?? {})) {
+    try {
+      ctx.provide(name, service)
+    } catch (error) {
+      ctx.logger.warn(`great-plan: could not provide ${name}: ${String(error)}`)
+    }
+  }
   serve(ctx, plugin.endpoints, async (endpoint, payload) => {
     const handle = (await started)?.handle ?? plugin.withoutHost(startFailure ?? whatIsMissing(ctx), await dshVersion)
     return handle(endpoint, payload)
@@ -46,9 +53,8 @@ export function connect(ctx: Context, plugin: Plugin): void {
   async function start(scope: Context, line: (ctx: Context) => Line) {
     const { tables, gaps, close } = await openStorage(scope)
     try {
-      const dsh = createDsh(scope, line(scope))
-      const compactionPort = connectCompaction(scope, dsh.line)
-      const { handle, stop } = plugin.start({ dsh, compactionPort, tables, storageGaps: gaps, dshVersion: await dshVersion })
+      const dsh = await createDsh(scope, line(scope))
+      const { handle, stop } = plugin.start({ dsh, tables, storageGaps: gaps, dshVersion: await dshVersion })
       return { handle, stop: () => stop().finally(close) }
     } catch (error) {
       await close()
@@ -74,12 +80,7 @@ export function connect(ctx: Context, plugin: Plugin): void {
   }
 }
 
-function lacking(ctx: Context, needs: string[]): string[] {
-  return needs.filter((need) => {
-    const [service, method] = need.split('.') as [string, string]
-    return (ctx.get(service) as Record<string, unknown> | undefined)?.[method] === undefined
-  })
-}
+const lacking = (ctx: Context, needs: string[]): string[] => needs.filter(need => lacks(ctx, need))
 
 /** What the nearest line lacks, or with no line near, the mark of each. */
 function whatIsMissing(ctx: Context): string {

@@ -1,48 +1,15 @@
 /** What Great Plan needs from DSH. Each host line has an adapter; nothing outside `host/dsh` calls DSH. */
-import type { Catalog, ImageInfo, ModelChoice, Permission, Preset, Unavailable } from '../contract.ts'
+import type { Catalog, Feature, ModelChoice, Permission, Preset, Unavailable } from '../contract.ts'
+import type { Histories, SessionHistory } from './port/history.ts'
+import type { Entry, Image, PlanEntry, UserMessage } from './port/log.ts'
+
+export type * from './port/history.ts'
+export type * from './port/log.ts'
 
 export type Dispose = () => void
 
 /** How long `Session.review` waits. Another plugin can hold a review between two states for ever. */
 export const REVIEW_WAIT_MS = 3000
-
-export interface Image extends ImageInfo {
-  /** DSH's own reference, as plain JSON. Receipts store it. */
-  attachment: unknown
-}
-
-export interface UserMessage {
-  id: string
-  text: string
-  images: Image[]
-  /** The `deliveryId` of a message that `send` sent. */
-  deliveryId?: string
-}
-
-export interface PlanEntry {
-  type: 'plan'
-  seq: number
-  callId: string
-  /** The call that the model made. It differs from `callId` when the plan was submitted from inside a code run. */
-  rootCallId: string
-  plan: string
-}
-
-/** The parts of a session's log that matter here, in log order. Compaction neither removes nor adds any. */
-export type Entry =
-  /** Typed by the user, or sent as the user. Never injected context. */
-  | { type: 'message', seq: number, message: UserMessage }
-  | { type: 'answers', seq: number, answers: { question: string, text: string }[] }
-  | { type: 'plan-mode', seq: number, active: boolean }
-  /** A plan that DSH accepted for review. */
-  | PlanEntry
-  /** How the latest plan's review ended. `feedback` is only the user's own text, or empty. */
-  | { type: 'verdict', seq: number, approved: boolean, feedback: string }
-  /** The start of a model request. */
-  | { type: 'step', seq: number }
-  | { type: 'turn-end', seq: number }
-  /** The text of a card written by `addCard`. */
-  | { type: 'card', seq: number, text: string }
 
 /** A review that is waiting for an answer. Whoever answers first wins, and every tab's card closes. */
 export interface Review {
@@ -81,7 +48,7 @@ export interface ContextSize {
 }
 
 /** A session with a live agent. */
-export interface Session {
+export interface Session extends SessionHistory {
   readonly id: string
   running(): boolean
   entries(): readonly Entry[]
@@ -161,8 +128,16 @@ export interface Command {
   run(session: Session, input: string, signal: AbortSignal): Promise<{ ok: boolean, text: string }>
 }
 
+export interface Tool {
+  name: string
+  description: string
+  parameters: object
+  /** What it throws reaches the model as a failed call. */
+  run(args: unknown, session: Session): string | Promise<string>
+}
+
 /** Registrations last until the plugin unloads. */
-export interface Dsh {
+export interface Dsh extends Histories {
   readonly line: 'rc8' | 'v02'
   /** Methods behind a feature that is listed here refuse with `unsupported-host`, or register nothing. */
   unavailable(): Unavailable[]
@@ -180,6 +155,8 @@ export interface Dsh {
   /** The tokens of a user message with this text. */
   countTokens(text: string): number
   addCommand(command: Command): void
+  /** For every agent. If DSH refuses it, `features` become unavailable. */
+  addTool(tool: Tool, features: Feature[]): void
   /** A system prompt section just after DSH's plan policy. The text has no `{{`; empty leaves it out. */
   addGuidance(text: (session: Session) => string): void
   /** Calls `listener` before every model request, retries included, of a session that has been compacted. */

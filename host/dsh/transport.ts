@@ -1,7 +1,7 @@
 /** Our endpoints behind DSH's own fence. This needs only DSH's connection, so an unknown host can still explain itself. */
 import type { Context } from '@deepseek-ai/cordis'
 import * as v from 'valibot'
-import { ROUTE } from '../contract.ts'
+import { CHANNEL } from '../contract.ts'
 
 export type Handle = (endpoint: string, payload: unknown) => Promise<unknown>
 
@@ -31,14 +31,14 @@ export function serve(ctx: Context, endpoints: readonly string[], handle: Handle
       // 0.2.x still has `rpc.handle`, but it throws there for a plugin.
       for (const endpoint of endpoints) {
         fetch.register({
-          path: `/api/${ROUTE}/${endpoint}`,
+          path: `/api/${CHANNEL}/${endpoint}`,
           methods: ['POST'],
           requestBody: 'buffered',
           fetch: request => answer(request, payload => handle(endpoint, payload)),
         })
       }
     } else if (rpc) {
-      rpc.handle(`/${ROUTE}`, async (endpoint, payload) => ({ ok: true, value: await handle(endpoint, payload) }), { authority: 'trusted-host' })
+      rpc.handle(`/${CHANNEL}`, async (endpoint, payload) => ({ ok: true, value: await handle(endpoint, payload) }), { authority: 'trusted-host' })
     } else {
       scope.logger.warn('great-plan: this DSH has neither connection.fetch nor connection.rpc, so the dialog cannot reach it.')
     }

@@ -1,8 +1,8 @@
 /** What can be found out before anything is stopped. */
 import { stat } from 'node:fs/promises'
-import { countChars, type Feature, LIMITS, type ModelChoice } from '../contract.ts'
+import { countChars, type Feature, LIMITS, type ModelChoice, sameModel } from '../contract.ts'
 import type { Dsh } from '../dsh/port.ts'
-import { orRefuse, Refusal } from '../refusal.ts'
+import { orRefuse, Refusal } from '../contract/refusal.ts'
 
 export function requireFeature(dsh: Dsh, feature: Feature): void {
   const gap = dsh.unavailable().find(candidate => candidate.feature === feature)
@@ -22,15 +22,15 @@ export function checkNote(note: string): void {
 export async function checkModel(dsh: Dsh, choice: ModelChoice, trusted: ModelChoice): Promise<{ takesImages: boolean }> {
   const { providers } = await dsh.catalog()
   const model = providers.find(({ id }) => id === choice.provider)?.models.find(({ id }) => id === choice.model)
-  if (sameModel(choice, trusted)) return model ?? { takesImages: true }
+  if (sameChoice(choice, trusted)) return model ?? { takesImages: true }
   if (!model || (choice.effort !== undefined && !model.efforts.some(({ id }) => id === choice.effort))) {
     throw new Refusal('model-unavailable', { detail: [choice.provider, choice.model, choice.effort].filter(Boolean).join(' / ') })
   }
   return model
 }
 
-export function sameModel(a: ModelChoice, b: ModelChoice): boolean {
-  return a.provider === b.provider && a.model === b.model && a.effort === b.effort
+export function sameChoice(a: ModelChoice, b: ModelChoice): boolean {
+  return sameModel(a, b) && a.effort === b.effort
 }
 
 export async function checkPreset(dsh: Dsh, id: string | null): Promise<void> {

@@ -2,9 +2,16 @@
 import type { CompactionMode } from '../contract.ts'
 import type { Review } from '../dsh/port.ts'
 import { reviewIsOver } from '../plan/review.ts'
-import { Refusal } from '../refusal.ts'
-import type { Services, Shrinkage } from './services.ts'
+import { Refusal } from '../contract/refusal.ts'
+import { requireFeature } from './checks.ts'
+import type { Services } from './services.ts'
 import { lostRace, type Subject } from './standing.ts'
+
+/** Tokens of the history before the plan. */
+export interface Shrinkage {
+  before: number
+  after: number
+}
 
 export async function compactBeforePlan(
   services: Services,
@@ -47,8 +54,12 @@ async function summarize({ session, plan }: Subject, signal: AbortSignal): Promi
   return { before: before.beforePlan, after: (await session.contextSize(plan)).beforePlan }
 }
 
-async function hide({ compaction }: Services, { session, plan }: Subject): Promise<Shrinkage> {
-  const shrinkage = await compaction.instant(session.id, plan.rootCallId)
-  if (shrinkage.after === shrinkage.before) throw new Refusal('nothing-to-compact')
-  return shrinkage
+export async function hide({ dsh, compactor }: Services, { session, plan }: Subject): Promise<Shrinkage> {
+  requireFeature(dsh, 'instant')
+  // No await between reading and writing, so the history cannot change in between.
+  const { before, after, writes } = compactor.planInstant(session.history(), plan.rootCallId)
+  if (writes.length === 0) throw new Refusal('nothing-to-compact')
+  session.write(writes)
+  await session.flush()
+  return { before, after }
 }

@@ -2,14 +2,14 @@
 import type { CompactionMode, ExecuteRequest, Execution, ReviewRef } from '../contract.ts'
 import type { Review } from '../dsh/port.ts'
 import { digestOf } from '../plan/hash.ts'
-import { Refusal } from '../refusal.ts'
+import { Refusal } from '../contract/refusal.ts'
 import { checkModel, checkNote, requireFeature } from './checks.ts'
-import { compactBeforePlan } from './compact.ts'
+import { compactBeforePlan, type Shrinkage } from './compact.ts'
 import { retryFresh, runFresh } from './fresh.ts'
 import { type Attempt, runInPlace, withdrawDelivery } from './in-place.ts'
 import type { Operation } from './operations.ts'
-import type { Services, Shrinkage } from './services.ts'
-import { authorize, lostRace, namedSubject, positionOf } from './standing.ts'
+import type { Services } from './services.ts'
+import { authorize, lostRace, namedSubject, standingOf, unfinishedIn } from './standing.ts'
 
 export async function execute(services: Services, request: ExecuteRequest): Promise<Execution> {
   const { dsh, receipts, preferences, operations } = services
@@ -21,12 +21,13 @@ export async function execute(services: Services, request: ExecuteRequest): Prom
     const { session, plan } = attempt
     if (request.remember) await preferences.remember(session.location().project, request.remember)
 
-    const position = await positionOf(receipts, attempt)
-    if (position.state === 'executed' && position.run.request === key) {
-      return { route: request.route, sessionId: position.run.sessionId, warnings: [] }
+    const standing = await standingOf(receipts, attempt)
+    if (standing.state === 'executed' && standing.grounds.request === key) {
+      return { route: request.route, sessionId: standing.sessionId, warnings: [] }
     }
-    if (position.state === 'unfinished' && position.receipt.request === key) return retryFresh(services, attempt, position.receipt)
-    const review = authorize(position, session)
+    const unfinished = unfinishedIn(standing)
+    if (unfinished?.request === key) return retryFresh(services, attempt, unfinished)
+    const review = authorize(standing)
     withdrawDelivery(session, plan.deliveryId)
 
     const execution = await (
@@ -56,11 +57,11 @@ async function compactThenRun(
   if (request.model) await checkModel(services.dsh, request.model, await session.model())
   await compactBeforePlan(services, attempt, review, mode, operation.cancelled)
 
-  const position = await positionOf(services.receipts, attempt)
+  const standing = await standingOf(services.receipts, attempt)
   if (operation.cancelled.aborted) throw new Refusal('compaction-cancelled')
-  if (review && position.state !== 'pending') throw await lostRace(services.receipts, attempt)
-  operation.phase = 'starting'
-  return runInPlace(services, attempt, authorize(position, session))
+  if (review && standing.state !== 'pending') throw await lostRace(services.receipts, attempt)
+  operation.stage = 'starting'
+  return runInPlace(services, attempt, authorize(standing))
 }
 
 /** Once a session's plan has run, its stalled hand-offs can never be retried. */
@@ -73,14 +74,15 @@ export function retry(services: Services, review: ReviewRef): Promise<Execution>
   const { dsh, receipts, operations } = services
   return operations.run(review, 'retry', 'starting', async () => {
     const subject = await namedSubject(dsh, review)
-    const position = await positionOf(receipts, subject)
-    if (position.state === 'unfinished') return retryFresh(services, subject, position.receipt)
-    if (position.state === 'executed') {
-      const { sessionId } = position.run
+    const standing = await standingOf(receipts, subject)
+    const unfinished = unfinishedIn(standing)
+    if (unfinished) return retryFresh(services, subject, unfinished)
+    if (standing.state === 'executed') {
+      const { sessionId } = standing
       if (sessionId === review.sessionId) throw new Refusal('already-handled', { sessionId })
       return { route: 'fresh', sessionId, warnings: [] }
     }
-    throw new Refusal(position.state === 'reopenable' && receipts.for(subject.plan) ? 'new-instructions' : 'nothing-to-retry')
+    throw new Refusal(standing.state === 'reopenable' && receipts.for(subject.plan) ? 'new-instructions' : 'nothing-to-retry')
   })
 }
 

@@ -3,12 +3,12 @@ import { randomUUID } from 'node:crypto'
 import type { ExecuteRequest, Execution } from '../contract.ts'
 import type { Dsh, Review } from '../dsh/port.ts'
 import { wordsDigest } from '../plan/utterances.ts'
-import { orRefuse, Refusal } from '../refusal.ts'
+import { orRefuse, Refusal } from '../contract/refusal.ts'
 import { checkModel, requireFeature } from './checks.ts'
-import { checkDraft, draftOf } from './draft.ts'
+import { checkComposition, compose } from './preview.ts'
 import { handOff, settle } from './handoff.ts'
 import type { Attempt } from './in-place.ts'
-import type { Order, Unfinished } from './receipts.ts'
+import type { Order, Unfinished } from '../storage/receipts.ts'
 import type { Services } from './services.ts'
 import { isOutdated, lostRace, type Subject } from './standing.ts'
 import { inspectTarget } from './target.ts'
@@ -67,30 +67,30 @@ function newSessionId(): string {
 async function orderOf(services: Services, attempt: FreshAttempt): Promise<Order> {
   const { session, plan, request } = attempt
   const model = request.model ?? await session.model()
-  const draft = draftOf(services, attempt, request, request.shown?.at ?? Date.now())
-  if (request.shown && request.shown.digest !== draft.digest) throw new Refusal('preview-changed')
+  const composition = compose(services, attempt, request, request.shown?.at ?? Date.now())
+  if (request.shown && request.shown.digest !== composition.digest) throw new Refusal('preview-changed')
   return {
     title: plan.title,
     deliveryId: plan.deliveryId,
-    text: draft.message.text,
-    planAt: draft.message.planAt,
-    images: draft.attached,
+    text: composition.message.text,
+    planAt: composition.message.planAt,
+    images: composition.attached,
     note: request.note,
     language: request.language,
-    location: draft.location,
-    preset: draft.preset,
+    location: composition.location,
+    preset: composition.preset,
     model,
-    permission: draft.permission,
+    permission: composition.permission,
     pausedGoal: services.preferences.settings().pausedGoal && !services.dsh.unavailable().some(gap => gap.feature === 'goal'),
-    queued: draft.words.planning.filter(said => said.kind === 'queued').map(({ id, text }) => ({ id, text })),
-    words: wordsDigest(draft.words),
+    queued: composition.words.planning.filter(said => said.kind === 'queued').map(({ id, text }) => ({ id, text })),
+    words: wordsDigest(composition.words),
   }
 }
 
 async function checkOrder(dsh: Dsh, { session, plan }: Subject, order: Order): Promise<void> {
   const [{ takesImages }] = await Promise.all([
     session.model().then(current => checkModel(dsh, order.model, current)),
-    checkDraft(dsh, plan.plan, order),
+    checkComposition(dsh, plan.plan, order),
   ])
   if (order.images.length > 0 && !takesImages) throw new Refusal('images-unsupported')
   await orRefuse('image-unreadable', () => Promise.all(order.images.map(async (image) => {

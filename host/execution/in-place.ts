@@ -3,8 +3,8 @@ import { type ExecuteRequest, type Execution, type ModelChoice, writeCard } from
 import type { Review, Session } from '../dsh/port.ts'
 import { lateApproval, noteText } from '../plan/first-message.ts'
 import { entriesAfter, holdsDelivery } from '../plan/review.ts'
-import { orRefuse, Refusal } from '../refusal.ts'
-import { checkModel, sameModel } from './checks.ts'
+import { orRefuse, Refusal } from '../contract/refusal.ts'
+import { checkModel, sameChoice } from './checks.ts'
 import type { Services } from './services.ts'
 import { lostRace, type Subject } from './standing.ts'
 import { until } from './until.ts'
@@ -35,7 +35,7 @@ async function onModel(
 ): Promise<boolean> {
   const previous = await session.model()
   const model = request.model ?? previous
-  if (sameModel(model, previous)) return start(model)
+  if (sameChoice(model, previous)) return start(model)
 
   const { takesImages } = await checkModel(dsh, model, previous)
   if (!takesImages && session.hasImages()) throw new Refusal('history-has-images')

@@ -5,7 +5,7 @@ import { sameReview } from '../plan/review.ts'
 export interface Operation {
   readonly review: ReviewRef
   /** Only `compacting` can be cancelled. */
-  phase: 'compacting' | 'starting'
+  stage: 'compacting' | 'starting'
   readonly cancelled: AbortSignal
 }
 
@@ -19,7 +19,7 @@ export class Operations {
   readonly #queues = new Map<string, Queued[]>()
 
   /** Equal `key`s must have the same type of result. */
-  run<T>(review: ReviewRef, key: string, phase: Operation['phase'], work: (operation: Operation) => Promise<T>): Promise<T> {
+  run<T>(review: ReviewRef, key: string, stage: Operation['stage'], work: (operation: Operation) => Promise<T>): Promise<T> {
     const queue = this.#queues.get(review.sessionId) ?? []
     const twin = queue.find(other => other.key === key && sameReview(other.review, review) && !other.cancelled.aborted)
     if (twin) return twin.outcome as Promise<T>
@@ -29,7 +29,7 @@ export class Operations {
       queue.shift()
       if (queue.length === 0) this.#queues.delete(review.sessionId)
     })
-    const operation: Queued = { review, key, phase, abort, cancelled: abort.signal, outcome }
+    const operation: Queued = { review, key, stage, abort, cancelled: abort.signal, outcome }
     queue.push(operation)
     this.#queues.set(review.sessionId, queue)
     return outcome
@@ -47,7 +47,7 @@ export class Operations {
 
   cancel(review: ReviewRef): boolean {
     const compacting = (this.#queues.get(review.sessionId) ?? [])
-      .filter(operation => operation.phase === 'compacting' && sameReview(operation.review, review))
+      .filter(operation => operation.stage === 'compacting' && sameReview(operation.review, review))
     for (const operation of compacting) operation.abort.abort()
     return compacting.length > 0
   }

@@ -1,8 +1,8 @@
 /** Puts hand-offs that a crash interrupted into a safe state. It sends nothing. */
 import { latestPlan, provenRun } from '../plan/review.ts'
-import { failureOf } from '../refusal.ts'
+import { failureOf } from '../contract/refusal.ts'
 import { settle } from './handoff.ts'
-import type { Unfinished } from './receipts.ts'
+import type { Unfinished } from '../storage/receipts.ts'
 import type { Services } from './services.ts'
 import { openSession } from './standing.ts'
 

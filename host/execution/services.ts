@@ -1,17 +1,10 @@
-import type { Dsh } from '../dsh/port.ts'
-import type { Preferences } from '../preferences.ts'
-import type { Operations } from './operations.ts'
-import type { Receipts } from './receipts.ts'
-
-export interface Shrinkage {
-  before: number
-  after: number
-}
-
-export interface InstantCompaction {
-  estimateInstant(sessionId: string, planCallId: string): Promise<Shrinkage>
-  instant(sessionId: string, planCallId: string): Promise<Shrinkage>
-}
+import { type Compactor, createCompactor } from '../compaction/compactor.ts'
+import type { Registry } from '../compaction/registry.ts'
+import type { Dsh, Tables } from '../dsh/port.ts'
+import { CompactionStore } from '../storage/compaction.ts'
+import { Preferences } from '../storage/preferences.ts'
+import { Receipts } from '../storage/receipts.ts'
+import { Operations } from './operations.ts'
 
 /** What lives as long as the plugin is loaded. */
 export interface Services {
@@ -19,5 +12,18 @@ export interface Services {
   preferences: Preferences
   receipts: Receipts
   operations: Operations
-  compaction: InstantCompaction
+  compactionStore: CompactionStore
+  compactor: Compactor
+}
+
+export function createServices(dsh: Dsh, tables: Tables, methods: Registry): Services {
+  const compactionStore = new CompactionStore(tables.compaction, methods, dsh.warn)
+  return {
+    dsh,
+    preferences: new Preferences(tables, dsh.warn),
+    receipts: new Receipts(tables.receipts, dsh.warn),
+    operations: new Operations(),
+    compactionStore,
+    compactor: createCompactor(methods, () => compactionStore.current(), dsh.warn),
+  }
 }

@@ -3,19 +3,20 @@ import type { ReviewRef, Standing } from '../contract.ts'
 import type { Dsh, Review, Session } from '../dsh/port.ts'
 import { latestPlan, type Plan, provenRun, type Run, sameReview } from '../plan/review.ts'
 import { type Words, wordsDigest, wordsOf } from '../plan/utterances.ts'
-import { Refusal } from '../refusal.ts'
-import type { Receipts, Unfinished } from './receipts.ts'
+import { Refusal } from '../contract/refusal.ts'
+import type { Receipts, Unfinished } from '../storage/receipts.ts'
 
 export interface Subject {
   session: Session
   plan: Plan
 }
 
-export type Position =
-  | { state: 'pending', review: Review }
-  | { state: 'reopenable' }
-  | { state: 'unfinished', receipt: Unfinished }
-  | { state: 'executed', run: Run }
+/** The contract's `Standing`, with the grounds that the host acts on. */
+export type Grounded =
+  | Standing & { state: 'pending', grounds: Review }
+  | Standing & { state: 'reopenable', grounds?: undefined }
+  | Standing & { state: 'stalled' | 'uncertain', grounds: Unfinished }
+  | Standing & { state: 'executed', grounds: Run }
 
 export async function openSession(dsh: Dsh, sessionId: string): Promise<Session> {
   const session = await dsh.open(sessionId)
@@ -46,54 +47,43 @@ export function isOutdated(subject: Subject, receipt: Unfinished): boolean {
   return wordsDigest(currentWords(subject)) !== receipt.order.words
 }
 
-export async function positionOf(receipts: Receipts, subject: Subject): Promise<Position> {
+export async function standingOf(receipts: Receipts, subject: Subject): Promise<Grounded> {
   const { session, plan } = subject
   const review = await session.review()
   const entries = session.entries()
   if (entries.findLast(entry => entry.type === 'plan')?.seq !== plan.seq) throw new Refusal('plan-changed')
-  if (review) return { state: 'pending', review }
+  if (review) return { state: 'pending', grounds: review }
 
   const run = provenRun(entries, plan, session.running())
-  if (run) return { state: 'executed', run }
+  if (run) return { state: 'executed', sessionId: run.sessionId, grounds: run }
   const receipt = receipts.for(plan)
-  if (receipt?.state === 'done') return { state: 'executed', run: { sessionId: receipt.targetId, request: receipt.request } }
+  if (receipt?.state === 'done') return { state: 'executed', sessionId: receipt.targetId, grounds: { sessionId: receipt.targetId, request: receipt.request } }
+  // Still `starting` with nothing under way means that the outcome could not be recorded.
+  if (receipt && receipt.state !== 'stalled') return { state: 'uncertain', sessionId: receipt.targetId, grounds: receipt }
   // Only a message known to be undelivered may give way to a new one.
-  if (receipt && !(receipt.state === 'stalled' && isOutdated(subject, receipt))) return { state: 'unfinished', receipt }
-  return { state: 'reopenable' }
+  if (!receipt || isOutdated(subject, receipt)) return { state: 'reopenable', turnRunning: session.running() }
+  return { state: 'stalled', failure: { ...receipt.failure ?? { code: 'interrupted' }, retryable: true }, grounds: receipt }
 }
 
-export function standingOf(position: Position, session: Session): Standing {
-  switch (position.state) {
-    case 'pending': return { state: 'pending' }
-    case 'reopenable': return { state: 'reopenable', turnRunning: session.running() }
-    case 'executed': return { state: 'executed', sessionId: position.run.sessionId }
-    case 'unfinished': {
-      const { state, targetId, failure = { code: 'interrupted' } } = position.receipt
-      // Still `starting` with nothing under way means that the outcome could not be recorded.
-      return state === 'stalled' ? { state, failure: { ...failure, retryable: true } } : { state: 'uncertain', sessionId: targetId }
-    }
-  }
+export function unfinishedIn(standing: Grounded): Unfinished | undefined {
+  return standing.state === 'stalled' || standing.state === 'uncertain' ? standing.grounds : undefined
 }
 
-/** The live review, or undefined for a plan that can run without one. Refuses in every other position. */
-export function authorize(position: Position, session: Session): Review | undefined {
-  switch (position.state) {
-    case 'pending': return position.review
-    case 'executed': throw new Refusal('already-handled', { sessionId: position.run.sessionId })
-    case 'unfinished':
-      throw position.receipt.state === 'stalled'
-        ? new Refusal('handoff-unfinished', { retryable: true })
-        : new Refusal('delivery-uncertain', { sessionId: position.receipt.targetId, retryable: true })
+/** The live review, or undefined for a plan that can run without one. Refuses in every other standing. */
+export function authorize(standing: Grounded): Review | undefined {
+  switch (standing.state) {
+    case 'pending': return standing.grounds
+    case 'executed': throw new Refusal('already-handled', { sessionId: standing.sessionId })
+    case 'stalled': throw new Refusal('handoff-unfinished', { retryable: true })
+    case 'uncertain': throw new Refusal('delivery-uncertain', { sessionId: standing.sessionId, retryable: true })
     case 'reopenable':
-      if (session.running()) throw new Refusal('turn-running')
+      if (standing.turnRunning) throw new Refusal('turn-running')
       return undefined
   }
 }
 
 /** What to tell a request whose review someone else answered first. */
 export async function lostRace(receipts: Receipts, subject: Subject): Promise<Refusal> {
-  const position = await positionOf(receipts, subject)
-  return position.state === 'executed'
-    ? new Refusal('already-handled', { sessionId: position.run.sessionId })
-    : new Refusal('review-closed')
+  const standing = await standingOf(receipts, subject)
+  return standing.state === 'executed' ? new Refusal('already-handled', { sessionId: standing.sessionId }) : new Refusal('review-closed')
 }

@@ -1,9 +1,9 @@
 /** Looks in a hand-off's target to learn how far the hand-off got. */
 import type { Dsh, Session } from '../dsh/port.ts'
 import { holdsDelivery } from '../plan/review.ts'
-import { failureOf } from '../refusal.ts'
+import { failureOf } from '../contract/refusal.ts'
 import { withdrawDelivery } from './in-place.ts'
-import type { Unfinished } from './receipts.ts'
+import type { Unfinished } from '../storage/receipts.ts'
 
 export type Finding =
   /** The message is in the target's log on disk. */

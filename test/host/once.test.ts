@@ -4,7 +4,7 @@ import { expect, test, vi } from 'vitest'
 import { execute, retry } from '../../host/execution/execute.ts'
 import { recover } from '../../host/execution/recovery.ts'
 import { latestSubject } from '../../host/execution/standing.ts'
-import { planStatus } from '../../host/status.ts'
+import { planStatus } from '../../host/api/status.ts'
 import { DEFAULT_PERMISSION, Disk, SimulatedHost } from './simulated-host.ts'
 
 // Real disk access would make the order of events depend on the machine instead of the seed.

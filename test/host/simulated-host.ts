@@ -1,8 +1,8 @@
 // A DSH in memory whose every wait is a point where the scheduler may run something else, fail, or crash the host.
 import { tmpdir } from 'node:os'
 import { Operations } from '../../host/execution/operations.ts'
-import { Receipts } from '../../host/execution/receipts.ts'
-import { Preferences } from '../../host/preferences.ts'
+import { Receipts } from '../../host/storage/receipts.ts'
+import { Preferences } from '../../host/storage/preferences.ts'
 
 export const DEFAULT_PERMISSION = { id: 'narrow', sandbox: 'workspace-write', approval: 'ask' }
 export const WIDE_PERMISSION = { id: 'wide', sandbox: 'danger-full-access', approval: 'never' }
@@ -55,7 +55,7 @@ export class SimulatedHost {
       operations: new Operations(),
       preferences: new Preferences({ settings: memoryTable(), choices: memoryTable() }, dsh.warn),
       receipts: new Receipts(memoryTable(disk.receipts, () => this.wait()), dsh.warn),
-      compaction: { instant: () => this.wait().then(() => ({ before: 2, after: 1 })) },
+      compactor: { planInstant: () => ({ before: 2, after: 1, writes: [{}] }) },
     }
   }
 
@@ -192,6 +192,8 @@ class SimulatedSession {
   stop = () => { this.#stopping = this.#running }
   queued = () => [...this.state.queue]
   withdraw = (id) => { this.state.queue = this.state.queue.filter(message => message.id !== id) }
+  history = () => ({})
+  write = () => {}
   inject = () => {}
   addCard = text => this.log({ type: 'card', text })
   rename = () => this.#host.wait()

@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs'
 import { describe, expect, test, vi } from 'vitest'
 import { DEFAULT_SETTINGS, readCard } from '../../host/contract.ts'
-import { initialChoices } from '../../host/dialog.ts'
-import { Receipts } from '../../host/execution/receipts.ts'
-import { Preferences } from '../../host/preferences.ts'
+import { initialChoices } from '../../host/api/dialog.ts'
+import { Receipts } from '../../host/storage/receipts.ts'
+import { Preferences } from '../../host/storage/preferences.ts'
 import { memoryTable } from './simulated-host.ts'
 
 /** What release 0.1.0 wrote. It must open in every later release: add a file for a new format, never edit this one. */

@@ -1,7 +1,10 @@
+/** What DSH lists: models, presets and sessions. */
 import type { Context } from '@deepseek-ai/cordis'
-import type { Catalog, Model, Preset } from '../../contract.ts'
-import { failureOf } from '../../refusal.ts'
-import { find, need } from './shapes.ts'
+import type { Catalog, Model, Preset, SessionPage } from '../../contract.ts'
+import { failureOf } from '../../contract/refusal.ts'
+import { find, need } from './services.ts'
+
+const SESSIONS_PER_PAGE = 30
 
 export async function catalogIn(ctx: Context): Promise<Catalog> {
   const llm = need(ctx, 'llm')
@@ -34,4 +37,14 @@ export async function presetsIn(ctx: Context): Promise<Preset[]> {
   return presets.map(({ id, name = id, description = '', trust, broken = null }) => (
     { id, name, description, builtIn: trust !== 'user', broken }
   ))
+}
+
+export async function sessionsIn(ctx: Context, offset: number): Promise<SessionPage> {
+  const query = need(ctx, 'sessionQuery')
+  const all = (await query.listSessions()).filter(({ header }) => header.origin !== 'subagent')
+  const end = offset + SESSIONS_PER_PAGE
+  const ids = all.slice(offset, end).map(({ header }) => header.id)
+  // A log that cannot be read is listed without a title; previewing it says why.
+  const titles = await query.readTitleSnapshots(ids)
+  return { sessions: ids.map((id, index) => ({ id, title: titles[index]?.value?.title?.title ?? null })), next: end < all.length ? end : null }
 }

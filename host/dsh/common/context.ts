@@ -1,10 +1,11 @@
 /** The model's context: where the plan lies in it, what it costs, and DSH's summary of it. */
 import type { Context } from '@deepseek-ai/cordis'
-import { failureOf, Refusal } from '../../refusal.ts'
+import { failureOf, Refusal } from '../../contract/refusal.ts'
 import type { ContextSize, PlanEntry, Session } from '../port.ts'
 import type { Line } from './line.ts'
 import { PLAN_TOOL, planIn } from './log.ts'
-import { type Agent, find, type LogEvent, type Message, need, on } from './shapes.ts'
+import { find, need, on } from './services.ts'
+import type { Agent, LogEvent, Message } from './shapes.ts'
 
 export const GUIDANCE_SECTION = 'great-plan:guidance'
 const PLAN_MODE_SECTIONS = new Set(['plan:policy', GUIDANCE_SECTION])

@@ -1,9 +1,6 @@
 import { AsyncLocalStorage } from 'node:async_hooks'
 import type { Context } from '@deepseek-ai/cordis'
-
-interface DefaultModel {
-  saveSelection(this: unknown, selection: unknown): Promise<void>
-}
+import { wrapMethod } from './wrap.ts'
 
 /**
  * DSH's `selectModel` also saves the choice as the user's default. Saving the old one back would leave a gap for a
@@ -12,16 +9,8 @@ interface DefaultModel {
 export function shieldDefaultModel(ctx: Context): <T>(work: () => Promise<T>) => Promise<T> {
   const shielded = new AsyncLocalStorage<true>()
   ctx.inject(['agentDefaultModel'], (scope) => {
-    const prototype = Object.getPrototypeOf(scope.get('agentDefaultModel')) as DefaultModel
-    const { saveSelection } = prototype
-    scope.effect(() => {
-      prototype.saveSelection = function (selection) {
-        return shielded.getStore() ? Promise.resolve() : saveSelection.call(this, selection)
-      }
-      return () => {
-        prototype.saveSelection = saveSelection
-      }
-    })
+    const prototype: object = Object.getPrototypeOf(scope.get('agentDefaultModel'))
+    wrapMethod(scope, prototype, 'saveSelection', proceed => (shielded.getStore() ? Promise.resolve() : proceed()))
   })
   return work => shielded.run(true, work)
 }

@@ -1,42 +1,59 @@
 /** The port, built from one host line's particulars and what both lines share. */
 import type { Context } from '@deepseek-ai/cordis'
-import type { Feature } from '../../contract.ts'
+import type { Feature, Unavailable } from '../../contract.ts'
 import type { Dsh, Session } from '../port.ts'
-import { catalogIn, presetsIn } from './catalog.ts'
+import { hookAutomatic } from './automatic.ts'
+import { catalogIn, presetsIn, sessionsIn } from './catalog.ts'
 import { countTokens, GUIDANCE_SECTION, holdsPlan } from './context.ts'
+import { sessionHistory, storedHistory } from './history.ts'
 import type { Line } from './line.ts'
 import { defaultPermissionIn, permissionsIn } from './permissions.ts'
 import { createSession } from './session.ts'
-import { type Agent, type DshServices, find, type Message, need, on } from './shapes.ts'
+import { lacks, need, on } from './services.ts'
+import type { Agent, Message } from './shapes.ts'
+import { loadStockPruner } from './trim.ts'
 
-const NEEDS: [Feature, keyof DshServices][] = [
+const NEEDS: [Feature, string][] = [
   ['goal', 'goals'],
   ['permissions', 'permissionPresets'],
   ['images', 'attachments'],
   ['estimates', 'tokenMeter'],
   ['guidance', 'systemPrompt'],
   ['commands', 'commands'],
+  ['instant', 'tokenMeter.estimateMessage'],
+  // Without recall, what Instant hides could not be read back.
+  ['instant', 'tools.register'],
+  ['automatic', 'tokenMeter.estimateMessage'],
+  ['recall', 'tools.register'],
 ]
 
-export function createDsh(ctx: Context, line: Line): Dsh {
+export async function createDsh(ctx: Context, line: Line): Promise<Dsh> {
+  const stockPruner = await loadStockPruner()
+  const refused: Unavailable[] = []
+  const warn = (message: string): void => ctx.logger.warn(`great-plan: ${message}`)
   // Only a cache of the log as read so far. DSH keeps idle agents live, so it must not last as long as they do.
   const sessions = new WeakMap<Agent, WeakRef<Session>>()
   const sessionOf = (agent: Agent): Session => {
     const cached = sessions.get(agent)?.deref()
     if (cached) return cached
-    const session = createSession(ctx, line, agent)
+    const session = createSession(ctx, line, agent, stockPruner)
     sessions.set(agent, new WeakRef(session))
     return session
   }
 
   return {
     line: line.name,
-    unavailable: () => NEEDS.flatMap(([feature, service]) => (find(ctx, service) ? [] : [{ feature, missing: service }])),
+    unavailable: () => [...NEEDS.flatMap(([feature, missing]) => (lacks(ctx, missing) ? [{ feature, missing }] : [])), ...refused],
     async open(sessionId) {
       const agent = await line.resolveAgent(sessionId)
       return agent && sessionOf(agent)
     },
     create: async request => sessionOf(await line.createAgent(request)),
+    async history(sessionId) {
+      const agent = need(ctx, 'agents').get(sessionId)
+      return agent ? sessionOf(agent).history() : storedHistory(ctx, line, sessionId, stockPruner)
+    },
+    sessions: offset => sessionsIn(ctx, offset),
     catalog: () => catalogIn(ctx),
     presets: () => presetsIn(ctx),
     permissions: () => permissionsIn(ctx),
@@ -58,6 +75,25 @@ export function createDsh(ctx: Context, line: Line): Dsh {
         },
       }))
     },
+    addTool({ run, ...schema }, features) {
+      ctx.inject(['tools'], (scope) => {
+        try {
+          need(scope, 'tools').register({
+            ...schema,
+            output: { schema: { type: 'string' }, render: (_args: unknown, text: string) => [{ type: 'text', text }] },
+            isConcurrencySafe: () => true,
+            async execute(args: unknown, { agent }: { agent?: Agent }) {
+              if (!agent) throw new Error(`${schema.name} works only inside a session.`)
+              return run(args, sessionOf(agent))
+            },
+          })
+        } catch (error) {
+          refused.push(...features.map(feature => ({ feature, missing: `tools.register(${schema.name})` })))
+          warn(`${schema.name} could not be registered: ${String(error)}`)
+        }
+      })
+    },
+    hookAutomatic: hooks => hookAutomatic(ctx, hooks, (session, pruner) => sessionHistory(ctx, line, session, () => pruner), warn),
     addGuidance(text) {
       ctx.inject(['systemPrompt'], scope => void need(scope, 'systemPrompt').section({
         name: GUIDANCE_SECTION,
@@ -82,6 +118,6 @@ export function createDsh(ctx: Context, line: Line): Dsh {
         return action
       })
     },
-    warn: message => ctx.logger.warn(`great-plan: ${message}`),
+    warn,
   }
 }

@@ -1,8 +1,9 @@
 import type { Context } from '@deepseek-ai/cordis'
-import { Refusal } from '../../refusal.ts'
+import { Refusal } from '../../contract/refusal.ts'
 import type { Line } from './line.ts'
 import { newMessage } from './messages.ts'
-import { type Agent, on } from './shapes.ts'
+import { on } from './services.ts'
+import type { Agent } from './shapes.ts'
 
 /** DSH compacts a chosen range only inside a turn, and ends a turn without a request if its first step has no message. */
 export async function inEmptyTurn<T>(

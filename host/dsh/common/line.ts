@@ -1,17 +1,17 @@
 import type { Dsh, PlanEntry, Session } from '../port.ts'
-import type { Agent, Assembly, DshSession, LogEvent, Message } from './shapes.ts'
-
-export interface ToolResult {
-  callId: string
-  isError: boolean
-  text: string
-}
+import type { Agent, Assembly, Block, DshSession, LogEvent, Message } from './shapes.ts'
 
 export interface Dialect {
   /** The events with a seq of at least `from`. */
   events(session: DshSession, from?: number): readonly LogEvent[]
-  /** Reads the message of a `tool/result` event. */
-  toolResult(message: Message): ToolResult
+  /** Looks up, by seq, the events logged so far. */
+  reader(session: DshSession): (seq: number) => LogEvent | undefined
+  /** Reads the message of a `tool/result` event. A `sealed` result must not be rewritten. */
+  resultOf(message: Message): { content: readonly Block[], isError?: boolean, sealed?: boolean }
+  /** The same result message, saying something else. */
+  withResult(message: Pick<Message, 'content'>, content: readonly Block[]): Pick<Message, 'content'>
+  /** The `surfaceOp` that replaces these messages. */
+  replace(firstSeq: number, lastSeq: number): object
   /** The type of the event that settles a call made inside a code run. With `-start`, the one that opens it. */
   nestedCall: string
   /** What the model is told of an attached file: its name, and where to read it. Absent if files cannot be attached. */

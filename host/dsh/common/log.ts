@@ -2,7 +2,7 @@
 import * as v from 'valibot'
 import { COMMANDS } from '../../contract.ts'
 import type { Entry } from '../port.ts'
-import type { Dialect, ToolResult } from './line.ts'
+import type { Dialect } from './line.ts'
 import { isFromUser, readUserMessage, textOf } from './messages.ts'
 import type { Block, DshSession, LogEvent, Message } from './shapes.ts'
 
@@ -88,12 +88,12 @@ export class LogReader {
         return this.#readCall(seq, { ...data as Call, rootCallId: (data as Call).callId })
       case `${this.#dialect.nestedCall}-start`:
         return this.#readCall(seq, { ...data as NestedCall, callId: (data as NestedCall).subCallId })
-      case 'tool/result':
-        return this.#awaitsResult() ? this.#readResult(seq, this.#dialect.toolResult((data as { message: Message }).message)) : undefined
-      case this.#dialect.nestedCall: {
-        const { subCallId, isError, content } = data as NestedCall
-        return this.#readResult(seq, { callId: subCallId, isError, text: textOf(content) })
+      case 'tool/result': {
+        const { message } = data as { message: Message }
+        return this.#readResult(seq, message.source.callId!, this.#dialect.resultOf(message))
       }
+      case this.#dialect.nestedCall:
+        return this.#readResult(seq, (data as NestedCall).subCallId, data as NestedCall)
       case 'command/run': {
         const { name, commandId } = data as { name: string, commandId: string }
         if (name === COMMANDS.link) this.#cardCommandId = commandId
@@ -116,10 +116,6 @@ export class LogReader {
     return { type: 'answers', seq, answers: answersIn(parsed.success ? parsed.output.questions : [], text) }
   }
 
-  #awaitsResult(): boolean {
-    return this.#reviewCallId !== undefined || this.#questions.size > 0
-  }
-
   #readCall(seq: number, { callId, rootCallId, name, arguments: callArguments }: Call): Entry | undefined {
     if (name === QUESTION_TOOL) {
       const parsed = v.safeParse(questionArguments, callArguments)
@@ -131,16 +127,18 @@ export class LogReader {
     return { type: 'plan', seq, callId, rootCallId, plan }
   }
 
-  #readResult(seq: number, { callId, isError, text }: ToolResult): Entry | undefined {
-    if (callId === this.#reviewCallId) {
+  #readResult(seq: number, callId: string, { content, isError }: ReturnType<Dialect['resultOf']>): Entry | undefined {
+    const questions = this.#questions.get(callId)
+    if (!questions && callId !== this.#reviewCallId) return undefined
+    const text = textOf(content)
+    if (!questions) {
       this.#reviewCallId = undefined
       const feedbackAt = isError ? text.indexOf(FEEDBACK) : -1
       const feedback = feedbackAt < 0 ? '' : text.slice(feedbackAt + FEEDBACK.length)
       return { type: 'verdict', seq, approved: !isError && text.startsWith(APPROVED), feedback }
     }
-    const questions = this.#questions.get(callId)
     this.#questions.delete(callId)
-    return questions && !isError && !v.is(unanswered, text) ? { type: 'answers', seq, answers: answersIn(questions, text) } : undefined
+    return !isError && !v.is(unanswered, text) ? { type: 'answers', seq, answers: answersIn(questions, text) } : undefined
   }
 }
 

@@ -1,8 +1,9 @@
 import type { Context } from '@deepseek-ai/cordis'
 import type { Permission } from '../../contract.ts'
-import { Refusal } from '../../refusal.ts'
+import { Refusal } from '../../contract/refusal.ts'
 import type { Line } from './line.ts'
-import { type Agent, find, need } from './shapes.ts'
+import { find, need } from './services.ts'
+import type { Agent } from './shapes.ts'
 
 export function permissionsIn(ctx: Context): Permission[] {
   return find(ctx, 'permissionPresets')?.names.map(id => named(ctx, id)) ?? []

@@ -5,11 +5,14 @@ import { COMMANDS } from '../../contract.ts'
 import type { Session } from '../port.ts'
 import { contextSize, holdsPlan, startingTokens, summarizeBefore } from './context.ts'
 import { inEmptyTurn } from './empty-turn.ts'
+import { sessionHistory } from './history.ts'
 import type { Line, SharedSession } from './line.ts'
 import { LogReader } from './log.ts'
 import { holdsImage, isFromUser, newMessage, readUserMessage } from './messages.ts'
 import { permissionOf, setPermissionOf } from './permissions.ts'
-import { type Agent, type Block, find, type ImageRef, type Message, need, on } from './shapes.ts'
+import { find, need, on, unwrap } from './services.ts'
+import type { Agent, Block, ImageRef, Message } from './shapes.ts'
+import type { Pruner } from './trim.ts'
 
 /** Frozen, because Node adds a stack to an abort reason, and DSH then fails to log the end of the turn. */
 const STOPPED_BY_USER = Object.freeze({ kind: 'user' } as const)
@@ -17,12 +20,13 @@ const STOPPED_BY_USER = Object.freeze({ kind: 'user' } as const)
 /** DSH's limit for the one-line summary of a notice. */
 const SUMMARY_LENGTH = 120
 
-export function createSession(ctx: Context, line: Line, agent: Agent): Session {
+export function createSession(ctx: Context, line: Line, agent: Agent, stockPruner: Pruner | Error): Session {
   const { session, inbox } = agent
   const log = new LogReader(session, line)
   const waiting = (): Message[] => [...inbox.nextStep, ...inbox.nextTurn]
 
   const shared: SharedSession = {
+    ...sessionHistory(ctx, line, session, () => unwrap(find(ctx, 'toolResultPruner', agent)) ?? stockPruner),
     id: agent.id,
     running: () => agent.status === 'running',
     entries: () => log.entries(),

@@ -1,6 +1,5 @@
 /** The slices of DSH's own objects that both host lines share. */
 import type { Context } from '@deepseek-ai/cordis'
-import { Refusal } from '../../refusal.ts'
 
 export interface ImageRef {
   attachmentId: string
@@ -13,11 +12,12 @@ export type Block =
   | { type: 'image', attachment: ImageRef }
   | { type: 'file', attachment: unknown }
   | { type: 'tool-call', id: string, name: string, arguments: string }
-  | { type: 'tool-result', content: Block[], isError?: boolean }
+  | { type: 'tool-result', content: readonly Block[], isError?: boolean }
 
 export interface Message {
   id: string
   role: string
+  isError?: boolean
   content: readonly Block[]
   source: { kind: string, rpcId?: string, callId?: string, form?: string }
 }
@@ -27,16 +27,19 @@ export interface LogEvent {
   seq: number
   data: unknown
   surfaceOp?: unknown
+  sourceEventSeqs?: readonly number[]
 }
 
 export interface DshSession {
   id: string
-  header: { version: number, cwd: string }
+  header: { version: number, cwd: string, origin?: string }
   /** The seq of the next event. */
   seq: number
   surface: { nodes: readonly number[], replaceGeneration: number }
   deriveMessages(): readonly Message[]
-  append(type: string, data: unknown, options?: { surfaceOp: 'append' }): unknown
+  /** Null for a message that is not sent. */
+  deriveEventMessage(event: LogEvent): Message | null
+  append(type: string, data: unknown, placement?: Pick<LogEvent, 'surfaceOp' | 'sourceEventSeqs'>): unknown
 }
 
 export interface Agent {
@@ -89,88 +92,4 @@ export interface CommandInvocation {
   agent: Agent
   rawInput: string
   signal: AbortSignal
-}
-
-export interface DshServices {
-  agents: { get(id: string): Agent | undefined, withInitiator<T>(agent: Agent, work: () => T): T }
-  sessions: { flush(session: DshSession): Promise<boolean> }
-  llm: {
-    listProviders(): { id: string, name: string }[]
-    listModels(provider: string): Promise<{ id: string, name: string }[]>
-    resolveModelInfo(provider: string, model: string): Promise<ModelInfo>
-  }
-  agentPresets: {
-    list(): Promise<{ id: string, name?: string, description?: string, trust?: string, broken?: string }[]>
-    composedPreset(agentCtx: Context): string | undefined
-    serviceFor(agent: Agent, name: string): unknown
-    standingKeyFor(id: string): Promise<object>
-  }
-  workspaceRegistry: { list(): { id: string, path: string, sessionIds: readonly string[] }[] }
-  tools: { get(name: string, scope: object): unknown }
-  planMode: { get(agent: Agent): { active: boolean, pending?: boolean }, set(agent: Agent, active: boolean): unknown }
-  permissionPresets: {
-    names: readonly string[]
-    defaultPreset: string
-    resolve(name: string): { sandbox: string, approval: string }
-    current(from: unknown): string
-    set(session: DshSession, name: string): void
-  }
-  goals: {
-    get(agent: Agent): GoalRef | undefined
-    create(agent: Agent, request: { objective: string }): GoalRef
-    pause(agent: Agent, goal: GoalRef): unknown
-  }
-  attachments: { readImage(ref: unknown): Promise<{ ref: ImageRef, data: Uint8Array }> }
-  tokenMeter: {
-    measure(session: DshSession): { totalTokens: number, nodes: readonly { seq: number, tokens: number }[] }
-    estimateMessage(message: Pick<Message, 'content'>): number
-  }
-  compaction: {
-    config?: { maxTokens?: number }
-    compactRegion(start: number, end: number, agent: Agent, signal: AbortSignal): Promise<unknown>
-  }
-  systemPrompt: {
-    section(section: { name: string, order: number, text(context: { agent?: Agent }): string }): unknown
-    assemble(context: { agent?: Agent, scope: object }): Promise<Assembly>
-  }
-  commands: {
-    register(command: {
-      name: string
-      description: string
-      input?: { hint: string }
-      handler(invocation: CommandInvocation): Promise<{ kind: 'success' | 'error', text: string }>
-    }): unknown
-  }
-  storageDomain: { open(spec: unknown): Promise<{ table(name: string): unknown, close(): Promise<void> }> }
-}
-
-export type PreStepDecision = { kind: 'reject' } | { kind: 'enter', messages: readonly Message[] }
-
-interface DshEvents {
-  'session/event'(session: DshSession, event: LogEvent): void
-  'agent/status'(change: { agent: Agent }): void
-  'agent/pre-step'(
-    step: { agent: Agent, messages: readonly Message[], signal: AbortSignal },
-    next: () => Promise<PreStepDecision>,
-  ): Promise<PreStepDecision>
-  'agent/request-error'(failure: { agent: Agent }, next: () => Promise<{ kind: string } | undefined>): Promise<unknown>
-  'user-questions/request'(request: QuestionRequest, next: () => Promise<unknown>): Promise<unknown>
-  'tools/post-execute'(call: { name: string, agent?: Agent }, result: unknown, next: () => Promise<unknown>): Promise<unknown>
-}
-
-/** Listens ahead of DSH's own listeners, so that in a waterfall ours also has the last word. */
-export function on<E extends keyof DshEvents>(ctx: Context, event: E, listener: DshEvents[E]): () => void {
-  return (ctx as unknown as { on(event: E, listener: DshEvents[E], options: object): () => void }).on(event, listener, { prepend: true })
-}
-
-/** With an agent, its preset's own instance comes first: presets isolate plan mode and compaction from the host. */
-export function find<K extends keyof DshServices>(ctx: Context, name: K, agent?: Agent): DshServices[K] | undefined {
-  const own = agent && find(ctx, 'agentPresets')?.serviceFor(agent, name)
-  return (own ?? ctx.get(name)) as DshServices[K] | undefined
-}
-
-export function need<K extends keyof DshServices>(ctx: Context, name: K, agent?: Agent): DshServices[K] {
-  const service = find(ctx, name, agent)
-  if (!service) throw new Refusal('unsupported-host', { detail: name })
-  return service
 }

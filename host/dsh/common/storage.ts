@@ -1,8 +1,8 @@
 import type { Context } from '@deepseek-ai/cordis'
 import type { Unavailable } from '../../contract.ts'
-import { failureOf } from '../../refusal.ts'
+import { failureOf } from '../../contract/refusal.ts'
 import type { Table, Tables } from '../port.ts'
-import { need } from './shapes.ts'
+import { need } from './services.ts'
 
 export interface Storage {
   tables: Tables

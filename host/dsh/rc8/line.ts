@@ -2,9 +2,9 @@
 import type { Context } from '@deepseek-ai/cordis'
 import { shieldDefaultModel } from '../common/default-model.ts'
 import type { Line } from '../common/line.ts'
-import { textOf } from '../common/messages.ts'
 import { toChoice, toSelection } from '../common/selection.ts'
-import { type Agent, type Block, type DshSession, find, type LogEvent, type Message, need } from '../common/shapes.ts'
+import { find, need } from '../common/services.ts'
+import type { Agent, Block, DshSession, LogEvent, Message } from '../common/shapes.ts'
 import { ask, valueOf } from './api.ts'
 import { watchReviews } from './reviews.ts'
 
@@ -26,10 +26,14 @@ export function rc8(ctx: Context): Line {
     source: { kind: 'plugin', plugin: 'great-plan' } as Message['source'],
     nestedCall: 'tool/code-dispatch',
     events: (session, from = 0) => (from === 0 ? eventsOf(session) : eventsOf(session).slice(from)),
-    toolResult({ source, content }) {
-      const result = content[0] as Extract<Block, { type: 'tool-result' }>
-      return { callId: source.callId ?? '', isError: result.isError === true, text: textOf(result.content) }
+    reader(session) {
+      // Every read of `events` after an append copies the log, so take it once.
+      const events = eventsOf(session)
+      return seq => events[seq]
     },
+    resultOf: ({ content }) => content[0] as Extract<Block, { type: 'tool-result' }>,
+    withResult: (message, content) => ({ ...message, content: [{ ...message.content[0], type: 'tool-result', content }] }),
+    replace: (start, end) => ({ op: 'replace', start, end }),
     permissionName: agent => need(ctx, 'permissionPresets').current(eventsOf(agent.session)),
     directory: agent => agent.session.header.cwd,
     async startingPrompt(agent, preset) {
@@ -40,7 +44,7 @@ export function rc8(ctx: Context): Line {
 
     async resolveAgent(sessionId) {
       const live = liveAgent(sessionId)
-      if (live) return 'origin' in live.session.header && live.session.header.origin === 'subagent' ? undefined : live
+      if (live) return live.session.header.origin === 'subagent' ? undefined : live
       // The one call that revives a cold session and changes nothing. `agent-busy` means that it is a subagent's.
       const revived = await ask(ctx, 'models', { sessionId })
       if (!revived.ok && ['session-not-found', 'agent-busy'].includes(revived.error.code)) return undefined

@@ -3,7 +3,7 @@ import { randomUUID } from 'node:crypto'
 import type { Context } from '@deepseek-ai/cordis'
 import type { SharedSession } from '../common/line.ts'
 import { PLAN_TOOL } from '../common/log.ts'
-import { on } from '../common/shapes.ts'
+import { on } from '../common/services.ts'
 import { type Review, REVIEW_WAIT_MS } from '../port.ts'
 import { apiOf, type Result } from './api.ts'
 

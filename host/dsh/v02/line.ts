@@ -1,12 +1,12 @@
-/** DSH 0.2.x. Written from its source; docs/compatibility.md says what that leaves unconfirmed. */
+/** DSH 0.2.x. */
 import type { Context } from '@deepseek-ai/cordis'
-import { Refusal } from '../../refusal.ts'
+import { Refusal } from '../../contract/refusal.ts'
 import type { Line } from '../common/line.ts'
-import { textOf } from '../common/messages.ts'
-import { type Agent, find, need } from '../common/shapes.ts'
+import { find, need } from '../common/services.ts'
+import type { Agent } from '../common/shapes.ts'
 import { modelsOf } from './models.ts'
 import { watchReviews } from './reviews.ts'
-import { controllerOf, eventsOf, type FileReader, type PresetScopes, type ToolMessage, type WorkingDirectory } from './shapes.ts'
+import { controllerOf, eventsOf, type FileReader, type Log, type PresetScopes, type WorkingDirectory } from './shapes.ts'
 
 export const V02_NEEDS = [
   'sessionController.resolveAgent',
@@ -51,10 +51,11 @@ export function v02(ctx: Context): Line {
     source: { kind: 'great-plan' },
     nestedCall: 'tool/ptc-dispatch',
     events: eventsOf,
-    toolResult(message) {
-      const { toolCallId, isError = false, content } = message as ToolMessage
-      return { callId: toolCallId, isError, text: textOf(content) }
-    },
+    reader: session => seq => (session as Log).eventAt(seq),
+    // A log does not load if a fork's stand-in for a result was rewritten twice, or into more than one block.
+    resultOf: ({ id, content, isError }) => ({ content, isError, sealed: id?.startsWith('forked-tool-result-') }),
+    withResult: (message, content) => ({ ...message, content }),
+    replace: (startSeq, endSeq) => ({ op: 'replace', startSeq, endSeq }),
     fileText: file => (ctx.get('llm') as FileReader).fileRequestText(file),
     permissionName: agent => need(ctx, 'permissionPresets').current(agent.session),
     reviewedPermission: 'auto',

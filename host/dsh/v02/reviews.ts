@@ -1,8 +1,9 @@
 /** Finds and answers the native review. 0.2.x asks through a waterfall, in which we sit ahead of the browsers. */
 import type { Context } from '@deepseek-ai/cordis'
-import { Refusal } from '../../refusal.ts'
+import { Refusal } from '../../contract/refusal.ts'
 import type { SharedSession } from '../common/line.ts'
-import { type Agent, on, type QuestionRequest } from '../common/shapes.ts'
+import { on } from '../common/services.ts'
+import type { Agent, QuestionRequest } from '../common/shapes.ts'
 import { type Review, REVIEW_WAIT_MS } from '../port.ts'
 
 interface Asked {

@@ -1,6 +1,6 @@
 /** The slices of DSH's own objects that only 0.2.x has. */
 import type { Context } from '@deepseek-ai/cordis'
-import type { Agent, DshSession, LogEvent, Message, Selection } from '../common/shapes.ts'
+import type { Agent, DshSession, LogEvent, Selection } from '../common/shapes.ts'
 
 interface SessionController {
   resolveAgent(sessionId: string): Promise<{ agent: Agent } | { error: Error & { code: string } }>
@@ -9,9 +9,9 @@ interface SessionController {
   selectModel(request: { sessionId: string } & Selection): Promise<unknown>
 }
 
-export interface ToolMessage extends Message {
-  toolCallId: string
-  isError?: boolean
+export interface Log extends DshSession {
+  eventAt(seq: number): LogEvent | undefined
+  snapshotEvents(from?: number): readonly LogEvent[]
 }
 
 export interface FileReader {
@@ -32,5 +32,5 @@ export function controllerOf(ctx: Context): SessionController {
 }
 
 export function eventsOf(session: DshSession, from?: number): readonly LogEvent[] {
-  return (session as DshSession & { snapshotEvents(from?: number): readonly LogEvent[] }).snapshotEvents(from)
+  return (session as Log).snapshotEvents(from)
 }

@@ -5,9 +5,14 @@
  */
 import assert from 'node:assert/strict'
 import { Context } from '@deepseek-ai/cordis'
-import { startCompaction } from '../../../host/compaction/index.ts'
+import { compactionHandlers } from '../../../host/api/compaction.ts'
+import { recallTool } from '../../../host/compaction/recall.ts'
 import { createRegistry } from '../../../host/compaction/registry.ts'
-import { connectCompaction, provideMethods } from '../../../host/dsh/compaction/index.ts'
+import { createDsh } from '../../../host/dsh/common/dsh.ts'
+import { rc8 } from '../../../host/dsh/rc8/line.ts'
+import { v02 } from '../../../host/dsh/v02/line.ts'
+import { createServices } from '../../../host/execution/services.ts'
+import { memoryTable } from '../simulated-host.ts'
 
 export const LINES = ['rc8', 'v02'] as const
 export const PLAN_CALL = 'the-plan'
@@ -22,6 +27,7 @@ const meter = { estimateMessage: message => price(message.content) + 4 }
 export class Session {
   log: any[] = []
   surface = { nodes: [] as number[] }
+  header = { version: 4, cwd: '/project' }
   turn = 0
   /** Whether DSH would open this log again. */
   loads = true
@@ -172,6 +178,7 @@ class Pruner {
 /** Always over its threshold. It reports the configuration that its summary would use. */
 function engineFor(line, pruner) {
   class Engine {
+    #summaries = 0
     config = Object.freeze({ thresholdRatio: 0.8, retainTokens: 500, compactionRetries: 1, modelPolicies: [{ model: 'm', thresholdRatio: 0.5 }] })
 
     async compactIfNeeded(agent) {
@@ -181,6 +188,7 @@ function engineFor(line, pruner) {
     }
 
     compactRegion() {
+      this.#summaries++
       return this.config
     }
   }
@@ -208,6 +216,7 @@ export async function startHost(line: typeof LINES[number] = 'rc8', { without = 
   const services = {
     agents: { get: id => id === 'live' ? agent : undefined },
     agentPresets: { serviceFor: (_agent, name) => ({ compaction: engine, toolResultPruner: pruner })[name] },
+    sessionController: { resolveAgent: async () => ({ agent }) },
     sessions: { flush: async () => true },
     sessionQuery: {
       async readSurface(id) {
@@ -222,22 +231,22 @@ export async function startHost(line: typeof LINES[number] = 'rc8', { without = 
   }
   for (const [name, service] of Object.entries(services)) if (!without.includes(name)) root.provide(name, service)
 
-  const table = {
-    get: key => records.get(key),
-    entries: () => records.entries(),
-    put: async (key, value) => void records.set(key, structuredClone(value)),
-    delete: async key => void records.delete(key),
-  }
+  const table = memoryTable(records)
   const warnings: string[] = []
-  let compaction!: ReturnType<typeof startCompaction>
-  const plugin = await root.plugin(ctx => {
+  let started
+  const plugin = await root.plugin(async (ctx) => {
     const registry = createRegistry()
-    provideMethods(ctx, registry)
-    compaction = startCompaction({ ...connectCompaction(ctx, line), warn: message => warnings.push(message) }, table, registry)
+    ctx.provide('compactionMethods', { register: registry.register })
+    const dsh = { ...await createDsh(ctx, { rc8, v02 }[line](ctx)), warn: message => warnings.push(message) }
+    started = createServices(dsh, new Proxy({ compaction: table }, { get: (tables, name) => tables[name] ?? memoryTable() }), registry)
+    dsh.addTool(recallTool, ['recall', 'instant'])
+    dsh.hookAutomatic(started.compactor)
   })
   await new Promise(resolve => setImmediate(resolve))
+  const { dsh, compactor } = started
+  const planInstant = async () => compactor.planInstant(await dsh.history('live'), PLAN_CALL)
 
-  const ask = (endpoint, request = {}) => compaction.handlers[`compaction.${endpoint}`](request)
+  const ask = (endpoint, request = {}) => compactionHandlers(started)[`compaction.${endpoint}`](request)
   const draft = async (steps = {}, rest: any = {}) => {
     const { settings } = await ask('settings')
     const chosen = Object.entries(steps).map(([id, options]) => ({ id, enabled: true, options }))
@@ -247,11 +256,15 @@ export async function startHost(line: typeof LINES[number] = 'rc8', { without = 
   const preStep = () => root.waterfall('agent/pre-step', { agent }, () => {})
 
   return {
-    root, session, agent, pruner, engine, compaction, table, records, warnings, ask, draft, preStep,
+    root, session, agent, pruner, engine, dsh, planInstant, table, records, warnings, ask, draft, preStep,
     register: method => root.get('compactionMethods').register(method),
     unload: () => plugin.dispose(),
     restore: args => tools.get('restore_context').execute(args, { agent }),
-    instant: () => compaction.instant('live', PLAN_CALL),
+    async instant() {
+      const { before, after, writes } = await planInstant()
+      if (writes.length > 0) (await dsh.open('live')).write(writes)
+      return { before, after }
+    },
     /** Enables just these steps, in this order, with these options. */
     async configure(steps, rest?) {
       const saved = await ask('save', { settings: await draft(steps, rest) })

@@ -116,7 +116,7 @@ describe.each(LINES)('random histories on %s', line => {
       play(session, later)
       const [before, tokens] = [session.context(), session.tokens()]
 
-      const estimate = await host.compaction.estimateInstant('live', PLAN_CALL)
+      const estimate = await host.planInstant().then(planned => ({ before: planned.before, after: planned.after }))
       expect(await host.instant()).toEqual(estimate)
       expect(tokens - session.tokens()).toBe(estimate.before - estimate.after)
       const tail = before.filter(message => message.seq >= plan.seq)

@@ -1,4 +1,5 @@
 import { describe, expect, it, vi } from 'vitest'
+import { hide } from '../../../host/execution/compact.ts'
 import { LINES, startHost, text } from './host.ts'
 
 describe('settings', () => {
@@ -109,11 +110,11 @@ describe.each(LINES)('the adapter for %s', line => {
   })
 
   it('starts on a host that lacks services, and says which', async () => {
-    const { compaction, instant } = await startHost(line, { without: ['tools'] })
-    expect(compaction.unavailable).toEqual([{ feature: 'instant', missing: 'tools.register' }, { feature: 'recall', missing: 'tools.register' }])
-    await expect(instant()).rejects.toMatchObject({ failure: { code: 'unsupported-host', detail: 'tools.register' } })
+    const { ask, dsh } = await startHost(line, { without: ['tools'] })
+    expect((await ask('settings')).unavailable).toEqual([{ feature: 'instant', missing: 'tools.register' }, { feature: 'recall', missing: 'tools.register' }])
+    await expect(hide({ dsh }, {})).rejects.toMatchObject({ failure: { code: 'unsupported-host', detail: 'tools.register' } })
     const bare = await startHost(line, { without: ['tools', 'agents', 'agentPresets', 'sessions', 'sessionQuery', 'tokenMeter'] })
-    expect(new Set(bare.compaction.unavailable.map(({ feature }) => feature))).toEqual(new Set(['instant', 'automatic', 'recall']))
+    expect(new Set((await bare.ask('settings')).unavailable.map(({ feature }) => feature))).toEqual(new Set(['instant', 'automatic', 'recall']))
   })
 })
 

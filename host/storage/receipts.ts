@@ -4,8 +4,8 @@ import { ERROR_CODES, LIMITS } from '../contract.ts'
 import { modelChoice, reviewRef } from '../contract/requests.ts'
 import type { Table } from '../dsh/port.ts'
 import type { Plan } from '../plan/review.ts'
-import { Records } from '../records.ts'
-import { Refusal } from '../refusal.ts'
+import { Records } from './records.ts'
+import { Refusal } from '../contract/refusal.ts'
 
 /** What the user approved: enough to start the executor without asking again. */
 const order = v.object({

@@ -1,13 +1,13 @@
 /** The slash commands. Each answers with a card that the browser words. */
 import { unescape } from 'node:querystring'
 import * as v from 'valibot'
-import { type Card, COMMANDS, type Execution, writeCard } from './contract.ts'
-import { planRequests } from './contract/requests.ts'
-import type { Command, Session } from './dsh/port.ts'
-import { compactOnly, execute, retry } from './execution/execute.ts'
-import type { Services } from './execution/services.ts'
-import { latestSubject, positionOf } from './execution/standing.ts'
-import { failureOf, Refusal } from './refusal.ts'
+import { type Card, COMMANDS, type Execution, writeCard } from '../contract.ts'
+import { planRequests } from '../contract/requests.ts'
+import type { Command, Session } from '../dsh/port.ts'
+import { compactOnly, execute, retry } from '../execution/execute.ts'
+import type { Services } from '../execution/services.ts'
+import { latestSubject, standingOf, unfinishedIn } from '../execution/standing.ts'
+import { failureOf, Refusal } from '../contract/refusal.ts'
 
 export function commandsOf(services: Services): Command[] {
   return [
@@ -55,7 +55,7 @@ function refuseArguments(input: string): void {
 /** With no arguments it only retries: a plan is never approved without being named. */
 async function executeNamed(services: Services, session: Session, input: string): Promise<Execution> {
   const subject = latestSubject(session)
-  const unfinished = async (): Promise<boolean> => (await positionOf(services.receipts, subject)).state === 'unfinished'
+  const unfinished = async (): Promise<boolean> => unfinishedIn(await standingOf(services.receipts, subject)) !== undefined
   if (input.trim() === '') {
     if (!await unfinished()) throw new Refusal('command-usage')
     return retry(services, subject.plan.review)

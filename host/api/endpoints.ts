@@ -1,20 +1,16 @@
 /** One function for each endpoint about plans and settings. */
-import type { InferOutput } from 'valibot'
-import type { HostReport, PlanResults, SettingsPage } from './contract.ts'
-import type { planRequests } from './contract/requests.ts'
+import type { HostReport, PlanResults, SettingsPage } from '../contract.ts'
 import { dialogData, estimateOf } from './dialog.ts'
-import { previewOf } from './execution/draft.ts'
-import { execute, retry } from './execution/execute.ts'
-import type { Services } from './execution/services.ts'
-import { currentWords, latestSubject, namedSubject, openSession } from './execution/standing.ts'
-import { orRefuse, Refusal } from './refusal.ts'
-import { releasePlan, statusOf } from './status.ts'
+import { previewOf } from '../execution/preview.ts'
+import { execute, retry } from '../execution/execute.ts'
+import type { Services } from '../execution/services.ts'
+import { currentWords, latestSubject, namedSubject, openSession } from '../execution/standing.ts'
+import { orRefuse, Refusal } from '../contract/refusal.ts'
+import { releasePlan } from '../execution/keeping.ts'
+import type { Handlers } from './dispatch.ts'
+import { statusOf } from './status.ts'
 
-type Handlers = {
-  [E in keyof PlanResults]: (request: InferOutput<typeof planRequests[E]>) => Promise<PlanResults[E]>
-}
-
-export function planHandlers(services: Services, report: () => HostReport): Handlers {
+export function planHandlers(services: Services, report: () => HostReport): Handlers<keyof PlanResults> {
   const { dsh, preferences, operations } = services
   const settingsPage = (): SettingsPage => ({
     settings: preferences.settings(),

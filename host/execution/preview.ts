@@ -5,7 +5,7 @@ import { type FirstMessage, firstMessage } from '../plan/first-message.ts'
 import { digestOf } from '../plan/hash.ts'
 import { charsOf, tickedAtFirst, toUtterance, type Words } from '../plan/utterances.ts'
 import type { Runtime } from '../plan/wording.ts'
-import { failureOf, Refusal } from '../refusal.ts'
+import { failureOf, Refusal } from '../contract/refusal.ts'
 import { checkDirectory, checkLength, checkNote, checkPreset } from './checks.ts'
 import type { Services } from './services.ts'
 import { currentWords, type Subject } from './standing.ts'
@@ -13,7 +13,7 @@ import { currentWords, type Subject } from './standing.ts'
 /** The one shipped preset that tells the model nothing about where it runs. */
 const MINIMAL_PRESET = 'minimal'
 
-export interface Draft {
+export interface Composition {
   message: FirstMessage
   words: Words
   ticked: Set<string>
@@ -29,7 +29,7 @@ export interface Draft {
 
 type Wishes = Omit<PreviewRequest, 'review'>
 
-export function draftOf({ dsh, preferences }: Services, subject: Subject, wishes: Wishes, at: number): Draft {
+export function compose({ dsh, preferences }: Services, subject: Subject, wishes: Wishes, at: number): Composition {
   const { session, plan } = subject
   const { options, note, language } = wishes
   const settings = preferences.settings()
@@ -80,7 +80,7 @@ function runtimeAt(at: number, { directory }: Location): Runtime {
   return { directory, platform: process.platform, time: clock.format(at), zone: clock.resolvedOptions().timeZone }
 }
 
-export async function checkDraft(dsh: Dsh, plan: string, { preset, location }: Pick<Draft, 'preset' | 'location'>): Promise<void> {
+export async function checkComposition(dsh: Dsh, plan: string, { preset, location }: Pick<Composition, 'preset' | 'location'>): Promise<void> {
   checkLength(plan, LIMITS.planChars, 'plan-too-large')
   const directories = [...new Set([location.directory, location.project])]
   await Promise.all([checkPreset(dsh, preset), ...directories.map(checkDirectory)])
@@ -90,9 +90,9 @@ export async function previewOf(services: Services, subject: Subject, wishes: Wi
   const { dsh } = services
   checkNote(wishes.note)
   const at = Date.now()
-  const draft = draftOf(services, subject, wishes, at)
-  const { message, words, preset } = draft
-  const obstacle = await checkDraft(dsh, subject.plan.plan, draft).then(() => null, failureOf)
+  const composition = compose(services, subject, wishes, at)
+  const { message, words, preset } = composition
+  const obstacle = await checkComposition(dsh, subject.plan.plan, composition).then(() => null, failureOf)
   const tokens = dsh.countTokens(message.text)
   // An estimate that fails must not keep the plan from running.
   const starting = await subject.session.startingTokens(preset).catch((error: unknown) => {
@@ -110,11 +110,11 @@ export async function previewOf(services: Services, subject: Subject, wishes: Wi
       queued: words.planning.filter(said => said.kind === 'queued').length,
     },
     runtimeContextApplies: preset === MINIMAL_PRESET,
-    earlier: words.earlier.map(said => Object.assign(toUtterance(said), { ticked: draft.ticked.has(said.id) })),
-    images: draft.images.map(({ id, name }) => ({ id, name })),
-    directory: draft.location.directory,
-    permission: draft.permission,
+    earlier: words.earlier.map(said => Object.assign(toUtterance(said), { ticked: composition.ticked.has(said.id) })),
+    images: composition.images.map(({ id, name }) => ({ id, name })),
+    directory: composition.location.directory,
+    permission: composition.permission,
     obstacle,
-    shown: { digest: draft.digest, at },
+    shown: { digest: composition.digest, at },
   }
 }

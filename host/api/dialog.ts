@@ -1,11 +1,11 @@
 /** What the dialog shows before anything is chosen. */
-import type { Catalog, Choices, DialogData, Estimate, Feature, Preset, Unavailable } from './contract.ts'
-import { requireFeature } from './execution/checks.ts'
-import { permissionsOf, previewOf } from './execution/draft.ts'
-import type { Services } from './execution/services.ts'
-import { currentWords, type Subject } from './execution/standing.ts'
-import { previousDraft } from './plan/review.ts'
-import { toUtterance } from './plan/utterances.ts'
+import type { Catalog, Choices, DialogData, Estimate, Feature, Preset, Unavailable } from '../contract.ts'
+import { requireFeature } from '../execution/checks.ts'
+import { permissionsOf, previewOf } from '../execution/preview.ts'
+import type { Services } from '../execution/services.ts'
+import { currentWords, type Subject } from '../execution/standing.ts'
+import { previousDraft } from '../plan/review.ts'
+import { toUtterance } from '../plan/utterances.ts'
 import { planStatus } from './status.ts'
 
 export async function dialogData(services: Services, subject: Subject, unavailable: Unavailable[]): Promise<DialogData> {
@@ -66,9 +66,9 @@ export async function estimateOf(
   const { session, plan } = subject
   requireFeature(services.dsh, 'estimates')
   const can = (feature: Feature): boolean => !unavailable.some(gap => gap.feature === feature)
-  const [{ total, beforePlan, summaryLimit }, instant, preview] = await Promise.all([
+  const instant = can('instant') ? services.compactor.planInstant(session.history(), plan.rootCallId) : undefined
+  const [{ total, beforePlan, summaryLimit }, preview] = await Promise.all([
     session.contextSize(plan),
-    can('instant') ? services.compaction.estimateInstant(session.id, plan.rootCallId) : undefined,
     can('fresh') ? previewOf(services, subject, { options: { preset }, note: '', language: 'en' }) : undefined,
   ])
   return {

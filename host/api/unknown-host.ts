@@ -1,5 +1,5 @@
 /** On a DSH that no adapter fits, Settings says what is missing and everything else is refused. */
-import { DEFAULT_SETTINGS, type Feature, type HostReport, type Reply, type SettingsPage } from './contract.ts'
+import { DEFAULT_SETTINGS, type Feature, type HostReport, type Reply, type SettingsPage } from '../contract.ts'
 
 const FEATURES: Feature[] = ['review', 'fresh', 'summary', 'instant', 'automatic', 'recall', 'guidance', 'commands']
 

@@ -1,8 +1,8 @@
 /** Settings and remembered choices. Each is a record of its own, so two tabs never overwrite each other's change. */
 import * as v from 'valibot'
-import { type Choices, DEFAULT_SETTINGS, type Settings } from './contract.ts'
-import { choices, settingsChange } from './contract/requests.ts'
-import type { Tables } from './dsh/port.ts'
+import { type Choices, DEFAULT_SETTINGS, type Settings } from '../contract.ts'
+import { choices, settingsChange } from '../contract/requests.ts'
+import type { Tables } from '../dsh/port.ts'
 import { Records } from './records.ts'
 
 export class Preferences {

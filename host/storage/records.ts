@@ -1,6 +1,6 @@
 import * as v from 'valibot'
-import type { Table } from './dsh/port.ts'
-import { orRefuse } from './refusal.ts'
+import type { Table } from '../dsh/port.ts'
+import { orRefuse } from '../contract/refusal.ts'
 
 const VERSION = 1
 const versioned = v.object({ version: v.literal(VERSION) })

@@ -1,6 +1,6 @@
-/** What compaction needs from DSH. */
-import type { Block, View } from '../../compaction/types.ts'
-import type { AutomaticSettings, CompactionUnavailable, SessionPage, SummaryProvider } from '../../contract/compaction.ts'
+/** The part of the port that reads and rewrites a model's context. */
+import type { AutomaticSettings, SessionPage } from '../../contract.ts'
+import type { Block } from '../../contract/methods.ts'
 
 /** A message in a session's log. */
 export interface Message {
@@ -23,7 +23,8 @@ export interface History {
   messages: readonly (Message & { tokens: number })[]
   /** What this content would cost as a tool result, or as a fold. */
   price(type: 'result' | 'fold', content: readonly Block[]): number
-  trim: View['trim']
+  /** DSH's own head/tail trim. Null if the content is short enough. */
+  trim(content: readonly Block[], thresholdChars?: number): Block[] | null
 }
 
 export interface Write {
@@ -33,11 +34,11 @@ export interface Write {
   content: readonly Block[]
 }
 
-export interface LiveSession {
+export interface SessionHistory {
   history(): History
   /** Refuses with `compaction-busy`, writing nothing, outside a turn or during a summary. */
   write(writes: readonly Write[]): void
-  flush(): Promise<void>
+  archive(): Archive
 }
 
 /** Everything that a session ever said, for recall. */
@@ -48,31 +49,16 @@ export interface Archive {
   visible: ReadonlySet<number>
 }
 
-export interface RecallTool {
-  name: string
-  description: string
-  parameters: object
-  /** What it throws reaches the model as a failed call. */
-  run(args: unknown, archive: Archive): string
-}
-
 export interface AutomaticHooks {
   settings(): AutomaticSettings
   /** Runs where DSH would trim, just before it decides on a summary. `stockTrim` is what DSH would have done. */
-  runSteps(session: LiveSession, stockTrim: () => void): void
+  runSteps(session: SessionHistory, stockTrim: () => void): void
 }
 
-/** Registrations last until the plugin unloads, and do nothing on a host that lacks their API. */
-export interface CompactionPort {
-  unavailable(): CompactionUnavailable[]
-  /** Refuses with `session-not-found` unless the session has a live agent. */
-  live(sessionId: string): Promise<LiveSession>
-  /** Any session, without waking it. */
-  read(sessionId: string): Promise<History>
+export interface Histories {
+  /** Any session's, without waking it. Refuses with `session-not-found`. */
+  history(sessionId: string): Promise<History>
   /** Top-level sessions, newest first. */
   sessions(offset: number): Promise<SessionPage>
-  models(): Promise<SummaryProvider[]>
-  addTool(tool: RecallTool): void
   hookAutomatic(hooks: AutomaticHooks): void
-  warn(message: string): void
 }

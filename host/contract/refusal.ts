@@ -1,4 +1,4 @@
-import type { ErrorCode, Failure, FailureDetails } from './contract/errors.ts'
+import type { ErrorCode, Failure, FailureDetails } from './errors.ts'
 
 /** A failure with a code that the browser can word. */
 export class Refusal extends Error {

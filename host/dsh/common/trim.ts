@@ -1,6 +1,11 @@
 /** Borrows DSH's own head/tail trim, without its writes. */
-import type { History } from './port.ts'
-import type { Pruner } from './shapes.ts'
+import type { Context } from '@deepseek-ai/cordis'
+import type { History } from '../port.ts'
+import type { DshServices } from './services.ts'
+import type { Block } from './shapes.ts'
+import { withConfig } from './wrap.ts'
+
+export type Pruner = DshServices['toolResultPruner']
 
 const PRUNER_PACKAGE = '@deepseek-ai/dsh-compaction-tool-result-pruner'
 
@@ -8,13 +13,13 @@ const PRUNER_PACKAGE = '@deepseek-ai/dsh-compaction-tool-result-pruner'
 export async function loadStockPruner(): Promise<Pruner | Error> {
   try {
     const { ToolResultPruner, DEFAULTS } = await import(/* @vite-ignore */ PRUNER_PACKAGE)
-    return Object.create(ToolResultPruner.prototype, { config: { value: DEFAULTS } })
+    return Object.create(ToolResultPruner.prototype, { config: { value: DEFAULTS, configurable: true } })
   } catch (cause) {
     return new Error(`${PRUNER_PACKAGE} could not be loaded: ${String(cause)}`, { cause })
   }
 }
 
-export function trimWith(pruner: Pruner | Error): History['trim'] {
+export function trimWith(ctx: Context, pruner: Pruner | Error): History['trim'] {
   return (content, thresholdChars) => {
     if (pruner instanceof Error) throw pruner
     const config = thresholdChars === undefined
@@ -23,6 +28,6 @@ export function trimWith(pruner: Pruner | Error): History['trim'] {
     // DSH counts code points by building an array of them. There are never more than UTF-16 units.
     const units = content.reduce((sum, block) => sum + ('text' in block ? block.text.length : 0), 0)
     if (units <= config.thresholdChars) return null
-    return (Object.create(pruner, { config: { value: config } }) as Pruner).pruneContent(content)
+    return withConfig(ctx, pruner, config, () => pruner.pruneContent(content as Block[]))
   }
 }

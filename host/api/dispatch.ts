@@ -1,0 +1,29 @@
+/** The boundary with the browser: nothing passes unvalidated, and nothing is thrown back. */
+import * as v from 'valibot'
+import { type Endpoint, LIMITS, type Reply, type ResultOf } from '../contract.ts'
+import { compactionRequests } from '../contract/compaction.ts'
+import { failureOf, Refusal } from '../contract/refusal.ts'
+import { planRequests } from '../contract/requests.ts'
+
+export const SCHEMAS = { ...planRequests, ...compactionRequests }
+
+export type Handlers<Some extends Endpoint> = { [E in Some]: (request: v.InferOutput<typeof SCHEMAS[E]>) => Promise<ResultOf<E>> }
+
+export function dispatcher(handlers: Handlers<Endpoint>, warn: (message: string) => void): (endpoint: string, payload: unknown) => Promise<Reply<unknown>> {
+  return async (endpoint, payload) => {
+    try {
+      if (!Object.hasOwn(SCHEMAS, endpoint)) throw new Refusal('bad-request', { detail: 'unknown endpoint' })
+      const actual = Buffer.byteLength(JSON.stringify(payload ?? null))
+      if (actual > LIMITS.payloadBytes) throw new Refusal('payload-too-large', { limit: LIMITS.payloadBytes, actual })
+      const parsed = v.safeParse(SCHEMAS[endpoint as Endpoint], payload, { abortEarly: true })
+      if (!parsed.success) {
+        const [issue] = parsed.issues
+        throw new Refusal('bad-request', { detail: `${v.getDotPath(issue) ?? 'payload'}: ${issue.message}` })
+      }
+      return { ok: true, value: await handlers[endpoint as Endpoint](parsed.output as never) }
+    } catch (error) {
+      if (!(error instanceof Refusal)) warn(`${endpoint} failed: ${error instanceof Error ? error.stack : String(error)}`)
+      return { ok: false, failure: failureOf(error) }
+    }
+  }
+}

@@ -1,0 +1,85 @@
+/**
+ * DSH has no extension point in automatic compaction, so this wraps methods of each preset's engine and pruner.
+ * The engine still decides when to compact and writes the summary.
+ */
+import type { Context } from '@deepseek-ai/cordis'
+import type { AutomaticSettings } from '../../contract.ts'
+import type { AutomaticHooks, SessionHistory } from '../port.ts'
+import { type DshServices, find, on, unwrap } from './services.ts'
+import type { DshSession } from './shapes.ts'
+import type { Pruner } from './trim.ts'
+import { ownConfig, withConfig, wrapMethod } from './wrap.ts'
+
+type Engine = DshServices['compaction']
+
+/** The model that DSH names when it refuses a budget. It has written nothing by then. */
+const refusedModel = (error: unknown): string | undefined => (error as { targetKey?: string } | undefined)?.targetKey
+
+function withSettings(config: Engine['config'], settings: AutomaticSettings): Engine['config'] {
+  const { thresholdPercent, retainPercent, retries, summaryModel } = settings
+  const chosen = {
+    ...thresholdPercent !== null && { thresholdRatio: thresholdPercent / 100 },
+    ...retainPercent !== null && { retainRatio: retainPercent / 100, retainTokens: undefined },
+    ...retries !== null && { compactionRetries: retries },
+    ...summaryModel && { summarizationProvider: summaryModel.provider, summarizationModel: summaryModel.model },
+  }
+  if (Object.keys(chosen).length === 0) return config
+  return { ...config, ...chosen, modelPolicies: config?.modelPolicies?.map(policy => ({ ...policy, ...chosen })) }
+}
+
+export function hookAutomatic(
+  ctx: Context,
+  hooks: AutomaticHooks,
+  historyOf: (session: DshSession, pruner: Pruner) => SessionHistory,
+  warn: (message: string) => void,
+): void {
+  const warnedOf = new Set<string>()
+  const wrapped = new WeakSet<object>()
+  const firstSight = <T extends object>(service: T | undefined): service is T => !!service && !wrapped.has(service) && !!wrapped.add(service)
+
+  function wrapEngine(engine: Engine): void {
+    /** Only this call sees the settings: /compact and the dialog's summary keep the preset's own. */
+    function compact(proceed: () => unknown, settings: AutomaticSettings): unknown {
+      if (!settings.enabled) return Promise.resolve(null)
+      const config = withSettings(ownConfig(engine), settings)
+      return config === engine.config ? proceed() : withConfig(ctx, engine, config, proceed)
+    }
+
+    wrapMethod(ctx, engine, 'compactIfNeeded', proceed => compact(proceed, hooks.settings()))
+    // 0.2.x checks pressure here, also on a model switch. It caps the threshold to leave headroom, and refuses a
+    // retention over that cap, which would stop all compaction on that model and fail every switch to it.
+    wrapMethod(ctx, engine, 'compactPressure', async (proceed) => {
+      const settings = hooks.settings()
+      try {
+        return await compact(proceed, settings)
+      } catch (error) {
+        const model = refusedModel(error)
+        if (model === undefined || settings.retainPercent === null) throw error
+        const result = await compact(proceed, { ...settings, retainPercent: null })
+        if (!warnedOf.has(model)) warn(`${model} has no room for the saved retention, so it keeps the preset's.`)
+        warnedOf.add(model)
+        return result
+      }
+    })
+  }
+
+  function wrapPruner(pruner: Pruner): void {
+    wrapMethod(ctx, pruner, 'pruneSession', (proceed, [session]) => {
+      let report: unknown = { pruned: [], charsRemoved: 0 }
+      hooks.runSteps(historyOf(session as DshSession, pruner), () => { report = proceed() })
+      return report
+    })
+  }
+
+  // Presets mount late, so each engine is wrapped just before its own listener first runs.
+  on(ctx, 'agent/pre-step', ({ agent }, next) => {
+    try {
+      const [engine, pruner] = [unwrap(find(ctx, 'compaction', agent)), unwrap(find(ctx, 'toolResultPruner', agent))]
+      if (firstSight(engine)) wrapEngine(engine)
+      if (firstSight(pruner)) wrapPruner(pruner)
+    } catch (error) {
+      warn(`Automatic compaction keeps DSH's own settings: ${String(error)}`)
+    }
+    return next()
+  })
+}
