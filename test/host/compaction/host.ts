@@ -178,7 +178,7 @@ class Pruner {
 /** Always over its threshold. It reports the configuration that its summary would use. */
 function engineFor(line, pruner) {
   class Engine {
-    #summaries = 0
+    #summaries = []
     config = Object.freeze({ thresholdRatio: 0.8, retainTokens: 500, compactionRetries: 1, modelPolicies: [{ model: 'm', thresholdRatio: 0.5 }] })
 
     async compactIfNeeded(agent) {
@@ -188,7 +188,7 @@ function engineFor(line, pruner) {
     }
 
     compactRegion() {
-      this.#summaries++
+      this.#summaries.push(this.config)
       return this.config
     }
   }

@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
-import { LINES, PLAN_CALL, restoreWhole, startHost, text } from './host.ts'
+import { LINES, restoreWhole, startHost, text } from './host.ts'
 
 const words = fc.tuple(fc.constantFrom('line\r\n', '计划', '😀', 'a"\\', '{{x}} '), fc.constantFrom(0, 1, 40, 400, 5000))
   .map(([unit, count]) => unit.repeat(count))
