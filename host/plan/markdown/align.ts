@@ -1,0 +1,110 @@
+/** Decides which piece of one draft became which piece of the next. */
+import type { Piece } from './pieces.ts'
+import { type Budget, commonPairs, longestChain, numbering, type Pair, type Range, refined, uniqueMatches } from './subsequence.ts'
+import { wordsOf } from './words.ts'
+
+/** The share of their words that two pieces must have in common: to outweigh repeated lines, and to be paired at all. */
+const ALIKE = 0.6
+const RELATED = 0.34
+/** A word in more pieces than this does not help to tell them apart. */
+const COMMON = 16
+const SAMPLE_CHARS = 2000
+
+export type Aligned =
+  | { kind: 'same' | 'changed', before: Piece, after: Piece }
+  /** `moved`: the same content is elsewhere in the other draft. */
+  | { kind: 'removed', before: Piece, after?: undefined, moved: boolean }
+  | { kind: 'added', before?: undefined, after: Piece, moved: boolean }
+
+function vocabularyOf({ content }: Piece): Set<string> {
+  return new Set(wordsOf(content.slice(0, SAMPLE_CHARS).toLowerCase().replace(/[^\p{L}\p{N}]+/gu, ' ')).filter(word => word !== ' '))
+}
+
+function likeness(a: Set<string>, b: Set<string>): number {
+  let shared = 0
+  for (const word of a) if (b.has(word)) shared++
+  return shared && 2 * shared / (a.size + b.size)
+}
+
+/** Pairs pieces with their likest counterparts, in order. Only those that share a rare word, or a position, are compared. */
+function alikePairs(before: Piece[], after: Piece[], [lefts, rights]: [number[], number[]], least: number, budget: Budget): Pair[] {
+  const cost = 24 * (lefts.length + rights.length)
+  if (lefts.length === 0 || rights.length === 0 || cost > budget.left) return []
+  budget.left -= cost
+  const vocabularies = rights.map(index => vocabularyOf(after[index]!))
+  const holders = new Map<string, number[]>()
+  vocabularies.forEach((vocabulary, position) => {
+    for (const word of vocabulary) if (!holders.get(word)?.push(position)) holders.set(word, [position])
+  })
+  const best = new Map<number, { left: number, score: number }>()
+  lefts.forEach((left, position) => {
+    const own = vocabularyOf(before[left]!)
+    const votes = new Map<number, number>()
+    for (const word of own) {
+      const holding = holders.get(word) ?? []
+      if (holding.length <= COMMON) for (const other of holding) votes.set(other, (votes.get(other) ?? 0) + 1)
+    }
+    const facing = Math.min(position, rights.length - 1)
+    let favourite = facing
+    let most = 0
+    for (const [other, count] of votes) {
+      const share = count / (own.size + vocabularies[other]!.size)
+      if (share > most) [favourite, most] = [other, share]
+    }
+    const scoreOf = (other: number) =>
+      (!before[left]!.level === !after[rights[other]!]!.level ? likeness(own, vocabularies[other]!) : 0)
+    const chosen = favourite !== facing && scoreOf(favourite) > scoreOf(facing) ? favourite : facing
+    const score = scoreOf(chosen)
+    if (score >= least && score > (best.get(chosen)?.score ?? 0)) best.set(chosen, { left, score })
+  })
+  return longestChain([...best].map(([position, { left }]): Pair => [left, rights[position]!]).sort((a, b) => a[0] - b[0]))
+}
+
+function indicesIn({ from, to }: Range): [number[], number[]] {
+  const side = (at: 0 | 1) => Array.from({ length: to[at] - from[at] }, (_, offset) => from[at] + offset)
+  return [side(0), side(1)]
+}
+
+/**
+ * First the pieces that occur once in each draft. Between those, edited pieces together with repeated ones, so that
+ * a line such as "Run the tests" cannot part a step from its edit. Last, whatever is left and still related.
+ */
+export function align(before: Piece[], after: Piece[], budget: Budget): Aligned[] {
+  const numberOf = numbering()
+  const old = before.map(({ content }) => numberOf(content))
+  const now = after.map(({ content }) => numberOf(content))
+  const [inOld, inNow] = [new Set(old), new Set(now)]
+  const whole: Range = { from: [0, 0], to: [old.length, now.length] }
+
+  const asEdited = [...now]
+  const close = refined(uniqueMatches(old, now, whole), whole, (gap) => {
+    const [lefts, rights] = indicesIn(gap)
+    const unmatched: [number[], number[]] = [lefts.filter(at => !inNow.has(old[at]!)), rights.filter(at => !inOld.has(now[at]!))]
+    for (const [left, right] of alikePairs(before, after, unmatched, ALIKE, budget)) asEdited[right] = old[left]!
+    return commonPairs(old, asEdited, gap, budget, 1)
+  })
+  const pairs = refined(close, whole, gap => alikePairs(before, after, indicesIn(gap), RELATED, budget))
+
+  // Of two like headings around an added or removed section, the first is the one that came or went.
+  pairs.forEach((pair, index) => {
+    if (before[pair[0]]!.level === 0) return
+    const next = pairs[index + 1] ?? whole.to
+    if (next[0] === pair[0] + 1 && now[next[1] - 1] === now[pair[1]]) pair[1] = next[1] - 1
+    else if (next[1] === pair[1] + 1 && old[next[0] - 1] === old[pair[0]]) pair[0] = next[0] - 1
+  })
+
+  const unpaired = (values: number[], side: 0 | 1) => {
+    const paired = new Uint8Array(values.length)
+    for (const pair of pairs) paired[pair[side]] = 1
+    return new Set(values.filter((_, index) => !paired[index]))
+  }
+  const [lost, gained] = [unpaired(old, 0), unpaired(now, 1)]
+  const aligned: Aligned[] = []
+  let [left, right] = whole.from
+  for (const pair of [...pairs, whole.to]) {
+    for (; left < pair[0]; left++) aligned.push({ kind: 'removed', before: before[left]!, moved: gained.has(old[left]!) })
+    for (; right < pair[1]; right++) aligned.push({ kind: 'added', after: after[right]!, moved: lost.has(now[right]!) })
+    if (pair !== whole.to) aligned.push({ kind: old[left] === now[right] ? 'same' : 'changed', before: before[left++]!, after: after[right++]! })
+  }
+  return aligned
+}

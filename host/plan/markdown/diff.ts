@@ -1,0 +1,54 @@
+/** What changed between two drafts: pieces are aligned by their content, and only then are words compared. */
+import type { Passage, Section, Span } from '../../contract/revision.ts'
+import { align, type Aligned } from './align.ts'
+import { piecesOf } from './pieces.ts'
+import { spansBetween } from './words.ts'
+
+/** For aligning, and again for words. Spent whole, each takes a few tens of milliseconds. */
+const COMPARISONS = 600_000
+
+export type Difference = Aligned & { spans: Span[] }
+
+/** Every piece of both drafts, in reading order. */
+export function diff(before: string, after: string): Difference[] {
+  const budget = { left: COMPARISONS }
+  return align(piecesOf(before), piecesOf(after), { left: COMPARISONS }).map(aligned =>
+    Object.assign(aligned, { spans: aligned.kind === 'changed' ? spansBetween(aligned.before, aligned.after, budget) : [] }))
+}
+
+/** The differences in a section of the earlier draft, with what was added to it. */
+export function within(differences: Difference[], { line, lastLine, level }: Section): Difference[] {
+  const start = differences.findIndex(({ before }) => before !== undefined && before.line >= line)
+  const last = differences.findLastIndex(({ before }) => before !== undefined && before.line <= lastLine)
+  const end = differences.findIndex(({ before, after }, index) =>
+    index > last && (before !== undefined || (after.level > 0 && after.level <= level)))
+  return differences.slice(start, end < 0 ? undefined : end)
+}
+
+/** Only what changed, each change under the heading that it falls in. Empty if the drafts say the same. */
+export function passagesOf(differences: Difference[]): Passage[] {
+  const passages: Passage[] = []
+  let heading: string | undefined
+  let adjoining = false
+  for (const difference of differences) {
+    const { text, level } = difference.after ?? difference.before!
+    if (level > 0) heading = difference.kind === 'same' ? text : undefined
+    if (difference.kind === 'same') {
+      adjoining = false
+      continue
+    }
+    if (heading !== undefined) passages.push({ kind: 'heading', spans: [{ text: heading }] })
+    heading = undefined
+    const kind = 'moved' in difference && difference.moved ? (difference.after ? 'moved-here' : 'moved-away') : difference.kind
+    const previous = passages.at(-1)
+    if (kind === 'changed') passages.push({ kind, spans: difference.spans })
+    else if (adjoining && previous?.kind === kind) previous.spans[0]!.text += text
+    else passages.push({ kind, spans: [{ text }] })
+    adjoining = true
+  }
+  return passages
+}
+
+export function changesBetween(before: string, after: string): Passage[] {
+  return passagesOf(diff(before, after))
+}

@@ -1,0 +1,60 @@
+/** Compares two versions of one piece, word by word. */
+import type { Span } from '../../contract/revision.ts'
+import type { Piece } from './pieces.ts'
+import { type Budget, commonPairs, numbering, type Pair } from './subsequence.ts'
+
+/** Scripts without spaces go by character: `Intl.Segmenter` takes seconds on one long line. */
+const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}`
+const WORD = new RegExp(String.raw`\s+|[[\p{L}\p{N}_]--[${UNSPACED}]][[\p{L}\p{N}\p{M}_]--[${UNSPACED}]]*|\p{RI}{2}|.(?:[\p{M}\p{EMod}]|\u200D.)*`, 'gsv')
+const LANDMARK_WORDS = 6
+
+export function wordsOf(text: string): string[] {
+  return text.match(WORD) ?? []
+}
+
+/** The later version with what it lost put back in place. Numbers and spacing are the later version's, unmarked. */
+export function spansBetween(before: Piece, after: Piece, budget: Budget): Span[] {
+  const numberOf = numbering()
+  const read = ({ text, numbers }: Piece) => {
+    const cuts = [0, ...numbers.flat(), text.trimEnd().length]
+    const stretches = cuts.slice(1).map((end, index) => text.slice(cuts[index], end))
+    const words = stretches.map((stretch, index) => (index % 2 ? [stretch] : wordsOf(stretch)))
+    const values = words.map((run, index) => run.map(word => (index % 2 ? -1 : numberOf(word))))
+    return { words: ([] as string[]).concat(...words), values: ([] as number[]).concat(...values) }
+  }
+  const old = read(before)
+  const now = read(after)
+  const end: Pair = [old.words.length, now.words.length]
+  const pairs = commonPairs(old.values, now.values, { from: [0, 0], to: end }, budget, LANDMARK_WORDS)
+
+  const spans: Span[] = []
+  let same = ''
+  let removed = ''
+  let added = ''
+  const flush = () => {
+    if (removed) spans.push({ text: removed, change: 'removed' })
+    if (added) spans.push({ text: added, change: 'added' })
+    if (same) spans.push({ text: same })
+    same = removed = added = ''
+  }
+  let [left, right] = [0, 0]
+  for (const [nextLeft, nextRight] of [...pairs, end]) {
+    if (nextLeft > left || nextRight > right) {
+      const lost = old.words.slice(left, nextLeft).join('')
+      const gained = now.words.slice(right, nextRight).join('')
+      if (lost && gained && !lost.trim() && !gained.trim() && right > 0) same += gained
+      else {
+        // Two changes with only a space between them read as one.
+        if (same === ' ' && (removed || added)) [removed, added, same] = [removed + same, added + same, '']
+        else flush()
+        removed += lost
+        added += gained
+      }
+    }
+    same += now.words[nextRight] ?? ''
+    left = nextLeft + 1
+    right = nextRight + 1
+  }
+  flush()
+  return spans
+}
