@@ -4,7 +4,7 @@ import { defineConfig } from 'vitest/config'
 const server = { deps: { inline: [/@deepseek-ai\/dsh-client-ui-/] } }
 
 const web = {
-  include: ['test/web/**/*.test.{ts,tsx}', 'test/port/**/*.test.tsx'],
+  include: ['test/web/**/*.test.{ts,tsx}'],
   environment: 'jsdom',
   server,
   testTimeout: 30_000,

@@ -5,7 +5,7 @@ import { DSH_VERSION } from '../test/dsh/line.ts'
 import { MARKER_FILE } from '../test/dsh/script.ts'
 
 const realModel = Boolean(process.env.DEEPSEEK_API_KEY?.trim())
-const dsh = new Dsh({ greatPlan: false, plugins: [await pack()], realModel, script: demoScript })
+const dsh = new Dsh({ greatPlan: false, instruments: false, plugins: [await pack()], realModel, script: demoScript })
 
 let stopping = false
 async function stop(exitCode: number): Promise<void> {

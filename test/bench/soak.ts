@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { executeCommand } from '../../host/client-contract.ts'
 import { type Dsh, startDsh, testPlugin } from '../dsh/dsh.ts'
 import { MARKER } from '../dsh/script.ts'
-import { approvalsOnDisk, occurrences } from '../e2e/outcome.ts'
+import { approvalsOnDisk, occurrences } from '../dsh/outcome.ts'
 import { report } from './report.ts'
 
 const HAND_OFFS = 200
@@ -39,7 +39,7 @@ async function race(dsh: Dsh, round: number) {
 const LOGGED_TEXT = ['firstMessage', 'writeCard']
 
 async function liveMemory(dsh: Dsh) {
-  const { all, own } = await dsh.api.rpc('/probe', 'liveBytes', { source: 'dsh-great-plan' })
+  const { all, own } = await dsh.probe('liveBytes', { source: 'dsh-great-plan' })
   const kB = (names: string[]) => names.reduce((sum, name) => sum + own[name], 0) / 1000
   const logged = kB(LOGGED_TEXT)
   return { plugin: kB(Object.keys(own)) - logged, logged, all: all / 1000 }
@@ -47,7 +47,7 @@ async function liveMemory(dsh: Dsh) {
 
 const dsh = await startDsh({ plugins: [testPlugin('probe')] })
 try {
-  await dsh.api.rpc('/probe', 'trackAllocations', {})
+  await dsh.probe('trackAllocations', {})
   const races = []
   const memory: Record<string, number>[] = []
   for (let round = 1; round <= HAND_OFFS; round++) {

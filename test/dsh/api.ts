@@ -57,9 +57,14 @@ export class Api {
     return (await this.rpc('/api', 'commands/execute', { args }))?.result
   }
 
+  /** An endpoint of a plugin. 0.2 serves them under DSH's own channel. */
+  plugin(name: string, endpoint: string, payload: unknown): Promise<any> {
+    return this.cookie ? this.rpc('/api', `${name}/${endpoint}`, payload) : this.rpc(`/${name}`, endpoint, payload)
+  }
+
   /** One of Great Plan's endpoints. Resolves with its reply: `{ok: true, value}` or `{ok: false, failure}`. */
   ask(endpoint: string, payload: unknown = {}): Promise<any> {
-    return this.cookie ? this.rpc('/api', `great-plan/${endpoint}`, payload) : this.rpc('/great-plan', endpoint, payload)
+    return this.plugin('great-plan', endpoint, payload)
   }
 
   /** As `ask`, for a request that must succeed. */

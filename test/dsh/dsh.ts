@@ -8,7 +8,7 @@ import { byLine, DSH_COMMAND, DSH_VERSION } from './line.ts'
 import { type Script, ScriptedModel } from './model.ts'
 import { CACHE, dshEnvironment, ROOT } from './run.ts'
 import { testScript } from './script.ts'
-import { DEFAULT_MODEL_SETTINGS, Session, type Workspace } from './session.ts'
+import { Session, type Workspace } from './session.ts'
 import { until } from './until.ts'
 
 export const testPlugin = (name: string) => join(import.meta.dirname, 'plugins', name)
@@ -25,6 +25,8 @@ const BASE = byLine<{ settings: object, patch: object[] }>({
 export interface DshOptions {
   /** Whether to install Great Plan, as it was last built. */
   greatPlan?: boolean
+  /** Whether to install the faults, the probes and the Acme and Offline Cloud providers. */
+  instruments?: boolean
   /** More packages to install: directories or tarballs. */
   plugins?: string[]
   /** Sections of DSH's settings.yaml. */
@@ -66,12 +68,12 @@ export class Dsh {
 
   /** Prepares the home. */
   async install(): Promise<void> {
-    const { greatPlan = true, plugins = [], settings, patch = [] } = this.#options
+    const { greatPlan = true, instruments = true, plugins = [], settings, patch = [] } = this.#options
     fs.mkdirSync(this.home)
     const sections = { ...BASE.settings, ...settings }
     if (Object.keys(sections).length > 0) fs.writeFileSync(join(this.home, 'settings.yaml'), JSON.stringify(sections))
     this.patch(patch)
-    await installProfile(this.home, [...greatPlan ? [ROOT] : [], ...plugins])
+    await installProfile(this.home, [...greatPlan ? [ROOT] : [], ...instruments ? [testPlugin('instruments')] : [], ...plugins])
     await this.model.start()
   }
 
@@ -125,9 +127,30 @@ export class Dsh {
     fs.rmSync(this.#scratch, { recursive: true, force: true, maxRetries: 3 })
   }
 
+  /** Makes DSH fail until the fault `clear`. See plugins/instruments/faults.js. */
+  fault(name: string, where: object = {}): Promise<void> {
+    return this.#use('fault', name, where)
+  }
+
+  /** See plugins/instruments/probes.js. */
+  probe(name: string, argument: object = {}): Promise<any> {
+    return this.#use('probe', name, argument)
+  }
+
+  /** Runs `work` inside DSH, so it can use nothing from the test but `argument`. Both that and the result are JSON. */
+  inside<T>(work: (ctx: any, argument: any) => T, argument?: unknown): Promise<Awaited<T>> {
+    return this.probe('run', { source: String(work), argument })
+  }
+
+  async #use(group: string, name: string, argument: object): Promise<any> {
+    const { value, error } = await this.api.plugin('instruments', 'use', { group, name, argument })
+    if (error !== undefined) throw new Error(error)
+    return value
+  }
+
   async savedDefaultModel(): Promise<object> {
     const { namespaces } = await this.api.call('settings.describe')
-    return namespaces.find(({ ns }: any) => ns === DEFAULT_MODEL_SETTINGS).value
+    return namespaces.find(({ ns }: any) => ns === 'agent-default-model').value
   }
 
   /** A new copy of the sample project, added to DSH. */

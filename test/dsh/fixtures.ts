@@ -1,7 +1,7 @@
 import { test as base, expect } from '@playwright/test'
 import { DEFAULT_SETTINGS, type Settings } from '../../host/contract/settings.ts'
 import { App, type Language } from './app.ts'
-import { type Dsh, type DshOptions, startDsh, testPlugin } from './dsh.ts'
+import { type Dsh, type DshOptions, startDsh } from './dsh.ts'
 import type { ScriptedModel } from './model.ts'
 import type { Session } from './session.ts'
 
@@ -19,7 +19,7 @@ interface TestFixtures {
   app: App
   /** Changes Great Plan's settings. Afterwards they are reset, however they were changed. */
   settings(change: Partial<Settings>): Promise<void>
-  /** Calls the faults plugin, which `INSTRUMENTED` installs. Afterwards the faults are cleared. */
+  /** As `dsh.fault`. Afterwards the faults are cleared. */
   fault(name: string, where?: object): Promise<void>
 }
 
@@ -32,14 +32,12 @@ interface WorkerFixtures {
 /** DSH's page loads slowly with this many workspaces, so the next test gets a new DSH. */
 const CROWDED = 20
 
-export const INSTRUMENTED = { dshOptions: { plugins: [testPlugin('faults'), testPlugin('probe')] } }
-
 export const test = base.extend<TestFixtures, WorkerFixtures>({
   dshOptions: [{}, { scope: 'worker', option: true }],
   language: ['en', { option: true }],
 
   sharedDsh: [async ({ dshOptions }, use) => {
-    const start = () => startDsh({ ...dshOptions, plugins: [testPlugin('providers'), ...dshOptions.plugins ?? []] })
+    const start = () => startDsh(dshOptions)
     let dsh = await start()
     await use(async () => {
       if (dsh.running && dsh.workspaces < CROWDED) return dsh
@@ -75,8 +73,8 @@ export const test = base.extend<TestFixtures, WorkerFixtures>({
   },
 
   fault: async ({ dsh }, use) => {
-    await use((name, where = {}) => dsh.api.rpc('/faults', name, where))
-    if (dsh.running) await dsh.api.rpc('/faults', 'clear', {})
+    await use((name, where) => dsh.fault(name, where))
+    if (dsh.running) await dsh.fault('clear')
   },
 
   app: async ({ page, language }, use) => {

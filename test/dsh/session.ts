@@ -8,8 +8,6 @@ import type { ModelRequest, Reply } from './model.ts'
 import { explore, MARKER_FILE, PLAN, startsExecution, submitPlan } from './script.ts'
 import { until } from './until.ts'
 
-export const DEFAULT_MODEL_SETTINGS = 'agent-default-model'
-
 export interface Workspace {
   id: string
   path: string
@@ -59,9 +57,9 @@ export class Session {
 
   /** Picks a model in this session's composer. DSH also saves it as the default, so that is put back. */
   async useModel(provider: string, model: string, reasoningEffort?: string): Promise<void> {
-    const saved = await this.dsh.savedDefaultModel()
+    const saved = await this.dsh.inside(ctx => ctx.get('agentDefaultModel').currentSelection())
     await this.call('selectModel', { provider, model, reasoningEffort })
-    await this.dsh.api.call('settings.replace', { ns: DEFAULT_MODEL_SETTINGS, section: saved })
+    await this.dsh.inside((ctx, selection) => ctx.get('agentDefaultModel').saveSelection(selection), saved)
   }
 
   /** The ids of the workspace's other sessions. */

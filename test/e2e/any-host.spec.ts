@@ -1,8 +1,8 @@
 /** The three routes through the page alone, using nothing that only DSH 0.1 has. With DSH_BIN it checks another DSH. */
 import { expect, test } from '../dsh/fixtures.ts'
 import { DONE, MARKER, PLAN, startsExecution, SUMMARY } from '../dsh/script.ts'
-import { PRO } from './choices.ts'
-import { approvalIn } from './outcome.ts'
+import { PRO } from '../dsh/choices.ts'
+import { approvalIn } from '../dsh/outcome.ts'
 
 for (const route of ['execute', 'compact', 'fresh'] as const) {
   test(`from typing /plan to one execution on the chosen model (${route})`, async ({ app, ownDsh }) => {

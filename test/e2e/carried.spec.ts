@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { expect, test } from '../dsh/fixtures.ts'
 import { PLAN, PLAN_TITLE } from '../dsh/script.ts'
-import { PRO, refusal } from './choices.ts'
-import { approvalIn, expectNotRun, expectRanFresh, expectRanOnce, occurrences, permissionOf } from './outcome.ts'
+import { PRO, refusal } from '../dsh/choices.ts'
+import { approvalIn, expectNotRun, expectRanFresh, expectRanOnce, occurrences, permissionOf } from '../dsh/outcome.ts'
 
 const PIXEL = {
   mediaType: 'image/png',

@@ -3,7 +3,7 @@ import { expect, test } from '../dsh/fixtures.ts'
 import { dshPlugin } from '../dsh/install.ts'
 import { explore, SUMMARY } from '../dsh/script.ts'
 import { until } from '../dsh/until.ts'
-import { configure, LOW_THRESHOLD } from './compaction-settings.ts'
+import { configure, LOW_THRESHOLD } from '../dsh/compaction-settings.ts'
 
 test.use({ dshOptions: { plugins: [join(import.meta.dirname, 'plugins/compaction-method')] } })
 test.describe.configure({ mode: 'serial' })

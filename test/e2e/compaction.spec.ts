@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from '../dsh/fixtures.ts'
 import { bash, call, explore, MARKER, PLAN, SUMMARY } from '../dsh/script.ts'
-import { configure, LOW_THRESHOLD } from './compaction-settings.ts'
+import { configure, LOW_THRESHOLD } from '../dsh/compaction-settings.ts'
 
 test.afterEach(({ dsh }) => dsh.api.get('compaction.reset'))
 

@@ -1,8 +1,8 @@
 import { executeCommand, hashPlan, readOutcome } from '../../host/client-contract.ts'
 import { expect, test } from '../dsh/fixtures.ts'
 import { PLAN } from '../dsh/script.ts'
-import { PRO } from './choices.ts'
-import { approvalIn, expectRanFresh, expectRanOnce, expectStillPending, permissionOf } from './outcome.ts'
+import { PRO } from '../dsh/choices.ts'
+import { approvalIn, expectRanFresh, expectRanOnce, expectStillPending, permissionOf } from '../dsh/outcome.ts'
 
 for (const [language, label] of [['en', 'Approve in new session'], ['zh', '批准并在新会话执行']] as const) {
   test.describe(`in ${language}`, () => {

@@ -1,8 +1,6 @@
-import { expect, INSTRUMENTED, test } from '../dsh/fixtures.ts'
+import { expect, test } from '../dsh/fixtures.ts'
 import { explore, longExploration } from '../dsh/script.ts'
-import { expectStillPending } from './outcome.ts'
-
-test.use(INSTRUMENTED)
+import { expectStillPending } from '../dsh/outcome.ts'
 
 const CASES = [
   { name: 'in place', button: 'execute', meter: 'Context in place' },
@@ -24,7 +22,7 @@ for (const { name, button, meter, ...rest } of CASES) {
     await app.button(button).click()
     if (button === 'fresh') await app.confirmPreview()
     const { sessionId } = await executor.reached
-    const reading = await dsh.api.rpc('/probe', 'tokens', { sessionId })
+    const reading = await dsh.probe('tokens', { sessionId })
     executor.release()
     if (name === 'Summary') expect(estimate).toBeGreaterThanOrEqual(reading)
     else expect(Math.abs(estimate / reading - 1), `${estimate} against ${reading}`).toBeLessThanOrEqual(0.1)

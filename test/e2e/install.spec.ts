@@ -8,8 +8,8 @@ import { expect, test } from '../dsh/fixtures.ts'
 import { dshPlugin, pack } from '../dsh/install.ts'
 import { ROOT, run } from '../dsh/run.ts'
 import { DONE, longExploration } from '../dsh/script.ts'
-import { ROUTES } from './choices.ts'
-import { expectRanOnce } from './outcome.ts'
+import { ROUTES } from '../dsh/choices.ts'
+import { expectRanOnce } from '../dsh/outcome.ts'
 
 test.describe.configure({ timeout: 600_000 })
 

@@ -1,7 +1,7 @@
 import { expect, test } from '../dsh/fixtures.ts'
 import { explore, PLAN, SUMMARY } from '../dsh/script.ts'
 import type { Session } from '../dsh/session.ts'
-import { expectRanOnce, occurrences } from './outcome.ts'
+import { expectRanOnce, occurrences } from '../dsh/outcome.ts'
 
 const plan = `${PLAN}3. Leave {{x}} and {{model}} alone.\r\n`
 

@@ -1,8 +1,8 @@
 import type { Locator } from '@playwright/test'
 import type { App } from '../dsh/app.ts'
 import { expect, test } from '../dsh/fixtures.ts'
-import { PRO } from './choices.ts'
-import { expectRanFresh, expectStillPending } from './outcome.ts'
+import { PRO } from '../dsh/choices.ts'
+import { expectRanFresh, expectStillPending } from '../dsh/outcome.ts'
 
 const hasFocus = (target: Locator) => target.evaluate(element => element.contains(document.activeElement))
 

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs'
 import { expect, test } from '../dsh/fixtures.ts'
 import { longExploration, PLAN, SUMMARY } from '../dsh/script.ts'
-import { PRO, refusal, ROUTES } from './choices.ts'
-import { expectNotRun, expectRanFresh, expectRanOnce, occurrences } from './outcome.ts'
+import { PRO, refusal, ROUTES } from '../dsh/choices.ts'
+import { expectNotRun, expectRanFresh, expectRanOnce, occurrences } from '../dsh/outcome.ts'
 
 for (const route of ['execute', 'compact', 'fresh'] as const) {
   test(`a review that a crash interrupted reopens from the header and runs once (${route})`, async ({ app, dsh, session }) => {

@@ -1,7 +1,7 @@
 import { expect, test } from '../dsh/fixtures.ts'
 import { APPROVAL, longExploration, PLAN, submitPlan } from '../dsh/script.ts'
-import { refusal, ROUTES } from './choices.ts'
-import { approvalIn, expectRanFresh, expectRanOnce, occurrences } from './outcome.ts'
+import { refusal, ROUTES } from '../dsh/choices.ts'
+import { approvalIn, expectRanFresh, expectRanOnce, occurrences } from '../dsh/outcome.ts'
 
 const NOTE = '跳过第 3 步 🙂\n/plan is not a command here, nor {{model}} a variable.'
 

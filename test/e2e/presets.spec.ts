@@ -3,8 +3,8 @@ import { join } from 'node:path'
 import type { Dsh } from '../dsh/dsh.ts'
 import { expect, test } from '../dsh/fixtures.ts'
 import { explore, PLAN } from '../dsh/script.ts'
-import { refusal, ROUTES } from './choices.ts'
-import { expectRanOnce, expectStillPending, occurrences } from './outcome.ts'
+import { refusal, ROUTES } from '../dsh/choices.ts'
+import { expectRanOnce, expectStillPending, occurrences } from '../dsh/outcome.ts'
 
 const row = (name: string, config?: object) => ({ id: name, name: `@deepseek-ai/dsh-${name}`, config })
 const isolated = (service: string, ...config: object[]) =>

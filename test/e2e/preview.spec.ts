@@ -1,7 +1,7 @@
 import type { App } from '../dsh/app.ts'
 import { expect, test } from '../dsh/fixtures.ts'
 import { call, PLAN, submitPlan } from '../dsh/script.ts'
-import { approvalIn, expectNotRun, expectRanFresh, expectStillPending, occurrences } from './outcome.ts'
+import { approvalIn, expectNotRun, expectRanFresh, expectStillPending, occurrences } from '../dsh/outcome.ts'
 
 const expectParts = (app: App, kinds: string[]) => expect
   .poll(() => app.firstMessage.locator('[data-part]').evaluateAll(parts => parts.map(part => part.dataset.part)))

@@ -1,6 +1,6 @@
 import { expect, test } from '../dsh/fixtures.ts'
-import { PLANNER, PRO } from './choices.ts'
-import { expectRanFresh, expectRanOnce } from './outcome.ts'
+import { PLANNER, PRO } from '../dsh/choices.ts'
+import { expectRanFresh, expectRanOnce } from '../dsh/outcome.ts'
 
 test('choices are kept for the workspace, never the permission, and can be cleared', async ({ app, dsh, session }) => {
   const saved = await dsh.savedDefaultModel()

@@ -1,6 +1,6 @@
 import { testPlugin } from '../dsh/dsh.ts'
 import { expect, test } from '../dsh/fixtures.ts'
-import { expectRanOnce } from './outcome.ts'
+import { expectRanOnce } from '../dsh/outcome.ts'
 
 test.use({ dshOptions: { plugins: [testPlugin('other-card')] } })
 

@@ -1,11 +1,9 @@
 import { executeCommand, readOutcome } from '../../host/client-contract.ts'
-import { expect, test, INSTRUMENTED } from '../dsh/fixtures.ts'
+import { expect, test } from '../dsh/fixtures.ts'
 import { DONE } from '../dsh/script.ts'
 import type { Session } from '../dsh/session.ts'
-import { PRO, refusal } from './choices.ts'
-import { approvalIn, expectNotRun, expectRanFresh, expectRanOnce, expectStillPending, permissionOf } from './outcome.ts'
-
-test.use(INSTRUMENTED)
+import { PRO, refusal } from '../dsh/choices.ts'
+import { approvalIn, expectNotRun, expectRanFresh, expectRanOnce, expectStillPending, permissionOf } from '../dsh/outcome.ts'
 
 const CREATE = { path: 'apiProxy.sessions.create' }
 const SEND = { path: 'agent.followup' }

@@ -1,8 +1,8 @@
 import { request } from 'node:http'
 import type { Dsh } from '../dsh/dsh.ts'
 import { expect, test } from '../dsh/fixtures.ts'
-import { refusal } from './choices.ts'
-import { expectStillPending } from './outcome.ts'
+import { refusal } from '../dsh/choices.ts'
+import { expectStillPending } from '../dsh/outcome.ts'
 
 /** `fetch` does not let its caller set Host. The request itself always goes to the test's own DSH. */
 function statusWith(dsh: Dsh, headers: Record<string, string>, payload: object): Promise<number | undefined> {

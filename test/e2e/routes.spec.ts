@@ -1,7 +1,7 @@
 import { expect, test } from '../dsh/fixtures.ts'
 import { APPROVAL, DONE, PLAN, PLAN_TITLE, SUMMARY } from '../dsh/script.ts'
-import { PLANNER, PRO } from './choices.ts'
-import { approvalIn, expectNotRun, expectRanFresh, expectRanOnce, expectStillPending, occurrences } from './outcome.ts'
+import { PLANNER, PRO } from '../dsh/choices.ts'
+import { approvalIn, expectNotRun, expectRanFresh, expectRanOnce, expectStillPending, occurrences } from '../dsh/outcome.ts'
 
 const CHOSEN = { model: PRO.model, effort: 'max', planMode: false }
 

@@ -1,8 +1,8 @@
 import { readCard } from '../../host/contract/cards.ts'
 import { expect, test } from '../dsh/fixtures.ts'
 import { longExploration, PLAN, SUMMARY } from '../dsh/script.ts'
-import { PLANNER, PRO, refusal, ROUTES } from './choices.ts'
-import { expectNotRun, expectRanOnce, expectStillPending } from './outcome.ts'
+import { PLANNER, PRO, refusal, ROUTES } from '../dsh/choices.ts'
+import { expectNotRun, expectRanOnce, expectStillPending } from '../dsh/outcome.ts'
 
 const FAILURE = { error: { status: 400, message: 'The summarizer is down.' } }
 

@@ -1,42 +1,79 @@
-import { readFileSync, writeFileSync } from 'node:fs'
-import { join } from 'node:path'
-import { describe, expect, test } from 'vitest'
-import { MARKER } from '../dsh/script.ts'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { expect, test } from 'vitest'
+import { CREATE, PRO, refusal, ROUTES } from '../dsh/choices.ts'
+import { approvalIn, approvalsOnDisk, expectNotRun, expectRanFresh, expectRanOnce } from '../dsh/outcome.ts'
+import { APPROVAL, longExploration, MARKER, PLAN, startsExecution } from '../dsh/script.ts'
 import { until } from '../dsh/until.ts'
-import {
-  arm, cards, deliveries, FAULTS, planned, PRO, sandboxOf, siblings, standing, storageFile, storedReceipts, useDsh, userTexts,
-} from './host.ts'
+import { cards, planned, receiptOf, restartWith, sandboxOf, siblings, useDsh, userTexts } from './host.ts'
 
-const dsh = useDsh({ plugins: [FAULTS] })
+const dsh = useDsh()
 
-const wide = review => ({ review, route: 'fresh', model: PRO, options: { permission: 'danger-full-access' } })
-const receiptOf = session => Object.values<any>(storedReceipts(dsh)).find(({ review }) => review.sessionId === session.id)
-const settingsFile = () => readFileSync(join(dsh.home, 'settings.yaml'), 'utf8')
+const LOOP = { timeout: 600_000 }
 
-async function crashAt(step) {
-  const { session, review } = await planned(dsh)
-  await session.send('QUEUED-WORDS')
-  const settings = settingsFile()
-  await arm(dsh, { step, action: 'kill' })
-  await expect(dsh.api.ask('execute', wide(review))).rejects.toThrow('fetch failed')
+/** Resolves with whether DSH lived to answer. Only a lost connection is the kill; a refusal is a fault. */
+const survives = request => dsh.api.get('execute', request).then(() => true, (error) => {
+  if (error instanceof TypeError) return false
+  throw error
+})
+
+/** Waits for start-up recovery, and a little longer for anything that would start by itself. */
+async function standingAfterRestart(session, savedDefault) {
   await dsh.exited
   dsh.model.reset()
   await dsh.start()
-  await until('recovery', () => receiptOf(session).state !== 'starting')
-  await until('recovery to end', async () => (await standing(session)).state !== 'working')
-  expect(settingsFile()).toBe(settings)
-  expect(dsh.model.requests).toEqual([])
-  return { session, review }
+  await until('recovery', async () => (await session.standing()).state !== 'working')
+  await sleep(100)
+  expect(dsh.model.received()).toEqual([])
+  expect(await dsh.savedDefaultModel()).toEqual(savedDefault)
+  return session.standing()
 }
 
-async function expectHandedOver(session, targetId) {
-  const target = session.sibling(targetId)
-  expect(await deliveries(session)).toEqual([targetId])
-  expect(await standing(session)).toEqual({ state: 'executed', sessionId: targetId })
+/** Kills a hand-off by this fault, or else just after its reply, and sees it through. Resolves with how the restart found it. */
+async function killHandOff(fault, where) {
+  const saved = await dsh.savedDefaultModel()
+  const { session, review } = await planned(dsh, { steps: [] })
+  await session.send('QUEUED-WORDS')
+  const options = { permission: 'danger-full-access' }
+  const { shown, parts } = await dsh.api.get('preview', { review, options })
+  const request = { review, route: 'fresh', model: PRO, shown, options }
+  await until('the queue to reach the disk', () => JSON.stringify(session.log()).includes('QUEUED-WORDS'))
+
+  await dsh.fault(fault, where)
+  const survived = await survives(request)
+  await dsh.stop('SIGKILL')
+  const found = await standingAfterRestart(session, saved)
+  if (survived) expect(found.state).toBe('executed')
+
+  if (found.state === 'stalled') {
+    expect(found.failure).toEqual({ code: 'interrupted', retryable: true })
+    await until('the card that says so', () => cards(session).some(({ kind }) => kind === 'stalled'))
+  }
+  if (found.state !== 'executed') {
+    await expectNotRun(session)
+    for (const blank of await siblings(session)) {
+      expect([sandboxOf(blank) === options.permission, blank.events('goal/change')]).toEqual([false, []])
+    }
+    const { sessionId } = found.state === 'stalled' ? await dsh.api.get('retry', { review }) : await dsh.api.get('execute', request)
+    const first = await expectRanOnce(session, sessionId)
+    expect(first).toMatchObject({ model: PRO.model, effort: PRO.effort })
+    expect(approvalIn(first).text).toBe(parts.map(part => part.text).join('\n\n'))
+  }
+  await expectHandedOver(session, request)
+  return { survived, state: found.state }
+}
+
+async function expectHandedOver(session, request) {
+  const { sessionId } = await session.standing()
+  const target = session.sibling(sessionId)
+  expect((await dsh.api.get('retry', { review: request.review })).sessionId).toBe(sessionId)
+  expect((await dsh.api.get('execute', request)).sessionId).toBe(sessionId)
+  expect(await approvalsOnDisk(session)).toEqual([sessionId])
+  // The kill may have cut short the executor's own turn, which is the user's to resume.
+  expect(['', MARKER]).toContain(session.marker())
   expect(userTexts(target)[0]).toContain('QUEUED-WORDS')
   expect(sandboxOf(target)).toBe('danger-full-access')
-  expect(target.events('goal/change').map(event => event.data.operation)).toEqual(['create', 'pause'])
-  expect(cards(session).filter(card => card.kind === 'started')).toMatchObject([{ sessionId: targetId }])
+  expect(target.events('goal/change').map(({ data }) => data.operation)).toEqual(['create', 'pause'])
+  expect(cards(session).filter(card => card.kind === 'started')).toMatchObject([{ sessionId }])
   expect(cards(target)).toMatchObject([{ kind: 'received', review: { sessionId: session.id } }])
 
   dsh.model.queue({ sessionId: session.id }, { text: 'Hello.' })
@@ -44,68 +81,84 @@ async function expectHandedOver(session, targetId) {
   expect(userTexts(session)).toEqual(['Plan the marker.', 'Still there?'])
 }
 
-describe('a kill before delivery', () => {
-  test.each([
-    'receipt starting', 'claimed', 'stopped', 'created', 'permission set', 'message queued', 'message taken',
-  ])('at "%s" leaves the plan retryable, in the same target', async (step) => {
-    const { session, review } = await crashAt(step)
-    expect(await standing(session)).toEqual({ state: 'stalled', failure: { code: 'interrupted', retryable: true } })
-    expect(cards(session)).toMatchObject([{ kind: 'stalled', review }])
-    expect(await deliveries(session)).toEqual([])
-    for (const blank of await siblings(session)) {
-      expect([sandboxOf(blank), blank.events('goal/change')]).toEqual(['workspace-write', []])
-    }
-
-    const { targetId } = receiptOf(session)
-    expect(await dsh.api.get('retry', { review })).toEqual({ route: 'fresh', sessionId: targetId, warnings: [] })
-    expect(await session.sibling(targetId).executed()).toMatchObject({ model: PRO.model, effort: PRO.effort, planMode: false })
-    expect(session.marker()).toBe(MARKER)
-    await expectHandedOver(session, targetId)
-  })
-})
-
-describe('a kill after delivery', () => {
-  test.each(['delivered', 'target linked', 'source linked', 'receipt done'])('at "%s" never sends again', async (step) => {
-    const { session, review } = await crashAt(step)
-    const { targetId, state } = receiptOf(session)
-    expect(state).toBe('done')
-    expect((await dsh.api.get('retry', { review })).sessionId).toBe(targetId)
-    expect((await dsh.api.get('execute', wide(review))).sessionId).toBe(targetId)
-    expect(dsh.model.requests).toEqual([])
-    await expectHandedOver(session, targetId)
-  })
-})
-
-describe('stored records', () => {
-  async function restartWith(edit) {
-    await dsh.stop()
-    const stored = JSON.parse(readFileSync(storageFile(dsh), 'utf8'))
-    edit(stored.tables)
-    writeFileSync(storageFile(dsh), JSON.stringify(stored))
-    await dsh.start()
+test('a kill at each write of a hand-off leaves the plan delivered once or ready to run', LOOP, async () => {
+  const seen = new Set()
+  for (let count = 1, survived = false; !survived; count++) {
+    const round = await killHandOff('crashAtWrite', { count })
+    seen.add(round.state)
+    survived = round.survived
   }
+  expect([...seen].toSorted()).toEqual(['executed', 'reopenable', 'stalled'])
+})
 
-  test('the link card proves an execution once its receipt has aged out', async () => {
+// DSH writes in batches, so the disk is seldom left in these states by itself.
+test.each(['permission set', 'message queued', 'message taken'])('a kill at "%s" leaves the plan retryable', async (step) => {
+  expect(await killHandOff('crashAtStep', { step })).toEqual({ survived: false, state: 'stalled' })
+})
+
+test.each([['summary', 'pending'], ['in place', 'reopened']])('%s: a kill at each write of a %s plan\'s run doubles nothing', LOOP, async (name, kind) => {
+  const saved = await dsh.savedDefaultModel()
+  const seen = new Set()
+  for (let count = 1; !seen.has('executed'); count++) {
     const { session, review } = await planned(dsh)
-    const { sessionId } = await dsh.api.get('execute', { review, route: 'fresh' })
-    await session.sibling(sessionId).executed()
-    await restartWith(({ receipts }) => {
-      for (const receipt of Object.values<any>(receipts)) receipt.doneAt -= 31 * 86_400_000
-    })
-    await until('the receipt to go', () => receiptOf(session) === undefined)
-    expect((await dsh.api.ask('execute', { review, route: 'in-place' })).failure).toEqual({ code: 'already-handled', sessionId })
+    const request = { ...ROUTES[name], model: PRO, review }
+    if (kind === 'reopened') await session.dismiss()
+    await dsh.fault('crashAtWrite', { count })
+    await survives(request)
+
+    const { state } = await standingAfterRestart(session, saved)
+    seen.add(state)
+    if (state === 'executed') {
+      expect(await approvalsOnDisk(session)).toEqual([session.id])
+      continue
+    }
+    // The approval may have reached the disk, but then no step has followed it.
+    const log = session.log()
+    const approvedAt = log.find(event => JSON.stringify(event).includes(APPROVAL))?.seq ?? Infinity
+    expect(log.filter(({ type, seq }) => type === 'step/start' && seq > approvedAt)).toEqual([])
+    expect(session.marker()).toBe('')
+
+    await dsh.api.get('execute', { ...request, route: 'in-place' })
+    expect(await session.executed()).toMatchObject({ planMode: false, text: expect.stringContaining(PLAN) })
+    expect(session.requests().filter(startsExecution)).toHaveLength(1)
     expect(session.marker()).toBe(MARKER)
+  }
+  expect([...seen]).toEqual(['reopenable', 'executed'])
+})
+
+test('a review that a crash interrupted runs once on each route, and its log loads again', async () => {
+  const plans = await Promise.all(Object.values(ROUTES).map(async route => ({ route, ...await planned(dsh, { steps: longExploration() }) })))
+  await dsh.restart('SIGKILL')
+  const executors = []
+  for (const { route, session, review } of plans) {
+    expect(await session.standing()).toEqual({ state: 'reopenable', turnRunning: false })
+    const { sessionId } = await dsh.api.get('execute', { ...route, review, model: PRO })
+    expect((await expectRanOnce(session, sessionId)).model).toBe(PRO.model)
+    executors.push(sessionId)
+  }
+  await dsh.restart('SIGKILL')
+  expect(await Promise.all(plans.map(({ session }) => session.standing())))
+    .toEqual(executors.map(sessionId => ({ state: 'executed', sessionId })))
+})
+
+test('at start-up an old receipt gives way to its link card, an unfinished one stays, and one from a later release blocks only its plan', async () => {
+  const [old, unfinished, later] = [await planned(dsh), await planned(dsh), await planned(dsh)]
+  const { sessionId } = await dsh.api.get('execute', { review: old.review, route: 'fresh' })
+  await expectRanOnce(old.session, sessionId)
+  await dsh.fault('fail', CREATE)
+  for (const { review } of [unfinished, later]) {
+    expect(await dsh.api.ask('execute', { review, route: 'fresh' })).toMatchObject(refusal('create-failed'))
+  }
+  await restartWith(dsh, (tables) => {
+    receiptOf(old.session, tables).doneAt -= 31 * 86_400_000
+    receiptOf(later.session, tables).version = 99
   })
 
-  test('a receipt from a later release blocks its plan, and is left as it is', async () => {
-    const { session, review } = await planned(dsh)
-    await arm(dsh, { step: 'stopped' })
-    await dsh.api.ask('execute', { review, route: 'fresh' })
-    await restartWith(({ receipts }) => {
-      Object.values<any>(receipts).find(receipt => receipt.review.sessionId === session.id).version = 2
-    })
-    expect((await dsh.api.ask('execute', { review, route: 'in-place' })).failure).toEqual({ code: 'receipt-unreadable' })
-    await dsh.api.get('settings.update', { oneClick: true })
-    expect(receiptOf(session).version).toBe(2)
-  })
+  await until('the old receipt to go', () => receiptOf(old.session) === undefined)
+  expect(await dsh.api.ask('execute', { review: old.review, route: 'in-place' })).toMatchObject(refusal('already-handled', { sessionId }))
+  expect(await dsh.api.ask('execute', { review: later.review, route: 'in-place' })).toMatchObject(refusal('receipt-unreadable'))
+  await expectNotRun(later.session)
+  await dsh.api.get('retry', { review: unfinished.review })
+  await expectRanFresh(unfinished.session)
+  expect(receiptOf(later.session).version).toBe(99)
 })

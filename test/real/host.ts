@@ -1,34 +1,31 @@
-import { readFileSync } from 'node:fs'
+import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { afterAll, afterEach, beforeAll } from 'vitest'
-import { readCard } from '../../host/contract.ts'
-import { Dsh, type DshOptions, testPlugin } from '../dsh/dsh.ts'
-import { APPROVAL } from '../dsh/script.ts'
+import { readCard } from '../../host/contract/cards.ts'
+import { DEFAULT_SETTINGS } from '../../host/contract/settings.ts'
+import { Dsh, type DshOptions } from '../dsh/dsh.ts'
 
-export const PRO = { provider: 'deepseek-official', model: 'deepseek-v4-pro', effort: 'low' }
-
-/** One real DSH for the whole file. */
-export function useDsh({ plugins = [], ...options }: DshOptions = {}): Dsh {
-  const dsh = new Dsh({ ...options, plugins: [testPlugin('providers'), ...plugins] })
+/** One real DSH for the whole file. After each test its model, faults and Great Plan's settings are reset. */
+export function useDsh(options: DshOptions = {}): Dsh {
+  const dsh = new Dsh(options)
   beforeAll(async () => {
     await dsh.install()
     await dsh.start()
-  }, 600_000)
-  afterEach(() => dsh.model.reset())
+  })
+  afterEach(async () => {
+    dsh.model.reset()
+    if (!dsh.running) await dsh.start()
+    await dsh.fault('clear')
+    if (options.greatPlan !== false) await dsh.api.get('settings.update', DEFAULT_SETTINGS)
+  })
   afterAll(() => dsh.dispose())
   return dsh
 }
-
-export const FAULTS = join(import.meta.dirname, 'plugins/faults')
-
-export const arm = (dsh, fault) => dsh.api.rpc('/faults', 'arm', fault)
 
 export async function planned(dsh, planning?, options?) {
   const session = await dsh.session(options)
   return { session, review: await session.plan(planning) }
 }
-
-export const standing = async session => (await session.dsh.api.get('status', { sessionId: session.id })).plan.standing
 
 export const cards = session => session.events('command/done').flatMap(event => readCard(event.data.text) ?? [])
 
@@ -37,20 +34,22 @@ export const userTexts = session => session.events('user/message')
   .map(event => event.data.content.at(-1).text)
 
 /** Every session of the source's workspace but the source. */
-export async function siblings(session) {
-  const { items } = await session.dsh.api.call('session.list')
-  return items
-    .filter(item => item.cwd === session.workspace.path && item.sessionId !== session.id)
-    .map(item => session.sibling(item.sessionId))
-}
-
-/** The sessions whose log on disk holds a first message, once for each such message. */
-export async function deliveries(session) {
-  return (await siblings(session)).flatMap(other => userTexts(other).filter(text => text.endsWith(APPROVAL)).map(() => other.id))
-}
+export const siblings = async session => (await session.others()).map(id => session.sibling(id))
 
 export const sandboxOf = session => session.events('sandbox/mode').at(-1)?.data.mode
 
-export const storageFile = dsh => join(dsh.home, 'storages', 'great_plan.json')
+const storageFile = dsh => join(dsh.home, 'storages', 'great_plan.json')
 
-export const storedReceipts = dsh => JSON.parse(readFileSync(storageFile(dsh), 'utf8')).tables.receipts
+export const storedTables = dsh => JSON.parse(readFileSync(storageFile(dsh), 'utf8')).tables
+
+export const receiptOf = (session, tables = storedTables(session.dsh)) =>
+  Object.values<any>(tables.receipts).find(({ review }) => review.sessionId === session.id)
+
+/** Stops DSH, lets `edit` change Great Plan's stored tables, and starts it again. */
+export async function restartWith(dsh, edit) {
+  await dsh.stop()
+  const stored = JSON.parse(readFileSync(storageFile(dsh), 'utf8'))
+  edit(stored.tables)
+  writeFileSync(storageFile(dsh), JSON.stringify(stored))
+  await dsh.start()
+}

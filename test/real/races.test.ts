@@ -1,16 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { describe, expect, test } from 'vitest'
+import { PLANNER, PRO, ROUTES } from '../dsh/choices.ts'
+import { approvalsOnDisk } from '../dsh/outcome.ts'
 import { explore, MARKER, PLAN, submitPlan } from '../dsh/script.ts'
-import { deliveries, planned, PRO, siblings, standing, useDsh } from './host.ts'
+import { planned, siblings, useDsh } from './host.ts'
 
 const dsh = useDsh()
 
-const ROUTES = {
-  'in place': { route: 'in-place' },
-  'summary': { route: 'compact', mode: 'summary' },
-  'instant': { route: 'compact', mode: 'instant' },
-  'fresh': { route: 'fresh' },
-}
 const NAMES = Object.keys(ROUTES)
 const HISTORY = { steps: ['a', 'b', 'c', 'd'].map(label => explore(9000, label)) }
 
@@ -21,7 +17,7 @@ async function expectOneExecution(session, where) {
   await session.idle()
   expect(session.marker()).toBe(MARKER)
   expect((await siblings(session)).map(other => other.id)).toEqual(where === session.id ? [] : [where])
-  expect(await standing(session)).toEqual({ state: 'executed', sessionId: where })
+  expect(await session.standing()).toEqual({ state: 'executed', sessionId: where })
   return first
 }
 
@@ -57,15 +53,15 @@ describe('against the native Approve', () => {
   test.each(NAMES.flatMap(name => [0, 8, 25].map(delay => [name, delay])))('"%s" with a start of %i ms', async (name, delay) => {
     const { session, review } = await planned(dsh, HISTORY)
     const question = await session.question()
-    const [ours, nativeWon] = await Promise.all([
+    const [ours] = await Promise.all([
       run(review, name, { note: 'OUR-NOTE' }),
       sleep(delay).then(() => dsh.api.respond(question, { selected: ['Approve'] })),
     ])
-    expect(ours.ok).toBe(!nativeWon)
+    const nativeWon = !ours.ok
     expect(ours.failure).toEqual(nativeWon ? { code: 'already-handled', sessionId: session.id } : undefined)
     const first = await expectOneExecution(session, nativeWon ? session.id : ours.value.sessionId)
     // A loser leaves neither its model nor its note behind.
-    expect([first.model, first.text.includes('OUR-NOTE')]).toEqual(nativeWon ? ['deepseek-v4-flash', false] : [PRO.model, true])
+    expect([first.model, first.text.includes('OUR-NOTE')]).toEqual(nativeWon ? [PLANNER, false] : [PRO.model, true])
   })
 
   test('an Approve during the summary cancels the summary', async () => {
@@ -87,7 +83,7 @@ describe('against the native Approve', () => {
     await summary.reached
     await session.dismiss()
     expect((await ours).failure).toEqual({ code: 'review-closed' })
-    expect(await standing(session)).toEqual({ state: 'reopenable', turnRunning: false })
+    expect(await session.standing()).toEqual({ state: 'reopenable', turnRunning: false })
     expect(session.marker()).toBe('')
     summary.release()
   })
@@ -101,7 +97,7 @@ describe('a review authorizes only itself', () => {
       expect((await run({ ...review, ...forged }, name)).failure).toEqual({ code: 'plan-changed' })
     }
     expect((await run({ ...review, sessionId: 'session-none' }, name)).failure).toEqual({ code: 'session-not-found' })
-    expect([await standing(session), await standing(other.session)]).toEqual([{ state: 'pending' }, { state: 'pending' }])
+    expect([await session.standing(), await other.session.standing()]).toEqual([{ state: 'pending' }, { state: 'pending' }])
   })
 
   test('a replaced review does not approve its successor', async () => {
@@ -111,8 +107,8 @@ describe('a review authorizes only itself', () => {
     await session.answer([], 'Add a step.')
     await session.review(revised)
     for (const name of NAMES) expect((await run(review, name)).failure).toEqual({ code: 'plan-changed' })
-    expect(await standing(session)).toEqual({ state: 'pending' })
-    expect(await deliveries(session)).toEqual([])
+    expect(await session.standing()).toEqual({ state: 'pending' })
+    expect(await approvalsOnDisk(session)).toEqual([])
   })
 
   test('a fork of an executed plan does not run it again', async () => {

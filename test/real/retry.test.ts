@@ -1,14 +1,14 @@
 import { renameSync } from 'node:fs'
-import { afterEach, expect, test } from 'vitest'
+import { expect, test } from 'vitest'
+import { approvalsOnDisk } from '../dsh/outcome.ts'
 import { MARKER } from '../dsh/script.ts'
-import { arm, cards, deliveries, FAULTS, planned, sandboxOf, siblings, standing, useDsh, userTexts } from './host.ts'
+import { cards, planned, sandboxOf, siblings, useDsh, userTexts } from './host.ts'
 
-const dsh = useDsh({ plugins: [FAULTS] })
-afterEach(() => arm(dsh, {}))
+const dsh = useDsh()
 
 async function failAt(step, extra = {}) {
   const { session, review } = await planned(dsh)
-  await arm(dsh, { step, ...extra })
+  await dsh.fault(step === 'deaf to stop' ? 'ignoreStop' : 'failAtStep', { step, ...extra })
   const request = { review, route: 'fresh', note: 'THE-NOTE', options: { permission: 'danger-full-access' } }
   return { session, review, request, failure: (await dsh.api.ask('execute', request)).failure }
 }
@@ -16,7 +16,7 @@ async function failAt(step, extra = {}) {
 async function expectRanOnce(session, sessionId) {
   const first = await session.sibling(sessionId).executed()
   expect(session.marker()).toBe(MARKER)
-  expect(await deliveries(session)).toEqual([sessionId])
+  expect(await approvalsOnDisk(session)).toEqual([sessionId])
   return first
 }
 
@@ -28,7 +28,7 @@ test.each([
 ])('a failure at "%s" is reported as %s, and Retry sends the approved message', async (step, code) => {
   const { session, review, failure } = await failAt(step)
   expect(failure).toMatchObject({ code, retryable: true })
-  expect(await standing(session)).toMatchObject({ state: 'stalled', failure: { code } })
+  expect(await session.standing()).toMatchObject({ state: 'stalled', failure: { code } })
   expect(cards(session)).toMatchObject([{ kind: 'stalled' }])
   const blanks = await siblings(session)
   expect(blanks.map(sandboxOf)).toEqual(step === 'stopped' ? [] : ['workspace-write'])
@@ -98,26 +98,26 @@ test('an uncertain delivery links to the target and is not sent again', async ()
   const { session, review, failure } = await failAt('flushing', { always: true })
   const { sessionId } = failure
   expect(failure).toMatchObject({ code: 'delivery-uncertain', sessionId: expect.stringMatching(/^session-/) })
-  expect(await standing(session)).toEqual({ state: 'uncertain', sessionId })
+  expect(await session.standing()).toEqual({ state: 'uncertain', sessionId })
   expect((await dsh.api.ask('retry', { review })).failure.code).toBe('delivery-uncertain')
   expect((await dsh.api.ask('execute', { review, route: 'in-place' })).failure.code).toBe('delivery-uncertain')
 
-  await arm(dsh, {})
+  await dsh.fault('clear')
   expect((await dsh.api.get('retry', { review })).sessionId).toBe(sessionId)
-  expect(await deliveries(session)).toEqual([sessionId])
+  expect(await approvalsOnDisk(session)).toEqual([sessionId])
 })
 
 test('nothing is created while the planning turn will not stop', async () => {
   const { session, review, failure } = await failAt('deaf to stop')
   expect(failure).toEqual({ code: 'stop-failed', retryable: true })
   expect(await siblings(session)).toEqual([])
-  expect(await standing(session)).toMatchObject({ state: 'stalled' })
-  await arm(dsh, {})
+  expect(await session.standing()).toMatchObject({ state: 'stalled' })
+  await dsh.fault('clear')
   await expectRanOnce(session, (await dsh.api.get('retry', { review })).sessionId)
 })
 
 test('/great-plan-execute with no arguments retries', async () => {
   const { session } = await failAt('created')
   expect((await session.command('/great-plan-execute  ')).kind).toBe('success')
-  await expectRanOnce(session, (await standing(session)).sessionId)
+  await expectRanOnce(session, (await session.standing()).sessionId)
 })

@@ -1,11 +1,12 @@
 import { rmSync } from 'node:fs'
 import { describe, expect, test } from 'vitest'
 import { executeCommand, hashPlan, readOutcome } from '../../host/client-contract.ts'
+import { CODE_PRESET, PLANNER, PRO } from '../dsh/choices.ts'
 import { APPROVAL, call, explore, MARKER, PLAN, PLAN_TITLE, submitPlan } from '../dsh/script.ts'
 import { until } from '../dsh/until.ts'
-import { FAULTS, planned, PRO, sandboxOf, siblings, standing, useDsh, userTexts } from './host.ts'
+import { planned, sandboxOf, siblings, useDsh, userTexts } from './host.ts'
 
-const dsh = useDsh({ plugins: [FAULTS] })
+const dsh = useDsh()
 
 async function handOff(session, review, wishes = {}) {
   const preview = await dsh.api.get('preview', { review, ...wishes })
@@ -19,7 +20,7 @@ async function handOff(session, review, wishes = {}) {
 
 async function expectRefused(session, request, failure) {
   expect((await dsh.api.ask('execute', request)).failure).toMatchObject(failure)
-  expect(await standing(session)).toEqual({ state: 'pending' })
+  expect(await session.standing()).toEqual({ state: 'pending' })
   expect(await siblings(session)).toEqual([])
 }
 
@@ -83,7 +84,7 @@ describe('the first message', () => {
   })
 
   test('comes from a plan submitted inside a code run', async () => {
-    const session = await dsh.session({ preset: 'code' })
+    const session = await dsh.session({ preset: CODE_PRESET })
     const code = `await tools.exit_plan_mode({ plan: ${JSON.stringify(PLAN)} })`
     dsh.model.queue({ sessionId: session.id }, call('run_code', { code, description: 'Submit the plan' }))
     await session.command('/plan From code.')
@@ -121,14 +122,14 @@ describe('the target', () => {
     const session = await dsh.session()
     await session.command('/permission read-only')
     await session.call('selectModel', { provider: PRO.provider, model: PRO.model, reasoningEffort: 'max' })
-    await (await dsh.session()).call('selectModel', { provider: PRO.provider, model: 'deepseek-v4-flash' })
+    await (await dsh.session()).call('selectModel', { provider: PRO.provider, model: PLANNER })
     const { target, first } = await handOff(session, await session.plan({ steps: [] }))
     expect([first.model, first.effort, sandboxOf(target), session.marker()]).toEqual([PRO.model, 'max', 'read-only', ''])
   })
 
   test('takes settings that match no permission preset', async () => {
     const { session, review } = await planned(dsh)
-    await dsh.api.rpc('/faults', 'log', { sessionId: session.id, type: 'approval/policy', data: { policy: 'never' } })
+    await dsh.inside((ctx, id) => void ctx.get('sessions').get(id).append('approval/policy', { policy: 'never' }), session.id)
     const { target, preview } = await handOff(session, review, { options: { permission: 'custom' } })
     expect(preview.permission).toEqual({ id: 'custom', sandbox: 'workspace-write', approval: 'never' })
     expect([sandboxOf(target), target.events('approval/policy').at(-1).data.policy]).toEqual(['workspace-write', 'never'])
@@ -199,7 +200,7 @@ describe('/great-plan-execute', () => {
     expect(await codeOf('/great-plan-execute please %zz')).toBe('command-usage')
     expect(await codeOf(executeCommand(other.review))).toBe('plan-changed')
     expect(await codeOf(executeCommand({ ...review, planHash: await hashPlan(`${PLAN} `) }))).toBe('plan-changed')
-    expect([await standing(session), await standing(other.session)]).toEqual([{ state: 'pending' }, { state: 'pending' }])
+    expect([await session.standing(), await other.session.standing()]).toEqual([{ state: 'pending' }, { state: 'pending' }])
   })
 })
 

@@ -1,6 +1,4 @@
-import { DeepSeekAdapter, resolveAdapterOptions } from '@deepseek-ai/dsh-llm-deepseek'
-
-export const inject = ['llm']
+import * as deepseek from '@deepseek-ai/dsh-llm-deepseek'
 
 const MODELS = [
   { id: 'acme-vision', name: 'Acme Vision', inputModalities: ['text', 'image'] },
@@ -8,13 +6,17 @@ const MODELS = [
 ]
 
 /** Two more providers on the scripted model: Acme, and one that cannot list its models. */
-export function apply(ctx) {
-  const options = resolveAdapterOptions({ baseURL: process.env.DEEPSEEK_BASE_URL, models: MODELS })
-  const provider = name => Object.assign(new DeepSeekAdapter({
+export function addProviders(ctx) {
+  const options = deepseek.resolveAdapterOptions({ baseURL: process.env.DEEPSEEK_BASE_URL, models: MODELS })
+  const provider = name => Object.assign(new deepseek.DeepSeekAdapter({
     options: () => options,
-    resolveApiKey: async () => 'scripted',
     resolveUserId: () => 'test',
     resolveAttachments: () => ctx.get('attachments'),
+    // rc.8 asks for this one, and 0.2 for the other three.
+    resolveApiKey: async () => 'scripted',
+    resolveAuth: async () => ({ headers: { 'x-api-key': 'scripted' } }),
+    discoverModels: async id => options.models.map(model => deepseek.catalogModelInfo(id, model)),
+    prepareExtensions: async () => ({ fields: {}, accept: async () => {} }),
   }), { providerInfo: id => ({ id, name }) })
 
   ctx.llm.registerAdapter(['acme'], provider('Acme'))

@@ -1,4 +1,4 @@
-import type { Dsh } from '../dsh/dsh.ts'
+import type { Dsh } from './dsh.ts'
 
 /** Saves just these steps as enabled, in this order, with these options. */
 export async function configure(dsh: Dsh, steps: Record<string, object>, automatic: object = {}): Promise<void> {

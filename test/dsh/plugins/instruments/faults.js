@@ -1,11 +1,10 @@
 import { open } from 'node:fs/promises'
-
-export const inject = ['connection']
+import { watchSteps } from './steps.js'
 
 const crash = () => process.kill(process.pid, 'SIGKILL')
 
-/** Makes DSH itself fail on request. It knows nothing of Great Plan. */
-export async function apply(ctx) {
+/** Makes DSH itself fail on request. Every fault lasts until `clear`. */
+export async function createFaults(ctx) {
   const file = await open(import.meta.filename)
   const fileHandle = Object.getPrototypeOf(file)
   await file.close()
@@ -32,10 +31,33 @@ export async function apply(ctx) {
     return [names.reduce((owner, name) => owner[name], start), method]
   }
 
-  const faults = {
+  return {
     /** Every durable write ends in a sync, so this can stop the host in each state that its disk goes through. */
     crashAtWrite({ count }) {
       wrap(fileHandle, 'sync', proceed => --count === 0 ? crash() : proceed())
+    },
+
+    /** Kills DSH at a step of the next hand-off. steps.js names them. */
+    crashAtStep({ step }) {
+      watchSteps(ctx, { wrap, undo, armed: step, kills: true, reach: reached => reached === step && crash() })
+    },
+
+    /** Fails a step of the next hand-off, or with `always` of every one. */
+    failAtStep({ step, always }) {
+      let spent = false
+      const reach = (reached) => {
+        if (reached !== step || spent) return
+        spent = !always
+        throw new Error(`Injected failure at ${step}.`)
+      }
+      watchSteps(ctx, { wrap, undo, armed: step, kills: false, reach })
+    },
+
+    /** Keeps the plan's call from returning, so that its turn cannot be stopped. */
+    ignoreStop() {
+      const released = Promise.withResolvers()
+      undo.push(released.resolve, ctx.on('tools/execute', (call, next) =>
+        next().finally(() => call.name === 'exit_plan_mode' && released.promise)))
     },
 
     failWrites() {
@@ -75,7 +97,4 @@ export async function apply(ctx) {
       undo = []
     },
   }
-
-  const handle = async (name, payload) => ({ ok: true, value: await faults[name](payload) ?? null })
-  ctx.connection.rpc.handle('/faults', handle, { authority: 'loopback' })
 }

@@ -1,13 +1,13 @@
 import { Session } from 'node:inspector/promises'
 
-export const inject = ['connection', 'agents', 'tokenMeter']
-
-/** Reads figures from inside DSH. It changes nothing. */
-export function apply(ctx) {
+/** Looks inside DSH. */
+export function createProbes(ctx) {
   const inspector = new Session()
 
-  const probes = {
-    tokens: ({ sessionId }) => ctx.tokenMeter.measure(ctx.agents.get(sessionId).session).totalTokens,
+  return {
+    run: ({ source, argument }) => new Function(`return ${source}`)()(ctx, argument),
+
+    tokens: ({ sessionId }) => ctx.get('tokenMeter').measure(ctx.get('agents').get(sessionId).session).totalTokens,
 
     async trackAllocations() {
       inspector.connect()
@@ -30,7 +30,4 @@ export function apply(ctx) {
       return { all: bytes.all, own: Object.fromEntries(bytes.own) }
     },
   }
-
-  const handle = async (name, payload) => ({ ok: true, value: await probes[name](payload) ?? null })
-  ctx.connection.rpc.handle('/probe', handle, { authority: 'loopback' })
 }

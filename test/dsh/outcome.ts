@@ -1,8 +1,9 @@
-/** What a run left on disk and sent to the model. None of it relies on what Great Plan reports. */
-import { expect } from '@playwright/test'
-import type { ModelRequest } from '../dsh/model.ts'
-import { APPROVAL, MARKER, startsExecution } from '../dsh/script.ts'
-import type { Session } from '../dsh/session.ts'
+/** What a run left on disk and sent to the model. None of it relies on what Great Plan reports, or on a test runner. */
+import assert from 'node:assert/strict'
+import type { ModelRequest } from './model.ts'
+import { APPROVAL, MARKER, startsExecution } from './script.ts'
+import type { Session } from './session.ts'
+import { until } from './until.ts'
 
 export const occurrences = (text: string, part: string) => text.split(part).length - 1
 
@@ -21,32 +22,31 @@ export async function approvalsOnDisk(source: Session): Promise<string[]> {
 export async function expectRanOnce(source: Session, where = source.id): Promise<ModelRequest> {
   const first = await source.sibling(where).executed()
   await source.idle()
-  expect(await approvalsOnDisk(source)).toEqual([where])
-  expect(source.marker()).toBe(MARKER)
-  expect(first.planMode).toBe(false)
+  assert.deepEqual(await approvalsOnDisk(source), [where])
+  assert.deepEqual(source.marker(), MARKER)
+  assert.deepEqual(first.planMode, false)
   return first
 }
 
 /** As `expectRanOnce`, in whichever other session of the workspace gets the plan. */
 export async function expectRanFresh(source: Session): Promise<{ target: Session, first: ModelRequest }> {
-  await expect.poll(() => approvalsOnDisk(source)).not.toEqual([])
-  const [id] = await approvalsOnDisk(source)
-  expect(id).not.toBe(source.id)
-  return { target: source.sibling(id!), first: await expectRanOnce(source, id) }
+  const id = await until('an approval on disk', async () => (await approvalsOnDisk(source))[0])
+  assert.notEqual(id, source.id)
+  return { target: source.sibling(id), first: await expectRanOnce(source, id) }
 }
 
 export async function expectNotRun(source: Session): Promise<void> {
   const sessions = [source.id, ...await source.others()]
-  expect(sessions.flatMap(id => source.sibling(id).requests()).filter(startsExecution)).toEqual([])
-  expect(await approvalsOnDisk(source)).toEqual([])
-  expect(source.marker()).toBe('')
+  assert.deepEqual(sessions.flatMap(id => source.sibling(id).requests()).filter(startsExecution), [])
+  assert.deepEqual(await approvalsOnDisk(source), [])
+  assert.deepEqual(source.marker(), '')
 }
 
 /** Nothing was stopped or created, and the native card can still approve. */
 export async function expectStillPending(source: Session): Promise<ModelRequest> {
   await expectNotRun(source)
-  expect(await source.others()).toEqual([])
-  expect(await source.approve()).toBe(true)
+  assert.deepEqual(await source.others(), [])
+  assert.deepEqual(await source.approve(), true)
   return expectRanOnce(source)
 }
 

@@ -1,0 +1,3 @@
+- insert:
+    - id: test-instruments
+      name: test-instruments

@@ -1,3 +1,0 @@
-- insert:
-    - id: test-probe
-      name: test-probe

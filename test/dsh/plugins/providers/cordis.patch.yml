@@ -1,3 +1,0 @@
-- insert:
-    - id: test-providers
-      name: test-providers

@@ -1,3 +1,0 @@
-- insert:
-    - id: test-faults
-      name: test-faults
