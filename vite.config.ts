@@ -36,7 +36,7 @@ export const hostBuild: UserConfig = {
     target: 'node22',
     license: { fileName: 'host-licenses.json' },
     rolldownOptions: {
-      input: { 'index': 'host/index.ts', 'client-contract': 'host/client-contract.ts' },
+      input: { 'index': 'host/index.ts', 'client-contract': 'host/client-contract.ts', 'outline': 'host/outline.ts' },
       external: [/^node:/, /^@deepseek-ai\//],
       output: { chunkFileNames: '[name]-[hash].js' },
     },

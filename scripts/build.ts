@@ -5,7 +5,7 @@ import { join, relative } from 'node:path'
 import { build, mergeConfig } from 'vite'
 import { clientBuild, hostBuild } from '../vite.config.ts'
 
-const PUBLIC_TYPES = ['index', 'client-contract', 'compaction/types']
+const PUBLIC_TYPES = ['index', 'client-contract', 'outline', 'compaction/types']
 
 interface BundledPackage {
   name: string

@@ -8,7 +8,7 @@ const dsh = useDsh()
 
 async function failAt(step, extra = {}) {
   const { session, review } = await planned(dsh)
-  await dsh.fault(step === 'deaf to stop' ? 'ignoreStop' : 'failAtStep', { step, ...extra })
+  await dsh.fault('failAtStep', { step, ...extra })
   const request = { review, route: 'fresh', note: 'THE-NOTE', options: { permission: 'danger-full-access' } }
   return { session, review, request, failure: (await dsh.api.ask('execute', request)).failure }
 }
@@ -108,12 +108,18 @@ test('an uncertain delivery links to the target and is not sent again', async ()
 })
 
 test('nothing is created while the planning turn will not stop', async () => {
-  const { session, review, failure } = await failAt('deaf to stop')
-  expect(failure).toEqual({ code: 'stop-failed', retryable: true })
+  const { session, review } = await planned(dsh)
+  // On 0.2 a dismissal ends the turn by itself, unless a message is waiting for its next step.
+  await session.call('prompt', { mode: 'steer', content: [{ type: 'text', text: 'Steered.' }] })
+  const turn = dsh.model.hold({ sessionId: session.id })
+  await dsh.fault('ignore', { path: 'agent.cancel' })
+  expect((await dsh.api.ask('execute', { review, route: 'fresh' })).failure).toEqual({ code: 'stop-failed', retryable: true })
   expect(await siblings(session)).toEqual([])
   expect(await session.standing()).toMatchObject({ state: 'stalled' })
   await dsh.fault('clear')
-  await expectRanOnce(session, (await dsh.api.get('retry', { review })).sessionId)
+  const { sessionId } = await dsh.api.get('retry', { review })
+  turn.release()
+  await expectRanOnce(session, sessionId)
 })
 
 test('/great-plan-execute with no arguments retries', async () => {

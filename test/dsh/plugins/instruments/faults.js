@@ -53,13 +53,6 @@ export async function createFaults(ctx) {
       watchSteps(ctx, { wrap, undo, armed: step, kills: false, reach })
     },
 
-    /** Keeps the plan's call from returning, so that its turn cannot be stopped. */
-    ignoreStop() {
-      const released = Promise.withResolvers()
-      undo.push(released.resolve, ctx.on('tools/execute', (call, next) =>
-        next().finally(() => call.name === 'exit_plan_mode' && released.promise)))
-    },
-
     failWrites() {
       wrap(fileHandle, 'sync', () => Promise.reject(new Error('The disk is full.')))
     },
