@@ -42,9 +42,18 @@ export function advance(flow: Flow, sessionId: string, event: FlowEvent): Flow {
   }
 }
 
+/** The state once DSH answers again. */
+export function reconnected(flow: Flow): Flow {
+  return flow.state === 'open' && flow.problem?.code === 'unreachable' ? { ...flow, problem: undefined } : flow
+}
+
 export function createFlowStore() {
   const { update, ...store } = createStore(CLOSED)
-  return { ...store, send: (sessionId: string, event: FlowEvent) => update(flow => advance(flow, sessionId, event)) }
+  return {
+    ...store,
+    send: (sessionId: string, event: FlowEvent) => update(flow => advance(flow, sessionId, event)),
+    reconnected: () => update(reconnected),
+  }
 }
 
 export type FlowStore = ReturnType<typeof createFlowStore>

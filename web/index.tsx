@@ -3,8 +3,8 @@ import { COMMANDS, readCard } from '../host/contract.ts'
 import { withPort } from './dsh/detect.ts'
 import type { ClientContext, WebPort } from './dsh/port.ts'
 import { CompactIcon } from './dsh/primitives.tsx'
-import { failAs, problemOf } from './failure.ts'
-import { refresh } from './hooks/useRefresh.ts'
+import { problemOf } from './failure.ts'
+import { followOtherTabs, refresh } from './hooks/useRefresh.ts'
 import { createShared, Providers, type Shared } from './Providers.tsx'
 import { CardEntry } from './slots/CardEntry.tsx'
 import { CommandCard } from './slots/CommandCard.tsx'
@@ -45,16 +45,17 @@ function fillSlots(port: WebPort, shared: Shared) {
 }
 
 function followHost(port: WebPort, { flow, queryClient }: Shared) {
-  port.onReconnect(() => void refresh(queryClient, { type: 'reconnected' }))
+  port.onReconnect(() => {
+    flow.reconnected()
+    void refresh(queryClient, { type: 'reconnected' })
+  })
   port.onCommand((sessionId, name, outcome) => {
     if (!Object.values<string>(COMMANDS).includes(name)) return
     void refresh(queryClient, { type: 'session-changed', sessionId })
     const card = readCard(outcome?.text)
     if (card?.kind === 'open') flow.send(sessionId, { type: 'opened' })
     if (card?.kind === 'executed' && port.currentSession.getSnapshot() === sessionId) {
-      port.openSession(card.sessionId)
-        .catch(failAs('session-not-opened'))
-        .catch(error => flow.send(sessionId, { type: 'failed', problem: problemOf(error) }))
+      port.openSession(card.sessionId).catch(error => flow.send(sessionId, { type: 'failed', problem: problemOf(error) }))
     }
   })
 }
@@ -67,6 +68,7 @@ export function apply(ctx: ClientContext) {
     scope.effect(addStyles, 'great-plan: styles')
     scope.effect(() => language.subscribe(followLanguage), 'great-plan: language')
     scope.effect(() => () => shared.queryClient.clear(), 'great-plan: queries')
+    scope.effect(() => followOtherTabs(shared.queryClient), 'great-plan: other tabs')
     fillSlots(port, shared)
     followHost(port, shared)
   })

@@ -257,7 +257,7 @@ describe('a fresh session', () => {
 
   test('says that the plan did start when only a side step failed', async () => {
     const execute = () => ({ route: 'fresh', sessionId: 'target', warnings: [{ code: 'goal-failed' }] })
-    const { user } = await open({ execute }, { services: { openSession: () => Promise.reject(new Error('not listed')) } })
+    const { user } = await open({ execute }, { services: { openSession: async () => refuse({ code: 'session-not-opened' })() } })
     await user.click(button('Start fresh and execute…'))
     await confirmFresh(user)
     await screen.findByText('The plan was started in another session')

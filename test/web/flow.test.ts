@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { advance, CLOSED } from '../../web/flow.ts'
+import { advance, CLOSED, reconnected } from '../../web/flow.ts'
 
 const problem = { code: 'internal' }
 const clean = { route: 'fresh', sessionId: 'target', warnings: [] }
@@ -26,4 +26,8 @@ test.each([
   [{ type: 'failed', problem, quiet: true }, [CLOSED, failed(fresh), failed(options), other]],
 ])('%j', (event, after) => {
   expect(BEFORE.map(flow => advance(flow, 'a', event))).toEqual(after)
+})
+
+test('a connection that is back ends only the complaint about it', () => {
+  expect([...BEFORE, { ...fresh, problem: { code: 'unreachable' } }].map(reconnected)).toEqual([...BEFORE, fresh])
 })

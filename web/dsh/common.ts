@@ -1,6 +1,7 @@
 /** The parts of the browser port that are the same on every host line. */
 import { createElement } from 'react'
-import { ROUTE } from '../../host/contract.ts'
+import { CHANNEL } from '../../host/contract.ts'
+import { failAs, ProblemError } from '../failure.ts'
 import { waitUntil } from './observable.ts'
 import type { ClientContext, CommandCardProps, Dispose, Observable, WebPort } from './port.ts'
 import { fillSlot } from './slots.ts'
@@ -33,9 +34,12 @@ export async function callHost(ctx: ClientContext, ...request: Parameters<Connec
   return result.value
 }
 
-/** DSH throws when asked to open a session that the page has not heard of yet. */
-export function untilListed(list: Observable<{ byId: Record<string, unknown> }>, sessionId: string) {
-  return waitUntil(list, ({ byId }) => sessionId in byId, SESSION_LISTED_MS)
+/** DSH throws when asked for a session that the page has not heard of yet, and shows its start page for an archived one. */
+export async function openSession(ctx: ClientContext, sessionId: string, open: () => void) {
+  const workspaces = ctx.get('workspaces') as { list: Observable<{ archivedSessionIds: string[] }> } | undefined
+  if (workspaces?.list.getSnapshot().archivedSessionIds.includes(sessionId)) throw new ProblemError({ code: 'session-archived' })
+  const { list } = ctx.get('sessions') as { list: Observable<{ byId: Record<string, unknown> }> }
+  await waitUntil(list, ({ byId }) => sessionId in byId, SESSION_LISTED_MS).then(open).catch(failAs('session-not-opened'))
 }
 
 export function commonPort(ctx: ClientContext) {
@@ -47,8 +51,8 @@ export function commonPort(ctx: ClientContext) {
     },
     onReconnect: listener => void ctx.on('connection/reset', listener),
     onCommand: listener => void ctx.on('command/executed', listener),
-    addOverlay: Overlay => fillSlot(ctx, 'shell.overlay', { id: ROUTE }, Overlay),
-    addSettingsPage: ({ label, Content }) => fillSlot(ctx, 'settings.section', { id: ROUTE, order: 60, label }, Content),
+    addOverlay: Overlay => fillSlot(ctx, 'shell.overlay', { id: CHANNEL }, Overlay),
+    addSettingsPage: ({ label, Content }) => fillSlot(ctx, 'settings.section', { id: CHANNEL, order: 60, label }, Content),
     addCommandCard: (command, Card) =>
       fillSlot(ctx, 'conversation.chat.commandview', { key: command }, (props: CommandViewProps) =>
         createElement(Card, { sessionId: props.sessionId, outcome: props.node.outcome })),

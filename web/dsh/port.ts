@@ -18,8 +18,6 @@ export interface ClientContext {
 
 export interface CardEntryProps {
   sessionId: string
-  /** The seat is a strip of small controls, not the row of full-size buttons. */
-  compact?: boolean
 }
 
 export interface HeaderEntryProps {
@@ -48,7 +46,7 @@ export interface HostServices {
   /** Resolves to the host half's reply, and rejects when it cannot be reached. */
   call(endpoint: string, payload: unknown, signal?: AbortSignal): Promise<unknown>
   currentSession: Observable<string | undefined>
-  /** Waits for a session that the host has only just created. Rejects if it does not appear. */
+  /** Waits for a session that the host has only just created. Rejects with a `ProblemError` if it cannot be shown. */
   openSession(sessionId: string): Promise<void>
   /** Makes the composer show the model that the host now has for this session. */
   refreshModel(sessionId: string): Promise<void>

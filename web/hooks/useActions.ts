@@ -7,7 +7,7 @@ import { useFlow } from './useFlow.ts'
 import { useHost } from './useHost.ts'
 import { useRefresh } from './useRefresh.ts'
 
-/** What can be done to a session's plan besides running it. Failures show in the dialog, but for `openSession`'s. */
+/** What can be done to a session's plan besides running it. Failures show in the dialog. */
 export function useActions(sessionId: string) {
   const call = useCall()
   const host = useHost()
@@ -23,6 +23,5 @@ export function useActions(sessionId: string) {
     backToEditing: () => dismiss.mutate(),
     cancel: (review: ReviewRef) => call('cancel', { review }).catch(report),
     release: () => call('release', { sessionId }).then(status => refresh({ type: 'released', sessionId, status }), report),
-    openSession: (target: string) => host.openSession(target).catch(failAs('session-not-opened')),
   }
 }

@@ -1,24 +1,49 @@
 /** The one place that decides what each event does to what we have read from the host. */
-import { useQueryClient, type QueryClient } from '@tanstack/react-query'
+import { focusManager, useQueryClient, type QueryClient } from '@tanstack/react-query'
 import { useCallback } from 'react'
 import type { PlanStatus, SettingsPage, Status } from '../../host/contract.ts'
 import { SESSIONS_KEY, sessionKey, SETTINGS_KEY, statusKey } from './queries.ts'
 
 type Change =
-  | { type: 'reconnected' }
+  | { type: 'reconnected' | 'settings-changed-elsewhere' }
   | { type: 'settings-saved'; page: SettingsPage }
   /** A review, turn, command or request has come or gone, so anything about the session may differ. */
   | { type: 'session-changed' | 'run-started'; sessionId: string }
   | { type: 'released'; sessionId: string; status: Status }
   | { type: 'plan-read'; plan: PlanStatus }
 
+const TABS = 'great-plan/settings'
+/** A message also reaches the other channels of the tab that sent it. */
+const THIS_TAB = Math.random()
+
+function tellOtherTabs() {
+  const channel = new BroadcastChannel(TABS)
+  channel.postMessage(THIS_TAB)
+  channel.close()
+}
+
+/** DSH pushes nothing of ours. Tabs of this browser tell each other, and any other learns when it is next shown. */
+export function followOtherTabs(cache: QueryClient) {
+  const changed = () => refresh(cache, { type: 'settings-changed-elsewhere' })
+  const channel = new BroadcastChannel(TABS)
+  channel.onmessage = ({ data }) => data === THIS_TAB || changed()
+  const unsubscribe = focusManager.subscribe(shown => shown && changed())
+  return () => {
+    channel.close()
+    unsubscribe()
+  }
+}
+
 /** Resolves once what is on screen has been read again. */
 export async function refresh(cache: QueryClient, change: Change): Promise<unknown> {
   switch (change.type) {
-    case 'reconnected': return cache.invalidateQueries({ queryKey: SESSIONS_KEY }, { cancelRefetch: false })
+    case 'reconnected': return cache.invalidateQueries({ type: 'active' }, { cancelRefetch: false })
     case 'settings-saved':
       cache.setQueryData(SETTINGS_KEY, change.page)
+      tellOtherTabs()
       return cache.invalidateQueries({ queryKey: SESSIONS_KEY })
+    case 'settings-changed-elsewhere':
+      return cache.invalidateQueries({ predicate: ({ queryKey }) => queryKey[0] === SETTINGS_KEY[0] || queryKey[2] === 'status' })
     case 'session-changed': return cache.invalidateQueries({ queryKey: sessionKey(change.sessionId) })
     case 'run-started': return cache.invalidateQueries({ queryKey: statusKey(change.sessionId) })
     case 'released': return cache.setQueryData(statusKey(change.sessionId), change.status)

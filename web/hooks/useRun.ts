@@ -38,7 +38,7 @@ export function useRun(sessionId: string) {
     if (host.currentSession.getSnapshot() !== sessionId) return started
     try {
       if (started.sessionId === sessionId) await host.refreshModel(sessionId).catch(failAs('model-not-shown'))
-      else await host.openSession(started.sessionId).catch(failAs('session-not-opened'))
+      else await host.openSession(started.sessionId)
       return started
     } catch (error) {
       return { ...started, warnings: [...started.warnings, problemOf(error)] }

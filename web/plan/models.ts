@@ -2,10 +2,6 @@ import type { Catalog, Model, ModelChoice } from '../../host/contract.ts'
 
 type Providers = Catalog['providers']
 
-export function sameModel(a: ModelChoice, b: ModelChoice) {
-  return a.provider === b.provider && a.model === b.model
-}
-
 export function findModel(providers: Providers, choice: ModelChoice): Model | undefined {
   return providers.find(({ id }) => id === choice.provider)?.models.find(({ id }) => id === choice.model)
 }
@@ -39,6 +35,6 @@ export function searchModels(providers: Providers, search: string): Providers {
 }
 
 /** The effort carries over where the new model has it. */
-export function switchModel(from: ModelChoice, provider: string, model: Model): ModelChoice {
-  return { provider, model: model.id, effort: model.efforts.find(({ id }) => id === from.effort)?.id }
+export function switchModel(effort: string | undefined, provider: string, model: Model): ModelChoice {
+  return { provider, model: model.id, effort: model.efforts.find(({ id }) => id === effort)?.id }
 }

@@ -5,7 +5,7 @@ import { useFlow } from '../hooks/useFlow.ts'
 import { useLanguage } from '../hooks/useLanguage.ts'
 import { useRun } from '../hooks/useRun.ts'
 
-export function CardEntry({ sessionId, compact }: CardEntryProps) {
+export function CardEntry({ sessionId }: CardEntryProps) {
   const language = useLanguage()
   const status = useStatus(sessionId)
   const { run, pending } = useRun(sessionId)
@@ -19,5 +19,5 @@ export function CardEntry({ sessionId, compact }: CardEntryProps) {
       }
     : undefined
 
-  return <CardButtons compact={compact} oneClick={oneClick} onOpen={open} />
+  return <CardButtons oneClick={oneClick} onOpen={open} />
 }

@@ -1,13 +1,12 @@
-import { useMutation, useQueryClient } from '@tanstack/react-query'
+import { useQueryClient } from '@tanstack/react-query'
 import { useEffect, useMemo } from 'react'
 import { readCard, type Card, type Status } from '../../host/contract.ts'
 import { ResultCard } from '../components/entries/ResultCard.tsx'
 import type { CommandCardProps } from '../dsh/port.ts'
-import { problemOf } from '../failure.ts'
 import { sessionKey, statusKey, useStatus } from '../hooks/queries.ts'
-import { useActions } from '../hooks/useActions.ts'
 import { useFlow } from '../hooks/useFlow.ts'
 import { refresh } from '../hooks/useRefresh.ts'
+import { useSessionLink } from '../hooks/useSessionLink.ts'
 
 /** Whether the card tells of something that happened after the status was read, as in another tab. */
 function outdates(card: Card, { plan }: Status) {
@@ -19,9 +18,8 @@ function outdates(card: Card, { plan }: Status) {
 export function CommandCard({ sessionId, outcome }: CommandCardProps) {
   const cache = useQueryClient()
   const { open } = useFlow(sessionId)
-  const actions = useActions(sessionId)
-  const openSession = useMutation({ mutationFn: actions.openSession })
-  const keepingPlan = useStatus(sessionId).data?.keepingPlan
+  const link = useSessionLink()
+  const plan = useStatus(sessionId).data?.plan
   const settled = outcome !== null
   const text = outcome?.text
   const card = useMemo<Card | null>(
@@ -36,14 +34,5 @@ export function CommandCard({ sessionId, outcome }: CommandCardProps) {
     if (card && status && !acting && outdates(card, status)) void refresh(cache, { type: 'session-changed', sessionId })
   }, [cache, sessionId, card])
 
-  return (
-    <ResultCard
-      sessionId={sessionId}
-      card={card}
-      problem={openSession.error ? problemOf(openSession.error) : undefined}
-      onOpenSession={openSession.mutate}
-      onRelease={keepingPlan ? actions.release : undefined}
-      onOpenDialog={open}
-    />
-  )
+  return <ResultCard sessionId={sessionId} card={card} latest={plan} problem={link.problem} onOpenSession={link.follow} onOpenDialog={open} />
 }

@@ -77,8 +77,7 @@ export function Decision({ data, step, problem, progress }: Props) {
 
   if (isCompactionProblem(problem) && !blocked) {
     const { inPlace = 0, instant = null } = estimate.data ?? {}
-    const instantHelps = choices.mode === 'summary' && instant !== null
-      && (instant < inPlace || problem.code === 'summary-failed')
+    const instantHelps = choices.mode === 'summary' && instant !== null && instant < inPlace
     return (
       <Step key="compaction-failed">
         <CompactionFailed

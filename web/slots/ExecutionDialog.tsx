@@ -13,6 +13,7 @@ import { useDialogData } from '../hooks/queries.ts'
 import { useActions } from '../hooks/useActions.ts'
 import { useDebounced } from '../hooks/useDebounced.ts'
 import { useFlow, useFlowStore } from '../hooks/useFlow.ts'
+import { useHost } from '../hooks/useHost.ts'
 import { useRefresh } from '../hooks/useRefresh.ts'
 import { useRun } from '../hooks/useRun.ts'
 import { Decision } from './Decision.tsx'
@@ -32,7 +33,8 @@ function OpenDialog({ flow }: { flow: Exclude<Flow, { state: 'closed' }> }) {
   const { step = 'options', problem } = flow.state === 'open' ? flow : {}
   const started = flow.state === 'warning' ? flow.started : undefined
   const { close, report } = useFlow(sessionId)
-  const { cancel, openSession } = useActions(sessionId)
+  const { cancel } = useActions(sessionId)
+  const { openSession } = useHost()
   const { run, pending } = useRun(sessionId)
   const refresh = useRefresh()
   const query = useDialogData(sessionId)

@@ -16,6 +16,7 @@ import { useThumbnails, useWorkedOut } from '../hooks/queries.ts'
 import { useDebounced } from '../hooks/useDebounced.ts'
 import { useLanguage } from '../hooks/useLanguage.ts'
 import type { RunChoices } from '../plan/choices.ts'
+import { choiceName } from '../plan/names.ts'
 
 const TYPING_PAUSE_MS = 150
 
@@ -47,7 +48,6 @@ export function FreshStep({ data, model, choices, notices, blocked, starting, on
   const ready = preview && !stale && !preview.obstacle && !imagesInTheWay && !blocked && !starting
 
   const changeFresh = (change: RunChoices['fresh']) => onChange({ fresh: { ...choices.fresh, ...change } })
-  const effort = model.efforts.find(({ id }) => id === choices.model.effort)?.name ?? t('model.defaultEffort')
 
   return (
     <>
@@ -71,7 +71,7 @@ export function FreshStep({ data, model, choices, notices, blocked, starting, on
         <div className={shared.columns}>
           <div className={shared.stack}>
             <div>
-              <h3 className={shared.heading}>{model.name} · {effort}</h3>
+              <h3 className={shared.heading}>{choiceName(t, model, choices.model.effort)}</h3>
               <p className={shared.caption}>{preview && t('fresh.directory', { directory: preview.directory })}</p>
             </div>
             <FreshChoices

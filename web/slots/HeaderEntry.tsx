@@ -1,18 +1,21 @@
 import { useEffect } from 'react'
 import type { Standing } from '../../host/contract.ts'
+import { ProblemToast } from '../components/controls/ProblemToast.tsx'
 import { HeaderButtons } from '../components/entries/HeaderButtons.tsx'
 import type { HeaderEntryProps } from '../dsh/port.ts'
 import { useActions } from '../hooks/useActions.ts'
 import { useFlow } from '../hooks/useFlow.ts'
 import { useLiveStatus } from '../hooks/useLiveStatus.ts'
 import { useRun } from '../hooks/useRun.ts'
+import { useSessionLink } from '../hooks/useSessionLink.ts'
 
 export function HeaderEntry(props: HeaderEntryProps) {
   const { sessionId, reviewKey, cardReplaced } = props
   const status = useLiveStatus(props)
   const { run, pending } = useRun(sessionId)
-  const { open, report } = useFlow(sessionId)
-  const { release, openSession } = useActions(sessionId)
+  const { open } = useFlow(sessionId)
+  const { release } = useActions(sessionId)
+  const link = useSessionLink()
   const plan = status.data?.plan
   const standing = plan?.standing
 
@@ -30,14 +33,17 @@ export function HeaderEntry(props: HeaderEntryProps) {
   }
 
   return (
-    <HeaderButtons
-      sessionId={sessionId}
-      standing={shown()}
-      keepingPlan={status.data?.keepingPlan ?? false}
-      onOpenDialog={open}
-      onOpenSession={target => openSession(target).catch(report)}
-      onRetry={() => plan && run({ kind: 'retry', review: plan.review })}
-      onRelease={release}
-    />
+    <>
+      <HeaderButtons
+        sessionId={sessionId}
+        standing={shown()}
+        keepingPlan={status.data?.keepingPlan ?? false}
+        onOpenDialog={open}
+        onOpenSession={link.follow}
+        onRetry={() => plan && run({ kind: 'retry', review: plan.review })}
+        onRelease={release}
+      />
+      {link.problem && <ProblemToast problem={link.problem} onDone={link.reset} />}
+    </>
   )
 }

@@ -28,6 +28,7 @@ interface Props {
 export function CompactionFailed({ problem, tooLargeFor, onBack, onCancel, onExecuteAnyway, onInstant, onRetry }: Props) {
   const { t } = useTranslation()
   const tone = problem.code === 'compaction-cancelled' ? 'info' : 'error'
+  const retryable = problem.code !== 'nothing-to-compact' && problem.code !== 'compaction-unavailable'
   return (
     <>
       <DialogBody>
@@ -37,9 +38,9 @@ export function CompactionFailed({ problem, tooLargeFor, onBack, onCancel, onExe
       <DialogFooter>
         <Button icon={<ChevronLeftIcon />} onClick={onBack}>{t('dialog.back')}</Button>
         <Button variant="outline" onClick={onCancel}>{t('common.cancel')}</Button>
-        <Button variant="outline" onClick={onExecuteAnyway}>{t('compactionFailed.anyway')}</Button>
+        <Button variant={retryable ? 'outline' : 'primary'} onClick={onExecuteAnyway}>{t('compactionFailed.anyway')}</Button>
         {onInstant && <Button variant="outline" onClick={onInstant}>{t('compactionFailed.instant')}</Button>}
-        <Button variant="primary" onClick={onRetry}>{t('compactionFailed.retry')}</Button>
+        {retryable && <Button variant="primary" onClick={onRetry}>{t('compactionFailed.retry')}</Button>}
       </DialogFooter>
     </>
   )

@@ -11,6 +11,9 @@ interface Props {
   onChange(ticked: string[]): void
 }
 
+/** More than the two lines that show. The rest would only take time to lay out. */
+const OPENING = /^[^]{0,500}/u
+
 /** What the user said before plan mode. A ticked one appears whole in the preview. */
 export function EarlierMessages({ utterances, ticked, onChange }: Props) {
   const { t } = useTranslation()
@@ -35,7 +38,7 @@ export function EarlierMessages({ utterances, ticked, onChange }: Props) {
               checked={isTicked.has(own)}
               onChange={event => onChange(event.target.checked ? [...ticked, own] : ticked.filter(other => other !== own))}
             />
-            <span>{question && `${question} — `}{text || t('fresh.imageOnly')}</span>
+            <span>{question && `${question} — `}{text.match(OPENING)![0] || t('fresh.imageOnly')}</span>
           </label>
         ))}
       </div>

@@ -3,6 +3,7 @@ import { useTranslation } from 'react-i18next'
 import { LIMITS, type Preview } from '../../../host/contract.ts'
 import { Notice } from '../controls/Notice.tsx'
 import shared from '../controls/shared.module.css'
+import { Verbatim } from '../controls/Verbatim.tsx'
 import { ExportButtons } from './ExportButtons.tsx'
 import css from './FirstMessage.module.css'
 
@@ -34,7 +35,7 @@ export function FirstMessage({ title, preview: { parts, chars, tokens }, stale, 
         {parts.map(({ kind, text }, index) => (
           <Fragment key={index}>
             {index > 0 && BETWEEN_PARTS}
-            <div className={`${shared.verbatim} ${css.part}`} data-part={kind} data-label={t(`parts.${kind}`)}>{text}</div>
+            <Verbatim className={css.part} data-part={kind} data-label={t(`parts.${kind}`)} text={text} />
           </Fragment>
         ))}
       </section>

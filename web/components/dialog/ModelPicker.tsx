@@ -1,9 +1,10 @@
 import { Command } from 'cmdk'
 import { useState } from 'react'
 import { useTranslation } from 'react-i18next'
-import type { Catalog, ModelChoice } from '../../../host/contract.ts'
+import { sameModel, type Catalog, type ModelChoice } from '../../../host/contract.ts'
 import { CheckIcon, Input, SearchIcon } from '../../dsh/primitives.tsx'
-import { findModel, sameModel, searchModels, switchModel } from '../../plan/models.ts'
+import { findModel, searchModels, switchModel } from '../../plan/models.ts'
+import { effortName } from '../../plan/names.ts'
 import { SettingRow } from '../controls/SettingRow.tsx'
 import { Notice } from '../controls/Notice.tsx'
 import { Select } from '../controls/Select.tsx'
@@ -24,9 +25,16 @@ export function ModelPicker({ catalog, current, value, onChange }: Props) {
   const { t } = useTranslation()
   const [search, setSearch] = useState('')
   const [highlighted, setHighlighted] = useState<string>()
+  // Outlasts a visit to a model that lacks it.
+  const [wantedEffort, setWantedEffort] = useState(value.effort)
   const providers = searchModels(catalog.providers, search)
   const chosen = findModel(catalog.providers, value)
   const efforts = chosen?.efforts ?? []
+
+  function chooseEffort(effort: string | undefined) {
+    setWantedEffort(effort)
+    onChange({ ...value, effort })
+  }
 
   return (
     <div className={shared.stack}>
@@ -47,7 +55,7 @@ export function ModelPicker({ catalog, current, value, onChange }: Props) {
           {providers.map(provider => (
             <Command.Group key={provider.id} value={provider.id} heading={provider.name}>
               {provider.models.map(model => {
-                const choice = switchModel(value, provider.id, model)
+                const choice = switchModel(wantedEffort, provider.id, model)
                 return (
                   <Command.Item
                     key={model.id}
@@ -56,7 +64,7 @@ export function ModelPicker({ catalog, current, value, onChange }: Props) {
                     aria-checked={sameModel(choice, value)}
                     onSelect={() => onChange(choice)}
                   >
-                    <span className={shared.ellipsis} title={model.name}>{model.name}</span>
+                    <span className={css.name}>{model.name}</span>
                     {sameModel(choice, current) && <span className={shared.caption}> {t('model.current')}</span>}
                     <CheckIcon className={css.check} />
                   </Command.Item>
@@ -80,9 +88,9 @@ export function ModelPicker({ catalog, current, value, onChange }: Props) {
             disabled={efforts.length === 0}
             options={[
               { value: '', label: t('model.defaultEffort') },
-              ...efforts.map(effort => ({ value: effort.id, label: effort.name })),
+              ...efforts.map(effort => ({ value: effort.id, label: effortName(t, effort.id, effort.name) })),
             ]}
-            onChange={effort => onChange({ ...value, effort: effort || undefined })}
+            onChange={effort => chooseEffort(effort || undefined)}
           />
         )}
       </SettingRow>

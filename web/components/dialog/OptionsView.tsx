@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
-import type { Catalog, DialogData, Estimate, Model, Route } from '../../../host/contract.ts'
+import { sameModel, type Catalog, type DialogData, type Estimate, type Model, type Route } from '../../../host/contract.ts'
 import { Button, EditIcon } from '../../dsh/primitives.tsx'
 import type { Problem } from '../../failure.ts'
 import type { RunChoices } from '../../plan/choices.ts'
-import { sameModel } from '../../plan/models.ts'
+import { choiceName } from '../../plan/names.ts'
 import { DialogBody, DialogFooter } from '../controls/DialogFrame.tsx'
 import { Notice } from '../controls/Notice.tsx'
 import { ProblemNotice } from '../controls/ProblemNotice.tsx'
@@ -68,6 +68,7 @@ export function OptionsView({ data, catalog, model, choices, ...props }: Props) 
               />
               {t('remember.label')}
             </label>
+            {remembered && <p className={shared.caption}>{t('remember.inUse')}</p>}
           </div>
           <Routes
             estimate={estimate}
@@ -89,7 +90,7 @@ export function OptionsView({ data, catalog, model, choices, ...props }: Props) 
         </Button>
         {starting
           ? <Progress>{t('progress.starting')}</Progress>
-          : <span className={shared.caption}>{remembered && t('remember.inUse')}</span>}
+          : <output className={shared.caption}>{t('model.runsOn', { model: choiceName(t, model, choices.model.effort) })}</output>}
       </DialogFooter>
     </>
   )

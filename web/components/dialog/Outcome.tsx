@@ -35,16 +35,18 @@ export function Outcome({ sourceId, standing, problem, warnings, retrying, onRet
   const { t } = useTranslation()
   const own = problemIn(standing)
   const executed = standing.state === 'executed'
+  // The host has since said where the plan stands, so only the reply was lost.
+  const replyLost = executed && problem?.code === 'unreachable'
   const elsewhere = standing.state !== 'stalled' && standing.sessionId !== sourceId ? standing.sessionId : undefined
   const title = t(executed ? (elsewhere ? 'standing.elsewhere' : 'standing.here') : `standing.${standing.state}`)
   return (
     <>
       <DialogBody>
-        {warnings
+        {warnings || replyLost
           ? <Notice>{title}</Notice>
           : <ProblemNotice problem={own} title={title} tone={executed && !problem ? 'info' : 'error'} />}
         {warnings?.map(warning => <ProblemNotice key={warning.code} problem={warning} tone="warning" />)}
-        {problem && problem.code !== own.code && <ProblemNotice problem={problem} />}
+        {problem && !replyLost && problem.code !== own.code && <ProblemNotice problem={problem} />}
         {children}
       </DialogBody>
       {(elsewhere || !executed) && (

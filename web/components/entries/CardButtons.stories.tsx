@@ -13,4 +13,3 @@ type Story = StoryObj<typeof meta>
 export const Usual: Story = {}
 export const WithOneClick: Story = { args: { oneClick: { disabled: false, onApprove: fn() } } }
 export const Approving: Story = { args: { oneClick: { disabled: true, onApprove: fn() } } }
-export const InASmallStrip: Story = { args: { ...WithOneClick.args, compact: true } }

@@ -1,17 +1,17 @@
 import { useTranslation } from 'react-i18next'
 import { Button } from '../../dsh/primitives.tsx'
+import shared from '../controls/shared.module.css'
 
 interface Props {
-  compact?: boolean
   /** Absent while the setting is off. */
   oneClick?: { disabled: boolean; onApprove(): void }
   onOpen(): void
 }
 
 /** Our buttons on DSH's review card. */
-export function CardButtons({ compact, oneClick, onOpen }: Props) {
+export function CardButtons({ oneClick, onOpen }: Props) {
   const { t } = useTranslation()
-  const look = compact ? { size: 'sm' } as const : { variant: 'outline' } as const
+  const look = { variant: 'outline', className: shared.fitting } as const
   return (
     <>
       <Button {...look} aria-haspopup="dialog" onClick={onOpen}>{t('dialog.title')}</Button>

@@ -1,7 +1,8 @@
-import type { ButtonHTMLAttributes, ReactNode } from 'react'
+import type { ComponentProps } from 'react'
 import { useTranslation } from 'react-i18next'
 import type { Standing } from '../../../host/contract.ts'
 import { Button, LinkIcon, PlanIcon, Spinner, WarningIcon } from '../../dsh/primitives.tsx'
+import shared from '../controls/shared.module.css'
 import css from './HeaderButtons.module.css'
 
 interface Props {
@@ -15,32 +16,26 @@ interface Props {
   onRelease(): void
 }
 
-/** On a narrow screen only its icon shows. */
-function Chip({ label, ...props }: ButtonHTMLAttributes<HTMLButtonElement> & { label: string; icon: ReactNode }) {
-  return <Button size="sm" aria-label={label} title={label} {...props}><span className={css.label}>{label}</span></Button>
-}
+const Chip = (props: ComponentProps<typeof Button>) => <Button size="sm" variant="outline" className={shared.fitting} {...props} />
 
 export function HeaderButtons({ sessionId, standing, keepingPlan, onOpenDialog, onOpenSession, onRetry, onRelease }: Props) {
   const { t } = useTranslation()
   const opensDialog = { 'aria-haspopup': 'dialog', onClick: onOpenDialog } as const
+  const warning = <WarningIcon className={css.warning} />
   const state = standing?.state
   const elsewhere = standing?.state === 'executed' && standing.sessionId !== sessionId ? standing.sessionId : undefined
   return (
-    <span className={css.buttons}>
-      {(state === 'pending' || state === 'reopenable') && <Chip {...opensDialog} icon={<PlanIcon />} label={t('dialog.title')} />}
-      {standing?.state === 'working' && <Chip {...opensDialog} icon={<Spinner />} label={t(`progress.${standing.phase}`)} />}
+    <div className={css.buttons}>
+      {(state === 'pending' || state === 'reopenable') && <Chip {...opensDialog} icon={<PlanIcon />}>{t('dialog.title')}</Chip>}
+      {standing?.state === 'working' && <Chip {...opensDialog} icon={<Spinner />}>{t(`progress.${standing.phase}`)}</Chip>}
       {(state === 'stalled' || state === 'uncertain') && (
         <>
-          <Chip {...opensDialog} icon={<WarningIcon className={css.warning} />} label={t(`standing.${state}`)} />
-          <Button size="sm" variant="primary" className={css.retry} onClick={onRetry}>{t('standing.retry')}</Button>
+          <Chip {...opensDialog} icon={warning}>{t(`standing.${state}`)}</Chip>
+          <Chip variant="primary" onClick={onRetry}>{t('standing.retry')}</Chip>
         </>
       )}
-      {elsewhere && <Chip icon={<LinkIcon />} label={t('standing.open')} onClick={() => onOpenSession(elsewhere)} />}
-      {keepingPlan && (
-        <Button size="sm" className={css.release} title={t('entry.releaseHint')} icon={<PlanIcon />} onClick={onRelease}>
-          {t('entry.release')}
-        </Button>
-      )}
-    </span>
+      {elsewhere && <Chip icon={<LinkIcon />} onClick={() => onOpenSession(elsewhere)}>{t('standing.open')}</Chip>}
+      {keepingPlan && <Chip title={t('entry.releaseHint')} icon={<PlanIcon />} onClick={onRelease}>{t('entry.release')}</Chip>}
+    </div>
   )
 }

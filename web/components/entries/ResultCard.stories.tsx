@@ -18,18 +18,17 @@ type Story = StoryObj<typeof meta>
 export const Running: Story = {}
 export const StartedFresh: Story = { args: { card: { ...started, route: 'fresh', sessionId: 'target' } } }
 export const StartedInPlace: Story = { args: { card: { ...started, route: 'in-place', sessionId: 'source' } } }
-export const KeptOnANarrowScreen: Story = {
-  args: { ...StartedInPlace.args, onRelease: fn() },
-  globals: { viewport: { value: 'mobile2' } },
-}
 export const StartedAfterCompaction: Story = { args: { card: { ...started, route: 'compact', sessionId: 'source' } } }
 export const LinkBroken: Story = { args: { ...StartedFresh.args, problem: { code: 'session-not-opened' } } }
 export const Received: Story = {
   args: { sessionId: 'target', card: { ...start, kind: 'received', sessionId: 'target', deliveryId: 'd', planAt: [0, 1] } },
 }
-export const Stalled: Story = { args: { card: { kind: 'stalled', review, title, failure: { code: 'create-failed' } } } }
+const failure = { code: 'create-failed' } as const
+export const StalledOnce: Story = { args: { card: { kind: 'stalled', review, title, failure } } }
+export const Stalled: Story = { args: { ...StalledOnce.args, latest: fixtures.planStatus({ state: 'stalled', failure }) } }
 export const Released: Story = { args: { card: { kind: 'released' } } }
-export const LatestPlan: Story = { args: { card: { kind: 'open', review, title } } }
+export const EarlierPlan: Story = { args: { card: { kind: 'open', review, title } } }
+export const LatestPlan: Story = { args: { ...EarlierPlan.args, latest: fixtures.planStatus() } }
 export const Compacted: Story = {
   args: { card: { kind: 'compacted', mode: 'summary', before: 84_210, after: 12_040 } },
 }

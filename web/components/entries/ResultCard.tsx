@@ -1,6 +1,6 @@
 import type { TFunction } from 'i18next'
 import { useTranslation } from 'react-i18next'
-import type { Card } from '../../../host/contract.ts'
+import type { Card, PlanStatus, Standing } from '../../../host/contract.ts'
 import { Button, LinkIcon, PlanIcon } from '../../dsh/primitives.tsx'
 import type { Problem } from '../../failure.ts'
 import { ProblemNotice } from '../controls/ProblemNotice.tsx'
@@ -12,21 +12,23 @@ interface Props {
   sessionId: string
   /** Null while the command runs. */
   card: Card | null
+  /** The session's latest plan, once it is known. */
+  latest?: PlanStatus | null
   /** Why its link could not be followed. */
   problem?: Problem
   onOpenSession(sessionId: string): void
   onOpenDialog(): void
-  /** Given while the session's plan is kept through compaction. */
-  onRelease?: () => void
 }
 
-function sentenceOf(t: TFunction, card: Card, sessionId: string) {
+function sentenceOf(t: TFunction, card: Card, sessionId: string, standing: Standing | undefined) {
   switch (card.kind) {
     case 'started': return t(`cards.started.${card.route}`, { title: card.title, model: card.model.model })
     case 'received': return t('cards.received', { title: card.title })
-    case 'stalled': return t('cards.stalled', { title: card.title, reason: t(`errors.${card.failure.code}`) })
+    case 'stalled': return standing?.state === 'stalled' || standing?.state === 'uncertain'
+      ? t('cards.stalled', { title: card.title, reason: t(`errors.${card.failure.code}`) })
+      : t('cards.stalledOnce', { title: card.title })
     case 'released': return t('cards.released')
-    case 'open': return t('cards.open', { title: card.title })
+    case 'open': return t(standing ? 'cards.open' : 'cards.earlier', { title: card.title })
     case 'compacted': return t('cards.compacted', { before: card.before, after: card.after })
     case 'executed': return t(card.sessionId === sessionId ? 'standing.here' : 'standing.elsewhere')
     case 'failed': return undefined
@@ -44,28 +46,24 @@ function linkOf(card: Card) {
 }
 
 /** A row in the conversation for one of our commands, or for a link between two sessions. */
-export function ResultCard({ sessionId, card, problem, onOpenSession, onOpenDialog, onRelease }: Props) {
+export function ResultCard({ sessionId, card, latest, problem, onOpenSession, onOpenDialog }: Props) {
   const { t } = useTranslation()
   if (!card) return <div className={css.card}><Progress>{t('progress.working')}</Progress></div>
   const { to, label } = linkOf(card) ?? {}
   const link = to && label && to !== sessionId && (
     <Button size="sm" variant="outline" icon={<LinkIcon />} onClick={() => onOpenSession(to)}>{t(label)}</Button>
   )
-  const runsHere = (card.kind === 'started' || card.kind === 'received') && card.sessionId === sessionId
+  // A card stays in the log, while what it offers lapses.
+  const standing = 'review' in card && card.review.callId === latest?.review.callId ? latest.standing : undefined
   return (
     <div className={css.card} data-great-plan-card={card.kind}>
       {card.kind === 'failed'
         ? <ProblemNotice problem={card.failure} tone="warning" actions={link} />
         : (
             <div className={css.row}>
-              <span className={css.text}><PlanIcon className={css.icon} />{sentenceOf(t, card, sessionId)}</span>
+              <span className={css.text}><PlanIcon className={css.icon} />{sentenceOf(t, card, sessionId, standing)}</span>
               {link}
-              {runsHere && onRelease && (
-                <Button size="sm" variant="outline" className={css.release} onClick={onRelease}>
-                  {t('entry.release')}
-                </Button>
-              )}
-              {card.kind === 'open' && (
+              {card.kind === 'open' && standing && (
                 <Button size="sm" variant="outline" aria-haspopup="dialog" onClick={onOpenDialog}>{t('cards.show')}</Button>
               )}
             </div>

@@ -1,7 +1,7 @@
 import { useTranslation } from 'react-i18next'
 import type { Choices, SettingsPage } from '../../../host/contract.ts'
 import { Button } from '../../dsh/primitives.tsx'
-import { presetName } from '../../plan/names.ts'
+import { effortName, presetName } from '../../plan/names.ts'
 import shared from '../controls/shared.module.css'
 import { Section } from '../controls/Section.tsx'
 
@@ -14,7 +14,7 @@ export function RememberedChoices({ remembered, onForget }: Props) {
   const { t } = useTranslation()
   const describe = ({ model, preset, compactionMode }: Choices) => [
     `${model.provider} / ${model.model}`,
-    model.effort ?? t('model.defaultEffort'),
+    effortName(t, model.effort),
     preset && presetName(t, preset),
     t(`modes.${compactionMode}`),
   ].filter(Boolean).join(' · ')

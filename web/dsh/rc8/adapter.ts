@@ -1,7 +1,7 @@
 /** The browser port on DSH 0.1.0-rc.8. */
 import { createElement } from 'react'
-import { ROUTE } from '../../../host/contract.ts'
-import { callHost, COMMON_SERVICES, commonPort, untilListed } from '../common.ts'
+import { CHANNEL } from '../../../host/contract.ts'
+import { callHost, COMMON_SERVICES, commonPort, openSession } from '../common.ts'
 import { select } from '../observable.ts'
 import type { ClientContext, Observable, WebAdapter, WebPort } from '../port.ts'
 import { fillSlot } from '../slots.ts'
@@ -10,7 +10,7 @@ import { dismissReview, type Snapshot } from './review.ts'
 import { SidebarPanel } from './SidebarPanel.tsx'
 
 interface Sessions {
-  list: Observable<{ current: string | undefined; byId: Record<string, unknown> }>
+  list: Observable<{ current: string | undefined }>
   open(id: string): void
   binding(id: string): { session: Observable<Snapshot> } | undefined
 }
@@ -26,12 +26,8 @@ function createPort(ctx: ClientContext): WebPort {
   return {
     ...common,
     currentSession: select(sessions.list, list => list.current),
-    call: (endpoint, payload, signal) => callHost(ctx, `/${ROUTE}`, endpoint, payload, signal),
-
-    async openSession(sessionId) {
-      await untilListed(sessions.list, sessionId)
-      sessions.open(sessionId)
-    },
+    call: (endpoint, payload, signal) => callHost(ctx, `/${CHANNEL}`, endpoint, payload, signal),
+    openSession: sessionId => openSession(ctx, sessionId, () => sessions.open(sessionId)),
 
     async refreshModel(sessionId) {
       // Absent when the profile has no model selector, and then nothing shows a model.
@@ -45,9 +41,9 @@ function createPort(ctx: ClientContext): WebPort {
     },
 
     addEntries: entries =>
-      fillSlot(ctx, 'conversation.session.header.actions', { id: ROUTE, order: 30 }, sessionEntries(entries)),
+      fillSlot(ctx, 'conversation.session.header.actions', { id: CHANNEL, order: 30 }, sessionEntries(entries)),
     addPanel: panel =>
-      fillSlot(ctx, 'sidebar.footer.action', { id: ROUTE }, ({ wide }: { wide: boolean }) =>
+      fillSlot(ctx, 'sidebar.footer.action', { id: CHANNEL }, ({ wide }: { wide: boolean }) =>
         createElement(SidebarPanel, { ...panel, wide, language: common.language })),
   }
 }

@@ -2,7 +2,7 @@
 import { useLayoutEffect, useState } from 'react'
 import { createPortal } from 'react-dom'
 import type { WebPort } from '../port.ts'
-import css from './entries.module.css'
+import { createSeat, InHeader, sitOnCard } from '../seats.tsx'
 import { waitingReview, type Snapshot } from './review.ts'
 
 interface SlotProps {
@@ -10,25 +10,20 @@ interface SlotProps {
   useSession<T>(selector: (snapshot: Snapshot) => T): T
 }
 
-function findActionRow(reviewKey: string) {
-  const card = [...document.querySelectorAll<HTMLElement>('[data-plan-review-key]')]
-    .find(element => element.dataset.planReviewKey === reviewKey)
-  return card?.querySelector('[data-plan-review-scroll] + * > [role="status"] + *') ?? null
-}
+const cardOf = (reviewKey: string) =>
+  [...document.querySelectorAll<HTMLElement>('[data-plan-review-key]')].find(card => card.dataset.planReviewKey === reviewKey)
 
 /** An element of ours at the start of the action row: null without a native card, undefined before looking. */
 function useSeat(reviewKey: string | undefined) {
   const [seat, setSeat] = useState<HTMLElement | null>()
   useLayoutEffect(() => {
     if (reviewKey === undefined) return
-    const element = document.createElement('div')
-    element.className = css.seat!
+    const element = createSeat()
+    let leave: ReturnType<typeof sitOnCard>
     const place = () => {
       if (element.isConnected) return
-      const row = findActionRow(reviewKey)
-      row?.classList.add(css.row!)
-      row?.prepend(element)
-      setSeat(row && element)
+      leave = sitOnCard(element, cardOf(reviewKey))
+      setSeat(leave ? element : null)
     }
     // The card mounts in another slot, at a time of its own, and again after a change of view.
     const observer = new MutationObserver(place)
@@ -36,8 +31,7 @@ function useSeat(reviewKey: string | undefined) {
     place()
     return () => {
       observer.disconnect()
-      element.parentElement?.classList.remove(css.row!)
-      element.remove()
+      leave?.()
       setSeat(undefined)
     }
   }, [reviewKey])
@@ -51,7 +45,7 @@ export function sessionEntries({ Card, Header }: Parameters<WebPort['addEntries'
     const seat = useSeat(reviewKey)
     return (
       <>
-        <Header sessionId={sessionId} reviewKey={reviewKey} running={running} cardReplaced={seat === null} />
+        <InHeader><Header sessionId={sessionId} reviewKey={reviewKey} running={running} cardReplaced={seat === null} /></InHeader>
         {seat && createPortal(<Card sessionId={sessionId} />, seat)}
       </>
     )

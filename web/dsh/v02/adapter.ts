@@ -1,7 +1,7 @@
 /** The browser port on DSH 0.2.x. */
 import { createElement } from 'react'
-import { ROUTE } from '../../../host/contract.ts'
-import { callHost, COMMON_SERVICES, commonPort, untilListed } from '../common.ts'
+import { CHANNEL } from '../../../host/contract.ts'
+import { callHost, COMMON_SERVICES, commonPort, openSession } from '../common.ts'
 import { select } from '../observable.ts'
 import type { ClientContext, Observable, WebAdapter, WebPort } from '../port.ts'
 import { fillSlot } from '../slots.ts'
@@ -32,12 +32,8 @@ function createPort(ctx: ClientContext): WebPort {
   return {
     ...common,
     currentSession: select(list, sessionInMainView),
-    call: (endpoint, payload, signal) => callHost(ctx, '/api', `${ROUTE}/${endpoint}`, payload, signal),
-
-    async openSession(sessionId) {
-      await untilListed(list, sessionId)
-      workspace.openSession(sessionId)
-    },
+    call: (endpoint, payload, signal) => callHost(ctx, '/api', `${CHANNEL}/${endpoint}`, payload, signal),
+    openSession: sessionId => openSession(ctx, sessionId, () => workspace.openSession(sessionId)),
 
     // The selection is an event in the session's log, which the composer follows.
     refreshModel: () => Promise.resolve(),
@@ -48,14 +44,14 @@ function createPort(ctx: ClientContext): WebPort {
 
     addEntries(entries) {
       const { CardSeat, HeaderSeat } = sessionEntries(entries)
-      fillSlot(ctx, 'conversation.plan-review.actions', { id: ROUTE, order: 30 }, CardSeat)
-      fillSlot(ctx, 'conversation.session.header.actions', { id: ROUTE, order: 30 }, HeaderSeat)
+      fillSlot(ctx, 'conversation.plan-review.actions', { id: CHANNEL, order: 30 }, CardSeat)
+      fillSlot(ctx, 'conversation.session.header.actions', { id: CHANNEL, order: 30 }, HeaderSeat)
     },
 
     addPanel({ label, Icon, Content }) {
       const Page = () => createElement(PanelPage, { label, Content, language: common.language })
-      fillSlot(ctx, 'main', { key: ROUTE }, Page)
-      fillSlot(ctx, 'sidebar.panellist', { id: ROUTE, order: 60, label }, ({ size }: { size: number }) =>
+      fillSlot(ctx, 'main', { key: CHANNEL }, Page)
+      fillSlot(ctx, 'sidebar.panellist', { id: CHANNEL, order: 60, label }, ({ size }: { size: number }) =>
         createElement(Icon, { size }))
       fillSlot(ctx, 'plugins.bundle.config', { key: PACKAGE }, () => createElement(Content))
     },

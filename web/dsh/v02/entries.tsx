@@ -2,6 +2,7 @@
 import { useLayoutEffect, useSyncExternalStore } from 'react'
 import { createStore } from '../../store.ts'
 import type { WebPort } from '../port.ts'
+import { AmongCardActions, InHeader } from '../seats.tsx'
 import { type Statuses, waitingReview } from './status.ts'
 
 interface CardSeatProps {
@@ -23,7 +24,7 @@ export function sessionEntries({ Card, Header }: Parameters<WebPort['addEntries'
       seated.update(keys => [...keys, requestKey])
       return () => seated.update(keys => keys.toSpliced(keys.indexOf(requestKey), 1))
     }, [requestKey])
-    return review.callId === undefined ? null : <Card sessionId={sessionId} compact />
+    return review.callId === undefined ? null : <AmongCardActions><Card sessionId={sessionId} /></AmongCardActions>
   }
 
   /** The hook comes from a plugin that can load after ours, and DSH drops for good an entry that has thrown. */
@@ -35,7 +36,7 @@ export function sessionEntries({ Card, Header }: Parameters<WebPort['addEntries'
     const reviewKey = useSessionStatus(statuses => waitingReview(statuses, sessionId)?.key)
     const running = useSessionStatus(statuses => statuses.get(sessionId)?.running === true)
     const cardReplaced = useSyncExternalStore(seated.subscribe, () => reviewKey !== undefined && !seated.getSnapshot().includes(reviewKey))
-    return <Header sessionId={sessionId} reviewKey={reviewKey} running={running} cardReplaced={cardReplaced} />
+    return <InHeader><Header sessionId={sessionId} reviewKey={reviewKey} running={running} cardReplaced={cardReplaced} /></InHeader>
   }
 
   return { CardSeat, HeaderSeat }

@@ -1,0 +1,105 @@
+/** What is on screen stays true when the plan, the connection or another tab moves on. */
+import { focusManager } from '@tanstack/react-query'
+import { act, screen, waitFor } from '@testing-library/react'
+import { expect, onTestFinished, test, vi } from 'vitest'
+import { DEFAULT_SETTINGS, writeCard } from '../../host/contract.ts'
+import { followOtherTabs } from '../../web/hooks/useRefresh.ts'
+import { CommandCard } from '../../web/slots/CommandCard.tsx'
+import { ExecutionDialog } from '../../web/slots/ExecutionDialog.tsx'
+import { HeaderEntry } from '../../web/slots/HeaderEntry.tsx'
+import { SettingsPage } from '../../web/slots/SettingsPage.tsx'
+import * as fixtures from './fixtures.ts'
+import { renderWithHost } from './render.tsx'
+import { refuse } from './stage.ts'
+
+const { review, title } = fixtures
+const find = name => screen.findByRole('button', { name })
+const absent = name => expect(screen.queryByRole('button', { name })).toBeNull()
+const here = { state: 'executed', sessionId: 'source' }
+const open = (replies, language) => renderWithHost(<ExecutionDialog />, { replies, language, dialog: { sessionId: 'source' } })
+const idle = ({ shared }) => waitFor(() => expect(shared.queryClient.isFetching()).toBe(0))
+
+async function showCard(card, status) {
+  const view = renderWithHost(
+    <CommandCard sessionId="source" outcome={{ kind: 'success', text: writeCard(card) }} />, { replies: { status: () => status } },
+  )
+  await idle(view)
+  return view.container
+}
+
+test('only the latest plan\'s card offers Show', async () => {
+  const older = await showCard({ kind: 'open', review: { ...review, callId: 'call-0' }, title }, fixtures.status())
+  await showCard({ kind: 'open', review, title }, fixtures.status())
+  expect(older).toHaveTextContent(`Plan at that time: ${title}`)
+  expect(older).not.toContainElement(await find('Show'))
+})
+
+test('a stalled card speaks of retrying only while that is possible', async () => {
+  const failure = { code: 'create-failed' }
+  const card = { kind: 'stalled', review, title, failure }
+  const lapsed = await showCard(card, fixtures.status({ state: 'reopenable', turnRunning: false }))
+  const current = await showCard(card, fixtures.status({ state: 'stalled', failure }))
+  await waitFor(() => expect(current).toHaveTextContent('Retrying continues'))
+  expect(lapsed).not.toHaveTextContent('Retrying')
+})
+
+test('a compaction after the plan has run does not call it unapproved', async () => {
+  const card = await showCard({ kind: 'compacted', mode: 'summary', before: 2000, after: 1000 }, fixtures.status(here))
+  expect(card).toHaveTextContent(/^Compacted the history from about 2,000 tokens to 1,000\.$/)
+})
+
+test.each([['summary-failed', 1], ['nothing-to-compact', 0]])('after %s, only what can work is offered', async (code, retries) => {
+  const { user } = open({ estimate: () => ({ ...fixtures.estimate, instant: fixtures.estimate.inPlace }), execute: refuse({ code }) })
+  await screen.findAllByRole('meter')
+  await user.click(await find('Compact and execute'))
+  await find('Execute anyway')
+  absent('Use Instant instead')
+  expect(screen.queryAllByRole('button', { name: 'Retry compaction' })).toHaveLength(retries)
+})
+
+test('a lost reply to a plan that did start is no error', async () => {
+  const dialog = vi.fn().mockReturnValueOnce(fixtures.dialogData()).mockReturnValue(fixtures.dialogData({ standing: here }))
+  const view = open({ dialog, execute: () => Promise.reject(new Error('Failed to fetch')) })
+  await view.user.click(await find('Execute plan'))
+  await screen.findByText('The plan was started in this session')
+  await waitFor(() => expect(view.shared.queryClient.isMutating()).toBe(0))
+  expect(screen.queryAllByRole('alert')).toEqual([])
+})
+
+test('the model that will run stays in view, and its effort outlasts a model without it', async () => {
+  const { user } = open()
+  await user.click(await screen.findByRole('option', { name: 'Acme Small' }))
+  await user.click(screen.getByRole('option', { name: /Flash/ }))
+  await user.type(screen.getByRole('combobox', { name: 'Search models' }), 'pro')
+  expect(screen.getByText('Runs on DeepSeek-V4-Flash · High')).toBeVisible()
+})
+
+test('efforts are in Chinese too', async () => {
+  open({}, 'zh')
+  expect(await screen.findByLabelText('推理强度')).toHaveTextContent('提供方默认关闭高最高')
+})
+
+test('the composer learns of a model that another tab chose, and is left alone otherwise', async () => {
+  const status = vi.fn().mockReturnValueOnce(fixtures.status()).mockReturnValue(fixtures.status(here))
+  const header = reviewKey => <HeaderEntry sessionId="source" reviewKey={reviewKey} running cardReplaced={false} />
+  const later = renderWithHost(header(), { replies: { status: () => fixtures.status(here) } })
+  const view = renderWithHost(header('q:1'), { replies: { status } })
+  await idle(view)
+  view.rerender(header())
+  await waitFor(() => expect(view.requests('refreshModel')).toEqual(['source']))
+  expect(later.requests('refreshModel')).toEqual([])
+})
+
+test('a tab that is shown again reads the settings anew, also one that it changed itself', async () => {
+  const { user, shared, requests } = renderWithHost(<SettingsPage />, {
+    replies: { settings: () => fixtures.settingsPage({ settings: DEFAULT_SETTINGS }) },
+  })
+  onTestFinished(followOtherTabs(shared.queryClient))
+  const brainstorming = await screen.findByRole('switch', { name: 'Inject brainstorming prompt' })
+  await user.click(brainstorming)
+  await waitFor(() => expect(shared.queryClient.isMutating()).toBe(0))
+  expect(brainstorming).not.toBeChecked()
+  expect(requests('settings')).toHaveLength(1)
+  act(() => focusManager.onFocus())
+  await waitFor(() => expect(brainstorming).toBeChecked())
+})
