@@ -36,7 +36,7 @@ export function compactionHandlers({ dsh, compactor, compactionStore: store }: S
       const history = await dsh.history(request.sessionId)
       const { settings, problems } = readSettings(request.settings, store.methods)
       if (problems.length > 0) return { valid: false, problems }
-      return { valid: true, value: previewOf(compactor.tryOut(history, settings), settings.minSavingTokens) }
+      return { valid: true, value: previewOf(await compactor.tryOut(history, settings), settings.minSavingTokens) }
     },
   }
 }

@@ -17,8 +17,8 @@ export interface Edit {
   content: readonly Block[]
 }
 
-/** The edits in context order, less those that touch what must stay. Throws on an invalid candidate. */
-export function editsOf(returned: unknown, nodes: readonly ViewNode[], recall: boolean): Edit[] {
+/** The edits in context order, less those that touch what must stay. `recallTool` is null for a method without recall. */
+export function editsOf(returned: unknown, nodes: readonly ViewNode[], recallTool: string | null): Edit[] {
   const parsed = v.safeParse(candidates, returned, { abortEarly: true })
   if (!parsed.success) {
     throw new Error(`invalid candidate at ${v.getDotPath(parsed.issues[0]) ?? 'the top level'}: ${parsed.issues[0].message}`)
@@ -26,7 +26,7 @@ export function editsOf(returned: unknown, nodes: readonly ViewNode[], recall: b
   const named = new Set(parsed.output.flatMap(item => item.type === 'fold' ? [item.startSeq, item.endSeq] : item.seq))
   const positions = new Map<number, number>()
   nodes.forEach(({ seq }, index) => named.has(seq) && positions.set(seq, index))
-  const positionOf = (seq: number) => positions.get(seq) ?? fail(`no node has seq ${seq}`)
+  const positionOf = (seq: number): number => positions.get(seq) ?? fail(`no node has seq ${seq}`)
 
   const edits = parsed.output.map((candidate): Edit => ({
     type: candidate.type,
@@ -45,14 +45,14 @@ export function editsOf(returned: unknown, nodes: readonly ViewNode[], recall: b
       if (first.type !== 'tool') fail(`seq ${first.seq} is not a tool result`)
       if (first.protected || first.text.startsWith(NOTICE)) return []
       const dropped = first.content.filter(block => !isText(block) && !blocks.includes(block))
-      return { ...edit, content: [...recall ? asNotice(blocks, [recallId(first)]) : blocks, ...dropped] }
+      return { ...edit, content: [...recallTool ? asNotice(blocks, [first], recallTool) : blocks, ...dropped] }
     }
     if (covered.some(node => node.type === 'user')) fail(`the fold from seq ${first.seq} covers a user message`)
     if (first.type === 'tool' || nodes[edit.end]?.type === 'tool') {
       fail(`the fold from seq ${first.seq} separates a call from its result`)
     }
     if (!covered.every(node => node.foldable)) return []
-    return { ...edit, content: asNotice(blocks, recall ? covered.filter(node => node.type === 'assistant').map(recallId) : []) }
+    return { ...edit, content: asNotice(blocks, covered.filter(node => node.type === 'assistant'), recallTool) }
   })
 }
 
@@ -71,9 +71,10 @@ function cleanBlocks(blocks: readonly Block[], node: ViewNode): Block[] {
 }
 
 /** Adds a first line, unless the method wrote a notice that names every id itself. */
-function asNotice(blocks: Block[], ids: string[]): Block[] {
+function asNotice(blocks: Block[], hidden: ViewNode[], recallTool: string | null): Block[] {
+  const ids = recallTool ? hidden.map(recallId) : []
   const text = textOf(blocks)
   const named = new Set(text.match(/\b[rc]\d+\b/g))
   if (text.startsWith(NOTICE) && ids.every(id => named.has(id))) return blocks
-  return [...textBlocks(`${ids.length > 0 ? noticeFor('shortened', ids.join(', ')) : `${NOTICE}]`}\n`), ...blocks]
+  return [...textBlocks(`${recallTool && ids.length > 0 ? noticeFor('shortened', ids.join(', '), recallTool) : `${NOTICE}]`}\n`), ...blocks]
 }

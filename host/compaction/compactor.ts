@@ -1,34 +1,63 @@
 /** Runs the saved steps: at plan approval, and in DSH's automatic compaction. */
 import { isDeepStrictEqual } from 'node:util'
 import type { CompactionSettings, StepSettings } from '../contract.ts'
-import type { AutomaticHooks, History } from '../dsh/port.ts'
+import type { AutomaticHooks, History, Session } from '../dsh/port.ts'
+import { outline } from '../outline.ts'
 import { isCall } from './content.ts'
 import { trim } from './methods/trim.ts'
+import { latestReads, withinBudget } from './named-reads.ts'
 import { type Outcome, runSteps, type Step } from './pipeline.ts'
 import type { Registry } from './registry.ts'
 import { DEFAULTS, readSettings } from './settings.ts'
+import type { Scope } from './view.ts'
+import { atOnce, inSlices, type Work } from './work.ts'
+
+export interface InstantPlan {
+  plan: string
+  /** The call that submitted it. Without one, all of the history comes before the plan. */
+  rootCallId?: string
+}
 
 export interface Compactor extends AutomaticHooks {
-  /** What Instant would do to the history before the plan's call, which is the one that the model made. */
+  /**
+   * Instant, on the history before the plan. Resolves to that history's tokens, which are equal if nothing is worth hiding.
+   * With `write` it needs an open turn, and does not flush. An aborted `signal` rejects, with nothing written.
+   */
+  instant(
+    session: Pick<Session, 'history' | 'write' | 'location'>,
+    plan: InstantPlan,
+    options?: { write?: boolean, signal?: AbortSignal },
+  ): Promise<{ before: number, after: number }>
   planInstant(history: History, planCallId: string): Outcome
   /** What these settings would do, however little it saves. */
-  tryOut(history: History, settings: CompactionSettings): Outcome
+  tryOut(history: History, settings: CompactionSettings): Promise<Outcome>
 }
 
 const enabledIn = (settings: CompactionSettings): StepSettings[] => settings.steps.filter(step => step.enabled)
+
+/** How many messages come before the plan. If a summary has taken its call, it has taken all of those too. */
+function countBefore({ messages }: History, { rootCallId }: InstantPlan): number {
+  if (rootCallId === undefined) return messages.length
+  return Math.max(0, messages.findLastIndex(({ content }) => content.some(block => isCall(block) && block.id === rootCallId)))
+}
+
+const sameContext = (a: History, b: History): boolean =>
+  a.messages.length === b.messages.length && a.messages.every(({ seq }, index) => seq === b.messages[index]!.seq)
 
 export function createCompactor({ methods }: Registry, saved: () => CompactionSettings, warn: (message: string) => void): Compactor {
   const stepOf = ({ id, options }: StepSettings): Step => ({ method: methods.get(id)!.method, options })
 
   function report(id: string, problem: string | null): void {
-    const { info } = methods.get(id)!
+    // Its plugin may have unloaded while the work paused.
+    const info = methods.get(id)?.info
+    if (!info) return
     if (problem !== null && problem !== info.problem) warn(`The compaction method "${id}" was skipped: ${problem}`)
     info.problem = problem
   }
 
   /** A write empties the provider's prompt cache from that point on, so a small saving is not worth one. */
-  function plan(history: History, steps: Step[], recency: 'turns' | 'groups', minSavingTokens: number): Outcome {
-    const outcome = runSteps(history, steps, recency)
+  function* worthwhile(history: History, steps: Step[], scope: Scope, minSavingTokens: number): Work<Outcome> {
+    const outcome = yield* runSteps(history, steps, scope)
     for (const { id, problem } of outcome.steps) report(id, problem)
     return outcome.before - outcome.after < minSavingTokens ? { ...outcome, after: outcome.before, writes: [] } : outcome
   }
@@ -42,18 +71,32 @@ export function createCompactor({ methods }: Registry, saved: () => CompactionSe
     }
   }
 
+  function instantWork(history: History, plan: InstantPlan, spared: ReadonlySet<number>): Work<Outcome> {
+    const { steps, minSavingTokens } = saved()
+    const restorable = steps
+      .map(step => stepOf(step.id === trim.id ? { ...step, options: { ...step.options, includeRecallId: true } } : step))
+      .filter(isRestorable)
+    return worthwhile(history, restorable, { recency: 'groups', end: countBefore(history, plan), spared, keepSkills: true }, minSavingTokens)
+  }
+
   return {
     settings: () => saved().automatic,
-    tryOut: (history, settings) => runSteps(history, enabledIn(settings).map(stepOf), 'turns'),
+    tryOut: (history, settings) => inSlices(runSteps(history, enabledIn(settings).map(stepOf), { recency: 'turns' })),
+    planInstant: (history, rootCallId) => atOnce(instantWork(history, { plan: '', rootCallId }, new Set())),
 
-    planInstant(history, planCallId) {
-      const { steps, minSavingTokens } = saved()
-      const restorable = steps
-        .map(step => stepOf(step.id === trim.id ? { ...step, options: { ...step.options, includeRecallId: true } } : step))
-        .filter(isRestorable)
-      // If a summary has taken the plan's call, it has taken all that came before it too.
-      const end = history.messages.findLastIndex(({ content }) => content.some(block => isCall(block) && block.id === planCallId))
-      return plan({ ...history, messages: history.messages.slice(0, Math.max(0, end)) }, restorable, 'groups', minSavingTokens)
+    async instant(session, plan, { write = false, signal } = {}) {
+      const history = session.history()
+      const reads = await inSlices(latestReads(history, countBefore(history, plan), outline(plan.plan).files, session.location().directory))
+      const spared = await withinBudget(reads, saved().namedReadTokens)
+      let outcome = await inSlices(instantWork(history, plan, spared))
+      signal?.throwIfAborted()
+      if (write) {
+        // No wait from here on, so the context cannot change between this read and the write.
+        const now = session.history()
+        if (!sameContext(now, history)) outcome = atOnce(instantWork(now, plan, spared))
+        if (outcome.writes.length > 0) session.write(outcome.writes)
+      }
+      return { before: outcome.before, after: outcome.after }
     },
 
     runSteps(session, stockTrim) {
@@ -62,7 +105,7 @@ export function createCompactor({ methods }: Registry, saved: () => CompactionSe
       const isStock = isDeepStrictEqual(steps, enabledIn(readSettings(DEFAULTS, methods).settings))
       if (isStock && settings.minSavingTokens === DEFAULTS.minSavingTokens) return stockTrim()
       try {
-        const { writes } = plan(session.history(), steps.map(stepOf), 'turns', settings.minSavingTokens)
+        const { writes } = atOnce(worthwhile(session.history(), steps.map(stepOf), { recency: 'turns' }, settings.minSavingTokens))
         if (writes.length > 0) session.write(writes)
       } catch (error) {
         // Thrown on, this would also cost the session its summary.

@@ -2,7 +2,9 @@
 import type { Block, TextBlock } from './types.ts'
 
 export const NOTICE = '[compacted'
-export const RECALL_TOOL = 'restore_context'
+
+/** `dsh-compaction-manager` has the first name too, and may keep its tool from the model. So beside it we offer a second. */
+export const recallToolName = (managerLoaded: boolean): string => (managerLoaded ? 'restore_compacted' : 'restore_context')
 
 interface CallBlock {
   type: 'tool-call'
@@ -16,7 +18,7 @@ export const isCall = (block: Block): block is CallBlock => block.type === 'tool
 
 export const textBlocks = (text: string): TextBlock[] => [{ type: 'text', text }]
 
-export const textOf = (content: readonly Block[]) => content.filter(isText).map(block => block.text).join('')
+export const textOf = (content: readonly Block[]): string => content.filter(isText).map(block => block.text).join('')
 
 /** Everything in a message, calls and reasoning included. */
 export function spellOut(content: readonly Block[]): string {
@@ -27,12 +29,12 @@ export function spellOut(content: readonly Block[]): string {
   }).join('\n')
 }
 
-export const recallId = (message: { type: string, rootSeq: number }) =>
+export const recallId = (message: { type: string, rootSeq: number }): string =>
   `${message.type === 'tool' ? 'r' : 'c'}${message.rootSeq}`
 
-export const noticeFor = (what: string, id: string) => `${NOTICE}: ${what}. ${RECALL_TOOL} id: ${id}]`
+export const noticeFor = (what: string, id: string, recallTool: string): string => `${NOTICE}: ${what}. ${recallTool} id: ${id}]`
 
-export const FOLD_HEADING = `${NOTICE}: the assistant's own words and calls follow. ${RECALL_TOOL} returns any id in full]\n`
+export const foldHeading = (recallTool: string): string => `${NOTICE}: your own work; ids for ${recallTool}]\n`
 
 /** One line of at most `limit` characters, never cut inside a surrogate pair. */
 export function excerpt(text: string, limit: number): string {

@@ -1,9 +1,11 @@
 /** Runs steps over a copy of a history, and works out the fewest writes that give their result. */
 import type { History, Write } from '../dsh/port.ts'
 import { type Edit, editsOf } from './candidates.ts'
-import { FOLD_HEADING, textBlocks, textOf } from './content.ts'
-import type { Block, CompactionMethod, Options, ViewNode } from './types.ts'
-import { nodesOf } from './view.ts'
+import { foldHeading, recallToolName, textBlocks, textOf } from './content.ts'
+import { trim } from './methods/trim.ts'
+import type { Block, CompactionMethod, Options, View, ViewNode } from './types.ts'
+import { nodesOf, type Scope } from './view.ts'
+import type { Work } from './work.ts'
 
 export interface Step {
   method: CompactionMethod
@@ -34,28 +36,26 @@ interface Slot {
   change?: { type: Write['type'], by: StepReport }
 }
 
-const tokensOf = (slots: readonly { tokens: number }[]) => slots.reduce((sum, slot) => sum + slot.tokens, 0)
+/** DSH's trim is slow on long text, and looks at one result at a time. */
+const TRIM_BATCH = 16
 
-export function runSteps(history: History, steps: readonly Step[], recency: 'turns' | 'groups'): Outcome {
-  const nodes = nodesOf(history.messages, recency)
-  const turn = nodes.at(-1)?.turn ?? 0
+const tokensOf = (slots: readonly { tokens: number }[]): number => slots.reduce((sum, slot) => sum + slot.tokens, 0)
+
+export function* runSteps(history: History, steps: readonly Step[], scope: Scope): Work<Outcome> {
+  yield
+  const nodes = nodesOf(history.messages, scope)
+  const shared = { turn: nodes.at(-1)?.turn ?? 0, recallTool: recallToolName(history.managerLoaded), trim: history.trim }
   let slots: Slot[] = nodes.map((node, index) => ({ node, tokens: history.messages[index]!.tokens, seqs: [node.seq] }))
+  const before = tokensOf(slots)
   const reports = steps.map(({ method }): StepReport => ({ id: method.id, saved: 0, changes: [], problem: null }))
 
   // One step can make work for an earlier one. Going round until nothing changes leaves none for a second pass.
   for (let index = 0, quiet = 0; quiet < steps.length; index = (index + 1) % steps.length) {
-    const { method, options } = steps[index]!
     const report = reports[index]!
     const savedSoFar = report.saved
     if (report.problem === null) {
       try {
-        const current = slots.map(slot => slot.node)
-        const recall = method.recall?.(options) === true
-        const returned = method.plan({ nodes: [...current], turn, trim: history.trim }, options)
-        if (returned instanceof Promise) refuseAsync(returned)
-        // Text with no notice could be shortened for ever, so only an original may be replaced by it.
-        const edits = editsOf(returned, current, recall)
-          .filter(edit => recall || edit.type === 'fold' || isOriginal(slots[edit.start]!))
+        const edits = yield* editsBy(steps[index]!, slots, shared)
         if (edits.length > 0) slots = applyEdits(slots, edits, history, report)
       } catch (error) {
         report.problem = error instanceof Error ? error.message : String(error)
@@ -64,13 +64,30 @@ export function runSteps(history: History, steps: readonly Step[], recency: 'tur
     quiet = report.saved > savedSoFar ? 0 : quiet + 1
   }
 
-  slots = joinFolds(slots, history)
+  slots = joinFolds(slots, history, foldHeading(shared.recallTool))
   return {
-    before: tokensOf(history.messages),
+    before,
     after: tokensOf(slots),
     steps: reports,
     writes: slots.flatMap(({ change, seqs, node }) => change ? { type: change.type, seqs, content: node.content } : []),
   }
+}
+
+function* editsBy({ method, options }: Step, slots: readonly Slot[], shared: Omit<View, 'nodes'>): Work<Edit[]> {
+  const nodes = slots.map(slot => slot.node)
+  const isTrim = method.id === trim.id
+  const recall = method.recall?.(options) === true
+  const batches: unknown[] = []
+  for (let start = 0; start === 0 || start < nodes.length; start += isTrim ? TRIM_BATCH : Infinity) {
+    yield
+    const returned = method.plan({ ...shared, nodes: nodes.slice(start, isTrim ? start + TRIM_BATCH : undefined) }, options)
+    if (returned instanceof Promise) refuseAsync(returned)
+    batches.push(returned)
+  }
+  yield
+  // Text with no notice could be shortened for ever, so only an original may be replaced by it.
+  return editsOf(isTrim ? batches.flat() : batches[0], nodes, recall ? shared.recallTool : null)
+    .filter(({ type, start }) => (recall || type === 'fold' || isOriginal(slots[start]!)) && (isTrim || !nodes[start]!.unread))
 }
 
 function refuseAsync(promise: Promise<unknown>): never {
@@ -79,7 +96,7 @@ function refuseAsync(promise: Promise<unknown>): never {
   throw new Error('plan must return its candidates, not a promise')
 }
 
-const isOriginal = (slot: Slot) => !slot.change && slot.node.seq === slot.node.rootSeq
+const isOriginal = (slot: Slot): boolean => !slot.change && slot.node.seq === slot.node.rootSeq
 
 function rewrite(node: ViewNode, type: Write['type'], content: readonly Block[]): ViewNode {
   const text = textOf(content)
@@ -112,7 +129,7 @@ function applyEdits(slots: Slot[], edits: readonly Edit[], history: History, rep
 }
 
 /** Each write copies the host's log, so neighbouring folds become one message. */
-function joinFolds(slots: readonly Slot[], history: History): Slot[] {
+function joinFolds(slots: readonly Slot[], history: History, heading: string): Slot[] {
   const runs: Slot[][] = []
   for (const slot of slots) {
     const run = runs.at(-1)
@@ -122,9 +139,9 @@ function joinFolds(slots: readonly Slot[], history: History): Slot[] {
   return runs.map(run => {
     const first = run[0]!
     if (run.length === 1) return first
-    const headed = first.node.text.startsWith(FOLD_HEADING)
+    const headed = first.node.text.startsWith(heading)
     const parts = run.map(({ node: { text } }, index) =>
-      index > 0 && headed && text.startsWith(FOLD_HEADING) ? text.slice(FOLD_HEADING.length) : text)
+      index > 0 && headed && text.startsWith(heading) ? text.slice(heading.length) : text)
     const content = textBlocks(parts.join('\n'))
     const tokens = history.price('fold', content)
     run.at(-1)!.change!.by.saved += tokensOf(run) - tokens

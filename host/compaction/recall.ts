@@ -1,7 +1,7 @@
 /** The model's way back to what compaction hid, from the calling session's own log. */
 import * as v from 'valibot'
-import type { Archive, Message, Tool } from '../dsh/port.ts'
-import { excerpt, isCall, RECALL_TOOL, recallId, spellOut, textOf } from './content.ts'
+import type { Archive, Dsh, Message, Neighbours, Tool } from '../dsh/port.ts'
+import { excerpt, isCall, recallId, recallToolName, spellOut, textOf } from './content.ts'
 
 /** With its last line, a page stays under the 8,192 characters at which DSH trims a result. */
 const PAGE_CHARS = 8000
@@ -13,11 +13,11 @@ const request = v.object({
   page: v.nullish(v.pipe(v.number(), v.integer(), v.minValue(1)), 1),
 })
 
-const wholeText = (message: Message) => message.type === 'tool' ? textOf(message.content) : spellOut(message.content)
+const wholeText = (message: Message): string => message.type === 'tool' ? textOf(message.content) : spellOut(message.content)
 
-const hasId = ({ type }: Message) => type === 'tool' || type === 'assistant'
+const hasId = ({ type }: Message): boolean => type === 'tool' || type === 'assistant'
 
-const hiddenIn = ({ originals, visible }: Archive) => originals.filter(message => hasId(message) && !visible.has(message.seq))
+const hiddenIn = ({ originals, visible }: Archive): Message[] => originals.filter(message => hasId(message) && !visible.has(message.seq))
 
 function unknownId(id: string, archive: Archive): Error {
   const latest = hiddenIn(archive).slice(-10).map(recallId).join(', ')
@@ -50,7 +50,7 @@ function pageOf(text: string, id: string, page: number): string {
   if (page > pages) throw new Error(`${id} has ${pages} page(s).`)
   if (pages === 1) return text
   // A cut that would split a surrogate pair moves one unit back.
-  const cut = (at: number) => (text.codePointAt(at - 1) ?? 0) > 0xffff ? at - 1 : at
+  const cut = (at: number): number => (text.codePointAt(at - 1) ?? 0) > 0xffff ? at - 1 : at
   const footer = `\n[${id}: page ${page} of ${pages}${page < pages ? `; pass page ${page + 1} for more` : ''}]`
   return text.slice(cut((page - 1) * PAGE_CHARS), cut(page * PAGE_CHARS)) + footer
 }
@@ -74,7 +74,7 @@ function search(query: string, page: number, archive: Archive): string {
 }
 
 export const recallTool: Tool = {
-  name: RECALL_TOOL,
+  name: recallToolName(false),
   description: 'Read back tool calls and results that a "[compacted" notice hides, exactly as they were. '
     + 'Pass the id from the notice, or a query to search all hidden content.',
   parameters: {
@@ -96,4 +96,8 @@ export const recallTool: Tool = {
     if (query) return search(query, page, archive)
     throw new Error('Pass "id" to restore something, or "query" to search.')
   },
+}
+
+export function offerRecall(dsh: Pick<Dsh, 'addTool'> & Neighbours): void {
+  dsh.followManager(loaded => dsh.addTool({ ...recallTool, name: recallToolName(loaded) }, ['recall', 'instant']))
 }

@@ -43,9 +43,11 @@ export interface Registered {
   method: CompactionMethod
 }
 
-export type Registry = ReturnType<typeof createRegistry>
+export interface Registry extends CompactionMethods {
+  methods: ReadonlyMap<string, Registered>
+}
 
-export function createRegistry() {
+export function createRegistry(): Registry {
   const methods = new Map<string, Registered>()
 
   const register: CompactionMethods['register'] = method => {
@@ -67,5 +69,5 @@ export function createRegistry() {
   register(bulky)
   register(duplicates)
   register(foldOld)
-  return { register, methods: methods as ReadonlyMap<string, Registered> }
+  return { register, methods }
 }

@@ -1,5 +1,5 @@
 /** Reads settings, typed or stored, against the methods that are registered now. */
-import type { CompactionDraft, CompactionSettings, FieldProblem } from '../contract/compaction.ts'
+import type { CompactionSettings, FieldProblem, SettingsForm } from '../contract/compaction.ts'
 import { trim } from './methods/trim.ts'
 import type { Registered } from './registry.ts'
 import type { MethodOption, OptionValue } from './types.ts'
@@ -13,6 +13,7 @@ const STOCK = { thresholdPercent: 80, retainPercent: 16 }
 export const DEFAULTS = {
   steps: [],
   minSavingTokens: 256,
+  namedReadTokens: 20_000,
   automatic: { enabled: true, thresholdPercent: null, retainPercent: null, retries: null, summaryModel: null },
 } satisfies CompactionSettings
 
@@ -31,7 +32,7 @@ function faultOf(value: number, { min, max, integer }: Range): Fault | undefined
 }
 
 /** A value with a problem is replaced by its default, so the settings are always usable. */
-export function readSettings(draft: CompactionDraft, methods: ReadonlyMap<string, Registered>) {
+export function readSettings(form: SettingsForm, methods: ReadonlyMap<string, Registered>): { settings: CompactionSettings, problems: FieldProblem[] } {
   const problems: FieldProblem[] = []
 
   function readNumber<T>(field: string, given: unknown, range: Range, fallback: T): number | T {
@@ -54,22 +55,23 @@ export function readSettings(draft: CompactionDraft, methods: ReadonlyMap<string
   }
 
   function readAutomatic(key: 'thresholdPercent' | 'retainPercent' | 'retries', range: Range): number | null {
-    const given = draft.automatic[key]
+    const given = form.automatic[key]
     return String(given ?? '').trim() === '' ? null : readNumber(`automatic.${key}`, given, range, null)
   }
 
-  const given = new Map(draft.steps.map(step => [step.id, step]))
+  const given = new Map(form.steps.map(step => [step.id, step]))
   const steps = [...new Set([...given.keys(), ...methods.keys()])].flatMap(id => {
     const step = given.get(id)
     const options = methods.get(id)?.info.options.map(option =>
       [option.key, readOption(`steps.${id}.${option.key}`, step?.options[option.key], option)] as const)
     return options ? { id, enabled: step?.enabled ?? id === trim.id, options: Object.fromEntries(options) } : []
   })
-  const minSavingTokens =
-    readNumber('minSavingTokens', draft.minSavingTokens, { min: 0, integer: true }, DEFAULTS.minSavingTokens)
+  const readTokens = (key: 'minSavingTokens' | 'namedReadTokens'): number =>
+    readNumber(key, form[key] ?? DEFAULTS[key], { min: 0, integer: true }, DEFAULTS[key])
+  const [minSavingTokens, namedReadTokens] = [readTokens('minSavingTokens'), readTokens('namedReadTokens')]
 
   const automatic = {
-    ...draft.automatic,
+    ...form.automatic,
     retries: readAutomatic('retries', { min: 0, max: 10, integer: true }),
     thresholdPercent: readAutomatic('thresholdPercent', { min: 1, max: 100 }),
     retainPercent: readAutomatic('retainPercent', { min: 0, max: 100 }),
@@ -81,6 +83,6 @@ export function readSettings(draft: CompactionDraft, methods: ReadonlyMap<string
     automatic.thresholdPercent = automatic.retainPercent = null
   }
 
-  const settings: CompactionSettings = { steps, minSavingTokens, automatic }
+  const settings: CompactionSettings = { steps, minSavingTokens, namedReadTokens, automatic }
   return { settings, problems }
 }

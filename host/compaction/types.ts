@@ -35,9 +35,11 @@ export interface ViewNode {
   readonly isError: boolean
   /** Part of a call group that still waits for a result. */
   readonly pending: boolean
+  /** Part of a call group whose results the model has not seen yet. Only DSH's own trim may shorten them. */
+  readonly unread: boolean
   /** Never hidden, whatever a method returns. */
   readonly protected: boolean
-  /** Not protected, and without an image, which recall could not return. */
+  /** Neither protected nor unread, and without an image, which recall could not return. */
   readonly foldable: boolean
   /** In Instant compaction every call group counts as a turn. */
   readonly turn: number
@@ -47,6 +49,8 @@ export interface View {
   readonly nodes: readonly ViewNode[]
   /** The latest turn. */
   readonly turn: number
+  /** The tool for a notice to name: `restore_context`, unless another plugin has that name. */
+  readonly recallTool: string
   /** DSH's own head/tail trim, at the preset's size unless one is given. Null if the content is short enough. */
   trim(content: readonly Block[], thresholdChars?: number): Block[] | null
 }

@@ -9,13 +9,15 @@ const name = v.pipe(v.string(), v.nonEmpty(), v.maxLength(500))
 /** A number, or a field's text as typed. The host reads it, and names the field if it cannot. */
 const typed = v.union([v.number(), v.string()])
 
-export const compactionDraft = v.object({
+/** The panel's fields, as typed. */
+export const settingsForm = v.object({
   steps: v.array(v.object({
     id: name,
     enabled: v.boolean(),
     options: v.record(v.string(), v.union([typed, v.boolean(), v.array(v.string())])),
   })),
   minSavingTokens: typed,
+  namedReadTokens: v.optional(typed),
   automatic: v.object({
     enabled: v.boolean(),
     thresholdPercent: v.nullable(typed),
@@ -27,14 +29,14 @@ export const compactionDraft = v.object({
 
 export const compactionRequests = {
   'compaction.settings': v.object({}),
-  'compaction.save': v.object({ settings: compactionDraft }),
+  'compaction.save': v.object({ settings: settingsForm }),
   'compaction.reset': v.object({}),
   'compaction.models': v.object({}),
   'compaction.sessions': v.object({ offset: v.pipe(v.number(), v.safeInteger(), v.minValue(0)) }),
-  'compaction.preview': v.object({ sessionId: name, settings: compactionDraft }),
+  'compaction.preview': v.object({ sessionId: name, settings: settingsForm }),
 }
 
-export type CompactionDraft = v.InferOutput<typeof compactionDraft>
+export type SettingsForm = v.InferOutput<typeof settingsForm>
 
 export interface StepSettings {
   id: string
@@ -54,6 +56,8 @@ export interface AutomaticSettings {
 export interface CompactionSettings {
   steps: StepSettings[]
   minSavingTokens: number
+  /** The most that Instant keeps of the reads of files that the plan names. */
+  namedReadTokens: number
   automatic: AutomaticSettings
 }
 
@@ -77,7 +81,7 @@ export interface CompactionState {
 }
 
 export interface FieldProblem {
-  /** `minSavingTokens`, `automatic.<key>` or `steps.<method id>.<option key>`. */
+  /** `minSavingTokens`, `namedReadTokens`, `automatic.<key>` or `steps.<method id>.<option key>`. */
   field: string
   rule: 'number' | 'integer' | 'min' | 'max' | 'type' | 'below-threshold'
   limit?: number
@@ -114,6 +118,12 @@ export interface SessionPage {
   sessions: { id: string, title: string | null }[]
   /** The offset of the next, older page. */
   next: number | null
+}
+
+export interface ModelWindow {
+  tokens: number
+  /** DSH starts automatic compaction here at the latest, whatever the threshold. At 0, it waits for an overflow. */
+  latestThreshold: number
 }
 
 export interface SummaryProvider {

@@ -6,6 +6,7 @@ import type { Unavailable } from '../contract.ts'
 import { failureOf } from '../contract/refusal.ts'
 import { createDsh } from './common/dsh.ts'
 import type { Line } from './common/line.ts'
+import { followManager } from './common/manager.ts'
 import { lacks } from './common/services.ts'
 import { openStorage } from './common/storage.ts'
 import type { Dsh, Tables } from './port.ts'
@@ -22,7 +23,10 @@ export interface Host {
 
 export interface Plugin {
   endpoints: readonly string[]
-  /** Provided at once and on any host: DSH refuses to start while another plugin still waits for a service. */
+  /**
+   * Provided at once and on any host, since DSH refuses to start while another plugin still waits for a service.
+   * They are left to `dsh-compaction-manager` while that is loaded.
+   */
   services?: Record<string, object>
   /** `handle` never rejects, and outlives a dropped connection. `stop` must finish before the storage closes. */
   start(host: Host): { handle: Handle, stop(): Promise<void> }
@@ -39,18 +43,20 @@ export function connect(ctx: Context, plugin: Plugin): void {
   let startFailure: string | undefined
 
   for (const [name, service] of Object.entries(plugin.services ?? {})) {
-    try {
-      ctx.provide(name, service)
-    } catch (error) {
-      ctx.logger.warn(`great-plan: could not provide ${name}: ${String(error)}`)
-    }
+    followManager(ctx, (loaded) => {
+      try {
+        return loaded ? undefined : ctx.provide(name, service)
+      } catch (error) {
+        ctx.logger.warn(`great-plan: could not provide ${name}: ${String(error)}`)
+      }
+    })
   }
   serve(ctx, plugin.endpoints, async (endpoint, payload) => {
     const handle = (await started)?.handle ?? plugin.withoutHost(startFailure ?? whatIsMissing(ctx), await dshVersion)
     return handle(endpoint, payload)
   })
 
-  async function start(scope: Context, line: (ctx: Context) => Line) {
+  async function start(scope: Context, line: (ctx: Context) => Line): Promise<ReturnType<Plugin['start']>> {
     const { tables, gaps, close } = await openStorage(scope)
     try {
       const dsh = await createDsh(scope, line(scope))

@@ -1,7 +1,7 @@
 /** The panel's unsaved settings, and what can be done with it. */
 import { useInfiniteQuery, useMutation, useQuery, useQueryClient } from '@tanstack/react-query'
 import { useState } from 'react'
-import type { CompactionDraft, CompactionState, FieldProblem } from '../../host/contract.ts'
+import type { SettingsForm, CompactionState, FieldProblem } from '../../host/contract.ts'
 import { useCall } from './useCall.ts'
 import { useCurrentSession } from './useHost.ts'
 
@@ -19,11 +19,11 @@ export function useCompactionEditor(state: CompactionState) {
   const call = useCall()
   const cache = useQueryClient()
   // The cache outlives the panel, so closing it by accident loses no edits.
-  const [edited, setEdited] = useState(() => cache.getQueryData<CompactionDraft | null>(EDITED_KEY) ?? null)
+  const [edited, setEdited] = useState(() => cache.getQueryData<SettingsForm | null>(EDITED_KEY) ?? null)
   const [problems, setProblems] = useState<FieldProblem[]>([])
-  const settings: CompactionDraft = edited ?? state.settings as CompactionDraft
+  const settings: SettingsForm = edited ?? state.settings as SettingsForm
 
-  function edit(next: CompactionDraft | null) {
+  function edit(next: SettingsForm | null) {
     cache.setQueryData(EDITED_KEY, next)
     setEdited(next)
     setProblems([])
@@ -31,7 +31,7 @@ export function useCompactionEditor(state: CompactionState) {
 
   /** Null resets. */
   const commit = useMutation({
-    mutationFn: async (sent: CompactionDraft | null) => sent
+    mutationFn: async (sent: SettingsForm | null) => sent
       ? call('compaction.save', { settings: sent })
       : { valid: true as const, value: await call('compaction.reset', {}) },
     onSuccess(result, sent) {
@@ -43,7 +43,7 @@ export function useCompactionEditor(state: CompactionState) {
   })
 
   const preview = useMutation({
-    mutationFn: (request: { sessionId: string, settings: CompactionDraft }) => call('compaction.preview', request),
+    mutationFn: (request: { sessionId: string, settings: SettingsForm }) => call('compaction.preview', request),
     onSuccess: result => setProblems(result.valid ? [] : result.problems),
   })
 

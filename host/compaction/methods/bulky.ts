@@ -27,5 +27,5 @@ export const bulky: CompactionMethod<{ minChars: number, keepRecent: number, pro
     .flatMap(group => group.results)
     .filter(sparing(protectedTools).mayHide)
     .filter(result => result.chars > minChars)
-    .map(result => hide(result, `${result.chars} characters of output hidden`)),
+    .map(result => hide(view, result, `${result.chars} characters of output hidden`)),
 }

@@ -1,12 +1,14 @@
+import { fileAccessOf } from '../files.ts'
 import { groupsOf } from '../groups.ts'
 import type { Candidate, CompactionMethod, ViewNode } from '../types.ts'
-import { fold, hide, PATH_KEYS, protectedToolsOption, sparing, stringArgument, WORKING_TOOLS } from './shared.ts'
+import { folder } from './folded.ts'
+import { hide, protectedToolsOption, sparing, WORKING_TOOLS } from './shared.ts'
 
-const sortKeys = (_key: string, value: unknown) => typeof value === 'object' && value !== null && !Array.isArray(value)
+const sortKeys = (_key: string, value: unknown): unknown => typeof value === 'object' && value !== null && !Array.isArray(value)
   ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => a < b ? -1 : 1))
   : value
 
-const signatureOf = (result: ViewNode) => JSON.stringify([result.toolName, result.args], sortKeys)
+const signatureOf = (result: ViewNode): string => JSON.stringify([result.toolName, result.args], sortKeys)
 
 /** About the length of the notice, so a shorter result is not worth hiding. */
 const NOTICE_CHARS = 100
@@ -45,27 +47,27 @@ export const duplicates: CompactionMethod<{ errorTurns: number, supersededReads:
     const { mayHide, mayFold } = sparing(protectedTools)
     const candidates: Candidate[] = []
     const repeated = new Set<string>()
-    const changed = new Set<string | undefined>()
+    const changed = new Set<string>()
 
     for (const group of groupsOf(view.nodes).toReversed()) {
       const isOld = view.turn - group.assistant.turn >= errorTurns
       if (isOld && group.results.every(result => result.isError) && mayFold(group)) {
-        candidates.push(fold([group]))
+        candidates.push(folder(view)([group]))
         continue
       }
       for (const result of group.results.toReversed()) {
         const signature = signatureOf(result)
-        const path = stringArgument(result.args, PATH_KEYS)
+        const access = fileAccessOf(result)
         if (result.chars > NOTICE_CHARS && mayHide(result)) {
-          if (repeated.has(signature)) candidates.push(hide(result, 'the same call was made again later'))
-          else if (supersededReads && result.toolName === 'read' && changed.has(path)) {
-            candidates.push(hide(result, 'the file was changed later'))
+          if (repeated.has(signature)) candidates.push(hide(view, result, 'the same call was made again later'))
+          else if (supersededReads && access?.kind === 'read' && changed.has(access.path)) {
+            candidates.push(hide(view, result, 'the file was changed later'))
           }
         }
         // A failed call replaces nothing.
         if (result.isError) continue
         repeated.add(signature)
-        if (path !== undefined && (result.toolName === 'write' || result.toolName === 'edit')) changed.add(path)
+        if (access?.kind === 'change') changed.add(access.path)
       }
     }
     return candidates

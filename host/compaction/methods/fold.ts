@@ -1,6 +1,7 @@
 import { endOf, type Group, groupsOf, withoutRecent } from '../groups.ts'
 import type { CompactionMethod } from '../types.ts'
-import { fold, keepRecentOption, protectedToolsOption, sparing, WORKING_TOOLS } from './shared.ts'
+import { folder } from './folded.ts'
+import { keepRecentOption, protectedToolsOption, sparing, WORKING_TOOLS } from './shared.ts'
 
 export const foldOld: CompactionMethod<{ keepRecent: number, protectedTools: string[] }> = {
   id: 'fold',
@@ -19,6 +20,6 @@ export const foldOld: CompactionMethod<{ keepRecent: number, protectedTools: str
       if (run && endOf(run.at(-1)!) === group.index) run.push(group)
       else runs.push([group])
     }
-    return runs.map(fold)
+    return runs.map(folder(view))
   },
 }

@@ -29,9 +29,11 @@ export const trim: CompactionMethod<{ thresholdChars: number, includeRecallId: b
   plan(view, { thresholdChars, includeRecallId, protectedTools }) {
     const { mayHide } = sparing(protectedTools)
     return view.nodes.filter(node => node.type === 'tool' && mayHide(node)).flatMap(node => {
-      const trimmed = view.trim(node.content, thresholdChars === STOCK_THRESHOLD ? undefined : thresholdChars)
+      // Of what the model has not read yet, it loses no more than it would without us.
+      const limit = node.unread ? Math.max(thresholdChars, STOCK_THRESHOLD) : thresholdChars
+      const trimmed = view.trim(node.content, limit === STOCK_THRESHOLD ? undefined : limit)
       if (!trimmed) return []
-      const notice = includeRecallId ? textBlocks(`${noticeFor('the middle is hidden', recallId(node))}\n`) : []
+      const notice = includeRecallId ? textBlocks(`${noticeFor('the middle is hidden', recallId(node), view.recallTool)}\n`) : []
       return { type: 'result', seq: node.seq, content: [...notice, ...trimmed] }
     })
   },

@@ -3,14 +3,26 @@
  * The engine still decides when to compact and writes the summary.
  */
 import type { Context } from '@deepseek-ai/cordis'
-import type { AutomaticSettings } from '../../contract.ts'
+import type { AutomaticSettings, ModelWindow } from '../../contract.ts'
 import type { AutomaticHooks, SessionHistory } from '../port.ts'
-import { type DshServices, find, on, unwrap } from './services.ts'
-import type { DshSession } from './shapes.ts'
+import type { Line } from './line.ts'
+import { managerLoaded } from './manager.ts'
+import { type DshServices, find, need, on, unwrap } from './services.ts'
+import type { DshSession, ModelInfo } from './shapes.ts'
 import type { Pruner } from './trim.ts'
 import { ownConfig, withConfig, wrapMethod } from './wrap.ts'
 
 type Engine = DshServices['compaction']
+
+/** What 0.2 keeps free for writing a summary, unless a preset says otherwise. */
+const HEADROOM_TOKENS = 65_536
+
+export async function windowOf(ctx: Context, line: Line, provider: string, model: string): Promise<ModelWindow | null> {
+  const { context, defaultMaxTokens = 0 }: ModelInfo & { defaultMaxTokens?: number } = await need(ctx, 'llm').resolveModelInfo(provider, model)
+  if (!context) return null
+  const reserved = line.name === 'rc8' ? 0 : defaultMaxTokens + HEADROOM_TOKENS
+  return { tokens: context.contextWindow, latestThreshold: Math.max(0, context.contextWindow - reserved) }
+}
 
 /** The model that DSH names when it refuses a budget. It has written nothing by then. */
 const refusedModel = (error: unknown): string | undefined => (error as { targetKey?: string } | undefined)?.targetKey
@@ -45,10 +57,9 @@ export function hookAutomatic(
       return config === engine.config ? proceed() : withConfig(ctx, engine, config, proceed)
     }
 
-    wrapMethod(ctx, engine, 'compactIfNeeded', proceed => compact(proceed, hooks.settings()))
-    // 0.2.x checks pressure here, also on a model switch. It caps the threshold to leave headroom, and refuses a
-    // retention over that cap, which would stop all compaction on that model and fail every switch to it.
-    wrapMethod(ctx, engine, 'compactPressure', async (proceed) => {
+    /** DSH refuses a retention over the threshold that it has capped, which would stop all compaction on that model. */
+    async function compactWithRoom(proceed: () => unknown): Promise<unknown> {
+      if (managerLoaded(ctx)) return proceed()
       const settings = hooks.settings()
       try {
         return await compact(proceed, settings)
@@ -60,11 +71,16 @@ export function hookAutomatic(
         warnedOf.add(model)
         return result
       }
-    })
+    }
+
+    wrapMethod(ctx, engine, 'compactIfNeeded', compactWithRoom)
+    // Releases after 0.2.1-rc.2 also check pressure here, on a switch of model.
+    wrapMethod(ctx, engine, 'compactPressure', compactWithRoom)
   }
 
   function wrapPruner(pruner: Pruner): void {
     wrapMethod(ctx, pruner, 'pruneSession', (proceed, [session]) => {
+      if (managerLoaded(ctx)) return proceed()
       let report: unknown = { pruned: [], charsRemoved: 0 }
       hooks.runSteps(historyOf(session as DshSession, pruner), () => { report = proceed() })
       return report

@@ -4,6 +4,7 @@ import type { Context } from '@deepseek-ai/cordis'
 import { Refusal } from '../../contract/refusal.ts'
 import type { History, Message, SessionHistory } from '../port.ts'
 import type { Line } from './line.ts'
+import { managerLoaded } from './manager.ts'
 import { need, unwrap } from './services.ts'
 import type { Block, DshSession, LogEvent, Message as DshMessage } from './shapes.ts'
 import { type Pruner, trimWith } from './trim.ts'
@@ -21,14 +22,14 @@ function rootOf(event: LogEvent, read: Reader): number {
 }
 
 function messageOf(line: Line, event: LogEvent, message: DshMessage, read: Reader): Message {
-  const { seq } = event
+  const { seq, time } = event as LogEvent & { time: number }
   const { turn } = event.data as { turn?: number }
   if (event.type === 'tool/result') {
     const { content, isError = false, sealed } = line.resultOf(message)
-    return { seq, rootSeq: rootOf(event, read), type: 'tool', content, turn, callId: message.source.callId, isError, sealed }
+    return { seq, rootSeq: rootOf(event, read), type: 'tool', content, turn, time, callId: message.source.callId, isError, sealed }
   }
   const type = event.type === 'assistant/message' ? 'assistant' : message.source.kind === 'user' ? 'user' : 'context'
-  return { seq, rootSeq: seq, type, content: message.content, turn, isError: false }
+  return { seq, rootSeq: seq, type, content: message.content, turn, time, isError: false }
 }
 
 function historyOf(ctx: Context, line: Line, pruner: Pruner | Error, surface: readonly LogEvent[], derive: Derive, read: Reader): History {
@@ -41,6 +42,7 @@ function historyOf(ctx: Context, line: Line, pruner: Pruner | Error, surface: re
     price: (type, content) =>
       meter.estimateMessage(type === 'fold' ? { content: content as Block[] } : line.withResult({ content: [] }, content as Block[])),
     trim: trimWith(ctx, pruner),
+    managerLoaded: managerLoaded(ctx),
   }
 }
 

@@ -1,5 +1,5 @@
 /** The part of the port that reads and rewrites a model's context. */
-import type { AutomaticSettings, SessionPage } from '../../contract.ts'
+import type { AutomaticSettings, ModelWindow, SessionPage } from '../../contract.ts'
 import type { Block } from '../../contract/methods.ts'
 
 /** A message in a session's log. */
@@ -12,6 +12,8 @@ export interface Message {
   content: readonly Block[]
   /** Only the model's messages and results record one. */
   turn?: number
+  /** When it was logged, in milliseconds since 1970. */
+  time: number
   callId?: string
   isError: boolean
   /** A result that DSH's log format does not let us rewrite freely. */
@@ -25,6 +27,8 @@ export interface History {
   price(type: 'result' | 'fold', content: readonly Block[]): number
   /** DSH's own head/tail trim. Null if the content is short enough. */
   trim(content: readonly Block[], thresholdChars?: number): Block[] | null
+  /** Whether `dsh-compaction-manager` is loaded, and so has the name `restore_context`. */
+  managerLoaded: boolean
 }
 
 export interface Write {
@@ -53,6 +57,15 @@ export interface AutomaticHooks {
   settings(): AutomaticSettings
   /** Runs where DSH would trim, just before it decides on a summary. `stockTrim` is what DSH would have done. */
   runSteps(session: SessionHistory, stockTrim: () => void): void
+}
+
+export interface Neighbours {
+  /** Null if the model does not say how large its window is. */
+  windowOf(provider: string, model: string): Promise<ModelWindow | null>
+  /** While `dsh-compaction-manager` is loaded, automatic compaction is left to it. */
+  managerLoaded(): boolean
+  /** Runs `effect` now, and again just before the Manager starts and after it has gone. What it returns undoes it. */
+  followManager(effect: (loaded: boolean) => (() => void) | void): void
 }
 
 export interface Histories {

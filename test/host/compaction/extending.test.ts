@@ -10,6 +10,7 @@ async function hostWith(given) {
   const host = await startHost()
   const user = host.session.user('Go')
   const group = host.session.reply('Reading.', { args: { file_path: 'a' }, output: OUTPUT })
+  host.session.reply('Read.')
   return { ...host, user, group, dispose: host.register(given) }
 }
 
@@ -22,7 +23,7 @@ describe('a method from another plugin', () => {
     await host.automatic()
     const seq = host.group.results[0]
     expect(seen[1]).toEqual({ size: 7, on: true })
-    expect(seen[0].nodes.at(-1)).toMatchObject({
+    expect(seen[0].nodes[2]).toMatchObject({
       seq, rootSeq: seq, type: 'tool', text: OUTPUT, chars: 3000, toolName: 'read', args: { file_path: 'a' }, isError: false, pending: false, turn: 1,
     })
   })
@@ -35,6 +36,15 @@ describe('a method from another plugin', () => {
     await host.automatic()
     expect(host.session.context().filter(message => message.callId).map(message => message.text))
       .toEqual([`[compacted: shortened. restore_context id: r${host.group.results[0]}]\ngone`, 'a'.repeat(3000), 'p'.repeat(3000)])
+  })
+
+  it('cannot reach output that the model has not read yet', async () => {
+    const host = await hostWith(method(hideAll))
+    const [unread] = host.session.reply('', { output: OUTPUT }).results
+    await host.configure({ mine: {} })
+    await host.automatic()
+    expect(host.session.surface.nodes).toContain(unread)
+    expect(host.session.surface.nodes).not.toContain(host.group.results[0])
   })
 
   it('without recall shortens a result once, and has no part in Instant', async () => {

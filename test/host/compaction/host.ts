@@ -51,7 +51,7 @@ export class Session {
   }
 
   append(type, data, placement: any = {}) {
-    const event = structuredClone({ type, seq: this.seq, data, ...placement })
+    const event = structuredClone({ type, seq: this.seq, time: Date.now(), data, ...placement })
     if (placement.surfaceOp === 'append') this.surface.nodes.push(event.seq)
     else if (placement.surfaceOp) this.#replace(event)
     this.log.push(event)
@@ -244,10 +244,10 @@ export async function startHost(line: typeof LINES[number] = 'rc8', { without = 
   })
   await new Promise(resolve => setImmediate(resolve))
   const { dsh, compactor } = started
-  const planInstant = async () => compactor.planInstant(await dsh.history('live'), PLAN_CALL)
+  const instant = async (plan, options) => compactor.instant(await dsh.open('live'), { plan: '# Plan', rootCallId: PLAN_CALL, ...plan }, options)
 
   const ask = (endpoint, request = {}) => compactionHandlers(started)[`compaction.${endpoint}`](request)
-  const draft = async (steps = {}, rest: any = {}) => {
+  const form = async (steps = {}, rest: any = {}) => {
     const { settings } = await ask('settings')
     const chosen = Object.entries(steps).map(([id, options]) => ({ id, enabled: true, options }))
     const others = settings.steps.filter(step => !(step.id in steps)).map(step => ({ ...step, enabled: false }))
@@ -256,18 +256,15 @@ export async function startHost(line: typeof LINES[number] = 'rc8', { without = 
   const preStep = () => root.waterfall('agent/pre-step', { agent }, () => {})
 
   return {
-    root, session, agent, pruner, engine, dsh, planInstant, table, records, warnings, ask, draft, preStep,
+    root, session, agent, pruner, engine, dsh, table, records, warnings, ask, form, preStep,
     register: method => root.get('compactionMethods').register(method),
     unload: () => plugin.dispose(),
     restore: args => tools.get('restore_context').execute(args, { agent }),
-    async instant() {
-      const { before, after, writes } = await planInstant()
-      if (writes.length > 0) (await dsh.open('live')).write(writes)
-      return { before, after }
-    },
+    estimate: (plan = {}) => instant(plan, {}),
+    instant: (plan = {}, signal?) => instant(plan, { write: true, signal }),
     /** Enables just these steps, in this order, with these options. */
     async configure(steps, rest?) {
-      const saved = await ask('save', { settings: await draft(steps, rest) })
+      const saved = await ask('save', { settings: await form(steps, rest) })
       assert.deepEqual(saved.problems, undefined)
     },
     async automatic() {

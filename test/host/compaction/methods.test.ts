@@ -23,6 +23,7 @@ describe('trim', () => {
 
   it('leaves the original’s id to a later pass', async () => {
     const host = await run({ trim: {} }, session => session.reply('', { output: big('x', 9000) }))
+    host.session.reply('Done.')
     await host.configure({ bulky: { keepRecent: 0 } })
     await host.automatic()
     expect(host.session.text()).toContain(`id: r${host.built.results[0]}]`)
@@ -110,7 +111,31 @@ describe('fold', () => {
     expect(context.map(message => message.type))
       .toEqual(['user/message', 'user/message', 'user/message', 'user/message', 'assistant/message', 'tool/result'])
     expect(context[1].text).toMatch(/^\[compacted/)
-    expect(context[1].text).toContain(`]\nFirst,\r\n看看。\n[c${built[0].seq}: read a.ts; bash ls -l]\n[c${built[1].seq}: grep todo]`)
+    expect(context[1].text).toContain(`]\nFirst,\r\n看看。\n[c${built[0].seq}: read a.ts; bash]\n[c${built[1].seq}: grep todo]`)
+  })
+})
+
+describe('a folded line', () => {
+  it('names a file in full once, counts equal calls, and gives the start of a command that nothing describes', async () => {
+    const on = (name, file_path) => ({ name, args: { file_path }, output: big() })
+    const { session } = await run({ fold: { keepRecent: 0 } }, session => {
+      session.reply('', on('read', 'src/a.ts'), on('read', 'src/b.ts'), on('edit', 'src/a.ts'), on('edit', 'src/a.ts'), on('edit', 'src/a.ts'))
+      session.reply('', on('read', 'test/a.ts'), { name: 'bash', args: { command: 'cd /project && ls\n-l' }, output: big() })
+      session.reply('Done.')
+    })
+    expect(session.text().match(/(?<=^\[c\d+: ).*(?=\]$)/gm)).toEqual(['read src/a.ts; read src/b.ts; edit a.ts; edit ×2', 'read test/a.ts; bash ls -l'])
+  })
+})
+
+describe('output that the model has not read yet', () => {
+  const build = session => session.reply('', { args: {}, output: big() }, { args: {}, output: big() })
+  it.each([{ bulky: { keepRecent: 0 } }, { fold: { keepRecent: 0 } }, { duplicates: {} }, { trim: { thresholdChars: 1000 } }])('stays under %j, until the model replies', async steps => {
+    const host = await run(steps, build)
+    expect(host.results).toEqual([big(), big()])
+    const tokens = host.session.tokens()
+    host.session.reply('Read.')
+    await host.automatic()
+    expect(host.session.tokens()).toBeLessThan(tokens - 500)
   })
 })
 

@@ -56,6 +56,10 @@ async function checkInvariants(host, before) {
   const images = context => context.flatMap(message => message.content).filter(block => block.type === 'image').length
   expect(images(after)).toBe(images(before))
 
+  // What the model has not read yet is never hidden whole.
+  const unread = before.slice(before.findLastIndex(({ type }) => type === 'assistant/message')).filter(message => message.callId)
+  for (const { callId, text: output } of unread) expect(after.find(message => message.callId === callId).text).toContain(output.slice(0, 4000))
+
   const everything = host.session.text()
   for (const message of before.filter(({ seq }) => !visible.has(seq))) {
     expect(['assistant/message', 'tool/result']).toContain(message.type)
@@ -84,7 +88,7 @@ describe.each(LINES)('random histories on %s', line => {
         play(session, history)
         await host.configure(enabled)
         const [before, tokens, length] = [session.context(), session.tokens(), session.seq]
-        const { value: preview } = await host.ask('preview', { sessionId: 'live', settings: await host.draft(enabled) })
+        const { value: preview } = await host.ask('preview', { sessionId: 'live', settings: await host.form(enabled) })
         expect(session.seq).toBe(length)
         expect(preview.steps.map(step => step.problem).filter(Boolean)).toEqual([])
 
@@ -116,7 +120,7 @@ describe.each(LINES)('random histories on %s', line => {
       play(session, later)
       const [before, tokens] = [session.context(), session.tokens()]
 
-      const estimate = await host.planInstant().then(planned => ({ before: planned.before, after: planned.after }))
+      const estimate = await host.estimate()
       expect(await host.instant()).toEqual(estimate)
       expect(tokens - session.tokens()).toBe(estimate.before - estimate.after)
       const tail = before.filter(message => message.seq >= plan.seq)

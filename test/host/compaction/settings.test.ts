@@ -30,8 +30,8 @@ describe('settings', () => {
     [{}, { automatic: { thresholdPercent: 101, retainPercent: 90 } }, { field: 'automatic.thresholdPercent', rule: 'max', limit: 100 }],
     [{}, { automatic: { thresholdPercent: 10 } }, { field: 'automatic.retainPercent', rule: 'below-threshold', limit: 10 }],
   ])('name the field at fault in %j %j, and store nothing', async (steps, rest, problem) => {
-    const { ask, draft, records } = await startHost()
-    const settings = await draft(steps, rest)
+    const { ask, form, records } = await startHost()
+    const settings = await form(steps, rest)
     expect(await ask('save', { settings })).toEqual({ valid: false, problems: [problem] })
     expect(await ask('preview', { sessionId: 'live', settings })).toEqual({ valid: false, problems: [problem] })
     expect(records.size).toBe(0)
@@ -91,10 +91,11 @@ describe.each(LINES)('the adapter for %s', line => {
   })
 
   it('previews a session that is not awake, and names one that does not exist', async () => {
-    const { ask, draft, session } = await startHost(line)
+    const { ask, form, session } = await startHost(line)
     session.user('Go')
     const { results } = session.reply('', { output: 'x'.repeat(3000) })
-    const settings = await draft({ bulky: { keepRecent: 0 } }, { minSavingTokens: 5000 })
+    session.reply('Done.')
+    const settings = await form({ bulky: { keepRecent: 0 } }, { minSavingTokens: 5000 })
     const { value } = await ask('preview', { sessionId: 'cold', settings })
     expect(value).toMatchObject({ before: session.tokens(), belowMinimum: true })
     expect(value.steps[0].items).toMatchObject([{ id: `r${results[0]}`, tools: ['read'], before: 'x'.repeat(3000) }])

@@ -1,5 +1,5 @@
 import { useTranslation } from 'react-i18next'
-import type { CompactionDraft, FieldProblem, ResultOf } from '../../../host/contract.ts'
+import type { SettingsForm, FieldProblem, ResultOf } from '../../../host/contract.ts'
 import { Notice } from '../controls/Notice.tsx'
 import { ProblemNotice } from '../controls/ProblemNotice.tsx'
 import { Select } from '../controls/Select.tsx'
@@ -9,7 +9,7 @@ import { problemOf } from '../../failure.ts'
 import { Field } from './Field.tsx'
 import { Section } from '../controls/Section.tsx'
 
-type Settings = CompactionDraft['automatic']
+type Settings = SettingsForm['automatic']
 
 interface Props {
   value: Settings

@@ -1,6 +1,6 @@
 import { useState } from 'react'
 import { useTranslation } from 'react-i18next'
-import type { CompactionDraft, MethodInfo } from '../../../host/contract.ts'
+import type { SettingsForm, MethodInfo } from '../../../host/contract.ts'
 import { Notice } from '../controls/Notice.tsx'
 import { ProblemNotice } from '../controls/ProblemNotice.tsx'
 import { Select } from '../controls/Select.tsx'
@@ -13,7 +13,7 @@ import { PreviewReport } from './PreviewReport.tsx'
 import { Section } from '../controls/Section.tsx'
 
 interface Props extends Pick<CompactionEditor, 'preview' | 'listing' | 'current'> {
-  settings: CompactionDraft
+  settings: SettingsForm
   methods: MethodInfo[]
 }
 
@@ -64,7 +64,7 @@ export function Preview({ settings, methods, preview, listing, current }: Props)
 }
 
 /** Saving turns typed text into numbers and lists, which changes nothing. */
-function sameSteps(a: CompactionDraft, b: CompactionDraft): boolean {
+function sameSteps(a: SettingsForm, b: SettingsForm): boolean {
   const [first, second] = [a, b].map(({ steps, minSavingTokens }) =>
     String([minSavingTokens, steps.map(step => [step.id, step.enabled, Object.values(step.options)])]).replaceAll(' ', ''))
   return first === second

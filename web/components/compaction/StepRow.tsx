@@ -1,6 +1,6 @@
 import { useId, useState } from 'react'
 import { useTranslation } from 'react-i18next'
-import type { CompactionDraft, FieldProblem, MethodInfo } from '../../../host/contract.ts'
+import type { SettingsForm, FieldProblem, MethodInfo } from '../../../host/contract.ts'
 import { Notice } from '../controls/Notice.tsx'
 import { SettingRow } from '../controls/SettingRow.tsx'
 import shared from '../controls/shared.module.css'
@@ -10,7 +10,7 @@ import css from './compaction.module.css'
 import { Field } from './Field.tsx'
 import { useLocalized } from './useLocalized.ts'
 
-type Step = CompactionDraft['steps'][number]
+type Step = SettingsForm['steps'][number]
 
 interface Props {
   step: Step

@@ -1,6 +1,6 @@
 import { useState } from 'react'
 import { useTranslation } from 'react-i18next'
-import type { CompactionDraft, FieldProblem, MethodInfo } from '../../../host/contract.ts'
+import type { SettingsForm, FieldProblem, MethodInfo } from '../../../host/contract.ts'
 import shared from '../controls/shared.module.css'
 import css from './compaction.module.css'
 import { Field } from './Field.tsx'
@@ -9,10 +9,10 @@ import { StepRow } from './StepRow.tsx'
 import { useLocalized } from './useLocalized.ts'
 
 interface Props {
-  settings: CompactionDraft
+  settings: SettingsForm
   methods: MethodInfo[]
   problems: FieldProblem[]
-  onChange(settings: CompactionDraft): void
+  onChange(settings: SettingsForm): void
 }
 
 export function Steps({ settings, methods, problems, onChange }: Props) {
