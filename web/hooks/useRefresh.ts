@@ -1,12 +1,13 @@
 /** The one place that decides what each event does to what we have read from the host. */
 import { focusManager, useQueryClient, type QueryClient } from '@tanstack/react-query'
 import { useCallback } from 'react'
-import type { PlanStatus, SettingsPage, Status } from '../../host/contract.ts'
+import type { CompactionState, PlanStatus, SettingsPage, Status } from '../../host/contract.ts'
 import { SESSIONS_KEY, sessionKey, SETTINGS_KEY, statusKey } from './queries.ts'
 
 type Change =
   | { type: 'reconnected' | 'settings-changed-elsewhere' }
   | { type: 'settings-saved'; page: SettingsPage }
+  | { type: 'compaction-saved'; state: CompactionState }
   /** A review, turn, command or request has come or gone, so anything about the session may differ. */
   | { type: 'session-changed' | 'run-started'; sessionId: string }
   | { type: 'released'; sessionId: string; status: Status }
@@ -42,6 +43,9 @@ export async function refresh(cache: QueryClient, change: Change): Promise<unkno
       cache.setQueryData(SETTINGS_KEY, change.page)
       tellOtherTabs()
       return cache.invalidateQueries({ queryKey: SESSIONS_KEY })
+    case 'compaction-saved':
+      tellOtherTabs()
+      return cache.setQueryData([...SETTINGS_KEY, 'compaction'], change.state)
     case 'settings-changed-elsewhere':
       return cache.invalidateQueries({ predicate: ({ queryKey }) => queryKey[0] === SETTINGS_KEY[0] || queryKey[2] === 'status' })
     case 'session-changed': return cache.invalidateQueries({ queryKey: sessionKey(change.sessionId) })
