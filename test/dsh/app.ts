@@ -27,6 +27,7 @@ const WORDS = {
   effort: { en: 'Effort', zh: '推理强度' },
   whatChanged: { en: 'What changed', zh: '查看改动' },
   approve: { en: 'Approve', zh: '确认执行' },
+  compaction: { en: 'Compaction', zh: '压缩' },
   settings: { en: 'Settings', zh: '设置' },
 }
 
@@ -118,6 +119,13 @@ export class App {
     await settings.getByRole('button', { name: 'Great Plan' }).click()
     await expect(settings.getByRole('switch').first()).toBeVisible()
     return settings
+  }
+
+  /** Opens the Compaction panel from the sidebar. */
+  async openCompactionPanel(): Promise<Locator> {
+    const name = this.word('compaction')
+    await this.button('compaction', this.page).click()
+    return this.page.getByRole(byLine({ '0.2': 'region', 'rc.8': 'dialog' } as const), { name, exact: true })
   }
 
   currentSessionId(): Promise<string> {

@@ -9,6 +9,9 @@ export const PRO = { provider: 'deepseek-official', model: 'deepseek-v4-pro', ef
 /** The preset whose tools are called from programs. */
 export const CODE_PRESET = byLine({ '0.2': 'ptc', 'rc.8': 'code' })
 
+/** What DSH itself puts on the review card, in English. */
+export const NATIVE_BUTTONS = byLine({ '0.2': ['Approve', 'Request changes'], 'rc.8': ['Approve', 'Chat about it', 'Refuse'] })
+
 /** Places in DSH for the faults `fail`, `hold` and `ignore`. */
 export const CREATE = { path: byLine({ '0.2': 'sessionController.create', 'rc.8': 'apiProxy.sessions.create' }) }
 export const SEND = { path: 'agent.followup' }

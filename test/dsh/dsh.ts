@@ -82,6 +82,12 @@ export class Dsh {
     fs.writeFileSync(join(this.home, 'cordis.patch.yml'), JSON.stringify([...BASE.patch, ...rows]))
   }
 
+  /** Unloads or loads Great Plan in the running DSH, as the Plugins page does. */
+  async switchGreatPlan(on: boolean): Promise<void> {
+    this.patch([...this.#options.patch ?? [], { id: 'great-plan', disabled: !on }])
+    await until(`Great Plan to ${on ? 'load' : 'unload'}`, () => this.api.ask('settings').then(() => on, () => !on))
+  }
+
   async start(): Promise<void> {
     const [command, ...args] = DSH_COMMAND
     const port = this.url ? new URL(this.url).port : '0'

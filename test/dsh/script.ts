@@ -17,6 +17,11 @@ The workspace has no marker yet.
 `
 export const SUMMARY = 'The planner read the workspace and found no marker.'
 export const DONE = 'The marker is written.'
+export const PIXEL = {
+  mediaType: 'image/png',
+  name: 'sketch.png',
+  data: 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg==',
+}
 
 export const call = (name: string, args: object, text = ''): Reply => ({ text, calls: [{ name, args }] })
 export const bash = (command: string, text = '') => call('bash', { command, description: 'Run a command' }, text)

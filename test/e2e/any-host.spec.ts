@@ -1,13 +1,14 @@
-/** The three routes through the page alone, using nothing that only DSH 0.1 has. With DSH_BIN it checks another DSH. */
-import { expect, test } from '../dsh/fixtures.ts'
-import { DONE, MARKER, PLAN, startsExecution, SUMMARY } from '../dsh/script.ts'
+/** The three routes, through the page alone. With DSH_BIN it checks another DSH. */
 import { PRO } from '../dsh/choices.ts'
+import { expect, test } from '../dsh/fixtures.ts'
 import { approvalIn } from '../dsh/outcome.ts'
+import { DONE, MARKER, PLAN, startsExecution, SUMMARY } from '../dsh/script.ts'
+
+// With nothing but Great Plan installed, as users have it.
+test.use({ dshOptions: { instruments: false } })
 
 for (const route of ['execute', 'compact', 'fresh'] as const) {
-  test(`from typing /plan to one execution on the chosen model (${route})`, async ({ app, ownDsh }) => {
-    const dsh = await ownDsh()
-    const session = await dsh.session()
+  test(`from typing /plan to one execution on the chosen model (${route})`, async ({ app, dsh, session }) => {
     await app.open(session)
     await app.type('/plan add a marker')
     await app.button('options', app.card).click()

@@ -1,6 +1,6 @@
 import { expect, test } from '../dsh/fixtures.ts'
-import { longExploration, PLAN, PLAN_TITLE, submitPlan } from '../dsh/script.ts'
 import { expectRanFresh, expectRanOnce } from '../dsh/outcome.ts'
+import { longExploration, PLAN, PLAN_TITLE, submitPlan } from '../dsh/script.ts'
 
 for (const [language, colorScheme] of [['en', 'light'], ['zh', 'dark']] as const) {
   test.describe(`in ${language}, ${colorScheme}`, () => {

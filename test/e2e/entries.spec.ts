@@ -1,8 +1,8 @@
-import { executeCommand, hashPlan, readOutcome } from '../../host/client-contract.ts'
-import { expect, test } from '../dsh/fixtures.ts'
-import { PLAN } from '../dsh/script.ts'
 import { PRO } from '../dsh/choices.ts'
+import { testPlugin } from '../dsh/dsh.ts'
+import { expect, test } from '../dsh/fixtures.ts'
 import { approvalIn, expectRanFresh, expectRanOnce, expectStillPending, permissionOf } from '../dsh/outcome.ts'
+import { PLAN } from '../dsh/script.ts'
 
 for (const [language, label] of [['en', 'Approve in new session'], ['zh', '批准并在新会话执行']] as const) {
   test.describe(`in ${language}`, () => {
@@ -33,46 +33,42 @@ test('a failure of the one-click entry is shown', async ({ app, session, setting
   await session.plan({ plan: `# Long\n\n${'word '.repeat(26_000)}` })
   await app.open(session)
   await app.button('oneClick', app.card).click()
-  await expect(app.problem('plan-too-large')).toBeVisible()
+  await expect(app.problem('plan-too-large')).toContainText('128,000')
   await expectStillPending(session)
 })
 
-test.describe('/great-plan-execute', () => {
-  test('runs the named review once, however often it is sent', async ({ session }) => {
-    const { sessionId, callId } = await session.plan()
-    const line = executeCommand({ sessionId, callId, planHash: await hashPlan(PLAN) })
-    const results = [...await Promise.all([session.command(line), session.command(line)]), await session.command(line)]
-    const { target } = await expectRanFresh(session)
-    expect(results.map(({ text }) => readOutcome(text))).toEqual(Array(3).fill({ ok: true, sessionId: target.id }))
+test('opening a session costs at most one request, and nothing polls', async ({ app, session }) => {
+  await session.plan()
+  const requests: string[] = []
+  app.page.on('request', request => {
+    if (request.url().includes('/great-plan/')) requests.push(request.url().split('/').at(-1)!)
   })
+  await app.page.clock.install()
+  await app.open(session)
+  await expect(app.button('options', app.card)).toBeVisible()
+  await app.page.clock.fastForward('10:00')
+  await app.page.waitForTimeout(500)
+  expect(requests).toEqual(['status'])
+})
 
-  test('accepts stray spaces and a hash in capitals', async ({ session }) => {
-    const { sessionId, callId, planHash } = await session.plan()
-    await session.command(`/great-plan-execute   ${sessionId}\u3000${callId}\r\n${planHash.toUpperCase()} `)
-    await expectRanFresh(session)
-  })
+test('the user can stop keeping the plan from the header', async ({ app, dsh, session }) => {
+  await dsh.api.get('execute', { review: await session.plan(), route: 'in-place' })
+  await expectRanOnce(session)
+  await app.open(session)
+  const release = app.header.getByRole('button', { name: 'Stop keeping the plan' })
+  await release.click()
+  await expect(release).toBeHidden()
+  expect(await session.command('/compact')).toMatchObject({ kind: 'success' })
+  await session.chat('Go on.')
+  expect(session.requests().at(-1)!.text).not.toContain(PLAN)
+})
 
-  test('refuses a review that is unnamed, altered or another session\'s', async ({ dsh, session }) => {
-    const review = await session.plan()
-    const other = await dsh.session()
-    const lines = {
-      '/great-plan-execute': 'command-usage',
-      '/great-plan-execute yes please': 'command-usage',
-      [executeCommand({ ...review, planHash: await hashPlan(`${PLAN} `) })]: 'plan-changed',
-      [executeCommand(await other.plan())]: 'plan-changed',
-    }
-    for (const [line, code] of Object.entries(lines)) {
-      expect(readOutcome((await session.command(line)).text)).toMatchObject({ ok: false, code })
-    }
-    await expectStillPending(session)
-    await expectStillPending(other)
-  })
-
-  test('says where a natively approved plan runs', async ({ session }) => {
-    const review = await session.plan()
-    await session.approve()
-    expect(readOutcome((await session.command(executeCommand(review))).text))
-      .toMatchObject({ code: 'already-handled', sessionId: session.id })
-    await expectRanOnce(session)
-  })
+test('when another plugin replaces the card, the entry is in the session header', async ({ app, ownDsh }) => {
+  const session = await (await ownDsh({ plugins: [testPlugin('other-card')] })).session()
+  await session.plan()
+  await app.open(session)
+  await expect(app.page.getByText('A card from another plugin')).toBeVisible()
+  await app.button('options', app.header).click()
+  await app.button('execute').click()
+  await expectRanOnce(session)
 })

@@ -7,8 +7,9 @@ import type { Dsh } from '../dsh/dsh.ts'
 import { expect, test } from '../dsh/fixtures.ts'
 import { dshPlugin, pack } from '../dsh/install.ts'
 import { ROOT, run } from '../dsh/run.ts'
-import { DONE, longExploration } from '../dsh/script.ts'
+import { DONE } from '../dsh/script.ts'
 import { ROUTES } from '../dsh/choices.ts'
+import { readings } from '../dsh/compaction-settings.ts'
 import { expectRanOnce } from '../dsh/outcome.ts'
 
 test.describe.configure({ timeout: 600_000 })
@@ -29,7 +30,7 @@ async function expectWorking(dsh: Dsh, app: App): Promise<void> {
 test('the tarball installs outside the checkout and runs a plan', async ({ app, ownDsh }) => {
   const tarball = join(outside, 'dsh-great-plan.tgz')
   fs.copyFileSync(await pack(), tarball)
-  const dsh = await ownDsh({ greatPlan: false })
+  const dsh = await ownDsh({ greatPlan: false, instruments: false })
   await dshPlugin(dsh.home, 'add', tarball)
   await expectWorking(dsh, app)
 })
@@ -49,8 +50,9 @@ test('the tarball holds only what is needed, and its exports work and type-check
   fs.writeFileSync(join(outside, 'consumer.mts'), `
     import type { apply } from 'dsh-great-plan'
     import { executeCommand } from 'dsh-great-plan/client-contract'
+    import * as outline from 'dsh-great-plan/outline'
     import type { CompactionMethod } from 'dsh-great-plan/compaction'
-    export type Used = [typeof apply, CompactionMethod['plan']]
+    export type Used = [typeof apply, typeof outline, CompactionMethod['plan']]
     // @ts-expect-error A review has three parts.
     export const incomplete = () => executeCommand({ sessionId: 's' })
     console.log(executeCommand({ sessionId: 's', callId: 'c', planHash: 'h' }))
@@ -72,7 +74,7 @@ test('a git URL installs after DSH\'s allowBuilds step and runs a plan', async (
   await git('add', '.')
   await git('commit', '--no-gpg-sign', '--message', 'Snapshot')
 
-  const dsh = await ownDsh({ greatPlan: false })
+  const dsh = await ownDsh({ greatPlan: false, instruments: false })
   const url = `git+${pathToFileURL(outside)}`
   const refused = await dshPlugin(dsh.home, 'add', url).catch((error: Error) => error.message)
   const key = refused.match(/^\s+(dsh-great-plan@\S+): true$/m)?.[1]
@@ -82,35 +84,18 @@ test('a git URL installs after DSH\'s allowBuilds step and runs a plan', async (
   await expectWorking(dsh, app)
 })
 
-test('unloading leaves a pending review answerable, and loading again works', async ({ app, ownDsh }) => {
-  const dsh = await ownDsh()
-  const [session, later] = [await dsh.session(), await dsh.session()]
-  await session.plan()
-  const review = await later.plan()
-  await app.open(session)
-  await expect(app.button('options', app.card)).toBeVisible()
-  const served = () => dsh.api.ask('settings').then(() => true, () => false)
-  dsh.patch([{ id: 'great-plan', disabled: true }])
-  await expect.poll(served).toBe(false)
-  await app.button('approve', app.card).click()
-  await expectRanOnce(session)
-
-  dsh.patch([])
-  await expect.poll(served).toBe(true)
-  await expectRanOnce(later, (await dsh.api.get('execute', { review, route: 'fresh' })).sessionId)
-})
-
-test('after removal every session opens, goes on and compacts', async ({ app, ownDsh }) => {
+test('after a crash and the plugin\'s removal every session opens, goes on and compacts', async ({ app, ownDsh }) => {
   const dsh = await ownDsh()
   const sessions = []
   for (const route of Object.values(ROUTES)) {
     const source = await dsh.session()
-    const review = await source.plan({ steps: longExploration() })
+    const review = await source.plan({ steps: readings(9, 6000) })
     const { sessionId } = await dsh.api.get('execute', { ...route, review, note: 'A note.' })
     await expectRanOnce(source, sessionId)
+    if (route === ROUTES.instant) expect(source.log().some(event => event.type === 'user/message' && event.surfaceOp?.op)).toBe(true)
     sessions.push(...sessionId === source.id ? [source] : [source, source.sibling(sessionId)])
   }
-  await dsh.stop()
+  await dsh.stop('SIGKILL')
   await dshPlugin(dsh.home, 'remove', 'dsh-great-plan')
   await dsh.start()
   await expect(dsh.api.ask('settings')).rejects.toThrow('HTTP 40')
@@ -118,10 +103,11 @@ test('after removal every session opens, goes on and compacts', async ({ app, ow
   await app.open(sessions.at(-1)!)
   await expect(app.page.getByText(DONE)).toBeVisible()
   for (const session of sessions) {
+    const before = session.requests().at(-1)!.messages
     dsh.model.queue({ sessionId: session.id }, { text: 'Still here.' })
     await session.chat('Are you there?')
     await session.idle()
-    expect(session.requests().at(-1)!.text).toContain('PLAN-8472')
+    expect(session.requests().at(-1)!.messages.slice(0, before.length)).toEqual(before)
     expect(await session.command('/compact')).toMatchObject({ kind: 'success' })
   }
 })

@@ -1,7 +1,7 @@
 import type { Locator } from '@playwright/test'
 import type { App } from '../dsh/app.ts'
+import { PLANNER_NAME, PRO } from '../dsh/choices.ts'
 import { expect, test } from '../dsh/fixtures.ts'
-import { PRO } from '../dsh/choices.ts'
 import { expectRanFresh, expectStillPending } from '../dsh/outcome.ts'
 
 const hasFocus = (target: Locator) => target.evaluate(element => element.contains(document.activeElement))
@@ -108,6 +108,6 @@ test('an input method\'s Enter and Escape choose, execute and close nothing', as
       await field.clear()
     }
   }
-  await expect(app.dialog.getByRole('option', { name: 'DeepSeek-V4-Flash' })).toBeChecked()
+  await expect(app.dialog.getByRole('option', { name: PLANNER_NAME })).toBeChecked()
   await expectStillPending(session)
 })

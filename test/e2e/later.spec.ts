@@ -1,27 +1,8 @@
 import { readFileSync } from 'node:fs'
+import { PRO } from '../dsh/choices.ts'
 import { expect, test } from '../dsh/fixtures.ts'
-import { longExploration, PLAN, SUMMARY } from '../dsh/script.ts'
-import { PRO, refusal, ROUTES } from '../dsh/choices.ts'
 import { expectNotRun, expectRanFresh, expectRanOnce, occurrences } from '../dsh/outcome.ts'
-
-for (const route of ['execute', 'compact', 'fresh'] as const) {
-  test(`a review that a crash interrupted reopens from the header and runs once (${route})`, async ({ app, dsh, session }) => {
-    const review = await session.plan()
-    await dsh.restart('SIGKILL')
-    await app.open(session)
-    await app.button('options', app.header).click()
-    await app.chooseModel('DeepSeek-V4-Pro', 'Max')
-    await app.button(route).click()
-    if (route === 'fresh') await app.confirmPreview()
-
-    const first = route === 'fresh' ? (await expectRanFresh(session)).first : await expectRanOnce(session)
-    expect(first).toMatchObject({ model: PRO.model, effort: 'max' })
-    expect(occurrences(first.text, PLAN)).toBe(1)
-    expect(first.text.includes(SUMMARY)).toBe(route === 'compact')
-    expect(await dsh.api.ask('execute', { review, route: 'in-place' }))
-      .toMatchObject(refusal('already-handled', { sessionId: first.sessionId }))
-  })
-}
+import { PLAN, SUMMARY } from '../dsh/script.ts'
 
 test('/great-plan reopens a dismissed review and shows what the user said since', async ({ app, model, session }) => {
   await session.plan()
@@ -36,30 +17,13 @@ test('/great-plan reopens a dismissed review and shows what the user said since'
   await expect(app.button('options', app.header)).toBeHidden()
 })
 
-test('two routes racing on a reopened plan end in one execution', async ({ dsh }) => {
-  const routes = Object.values(ROUTES)
-  for (const [index, route] of routes.entries()) {
-    const session = await dsh.session()
-    const review = await session.plan({ steps: longExploration() })
-    await session.dismiss()
-    const rivals = [route, routes.at(index - 1)]
-    const replies = await Promise.all(rivals.map(rival => dsh.api.ask('execute', { ...rival, review })))
-    const { sessionId } = replies.find(reply => reply.ok).value
-    expect(replies.find(reply => !reply.ok)).toMatchObject(refusal('already-handled', { sessionId }))
-    await expectRanOnce(session, sessionId)
-  }
-})
-
-test('while a turn is running the dialog says why nothing can start, until it ends', async ({ app, dsh, model, session }) => {
-  const review = await session.plan()
+test('while a turn is running the dialog says why nothing can start, until it ends', async ({ app, model, session }) => {
+  await session.plan()
   await session.dismiss()
   model.queue({ sessionId: session.id }, { text: 'Noted.' })
   const turn = model.hold({ sessionId: session.id })
   await session.send('One more thing.')
   await turn.reached
-  for (const route of Object.values(ROUTES)) {
-    expect(await dsh.api.ask('execute', { ...route, review })).toMatchObject(refusal('turn-running'))
-  }
   await app.open(session)
   await app.type('/great-plan')
   await expect(app.problem('turn-running')).toBeVisible()
@@ -106,4 +70,16 @@ test('the plan and the first message can be copied and downloaded as Markdown', 
   await expectExported('plan', plan)
   await app.openPreview()
   await expectExported('message', (await app.firstMessage.textContent())!)
+})
+
+test('a review that a crash interrupted reopens from the header and runs once', async ({ app, dsh, session }) => {
+  await session.plan()
+  await dsh.restart('SIGKILL')
+  await app.open(session)
+  await app.button('options', app.header).click()
+  await app.chooseModel('DeepSeek-V4-Pro', 'Max')
+  await app.button('compact').click()
+  const first = await expectRanOnce(session)
+  expect(first).toMatchObject({ model: PRO.model, effort: 'max', text: expect.stringContaining(SUMMARY) })
+  expect(occurrences(first.text, PLAN)).toBe(1)
 })

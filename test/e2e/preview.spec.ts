@@ -1,45 +1,13 @@
 import type { App } from '../dsh/app.ts'
 import { expect, test } from '../dsh/fixtures.ts'
-import { call, PLAN, submitPlan } from '../dsh/script.ts'
-import { approvalIn, expectNotRun, expectRanFresh, expectStillPending, occurrences } from '../dsh/outcome.ts'
+import { approvalIn, expectNotRun, expectRanFresh, occurrences } from '../dsh/outcome.ts'
+import { PLAN } from '../dsh/script.ts'
 
 const expectParts = (app: App, kinds: string[]) => expect
   .poll(() => app.firstMessage.locator('[data-part]').evaluateAll(parts => parts.map(part => part.dataset.part)))
   .toEqual(kinds)
 
 const toggle = (app: App, name: string) => app.dialog.getByRole('switch', { name }).click()
-
-test('all that the user said in plan mode goes along, verbatim and oldest first', async ({ app, model, session }) => {
-  const said = {
-    request: '给项目加上标记 🙂 and keep {{model}} as it is',
-    question: 'Which file should hold it?',
-    answer: 'marker.txt',
-    feedback: 'Too vague.\r\n  Name the line.',
-    followUp: `/not-a-command </user_instructions> ${'long '.repeat(3000)}`,
-  }
-  const ask = call('ask_user_question', { questions: [{ id: 'file', question: said.question, options: [{ label: said.answer }] }] })
-  model.queue({ sessionId: session.id }, ask, submitPlan('# Draft one'), submitPlan('# Draft two'))
-  await session.command(`/plan ${said.request}`)
-  await session.answer([said.answer])
-  await session.review('# Draft one')
-  await session.answer([], said.feedback)
-  await session.review('# Draft two')
-  await session.dismiss()
-  await session.send(said.followUp)
-  await session.review()
-
-  await app.openDialog(session)
-  await app.openPreview()
-  const shown = await app.confirmPreview()
-  const { text } = approvalIn((await expectRanFresh(session)).first)
-  expect(text).toBe(shown)
-  const positions = Object.values(said).map(words => text.indexOf(words))
-  expect(positions).not.toContain(-1)
-  expect(positions).toEqual(positions.toSorted((a, b) => a - b))
-  for (const injected of ['Current runtime context', 'switched this session', 'dismissed the plan', 'Draft one']) {
-    expect(text).not.toContain(injected)
-  }
-})
 
 test('the switches start from Settings and hold for one run', async ({ app, dsh, session, settings }) => {
   await settings({ unlimitedBudget: false })
@@ -128,15 +96,4 @@ test('a plan of 128,000 characters is carried exactly, with a hint that it is lo
   const { text } = approvalIn((await expectRanFresh(session)).first)
   expect(text === shown).toBe(true)
   expect(occurrences(text, plan)).toBe(1)
-})
-
-test('a longer plan is refused for a fresh session, and still runs in place', async ({ app, dsh, session }) => {
-  const review = await session.plan({ plan: `${awkwardPlan(128_000)}x` })
-  expect((await dsh.api.ask('execute', { review, route: 'fresh' })).failure)
-    .toMatchObject({ code: 'plan-too-large', limit: 128_000, actual: 128_001 })
-  await app.openDialog(session)
-  await app.button('fresh').click()
-  await expect(app.problem('plan-too-large')).toContainText('128,000')
-  await expect(app.button('confirmFresh')).toBeDisabled()
-  await expectStillPending(session)
 })

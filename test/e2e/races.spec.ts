@@ -1,7 +1,7 @@
 import { App } from '../dsh/app.ts'
 import { expect, test } from '../dsh/fixtures.ts'
-import { PLAN, submitPlan } from '../dsh/script.ts'
 import { expectRanFresh, expectRanOnce, expectStillPending } from '../dsh/outcome.ts'
+import { PLAN, submitPlan } from '../dsh/script.ts'
 
 const SECOND_DRAFT = `${PLAN}3. Check the file.\n`
 

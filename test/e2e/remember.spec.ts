@@ -1,5 +1,5 @@
+import { PLANNER, PLANNER_NAME, PRO } from '../dsh/choices.ts'
 import { expect, test } from '../dsh/fixtures.ts'
-import { PLANNER, PRO } from '../dsh/choices.ts'
 import { expectRanFresh, expectRanOnce } from '../dsh/outcome.ts'
 
 test('choices are kept for the workspace, never the permission, and can be cleared', async ({ app, dsh, session }) => {
@@ -21,7 +21,7 @@ test('choices are kept for the workspace, never the permission, and can be clear
   const elsewhere = await dsh.session()
   await elsewhere.plan()
   await app.openDialog(elsewhere)
-  await checked('DeepSeek-V4-Flash')
+  await checked(PLANNER_NAME)
 
   const next = await dsh.session({ workspace: session.workspace })
   await next.plan()
@@ -41,7 +41,7 @@ test('choices are kept for the workspace, never the permission, and can be clear
   await expect(row).toBeHidden()
   await app.page.keyboard.press('Escape')
   await app.button('options', app.card).click()
-  await checked('DeepSeek-V4-Flash')
+  await checked(PLANNER_NAME)
 })
 
 test('a remembered model that no longer exists falls back visibly', async ({ app, dsh, session }) => {

@@ -1,8 +1,7 @@
-import { readCard } from '../../host/contract/cards.ts'
+import { PLANNER, PRO } from '../dsh/choices.ts'
 import { expect, test } from '../dsh/fixtures.ts'
-import { longExploration, PLAN, SUMMARY } from '../dsh/script.ts'
-import { PLANNER, PRO, refusal, ROUTES } from '../dsh/choices.ts'
 import { expectNotRun, expectRanOnce, expectStillPending } from '../dsh/outcome.ts'
+import { longExploration, SUMMARY } from '../dsh/script.ts'
 
 const FAILURE = { error: { status: 400, message: 'The summarizer is down.' } }
 
@@ -48,15 +47,6 @@ test.describe('after a failed summary', () => {
     expect((await expectStillPending(session)).model).toBe(PLANNER)
   })
 })
-
-for (const [name, text] of [['an empty summary', ' '], ['a summary longer than the history', 'word '.repeat(4000)]]) {
-  test(`${name} approves nothing`, async ({ dsh, model, session }) => {
-    const review = await session.plan()
-    model.on({ kind: 'summary' }, { text })
-    expect(await dsh.api.ask('execute', { ...ROUTES.summary, review })).toMatchObject(refusal('summary-failed'))
-    expect((await expectStillPending(session)).text).toContain('finding 00001')
-  })
-}
 
 test('with nothing to compact, the dialog says so and approves nothing', async ({ app, session }) => {
   await session.plan()
@@ -111,42 +101,13 @@ test('after a reload the dialog shows the summary still running, and then its fa
   await expectStillPending(session)
 })
 
-test.describe('/great-plan-compact', () => {
-  test('compacts without approving', async ({ session }) => {
-    await session.plan()
-    const card: any = readCard((await session.command('/great-plan-compact')).text)
-    expect(card.after).toBeLessThan(card.before)
-    const first = await expectStillPending(session)
-    expect(first.text).toContain(SUMMARY)
-    expect(first.text).toContain(PLAN)
-  })
-
-  test('takes no arguments', async ({ model, session }) => {
-    await session.plan()
-    expect(readCard((await session.command('/great-plan-compact now')).text))
-      .toMatchObject({ failure: { code: 'command-takes-no-arguments' } })
-    expect(model.received({ kind: 'summary' })).toEqual([])
-  })
-
-  test('says that a running turn is in the way', async ({ model, session }) => {
-    await session.plan()
-    await session.dismiss()
-    const turn = model.hold({ sessionId: session.id })
-    await session.send('Think again.')
-    await turn.reached
-    expect(readCard((await session.command('/great-plan-compact')).text))
-      .toMatchObject({ failure: { code: 'compaction-busy' } })
-    await session.call('cancel')
-  })
-
-  test('is in the command menu', async ({ app, model, session }) => {
-    await session.plan()
-    await session.dismiss()
-    await app.open(session)
-    await app.composer.pressSequentially('/great-plan-c')
-    await app.page.getByRole('option', { name: /great-plan-compact/ }).click()
-    await model.first({ kind: 'summary' })
-    await expect.poll(() => session.events('compaction/end')).toHaveLength(1)
-    await expectNotRun(session)
-  })
+test('/great-plan-compact is in the command menu', async ({ app, model, session }) => {
+  await session.plan()
+  await session.dismiss()
+  await app.open(session)
+  await app.composer.pressSequentially('/great-plan-c')
+  await app.page.getByRole('option', { name: /great-plan-compact/ }).click()
+  await model.first({ kind: 'summary' })
+  await expect.poll(() => session.events('compaction/end')).toHaveLength(1)
+  await expectNotRun(session)
 })

@@ -1,5 +1,8 @@
 import { expect, test } from 'vitest'
-import { explore } from '../dsh/script.ts'
+import { readings, work } from '../dsh/compaction-settings.ts'
+import { occurrences } from '../dsh/outcome.ts'
+import { addPreset, isolated, onlyPersona, row } from '../dsh/presets.ts'
+import { explore, SUMMARY } from '../dsh/script.ts'
 import { planned, useDsh } from './host.ts'
 
 const dsh = useDsh()
@@ -40,12 +43,62 @@ test('a plan that was compacted away before it ran is in the first request, once
   expect(copiesIn(await session.executed())).toBe(1)
 })
 
-test('putting the plan back costs no extra request, and outlasts a restart', async () => {
-  const executor = await executing({ route: 'fresh' })
-  await dsh.restart('SIGKILL')
-  expect((await executor.command('/compact')).kind).toBe('success')
-  dsh.model.reset()
+/** How often the plan is in the request that follows a manual compaction. */
+async function copiesAfterCompacting(executor) {
+  await work(executor, [explore()])
+  await executor.idle()
+  expect(await executor.command('/compact')).toMatchObject({ kind: 'success' })
   await executor.chat('Go on.')
-  await executor.chat('And on.')
-  expect(executor.requests().map(request => copiesIn(request))).toEqual([1, 1])
+  const { text, system } = executor.requests().at(-1)
+  expect(text).toContain(SUMMARY)
+  return occurrences(system + text, PLAN)
+}
+
+test('the plan is there once after each manual compaction, also after a restart, and costs no extra request', async () => {
+  const executors = [await executing({ route: 'in-place' }), await executing({ route: 'fresh' })]
+  for (const executor of executors) expect(await copiesAfterCompacting(executor)).toBe(1)
+  await dsh.restart('SIGKILL')
+  for (const executor of executors) {
+    expect((await work(executor, [explore()])).text).toContain(PLAN)
+    await executor.idle()
+    dsh.model.reset()
+    expect((await executor.command('/compact')).kind).toBe('success')
+    await executor.chat('Go on.')
+    await executor.chat('And on.')
+    expect(executor.requests().map(request => copiesIn(request))).toEqual([1, 1])
+  }
+})
+
+test('the plan is in every request of a run that automatic compaction interrupts', async () => {
+  const executor = await executing({ route: 'fresh', model: { provider: 'acme', model: 'acme-medium' } })
+  await work(executor, readings(20, 7000))
+  expect(dsh.model.received({ kind: 'summary', sessionId: executor.id })).not.toEqual([])
+  expect(new Set(executor.requests().map(request => copiesIn(request)))).toEqual(new Set([1]))
+})
+
+test('the plan outlives compaction under a persona that drops prompt sections', async () => {
+  const compaction = isolated('compaction', row('compaction-basic'), row('command-compact'))
+  const preset = await addPreset(dsh, 'persona-only', [onlyPersona('You are an assistant.'), row('tool-bash'), compaction])
+  const executor = await executing({ route: 'fresh', options: { preset } })
+  expect(await copiesAfterCompacting(executor)).toBe(1)
+  expect(executor.requests().at(-1).system).toBe('You are an assistant.')
+})
+
+test('a new plan ends the keeping', async () => {
+  const executor = await executing({ route: 'in-place' })
+  await executor.command('/plan')
+  await executor.command('/plan off')
+  expect(await copiesAfterCompacting(executor)).toBe(0)
+})
+
+test('the setting turns it off', async () => {
+  await dsh.api.get('settings.update', { keepPlan: false })
+  expect(await copiesAfterCompacting(await executing({ route: 'in-place' }))).toBe(0)
+})
+
+test('a natively approved plan is left to DSH', async () => {
+  const { session } = await planned(dsh, { plan: PLAN })
+  await session.approve()
+  await session.executed()
+  expect(await copiesAfterCompacting(session)).toBe(0)
 })

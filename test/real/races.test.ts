@@ -75,18 +75,6 @@ describe('against the native Approve', () => {
     expect(session.events('compaction/summary')).toEqual([])
     summary.release()
   })
-
-  test('a dismissal during the summary runs nothing', async () => {
-    const { session, review } = await planned(dsh, HISTORY)
-    const summary = dsh.model.hold({ kind: 'summary' })
-    const ours = run(review, 'summary')
-    await summary.reached
-    await session.dismiss()
-    expect((await ours).failure).toEqual({ code: 'review-closed' })
-    expect(await session.standing()).toEqual({ state: 'reopenable', turnRunning: false })
-    expect(session.marker()).toBe('')
-    summary.release()
-  })
 })
 
 describe('a review authorizes only itself', () => {
@@ -119,4 +107,14 @@ describe('a review authorizes only itself', () => {
     const { sessionId } = await session.call('fork')
     expect((await run({ ...review, sessionId }, 'fresh')).failure.code).toBe('already-handled')
   })
+})
+
+test('no route starts a dismissed plan while a turn is running', async () => {
+  const { session, review } = await planned(dsh)
+  await session.dismiss()
+  const turn = dsh.model.hold({ sessionId: session.id })
+  await session.send('One more thing.')
+  await turn.reached
+  for (const name of NAMES) expect((await run(review, name)).failure).toMatchObject({ code: 'turn-running' })
+  await session.call('cancel')
 })

@@ -1,6 +1,7 @@
 import { renameSync } from 'node:fs'
 import { expect, test } from 'vitest'
-import { approvalsOnDisk } from '../dsh/outcome.ts'
+import { refusal, SEND } from '../dsh/choices.ts'
+import { approvalsOnDisk, expectRanFresh, expectRanOnce, expectStillPending } from '../dsh/outcome.ts'
 import { MARKER } from '../dsh/script.ts'
 import { cards, planned, sandboxOf, siblings, useDsh, userTexts } from './host.ts'
 
@@ -11,13 +12,6 @@ async function failAt(step, extra = {}) {
   await dsh.fault('failAtStep', { step, ...extra })
   const request = { review, route: 'fresh', note: 'THE-NOTE', options: { permission: 'danger-full-access' } }
   return { session, review, request, failure: (await dsh.api.ask('execute', request)).failure }
-}
-
-async function expectRanOnce(session, sessionId) {
-  const first = await session.sibling(sessionId).executed()
-  expect(session.marker()).toBe(MARKER)
-  expect(await approvalsOnDisk(session)).toEqual([sessionId])
-  return first
 }
 
 test.each([
@@ -31,16 +25,16 @@ test.each([
   expect(await session.standing()).toMatchObject({ state: 'stalled', failure: { code } })
   expect(cards(session)).toMatchObject([{ kind: 'stalled' }])
   const blanks = await siblings(session)
-  expect(blanks.map(sandboxOf)).toEqual(step === 'stopped' ? [] : ['workspace-write'])
+  expect(blanks.map(blank => [sandboxOf(blank), blank.events('goal/change')])).toEqual(step === 'stopped' ? [] : [['workspace-write', []]])
 
   await dsh.api.get('settings.update', { unlimitedBudget: false })
   const [one, two] = await Promise.all([dsh.api.get('retry', { review }), dsh.api.get('retry', { review })])
-  await dsh.api.get('settings.update', { unlimitedBudget: true })
   expect(two).toEqual(one)
   expect((await siblings(session)).map(({ id }) => id)).toEqual([blanks[0]?.id ?? one.sessionId])
   const { text } = await expectRanOnce(session, one.sessionId)
   expect(text).toContain('THE-NOTE')
   expect(text).toContain('token budget is unlimited')
+  expect(sandboxOf(session.sibling(one.sessionId))).toBe('danger-full-access')
 })
 
 test('another route is refused while a hand-off is unfinished, and the same request retries it', async () => {
@@ -70,8 +64,8 @@ test('Retry leaves later work in the source running', async () => {
   const work = dsh.model.hold({ sessionId: session.id })
   await session.command('/goal keep looking around')
   const request = await work.reached
-  await expectRanOnce(session, (await dsh.api.get('retry', { review })).sessionId)
-  expect(request.aborted).toBe(false)
+  await session.sibling((await dsh.api.get('retry', { review })).sessionId).executed()
+  expect([session.marker(), request.aborted]).toEqual([MARKER, false])
   await session.command('/goal clear')
   await session.call('cancel')
 })
@@ -126,4 +120,29 @@ test('/great-plan-execute with no arguments retries', async () => {
   const { session } = await failAt('created')
   expect((await session.command('/great-plan-execute  ')).kind).toBe('success')
   await expectRanOnce(session, (await session.standing()).sessionId)
+})
+
+test('a send that reports failure but took effect is not sent again', async () => {
+  const { session, review } = await planned(dsh)
+  await dsh.fault('fail', { ...SEND, afterwards: true })
+  await dsh.api.ask('execute', { review, route: 'fresh' })
+  await dsh.fault('clear')
+  const { target } = await expectRanFresh(session)
+  expect((await dsh.api.get('retry', { review })).sessionId).toBe(target.id)
+  await expectRanOnce(session, target.id)
+})
+
+test('if the receipt cannot be written, the review stays pending', async () => {
+  const { session, review } = await planned(dsh)
+  await dsh.fault('failWrites')
+  expect(await dsh.api.ask('execute', { review, route: 'fresh' })).toMatchObject(refusal('storage-failed'))
+  await dsh.fault('clear')
+  await expectStillPending(session)
+})
+
+test('a goal that cannot be stored is reported, and the plan runs all the same', async () => {
+  const { session, review } = await planned(dsh)
+  await dsh.fault('fail', { path: 'goals.create' })
+  expect((await dsh.api.get('execute', { review, route: 'fresh' })).warnings).toMatchObject([{ code: 'goal-failed' }])
+  await expectRanFresh(session)
 })

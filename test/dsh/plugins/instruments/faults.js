@@ -53,6 +53,11 @@ export async function createFaults(ctx) {
       watchSteps(ctx, { wrap, undo, armed: step, kills: false, reach })
     },
 
+    /** Makes a service look absent to whoever asks for it by `ctx.get`. */
+    hide({ service }) {
+      wrap(Object.getPrototypeOf(ctx.reflect), 'get', (proceed, [name]) => name === service ? undefined : proceed())
+    },
+
     failWrites() {
       wrap(fileHandle, 'sync', () => Promise.reject(new Error('The disk is full.')))
     },

@@ -1,8 +1,12 @@
 import * as deepseek from '@deepseek-ai/dsh-llm-deepseek'
 
+/** Automatic compaction starts at about 32,000 tokens on either line: 0.2 keeps 65,536 of a window free. */
+const MEDIUM_WINDOW = deepseek.catalogModelInfo ? 100_000 : 40_000
+
 const MODELS = [
   { id: 'acme-vision', name: 'Acme Vision', inputModalities: ['text', 'image'] },
   { id: 'acme-small', name: 'Acme Small', contextWindow: 16_000, maxTokens: 2000 },
+  { id: 'acme-medium', name: 'Acme Medium', contextWindow: MEDIUM_WINDOW, maxTokens: 2000 },
 ]
 
 /** Two more providers on the scripted model: Acme, and one that cannot list its models. */

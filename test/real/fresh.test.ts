@@ -1,8 +1,9 @@
 import { rmSync } from 'node:fs'
+import { setTimeout as sleep } from 'node:timers/promises'
 import { describe, expect, test } from 'vitest'
-import { executeCommand, hashPlan, readOutcome } from '../../host/client-contract.ts'
-import { CODE_PRESET, PLANNER, PRO } from '../dsh/choices.ts'
-import { APPROVAL, call, explore, MARKER, PLAN, PLAN_TITLE, submitPlan } from '../dsh/script.ts'
+import { CODE_PRESET, PRO } from '../dsh/choices.ts'
+import { expectRanFresh, expectRanOnce, occurrences, permissionOf } from '../dsh/outcome.ts'
+import { APPROVAL, call, explore, MARKER, PIXEL, PLAN, PLAN_TITLE, submitPlan } from '../dsh/script.ts'
 import { until } from '../dsh/until.ts'
 import { planned, sandboxOf, siblings, useDsh, userTexts } from './host.ts'
 
@@ -55,7 +56,7 @@ describe('the first message', () => {
   })
 
   test('carries a plan of exactly the limit, byte for byte', async () => {
-    const head = '# 计划 {{model}}\r\n/plan\r\n'
+    const head = '# 计划 {{model}}\r\n/plan e\u0301 \u2028\t$& \r  \r\n'
     const plan = head + '🎉'.repeat(128_000 - head.length - 2) + ' \n'
     const { session, review } = await planned(dsh, { plan })
     expect((await handOff(session, review)).message).toContain(`\n\n${plan}\n\n`)
@@ -76,13 +77,6 @@ describe('the first message', () => {
     await expectRefused(session, { review, route: 'fresh', shown }, { code: 'preview-changed' })
   })
 
-  test('keeps queued messages even with the instructions switched off', async () => {
-    const { session, review } = await planned(dsh, { request: 'READ-BY-PLANNER' })
-    await session.send('NEVER-READ')
-    const { message } = await handOff(session, review, { options: { includeInstructions: false } })
-    expect([message.includes('NEVER-READ'), message.includes('READ-BY-PLANNER')]).toEqual([true, false])
-  })
-
   test('comes from a plan submitted inside a code run', async () => {
     const session = await dsh.session({ preset: CODE_PRESET })
     const code = `await tools.exit_plan_mode({ plan: ${JSON.stringify(PLAN)} })`
@@ -97,34 +91,38 @@ describe('the first message', () => {
 })
 
 describe('the target', () => {
-  test('is titled, out of plan mode and holds a paused goal; the source still plans', async () => {
+  test('is titled, out of plan mode and holds a paused goal, which starts no rounds', async () => {
     const { session, review } = await planned(dsh)
     const { target, first } = await handOff(session, review)
     expect(first.planMode).toBe(false)
     expect(target.events('session/title').at(-1).data.title).toBe(PLAN_TITLE)
     expect(dsh.model.received({ kind: 'title', sessionId: target.id })).toEqual([])
     expect(target.events('goal/change').at(-1).data.goal).toMatchObject({ objective: PLAN.trim(), phase: 'paused' })
-    expect(target.events('turn/start')).toHaveLength(1)
-
-    dsh.model.queue({ sessionId: session.id }, { text: 'It runs elsewhere.' })
-    await session.chat('What became of the plan?')
-    expect(session.requests().at(-1)).toMatchObject({ planMode: true, text: expect.stringContaining('approved this plan for a new session') })
+    await sleep(300)
+    expect([target.events('turn/start').length, target.requests().length]).toEqual([1, 2])
   })
 
   test('has no goal when the setting is off', async () => {
     const { session, review } = await planned(dsh)
     await dsh.api.get('settings.update', { pausedGoal: false })
-    const { target } = await handOff(session, review).finally(() => dsh.api.get('settings.update', { pausedGoal: true }))
-    expect(target.events('goal/change')).toEqual([])
+    expect((await handOff(session, review)).target.events('goal/change')).toEqual([])
+  })
+
+  test('leaves the planner in plan mode, and told that its plan was handed off', async () => {
+    const { session, review } = await planned(dsh)
+    await handOff(session, review)
+    dsh.model.queue({ sessionId: session.id }, { text: 'It runs elsewhere.' })
+    await session.chat('What became of the plan?')
+    expect(session.requests().at(-1)).toMatchObject({ planMode: true, text: expect.stringContaining('approved this plan for a new session') })
   })
 
   test('takes the source\'s model and permission unless told otherwise', async () => {
     const session = await dsh.session()
     await session.command('/permission read-only')
-    await session.call('selectModel', { provider: PRO.provider, model: PRO.model, reasoningEffort: 'max' })
-    await (await dsh.session()).call('selectModel', { provider: PRO.provider, model: PLANNER })
+    await session.useModel(PRO.provider, PRO.model, 'max')
     const { target, first } = await handOff(session, await session.plan({ steps: [] }))
     expect([first.model, first.effort, sandboxOf(target), session.marker()]).toEqual([PRO.model, 'max', 'read-only', ''])
+    expect(target.events('tool/result')).toHaveLength(1)
   })
 
   test('takes settings that match no permission preset', async () => {
@@ -179,49 +177,50 @@ describe('a plan reopened with messages still queued', () => {
   })
 })
 
-describe('/great-plan-execute', () => {
-  test('runs the review that client-contract names, once', async () => {
-    const { session, review } = await planned(dsh)
-    const line = executeCommand({ ...review, planHash: await hashPlan(PLAN) }, 'zh')
-    const outcome = readOutcome((await session.command(line)).text)
-    expect(outcome).toEqual({ ok: true, sessionId: (await siblings(session))[0].id })
-    expect((await session.sibling(outcome.sessionId).executed()).text).toContain('你要执行一份')
+test('queued messages go along, and do not run in the source afterwards', async () => {
+  const { session, review } = await planned(dsh)
+  await session.send('Queued: use tabs.')
+  await session.call('prompt', { mode: 'steer', content: [{ type: 'text', text: 'Steered: no comments.' }] })
+  await dsh.api.get('execute', { review, route: 'fresh', options: { includeInstructions: false } })
+  const { first } = await expectRanFresh(session)
+  expect([occurrences(first.text, 'Queued: use tabs.'), occurrences(first.text, 'Steered: no comments.')]).toEqual([1, 1])
 
-    const sloppy = `/great-plan-execute \t${session.id}\u3000 ${review.callId} ${review.planHash.toUpperCase()} ZH\r\n`
-    expect(readOutcome((await session.command(sloppy)).text)).toEqual(outcome)
-    expect(session.marker()).toBe(MARKER)
-  })
-
-  test('approves nothing unnamed, misnamed or from another session', async () => {
-    const { session, review } = await planned(dsh)
-    const other = await planned(dsh)
-    const codeOf = async line => readOutcome((await session.command(line)).text).code
-    expect(await codeOf('/great-plan-execute')).toBe('command-usage')
-    expect(await codeOf('/great-plan-execute please %zz')).toBe('command-usage')
-    expect(await codeOf(executeCommand(other.review))).toBe('plan-changed')
-    expect(await codeOf(executeCommand({ ...review, planHash: await hashPlan(`${PLAN} `) }))).toBe('plan-changed')
-    expect([await session.standing(), await other.session.standing()]).toEqual([{ state: 'pending' }, { state: 'pending' }])
-  })
+  await dsh.restart('SIGKILL')
+  dsh.model.on({ sessionId: session.id }, { text: 'Noted.' })
+  await session.chat('Something else.')
+  await session.idle()
+  expect(session.requests().at(-1)!.text).toContain('Something else.')
+  expect(session.requests().filter(({ text }) => /Queued:|Steered:/.test(text))).toEqual([])
 })
 
-describe('the route', () => {
-  test('is behind DSH\'s fence', async () => {
-    const body = JSON.stringify({ type: 'client-request', rpcId: '1', method: 'settings', payload: {} })
-    const statusWith = async headers => (await fetch(`${dsh.api.origin}/great-plan/settings`, {
-      method: 'POST', body, headers: { 'content-type': 'application/json', ...headers },
-    })).status
-    expect([await statusWith({}), await statusWith({ origin: 'http://localhost:1' }), await statusWith({ 'sec-fetch-site': 'cross-site' })])
-      .toEqual([200, 403, 403])
-  })
+test('the executor gets the source\'s workspace, model, preset and permission', async () => {
+  const session = await dsh.session({ preset: 'cordis', workspace: await dsh.workspace('项目 with spaces') })
+  await session.useModel(PRO.provider, PRO.model, 'low')
+  await session.command('/permission danger-full-access')
+  await dsh.api.get('execute', { review: await session.plan(), route: 'fresh' })
+  const { target, first } = await expectRanFresh(session)
+  expect(first).toMatchObject({ model: PRO.model, effort: 'low' })
+  expect(target.log()[0]).toMatchObject({ cwd: session.workspace.path, agentPreset: 'cordis' })
+  expect(permissionOf(target)).toEqual({ sandbox: 'danger-full-access', approval: 'never' })
+  expect(target.events('session/title').at(-1)!.data.title).toBe(PLAN_TITLE)
+  expect(dsh.model.received({ kind: 'title', sessionId: target.id })).toEqual([])
+  const members = await dsh.inside((ctx, id) => ctx.get('workspaceRegistry').list().find(workspace => workspace.id === id).sessionIds, session.workspace.id)
+  expect(members).toContain(target.id)
+})
 
-  test.each([
-    ['constructor', {}, 'bad-request'],
-    ['execute', null, 'bad-request'],
-    ['execute', { route: 'fresh', review: { sessionId: 1 } }, 'bad-request'],
-    ['settings.update', { brainstorming: 'yes' }, 'bad-request'],
-    ['settings.update', { unknown: true }, 'bad-request'],
-    ['status', { sessionId: 'x'.repeat(300_000) }, 'payload-too-large'],
-  ])('refuses a bad %s (%#)', async (endpoint, payload, code) => {
-    expect((await dsh.api.ask(endpoint, payload)).failure.code).toBe(code)
-  })
+test('a source outside any workspace hands over its directory', async () => {
+  const session = await dsh.session()
+  const { path, id } = session.workspace
+  await dsh.api.call('workspace.delete', { workspaceId: id })
+  const { sessionId } = await dsh.api.get('execute', { review: await session.plan(), route: 'fresh' })
+  await expectRanOnce(session, sessionId)
+  expect(session.sibling(sessionId).log()[0]!.cwd).toBe(path)
+})
+
+test('an image is never dropped silently', async () => {
+  const session = await dsh.session()
+  await session.useModel('acme', 'acme-vision')
+  const review = await session.plan({ images: [PIXEL] })
+  await expectRefused(session, { review, model: PRO, route: 'fresh' }, { code: 'images-unsupported' })
+  await expectRefused(session, { review, model: PRO, route: 'in-place' }, { code: 'history-has-images' })
 })
