@@ -16,7 +16,6 @@ export * from './contract/settings.ts'
 
 /** rc.8 serves `/great-plan/<endpoint>`; 0.2.x serves `/api/great-plan/<endpoint>`. */
 export const CHANNEL = 'great-plan'
-export const ROUTE: string = CHANNEL
 
 type Schemas = typeof planRequests & typeof compactionRequests
 export type Endpoint = keyof Schemas

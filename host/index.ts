@@ -10,7 +10,9 @@ import { recallTool } from './compaction/recall.ts'
 import { createRegistry, type Registry } from './compaction/registry.ts'
 import type { HostReport } from './contract.ts'
 import { connect, type Host, type Plugin } from './dsh/connect.ts'
+import { warnings } from './dsh/warnings.ts'
 import { restorePlan } from './execution/keeping.ts'
+import { briefPlanner } from './execution/planner.ts'
 import { recover } from './execution/recovery.ts'
 import { createServices } from './execution/services.ts'
 import { DELEGATION_TOOLS, planGuidance } from './plan/guidance.ts'
@@ -25,13 +27,13 @@ export function apply(ctx: Context): void {
     endpoints: Object.keys(SCHEMAS),
     services: { compactionMethods: { register: methods.register } },
     start: host => start(host, methods),
-    withoutHost: (missing, dshVersion) => withoutHost(missing, { ...ABOUT, dshVersion }),
+    withoutHost: (missing, dshVersion) => withoutHost(missing, { ...ABOUT, dshVersion, warnings: warnings() }),
   })
 }
 
 function start({ dsh, tables, dshVersion, storageGaps }: Host, methods: Registry): ReturnType<Plugin['start']> {
   const services = createServices(dsh, tables, methods)
-  const report = (): HostReport => ({ line: dsh.line, dshVersion, ...ABOUT, unavailable: [...dsh.unavailable(), ...storageGaps] })
+  const report = (): HostReport => ({ line: dsh.line, dshVersion, ...ABOUT, warnings: warnings(), unavailable: [...dsh.unavailable(), ...storageGaps] })
 
   // Not awaited: it opens sessions, which DSH cannot do until every plugin has started.
   void recover(services)
@@ -43,6 +45,7 @@ function start({ dsh, tables, dshVersion, storageGaps }: Host, methods: Registry
     session.inPlanMode() ? planGuidance(services.preferences.settings(), DELEGATION_TOOLS.find(session.hasTool)) : ''
   ))
   dsh.afterCompaction(session => restorePlan(services, session))
+  dsh.beforeTurn((session, byBackground) => briefPlanner(services, session, byBackground))
   return {
     handle: dispatcher({ ...planHandlers(services, report), ...compactionHandlers(services) }, dsh.warn),
     stop: () => services.operations.drain(),

@@ -5,8 +5,12 @@ import { type Card, COMMANDS, type Execution, writeCard } from '../contract.ts'
 import { planRequests } from '../contract/requests.ts'
 import type { Command, Session } from '../dsh/port.ts'
 import { compactOnly, execute, retry } from '../execution/execute.ts'
+import { offerPlan } from '../execution/offer.ts'
 import type { Services } from '../execution/services.ts'
 import { latestSubject, standingOf, unfinishedIn } from '../execution/standing.ts'
+import { unsubmittedAnswer } from '../plan/answer.ts'
+import { receivedIn } from '../plan/kept.ts'
+import { latestPlan } from '../plan/review.ts'
 import { failureOf, Refusal } from '../contract/refusal.ts'
 
 export function commandsOf(services: Services): Command[] {
@@ -14,11 +18,8 @@ export function commandsOf(services: Services): Command[] {
     {
       name: COMMANDS.open,
       description: 'Execution options for the latest plan · 打开最新计划的执行选项',
-      run: answering(async (session, input) => {
-        refuseArguments(input)
-        const { review, title } = latestSubject(session).plan
-        return { kind: 'open', review, title }
-      }),
+      hint: '[<plan.md>]',
+      run: answering((session, input) => openPlan(services, session, input)),
     },
     {
       name: COMMANDS.compact,
@@ -48,6 +49,16 @@ function answering(work: (...call: Parameters<Command['run']>) => Promise<Card>)
   )
 }
 
+async function openPlan(services: Services, session: Session, input: string): Promise<Card> {
+  const answer = session.running() ? undefined : unsubmittedAnswer(session.entries())
+  refuseArguments(input)
+  if (answer) await offerPlan(services, session, { plan: answer.text, writtenAt: answer.at })
+  const plan = latestPlan(session.id, session.entries())
+  const card = plan ? { kind: 'open' as const, review: plan.review, title: plan.title } : receivedIn(session.entries())
+  if (!card) throw new Refusal('no-plan')
+  return card
+}
+
 function refuseArguments(input: string): void {
   if (input.trim() !== '') throw new Refusal('command-takes-no-arguments')
 }
@@ -55,7 +66,7 @@ function refuseArguments(input: string): void {
 /** With no arguments it only retries: a plan is never approved without being named. */
 async function executeNamed(services: Services, session: Session, input: string): Promise<Execution> {
   const subject = latestSubject(session)
-  const unfinished = async (): Promise<boolean> => unfinishedIn(await standingOf(services.receipts, subject)) !== undefined
+  const unfinished = async (): Promise<boolean> => unfinishedIn(await standingOf(services, subject)) !== undefined
   if (input.trim() === '') {
     if (!await unfinished()) throw new Refusal('command-usage')
     return retry(services, subject.plan.review)

@@ -1,10 +1,10 @@
 /** What the dialog shows before anything is chosen. */
-import type { Catalog, Choices, DialogData, Estimate, Feature, Preset, Unavailable } from '../contract.ts'
-import { requireFeature } from '../execution/checks.ts'
-import { permissionsOf, previewOf } from '../execution/preview.ts'
+import { type Catalog, type Choices, type DialogData, type Failure, listedModel, type Preset, type Standing, type Unavailable } from '../contract.ts'
+import { permissionsOf } from '../execution/preview.ts'
 import type { Services } from '../execution/services.ts'
 import { currentWords, type Subject } from '../execution/standing.ts'
-import { previousDraft } from '../plan/review.ts'
+import { firstTurnError, sameTextRan } from '../plan/proof.ts'
+import { earlierDrafts, planOf } from '../plan/review.ts'
 import { toUtterance } from '../plan/utterances.ts'
 import { planStatus } from './status.ts'
 
@@ -14,12 +14,18 @@ export async function dialogData(services: Services, subject: Subject, unavailab
   const [status, catalog, currentModel, presets] = await Promise.all([
     planStatus(services, subject), dsh.catalog(), session.model(), dsh.presets(),
   ])
+  const drafts = earlierDrafts(session.entries(), plan)
+  const ranBefore = sameTextRan(session.entries(), plan)
   const settings = preferences.settings()
   const own: Choices = { model: currentModel, preset: session.preset(), compactionMode: settings.compactionMode }
   return {
     ...status,
     plan: plan.plan,
-    previousPlan: previousDraft(session.entries(), plan),
+    previousPlan: drafts.at(-1)?.plan ?? null,
+    earlierDrafts: drafts.map(draft => planOf(session.id, draft).review),
+    ranBefore: ranBefore ? { sessionId: ranBefore.sessionId } : null,
+    runFailure: await runFailure(services, subject, status.standing),
+    storage: services.receipts.damage,
     saidSince: currentWords(subject).planning.filter(said => said.seq > plan.seq).map(toUtterance),
     catalog,
     currentModel,
@@ -32,17 +38,25 @@ export async function dialogData(services: Services, subject: Subject, unavailab
   }
 }
 
+async function runFailure({ dsh }: Services, { session, plan }: Subject, standing: Standing): Promise<Failure | null> {
+  if (standing.state !== 'executed') return null
+  const { sessionId } = standing
+  const executor = await dsh.open(sessionId)
+  const detail = executor && !executor.running() ? firstTurnError(executor.entries(), sessionId === session.id ? plan.seq : -1) : undefined
+  return detail === undefined ? null : { code: 'executor-failed', detail, sessionId }
+}
+
 export function initialChoices(
   own: Choices,
   choices: Choices | undefined,
-  { providers }: Catalog,
+  catalog: Catalog,
   presets: Preset[],
 ): Pick<DialogData, 'initial' | 'remembered'> {
   if (!choices) return { initial: own, remembered: null }
   const initial = { ...choices }
   const gone: ('model' | 'effort' | 'preset')[] = []
   const { provider, model, effort } = choices.model
-  const listed = providers.find(({ id }) => id === provider)?.models.find(({ id }) => id === model)
+  const listed = listedModel(catalog, choices.model)
   if (!listed) {
     gone.push('model')
     initial.model = own.model
@@ -55,26 +69,4 @@ export function initialChoices(
     initial.preset = own.preset
   }
   return { initial, remembered: { choices, gone } }
-}
-
-export async function estimateOf(
-  services: Services,
-  subject: Subject,
-  preset: string | undefined,
-  unavailable: Unavailable[],
-): Promise<Estimate> {
-  const { session, plan } = subject
-  requireFeature(services.dsh, 'estimates')
-  const can = (feature: Feature): boolean => !unavailable.some(gap => gap.feature === feature)
-  const instant = can('instant') ? services.compactor.planInstant(session.history(), plan.rootCallId) : undefined
-  const [{ total, beforePlan, summaryLimit }, preview] = await Promise.all([
-    session.contextSize(plan),
-    can('fresh') ? previewOf(services, subject, { options: { preset }, note: '', language: 'en' }) : undefined,
-  ])
-  return {
-    inPlace: total,
-    instant: instant ? total - instant.before + instant.after : null,
-    summary: session.canSummarize() ? total - beforePlan + Math.min(beforePlan, summaryLimit) : null,
-    fresh: preview?.contextTokens ?? null,
-  }
 }

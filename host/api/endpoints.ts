@@ -1,10 +1,12 @@
 /** One function for each endpoint about plans and settings. */
-import type { HostReport, PlanResults, SettingsPage } from '../contract.ts'
-import { dialogData, estimateOf } from './dialog.ts'
+import { type Choices, type HostReport, listedModel, type PlanResults, type ReviewRef, type SettingsPage } from '../contract.ts'
+import type { Dsh } from '../dsh/port.ts'
+import { dialogData } from './dialog.ts'
+import { estimateOf } from './estimate.ts'
 import { previewOf } from '../execution/preview.ts'
 import { execute, retry } from '../execution/execute.ts'
 import type { Services } from '../execution/services.ts'
-import { currentWords, latestSubject, namedSubject, openSession } from '../execution/standing.ts'
+import { currentWords, latestSubject, namedSubject, openSession, revisedSubject, type Subject } from '../execution/standing.ts'
 import { orRefuse, Refusal } from '../contract/refusal.ts'
 import { releasePlan } from '../execution/keeping.ts'
 import type { Handlers } from './dispatch.ts'
@@ -12,16 +14,19 @@ import { statusOf } from './status.ts'
 
 export function planHandlers(services: Services, report: () => HostReport): Handlers<keyof PlanResults> {
   const { dsh, preferences, operations } = services
-  const settingsPage = (): SettingsPage => ({
+  const subjectOf = async ({ review, revision }: { review: ReviewRef, revision?: string }): Promise<Subject> =>
+    revisedSubject(services, await namedSubject(dsh, review), revision)
+  const settingsPage = async (): Promise<SettingsPage> => ({
     settings: preferences.settings(),
-    remembered: preferences.allRemembered(),
+    remembered: await withNames(dsh, preferences.allRemembered()),
+    storage: services.receipts.damage,
     host: report(),
   })
   return {
     'status': async ({ sessionId }) => statusOf(services, await dsh.open(sessionId)),
     'dialog': async ({ sessionId }) => dialogData(services, latestSubject(await openSession(dsh, sessionId)), report().unavailable),
-    'estimate': async ({ review, preset }) => estimateOf(services, await namedSubject(dsh, review), preset, report().unavailable),
-    'preview': async request => previewOf(services, await namedSubject(dsh, request.review), request),
+    'estimate': async request => estimateOf(services, await subjectOf(request), request.preset, report().unavailable),
+    'preview': async request => previewOf(services, await subjectOf(request), request),
     'image': async ({ sessionId, imageId }) => {
       const { earlier, planning } = currentWords(latestSubject(await openSession(dsh, sessionId)))
       const image = [...earlier, ...planning].flatMap(said => said.images).find(({ id }) => id === imageId)
@@ -29,7 +34,7 @@ export function planHandlers(services: Services, report: () => HostReport): Hand
       return orRefuse('image-unreadable', () => dsh.readImage(image))
     },
     'execute': request => execute(services, request),
-    'cancel': async ({ review }) => ({ cancelled: operations.cancel(review) }),
+    'cancel': async ({ review, requestId }) => ({ cancelled: operations.cancel(review, requestId) }),
     'wait': ({ sessionId }) => operations.outcome(sessionId),
     'retry': ({ review }) => retry(services, review),
     'release': async ({ sessionId }) => {
@@ -37,8 +42,21 @@ export function planHandlers(services: Services, report: () => HostReport): Hand
       await releasePlan(session)
       return statusOf(services, session)
     },
-    'settings': async () => settingsPage(),
+    'settings': settingsPage,
     'settings.update': change => preferences.update(change).then(settingsPage),
     'settings.forget': ({ directory }) => preferences.forget(directory).then(settingsPage),
   }
+}
+
+async function withNames(dsh: Dsh, remembered: { directory: string, choices: Choices }[]): Promise<SettingsPage['remembered']> {
+  if (remembered.length === 0) return []
+  const [catalog, presets] = await Promise.all([dsh.catalog(), dsh.presets()])
+  return remembered.map(({ directory, choices }) => ({
+    directory,
+    choices,
+    names: {
+      model: listedModel(catalog, choices.model)?.name ?? choices.model.model,
+      preset: presets.find(({ id }) => id === choices.preset)?.name ?? choices.preset,
+    },
+  }))
 }

@@ -23,15 +23,17 @@ interface Start {
 
 /** A command result. Cards stay in session logs for good, so a field is never removed or given a new meaning. */
 export type Card =
-  /** In the source. `request` is the digest of the request that started the plan. */
-  | Start & { kind: 'started', route: Route, model: ModelChoice, request: string }
+  /** In the source. `request` is the digest of the request that started the plan; `revision` is the user's text, if that ran. */
+  | Start & { kind: 'started', route: Route, model: ModelChoice, request: string, modelName?: string, revision?: string }
   /** In a fresh session: it came from `review.sessionId`. `planAt` is the plan's span in the first message. */
   | Start & { kind: 'received', deliveryId: string, planAt: [start: number, end: number] }
   /** In the source: approved but not started. Retry applies only while the status still says so. */
   | { kind: 'stalled', review: ReviewRef, title: string, failure: Failure }
+  /** Records a plan from a file, or without a `path` from an answer, so that it can be named and run like a reviewed one. It is not drawn. */
+  | { kind: 'offered', callId: string, plan: string, path?: string, writtenAt: number }
   | { kind: 'released' }
   | { kind: 'open', review: ReviewRef, title: string }
-  | { kind: 'compacted', mode: CompactionMode, before: number, after: number }
+  | { kind: 'compacted', mode: CompactionMode, before: number, after: number, approved?: boolean }
   /** The result of `/great-plan-execute`. */
   | { kind: 'executed', sessionId: string, warnings: Failure[] }
   | { kind: 'failed', failure: Failure }
@@ -54,6 +56,7 @@ function plainLine(card: Card): string {
     case 'started': return card.route === 'fresh' ? `The plan runs in session ${card.sessionId}.` : 'The plan runs here.'
     case 'received': return `The plan came from session ${card.review.sessionId}.`
     case 'stalled': return 'The plan is approved but not started.'
+    case 'offered': return `A plan was taken from ${card.path ?? 'an answer'}.`
     case 'released': return 'The plan is no longer kept through compaction.'
     case 'open': return `Latest plan: ${card.title}`
     case 'compacted': return `Compacted from about ${card.before} tokens to ${card.after}.`

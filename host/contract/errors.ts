@@ -36,6 +36,10 @@ export const ERROR_CODES = [
   'history-has-images',
   'image-unreadable',
   'storage-failed',
+  /** Our storage file cannot be read; `detail` is its path. */
+  'storage-damaged',
+  /** The record to be changed is damaged or from a later release, and is left as it is; `detail` names it. */
+  'record-unreadable',
   // Compaction; the plan is not approved
   'compaction-unavailable',
   'nothing-to-compact',
@@ -56,10 +60,16 @@ export const ERROR_CODES = [
   'nothing-to-retry',
   /** A receipt for this plan exists in a format that this release cannot read. */
   'receipt-unreadable',
+  // After the approval
+  /** Approved in place, but the start is not on disk yet. The conversation shows whether it follows. */
+  'start-unconfirmed',
+  /** The executor began and its first turn failed; `detail` is the provider's reason. */
+  'executor-failed',
   // Warnings beside a plan that did start
   'title-failed',
   'goal-failed',
   'link-failed',
+  'remember-failed',
   'internal',
 ] as const
 

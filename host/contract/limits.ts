@@ -8,8 +8,12 @@ export const LIMITS = {
   /** How much of what was said before plan mode is ticked at first. */
   earlierCount: 5,
   earlierChars: 4000,
-  /** A request's payload, as JSON. */
-  payloadBytes: 262_144,
+  /** A request's payload, as JSON. The longest plan fits even if every character is escaped. */
+  payloadBytes: 1_048_576,
+  /** The latest that Settings shows. */
+  warnings: 50,
+  /** With no to-do list to go by, a plan is kept through compaction for this many finished turns. */
+  keptTurns: 5,
   finishedReceipts: 200,
   finishedReceiptDays: 30,
 } as const

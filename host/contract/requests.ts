@@ -2,11 +2,13 @@ import * as v from 'valibot'
 
 const name = v.pipe(v.string(), v.nonEmpty(), v.maxLength(4096))
 
+const hash = v.pipe(v.string(), v.toLowerCase(), v.regex(/^[0-9a-f]{64}$/))
+
 /** A review's identity. The hash is the SHA-256 of the plan's UTF-8 bytes, in hex. */
 export const reviewRef = v.object({
   sessionId: name,
   callId: name,
-  planHash: v.pipe(v.string(), v.toLowerCase(), v.regex(/^[0-9a-f]{64}$/)),
+  planHash: hash,
 })
 export type ReviewRef = v.InferOutput<typeof reviewRef>
 
@@ -24,6 +26,12 @@ export type Choices = v.InferOutput<typeof choices>
 const language = v.optional(v.picklist(['en', 'zh']), 'en')
 export type Language = v.InferOutput<typeof language>
 
+/** The hash of the stored revision to use in place of the planner's text. */
+const revision = v.optional(hash)
+
+/** Made up by the browser, so that a `cancel` that overtakes its `execute` still finds it. */
+const requestId = v.optional(name)
+
 const note = v.optional(v.string(), '')
 
 /** What shapes the first message. An absent field takes the source's value or the saved setting. */
@@ -35,6 +43,7 @@ const freshOptions = v.object({
   includeRuntimeContext: v.optional(v.boolean()),
   includeInstructions: v.optional(v.boolean()),
   includeImages: v.optional(v.boolean()),
+  includeSkills: v.optional(v.boolean()),
   /** Ids of the ticked `Preview.earlier` items. */
   earlier: v.optional(v.array(name)),
 })
@@ -44,6 +53,8 @@ const instant = v.pipe(v.number(), v.integer(), v.minValue(0), v.maxValue(8.64e1
 
 const run = {
   review: reviewRef,
+  revision,
+  requestId,
   /** Absent: the session's current model. */
   model: v.optional(modelChoice),
   note,
@@ -64,7 +75,7 @@ const execute = v.variant('route', [
 ])
 export type ExecuteRequest = v.InferOutput<typeof execute>
 
-const preview = v.object({ review: reviewRef, options: v.optional(freshOptions, {}), note, language })
+const preview = v.object({ review: reviewRef, revision, options: v.optional(freshOptions, {}), note, language })
 export type PreviewRequest = v.InferOutput<typeof preview>
 
 export const settingsChange = v.partial(v.strictObject({
@@ -84,11 +95,11 @@ const ofReview = v.object({ review: reviewRef })
 export const planRequests = {
   'status': ofSession,
   'dialog': ofSession,
-  'estimate': v.object({ review: reviewRef, preset: v.optional(name) }),
+  'estimate': v.object({ review: reviewRef, revision, preset: v.optional(name) }),
   'preview': preview,
   'image': v.object({ sessionId: name, imageId: name }),
   'execute': execute,
-  'cancel': ofReview,
+  'cancel': v.object({ review: reviewRef, requestId }),
   'wait': ofSession,
   'retry': ofReview,
   'release': ofSession,

@@ -43,15 +43,22 @@ export type Standing =
   /** `sessionId` is where: the source itself, or a fresh session. */
   | { state: 'executed', sessionId: string }
 
+export type Origin = { kind: 'review' } | { kind: 'answer' } | { kind: 'file', path: string }
+
 export interface PlanStatus {
   review: ReviewRef
   title: string
+  origin: Origin
   standing: Standing
+  /** The note that the plan ran with, if it has run and had one. */
+  sentNote?: string
 }
 
 export interface Status {
   /** The session's latest plan. */
   plan: PlanStatus | null
+  /** In a fresh executor and its branches: the session that wrote the plan, and the plan's title. */
+  planner: { sessionId: string, title: string } | null
   /** Whether this session's plan is put back after compaction; `release` ends that. */
   keepingPlan: boolean
   /** The "Approve in new session" setting. */
@@ -126,6 +133,14 @@ export interface DialogData extends PlanStatus {
   plan: string
   /** The draft before this one in the same stretch of plan mode. */
   previousPlan: string | null
+  /** All the drafts before this one in that stretch, oldest first. None of them has run. */
+  earlierDrafts: ReviewRef[]
+  /** Where an earlier plan of this session with this very text ran. */
+  ranBefore: { sessionId: string } | null
+  /** `executor-failed`, if the plan has run and got no further than that. */
+  runFailure: Failure | null
+  /** `storage-damaged`. A pending review can still run in place. */
+  storage: Failure | null
   /** What the user said after the plan was written, queued messages included. */
   saidSince: Utterance[]
   catalog: Catalog
@@ -156,7 +171,7 @@ export interface Estimate {
   fresh: number | null
 }
 
-export type PartKind = 'intro' | 'budget' | 'runtime' | 'earlier' | 'instructions' | 'plan' | 'note' | 'closing'
+export type PartKind = 'intro' | 'budget' | 'runtime' | 'earlier' | 'instructions' | 'skills' | 'plan' | 'note' | 'closing'
 
 export interface Preview {
   /** The first message is these texts in order, joined by a blank line. */
@@ -173,6 +188,8 @@ export interface Preview {
   earlier: (Utterance & { ticked: boolean })[]
   /** The images that go along unless `includeImages` is false. */
   images: ImageInfo[]
+  /** The skills that the planner loaded. They are named to the executor unless `includeSkills` is false. */
+  skills: string[]
   directory: string
   permission: Permission | null
   /** Why this message cannot be sent, such as `plan-too-large` or `directory-missing`. */
@@ -188,10 +205,15 @@ export interface HostReport {
   node: string
   platform: string
   unavailable: Unavailable[]
+  /** What went wrong with nobody there to tell, since DSH started. English, oldest first; `at` is in ms. */
+  warnings: { at: number, message: string }[]
 }
 
 export interface SettingsPage {
   settings: Settings
-  remembered: { directory: string, choices: Choices }[]
+  /** `names` are for display, and fall back to the ids. */
+  remembered: { directory: string, choices: Choices, names: { model: string, preset: string | null } }[]
+  /** `storage-damaged`. */
+  storage: Failure | null
   host: HostReport
 }

@@ -1,5 +1,5 @@
 /** What Great Plan needs from DSH. Each host line has an adapter; nothing outside `host/dsh` calls DSH. */
-import type { Catalog, Feature, ModelChoice, Permission, Preset, Unavailable } from '../contract.ts'
+import type { Catalog, Failure, Feature, ModelChoice, Permission, Preset, Unavailable } from '../contract.ts'
 import type { Histories, SessionHistory } from './port/history.ts'
 import type { Entry, Image, PlanEntry, UserMessage } from './port/log.ts'
 
@@ -17,7 +17,9 @@ export interface Review {
   hold<T>(work: () => Promise<T>): Promise<T>
   /** The native approval. False if someone else answered first. */
   approve(): Promise<boolean>
-  /** Dismisses the review and asks the turn to stop before it makes another request. False, stopping nothing, if late. */
+  /** Answers "keep planning" with this text. False if someone else answered first. */
+  sendBack(feedback: string): Promise<boolean>
+  /** Tells the planner that the plan is handed off, and asks the turn to stop before it makes another request. False, stopping nothing, if late. */
   claim(): Promise<boolean>
 }
 
@@ -31,7 +33,7 @@ export interface Location {
 }
 
 export interface Outgoing {
-  /** Recorded with the message, so that it can be found in the queue or the log. */
+  /** Starts with `great-plan-`. Recorded with the message, so that it can be found, and is never taken for the user's words. */
   deliveryId: string
   text: string
   images: Image[]
@@ -70,8 +72,8 @@ export interface Session extends SessionHistory {
   withdraw(messageId: string): void
   /** Sends a message as the user to an idle session. It is in the first request, even if others are queued. */
   send(message: Outgoing): Promise<void>
-  /** Adds the user's text to the next request of the running turn. */
-  inject(text: string): void
+  /** Logs a message as the user before the running turn's next step, in the same write to disk as what precedes it. */
+  inject(message: Omit<Outgoing, 'images'>): Dispose
   /** Appends a `COMMANDS.link` card. */
   addCard(text: string): void
   rename(title: string): Promise<void>
@@ -89,8 +91,8 @@ export interface Session extends SessionHistory {
   model(): Promise<ModelChoice>
   /** For this session only: the saved default stays as it is. */
   selectModel(choice: ModelChoice): Promise<void>
-  /** Whether the model's context or the queue holds an image. */
-  hasImages(): boolean
+  /** Whether the model's context or the queue holds an image. With a plan, the history before it does not count. */
+  hasImages(from?: PlanEntry): boolean
   /** Null on a host without permissions. */
   permission(): Permission | null
   /** Sets exactly this sandbox mode and approval policy. */
@@ -104,21 +106,23 @@ export interface Session extends SessionHistory {
   contextSize(plan: PlanEntry): Promise<ContextSize>
   /** Tokens that a new session here, with this preset, spends before its first message. */
   startingTokens(preset: string | null): Promise<number>
-  /** Whether the next request will hold this plan verbatim. */
-  holdsPlan(plan: Pick<PlanEntry, 'plan'> & Partial<PlanEntry>): boolean
-  /** Appends plugin-sourced context. Only legal from an `afterCompaction` listener. */
-  remind(text: string, summary: string): void
+  /** Whether the next request will hold this text verbatim. `submittedAs` is the call that it was the plan of. */
+  holds(text: string, submittedAs?: Pick<PlanEntry, 'callId' | 'rootCallId'>): boolean
+  /** Appends plugin-sourced context. Only legal from an `afterCompaction` or `beforeTurn` listener. */
+  remind(text: string, summary: string, id?: string): void
 }
 
 /** Durable JSON by key. It validates nothing; a resolved write survives a kill. */
 export interface Table {
+  /** Set if the table could not be read. It then looks empty, and every write fails. */
+  damage?: Failure
   get(key: string): unknown
   entries(): Iterable<[string, unknown]>
   put(key: string, value: unknown): Promise<void>
   delete(key: string): Promise<void>
 }
 
-export type Tables = Record<'settings' | 'choices' | 'receipts' | 'compaction', Table>
+export type Tables = Record<'settings' | 'choices' | 'receipts' | 'compaction' | 'revisions' | 'runs', Table>
 
 export interface Command {
   name: string
@@ -159,7 +163,13 @@ export interface Dsh extends Histories {
   addTool(tool: Tool, features: Feature[]): void
   /** A system prompt section just after DSH's plan policy. The text has no `{{`; empty leaves it out. */
   addGuidance(text: (session: Session) => string): void
-  /** Calls `listener` before every model request, retries included, of a session that has been compacted. */
+  /** Calls `listener` before every model request, retries included, of a top-level session that has been compacted. */
   afterCompaction(listener: (session: Session) => void): void
+  /**
+   * Calls `listener` as a top-level session's turn begins. `byBackground` means that only a subagent or a job woke it;
+   * the answer `sleep` then ends the turn with no request, and leaves the reports for the next one.
+   */
+  beforeTurn(listener: (session: Session, byBackground: boolean) => 'sleep' | undefined): void
+  /** For Settings and the bug report. */
   warn(message: string): void
 }

@@ -40,7 +40,8 @@ export function serve(ctx: Context, endpoints: readonly string[], handle: Handle
     } else if (rpc) {
       rpc.handle(`/${CHANNEL}`, async (endpoint, payload) => ({ ok: true, value: await handle(endpoint, payload) }), { authority: 'trusted-host' })
     } else {
-      scope.logger.warn('great-plan: this DSH has neither connection.fetch nor connection.rpc, so the dialog cannot reach it.')
+      // Settings cannot be reached either, so this one goes to the terminal.
+      console.warn('great-plan: this DSH has neither connection.fetch nor connection.rpc, so the dialog cannot reach it.')
     }
   })
 }

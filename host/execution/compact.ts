@@ -42,7 +42,7 @@ export async function compactBeforePlan(
   try {
     return await (mode === 'summary' ? compact(answered.signal) : review.hold(() => compact(answered.signal)))
   } catch (error) {
-    throw answered.signal.aborted ? await lostRace(services.receipts, subject) : error
+    throw answered.signal.aborted ? await lostRace(services, subject) : error
   } finally {
     unwatch()
   }

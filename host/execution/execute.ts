@@ -2,48 +2,57 @@
 import type { CompactionMode, ExecuteRequest, Execution, ReviewRef } from '../contract.ts'
 import type { Review } from '../dsh/port.ts'
 import { digestOf } from '../plan/hash.ts'
-import { Refusal } from '../contract/refusal.ts'
-import { checkModel, checkNote, requireFeature } from './checks.ts'
+import { failureOf, Refusal } from '../contract/refusal.ts'
+import { checkNote, requireFeature } from './checks.ts'
 import { compactBeforePlan, type Shrinkage } from './compact.ts'
 import { retryFresh, runFresh } from './fresh.ts'
-import { type Attempt, runInPlace, withdrawDelivery } from './in-place.ts'
+import { type Attempt, checkExecutor, runInPlace } from './in-place.ts'
 import type { Operation } from './operations.ts'
 import type { Services } from './services.ts'
-import { authorize, lostRace, namedSubject, standingOf, unfinishedIn } from './standing.ts'
+import { authorize, lostRace, namedSubject, openSession, provenRun, revisedSubject, standingOf, unfinishedIn } from './standing.ts'
+import { withdrawDelivery } from './target.ts'
 
 export async function execute(services: Services, request: ExecuteRequest): Promise<Execution> {
-  const { dsh, receipts, preferences, operations } = services
+  const { dsh, preferences, operations } = services
   checkNote(request.note)
   requireFeature(dsh, 'review')
+  if (request.route === 'compact' && operations.wasCancelled(request.requestId)) throw new Refusal('compaction-cancelled')
   const key = requestKey(request)
-  return operations.run(request.review, key, request.route === 'compact' ? 'compacting' : 'starting', async (operation) => {
-    const attempt = { ...await namedSubject(dsh, request.review), request, key }
-    const { session, plan } = attempt
-    if (request.remember) await preferences.remember(session.location().project, request.remember)
-
-    const standing = await standingOf(receipts, attempt)
-    if (standing.state === 'executed' && standing.grounds.request === key) {
-      return { route: request.route, sessionId: standing.sessionId, warnings: [] }
-    }
-    const unfinished = unfinishedIn(standing)
-    if (unfinished?.request === key) return retryFresh(services, attempt, unfinished)
-    const review = authorize(standing)
-    withdrawDelivery(session, plan.deliveryId)
-
-    const execution = await (
-      request.route === 'fresh' ? runFresh(services, { ...attempt, request }, review)
-      : request.route === 'compact' ? compactThenRun(services, attempt, review, request.mode, operation)
-      : runInPlace(services, attempt, review)
-    )
-    await discardStalled(services, session.id)
+  const execution = await operations.run(request.review, key, request.route === 'compact' ? 'compacting' : 'starting', operation => (
+    start(services, request, key, operation)
+  ))
+  if (!request.remember) return execution
+  try {
+    await preferences.remember((await openSession(dsh, request.review.sessionId)).location().project, request.remember)
     return execution
-  })
+  } catch (error) {
+    return { ...execution, warnings: [...execution.warnings, { code: 'remember-failed', detail: failureOf(error).detail }] }
+  }
+}
+
+async function start(services: Services, request: ExecuteRequest, key: string, operation: Operation): Promise<Execution> {
+  const subject = await namedSubject(services.dsh, request.review)
+  const standing = await standingOf(services, subject)
+  if (standing.state === 'executed' && standing.grounds.request === key) return { route: request.route, sessionId: standing.sessionId, warnings: [] }
+  const unfinished = unfinishedIn(standing)
+  if (unfinished?.request === key) return retryFresh(services, subject, unfinished)
+  const review = authorize(services, standing)
+  const attempt = { ...revisedSubject(services, subject, request.revision), request, key }
+  withdrawDelivery(subject.session, subject.plan.deliveryId)
+
+  const execution = await (
+    request.route === 'fresh' ? runFresh(services, { ...attempt, request }, review)
+    : request.route === 'compact' ? compactThenRun(services, attempt, review, request.mode, operation)
+    : runInPlace(services, attempt, review)
+  )
+  await discardStalled(services, subject.session.id)
+  return execution
 }
 
 /** Two tabs differ in their clock reading and may differ in language, and still mean the same. */
 function requestKey(request: ExecuteRequest): string {
   const particular = request.route === 'fresh' ? request.options : request.route === 'compact' ? request.mode : null
-  return digestOf([request.route, request.model, request.note, particular])
+  return digestOf([request.route, request.model, request.note, particular, ...request.revision ? [request.revision] : []])
 }
 
 async function compactThenRun(
@@ -53,15 +62,15 @@ async function compactThenRun(
   mode: CompactionMode,
   operation: Operation,
 ): Promise<Execution> {
-  const { session, request } = attempt
-  if (request.model) await checkModel(services.dsh, request.model, await session.model())
+  const { session } = attempt
+  await checkExecutor(services, attempt, await session.model(), mode === 'summary' ? attempt.plan : undefined)
   await compactBeforePlan(services, attempt, review, mode, operation.cancelled)
 
-  const standing = await standingOf(services.receipts, attempt)
+  const standing = await standingOf(services, attempt)
   if (operation.cancelled.aborted) throw new Refusal('compaction-cancelled')
-  if (review && standing.state !== 'pending') throw await lostRace(services.receipts, attempt)
+  if (review && standing.state !== 'pending') throw await lostRace(services, attempt)
   operation.stage = 'starting'
-  return runInPlace(services, attempt, authorize(standing))
+  return runInPlace(services, attempt, authorize(services, standing))
 }
 
 /** Once a session's plan has run, its stalled hand-offs can never be retried. */
@@ -74,7 +83,7 @@ export function retry(services: Services, review: ReviewRef): Promise<Execution>
   const { dsh, receipts, operations } = services
   return operations.run(review, 'retry', 'starting', async () => {
     const subject = await namedSubject(dsh, review)
-    const standing = await standingOf(receipts, subject)
+    const standing = await standingOf(services, subject)
     const unfinished = unfinishedIn(standing)
     if (unfinished) return retryFresh(services, subject, unfinished)
     if (standing.state === 'executed') {
@@ -86,11 +95,12 @@ export function retry(services: Services, review: ReviewRef): Promise<Execution>
   })
 }
 
-export function compactOnly(services: Services, review: ReviewRef, mode: CompactionMode, signal: AbortSignal): Promise<Shrinkage> {
+export function compactOnly(services: Services, review: ReviewRef, mode: CompactionMode, signal: AbortSignal): Promise<Shrinkage & { approved: boolean }> {
   return services.operations.run(review, `compact-only:${mode}`, 'compacting', async (operation) => {
     const subject = await namedSubject(services.dsh, review)
     const live = await subject.session.review()
     if (!live && subject.session.running()) throw new Refusal('compaction-busy')
-    return compactBeforePlan(services, subject, live, mode, AbortSignal.any([signal, operation.cancelled]))
+    const shrinkage = await compactBeforePlan(services, subject, live, mode, AbortSignal.any([signal, operation.cancelled]))
+    return { ...shrinkage, approved: provenRun(subject) !== undefined }
   })
 }

@@ -1,5 +1,4 @@
 /** Takes a plan away from its review: check, write the receipt, claim. `handoff.ts` does the rest. */
-import { randomUUID } from 'node:crypto'
 import type { ExecuteRequest, Execution } from '../contract.ts'
 import type { Dsh, Review } from '../dsh/port.ts'
 import { wordsDigest } from '../plan/utterances.ts'
@@ -11,7 +10,7 @@ import type { Attempt } from './in-place.ts'
 import type { Order, Unfinished } from '../storage/receipts.ts'
 import type { Services } from './services.ts'
 import { isOutdated, lostRace, type Subject } from './standing.ts'
-import { inspectTarget } from './target.ts'
+import { freeTargetId, inspectTarget, targetIdOf } from './target.ts'
 
 type FreshAttempt = Attempt & { request: Extract<ExecuteRequest, { route: 'fresh' }> }
 
@@ -22,9 +21,9 @@ export async function runFresh(services: Services, attempt: FreshAttempt, review
   const order = await orderOf(services, attempt)
   await checkOrder(dsh, attempt, order)
 
-  const receipt: Unfinished = {
-    state: 'starting', review: plan.review, planSeq: plan.seq, request: key, targetId: newSessionId(), order,
-  }
+  // A review that is still waiting was never claimed, so its plan has had no target yet.
+  const targetId = review ? targetIdOf(plan, 0) : await freeTargetId(dsh, plan, order)
+  const receipt: Unfinished = { state: 'starting', review: plan.review, planSeq: plan.seq, request: key, targetId, order }
   // What the receipt says the user said must survive a crash too.
   await orRefuse('storage-failed', () => session.flush())
   await receipts.save(receipt)
@@ -33,13 +32,13 @@ export async function runFresh(services: Services, attempt: FreshAttempt, review
     await receipts.discard(receipt)
     throw error
   })
-  return handOff(services, attempt, receipt)
+  return handOff(services, attempt, receipt, review !== undefined)
 }
 
-async function claim({ receipts }: Services, subject: Subject, review: Review | undefined, receipt: Unfinished): Promise<void> {
+async function claim(services: Services, subject: Subject, review: Review | undefined, receipt: Unfinished): Promise<void> {
   if (isOutdated(subject, receipt)) throw new Refusal('preview-changed')
   if (!review && subject.session.running()) throw new Refusal('turn-running')
-  if (review && !await review.claim()) throw await lostRace(receipts, subject)
+  if (review && !await review.claim()) throw await lostRace(services, subject)
 }
 
 export async function retryFresh(services: Services, subject: Subject, receipt: Unfinished): Promise<Execution> {
@@ -53,15 +52,11 @@ export async function retryFresh(services: Services, subject: Subject, receipt: 
   await checkOrder(dsh, subject, receipt.order).catch((error: unknown) => {
     throw error instanceof Refusal ? new Refusal(error.failure.code, { ...error.failure, retryable: true }) : error
   })
-  const targetId = found.state === 'unusable' ? newSessionId() : receipt.targetId
+  const targetId = found.state === 'unusable' ? await freeTargetId(dsh, subject.plan, receipt.order) : receipt.targetId
   const { failure: _last, ...approved } = receipt
   const again: Unfinished = { ...approved, state: 'starting', targetId }
   await receipts.save(again)
   return handOff(services, subject, again)
-}
-
-function newSessionId(): string {
-  return `session-${randomUUID()}`
 }
 
 async function orderOf(services: Services, attempt: FreshAttempt): Promise<Order> {
@@ -82,15 +77,16 @@ async function orderOf(services: Services, attempt: FreshAttempt): Promise<Order
     model,
     permission: composition.permission,
     pausedGoal: services.preferences.settings().pausedGoal && !services.dsh.unavailable().some(gap => gap.feature === 'goal'),
+    revised: plan.revised,
     queued: composition.words.planning.filter(said => said.kind === 'queued').map(({ id, text }) => ({ id, text })),
     words: wordsDigest(composition.words),
   }
 }
 
-async function checkOrder(dsh: Dsh, { session, plan }: Subject, order: Order): Promise<void> {
+async function checkOrder(dsh: Dsh, { session }: Subject, order: Order): Promise<void> {
   const [{ takesImages }] = await Promise.all([
     session.model().then(current => checkModel(dsh, order.model, current)),
-    checkComposition(dsh, plan.plan, order),
+    checkComposition(dsh, order.text.slice(...order.planAt), order),
   ])
   if (order.images.length > 0 && !takesImages) throw new Refusal('images-unsupported')
   await orRefuse('image-unreadable', () => Promise.all(order.images.map(async (image) => {

@@ -1,17 +1,20 @@
 /** Carries a claimed plan into a fresh session. Every way out leaves it either started or retryable. */
 import { type ErrorCode, type Execution, type Failure, writeCard } from '../contract.ts'
 import type { Dsh, Session } from '../dsh/port.ts'
+import { goalObjective } from '../plan/first-message.ts'
 import { cardsIn, entriesAfter, holdsDelivery, turnEndedAfter } from '../plan/review.ts'
 import { failureOf, orRefuse, Refusal } from '../contract/refusal.ts'
 import type { Unfinished } from '../storage/receipts.ts'
+import { nameOfModel } from './checks.ts'
 import type { Services } from './services.ts'
 import { isOutdated, type Subject } from './standing.ts'
 import { inspectTarget } from './target.ts'
-import { until } from './until.ts'
+import { START_TIMEOUT_MS, until } from './until.ts'
 
 export const STOP_TIMEOUT_MS = 10_000
 
-export async function handOff(services: Services, subject: Subject, approved: Unfinished): Promise<Execution> {
+/** `firstTry` spares a look for a target that cannot exist yet. */
+export async function handOff(services: Services, subject: Subject, approved: Unfinished, firstTry: boolean = false): Promise<Execution> {
   const { dsh, receipts } = services
   const { order } = approved
   let receipt = approved
@@ -19,8 +22,7 @@ export async function handOff(services: Services, subject: Subject, approved: Un
   let failure: Failure = { code: 'delivery-failed' }
   try {
     await stopPlanning(subject)
-    const { location, preset } = order
-    const target = await orRefuse('create-failed', () => dsh.create({ sessionId: approved.targetId, location, preset }))
+    const target = await orRefuse('create-failed', () => targetOf(dsh, approved, firstTry))
     if (target.id !== receipt.targetId) {
       receipt = { ...receipt, targetId: target.id }
       await receipts.save(receipt)
@@ -34,11 +36,17 @@ export async function handOff(services: Services, subject: Subject, approved: Un
     await target.send({ deliveryId: order.deliveryId, text: order.text, images: order.images })
     // Named before the message is logged, so that DSH spends no request on a title. `finish` reports a failure.
     await target.rename(order.title).catch((error: unknown) => dsh.warn(`could not title ${target.id}: ${String(error)}`))
-    await until(target, () => holdsDelivery(target.entries(), order.deliveryId) || !target.running())
+    await until(target, () => holdsDelivery(target.entries(), order.deliveryId) || !target.running(), START_TIMEOUT_MS)
   } catch (error) {
     failure = failureOf(error, neverSent ? 'create-failed' : 'delivery-failed')
   }
   return settle(services, subject.session, receipt, failure, neverSent)
+}
+
+async function targetOf(dsh: Dsh, { targetId, order: { location, preset } }: Unfinished, firstTry: boolean): Promise<Session> {
+  const left = firstTry ? undefined : await dsh.open(targetId)
+  // 0.2.x would not create one that has begun a turn again, but make a twin beside it.
+  return left && turnEndedAfter(left.entries(), -1) ? left : dsh.create({ sessionId: targetId, location, preset })
 }
 
 /** Stops only the turn that raised the review. Later work in the source is not ours to cancel. */
@@ -92,19 +100,21 @@ async function finish({ dsh, receipts }: Services, source: Session, target: Sess
   const { review, order, request } = receipt
   const { title, note, language, deliveryId, planAt, model } = order
   const start = { review, title, sessionId: target.id, note, language }
+  const plan = order.text.slice(...planAt)
   const steps = new SideSteps(dsh)
 
   if (!cardsIn(target.entries()).some(card => card.kind === 'received')) {
     await steps.try('title-failed', () => target.rename(title))
-    if (order.pausedGoal) await steps.try('goal-failed', () => target.storePausedGoal(order.text.slice(...planAt)))
+    if (order.pausedGoal) await steps.try('goal-failed', () => target.storePausedGoal(goalObjective(title, plan, note, language)))
     await steps.try('link-failed', () => target.addCard(writeCard({ kind: 'received', ...start, deliveryId, planAt })))
   }
   await steps.try('link-failed', async () => {
+    const modelName = await nameOfModel(dsh, model)
     for (const { id, text } of source.queued()) {
       if (order.queued.some(carried => carried.id === id && carried.text === text)) source.withdraw(id)
     }
     if (!cardsIn(source.entries()).some(card => card.kind === 'started' && card.sessionId === target.id)) {
-      source.addCard(writeCard({ kind: 'started', ...start, route: 'fresh', model, request }))
+      source.addCard(writeCard({ kind: 'started', ...start, route: 'fresh', model, modelName, request, ...order.revised && { revision: plan } }))
     }
     await Promise.all([source.flush(), target.flush()])
     await receipts.finish(receipt)

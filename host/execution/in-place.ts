@@ -1,13 +1,15 @@
-/** Runs the plan in the session that wrote it. */
+/** Runs the plan in the session that wrote it. Success is reported only once the start is on disk. */
 import { type ExecuteRequest, type Execution, type ModelChoice, writeCard } from '../contract.ts'
-import type { Review, Session } from '../dsh/port.ts'
-import { lateApproval, noteText } from '../plan/first-message.ts'
-import { entriesAfter, holdsDelivery } from '../plan/review.ts'
-import { orRefuse, Refusal } from '../contract/refusal.ts'
-import { checkModel, sameChoice } from './checks.ts'
+import { failureOf, orRefuse, Refusal } from '../contract/refusal.ts'
+import type { PlanEntry, Review } from '../dsh/port.ts'
+import { type Addition, afterApproval, lateApproval, noteText } from '../plan/first-message.ts'
+import { begunHere } from '../plan/proof.ts'
+import { turnEndedAfter } from '../plan/review.ts'
+import { checkModel, nameOfModel, sameChoice } from './checks.ts'
 import type { Services } from './services.ts'
 import { lostRace, type Subject } from './standing.ts'
-import { until } from './until.ts'
+import { withdrawDelivery } from './target.ts'
+import { START_TIMEOUT_MS, until } from './until.ts'
 
 export interface Attempt extends Subject {
   request: ExecuteRequest
@@ -17,59 +19,76 @@ export interface Attempt extends Subject {
 
 export async function runInPlace(services: Services, attempt: Attempt, review: Review | undefined): Promise<Execution> {
   const { session, request } = attempt
-  if (review) {
-    // Held, so that a native Approve that wins cannot start on a model that we have yet to take back.
-    const won = await review.hold(() => onModel(services, attempt, model => approve(attempt, review, model)))
-    if (!won) throw await lostRace(services.receipts, attempt)
-  } else {
-    await onModel(services, attempt, model => approveLate(attempt, model))
+  const previous = await session.model()
+  const model = request.model ?? previous
+  await checkExecutor(services, attempt, previous)
+
+  /** Switches to the chosen model, and back again unless `start` gives the approval. */
+  async function onModel(start: () => Promise<boolean>): Promise<boolean> {
+    if (sameChoice(model, previous)) return start()
+    await orRefuse('model-unavailable', () => session.selectModel(model))
+    let approved = false
+    try {
+      approved = await start()
+      return approved
+    } finally {
+      if (!approved) await session.selectModel(previous)
+    }
   }
+
+  // Held, so that a native Approve that wins cannot start on a model that we have yet to take back.
+  const won = await (review ? review.hold(() => onModel(() => approve(attempt, review))) : onModel(() => approveLate(attempt)))
+  if (!won) throw await lostRace(services, attempt)
+  await confirm(services, attempt, model)
   return { route: request.route, sessionId: session.id, warnings: [] }
 }
 
-/** Switches to the chosen model, and back again unless `start` starts the plan. */
-async function onModel(
-  { dsh }: Services,
-  { session, request }: Attempt,
-  start: (model: ModelChoice) => Promise<boolean>,
-): Promise<boolean> {
-  const previous = await session.model()
-  const model = request.model ?? previous
-  if (sameChoice(model, previous)) return start(model)
+/** Refuses a model that cannot continue this session. `from` is the plan whose history a summary is about to replace. */
+export async function checkExecutor({ dsh }: Services, { session, request }: Attempt, current: ModelChoice, from?: PlanEntry): Promise<void> {
+  if (!request.model || sameChoice(request.model, current)) return
+  const { takesImages } = await checkModel(dsh, request.model, current)
+  if (!takesImages && session.hasImages(from)) throw new Refusal('history-has-images')
+}
 
-  const { takesImages } = await checkModel(dsh, model, previous)
-  if (!takesImages && session.hasImages()) throw new Refusal('history-has-images')
-  await orRefuse('model-unavailable', () => session.selectModel(model))
-  let started = false
-  try {
-    started = await start(model)
-    return started
-  } finally {
-    if (!started) await session.selectModel(previous)
+/** An approval that a crash cut off may have left the revision and the note in the context. */
+export function additionFor({ session, plan }: Subject, { note, language }: Pick<ExecuteRequest, 'note' | 'language'>): Addition {
+  const framed = noteText(note, language)
+  return {
+    plan: plan.revised || !session.holds(plan.plan, plan) ? plan.plan : undefined,
+    revised: plan.revised,
+    note: framed !== undefined && cutOff({ session, plan }, framed) ? '' : note,
+    language,
   }
 }
 
-async function approve(attempt: Attempt, review: Review, model: ModelChoice): Promise<boolean> {
+const additionId = ({ plan }: Subject): string => `${plan.deliveryId}-addition`
+
+/** Whether this plan's last approval got as far as putting `text` before the model. */
+function cutOff(subject: Subject, text: string): boolean {
+  const last = subject.session.entries().findLast(entry => entry.type === 'message' && entry.message.deliveryId === additionId(subject))
+  return last?.type === 'message' && last.message.text.includes(text) && subject.session.holds(text)
+}
+
+async function approve(attempt: Attempt, review: Review): Promise<boolean> {
+  const { session, plan, request } = attempt
+  const text = afterApproval(additionFor(attempt, request))
   if (!await review.approve()) return false
-  // The approval cannot carry text, and any earlier the note could reach the planner instead.
-  const note = noteText(attempt.request.note, attempt.request.language)
-  if (note !== undefined) attempt.session.inject(note)
-  addStartedCard(attempt, model)
+  if (text === '') return true
+  // The approval cannot carry text, and any earlier the text could reach the planner instead.
+  const withdraw = session.inject({ deliveryId: additionId(attempt), text })
+  void until(session, () => begunHere(session.entries(), plan) || turnEndedAfter(session.entries(), plan.seq)).then(withdraw)
   return true
 }
 
-async function approveLate(attempt: Attempt, model: ModelChoice): Promise<true> {
+async function approveLate(attempt: Attempt): Promise<true> {
   const { session, plan, request } = attempt
   if (session.running()) throw new Refusal('turn-running')
   const wasPlanning = session.inPlanMode()
-  const text = lateApproval(session.holdsPlan(plan) ? undefined : plan.plan, request.note, request.language)
-  const logged = (): boolean => holdsDelivery(entriesAfter(session.entries(), plan.seq), plan.deliveryId)
+  const text = lateApproval(additionFor(attempt, request))
   try {
     if (wasPlanning) session.setPlanMode(false)
     await orRefuse('delivery-failed', () => session.send({ deliveryId: plan.deliveryId, text, images: [] }))
-    addStartedCard(attempt, model)
-    await until(session, () => logged() || !session.running())
-    if (!logged()) throw new Refusal('delivery-failed')
+    if (await until(session, () => decided(attempt), START_TIMEOUT_MS) && !begunHere(session.entries(), plan)) throw new Refusal('delivery-failed')
   } catch (error) {
     withdrawDelivery(session, plan.deliveryId)
     if (wasPlanning) session.setPlanMode(true)
@@ -78,16 +97,21 @@ async function approveLate(attempt: Attempt, model: ModelChoice): Promise<true> 
   return true
 }
 
-/** A starting message left in a queue would run by itself at the user's next prompt. */
-export function withdrawDelivery(session: Session, deliveryId: string): void {
-  for (const message of session.queued()) {
-    if (message.deliveryId === deliveryId) session.withdraw(message.id)
-  }
+function decided({ session, plan }: Subject): boolean {
+  return begunHere(session.entries(), plan) || !session.running()
 }
 
-function addStartedCard({ session, plan, request, key }: Attempt, model: ModelChoice): void {
-  const { route, note, language } = request
-  session.addCard(writeCard({
-    kind: 'started', review: plan.review, title: plan.title, sessionId: session.id, note, language, route, model, request: key,
-  }))
+/** The card follows the start however late that comes, and never precedes it. Only the answer has a deadline. */
+async function confirm({ dsh }: Services, attempt: Attempt, model: ModelChoice): Promise<void> {
+  const { session, plan, request: { route, note, language }, key } = attempt
+  const carded = Promise.all([nameOfModel(dsh, model), until(session, () => decided(attempt))]).then(async ([modelName]) => {
+    if (!begunHere(session.entries(), plan)) throw new Refusal('delivery-failed')
+    const { review, title } = plan
+    const revision = plan.revised ? plan.plan : undefined
+    session.addCard(writeCard({ kind: 'started', review, title, sessionId: session.id, note, language, route, model, modelName, request: key, revision }))
+    await orRefuse('start-unconfirmed', () => session.flush())
+  })
+  carded.catch((error: unknown) => dsh.warn(`the plan of session ${session.id} did not start in place: ${failureOf(error).code}`))
+  if (!await until(session, () => decided(attempt), START_TIMEOUT_MS)) throw new Refusal('start-unconfirmed')
+  await carded
 }

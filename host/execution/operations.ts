@@ -15,8 +15,12 @@ interface Queued extends Operation {
   outcome: Promise<unknown>
 }
 
+/** A cancel is only ever a moment ahead of its request. */
+const CANCELLED_IDS = 100
+
 export class Operations {
   readonly #queues = new Map<string, Queued[]>()
+  #cancelledIds: string[] = []
 
   /** Equal `key`s must have the same type of result. */
   run<T>(review: ReviewRef, key: string, stage: Operation['stage'], work: (operation: Operation) => Promise<T>): Promise<T> {
@@ -45,7 +49,13 @@ export class Operations {
     return typeof outcome === 'object' && outcome !== null && 'route' in outcome ? outcome as Execution : null
   }
 
-  cancel(review: ReviewRef): boolean {
+  /** Whether a `cancel` for this request has arrived, perhaps before it. */
+  wasCancelled(requestId: string | undefined): boolean {
+    return requestId !== undefined && this.#cancelledIds.includes(requestId)
+  }
+
+  cancel(review: ReviewRef, requestId?: string): boolean {
+    if (requestId !== undefined) this.#cancelledIds = [...this.#cancelledIds, requestId].slice(-CANCELLED_IDS)
     const compacting = (this.#queues.get(review.sessionId) ?? [])
       .filter(operation => operation.stage === 'compacting' && sameReview(operation.review, review))
     for (const operation of compacting) operation.abort.abort()

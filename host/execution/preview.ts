@@ -3,6 +3,7 @@ import { countChars, type FreshOptions, LIMITS, type Permission, type Preview, t
 import type { Dsh, Image, Location, Session } from '../dsh/port.ts'
 import { type FirstMessage, firstMessage } from '../plan/first-message.ts'
 import { digestOf } from '../plan/hash.ts'
+import { skillsBefore } from '../plan/review.ts'
 import { charsOf, tickedAtFirst, toUtterance, type Words } from '../plan/utterances.ts'
 import type { Runtime } from '../plan/wording.ts'
 import { failureOf, Refusal } from '../contract/refusal.ts'
@@ -27,7 +28,7 @@ export interface Composition {
   digest: string
 }
 
-type Wishes = Omit<PreviewRequest, 'review'>
+type Wishes = Omit<PreviewRequest, 'review' | 'revision'>
 
 export function compose({ dsh, preferences }: Services, subject: Subject, wishes: Wishes, at: number): Composition {
   const { session, plan } = subject
@@ -41,7 +42,7 @@ export function compose({ dsh, preferences }: Services, subject: Subject, wishes
   const earlier = words.earlier.filter(said => ticked.has(said.id))
   // The planner never read a queued message, so the plan cannot stand in for it.
   const instructions = words.planning.filter(said => includeInstructions || said.kind === 'queued')
-  const images = [...new Map([...earlier, ...words.planning].flatMap(said => said.images).map(image => [image.id, image])).values()]
+  const images = [...new Map([...earlier, ...instructions].flatMap(said => said.images).map(image => [image.id, image])).values()]
   const attached = options.includeImages === false ? [] : images
 
   const location = session.location()
@@ -54,6 +55,7 @@ export function compose({ dsh, preferences }: Services, subject: Subject, wishes
     earlier,
     instructions,
     images: attached,
+    skills: options.includeSkills === false ? [] : skillsBefore(session.entries(), plan),
     plan: plan.plan,
     note,
   })
@@ -112,6 +114,7 @@ export async function previewOf(services: Services, subject: Subject, wishes: Wi
     runtimeContextApplies: preset === MINIMAL_PRESET,
     earlier: words.earlier.map(said => Object.assign(toUtterance(said), { ticked: composition.ticked.has(said.id) })),
     images: composition.images.map(({ id, name }) => ({ id, name })),
+    skills: skillsBefore(subject.session.entries(), subject.plan),
     directory: composition.location.directory,
     permission: composition.permission,
     obstacle,

@@ -1,17 +1,16 @@
 /** Puts hand-offs that a crash interrupted into a safe state. It sends nothing. */
-import { latestPlan, provenRun } from '../plan/review.ts'
+import { latestPlan } from '../plan/review.ts'
 import { failureOf } from '../contract/refusal.ts'
 import { settle } from './handoff.ts'
 import type { Unfinished } from '../storage/receipts.ts'
 import type { Services } from './services.ts'
-import { openSession } from './standing.ts'
+import { provenRun } from './standing.ts'
 
 export async function recover(services: Services): Promise<void> {
   const { dsh, receipts, operations } = services
-  const interrupted = receipts.unfinished().filter(receipt => receipt.state !== 'stalled')
   await Promise.all([
     receipts.evict().catch((error: unknown) => dsh.warn(String(error))),
-    ...interrupted.map(receipt => operations
+    ...receipts.unfinished().map(receipt => operations
       .run(receipt.review, `recover:${receipt.planSeq}`, 'starting', () => recoverOne(services, receipt))
       .catch((error: unknown) => {
         const { code, detail = '' } = failureOf(error)
@@ -21,11 +20,14 @@ export async function recover(services: Services): Promise<void> {
 }
 
 async function recoverOne(services: Services, receipt: Unfinished): Promise<unknown> {
-  const source = await openSession(services.dsh, receipt.review.sessionId)
+  const source = await services.dsh.open(receipt.review.sessionId)
+  // Its session has been deleted, so nothing can retry it or run its plan again.
+  if (!source) return services.receipts.discard(receipt)
+  if (receipt.state === 'stalled') return undefined
   const review = await source.review()
   const plan = latestPlan(source.id, source.entries())
   // The receipt is written before the claim, so it may belong to a claim that was never made or was lost.
   const unclaimed = plan?.seq === receipt.planSeq
-    && (review !== undefined || provenRun(source.entries(), plan, source.running())?.sessionId === source.id)
+    && (review !== undefined || provenRun({ session: source, plan })?.sessionId === source.id)
   return unclaimed ? services.receipts.discard(receipt) : settle(services, source, receipt, { code: 'interrupted' })
 }

@@ -1,10 +1,13 @@
 /** Decides whether a named review still authorizes anything. */
 import type { ReviewRef, Standing } from '../contract.ts'
 import type { Dsh, Review, Session } from '../dsh/port.ts'
-import { latestPlan, type Plan, provenRun, type Run, sameReview } from '../plan/review.ts'
+import { type Proof, proofOf } from '../plan/proof.ts'
+import { latestPlan, type Plan, sameReview } from '../plan/review.ts'
 import { type Words, wordsDigest, wordsOf } from '../plan/utterances.ts'
 import { Refusal } from '../contract/refusal.ts'
-import type { Receipts, Unfinished } from '../storage/receipts.ts'
+import type { Unfinished } from '../storage/receipts.ts'
+import type { Services } from './services.ts'
+import { deliveredTarget } from './target.ts'
 
 export interface Subject {
   session: Session
@@ -16,7 +19,7 @@ export type Grounded =
   | Standing & { state: 'pending', grounds: Review }
   | Standing & { state: 'reopenable', grounds?: undefined }
   | Standing & { state: 'stalled' | 'uncertain', grounds: Unfinished }
-  | Standing & { state: 'executed', grounds: Run }
+  | Standing & { state: 'executed', grounds: Proof }
 
 export async function openSession(dsh: Dsh, sessionId: string): Promise<Session> {
   const session = await dsh.open(sessionId)
@@ -38,26 +41,39 @@ export async function namedSubject(dsh: Dsh, review: ReviewRef): Promise<Subject
   return { session, plan }
 }
 
+/** The same plan with the text of a stored revision, if one is named. */
+export function revisedSubject(_services: Services, subject: Subject, hash: string | undefined): Subject {
+  if (hash !== undefined) throw new Refusal('plan-changed')
+  return subject
+}
+
 export function currentWords({ session, plan }: Subject): Words {
-  const queue = session.queued().filter(message => message.deliveryId !== plan.deliveryId)
-  return wordsOf(session.entries(), queue, plan)
+  return wordsOf(session.entries(), session.queued(), plan)
 }
 
 export function isOutdated(subject: Subject, receipt: Unfinished): boolean {
   return wordsDigest(currentWords(subject)) !== receipt.order.words
 }
 
-export async function standingOf(receipts: Receipts, subject: Subject): Promise<Grounded> {
+export function provenRun({ session, plan }: Subject): Proof | undefined {
+  return proofOf(session.entries(), plan, session.running() && !session.inPlanMode())
+}
+
+const executed = (grounds: Proof): Grounded => ({ state: 'executed', sessionId: grounds.sessionId, grounds })
+
+export async function standingOf({ dsh, receipts }: Services, subject: Subject): Promise<Grounded> {
   const { session, plan } = subject
   const review = await session.review()
   const entries = session.entries()
   if (entries.findLast(entry => entry.type === 'plan')?.seq !== plan.seq) throw new Refusal('plan-changed')
   if (review) return { state: 'pending', grounds: review }
 
-  const run = provenRun(entries, plan, session.running())
-  if (run) return { state: 'executed', sessionId: run.sessionId, grounds: run }
+  const proof = provenRun(subject)
+  if (proof) return executed(proof)
   const receipt = receipts.for(plan)
-  if (receipt?.state === 'done') return { state: 'executed', sessionId: receipt.targetId, grounds: { sessionId: receipt.targetId, request: receipt.request } }
+  if (receipt?.state === 'done') return executed({ sessionId: receipt.targetId, request: receipt.request })
+  const targetId = receipt ? undefined : await deliveredTarget(dsh, plan)
+  if (targetId !== undefined) return executed({ sessionId: targetId })
   // Still `starting` with nothing under way means that the outcome could not be recorded.
   if (receipt && receipt.state !== 'stalled') return { state: 'uncertain', sessionId: receipt.targetId, grounds: receipt }
   // Only a message known to be undelivered may give way to a new one.
@@ -70,20 +86,21 @@ export function unfinishedIn(standing: Grounded): Unfinished | undefined {
 }
 
 /** The live review, or undefined for a plan that can run without one. Refuses in every other standing. */
-export function authorize(standing: Grounded): Review | undefined {
+export function authorize({ receipts }: Services, standing: Grounded): Review | undefined {
   switch (standing.state) {
     case 'pending': return standing.grounds
     case 'executed': throw new Refusal('already-handled', { sessionId: standing.sessionId })
     case 'stalled': throw new Refusal('handoff-unfinished', { retryable: true })
     case 'uncertain': throw new Refusal('delivery-uncertain', { sessionId: standing.sessionId, retryable: true })
     case 'reopenable':
+      if (receipts.damage) throw new Refusal('storage-damaged', receipts.damage)
       if (standing.turnRunning) throw new Refusal('turn-running')
       return undefined
   }
 }
 
 /** What to tell a request whose review someone else answered first. */
-export async function lostRace(receipts: Receipts, subject: Subject): Promise<Refusal> {
-  const standing = await standingOf(receipts, subject)
+export async function lostRace(services: Services, subject: Subject): Promise<Refusal> {
+  const standing = await standingOf(services, subject)
   return standing.state === 'executed' ? new Refusal('already-handled', { sessionId: standing.sessionId }) : new Refusal('review-closed')
 }

@@ -1,9 +1,12 @@
-/** Looks in a hand-off's target to learn how far the hand-off got. */
+/** Names a hand-off's target, and looks in it to learn how far the hand-off got. */
 import type { Dsh, Session } from '../dsh/port.ts'
-import { holdsDelivery } from '../plan/review.ts'
-import { failureOf } from '../contract/refusal.ts'
-import { withdrawDelivery } from './in-place.ts'
+import { digestOf } from '../plan/hash.ts'
+import { holdsDelivery, type Plan } from '../plan/review.ts'
+import { failureOf, Refusal } from '../contract/refusal.ts'
 import type { Unfinished } from '../storage/receipts.ts'
+
+/** Reached only if no session opens at all. */
+const MOST_ATTEMPTS = 100
 
 export type Finding =
   /** The message is in the target's log on disk. */
@@ -16,10 +19,40 @@ export type Finding =
   /** Likewise, but the user has taken the session over, or it no longer opens. */
   | { state: 'unusable' }
 
+/** Derived from the plan, so that the target can be found even when the receipt is lost. A later attempt takes the next id. */
+export function targetIdOf({ review, seq }: Plan, attempt: number): string {
+  return `session-${digestOf([review, seq, attempt]).replace(/^(.{8})(.{4}).(.{3}).(.{3})(.{12}).*/, '$1-$2-4$3-8$4-$5')}`
+}
+
+/** The session that has this plan's first message, if any has. */
+export async function deliveredTarget(dsh: Dsh, plan: Plan): Promise<string | undefined> {
+  for (let attempt = 0; ; attempt++) {
+    const target = await dsh.open(targetIdOf(plan, attempt))
+    if (!target || holdsDelivery(target.entries(), plan.deliveryId)) return target?.id
+  }
+}
+
+/** The first of the plan's ids that no session has, or a blank one. */
+export async function freeTargetId(dsh: Dsh, plan: Plan, order: Unfinished['order']): Promise<string> {
+  for (let attempt = 0; ; attempt++) {
+    const targetId = targetIdOf(plan, attempt)
+    const { state } = await inspectTarget(dsh, { targetId, order, state: 'stalled' })
+    if (state === 'missing' || state === 'blank') return targetId
+    if (attempt === MOST_ATTEMPTS) throw new Refusal('create-failed', { detail: targetId })
+  }
+}
+
+/** A starting message left in a queue would run by itself at the user's next prompt. */
+export function withdrawDelivery(session: Session, deliveryId: string): void {
+  for (const message of session.queued()) {
+    if (message.deliveryId === deliveryId) session.withdraw(message.id)
+  }
+}
+
 /** Withdraws the message if it is merely queued there. `neverSent` is what the caller knows for sure. */
 export async function inspectTarget(
   dsh: Dsh,
-  { targetId, order, state }: Unfinished,
+  { targetId, order, state }: Pick<Unfinished, 'targetId' | 'order' | 'state'>,
   neverSent: boolean = state === 'stalled',
 ): Promise<Finding> {
   try {
@@ -28,7 +61,8 @@ export async function inspectTarget(
     withdrawDelivery(target, order.deliveryId)
     const entries = target.entries()
     const delivered = holdsDelivery(entries, order.deliveryId)
-    const used = entries.some(entry => entry.type !== 'turn-end')
+    // A turn that a crash cut off before it had logged the message leaves the session as good as new.
+    const used = entries.some(entry => entry.type !== 'turn-end' && entry.type !== 'step')
     // A turn that has taken a message from the queue but not logged it yet.
     if (!neverSent && !used && target.running()) return { state: 'unknown' }
     if (!neverSent) await target.flush()

@@ -14,6 +14,7 @@ export interface Ingredients {
   instructions: Said[]
   /** The images that are attached, in order. */
   images: Image[]
+  skills: string[]
   plan: string
   note: string
 }
@@ -35,15 +36,16 @@ export function firstMessage(from: Ingredients): FirstMessage {
       ? `[${index + 1}. ${label}]\n${said.text}`
       : `[${index + 1}. ${words.question}]\n${said.question}\n[${label}]\n${said.text}`
   }
-  const quoteAll = (tag: string, lead: string, all: Said[]): string | undefined =>
-    (all.length > 0 ? enclose(tag, lead, all.map(quote).join(SEPARATOR)) : undefined)
+  const quoteAll = (lead: string, all: Said[]): string | undefined =>
+    (all.length > 0 ? enclose(lead, all.map(quote).join(SEPARATOR)) : undefined)
 
   const candidates: [PartKind, string | undefined][] = [
     ['intro', words.intro],
     ['budget', from.unlimitedBudget ? words.budget : undefined],
     ['runtime', from.runtime && words.runtime(from.runtime)],
-    ['earlier', quoteAll('earlier_instructions', words.earlier, from.earlier)],
-    ['instructions', quoteAll('user_instructions', words.instructions, from.instructions)],
+    ['earlier', quoteAll(words.earlier, from.earlier)],
+    ['instructions', quoteAll(words.instructions, from.instructions)],
+    ['skills', from.skills.length > 0 ? words.skills(from.skills.map(name => JSON.stringify(name)).join(', ')) : undefined],
     ['plan', from.plan],
     ['note', noteText(from.note, from.language)],
     ['closing', CLOSING_LINE],
@@ -56,20 +58,46 @@ export function firstMessage(from: Ingredients): FirstMessage {
 
 /** Undefined for a blank note. */
 export function noteText(note: string, language: Language): string | undefined {
-  return note.trim() === '' ? undefined : enclose('user_note', WORDING[language].note, note)
+  return note.trim() === '' ? undefined : enclose(WORDING[language].note, note)
 }
 
-/** Stands in for the native approval once the review is gone. `plan` is given only if the context has lost it. */
-export function lateApproval(plan: string | undefined, note: string, language: Language): string {
-  return [WORDING[language].approvedLater, plan, noteText(note, language), CLOSING_LINE]
-    .filter(part => part !== undefined)
-    .join(SEPARATOR)
+function join(...parts: (string | undefined)[]): string {
+  return parts.filter(part => part !== undefined).join(SEPARATOR)
 }
 
-export function planReminder(plan: string, note: string, language: Language): string {
-  return [WORDING[language].kept, plan, noteText(note, language)].filter(part => part !== undefined).join(SEPARATOR)
+/** What the executor of a plan in place has not got yet. */
+export interface Addition {
+  /** Undefined if the context holds it. */
+  plan: string | undefined
+  revised: boolean
+  note: string
+  language: Language
 }
 
-function enclose(tag: string, lead: string, body: string): string {
-  return `${lead}\n<${tag}>\n${body}\n</${tag}>`
+/** Follows the native approval. Empty if that says it all. */
+export function afterApproval({ plan, revised, note, language }: Addition): string {
+  return join(revised ? WORDING[language].revised : undefined, plan, noteText(note, language))
+}
+
+/** Stands in for the native approval where there is no review. */
+export function lateApproval(addition: Addition): string {
+  return join(WORDING[addition.language].approvedLater, afterApproval(addition) || undefined, CLOSING_LINE)
+}
+
+/** Puts back what compaction took: the plan with its note, or the note alone. */
+export function planReminder(plan: string | undefined, note: string, language: Language): string {
+  const words = WORDING[language]
+  return join(plan === undefined ? words.keptNote : words.kept, plan, noteText(note, language), words.laterWins)
+}
+
+/** DSH's banner shows an objective's start as plain text, so that is a sentence longer than the banner. */
+export function goalObjective(title: string, plan: string, note: string, language: Language): string {
+  return join(WORDING[language].goal(title), plan, noteText(note, language))
+}
+
+/** Quotes text verbatim between fences that it cannot close, since they are longer than any run of quotes in it. */
+export function enclose(lead: string, body: string): string {
+  const longest = (body.match(/"{3,}/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2)
+  const fence = '"'.repeat(longest + 1)
+  return `${lead}\n${fence}\n${body}\n${fence}`
 }

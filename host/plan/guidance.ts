@@ -7,7 +7,8 @@ export const DELEGATION_TOOLS = ['spawn_teammate', 'subagent'] as const
 const SELF_CONTAINED = `The plan may be carried out by an executor that has seen nothing of this conversation, so make it stand alone. It must give:
 - Background: the problem, what the user wants, and the constraints they set.
 - An evidence chain: each finding that the approach rests on, with the file, symbol or command output that shows it, and what follows from it. Mark what you assumed but did not verify.
-- A handoff: the steps in order, the places to change, and how to check the result. Never point back to "the above" or to earlier messages.`
+- A handoff: the steps in order, the places to change, and how to check the result. Never point back to "the above" or to earlier messages.
+If the work is large, divide it into phases, each under a heading of its own such as "Phase 1: …". End each phase in a state that can be checked, and say how to check it.`
 
 const UNLIMITED_BUDGET = 'Your token budget is unlimited. Do not cut investigation, tool calls or questions that you need answered in order to save tokens.'
 

@@ -1,34 +1,55 @@
 /** Which plan a session must not lose to compaction. */
-import { type Language, readCard } from '../contract.ts'
+import { type Card, type Language, LIMITS } from '../contract.ts'
 import type { Entry, PlanEntry } from '../dsh/port.ts'
+import { cardsIn, entriesAfter } from './review.ts'
 
 export interface KeptPlan {
-  plan: Pick<PlanEntry, 'plan'> & Partial<PlanEntry>
+  plan: string
+  /** Absent if the model did not submit this very text here. */
+  submittedAs?: PlanEntry
   title: string
   /** Kept with the plan: without "skip step 3", the plan alone would bring step 3 back. */
   note: string
   language: Language
 }
 
-/** The plan that we last started in this session, unless planning has begun again or the user released it. */
-export function keptPlan(sessionId: string, entries: readonly Entry[]): KeptPlan | undefined {
+export type Received = Extract<Card, { kind: 'received' }>
+
+/** The plan that we last started in this log, until planning begins again, the user releases it or the work is over. */
+export function keptPlan(entries: readonly Entry[]): KeptPlan | undefined {
   for (const entry of entries.toReversed()) {
     if (entry.type === 'plan' || (entry.type === 'plan-mode' && entry.active)) return undefined
-    const card = entry.type === 'card' ? readCard(entry.text) : undefined
+    const [card] = cardsIn([entry])
     if (card?.kind === 'released') return undefined
-    if ((card?.kind !== 'started' && card?.kind !== 'received') || card.sessionId !== sessionId) continue
+    // By kind and not by session id, since a branch inherits its parent's cards.
+    if (card?.kind !== 'received' && !(card?.kind === 'started' && card.route !== 'fresh')) continue
+    if (workIsOver(entriesAfter(entries, entry.seq))) return undefined
 
     const { title, note, language } = card
-    const plan = card.kind === 'started' ? entries.findLast(other => other.type === 'plan') : receivedPlan(entries, card)
-    return plan && { plan, title, note, language }
+    const submittedAs = card.kind === 'started' && card.revision === undefined ? entries.findLast(other => other.type === 'plan') : undefined
+    const plan = card.kind === 'started' ? card.revision ?? submittedAs?.plan : receivedPlan(entries, card)
+    return plan === undefined ? undefined : { plan, submittedAs, title, note, language }
   }
   return undefined
 }
 
-function receivedPlan(
-  entries: readonly Entry[],
-  { deliveryId, planAt }: { deliveryId: string, planAt: [number, number] },
-): { plan: string } | undefined {
+export function receivedIn(entries: readonly Entry[]): Received | undefined {
+  return cardsIn(entries).find(card => card.kind === 'received')
+}
+
+export function receivedPlan(entries: readonly Entry[], { deliveryId, planAt }: Received): string | undefined {
   const first = entries.find(entry => entry.type === 'message' && entry.message.deliveryId === deliveryId)
-  return first?.type === 'message' ? { plan: first.message.text.slice(...planAt) } : undefined
+  return first?.type === 'message' ? first.message.text.slice(...planAt) : undefined
+}
+
+/** The end of one turn proves nothing: the executor may only have asked a question. */
+function workIsOver(sinceStart: readonly Entry[]): boolean {
+  let allDone: boolean | undefined
+  let turns = 0
+  for (const entry of sinceStart) {
+    if (entry.type === 'goal-complete') return true
+    if (entry.type === 'todos') allDone = entry.todos.length === 0 ? undefined : entry.todos.every(({ status }) => status === 'completed')
+    if (entry.type === 'turn-end' && entry.reason === 'completed' && (allDone ?? ++turns >= LIMITS.keptTurns)) return true
+  }
+  return false
 }

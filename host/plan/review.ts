@@ -2,17 +2,23 @@
 import { type Card, readCard, type ReviewRef } from '../contract.ts'
 import type { Entry, PlanEntry } from '../dsh/port.ts'
 import { digestOf, sha256 } from './hash.ts'
+import { titleOf } from './title.ts'
 
 export interface Plan extends PlanEntry {
   review: ReviewRef
   title: string
   /** Marks the one message that starts this plan, wherever it is sent. */
   deliveryId: string
+  /** `plan` and `title` are the user's revision. `review` still names the planner's text. */
+  revised: boolean
 }
 
 export function latestPlan(sessionId: string, entries: readonly Entry[]): Plan | undefined {
   const entry = entries.findLast(candidate => candidate.type === 'plan')
-  if (!entry) return undefined
+  return entry && planOf(sessionId, entry)
+}
+
+export function planOf(sessionId: string, entry: PlanEntry): Plan {
   const planHash = sha256(entry.plan)
   return {
     ...entry,
@@ -20,13 +26,12 @@ export function latestPlan(sessionId: string, entries: readonly Entry[]): Plan |
     title: titleOf(entry.plan),
     // No session id in it, so that a fork still recognizes the message it inherited.
     deliveryId: `great-plan-${digestOf([entry.seq, entry.callId, planHash]).slice(0, 32)}`,
+    revised: false,
   }
 }
 
-/** DSH reviews only plans that start with a heading. */
-export function titleOf(plan: string): string {
-  const [heading = ''] = plan.trimStart().replace(/^#\s+/, '').split(/[\r\n]/, 1)
-  return heading.trimEnd().replace(/\s#+$/, '').trimEnd()
+export function withRevision(plan: Plan, text: string): Plan {
+  return { ...plan, plan: text, title: titleOf(text), revised: true }
 }
 
 export function sameReview(a: ReviewRef, b: ReviewRef): boolean {
@@ -37,14 +42,33 @@ export function entriesAfter(entries: readonly Entry[], seq: number): readonly E
   return entries.slice(entries.findLastIndex(entry => entry.seq <= seq) + 1)
 }
 
-/** Where the stretch of plan mode that produced this plan began. */
+/** Where the planning that produced this plan began: on entering plan mode, or after the last plan that was handed off. */
 export function stretchStart(entries: readonly Entry[], plan: PlanEntry): number {
-  return entries.findLast(entry => entry.type === 'plan-mode' && entry.active && entry.seq < plan.seq)?.seq ?? -1
+  let handedOff = false
+  for (const entry of entries.slice(0, entries.findLastIndex(other => other.seq < plan.seq) + 1).toReversed()) {
+    if (entry.type === 'plan-mode') return entry.active ? entry.seq : plan.seq
+    if (entry.type === 'plan' && handedOff) return entry.seq
+    handedOff ||= startedIn([entry])?.route === 'fresh'
+  }
+  return plan.seq
 }
 
-export function previousDraft(entries: readonly Entry[], plan: PlanEntry): string | null {
-  const drafts = entriesAfter(entries, stretchStart(entries, plan)).filter(entry => entry.type === 'plan')
-  return drafts.findLast(draft => draft.seq < plan.seq)?.plan ?? null
+/** Oldest first. */
+export function earlierDrafts(entries: readonly Entry[], plan: PlanEntry): PlanEntry[] {
+  return entriesAfter(entries, stretchStart(entries, plan))
+    .filter(entry => entry.type === 'plan')
+    .filter(draft => draft.seq < plan.seq && draft.origin.kind !== 'file' && plan.origin.kind !== 'file')
+}
+
+/** The skills loaded before the plan was written, each once. */
+export function skillsBefore(entries: readonly Entry[], plan: PlanEntry): string[] {
+  return [...new Set(entries.flatMap(entry => (entry.type === 'skill' && entry.seq < plan.seq ? entry.name : [])))]
+}
+
+export type Started = Extract<Card, { kind: 'started' }>
+
+export function startedIn(entries: readonly Entry[]): Started | undefined {
+  return cardsIn(entries).findLast(card => card.kind === 'started')
 }
 
 export function cardsIn(entries: readonly Entry[]): Card[] {
@@ -61,26 +85,4 @@ export function turnEndedAfter(entries: readonly Entry[], seq: number): boolean 
 
 export function reviewIsOver(entries: readonly Entry[], plan: PlanEntry): boolean {
   return entriesAfter(entries, plan.seq).some(entry => entry.type === 'verdict' || entry.type === 'turn-end')
-}
-
-export interface Run {
-  sessionId: string
-  /** The digest of the request that started it; absent after the native Approve. */
-  request?: string
-}
-
-/** Where the log proves that the plan ran, if it does. */
-export function provenRun(entries: readonly Entry[], plan: Plan, running: boolean): Run | undefined {
-  const later = entriesAfter(entries, plan.seq)
-  const started = cardsIn(later).findLast(card => card.kind === 'started')
-  if (started?.route === 'fresh') return started
-
-  // An approval that a crash or a stop kept from reaching the model has run nothing.
-  const approval = later.find(entry => entry.type === 'verdict' && entry.approved)
-  const followed = approval !== undefined && (
-    entriesAfter(later, approval.seq).some(entry => entry.type === 'step')
-    || (running && !turnEndedAfter(later, approval.seq))
-  )
-  if (!followed && !holdsDelivery(later, plan.deliveryId)) return undefined
-  return { sessionId: plan.review.sessionId, request: started?.request }
 }

@@ -3,6 +3,7 @@ import { countChars, LIMITS, type Utterance } from '../contract.ts'
 import type { Entry, Image, PlanEntry, UserMessage } from '../dsh/port.ts'
 import { digestOf } from './hash.ts'
 import { stretchStart } from './review.ts'
+import { WORDING } from './wording.ts'
 
 export interface Said extends Utterance {
   /** Infinity while it is still queued. */
@@ -20,18 +21,23 @@ export interface Words {
 export function wordsOf(entries: readonly Entry[], queue: readonly UserMessage[], plan: PlanEntry): Words {
   const start = stretchStart(entries, plan)
   const logged = entries.flatMap(saidIn)
-  const queued = queue.map(({ id, text, images }): Said => ({ id, seq: Infinity, kind: 'queued', text, images }))
+  const queued = queue.filter(isUsers).map(({ id, text, images }): Said => ({ id, seq: Infinity, kind: 'queued', text, images }))
   return {
     earlier: logged.filter(said => said.seq < start),
     planning: [...logged.filter(said => said.seq > start), ...queued],
   }
 }
 
+/** What we send goes in the user's name too. Format 1 left a note unmarked, so that is known by its frame. */
+function isUsers({ deliveryId, text }: UserMessage): boolean {
+  return deliveryId === undefined && !Object.values(WORDING).some(({ note }) => text.startsWith(`${note}\n<user_note>\n`))
+}
+
 function saidIn(entry: Entry): Said[] {
   const { seq } = entry
   switch (entry.type) {
     case 'message':
-      return [{ id: `${seq}`, seq, kind: 'message', text: entry.message.text, images: entry.message.images }]
+      return isUsers(entry.message) ? [{ id: `${seq}`, seq, kind: 'message', text: entry.message.text, images: entry.message.images }] : []
     case 'answers':
       return entry.answers.map((answer, index) => ({ id: `${seq}.${index}`, seq, kind: 'answer', ...answer, images: [] }))
     case 'verdict':

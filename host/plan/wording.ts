@@ -22,7 +22,14 @@ interface Wording {
   images(numbers: string): string
   note: string
   approvedLater: string
+  revised: string
+  skills(names: string): string
+  goal(title: string): string
   kept: string
+  keptNote: string
+  laterWins: string
+  handedOff(sessionId: string): string
+  handedOffSummary: string
 }
 
 export const WORDING: Record<Language, Wording> = {
@@ -50,8 +57,18 @@ export const WORDING: Record<Language, Wording> = {
     images: numbers => `attached image ${numbers}`,
     note: 'A note that the user added when approving. Where it differs from the plan, follow the note.',
     approvedLater: 'I have now approved the latest plan. The wait for approval is over; tool permissions still apply.',
+    revised: 'I edited the plan before approving it. The version below replaces the earlier text completely: carry out only this one.',
+    skills: names => `The planner worked with these skills: ${names}. Load those that the work needs before you start.`,
+    goal: title => `${title} — carry out this approved plan to its end. Where the user's note or later messages differ from the plan, `
+      + 'follow them instead. The whole plan comes next, and then the note, if the user wrote one.',
     kept: 'Compaction removed the approved plan from your context, so here it is again, unchanged. Go on from where the '
-      + 'work stands: do not repeat finished steps, and let what the user said after approving take precedence.',
+      + 'work stands, and do not repeat finished steps.',
+    keptNote: 'Compaction removed the note that came with the approved plan, so here it is again.',
+    laterWins: 'This dates from the approval. Later messages from the user win over both the plan and the note. If the work is '
+      + 'finished, do not start it again.',
+    handedOff: sessionId => `The user approved your latest plan and handed it to another session (${sessionId}), which carries it out. `
+      + 'Do not carry it out here, and do not submit it again. If asked to continue, say where it runs. Plan only what is new.',
+    handedOffSummary: 'The plan runs in another session',
   },
   zh: {
     intro: '你要执行一份用户已经审阅并批准的计划。下面的计划就是本次工作的全部范围。等待批准的阶段已经结束，不要重新规划，也不要询问是否开始。工具权限仍然有效。',
@@ -70,6 +87,14 @@ export const WORDING: Record<Language, Wording> = {
     images: numbers => `附图 ${numbers}`,
     note: '以下是用户批准时附加的备注。与计划不一致之处，以备注为准。',
     approvedLater: '我现在批准了最新的计划。等待批准的阶段已经结束；工具权限仍然有效。',
-    kept: '压缩把已批准的计划移出了你的上下文，下面原样再给出一次。请从当前进度继续：不要重复已完成的步骤；用户在批准之后说的话优先于计划。',
+    revised: '我在批准之前修改了计划。下面的版本完全取代此前的文本，请只执行这一版。',
+    skills: names => `规划者用到了这些技能：${names}。开始之前，请加载本次工作需要的那些。`,
+    goal: title => `${title}——请把这份已批准的计划执行到底。用户的备注或之后的消息与计划不一致时，以备注和之后的消息为准。`
+      + '下面先给出计划的全文；如果用户在批准时写了备注，备注附在计划的后面。',
+    kept: '压缩把已批准的计划移出了你的上下文，下面原样再给出一次。请从当前进度继续，不要重复已完成的步骤。',
+    keptNote: '压缩把随计划一同批准的备注移出了你的上下文，下面再给出一次。',
+    laterWins: '以上是批准时的内容。用户之后的消息优先于计划和备注。如果工作已经完成，不要重新开始。',
+    handedOff: sessionId => `用户已批准你最新的计划，并把它交给另一个会话（${sessionId}）执行。不要在这里执行它，也不要再次提交。如果用户让你继续，请告知计划在哪里执行。只为新的需求做规划。`,
+    handedOffSummary: '计划正在另一个会话中执行',
   },
 }

@@ -19,6 +19,7 @@ export class Preferences {
   }
 
   async update(change: Partial<Settings>): Promise<void> {
+    for (const key of Object.keys(change)) this.#settings.requireWritable(key)
     await Promise.all(Object.entries(change).map(([key, value]) => (
       value === DEFAULT_SETTINGS[key as keyof Settings]
         ? this.#settings.delete(key)

@@ -1,6 +1,6 @@
 /** The durable record of each hand-off to a fresh session. */
 import * as v from 'valibot'
-import { ERROR_CODES, LIMITS } from '../contract.ts'
+import { ERROR_CODES, type Failure, LIMITS } from '../contract.ts'
 import { modelChoice, reviewRef } from '../contract/requests.ts'
 import type { Table } from '../dsh/port.ts'
 import type { Plan } from '../plan/review.ts'
@@ -21,6 +21,8 @@ const order = v.object({
   model: modelChoice,
   permission: v.nullable(v.object({ id: v.string(), sandbox: v.string(), approval: v.string() })),
   pausedGoal: v.boolean(),
+  /** The plan in `text` is the user's revision. */
+  revised: v.optional(v.boolean()),
   /** The source's queued messages that `text` carries. */
   queued: v.array(v.object({ id: v.string(), text: v.string() })),
   /** The digest of what the user had said by then. */
@@ -54,6 +56,11 @@ export class Receipts {
 
   constructor(table: Table, warn: (message: string) => void) {
     this.#records = new Records('receipts', table, receipt, warn)
+  }
+
+  /** Storage that cannot be read is not empty: any plan without a review may have a receipt there. */
+  get damage(): Failure | null {
+    return this.#records.damage ?? null
   }
 
   for(plan: Plan): Receipt | undefined {

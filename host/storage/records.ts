@@ -1,22 +1,30 @@
 import * as v from 'valibot'
+import type { Failure } from '../contract.ts'
+import { orRefuse, Refusal } from '../contract/refusal.ts'
 import type { Table } from '../dsh/port.ts'
-import { orRefuse } from '../contract/refusal.ts'
-
-const VERSION = 1
-const versioned = v.object({ version: v.literal(VERSION) })
 
 /** A table of versioned records, validated once when it opens. One that this release cannot read is left untouched. */
 export class Records<T extends object> {
+  readonly damage: Failure | undefined
+  readonly #name: string
   readonly #table: Table
+  readonly #format: number
   readonly #readable = new Map<string, T>()
+  readonly #unreadable = new Set<string>()
 
-  constructor(name: string, table: Table, schema: v.GenericSchema<unknown, T>, warn: (message: string) => void) {
+  /** Records are written in `format`. `schema` reads that and every earlier one. */
+  constructor(name: string, table: Table, schema: v.GenericSchema<unknown, T>, warn: (message: string) => void, format: number = 1) {
+    this.damage = table.damage
+    this.#name = name
     this.#table = table
+    this.#format = format
+    const known = v.object({ version: v.pipe(v.number(), v.integer(), v.minValue(1), v.maxValue(format)) })
     for (const [key, stored] of table.entries()) {
       const parsed = v.safeParse(schema, stored)
-      if (parsed.success && v.is(versioned, stored)) this.#readable.set(key, parsed.output)
-      else warn(`ignoring the ${name} record "${key}": it is damaged, or a later release wrote it`)
+      if (parsed.success && v.is(known, stored)) this.#readable.set(key, parsed.output)
+      else this.#unreadable.add(key)
     }
+    for (const key of this.#unreadable) warn(`ignoring the ${name} record "${key}": it is damaged, or a later release wrote it`)
   }
 
   get(key: string): T | undefined {
@@ -24,19 +32,25 @@ export class Records<T extends object> {
   }
 
   isUnreadable(key: string): boolean {
-    return !this.#readable.has(key) && this.#table.get(key) !== undefined
+    return this.#unreadable.has(key)
   }
 
   all(): [string, T][] {
     return [...this.#readable]
   }
 
+  requireWritable(key: string): void {
+    if (this.isUnreadable(key)) throw new Refusal('record-unreadable', { detail: `${this.#name}.${key}` })
+  }
+
   async put(key: string, record: T): Promise<void> {
-    await orRefuse('storage-failed', () => this.#table.put(key, { ...record, version: VERSION }))
+    this.requireWritable(key)
+    await orRefuse('storage-failed', () => this.#table.put(key, { ...record, version: this.#format }))
     this.#readable.set(key, record)
   }
 
   async delete(key: string): Promise<void> {
+    this.requireWritable(key)
     await orRefuse('storage-failed', () => this.#table.delete(key))
     this.#readable.delete(key)
   }

@@ -51,9 +51,13 @@ async function play(moves) {
   const { review } = latestSubject(host.load('source')).plan
 
   const told = []
+  let succeeded = false
   const seen = new Set()
   const start = action => void ACTIONS[action](host, review).then(
-    execution => told.push(execution?.sessionId),
+    (execution) => {
+      succeeded ||= execution !== undefined
+      told.push(execution?.sessionId)
+    },
     (error) => {
       seen.add(error.failure?.code)
       if (error.failure?.code === 'already-handled') told.push(error.failure.sessionId)
@@ -68,8 +72,9 @@ async function play(moves) {
   const restart = () => {
     host.crashed = true
     waiting = []
-    // What was promised but had not reached the disk is judged by the standing after the restart.
+    // A loser hears of a native approval before that is on disk. Our own success is only ever reported after.
     told.splice(0, Infinity, ...told.filter(id => id !== 'source'))
+    if (succeeded) expect(startsOnDisk(disk)).toHaveLength(1)
     host = boot()
     void recover(host.services)
   }
@@ -77,7 +82,7 @@ async function play(moves) {
     await tick()
     while (waiting.length > 0) await resume(0, false)
   }
-  const standing = async () => (await planStatus(host.services, latestSubject(host.load('source')))).standing
+  const standing = async () => (await Promise.all([planStatus(host.services, latestSubject(host.load('source'))), runToRest()]))[0].standing
 
   for (const { action, crash, resume: index, times = 0, fail } of moves) {
     if (action) start(action)

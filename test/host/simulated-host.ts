@@ -88,6 +88,8 @@ class SimulatedSession {
   readonly #listeners = new Set<() => void>()
   #running = false
   #stopping = false
+  #injected = []
+  #leaving = false
   #model = { provider: 'p', model: 'planner' }
   #answer: ((approved: boolean) => void) | undefined
   #settled: Promise<unknown> = Promise.resolve()
@@ -108,11 +110,12 @@ class SimulatedSession {
   raiseReview(plan: string): void {
     this.#running = true
     this.log({ type: 'plan-mode', active: true })
-    this.log({ type: 'plan', callId: 'call', rootCallId: 'call', plan })
+    this.log({ type: 'plan', callId: 'call', rootCallId: 'call', plan, origin: { kind: 'review' } })
     this.#persist()
     const verdict = new Promise<boolean>((resolve) => { this.#answer = resolve }).then(async (approved) => {
       await Promise.allSettled([this.#held])
       await this.#host.wait(false)
+      this.#leaving = approved
       this.log({ type: 'verdict', approved, feedback: '' })
       return approved
     })
@@ -132,6 +135,8 @@ class SimulatedSession {
   async #finishTurn(messages): Promise<void> {
     await this.#host.wait(false)
     if (messages && !this.#stopping) {
+      for (const message of this.#injected) this.log({ type: 'message', message })
+      if (this.state.log.findLast(entry => entry.type === 'plan-mode')?.active) this.log({ type: 'plan-mode', active: false })
       this.log({ type: 'step' })
       for (const message of messages) this.log({ type: 'message', message })
       await this.#host.wait(false)
@@ -194,18 +199,22 @@ class SimulatedSession {
   withdraw = (id) => { this.state.queue = this.state.queue.filter(message => message.id !== id) }
   history = () => ({})
   write = () => {}
-  inject = () => {}
+  inject = ({ deliveryId, text }) => {
+    this.#injected = [{ id: deliveryId, deliveryId, text, images: [] }]
+    return () => { this.#injected = [] }
+  }
+
   addCard = text => this.log({ type: 'card', text })
   rename = () => this.#host.wait()
   storePausedGoal = (goal) => { this.state.goal ??= goal }
   preset = () => null
   location = () => ({ directory: tmpdir(), project: tmpdir(), workspaceId: null })
-  inPlanMode = () => this.state.log.findLast(entry => entry.type === 'plan-mode')?.active ?? false
+  inPlanMode = () => !this.#leaving && (this.state.log.findLast(entry => entry.type === 'plan-mode')?.active ?? false)
   setPlanMode = active => this.log({ type: 'plan-mode', active })
   model = () => this.#host.wait().then(() => this.#model)
   selectModel = model => this.#host.wait().then(() => { this.#model = model })
   hasImages = () => false
-  holdsPlan = () => true
+  holds = () => true
   permission = () => this.state.permission
   setPermission = (permission) => { this.state.permission = permission }
   inEmptyTurn = work => work(new AbortController().signal)

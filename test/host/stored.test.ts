@@ -41,6 +41,16 @@ test('a damaged setting is reported and falls back alone', () => {
   expect(warn).toHaveBeenCalledExactlyOnceWith(expect.stringContaining('keepPlan'))
 })
 
+test('a record from a later release is neither changed nor reset, and nothing beside it is half saved', async () => {
+  const later = { version: 2, value: { keepPlan: 'sometimes' } }
+  const rows = new Map([['keepPlan', later]])
+  const preferences = new Preferences({ settings: memoryTable(rows), choices: memoryTable() }, vi.fn())
+  for (const keepPlan of [true, false]) {
+    await expect(preferences.update({ oneClick: true, keepPlan })).rejects.toMatchObject({ failure: { code: 'record-unreadable', detail: 'settings.keepPlan' } })
+  }
+  expect([...rows]).toEqual([['keepPlan', later]])
+})
+
 test('a setting that cannot be written stays as it was', async () => {
   const full = memoryTable(new Map(), () => Promise.reject(new Error('disk full')))
   const preferences = new Preferences({ settings: full, choices: full }, vi.fn())

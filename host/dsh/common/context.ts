@@ -4,6 +4,7 @@ import { failureOf, Refusal } from '../../contract/refusal.ts'
 import type { ContextSize, PlanEntry, Session } from '../port.ts'
 import type { Line } from './line.ts'
 import { PLAN_TOOL, planIn } from './log.ts'
+import { holdsImage } from './messages.ts'
 import { find, need, on } from './services.ts'
 import type { Agent, LogEvent, Message } from './shapes.ts'
 
@@ -22,11 +23,12 @@ export function countTokens(ctx: Context, text: string): number {
   return need(ctx, 'tokenMeter').estimateMessage({ content: [{ type: 'text', text }] })
 }
 
-/** The surface nodes before the assistant message that holds the plan. None if compaction has taken that message. */
+/** The surface nodes before the assistant message that holds the plan. None if compaction has taken it; all if no call did. */
 function nodesBefore(line: Line, { session }: Agent, plan: PlanEntry): readonly number[] {
   const events = line.events(session)
   const holder = events.findLast(event => event.seq < plan.seq && event.type === 'assistant/message')
-  const nodes = session.surface.nodes.slice(0, Math.max(0, session.surface.nodes.indexOf(holder?.seq ?? -1)))
+  const end = plan.origin.kind === 'review' ? Math.max(0, session.surface.nodes.indexOf(holder?.seq ?? -1)) : undefined
+  const nodes = session.surface.nodes.slice(0, end)
   // 0.2.x keeps the system prompt as the first node, and lets nothing replace it.
   return events[nodes[0] ?? -1]?.type === 'system/message' ? nodes.slice(1) : nodes
 }
@@ -96,11 +98,19 @@ function injectedAtStart(events: readonly LogEvent[]): Message[] {
     .filter(({ source }) => STANDING_FORMS.has(source.form ?? ''))
 }
 
-export function holdsPlan(messages: readonly Message[], { plan, callId, rootCallId }: Parameters<Session['holdsPlan']>[0]): boolean {
+export function holds(messages: readonly Message[], ...[text, call]: Parameters<Session['holds']>): boolean {
   return messages.some(({ content }) => content.some((block) => {
-    if (block.type === 'text') return block.text.includes(plan)
-    if (block.type !== 'tool-call') return false
+    if (block.type === 'text') return block.text.includes(text)
+    if (block.type !== 'tool-call' || !call) return false
     // Inside a code run the plan is a string literal, which only its call can vouch for.
-    return block.name === PLAN_TOOL ? planIn(block.arguments) === plan : rootCallId !== callId && block.id === rootCallId
+    return block.name === PLAN_TOOL ? planIn(block.arguments) === text : call.rootCallId !== call.callId && block.id === call.rootCallId
   }))
+}
+
+export function hasImages(line: Line, agent: Agent, from: PlanEntry | undefined): boolean {
+  const { session, inbox } = agent
+  const skipped = new Set(from && nodesBefore(line, agent, from))
+  const read = line.reader(session)
+  const sent = session.surface.nodes.flatMap(seq => (skipped.has(seq) ? [] : session.deriveEventMessage(read(seq)!) ?? []))
+  return [...sent, ...inbox.nextStep, ...inbox.nextTurn].some(({ content }) => holdsImage(content))
 }

@@ -2,15 +2,17 @@
 import type { Context } from '@deepseek-ai/cordis'
 import type { Feature, Unavailable } from '../../contract.ts'
 import type { Dsh, Session } from '../port.ts'
+import { warn } from '../warnings.ts'
 import { hookAutomatic } from './automatic.ts'
 import { catalogIn, presetsIn, sessionsIn } from './catalog.ts'
-import { countTokens, GUIDANCE_SECTION, holdsPlan } from './context.ts'
+import { countTokens, GUIDANCE_SECTION } from './context.ts'
 import { sessionHistory, storedHistory } from './history.ts'
 import type { Line } from './line.ts'
 import { defaultPermissionIn, permissionsIn } from './permissions.ts'
 import { createSession } from './session.ts'
-import { lacks, need, on } from './services.ts'
-import type { Agent, Message } from './shapes.ts'
+import { lacks, need } from './services.ts'
+import type { Agent } from './shapes.ts'
+import { afterCompaction, beforeTurn } from './steps.ts'
 import { loadStockPruner } from './trim.ts'
 
 const NEEDS: [Feature, string][] = [
@@ -30,7 +32,6 @@ const NEEDS: [Feature, string][] = [
 export async function createDsh(ctx: Context, line: Line): Promise<Dsh> {
   const stockPruner = await loadStockPruner()
   const refused: Unavailable[] = []
-  const warn = (message: string): void => ctx.logger.warn(`great-plan: ${message}`)
   // Only a cache of the log as read so far. DSH keeps idle agents live, so it must not last as long as they do.
   const sessions = new WeakMap<Agent, WeakRef<Session>>()
   const sessionOf = (agent: Agent): Session => {
@@ -101,23 +102,8 @@ export async function createDsh(ctx: Context, line: Line): Promise<Dsh> {
         text: ({ agent }) => (agent ? text(sessionOf(agent)) : ''),
       }))
     },
-    afterCompaction(listener) {
-      const notify = (agent: Agent, incoming: readonly Message[]): void => {
-        if (agent.session.surface.replaceGeneration === 0) return
-        listener({ ...sessionOf(agent), holdsPlan: plan => holdsPlan([...agent.session.deriveMessages(), ...incoming], plan) })
-      }
-      on(ctx, 'agent/pre-step', async ({ agent }, next) => {
-        const decision = await next()
-        if (decision.kind === 'enter') notify(agent, decision.messages)
-        return decision
-      })
-      // After an overflow DSH compacts and repeats the request within the same step.
-      on(ctx, 'agent/request-error', async ({ agent }, next) => {
-        const action = await next()
-        if (action?.kind === 'retry') notify(agent, [])
-        return action
-      })
-    },
+    afterCompaction: listener => afterCompaction(ctx, sessionOf, listener),
+    beforeTurn: listener => beforeTurn(ctx, sessionOf, listener),
     warn,
   }
 }

@@ -13,7 +13,7 @@ export async function inEmptyTurn<T>(
   work: (turnStopped: AbortSignal) => Promise<T>,
 ): Promise<T> {
   if (agent.status === 'running') throw new Refusal('turn-running')
-  const wake = newMessage('Compacting the history before the plan.', line.source)
+  const wake = newMessage('Great Plan opened this turn.', line.source)
   const waitingForTurn = new Set(agent.inbox.nextTurn.map(({ id }) => id))
   let outcome: Promise<T> | undefined
 

@@ -1,16 +1,17 @@
 /** Reads DSH's events into the port's entries. */
 import * as v from 'valibot'
-import { COMMANDS } from '../../contract.ts'
+import { COMMANDS, readCard } from '../../contract.ts'
 import type { Entry } from '../port.ts'
 import type { Dialect } from './line.ts'
-import { isFromUser, readUserMessage, textOf } from './messages.ts'
+import { isFromUser, isOurs, readUserMessage, textOf } from './messages.ts'
 import type { Block, DshSession, LogEvent, Message } from './shapes.ts'
 
 export const PLAN_TOOL = 'exit_plan_mode'
 const QUESTION_TOOL = 'ask_user_question'
 
-// DSH logs a verdict only as these words, addressed to the model.
-const APPROVED = 'Plan approved'
+const SKILL_TOOL = 'skill'
+
+// DSH logs feedback only inside these words, addressed to the model.
 const FEEDBACK = 'The user chose to keep planning; their feedback: '
 
 /** A model's arguments are logged as it sent them, well-formed or not. */
@@ -19,6 +20,7 @@ function jsonOr<S extends v.GenericSchema>(schema: S): v.GenericSchema<unknown, 
 }
 
 const planArguments = jsonOr(v.object({ plan: v.pipe(v.string(), v.regex(/^\s*#\s+\S/)) }))
+const skillArguments = jsonOr(v.object({ name: v.string() }))
 const questionArguments = jsonOr(v.object({ questions: v.array(v.object({ id: v.string(), question: v.string() })) }))
 const questionResult = jsonOr(v.object({
   answers: v.array(v.object({ id: v.string(), selected: v.array(v.string()), custom: v.optional(v.string()) })),
@@ -48,7 +50,11 @@ export class LogReader {
   readonly #dialect: Dialect
   readonly #entries: Entry[] = []
   readonly #questions = new Map<string, { id: string, question: string }[]>()
+  readonly #skills = new Map<string, string>()
   #next = 0
+  #inTurn = false
+  /** A review that ended without an error, which on 0.2.x a dismissal does too. */
+  #verdict: Extract<Entry, { type: 'verdict' }> | undefined
   #planning = false
   #reviewCallId: string | undefined
   #cardCommandId: string | undefined
@@ -69,7 +75,7 @@ export class LogReader {
     return this.#entries
   }
 
-  #read({ type, seq, data, surfaceOp }: LogEvent): Entry | undefined {
+  #read({ type, seq, time, data, surfaceOp }: LogEvent): Entry | undefined {
     // A replacement is compaction's copy of something that was read already.
     if (typeof surfaceOp === 'object') return undefined
     switch (type) {
@@ -77,17 +83,35 @@ export class LogReader {
         return this.#readMessage(seq, data as Message)
       case 'plan/mode':
         this.#planning = (data as { active: boolean }).active
+        // Inside a turn, and with no `/plan` since the review, only an approval ends plan mode.
+        if (this.#verdict && this.#inTurn && !this.#planning) this.#verdict.approved = true
+        this.#verdict = undefined
         return { type: 'plan-mode', seq, active: this.#planning }
       case 'step/start':
         return { type: 'step', seq }
-      case 'turn/end':
+      case 'turn/start':
+        this.#inTurn = true
+        return undefined
+      case 'turn/end': {
+        const { reason } = data as { reason: { kind: string, error?: { message: string } } | null }
+        this.#inTurn = false
         this.#reviewCallId = undefined
         this.#questions.clear()
-        return { type: 'turn-end', seq }
+        this.#skills.clear()
+        return { type: 'turn-end', seq, at: time, reason: reason?.kind ?? 'completed', error: reason?.error?.message }
+      }
+      case 'assistant/message': {
+        const { content } = (data as { message: Message }).message
+        return content.some(block => block.type === 'tool-call') ? undefined : { type: 'answer', seq, at: time, text: textOf(content) }
+      }
+      case 'todo/write':
+        return { type: 'todos', seq, ...data as Pick<Extract<Entry, { type: 'todos' }>, 'todos'> }
+      case 'goal/change':
+        return (data as { operation: string }).operation === 'complete' ? { type: 'goal-complete', seq } : undefined
       case 'tool/call':
-        return this.#readCall(seq, { ...data as Call, rootCallId: (data as Call).callId })
+        return this.#readCall(seq, time, { ...data as Call, rootCallId: (data as Call).callId })
       case `${this.#dialect.nestedCall}-start`:
-        return this.#readCall(seq, { ...data as NestedCall, callId: (data as NestedCall).subCallId })
+        return this.#readCall(seq, time, { ...data as NestedCall, callId: (data as NestedCall).subCallId })
       case 'tool/result': {
         const { message } = data as { message: Message }
         return this.#readResult(seq, message.source.callId!, this.#dialect.resultOf(message))
@@ -96,12 +120,13 @@ export class LogReader {
         return this.#readResult(seq, (data as NestedCall).subCallId, data as NestedCall)
       case 'command/run': {
         const { name, commandId } = data as { name: string, commandId: string }
+        if (name === 'plan') this.#verdict = undefined
         if (name === COMMANDS.link) this.#cardCommandId = commandId
         return undefined
       }
       case 'command/done': {
         const { commandId, text } = data as { commandId: string, text: string }
-        return commandId === this.#cardCommandId ? { type: 'card', seq, text } : undefined
+        return commandId === this.#cardCommandId ? cardEntry(seq, text) : undefined
       }
       default:
         return undefined
@@ -110,24 +135,32 @@ export class LogReader {
 
   #readMessage(seq: number, message: Message): Entry | undefined {
     if (isFromUser(message)) return { type: 'message', seq, message: readUserMessage(message, this.#dialect) }
+    if (isOurs(message.id)) return { type: 'reminder', seq, id: message.id }
+    if (message.source.kind === 'skill-invocation') return { type: 'skill', seq, name: message.source.name! }
     if (message.source.kind !== LATE_ANSWER) return undefined
     const text = textOf(message.content)
     const parsed = v.safeParse(questionArguments, text)
     return { type: 'answers', seq, answers: answersIn(parsed.success ? parsed.output.questions : [], text) }
   }
 
-  #readCall(seq: number, { callId, rootCallId, name, arguments: callArguments }: Call): Entry | undefined {
+  #readCall(seq: number, time: number, { callId, rootCallId, name, arguments: callArguments }: Call): Entry | undefined {
     if (name === QUESTION_TOOL) {
       const parsed = v.safeParse(questionArguments, callArguments)
       if (parsed.success) this.#questions.set(callId, parsed.output.questions)
     }
+    if (name === SKILL_TOOL) {
+      const parsed = v.safeParse(skillArguments, callArguments)
+      if (parsed.success) this.#skills.set(callId, parsed.output.name)
+    }
     const plan = name === PLAN_TOOL && this.#planning ? planIn(callArguments) : undefined
     if (plan === undefined) return undefined
     this.#reviewCallId = callId
-    return { type: 'plan', seq, callId, rootCallId, plan }
+    return { type: 'plan', seq, callId, rootCallId, plan, origin: { kind: 'review' }, writtenAt: time }
   }
 
   #readResult(seq: number, callId: string, { content, isError }: ReturnType<Dialect['resultOf']>): Entry | undefined {
+    const skill = this.#skills.get(callId)
+    if (this.#skills.delete(callId)) return isError ? undefined : { type: 'skill', seq, name: skill! }
     const questions = this.#questions.get(callId)
     if (!questions && callId !== this.#reviewCallId) return undefined
     const text = textOf(content)
@@ -135,11 +168,20 @@ export class LogReader {
       this.#reviewCallId = undefined
       const feedbackAt = isError ? text.indexOf(FEEDBACK) : -1
       const feedback = feedbackAt < 0 ? '' : text.slice(feedbackAt + FEEDBACK.length)
-      return { type: 'verdict', seq, approved: !isError && text.startsWith(APPROVED), feedback }
+      const verdict = { type: 'verdict' as const, seq, approved: false, feedback }
+      this.#verdict = isError ? undefined : verdict
+      return verdict
     }
     this.#questions.delete(callId)
     return !isError && !v.is(unanswered, text) ? { type: 'answers', seq, answers: answersIn(questions, text) } : undefined
   }
+}
+
+function cardEntry(seq: number, text: string): Entry {
+  const card = readCard(text)
+  if (card?.kind !== 'offered') return { type: 'card', seq, text }
+  const { callId, plan, path, writtenAt } = card
+  return { type: 'plan', seq, callId, rootCallId: callId, plan, writtenAt, origin: path === undefined ? { kind: 'answer' } : { kind: 'file', path } }
 }
 
 function answersIn(questions: { id: string, question: string }[], result: string): { question: string, text: string }[] {

@@ -15,13 +15,18 @@ export function isFromUser(message: Message): boolean {
   return message.source.kind === 'user'
 }
 
+/** Whether Great Plan made this id up. DSH records the browser's request ids in the same place. */
+export function isOurs(id: string | undefined): boolean {
+  return id?.startsWith('great-plan-') === true
+}
+
 export function readUserMessage({ id, content, source }: Message, { fileText }: Dialect): UserMessage {
   const images = content.flatMap(block => (block.type === 'image' ? [block.attachment] : []))
   return {
     id,
     text: textOf(content.map(block => (block.type === 'file' && fileText ? { type: 'text', text: fileText(block.attachment) } : block))),
     images: images.map(attachment => ({ id: attachment.attachmentId, name: attachment.name ?? null, attachment })),
-    deliveryId: source.rpcId,
+    deliveryId: isOurs(source.rpcId) ? source.rpcId : undefined,
   }
 }
 

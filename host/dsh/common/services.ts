@@ -61,21 +61,28 @@ export interface DshServices {
       handler(invocation: CommandInvocation): Promise<{ kind: 'success' | 'error', text: string }>
     }): unknown
   }
+  storage: { backend: { get(name: string): { root?: string }, names(): string[] } }
   storageDomain: { open(spec: unknown): Promise<{ table(name: string): unknown, close(): Promise<void> }> }
 }
 
 export type PreStepDecision = { kind: 'reject' } | { kind: 'enter', messages: readonly Message[] }
 
+interface ToolCall {
+  name: string
+  agent?: Agent
+}
+
 interface DshEvents {
   'session/event'(session: DshSession, event: LogEvent): void
   'agent/status'(change: { agent: Agent }): void
   'agent/pre-step'(
-    step: { agent: Agent, messages: readonly Message[], signal: AbortSignal },
+    step: { agent: Agent, step: number, messages: readonly Message[], signal: AbortSignal },
     next: () => Promise<PreStepDecision>,
   ): Promise<PreStepDecision>
   'agent/request-error'(failure: { agent: Agent }, next: () => Promise<{ kind: string } | undefined>): Promise<unknown>
   'user-questions/request'(request: QuestionRequest, next: () => Promise<unknown>): Promise<unknown>
-  'tools/post-execute'(call: { name: string, agent?: Agent }, result: unknown, next: () => Promise<unknown>): Promise<unknown>
+  'tools/execute'(call: ToolCall, next: () => Promise<{ isError: boolean }>): Promise<unknown>
+  'tools/post-execute'(call: ToolCall, result: unknown, next: () => Promise<unknown>): Promise<unknown>
 }
 
 /** Listens ahead of DSH's own listeners, so that in a waterfall ours also has the last word. */

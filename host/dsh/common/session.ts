@@ -3,12 +3,12 @@ import { randomUUID } from 'node:crypto'
 import type { Context } from '@deepseek-ai/cordis'
 import { COMMANDS } from '../../contract.ts'
 import type { Session } from '../port.ts'
-import { contextSize, holdsPlan, startingTokens, summarizeBefore } from './context.ts'
+import { contextSize, hasImages, holds, startingTokens, summarizeBefore } from './context.ts'
 import { inEmptyTurn } from './empty-turn.ts'
 import { sessionHistory } from './history.ts'
 import type { Line, SharedSession } from './line.ts'
 import { LogReader } from './log.ts'
-import { holdsImage, isFromUser, newMessage, readUserMessage } from './messages.ts'
+import { isFromUser, newMessage, readUserMessage } from './messages.ts'
 import { permissionOf, setPermissionOf } from './permissions.ts'
 import { find, need, on, unwrap } from './services.ts'
 import type { Agent, Block, ImageRef, Message } from './shapes.ts'
@@ -32,7 +32,7 @@ export function createSession(ctx: Context, line: Line, agent: Agent, stockPrune
     entries: () => log.entries(),
     openPlan() {
       const last = log.entries().findLast(({ type }) => type === 'plan' || type === 'verdict' || type === 'turn-end')
-      return last?.type === 'plan' && shared.running() ? last : undefined
+      return last?.type === 'plan' && last.origin.kind === 'review' && shared.running() ? last : undefined
     },
     watch(listener) {
       const disposers = [
@@ -61,7 +61,16 @@ export function createSession(ctx: Context, line: Line, agent: Agent, stockPrune
       if (inbox.nextTurn.length > 0) agent.steer(message)
       else agent.followup(message)
     },
-    inject: text => agent.inject(newMessage(text, { kind: 'user' })),
+    // Not through the inbox: DSH takes messages out of it and flushes before it logs them, and a crash there loses them.
+    inject({ deliveryId, text }) {
+      const stopListening = on(ctx, 'agent/pre-step', (step, next) => {
+        if (step.agent !== agent) return next()
+        stopListening()
+        session.append('user/message', newMessage(text, { kind: 'user', rpcId: deliveryId }), { surfaceOp: 'append' })
+        return next()
+      })
+      return stopListening
+    },
     addCard(text) {
       // Written as DSH writes a command's card. A real command would let anyone forge the proof of an execution.
       const commandId = `great-plan-${randomUUID()}`
@@ -90,7 +99,7 @@ export function createSession(ctx: Context, line: Line, agent: Agent, stockPrune
       return mode?.pending ?? mode?.active ?? false
     },
     setPlanMode: active => void need(ctx, 'planMode', agent).set(agent, active),
-    hasImages: () => [...session.deriveMessages(), ...waiting()].some(({ content }) => holdsImage(content)),
+    hasImages: from => hasImages(line, agent, from),
     permission: () => permissionOf(ctx, line, agent),
     setPermission: permission => setPermissionOf(ctx, line, agent, permission),
 
@@ -99,10 +108,10 @@ export function createSession(ctx: Context, line: Line, agent: Agent, stockPrune
     inEmptyTurn: work => inEmptyTurn(ctx, line, agent, work),
     contextSize: plan => contextSize(ctx, line, agent, plan),
     startingTokens: preset => startingTokens(ctx, line, agent, preset),
-    holdsPlan: plan => holdsPlan(session.deriveMessages(), plan),
-    remind(text, summary) {
+    holds: (...sought) => holds(session.deriveMessages(), ...sought),
+    remind(text, summary, id) {
       const source = { ...line.source, form: 'notice', summary: summary.slice(0, SUMMARY_LENGTH).toWellFormed() }
-      session.append('user/message', newMessage(text, source), { surfaceOp: 'append' })
+      session.append('user/message', { ...newMessage(text, source), ...id && { id } }, { surfaceOp: 'append' })
     },
   }
   const own = line.ownMethods(agent, shared)

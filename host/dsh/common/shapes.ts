@@ -19,12 +19,14 @@ export interface Message {
   role: string
   isError?: boolean
   content: readonly Block[]
-  source: { kind: string, rpcId?: string, callId?: string, form?: string }
+  source: { kind: string, rpcId?: string, callId?: string, form?: string, name?: string, plugin?: string }
 }
 
 export interface LogEvent {
   type: string
   seq: number
+  /** In ms. */
+  time: number
   data: unknown
   surfaceOp?: unknown
   sourceEventSeqs?: readonly number[]

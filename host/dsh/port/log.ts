@@ -1,5 +1,5 @@
 /** A session's log, as the port reads it. */
-import type { ImageInfo } from '../../contract.ts'
+import type { ImageInfo, Origin } from '../../contract.ts'
 
 export interface Image extends ImageInfo {
   /** DSH's own reference, as plain JSON. Receipts store it. */
@@ -10,7 +10,7 @@ export interface UserMessage {
   id: string
   text: string
   images: Image[]
-  /** The `deliveryId` of a message that `send` sent. */
+  /** The `deliveryId` of a message that Great Plan wrote. */
   deliveryId?: string
 }
 
@@ -21,6 +21,9 @@ export interface PlanEntry {
   /** The call that the model made. It differs from `callId` when the plan was submitted from inside a code run. */
   rootCallId: string
   plan: string
+  origin: Origin
+  /** In ms. */
+  writtenAt: number
 }
 
 /** The parts of a session's log that matter here, in log order. Compaction neither removes nor adds any. */
@@ -29,12 +32,22 @@ export type Entry =
   | { type: 'message', seq: number, message: UserMessage }
   | { type: 'answers', seq: number, answers: { question: string, text: string }[] }
   | { type: 'plan-mode', seq: number, active: boolean }
-  /** A plan that DSH accepted for review. */
+  /** A plan that DSH accepted for review, or that an `offered` card records. */
   | PlanEntry
-  /** How the latest plan's review ended. `feedback` is only the user's own text, or empty. */
+  /** How the latest plan's review ended. `approved` turns true once DSH leaves plan mode for it. `feedback` is only the user's text. */
   | { type: 'verdict', seq: number, approved: boolean, feedback: string }
   /** The start of a model request. */
   | { type: 'step', seq: number }
-  | { type: 'turn-end', seq: number }
+  /** What the model said in a message with no calls. */
+  | { type: 'answer', seq: number, at: number, text: string }
+  /** `reason` is DSH's: `completed`, `aborted`, `error` and others. */
+  | { type: 'turn-end', seq: number, at: number, reason: string, error?: string }
+  /** The agent's whole to-do list. */
+  | { type: 'todos', seq: number, todos: { content: string, status: string }[] }
+  | { type: 'goal-complete', seq: number }
+  /** A skill that the agent, or the user for it, loaded. */
+  | { type: 'skill', seq: number, name: string }
+  /** Context that `remind` added under an id. */
+  | { type: 'reminder', seq: number, id: string }
   /** The text of a card written by `addCard`. */
   | { type: 'card', seq: number, text: string }

@@ -4,7 +4,7 @@ import { shieldDefaultModel } from '../common/default-model.ts'
 import type { Line } from '../common/line.ts'
 import { toChoice, toSelection } from '../common/selection.ts'
 import { find, need } from '../common/services.ts'
-import type { Agent, Block, DshSession, LogEvent, Message } from '../common/shapes.ts'
+import type { Agent, Block, DshSession, LogEvent } from '../common/shapes.ts'
 import { ask, valueOf } from './api.ts'
 import { watchReviews } from './reviews.ts'
 
@@ -23,7 +23,7 @@ export function rc8(ctx: Context): Line {
     name: 'rc8',
     guidanceOrder: 51,
     promptOnlyGrows: false,
-    source: { kind: 'plugin', plugin: 'great-plan' } as Message['source'],
+    source: { kind: 'plugin', plugin: 'great-plan' },
     nestedCall: 'tool/code-dispatch',
     events: (session, from = 0) => (from === 0 ? eventsOf(session) : eventsOf(session).slice(from)),
     reader(session) {

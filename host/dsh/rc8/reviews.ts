@@ -1,6 +1,7 @@
 /** Finds and answers the native review. rc.8 has one provider of questions, so we answer as a browser would. */
 import { randomUUID } from 'node:crypto'
 import type { Context } from '@deepseek-ai/cordis'
+import { createClaim, HANDED_OFF } from '../common/claim.ts'
 import type { SharedSession } from '../common/line.ts'
 import { PLAN_TOOL } from '../common/log.ts'
 import { on } from '../common/services.ts'
@@ -13,17 +14,12 @@ interface Question {
   approveLabel: string
 }
 
-/** In place of DSH's "the user dismissed the review", which would mislead the user, and the planner if it is asked again. */
-const HANDED_OFF = 'Handed off: the user approved this plan for a new session. Do not carry it out here; stay in plan mode.'
-
 export function watchReviews(ctx: Context): (session: SharedSession) => Promise<Review | undefined> {
   const holds = new Map<string, Promise<unknown>>()
-  const claimed = new Set<string>()
+  const claim = createClaim(ctx)
   on(ctx, 'tools/post-execute', async ({ name, agent }, _result, next) => {
-    if (name !== PLAN_TOOL || !agent) return next()
-    await Promise.allSettled([holds.get(agent.id)])
-    const decision = await next()
-    return claimed.delete(agent.id) ? { kind: 'accept', content: [{ type: 'text', text: HANDED_OFF }] } : decision
+    if (name === PLAN_TOOL && agent) await Promise.allSettled([holds.get(agent.id)])
+    return next()
   })
 
   return async (session) => {
@@ -34,24 +30,17 @@ export function watchReviews(ctx: Context): (session: SharedSession) => Promise<
       if (!accepted && reason !== 'not-pending') throw new Error(`DSH refused the answer to the review: ${reason}`)
       return accepted
     }
-    const hold: Review['hold'] = (work) => {
-      const held = work().finally(() => holds.delete(session.id))
-      holds.set(session.id, held)
-      return held
-    }
+    const answer = (choice: object): Promise<boolean> =>
+      respond({ ok: true, value: { sessionId: session.id, answer: { answers: [{ id: question.id, ...choice }] } } })
     return {
-      hold,
-      approve: () => respond({
-        ok: true,
-        value: { sessionId: session.id, answer: { answers: [{ id: question.id, selected: [question.approveLabel] }] } },
-      }),
-      // Answer first: stopping first could kill an execution that the native Approve had just begun.
-      claim: () => hold(async () => {
-        if (!await respond({ ok: false, error: { code: 'cancelled', message: HANDED_OFF, details: {} } })) return false
-        claimed.add(session.id)
-        session.stop()
-        return true
-      }),
+      hold(work) {
+        const held = work().finally(() => holds.delete(session.id))
+        holds.set(session.id, held)
+        return held
+      },
+      approve: () => answer({ selected: [question.approveLabel] }),
+      sendBack: custom => answer({ selected: [], custom }),
+      claim: () => claim(session, () => respond({ ok: false, error: { code: 'cancelled', message: HANDED_OFF, details: {} } })),
     }
   }
 }

@@ -1,6 +1,7 @@
 /** Finds and answers the native review. 0.2.x asks through a waterfall, in which we sit ahead of the browsers. */
 import type { Context } from '@deepseek-ai/cordis'
 import { Refusal } from '../../contract/refusal.ts'
+import { createClaim, HANDED_OFF } from '../common/claim.ts'
 import type { SharedSession } from '../common/line.ts'
 import { on } from '../common/services.ts'
 import type { Agent, QuestionRequest } from '../common/shapes.ts'
@@ -23,6 +24,7 @@ const ASKED_WITHIN_MS = 2000
 const asking = new WeakMap<Agent, Asked>()
 
 export function watchReviews(ctx: Context): (agent: Agent, session: SharedSession) => Promise<Review | undefined> {
+  const claim = createClaim(ctx)
   const waiting = new Set<() => void>()
   on(ctx, 'user-questions/request', (request, next) => {
     const { agent, questions: [question, ...others] } = request
@@ -41,7 +43,7 @@ export function watchReviews(ctx: Context): (agent: Agent, session: SharedSessio
     const look = (): void => {
       const review = asked()
       if (session.openPlan() !== plan) found.resolve(undefined)
-      else if (review && !review.answered) found.resolve(reviewOf(review, session))
+      else if (review && !review.answered) found.resolve(reviewOf(review, dismiss => claim(session, dismiss)))
     }
     const timers = [
       setTimeout(() => asked() ?? found.resolve(OUT_OF_REACH), ASKED_WITHIN_MS),
@@ -97,7 +99,7 @@ async function relay(
   }
 }
 
-function reviewOf(asked: Asked, session: SharedSession): Review {
+function reviewOf(asked: Asked, claim: (dismiss: () => Promise<boolean>) => Promise<boolean>): Review {
   return {
     hold(work) {
       const held = work()
@@ -105,21 +107,17 @@ function reviewOf(asked: Asked, session: SharedSession): Review {
       return held
     },
     approve: async () => asked.answer(() => ({ answers: [{ id: asked.id, selected: [asked.approveLabel] }] })),
-    async claim() {
-      const claimed = asked.answer(() => Promise.reject(dismissal()))
-      // A dismissal alone ends the turn only if nothing is queued for it.
-      if (claimed) session.stop()
-      return claimed
-    },
+    sendBack: async custom => asked.answer(() => ({ answers: [{ id: asked.id, selected: [], custom }] })),
+    claim: () => claim(async () => asked.answer(() => Promise.reject(dismissal()))),
   }
 }
 
 /** As a browser sends it. DSH knows it by its name and code. */
 function dismissal(): Error {
-  return Object.assign(new Error('The plan runs in a new session.'), { name: 'UserQuestionError', code: 'ASK_CANCELLED' })
+  return Object.assign(new Error(HANDED_OFF), { name: 'UserQuestionError', code: 'ASK_CANCELLED' })
 }
 
 const refuse = (): Promise<never> => Promise.reject(new Refusal('review-out-of-reach'))
 
 /** Raised before the plugin loaded, or kept by another plugin. DSH offers no way to answer it but the native card. */
-const OUT_OF_REACH: Review = { hold: refuse, approve: refuse, claim: refuse }
+const OUT_OF_REACH: Review = { hold: refuse, approve: refuse, sendBack: refuse, claim: refuse }

@@ -1,0 +1,40 @@
+/** The moments in DSH's agent loop at which the plugin may add to a top-level session's context. */
+import type { Context } from '@deepseek-ai/cordis'
+import type { Dsh, Session } from '../port.ts'
+import { holds } from './context.ts'
+import { on } from './services.ts'
+import type { Agent, Message } from './shapes.ts'
+
+/** The sources of what subagents and background jobs report. rc.8 marks a job's with the plugin's name. */
+const BACKGROUND = new Set(['subagent-settled', 'subagent-report', 'agent-message', 'tool-jobs'])
+
+const isBackground = ({ source }: Message): boolean => BACKGROUND.has(source.plugin ?? source.kind)
+const isTopLevel = ({ session }: Agent): boolean => session.header.origin !== 'subagent'
+
+export function afterCompaction(ctx: Context, sessionOf: (agent: Agent) => Session, listener: Parameters<Dsh['afterCompaction']>[0]): void {
+  const notify = (agent: Agent, incoming: readonly Message[]): void => {
+    if (agent.session.surface.replaceGeneration === 0 || !isTopLevel(agent)) return
+    listener({ ...sessionOf(agent), holds: (...sought) => holds([...agent.session.deriveMessages(), ...incoming], ...sought) })
+  }
+  on(ctx, 'agent/pre-step', async ({ agent }, next) => {
+    const decision = await next()
+    if (decision.kind === 'enter') notify(agent, decision.messages)
+    return decision
+  })
+  // After an overflow DSH compacts and repeats the request within the same step.
+  on(ctx, 'agent/request-error', async ({ agent }, next) => {
+    const action = await next()
+    if (action?.kind === 'retry') notify(agent, [])
+    return action
+  })
+}
+
+export function beforeTurn(ctx: Context, sessionOf: (agent: Agent) => Session, listener: Parameters<Dsh['beforeTurn']>[0]): void {
+  on(ctx, 'agent/pre-step', async ({ agent, step, messages }, next) => {
+    if (step !== 1 || !isTopLevel(agent)) return next()
+    const byBackground = messages.some(isBackground) && messages.every(message => isBackground(message) || message.source.form === 'notice')
+    if (listener(sessionOf(agent), byBackground) !== 'sleep') return next()
+    for (const message of messages.toReversed()) agent.inbox.prepend('next-step', message)
+    return { kind: 'enter', messages: [] }
+  })
+}

@@ -1,0 +1,24 @@
+/** Keeps the planner from taking up a plan that another session carries out. */
+import type { Session } from '../dsh/port.ts'
+import { entriesAfter, latestPlan, startedIn } from '../plan/review.ts'
+import { WORDING } from '../plan/wording.ts'
+import type { Services } from './services.ts'
+
+export function briefPlanner({ receipts }: Services, session: Session, byBackground: boolean): 'sleep' | undefined {
+  const plan = latestPlan(session.id, session.entries())
+  if (!plan) return undefined
+  const later = entriesAfter(session.entries(), plan.seq)
+  const started = startedIn(later)
+  if (started?.route !== 'fresh') {
+    const underWay = receipts.unfinished().some(({ review, planSeq }) => review.sessionId === session.id && planSeq === plan.seq)
+    return byBackground && underWay ? 'sleep' : undefined
+  }
+
+  const id = `${plan.deliveryId}-handed-off`
+  // Once the user has taken the conversation up again, reports are welcome.
+  if (later.some(entry => entry.type === 'reminder' && entry.id === id)) return undefined
+  if (byBackground) return 'sleep'
+  const words = WORDING[started.language]
+  session.remind(words.handedOff(started.sessionId), words.handedOffSummary, id)
+  return undefined
+}
