@@ -6,7 +6,9 @@ import type { HostServices } from './dsh/port.ts'
 import { createFlowStore, type FlowStore } from './flow.ts'
 import { FlowContext } from './hooks/useFlow.ts'
 import { HostContext } from './hooks/useHost.ts'
+import { NotesContext } from './hooks/useNote.ts'
 import { createI18n } from './i18n.ts'
+import { createNotes, type Notes } from './plan/notes.ts'
 
 /** Each slot is a React root of ours; they share these. */
 export interface Shared {
@@ -14,6 +16,7 @@ export interface Shared {
   i18n: i18n
   queryClient: QueryClient
   flow: FlowStore
+  notes: Notes
 }
 
 function createQueryClient() {
@@ -27,15 +30,17 @@ function createQueryClient() {
 }
 
 export function createShared(host: HostServices, language: string): Shared {
-  return { host, i18n: createI18n(language), queryClient: createQueryClient(), flow: createFlowStore() }
+  return { host, i18n: createI18n(language), queryClient: createQueryClient(), flow: createFlowStore(), notes: createNotes() }
 }
 
-export function Providers({ host, i18n, queryClient, flow, children }: Shared & { children: ReactNode }) {
+export function Providers({ host, i18n, queryClient, flow, notes, children }: Shared & { children: ReactNode }) {
   return (
     <HostContext.Provider value={host}>
       <QueryClientProvider client={queryClient}>
         <I18nextProvider i18n={i18n}>
-          <FlowContext.Provider value={flow}>{children}</FlowContext.Provider>
+          <FlowContext.Provider value={flow}>
+            <NotesContext.Provider value={notes}>{children}</NotesContext.Provider>
+          </FlowContext.Provider>
         </I18nextProvider>
       </QueryClientProvider>
     </HostContext.Provider>

@@ -10,6 +10,7 @@ import { never, refuse } from './stage.ts'
 const { review, currentModel } = fixtures
 const button = name => screen.getByRole('button', { name })
 const note = () => screen.getByRole('textbox', { name: 'Note for the executor' })
+const requestId = expect.any(String)
 const closed = () => waitFor(() => expect(screen.queryByRole('dialog')).toBeNull())
 const about = overrides => ({ dialog: () => fixtures.dialogData(overrides) })
 
@@ -41,7 +42,7 @@ describe('choosing', () => {
     await user.click(button('Execute plan'))
     await closed()
     const model = { provider: 'deepseek', model: 'deepseek-v4-pro', effort: 'max' }
-    expect(requests('execute')).toEqual([{ route: 'in-place', review, model, note: '跳过 step 3', language: 'en' }])
+    expect(requests('execute')).toEqual([{ route: 'in-place', review, model, note: '跳过 step 3', language: 'en', requestId }])
     expect(requests('refreshModel')).toEqual(['source'])
     expect(localStorage).toHaveLength(0)
   })
@@ -167,7 +168,7 @@ describe('compaction', () => {
   ])('after a failure, %s keeps the other choices', async (name, way) => {
     const { user, requests } = await failSummary()
     await user.click(button(name))
-    expect(requests('execute')[1]).toEqual({ ...way, review, model: currentModel, note: 'Be quick', language: 'en' })
+    expect(requests('execute')[1]).toEqual({ ...way, review, model: currentModel, note: 'Be quick', language: 'en', requestId })
   })
 
   test('after a failure, Cancel closes and runs nothing', async () => {
@@ -187,7 +188,7 @@ describe('compaction', () => {
     await screen.findByText('Compacting…')
     await user.keyboard('{Escape}')
     await waitFor(() => expect(shared.queryClient.isMutating()).toBe(0))
-    expect(requests('cancel')).toEqual([{ review }])
+    expect(requests('cancel')).toEqual([{ review, requestId: requests('execute')[0].requestId }])
     expect(screen.queryByRole('dialog')).toBeNull()
   })
 })
@@ -212,7 +213,7 @@ describe('a fresh session', () => {
 
     await confirmFresh(user)
     await closed()
-    expect(requests('execute')).toEqual([{ ...asked, route: 'fresh', model: currentModel, shown: shown.shown }])
+    expect(requests('execute')).toEqual([{ ...asked, route: 'fresh', model: currentModel, shown: shown.shown, requestId }])
     expect(requests('openSession')).toEqual(['target'])
   })
 

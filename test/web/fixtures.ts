@@ -44,11 +44,11 @@ export const choices = { model: currentModel, preset: 'standard', compactionMode
 export const said = (id: string, text: string): Utterance => ({ id, kind: 'message', text, images: [] })
 
 export function planStatus(standing: Standing = { state: 'pending' }): PlanStatus {
-  return { review, title, standing }
+  return { review, title, standing, origin: { kind: 'review' } }
 }
 
 export function status(standing?: Standing, overrides?: Partial<Status>): Status {
-  return { plan: planStatus(standing), keepingPlan: false, oneClick: false, ...overrides }
+  return { plan: planStatus(standing), keepingPlan: false, oneClick: false, planner: null, ...overrides }
 }
 
 export function dialogData(overrides?: Partial<DialogData>): DialogData {
@@ -57,6 +57,10 @@ export function dialogData(overrides?: Partial<DialogData>): DialogData {
     ...planStatus(),
     plan,
     previousPlan: null,
+    earlierDrafts: [],
+    ranBefore: null,
+    runFailure: null,
+    storage: null,
     saidSince: [],
     catalog,
     currentModel,
@@ -109,6 +113,7 @@ export function preview({ options = {}, note }: Omit<RequestOf<'preview'>, 'revi
     runtimeContextApplies: minimal,
     earlier: earlier.map(utterance => ({ ...utterance, ticked: ticked.includes(utterance.id) })),
     images: [],
+    skills: [],
     directory: '/home/ada/uploader',
     permission: null,
     obstacle: null,
@@ -126,7 +131,11 @@ export function settingsPage(overrides?: Partial<SettingsPage>): SettingsPage {
   return {
     settings: DEFAULT_SETTINGS,
     remembered: [],
-    host: { line: 'rc8', dshVersion: '0.1.0-rc.8', pluginVersion: '0.1.0', node: 'v24.0.0', platform: 'linux', unavailable: [] },
+    storage: null,
+    host: {
+      line: 'v02', dshVersion: '0.2.1-rc.2', pluginVersion: '0.1.0', node: 'v24.0.0', platform: 'linux',
+      unavailable: [], warnings: [],
+    },
     ...overrides,
   }
 }

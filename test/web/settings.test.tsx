@@ -25,16 +25,18 @@ test('a change that was not saved is undone and explained', async () => {
 })
 
 test('remembered choices can be cleared', async () => {
-  const settings = () => fixtures.settingsPage({ remembered: [{ directory: '/srv/app', choices: fixtures.choices }] })
+  const settings = () => fixtures.settingsPage({ remembered: [{ directory: '/srv/app', choices: fixtures.choices, names: { model: 'DeepSeek-V4-Flash', preset: null } }] })
   const { user, requests } = renderWithHost(<SettingsPage />, { replies: { settings } })
+  await screen.findByText('DeepSeek-V4-Flash · High · Standard mode · Summary')
   await user.click(await screen.findByRole('button', { name: 'Clear the choices for /srv/app' }))
   await screen.findByText(/^None yet/)
   expect(requests('settings.forget')).toEqual([{ directory: '/srv/app' }])
 })
 
-test('the copied report names the host and what it lacks', async () => {
-  const host = { ...fixtures.settingsPage().host, unavailable: [{ feature: 'goal', missing: 'goals' }] }
+test('the copied report names the host, what it lacks and what went wrong', async () => {
+  const host = { ...fixtures.settingsPage().host, unavailable: [{ feature: 'goal', missing: 'goals' }], warnings: [{ at: 0, message: 'disk full' }] }
   const { user } = renderWithHost(<SettingsPage />, { language: 'zh', replies: { settings: () => fixtures.settingsPage({ host }) } })
   await user.click(await screen.findByRole('button', { name: '复制以便反馈问题' }))
-  expect(await navigator.clipboard.readText()).toMatch(/DSH: 0\.1\.0-rc\.8[^]*- goal: missing goals$/)
+  expect(await navigator.clipboard.readText()).toMatch(/DSH: 0\.2\.1-rc\.2[^]*- goal: missing goals\nWarnings:\n- 1970\S+ disk full$/)
+  expect(screen.getByText(/^后台出现过/)).toBeVisible()
 })

@@ -103,3 +103,38 @@ test('a tab that is shown again reads the settings anew, also one that it change
   act(() => focusManager.onFocus())
   await waitFor(() => expect(brainstorming).toBeChecked())
 })
+
+test('a plan whose text has run is not recommended, and links to where it ran', async () => {
+  const { user, requests } = open({ dialog: () => fixtures.dialogData({ ranBefore: { sessionId: 'target' } }) })
+  await screen.findAllByRole('meter')
+  expect(screen.getByText(/has already run in another session/)).toBeVisible()
+  expect(screen.queryByText('Recommended')).toBeNull()
+  await user.click(await find('Open the executing session'))
+  expect(requests('openSession')).toEqual(['target'])
+})
+
+test('an executor that began and failed is not called "already handled"', async () => {
+  open({ dialog: () => fixtures.dialogData({ standing: here, runFailure: { code: 'executor-failed', detail: 'HTTP 401' } }) })
+  expect(await screen.findByRole('alert')).toHaveTextContent(/began and failed.*send a message.*HTTP 401/)
+  expect(screen.queryByText(/already handled/)).toBeNull()
+})
+
+test('damaged storage is named as soon as the dialog or Settings opens', async () => {
+  const storage = { code: 'storage-damaged', detail: '/home/ada/.dsh/great_plan.json' }
+  open({ dialog: () => fixtures.dialogData({ storage }) })
+  renderWithHost(<SettingsPage />, { replies: { settings: () => fixtures.settingsPage({ storage }) } })
+  await waitFor(() => expect(screen.getAllByText(storage.detail)).toHaveLength(2))
+})
+
+test('a card names its model, or gives the id if that is all it has', async () => {
+  const card = { kind: 'started', review, title, route: 'in-place', sessionId: 'source', model: fixtures.currentModel }
+  expect(await showCard({ ...card, modelName: 'Flash' }, fixtures.status(here))).toHaveTextContent('on Flash.')
+  expect(await showCard(card, fixtures.status(here))).toHaveTextContent('on deepseek-v4-flash.')
+})
+
+test('the planner\'s skills can be left out of a fresh session', async () => {
+  const { user, requests } = open({ preview: request => fixtures.preview(request, { skills: ['pdf', 'deploy'] }) })
+  await user.click(await find('Start fresh and execute…'))
+  await user.click(await screen.findByRole('switch', { name: 'Skills the planner loaded', description: 'pdf, deploy', checked: true }))
+  expect(requests('preview').at(-1).options.includeSkills).toBe(false)
+})

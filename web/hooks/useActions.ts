@@ -1,5 +1,4 @@
 import { useMutation } from '@tanstack/react-query'
-import type { ReviewRef } from '../../host/contract.ts'
 import { failAs } from '../failure.ts'
 import { sessionKey } from './queries.ts'
 import { useCall } from './useCall.ts'
@@ -21,7 +20,6 @@ export function useActions(sessionId: string) {
   })
   return {
     backToEditing: () => dismiss.mutate(),
-    cancel: (review: ReviewRef) => call('cancel', { review }).catch(report),
     release: () => call('release', { sessionId }).then(status => refresh({ type: 'released', sessionId, status }), report),
   }
 }

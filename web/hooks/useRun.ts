@@ -6,7 +6,7 @@ import { sessionKey } from './queries.ts'
 import { useCall } from './useCall.ts'
 import { useFlowStore } from './useFlow.ts'
 import { useHost } from './useHost.ts'
-import { discardNote } from './useNote.ts'
+import { useNotes } from './useNote.ts'
 import { useRefresh } from './useRefresh.ts'
 
 type Action =
@@ -14,6 +14,9 @@ type Action =
   | { kind: 'retry'; review: ReviewRef }
   /** Follows a request that another tab, or this one before a reload, set going. */
   | { kind: 'wait' }
+
+/** `crypto.randomUUID` is missing on plain HTTP. */
+export const newRequestId = () => crypto.getRandomValues(new Uint32Array(4)).join('-')
 
 const workOf = (action: Action): 'compacting' | 'starting' =>
   (action.kind === 'execute' && action.request.route === 'compact' ? 'compacting' : 'starting')
@@ -23,6 +26,7 @@ export function useRun(sessionId: string) {
   const call = useCall()
   const host = useHost()
   const flow = useFlowStore()
+  const notes = useNotes()
   const refresh = useRefresh()
   const mutationKey = [...sessionKey(sessionId), 'run']
 
@@ -51,7 +55,7 @@ export function useRun(sessionId: string) {
       flow.send(sessionId, { type: 'run-requested' })
       const execution = await ask(action)
       if (!execution) return null
-      if (action.kind !== 'execute' || action.request.note) discardNote(sessionId)
+      if (action.kind === 'execute') notes.discard(action.request.review, action.request.note)
       // A tab that only watches stays where it is.
       return action.kind === 'wait' && !isOpenOn(flow.getSnapshot(), sessionId) ? null : reveal(execution)
     },
@@ -67,10 +71,16 @@ export function useRun(sessionId: string) {
   })
 
   /** What this tab is doing to the session's plan, whichever component started it. */
-  const pending = useMutationState({
+  const underWay = useMutationState({
     filters: { mutationKey, status: 'pending' },
-    select: mutation => workOf(mutation.state.variables as Action),
+    select: mutation => mutation.state.variables as Action,
   }).at(-1)
 
-  return { run, pending }
+  /** It names this tab's request, which it may overtake on the way to the host. */
+  function cancel(review: ReviewRef) {
+    const requestId = underWay?.kind === 'execute' ? underWay.request.requestId : undefined
+    call('cancel', { review, requestId }).catch(error => flow.send(sessionId, { type: 'failed', problem: problemOf(error) }))
+  }
+
+  return { run, cancel, pending: underWay && workOf(underWay) }
 }

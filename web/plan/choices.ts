@@ -1,4 +1,5 @@
 import type { CompactionMode, DialogData, FreshOptions, ModelChoice } from '../../host/contract.ts'
+import type { Note } from './notes.ts'
 
 /** What the user has chosen in the dialog. Nothing here reaches the host until the plan is executed. */
 export interface RunChoices {
@@ -7,6 +8,7 @@ export interface RunChoices {
   fresh: FreshOptions
   remember: boolean
   note: string
+  noteWrittenFor?: Note['writtenFor']
 }
 
 export function initialChoices({ initial, settings, permissions, unavailable }: DialogData): Omit<RunChoices, 'note'> {

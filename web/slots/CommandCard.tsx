@@ -7,11 +7,12 @@ import { sessionKey, statusKey, useStatus } from '../hooks/queries.ts'
 import { useFlow } from '../hooks/useFlow.ts'
 import { refresh } from '../hooks/useRefresh.ts'
 import { useSessionLink } from '../hooks/useSessionLink.ts'
+import { sameReview } from '../plan/reviews.ts'
 
 /** Whether the card tells of something that happened after the status was read, as in another tab. */
 function outdates(card: Card, { plan }: Status) {
   if (card.kind !== 'started' && card.kind !== 'stalled') return false
-  if (plan?.review.callId !== card.review.callId) return false
+  if (!plan || !sameReview(plan.review, card.review)) return false
   return card.kind === 'started' ? plan.standing.state !== 'executed' : plan.standing.state === 'pending'
 }
 

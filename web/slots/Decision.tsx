@@ -5,6 +5,7 @@ import { ProblemNotice } from '../components/controls/ProblemNotice.tsx'
 import { CompactionFailed, isCompactionProblem } from '../components/dialog/CompactionFailed.tsx'
 import { noteFits } from '../components/dialog/NoteField.tsx'
 import { OptionsView } from '../components/dialog/OptionsView.tsx'
+import { RanBefore } from '../components/dialog/RanBefore.tsx'
 import { Step } from '../components/dialog/Step.tsx'
 import { Button } from '../dsh/primitives.tsx'
 import { problemOf, type Problem } from '../failure.ts'
@@ -13,9 +14,11 @@ import { useWorkedOut } from '../hooks/queries.ts'
 import { useActions } from '../hooks/useActions.ts'
 import { useChoices } from '../hooks/useChoices.ts'
 import { useFlow } from '../hooks/useFlow.ts'
+import { useHost } from '../hooks/useHost.ts'
 import { useLanguage } from '../hooks/useLanguage.ts'
-import { useRun } from '../hooks/useRun.ts'
+import { newRequestId, useRun } from '../hooks/useRun.ts'
 import { findModel, including } from '../plan/models.ts'
+import { sameReview } from '../plan/reviews.ts'
 import { FreshStep } from './FreshStep.tsx'
 
 interface Props {
@@ -36,15 +39,16 @@ export function Decision({ data, step, problem, progress }: Props) {
   const { t } = useTranslation()
   const { review, standing } = data
   const { sessionId } = review
-  const { send, close } = useFlow(sessionId)
+  const { send, close, report } = useFlow(sessionId)
   const { backToEditing } = useActions(sessionId)
+  const { openSession } = useHost()
   const language = useLanguage()
   const { run, pending } = useRun(sessionId)
   const starting = pending !== undefined || standing.state === 'working'
   const [choices, change] = useChoices(data)
   // A newer plan can arrive while the dialog is open, and must not run on a click meant for the old one.
   const [seen, setSeen] = useState(review)
-  const replaced = seen.callId !== review.callId || seen.planHash !== review.planHash
+  const replaced = !sameReview(seen, review)
 
   const canEstimate = !data.unavailable.some(({ feature }) => feature === 'estimates')
   const estimate = useWorkedOut('estimate', { review, preset: choices.fresh.preset }, canEstimate)
@@ -58,7 +62,7 @@ export function Decision({ data, step, problem, progress }: Props) {
   function execute(way: Way) {
     const mode = way.route === 'compact' ? way.mode : choices.mode
     const remember = choices.remember ? { model: choices.model, preset: choices.fresh.preset ?? null, compactionMode: mode } : undefined
-    const request = { ...way, review: seen, model: choices.model, note: choices.note, language, remember }
+    const request = { ...way, review: seen, model: choices.model, note: choices.note, language, remember, requestId: newRequestId() }
     change({ mode })
     run({ kind: 'execute', request })
   }
@@ -99,6 +103,10 @@ export function Decision({ data, step, problem, progress }: Props) {
     : (
         <>
           {problem && <ProblemNotice problem={problem} />}
+          {data.storage && data.storage.code !== problem?.code && <ProblemNotice problem={data.storage} tone="warning" />}
+          {data.ranBefore && (
+            <RanBefore sourceId={sessionId} {...data.ranBefore} onOpenSession={target => openSession(target).then(close, report)} />
+          )}
           {turnRunning && problem?.code !== 'turn-running' && (
             <ProblemNotice problem={{ code: 'turn-running' }} tone="warning" />
           )}

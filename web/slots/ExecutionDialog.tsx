@@ -7,13 +7,14 @@ import { Compacting } from '../components/dialog/Compacting.tsx'
 import { Outcome } from '../components/dialog/Outcome.tsx'
 import { PlanView } from '../components/dialog/PlanView.tsx'
 import { Step } from '../components/dialog/Step.tsx'
+import { UnsentNote } from '../components/dialog/UnsentNote.tsx'
 import { problemOf } from '../failure.ts'
 import type { Flow } from '../flow.ts'
 import { useDialogData } from '../hooks/queries.ts'
-import { useActions } from '../hooks/useActions.ts'
 import { useDebounced } from '../hooks/useDebounced.ts'
 import { useFlow, useFlowStore } from '../hooks/useFlow.ts'
 import { useHost } from '../hooks/useHost.ts'
+import { useInheritedNote, useUnsentNote } from '../hooks/useNote.ts'
 import { useRefresh } from '../hooks/useRefresh.ts'
 import { useRun } from '../hooks/useRun.ts'
 import { Decision } from './Decision.tsx'
@@ -33,12 +34,13 @@ function OpenDialog({ flow }: { flow: Exclude<Flow, { state: 'closed' }> }) {
   const { step = 'options', problem } = flow.state === 'open' ? flow : {}
   const started = flow.state === 'warning' ? flow.started : undefined
   const { close, report } = useFlow(sessionId)
-  const { cancel } = useActions(sessionId)
   const { openSession } = useHost()
-  const { run, pending } = useRun(sessionId)
+  const { run, cancel, pending } = useRun(sessionId)
   const refresh = useRefresh()
   const query = useDialogData(sessionId)
   const { data } = query
+  useInheritedNote(data)
+  const unsentNote = useUnsentNote(data)
   const empty = query.isPending && !problem && !started
   const slow = useDebounced(empty, SHOW_LOADING_AFTER_MS, false)
 
@@ -52,7 +54,7 @@ function OpenDialog({ flow }: { flow: Exclude<Flow, { state: 'closed' }> }) {
 
   function leave() {
     close()
-    if (data && compacting) void cancel(data.review)
+    if (data && compacting) cancel(data.review)
   }
 
   function content() {
@@ -63,11 +65,13 @@ function OpenDialog({ flow }: { flow: Exclude<Flow, { state: 'closed' }> }) {
             sourceId={sessionId}
             standing={standing}
             problem={problem}
+            runFailure={data?.runFailure}
             warnings={started?.warnings}
             retrying={pending !== undefined}
             onRetry={() => data && run({ kind: 'retry', review: data.review })}
             onOpenSession={target => openSession(target).then(close, report)}
           >
+            {unsentNote && <UnsentNote {...unsentNote} />}
             {data && <PlanView {...data} />}
           </Outcome>
         </Step>

@@ -81,7 +81,7 @@ export function FreshStep({ data, model, choices, notices, blocked, starting, on
               value={choices.fresh}
               onChange={changeFresh}
             />
-            <NoteField value={choices.note} onChange={text => onChange({ note: text })} />
+            <NoteField value={choices.note} writtenFor={choices.noteWrittenFor} onChange={text => onChange({ note: text })} />
           </div>
           {preview
             ? (

@@ -6,6 +6,7 @@ import type { HeaderEntryProps } from '../dsh/port.ts'
 import { useActions } from '../hooks/useActions.ts'
 import { useFlow } from '../hooks/useFlow.ts'
 import { useLiveStatus } from '../hooks/useLiveStatus.ts'
+import { useUnsentNote } from '../hooks/useNote.ts'
 import { useRun } from '../hooks/useRun.ts'
 import { useSessionLink } from '../hooks/useSessionLink.ts'
 
@@ -18,6 +19,7 @@ export function HeaderEntry(props: HeaderEntryProps) {
   const link = useSessionLink()
   const plan = status.data?.plan
   const standing = plan?.standing
+  const unsentNote = useUnsentNote(plan)
 
   const unattended = standing?.state === 'working' && !pending && status.isSuccess && !status.isFetching
   useEffect(() => {
@@ -38,6 +40,8 @@ export function HeaderEntry(props: HeaderEntryProps) {
         sessionId={sessionId}
         standing={shown()}
         keepingPlan={status.data?.keepingPlan ?? false}
+        plannerId={status.data?.planner?.sessionId}
+        noteUnsent={unsentNote !== undefined}
         onOpenDialog={open}
         onOpenSession={link.follow}
         onRetry={() => plan && run({ kind: 'retry', review: plan.review })}

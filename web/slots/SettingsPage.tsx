@@ -35,6 +35,7 @@ export function SettingsPage() {
   return (
     <div className={shared.stack}>
       {error && <div className={shared.pinned}><ProblemNotice problem={problemOf(error)} /></div>}
+      {page.data.storage && <ProblemNotice problem={page.data.storage} tone="warning" />}
       <SettingRows settings={Object.assign({}, page.data.settings, ...unsaved)} onChange={save} />
       <RememberedChoices
         remembered={page.data.remembered}

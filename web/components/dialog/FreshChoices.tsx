@@ -13,12 +13,12 @@ interface Props {
   /** The source's comes first. */
   permissions: Permission[]
   /** Undefined until the first preview has come. */
-  preview: Pick<Preview, 'instructions' | 'runtimeContextApplies' | 'earlier' | 'images'> | undefined
+  preview: Pick<Preview, 'instructions' | 'runtimeContextApplies' | 'earlier' | 'images' | 'skills'> | undefined
   value: FreshOptions
   onChange(change: FreshOptions): void
 }
 
-type SwitchKey = 'unlimitedBudget' | 'includeRuntimeContext' | 'includeInstructions' | 'includeImages'
+type SwitchKey = 'unlimitedBudget' | 'includeRuntimeContext' | 'includeInstructions' | 'includeImages' | 'includeSkills'
 
 const FULL_ACCESS = 'danger-full-access'
 
@@ -77,6 +77,7 @@ export function FreshChoices({ presets, permissions, preview, value, onChange }:
       {toggle('unlimitedBudget')}
       {preview?.runtimeContextApplies && toggle('includeRuntimeContext')}
       {toggle('includeInstructions', preview && describeInstructions(preview.instructions))}
+      {!!preview?.skills.length && toggle('includeSkills', preview.skills.join(', '))}
       {!!preview?.images.length && toggle('includeImages', t('fresh.imageCount', { count: preview.images.length }))}
       {!!preview?.earlier.length && (
         <EarlierMessages

@@ -13,3 +13,5 @@ type Story = StoryObj<typeof meta>
 export const Empty: Story = {}
 export const Written: Story = { args: { value: 'Skip step 3.' } }
 export const TooLong: Story = { args: { value: 'Skip. '.repeat(3000) } }
+export const FromAnEarlierDraft: Story = { args: { value: 'Skip step 3', writtenFor: 1 } }
+export const FromAnEarlierRelease: Story = { args: { value: 'Skip step 3', writtenFor: 'unknown' } }

@@ -59,7 +59,7 @@ export function OptionsView({ data, catalog, model, choices, ...props }: Props) 
               value={choices.model}
               onChange={choice => onChange({ model: choice })}
             />
-            <NoteField value={choices.note} onChange={note => onChange({ note })} />
+            <NoteField value={choices.note} writtenFor={choices.noteWrittenFor} onChange={note => onChange({ note })} />
             <label className={shared.choice}>
               <input
                 type="checkbox"
@@ -77,6 +77,7 @@ export function OptionsView({ data, catalog, model, choices, ...props }: Props) 
             historyHasImages={data.historyHasImages}
             mode={choices.mode}
             unavailable={data.unavailable}
+            ranBefore={data.ranBefore !== null}
             disabled={blocked || starting}
             onModeChange={mode => onChange({ mode })}
             onChoose={onChoose}

@@ -25,3 +25,6 @@ export const StartedWithWarnings: Story = {
 export const Stalled: Story = { args: { standing: { state: 'stalled', failure: { code: 'interrupted' } } } }
 export const Retrying: Story = { args: { ...Stalled.args, retrying: true } }
 export const Uncertain: Story = { args: { standing: { state: 'uncertain', sessionId: 'target' } } }
+export const BeganAndFailed: Story = {
+  args: { standing: { state: 'executed', sessionId: 'target' }, runFailure: { code: 'executor-failed', detail: 'HTTP 401' } },
+}

@@ -16,6 +16,8 @@ interface Props {
   standing: Decided
   /** Why the last action failed. */
   problem?: Problem
+  /** Why the executor stopped after it began. */
+  runFailure?: Problem | null
   /** Given when this tab has just started the plan and a side step failed. */
   warnings?: Problem[]
   retrying: boolean
@@ -31,12 +33,13 @@ function problemIn(standing: Decided): Problem {
 }
 
 /** A plan that has been approved: where it runs, or why it does not yet. */
-export function Outcome({ sourceId, standing, problem, warnings, retrying, onRetry, onOpenSession, children }: Props) {
+export function Outcome({ sourceId, standing, problem, runFailure, warnings, ...props }: Props) {
+  const { retrying, onRetry, onOpenSession, children } = props
   const { t } = useTranslation()
-  const own = problemIn(standing)
+  const own = runFailure ?? problemIn(standing)
   const executed = standing.state === 'executed'
   // The host has since said where the plan stands, so only the reply was lost.
-  const replyLost = executed && problem?.code === 'unreachable'
+  const replyLost = executed && !runFailure && problem?.code === 'unreachable'
   const elsewhere = standing.state !== 'stalled' && standing.sessionId !== sourceId ? standing.sessionId : undefined
   const title = t(executed ? (elsewhere ? 'standing.elsewhere' : 'standing.here') : `standing.${standing.state}`)
   return (
@@ -44,7 +47,7 @@ export function Outcome({ sourceId, standing, problem, warnings, retrying, onRet
       <DialogBody>
         {warnings || replyLost
           ? <Notice>{title}</Notice>
-          : <ProblemNotice problem={own} title={title} tone={executed && !problem ? 'info' : 'error'} />}
+          : <ProblemNotice problem={own} title={title} tone={executed && !problem && !runFailure ? 'info' : 'error'} />}
         {warnings?.map(warning => <ProblemNotice key={warning.code} problem={warning} tone="warning" />)}
         {problem && !replyLost && problem.code !== own.code && <ProblemNotice problem={problem} />}
         {children}

@@ -16,6 +16,8 @@ interface Props {
   historyHasImages: boolean
   mode: CompactionMode
   unavailable: Unavailable[]
+  /** This text has run already, so no route is recommended. */
+  ranBefore?: boolean
   disabled: boolean
   onModeChange(mode: CompactionMode): void
   onChoose(route: Route): void
@@ -30,7 +32,7 @@ export function Routes({ estimate, model, modelChanged, historyHasImages, mode, 
   const { contextWindow } = model
   const imagesInTheWay = historyHasImages && !model.takesImages
   const tokens = estimate && { 'in-place': estimate.inPlace, compact: estimate[mode], fresh: estimate.fresh }
-  const advice = tokens && advise({ tokens, contextWindow, modelChanged, imagesInTheWay })
+  const advice = tokens && !props.ranBefore ? advise({ tokens, contextWindow, modelChanged, imagesInTheWay }) : undefined
 
   function card(route: Route, feature: Feature, description: string) {
     const lack = unavailable.find(entry => entry.feature === feature)
@@ -38,7 +40,7 @@ export function Routes({ estimate, model, modelChanged, historyHasImages, mode, 
       route,
       description: lack ? t('routes.unavailable', { missing: lack.missing }) : description,
       recommended: advice?.route === route,
-      primary: (advice?.route ?? 'in-place') === route,
+      primary: !props.ranBefore && (advice?.route ?? 'in-place') === route,
       disabled: props.disabled || lack !== undefined,
       onChoose: () => props.onChoose(route),
       meter: !lack && (

@@ -25,3 +25,5 @@ export const Stalled: Story = { args: { standing: { state: 'stalled', failure: {
 export const Uncertain: Story = { args: { standing: { state: 'uncertain', sessionId: 'target' } } }
 export const Elsewhere: Story = { args: { standing: { state: 'executed', sessionId: 'target' } } }
 export const KeepingThePlan: Story = { args: { standing: undefined, keepingPlan: true } }
+export const InAFreshSession: Story = { args: { ...KeepingThePlan.args, plannerId: 'planner' } }
+export const NoteLeftBehind: Story = { args: { ...Elsewhere.args, noteUnsent: true } }

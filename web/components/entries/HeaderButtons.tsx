@@ -10,6 +10,9 @@ interface Props {
   /** Undefined when there is no plan, or the review card speaks for it. */
   standing: Standing | undefined
   keepingPlan: boolean
+  /** The session that handed its plan to this one. */
+  plannerId?: string
+  noteUnsent?: boolean
   onOpenDialog(): void
   onOpenSession(sessionId: string): void
   onRetry(): void
@@ -18,7 +21,8 @@ interface Props {
 
 const Chip = (props: ComponentProps<typeof Button>) => <Button size="sm" variant="outline" className={shared.fitting} {...props} />
 
-export function HeaderButtons({ sessionId, standing, keepingPlan, onOpenDialog, onOpenSession, onRetry, onRelease }: Props) {
+export function HeaderButtons({ sessionId, standing, keepingPlan, plannerId, noteUnsent, ...actions }: Props) {
+  const { onOpenDialog, onOpenSession, onRetry, onRelease } = actions
   const { t } = useTranslation()
   const opensDialog = { 'aria-haspopup': 'dialog', onClick: onOpenDialog } as const
   const warning = <WarningIcon className={css.warning} />
@@ -34,6 +38,8 @@ export function HeaderButtons({ sessionId, standing, keepingPlan, onOpenDialog, 
           <Chip variant="primary" onClick={onRetry}>{t('standing.retry')}</Chip>
         </>
       )}
+      {noteUnsent && <Chip {...opensDialog} icon={warning}>{t('entry.noteUnsent')}</Chip>}
+      {plannerId && <Chip icon={<LinkIcon />} onClick={() => onOpenSession(plannerId)}>{t('cards.openSource')}</Chip>}
       {elsewhere && <Chip icon={<LinkIcon />} onClick={() => onOpenSession(elsewhere)}>{t('standing.open')}</Chip>}
       {keepingPlan && <Chip title={t('entry.releaseHint')} icon={<PlanIcon />} onClick={onRelease}>{t('entry.release')}</Chip>}
     </div>

@@ -3,6 +3,7 @@ import { useTranslation } from 'react-i18next'
 import type { Card, PlanStatus, Standing } from '../../../host/contract.ts'
 import { Button, LinkIcon, PlanIcon } from '../../dsh/primitives.tsx'
 import type { Problem } from '../../failure.ts'
+import { sameReview } from '../../plan/reviews.ts'
 import { ProblemNotice } from '../controls/ProblemNotice.tsx'
 import { Progress } from '../controls/Progress.tsx'
 import css from './ResultCard.module.css'
@@ -22,7 +23,7 @@ interface Props {
 
 function sentenceOf(t: TFunction, card: Card, sessionId: string, standing: Standing | undefined) {
   switch (card.kind) {
-    case 'started': return t(`cards.started.${card.route}`, { title: card.title, model: card.model.model })
+    case 'started': return t(`cards.started.${card.route}`, { title: card.title, model: card.modelName ?? card.model.model })
     case 'received': return t('cards.received', { title: card.title })
     case 'stalled': return standing?.state === 'stalled' || standing?.state === 'uncertain'
       ? t('cards.stalled', { title: card.title, reason: t(`errors.${card.failure.code}`) })
@@ -31,6 +32,7 @@ function sentenceOf(t: TFunction, card: Card, sessionId: string, standing: Stand
     case 'open': return t(standing ? 'cards.open' : 'cards.earlier', { title: card.title })
     case 'compacted': return t('cards.compacted', { before: card.before, after: card.after })
     case 'executed': return t(card.sessionId === sessionId ? 'standing.here' : 'standing.elsewhere')
+    case 'offered':
     case 'failed': return undefined
   }
 }
@@ -49,12 +51,13 @@ function linkOf(card: Card) {
 export function ResultCard({ sessionId, card, latest, problem, onOpenSession, onOpenDialog }: Props) {
   const { t } = useTranslation()
   if (!card) return <div className={css.card}><Progress>{t('progress.working')}</Progress></div>
+  if (card.kind === 'offered') return null
   const { to, label } = linkOf(card) ?? {}
   const link = to && label && to !== sessionId && (
     <Button size="sm" variant="outline" icon={<LinkIcon />} onClick={() => onOpenSession(to)}>{t(label)}</Button>
   )
   // A card stays in the log, while what it offers lapses.
-  const standing = 'review' in card && card.review.callId === latest?.review.callId ? latest.standing : undefined
+  const standing = 'review' in card && latest && sameReview(card.review, latest.review) ? latest.standing : undefined
   return (
     <div className={css.card} data-great-plan-card={card.kind}>
       {card.kind === 'failed'

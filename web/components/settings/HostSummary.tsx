@@ -2,6 +2,7 @@ import { useTranslation } from 'react-i18next'
 import type { HostReport } from '../../../host/contract.ts'
 import { reportText } from '../../plan/report.ts'
 import { CopyButton } from '../controls/CopyButton.tsx'
+import { Notice } from '../controls/Notice.tsx'
 import shared from '../controls/shared.module.css'
 import { Section } from '../controls/Section.tsx'
 
@@ -11,7 +12,9 @@ export function HostSummary({ host }: { host: HostReport }) {
   return (
     <Section title={t('host.title')} actions={<CopyButton label={t('host.copy')} text={report} />}>
       <p className={shared.caption}>
-        {t(`host.${host.line}`)} {t(host.unavailable.length === 0 ? 'host.allAvailable' : 'host.someUnavailable')}
+        {host.dshVersion ? t('host.version', { version: host.dshVersion }) : t(`host.${host.line}`)}
+        {' '}
+        {t(host.unavailable.length === 0 ? 'host.allAvailable' : 'host.someUnavailable')}
       </p>
       <ul className={shared.list}>
         {host.unavailable.map(({ feature, missing }) => (
@@ -21,6 +24,7 @@ export function HostSummary({ host }: { host: HostReport }) {
           </li>
         ))}
       </ul>
+      {host.warnings.length > 0 && <Notice tone="warning">{t('host.warnings', { count: host.warnings.length })}</Notice>}
       <pre className={shared.verbatim} lang="en">{report}</pre>
     </Section>
   )

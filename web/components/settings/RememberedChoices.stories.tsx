@@ -12,4 +12,4 @@ export default meta
 type Story = StoryObj<typeof meta>
 
 export const None: Story = {}
-export const Some: Story = { args: { remembered: [{ directory: '/home/ada/uploader', choices: fixtures.choices }] } }
+export const Some: Story = { args: { remembered: [{ directory: '/home/ada/uploader', choices: fixtures.choices, names: { model: 'DeepSeek-V4-Flash', preset: null } }] } }

@@ -1,5 +1,5 @@
 import { useTranslation } from 'react-i18next'
-import type { Choices, SettingsPage } from '../../../host/contract.ts'
+import type { SettingsPage } from '../../../host/contract.ts'
 import { Button } from '../../dsh/primitives.tsx'
 import { effortName, presetName } from '../../plan/names.ts'
 import shared from '../controls/shared.module.css'
@@ -12,10 +12,10 @@ interface Props {
 
 export function RememberedChoices({ remembered, onForget }: Props) {
   const { t } = useTranslation()
-  const describe = ({ model, preset, compactionMode }: Choices) => [
-    `${model.provider} / ${model.model}`,
+  const describe = ({ choices: { model, preset, compactionMode }, names }: Props['remembered'][number]) => [
+    names.model,
     effortName(t, model.effort),
-    preset && presetName(t, preset),
+    preset && presetName(t, preset, names.preset ?? preset),
     t(`modes.${compactionMode}`),
   ].filter(Boolean).join(' · ')
 
@@ -23,17 +23,17 @@ export function RememberedChoices({ remembered, onForget }: Props) {
     <Section title={t('settings.remembered.title')}>
       {remembered.length === 0 && <p className={shared.caption}>{t('settings.remembered.none')}</p>}
       <ul className={shared.list}>
-        {remembered.map(({ directory, choices }) => (
-          <li key={directory} className={shared.row}>
+        {remembered.map(entry => (
+          <li key={entry.directory} className={shared.row}>
             <div className={shared.grow}>
-              {directory}
-              <p className={shared.caption}>{describe(choices)}</p>
+              {entry.directory}
+              <p className={shared.caption}>{describe(entry)}</p>
             </div>
             <Button
               size="sm"
               variant="outline"
-              aria-label={t('settings.remembered.forgetIn', { directory })}
-              onClick={() => onForget(directory)}
+              aria-label={t('settings.remembered.forgetIn', { directory: entry.directory })}
+              onClick={() => onForget(entry.directory)}
             >
               {t('settings.remembered.forget')}
             </Button>

@@ -1,0 +1,7 @@
+import type { Meta, StoryObj } from '@storybook/react-vite'
+import { fn } from 'storybook/test'
+import { UnsentNote } from './UnsentNote.tsx'
+
+export default { component: UnsentNote } satisfies Meta<typeof UnsentNote>
+
+export const LeftBehind: StoryObj<typeof UnsentNote> = { args: { text: 'Skip step 3.\n不要改动 vendor 目录。', onDiscard: fn() } }

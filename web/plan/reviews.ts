@@ -1,0 +1,4 @@
+import type { ReviewRef } from '../../host/contract.ts'
+
+/** Some providers give every call the same id, so the text counts too. */
+export const sameReview = (a: ReviewRef, b: ReviewRef) => a.callId === b.callId && a.planHash === b.planHash
