@@ -6,7 +6,7 @@ import { compactionHandlers } from './api/compaction.ts'
 import { dispatcher, SCHEMAS } from './api/dispatch.ts'
 import { planHandlers } from './api/endpoints.ts'
 import { withoutHost } from './api/unknown-host.ts'
-import { recallTool } from './compaction/recall.ts'
+import { offerRecall } from './compaction/recall.ts'
 import { createRegistry, type Registry } from './compaction/registry.ts'
 import type { HostReport } from './contract.ts'
 import { connect, type Host, type Plugin } from './dsh/connect.ts'
@@ -33,12 +33,19 @@ export function apply(ctx: Context): void {
 
 function start({ dsh, tables, dshVersion, storageGaps }: Host, methods: Registry): ReturnType<Plugin['start']> {
   const services = createServices(dsh, tables, methods)
-  const report = (): HostReport => ({ line: dsh.line, dshVersion, ...ABOUT, warnings: warnings(), unavailable: [...dsh.unavailable(), ...storageGaps] })
+  const report = (): HostReport => ({
+    line: dsh.line,
+    dshVersion,
+    ...ABOUT,
+    warnings: warnings(),
+    unavailable: [...dsh.unavailable(), ...storageGaps],
+    leftToManager: dsh.managerLoaded(),
+  })
 
   // Not awaited: it opens sessions, which DSH cannot do until every plugin has started.
   void recover(services)
 
-  dsh.addTool(recallTool, ['recall', 'instant'])
+  offerRecall(dsh)
   dsh.hookAutomatic(services.compactor)
   for (const command of commandsOf(services)) dsh.addCommand(command)
   dsh.addGuidance(session => (

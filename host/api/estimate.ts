@@ -1,6 +1,7 @@
 /** What each route would put in the executor's first request. */
 import type { Estimate, Feature, Unavailable } from '../contract.ts'
 import { requireFeature } from '../execution/checks.ts'
+import { instantTarget } from '../execution/compact.ts'
 import { additionFor } from '../execution/in-place.ts'
 import { previewOf } from '../execution/preview.ts'
 import type { Services } from '../execution/services.ts'
@@ -16,7 +17,7 @@ export async function estimateOf(
   const { session, plan } = subject
   requireFeature(services.dsh, 'estimates')
   const can = (feature: Feature): boolean => !unavailable.some(gap => gap.feature === feature)
-  const instant = can('instant') ? services.compactor.planInstant(session.history(), plan.rootCallId) : undefined
+  const instant = can('instant') ? await services.compactor.instant(session, instantTarget(plan)) : undefined
   const [{ total: held, beforePlan, summaryLimit }, preview] = await Promise.all([
     session.contextSize(plan),
     can('fresh') ? previewOf(services, subject, { options: { preset }, note: '', language: 'en' }) : undefined,

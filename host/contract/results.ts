@@ -205,6 +205,8 @@ export interface HostReport {
   node: string
   platform: string
   unavailable: Unavailable[]
+  /** `dsh-compaction-manager` is loaded, and has the service, the recall tool's name and automatic compaction. */
+  leftToManager?: boolean
   /** What went wrong with nobody there to tell, since DSH started. English, oldest first; `at` is in ms. */
   warnings: { at: number, message: string }[]
 }

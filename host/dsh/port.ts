@@ -1,6 +1,6 @@
 /** What Great Plan needs from DSH. Each host line has an adapter; nothing outside `host/dsh` calls DSH. */
 import type { Catalog, Failure, Feature, ModelChoice, Permission, Preset, Unavailable } from '../contract.ts'
-import type { Histories, SessionHistory } from './port/history.ts'
+import type { Histories, Neighbours, SessionHistory } from './port/history.ts'
 import type { Entry, Image, PlanEntry, UserMessage } from './port/log.ts'
 
 export type * from './port/history.ts'
@@ -141,7 +141,7 @@ export interface Tool {
 }
 
 /** Registrations last until the plugin unloads. */
-export interface Dsh extends Histories {
+export interface Dsh extends Histories, Neighbours {
   readonly line: 'rc8' | 'v02'
   /** Methods behind a feature that is listed here refuse with `unsupported-host`, or register nothing. */
   unavailable(): Unavailable[]
@@ -159,8 +159,8 @@ export interface Dsh extends Histories {
   /** The tokens of a user message with this text. */
   countTokens(text: string): number
   addCommand(command: Command): void
-  /** For every agent. If DSH refuses it, `features` become unavailable. */
-  addTool(tool: Tool, features: Feature[]): void
+  /** For every agent. If DSH refuses it, `features` become unavailable. Disposing frees its name at once. */
+  addTool(tool: Tool, features: Feature[]): Dispose
   /** A system prompt section just after DSH's plan policy. The text has no `{{`; empty leaves it out. */
   addGuidance(text: (session: Session) => string): void
   /** Calls `listener` before every model request, retries included, of a top-level session that has been compacted. */

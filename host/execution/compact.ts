@@ -1,7 +1,7 @@
 /** Compacts the history before a plan. It approves nothing. */
 import type { CompactionMode } from '../contract.ts'
 import type { Review } from '../dsh/port.ts'
-import { reviewIsOver } from '../plan/review.ts'
+import { type Plan, reviewIsOver } from '../plan/review.ts'
 import { Refusal } from '../contract/refusal.ts'
 import { requireFeature } from './checks.ts'
 import type { Services } from './services.ts'
@@ -27,7 +27,7 @@ export async function compactBeforePlan(
     const signal = AbortSignal.any([cancelled, interrupted])
     try {
       signal.throwIfAborted()
-      return await (mode === 'summary' ? summarize(subject, signal) : hide(services, subject))
+      return await (mode === 'summary' ? summarize(subject, signal) : hide(services, subject, signal))
     } catch (error) {
       throw signal.aborted ? new Refusal('compaction-cancelled') : error
     }
@@ -54,12 +54,15 @@ async function summarize({ session, plan }: Subject, signal: AbortSignal): Promi
   return { before: before.beforePlan, after: (await session.contextSize(plan)).beforePlan }
 }
 
-export async function hide({ dsh, compactor }: Services, { session, plan }: Subject): Promise<Shrinkage> {
+export async function hide({ dsh, compactor }: Services, { session, plan }: Subject, signal?: AbortSignal): Promise<Shrinkage> {
   requireFeature(dsh, 'instant')
-  // No await between reading and writing, so the history cannot change in between.
-  const { before, after, writes } = compactor.planInstant(session.history(), plan.rootCallId)
-  if (writes.length === 0) throw new Refusal('nothing-to-compact')
-  session.write(writes)
+  const shrinkage = await compactor.instant(session, instantTarget(plan), { write: true, signal })
+  if (shrinkage.after === shrinkage.before) throw new Refusal('nothing-to-compact')
   await session.flush()
-  return { before, after }
+  return shrinkage
+}
+
+/** A plan that no call submitted has all of the history before it. */
+export function instantTarget({ plan, origin, rootCallId }: Plan): { plan: string, rootCallId?: string } {
+  return origin.kind === 'review' ? { plan, rootCallId } : { plan }
 }

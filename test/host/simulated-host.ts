@@ -55,7 +55,7 @@ export class SimulatedHost {
       operations: new Operations(),
       preferences: new Preferences({ settings: memoryTable(), choices: memoryTable() }, dsh.warn),
       receipts: new Receipts(memoryTable(disk.receipts, () => this.wait()), dsh.warn),
-      compactor: { planInstant: () => ({ before: 2, after: 1, writes: [{}] }) },
+      compactor: { instant: () => this.wait().then(() => ({ before: 2, after: 1 })) },
     }
   }
 
@@ -197,8 +197,6 @@ class SimulatedSession {
   stop = () => { this.#stopping = this.#running }
   queued = () => [...this.state.queue]
   withdraw = (id) => { this.state.queue = this.state.queue.filter(message => message.id !== id) }
-  history = () => ({})
-  write = () => {}
   inject = ({ deliveryId, text }) => {
     this.#injected = [{ id: deliveryId, deliveryId, text, images: [] }]
     return () => { this.#injected = [] }

@@ -1,12 +1,11 @@
 /** The port, built from one host line's particulars and what both lines share. */
 import type { Context } from '@deepseek-ai/cordis'
 import type { Feature, Unavailable } from '../../contract.ts'
-import type { Dsh, Session } from '../port.ts'
+import type { Dispose, Dsh, Session } from '../port.ts'
 import { warn } from '../warnings.ts'
-import { hookAutomatic } from './automatic.ts'
-import { catalogIn, presetsIn, sessionsIn } from './catalog.ts'
+import { catalogIn, presetsIn } from './catalog.ts'
 import { countTokens, GUIDANCE_SECTION } from './context.ts'
-import { sessionHistory, storedHistory } from './history.ts'
+import { historiesIn } from './histories.ts'
 import type { Line } from './line.ts'
 import { defaultPermissionIn, permissionsIn } from './permissions.ts'
 import { createSession } from './session.ts'
@@ -50,11 +49,7 @@ export async function createDsh(ctx: Context, line: Line): Promise<Dsh> {
       return agent && sessionOf(agent)
     },
     create: async request => sessionOf(await line.createAgent(request)),
-    async history(sessionId) {
-      const agent = need(ctx, 'agents').get(sessionId)
-      return agent ? sessionOf(agent).history() : storedHistory(ctx, line, sessionId, stockPruner)
-    },
-    sessions: offset => sessionsIn(ctx, offset),
+    ...historiesIn(ctx, line, stockPruner, sessionOf, warn),
     catalog: () => catalogIn(ctx),
     presets: () => presetsIn(ctx),
     permissions: () => permissionsIn(ctx),
@@ -77,9 +72,12 @@ export async function createDsh(ctx: Context, line: Line): Promise<Dsh> {
       }))
     },
     addTool({ run, ...schema }, features) {
-      ctx.inject(['tools'], (scope) => {
+      let unregister: Dispose | undefined
+      let withdrawn = false
+      const fiber = ctx.inject(['tools'], (scope) => {
+        if (withdrawn) return
         try {
-          need(scope, 'tools').register({
+          unregister = need(scope, 'tools').register({
             ...schema,
             output: { schema: { type: 'string' }, render: (_args: unknown, text: string) => [{ type: 'text', text }] },
             isConcurrencySafe: () => true,
@@ -93,8 +91,12 @@ export async function createDsh(ctx: Context, line: Line): Promise<Dsh> {
           warn(`${schema.name} could not be registered: ${String(error)}`)
         }
       })
+      return () => {
+        withdrawn = true
+        unregister?.()
+        void fiber.dispose()
+      }
     },
-    hookAutomatic: hooks => hookAutomatic(ctx, hooks, (session, pruner) => sessionHistory(ctx, line, session, () => pruner), warn),
     addGuidance(text) {
       ctx.inject(['systemPrompt'], scope => void need(scope, 'systemPrompt').section({
         name: GUIDANCE_SECTION,

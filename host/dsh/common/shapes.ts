@@ -71,6 +71,7 @@ export interface ModelInfo {
   reasoning?: { efforts: { id: string, name: string }[] }
   context?: { contextWindow: number }
   inputModalities?: string[]
+  defaultMaxTokens?: number
 }
 
 export interface Selection {
