@@ -1,4 +1,6 @@
 import { createInstance } from 'i18next'
+import adviceEn from '../locale/advice/en.json'
+import adviceZh from '../locale/advice/zh.json'
 import en from '../locale/en.json'
 import panelEn from '../locale/panel/en.json'
 import panelZh from '../locale/panel/zh.json'
@@ -8,13 +10,13 @@ import runsEn from '../locale/runs/en.json'
 import runsZh from '../locale/runs/zh.json'
 import zh from '../locale/zh.json'
 
-const ENGLISH = [en, revisionEn, runsEn, panelEn] as const
+const ENGLISH = [en, revisionEn, runsEn, panelEn, adviceEn] as const
 // English defines the keys, so one that Chinese lacks fails the type check.
-const CHINESE: typeof ENGLISH = [zh, revisionZh, runsZh, panelZh]
+const CHINESE: typeof ENGLISH = [zh, revisionZh, runsZh, panelZh, adviceZh]
 
 declare module 'i18next' {
   interface CustomTypeOptions {
-    resources: { translation: typeof en & typeof revisionEn & typeof runsEn & typeof panelEn }
+    resources: { translation: typeof en & typeof revisionEn & typeof runsEn & typeof panelEn & typeof adviceEn }
   }
 }
 

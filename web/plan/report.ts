@@ -12,6 +12,7 @@ export function reportText(host: HostReport, browser: string) {
     `Node: ${host.node} on ${host.platform}`,
     `Browser: ${browser}`,
     `Unavailable:${unavailable.join('') || ' none'}`,
+    ...host.leftToManager ? ['Left to dsh-compaction-manager: automatic compaction, compactionMethods, restore_context'] : [],
     `Warnings:${warnings.join('') || ' none'}`,
   ].join('\n')
 }

@@ -24,6 +24,7 @@ export function HostSummary({ host }: { host: HostReport }) {
           </li>
         ))}
       </ul>
+      {host.leftToManager && <Notice>{t('host.leftToManager')}</Notice>}
       {host.warnings.length > 0 && <Notice tone="warning">{t('host.warnings', { count: host.warnings.length })}</Notice>}
       <pre className={shared.verbatim} lang="en">{report}</pre>
     </Section>
