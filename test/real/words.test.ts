@@ -20,6 +20,8 @@ async function executing(route, { dismissed = false } = {}) {
 
 async function requestAfterCompacting(session) {
   await session.chat('Something long enough to summarize. '.repeat(200))
+  // A new branch's log reaches the disk with its parent's finished turns, which `chat` may take for its own.
+  await session.idle()
   expect((await session.command('/compact')).kind).toBe('success')
   await session.chat('Go on.')
   return session.requests().at(-1).text

@@ -1,0 +1,32 @@
+import { afterEach, beforeEach, expect, test, vi } from 'vitest'
+import { execute } from '../../host/execution/execute.ts'
+import { latestSubject } from '../../host/execution/standing.ts'
+import { START_TIMEOUT_MS } from '../../host/execution/until.ts'
+import { Disk, SimulatedHost } from './simulated-host.ts'
+
+vi.mock('node:fs/promises', () => ({ stat: async () => ({ isDirectory: () => true }) }))
+beforeEach(() => void vi.useFakeTimers())
+afterEach(() => void vi.useRealTimers())
+
+test.each([
+  ['in-place', false, 'start-unconfirmed'],
+  ['in-place', true, 'start-unconfirmed'],
+  ['fresh', true, 'delivery-uncertain'],
+])('%s (dismissed: %s) answers %s when the agent loop hangs', async (route, dismissed, code) => {
+  let hanging = false
+  // The waits that cannot fail are the agent loop's own.
+  const host = new SimulatedHost(new Disk(), canFail => (hanging && !canFail ? new Promise(() => {}) : Promise.resolve()))
+  const source = host.add('source')
+  source.raiseReview('# Plan')
+  if (dismissed) source.answer(false)
+  await vi.advanceTimersByTimeAsync(0)
+  hanging = true
+
+  const request = { review: latestSubject(source).plan.review, route, options: {}, note: '', language: 'en' }
+  let failure
+  void execute(host.services, request).catch((error) => { failure = error.failure })
+  await vi.advanceTimersByTimeAsync(START_TIMEOUT_MS - 1)
+  expect(failure).toBeUndefined()
+  await vi.advanceTimersByTimeAsync(START_TIMEOUT_MS + 2)
+  expect(failure).toMatchObject({ code })
+})
