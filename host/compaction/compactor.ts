@@ -28,7 +28,6 @@ export interface Compactor extends AutomaticHooks {
     plan: InstantPlan,
     options?: { write?: boolean, signal?: AbortSignal },
   ): Promise<{ before: number, after: number }>
-  planInstant(history: History, planCallId: string): Outcome
   /** What these settings would do, however little it saves. */
   tryOut(history: History, settings: CompactionSettings): Promise<Outcome>
 }
@@ -82,7 +81,6 @@ export function createCompactor({ methods }: Registry, saved: () => CompactionSe
   return {
     settings: () => saved().automatic,
     tryOut: (history, settings) => inSlices(runSteps(history, enabledIn(settings).map(stepOf), { recency: 'turns' })),
-    planInstant: (history, rootCallId) => atOnce(instantWork(history, { plan: '', rootCallId }, new Set())),
 
     async instant(session, plan, { write = false, signal } = {}) {
       const history = session.history()

@@ -42,3 +42,11 @@ export function excerpt(text: string, limit: number): string {
   const cut = line.length > limit || text.length > limit * 4
   return cut ? `${line.slice(0, limit - 1).replace(/\p{Surrogate}$/u, '')}…` : line
 }
+
+export const pageCount = (text: string, pageChars: number): number => Math.max(1, Math.ceil(text.length / pageChars))
+
+/** Pages count from 1. A cut that would split a surrogate pair moves one unit back. */
+export function pageText(text: string, page: number, pageChars: number): string {
+  const cut = (at: number): number => (text.codePointAt(at - 1) ?? 0) > 0xffff ? at - 1 : at
+  return text.slice(cut((page - 1) * pageChars), cut(page * pageChars))
+}

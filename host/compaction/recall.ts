@@ -1,7 +1,7 @@
 /** The model's way back to what compaction hid, from the calling session's own log. */
 import * as v from 'valibot'
 import type { Archive, Dsh, Message, Neighbours, Tool } from '../dsh/port.ts'
-import { excerpt, isCall, recallId, recallToolName, spellOut, textOf } from './content.ts'
+import { excerpt, isCall, pageCount, pageText, recallId, recallToolName, spellOut, textOf } from './content.ts'
 
 /** With its last line, a page stays under the 8,192 characters at which DSH trims a result. */
 const PAGE_CHARS = 8000
@@ -46,13 +46,11 @@ function originalOf(id: string, archive: Archive): string {
 }
 
 function pageOf(text: string, id: string, page: number): string {
-  const pages = Math.max(1, Math.ceil(text.length / PAGE_CHARS))
+  const pages = pageCount(text, PAGE_CHARS)
   if (page > pages) throw new Error(`${id} has ${pages} page(s).`)
   if (pages === 1) return text
-  // A cut that would split a surrogate pair moves one unit back.
-  const cut = (at: number): number => (text.codePointAt(at - 1) ?? 0) > 0xffff ? at - 1 : at
   const footer = `\n[${id}: page ${page} of ${pages}${page < pages ? `; pass page ${page + 1} for more` : ''}]`
-  return text.slice(cut((page - 1) * PAGE_CHARS), cut(page * PAGE_CHARS)) + footer
+  return pageText(text, page, PAGE_CHARS) + footer
 }
 
 function search(query: string, page: number, archive: Archive): string {
@@ -73,8 +71,7 @@ function search(query: string, page: number, archive: Archive): string {
   return [`${hits.length} match(es), newest first; page ${page} of ${pages}. Pass an id to read one.`, ...shown].join('\n')
 }
 
-export const recallTool: Tool = {
-  name: recallToolName(false),
+const recallTool: Omit<Tool, 'name'> = {
   description: 'Read back tool calls and results that a "[compacted" notice hides, exactly as they were. '
     + 'Pass the id from the notice, or a query to search all hidden content.',
   parameters: {

@@ -27,13 +27,21 @@ export const settingsForm = v.object({
   }),
 })
 
+const count = (min: number): v.GenericSchema<number> => v.pipe(v.number(), v.safeInteger(), v.minValue(min))
+const trial = { sessionId: name, settings: settingsForm }
+
 export const compactionRequests = {
   'compaction.settings': v.object({}),
-  'compaction.save': v.object({ settings: settingsForm }),
+  /** `base` is what the edit began from. With it, only the fields that differ are saved. */
+  'compaction.save': v.object({ settings: settingsForm, base: v.optional(settingsForm) }),
   'compaction.reset': v.object({}),
   'compaction.models': v.object({}),
-  'compaction.sessions': v.object({ offset: v.pipe(v.number(), v.safeInteger(), v.minValue(0)) }),
-  'compaction.preview': v.object({ sessionId: name, settings: settingsForm }),
+  'compaction.sessions': v.object({ offset: count(0) }),
+  /** Everything at once, which can be megabytes. The panel asks for the next two instead. */
+  'compaction.preview': v.object(trial),
+  /** The first `items` of each step, without their texts. */
+  'compaction.savings': v.object({ ...trial, items: count(0) }),
+  'compaction.change': v.object({ ...trial, step: name, id: name, page: count(1) }),
 }
 
 export type SettingsForm = v.InferOutput<typeof settingsForm>
@@ -75,9 +83,11 @@ export interface CompactionState {
   /** One step for each method, with every option filled in. */
   settings: CompactionSettings
   methods: MethodInfo[]
-  /** The stored settings are damaged or from a later release, so the defaults apply. */
+  /** The stored settings are damaged or from a later release, so the defaults apply and nothing can be saved. */
   unreadable: boolean
   unavailable: Unavailable[]
+  /** `dsh-compaction-manager` is loaded, and decides on automatic compaction. */
+  leftToManager: boolean
 }
 
 export interface FieldProblem {
@@ -114,6 +124,16 @@ export interface CompactionPreview {
   belowMinimum: boolean
 }
 
+export interface Savings extends Omit<CompactionPreview, 'steps'> {
+  /** `count` is how many items a step has in all. */
+  steps: (Omit<PreviewStep, 'items'> & { count: number, items: Omit<PreviewItem, 'before' | 'after'>[] })[]
+}
+
+/** One page of an item's texts. */
+export interface ChangePage extends Pick<PreviewItem, 'before' | 'after'> {
+  pages: number
+}
+
 export interface SessionPage {
   sessions: { id: string, title: string | null }[]
   /** The offset of the next, older page. */
@@ -129,12 +149,12 @@ export interface ModelWindow {
 export interface SummaryProvider {
   id: string
   name: string
-  models: { id: string, name: string }[]
+  models: { id: string, name: string, window: ModelWindow | null }[]
   /** Why it could not list its models. */
   failure: string | null
 }
 
-type Checked<T> = { valid: true, value: T } | { valid: false, problems: FieldProblem[] }
+export type Checked<T> = { valid: true, value: T } | { valid: false, problems: FieldProblem[] }
 
 export interface CompactionResults {
   'compaction.settings': CompactionState
@@ -143,4 +163,7 @@ export interface CompactionResults {
   'compaction.models': SummaryProvider[]
   'compaction.sessions': SessionPage
   'compaction.preview': Checked<CompactionPreview>
+  'compaction.savings': Checked<Savings>
+  /** Null if the session has moved on, and has no such item or page now. */
+  'compaction.change': Checked<ChangePage | null>
 }

@@ -1,6 +1,4 @@
 /** Tells the host lines apart by their services. On any other host only the reason is served, and DSH is left as it is. */
-import { findPackageJSON } from 'node:module'
-import { readFile } from 'node:fs/promises'
 import type { Context } from '@deepseek-ai/cordis'
 import type { Unavailable } from '../contract.ts'
 import { failureOf } from '../contract/refusal.ts'
@@ -13,6 +11,7 @@ import type { Dsh, Tables } from './port.ts'
 import { rc8, RC8_NEEDS } from './rc8/line.ts'
 import { type Handle, serve } from './transport.ts'
 import { v02, V02_NEEDS } from './v02/line.ts'
+import { warn } from './warnings.ts'
 
 export interface Host {
   dsh: Dsh
@@ -38,7 +37,7 @@ export interface Plugin {
 const LINES: [needs: string[], line: (ctx: Context) => Line][] = [[RC8_NEEDS, rc8], [V02_NEEDS, v02]]
 
 export function connect(ctx: Context, plugin: Plugin): void {
-  const dshVersion = readDshVersion(ctx)
+  const dshVersion = readDshVersion()
   let started: Promise<{ handle: Handle } | undefined> | undefined
   let startFailure: string | undefined
 
@@ -47,7 +46,7 @@ export function connect(ctx: Context, plugin: Plugin): void {
       try {
         return loaded ? undefined : ctx.provide(name, service)
       } catch (error) {
-        ctx.logger.warn(`great-plan: could not provide ${name}: ${String(error)}`)
+        warn(`could not provide ${name}: ${String(error)}`)
       }
     })
   }
@@ -95,13 +94,15 @@ function whatIsMissing(ctx: Context): string {
   return nearest ? lacking(ctx, nearest[0]).join(', ') : marks.join(' / ')
 }
 
+const DSH_MANIFEST = '@deepseek-ai/dsh-compaction/package.json'
+
 /** For bug reports only. DSH has no service that tells it, but releases all its packages under one version. */
-async function readDshVersion(ctx: Context): Promise<string | null> {
+async function readDshVersion(): Promise<string | null> {
   try {
-    const manifest = findPackageJSON('@deepseek-ai/dsh-compaction', import.meta.url)
-    return manifest === undefined ? null : (JSON.parse(await readFile(manifest, 'utf8')) as { version: string }).version
+    // Imported, since 0.2 maps a plugin's peers to its own copies only in the module loader.
+    return (await import(/* @vite-ignore */ DSH_MANIFEST, { with: { type: 'json' } })).default.version
   } catch (error) {
-    ctx.logger.warn(`great-plan: could not read DSH's version: ${String(error)}`)
+    warn(`could not read DSH's version: ${String(error)}`)
     return null
   }
 }

@@ -1,8 +1,9 @@
 /** The Compaction panel's settings. */
 import * as v from 'valibot'
+import { mergeEdits } from '../compaction/merge.ts'
 import type { Registry } from '../compaction/registry.ts'
 import { DEFAULTS, readSettings } from '../compaction/settings.ts'
-import { settingsForm, type SettingsForm, type CompactionSettings } from '../contract/compaction.ts'
+import { type CompactionSettings, type FieldProblem, settingsForm, type SettingsForm } from '../contract/compaction.ts'
 import type { Table } from '../dsh/port.ts'
 import { Records } from './records.ts'
 
@@ -10,6 +11,7 @@ const KEY = 'settings'
 
 export class CompactionStore {
   readonly #records: Records<{ settings: SettingsForm }>
+  #lastWrite: Promise<unknown> = Promise.resolve()
   readonly methods: Registry['methods']
 
   constructor(table: Table, { methods }: Registry, warn: (message: string) => void) {
@@ -25,16 +27,37 @@ export class CompactionStore {
     return this.#records.isUnreadable(KEY)
   }
 
-  save(settings: CompactionSettings): Promise<void> {
+  /** With `base`, stores only the fields in which `form` differs from it. Stores nothing if it returns problems. */
+  save(form: SettingsForm, base?: SettingsForm): Promise<FieldProblem[]> {
+    return this.#inTurn(async () => {
+      const current = this.current()
+      // A caller that knows nothing of the budget leaves it as it is.
+      const read = (given: SettingsForm): ReturnType<typeof readSettings> =>
+        readSettings({ ...given, namedReadTokens: given.namedReadTokens ?? current.namedReadTokens }, this.methods)
+      const typed = read(form)
+      if (typed.problems.length > 0) return typed.problems
+      // Fields that are each in order may still clash, as a threshold and a retention can.
+      const { settings, problems } = base ? read(mergeEdits(read(base).settings, typed.settings, current) as SettingsForm) : typed
+      if (problems.length === 0) await this.#put(settings)
+      return problems
+    })
+  }
+
+  reset(): Promise<void> {
+    return this.#inTurn(() => this.#records.delete(KEY))
+  }
+
+  #put(settings: CompactionSettings): Promise<void> {
     // A method whose plugin is switched off for now keeps its place and its options.
-    const steps: SettingsForm['steps'] = [...settings.steps] as SettingsForm['steps']
+    const steps = [...settings.steps] as SettingsForm['steps']
     this.#records.get(KEY)?.settings.steps.forEach((step, index) => {
       if (!this.methods.has(step.id)) steps.splice(index, 0, step)
     })
     return this.#records.put(KEY, { settings: { ...settings, steps } })
   }
 
-  reset(): Promise<void> {
-    return this.#records.delete(KEY)
+  /** Each write builds on the last, whether that failed or not. */
+  #inTurn<T>(write: () => Promise<T>): Promise<T> {
+    return this.#lastWrite = this.#lastWrite.then(write, write)
   }
 }

@@ -1,9 +1,10 @@
 /** What the host tells the Compaction panel, from the real methods and the real validation. */
 import { createRegistry } from '../../host/compaction/registry.ts'
 import { DEFAULTS, readSettings } from '../../host/compaction/settings.ts'
-import type { CompactionPreview, CompactionState } from '../../host/contract.ts'
+import type { CompactionState, Savings } from '../../host/contract.ts'
 import type { Replies } from './stage.ts'
 
+const window = { tokens: 1_000_000, latestThreshold: 678_464 }
 const { methods } = createRegistry()
 
 export const state = (changes: Partial<CompactionState> = {}): CompactionState => ({
@@ -11,24 +12,23 @@ export const state = (changes: Partial<CompactionState> = {}): CompactionState =
   methods: [...methods.values()].map(({ info }) => info),
   unreadable: false,
   unavailable: [],
+  leftToManager: false,
   ...changes,
 })
 
-const item = (id: string, tools: string[], saved: number) => ({
-  id, tools, saved,
-  before: `<b>${id}</b>\n${'export const retries = 3\n'.repeat(40)}`,
-  after: `[compacted: 1000 characters of output hidden. restore_context id: ${id}]`,
+const step = (id: string, ...items: [string, string, number][]) => ({
+  id,
+  saved: items.reduce((sum, item) => sum + item[2], 0),
+  problem: null,
+  count: items.length,
+  items: items.map(([id, tool, saved]) => ({ id, tools: [tool], saved })),
 })
 
-export const preview: CompactionPreview = {
+export const savings: Savings = {
   before: 134_000,
   after: 84_000,
   belowMinimum: false,
-  steps: [
-    { id: 'trim', saved: 14_000, problem: null, items: [item('r12', ['read'], 14_000)] },
-    { id: 'bulky', saved: 36_000, problem: null, items: [item('r20', ['bash'], 30_000), item('r31', ['grep'], 6000)] },
-    { id: 'duplicates', saved: 0, problem: null, items: [] },
-  ],
+  steps: [step('trim', ['r12', 'read', 14_000]), step('bulky', ['r20', 'bash', 30_000], ['r31', 'grep', 6000]), step('duplicates')],
 }
 
 export const replies: Replies = {
@@ -38,9 +38,17 @@ export const replies: Replies = {
     const { settings, problems } = readSettings(request.settings, methods)
     return problems.length > 0 ? { valid: false, problems } : { valid: true, value: state({ settings }) }
   },
-  'compaction.models': () => [{ id: 'deepseek', name: 'DeepSeek', models: [{ id: 'flash', name: 'Flash' }], failure: null }],
+  'compaction.models': () => [{ id: 'deepseek', name: 'DeepSeek', models: [{ id: 'flash', name: 'Flash', window }], failure: null }],
   'compaction.sessions': ({ offset }) => offset === 0
     ? { sessions: [{ id: 'source', title: 'Retry policy' }, { id: 'session-0a1b2c3d', title: null }], next: 2 }
     : { sessions: [{ id: 'old', title: 'Queue migration' }], next: null },
-  'compaction.preview': () => ({ valid: true, value: preview }),
+  'compaction.savings': () => ({ valid: true, value: savings }),
+  'compaction.change': ({ id, page }) => ({
+    valid: true,
+    value: {
+      before: `<b>${id}</b>, page ${page}\n${'export const retries = 3\n'.repeat(40)}`,
+      after: `[compacted: 1000 characters of output hidden. restore_context id: ${id}]`,
+      pages: 2,
+    },
+  }),
 }

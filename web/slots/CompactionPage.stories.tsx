@@ -1,15 +1,15 @@
 import type { Meta, StoryObj } from '@storybook/react-vite'
 import { screen, userEvent } from 'storybook/test'
-import type { CompactionPreview, CompactionState } from '../../host/contract.ts'
-import { preview, replies, state } from '../../test/web/compaction-fixtures.ts'
+import type { CompactionState, Savings } from '../../host/contract.ts'
+import { replies, savings, state } from '../../test/web/compaction-fixtures.ts'
 import { pressing } from '../../test/web/play.ts'
 import { never, refuse, type Replies } from '../../test/web/stage.ts'
 import { CompactionPage } from './CompactionPage.tsx'
 
 const replying = (changed: Replies) => ({ parameters: { replies: { ...replies, ...changed } } })
 const about = (changes: Partial<CompactionState>) => replying({ 'compaction.settings': () => state(changes) })
-const previewing = (changes: Partial<CompactionPreview>) => ({
-  ...replying({ 'compaction.preview': () => ({ valid: true, value: { ...preview, ...changes } }) }),
+const previewing = (changes: Partial<Savings>) => ({
+  ...replying({ 'compaction.savings': () => ({ valid: true, value: { ...savings, ...changes } }) }),
   play: pressing('compaction.preview.run'),
 })
 
@@ -22,6 +22,7 @@ export const Defaults: Story = {}
 export const Loading: Story = { ...replying({ 'compaction.settings': never }) }
 export const LoadFailed: Story = { ...replying({ 'compaction.settings': refuse({ code: 'internal' }) }) }
 export const SettingsUnreadable: Story = { ...about({ unreadable: true }) }
+export const BesideTheManager: Story = { ...about({ leftToManager: true }) }
 export const HostLacksAnApi: Story = { ...about({ unavailable: [{ feature: 'recall', missing: 'tools.register' }] }) }
 export const MethodSkipped: Story = {
   ...about({ methods: state().methods.map(method => ({ ...method, problem: method.id === 'fold' ? 'no node has seq 99' : null })) }),
@@ -56,9 +57,9 @@ export const PreviewedItem: Story = {
     await userEvent.click(await screen.findByText('r20 · bash'))
   },
 }
-export const Previewing: Story = { ...replying({ 'compaction.preview': never }), play: pressing('compaction.preview.run') }
+export const Previewing: Story = { ...replying({ 'compaction.savings': never }), play: pressing('compaction.preview.run') }
 export const PreviewFailed: Story = {
-  ...replying({ 'compaction.preview': refuse({ code: 'session-not-found' }) }), play: pressing('compaction.preview.run'),
+  ...replying({ 'compaction.savings': refuse({ code: 'session-not-found' }) }), play: pressing('compaction.preview.run'),
 }
-export const NothingToHide: Story = { ...previewing({ after: preview.before, steps: [] }) }
+export const NothingToHide: Story = { ...previewing({ after: savings.before, steps: [] }) }
 export const BelowTheMinimum: Story = { ...previewing({ belowMinimum: true }) }

@@ -8,7 +8,7 @@ import type { AutomaticHooks, SessionHistory } from '../port.ts'
 import type { Line } from './line.ts'
 import { managerLoaded } from './manager.ts'
 import { type DshServices, find, need, on, unwrap } from './services.ts'
-import type { DshSession, ModelInfo } from './shapes.ts'
+import type { DshSession } from './shapes.ts'
 import type { Pruner } from './trim.ts'
 import { ownConfig, withConfig, wrapMethod } from './wrap.ts'
 
@@ -18,7 +18,7 @@ type Engine = DshServices['compaction']
 const HEADROOM_TOKENS = 65_536
 
 export async function windowOf(ctx: Context, line: Line, provider: string, model: string): Promise<ModelWindow | null> {
-  const { context, defaultMaxTokens = 0 }: ModelInfo & { defaultMaxTokens?: number } = await need(ctx, 'llm').resolveModelInfo(provider, model)
+  const { context, defaultMaxTokens = 0 } = await need(ctx, 'llm').resolveModelInfo(provider, model)
   if (!context) return null
   const reserved = line.name === 'rc8' ? 0 : defaultMaxTokens + HEADROOM_TOKENS
   return { tokens: context.contextWindow, latestThreshold: Math.max(0, context.contextWindow - reserved) }

@@ -22,7 +22,7 @@ function rootOf(event: LogEvent, read: Reader): number {
 }
 
 function messageOf(line: Line, event: LogEvent, message: DshMessage, read: Reader): Message {
-  const { seq, time } = event as LogEvent & { time: number }
+  const { seq, time } = event
   const { turn } = event.data as { turn?: number }
   if (event.type === 'tool/result') {
     const { content, isError = false, sealed } = line.resultOf(message)

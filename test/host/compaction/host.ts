@@ -6,7 +6,7 @@
 import assert from 'node:assert/strict'
 import { Context } from '@deepseek-ai/cordis'
 import { compactionHandlers } from '../../../host/api/compaction.ts'
-import { recallTool } from '../../../host/compaction/recall.ts'
+import { offerRecall } from '../../../host/compaction/recall.ts'
 import { createRegistry } from '../../../host/compaction/registry.ts'
 import { createDsh } from '../../../host/dsh/common/dsh.ts'
 import { rc8 } from '../../../host/dsh/rc8/line.ts'
@@ -227,7 +227,7 @@ export async function startHost(line: typeof LINES[number] = 'rc8', { without = 
       readTitleSnapshots: async ids => ids.map(id => id === 's0' ? { status: 'rejected' } : { value: { title: { title: `Title ${id}` } } }),
     },
     tokenMeter: meter,
-    tools: { register: tool => tools.set(tool.name, tool) },
+    tools: { register: tool => (tools.set(tool.name, tool), () => tools.delete(tool.name)) },
   }
   for (const [name, service] of Object.entries(services)) if (!without.includes(name)) root.provide(name, service)
 
@@ -239,7 +239,7 @@ export async function startHost(line: typeof LINES[number] = 'rc8', { without = 
     ctx.provide('compactionMethods', { register: registry.register })
     const dsh = { ...await createDsh(ctx, { rc8, v02 }[line](ctx)), warn: message => warnings.push(message) }
     started = createServices(dsh, new Proxy({ compaction: table }, { get: (tables, name) => tables[name] ?? memoryTable() }), registry)
-    dsh.addTool(recallTool, ['recall', 'instant'])
+    offerRecall(dsh)
     dsh.hookAutomatic(started.compactor)
   })
   await new Promise(resolve => setImmediate(resolve))

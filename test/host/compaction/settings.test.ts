@@ -1,4 +1,5 @@
 import { describe, expect, it, vi } from 'vitest'
+import { warnings } from '../../../host/dsh/warnings.ts'
 import { hide } from '../../../host/execution/compact.ts'
 import { LINES, startHost, text } from './host.ts'
 
@@ -37,9 +38,40 @@ describe('settings', () => {
     expect(records.size).toBe(0)
   })
 
-  it('fall back visibly when the record is from a later release', async () => {
-    const { ask } = await startHost('rc8', { records: new Map([['settings', { version: 2 }]]) })
+  it('fall back visibly when the record is from a later release, and leave it', async () => {
+    const { ask, configure, records } = await startHost('rc8', { records: new Map([['settings', { version: 2 }]]) })
     expect(await ask('settings')).toMatchObject({ unreadable: true, settings: { minSavingTokens: 256 } })
+    for (const write of [() => configure({}), () => ask('reset')]) await expect(write()).rejects.toMatchObject({ failure: { code: 'record-unreadable' } })
+    expect([...records]).toEqual([['settings', { version: 2 }]])
+  })
+
+  it('open as the first release stored them, and keep the budget through its kind of save', async () => {
+    const automatic = { enabled: true, thresholdPercent: 50, retainPercent: null, retries: null, summaryModel: null }
+    const settings = { steps: [{ id: 'fold', enabled: true, options: { keepRecent: 2 } }], minSavingTokens: 9, automatic }
+    const { ask, configure } = await startHost('rc8', { records: new Map([['settings', { version: 1, settings }]]) })
+    expect(await ask('settings')).toMatchObject({ unreadable: false, settings: { minSavingTokens: 9, automatic, namedReadTokens: 20_000 } })
+    await configure({}, { namedReadTokens: '5,000' })
+    expect((await ask('save', { settings })).value.settings).toMatchObject({ minSavingTokens: 9, namedReadTokens: 5000 })
+  })
+
+  it('take from each of two tabs only what it changed, even at the same moment', async () => {
+    const { ask } = await startHost()
+    const { settings: base } = await ask('settings')
+    const [a, b, both] = [0, 1, 2].map(() => structuredClone(base))
+    for (const tab of [a, both]) {
+      Object.assign(tab, { minSavingTokens: 9 }).automatic.thresholdPercent = 50
+      tab.steps[1].options.minChars = 500
+    }
+    for (const tab of [b, both]) {
+      tab.automatic.retries = 3
+      Object.assign(tab.steps[1], { enabled: true }).options.keepRecent = 1
+    }
+    for (const tab of [a, both]) tab.steps.reverse()
+    await Promise.all([a, b].map(settings => ask('save', { settings, base })))
+    expect((await ask('settings')).settings).toEqual(both)
+
+    const clashing = { ...base, automatic: { ...base.automatic, retainPercent: 60 } }
+    expect((await ask('save', { settings: clashing, base })).problems).toEqual([{ field: 'automatic.retainPercent', rule: 'below-threshold', limit: 50 }])
   })
 
   it('report a failed write', async () => {
@@ -47,6 +79,22 @@ describe('settings', () => {
     table.put = () => Promise.reject(new Error('disk full'))
     await expect(configure({})).rejects.toMatchObject({ failure: { code: 'storage-failed', detail: 'disk full' } })
   })
+})
+
+it('previews 2,000 calls in a few kilobytes, and gives any item whole in pages', async () => {
+  const { ask, form, session } = await startHost('v02')
+  session.user('Go')
+  for (let index = 0; index < 2000; index++) session.reply('', { output: index === 1500 ? `a${'😀'.repeat(25_000)}` : 'x'.repeat(1500) })
+  const trial = { sessionId: 'live', settings: await form({ bulky: {} }) }
+  const [whole, { value: savings }] = [(await ask('preview', trial)).value, await ask('savings', { ...trial, items: 50 })]
+  expect(JSON.stringify(savings).length).toBeLessThan(5000)
+  expect(savings).toMatchObject({ before: whole.before, after: whole.after, steps: [{ count: 1997, items: { length: 50 } }] })
+
+  const { id, before, after } = whole.steps[0].items[1500]
+  const pages = await Promise.all([1, 2, 3, 4].map(async page => (await ask('change', { ...trial, step: 'bulky', id, page })).value))
+  expect(pages.pop()).toBeNull()
+  expect(pages.map(page => page.before.isWellFormed() && page.pages)).toEqual([3, 3, 3])
+  expect([pages.map(page => page.before).join(''), pages[0].after]).toEqual([before, after])
 })
 
 describe.each(LINES)('the adapter for %s', line => {
@@ -121,14 +169,15 @@ describe.each(LINES)('the adapter for %s', line => {
 
 describe('on 0.2.x', () => {
   it('uses the preset\'s retention for a model with no room for the saved one, and says so once', async () => {
-    const { agent, automatic, configure, engine, root } = await startHost('v02')
-    const warn = vi.spyOn(root.logger, 'warn')
+    const { agent, automatic, configure, engine } = await startHost('v02')
     await configure({}, { automatic: { thresholdPercent: 70, retainPercent: 60 } })
     const expected = { thresholdRatio: 0.7, retainTokens: 500 }
     expect(await automatic()).toMatchObject(expected)
+    const said = warnings()
+    expect(said).toMatchObject([{ message: expect.stringContaining('p/m') }])
     // A switch of model.
     expect(await engine.compactPressure(agent)).toMatchObject(expected)
-    expect(warn).toHaveBeenCalledExactlyOnceWith(expect.stringContaining('p/m'))
+    expect(warnings()).toBe(said)
   })
 
   it('does not repeat a compaction that failed for another reason', async () => {

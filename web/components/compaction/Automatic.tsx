@@ -1,29 +1,32 @@
+import type { ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
-import type { SettingsForm, FieldProblem, ResultOf } from '../../../host/contract.ts'
+import type { FieldProblem, SettingsForm, SummaryProvider } from '../../../host/contract.ts'
 import { Notice } from '../controls/Notice.tsx'
 import { ProblemNotice } from '../controls/ProblemNotice.tsx'
 import { Select } from '../controls/Select.tsx'
 import { SettingRow } from '../controls/SettingRow.tsx'
 import { Switch } from '../controls/Switch.tsx'
 import { problemOf } from '../../failure.ts'
-import { Field } from './Field.tsx'
+import { STOCK_THRESHOLD, thresholdsOf } from '../../plan/compaction-form.ts'
 import { Section } from '../controls/Section.tsx'
+import { Field } from './Field.tsx'
+import { Thresholds } from './Thresholds.tsx'
 
 type Settings = SettingsForm['automatic']
 
 interface Props {
   value: Settings
-  providers: { data?: ResultOf<'compaction.models'>, error: Error | null }
+  providers: { data?: SummaryProvider[], error: Error | null }
   problems: FieldProblem[]
   onChange(value: Settings): void
 }
 
 /** Each number, with the value that DSH's presets give it. */
-const NUMBERS = [['thresholdPercent', '80'], ['retainPercent', '16'], ['retries', '1']] as const
+const NUMBERS = [['thresholdPercent', STOCK_THRESHOLD], ['retainPercent', 16], ['retries', 1]] as const
 
-const keyOf = (model: Settings['summaryModel']) => JSON.stringify(model && { provider: model.provider, model: model.model })
+const keyOf = (model: Settings['summaryModel']): string => JSON.stringify(model && { provider: model.provider, model: model.model })
 
-export function Automatic({ value, providers, problems, onChange }: Props) {
+export function Automatic({ value, providers, problems, onChange }: Props): ReactNode {
   const { t } = useTranslation()
   const chosen = value.summaryModel
   const models = [
@@ -46,10 +49,12 @@ export function Automatic({ value, providers, problems, onChange }: Props) {
           label={t(`compaction.automatic.${key}`)}
           description={t(`compaction.automatic.${key}Hint`)}
           value={String(value[key] ?? '')}
-          placeholder={stock}
+          placeholder={String(stock)}
           problem={problems.find(({ field }) => field === `automatic.${key}`)}
           onChange={text => onChange({ ...value, [key]: text })}
-        />
+        >
+          {key === 'thresholdPercent' && value.enabled && <Thresholds thresholds={thresholdsOf(value[key], providers.data ?? [])} />}
+        </Field>
       ))}
       <SettingRow label={t('compaction.automatic.model')}>
         {control => (

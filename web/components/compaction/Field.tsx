@@ -1,3 +1,4 @@
+import type { ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
 import type { FieldProblem } from '../../../host/contract.ts'
 import { Input } from '../../dsh/primitives.tsx'
@@ -13,10 +14,12 @@ interface Props {
   wide?: boolean
   problem: FieldProblem | undefined
   onChange(text: string): void
+  /** Goes below the field, across the row. */
+  children?: ReactNode
 }
 
 /** Keeps what was typed. The host reads it, and says what is wrong with it. */
-export function Field({ label, description, wide, problem, onChange, ...input }: Props) {
+export function Field({ label, description, wide, problem, onChange, children, ...input }: Props): ReactNode {
   const { t } = useTranslation()
   return (
     <SettingRow label={label} description={description}>
@@ -38,6 +41,7 @@ export function Field({ label, description, wide, problem, onChange, ...input }:
               {t(`compaction.problem.${problem.rule}`, { limit: problem.limit })}
             </p>
           )}
+          {children}
         </>
       )}
     </SettingRow>

@@ -1,35 +1,39 @@
-import { useState } from 'react'
+import { type ReactNode, useState } from 'react'
 import { useTranslation } from 'react-i18next'
-import type { SettingsForm, MethodInfo } from '../../../host/contract.ts'
-import { Notice } from '../controls/Notice.tsx'
-import { ProblemNotice } from '../controls/ProblemNotice.tsx'
-import { Select } from '../controls/Select.tsx'
-import shared from '../controls/shared.module.css'
+import type { MethodInfo, SettingsForm } from '../../../host/contract.ts'
 import { Button } from '../../dsh/primitives.tsx'
 import { problemOf } from '../../failure.ts'
-import type { CompactionEditor } from '../../hooks/useCompactionEditor.ts'
+import type { PreviewState } from '../../hooks/useCompactionPreview.ts'
+import { sameFields } from '../../plan/compaction-form.ts'
+import { Notice } from '../controls/Notice.tsx'
+import { ProblemNotice } from '../controls/ProblemNotice.tsx'
+import { Section } from '../controls/Section.tsx'
+import { Select } from '../controls/Select.tsx'
+import shared from '../controls/shared.module.css'
 import css from './compaction.module.css'
 import { PreviewReport } from './PreviewReport.tsx'
-import { Section } from '../controls/Section.tsx'
 
-interface Props extends Pick<CompactionEditor, 'preview' | 'listing' | 'current'> {
+interface Props {
   settings: SettingsForm
   methods: MethodInfo[]
+  preview: PreviewState
 }
 
-export function Preview({ settings, methods, preview, listing, current }: Props) {
+const previewed = ({ steps, minSavingTokens }: SettingsForm): Partial<SettingsForm> => ({ steps, minSavingTokens })
+
+export function Preview({ settings, methods, preview }: Props): ReactNode {
   const { t } = useTranslation()
   const [chosen, choose] = useState<string>()
+  const { current, sessions, listOlder, error, tried, savings } = preview
 
   const labels = new Map(current ? [[current, t('compaction.preview.current') as string]] : [])
-  for (const { id, title } of listing.data?.pages.flatMap(page => page.sessions) ?? []) {
+  for (const { id, title } of sessions ?? []) {
     if (id !== current) labels.set(id, title ?? t('compaction.preview.untitled', { id: id.slice(-8) }))
   }
   const options = [...labels].map(([value, label]) => ({ value, label }))
-  const sessionId = chosen ?? options[0]?.value
-  const request = { sessionId: sessionId ?? '', settings }
-  const empty = t(listing.isPending ? 'common.loading' : 'compaction.preview.none')
-  const error = preview.error ?? listing.error
+  const sessionId = chosen ?? options[0]?.value ?? ''
+  const empty = t(sessions ? 'compaction.preview.none' : 'common.loading')
+  const stale = tried && (tried.sessionId !== sessionId || !sameFields(previewed(tried.settings), previewed(settings)))
 
   return (
     <Section title={t('compaction.preview.title')} intro={t('compaction.preview.intro')}>
@@ -37,35 +41,20 @@ export function Preview({ settings, methods, preview, listing, current }: Props)
         <div className={shared.row}>
           <Select
             aria-label={t('compaction.preview.session')}
-            value={request.sessionId}
+            value={sessionId}
             options={sessionId ? options : [{ value: '', label: empty }]}
             onChange={choose}
           />
-          <Button size="sm" variant="outline" disabled={!sessionId} onClick={() => preview.mutate(request)}>
+          <Button size="sm" variant="outline" disabled={!sessionId} onClick={() => preview.run({ sessionId, settings })}>
             {t('compaction.preview.run')}
           </Button>
-          {listing.hasNextPage && (
-            <Button size="sm" onClick={() => listing.fetchNextPage()}>{t('compaction.preview.older')}</Button>
-          )}
+          {listOlder && <Button size="sm" onClick={listOlder}>{t('compaction.preview.older')}</Button>}
         </div>
         {error && <ProblemNotice problem={problemOf(error)} />}
-        {preview.isPending && <output className={shared.caption}>{t('common.loading')}</output>}
-        {preview.data?.valid && (
-          <>
-            {(preview.variables.sessionId !== sessionId || !sameSteps(preview.variables.settings, settings)) && (
-              <Notice>{t('compaction.preview.stale')}</Notice>
-            )}
-            <PreviewReport preview={preview.data.value} methods={methods} />
-          </>
-        )}
+        {preview.loading && !savings && <output className={shared.caption}>{t('common.loading')}</output>}
+        {savings && stale && <Notice>{t('compaction.preview.stale')}</Notice>}
+        {savings && <PreviewReport {...preview} savings={savings} methods={methods} />}
       </div>
     </Section>
   )
-}
-
-/** Saving turns typed text into numbers and lists, which changes nothing. */
-function sameSteps(a: SettingsForm, b: SettingsForm): boolean {
-  const [first, second] = [a, b].map(({ steps, minSavingTokens }) =>
-    String([minSavingTokens, steps.map(step => [step.id, step.enabled, Object.values(step.options)])]).replaceAll(' ', ''))
-  return first === second
 }

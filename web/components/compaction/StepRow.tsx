@@ -1,6 +1,6 @@
-import { useId, useState } from 'react'
+import { type ReactNode, useId, useState } from 'react'
 import { useTranslation } from 'react-i18next'
-import type { SettingsForm, FieldProblem, MethodInfo } from '../../../host/contract.ts'
+import type { FieldProblem, MethodInfo, SettingsForm } from '../../../host/contract.ts'
 import { Notice } from '../controls/Notice.tsx'
 import { SettingRow } from '../controls/SettingRow.tsx'
 import shared from '../controls/shared.module.css'
@@ -22,14 +22,14 @@ interface Props {
   onMove(by: -1 | 1): void
 }
 
-export function StepRow({ step, method, first, last, problems, onChange, onMove }: Props) {
+export function StepRow({ step, method, first, last, problems, onChange, onMove }: Props): ReactNode {
   const { t } = useTranslation()
   const localized = useLocalized()
   const id = useId()
   const [open, setOpen] = useState(false)
   const name = localized(method.name)
-  const labelOf = (action: 'optionsOf' | 'up' | 'down') => t(`compaction.steps.${action}`, { name })
-  const problemOf = (key: string) => problems.find(({ field }) => field === `steps.${step.id}.${key}`)
+  const labelOf = (action: 'optionsOf' | 'up' | 'down'): string => t(`compaction.steps.${action}`, { name })
+  const problemOf = (key: string): FieldProblem | undefined => problems.find(({ field }) => field === `steps.${step.id}.${key}`)
   if (!open && method.options.some(({ key }) => problemOf(key))) setOpen(true)
 
   return (
@@ -66,7 +66,7 @@ export function StepRow({ step, method, first, last, problems, onChange, onMove 
           <p className={shared.caption}>{localized(method.details)}</p>
           {method.options.map(({ key, type, label, default: fallback }) => {
             const value = step.options[key] ?? fallback
-            const set = (next: string | boolean) => onChange({ ...step, options: { ...step.options, [key]: next } })
+            const set = (next: string | boolean): void => onChange({ ...step, options: { ...step.options, [key]: next } })
             return type === 'boolean'
               ? (
                 <SettingRow key={key} label={localized(label)}>

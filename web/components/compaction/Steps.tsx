@@ -1,6 +1,6 @@
-import { useState } from 'react'
+import { type ReactNode, useState } from 'react'
 import { useTranslation } from 'react-i18next'
-import type { SettingsForm, FieldProblem, MethodInfo } from '../../../host/contract.ts'
+import type { FieldProblem, MethodInfo, SettingsForm } from '../../../host/contract.ts'
 import shared from '../controls/shared.module.css'
 import css from './compaction.module.css'
 import { Field } from './Field.tsx'
@@ -15,15 +15,15 @@ interface Props {
   onChange(settings: SettingsForm): void
 }
 
-export function Steps({ settings, methods, problems, onChange }: Props) {
+export function Steps({ settings, methods, problems, onChange }: Props): ReactNode {
   const { t } = useTranslation()
   const localized = useLocalized()
   const [announcement, announce] = useState('')
-  const methodOf = (id: string) => methods.find(method => method.id === id)
+  const methodOf = (id: string): MethodInfo | undefined => methods.find(method => method.id === id)
   // Unsaved settings can outlive the plugin that brought one of their methods.
   const steps = settings.steps.filter(step => methodOf(step.id))
 
-  function move(from: number, to: number) {
+  function move(from: number, to: number): void {
     const step = steps[from]!
     onChange({ ...settings, steps: steps.toSpliced(from, 1).toSpliced(to, 0, step) })
     announce(t('compaction.steps.moved', { name: localized(methodOf(step.id)!.name), position: to + 1, total: steps.length }))

@@ -1,0 +1,3 @@
+- insert:
+    - id: compaction-manager
+      name: dsh-compaction-manager
