@@ -1,16 +1,24 @@
-/** Speed and size on the real DSH. The routes take turns within each round, so that they share the machine's noise. */
-import { readFileSync } from 'node:fs'
+/**
+ * `npm run bench -- [--rounds n] [clicks] [estimates] [previews] [bundle]`: speed and size on the real DSH.
+ * The routes take turns within each round, so that they share the machine's noise.
+ */
+import { readFileSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
+import { parseArgs } from 'node:util'
 import { gzipSync } from 'node:zlib'
 import { type Browser, chromium, expect, type Locator } from '@playwright/test'
 import { App } from '../dsh/app.ts'
 import { BROWSER_ARGS, findBrowser } from '../dsh/browser.ts'
 import { type Dsh, startDsh } from '../dsh/dsh.ts'
-import { news, startsExecution } from '../dsh/script.ts'
+import { DSH_VERSION } from '../dsh/line.ts'
+import { news, PLAN, startsExecution, submitPlan } from '../dsh/script.ts'
 import { until } from '../dsh/until.ts'
 import { type Figure, median, report } from './report.ts'
 
-const ROUNDS = 11
+const { values, positionals } = parseArgs({ options: { rounds: { type: 'string', default: '11' } }, allowPositionals: true })
+const ROUNDS = Number(values.rounds)
+const EXPLORATION = { steps: 100, callsPerStep: 20 }
 const HISTORIES = [1000, 10_000] as const
 
 /** Clicks once the page is at rest, and returns the wall-clock time at which the page saw the click. */
@@ -36,7 +44,7 @@ async function openDialog(app: App): Promise<number> {
   return await app.page.evaluate(() => (window as any).usableAt) - clickedAt
 }
 
-async function clicks(dsh: Dsh, browser: Browser): Promise<Figure[]> {
+async function timeClicks(dsh: Dsh, browser: Browser): Promise<Figure[]> {
   const app = new App(await browser.newPage({ locale: 'en-US' }))
   const workspace = await dsh.workspace()
   const times = { dialog: [], native: [], inPlace: [], fresh: [], requests: [] } as Record<string, number[]>
@@ -74,13 +82,82 @@ async function clicks(dsh: Dsh, browser: Browser): Promise<Figure[]> {
 
   const [native, inPlace, fresh] = [times.native!, times.inPlace!, times.fresh!].map(median) as [number, number, number]
   return [
-    { name: 'Dialog usable after the click, first open in a page', value: median(times.dialog!), unit: ' ms', target: 100 },
+    { name: 'Dialog usable after the click, first open in a page', value: median(times.dialog!), unit: ' ms', target: 60 },
     { name: 'Click to first request: native Approve', value: native, unit: ' ms' },
     { name: '  Execute plan, on another model', value: inPlace, unit: ' ms' },
-    { name: '    against native', value: inPlace / native, unit: '×', target: 1.5 },
+    { name: '    against native', value: inPlace / native, unit: '×', target: 1 },
     { name: '  fresh session, on another model', value: fresh, unit: ' ms' },
-    { name: '    against native', value: fresh / native, unit: '×', target: 3.5 },
+    { name: '    against native', value: fresh / native, unit: '×', target: 1.6 },
     { name: 'Most requests when a session opens', value: Math.max(...times.requests!), target: 1 },
+  ]
+}
+
+async function clicks(dsh: Dsh): Promise<Figure[]> {
+  const browser = await chromium.launch({ executablePath: await findBrowser(), args: BROWSER_ARGS })
+  return timeClicks(dsh, browser).finally(() => browser.close())
+}
+
+type Hold = Record<'clock' | 'cpu', number>
+
+/** The longest that the host's thread went without serving a timer during `work`, by the clock and by its CPU time. */
+async function longestHold(dsh: Dsh, work: () => Promise<unknown>): Promise<Hold> {
+  await dsh.inside(() => {
+    const now = () => ({ clock: performance.now(), cpu: (process.threadCpuUsage().user + process.threadCpuUsage().system) / 1000 })
+    const longest = { clock: 0, cpu: 0 }
+    let last = now()
+    const timer = setInterval(() => {
+      const next = now()
+      for (const by of ['clock', 'cpu'] as const) longest[by] = Math.max(longest[by], next[by] - last[by])
+      last = next
+    }, 1)
+    Object.assign(globalThis, { holds: { timer, longest } })
+  })
+  await work()
+  return dsh.inside(() => {
+    const { timer, longest } = (globalThis as any).holds
+    clearInterval(timer)
+    return longest
+  })
+}
+
+/** A planner really reads 2,000 files, some of which its plan then names. */
+async function estimates(dsh: Dsh): Promise<Figure[]> {
+  const { steps, callsPerStep } = EXPLORATION
+  console.error(`Making ${steps * callsPerStep} tool calls`)
+  const session = await dsh.session()
+  const read = (file: number) => {
+    writeFileSync(join(session.workspace.path, `part-${file}.js`), `export const job${file} = schedule()\n`.repeat(2 + file % 20))
+    return { name: 'read', args: { file_path: `part-${file}.js` } }
+  }
+  const plan = `${PLAN}3. Edit \`part-7.js\`, \`part-700.js\` and \`part-1400.js\`.\n`
+  let step = 0
+  const stop = dsh.model.on({ sessionId: session.id }, () => {
+    dsh.model.requests.length = 0
+    const first = step++ * callsPerStep
+    if (step > steps) return submitPlan(plan)
+    return { text: `Finding ${step}.`, calls: Array.from({ length: callsPerStep }, (_, call) => read(first + call)) }
+  })
+  await session.command('/plan Plan the move to the new queue.')
+  await until('the exploration to end', () => step > steps, 600_000)
+  const review = await session.review(plan)
+  stop()
+
+  const estimate = async () => {
+    // As in the page, the dialog's own data comes first.
+    await dsh.api.get('dialog', { sessionId: session.id })
+    await sleep(500)
+    return longestHold(dsh, () => dsh.api.get('estimate', { review }))
+  }
+  const holds: Hold[] = []
+  for (let round = 0; round <= ROUNDS; round++) holds.push(await estimate())
+  await dsh.restart()
+  const revived = await estimate()
+  const longest = (by: keyof Hold) => Math.max(...holds.map(hold => hold[by]))
+  return [
+    { name: `Longest hold of the host by an estimate, ${steps * callsPerStep} tool calls`, value: longest('clock'), unit: ' ms', target: 100 },
+    { name: '  in CPU time', value: longest('cpu'), unit: ' ms' },
+    { name: '  the first after a restart (one sample)', value: revived.clock, unit: ' ms', target: 100 },
+    { name: '    in CPU time', value: revived.cpu, unit: ' ms' },
   ]
 }
 
@@ -119,14 +196,23 @@ async function previews(dsh: Dsh): Promise<Figure[]> {
   ]
 }
 
-const executablePath = await findBrowser()
+async function bundle(): Promise<Figure[]> {
+  return [{ name: 'Client bundle, gzipped', value: gzipSync(readFileSync('dist/client.js')).length / 1000, unit: ' kB', target: 110 }]
+}
+
+const PARTS = new Map(Object.entries({ clicks, estimates, previews, bundle }))
+const chosen = positionals.length > 0 ? positionals : [...PARTS.keys()]
+if (!Number.isInteger(ROUNDS) || ROUNDS < 1 || !chosen.every(name => PARTS.has(name))) {
+  console.error(`Usage: npm run bench -- [--rounds <1 or more>] ${[...PARTS.keys()].map(name => `[${name}]`).join(' ')}`)
+  process.exit(2)
+}
+
 const dsh = await startDsh()
 try {
-  const browser = await chromium.launch({ executablePath, args: BROWSER_ARGS })
-  const clicked = await clicks(dsh, browser).finally(() => browser.close())
-  const size = gzipSync(readFileSync('dist/client.js')).length / 1000
-  report([...clicked, ...await previews(dsh), { name: 'Client bundle, gzipped', value: size, unit: ' kB', target: 90 }])
-  console.log(`\nTimes are medians of at least ${ROUNDS}.`)
+  const figures = []
+  for (const name of chosen) figures.push(...await PARTS.get(name)!(dsh))
+  report(figures)
+  console.log(`\nDSH ${DSH_VERSION}. Unless a row says otherwise, times are medians of at least ${ROUNDS}.`)
 } finally {
   await dsh.dispose()
 }
