@@ -5,6 +5,7 @@ import { commandsOf } from './api/commands.ts'
 import { compactionHandlers } from './api/compaction.ts'
 import { dispatcher, SCHEMAS } from './api/dispatch.ts'
 import { planHandlers } from './api/endpoints.ts'
+import { revisionHandlers } from './api/revision.ts'
 import { withoutHost } from './api/unknown-host.ts'
 import { offerRecall } from './compaction/recall.ts'
 import { createRegistry, type Registry } from './compaction/registry.ts'
@@ -15,6 +16,7 @@ import { restorePlan } from './execution/keeping.ts'
 import { briefPlanner } from './execution/planner.ts'
 import { recover } from './execution/recovery.ts'
 import { createServices } from './execution/services.ts'
+import { notePlansFiles } from './execution/stale.ts'
 import { DELEGATION_TOOLS, planGuidance } from './plan/guidance.ts'
 
 export const name = 'great-plan'
@@ -51,10 +53,11 @@ function start({ dsh, tables, dshVersion, storageGaps }: Host, methods: Registry
   dsh.addGuidance(session => (
     session.inPlanMode() ? planGuidance(services.preferences.settings(), DELEGATION_TOOLS.find(session.hasTool)) : ''
   ))
+  dsh.afterPlan(sessionId => void notePlansFiles(services, sessionId))
   dsh.afterCompaction(session => restorePlan(services, session))
   dsh.beforeTurn((session, byBackground) => briefPlanner(services, session, byBackground))
   return {
-    handle: dispatcher({ ...planHandlers(services, report), ...compactionHandlers(services) }, dsh.warn),
+    handle: dispatcher({ ...planHandlers(services, report), ...compactionHandlers(services), ...revisionHandlers(services) }, dsh.warn),
     stop: () => services.operations.drain(),
   }
 }

@@ -4,7 +4,7 @@ import type { Problem } from './failure.ts'
 import { createStore } from './store.ts'
 
 /** A view of a plan that can still be executed. `Decision` draws each. */
-export type StepName = 'options' | 'fresh'
+export type StepName = 'options' | 'edit' | 'fresh'
 
 /** An execution whose side steps, the browser's included, may have failed. */
 export type Started = Omit<Execution, 'warnings'> & { warnings: Problem[] }

@@ -6,6 +6,7 @@ import { planRequests } from '../contract/requests.ts'
 import type { Command, Session } from '../dsh/port.ts'
 import { compactOnly, execute, retry } from '../execution/execute.ts'
 import { offerPlan } from '../execution/offer.ts'
+import { readPlanFile } from '../execution/plan-file.ts'
 import type { Services } from '../execution/services.ts'
 import { latestSubject, standingOf, unfinishedIn } from '../execution/standing.ts'
 import { unsubmittedAnswer } from '../plan/answer.ts'
@@ -17,7 +18,7 @@ export function commandsOf(services: Services): Command[] {
   return [
     {
       name: COMMANDS.open,
-      description: 'Execution options for the latest plan · 打开最新计划的执行选项',
+      description: 'Execution options for the latest plan, or a file · 打开最新计划或某个文件的执行选项',
       hint: '[<plan.md>]',
       run: answering((session, input) => openPlan(services, session, input)),
     },
@@ -51,8 +52,8 @@ function answering(work: (...call: Parameters<Command['run']>) => Promise<Card>)
 
 async function openPlan(services: Services, session: Session, input: string): Promise<Card> {
   const answer = session.running() ? undefined : unsubmittedAnswer(session.entries())
-  refuseArguments(input)
-  if (answer) await offerPlan(services, session, { plan: answer.text, writtenAt: answer.at })
+  if (input.trim() !== '') await offerPlan(services, session, await readPlanFile(session, input))
+  else if (answer) await offerPlan(services, session, { plan: answer.text, writtenAt: answer.at })
   const plan = latestPlan(session.id, session.entries())
   const card = plan ? { kind: 'open' as const, review: plan.review, title: plan.title } : receivedIn(session.entries())
   if (!card) throw new Refusal('no-plan')

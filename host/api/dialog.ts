@@ -6,13 +6,14 @@ import { currentWords, type Subject } from '../execution/standing.ts'
 import { firstTurnError, sameTextRan } from '../plan/proof.ts'
 import { earlierDrafts, planOf } from '../plan/review.ts'
 import { toUtterance } from '../plan/utterances.ts'
+import { revisingOf } from './revision.ts'
 import { planStatus } from './status.ts'
 
 export async function dialogData(services: Services, subject: Subject, unavailable: Unavailable[]): Promise<DialogData> {
   const { dsh, preferences } = services
   const { session, plan } = subject
-  const [status, catalog, currentModel, presets] = await Promise.all([
-    planStatus(services, subject), dsh.catalog(), session.model(), dsh.presets(),
+  const [status, catalog, currentModel, presets, revising] = await Promise.all([
+    planStatus(services, subject), dsh.catalog(), session.model(), dsh.presets(), revisingOf(services, subject),
   ])
   const drafts = earlierDrafts(session.entries(), plan)
   const ranBefore = sameTextRan(session.entries(), plan)
@@ -22,6 +23,7 @@ export async function dialogData(services: Services, subject: Subject, unavailab
     ...status,
     plan: plan.plan,
     previousPlan: drafts.at(-1)?.plan ?? null,
+    revising,
     earlierDrafts: drafts.map(draft => planOf(session.id, draft).review),
     ranBefore: ranBefore ? { sessionId: ranBefore.sessionId } : null,
     runFailure: await runFailure(services, subject, status.standing),

@@ -4,8 +4,9 @@ import { type Endpoint, LIMITS, type Reply, type ResultOf } from '../contract.ts
 import { compactionRequests } from '../contract/compaction.ts'
 import { failureOf, Refusal } from '../contract/refusal.ts'
 import { planRequests } from '../contract/requests.ts'
+import { revisionRequests } from '../contract/revision.ts'
 
-export const SCHEMAS = { ...planRequests, ...compactionRequests }
+export const SCHEMAS = { ...planRequests, ...compactionRequests, ...revisionRequests }
 
 export type Handlers<Some extends Endpoint> = { [E in Some]: (request: v.InferOutput<typeof SCHEMAS[E]>) => Promise<ResultOf<E>> }
 

@@ -2,6 +2,7 @@
 import type { PlanStatus, Status } from '../contract.ts'
 import type { Session } from '../dsh/port.ts'
 import { planToKeep } from '../execution/keeping.ts'
+import { waitingOn } from '../execution/markup.ts'
 import type { Services } from '../execution/services.ts'
 import { standingOf, type Subject } from '../execution/standing.ts'
 import { receivedIn } from '../plan/kept.ts'
@@ -9,7 +10,7 @@ import { latestPlan, sameReview } from '../plan/review.ts'
 
 export async function planStatus(services: Services, subject: Subject): Promise<PlanStatus> {
   const { session, plan: { review, title, origin } } = subject
-  const named = { review, title, origin }
+  const named = { review, title, origin, ...waitingOn(services.revisions, subject) }
   const operation = services.operations.current(session.id)
   if (operation && sameReview(operation.review, review)) return { ...named, standing: { state: 'working', phase: operation.stage } }
   const grounded = await standingOf(services, subject)

@@ -40,6 +40,25 @@ export const ERROR_CODES = [
   'storage-damaged',
   /** The record to be changed is damaged or from a later release, and is left as it is; `detail` names it. */
   'record-unreadable',
+  // Edits and comments
+  'plan-empty',
+  'revision-too-long',
+  /** The named edit has been replaced or discarded, as in another tab. */
+  'revision-changed',
+  'comment-too-long',
+  'too-many-comments',
+  'nothing-to-send',
+  // A plan's file, which `detail` names
+  'file-missing',
+  'file-empty',
+  'file-not-text',
+  'file-too-long',
+  'file-outside',
+  'file-is-folder',
+  'file-exists',
+  /** The session's permission does not allow the write. */
+  'file-denied',
+  'file-failed',
   // Compaction; the plan is not approved
   'compaction-unavailable',
   'nothing-to-compact',

@@ -14,6 +14,13 @@ export const LIMITS = {
   warnings: 50,
   /** With no to-do list to go by, a plan is kept through compaction for this many finished turns. */
   keptTurns: 5,
+  commentChars: 4000,
+  /** Unsent, in one session. */
+  comments: 100,
+  /** Sessions whose edits and comments are kept. The least recently changed go first. */
+  revisedSessions: 200,
+  /** How much of a directory is searched for the files that a plan names by part of their path. */
+  searchedEntries: 20_000,
   finishedReceipts: 200,
   finishedReceiptDays: 30,
 } as const

@@ -1,5 +1,6 @@
 import type { Failure } from './errors.ts'
 import type { Choices, ModelChoice, ReviewRef } from './requests.ts'
+import type { Revising } from './revision.ts'
 import type { Settings } from './settings.ts'
 
 export interface PlanResults {
@@ -52,6 +53,8 @@ export interface PlanStatus {
   standing: Standing
   /** The note that the plan ran with, if it has run and had one. */
   sentNote?: string
+  /** The user's edit, by its hash, and how many comments are unsent. Absent if there is neither. */
+  waiting?: { revision?: string, comments: number }
 }
 
 export interface Status {
@@ -133,6 +136,7 @@ export interface DialogData extends PlanStatus {
   plan: string
   /** The draft before this one in the same stretch of plan mode. */
   previousPlan: string | null
+  revising: Revising
   /** All the drafts before this one in that stretch, oldest first. None of them has run. */
   earlierDrafts: ReviewRef[]
   /** Where an earlier plan of this session with this very text ran. */

@@ -1,5 +1,6 @@
 /** What Great Plan needs from DSH. Each host line has an adapter; nothing outside `host/dsh` calls DSH. */
 import type { Catalog, Failure, Feature, ModelChoice, Permission, Preset, Unavailable } from '../contract.ts'
+import type { Files } from './port/files.ts'
 import type { Histories, Neighbours, SessionHistory } from './port/history.ts'
 import type { Entry, Image, PlanEntry, UserMessage } from './port/log.ts'
 
@@ -52,6 +53,7 @@ export interface ContextSize {
 /** A session with a live agent. */
 export interface Session extends SessionHistory {
   readonly id: string
+  readonly files: Files
   running(): boolean
   entries(): readonly Entry[]
   /** Calls `listener` after each log event and each change of `running`. It must not write to the session. */
@@ -163,6 +165,8 @@ export interface Dsh extends Histories, Neighbours {
   addTool(tool: Tool, features: Feature[]): Dispose
   /** A system prompt section just after DSH's plan policy. The text has no `{{`; empty leaves it out. */
   addGuidance(text: (session: Session) => string): void
+  /** Calls `listener` when an agent submits a plan. It must not write to the session. */
+  afterPlan(listener: (sessionId: string) => void): void
   /** Calls `listener` before every model request, retries included, of a top-level session that has been compacted. */
   afterCompaction(listener: (session: Session) => void): void
   /**

@@ -4,6 +4,7 @@ import type { Dsh, Tables } from '../dsh/port.ts'
 import { CompactionStore } from '../storage/compaction.ts'
 import { Preferences } from '../storage/preferences.ts'
 import { Receipts } from '../storage/receipts.ts'
+import { Revisions } from '../storage/revisions.ts'
 import { Operations } from './operations.ts'
 
 /** What lives as long as the plugin is loaded. */
@@ -11,6 +12,7 @@ export interface Services {
   dsh: Dsh
   preferences: Preferences
   receipts: Receipts
+  revisions: Revisions
   operations: Operations
   compactionStore: CompactionStore
   compactor: Compactor
@@ -22,6 +24,7 @@ export function createServices(dsh: Dsh, tables: Tables, methods: Registry): Ser
     dsh,
     preferences: new Preferences(tables, dsh.warn),
     receipts: new Receipts(tables.receipts, dsh.warn),
+    revisions: new Revisions(tables.revisions, dsh.warn),
     operations: new Operations(),
     compactionStore,
     compactor: createCompactor(methods, () => compactionStore.current(), dsh.warn),

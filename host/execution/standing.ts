@@ -2,10 +2,11 @@
 import type { ReviewRef, Standing } from '../contract.ts'
 import type { Dsh, Review, Session } from '../dsh/port.ts'
 import { type Proof, proofOf } from '../plan/proof.ts'
-import { latestPlan, type Plan, sameReview } from '../plan/review.ts'
+import { latestPlan, type Plan, sameReview, withRevision } from '../plan/review.ts'
 import { type Words, wordsDigest, wordsOf } from '../plan/utterances.ts'
 import { Refusal } from '../contract/refusal.ts'
 import type { Unfinished } from '../storage/receipts.ts'
+import { revisionOf } from './markup.ts'
 import type { Services } from './services.ts'
 import { deliveredTarget } from './target.ts'
 
@@ -42,9 +43,11 @@ export async function namedSubject(dsh: Dsh, review: ReviewRef): Promise<Subject
 }
 
 /** The same plan with the text of a stored revision, if one is named. */
-export function revisedSubject(_services: Services, subject: Subject, hash: string | undefined): Subject {
-  if (hash !== undefined) throw new Refusal('plan-changed')
-  return subject
+export function revisedSubject({ revisions }: Services, subject: Subject, hash: string | undefined): Subject {
+  if (hash === undefined) return subject
+  const revision = revisionOf(revisions, subject)
+  if (revision?.hash !== hash) throw new Refusal('revision-changed')
+  return { ...subject, plan: withRevision(subject.plan, revision.text) }
 }
 
 export function currentWords({ session, plan }: Subject): Words {

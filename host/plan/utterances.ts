@@ -1,6 +1,7 @@
 /** Everything the user said in a session, verbatim and oldest first. */
 import { countChars, LIMITS, type Utterance } from '../contract.ts'
 import type { Entry, Image, PlanEntry, UserMessage } from '../dsh/port.ts'
+import { FEEDBACK_DELIVERY, usersWordsIn } from './feedback.ts'
 import { digestOf } from './hash.ts'
 import { stretchStart } from './review.ts'
 import { WORDING } from './wording.ts'
@@ -33,15 +34,21 @@ function isUsers({ deliveryId, text }: UserMessage): boolean {
   return deliveryId === undefined && !Object.values(WORDING).some(({ note }) => text.startsWith(`${note}\n<user_note>\n`))
 }
 
+function feedbackIn(seq: number, feedback: string): Said[] {
+  const text = usersWordsIn(feedback)
+  return text === '' ? [] : [{ id: `${seq}`, seq, kind: 'feedback', text, images: [] }]
+}
+
 function saidIn(entry: Entry): Said[] {
   const { seq } = entry
   switch (entry.type) {
     case 'message':
+      if (entry.message.deliveryId?.startsWith(FEEDBACK_DELIVERY)) return feedbackIn(seq, entry.message.text)
       return isUsers(entry.message) ? [{ id: `${seq}`, seq, kind: 'message', text: entry.message.text, images: entry.message.images }] : []
     case 'answers':
       return entry.answers.map((answer, index) => ({ id: `${seq}.${index}`, seq, kind: 'answer', ...answer, images: [] }))
     case 'verdict':
-      return entry.feedback === '' ? [] : [{ id: `${seq}`, seq, kind: 'feedback', text: entry.feedback, images: [] }]
+      return feedbackIn(seq, entry.feedback)
     default:
       return []
   }

@@ -2,6 +2,7 @@
 import { tmpdir } from 'node:os'
 import { Operations } from '../../host/execution/operations.ts'
 import { Receipts } from '../../host/storage/receipts.ts'
+import { Revisions } from '../../host/storage/revisions.ts'
 import { Preferences } from '../../host/storage/preferences.ts'
 
 export const DEFAULT_PERMISSION = { id: 'narrow', sandbox: 'workspace-write', approval: 'ask' }
@@ -54,6 +55,7 @@ export class SimulatedHost {
       dsh,
       operations: new Operations(),
       preferences: new Preferences({ settings: memoryTable(), choices: memoryTable() }, dsh.warn),
+      revisions: new Revisions(memoryTable(), dsh.warn),
       receipts: new Receipts(memoryTable(disk.receipts, () => this.wait()), dsh.warn),
       compactor: { instant: () => this.wait().then(() => ({ before: 2, after: 1 })) },
     }

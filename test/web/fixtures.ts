@@ -3,6 +3,7 @@ import {
   type Catalog, type DialogData, type Estimate, type PlanStatus, type Preview, type RequestOf, type SettingsPage,
   type Standing, type Status, type Utterance,
 } from '../../host/contract.ts'
+import { revising } from './revision-fixtures.ts'
 
 export const review = { sessionId: 'source', callId: 'call-1', planHash: 'a'.repeat(64) }
 
@@ -57,6 +58,7 @@ export function dialogData(overrides?: Partial<DialogData>): DialogData {
     ...planStatus(),
     plan,
     previousPlan: null,
+    revising: revising(),
     earlierDrafts: [],
     ranBefore: null,
     runFailure: null,

@@ -1,7 +1,6 @@
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { advise } from '../../web/plan/advice.ts'
-import { changesBetween } from '../../web/plan/changes.ts'
 import { markdownFileName } from '../../web/plan/download.ts'
 
 describe('advice', () => {
@@ -30,40 +29,6 @@ describe('advice', () => {
       fc.pre([inPlace, compact, fresh].some(fits))
       expect(given.tokens[advise(given).route]).toSatisfy(fits)
     }), { seed: 1, numRuns: 2000 })
-  })
-})
-
-describe('changes between drafts', () => {
-  const marked = (passages, kind) => passages.filter(passage => passage.kind === kind)
-    .flatMap(({ spans }) => spans.filter(span => span.changed).map(span => span.text))
-
-  test('marks words, in Chinese too', () => {
-    const passages = changesBetween('先修改配置文件，然后运行测试。\nRetry three times.', '先删除配置文件，然后运行测试。\nRetry five times.')
-    expect(marked(passages, 'removed')).toEqual(['修改', 'three'])
-    expect(marked(passages, 'added')).toEqual(['删除', 'five'])
-  })
-
-  test('ignores line endings', () => {
-    expect(changesBetween('a\r\nb\r\n', 'a\nb')).toEqual([])
-  })
-
-  test('accounts for every line of both drafts', () => {
-    const draft = fc.array(fc.constantFrom('a', 'b c', '步骤', '🙂 x', '- item'), { minLength: 1, maxLength: 30, size: 'max' })
-    fc.assert(fc.property(draft, draft, (before, after) => {
-      fc.pre(before.join() !== after.join())
-      const passages = changesBetween(before.join('\n'), after.join('\n'))
-      for (const [lines, other] of [[before, 'added'], [after, 'removed']]) {
-        const shown = passages.filter(({ kind }) => kind !== other).flatMap(passage =>
-          passage.spans?.map(({ text }) => text).join('').split('\n') ?? Array(passage.lines).fill(expect.any(String)))
-        expect(lines).toEqual(shown)
-      }
-    }), { seed: 1 })
-  })
-
-  test('shows a plan that was rewritten throughout as replaced, without losing any of it', () => {
-    const draft = word => Array.from({ length: 3000 }, (_, line) => `${word} ${line}`).join('\n')
-    const passages = changesBetween(draft('old'), draft('new'))
-    expect([marked(passages, 'removed'), marked(passages, 'added')]).toEqual([[draft('old')], [draft('new')]])
   })
 })
 

@@ -1,6 +1,6 @@
 import { createContext, useContext, useEffect, useLayoutEffect, useSyncExternalStore } from 'react'
 import type { DialogData, PlanStatus, ReviewRef } from '../../host/contract.ts'
-import type { Notes } from '../plan/notes.ts'
+import { type Notes, wentWith } from '../plan/notes.ts'
 
 export const NotesContext = createContext<Notes | null>(null)
 
@@ -28,7 +28,7 @@ export function useUnsentNote(plan: PlanStatus | null | undefined) {
   const review = plan?.review
   const text = useNote(review)?.text
   const executed = plan?.standing.state === 'executed'
-  const sent = text !== undefined && text === plan?.sentNote
+  const sent = wentWith(text, plan?.sentNote)
   useEffect(() => {
     if (review && sent) notes.discard(review, text)
   }, [notes, review, sent, text])

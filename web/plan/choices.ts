@@ -7,6 +7,8 @@ export interface RunChoices {
   mode: CompactionMode
   fresh: FreshOptions
   remember: boolean
+  /** Unsent comments follow the note unless this is set. */
+  withoutComments?: boolean
   note: string
   noteWrittenFor?: Note['writtenFor']
 }

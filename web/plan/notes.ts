@@ -25,8 +25,8 @@ export function createNotes() {
 
   /** Forgets the note if it has these words. */
   function discard(plan: ReviewRef, text: string | undefined) {
-    if (stored(plan)?.text === text) localStorage.removeItem(keyOf(plan))
-    update(notes => (notes[keyOf(plan)]?.text === text ? { ...notes, [keyOf(plan)]: undefined } : { ...notes }))
+    if (wentWith(stored(plan)?.text, text)) localStorage.removeItem(keyOf(plan))
+    update(notes => (wentWith(notes[keyOf(plan)]?.text, text) ? { ...notes, [keyOf(plan)]: undefined } : { ...notes }))
   }
 
   /** Gives a plan that has no note the one of its latest draft that has. The earlier `drafts` come oldest first. */
@@ -47,6 +47,11 @@ export function createNotes() {
   }
 
   return { ...typedHere, read, write, discard, inherit, migrate }
+}
+
+/** Whether a note is the one that was sent, which comments may have followed. */
+export function wentWith(note: string | undefined, sent: string | undefined) {
+  return note !== undefined && (note === sent || sent?.startsWith(`${note}\n\n`) === true)
 }
 
 export type Notes = ReturnType<typeof createNotes>

@@ -15,9 +15,12 @@ export function CardEntry({ sessionId }: CardEntryProps) {
     ? {
         // Until the status has caught up with the card, it may name an earlier plan.
         disabled: pending !== undefined || status.isFetching || plan.standing.state !== 'pending',
-        onApprove: () => run({ kind: 'execute', request: { route: 'fresh', review: plan.review, language } }),
+        // Only the dialog can offer unsent comments to the executor.
+        onApprove: plan.waiting?.comments
+          ? open
+          : () => run({ kind: 'execute', request: { route: 'fresh', review: plan.review, revision: plan.waiting?.revision, language } }),
       }
     : undefined
 
-  return <CardButtons oneClick={oneClick} onOpen={open} />
+  return <CardButtons waiting={plan?.waiting && (plan.waiting.revision ? 'edit' : 'comments')} oneClick={oneClick} onOpen={open} />
 }

@@ -19,7 +19,10 @@ import { useLanguage } from '../hooks/useLanguage.ts'
 import { newRequestId, useRun } from '../hooks/useRun.ts'
 import { findModel, including } from '../plan/models.ts'
 import { sameReview } from '../plan/reviews.ts'
+import { noteWithComments } from '../plan/revision.ts'
+import { EditStep } from './EditStep.tsx'
 import { FreshStep } from './FreshStep.tsx'
+import { PlanPanel } from './PlanPanel.tsx'
 
 interface Props {
   data: DialogData
@@ -34,7 +37,7 @@ type Way =
   | { route: 'compact'; mode: CompactionMode }
   | { route: 'fresh'; options: FreshOptions; shown: Preview['shown'] }
 
-/** The dialog for a plan that can still be executed: the choices, the fresh preview, and a failed compaction. */
+/** The dialog for a plan that can still be executed: the choices, the editor, the fresh preview, and a failed compaction. */
 export function Decision({ data, step, problem, progress }: Props) {
   const { t } = useTranslation()
   const { review, standing } = data
@@ -49,9 +52,11 @@ export function Decision({ data, step, problem, progress }: Props) {
   // A newer plan can arrive while the dialog is open, and must not run on a click meant for the old one.
   const [seen, setSeen] = useState(review)
   const replaced = !sameReview(seen, review)
+  const revision = data.revising.revision?.hash
+  const wholeNote = noteWithComments(choices.note, choices.withoutComments ? [] : data.revising.comments, t)
 
   const canEstimate = !data.unavailable.some(({ feature }) => feature === 'estimates')
-  const estimate = useWorkedOut('estimate', { review, preset: choices.fresh.preset }, canEstimate)
+  const estimate = useWorkedOut('estimate', { review, revision, preset: choices.fresh.preset }, canEstimate)
 
   const catalog = { ...data.catalog, providers: including(including(data.catalog.providers, data.currentModel), choices.model) }
   const model = findModel(catalog.providers, choices.model)!
@@ -62,7 +67,7 @@ export function Decision({ data, step, problem, progress }: Props) {
   function execute(way: Way) {
     const mode = way.route === 'compact' ? way.mode : choices.mode
     const remember = choices.remember ? { model: choices.model, preset: choices.fresh.preset ?? null, compactionMode: mode } : undefined
-    const request = { ...way, review: seen, model: choices.model, note: choices.note, language, remember, requestId: newRequestId() }
+    const request = { ...way, review: seen, revision, model: choices.model, note: wholeNote, language, remember, requestId: newRequestId() }
     change({ mode })
     run({ kind: 'execute', request })
   }
@@ -97,6 +102,14 @@ export function Decision({ data, step, problem, progress }: Props) {
     )
   }
 
+  if (step === 'edit') {
+    return (
+      <Step key="edit" alert={problem}>
+        <EditStep data={data} notices={problem && <ProblemNotice problem={problem} />} onChosen={acceptNewPlan} onBack={() => goTo('options')} />
+      </Step>
+    )
+  }
+
   const accept = <Button size="sm" variant="outline" onClick={acceptNewPlan}>{t('dialog.useNewPlan')}</Button>
   const notices = replaced
     ? <ProblemNotice problem={{ code: 'plan-changed' }} actions={accept} />
@@ -119,6 +132,7 @@ export function Decision({ data, step, problem, progress }: Props) {
       <Step key="fresh" alert={problem}>
         <FreshStep
           {...common}
+          wholeNote={wholeNote}
           onBack={() => goTo('options')}
           onConfirm={shown => execute({ route: 'fresh', options: choices.fresh, shown })}
         />
@@ -135,7 +149,9 @@ export function Decision({ data, step, problem, progress }: Props) {
         estimateProblem={estimate.error && !problem && !blocked ? problemOf(estimate.error) : undefined}
         onChoose={choose}
         onBackToEditing={backToEditing}
-      />
+      >
+        <PlanPanel data={data} onEdit={() => goTo('edit')} />
+      </OptionsView>
     </Step>
   )
 }

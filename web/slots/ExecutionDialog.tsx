@@ -5,7 +5,6 @@ import { Loading } from '../components/controls/Loading.tsx'
 import { ProblemNotice } from '../components/controls/ProblemNotice.tsx'
 import { Compacting } from '../components/dialog/Compacting.tsx'
 import { Outcome } from '../components/dialog/Outcome.tsx'
-import { PlanView } from '../components/dialog/PlanView.tsx'
 import { Step } from '../components/dialog/Step.tsx'
 import { UnsentNote } from '../components/dialog/UnsentNote.tsx'
 import { problemOf } from '../failure.ts'
@@ -18,6 +17,7 @@ import { useInheritedNote, useUnsentNote } from '../hooks/useNote.ts'
 import { useRefresh } from '../hooks/useRefresh.ts'
 import { useRun } from '../hooks/useRun.ts'
 import { Decision } from './Decision.tsx'
+import { PlanPanel } from './PlanPanel.tsx'
 
 /** The host usually answers sooner, and a frame drawn first would only flash and delay the real one. */
 const SHOW_LOADING_AFTER_MS = 100
@@ -72,7 +72,7 @@ function OpenDialog({ flow }: { flow: Exclude<Flow, { state: 'closed' }> }) {
             onOpenSession={target => openSession(target).then(close, report)}
           >
             {unsentNote && <UnsentNote {...unsentNote} />}
-            {data && <PlanView {...data} />}
+            {data && <PlanPanel data={data} />}
           </Outcome>
         </Step>
       )
@@ -81,7 +81,7 @@ function OpenDialog({ flow }: { flow: Exclude<Flow, { state: 'closed' }> }) {
       return (
         <DialogBody>
           {problem && problem.code !== (query.error && problemOf(query.error).code) && <ProblemNotice problem={problem} />}
-          <Loading query={query} />
+          {!(problem && query.error && problemOf(query.error).code === 'no-plan' && problem.code !== 'no-plan') && <Loading query={query} />}
         </DialogBody>
       )
     }

@@ -11,11 +11,13 @@ import { FirstMessage } from '../components/dialog/FirstMessage.tsx'
 import { FreshChoices } from '../components/dialog/FreshChoices.tsx'
 import { NoteField, noteFits } from '../components/dialog/NoteField.tsx'
 import { Thumbnails } from '../components/dialog/Thumbnails.tsx'
+import { UnsentComments } from '../components/revision/UnsentComments.tsx'
 import { Button, ChevronLeftIcon } from '../dsh/primitives.tsx'
 import { useThumbnails, useWorkedOut } from '../hooks/queries.ts'
 import { useDebounced } from '../hooks/useDebounced.ts'
 import { useLanguage } from '../hooks/useLanguage.ts'
 import type { RunChoices } from '../plan/choices.ts'
+import { chosenText } from '../plan/revision.ts'
 import { choiceName } from '../plan/names.ts'
 
 const TYPING_PAUSE_MS = 150
@@ -24,6 +26,8 @@ interface Props {
   data: DialogData
   model: Model
   choices: RunChoices
+  /** As the executor gets it, with any comments. */
+  wholeNote: string
   notices: ReactNode
   blocked: boolean
   starting: boolean
@@ -33,14 +37,15 @@ interface Props {
 }
 
 /** The first message of a fresh session. It can be confirmed only while it matches the choices beside it. */
-export function FreshStep({ data, model, choices, notices, blocked, starting, onChange, onBack, onConfirm }: Props) {
+export function FreshStep({ data, model, choices, wholeNote, notices, blocked, starting, onChange, onBack, onConfirm }: Props) {
   const { t } = useTranslation()
   const language = useLanguage()
   const { review } = data
-  const note = useDebounced(choices.note, TYPING_PAUSE_MS)
-  const query = useWorkedOut('preview', { review, options: choices.fresh, note, language }, noteFits(note))
+  const { title, hash: revision } = chosenText(data)
+  const note = useDebounced(wholeNote, TYPING_PAUSE_MS)
+  const query = useWorkedOut('preview', { review, revision, options: choices.fresh, note, language }, noteFits(note))
   const preview = query.isError ? undefined : query.data
-  const stale = query.isFetching || query.isPlaceholderData || note !== choices.note
+  const stale = query.isFetching || query.isPlaceholderData || note !== wholeNote
 
   const images = choices.fresh.includeImages === false ? [] : preview?.images ?? []
   const thumbnails = useThumbnails(review.sessionId, images)
@@ -82,10 +87,15 @@ export function FreshStep({ data, model, choices, notices, blocked, starting, on
               onChange={changeFresh}
             />
             <NoteField value={choices.note} writtenFor={choices.noteWrittenFor} onChange={text => onChange({ note: text })} />
+            <UnsentComments
+              comments={data.revising.comments}
+              included={!choices.withoutComments}
+              onChange={included => onChange({ withoutComments: !included })}
+            />
           </div>
           {preview
             ? (
-                <FirstMessage title={data.title} preview={preview} stale={stale}>
+                <FirstMessage title={title} preview={preview} stale={stale}>
                   {thumbnails.length > 0 && <Thumbnails images={thumbnails} />}
                 </FirstMessage>
               )

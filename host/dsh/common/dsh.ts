@@ -7,9 +7,10 @@ import { catalogIn, presetsIn } from './catalog.ts'
 import { countTokens, GUIDANCE_SECTION } from './context.ts'
 import { historiesIn } from './histories.ts'
 import type { Line } from './line.ts'
+import { PLAN_TOOL } from './log.ts'
 import { defaultPermissionIn, permissionsIn } from './permissions.ts'
 import { createSession } from './session.ts'
-import { lacks, need } from './services.ts'
+import { lacks, need, on } from './services.ts'
 import type { Agent } from './shapes.ts'
 import { afterCompaction, beforeTurn } from './steps.ts'
 import { loadStockPruner } from './trim.ts'
@@ -104,6 +105,10 @@ export async function createDsh(ctx: Context, line: Line): Promise<Dsh> {
         text: ({ agent }) => (agent ? text(sessionOf(agent)) : ''),
       }))
     },
+    afterPlan: listener => void on(ctx, 'session/event', (session, { type, data }) => {
+      const isCall = type === 'tool/call' || type === `${line.nestedCall}-start`
+      if (isCall && (data as { name: string }).name === PLAN_TOOL) listener(session.id)
+    }),
     afterCompaction: listener => afterCompaction(ctx, sessionOf, listener),
     beforeTurn: listener => beforeTurn(ctx, sessionOf, listener),
     warn,

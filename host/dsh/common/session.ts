@@ -5,6 +5,7 @@ import { COMMANDS } from '../../contract.ts'
 import type { Session } from '../port.ts'
 import { contextSize, hasImages, holds, startingTokens, summarizeBefore } from './context.ts'
 import { inEmptyTurn } from './empty-turn.ts'
+import { filesOf } from './files.ts'
 import { sessionHistory } from './history.ts'
 import type { Line, SharedSession } from './line.ts'
 import { LogReader } from './log.ts'
@@ -28,6 +29,7 @@ export function createSession(ctx: Context, line: Line, agent: Agent, stockPrune
   const shared: SharedSession = {
     ...sessionHistory(ctx, line, session, () => unwrap(find(ctx, 'toolResultPruner', agent)) ?? stockPruner),
     id: agent.id,
+    files: filesOf(ctx, line, agent),
     running: () => agent.status === 'running',
     entries: () => log.entries(),
     openPlan() {

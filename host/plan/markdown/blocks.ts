@@ -1,5 +1,5 @@
 /** Reads Markdown into the flat list of blocks that the outline, the named files and the diff share. */
-import MarkdownIt from 'markdown-it'
+import MarkdownIt, { type Token } from 'markdown-it'
 
 /**
  * Quotes, tables and link definitions are read as paragraphs: their rules take quadratic time on some texts,
@@ -7,6 +7,17 @@ import MarkdownIt from 'markdown-it'
  */
 const parser = new MarkdownIt({ html: true }).disable(['blockquote', 'table', 'reference'])
 parser.core.ruler.enableOnly(['block'])
+
+/** Plain tokens. The library's own are slow to construct, which doubles the time on a plan of many short lines. */
+parser.block.State = class extends parser.block.State {
+  override push(type: string, tag: string, nesting: Token['nesting']): Token {
+    if (nesting < 0) this.level--
+    const token = { type, tag, level: this.level, map: null, content: '', info: '', markup: '', hidden: false, children: null } as Token
+    if (nesting > 0) this.level++
+    this.tokens.push(token)
+    return token
+  }
+}
 
 const FRONT_MATTER = /^(---|\+\+\+)[ \t]*\n(?=(?:#.*\n)*[\w"'-]+[ \t]*[:=])(?:.*\n)*?\1[ \t]*(?:\n|$)/
 const FENCE = /^[ \t]*(`{3,})([^`]*)$/
@@ -67,17 +78,17 @@ export function readDocument(markdown: string): Document {
   const body = withoutNestedFences(lines).fill('', 0, frontMatter ? frontMatter.trimEnd().split('\n').length : 0)
   const tokens = parser.parse(body.join('\n'), {})
   const blocks: Block[] = []
-  tokens.forEach(({ type, map, level, tag, content, info }, index) => {
-    if (!map) return
-    const add = (kind: Block['kind'], text: string, info = '', depth = level / 2) =>
-      blocks.push({ kind, start: map[0], end: map[1], text, depth, info })
+  const add = ({ map, level }: Token, kind: Block['kind'], text: string, info = '', depth = level >> 1) =>
+    blocks.push({ kind, start: map![0], end: map![1], text, depth, info })
+  tokens.forEach((token, index) => {
+    const { type, tag, content, info } = token
     const inline = tokens[index + 1]?.content ?? ''
     const previous = tokens[index - 1]
-    if (type === 'heading_open') add('heading', inline, '', Number(tag.slice(1)))
-    else if (type === 'paragraph_open' && previous?.type === 'list_item_open') add('item', inline, previous.info)
-    else if (type === 'paragraph_open') add('paragraph', inline)
-    else if (type === 'fence' || type === 'code_block') add('code', content, info)
-    else if (type === 'html_block') add('html', content)
+    if (type === 'heading_open') add(token, 'heading', inline, '', Number(tag.slice(1)))
+    else if (type === 'paragraph_open' && previous?.type === 'list_item_open') add(token, 'item', inline, previous.info)
+    else if (type === 'paragraph_open') add(token, 'paragraph', inline)
+    else if (type === 'fence' || type === 'code_block') add(token, 'code', content, info)
+    else if (type === 'html_block') add(token, 'html', content)
   })
   return { lines, blocks }
 }
@@ -91,7 +102,7 @@ export function shortened(text: string, chars: number): string {
 export function plainTitle(markdown: string): string {
   const source = markdown.slice(0, 4 * TITLE_CHARS).replace(/\s+/g, ' ')
   if (!/[*_`[\\&~]/.test(source)) return shortened(source.trim(), TITLE_CHARS)
-  const tokens: ReturnType<typeof parser.parse> = []
+  const tokens: Token[] = []
   parser.inline.parse(source, parser, {}, tokens)
   // CommonMark leaves the stars of `**阶段一：**迁移` in place.
   const text = tokens.map(({ type, content }) => (type === 'text' ? content.replaceAll('**', '') : content)).join('')

@@ -10,9 +10,9 @@ import { Notice } from '../controls/Notice.tsx'
 import { ProblemNotice } from '../controls/ProblemNotice.tsx'
 import { Progress } from '../controls/Progress.tsx'
 import shared from '../controls/shared.module.css'
+import { UnsentComments } from '../revision/UnsentComments.tsx'
 import { ModelPicker } from './ModelPicker.tsx'
 import { NoteField } from './NoteField.tsx'
-import { PlanView } from './PlanView.tsx'
 import { Routes } from './Routes.tsx'
 import { SaidSince } from './SaidSince.tsx'
 
@@ -25,6 +25,8 @@ interface Props {
   estimate: Estimate | null | undefined
   estimateProblem?: Problem
   notices: ReactNode
+  /** The plan's own row. */
+  children?: ReactNode
   /** Nothing may be executed, for a reason given among the notices. */
   blocked: boolean
   starting: boolean
@@ -33,7 +35,7 @@ interface Props {
   onBackToEditing(): void
 }
 
-export function OptionsView({ data, catalog, model, choices, ...props }: Props) {
+export function OptionsView({ data, catalog, model, choices, children, ...props }: Props) {
   const { estimate, estimateProblem, notices, blocked, starting, onChange, onChoose, onBackToEditing } = props
   const { t, i18n } = useTranslation()
   const { remembered } = data
@@ -50,7 +52,7 @@ export function OptionsView({ data, catalog, model, choices, ...props }: Props) 
             {t('remember.gone', { gone: new Intl.ListFormat(i18n.resolvedLanguage).format(gone) })}
           </Notice>
         )}
-        <PlanView {...data} />
+        {children}
         <div className={shared.columns}>
           <div className={shared.stack}>
             <ModelPicker
@@ -60,6 +62,11 @@ export function OptionsView({ data, catalog, model, choices, ...props }: Props) 
               onChange={choice => onChange({ model: choice })}
             />
             <NoteField value={choices.note} writtenFor={choices.noteWrittenFor} onChange={note => onChange({ note })} />
+            <UnsentComments
+              comments={data.revising.comments}
+              included={!choices.withoutComments}
+              onChange={included => onChange({ withoutComments: !included })}
+            />
             <label className={shared.choice}>
               <input
                 type="checkbox"

@@ -11,5 +11,6 @@ export default meta
 type Story = StoryObj<typeof meta>
 
 export const Usual: Story = {}
+export const EditWaiting: Story = { args: { waiting: 'edit' } }
 export const WithOneClick: Story = { args: { oneClick: { disabled: false, onApprove: fn() } } }
 export const Approving: Story = { args: { oneClick: { disabled: true, onApprove: fn() } } }

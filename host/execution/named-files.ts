@@ -1,0 +1,56 @@
+/** The files on disk that a plan names. DSH's file service does not say when a file changed, so this asks the disk. */
+import { readdir, stat } from 'node:fs/promises'
+import { basename, join, relative, resolve, sep } from 'node:path'
+import { LIMITS, type StaleFile } from '../contract.ts'
+import { readDocument } from '../plan/markdown/blocks.ts'
+import { filesOf } from '../plan/markdown/files.ts'
+import { namesPath } from '../plan/markdown/named-paths.ts'
+
+const NOT_SEARCHED = /^(?:node_modules|target|dist|build|vendor|venv|__pycache__|\.(?!github$).*)$/
+/** What a path in a plan may well be, and says nothing about the plan. */
+const ABSENT = new Set(['ENOENT', 'ENOTDIR', 'ENAMETOOLONG', 'EACCES', 'EPERM', 'ELOOP', 'EINVAL'])
+
+function ifPresent<T>(reading: Promise<T>): Promise<T | undefined> {
+  return reading.catch((error: NodeJS.ErrnoException) => (ABSENT.has(error.code!) ? undefined : Promise.reject(error)))
+}
+
+/** Nearest folders first, so that a search that reaches its limit has seen the likeliest. */
+async function search(directory: string, partials: string[]): Promise<string[]> {
+  const byName = Map.groupBy(partials, path => basename(path).toLowerCase())
+  const found: string[] = []
+  const folders = ['']
+  let seen = 0
+  for (const folder of folders) {
+    if (seen > LIMITS.searchedEntries) break
+    for (const entry of await ifPresent(readdir(join(directory, folder), { withFileTypes: true })) ?? []) {
+      const path = folder + entry.name
+      seen++
+      if (entry.isDirectory() && !NOT_SEARCHED.test(entry.name)) folders.push(`${path}/`)
+      else if (entry.isFile() && byName.get(entry.name.toLowerCase())?.some(named => namesPath(named, path, directory))) found.push(path)
+    }
+  }
+  return found
+}
+
+/** Paths from `directory`. With `searching`, a name that is no file there is taken as the end of a longer path. */
+export async function findNamedFiles(directory: string, plan: string, searching: boolean): Promise<string[]> {
+  const found = new Set<string>()
+  const partials: string[] = []
+  await Promise.all(filesOf(readDocument(plan)).map(async (named) => {
+    const path = relative(directory, resolve(directory, named)).replaceAll(sep, '/')
+    const onDisk = path.startsWith('../') ? undefined : await ifPresent(stat(join(directory, path)))
+    if (onDisk?.isFile()) found.add(path)
+    else if (!onDisk && !named.endsWith('/')) partials.push(named)
+  }))
+  if (searching && partials.length > 0) for (const path of await search(directory, partials)) found.add(path)
+  return [...found]
+}
+
+/** Those that are gone, or newer than the plan. */
+export async function staleAmong(directory: string, paths: string[], writtenAt: number): Promise<StaleFile[]> {
+  const files = await Promise.all(paths.map(async (path) => {
+    const onDisk = await ifPresent(stat(join(directory, path)))
+    return !onDisk || Math.floor(onDisk.mtimeMs) > writtenAt ? { path, deleted: !onDisk } : []
+  }))
+  return files.flat()
+}

@@ -1,0 +1,72 @@
+/** Gives the planner the user's comments and edits. */
+import { randomUUID } from 'node:crypto'
+import type { Comment, Language, QuotedComment, ReviewRef } from '../contract.ts'
+import { orRefuse, Refusal } from '../contract/refusal.ts'
+import type { Session } from '../dsh/port.ts'
+import { FEEDBACK_DELIVERY, feedbackText } from '../plan/feedback.ts'
+import { readDocument } from '../plan/markdown/blocks.ts'
+import { diff } from '../plan/markdown/diff.ts'
+import { sectionsOf } from '../plan/markdown/sections.ts'
+import { holdsDelivery } from '../plan/review.ts'
+import { withdrawDelivery } from './target.ts'
+import { changeMarkup, markupOf, revisionOf } from './markup.ts'
+import type { Services } from './services.ts'
+import { authorize, lostRace, namedSubject, standingOf } from './standing.ts'
+import { START_TIMEOUT_MS, until } from './until.ts'
+
+/** In the plan's order; those whose section is gone come last. */
+export function quoted(comments: Comment[], plan: string): QuotedComment[] {
+  if (comments.length === 0) return []
+  const sections = new Map(sectionsOf(readDocument(plan)).map(section => [section.id, section]))
+  const lineOf = ({ section }: Comment) => sections.get(section)?.line ?? Number.MAX_SAFE_INTEGER
+  return comments.toSorted((a, b) => lineOf(a) - lineOf(b)).map((comment) => {
+    const { title = comment.heading, quote = '' } = sections.get(comment.section) ?? {}
+    return { ...comment, heading: title, quote }
+  })
+}
+
+/** With no review to answer, the feedback is a message, and in plan mode so that a new draft comes back for review. */
+async function sendAsMessage(session: Session, text: string): Promise<void> {
+  const deliveryId = FEEDBACK_DELIVERY + randomUUID()
+  const logged = () => holdsDelivery(session.entries(), deliveryId)
+  const wasPlanning = session.inPlanMode()
+  if (!wasPlanning) session.setPlanMode(true)
+  try {
+    await orRefuse('delivery-failed', () => session.send({ deliveryId, text, images: [] }))
+    await until(session, () => logged() || !session.running(), START_TIMEOUT_MS)
+    if (!logged()) throw new Refusal('delivery-failed')
+  } catch (error) {
+    withdrawDelivery(session, deliveryId)
+    if (!wasPlanning) session.setPlanMode(false)
+    throw error
+  }
+}
+
+export function sendBack(services: Services, named: ReviewRef, language: Language): Promise<void> {
+  const { dsh, revisions, operations } = services
+  return operations.run(named, 'send-back', 'starting', async () => {
+    const subject = await namedSubject(dsh, named)
+    const { session, plan } = subject
+    const review = authorize(services, await standingOf(services, subject))
+    const revision = revisionOf(revisions, subject)
+    const text = revision?.text ?? plan.plan
+    const comments = quoted(markupOf(revisions, subject).comments, text)
+    if (!revision && comments.length === 0) throw new Refusal('nothing-to-send')
+
+    const edits = revision ? diff(plan.plan, text) : []
+    const feedback = feedbackText({ comments, edits, plan: review || session.holds(plan.plan, plan) ? undefined : plan.plan }, language)
+    if (!review) await sendAsMessage(session, feedback)
+    else if (!await review.sendBack(feedback)) throw await lostRace(services, subject)
+
+    const isSent = (comment: Comment) => comments.some(({ section, text }) => section === comment.section && text === comment.text)
+    await changeMarkup(revisions, subject, ({ sent, comments: stored }) => ({
+      comments: stored.filter(comment => !isSent(comment)),
+      sent: {
+        planSeq: plan.seq,
+        text,
+        edited: revision !== undefined,
+        comments: [...sent?.planSeq === plan.seq ? sent.comments : [], ...comments.map(({ quote: _quote, ...comment }) => comment)],
+      },
+    }))
+  })
+}

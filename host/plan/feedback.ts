@@ -1,0 +1,67 @@
+/** The user's comments and edits, as one piece of feedback for the planner. */
+import type { Language, QuotedComment } from '../contract.ts'
+import { enclose } from './first-message.ts'
+import type { Difference } from './markdown/diff.ts'
+
+/** Starts the delivery id of feedback that is sent as a message. */
+export const FEEDBACK_DELIVERY = 'great-plan-feedback-'
+
+const WORDING = {
+  en: {
+    opening: 'Revise the plan as follows, and submit it again for review. Each comment follows the heading and the opening words of its section.',
+    plan: 'The plan that I mean:',
+    edits: 'My own edits to the plan, to be kept. I removed the lines marked - and wrote the lines marked +.',
+  },
+  zh: {
+    opening: '请按以下意见修改计划，并重新提交审阅。每条评论之前是它所指小节的标题和开头。',
+    plan: '我指的是这份计划：',
+    edits: '以下是我对计划的直接修改，请保留。标有 - 的行是我删去的，标有 + 的行是我写的。',
+  },
+}
+
+/** Each change after the heading and the block that precede it, so that the planner can place it. */
+function patchOf(differences: Difference[]): string {
+  const lines: string[] = []
+  const add = (sign: string, text: string) => lines.push(text.trimEnd().replace(/^/gm, sign))
+  let heading: Difference | undefined
+  differences.forEach((difference, index) => {
+    const { kind, before, after } = difference
+    const previous = differences[index - 1]
+    if (kind !== 'same') {
+      if (heading && heading !== previous) add('  ', heading.after!.text)
+      if (previous?.kind === 'same') add('  ', previous.after.text.trimStart().split('\n', 1)[0]!)
+      if (before) add('- ', before.text)
+      if (after) add('+ ', after.text)
+      heading = undefined
+    } else if (after.level > 0) {
+      heading = difference
+    }
+  })
+  return lines.join('\n')
+}
+
+interface Feedback {
+  comments: QuotedComment[]
+  edits: Difference[]
+  /** Given when the planner's context lacks it. */
+  plan: string | undefined
+}
+
+export function feedbackText({ comments, edits, plan }: Feedback, language: Language): string {
+  const words = WORDING[language]
+  const patch = patchOf(edits)
+  return [
+    words.opening,
+    ...comments.map(({ heading, quote, text }, index) => enclose(`${index + 1}. “${heading.replace(/\s+/g, ' ')}”${quote && `\n> ${quote}`}`, text)),
+    ...plan === undefined ? [] : [enclose(words.plan, plan)],
+    ...patch ? [enclose(words.edits, patch)] : [],
+  ].join('\n\n')
+}
+
+/** What an executor is told of feedback: the comments, without our framing or the text of a draft that has been replaced. */
+export function usersWordsIn(feedback: string): string {
+  const opening = Object.values(WORDING).find(words => feedback.startsWith(words.opening))?.opening
+  if (opening === undefined) return feedback
+  const comments = feedback.slice(opening.length).matchAll(/\n\n\d+\. “(.*)”\n(?:> .*\n)?("{3,})\n([^]*?)\n\2/gy)
+  return Array.from(comments, ([, heading, , text]) => (heading ? `“${heading}”: ${text}` : text)).join('\n\n')
+}

@@ -1,0 +1,218 @@
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import type { App } from '../dsh/app.ts'
+import { expect, test } from '../dsh/fixtures.ts'
+import { approvalIn, expectNotRun, expectRanFresh, expectRanOnce, expectStillPending, occurrences } from '../dsh/outcome.ts'
+import { news, PLAN, submitPlan } from '../dsh/script.ts'
+import type { Session } from '../dsh/session.ts'
+
+const EDITED = PLAN.replace('Report that it is done.', '完成后报告 🙂 {{model}}.')
+
+const button = (app: App, name: string) => app.dialog.getByRole('button', { name, exact: true })
+const field = (app: App, name = 'Plan text') => app.dialog.getByRole('textbox', { name, exact: true })
+const changes = (app: App) => app.dialog.getByRole('region', { name: app.word('whatChanged') })
+
+async function edit(app: App, text: string) {
+  await button(app, 'Edit plan').click()
+  await field(app).fill(text)
+}
+
+async function comment(app: App, heading: string, text: string) {
+  await button(app, `Comment on ${heading}`).click()
+  await field(app, 'Comment').fill(text)
+}
+
+function write(session: Session, path: string, text: string) {
+  mkdirSync(dirname(join(session.workspace.path, path)), { recursive: true })
+  writeFileSync(join(session.workspace.path, path), text)
+}
+
+test('an edit survives a reload, shows on the card, and is all that a fresh executor sees', async ({ app, session }) => {
+  await session.plan()
+  await app.openDialog(session)
+  await edit(app, EDITED)
+  await expect(app.dialog.getByRole('region', { name: 'Rendered plan' })).toContainText('完成后报告')
+  await app.page.reload()
+  await app.button('options', app.card).click()
+  await button(app, 'Edit plan').click()
+  await expect(field(app)).toHaveValue(EDITED)
+  await button(app, 'Steps').click()
+  expect(await field(app).evaluate((area: HTMLTextAreaElement) => area.selectionStart)).toBe(EDITED.indexOf('## Steps'))
+  await app.expectAccessible()
+
+  await button(app, 'Use this version').click()
+  await expect(changes(app)).toContainText('完成后报告')
+  await app.page.reload()
+  await expect(app.card).toContainText('Edit waiting')
+  await app.button('options', app.card).click()
+  await app.openPreview()
+  const shown = await app.confirmPreview()
+  const { first } = await expectRanFresh(session)
+  expect(approvalIn(first).text).toBe(shown)
+  expect(occurrences(first.text, EDITED)).toBe(1)
+  expect(first.text).not.toContain('Report that it is done.')
+})
+
+test('an empty or overlong edit is refused and kept, and one of 128,000 characters runs in place', async ({ app, session }) => {
+  const longest = `# 长计划\n\n${'𠮷野家的会话。\n'.repeat(15_999)}完`
+  await session.plan()
+  await app.openDialog(session)
+  await edit(app, ' \n')
+  await button(app, 'Use this version').click()
+  await expect(app.problem('plan-empty')).toBeVisible()
+  // Chromium takes many seconds to insert this much as typed text, line by line.
+  await field(app).evaluate((area: HTMLTextAreaElement, text) => area.setRangeText(text, 0, area.value.length, 'end'), longest)
+  await field(app).press('x')
+  await button(app, 'Use this version').click()
+  await expect(app.problem('revision-too-long')).toContainText('128,001')
+  await field(app).press('Backspace')
+  await button(app, 'Use this version').click()
+  await app.button('execute').click()
+  expect(occurrences((await expectRanOnce(session)).text, longest)).toBe(1)
+})
+
+test('when a new draft arrives, the edit is kept and the user chooses', async ({ app, model, session }) => {
+  await session.plan()
+  await app.openDialog(session)
+  await edit(app, EDITED)
+  await button(app, 'Use this version').click()
+  await expect(changes(app)).toBeVisible()
+  model.queue({ sessionId: session.id }, submitPlan('# Another way'))
+  await session.answer([], 'Try again.')
+  await button(app, 'Continue with the new plan').click()
+  await button(app, 'Use my edit instead').click()
+  await expect(app.dialog.getByText('Edited', { exact: true })).toBeVisible()
+  await app.button('execute').click()
+  expect(occurrences((await expectRanOnce(session)).text, EDITED)).toBe(1)
+})
+
+test('comments and edits reach the planner as one, and come back beside what changed', async ({ app, model, session }) => {
+  const next = EDITED.replace('has no marker yet', 'has had no marker since May')
+  await session.plan()
+  await app.openDialog(session)
+  await edit(app, EDITED)
+  await comment(app, 'Steps', 'Why append?')
+  await comment(app, 'Background', 'Since when?')
+  model.queue({ sessionId: session.id }, submitPlan(next))
+  await button(app, 'Send to planner').click()
+  await session.review(next)
+  const [feedback, ...others] = news(session.requests().at(-1)!).filter(({ role }) => role !== 'system')
+  expect(others).toEqual([])
+  expect(feedback!.text).toMatch(/“Background”\n> The workspace has no marker yet\.\n"""\nSince when\?[^]*“Steps”\n> Append the line[^]*Why append\?/)
+  expect(feedback!.text).toContain('- 2. Report that it is done.\n+ 2. 完成后报告 🙂 {{model}}.')
+
+  await expect(app.dialog).toBeHidden()
+  await app.button('options', app.card).click()
+  const answer = (heading: string) => changes(app).getByRole('group', { name: `Your comment on ${heading}` })
+  await expect(answer('Background')).toContainText('Since when?')
+  await expect(answer('Background').locator('ins')).toContainText(['had', 'since May'])
+  await expect(answer('Steps')).toContainText('Nothing changed in this section.')
+  await app.expectAccessible()
+  await expectNotRun(session)
+})
+
+test('comments that were never sent go to the executor with the note', async ({ app, session }) => {
+  await session.plan()
+  await app.openDialog(session)
+  await field(app, app.word('note')).fill('Be brief.')
+  await button(app, 'Edit plan').click()
+  await comment(app, 'Steps', 'End with a newline.')
+  await app.page.keyboard.press('Escape')
+  await expect(app.card).toContainText('Comments waiting')
+  await app.button('options', app.card).click()
+  await expect(app.dialog.getByRole('checkbox', { name: /unsent comments/ })).toBeChecked()
+  await app.button('execute').click()
+  const { text } = await expectRanOnce(session)
+  expect(text).toMatch(/Be brief\.\n\nMy comment on “Steps”:\n> Append.*\n\nEnd with a newline\./)
+  expect(occurrences(text, 'End with a newline.')).toBe(1)
+})
+
+test.describe('on a small screen', () => {
+  test.use({ viewport: { width: 1280, height: 720 } })
+
+  test('a dropped "not" is in view among renumbered steps, and executing takes two clicks', async ({ app, model, session }) => {
+    const draft = (steps: string[]) => `# Move sessions\n\n${steps.map((step, index) => `${index + 1}. ${step}\n`).join('\n')}`
+    const steps = ['Add the table.', 'Write to both.', 'Backfill live sessions. Do not delete the Redis keys.', 'Switch reads.', 'Watch.', 'Clean up.']
+    const second = draft(['Take a backup.', ...steps]).replace('not ', '')
+    await session.plan({ plan: draft(steps) })
+    model.queue({ sessionId: session.id }, submitPlan(second))
+    await session.answer([], 'Back up first.')
+    await session.review(second)
+    await app.openDialog(session)
+    await expect(changes(app).locator('ins')).toHaveText(['1. Take a backup.'])
+    await expect(changes(app).locator('del')).toHaveText(['not'])
+    await expect(changes(app).locator('del')).toBeInViewport({ ratio: 1 })
+    await expect(app.button('execute')).toBeInViewport({ ratio: 1 })
+    await app.button('execute').click()
+    expect((await expectRanOnce(session)).text).toContain(second)
+  })
+})
+
+test.describe('in Chinese', () => {
+  test.use({ language: 'zh' })
+
+  test('a brand-new session refuses a missing file by name, and runs a mentioned one', async ({ app, session }) => {
+    write(session, '计划/第 一 稿.md', `\uFEFF---\r\nauthor: 小明\r\n---\r\n${PLAN.replaceAll('\n', '\r\n')}`)
+    await app.open(session)
+    await app.type('/great-plan 没有.md')
+    await expect(app.dialog.getByRole('alert')).toContainText('没有.md')
+    await app.page.keyboard.press('Escape')
+    await app.type('/great-plan @"计划/第 一 稿.md" ')
+    await expect(app.dialog).toContainText('来自文件 计划/第 一 稿.md')
+    expect(session.requests()).toEqual([])
+    await app.button('execute').click()
+    const { text } = await expectRanOnce(session)
+    expect(occurrences(text, PLAN)).toBe(1)
+    expect(text).not.toContain('小明')
+  })
+})
+
+test('a plan that was only an answer is offered as such, and runs', async ({ app, model, session }) => {
+  model.queue({ sessionId: session.id }, { text: PLAN })
+  await session.command('/plan Plan the marker.')
+  await expect.poll(() => session.events('turn/end')).toHaveLength(1)
+  await app.open(session)
+  await app.type('/great-plan ')
+  await expect(app.dialog).toContainText('never submitted')
+  await app.openPreview()
+  await app.confirmPreview()
+  expect(occurrences((await expectRanFresh(session)).first.text, PLAN)).toBe(1)
+})
+
+test('saving writes the edit, asks before it overwrites, and approves nothing', async ({ app, session }) => {
+  const read = (path: string) => readFileSync(join(session.workspace.path, path), 'utf8')
+  write(session, 'mine.md', 'Mine')
+  await session.plan()
+  await app.openDialog(session)
+  await edit(app, EDITED)
+  await button(app, 'Use this version').click()
+  await button(app, 'Save to workspace').click()
+  await field(app, 'Path').press('Enter')
+  await expect(app.dialog).toContainText('Saved to docs/plans/')
+  const [name] = readdirSync(join(session.workspace.path, 'docs/plans'))
+  expect(name).toMatch(/^\d{4}-\d\d-\d\d-record-the-marker\.md$/)
+  expect(read(`docs/plans/${name}`)).toBe(EDITED)
+
+  await field(app, 'Path').fill('mine.md')
+  await button(app, 'Save').click()
+  await expect(app.problem('file-exists')).toBeVisible()
+  expect(read('mine.md')).toBe('Mine')
+  await button(app, 'Replace it').click()
+  await expect.poll(() => read('mine.md')).toBe(EDITED)
+  // The native Approve runs the planner's text.
+  expect((await expectStillPending(session)).text).not.toContain('完成后报告')
+})
+
+test('the dialog names the files that changed after the plan was written, and the plan still runs', async ({ app, session }) => {
+  for (const path of ['src/deep/store.ts', 'src/same.ts', 'old.ts', 'unnamed.ts']) write(session, path, 'before')
+  await session.plan({ plan: `${PLAN}\nSee \`deep/store.ts:42\`, src/same.ts, old.ts and \`new.ts\`.` })
+  await app.openDialog(session)
+  await expect(app.dialog.getByRole('list', { name: 'Changed files' })).toBeHidden()
+  await app.page.keyboard.press('Escape')
+  for (const path of ['src/deep/store.ts', 'unnamed.ts']) write(session, path, 'after')
+  rmSync(join(session.workspace.path, 'old.ts'))
+  await app.button('options', app.card).click()
+  await expect(app.dialog.getByRole('list', { name: 'Changed files' }).getByRole('listitem')).toHaveText(['old.ts (deleted)', 'src/deep/store.ts'])
+  await app.button('execute').click()
+  await expectRanOnce(session)
+})

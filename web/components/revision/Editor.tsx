@@ -1,0 +1,87 @@
+import { memo, useMemo, useRef, type ReactNode } from 'react'
+import { useTranslation } from 'react-i18next'
+import { type Comment, countChars, LIMITS, type Section } from '../../../host/contract.ts'
+import { Markdown } from '../../dsh/primitives.tsx'
+import type { Problem } from '../../failure.ts'
+import { ProblemNotice } from '../controls/ProblemNotice.tsx'
+import shared from '../controls/shared.module.css'
+import css from './Editor.module.css'
+import { Outline } from './Outline.tsx'
+
+interface Props {
+  initialText: string
+  /** The field's text at the last pause in typing. */
+  settledText: string
+  /** The last text whose sections are known. */
+  outlined: { text: string; sections: Section[] } | undefined
+  problem?: Problem
+  comments: Comment[]
+  onType(text: string): void
+  onComment(comment: Comment): void
+  /** Notices. */
+  children?: ReactNode
+}
+
+/** A field does not scroll to a caret that a script moved, so a copy of it measures the text above. */
+function moveToLine(field: HTMLTextAreaElement, line: number) {
+  const above = field.value.split('\n', line - 1).join('\n')
+  const copy = field.cloneNode() as HTMLTextAreaElement
+  Object.assign(copy.style, { position: 'absolute', visibility: 'hidden', height: '0', minHeight: '0', width: `${field.offsetWidth}px` })
+  copy.value = above
+  field.after(copy)
+  const top = copy.scrollHeight - copy.clientHeight
+  copy.remove()
+  const start = line === 1 ? 0 : above.length + 1
+  field.setSelectionRange(start, start)
+  field.focus()
+  field.scrollTop = line === 1 ? 0 : top
+}
+
+const RenderedSection = memo(({ text }: { text: string }) => <div className={css.section}><Markdown text={text} /></div>)
+
+/** Section by section, so that an edit draws only its own again. */
+const Rendering = memo(({ text, sections }: NonNullable<Props['outlined']>) => {
+  const lines = text.split('\n')
+  return sections.map(({ id, line }, index) => (
+    <RenderedSection key={id} text={lines.slice(line - 1, (sections[index + 1]?.line ?? Infinity) - 1).join('\n')} />
+  ))
+})
+
+/** The plan's outline, its Markdown and its rendering, side by side. */
+export function Editor({ initialText, settledText, outlined, problem, comments, onType, onComment, children }: Props) {
+  const { t } = useTranslation()
+  const field = useRef<HTMLTextAreaElement>(null)
+  const rendering = useRef<HTMLElement>(null)
+  const chars = useMemo(() => countChars(settledText), [settledText])
+
+  function jump(section: Section) {
+    const rendered = rendering.current!.children[outlined!.sections.indexOf(section)] as HTMLElement
+    rendering.current!.scrollTop = rendered.offsetTop
+    moveToLine(field.current!, section.line)
+  }
+
+  return (
+    <div className={css.editor}>
+      {children}
+      {problem && <ProblemNotice problem={problem} />}
+      <div className={css.panes}>
+        <Outline sections={outlined?.sections ?? []} comments={outlined ? comments : []} onJump={jump} onComment={onComment} />
+        <div className={css.source}>
+          <textarea
+            ref={field}
+            className={`${shared.field} ${css.text}`}
+            aria-label={t('editor.field')}
+            aria-invalid={problem !== undefined}
+            spellCheck={false}
+            defaultValue={initialText}
+            onChange={event => onType(event.target.value)}
+          />
+          <p className={shared.caption}>{t('editor.length', { chars, limit: LIMITS.planChars })}</p>
+        </div>
+        <section ref={rendering} className={css.rendering} aria-label={t('editor.rendering')} tabIndex={0}>
+          {outlined && <Rendering {...outlined} />}
+        </section>
+      </div>
+    </div>
+  )
+}

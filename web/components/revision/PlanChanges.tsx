@@ -1,0 +1,35 @@
+import { useTranslation } from 'react-i18next'
+import type { Passage, Span } from '../../../host/contract.ts'
+import shared from '../controls/shared.module.css'
+import css from './PlanChanges.module.css'
+
+/** Enough unchanged text beside a change to place it, and little enough to leave the change in view. */
+const CONTEXT_CHARS = 90
+
+function abridged(text: string, first: boolean, last: boolean) {
+  const chars = Array.from(text)
+  if (chars.length < 3 * CONTEXT_CHARS) return text
+  return `${first ? '' : chars.slice(0, CONTEXT_CHARS).join('')} … ${last ? '' : chars.slice(-CONTEXT_CHARS).join('')}`
+}
+
+function marked(spans: Span[]) {
+  return spans.map(({ text, change }, at) => {
+    if (!change) return abridged(text, at === 0, at === spans.length - 1)
+    return change === 'added' ? <ins key={at}>{text}</ins> : <del key={at}>{text}</del>
+  })
+}
+
+/** `same` is what to say when there are none. */
+export function PlanChanges({ changes, same }: { changes: Passage[]; same: string }) {
+  const { t } = useTranslation()
+  if (changes.length === 0) return <p className={shared.caption}>{same}</p>
+  return changes.map(({ kind, spans }, index) => {
+    const whole = () => spans[0]!.text.replace(/^\n+/, '').trimEnd().replace(/\n{2,}/g, '\n')
+    return (
+      <p key={index} className={`${shared.verbatim} ${css.passage}`} data-change={kind}>
+        {(kind === 'moved-here' || kind === 'moved-away') && <><span className={shared.tag}>{t(`changes.${kind}`)}</span> </>}
+        {kind === 'changed' ? marked(spans) : kind === 'added' ? <ins>{whole()}</ins> : kind === 'removed' ? <del>{whole()}</del> : whole()}
+      </p>
+    )
+  })
+}

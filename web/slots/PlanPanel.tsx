@@ -1,0 +1,58 @@
+import { useState } from 'react'
+import type { DialogData } from '../../host/contract.ts'
+import { PlanNotices } from '../components/revision/PlanNotices.tsx'
+import { PlanView } from '../components/revision/PlanView.tsx'
+import { SaveForm } from '../components/revision/SaveForm.tsx'
+import { problemOf } from '../failure.ts'
+import { useRevision, useSavePlan } from '../hooks/useRevision.ts'
+import { useUnusedEdit } from '../hooks/useUnusedEdit.ts'
+import { chosenText, defaultPlanPath } from '../plan/revision.ts'
+
+interface Props {
+  data: DialogData
+  /** Absent once the plan is approved: it can then only be read and saved. */
+  onEdit?(): void
+}
+
+/** The plan at the top of the dialog, with what the user should know before running it. */
+export function PlanPanel({ data, onEdit }: Props) {
+  const { review, revising } = data
+  const { title, text, hash } = chosenText(data)
+  const unused = useUnusedEdit(review.sessionId)
+  const revision = useRevision(review)
+  const save = useSavePlan(review, hash)
+  const [savingTo, setSavingTo] = useState<string>()
+  function toggleSaving() {
+    save.reset()
+    setSavingTo(savingTo ? undefined : defaultPlanPath(title, new Date()))
+  }
+  return (
+    <>
+      {onEdit && (
+        <PlanNotices
+          origin={data.origin}
+          stale={revising.stale}
+          earlierRevision={revising.earlierRevision}
+          unusedEdit={unused.found !== undefined}
+          busy={revision.isPending}
+          onUseEarlier={earlier => revision.mutate({ kind: 'use', text: earlier.text })}
+          onDiscardEarlier={() => revision.mutate({ kind: 'discard' })}
+          onResumeEdit={onEdit}
+          onDiscardUnused={unused.discard}
+        />
+      )}
+      <PlanView title={title} text={text} edits={revising.revision?.changes} draft={onEdit && revising.draft} onEdit={onEdit} onSave={toggleSaving}>
+        {savingTo && (
+          <SaveForm
+            initialPath={savingTo}
+            busy={save.isPending}
+            saved={save.data?.path}
+            problem={save.error ? problemOf(save.error) : undefined}
+            onChange={save.reset}
+            onSave={(path, overwrite) => save.mutate({ path, overwrite })}
+          />
+        )}
+      </PlanView>
+    </>
+  )
+}
