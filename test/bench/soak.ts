@@ -1,78 +1,17 @@
-/** Races hand-offs on the real DSH, counts executions on disk, and watches the plugin's memory. */
-import { setTimeout as sleep } from 'node:timers/promises'
-import { executeCommand } from '../../host/client-contract.ts'
-import { type Dsh, startDsh, testPlugin } from '../dsh/dsh.ts'
-import { MARKER } from '../dsh/script.ts'
-import { approvalsOnDisk, occurrences } from '../dsh/outcome.ts'
+/** Looks for a plan that runs twice or never on the real DSH: under races, and under kills. */
+import { parseArgs } from 'node:util'
 import { report } from './report.ts'
+import { soakKills } from './soak/kills.ts'
+import { soakRaces } from './soak/races.ts'
+import { ROUTE_SCENARIOS } from './soak/routes.ts'
 
-const HAND_OFFS = 200
-const RIVALS = ['native', 'in-place', 'twin', 'other-fresh', 'command'] as const
+const SCENARIOS = [...ROUTE_SCENARIOS]
 
-/** A fresh hand-off against one rival. The rival and its head start cycle, so every run is the same. */
-async function race(dsh: Dsh, round: number) {
-  const session = await dsh.session()
-  const review = await session.plan({ steps: [] })
-  const question = await session.question()
-  const execute = (request: object) => dsh.api.ask('execute', { review, ...request })
-  const rival = {
-    'native': () => dsh.api.respond(question, { selected: ['Approve'] }),
-    'in-place': () => execute({ route: 'in-place' }),
-    'twin': () => execute({ route: 'fresh' }),
-    'other-fresh': () => execute({ route: 'fresh', note: 'A second tab.' }),
-    'command': () => session.command(executeCommand(review)),
-  }[RIVALS[round % RIVALS.length]!]
-  const headStartMs = round * 7 % 41 - 10
-  const [reply] = await Promise.all([
-    sleep(Math.max(0, -headStartMs)).then(() => execute({ route: 'fresh' })),
-    sleep(Math.max(0, headStartMs)).then(rival),
-  ])
+const option = (fallback: string) => ({ type: 'string', default: fallback }) as const
+const { values } = parseArgs({ options: { races: option('200'), kills: option('200'), seed: option('1') } })
+const [races, kills, seed] = (['races', 'kills', 'seed'] as const).map((name) => {
+  if (!/^\d+$/.test(values[name])) throw new Error(`--${name} takes a whole number, not "${values[name]}".`)
+  return Number(values[name])
+}) as [number, number, number]
 
-  const where = reply.ok ? reply.value.sessionId : reply.failure.sessionId
-  if (!where) throw new Error(`Round ${round} was not told where the plan runs: ${JSON.stringify(reply)}`)
-  await session.sibling(where).executed()
-  dsh.model.reset()
-  return { session, won: reply.ok as boolean }
-}
-
-/** These functions build the first message and the link cards, which DSH then keeps in its logs. */
-const LOGGED_TEXT = ['firstMessage', 'writeCard']
-
-async function liveMemory(dsh: Dsh) {
-  const { all, own } = await dsh.probe('liveBytes', { source: 'dsh-great-plan' })
-  const kB = (names: string[]) => names.reduce((sum, name) => sum + own[name], 0) / 1000
-  const logged = kB(LOGGED_TEXT)
-  return { plugin: kB(Object.keys(own)) - logged, logged, all: all / 1000 }
-}
-
-const dsh = await startDsh({ plugins: [testPlugin('probe')] })
-try {
-  await dsh.probe('trackAllocations', {})
-  const races = []
-  const memory: Record<string, number>[] = []
-  for (let round = 1; round <= HAND_OFFS; round++) {
-    races.push(await race(dsh, round))
-    if (round % 50 !== 0) continue
-    memory.push(await liveMemory(dsh))
-    console.error(`${round} hand-offs: the plugin has ${Math.round(memory.at(-1)!.plugin!)} kB`)
-  }
-
-  // Counted at the end, so that an execution that started late is seen.
-  const executions = []
-  for (const { session } of races) {
-    executions.push([(await approvalsOnDisk(session)).length, occurrences(session.marker(), MARKER)])
-  }
-  const growth = (key: string) => (memory.at(-1)![key]! - memory.at(-3)![key]!) / 100
-  report([
-    { name: 'Races', value: races.length },
-    { name: '  won or shared by the hand-off', value: races.filter(({ won }) => won).length },
-    { name: 'Doubled', value: executions.filter(counts => Math.max(...counts) > 1).length, target: 0 },
-    { name: 'Lost', value: executions.filter(counts => Math.min(...counts) < 1).length, target: 0 },
-    { name: 'The plugin\'s live memory, at the end', value: memory.at(-1)!.plugin!, unit: ' kB' },
-    { name: 'Growth per race over the last 100: the plugin', value: growth('plugin'), unit: ' kB', target: 1 },
-    { name: '  the text that it wrote to DSH\'s logs', value: growth('logged'), unit: ' kB' },
-    { name: '  all of DSH, which keeps every session live', value: growth('all'), unit: ' kB' },
-  ])
-} finally {
-  await dsh.dispose()
-}
+report([...races > 0 ? await soakRaces(races) : [], ...kills > 0 ? await soakKills(SCENARIOS, kills, seed) : []])

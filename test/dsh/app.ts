@@ -1,6 +1,6 @@
 import { AxeBuilder } from '@axe-core/playwright'
 import { expect, type Locator, type Page } from '@playwright/test'
-import { byLine, DSH_BIN } from './line.ts'
+import { byLine, DSH_BIN, LINE } from './line.ts'
 import type { Session } from './session.ts'
 
 export type Language = 'en' | 'zh'
@@ -26,8 +26,11 @@ const WORDS = {
   openExecutor: { en: 'Open the executing session', zh: '打开执行会话' },
   effort: { en: 'Effort', zh: '推理强度' },
   whatChanged: { en: 'What changed', zh: '查看改动' },
-  approve: { en: 'Approve', zh: '确认执行' },
+  approve: { en: 'Approve', zh: byLine({ '0.2': '同意执行', 'rc.8': '确认执行' }) },
   compaction: { en: 'Compaction', zh: '压缩' },
+  openPlanner: { en: 'Open the planning session', zh: '打开规划会话' },
+  accountMenu: { en: 'Account menu', zh: '账号菜单' },
+  closePane: { en: 'Collapse right sidebar', zh: '收起右侧边栏' },
   settings: { en: 'Settings', zh: '设置' },
 }
 
@@ -70,6 +73,7 @@ export class App {
       const notice = this.page.getByRole('dialog').getByRole('button', { name: /^(Continue|继续)$/ })
       await this.page.addLocatorHandler(notice, button => button.click())
     }
+    await session.correctListing()
     // Only the first load chooses the session. After a reload DSH must find it by itself.
     const choose = await this.page.addInitScript(([key, sessionId]) => {
       localStorage.setItem(key!, JSON.stringify({ sessionId }))
@@ -83,6 +87,11 @@ export class App {
     await this.open(session)
     await this.button('options', this.card).click()
     await expect(this.button('execute')).toBeEnabled()
+  }
+
+  /** 0.2 opens a plan under review in a pane, which covers the card on a phone. */
+  async closePlanPane(): Promise<void> {
+    if (LINE === '0.2') await this.button('closePane', this.page).click()
   }
 
   async openPreview(): Promise<void> {
@@ -114,7 +123,8 @@ export class App {
 
   /** Opens Settings → Great Plan. */
   async openSettings(): Promise<Locator> {
-    await this.button('settings', this.page).click()
+    if (LINE === '0.2') await this.button('accountMenu', this.page).click()
+    await this.page.getByRole(byLine({ '0.2': 'menuitem', 'rc.8': 'button' } as const), { name: new RegExp(`^${this.word('settings')}`) }).click()
     const settings = this.page.getByRole('dialog')
     await settings.getByRole('button', { name: 'Great Plan' }).click()
     await expect(settings.getByRole('switch').first()).toBeVisible()

@@ -69,6 +69,13 @@ export class Session {
       .map((item: any) => item.sessionId)
   }
 
+  /** After a crash 0.2 may list a session as blank until it is woken, and its page then opens a new one instead. */
+  async correctListing(): Promise<void> {
+    const { items } = await this.dsh.api.call('session.list')
+    const listedBlank = items.find((item: any) => item.sessionId === this.id)?.blank
+    if (listedBlank && this.events('turn/start').length > 0) await this.dsh.api.rpc('/api', 'commands/list', { args: { agentId: this.id } })
+  }
+
   async standing(): Promise<any> {
     return (await this.dsh.api.get('status', { sessionId: this.id })).plan.standing
   }

@@ -42,7 +42,7 @@ for (const [language, colorScheme] of [['en', 'light'], ['zh', 'dark']] as const
       await app.expectAccessible()
       await app.confirmPreview()
       await expectRanFresh(session)
-      await app.expectAccessible(page.locator('[data-great-plan-card=received]'))
+      await app.expectAccessible(app.button('openPlanner', app.header))
       await app.expectAccessible((await app.openSettings()).locator('[data-slot="settings.section"]'))
     })
 
@@ -59,6 +59,7 @@ for (const [language, colorScheme] of [['en', 'light'], ['zh', 'dark']] as const
       await page.setViewportSize({ width: 360, height: 640 })
       await session.plan({ plan: `# ${'A-very-long-title-'.repeat(8)}\n\n${'x'.repeat(300)}` })
       await app.open(session)
+      await app.closePlanPane()
       for (const key of ['options', 'approve'] as const) await expect(app.button(key, app.card)).toBeInViewport({ ratio: 1 })
       await app.button('options', app.card).click()
       const overflowing = () => app.dialog.locator('button:visible, select, input:visible, textarea').evaluateAll(controls => controls
@@ -74,19 +75,15 @@ for (const [language, colorScheme] of [['en', 'light'], ['zh', 'dark']] as const
   })
 }
 
-test('the dialog follows DSH\'s theme', async ({ app, page, session }) => {
+test('the open dialog and old command cards follow DSH\'s theme and language live', async ({ app, dsh, page, session }) => {
   await session.plan()
+  await session.command('/great-plan-compact')
   await app.openDialog(session)
   const brightness = () => app.dialog.evaluate(dialog => Number(getComputedStyle(dialog).backgroundColor.match(/\d+/)![0]))
   expect(await brightness()).toBeGreaterThan(200)
   await page.emulateMedia({ colorScheme: 'dark' })
   await expect.poll(brightness).toBeLessThan(80)
-})
 
-test('the open dialog and old command cards follow DSH\'s language live', async ({ app, dsh, page, session }) => {
-  await session.plan()
-  await session.command('/great-plan-compact')
-  await app.openDialog(session)
   const card = page.locator('[data-great-plan-card]')
   await expect(card).toContainText(/compacted/i)
   try {

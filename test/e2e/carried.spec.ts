@@ -51,7 +51,7 @@ test('the two sessions link to each other, also after a crash', async ({ app, ds
   await app.open(session)
   await app.button('openExecutor', app.header).click()
   await expect.poll(() => app.currentSessionId()).toBe(target.id)
-  await app.page.getByRole('button', { name: 'Open the planning session' }).last().click()
+  await app.button('openPlanner', app.header).click()
   await expect.poll(() => app.currentSessionId()).toBe(session.id)
   await expect(app.page.getByText('great-plan/1')).toHaveCount(0)
 })

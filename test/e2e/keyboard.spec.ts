@@ -53,24 +53,12 @@ test('focus starts on no executing button, stays in the dialog and returns to th
   await expect(app.button('options', app.card)).toBeFocused()
 })
 
-test('Enter held on the entry opens the dialog and does no more', async ({ app, session }) => {
+test('a held key opens the dialog or the preview and does no more, even when focus reaches an executing button', async ({ app, page, session }) => {
   await app.open(session)
   await app.button('options', app.card).focus()
   await holdKey(app, 'Enter')
   await expect(app.button('execute')).toBeEnabled()
-  await expectStillPending(session)
-})
 
-test('Enter held on "Start fresh and execute…" opens the preview and does no more', async ({ app, session }) => {
-  await app.openDialog(session)
-  await app.button('fresh').focus()
-  await holdKey(app, 'Enter')
-  await expect(app.button('confirmFresh')).toBeEnabled()
-  await expectStillPending(session)
-})
-
-test('a key that was already down does nothing when focus reaches an executing button', async ({ app, page, session }) => {
-  await app.openDialog(session)
   for (const key of ['Enter', 'Space']) {
     await app.dialog.getByRole('textbox', { name: app.word('note') }).focus()
     await page.keyboard.down(key)
@@ -78,6 +66,10 @@ test('a key that was already down does nothing when focus reaches an executing b
     await holdKey(app, key)
   }
   await expect(app.button('execute')).toBeEnabled()
+
+  await app.button('fresh').focus()
+  await holdKey(app, 'Enter')
+  await expect(app.button('confirmFresh')).toBeEnabled()
   await expectStillPending(session)
 })
 

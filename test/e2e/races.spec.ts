@@ -5,32 +5,23 @@ import { PLAN, submitPlan } from '../dsh/script.ts'
 
 const SECOND_DRAFT = `${PLAN}3. Check the file.\n`
 
-test('a double click runs the plan once', async ({ app, session }) => {
-  await session.plan()
-  await app.openDialog(session)
-  await app.openPreview()
-  await app.button('confirmFresh').dblclick()
-  const { target } = await expectRanFresh(session)
-  expect(await session.others()).toEqual([target.id])
-})
-
-test('a double click on "Start fresh and execute…" only opens the preview', async ({ app, session }) => {
-  await session.plan()
-  await app.openDialog(session)
-  await app.button('fresh').dblclick({ delay: 100 })
-  await expect(app.firstMessage).toBeVisible()
-  await expect(app.button('confirmFresh')).toBeEnabled()
-  expect(await session.standing()).toEqual({ state: 'pending' })
-})
-
-test('a double click on the entry leaves the dialog open, and one click outside closes it', async ({ app, page, session }) => {
+test('a double click does one thing at each step, and one click outside closes the dialog', async ({ app, page, session }) => {
   await session.plan()
   await app.open(session)
   await app.button('options', app.card).dblclick({ delay: 150 })
   await expect(app.button('execute')).toBeEnabled()
   await page.mouse.click(5, 5)
   await expect(app.dialog).toBeHidden()
-  await expectStillPending(session)
+
+  await app.button('options', app.card).click()
+  await app.button('fresh').dblclick({ delay: 100 })
+  await expect(app.firstMessage).toBeVisible()
+  await expect(app.button('confirmFresh')).toBeEnabled()
+  expect(await session.standing()).toEqual({ state: 'pending' })
+
+  await app.button('confirmFresh').dblclick()
+  const { target } = await expectRanFresh(session)
+  expect(await session.others()).toEqual([target.id])
 })
 
 test('two tabs choose different routes: one runs, and the other leads there', async ({ app, context, session }) => {

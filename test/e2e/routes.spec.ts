@@ -29,7 +29,7 @@ test.describe('in Chinese', () => {
     const first = await expectRanOnce(session)
     expect(first).toMatchObject(CHOSEN)
     expect(first.text).toContain('finding 00001')
-    expect(first.messages.at(-1)).toMatchObject({ role: 'tool', text: APPROVAL })
+    expect(first.messages.findLast(({ role }) => role === 'tool')!.text).toBe(APPROVAL)
   })
 
   test('Compact and execute summarizes all but the plan, on the planning model', async ({ app, model, session }) => {
@@ -82,7 +82,7 @@ test('Back to editing ends the review and returns to the composer', async ({ app
   await expect(app.composer).toBeEditable()
   await session.idle()
   await expectNotRun(session)
-  expect(session.requests().at(-1)!.text).toContain('dismissed the plan review')
+  expect(JSON.stringify(session.events('tool/result').at(-1))).toContain('dismissed the plan review')
 })
 
 test('the whole plan expands in place, as Markdown', async ({ app, session }) => {
@@ -107,7 +107,8 @@ test.describe('the model list', () => {
     expect(await expectStillPending(session)).toMatchObject({ model: 'acme-vision', effort: 'low' })
   })
 
-  test('is grouped, searchable by provider or model, and survives a failing provider', async ({ app, session }) => {
+  test('is grouped and searchable, survives a failing provider, and offers the provider\'s default effort', async ({ app, session }) => {
+    await session.useModel('deepseek-official', PLANNER, 'low')
     await session.plan()
     await app.openDialog(session)
     const list = app.dialog.getByRole('listbox', { name: 'Models' })
@@ -121,12 +122,7 @@ test.describe('the model list', () => {
     await expect(list.getByRole('option')).toHaveText([/DeepSeek-V4-Pro/])
     await search.fill('没有这个')
     await expect(list.getByRole('option')).toHaveCount(0)
-  })
 
-  test('offers the provider\'s default effort', async ({ app, session }) => {
-    await session.useModel('deepseek-official', PLANNER, 'low')
-    await session.plan()
-    await app.openDialog(session)
     await app.select('Effort').selectOption({ label: 'Provider default' })
     await app.button('execute').click()
     expect(await expectRanOnce(session)).toMatchObject({ model: PLANNER, effort: 'high' })

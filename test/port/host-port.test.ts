@@ -107,7 +107,7 @@ describe('a review', () => {
     expect(await inside(async ({ session }) => {
       const review = (await session.review())!
       const first = await review.approve()
-      session.inject('Skip step 3.')
+      session.inject({ deliveryId: 'great-plan-note', text: 'Skip step 3.' })
       return [first, await review.approve(), await review.claim()]
     })).toEqual([true, false, false])
     await cardCloses()
@@ -234,7 +234,7 @@ describe('a new session', () => {
     const target = await create()
     const { reached, release } = dsh.model.hold({ sessionId: target.id })
     expect(await inside(async ({ session }, text) => {
-      await session.send({ deliveryId: 'delivery-1', text, images: [] })
+      await session.send({ deliveryId: 'great-plan-1', text, images: [] })
       return session.running()
     }, AWKWARD, target.id)).toBe(true)
     await reached
@@ -246,7 +246,7 @@ describe('a new session', () => {
     expect(target.events('turn/end').map(({ data }) => data.reason.kind)).toEqual(['completed'])
     expect(target.events('goal/change').at(-1)!.data.goal).toMatchObject({ objective: 'Record the marker', phase: 'paused' })
     expect(await inside(({ session }) => session.entries().filter(({ type }) => type === 'message'), null, target.id))
-      .toMatchObject([{ message: { text: AWKWARD, deliveryId: 'delivery-1' } }])
+      .toMatchObject([{ message: { text: AWKWARD, deliveryId: 'great-plan-1' } }])
   })
 
   test('takes the images of another', async () => {
@@ -260,7 +260,7 @@ describe('a new session', () => {
     expect(await inside(({ session }) => session.hasImages())).toBe(true)
     expect(await inside(({ dsh }, image) => dsh.readImage(image), images[0])).toEqual({ mediaType: 'image/png', data: PIXEL })
 
-    await inside(({ session }, images) => session.send({ deliveryId: 'delivery-2', text: 'Again.', images }), images, target.id)
+    await inside(({ session }, images) => session.send({ deliveryId: 'great-plan-2', text: 'Again.', images }), images, target.id)
     const request = await dsh.model.first({ sessionId: target.id })
     expect(request.messages.flatMap(message => message.images)).toEqual([PIXEL])
     await target.idle()
@@ -304,7 +304,7 @@ describe('compaction', () => {
     expect(after!.beforePlan).toBeLessThan(before!.beforePlan - 1000)
     expect(dsh.model.received({ kind: 'summary' }).map(({ model }) => model)).toEqual([planner.model])
     expect(await inside(({ session }) => session.entries())).toEqual(logged)
-    expect(await inside(({ session }, plan) => session.holdsPlan(plan), plan)).toBe(true)
+    expect(await inside(({ session }, plan) => session.holds(plan.plan, plan), plan)).toBe(true)
     await source.approve()
     const { text, system } = await source.executed()
     expect([text.includes(SUMMARY), text.includes(PLAN), text.includes('finding 00001')]).toEqual([true, true, false])
@@ -351,7 +351,7 @@ describe('compaction', () => {
     await source.plan()
     await inside(async ({ dsh, session }, plan) => {
       dsh.afterCompaction((compacted) => {
-        if (compacted.id === session.id && !compacted.holdsPlan({ plan: 'Keep {{this}}.' })) compacted.remind('Keep {{this}}.', 'Kept')
+        if (compacted.id === session.id && !compacted.holds('Keep {{this}}.')) compacted.remind('Keep {{this}}.', 'Kept')
       })
       await session.summarizeBefore(plan, new AbortController().signal)
     }, await planEntry())
@@ -390,7 +390,7 @@ test('after a crash keeps what was flushed or stored, starts nothing, and can le
 
   await inside(({ session }, text) => {
     session.setPlanMode(false)
-    return session.send({ deliveryId: 'late', text, images: [] })
+    return session.send({ deliveryId: 'great-plan-late', text, images: [] })
   }, APPROVAL)
   expect((await source.executed()).planMode).toBe(false)
 })

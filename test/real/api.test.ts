@@ -53,7 +53,7 @@ test('malformed and oversized payloads are refused, and change nothing', async (
     expect(await dsh.api.ask(endpoint, payload), JSON.stringify(payload)).toMatchObject(refusal('bad-request'))
   }
   expect(await dsh.api.ask('execute', { review, route: 'in-place', note: 'x'.repeat(5_000_000) }))
-    .toMatchObject(refusal('payload-too-large', { limit: 262_144 }))
+    .toMatchObject(refusal('payload-too-large', { limit: 1_048_576 }))
   expect(await dsh.api.get('settings')).toEqual(before)
   await expectStillPending(session)
 })

@@ -68,6 +68,7 @@ async function expectHandedOver(session, request) {
   expect((await dsh.api.get('retry', { review: request.review })).sessionId).toBe(sessionId)
   expect((await dsh.api.get('execute', request)).sessionId).toBe(sessionId)
   expect(await approvalsOnDisk(session)).toEqual([sessionId])
+  expect(await session.others()).toEqual([sessionId])
   // The kill may have cut short the executor's own turn, which is the user's to resume.
   expect(['', MARKER]).toContain(session.marker())
   expect(userTexts(target)[0]).toContain('QUEUED-WORDS')

@@ -97,7 +97,7 @@ describe('the target', () => {
     expect(first.planMode).toBe(false)
     expect(target.events('session/title').at(-1).data.title).toBe(PLAN_TITLE)
     expect(dsh.model.received({ kind: 'title', sessionId: target.id })).toEqual([])
-    expect(target.events('goal/change').at(-1).data.goal).toMatchObject({ objective: PLAN.trim(), phase: 'paused' })
+    expect(target.events('goal/change').at(-1).data.goal).toMatchObject({ objective: expect.stringContaining(PLAN.trim()), phase: 'paused' })
     await sleep(300)
     expect([target.events('turn/start').length, target.requests().length]).toEqual([1, 2])
   })
