@@ -6,7 +6,7 @@ for (const [language, colorScheme] of [['en', 'light'], ['zh', 'dark']] as const
   test.describe(`in ${language}, ${colorScheme}`, () => {
     test.use({ language, colorScheme })
 
-    test('axe finds nothing from the card to the links', async ({ app, model, page, session, settings }) => {
+    test('axe finds nothing from the card to the links', async ({ app, model, session, settings }) => {
       await settings({ oneClick: true })
       await session.chat('A standing rule.')
       await session.plan({ plan: `${PLAN}3. An old step.\n`, steps: longExploration() })

@@ -2,18 +2,15 @@
 import { ROUTES } from '../../dsh/choices.ts'
 import type { Dsh } from '../../dsh/dsh.ts'
 import { approvalsOnDisk, occurrences } from '../../dsh/outcome.ts'
-import { APPROVAL, explore, MARKER, PLAN } from '../../dsh/script.ts'
+import { APPROVAL, explore, longExploration, MARKER, PLAN } from '../../dsh/script.ts'
 import { until } from '../../dsh/until.ts'
 import type { Fault, Scenario, Trial } from './kills.ts'
 
 const NOTE = 'Leave README.md alone. 别动 README。'
 
-/** One step, since each costs a shell, with enough in it for Instant to hide. */
-const EXPLORATION = [{ calls: Array.from({ length: 6 }, (_, index) => explore(6000, `finding-${index}`).calls![0]!) }, explore(100)]
-
 async function prepare(dsh: Dsh, route: { route: string }, dismissed: boolean): Promise<Trial> {
   const session = await dsh.session()
-  const review = await session.plan({ steps: route === ROUTES.instant ? EXPLORATION : route === ROUTES.summary ? [explore()] : [] })
+  const review = await session.plan({ steps: route === ROUTES.instant ? longExploration() : route === ROUTES.summary ? [explore()] : [] })
   if (dismissed) await session.dismiss()
   // The browser keeps the note until DSH has answered, and no longer.
   let noteInBrowser = NOTE
