@@ -20,7 +20,7 @@ type Story = StoryObj<typeof meta>
 export const Pending: Story = {}
 export const Loading: Story = { ...replying({ dialog: never }) }
 export const NoPlan: Story = { ...replying({ dialog: refuse({ code: 'no-plan' }) }) }
-export const Redrafted: Story = { ...about({ previousPlan: fixtures.previousPlan }), play: pressing('plan.changes') }
+export const Redrafted: Story = { ...about({ previousPlan: fixtures.previousPlan }) }
 export const Reopened: Story = {
   ...about({ standing: { state: 'reopenable', turnRunning: false }, saidSince: fixtures.earlier }),
 }

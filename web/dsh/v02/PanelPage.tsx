@@ -9,7 +9,7 @@ export function PanelPage({ label, Content, language }: Page & Pick<WebPort, 'la
   return (
     <section className={css.page} aria-labelledby={headingId}>
       <div className={css.column}>
-        <h1 id={headingId} className={css.heading}>{label()}</h1>
+        <h2 id={headingId} className={css.heading}>{label()}</h2>
         <Content />
       </div>
     </section>
