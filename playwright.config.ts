@@ -5,7 +5,7 @@ import './test/dsh/line.ts'
 
 export default defineConfig({
   testDir: 'test/e2e',
-  // Each worker runs a DSH and a browser, which is work enough for two cores.
+  // Each worker runs a DSH and a browser. `npm test` asks for two.
   workers: 1,
   forbidOnly: Boolean(process.env.CI),
   timeout: 90_000,

@@ -57,7 +57,7 @@ export async function soakKills(scenarios: Scenario[], count: number, seed: numb
         dsh.model.reset()
         const trials = await prepareAll(dsh, scenarios)
         // Staggered, so that one kill finds them at different steps. Each has begun by then.
-        const killMs = round.kill * spanMs * 1.5
+        const killMs = round.kill * spanMs
         const starting = trials.map((trial, index) => sleep(round.starts[index]! * killMs / 2).then(trial.start).catch(unlessKilled))
         await Promise.all([...starting, sleep(killMs).then(() => dsh.stop('SIGKILL'))])
         await dsh.start()

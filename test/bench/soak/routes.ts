@@ -32,8 +32,10 @@ async function prepare(dsh: Dsh, route: { route: string }, dismissed: boolean): 
       const hadStarted = (await executorRequests()).length > 0
       let sessionId = standing.sessionId
       if (standing.state === 'executed') {
-        await session.sibling(sessionId).idle()
-        await session.sibling(sessionId).chat('Go on.')
+        const executor = session.sibling(sessionId)
+        await executor.send('Go on.')
+        await until('the executor to go on', () => executor.requests().at(-1)?.text.includes('Go on.'))
+        await executor.idle()
       } else {
         // A history that was compacted before the kill has nothing left to compact.
         const again = { review, route: route === ROUTES.fresh ? 'fresh' : 'in-place', note: noteInBrowser }

@@ -1,6 +1,6 @@
 import { zstdCompressSync } from 'node:zlib'
 import { expect, test } from 'vitest'
-import { decompress } from '../dsh/log.ts'
+import { decompress } from './log.ts'
 
 const [first, second] = ['{"seq":0}\n', '{"seq":1}\n'].map(line => zstdCompressSync(line))
 
