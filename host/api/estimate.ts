@@ -1,12 +1,21 @@
 /** What each route would put in the executor's first request. */
-import type { Estimate, Feature, Unavailable } from '../contract.ts'
+import { setImmediate } from 'node:timers/promises'
+import { type Estimate, type EstimateBasis, type Feature, tokensInPlace, type Unavailable } from '../contract.ts'
+import type { ContextSize } from '../dsh/port.ts'
 import { requireFeature } from '../execution/checks.ts'
 import { instantTarget } from '../execution/compact.ts'
 import { additionFor } from '../execution/in-place.ts'
 import { previewOf } from '../execution/preview.ts'
 import type { Services } from '../execution/services.ts'
 import type { Subject } from '../execution/standing.ts'
-import { afterApproval } from '../plan/first-message.ts'
+import { outline } from '../outline.ts'
+import { afterApproval, noteText } from '../plan/first-message.ts'
+
+/** The approval's own tool result, rounded up. */
+const APPROVAL_TOKENS = 35
+const CHARS_PER_TOKEN = 4
+/** Not measured: docs/advice.md says what this rests on. */
+const USUAL_SUMMARY = { share: 0.1, least: 500, most: 4000 }
 
 export async function estimateOf(
   services: Services,
@@ -14,20 +23,53 @@ export async function estimateOf(
   preset: string | undefined,
   unavailable: Unavailable[],
 ): Promise<Estimate> {
+  const { dsh, compactor } = services
   const { session, plan } = subject
-  requireFeature(services.dsh, 'estimates')
+  requireFeature(dsh, 'estimates')
   const can = (feature: Feature): boolean => !unavailable.some(gap => gap.feature === feature)
-  const instant = can('instant') ? await services.compactor.instant(session, instantTarget(plan)) : undefined
-  const [{ total: held, beforePlan, summaryLimit }, preview] = await Promise.all([
-    session.contextSize(plan),
-    can('fresh') ? previewOf(services, subject, { options: { preset }, note: '', language: 'en' }) : undefined,
-  ])
+  // Each of these reads the whole history or plan, so the host serves others in between.
+  const instant = can('instant') ? await compactor.instant(session, instantTarget(plan)) : undefined
+  await setImmediate()
+  const size = await session.contextSize(plan)
+  await setImmediate()
+  const preview = can('fresh') ? await previewOf(services, subject, { options: { preset }, note: '', language: 'en' }) : undefined
+  await setImmediate()
+  const { phases, files } = outline(plan.plan)
   const added = afterApproval(additionFor(subject, { note: '', language: 'en' }))
-  const total = held + (added === '' ? 0 : services.dsh.countTokens(added))
-  return {
-    inPlace: total,
-    instant: instant ? total - instant.before + instant.after : null,
-    summary: session.canSummarize() ? total - beforePlan + Math.min(beforePlan, summaryLimit) : null,
-    fresh: preview?.contextTokens ?? null,
+
+  const density = densityOf(size)
+  const scaled = (tokens: number): number => Math.round(tokens * density)
+  const withoutPrompt = size.tools + scaled(size.conversation + (added === '' ? 0 : dsh.countTokens(added))) + APPROVAL_TOKENS
+  const rewritten = withoutPrompt + size.nextPrompt
+  const basis: EstimateBasis = {
+    inPlace: { rewritten, appended: rewritten + size.prompts, unchanged: withoutPrompt + size.prompts },
+    note: { frame: dsh.countTokens(noteText('.', 'en')!), perChar: density / CHARS_PER_TOKEN },
+    lastRequest: size.lastRequest,
   }
+  const inPlace = size.lastRequest ? tokensInPlace(basis, size.lastRequest.model, size.appendsPrompt) : rewritten
+
+  // After any compaction DSH rewrites the prompt, whatever the model.
+  const history = scaled(size.beforePlan)
+  const afterSummary = (length: number): number | null =>
+    (session.canSummarize() ? rewritten - history + Math.min(history, Math.min(length, size.summaryLimit) + size.standing) : null)
+  const { share, least, most } = USUAL_SUMMARY
+  const hidden = instant && scaled(instant.before - instant.after)
+  return {
+    inPlace,
+    instant: hidden === undefined ? null : hidden === 0 ? inPlace : rewritten - hidden,
+    summary: afterSummary(Infinity),
+    summaryGuess: afterSummary(Math.min(Math.max(Math.round(history * share), least), most)),
+    fresh: preview?.contextTokens == null ? null : preview.contextTokens - preview.tokens + scaled(preview.tokens),
+    basis,
+    plan: { tokens: scaled(dsh.countTokens(plan.plan)), phases: phases.length, files: files.length },
+  }
+}
+
+/**
+ * The provider's tokens for each of the meter's, which reads low for Chinese and for dense code.
+ * The excess is put down to the conversation, since the prompt and the tools are English prose.
+ */
+function densityOf({ lastRequest, prompts, tools, conversation, sinceLastRequest }: ContextSize): number {
+  const metered = conversation - sinceLastRequest
+  return lastRequest && metered > 0 ? Math.max(1, (lastRequest.tokens - prompts - tools) / metered) : 1
 }

@@ -1,4 +1,5 @@
 import type { Failure } from './errors.ts'
+import type { Estimate } from './estimate.ts'
 import type { Choices, ModelChoice, ReviewRef } from './requests.ts'
 import type { Revising } from './revision.ts'
 import type { Settings } from './settings.ts'
@@ -83,6 +84,10 @@ export interface Model {
   /** In tokens; null when the provider does not say. */
   contextWindow: number | null
   takesImages: boolean
+  /** The effort in force when none is chosen. */
+  defaultEffort?: string
+  /** DSH gives it a changed system prompt after the history, and leaves the old one as it was cached. */
+  appendsPrompt?: boolean
 }
 
 export interface Catalog {
@@ -162,17 +167,6 @@ export interface DialogData extends PlanStatus {
   settings: Settings
   /** What this host, or this session's preset, cannot do. */
   unavailable: Unavailable[]
-}
-
-/** Tokens in the executor's first request, without a note. Null where the route is unavailable. */
-export interface Estimate {
-  inPlace: number
-  /** Equal to `inPlace` when there is nothing to hide. */
-  instant: number | null
-  /** An upper bound. */
-  summary: number | null
-  /** With the saved switches. */
-  fresh: number | null
 }
 
 export type PartKind = 'intro' | 'budget' | 'runtime' | 'earlier' | 'instructions' | 'skills' | 'plan' | 'note' | 'closing'

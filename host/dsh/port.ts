@@ -1,9 +1,11 @@
 /** What Great Plan needs from DSH. Each host line has an adapter; nothing outside `host/dsh` calls DSH. */
 import type { Catalog, Failure, Feature, ModelChoice, Permission, Preset, Unavailable } from '../contract.ts'
+import type { ContextSize } from './port/context.ts'
 import type { Files } from './port/files.ts'
 import type { Histories, Neighbours, SessionHistory } from './port/history.ts'
 import type { Entry, Image, PlanEntry, UserMessage } from './port/log.ts'
 
+export type * from './port/context.ts'
 export type * from './port/history.ts'
 export type * from './port/log.ts'
 
@@ -38,16 +40,6 @@ export interface Outgoing {
   deliveryId: string
   text: string
   images: Image[]
-}
-
-/** Tokens by the host's meter. */
-export interface ContextSize {
-  /** The next request, once plan mode is off. */
-  total: number
-  /** The history that precedes the plan. */
-  beforePlan: number
-  /** The most that a summary can take. */
-  summaryLimit: number
 }
 
 /** A session with a live agent. */

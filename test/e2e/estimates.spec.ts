@@ -1,52 +1,56 @@
-import { ROUTES } from '../dsh/choices.ts'
+import { PLANNER, PLANNER_NAME, PRO } from '../dsh/choices.ts'
 import { expect, test } from '../dsh/fixtures.ts'
+import { byLine } from '../dsh/line.ts'
 import { expectStillPending } from '../dsh/outcome.ts'
-import { explore, longExploration } from '../dsh/script.ts'
+import { explore } from '../dsh/script.ts'
 
-test('one route is recommended, and a history that does not fit the chosen model is flagged', async ({ app, session }) => {
-  await session.plan({ steps: Array.from({ length: 10 }, () => explore(7000)) })
+const RECOMMENDED = '[data-route][data-recommended=true]'
+
+/** About 65,000 tokens. */
+const longHistory = { steps: Array.from({ length: 14 }, (_, step) => explore(16_000, `finding-${step}`)) }
+
+test.use({ viewport: { width: 1280, height: 720 } })
+
+test('the recommendation moves with the model, and one click follows it', async ({ app, session }) => {
+  await session.plan(longHistory)
   await app.openDialog(session)
-  const recommended = app.dialog.locator('[data-route][data-recommended=true]')
-  await expect(recommended).toHaveAttribute('data-route', 'in-place')
-  await expect(app.dialog).toContainText('Why “In place”: nothing is lost')
-  await expect(app.dialog).not.toContainText('does not fit')
+  const inPlace = app.dialog.getByRole('meter', { name: 'Context in place' })
+  // rc.8 rewrites the system prompt on leaving plan mode, whatever the model.
+  await expect(inPlace).toHaveText(byLine({ '0.2': /^About \d+K tokens, \d+K probably cached$/, 'rc.8': /^About \d+K tokens, read anew$/ }))
+  await expect(app.dialog.locator(RECOMMENDED)).toHaveAttribute('data-route', byLine({ '0.2': 'in-place', 'rc.8': 'compact' }))
+  const widths = await app.dialog.getByRole('meter').evaluateAll(bars => bars.map(({ firstElementChild: track }) =>
+    [...track!.children].reduce((sum, part) => sum + part.getBoundingClientRect().width, 0) / track!.getBoundingClientRect().width))
+  expect(widths[0]).toBeCloseTo(1, 1)
+  expect(widths[2]).toBeGreaterThan(0.08)
+  expect(widths[2]).toBeLessThan(0.25)
 
   await app.chooseModel('Acme Small')
   await expect(app.dialog).toContainText('The history does not fit Acme Small')
-  await expect(recommended).not.toHaveAttribute('data-route', 'in-place')
-  await expect(app.dialog.getByRole('meter', { name: 'Context in a fresh session' })).toHaveAttribute('aria-valuemax', '16000')
+  await expect(inPlace).toContainText('of 16K tokens')
+  await expect(app.dialog.locator(RECOMMENDED)).toHaveAttribute('data-route', 'fresh')
+  for (const route of ['execute', 'compact', 'fresh'] as const) await expect(app.button(route)).toBeInViewport({ ratio: 1 })
   await expectStillPending(session)
+
+  await app.chooseModel('DeepSeek-V4-Pro')
+  await expect(app.dialog).toContainText(/Why “Instant”: \d+K tokens would be read anew; Instant leaves \d+K/)
+  await app.button('compact').click()
+  const { model, text } = await session.executed()
+  expect([model, text.includes('finding-0 00100'), text.includes('finding-13 00100')]).toEqual([PRO.model, false, true])
+  expect(session.dsh.model.received({ kind: 'summary' })).toEqual([])
 })
 
-const METERS = {
-  'in place': 'Context in place',
-  'instant': 'Context after compaction',
-  'summary': 'Context after compaction',
-  'fresh': 'Context in a fresh session',
-}
+test('turning thinking on after a plan made without it is warned of, and every route is within reach on a phone', async ({ app, session }) => {
+  await session.useModel(PRO.provider, PLANNER, 'off')
+  await session.plan()
+  await app.openDialog(session)
+  await expect(app.dialog.locator(RECOMMENDED)).toHaveAttribute('data-route', 'in-place')
+  await app.chooseModel(PLANNER_NAME, 'High')
+  await expect(app.dialog).toContainText('DeepSeek may refuse')
+  await expect(app.dialog.locator(RECOMMENDED)).toHaveAttribute('data-route', 'fresh')
 
-test('each estimate holds for the request that its route then sends', async ({ app, dsh, model }) => {
-  const routes = Object.keys(METERS) as (keyof typeof METERS)[]
-  // Sessions with the same history, since each can take only one route.
-  const sessions = await Promise.all(routes.map(() => dsh.session()))
-  const reviews = await Promise.all(sessions.map(session => session.plan({ steps: [...longExploration(), ...longExploration()] })))
-  await app.openDialog(sessions[0]!)
-  const estimates = []
-  for (const route of routes) {
-    if (route === 'instant' || route === 'summary') await app.dialog.getByRole('radio', { name: app.word(route) }).check()
-    const bar = app.dialog.getByRole('meter', { name: METERS[route] })
-    await expect(bar).toHaveAttribute('aria-valuetext', route === 'summary' ? /^At most about/ : /^About/)
-    estimates.push(Number(await bar.getAttribute('aria-valuenow')))
-  }
-
-  for (const [index, route] of routes.entries()) {
-    const executor = model.hold({ planMode: false })
-    const { sessionId } = await dsh.api.get('execute', { ...ROUTES[route], review: reviews[index] })
-    await executor.reached
-    const [estimate, reading] = [estimates[index]!, await dsh.probe('tokens', { sessionId })]
-    executor.release()
-    await sessions[index]!.sibling(sessionId).idle()
-    if (route === 'summary') expect.soft(estimate).toBeGreaterThanOrEqual(reading)
-    else expect.soft(Math.abs(estimate / reading - 1), `${route}: ${estimate} against ${reading}`).toBeLessThanOrEqual(0.1)
+  await app.page.setViewportSize({ width: 360, height: 640 })
+  for (const route of ['execute', 'compact', 'fresh'] as const) {
+    await app.button(route).scrollIntoViewIfNeeded()
+    await expect(app.button(route)).toBeInViewport({ ratio: 0.99 })
   }
 })

@@ -1,8 +1,9 @@
 import {
   countChars, DEFAULT_SETTINGS,
-  type Catalog, type DialogData, type Estimate, type PlanStatus, type Preview, type RequestOf, type SettingsPage,
+  type Catalog, type DialogData, type PlanStatus, type Preview, type RequestOf, type SettingsPage,
   type Standing, type Status, type Utterance,
 } from '../../host/contract.ts'
+import { estimate } from './advice-fixtures.ts'
 import { revising } from './revision-fixtures.ts'
 
 export const review = { sessionId: 'source', callId: 'call-1', planHash: 'a'.repeat(64) }
@@ -28,7 +29,7 @@ export const previousPlan = plan.replace('five attempts', 'three attempts').repl
 
 const efforts = [{ id: 'off', name: 'Off' }, { id: 'high', name: 'High' }, { id: 'max', name: 'Max' }]
 
-export const flash = { id: 'deepseek-v4-flash', name: 'DeepSeek-V4-Flash', efforts, contextWindow: 1_000_000, takesImages: false }
+export const flash = { id: 'deepseek-v4-flash', name: 'DeepSeek-V4-Flash', efforts, contextWindow: 1_000_000, takesImages: false, appendsPrompt: true }
 export const small = { id: 'acme-small', name: 'Acme Small', efforts: [], contextWindow: 32_000, takesImages: true }
 
 export const catalog: Catalog = {
@@ -85,7 +86,7 @@ export function dialogData(overrides?: Partial<DialogData>): DialogData {
   }
 }
 
-export const estimate: Estimate = { inPlace: 84_210, instant: 21_480, summary: 17_900, fresh: 9_650 }
+export { estimate }
 
 export const earlier = [said('e1', 'What does this repository do?'), said('e2', 'Never touch the vendor folder.')]
 

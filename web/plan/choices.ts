@@ -1,10 +1,12 @@
-import type { CompactionMode, DialogData, FreshOptions, ModelChoice } from '../../host/contract.ts'
+import { DEFAULT_SETTINGS, type CompactionMode, type DialogData, type FreshOptions, type ModelChoice } from '../../host/contract.ts'
 import type { Note } from './notes.ts'
 
 /** What the user has chosen in the dialog. Nothing here reaches the host until the plan is executed. */
 export interface RunChoices {
   model: ModelChoice
   mode: CompactionMode
+  /** By a click, a remembered choice or the setting. Until then it follows the recommendation. */
+  modeChosen: boolean
   fresh: FreshOptions
   remember: boolean
   /** Unsent comments follow the note unless this is set. */
@@ -13,11 +15,12 @@ export interface RunChoices {
   noteWrittenFor?: Note['writtenFor']
 }
 
-export function initialChoices({ initial, settings, permissions, unavailable }: DialogData): Omit<RunChoices, 'note'> {
+export function initialChoices({ initial, remembered, settings, permissions, unavailable }: DialogData): Omit<RunChoices, 'note'> {
   const modes = [initial.compactionMode, 'summary', 'instant'] as const
   return {
     model: initial.model,
     mode: modes.find(mode => !unavailable.some(({ feature }) => feature === mode)) ?? initial.compactionMode,
+    modeChosen: remembered !== null || settings.compactionMode !== DEFAULT_SETTINGS.compactionMode,
     remember: false,
     fresh: {
       preset: initial.preset ?? undefined,

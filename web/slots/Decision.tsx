@@ -17,6 +17,7 @@ import { useFlow } from '../hooks/useFlow.ts'
 import { useHost } from '../hooks/useHost.ts'
 import { useLanguage } from '../hooks/useLanguage.ts'
 import { newRequestId, useRun } from '../hooks/useRun.ts'
+import { following, outlookOf } from '../plan/advice.ts'
 import { findModel, including } from '../plan/models.ts'
 import { sameReview } from '../plan/reviews.ts'
 import { noteWithComments } from '../plan/revision.ts'
@@ -48,18 +49,21 @@ export function Decision({ data, step, problem, progress }: Props) {
   const language = useLanguage()
   const { run, pending } = useRun(sessionId)
   const starting = pending !== undefined || standing.state === 'working'
-  const [choices, change] = useChoices(data)
+  const [chosen, change] = useChoices(data)
   // A newer plan can arrive while the dialog is open, and must not run on a click meant for the old one.
   const [seen, setSeen] = useState(review)
   const replaced = !sameReview(seen, review)
   const revision = data.revising.revision?.hash
-  const wholeNote = noteWithComments(choices.note, choices.withoutComments ? [] : data.revising.comments, t)
+  const wholeNote = noteWithComments(chosen.note, chosen.withoutComments ? [] : data.revising.comments, t)
 
   const canEstimate = !data.unavailable.some(({ feature }) => feature === 'estimates')
-  const estimate = useWorkedOut('estimate', { review, revision, preset: choices.fresh.preset }, canEstimate)
+  const estimate = useWorkedOut('estimate', { review, revision, preset: chosen.fresh.preset }, canEstimate)
 
-  const catalog = { ...data.catalog, providers: including(including(data.catalog.providers, data.currentModel), choices.model) }
-  const model = findModel(catalog.providers, choices.model)!
+  const catalog = { ...data.catalog, providers: including(including(data.catalog.providers, data.currentModel), chosen.model) }
+  const model = findModel(catalog.providers, chosen.model)!
+  const executor = { model, choice: chosen.model, note: wholeNote }
+  const outlook = canEstimate && !estimate.isError ? estimate.data && outlookOf(estimate.data, data, executor) : null
+  const choices = following(outlook?.advice, chosen)
   const turnRunning = standing.state === 'reopenable' && standing.turnRunning
   const blocked = replaced || turnRunning || !noteFits(choices.note)
   const goTo = (next: StepName) => send({ type: 'stepped', step: next })
@@ -68,12 +72,12 @@ export function Decision({ data, step, problem, progress }: Props) {
     const mode = way.route === 'compact' ? way.mode : choices.mode
     const remember = choices.remember ? { model: choices.model, preset: choices.fresh.preset ?? null, compactionMode: mode } : undefined
     const request = { ...way, review: seen, revision, model: choices.model, note: wholeNote, language, remember, requestId: newRequestId() }
-    change({ mode })
+    if (way.route === 'compact') change({ mode, modeChosen: true })
     run({ kind: 'execute', request })
   }
 
-  function choose(route: Route) {
-    if (route === 'fresh') goTo('fresh')
+  function choose(route: Route | 'phases') {
+    if (route === 'fresh' || route === 'phases') goTo('fresh')
     else execute(route === 'compact' ? { route, mode: choices.mode } : { route })
   }
 
@@ -85,7 +89,7 @@ export function Decision({ data, step, problem, progress }: Props) {
   if (progress) return progress
 
   if (isCompactionProblem(problem) && !blocked) {
-    const { inPlace = 0, instant = null } = estimate.data ?? {}
+    const { 'in-place': inPlace = 0, instant = null } = outlook?.forecast.tokens ?? {}
     const instantHelps = choices.mode === 'summary' && instant !== null && instant < inPlace
     return (
       <Step key="compaction-failed">
@@ -145,7 +149,7 @@ export function Decision({ data, step, problem, progress }: Props) {
       <OptionsView
         {...common}
         catalog={catalog}
-        estimate={canEstimate && !estimate.isError ? estimate.data : null}
+        outlook={outlook}
         estimateProblem={estimate.error && !problem && !blocked ? problemOf(estimate.error) : undefined}
         onChoose={choose}
         onBackToEditing={backToEditing}

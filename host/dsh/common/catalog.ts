@@ -9,7 +9,7 @@ const SESSIONS_PER_PAGE = 30
 export async function catalogIn(ctx: Context): Promise<Catalog> {
   const llm = need(ctx, 'llm')
   const describe = async (provider: string, { id, name }: { id: string, name: string }): Promise<Model> => {
-    const { reasoning, context, inputModalities } = await llm.resolveModelInfo(provider, id)
+    const { reasoning, context, inputModalities, systemPromptUpdate } = await llm.resolveModelInfo(provider, id)
     return {
       id,
       name,
@@ -17,6 +17,8 @@ export async function catalogIn(ctx: Context): Promise<Catalog> {
       contextWindow: context?.contextWindow ?? null,
       // DSH too gives a model that does not say the benefit of the doubt.
       takesImages: inputModalities?.includes('image') ?? true,
+      defaultEffort: reasoning?.defaultEffort,
+      appendsPrompt: systemPromptUpdate === 'in-history',
     }
   }
   const listings = await Promise.all(llm.listProviders().map(async ({ id, name }) => {

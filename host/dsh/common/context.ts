@@ -1,18 +1,19 @@
 /** The model's context: where the plan lies in it, what it costs, and DSH's summary of it. */
 import type { Context } from '@deepseek-ai/cordis'
+import { type LastRequest, NO_THINKING } from '../../contract.ts'
 import { failureOf, Refusal } from '../../contract/refusal.ts'
 import type { ContextSize, PlanEntry, Session } from '../port.ts'
 import type { Line } from './line.ts'
 import { PLAN_TOOL, planIn } from './log.ts'
 import { holdsImage } from './messages.ts'
+import { toChoice } from './selection.ts'
 import { find, need, on } from './services.ts'
-import type { Agent, LogEvent, Message } from './shapes.ts'
+import type { Agent, Assembly, LogEvent, Message } from './shapes.ts'
 
 export const GUIDANCE_SECTION = 'great-plan:guidance'
 const PLAN_MODE_SECTIONS = new Set(['plan:policy', GUIDANCE_SECTION])
 
-/** The approval's own tool result, and the frame that DSH puts around a summary, rounded up. */
-const APPROVAL_TOKENS = 35
+/** The frame that DSH puts around a summary, rounded up. */
 const SUMMARY_FRAME_TOKENS = 150
 const DEFAULT_SUMMARY_TOKENS = 8192
 
@@ -69,33 +70,73 @@ export async function summarizeBefore(
   }
 }
 
+const sum = (numbers: number[]): number => numbers.reduce((total, number) => total + number, 0)
+
+const outsidePlanMode = ({ sections }: Assembly): string =>
+  sections.filter(({ name, text }) => text !== '' && !PLAN_MODE_SECTIONS.has(name)).map(({ text }) => text).join('\n\n')
+
 export async function contextSize(ctx: Context, line: Line, agent: Agent, plan: PlanEntry): Promise<ContextSize> {
-  const { sections } = line.promptOnlyGrows ? { sections: [] } : await need(ctx, 'systemPrompt').assemble({ agent, scope: agent })
-  const planOnly = sections.filter(({ name }) => PLAN_MODE_SECTIONS.has(name)).map(({ text }) => text).join('')
-  const { totalTokens, nodes } = need(ctx, 'tokenMeter').measure(agent.session)
+  const { session } = agent
+  const header = session.requestHeader()
+  const [assembly, model] = await Promise.all([
+    line.startingPrompt(agent, null),
+    // The planner's provider may have been removed since. DSH then has no model to append a prompt for.
+    header && need(ctx, 'llm').listProviders().some(({ id }) => id === header.config.provider)
+      ? need(ctx, 'llm').resolveModelInfo(header.config.provider, header.config.model)
+      : undefined,
+  ])
+  const events = line.events(session)
+  const { baseline, surfaceDeltaTokens, nodes } = need(ctx, 'tokenMeter').measure(session)
+  const tokensOf = (wanted: (seq: number) => boolean): number => sum(nodes.filter(({ seq }) => wanted(seq)).map(({ tokens }) => tokens))
+  const isPrompt = (seq: number): boolean => events[seq]?.type === 'system/message'
   const before = new Set(nodesBefore(line, agent, plan))
+  const last = lastRequest(agent, events)
   return {
-    total: totalTokens - countTokens(ctx, planOnly) + APPROVAL_TOKENS,
-    beforePlan: nodes.reduce((sum, { seq, tokens }) => sum + (before.has(seq) ? tokens : 0), 0),
+    prompts: tokensOf(isPrompt) + (header?.system ? countTokens(ctx, header.system) : 0),
+    nextPrompt: countTokens(ctx, outsidePlanMode(assembly)),
+    tools: countTokens(ctx, JSON.stringify(header?.tools ?? assembly.tools)),
+    conversation: tokensOf(seq => !isPrompt(seq)),
+    sinceLastRequest: surfaceDeltaTokens,
+    beforePlan: tokensOf(seq => before.has(seq) && !isPrompt(seq)),
+    standing: standingTokens(ctx, events),
     summaryLimit: (find(ctx, 'compaction', agent)?.config?.maxTokens ?? DEFAULT_SUMMARY_TOKENS) + SUMMARY_FRAME_TOKENS,
+    lastRequest: last ? { ...last, tokens: baseline.tokens } : null,
+    appendsPrompt: model?.systemPromptUpdate === 'in-history',
+  }
+}
+
+function lastRequest({ session }: Agent, events: readonly LogEvent[]): Omit<LastRequest, 'tokens'> | undefined {
+  const header = session.requestHeader()
+  const reply = events.findLast(({ type }) => type === 'assistant/message')
+  if (!header || !reply) return undefined
+  const model = toChoice(header.config)
+  const mode = events.findLast(({ type, seq }) => type === 'plan/mode' && seq < reply.seq)?.data as { active: boolean } | undefined
+  const has = (type: string, message: Message | null): boolean => message?.content.some(block => block.type === type) ?? false
+  // With no effort named, only the reply shows whether the model thinks.
+  const thought = model.effort === undefined ? has('reasoning', session.deriveEventMessage(reply)) : model.effort !== NO_THINKING
+  return {
+    model,
+    ageMs: Date.now() - reply.time,
+    inPlanMode: mode?.active ?? false,
+    compactedSince: events.slice(reply.seq).some(({ surfaceOp }) => typeof surfaceOp === 'object'),
+    callsWithoutThinking: !thought && session.deriveMessages().some(message => has('tool-call', message)),
   }
 }
 
 export async function startingTokens(ctx: Context, line: Line, agent: Agent, preset: string | null): Promise<number> {
-  const { sections, tools } = await line.startingPrompt(agent, preset)
-  const system = sections.filter(({ name, text }) => text !== '' && !PLAN_MODE_SECTIONS.has(name)).map(({ text }) => text)
+  const assembly = await line.startingPrompt(agent, preset)
   // A preset whose persona is its whole prompt, as Minimal's is, injects nothing either.
-  const injected = sections.length > 1 ? injectedAtStart(line.events(agent.session)) : []
-  const meter = need(ctx, 'tokenMeter')
-  return countTokens(ctx, system.join('\n\n') + JSON.stringify(tools))
-    + injected.reduce((sum, message) => sum + meter.estimateMessage(message), 0)
+  const standing = assembly.sections.length > 1 ? standingTokens(ctx, line.events(agent.session)) : 0
+  return countTokens(ctx, outsidePlanMode(assembly) + JSON.stringify(assembly.tools)) + standing
 }
 
-function injectedAtStart(events: readonly LogEvent[]): Message[] {
-  return events
+function standingTokens(ctx: Context, events: readonly LogEvent[]): number {
+  const meter = need(ctx, 'tokenMeter')
+  return sum(events
     .slice(0, events.findIndex(({ type }) => type === 'assistant/message'))
     .flatMap(({ type, data }) => (type === 'user/message' ? [data as Message] : []))
     .filter(({ source }) => STANDING_FORMS.has(source.form ?? ''))
+    .map(message => meter.estimateMessage(message)))
 }
 
 export function holds(messages: readonly Message[], ...[text, call]: Parameters<Session['holds']>): boolean {

@@ -32,8 +32,6 @@ export interface Line extends Dialect {
   name: Dsh['line']
   /** Just after DSH's plan policy. */
   guidanceOrder: number
-  /** Whether a prompt section stays in the context after it has been withdrawn. */
-  promptOnlyGrows: boolean
   /** The `source` of a message that this plugin adds. */
   source: Message['source']
   /** As `Dsh.open`. */

@@ -41,7 +41,12 @@ export interface DshServices {
   }
   attachments: { readImage(ref: unknown): Promise<{ ref: ImageRef, data: Uint8Array }> }
   tokenMeter: {
-    measure(session: DshSession): { totalTokens: number, nodes: readonly { seq: number, tokens: number }[] }
+    measure(session: DshSession): {
+      /** The last request and its reply: the provider's count, unless the meter's own is higher. */
+      baseline: { tokens: number }
+      surfaceDeltaTokens: number
+      nodes: readonly { seq: number, tokens: number }[]
+    }
     estimateMessage(message: Pick<Message, 'content'>): number
   }
   compaction: {

@@ -9,6 +9,7 @@ export interface ImageRef {
 
 export type Block =
   | { type: 'text', text: string }
+  | { type: 'reasoning', text: string }
   | { type: 'image', attachment: ImageRef }
   | { type: 'file', attachment: unknown }
   | { type: 'tool-call', id: string, name: string, arguments: string }
@@ -38,6 +39,8 @@ export interface DshSession {
   /** The seq of the next event. */
   seq: number
   surface: { nodes: readonly number[], replaceGeneration: number }
+  /** What the last request was sent with. Only rc.8 keeps the system prompt here. */
+  requestHeader(): { config: Selection, system?: string, tools?: unknown[] } | undefined
   deriveMessages(): readonly Message[]
   /** Null for a message that is not sent. */
   deriveEventMessage(event: LogEvent): Message | null
@@ -68,7 +71,8 @@ export interface Assembly {
 }
 
 export interface ModelInfo {
-  reasoning?: { efforts: { id: string, name: string }[] }
+  reasoning?: { efforts: { id: string, name: string }[], defaultEffort?: string }
+  systemPromptUpdate?: string
   context?: { contextWindow: number }
   inputModalities?: string[]
   defaultMaxTokens?: number

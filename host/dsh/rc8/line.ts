@@ -22,7 +22,6 @@ export function rc8(ctx: Context): Line {
   return {
     name: 'rc8',
     guidanceOrder: 51,
-    promptOnlyGrows: false,
     source: { kind: 'plugin', plugin: 'great-plan' },
     nestedCall: 'tool/code-dispatch',
     events: (session, from = 0) => (from === 0 ? eventsOf(session) : eventsOf(session).slice(from)),

@@ -47,7 +47,6 @@ export function v02(ctx: Context): Line {
     name: 'v02',
     // DSH's plan policy is 500, and its plan status 501.
     guidanceOrder: 502,
-    promptOnlyGrows: true,
     source: { kind: 'great-plan' },
     nestedCall: 'tool/ptc-dispatch',
     events: eventsOf,

@@ -3,15 +3,16 @@ import { ContextMeter } from './ContextMeter.tsx'
 
 const meta = {
   component: ContextMeter,
-  args: { label: 'Context in place', tokens: 84_210, contextWindow: 256_000, largest: 100_000 },
+  args: { label: 'Context in place', tokens: 84_210, largest: 100_000, contextWindow: null },
 } satisfies Meta<typeof ContextMeter>
 
 export default meta
 type Story = StoryObj<typeof meta>
 
-export const Estimate: Story = {}
-export const UpperBound: Story = { args: { upperBound: true } }
+export const ReadAnew: Story = {}
+export const MostlyCached: Story = { args: { cached: 81_000 } }
+export const Guess: Story = { args: { guess: true } }
+export const NearTheWindow: Story = { args: { contextWindow: 128_000 } }
 export const OverTheWindow: Story = { args: { contextWindow: 32_000 } }
-export const UnknownWindow: Story = { args: { contextWindow: null } }
 export const Pending: Story = { args: { tokens: undefined } }
 export const NoEstimate: Story = { args: { tokens: null } }

@@ -6,21 +6,25 @@ interface Props {
   label: string
   /** Undefined while it is being worked out, null if it cannot be. */
   tokens: number | null | undefined
-  contextWindow: number | null
-  /** What a full bar stands for when the window is unknown. */
+  /** The part of `tokens` that the provider has probably cached. */
+  cached?: number
+  /** The largest of the bars that this one is compared with. */
   largest: number
-  upperBound?: boolean
+  /** Null unless it is known and matters. */
+  contextWindow: number | null
+  guess?: boolean
 }
 
-/** The context that the executor would start with, against its model's window. */
-export function ContextMeter({ label, tokens, contextWindow, largest, upperBound }: Props) {
+/** The context that the executor would start with, on a scale that all routes share. */
+export function ContextMeter({ label, tokens, cached = 0, largest, contextWindow, guess }: Props) {
   const { t } = useTranslation()
   if (typeof tokens !== 'number') {
     return <p className={shared.caption}>{t(tokens === null ? 'meter.unknown' : 'meter.pending')}</p>
   }
-  const full = contextWindow ?? Math.max(largest, tokens)
-  const amount = t(upperBound ? 'meter.atMost' : 'meter.about', { tokens })
-  const text = contextWindow === null ? t('meter.alone', { amount }) : t('meter.of', { amount, contextWindow })
+  const full = Math.max(largest, tokens, contextWindow ?? 0)
+  const share = (part: number) => `${100 * part / full}%`
+  const amount = contextWindow === null ? t('meter.alone', { tokens }) : t('meter.of', { tokens, contextWindow })
+  const text = t(guess ? 'meter.guess' : cached > 0 ? 'meter.cached' : 'meter.anew', { amount, cached })
   return (
     <div
       role="meter"
@@ -28,11 +32,16 @@ export function ContextMeter({ label, tokens, contextWindow, largest, upperBound
       aria-label={label}
       aria-valuenow={tokens}
       aria-valuemin={0}
-      aria-valuemax={Math.max(full, tokens)}
+      aria-valuemax={full}
       aria-valuetext={text}
-      data-over={tokens > full}
+      data-over={tokens > (contextWindow ?? Infinity)}
+      data-guess={guess}
     >
-      <meter aria-hidden className={shared.meter} value={tokens} max={full} />
+      <span className={css.track}>
+        <span className={css.cached} style={{ width: share(cached) }} />
+        <span className={css.anew} style={{ width: share(tokens - cached) }} />
+        {contextWindow !== null && <span className={css.window} style={{ left: share(contextWindow) }} />}
+      </span>
       {text}
     </div>
   )

@@ -1,6 +1,8 @@
 import type { Meta, StoryObj } from '@storybook/react-vite'
 import { fn } from 'storybook/test'
+import { forecast } from '../../../test/web/advice-fixtures.ts'
 import * as fixtures from '../../../test/web/fixtures.ts'
+import { advise } from '../../plan/advice.ts'
 import { OptionsView } from './OptionsView.tsx'
 
 const meta = {
@@ -9,8 +11,8 @@ const meta = {
     data: fixtures.dialogData(),
     catalog: fixtures.catalog,
     model: fixtures.flash,
-    choices: { model: fixtures.currentModel, mode: 'summary', fresh: {}, remember: false, note: '' },
-    estimate: fixtures.estimate,
+    choices: { model: fixtures.currentModel, mode: 'summary', modeChosen: false, fresh: {}, remember: false, note: '' },
+    outlook: { forecast, advice: advise(forecast) },
     notices: null,
     blocked: false,
     starting: false,
@@ -25,7 +27,7 @@ type Story = StoryObj<typeof meta>
 
 export const Ready: Story = {}
 export const Starting: Story = { args: { starting: true } }
-export const EstimateFailed: Story = { args: { estimate: null, estimateProblem: { code: 'internal' } } }
+export const EstimateFailed: Story = { args: { outlook: null, estimateProblem: { code: 'internal' } } }
 export const Remembered: Story = {
   args: { data: fixtures.dialogData({ remembered: { choices: fixtures.choices, gone: [] } }) },
 }

@@ -1,8 +1,9 @@
 import type { ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
-import { sameModel, type Catalog, type DialogData, type Estimate, type Model, type Route } from '../../../host/contract.ts'
+import type { Catalog, DialogData, Model, Route } from '../../../host/contract.ts'
 import { Button, EditIcon } from '../../dsh/primitives.tsx'
 import type { Problem } from '../../failure.ts'
+import type { Outlook } from '../../plan/advice.ts'
 import type { RunChoices } from '../../plan/choices.ts'
 import { choiceName } from '../../plan/names.ts'
 import { DialogBody, DialogFooter } from '../controls/DialogFrame.tsx'
@@ -22,7 +23,7 @@ interface Props {
   catalog: Catalog
   model: Model
   choices: RunChoices
-  estimate: Estimate | null | undefined
+  outlook: Outlook | null | undefined
   estimateProblem?: Problem
   notices: ReactNode
   /** The plan's own row. */
@@ -31,12 +32,12 @@ interface Props {
   blocked: boolean
   starting: boolean
   onChange(change: Partial<RunChoices>): void
-  onChoose(route: Route): void
+  onChoose(route: Route | 'phases'): void
   onBackToEditing(): void
 }
 
 export function OptionsView({ data, catalog, model, choices, children, ...props }: Props) {
-  const { estimate, estimateProblem, notices, blocked, starting, onChange, onChoose, onBackToEditing } = props
+  const { outlook, estimateProblem, notices, blocked, starting, onChange, onChoose, onBackToEditing } = props
   const { t, i18n } = useTranslation()
   const { remembered } = data
   const gone = remembered?.gone.map(choice => (
@@ -78,15 +79,12 @@ export function OptionsView({ data, catalog, model, choices, children, ...props 
             {remembered && <p className={shared.caption}>{t('remember.inUse')}</p>}
           </div>
           <Routes
-            estimate={estimate}
+            data={data}
+            outlook={outlook}
             model={model}
-            modelChanged={!sameModel(choices.model, data.currentModel)}
-            historyHasImages={data.historyHasImages}
             mode={choices.mode}
-            unavailable={data.unavailable}
-            ranBefore={data.ranBefore !== null}
             disabled={blocked || starting}
-            onModeChange={mode => onChange({ mode })}
+            onModeChange={mode => onChange({ mode, modeChosen: true })}
             onChoose={onChoose}
           />
         </div>

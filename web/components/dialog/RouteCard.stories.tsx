@@ -7,7 +7,6 @@ const meta = {
   args: {
     route: 'in-place',
     description: 'Continues here, with the whole conversation.',
-    recommended: false,
     primary: false,
     disabled: false,
     meter: null,
@@ -19,5 +18,5 @@ export default meta
 type Story = StoryObj<typeof meta>
 
 export const Plain: Story = {}
-export const Recommended: Story = { args: { recommended: true, primary: true } }
+export const Recommended: Story = { args: { tag: 'Recommended', primary: true } }
 export const Disabled: Story = { args: { disabled: true } }

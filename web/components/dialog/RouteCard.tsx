@@ -9,7 +9,8 @@ interface Props {
   route: Route
   /** What the route does, or why it cannot be taken. */
   description: string
-  recommended: boolean
+  /** Says that it is recommended. */
+  tag?: string
   primary: boolean
   disabled: boolean
   /** Choices that belong to this route. */
@@ -18,14 +19,14 @@ interface Props {
   onChoose(): void
 }
 
-export function RouteCard({ route, description, recommended, primary, disabled, options, meter, onChoose }: Props) {
+export function RouteCard({ route, description, tag, primary, disabled, options, meter, onChoose }: Props) {
   const { t } = useTranslation()
   const id = useId()
   return (
-    <div className={css.card} data-route={route} data-recommended={recommended}>
+    <div className={css.card} data-route={route} data-recommended={tag !== undefined}>
       <div className={css.title}>
         <h3 className={shared.heading}>{t(`routes.${route}.title`)}</h3>
-        {recommended && <span className={shared.tag}>{t('advice.recommended')}</span>}
+        {tag && <span className={shared.tag}>{tag}</span>}
       </div>
       {options && <div className={css.options}>{options}</div>}
       <p id={id} className={`${shared.caption} ${css.description}`}>{description}</p>

@@ -1,17 +1,23 @@
 import type { Meta, StoryObj } from '@storybook/react-vite'
 import { fn } from 'storybook/test'
+import { forecast } from '../../../test/web/advice-fixtures.ts'
 import * as fixtures from '../../../test/web/fixtures.ts'
+import { advise } from '../../plan/advice.ts'
+import type { Forecast } from '../../plan/forecast.ts'
 import { Routes } from './Routes.tsx'
+
+function outlook(change: Partial<Forecast> = {}) {
+  const changed = { ...forecast, ...change }
+  return { forecast: changed, advice: advise(changed) }
+}
 
 const meta = {
   component: Routes,
   args: {
-    estimate: fixtures.estimate,
+    data: fixtures.dialogData(),
+    outlook: outlook(),
     model: fixtures.flash,
-    modelChanged: false,
-    historyHasImages: false,
     mode: 'summary',
-    unavailable: [],
     disabled: false,
     onModeChange: fn(),
     onChoose: fn(),
@@ -21,15 +27,26 @@ const meta = {
 export default meta
 type Story = StoryObj<typeof meta>
 
-export const Roomy: Story = {}
-export const Estimating: Story = { args: { estimate: undefined } }
-export const Instant: Story = { args: { mode: 'instant' } }
+const uncached = outlook({ cached: 0, cacheMiss: 'otherModel' })
+
+export const Cached: Story = {}
+export const Estimating: Story = { args: { outlook: undefined } }
 export const NothingToHide: Story = {
-  args: { mode: 'instant', estimate: { ...fixtures.estimate, instant: fixtures.estimate.inPlace } },
+  args: { mode: 'instant', outlook: outlook({ instantHidesNothing: true, tokens: { ...forecast.tokens, instant: forecast.tokens['in-place'] } }) },
 }
-export const AnotherModel: Story = { args: { modelChanged: true } }
-export const HistoryDoesNotFit: Story = { args: { model: fixtures.small } }
-export const ImagesInTheWay: Story = { args: { historyHasImages: true } }
+export const AnotherModel: Story = { args: { mode: 'instant', outlook: uncached } }
+export const AnotherModeChosen: Story = { args: { outlook: uncached } }
+export const LargePlan: Story = { args: { outlook: outlook({ plan: { tokens: 2400, phases: 5, files: 30 } }) } }
+export const HistoryDoesNotFit: Story = {
+  args: { model: fixtures.small, outlook: outlook({ ...uncached.forecast, contextWindow: fixtures.small.contextWindow }) },
+}
+export const ImagesInTheWay: Story = {
+  args: { data: fixtures.dialogData({ historyHasImages: true }), outlook: outlook({ obstacle: 'images' }) },
+}
+export const PlannedWithoutThinking: Story = { args: { outlook: outlook({ cached: 0, cacheMiss: 'otherEffort', obstacle: 'thinking' }) } }
 export const NoSummaryHere: Story = {
-  args: { estimate: { ...fixtures.estimate, summary: null }, unavailable: [{ feature: 'summary', missing: 'compaction' }] },
+  args: {
+    data: fixtures.dialogData({ unavailable: [{ feature: 'summary', missing: 'compaction' }] }),
+    outlook: outlook({ tokens: { ...forecast.tokens, summary: null } }),
+  },
 }

@@ -1,55 +1,60 @@
 import { useId } from 'react'
 import { useTranslation } from 'react-i18next'
-import type { CompactionMode, Estimate, Feature, Model, Route, Unavailable } from '../../../host/contract.ts'
-import { advise } from '../../plan/advice.ts'
+import type { CompactionMode, DialogData, Feature, Model, Route } from '../../../host/contract.ts'
+import { Button } from '../../dsh/primitives.tsx'
+import { crowds, type Advice, type Outlook } from '../../plan/advice.ts'
 import { Notice } from '../controls/Notice.tsx'
 import shared from '../controls/shared.module.css'
 import { ContextMeter } from './ContextMeter.tsx'
+import { Reason } from './Reason.tsx'
 import { RouteCard } from './RouteCard.tsx'
 import css from './Routes.module.css'
 
 interface Props {
+  data: Pick<DialogData, 'historyHasImages' | 'ranBefore' | 'unavailable'>
   /** Undefined while it loads, null if there is none. */
-  estimate: Estimate | null | undefined
+  outlook: Outlook | null | undefined
   model: Model
-  modelChanged: boolean
-  historyHasImages: boolean
   mode: CompactionMode
-  unavailable: Unavailable[]
-  /** This text has run already, so no route is recommended. */
-  ranBefore?: boolean
   disabled: boolean
   onModeChange(mode: CompactionMode): void
-  onChoose(route: Route): void
+  /** `phases` is the fresh route, phase by phase. */
+  onChoose(route: Route | 'phases'): void
 }
 
 const MODES = ['instant', 'summary'] as const
 
-/** The three ways to run the plan, each with its cost, and which of them we would take. */
-export function Routes({ estimate, model, modelChanged, historyHasImages, mode, unavailable, ...props }: Props) {
+const ROUTE_OF: Record<Advice['way'], Route> = { 'in-place': 'in-place', instant: 'compact', summary: 'compact', fresh: 'fresh', phases: 'fresh' }
+
+/** The three routes, each with its cost, and which of them we would take. */
+export function Routes({ data, outlook, model, mode, disabled, onModeChange, onChoose }: Props) {
   const { t } = useTranslation()
   const radioGroup = useId()
-  const { contextWindow } = model
-  const imagesInTheWay = historyHasImages && !model.takesImages
-  const tokens = estimate && { 'in-place': estimate.inPlace, compact: estimate[mode], fresh: estimate.fresh }
-  const advice = tokens && !props.ranBefore ? advise({ tokens, contextWindow, modelChanged, imagesInTheWay }) : undefined
+  const { forecast, advice } = outlook ?? {}
+  const inPlace = forecast?.tokens['in-place'] ?? 0
+  const largest = Math.max(0, ...Object.values(forecast?.tokens ?? {}).map(tokens => tokens ?? 0))
+  const contextWindow = model.contextWindow !== null && crowds(largest, model.contextWindow) ? model.contextWindow : null
 
-  function card(route: Route, feature: Feature, description: string) {
-    const lack = unavailable.find(entry => entry.feature === feature)
+  function card(way: Exclude<Advice['way'], 'phases'>, feature: Feature, description: string) {
+    const route = ROUTE_OF[way]
+    const lack = data.unavailable.find(entry => entry.feature === feature)
+    // The card may hold the recommended way without its button leading there.
+    const advised = advice && ROUTE_OF[advice.way] === route ? advice.way : undefined
     return {
       route,
       description: lack ? t('routes.unavailable', { missing: lack.missing }) : description,
-      recommended: advice?.route === route,
-      primary: !props.ranBefore && (advice?.route ?? 'in-place') === route,
-      disabled: props.disabled || lack !== undefined,
-      onChoose: () => props.onChoose(route),
+      tag: advised && (advised === way ? t('advice.recommended') : t('advice.recommendedWay', { way: t(`advice.ways.${advised}`) })),
+      primary: !data.ranBefore && (advice?.way ?? 'in-place') === way,
+      disabled: disabled || lack !== undefined,
+      onChoose: () => onChoose(route),
       meter: !lack && (
         <ContextMeter
           label={t(`routes.${route}.meter`)}
-          tokens={tokens && tokens[route]}
+          tokens={outlook && outlook.forecast.tokens[way]}
+          cached={way === 'in-place' ? forecast?.cached : 0}
+          largest={largest}
           contextWindow={contextWindow}
-          largest={estimate?.inPlace ?? 0}
-          upperBound={route === 'compact' && mode === 'summary'}
+          guess={way === 'summary'}
         />
       ),
     }
@@ -57,17 +62,18 @@ export function Routes({ estimate, model, modelChanged, historyHasImages, mode, 
 
   function describeCompaction() {
     if (mode === 'summary') return t('routes.compact.summary')
-    if (!estimate?.instant) return t('routes.compact.instant')
-    return estimate.instant < estimate.inPlace
-      ? t('routes.compact.instantSaves', { before: estimate.inPlace, after: estimate.instant })
-      : t('routes.compact.instantIdle')
+    if (!forecast?.tokens.instant) return t('routes.compact.instant')
+    return forecast.instantHidesNothing
+      ? t('routes.compact.instantIdle')
+      : t('routes.compact.instantSaves', { before: inPlace, after: forecast.tokens.instant })
   }
 
   const modes = (
     <div role="radiogroup" aria-label={t('modes.label')} className={css.modes}>
       {MODES.map(option => (
         <label key={option} className={shared.choice}>
-          <input type="radio" name={radioGroup} checked={mode === option} onChange={() => props.onModeChange(option)} />
+          {/* A click on the one that is selected is a choice too, but no change. */}
+          <input type="radio" name={radioGroup} checked={mode === option} readOnly onClick={() => onModeChange(option)} />
           {t(`modes.${option}`)}
         </label>
       ))}
@@ -76,16 +82,18 @@ export function Routes({ estimate, model, modelChanged, historyHasImages, mode, 
 
   return (
     <div className={shared.stack}>
-      {estimate && contextWindow !== null && estimate.inPlace > contextWindow && (
-        <Notice tone="warning">{t('advice.doesNotFit', { model: model.name })}</Notice>
-      )}
-      {imagesInTheWay && <Notice tone="warning">{t('errors.history-has-images')}</Notice>}
-      <RouteCard {...card('in-place', 'review', t('routes.in-place.description'))} />
-      <RouteCard {...card('compact', mode, describeCompaction())} options={modes} />
+      {inPlace > (model.contextWindow ?? Infinity) && <Notice tone="warning">{t('advice.doesNotFit', { model: model.name })}</Notice>}
+      {data.historyHasImages && !model.takesImages && <Notice tone="warning">{t('errors.history-has-images')}</Notice>}
+      {forecast?.obstacle === 'thinking' && <Notice tone="warning">{t('advice.thinkingWarning')}</Notice>}
+      <RouteCard {...card('in-place', 'review', t(`routes.in-place.${forecast?.cacheMiss ?? 'description'}`))} />
+      <RouteCard {...card(mode, mode, describeCompaction())} options={modes} />
       <RouteCard {...card('fresh', 'fresh', t('routes.fresh.description'))} />
-      <p className={`${shared.caption} ${css.reason}`} aria-live="polite">
-        {advice && t('advice.line', { route: t(`routes.${advice.route}.title`), reason: t(`advice.${advice.reason}`) })}
-      </p>
+      <div className={css.advice}>
+        <p className={shared.caption} aria-live="polite">{forecast && advice && <Reason advice={advice} forecast={forecast} />}</p>
+        {advice?.way === 'phases' && (
+          <Button variant="primary" disabled={disabled} onClick={() => onChoose('phases')}>{t('routes.fresh.inPhases')}</Button>
+        )}
+      </div>
     </div>
   )
 }
