@@ -28,9 +28,7 @@ test('on the card our buttons are as large as DSH\'s own, and fit', async ({ app
   await app.open(session)
   for (const size of [WIDE, PHONE]) {
     await page.setViewportSize(size)
-    // On a phone the plan pane of 0.2 covers the card.
-    const pane = page.getByRole('button', { name: 'Collapse right sidebar' })
-    if (size === PHONE && await pane.isVisible()) await pane.click()
+    if (size === PHONE) await app.closePlanPane()
     const approve = await app.button('approve', app.card).boundingBox()
     for (const label of ['Execution options', 'Approve in new session']) {
       const ours = await (await expectLabelled(app.card, label)).boundingBox()
