@@ -6,12 +6,12 @@ import { writePlanFile } from '../execution/plan-file.ts'
 import { quoted, sendBack } from '../execution/send-back.ts'
 import type { Services } from '../execution/services.ts'
 import { staleFiles } from '../execution/stale.ts'
-import { latestSubject, namedSubject, openSession, revisedSubject, type Subject } from '../execution/standing.ts'
+import { latestSubject, namedSubject, openSession, provenRun, revisedSubject, type Subject } from '../execution/standing.ts'
 import { sha256 } from '../plan/hash.ts'
 import { normalized, readDocument } from '../plan/markdown/blocks.ts'
 import { changesBetween, diff, passagesOf, within } from '../plan/markdown/diff.ts'
 import { sectionsOf } from '../plan/markdown/sections.ts'
-import { earlierDrafts } from '../plan/review.ts'
+import { earlierDrafts, entriesAfter, startedIn } from '../plan/review.ts'
 import { titleOf } from '../plan/title.ts'
 import type { Handlers } from './dispatch.ts'
 
@@ -82,11 +82,13 @@ export async function revisingOf(services: Services, subject: Subject): Promise<
   const stale = await staleFiles(services, subject)
   const markup = markupOf(services.revisions, subject)
   const edit = markup.revision && { hash: markup.revision.hash, title: titleOf(markup.revision.text), text: markup.revision.text }
-  const revision = revisionOf(services.revisions, subject) && edit
+  // The native Approve runs the planner's text, whatever edit is waiting.
+  const passedOver = provenRun(subject) && startedIn(entriesAfter(subject.session.entries(), subject.plan.seq))?.revision !== edit?.text
+  const revision = !passedOver && revisionOf(services.revisions, subject) && edit
   return {
     revision: revision ? { ...revision, changes: changesBetween(subject.plan.plan, revision.text) } : null,
     earlierRevision: revision ? null : edit ?? null,
-    comments: quoted(markup.comments, revision?.text ?? subject.plan.plan),
+    comments: quoted(markup.comments, revision ? revision.text : subject.plan.plan),
     draft: draftOf(subject, markup),
     stale,
   }

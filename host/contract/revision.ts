@@ -55,7 +55,7 @@ export interface StaleFile {
 export interface Revising {
   /** The user's edit of this plan, and how it differs. */
   revision: (Revision & { changes: Passage[] }) | null
-  /** An edit of an earlier plan that never ran. It waits until the user takes it or discards it. */
+  /** An edit that has not run: of an earlier draft, or of this plan if it started without. */
   earlierRevision: Revision | null
   /** Not yet sent to the planner. */
   comments: QuotedComment[]

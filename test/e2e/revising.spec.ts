@@ -201,6 +201,8 @@ test('saving writes the edit, asks before it overwrites, and approves nothing', 
   await expect.poll(() => read('mine.md')).toBe(EDITED)
   // The native Approve runs the planner's text.
   expect((await expectStillPending(session)).text).not.toContain('完成后报告')
+  await expect(app.dialog).toContainText('The plan started without your edit.')
+  await expect(app.dialog.getByText('Edited', { exact: true })).toBeHidden()
 })
 
 test('the dialog names the files that changed after the plan was written, and the plan still runs', async ({ app, session }) => {

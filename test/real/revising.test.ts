@@ -29,6 +29,7 @@ test.each(Object.entries(ROUTES))('%s: the edit arrives once, and is not offered
   await dsh.api.get('revision.comment', { review, comment: COMMENT })
   const { sessionId } = await dsh.api.get('execute', { ...route, review, revision: hash })
   expect(occurrences((await expectRanOnce(session, sessionId)).text, EDITED)).toBe(1)
+  expect((await dialog(session)).revising.revision.text).toBe(EDITED)
   await session.plan({ plan: '# The next plan' })
   expect((await dialog(session)).revising).toMatchObject({ revision: null, earlierRevision: null, comments: [] })
 })
@@ -60,6 +61,11 @@ test('on a dismissed review, two clicks send the comments once, and a draft come
   const { text, planMode } = session.requests().at(-1)!
   expect([occurrences(text, COMMENT.text), occurrences(text, PLAN), planMode]).toEqual([1, 1, true])
   expect((await dialog(session)).revising).toMatchObject({ comments: [], draft: { changes: [], answered: [COMMENT] } })
+
+  const { sessionId } = await dsh.api.get('execute', { route: 'fresh', review: await session.review(EDITED) })
+  const first = await expectRanOnce(session, sessionId)
+  expect(occurrences(first.text, `“Steps”: ${COMMENT.text}`)).toBe(1)
+  expect(first.text).not.toContain('重新提交审阅')
 })
 
 test('a comment on a file goes to the planner with the plan, in plan mode', async () => {

@@ -18,7 +18,7 @@ export function useStatus(sessionId: string) {
 
 export function useDialogData(sessionId: string) {
   const call = useCall()
-  return useQuery({ queryKey: [...sessionKey(sessionId), 'dialog'], queryFn: () => call('dialog', { sessionId }), gcTime: 0 })
+  return useQuery({ queryKey: [...sessionKey(sessionId), 'dialog'], queryFn: ({ signal }) => call('dialog', { sessionId }, signal), gcTime: 0 })
 }
 
 /** What the host works out from the user's choices. The last answer stays until the next has come. */

@@ -42,7 +42,7 @@ export function useRevision(review: ReviewRef, { before, after }: { before?(): P
     },
     onSuccess(_, change) {
       after?.(change)
-      if (change.kind === 'send') void reread()
+      if (change.kind === 'send') void refresh({ type: 'run-started', sessionId })
     },
     onError: error => reread().then(() => report(error)),
   })
@@ -66,7 +66,7 @@ export function useComments(review: ReviewRef, stored: Comment[]) {
         await call('revision.comment', { review, comment })
         if (unsaved.current.get(comment.section) === comment) unsaved.current.delete(comment.section)
       }
-      void refresh({ type: 'session-changed', sessionId })
+      await refresh({ type: 'session-changed', sessionId })
     },
   })
 

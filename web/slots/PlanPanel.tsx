@@ -1,12 +1,14 @@
 import { useState } from 'react'
+import { useTranslation } from 'react-i18next'
 import type { DialogData } from '../../host/contract.ts'
+import { LeftBehind } from '../components/revision/LeftBehind.tsx'
 import { PlanNotices } from '../components/revision/PlanNotices.tsx'
 import { PlanView } from '../components/revision/PlanView.tsx'
 import { SaveForm } from '../components/revision/SaveForm.tsx'
 import { problemOf } from '../failure.ts'
 import { useRevision, useSavePlan } from '../hooks/useRevision.ts'
 import { useUnusedEdit } from '../hooks/useUnusedEdit.ts'
-import { chosenText, defaultPlanPath } from '../plan/revision.ts'
+import { chosenText, defaultPlanPath, noteWithComments } from '../plan/revision.ts'
 
 interface Props {
   data: DialogData
@@ -16,7 +18,10 @@ interface Props {
 
 /** The plan at the top of the dialog, with what the user should know before running it. */
 export function PlanPanel({ data, onEdit }: Props) {
+  const { t } = useTranslation()
   const { review, revising } = data
+  const ran = data.standing.state === 'executed'
+  const unsent = revising.comments.filter(comment => !data.sentNote?.includes(comment.text))
   const { title, text, hash } = chosenText(data)
   const unused = useUnusedEdit(review.sessionId)
   const revision = useRevision(review)
@@ -41,6 +46,8 @@ export function PlanPanel({ data, onEdit }: Props) {
           onDiscardUnused={unused.discard}
         />
       )}
+      {ran && revising.earlierRevision && <LeftBehind what="edit" text={revising.earlierRevision.text} />}
+      {ran && unsent.length > 0 && <LeftBehind what="comments" text={noteWithComments('', unsent, t)} />}
       <PlanView title={title} text={text} edits={revising.revision?.changes} draft={onEdit && revising.draft} onEdit={onEdit} onSave={toggleSaving}>
         {savingTo && (
           <SaveForm

@@ -1,12 +1,12 @@
-import { memo, useMemo, useRef, type ReactNode } from 'react'
+import { memo, useLayoutEffect, useMemo, useRef, type ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
 import { type Comment, countChars, LIMITS, type Section } from '../../../host/contract.ts'
-import { Markdown } from '../../dsh/primitives.tsx'
 import type { Problem } from '../../failure.ts'
 import { ProblemNotice } from '../controls/ProblemNotice.tsx'
 import shared from '../controls/shared.module.css'
 import css from './Editor.module.css'
 import { Outline } from './Outline.tsx'
+import { RenderedPlan } from './RenderedPlan.tsx'
 
 interface Props {
   initialText: string
@@ -37,13 +37,13 @@ function moveToLine(field: HTMLTextAreaElement, line: number) {
   field.scrollTop = line === 1 ? 0 : top
 }
 
-const RenderedSection = memo(({ text }: { text: string }) => <div className={css.section}><Markdown text={text} /></div>)
-
 /** Section by section, so that an edit draws only its own again. */
 const Rendering = memo(({ text, sections }: NonNullable<Props['outlined']>) => {
   const lines = text.split('\n')
   return sections.map(({ id, line }, index) => (
-    <RenderedSection key={id} text={lines.slice(line - 1, (sections[index + 1]?.line ?? Infinity) - 1).join('\n')} />
+    <div key={id} className={css.section}>
+      <RenderedPlan text={lines.slice(line - 1, (sections[index + 1]?.line ?? Infinity) - 1).join('\n')} />
+    </div>
   ))
 })
 
@@ -53,6 +53,11 @@ export function Editor({ initialText, settledText, outlined, problem, comments, 
   const field = useRef<HTMLTextAreaElement>(null)
   const rendering = useRef<HTMLElement>(null)
   const chars = useMemo(() => countChars(settledText), [settledText])
+  // Given `defaultValue`, React would write all of it to the page again on every key.
+  useLayoutEffect(() => {
+    field.current!.value = initialText
+    field.current!.setSelectionRange(0, 0)
+  }, [initialText])
 
   function jump(section: Section) {
     const rendered = rendering.current!.children[outlined!.sections.indexOf(section)] as HTMLElement
@@ -73,7 +78,6 @@ export function Editor({ initialText, settledText, outlined, problem, comments, 
             aria-label={t('editor.field')}
             aria-invalid={problem !== undefined}
             spellCheck={false}
-            defaultValue={initialText}
             onChange={event => onType(event.target.value)}
           />
           <p className={shared.caption}>{t('editor.length', { chars, limit: LIMITS.planChars })}</p>

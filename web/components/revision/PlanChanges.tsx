@@ -1,10 +1,13 @@
 import { useTranslation } from 'react-i18next'
 import type { Passage, Span } from '../../../host/contract.ts'
 import shared from '../controls/shared.module.css'
+import { Verbatim } from '../controls/Verbatim.tsx'
 import css from './PlanChanges.module.css'
 
 /** Enough unchanged text beside a change to place it, and little enough to leave the change in view. */
 const CONTEXT_CHARS = 90
+/** A browser's time to lay out one block can grow with its square. */
+const SPANS_A_BLOCK = 60
 
 function abridged(text: string, first: boolean, last: boolean) {
   const chars = Array.from(text)
@@ -13,10 +16,13 @@ function abridged(text: string, first: boolean, last: boolean) {
 }
 
 function marked(spans: Span[]) {
-  return spans.map(({ text, change }, at) => {
+  const marks = spans.map(({ text, change }, at) => {
     if (!change) return abridged(text, at === 0, at === spans.length - 1)
     return change === 'added' ? <ins key={at}>{text}</ins> : <del key={at}>{text}</del>
   })
+  return Array.from({ length: Math.ceil(marks.length / SPANS_A_BLOCK) }, (_, block) => (
+    <div key={block}>{marks.slice(block * SPANS_A_BLOCK, (block + 1) * SPANS_A_BLOCK)}</div>
+  ))
 }
 
 /** `same` is what to say when there are none. */
@@ -24,12 +30,12 @@ export function PlanChanges({ changes, same }: { changes: Passage[]; same: strin
   const { t } = useTranslation()
   if (changes.length === 0) return <p className={shared.caption}>{same}</p>
   return changes.map(({ kind, spans }, index) => {
-    const whole = () => spans[0]!.text.replace(/^\n+/, '').trimEnd().replace(/\n{2,}/g, '\n')
+    const whole = () => <Verbatim text={spans[0]!.text.replace(/^\n+/, '').trimEnd().replace(/\n{2,}/g, '\n')} />
     return (
-      <p key={index} className={`${shared.verbatim} ${css.passage}`} data-change={kind}>
-        {(kind === 'moved-here' || kind === 'moved-away') && <><span className={shared.tag}>{t(`changes.${kind}`)}</span> </>}
+      <div key={index} className={`${shared.verbatim} ${css.passage}`} data-change={kind}>
+        {(kind === 'moved-here' || kind === 'moved-away') && <span className={shared.tag}>{t(`changes.${kind}`)}</span>}
         {kind === 'changed' ? marked(spans) : kind === 'added' ? <ins>{whole()}</ins> : kind === 'removed' ? <del>{whole()}</del> : whole()}
-      </p>
+      </div>
     )
   })
 }

@@ -1,11 +1,12 @@
 import { useState, type ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
 import type { Passage, Revising } from '../../../host/contract.ts'
-import { Button, Disclosure, Markdown } from '../../dsh/primitives.tsx'
+import { Button, Disclosure } from '../../dsh/primitives.tsx'
 import shared from '../controls/shared.module.css'
 import { ExportButtons } from '../dialog/ExportButtons.tsx'
 import { PlanChanges } from './PlanChanges.tsx'
 import css from './PlanView.module.css'
+import { RenderedPlan } from './RenderedPlan.tsx'
 
 interface Props {
   title: string
@@ -38,7 +39,7 @@ export function PlanView({ title, text, edits, draft, onEdit, onSave, children }
         <ExportButtons subject="plan" title={title} text={text} />
       </div>
       {children && <div className={css.form}>{children}</div>}
-      {expanded === 'plan' && <section className={css.content} aria-label={t('plan.whole')} tabIndex={0}><Markdown text={text} /></section>}
+      {expanded === 'plan' && <section className={css.content} aria-label={t('plan.whole')} tabIndex={0}><RenderedPlan text={text} /></section>}
       {expanded !== 'plan' && changed && (
         <section className={css.content} data-brief={expanded === undefined} aria-label={t('plan.changes')} tabIndex={0}>
           {edits && (

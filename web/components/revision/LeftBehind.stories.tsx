@@ -1,0 +1,11 @@
+import type { Meta, StoryObj } from '@storybook/react-vite'
+import { comment, revision } from '../../../test/web/revision-fixtures.ts'
+import { LeftBehind } from './LeftBehind.tsx'
+
+const meta = { component: LeftBehind, args: { what: 'edit', text: revision.text } } satisfies Meta<typeof LeftBehind>
+
+export default meta
+type Story = StoryObj<typeof meta>
+
+export const Edit: Story = {}
+export const Comments: Story = { args: { what: 'comments', text: comment.text } }
