@@ -25,8 +25,6 @@ Uploads fail for good on the first network error (\`src/upload.ts:41\`).
 Run \`npm test\`.
 `
 
-export const previousPlan = plan.replace('five attempts', 'three attempts').replace('设置页', '状态栏')
-
 const efforts = [{ id: 'off', name: 'Off' }, { id: 'high', name: 'High' }, { id: 'max', name: 'Max' }]
 
 export const flash = { id: 'deepseek-v4-flash', name: 'DeepSeek-V4-Flash', efforts, contextWindow: 1_000_000, takesImages: false, appendsPrompt: true }

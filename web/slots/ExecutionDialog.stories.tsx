@@ -1,6 +1,7 @@
 import type { Meta, StoryObj } from '@storybook/react-vite'
 import * as fixtures from '../../test/web/fixtures.ts'
 import { pressing } from '../../test/web/play.ts'
+import { changes, comment, revising, revision } from '../../test/web/revision-fixtures.ts'
 import { never, refuse, type Replies } from '../../test/web/stage.ts'
 import type { DialogData, Preview } from '../../host/contract.ts'
 import { ExecutionDialog } from './ExecutionDialog.tsx'
@@ -20,7 +21,9 @@ type Story = StoryObj<typeof meta>
 export const Pending: Story = {}
 export const Loading: Story = { ...replying({ dialog: never }) }
 export const NoPlan: Story = { ...replying({ dialog: refuse({ code: 'no-plan' }) }) }
-export const Redrafted: Story = { ...about({ previousPlan: fixtures.previousPlan }) }
+export const Redrafted: Story = { ...about({ revising: revising({ draft: { since: 'draft', changes, answered: [] } }) }) }
+export const Edited: Story = { ...about({ revising: revising({ revision, comments: [comment] }) }) }
+export const Editing: Story = { play: pressing('editor.open') }
 export const Reopened: Story = {
   ...about({ standing: { state: 'reopenable', turnRunning: false }, saidSince: fixtures.earlier }),
 }
