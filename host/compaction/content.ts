@@ -34,7 +34,7 @@ export const recallId = (message: { type: string, rootSeq: number }): string =>
 
 export const noticeFor = (what: string, id: string, recallTool: string): string => `${NOTICE}: ${what}. ${recallTool} id: ${id}]`
 
-export const foldHeading = (recallTool: string): string => `${NOTICE}: your own work; ids for ${recallTool}]\n`
+export const foldHeading = (recallTool: string): string => `${NOTICE}: your work; ${recallTool} ids]\n`
 
 /** One line of at most `limit` characters, never cut inside a surrogate pair. */
 export function excerpt(text: string, limit: number): string {

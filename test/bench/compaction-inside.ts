@@ -1,26 +1,31 @@
 /** The half of the compaction benchmark that runs inside DSH, on its sessions, meter and pruner. */
 import { randomUUID } from 'node:crypto'
+import { setTimeout } from 'node:timers/promises'
 import { GCProfiler } from 'node:v8'
-import { startCompaction } from '../../host/compaction/index.ts'
+import { createCompactor } from '../../host/compaction/compactor.ts'
 import { createRegistry } from '../../host/compaction/registry.ts'
-import { connectCompaction } from '../../host/dsh/compaction/index.ts'
-import type { Line } from './compaction-transcripts.ts'
+import { DEFAULTS, readSettings } from '../../host/compaction/settings.ts'
+import { sessionHistory } from '../../host/dsh/common/history.ts'
+import { unwrap } from '../../host/dsh/common/services.ts'
+import { rc8 } from '../../host/dsh/rc8/line.ts'
+import { v02 } from '../../host/dsh/v02/line.ts'
+import { type Line, PLAN } from './compaction-transcripts.ts'
 
-const PLAN_CALL = 'bench-plan'
 const APPEND = { surfaceOp: 'append' }
 
 const blocks = (text: string) => text === '' ? [] : [{ type: 'text', text }]
 
 /** Logs the lines as DSH's loop would, without stream chunks, and leaves the last turn open at a plan. */
-function load(session, lines: Line[]) {
+function load(session, lines: Line[], flatResults: boolean) {
   const originals: { id: string, parts: string[] }[] = []
   const open = new Set<string>()
   let [turn, step, inStep] = [0, 0, false]
 
   function result(callId: string, text: string, isError: boolean) {
     if (!open.delete(callId)) throw new Error(`The result for ${callId} has no open call.`)
-    const content = [{ type: 'tool-result', toolCallId: callId, content: blocks(text), isError }]
-    const message = { id: randomUUID(), role: 'user', content, source: { kind: 'tool', callId } }
+    const said = { toolCallId: callId, content: blocks(text), isError }
+    const body = flatResults ? { role: 'tool', ...said } : { role: 'user', content: [{ type: 'tool-result', ...said }] }
+    const message = { id: randomUUID(), ...body, source: { kind: 'tool', callId } }
     originals.push({ id: `r${session.append('tool/result', { turn, step, message }, APPEND).seq}`, parts: [text] })
   }
 
@@ -31,7 +36,8 @@ function load(session, lines: Line[]) {
     inStep = false
   }
 
-  const plan: Line = { role: 'assistant', text: '', calls: [{ id: PLAN_CALL, name: 'exit_plan_mode', args: { plan: '# Plan' } }] }
+  const plan: Line = { role: 'assistant', text: '', calls: [{ id: PLAN.rootCallId, name: 'exit_plan_mode', args: { plan: PLAN.plan } }] }
+  session.append('plan/mode', { active: true })
   for (const line of [...lines, plan]) {
     if (line.role === 'tool') {
       result(line.callId, line.text, line.isError)
@@ -52,7 +58,7 @@ function load(session, lines: Line[]) {
     const calls = line.calls.map(({ id, name, args }) => ({ type: 'tool-call', id, name, arguments: JSON.stringify(args) }))
     const source = { kind: 'model', provider: 'bench', model: 'bench' }
     const message = { id: randomUUID(), role: 'assistant', content: [...blocks(line.text), ...calls], source }
-    const { seq } = session.append('assistant/message', { turn, step, message }, APPEND)
+    const { seq } = session.append('assistant/message', { turn, step, message, ...flatResults && { stream: [] } }, APPEND)
     originals.push({ id: `c${seq}`, parts: [line.text, ...calls.map(call => call.arguments)] })
     for (const { id, name, arguments: text } of calls) {
       session.append('tool/call', { turn, step, callId: id, name, arguments: text })
@@ -73,99 +79,109 @@ async function allocatedBy(work: () => Promise<unknown>): Promise<number> {
     .reduce((sum, { beforeGC, afterGC }) => sum + beforeGC.heapStatistics.usedHeapSize - afterGC.heapStatistics.usedHeapSize, end - start)
 }
 
-async function timed(work: () => unknown): Promise<number> {
-  const start = performance.now()
+const cpuMs = () => Object.values(process.threadCpuUsage()).reduce((sum, micros) => sum + micros / 1000, 0)
+
+async function timed(work: () => unknown): Promise<{ ms: number, cpuMs: number }> {
+  const [start, cpu] = [performance.now(), cpuMs()]
   await work()
-  return performance.now() - start
+  return { ms: performance.now() - start, cpuMs: cpuMs() - cpu }
 }
 
-export function serve(ctx) {
-  const records = new Map()
-  const table = { get: key => records.get(key), entries: () => records, put: async (key, value) => void records.set(key, value), delete: async key => void records.delete(key) }
-  const port = connectCompaction(ctx, 'rc8')
-  let hooks
-  let writeMs = 0
-  const timingWrites = session => ({
-    ...session,
-    write(writes) {
-      const start = performance.now()
-      session.write(writes)
-      writeMs = performance.now() - start
-    },
+let dialect
+const prunerOf = (ctx, agent) => unwrap(ctx.get('agentPresets').serviceFor(agent, 'toolResultPruner'))
+
+/** Our compactor on one of DSH's sessions, with just this step enabled. */
+function compactorOn(ctx, sessionId: string, enabled?: string) {
+  const agent = ctx.get('agents').get(sessionId)
+  dialect ??= ctx.get('apiProxy') ? rc8(ctx) : v02(ctx)
+  const registry = createRegistry()
+  const steps = [...registry.methods.keys()].map(id => ({ id, enabled: id === enabled, options: { includeRecallId: true } }))
+  const { settings } = readSettings({ ...DEFAULTS, steps }, registry.methods)
+  const compactor = createCompactor(registry, () => settings, (message) => { throw new Error(message) })
+  const session = { ...sessionHistory(ctx, dialect, agent.session, () => prunerOf(ctx, agent)), location: () => ({ directory: agent.session.header.cwd }) }
+  return { agent, compactor, session: session as any }
+}
+
+async function restored(ctx, agent, id: string): Promise<string> {
+  let whole = ''
+  for (let page = 1; ; page++) {
+    const text = await ctx.get('tools').get('restore_context').execute({ id, page }, { agent })
+    const footer = text.match(/\n\[[rc]\d+: page \d+ of (\d+)[^\]]*\]$/)
+    whole += footer ? text.slice(0, footer.index) : text
+    if (!footer || page === Number(footer[1])) return whole
+  }
+}
+
+/** What Instant lost: prose missing from the context or out of order, and hidden content that does not come back. */
+async function losses(ctx, agent, lines: Line[], originals: ReturnType<typeof load>): Promise<number> {
+  const context = agent.session.deriveMessages().flatMap(message => message.content).map(block => block.text ?? '').join('\n')
+  let [lost, position] = [0, 0]
+  for (const { text } of lines.filter(line => line.role !== 'tool')) {
+    const at = context.indexOf(text, position)
+    if (at < 0) lost++
+    else position = at + text.length
+  }
+  for (const { id, parts } of originals) {
+    const text = await restored(ctx, agent, id)
+    if (id.startsWith('r') ? text !== parts[0] : !parts.every(part => text.includes(part))) lost++
+  }
+  return lost
+}
+
+/** Loading a history sets DSH's own listeners to work. That must be over before anything is timed. */
+async function settled(ctx, session) {
+  await ctx.get('sessions').flush(session)
+  for (let wait = 0; wait < 30; wait++) if ((await timed(() => setTimeout(100))).cpuMs < 3) return
+}
+
+export async function fill(ctx, { sessionId, lines }) {
+  const { session } = ctx.get('agents').get(sessionId)
+  load(session, lines, !ctx.get('apiProxy'))
+  await settled(ctx, session)
+}
+
+/** Loads the lines, and compacts them with one method. The time includes the flush. */
+export async function run(ctx, { sessionId, lines, method, verify }) {
+  const { agent, compactor, session } = compactorOn(ctx, sessionId, method)
+  const originals = load(agent.session, lines, !ctx.get('apiProxy'))
+  const flush = () => ctx.get('sessions').flush(agent.session)
+  const tokens = () => ctx.get('tokenMeter').measure(agent.session).surfaceTokens
+  await settled(ctx, agent.session)
+  const [before, length] = [tokens(), agent.session.seq]
+  const time = await timed(async () => {
+    if (method === 'instant') await compactor.instant(session, PLAN, { write: true })
+    else if (method === 'stock') prunerOf(ctx, agent).pruneSession(agent.session)
+    else compactor.runSteps(session, () => {})
+    await flush()
   })
-  const compaction = startCompaction({
-    ...port,
-    live: async id => timingWrites(await port.live(id)),
-    hookAutomatic: given => { hooks = given },
-  }, table, createRegistry())
+  const writes = (agent.session.seq - length) / 2
+  return { ...time, before, after: tokens(), writes, lost: verify ? await losses(ctx, agent, lines, originals) : null }
+}
 
-  async function restored(agent, id: string): Promise<string> {
-    let whole = ''
-    for (let page = 1; ; page++) {
-      const text = await ctx.tools.get('restore_context').execute({ id, page }, { agent })
-      const footer = text.match(/\n\[[rc]\d+: page \d+ of (\d+)[^\]]*\]$/)
-      whole += footer ? text.slice(0, footer.index) : text
-      if (!footer || page === Number(footer[1])) return whole
-    }
+/** The mean cost of `count` estimates in a row. */
+export async function estimate(ctx, { sessionId, count, measure }) {
+  const { compactor, session } = compactorOn(ctx, sessionId)
+  const work = async () => {
+    for (let run = 0; run < count; run++) await compactor.instant(session, PLAN)
   }
+  return (measure === 'cpuMs' ? (await timed(work)).cpuMs : await allocatedBy(work)) / count
+}
 
-  /** What Instant lost: prose missing from the context or out of order, and hidden content that does not come back. */
-  async function losses(agent, lines: Line[], originals: ReturnType<typeof load>): Promise<number> {
-    const context = agent.session.deriveMessages().flatMap(message => message.content).map(block => block.text ?? '').join('\n')
-    let [lost, position] = [0, 0]
-    for (const { text } of lines.filter(line => line.role !== 'tool')) {
-      const at = context.indexOf(text, position)
-      if (at < 0) lost++
-      else position = at + text.length
-    }
-    for (const { id, parts } of originals) {
-      const text = await restored(agent, id)
-      if (id.startsWith('r') ? text !== parts[0] : !parts.every(part => text.includes(part))) lost++
-    }
-    return lost
-  }
+let watching: { timer: NodeJS.Timeout, longest: { ms: number, cpuMs: number } }
 
-  const endpoints = {
-    async run({ sessionId, lines, method, verify }) {
-      const agent = ctx.agents.get(sessionId)
-      const { session } = agent
-      const originals = load(session, lines)
-      await ctx.sessions.flush(session)
-      const { settings } = await compaction.handlers['compaction.reset']({})
-      let work = (): unknown => compaction.instant(sessionId, PLAN_CALL)
-      if (method === 'stock') work = () => ctx.agentPresets.serviceFor(agent, 'toolResultPruner').pruneSession(session)
-      else if (method !== 'instant') {
-        const steps = settings.steps.map(step => ({ id: step.id, enabled: step.id === method, options: { includeRecallId: true } }))
-        await compaction.handlers['compaction.save']({ settings: { ...settings, steps } })
-        const live = timingWrites(await port.live(sessionId))
-        work = () => hooks.runSteps(live)
-      }
-      const [before, length] = [ctx.tokenMeter.measure(session).surfaceTokens, session.seq]
-      writeMs = 0
-      const totalMs = await timed(work)
-      return {
-        before, totalMs, writeMs,
-        after: ctx.tokenMeter.measure(session).surfaceTokens,
-        writes: (session.seq - length) / 2,
-        lost: verify ? await losses(agent, lines, originals) : null,
-      }
-    },
+/** Until `longestHold`, notes the longest gap between two ticks of a timer. */
+export function watchHolds() {
+  const longest = { ms: 0, cpuMs: 0 }
+  let last = { ms: performance.now(), cpuMs: cpuMs() }
+  const timer = setInterval(() => {
+    const now = { ms: performance.now(), cpuMs: cpuMs() }
+    for (const key of ['ms', 'cpuMs']) longest[key] = Math.max(longest[key], now[key] - last[key])
+    last = now
+  }, 1)
+  watching = { timer, longest }
+}
 
-    async load({ sessionId, lines }) {
-      const { session } = ctx.agents.get(sessionId)
-      load(session, lines)
-      await ctx.sessions.flush(session)
-      await compaction.handlers['compaction.reset']({})
-      return {}
-    },
-
-    /** The mean of `count` plannings in a row. */
-    async plan({ sessionId, count, measure }) {
-      const work = async () => {
-        for (let run = 0; run < count; run++) await compaction.estimateInstant(sessionId, PLAN_CALL)
-      }
-      return await (measure === 'ms' ? timed : allocatedBy)(work) / count
-    },
-  }
-  ctx.connection.rpc.handle('/bench', async (endpoint, payload) => ({ ok: true, value: await endpoints[endpoint](payload) }), { authority: 'loopback' })
+export function longestHold() {
+  clearInterval(watching.timer)
+  return watching.longest
 }

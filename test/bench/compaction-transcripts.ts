@@ -14,6 +14,12 @@ const line = v.variant('role', [
 
 export type Line = v.InferOutput<typeof line>
 
+/** What every history ends in. None of the files is on disk, so Instant looks for their reads and spares none. */
+export const PLAN = {
+  rootCallId: 'bench-plan',
+  plan: `# Plan\n\n${Array.from({ length: 20 }, (_, step) => `- Change \`src/scheduler/part-${step}.ts\`.`).join('\n')}`,
+}
+
 export function readTranscript(path: string): Line[] {
   return new TextDecoder().decode(readFileSync(path)).split('\n').flatMap((text, index) => {
     try {
@@ -32,12 +38,12 @@ export const repeated = (lines: Line[], times: number): Line[] => Array.from({ l
   return item.role === 'tool' ? { ...item, callId: `${item.callId}-${copy}` } : item
 })).flat()
 
-/** One turn of 150 call groups: searches and reads of 100 to 25,000 characters, with some repeats and failures. */
-export function planningRun(): Line[] {
+/** One turn of call groups: searches and reads of 100 to 25,000 characters, with some repeats and failures. */
+export function planningRun(groups = 150): Line[] {
   let seed = 8472
   const random = () => (seed = seed * 48_271 % 2_147_483_647) / 2_147_483_647
   const lines: Line[] = [{ role: 'user', text: 'Plan how to move the scheduler onto the new queue.' }]
-  for (let group = 0; group < 150; group++) {
+  for (let group = 0; group < groups; group++) {
     const calls = Array.from({ length: 1 + Math.floor(random() ** 2 * 3) }, (_, index) => {
       const path = `src/scheduler/part-${Math.floor(random() * 200)}.ts`
       const id = `call-${group}-${index}`

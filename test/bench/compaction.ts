@@ -1,29 +1,23 @@
 /** `npm run bench:compaction -- [transcript]`: what each method saves and costs in a real DSH session. */
-import { cpus } from 'node:os'
-import { basename, join, resolve } from 'node:path'
+import { basename, resolve } from 'node:path'
+import { hashPlan } from '../../host/client-contract.ts'
 import { startDsh } from '../dsh/dsh.ts'
-import { type Line, planningRun, readTranscript, repeated } from './compaction-transcripts.ts'
-import { median } from './report.ts'
+import { type Line, PLAN, planningRun, readTranscript, repeated } from './compaction-transcripts.ts'
+import { type Figure, median, report } from './report.ts'
 
 const RUNS = 5
 const METHODS = {
-  stock: 'Stock trim',
+  stock: 'DSH\'s stock trim',
   trim: 'Trim with recall id',
   bulky: 'Bulky outputs',
   duplicates: 'Duplicates and errors',
   fold: 'Fold old tool calls',
   instant: 'Instant',
 }
+/** A planning run of this many groups has over 2,000 calls. */
+const LONG_RUN = 1280
 
-const medianOf = (rows, key) => median(rows.map(row => row[key]))
-const round = (value: number) => Number(value.toFixed(1))
-
-function check(target: string, met: boolean): void {
-  console.log(`${met ? 'met   ' : 'MISSED'}  ${target}`)
-  if (!met) process.exitCode = 1
-}
-
-const histories: [string, Line[]][] = [['a generated single-turn planning run', planningRun()]]
+const histories: [string, Line[]][] = [['Planning run', planningRun()]]
 const [path] = process.argv.slice(2)
 try {
   if (path) histories.unshift([basename(path), readTranscript(resolve(process.env.INIT_CWD ?? '', path))])
@@ -32,70 +26,90 @@ try {
   process.exit(2)
 }
 
-const dsh = await startDsh({
-  greatPlan: false,
-  plugins: [join(import.meta.dirname, 'plugins/compaction')],
-  env: { BENCH_COMPACTION: new URL('compaction-inside.ts', import.meta.url).href },
-})
-const inside = (endpoint: string, payload: object) => dsh.api.rpc('/bench', endpoint, payload)
+const dsh = await startDsh()
+const url = new URL('compaction-inside.ts', import.meta.url).href
+const inside = (name: string, argument: object = {}) =>
+  dsh.inside(async (ctx, { url, name, argument }) => (await import(url))[name](ctx, argument), { url, name, argument })
 const blank = async () => (await dsh.session()).id
+const medianOf = (rows, key) => median(rows.map(row => row[key]))
 
-async function compareMethods(lines: Line[]): Promise<void> {
+async function filled(lines: Line[]): Promise<string> {
+  const sessionId = await blank()
+  await inside('fill', { sessionId, lines })
+  return sessionId
+}
+
+async function compareMethods(history: string, lines: Line[]): Promise<Figure[]> {
   const runs = Object.fromEntries(Object.keys(METHODS).map(method => [method, [] as any[]]))
   for (let run = 0; run < RUNS; run++) {
     for (const [method, rows] of Object.entries(runs)) {
       rows.push(await inside('run', { sessionId: await blank(), lines, method, verify: run === 0 && method === 'instant' }))
     }
   }
-  console.table(Object.fromEntries(Object.entries(runs).map(([method, rows]) => [METHODS[method], {
-    'tokens before': rows[0].before,
-    'after': rows[0].after,
-    'saved %': round(100 * (1 - rows[0].after / rows[0].before)),
-    'writes': rows[0].writes,
-    'total ms': round(medianOf(rows, 'totalMs')),
-    ...method !== 'stock' && { 'host write ms': round(medianOf(rows, 'writeMs')) },
-  }])))
-  const [{ before, after, lost }] = runs.instant!
-  check('Instant removes at least 75% of the tokens', after <= before / 4)
-  check('all prose stays, and all that is hidden comes back exactly', lost === 0)
-  check('Instant takes under 200 ms, flush included', medianOf(runs.instant, 'totalMs') < 200)
+  return [
+    { name: `${history}: tokens`, value: runs.instant![0].before },
+    ...Object.entries(runs).flatMap(([method, rows]): Figure[] => {
+      const [name, isInstant] = [`  ${METHODS[method]}`, method === 'instant']
+      return [
+        { name: `${name}: tokens left`, value: 100 * rows[0].after / rows[0].before, unit: '%', target: isInstant ? 17 : undefined },
+        { name: `${name}: time for ${rows[0].writes} writes`, value: medianOf(rows, 'ms'), unit: ' ms', target: isInstant ? 100 : undefined },
+      ]
+    }),
+    { name: '  Instant: CPU time', value: medianOf(runs.instant, 'cpuMs'), unit: ' ms' },
+    { name: '  Instant: prose lost, or content that does not come back', value: runs.instant![0].lost, target: 0 },
+  ]
 }
 
-async function compareLengths(lines: Line[]): Promise<void> {
+async function compareLengths(lines: Line[]): Promise<Figure[]> {
   const sizes = []
-  for (const times of [1, 10]) {
-    const longer = repeated(lines, times)
-    const { writes, writeMs } = await inside('run', { sessionId: await blank(), lines: longer, method: 'instant' })
-    const sessionId = await blank()
-    await inside('load', { sessionId, lines: longer })
-    sizes.push({ times, sessionId, writes, writeMs, ms: 0, bytes: 0 })
-  }
+  for (const times of [1, 10]) sizes.push({ times, sessionId: await filled(repeated(lines, times)), cpuMs: 0, bytes: 0 })
   // Each sample covers the same amount of history. In a fixed order, the collector would keep striking the same size.
-  for (const [measure, pairs] of [['bytes', 6], ['ms', 60]] as const) {
+  for (const [measure, pairs] of [['bytes', 4], ['cpuMs', 30]] as const) {
     for (let pair = 0; pair < pairs; pair++) {
       for (const size of pair % 2 ? sizes.toReversed() : sizes) {
-        size[measure] += await inside('plan', { sessionId: size.sessionId, count: 10 / size.times, measure }) / pairs
+        size[measure] += await inside('estimate', { sessionId: size.sessionId, count: 10 / size.times, measure })
       }
     }
   }
-  console.table(Object.fromEntries(sizes.map(({ times, ms, bytes, writes, writeMs }) => [`Instant, ${times}× the length`, {
-    'mean planning ms': round(ms),
-    'allocated MB': round(bytes / 1e6),
-    'writes': writes,
-    'host write ms (one run)': round(writeMs),
-  }])))
-  const [time, memory] = ['ms', 'bytes'].map(key => sizes[1]![key] / sizes[0]![key])
-  check(`planning time grows at most 12× (${round(time!)}×)`, time! <= 12)
-  check(`planning memory grows at most 12× (${round(memory!)}×)`, memory! <= 12)
+  return [
+    { name: '  Estimate at ten times the length: CPU time', value: sizes[1]!.cpuMs / sizes[0]!.cpuMs, unit: '×', target: 12 },
+    { name: '  Estimate at ten times the length: allocations', value: sizes[1]!.bytes / sizes[0]!.bytes, unit: '×', target: 12 },
+  ]
+}
+
+/** Through the installed plugin's own endpoints. Each sample is a new session, so that nothing of it is cached. */
+async function longestHolds(): Promise<Figure[]> {
+  const lines = planningRun(LONG_RUN)
+  const { settings: saved } = await dsh.api.get('compaction.settings')
+  const settings = { ...saved, steps: saved.steps.map(step => ({ ...step, enabled: true })) }
+  const planHash = await hashPlan(PLAN.plan)
+  const samples = { estimate: [] as any[], preview: [] as any[] }
+  async function sample(endpoint: string, request: object) {
+    await inside('watchHolds')
+    const bytes = JSON.stringify(await dsh.api.get(endpoint, request)).length
+    return { ...await inside('longestHold'), bytes }
+  }
+  for (let run = 0; run < 3; run++) {
+    const sessionId = await filled(lines)
+    samples.estimate.push(await sample('estimate', { review: { sessionId, callId: PLAN.rootCallId, planHash } }))
+    samples.preview.push(await sample('compaction.savings', { sessionId, settings, items: 50 }))
+  }
+  return [
+    { name: 'Long planning run: tool calls', value: lines.filter(line => line.role === 'tool').length },
+    ...Object.entries(samples).flatMap(([what, rows]) => [
+      { name: `  Longest hold of the host by the ${what}`, value: medianOf(rows, 'ms'), unit: ' ms', target: 100 },
+      { name: '    as CPU time', value: medianOf(rows, 'cpuMs'), unit: ' ms' },
+    ]),
+    { name: '  The preview\'s reply', value: samples.preview[0].bytes / 1000, unit: ' kB', target: 50 },
+  ]
 }
 
 try {
-  console.log(`${cpus().length} × ${cpus()[0]?.model}, Node ${process.versions.node}. Tokens by DSH's meter; times are medians.`)
-  for (const [name, lines] of histories) {
-    console.log(`\n${name}: ${lines.length} messages`)
-    await compareMethods(lines)
-    await compareLengths(lines)
-  }
+  // First, since DSH keeps every session, and a full heap makes for long collections.
+  const figures = await longestHolds()
+  for (const [name, lines] of histories) figures.push(...await compareMethods(name, lines))
+  for (const [name, lines] of histories) figures.push({ name: `${name}: messages`, value: lines.length }, ...await compareLengths(lines))
+  report(figures)
 } finally {
   await dsh.dispose()
 }

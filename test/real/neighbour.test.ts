@@ -36,7 +36,7 @@ describe.each([
     await dsh.api.get('execute', { review, ...ROUTES.instant })
     const { text } = await expectRanOnce(session)
     expect(text).not.toContain(original)
-    const [, tool, id] = text.match(/ids for (\w+)\]\n\[(c\d+)/)!
+    const [, tool, id] = text.match(/(\w+) ids\]\n\[(c\d+)/)!
     const [restored, theirs] = toolResults(await work(session, [call(tool!, { id }), call('restore_context', {})])).slice(-2)
     expect(restored).toContain(original)
     expect(theirs).toBe('The stand-in answered.')

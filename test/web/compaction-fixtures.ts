@@ -1,10 +1,9 @@
 /** What the host tells the Compaction panel, from the real methods and the real validation. */
 import { createRegistry } from '../../host/compaction/registry.ts'
 import { DEFAULTS, readSettings } from '../../host/compaction/settings.ts'
-import type { CompactionState, Savings } from '../../host/contract.ts'
+import type { CompactionState, Savings, SettingsForm } from '../../host/contract.ts'
 import type { Replies } from './stage.ts'
 
-const window = { tokens: 1_000_000, latestThreshold: 678_464 }
 const { methods } = createRegistry()
 
 export const state = (changes: Partial<CompactionState> = {}): CompactionState => ({
@@ -15,6 +14,13 @@ export const state = (changes: Partial<CompactionState> = {}): CompactionState =
   leftToManager: false,
   ...changes,
 })
+
+export const form = state().settings as SettingsForm
+
+const window = { tokens: 1_000_000, latestThreshold: 678_464 }
+export const providers = [{ id: 'deepseek', name: 'DeepSeek', models: [{ id: 'flash', name: 'Flash', window }], failure: null }]
+
+export const idlePreview = { current: undefined, sessions: [], error: null, loading: false, run() {}, showMore() {}, open() {} }
 
 const step = (id: string, ...items: [string, string, number][]) => ({
   id,
@@ -38,7 +44,7 @@ export const replies: Replies = {
     const { settings, problems } = readSettings(request.settings, methods)
     return problems.length > 0 ? { valid: false, problems } : { valid: true, value: state({ settings }) }
   },
-  'compaction.models': () => [{ id: 'deepseek', name: 'DeepSeek', models: [{ id: 'flash', name: 'Flash', window }], failure: null }],
+  'compaction.models': () => providers,
   'compaction.sessions': ({ offset }) => offset === 0
     ? { sessions: [{ id: 'source', title: 'Retry policy' }, { id: 'session-0a1b2c3d', title: null }], next: 2 }
     : { sessions: [{ id: 'old', title: 'Queue migration' }], next: null },

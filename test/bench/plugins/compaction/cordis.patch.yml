@@ -1,3 +1,0 @@
-- insert:
-    - id: bench-compaction
-      name: bench-compaction
