@@ -5,6 +5,7 @@ import type { Failure } from './contract/errors.ts'
 import type { planRequests } from './contract/requests.ts'
 import type { PlanResults } from './contract/results.ts'
 import type { revisionRequests, RevisionResults } from './contract/revision.ts'
+import type { runRequests, RunResults } from './contract/runs.ts'
 
 export * from './contract/cards.ts'
 export type * from './contract/compaction.ts'
@@ -15,15 +16,16 @@ export * from './contract/models.ts'
 export type * from './contract/requests.ts'
 export type * from './contract/results.ts'
 export type * from './contract/revision.ts'
+export type * from './contract/runs.ts'
 export * from './contract/settings.ts'
 
 /** rc.8 serves `/great-plan/<endpoint>`; 0.2.x serves `/api/great-plan/<endpoint>`. */
 export const CHANNEL = 'great-plan'
 
-type Schemas = typeof planRequests & typeof compactionRequests & typeof revisionRequests
+type Schemas = typeof planRequests & typeof compactionRequests & typeof revisionRequests & typeof runRequests
 export type Endpoint = keyof Schemas
 export type RequestOf<E extends Endpoint> = InferInput<Schemas[E]>
-export type ResultOf<E extends Endpoint> = (PlanResults & CompactionResults & RevisionResults)[E]
+export type ResultOf<E extends Endpoint> = (PlanResults & CompactionResults & RevisionResults & RunResults)[E]
 
 /** The `value` inside DSH's own RPC envelope, whose list of error codes is closed to ours. */
 export type Reply<T> = { ok: true, value: T } | { ok: false, failure: Failure }

@@ -6,6 +6,7 @@ import { compactionHandlers } from './api/compaction.ts'
 import { dispatcher, SCHEMAS } from './api/dispatch.ts'
 import { planHandlers } from './api/endpoints.ts'
 import { revisionHandlers } from './api/revision.ts'
+import { runHandlers } from './api/runs.ts'
 import { withoutHost } from './api/unknown-host.ts'
 import { offerRecall } from './compaction/recall.ts'
 import { createRegistry, type Registry } from './compaction/registry.ts'
@@ -15,6 +16,7 @@ import { warnings } from './dsh/warnings.ts'
 import { restorePlan } from './execution/keeping.ts'
 import { briefPlanner } from './execution/planner.ts'
 import { recover } from './execution/recovery.ts'
+import { carriesPhase, finishPhase, follow } from './execution/runs/follow.ts'
 import { createServices } from './execution/services.ts'
 import { notePlansFiles } from './execution/stale.ts'
 import { DELEGATION_TOOLS, planGuidance } from './plan/guidance.ts'
@@ -56,8 +58,14 @@ function start({ dsh, tables, dshVersion, storageGaps }: Host, methods: Registry
   dsh.afterPlan(sessionId => void notePlansFiles(services, sessionId))
   dsh.afterCompaction(session => restorePlan(services, session))
   dsh.beforeTurn((session, byBackground) => briefPlanner(services, session, byBackground))
+  dsh.addSessionTool(finishPhase(services), session => carriesPhase(services, session))
+  dsh.onProgress((session, changes) => follow(services, session, changes))
   return {
-    handle: dispatcher({ ...planHandlers(services, report), ...compactionHandlers(services), ...revisionHandlers(services) }, dsh.warn),
-    stop: () => services.operations.drain(),
+    handle: dispatcher({ ...planHandlers(services, report), ...compactionHandlers(services), ...revisionHandlers(services), ...runHandlers(services) }, dsh.warn),
+    async stop() {
+      services.live.close()
+      await services.operations.drain()
+      await services.steering.drain()
+    },
   }
 }

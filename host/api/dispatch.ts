@@ -5,8 +5,9 @@ import { compactionRequests } from '../contract/compaction.ts'
 import { failureOf, Refusal } from '../contract/refusal.ts'
 import { planRequests } from '../contract/requests.ts'
 import { revisionRequests } from '../contract/revision.ts'
+import { runRequests } from '../contract/runs.ts'
 
-export const SCHEMAS = { ...planRequests, ...compactionRequests, ...revisionRequests }
+export const SCHEMAS = { ...planRequests, ...compactionRequests, ...revisionRequests, ...runRequests }
 
 export type Handlers<Some extends Endpoint> = { [E in Some]: (request: v.InferOutput<typeof SCHEMAS[E]>) => Promise<ResultOf<E>> }
 

@@ -1,6 +1,7 @@
 import type { Failure } from './errors.ts'
 import type { Language, ModelChoice, ReviewRef } from './requests.ts'
 import type { Route } from './results.ts'
+import type { OwnPhase, RunRef } from './runs.ts'
 import type { CompactionMode } from './settings.ts'
 
 export const COMMANDS = {
@@ -23,17 +24,20 @@ interface Start {
 
 /** A command result. Cards stay in session logs for good, so a field is never removed or given a new meaning. */
 export type Card =
-  /** In the source. `request` is the digest of the request that started the plan; `revision` is the user's text, if that ran. */
-  | Start & { kind: 'started', route: Route, model: ModelChoice, request: string, modelName?: string, revision?: string }
+  /**
+   * In the source. `request` is the digest of the request that started the plan; `revision` is the user's text, if that ran.
+   * `phases` is how many there are. Only a run after the plan's first has `run`.
+   */
+  | Start & { kind: 'started', route: Route, model: ModelChoice, request: string, modelName?: string, revision?: string, phases?: number, run?: RunRef }
   /** In a fresh session: it came from `review.sessionId`. `planAt` is the plan's span in the first message. */
-  | Start & { kind: 'received', deliveryId: string, planAt: [start: number, end: number] }
+  | Start & { kind: 'received', deliveryId: string, planAt: [start: number, end: number], run?: RunRef, phase?: OwnPhase }
   /** In the source: approved but not started. Retry applies only while the status still says so. */
   | { kind: 'stalled', review: ReviewRef, title: string, failure: Failure }
   /** Records a plan from a file, or without a `path` from an answer, so that it can be named and run like a reviewed one. It is not drawn. */
   | { kind: 'offered', callId: string, plan: string, path?: string, writtenAt: number }
   | { kind: 'released' }
   | { kind: 'open', review: ReviewRef, title: string }
-  | { kind: 'compacted', mode: CompactionMode, before: number, after: number, approved?: boolean }
+  | { kind: 'compacted', mode: CompactionMode, before: number, after: number }
   /** The result of `/great-plan-execute`. */
   | { kind: 'executed', sessionId: string, warnings: Failure[] }
   | { kind: 'failed', failure: Failure }

@@ -84,7 +84,14 @@ export const ERROR_CODES = [
   'start-unconfirmed',
   /** The executor began and its first turn failed; `detail` is the provider's reason. */
   'executor-failed',
+  // Runs
+  'too-many-phases',
+  'run-not-found',
+  /** The run has moved on, as in another tab. Nothing was done. */
+  'run-changed',
   // Warnings beside a plan that did start
+  /** Its run could not be stored. */
+  'run-failed',
   'title-failed',
   'goal-failed',
   'link-failed',

@@ -21,6 +21,13 @@ export const LIMITS = {
   revisedSessions: 200,
   /** How much of a directory is searched for the files that a plan names by part of their path. */
   searchedEntries: 20_000,
+  phases: 50,
+  /** The notes of one `finish_phase` call. */
+  reportChars: 8000,
+  /** Runs that are done or ended, and still stored. Unfinished ones do not count. */
+  finishedRuns: 100,
+  /** How long `runs.watch` is held when nothing changes. */
+  watchSeconds: 120,
   finishedReceipts: 200,
   finishedReceiptDays: 30,
 } as const

@@ -51,6 +51,11 @@ export type FreshOptions = v.InferOutput<typeof freshOptions>
 
 const instant = v.pipe(v.number(), v.integer(), v.minValue(0), v.maxValue(8.64e15))
 
+const index = v.pipe(v.number(), v.integer(), v.minValue(0))
+
+/** To run phase by phase: for each session, its indices into `PhaseOffer.found`. All ascend. */
+const phases = v.optional(v.array(v.pipe(v.array(index), v.nonEmpty())))
+
 const run = {
   review: reviewRef,
   revision,
@@ -69,13 +74,24 @@ const execute = v.variant('route', [
     ...run,
     route: v.literal('fresh'),
     options: v.optional(freshOptions, {}),
+    phases,
+    automatic: v.optional(v.boolean()),
     /** From the `Preview` on screen. Absent for "Approve in new session", which shows none. */
     shown: v.optional(v.object({ digest: name, at: instant })),
   }),
 ])
 export type ExecuteRequest = v.InferOutput<typeof execute>
 
-const preview = v.object({ review: reviewRef, revision, options: v.optional(freshOptions, {}), note, language })
+const preview = v.object({
+  review: reviewRef,
+  revision,
+  options: v.optional(freshOptions, {}),
+  note,
+  language,
+  phases,
+  /** Which of `phases` to show the first message of. A later one lacks the notes that are yet to be written. */
+  position: v.optional(index),
+})
 export type PreviewRequest = v.InferOutput<typeof preview>
 
 export const settingsChange = v.partial(v.strictObject({

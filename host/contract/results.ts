@@ -2,6 +2,7 @@ import type { Failure } from './errors.ts'
 import type { Estimate } from './estimate.ts'
 import type { Choices, ModelChoice, ReviewRef } from './requests.ts'
 import type { Revising } from './revision.ts'
+import type { PhaseOffer, RunStatus } from './runs.ts'
 import type { Settings } from './settings.ts'
 
 export interface PlanResults {
@@ -67,6 +68,7 @@ export interface Status {
   keepingPlan: boolean
   /** The "Approve in new session" setting. */
   oneClick: boolean
+  run?: RunStatus | null
 }
 
 export interface Execution {
@@ -129,7 +131,7 @@ export interface Utterance {
 }
 
 export type Feature = 'review' | 'fresh' | 'summary' | 'instant' | 'automatic' | 'recall' | 'goal' | 'permissions'
-  | 'images' | 'estimates' | 'guidance' | 'commands' | 'storage'
+  | 'images' | 'estimates' | 'guidance' | 'commands' | 'storage' | 'phases'
 
 export interface Unavailable {
   feature: Feature
@@ -169,7 +171,7 @@ export interface DialogData extends PlanStatus {
   unavailable: Unavailable[]
 }
 
-export type PartKind = 'intro' | 'budget' | 'runtime' | 'earlier' | 'instructions' | 'skills' | 'plan' | 'note' | 'closing'
+export type PartKind = 'intro' | 'budget' | 'runtime' | 'earlier' | 'instructions' | 'skills' | 'plan' | 'reports' | 'phase' | 'note' | 'closing'
 
 export interface Preview {
   /** The first message is these texts in order, joined by a blank line. */
@@ -190,6 +192,7 @@ export interface Preview {
   skills: string[]
   directory: string
   permission: Permission | null
+  phases?: PhaseOffer
   /** Why this message cannot be sent, such as `plan-too-large` or `directory-missing`. */
   obstacle: Failure | null
   /** Pass this to `execute`, with the same options, note and language. */

@@ -9,11 +9,11 @@ const index = v.pipe(v.number(), v.safeInteger(), v.minValue(0))
 const language = v.optional(v.picklist(['en', 'zh']), 'en')
 
 /** The planner, the plan's place in its log, and which of the plan's runs this is, from 0. */
-export const runRef = v.object({ sessionId: name, planSeq: index, number: index })
+const runRef = v.object({ sessionId: name, planSeq: index, number: index })
 export type RunRef = v.InferOutput<typeof runRef>
 
 /** Names one hand-off, so that asking for it twice starts it once. Take it from `Run.can`. */
-export const slot = v.object({ run: runRef, position: index, attempt: index })
+const slot = v.object({ run: runRef, position: index, attempt: index })
 export type Slot = v.InferOutput<typeof slot>
 
 /** Where a reader stands in the changes to some sessions' runs. Pass it back as it came. */
@@ -95,10 +95,14 @@ export type Reason =
   /** `failed`: `failure` says more. Its code is `executor-failed`, `session-not-found`, or why the hand-off stalled. */
   | 'error'
 
-export interface Report {
-  status: 'done' | 'blocked'
-  notes: string
-}
+/** The tool with which a phase's executor reports, and its arguments. */
+export const FINISH_PHASE = 'finish_phase'
+export const report = v.object({ status: v.picklist(['done', 'blocked']), notes: v.string() })
+export type Report = v.InferOutput<typeof report>
+
+/** A phase as its executor knows it. `brief` is what it was told of its part. */
+export const ownPhase = v.object({ position: v.number(), count: v.number(), title: v.string(), brief: v.string() })
+export type OwnPhase = v.InferOutput<typeof ownPhase>
 
 /** What an executor's log says. */
 export interface Progress {

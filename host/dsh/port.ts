@@ -4,10 +4,12 @@ import type { ContextSize } from './port/context.ts'
 import type { Files } from './port/files.ts'
 import type { Histories, Neighbours, SessionHistory } from './port/history.ts'
 import type { Entry, Image, PlanEntry, UserMessage } from './port/log.ts'
+import type { SessionWork, TurnChanges } from './port/work.ts'
 
 export type * from './port/context.ts'
 export type * from './port/history.ts'
 export type * from './port/log.ts'
+export type * from './port/work.ts'
 
 export type Dispose = () => void
 
@@ -43,7 +45,7 @@ export interface Outgoing {
 }
 
 /** A session with a live agent. */
-export interface Session extends SessionHistory {
+export interface Session extends SessionHistory, SessionWork {
   readonly id: string
   readonly files: Files
   running(): boolean
@@ -80,6 +82,8 @@ export interface Session extends SessionHistory {
   hasTool(name: string): boolean
   /** True also while a switch into plan mode is pending, false while a switch out of it is. */
   inPlanMode(): boolean
+  /** Whether its preset has plan mode. */
+  canPlan(): boolean
   setPlanMode(active: boolean): void
   /** The composer's model. */
   model(): Promise<ModelChoice>
@@ -155,6 +159,10 @@ export interface Dsh extends Histories, Neighbours {
   addCommand(command: Command): void
   /** For every agent. If DSH refuses it, `features` become unavailable. Disposing frees its name at once. */
   addTool(tool: Tool, features: Feature[]): Dispose
+  /** For the top-level sessions that `isFor` picks as each turn starts, and not for their subagents. */
+  addSessionTool(tool: Tool, isFor: (session: Session) => boolean): void
+  /** Calls `listener` when a top-level session starts, stops, asks, edits or changes its to-dos, and when DSH sums up a turn's changes. */
+  onProgress(listener: (session: Session, changes: TurnChanges | undefined) => void): void
   /** A system prompt section just after DSH's plan policy. The text has no `{{`; empty leaves it out. */
   addGuidance(text: (session: Session) => string): void
   /** Calls `listener` when an agent submits a plan. It must not write to the session. */

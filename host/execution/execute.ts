@@ -9,7 +9,7 @@ import { retryFresh, runFresh } from './fresh.ts'
 import { type Attempt, checkExecutor, runInPlace } from './in-place.ts'
 import type { Operation } from './operations.ts'
 import type { Services } from './services.ts'
-import { authorize, lostRace, namedSubject, openSession, provenRun, revisedSubject, standingOf, unfinishedIn } from './standing.ts'
+import { authorize, lostRace, namedSubject, openSession, revisedSubject, standingOf, unfinishedIn } from './standing.ts'
 import { withdrawDelivery } from './target.ts'
 
 export async function execute(services: Services, request: ExecuteRequest): Promise<Execution> {
@@ -52,7 +52,8 @@ async function start(services: Services, request: ExecuteRequest, key: string, o
 /** Two tabs differ in their clock reading and may differ in language, and still mean the same. */
 function requestKey(request: ExecuteRequest): string {
   const particular = request.route === 'fresh' ? request.options : request.route === 'compact' ? request.mode : null
-  return digestOf([request.route, request.model, request.note, particular, ...request.revision ? [request.revision] : []])
+  const division = request.route === 'fresh' && request.phases ? [request.phases, request.automatic ?? false] : []
+  return digestOf([request.route, request.model, request.note, particular, ...request.revision ? [request.revision] : [], ...division])
 }
 
 async function compactThenRun(
@@ -73,9 +74,9 @@ async function compactThenRun(
   return runInPlace(services, attempt, authorize(services, standing))
 }
 
-/** Once a session's plan has run, its stalled hand-offs can never be retried. */
+/** Once a session's plan has run, its stalled first hand-offs can never be retried. */
 async function discardStalled({ dsh, receipts }: Services, sessionId: string): Promise<void> {
-  const stale = receipts.unfinished().filter(receipt => receipt.state === 'stalled' && receipt.review.sessionId === sessionId)
+  const stale = receipts.unfinished().filter(receipt => receipt.state === 'stalled' && !receipt.place && receipt.review.sessionId === sessionId)
   await Promise.all(stale.map(receipt => receipts.discard(receipt))).catch((error: unknown) => dsh.warn(String(error)))
 }
 
@@ -95,12 +96,11 @@ export function retry(services: Services, review: ReviewRef): Promise<Execution>
   })
 }
 
-export function compactOnly(services: Services, review: ReviewRef, mode: CompactionMode, signal: AbortSignal): Promise<Shrinkage & { approved: boolean }> {
+export function compactOnly(services: Services, review: ReviewRef, mode: CompactionMode, signal: AbortSignal): Promise<Shrinkage> {
   return services.operations.run(review, `compact-only:${mode}`, 'compacting', async (operation) => {
     const subject = await namedSubject(services.dsh, review)
     const live = await subject.session.review()
     if (!live && subject.session.running()) throw new Refusal('compaction-busy')
-    const shrinkage = await compactBeforePlan(services, subject, live, mode, AbortSignal.any([signal, operation.cancelled]))
-    return { ...shrinkage, approved: provenRun(subject) !== undefined }
+    return compactBeforePlan(services, subject, live, mode, AbortSignal.any([signal, operation.cancelled]))
   })
 }

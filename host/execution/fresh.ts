@@ -1,13 +1,15 @@
 /** Takes a plan away from its review: check, write the receipt, claim. `handoff.ts` does the rest. */
 import type { ExecuteRequest, Execution } from '../contract.ts'
 import type { Dsh, Review } from '../dsh/port.ts'
+import { openingOf } from '../plan/first-message.ts'
 import { wordsDigest } from '../plan/utterances.ts'
 import { orRefuse, Refusal } from '../contract/refusal.ts'
 import { checkModel, requireFeature } from './checks.ts'
-import { checkComposition, compose } from './preview.ts'
+import { checkComposition, checkPhases, compose, type Composition } from './preview.ts'
 import { handOff, settle } from './handoff.ts'
 import type { Attempt } from './in-place.ts'
-import type { Order, Unfinished } from '../storage/receipts.ts'
+import { type Order, type Setup, slotOf, type Unfinished } from '../storage/receipts.ts'
+import { runKey } from '../storage/runs.ts'
 import type { Services } from './services.ts'
 import { isOutdated, lostRace, type Subject } from './standing.ts'
 import { freeTargetId, inspectTarget, targetIdOf } from './target.ts'
@@ -32,6 +34,7 @@ export async function runFresh(services: Services, attempt: FreshAttempt, review
     await receipts.discard(receipt)
     throw error
   })
+  services.live.automatic[order.run?.automatic ? 'add' : 'delete'](runKey(slotOf(receipt).run))
   return handOff(services, attempt, receipt, review !== undefined)
 }
 
@@ -59,31 +62,35 @@ export async function retryFresh(services: Services, subject: Subject, receipt: 
   return handOff(services, subject, again)
 }
 
+export function setupOf(services: Services, composition: Composition, { model, note, language }: Pick<Setup, 'model' | 'note' | 'language'>): Setup {
+  const { message, attached, location, preset, permission, division } = composition
+  const pausedGoal = services.preferences.settings().pausedGoal && !services.dsh.unavailable().some(gap => gap.feature === 'goal')
+  return { opening: openingOf(message), division, images: attached, note, language, location, preset, model, permission, pausedGoal }
+}
+
 async function orderOf(services: Services, attempt: FreshAttempt): Promise<Order> {
   const { session, plan, request } = attempt
   const model = request.model ?? await session.model()
   const composition = compose(services, attempt, request, request.shown?.at ?? Date.now())
   if (request.shown && request.shown.digest !== composition.digest) throw new Refusal('preview-changed')
+  checkPhases(services, composition.division)
+  const setup = setupOf(services, composition, { ...request, model })
+  const { opening: _opening, division, ...choices } = setup
   return {
+    ...choices,
     title: plan.title,
     deliveryId: plan.deliveryId,
     text: composition.message.text,
     planAt: composition.message.planAt,
-    images: composition.attached,
-    note: request.note,
-    language: request.language,
-    location: composition.location,
-    preset: composition.preset,
-    model,
-    permission: composition.permission,
-    pausedGoal: services.preferences.settings().pausedGoal && !services.dsh.unavailable().some(gap => gap.feature === 'goal'),
+    phase: composition.phase,
+    run: { setup, automatic: division !== undefined && request.automatic === true },
     revised: plan.revised,
     queued: composition.words.planning.filter(said => said.kind === 'queued').map(({ id, text }) => ({ id, text })),
     words: wordsDigest(composition.words),
   }
 }
 
-async function checkOrder(dsh: Dsh, { session }: Subject, order: Order): Promise<void> {
+export async function checkOrder(dsh: Dsh, { session }: Subject, order: Order): Promise<void> {
   const [{ takesImages }] = await Promise.all([
     session.model().then(current => checkModel(dsh, order.model, current)),
     checkComposition(dsh, order.text.slice(...order.planAt), order),

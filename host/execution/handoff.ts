@@ -4,7 +4,7 @@ import type { Dsh, Session } from '../dsh/port.ts'
 import { goalObjective } from '../plan/first-message.ts'
 import { cardsIn, entriesAfter, holdsDelivery, turnEndedAfter } from '../plan/review.ts'
 import { failureOf, orRefuse, Refusal } from '../contract/refusal.ts'
-import type { Unfinished } from '../storage/receipts.ts'
+import { sessionTitle, slotOf, type Unfinished } from '../storage/receipts.ts'
 import { nameOfModel } from './checks.ts'
 import type { Services } from './services.ts'
 import { isOutdated, type Subject } from './standing.ts'
@@ -21,7 +21,7 @@ export async function handOff(services: Services, subject: Subject, approved: Un
   let neverSent = true
   let failure: Failure = { code: 'delivery-failed' }
   try {
-    await stopPlanning(subject)
+    if (!receipt.place) await stopPlanning(subject)
     const target = await orRefuse('create-failed', () => targetOf(dsh, approved, firstTry))
     if (target.id !== receipt.targetId) {
       receipt = { ...receipt, targetId: target.id }
@@ -35,7 +35,7 @@ export async function handOff(services: Services, subject: Subject, approved: Un
     neverSent = false
     await target.send({ deliveryId: order.deliveryId, text: order.text, images: order.images })
     // Named before the message is logged, so that DSH spends no request on a title. `finish` reports a failure.
-    await target.rename(order.title).catch((error: unknown) => dsh.warn(`could not title ${target.id}: ${String(error)}`))
+    await target.rename(sessionTitle(order)).catch((error: unknown) => dsh.warn(`could not title ${target.id}: ${String(error)}`))
     await until(target, () => holdsDelivery(target.entries(), order.deliveryId) || !target.running(), START_TIMEOUT_MS)
   } catch (error) {
     failure = failureOf(error, neverSent ? 'create-failed' : 'delivery-failed')
@@ -82,7 +82,8 @@ export async function settle(
     failure: { code: reason.code, detail: reason.detail },
   }))
   await steps.try('link-failed', async () => {
-    if (cardsIn(entriesAfter(source.entries(), receipt.planSeq)).at(-1)?.kind === 'stalled') return
+    // A later hand-off is retried from the Plan tab.
+    if (receipt.place || cardsIn(entriesAfter(source.entries(), receipt.planSeq)).at(-1)?.kind === 'stalled') return
     source.addCard(writeCard({ kind: 'stalled', review: receipt.review, title: receipt.order.title, failure: reason }))
     await source.flush()
   })
@@ -96,30 +97,50 @@ async function resetPermission(dsh: Dsh, target: Session): Promise<void> {
 }
 
 /** Safe to repeat after a crash. Until the cards are on disk the receipt stays unfinished, and so is never evicted. */
-async function finish({ dsh, receipts }: Services, source: Session, target: Session, receipt: Unfinished): Promise<Execution> {
+async function finish(services: Services, source: Session, target: Session, receipt: Unfinished): Promise<Execution> {
+  const { dsh, receipts, live } = services
   const { review, order, request } = receipt
-  const { title, note, language, deliveryId, planAt, model } = order
+  const { title, note, language, deliveryId, planAt, model, phase } = order
+  const { run, position, attempt } = slotOf(receipt)
   const start = { review, title, sessionId: target.id, note, language }
   const plan = order.text.slice(...planAt)
   const steps = new SideSteps(dsh)
 
   if (!cardsIn(target.entries()).some(card => card.kind === 'received')) {
-    await steps.try('title-failed', () => target.rename(title))
-    if (order.pausedGoal) await steps.try('goal-failed', () => target.storePausedGoal(goalObjective(title, plan, note, language)))
-    await steps.try('link-failed', () => target.addCard(writeCard({ kind: 'received', ...start, deliveryId, planAt })))
+    await steps.try('title-failed', () => target.rename(sessionTitle(order)))
+    if (order.pausedGoal) await steps.try('goal-failed', () => target.storePausedGoal(goalObjective(title, plan, note, language, phase)))
+    await steps.try('link-failed', () => target.addCard(writeCard({ kind: 'received', ...start, deliveryId, planAt, run, phase })))
   }
   await steps.try('link-failed', async () => {
     const modelName = await nameOfModel(dsh, model)
+    // The next phase needs the record. A run without phases can do without, as those of format 1 do.
+    await enrol(services, receipt, modelName).catch((error: unknown) => {
+      if (phase || receipt.place) throw new Refusal('run-failed', { detail: failureOf(error).detail })
+      dsh.warn(`could not store the run in session ${target.id}: ${String(error)}`)
+    })
     for (const { id, text } of source.queued()) {
       if (order.queued.some(carried => carried.id === id && carried.text === text)) source.withdraw(id)
     }
-    if (!cardsIn(source.entries()).some(card => card.kind === 'started' && card.sessionId === target.id)) {
-      source.addCard(writeCard({ kind: 'started', ...start, route: 'fresh', model, modelName, request, ...order.revised && { revision: plan } }))
+    if (position + attempt === 0 && !cardsIn(source.entries()).some(card => card.kind === 'started' && card.sessionId === target.id)) {
+      const particular = { revision: order.revised ? plan : undefined, phases: phase?.count, run: receipt.place && run }
+      source.addCard(writeCard({ kind: 'started', ...start, route: 'fresh', model, modelName, request, ...particular }))
     }
     await Promise.all([source.flush(), target.flush()])
     await receipts.finish(receipt)
   })
+  live.changed(source.id)
+  live.changed(target.id)
   return { route: 'fresh', sessionId: target.id, warnings: steps.failures }
+}
+
+/** Adds the executor to its run, which a plan's first hand-off brings along. */
+async function enrol({ runs }: Services, receipt: Unfinished, modelName: string): Promise<void> {
+  const { targetId: sessionId, order: { model, note, run: first } } = receipt
+  const { run, position, attempt } = slotOf(receipt)
+  const record = runs.get(run) ?? { ...first, executors: [] }
+  if (record.executors.some(executor => executor.sessionId === sessionId)) return
+  const executors = [...record.executors, { position, attempt, sessionId, model, modelName, note, summaries: [] }]
+  await runs.save(run, { ...record, executors, finishedAt: undefined })
 }
 
 /** Steps whose failure must be reported but must not stop the ones after them. */

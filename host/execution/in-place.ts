@@ -1,10 +1,10 @@
 /** Runs the plan in the session that wrote it. Success is reported only once the start is on disk. */
 import { type ExecuteRequest, type Execution, type ModelChoice, writeCard } from '../contract.ts'
 import { failureOf, orRefuse, Refusal } from '../contract/refusal.ts'
-import type { PlanEntry, Review } from '../dsh/port.ts'
+import type { Outgoing, PlanEntry, Review, Session } from '../dsh/port.ts'
 import { type Addition, afterApproval, lateApproval, noteText } from '../plan/first-message.ts'
 import { begunHere } from '../plan/proof.ts'
-import { turnEndedAfter } from '../plan/review.ts'
+import { holdsDelivery, turnEndedAfter } from '../plan/review.ts'
 import { checkModel, nameOfModel, sameChoice } from './checks.ts'
 import type { Services } from './services.ts'
 import { lostRace, type Subject } from './standing.ts'
@@ -82,19 +82,24 @@ async function approve(attempt: Attempt, review: Review): Promise<boolean> {
 
 async function approveLate(attempt: Attempt): Promise<true> {
   const { session, plan, request } = attempt
+  await sendInMode(session, { deliveryId: plan.deliveryId, text: lateApproval(additionFor(attempt, request)), images: [] }, false)
+  return true
+}
+
+/** Sends to an idle session, in plan mode or out of it. If the message does not arrive, the mode is as it was. */
+export async function sendInMode(session: Session, message: Outgoing, planning: boolean): Promise<void> {
   if (session.running()) throw new Refusal('turn-running')
-  const wasPlanning = session.inPlanMode()
-  const text = lateApproval(additionFor(attempt, request))
+  const switches = session.inPlanMode() !== planning
+  const arrived = (): boolean => holdsDelivery(session.entries(), message.deliveryId)
   try {
-    if (wasPlanning) session.setPlanMode(false)
-    await orRefuse('delivery-failed', () => session.send({ deliveryId: plan.deliveryId, text, images: [] }))
-    if (await until(session, () => decided(attempt), START_TIMEOUT_MS) && !begunHere(session.entries(), plan)) throw new Refusal('delivery-failed')
+    if (switches) session.setPlanMode(planning)
+    await orRefuse('delivery-failed', () => session.send(message))
+    if (await until(session, () => arrived() || !session.running(), START_TIMEOUT_MS) && !arrived()) throw new Refusal('delivery-failed')
   } catch (error) {
-    withdrawDelivery(session, plan.deliveryId)
-    if (wasPlanning) session.setPlanMode(true)
+    withdrawDelivery(session, message.deliveryId)
+    if (switches) session.setPlanMode(!planning)
     throw error
   }
-  return true
 }
 
 function decided({ session, plan }: Subject): boolean {

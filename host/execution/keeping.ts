@@ -12,12 +12,12 @@ export function planToKeep({ preferences }: Services, session: Session): KeptPla
 export function restorePlan(services: Services, session: Session): void {
   const kept = planToKeep(services, session)
   if (!kept) return
-  const { plan, submittedAs, note, language, title } = kept
+  const { plan, submittedAs, note, language, title, phase } = kept
   const framedNote = noteText(note, language)
   // A summary can quote the plan and drop the note.
-  const holdsPlan = session.holds(plan, submittedAs)
+  const holdsPlan = session.holds(plan, submittedAs) && (!phase || session.holds(phase.brief))
   if (holdsPlan && (framedNote === undefined || session.holds(framedNote))) return
-  session.remind(planReminder(holdsPlan ? undefined : plan, note, language), title)
+  session.remind(planReminder(holdsPlan ? undefined : plan, note, language, phase), title)
 }
 
 export async function releasePlan(session: Session): Promise<void> {

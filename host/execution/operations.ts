@@ -43,6 +43,10 @@ export class Operations {
     return this.#queues.get(sessionId)?.[0]
   }
 
+  async settled(sessionId: string): Promise<void> {
+    await Promise.allSettled(this.#queues.get(sessionId)?.map(({ outcome }) => outcome) ?? [])
+  }
+
   /** Null when nothing is under way, or when what is under way starts no plan. */
   async outcome(sessionId: string): Promise<Execution | null> {
     const outcome = await this.#queues.get(sessionId)?.[0]?.outcome

@@ -1,11 +1,14 @@
 /** Turns a session and the user's options into a fresh session's first message. Preview and hand-off both start here. */
-import { countChars, type FreshOptions, LIMITS, type Permission, type Preview, type PreviewRequest } from '../contract.ts'
+import { countChars, type Failure, type FreshOptions, type Language, LIMITS, type OwnPhase, type Permission, type Preview, type PreviewRequest } from '../contract.ts'
 import type { Dsh, Image, Location, Session } from '../dsh/port.ts'
-import { type FirstMessage, firstMessage } from '../plan/first-message.ts'
+import { outline } from '../outline.ts'
+import { completeMessage, type FirstMessage, firstMessage, openingOf } from '../plan/first-message.ts'
 import { digestOf } from '../plan/hash.ts'
 import { skillsBefore } from '../plan/review.ts'
+import { checkDivision, divide, type Division } from '../plan/runs/division.ts'
+import { ownPhase } from '../plan/runs/messages.ts'
 import { charsOf, tickedAtFirst, toUtterance, type Words } from '../plan/utterances.ts'
-import type { Runtime } from '../plan/wording.ts'
+import { type Runtime, WORDING } from '../plan/wording.ts'
 import { failureOf, Refusal } from '../contract/refusal.ts'
 import { checkDirectory, checkLength, checkNote, checkPreset } from './checks.ts'
 import type { Services } from './services.ts'
@@ -24,6 +27,9 @@ export interface Composition {
   location: Location
   preset: string | null
   permission: Permission | null
+  division: Division | undefined
+  /** The first. */
+  phase: OwnPhase | undefined
   /** Covers all that the preview shows. */
   digest: string
 }
@@ -48,6 +54,8 @@ export function compose({ dsh, preferences }: Services, subject: Subject, wishes
   const location = session.location()
   const preset = options.preset ?? session.preset()
   const permission = permissionFor(dsh, session, options)
+  const division = wishes.phases && divide(plan.plan, wishes.phases)
+  const phase = division && ownPhase(division, 0, language)
   const message = firstMessage({
     language,
     unlimitedBudget: options.unlimitedBudget ?? settings.unlimitedBudget,
@@ -57,10 +65,11 @@ export function compose({ dsh, preferences }: Services, subject: Subject, wishes
     images: attached,
     skills: options.includeSkills === false ? [] : skillsBefore(session.entries(), plan),
     plan: plan.plan,
+    phase: phase?.brief,
     note,
   })
-  const digest = digestOf([message.text, attached.map(image => image.id), location, preset, permission])
-  return { message, words, ticked, images, attached, location, preset, permission, digest }
+  const digest = digestOf([message.text, attached.map(image => image.id), location, preset, permission, ...division ? [division] : []])
+  return { message, words, ticked, images, attached, location, preset, permission, division, phase, digest }
 }
 
 /** The source's own comes first, and may match no preset. */
@@ -82,6 +91,28 @@ function runtimeAt(at: number, { directory }: Location): Runtime {
   return { directory, platform: process.platform, time: clock.format(at), zone: clock.resolvedOptions().timeZone }
 }
 
+/** A later session is told the time at which it starts. */
+export function withRuntime(opening: FirstMessage['parts'], at: number, location: Location, language: Language): FirstMessage['parts'] {
+  return opening.map(part => (part.kind === 'runtime' ? { ...part, text: WORDING[language].runtime(runtimeAt(at, location)) } : part))
+}
+
+function obstacleToPhases({ dsh, runs }: Services): Failure | null {
+  const gap = dsh.unavailable().find(({ feature }) => feature === 'phases')
+  return gap ? { code: 'unsupported-host', detail: gap.missing } : runs.damage
+}
+
+export function checkPhases(services: Services, division: Division | undefined): void {
+  const obstacle = division && obstacleToPhases(services)
+  if (obstacle) throw new Refusal(obstacle.code, obstacle)
+  checkDivision(division)
+}
+
+function messageAt({ message, division }: Composition, plan: string, { position = 0, note, language }: Wishes): FirstMessage {
+  if (!division || position === 0) return message
+  if (position >= division.phases.length) throw new Refusal('bad-request', { detail: 'position: no such phase' })
+  return completeMessage(openingOf(message), { plan, phase: ownPhase(division, position, language).brief, note, language })
+}
+
 export async function checkComposition(dsh: Dsh, plan: string, { preset, location }: Pick<Composition, 'preset' | 'location'>): Promise<void> {
   checkLength(plan, LIMITS.planChars, 'plan-too-large')
   const directories = [...new Set([location.directory, location.project])]
@@ -93,8 +124,10 @@ export async function previewOf(services: Services, subject: Subject, wishes: Wi
   checkNote(wishes.note)
   const at = Date.now()
   const composition = compose(services, subject, wishes, at)
-  const { message, words, preset } = composition
-  const obstacle = await checkComposition(dsh, subject.plan.plan, composition).then(() => null, failureOf)
+  const { words, preset, division } = composition
+  const { plan } = subject.plan
+  const message = messageAt(composition, plan, wishes)
+  const obstacle = await checkComposition(dsh, plan, composition).then(() => checkPhases(services, division)).then(() => null, failureOf)
   const tokens = dsh.countTokens(message.text)
   // An estimate that fails must not keep the plan from running.
   const starting = await subject.session.startingTokens(preset).catch((error: unknown) => {
@@ -117,6 +150,7 @@ export async function previewOf(services: Services, subject: Subject, wishes: Wi
     skills: skillsBefore(subject.session.entries(), subject.plan),
     directory: composition.location.directory,
     permission: composition.permission,
+    phases: { found: outline(plan).phases, obstacle: obstacleToPhases(services) },
     obstacle,
     shown: { digest: composition.digest, at },
   }

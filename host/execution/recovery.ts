@@ -7,11 +7,11 @@ import type { Services } from './services.ts'
 import { provenRun } from './standing.ts'
 
 export async function recover(services: Services): Promise<void> {
-  const { dsh, receipts, operations } = services
+  const { dsh, receipts, operations, steering } = services
   await Promise.all([
     receipts.evict().catch((error: unknown) => dsh.warn(String(error))),
-    ...receipts.unfinished().map(receipt => operations
-      .run(receipt.review, `recover:${receipt.planSeq}`, 'starting', () => recoverOne(services, receipt))
+    ...receipts.unfinished().map(receipt => (receipt.place ? steering : operations)
+      .run(receipt.review, `recover:${receipt.targetId}`, 'starting', () => recoverOne(services, receipt))
       .catch((error: unknown) => {
         const { code, detail = '' } = failureOf(error)
         dsh.warn(`the plan of session ${receipt.review.sessionId} is approved but not started: ${code} ${detail}`)
@@ -24,6 +24,7 @@ async function recoverOne(services: Services, receipt: Unfinished): Promise<unkn
   // Its session has been deleted, so nothing can retry it or run its plan again.
   if (!source) return services.receipts.discard(receipt)
   if (receipt.state === 'stalled') return undefined
+  if (receipt.place) return settle(services, source, receipt, { code: 'interrupted' })
   const review = await source.review()
   const plan = latestPlan(source.id, source.entries())
   // The receipt is written before the claim, so it may belong to a claim that was never made or was lost.

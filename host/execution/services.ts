@@ -5,7 +5,9 @@ import { CompactionStore } from '../storage/compaction.ts'
 import { Preferences } from '../storage/preferences.ts'
 import { Receipts } from '../storage/receipts.ts'
 import { Revisions } from '../storage/revisions.ts'
+import { Runs } from '../storage/runs.ts'
 import { Operations } from './operations.ts'
+import { Live } from './runs/live.ts'
 
 /** What lives as long as the plugin is loaded. */
 export interface Services {
@@ -13,7 +15,12 @@ export interface Services {
   preferences: Preferences
   receipts: Receipts
   revisions: Revisions
+  runs: Runs
+  live: Live
+  /** What is done to a session's latest plan. */
   operations: Operations
+  /** What is done to its runs, which a later plan's compaction must not hold up. */
+  steering: Operations
   compactionStore: CompactionStore
   compactor: Compactor
 }
@@ -25,7 +32,10 @@ export function createServices(dsh: Dsh, tables: Tables, methods: Registry): Ser
     preferences: new Preferences(tables, dsh.warn),
     receipts: new Receipts(tables.receipts, dsh.warn),
     revisions: new Revisions(tables.revisions, dsh.warn),
+    runs: new Runs(tables.runs, dsh.warn),
+    live: new Live(),
     operations: new Operations(),
+    steering: new Operations(),
     compactionStore,
     compactor: createCompactor(methods, () => compactionStore.current(), dsh.warn),
   }

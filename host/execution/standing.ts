@@ -54,8 +54,9 @@ export function currentWords({ session, plan }: Subject): Words {
   return wordsOf(session.entries(), session.queued(), plan)
 }
 
+/** Only a first hand-off can be: once a run has begun, talk with the planner is about something else. */
 export function isOutdated(subject: Subject, receipt: Unfinished): boolean {
-  return wordsDigest(currentWords(subject)) !== receipt.order.words
+  return !receipt.place && wordsDigest(currentWords(subject)) !== receipt.order.words
 }
 
 export function provenRun({ session, plan }: Subject): Proof | undefined {

@@ -20,8 +20,8 @@ export type Finding =
   | { state: 'unusable' }
 
 /** Derived from the plan, so that the target can be found even when the receipt is lost. A later attempt takes the next id. */
-export function targetIdOf({ review, seq }: Plan, attempt: number): string {
-  return `session-${digestOf([review, seq, attempt]).replace(/^(.{8})(.{4}).(.{3}).(.{3})(.{12}).*/, '$1-$2-4$3-8$4-$5')}`
+export function targetIdOf({ review, seq, place }: Plan, attempt: number): string {
+  return `session-${digestOf([review, seq, attempt, ...place ? [place.number, place.position, place.attempt] : []]).replace(/^(.{8})(.{4}).(.{3}).(.{3})(.{12}).*/, '$1-$2-4$3-8$4-$5')}`
 }
 
 /** The session that has this plan's first message, if any has. */

@@ -1,13 +1,24 @@
 /** The one place where a message to the executor is put together: the preview shows what this returns. */
-import type { Language, PartKind } from '../contract.ts'
+import type { Language, OwnPhase, PartKind } from '../contract.ts'
 import type { Image } from '../dsh/port.ts'
+import { RUN_WORDING } from './runs/wording.ts'
 import type { Said } from './utterances.ts'
 import { CLOSING_LINE, type Runtime, WORDING } from './wording.ts'
 
 const SEPARATOR = '\n\n'
 
-export interface Ingredients {
+/** The part of a first message that differs from phase to phase. */
+export interface Ending {
+  plan: string
+  /** The earlier executors' notes. */
+  reports?: string
+  /** Which part of the plan is the executor's own. */
+  phase?: string
+  note: string
   language: Language
+}
+
+export interface Ingredients extends Ending {
   unlimitedBudget: boolean
   runtime: Runtime | undefined
   earlier: Said[]
@@ -15,8 +26,6 @@ export interface Ingredients {
   /** The images that are attached, in order. */
   images: Image[]
   skills: string[]
-  plan: string
-  note: string
 }
 
 export interface FirstMessage {
@@ -39,20 +48,34 @@ export function firstMessage(from: Ingredients): FirstMessage {
   const quoteAll = (lead: string, all: Said[]): string | undefined =>
     (all.length > 0 ? enclose(lead, all.map(quote).join(SEPARATOR)) : undefined)
 
-  const candidates: [PartKind, string | undefined][] = [
+  return completeMessage(partsOf([
     ['intro', words.intro],
     ['budget', from.unlimitedBudget ? words.budget : undefined],
     ['runtime', from.runtime && words.runtime(from.runtime)],
     ['earlier', quoteAll(words.earlier, from.earlier)],
     ['instructions', quoteAll(words.instructions, from.instructions)],
     ['skills', from.skills.length > 0 ? words.skills(from.skills.map(name => JSON.stringify(name)).join(', ')) : undefined],
+  ]), from)
+}
+
+function partsOf(candidates: [PartKind, string | undefined][]): FirstMessage['parts'] {
+  return candidates.flatMap(([kind, text]) => (text === undefined ? [] : [{ kind, text }]))
+}
+
+/** What precedes the plan, and is the same for every phase. */
+export function openingOf({ parts }: FirstMessage): FirstMessage['parts'] {
+  return parts.slice(0, parts.findIndex(part => part.kind === 'plan'))
+}
+
+export function completeMessage(opening: FirstMessage['parts'], from: Ending): FirstMessage {
+  const parts = [...opening, ...partsOf([
     ['plan', from.plan],
+    ['reports', from.reports],
+    ['phase', from.phase],
     ['note', noteText(from.note, from.language)],
     ['closing', CLOSING_LINE],
-  ]
-  const parts = candidates.flatMap(([kind, text]) => (text === undefined ? [] : [{ kind, text }]))
-  const start = parts.slice(0, parts.findIndex(part => part.kind === 'plan'))
-    .reduce((length, part) => length + part.text.length + SEPARATOR.length, 0)
+  ])]
+  const start = opening.reduce((length, part) => length + part.text.length + SEPARATOR.length, 0)
   return { parts, text: parts.map(part => part.text).join(SEPARATOR), planAt: [start, start + from.plan.length] }
 }
 
@@ -61,7 +84,7 @@ export function noteText(note: string, language: Language): string | undefined {
   return note.trim() === '' ? undefined : enclose(WORDING[language].note, note)
 }
 
-function join(...parts: (string | undefined)[]): string {
+export function join(...parts: (string | undefined)[]): string {
   return parts.filter(part => part !== undefined).join(SEPARATOR)
 }
 
@@ -85,14 +108,14 @@ export function lateApproval(addition: Addition): string {
 }
 
 /** Puts back what compaction took: the plan with its note, or the note alone. */
-export function planReminder(plan: string | undefined, note: string, language: Language): string {
+export function planReminder(plan: string | undefined, note: string, language: Language, phase?: OwnPhase): string {
   const words = WORDING[language]
-  return join(plan === undefined ? words.keptNote : words.kept, plan, noteText(note, language), words.laterWins)
+  return join(plan === undefined ? words.keptNote : words.kept, plan, phase?.brief, noteText(note, language), words.laterWins)
 }
 
 /** DSH's banner shows an objective's start as plain text, so that is a sentence longer than the banner. */
-export function goalObjective(title: string, plan: string, note: string, language: Language): string {
-  return join(WORDING[language].goal(title), plan, noteText(note, language))
+export function goalObjective(title: string, plan: string, note: string, language: Language, phase?: OwnPhase): string {
+  return join((phase ? RUN_WORDING : WORDING)[language].goal(title), plan, phase?.brief, noteText(note, language))
 }
 
 /** Quotes text verbatim between fences that it cannot close, since they are longer than any run of quotes in it. */

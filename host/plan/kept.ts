@@ -1,5 +1,5 @@
 /** Which plan a session must not lose to compaction. */
-import { type Card, type Language, LIMITS } from '../contract.ts'
+import { type Card, type Language, LIMITS, type OwnPhase } from '../contract.ts'
 import type { Entry, PlanEntry } from '../dsh/port.ts'
 import { cardsIn, entriesAfter } from './review.ts'
 
@@ -11,6 +11,8 @@ export interface KeptPlan {
   /** Kept with the plan: without "skip step 3", the plan alone would bring step 3 back. */
   note: string
   language: Language
+  /** Without it, the plan alone would ask for every phase. */
+  phase?: OwnPhase
 }
 
 export type Received = Extract<Card, { kind: 'received' }>
@@ -23,12 +25,14 @@ export function keptPlan(entries: readonly Entry[]): KeptPlan | undefined {
     if (card?.kind === 'released') return undefined
     // By kind and not by session id, since a branch inherits its parent's cards.
     if (card?.kind !== 'received' && !(card?.kind === 'started' && card.route !== 'fresh')) continue
-    if (workIsOver(entriesAfter(entries, entry.seq))) return undefined
+    const phase = card.kind === 'received' ? card.phase : undefined
+    const over = phase ? entries.findLast(other => other.type === 'report')?.status === 'done' : endOfWork(entriesAfter(entries, entry.seq))
+    if (over) return undefined
 
     const { title, note, language } = card
     const submittedAs = card.kind === 'started' && card.revision === undefined ? entries.findLast(other => other.type === 'plan') : undefined
     const plan = card.kind === 'started' ? card.revision ?? submittedAs?.plan : receivedPlan(entries, card)
-    return plan === undefined ? undefined : { plan, submittedAs, title, note, language }
+    return plan === undefined ? undefined : { plan, submittedAs, title, note, language, phase }
   }
   return undefined
 }
@@ -43,13 +47,13 @@ export function receivedPlan(entries: readonly Entry[], { deliveryId, planAt }: 
 }
 
 /** The end of one turn proves nothing: the executor may only have asked a question. */
-function workIsOver(sinceStart: readonly Entry[]): boolean {
+export function endOfWork(sinceStart: readonly Entry[]): Entry | undefined {
   let allDone: boolean | undefined
   let turns = 0
   for (const entry of sinceStart) {
-    if (entry.type === 'goal-complete') return true
+    if (entry.type === 'goal-complete') return entry
     if (entry.type === 'todos') allDone = entry.todos.length === 0 ? undefined : entry.todos.every(({ status }) => status === 'completed')
-    if (entry.type === 'turn-end' && entry.reason === 'completed' && (allDone ?? ++turns >= LIMITS.keptTurns)) return true
+    if (entry.type === 'turn-end' && entry.reason === 'completed' && (allDone ?? ++turns >= LIMITS.keptTurns)) return entry
   }
-  return false
+  return undefined
 }

@@ -11,6 +11,20 @@ export interface Plan extends PlanEntry {
   deliveryId: string
   /** `plan` and `title` are the user's revision. `review` still names the planner's text. */
   revised: boolean
+  /** Absent for the plan's first hand-off. */
+  place?: Place
+}
+
+/** Which hand-off of a plan: the number of its run, the phase's position, and the attempt at that. All count from 0. */
+export interface Place {
+  number: number
+  position: number
+  attempt: number
+}
+
+export function atPlace(plan: Plan, place: Place): Plan {
+  const { number, position, attempt } = place
+  return number + position + attempt === 0 ? plan : { ...plan, place, deliveryId: `${plan.deliveryId}-${number}-${position}-${attempt}` }
 }
 
 export function latestPlan(sessionId: string, entries: readonly Entry[]): Plan | undefined {
@@ -67,8 +81,9 @@ export function skillsBefore(entries: readonly Entry[], plan: PlanEntry): string
 
 export type Started = Extract<Card, { kind: 'started' }>
 
+/** A plan's first start. A later run's card may follow a later plan. */
 export function startedIn(entries: readonly Entry[]): Started | undefined {
-  return cardsIn(entries).findLast(card => card.kind === 'started')
+  return cardsIn(entries).filter(card => card.kind === 'started').findLast(card => !card.run)
 }
 
 export function cardsIn(entries: readonly Entry[]): Card[] {

@@ -1,18 +1,15 @@
 /** The durable record of each hand-off to a fresh session. */
 import * as v from 'valibot'
-import { ERROR_CODES, type Failure, LIMITS } from '../contract.ts'
+import { ERROR_CODES, type Failure, LIMITS, type PartKind, type Slot } from '../contract.ts'
 import { modelChoice, reviewRef } from '../contract/requests.ts'
+import { ownPhase } from '../contract/runs.ts'
 import type { Table } from '../dsh/port.ts'
 import type { Plan } from '../plan/review.ts'
+import { placedTitle } from '../plan/runs/division.ts'
 import { Records } from './records.ts'
 import { Refusal } from '../contract/refusal.ts'
 
-/** What the user approved: enough to start the executor without asking again. */
-const order = v.object({
-  title: v.string(),
-  deliveryId: v.string(),
-  text: v.string(),
-  planAt: v.tuple([v.number(), v.number()]),
+const choices = {
   images: v.array(v.object({ id: v.string(), name: v.nullable(v.string()), attachment: v.unknown() })),
   note: v.string(),
   language: v.picklist(['en', 'zh']),
@@ -21,6 +18,28 @@ const order = v.object({
   model: modelChoice,
   permission: v.nullable(v.object({ id: v.string(), sandbox: v.string(), approval: v.string() })),
   pausedGoal: v.boolean(),
+}
+
+const headings = v.array(v.object({ title: v.string(), line: v.number() }))
+
+/** What the user approved for a whole run: enough to write the first message of any later session. */
+export const setup = v.object({
+  ...choices,
+  opening: v.array(v.object({ kind: v.pipe(v.string(), v.transform(kind => kind as PartKind)), text: v.string() })),
+  division: v.optional(v.object({ phases: v.array(headings), skipped: headings })),
+})
+export type Setup = v.InferOutput<typeof setup>
+
+/** What the user approved: enough to start the executor without asking again. */
+const order = v.object({
+  ...choices,
+  title: v.string(),
+  deliveryId: v.string(),
+  text: v.string(),
+  planAt: v.tuple([v.number(), v.number()]),
+  phase: v.optional(ownPhase),
+  /** With a plan's first hand-off, so that a run is stored only once it has begun. Format 1 has none. */
+  run: v.optional(v.object({ setup, automatic: v.boolean() })),
   /** The plan in `text` is the user's revision. */
   revised: v.optional(v.boolean()),
   /** The source's queued messages that `text` carries. */
@@ -30,7 +49,18 @@ const order = v.object({
 })
 export type Order = v.InferOutput<typeof order>
 
-const shared = { review: reviewRef, planSeq: v.number(), request: v.string(), targetId: v.string() }
+export function sessionTitle({ title, phase }: Order): string {
+  return phase ? placedTitle(phase) : title
+}
+
+const shared = {
+  review: reviewRef,
+  planSeq: v.number(),
+  /** As `Plan.place`. Format 1 knew only first hand-offs, so its records read as they are. */
+  place: v.optional(v.object({ number: v.number(), position: v.number(), attempt: v.number() })),
+  request: v.string(),
+  targetId: v.string(),
+}
 
 const unfinished = v.object({
   ...shared,
@@ -47,15 +77,20 @@ export type Receipt = v.InferOutput<typeof receipt>
 const DAY_MS = 86_400_000
 
 /** By position in the log, because a provider may reuse call ids. */
-function keyOf({ review, planSeq }: Pick<Receipt, 'review' | 'planSeq'>): string {
-  return `${review.sessionId}#${planSeq}`
+function keyOf({ review, planSeq, place }: Pick<Receipt, 'review' | 'planSeq' | 'place'>): string {
+  return [review.sessionId, planSeq, ...place ? [place.number, place.position, place.attempt] : []].join('#')
+}
+
+export function slotOf({ review, planSeq, place }: Receipt): Slot {
+  const { number, position, attempt } = place ?? { number: 0, position: 0, attempt: 0 }
+  return { run: { sessionId: review.sessionId, planSeq, number }, position, attempt }
 }
 
 export class Receipts {
   readonly #records: Records<Receipt>
 
   constructor(table: Table, warn: (message: string) => void) {
-    this.#records = new Records('receipts', table, receipt, warn)
+    this.#records = new Records('receipts', table, receipt, warn, 2)
   }
 
   /** Storage that cannot be read is not empty: any plan without a review may have a receipt there. */
@@ -64,7 +99,7 @@ export class Receipts {
   }
 
   for(plan: Plan): Receipt | undefined {
-    const key = keyOf({ review: plan.review, planSeq: plan.seq })
+    const key = keyOf({ review: plan.review, planSeq: plan.seq, place: plan.place })
     if (this.#records.isUnreadable(key)) throw new Refusal('receipt-unreadable')
     return this.#records.get(key)
   }
@@ -82,8 +117,8 @@ export class Receipts {
   }
 
   /** Only once the link card is on disk: from then on the log proves the execution, and the receipt may go. */
-  async finish({ review, planSeq, request, targetId }: Unfinished): Promise<void> {
-    const done: Receipt = { review, planSeq, request, targetId, state: 'done', doneAt: Date.now() }
+  async finish({ review, planSeq, place, request, targetId }: Unfinished): Promise<void> {
+    const done: Receipt = { review, planSeq, place, request, targetId, state: 'done', doneAt: Date.now() }
     await this.#records.put(keyOf(done), done)
     await this.evict()
   }

@@ -1,8 +1,10 @@
 // A DSH in memory whose every wait is a point where the scheduler may run something else, fail, or crash the host.
 import { tmpdir } from 'node:os'
 import { Operations } from '../../host/execution/operations.ts'
+import { Live } from '../../host/execution/runs/live.ts'
 import { Receipts } from '../../host/storage/receipts.ts'
 import { Revisions } from '../../host/storage/revisions.ts'
+import { Runs } from '../../host/storage/runs.ts'
 import { Preferences } from '../../host/storage/preferences.ts'
 
 export const DEFAULT_PERMISSION = { id: 'narrow', sandbox: 'workspace-write', approval: 'ask' }
@@ -22,6 +24,7 @@ export function memoryTable(rows = new Map(), wait = async () => {}) {
 export class Disk {
   readonly sessions = new Map<string, any>()
   readonly receipts = new Map()
+  readonly runs = new Map()
   /** The sessions in which the plan reached the model, once for each time. */
   readonly executions: string[] = []
 }
@@ -54,6 +57,9 @@ export class SimulatedHost {
     this.services = {
       dsh,
       operations: new Operations(),
+      steering: new Operations(),
+      live: new Live(),
+      runs: new Runs(memoryTable(disk.runs, () => this.wait()), dsh.warn),
       preferences: new Preferences({ settings: memoryTable(), choices: memoryTable() }, dsh.warn),
       revisions: new Revisions(memoryTable(), dsh.warn),
       receipts: new Receipts(memoryTable(disk.receipts, () => this.wait()), dsh.warn),

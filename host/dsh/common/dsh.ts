@@ -14,6 +14,7 @@ import { lacks, need, on } from './services.ts'
 import type { Agent } from './shapes.ts'
 import { afterCompaction, beforeTurn } from './steps.ts'
 import { loadStockPruner } from './trim.ts'
+import { addSessionTool, onProgress, toolDefinition } from './work.ts'
 
 const NEEDS: [Feature, string][] = [
   ['goal', 'goals'],
@@ -27,6 +28,7 @@ const NEEDS: [Feature, string][] = [
   ['instant', 'tools.register'],
   ['automatic', 'tokenMeter.estimateMessage'],
   ['recall', 'tools.register'],
+  ['phases', 'tools.register'],
 ]
 
 export async function createDsh(ctx: Context, line: Line): Promise<Dsh> {
@@ -72,24 +74,16 @@ export async function createDsh(ctx: Context, line: Line): Promise<Dsh> {
         },
       }))
     },
-    addTool({ run, ...schema }, features) {
+    addTool(tool, features) {
       let unregister: Dispose | undefined
       let withdrawn = false
       const fiber = ctx.inject(['tools'], (scope) => {
         if (withdrawn) return
         try {
-          unregister = need(scope, 'tools').register({
-            ...schema,
-            output: { schema: { type: 'string' }, render: (_args: unknown, text: string) => [{ type: 'text', text }] },
-            isConcurrencySafe: () => true,
-            async execute(args: unknown, { agent }: { agent?: Agent }) {
-              if (!agent) throw new Error(`${schema.name} works only inside a session.`)
-              return run(args, sessionOf(agent))
-            },
-          })
+          unregister = need(scope, 'tools').register(toolDefinition(tool, sessionOf))
         } catch (error) {
-          refused.push(...features.map(feature => ({ feature, missing: `tools.register(${schema.name})` })))
-          warn(`${schema.name} could not be registered: ${String(error)}`)
+          refused.push(...features.map(feature => ({ feature, missing: `tools.register(${tool.name})` })))
+          warn(`${tool.name} could not be registered: ${String(error)}`)
         }
       })
       return () => {
@@ -98,6 +92,8 @@ export async function createDsh(ctx: Context, line: Line): Promise<Dsh> {
         void fiber.dispose()
       }
     },
+    addSessionTool: (...given) => addSessionTool(ctx, sessionOf, ...given),
+    onProgress: listener => onProgress(ctx, sessionOf, listener),
     addGuidance(text) {
       ctx.inject(['systemPrompt'], scope => void need(scope, 'systemPrompt').section({
         name: GUIDANCE_SECTION,

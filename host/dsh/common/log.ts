@@ -1,10 +1,12 @@
 /** Reads DSH's events into the port's entries. */
 import * as v from 'valibot'
 import { COMMANDS, readCard } from '../../contract.ts'
-import type { Entry } from '../port.ts'
+import { FINISH_PHASE, report } from '../../contract/runs.ts'
+import type { Entry, Turn } from '../port.ts'
 import type { Dialect } from './line.ts'
 import { isFromUser, isOurs, readUserMessage, textOf } from './messages.ts'
 import type { Block, DshSession, LogEvent, Message } from './shapes.ts'
+import { FILE_TOOLS, TurnReader } from './turns.ts'
 
 export const PLAN_TOOL = 'exit_plan_mode'
 const QUESTION_TOOL = 'ask_user_question'
@@ -21,6 +23,7 @@ function jsonOr<S extends v.GenericSchema>(schema: S): v.GenericSchema<unknown, 
 
 const planArguments = jsonOr(v.object({ plan: v.pipe(v.string(), v.regex(/^\s*#\s+\S/)) }))
 const skillArguments = jsonOr(v.object({ name: v.string() }))
+const reportArguments = jsonOr(report)
 const questionArguments = jsonOr(v.object({ questions: v.array(v.object({ id: v.string(), question: v.string() })) }))
 const questionResult = jsonOr(v.object({
   answers: v.array(v.object({ id: v.string(), selected: v.array(v.string()), custom: v.optional(v.string()) })),
@@ -50,7 +53,9 @@ export class LogReader {
   readonly #dialect: Dialect
   readonly #entries: Entry[] = []
   readonly #questions = new Map<string, { id: string, question: string }[]>()
-  readonly #skills = new Map<string, string>()
+  /** Calls that count only once they have succeeded. */
+  readonly #awaited = new Map<string, Call>()
+  readonly #turns = new TurnReader()
   #next = 0
   #inTurn = false
   /** A review that ended without an error, which on 0.2.x a dismissal does too. */
@@ -67,12 +72,23 @@ export class LogReader {
   entries(): readonly Entry[] {
     if (this.#next < this.#session.seq) {
       for (const event of this.#dialect.events(this.#session, this.#next)) {
+        this.#turns.read(event)
         const entry = this.#read(event)
         if (entry) this.#entries.push(entry)
         this.#next = event.seq + 1
       }
     }
     return this.#entries
+  }
+
+  turns(): readonly Turn[] {
+    this.entries()
+    return this.#turns.turns
+  }
+
+  asking(): boolean {
+    this.entries()
+    return this.#questions.size > 0 || this.#reviewCallId !== undefined || this.#turns.approvals > 0
   }
 
   #read({ type, seq, time, data, surfaceOp }: LogEvent): Entry | undefined {
@@ -97,7 +113,7 @@ export class LogReader {
         this.#inTurn = false
         this.#reviewCallId = undefined
         this.#questions.clear()
-        this.#skills.clear()
+        this.#awaited.clear()
         return { type: 'turn-end', seq, at: time, reason: reason?.kind ?? 'completed', error: reason?.error?.message }
       }
       case 'assistant/message': {
@@ -113,8 +129,8 @@ export class LogReader {
       case `${this.#dialect.nestedCall}-start`:
         return this.#readCall(seq, time, { ...data as NestedCall, callId: (data as NestedCall).subCallId })
       case 'tool/result': {
-        const { message } = data as { message: Message }
-        return this.#readResult(seq, message.source.callId!, this.#dialect.resultOf(message))
+        const { message, meta } = data as { message: Message, meta?: unknown }
+        return this.#readResult(seq, message.source.callId!, this.#dialect.resultOf(message), meta)
       }
       case this.#dialect.nestedCall:
         return this.#readResult(seq, (data as NestedCall).subCallId, data as NestedCall)
@@ -143,24 +159,35 @@ export class LogReader {
     return { type: 'answers', seq, answers: answersIn(parsed.success ? parsed.output.questions : [], text) }
   }
 
-  #readCall(seq: number, time: number, { callId, rootCallId, name, arguments: callArguments }: Call): Entry | undefined {
+  #readCall(seq: number, time: number, call: Call): Entry | undefined {
+    const { callId, rootCallId, name, arguments: callArguments } = call
     if (name === QUESTION_TOOL) {
       const parsed = v.safeParse(questionArguments, callArguments)
       if (parsed.success) this.#questions.set(callId, parsed.output.questions)
     }
-    if (name === SKILL_TOOL) {
-      const parsed = v.safeParse(skillArguments, callArguments)
-      if (parsed.success) this.#skills.set(callId, parsed.output.name)
-    }
+    if (name === SKILL_TOOL || name === FINISH_PHASE || FILE_TOOLS.includes(name)) this.#awaited.set(callId, call)
     const plan = name === PLAN_TOOL && this.#planning ? planIn(callArguments) : undefined
     if (plan === undefined) return undefined
     this.#reviewCallId = callId
     return { type: 'plan', seq, callId, rootCallId, plan, origin: { kind: 'review' }, writtenAt: time }
   }
 
-  #readResult(seq: number, callId: string, { content, isError }: ReturnType<Dialect['resultOf']>): Entry | undefined {
-    const skill = this.#skills.get(callId)
-    if (this.#skills.delete(callId)) return isError ? undefined : { type: 'skill', seq, name: skill! }
+  #readSuccess(seq: number, { name, arguments: callArguments }: Call, meta: unknown): Entry | undefined {
+    if (name === SKILL_TOOL) {
+      const parsed = v.safeParse(skillArguments, callArguments)
+      return parsed.success ? { type: 'skill', seq, ...parsed.output } : undefined
+    }
+    if (name === FINISH_PHASE) {
+      const parsed = v.safeParse(reportArguments, callArguments)
+      return parsed.success ? { type: 'report', seq, ...parsed.output } : undefined
+    }
+    this.#turns.addEdit(seq, callArguments, meta)
+    return undefined
+  }
+
+  #readResult(seq: number, callId: string, { content, isError }: ReturnType<Dialect['resultOf']>, meta?: unknown): Entry | undefined {
+    const awaited = this.#awaited.get(callId)
+    if (this.#awaited.delete(callId)) return isError ? undefined : this.#readSuccess(seq, awaited!, meta)
     const questions = this.#questions.get(callId)
     if (!questions && callId !== this.#reviewCallId) return undefined
     const text = textOf(content)

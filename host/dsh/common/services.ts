@@ -1,5 +1,6 @@
 /** DSH's services and events that both host lines share, and how to reach them. */
 import type { Context } from '@deepseek-ai/cordis'
+import type { ChangedFile } from '../../contract.ts'
 import { Refusal } from '../../contract/refusal.ts'
 import type {
   Agent, Assembly, Block, CommandInvocation, DshSession, GoalRef, ImageRef, LogEvent, Message, ModelInfo, QuestionRequest,
@@ -66,6 +67,7 @@ export interface DshServices {
       handler(invocation: CommandInvocation): Promise<{ kind: 'success' | 'error', text: string }>
     }): unknown
   }
+  workspaceChanges: { summary(sessionId: string, seq: number): { turn: number, files: ChangedFile[], total: number } | undefined }
   storage: { backend: { get(name: string): { root?: string }, names(): string[] } }
   storageDomain: { open(spec: unknown): Promise<{ table(name: string): unknown, close(): Promise<void> }> }
 }
@@ -80,6 +82,7 @@ interface ToolCall {
 interface DshEvents {
   'session/event'(session: DshSession, event: LogEvent): void
   'agent/status'(change: { agent: Agent }): void
+  'agent/disposed'(change: { agent: Agent }): void
   'agent/pre-step'(
     step: { agent: Agent, step: number, messages: readonly Message[], signal: AbortSignal },
     next: () => Promise<PreStepDecision>,

@@ -14,6 +14,7 @@ import { permissionOf, setPermissionOf } from './permissions.ts'
 import { find, need, on, unwrap } from './services.ts'
 import type { Agent, Block, ImageRef, Message } from './shapes.ts'
 import type { Pruner } from './trim.ts'
+import { sessionWork } from './work.ts'
 
 /** Frozen, because Node adds a stack to an abort reason, and DSH then fails to log the end of the turn. */
 const STOPPED_BY_USER = Object.freeze({ kind: 'user' } as const)
@@ -28,6 +29,7 @@ export function createSession(ctx: Context, line: Line, agent: Agent, stockPrune
 
   const shared: SharedSession = {
     ...sessionHistory(ctx, line, session, () => unwrap(find(ctx, 'toolResultPruner', agent)) ?? stockPruner),
+    ...sessionWork(ctx, line, agent, log),
     id: agent.id,
     files: filesOf(ctx, line, agent),
     running: () => agent.status === 'running',
@@ -100,6 +102,7 @@ export function createSession(ctx: Context, line: Line, agent: Agent, stockPrune
       const mode = find(ctx, 'planMode', agent)?.get(agent)
       return mode?.pending ?? mode?.active ?? false
     },
+    canPlan: () => find(ctx, 'planMode', agent) !== undefined,
     setPlanMode: active => void need(ctx, 'planMode', agent).set(agent, active),
     hasImages: from => hasImages(line, agent, from),
     permission: () => permissionOf(ctx, line, agent),

@@ -9,7 +9,7 @@ import type { Agent, Message } from './shapes.ts'
 const BACKGROUND = new Set(['subagent-settled', 'subagent-report', 'agent-message', 'tool-jobs'])
 
 const isBackground = ({ source }: Message): boolean => BACKGROUND.has(source.plugin ?? source.kind)
-const isTopLevel = ({ session }: Agent): boolean => session.header.origin !== 'subagent'
+export const isTopLevel = ({ session }: Agent): boolean => session.header.origin !== 'subagent'
 
 export function afterCompaction(ctx: Context, sessionOf: (agent: Agent) => Session, listener: Parameters<Dsh['afterCompaction']>[0]): void {
   const notify = (agent: Agent, incoming: readonly Message[]): void => {

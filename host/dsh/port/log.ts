@@ -1,5 +1,5 @@
 /** A session's log, as the port reads it. */
-import type { ImageInfo, Origin } from '../../contract.ts'
+import type { ImageInfo, Origin, Report } from '../../contract.ts'
 
 export interface Image extends ImageInfo {
   /** DSH's own reference, as plain JSON. Receipts store it. */
@@ -44,6 +44,8 @@ export type Entry =
   | { type: 'turn-end', seq: number, at: number, reason: string, error?: string }
   /** The agent's whole to-do list. */
   | { type: 'todos', seq: number, todos: { content: string, status: string }[] }
+  /** A `finish_phase` call that was accepted. */
+  | { type: 'report', seq: number } & Report
   | { type: 'goal-complete', seq: number }
   /** A skill that the agent, or the user for it, loaded. */
   | { type: 'skill', seq: number, name: string }

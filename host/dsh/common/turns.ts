@@ -1,0 +1,51 @@
+/** Reads from DSH's events what each turn did to files. */
+import * as v from 'valibot'
+import type { Edit, Turn } from '../port.ts'
+import type { LogEvent } from './shapes.ts'
+
+export const FILE_TOOLS = ['write', 'edit', 'str_replace_editor']
+
+const text = v.nullish(v.string(), '')
+const hunk = (before: string, after: string): Edit['hunks'] => [{ before, after }]
+
+const editArguments = v.union([
+  v.pipe(v.object({ file_path: v.string(), content: text, old_string: text, new_string: text }), v.transform(args => (
+    { path: args.file_path, hunks: hunk(args.old_string, args.content || args.new_string) }
+  ))),
+  v.pipe(v.object({ command: v.picklist(['create', 'str_replace', 'insert']), path: v.string(), file_text: text, old_str: text, new_str: text }), v.transform(args => (
+    { path: args.path, hunks: hunk(args.old_str, args.file_text || args.new_str) }
+  ))),
+])
+const editCall = v.union([editArguments, v.pipe(v.string(), v.parseJson(), editArguments)])
+
+/** What DSH draws of an edit. Unlike the arguments it has what a write replaced, but a call inside a code run has none. */
+const drawn = v.object({ diffs: v.pipe(v.array(v.object({ oldText: text, newText: text })), v.nonEmpty()) })
+
+export class TurnReader {
+  readonly turns: Turn[] = []
+  /** Permission requests that await an answer. */
+  approvals = 0
+
+  read({ type, seq, data }: LogEvent): void {
+    const last = this.turns.at(-1)
+    if (type === 'turn/start') this.turns.push({ number: (data as { turn: number }).turn, endSeq: Infinity, edits: [], mayHaveChanged: false })
+    if (type === 'approval/asked') this.approvals++
+    if (type === 'approval/decided') this.approvals--
+    if (type === 'turn/end' && last) {
+      last.endSeq = seq
+      last.mayHaveChanged ||= (data as { reason: { kind: string } | null }).reason?.kind === 'interrupted'
+      this.approvals = 0
+    }
+    // After a stop it comes late, perhaps inside the next turn.
+    const summed = type === 'workspace/changes' && this.turns.findLast(({ number }) => number === (data as { turn: number }).turn)
+    if (summed) summed.mayHaveChanged = true
+  }
+
+  addEdit(seq: number, callArguments: unknown, meta: unknown): void {
+    const call = v.safeParse(editCall, callArguments)
+    if (!call.success) return
+    const shown = v.safeParse(drawn, meta)
+    const hunks = shown.success ? shown.output.diffs.map(({ oldText, newText }) => ({ before: oldText, after: newText })) : call.output.hunks
+    this.turns.at(-1)?.edits.push({ seq, path: call.output.path, hunks })
+  }
+}

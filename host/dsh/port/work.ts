@@ -1,0 +1,38 @@
+/** The part of the port that follows an executor's work. */
+import type { ChangedFile, ModelChoice } from '../../contract.ts'
+
+/** A successful call of one of DSH's file tools. */
+export interface Edit {
+  seq: number
+  /** As the model gave it. */
+  path: string
+  hunks: { before: string, after: string }[]
+}
+
+export interface Turn {
+  number: number
+  /** Of its end; Infinity while it runs. */
+  endSeq: number
+  edits: Edit[]
+  /** DSH summed up its changes, or a crash kept DSH from it. */
+  mayHaveChanged: boolean
+}
+
+/** DSH's summary of a turn, which it forgets when it restarts. A later one of the same turn replaces it. */
+export interface TurnChanges {
+  turn: number
+  files: ChangedFile[]
+  unlisted: number
+}
+
+export interface SessionWork {
+  turns(): readonly Turn[]
+  /** Whether the running turn waits for the user: on a question, a permission request or a review. */
+  asking(): boolean
+  /** When this entry was logged, in ms. */
+  timeOf(seq: number): number
+  /** The model of the last request before this entry. */
+  modelAt(seq: number): ModelChoice | undefined
+  /** Whether DSH's summaries cover this directory, shell edits included. */
+  tracksChanges(): boolean
+}
