@@ -11,6 +11,7 @@ import { CommandCard } from './slots/CommandCard.tsx'
 import { CompactionPage } from './slots/CompactionPage.tsx'
 import { ExecutionDialog } from './slots/ExecutionDialog.tsx'
 import { HeaderEntry } from './slots/HeaderEntry.tsx'
+import { PlanTab } from './slots/PlanTab.tsx'
 import { SettingsPage } from './slots/SettingsPage.tsx'
 
 declare const __GREAT_PLAN_CSS__: string
@@ -33,6 +34,7 @@ function fillSlots(port: WebPort, shared: Shared) {
 
   port.addEntries({ Card: provide(CardEntry), Header: provide(HeaderEntry) })
   port.addOverlay(provide(ExecutionDialog))
+  port.addTab(() => t()('runs.tab'), provide(PlanTab))
   port.addSettingsPage({ label: () => t()('meta.title'), Content: provide(SettingsPage) })
   port.addPanel({
     label: () => t()('compaction.title'),

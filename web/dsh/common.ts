@@ -52,6 +52,7 @@ export function commonPort(ctx: ClientContext) {
     onReconnect: listener => void ctx.on('connection/reset', listener),
     onCommand: listener => void ctx.on('command/executed', listener),
     addOverlay: Overlay => fillSlot(ctx, 'shell.overlay', { id: CHANNEL }, Overlay),
+    addTab: (label, Tab) => fillSlot(ctx, 'conversation.view', { id: CHANNEL, order: 5, label }, Tab),
     addSettingsPage: ({ label, Content }) => fillSlot(ctx, 'settings.section', { id: CHANNEL, order: 60, label }, Content),
     addCommandCard: (command, Card) =>
       fillSlot(ctx, 'conversation.chat.commandview', { key: command }, (props: CommandViewProps) =>

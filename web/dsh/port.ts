@@ -66,6 +66,8 @@ export interface WebPort extends HostServices {
   addEntries(entries: { Card: ComponentType<CardEntryProps>; Header: ComponentType<HeaderEntryProps> }): void
   /** Mounted once, outside any session, so that it outlives the card. */
   addOverlay(Overlay: ComponentType): void
+  /** A tab beside the chat of every session. */
+  addTab(label: Page['label'], Tab: ComponentType<{ sessionId: string }>): void
   addSettingsPage(page: Page): void
   /** A page reached from the sidebar. The adapter supplies the heading and the scrolling; `Content` is the body. */
   addPanel(panel: Page & { closeLabel(): string; Icon: ComponentType<{ size?: number }> }): void

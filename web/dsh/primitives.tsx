@@ -7,7 +7,7 @@ import css from './primitives.module.css'
 const exported: Record<string, unknown> = primitives
 
 /** `writeClipboard` resolves to whether the text got there. It also works on plain HTTP. */
-export const { Button, Input, Toast, writeClipboard } = primitives
+export const { Button, Input, StateDot, Toast, writeClipboard } = primitives
 
 export const Spinner = () => <primitives.StateDot state="ongoing" className={css.spinner} />
 

@@ -8,6 +8,7 @@ export const SETTINGS_KEY = ['settings']
 export const SESSIONS_KEY = ['session']
 export const sessionKey = (sessionId: string) => [...SESSIONS_KEY, sessionId]
 export const statusKey = (sessionId: string) => [...sessionKey(sessionId), 'status']
+export const runsKey = (sessionId: string) => [...sessionKey(sessionId), 'runs']
 
 /** Many components read it, so mounting one more does not ask again. */
 export function useStatus(sessionId: string) {

@@ -2,14 +2,15 @@
 import { focusManager, useQueryClient, type QueryClient } from '@tanstack/react-query'
 import { useCallback } from 'react'
 import type { CompactionState, PlanStatus, SettingsPage, Status } from '../../host/contract.ts'
-import { SESSIONS_KEY, sessionKey, SETTINGS_KEY, statusKey } from './queries.ts'
+import { runsKey, SESSIONS_KEY, sessionKey, SETTINGS_KEY, statusKey } from './queries.ts'
 
 type Change =
   | { type: 'reconnected' | 'settings-changed-elsewhere' }
   | { type: 'settings-saved'; page: SettingsPage }
   | { type: 'compaction-saved'; state: CompactionState }
   /** A review, turn, command or request has come or gone, so anything about the session may differ. */
-  | { type: 'session-changed' | 'run-started'; sessionId: string }
+  | { type: 'session-changed'; sessionId: string }
+  | { type: 'run-started' | 'run-changed'; sessionId: string }
   | { type: 'released'; sessionId: string; status: Status }
   | { type: 'plan-read'; plan: PlanStatus }
 
@@ -49,7 +50,9 @@ export async function refresh(cache: QueryClient, change: Change): Promise<unkno
     case 'settings-changed-elsewhere':
       return cache.invalidateQueries({ predicate: ({ queryKey }) => queryKey[0] === SETTINGS_KEY[0] || queryKey[2] === 'status' })
     case 'session-changed': return cache.invalidateQueries({ queryKey: sessionKey(change.sessionId) })
-    case 'run-started': return cache.invalidateQueries({ queryKey: statusKey(change.sessionId) })
+    case 'run-started':
+    case 'run-changed':
+      return Promise.all([statusKey, runsKey].map(keyOf => cache.invalidateQueries({ queryKey: keyOf(change.sessionId) })))
     case 'released': return cache.setQueryData(statusKey(change.sessionId), change.status)
     case 'plan-read':
       return cache.setQueryData<Status>(statusKey(change.plan.review.sessionId), old => old && { ...old, plan: change.plan })

@@ -36,7 +36,7 @@ interface Props {
 type Way =
   | { route: 'in-place' }
   | { route: 'compact'; mode: CompactionMode }
-  | { route: 'fresh'; options: FreshOptions; shown: Preview['shown'] }
+  | { route: 'fresh'; options: FreshOptions; shown: Preview['shown']; phases?: number[][]; automatic?: boolean }
 
 /** The dialog for a plan that can still be executed: the choices, the editor, the fresh preview, and a failed compaction. */
 export function Decision({ data, step, problem, progress }: Props) {
@@ -138,7 +138,7 @@ export function Decision({ data, step, problem, progress }: Props) {
           {...common}
           wholeNote={wholeNote}
           onBack={() => goTo('options')}
-          onConfirm={shown => execute({ route: 'fresh', options: choices.fresh, shown })}
+          onConfirm={(shown, phases) => execute({ route: 'fresh', options: choices.fresh, shown, phases, automatic: phases && choices.automatic })}
         />
       </Step>
     )

@@ -1,6 +1,6 @@
-import type { ReactNode } from 'react'
+import { useState, type ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
-import type { DialogData, Model, Preview } from '../../host/contract.ts'
+import type { DialogData, Model, PhaseOffer, Preview } from '../../host/contract.ts'
 import { DialogBody, DialogFooter } from '../components/controls/DialogFrame.tsx'
 import { Loading } from '../components/controls/Loading.tsx'
 import { Notice } from '../components/controls/Notice.tsx'
@@ -12,11 +12,14 @@ import { FreshChoices } from '../components/dialog/FreshChoices.tsx'
 import { NoteField, noteFits } from '../components/dialog/NoteField.tsx'
 import { Thumbnails } from '../components/dialog/Thumbnails.tsx'
 import { UnsentComments } from '../components/revision/UnsentComments.tsx'
+import { MessagePicker } from '../components/runs/MessagePicker.tsx'
+import { PhaseChoices } from '../components/runs/PhaseChoices.tsx'
 import { Button, ChevronLeftIcon } from '../dsh/primitives.tsx'
 import { useThumbnails, useWorkedOut } from '../hooks/queries.ts'
 import { useDebounced } from '../hooks/useDebounced.ts'
 import { useLanguage } from '../hooks/useLanguage.ts'
 import type { RunChoices } from '../plan/choices.ts'
+import { divisionOf, groupsOf } from '../plan/division.ts'
 import { chosenText } from '../plan/revision.ts'
 import { choiceName } from '../plan/names.ts'
 
@@ -33,7 +36,7 @@ interface Props {
   starting: boolean
   onChange(change: Partial<RunChoices>): void
   onBack(): void
-  onConfirm(shown: Preview['shown']): void
+  onConfirm(shown: Preview['shown'], phases: number[][] | undefined): void
 }
 
 /** The first message of a fresh session. It can be confirmed only while it matches the choices beside it. */
@@ -41,10 +44,17 @@ export function FreshStep({ data, model, choices, wholeNote, notices, blocked, s
   const { t } = useTranslation()
   const language = useLanguage()
   const { review } = data
-  const { title, hash: revision } = chosenText(data)
+  const { title, text, hash: revision } = chosenText(data)
   const note = useDebounced(wholeNote, TYPING_PAUSE_MS)
-  const query = useWorkedOut('preview', { review, revision, options: choices.fresh, note, language }, noteFits(note))
+  // The first preview names the plan's phases, which the later ones may then ask for.
+  const [offer, setOffer] = useState<PhaseOffer>()
+  const division = divisionOf(text, choices.division)
+  const phases = choices.phased && offer?.found.length && !offer.obstacle ? groupsOf(offer.found.length, division) : undefined
+  const [picked, pick] = useState(0)
+  const position = phases && Math.min(picked, phases.length - 1)
+  const query = useWorkedOut('preview', { review, revision, options: choices.fresh, note, language, phases, position }, noteFits(note))
   const preview = query.isError ? undefined : query.data
+  if (preview?.phases && preview.phases !== offer) setOffer(preview.phases)
   const stale = query.isFetching || query.isPlaceholderData || note !== wholeNote
 
   const images = choices.fresh.includeImages === false ? [] : preview?.images ?? []
@@ -79,6 +89,9 @@ export function FreshStep({ data, model, choices, wholeNote, notices, blocked, s
               <h3 className={shared.heading}>{choiceName(t, model, choices.model.effort)}</h3>
               <p className={shared.caption}>{preview && t('fresh.directory', { directory: preview.directory })}</p>
             </div>
+            {offer && (
+              <PhaseChoices offer={offer} phased={!!choices.phased} automatic={!!choices.automatic} division={division} onChange={onChange} />
+            )}
             <FreshChoices
               presets={data.presets}
               permissions={data.permissions}
@@ -86,7 +99,7 @@ export function FreshStep({ data, model, choices, wholeNote, notices, blocked, s
               value={choices.fresh}
               onChange={changeFresh}
             />
-            <NoteField value={choices.note} writtenFor={choices.noteWrittenFor} onChange={text => onChange({ note: text })} />
+            <NoteField value={choices.note} writtenFor={choices.noteWrittenFor} onChange={typed => onChange({ note: typed })} />
             <UnsentComments
               comments={data.revising.comments}
               included={!choices.withoutComments}
@@ -95,7 +108,12 @@ export function FreshStep({ data, model, choices, wholeNote, notices, blocked, s
           </div>
           {preview
             ? (
-                <FirstMessage title={title} preview={preview} stale={stale}>
+                <FirstMessage
+                  title={title}
+                  preview={preview}
+                  stale={stale}
+                  picker={phases && <MessagePicker found={offer!.found} groups={phases} position={position!} onChange={pick} />}
+                >
                   {thumbnails.length > 0 && <Thumbnails images={thumbnails} />}
                 </FirstMessage>
               )
@@ -105,7 +123,7 @@ export function FreshStep({ data, model, choices, wholeNote, notices, blocked, s
       <DialogFooter>
         <Button icon={<ChevronLeftIcon />} disabled={starting} onClick={onBack}>{t('dialog.back')}</Button>
         {starting && <Progress>{t('progress.starting')}</Progress>}
-        <Button variant="primary" disabled={!ready} onClick={() => ready && onConfirm(preview.shown)}>
+        <Button variant="primary" disabled={!ready} onClick={() => ready && onConfirm(preview.shown, phases)}>
           {t('fresh.confirm')}
         </Button>
       </DialogFooter>

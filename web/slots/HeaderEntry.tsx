@@ -9,6 +9,8 @@ import { useLiveStatus } from '../hooks/useLiveStatus.ts'
 import { useUnsentNote } from '../hooks/useNote.ts'
 import { useRun } from '../hooks/useRun.ts'
 import { useSessionLink } from '../hooks/useSessionLink.ts'
+import { useChatWhenWanted } from '../hooks/useTabs.ts'
+import { RunEntry } from './RunEntry.tsx'
 
 export function HeaderEntry(props: HeaderEntryProps) {
   const { sessionId, reviewKey, cardReplaced } = props
@@ -20,6 +22,8 @@ export function HeaderEntry(props: HeaderEntryProps) {
   const plan = status.data?.plan
   const standing = plan?.standing
   const unsentNote = useUnsentNote(plan)
+  const runStatus = status.data?.run
+  useChatWhenWanted(sessionId)
 
   const unattended = standing?.state === 'working' && !pending && status.isSuccess && !status.isFetching
   useEffect(() => {
@@ -31,6 +35,8 @@ export function HeaderEntry(props: HeaderEntryProps) {
     if (standing?.state === 'working') return standing
     if (pending) return { state: 'working', phase: pending }
     if (reviewKey !== undefined) return cardReplaced ? { state: 'pending' } : undefined
+    // The first session of several is not where the plan runs. `RunEntry` leads to the current one.
+    if (standing?.state === 'executed' && runStatus?.phased) return undefined
     return standing?.state === 'pending' ? undefined : standing
   }
 
@@ -40,13 +46,15 @@ export function HeaderEntry(props: HeaderEntryProps) {
         sessionId={sessionId}
         standing={shown()}
         keepingPlan={status.data?.keepingPlan ?? false}
-        plannerId={status.data?.planner?.sessionId}
+        plannerId={runStatus?.phased ? undefined : status.data?.planner?.sessionId}
         noteUnsent={unsentNote !== undefined}
         onOpenDialog={open}
         onOpenSession={link.follow}
         onRetry={() => plan && run({ kind: 'retry', review: plan.review })}
         onRelease={release}
-      />
+      >
+        {runStatus && <RunEntry sessionId={sessionId} status={runStatus} />}
+      </HeaderButtons>
       {link.problem && <ProblemToast problem={link.problem} onDone={link.reset} />}
     </>
   )

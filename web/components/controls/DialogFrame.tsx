@@ -7,6 +7,8 @@ import css from './DialogFrame.module.css'
 interface Props {
   title: string
   closeLabel: string
+  /** For a question of a few lines. */
+  narrow?: boolean
   onClose(): void
   children: ReactNode
 }
@@ -22,7 +24,7 @@ function ignoreHeldActivation(event: KeyboardEvent) {
 }
 
 /** A modal in DSH's style, open for as long as it is mounted. Focus starts on the frame, never on a control. */
-export function DialogFrame({ title, closeLabel, onClose, children }: Props) {
+export function DialogFrame({ title, closeLabel, narrow, onClose, children }: Props) {
   const frame = useRef<HTMLDivElement>(null)
   const [opener] = useState(() => document.activeElement)
   const lastClicked = useRef<Element | null>(null)
@@ -54,6 +56,7 @@ export function DialogFrame({ title, closeLabel, onClose, children }: Props) {
           <Dialog.Content
             ref={frame}
             className={css.frame}
+            data-narrow={narrow}
             aria-describedby={undefined}
             // Radix leaves this out, and 0.2.x goes by it to keep its shortcuts from firing behind a dialog.
             aria-modal

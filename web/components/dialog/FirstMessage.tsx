@@ -14,12 +14,14 @@ interface Props {
   preview: Pick<Preview, 'parts' | 'chars' | 'tokens'>
   /** A newer preview is on its way. */
   stale: boolean
+  /** Chooses among several messages. */
+  picker?: ReactNode
   /** The images that go with it. */
   children?: ReactNode
 }
 
 /** The region's text is the message and nothing else; CSS draws the name of each part. */
-export function FirstMessage({ title, preview: { parts, chars, tokens }, stale, children }: Props) {
+export function FirstMessage({ title, preview: { parts, chars, tokens }, stale, picker, children }: Props) {
   const { t } = useTranslation()
   return (
     <div className={css.message}>
@@ -30,6 +32,7 @@ export function FirstMessage({ title, preview: { parts, chars, tokens }, stale, 
         </div>
         <ExportButtons subject="message" title={title} text={parts.map(part => part.text).join(BETWEEN_PARTS)} />
       </div>
+      {picker}
       {chars > LIMITS.longMessageChars && <Notice>{t('fresh.long', { limit: LIMITS.longMessageChars })}</Notice>}
       <section className={css.parts} aria-label={t('fresh.message')} aria-busy={stale} tabIndex={0}>
         {parts.map(({ kind, text }, index) => (

@@ -1,4 +1,4 @@
-import type { ComponentProps } from 'react'
+import type { ComponentProps, ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
 import type { Standing } from '../../../host/contract.ts'
 import { Button, LinkIcon, PlanIcon, Spinner, WarningIcon } from '../../dsh/primitives.tsx'
@@ -17,11 +17,13 @@ interface Props {
   onOpenSession(sessionId: string): void
   onRetry(): void
   onRelease(): void
+  /** The state of a run, which comes first. */
+  children?: ReactNode
 }
 
 const Chip = (props: ComponentProps<typeof Button>) => <Button size="sm" variant="outline" className={shared.fitting} {...props} />
 
-export function HeaderButtons({ sessionId, standing, keepingPlan, plannerId, noteUnsent, ...actions }: Props) {
+export function HeaderButtons({ sessionId, standing, keepingPlan, plannerId, noteUnsent, children, ...actions }: Props) {
   const { onOpenDialog, onOpenSession, onRetry, onRelease } = actions
   const { t } = useTranslation()
   const opensDialog = { 'aria-haspopup': 'dialog', onClick: onOpenDialog } as const
@@ -30,6 +32,7 @@ export function HeaderButtons({ sessionId, standing, keepingPlan, plannerId, not
   const elsewhere = standing?.state === 'executed' && standing.sessionId !== sessionId ? standing.sessionId : undefined
   return (
     <div className={css.buttons}>
+      {children}
       {(state === 'pending' || state === 'reopenable') && <Chip {...opensDialog} icon={<PlanIcon />}>{t('dialog.title')}</Chip>}
       {standing?.state === 'working' && <Chip {...opensDialog} icon={<Spinner />}>{t(`progress.${standing.phase}`)}</Chip>}
       {(state === 'stalled' || state === 'uncertain') && (

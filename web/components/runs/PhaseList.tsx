@@ -1,0 +1,50 @@
+import { useState } from 'react'
+import { useTranslation } from 'react-i18next'
+import type { Run } from '../../../host/contract.ts'
+import { Button } from '../../dsh/primitives.tsx'
+import { lastStarted } from '../../plan/runs.ts'
+import shared from '../controls/shared.module.css'
+import { PhaseRow } from './PhaseRow.tsx'
+import css from './runs.module.css'
+
+/** Of a longer run, only so many around the current one show at first. */
+const AT_FIRST = 7
+
+interface Props {
+  /** The session that shows the list. */
+  sessionId: string
+  run: Run
+  onOpenSession(sessionId: string): void
+}
+
+export function PhaseList({ sessionId, run, onOpenSession }: Props) {
+  const { t } = useTranslation()
+  const [all, setAll] = useState(false)
+  const { phases, phased, skipped } = run
+  const first = all ? 0 : Math.max(0, Math.min(run.position - 2, phases.length - AT_FIRST))
+  const latest = lastStarted(run)
+  return (
+    <>
+      <ol className={`${shared.list} ${css.box}`} start={first + 1}>
+        {phases.slice(first, all ? undefined : first + AT_FIRST).map((phase, index) => (
+          <PhaseRow
+            key={first + index}
+            name={phased ? `${first + index + 1}/${phases.length} ${phase.title}` : t(`routes.${run.route}.title`)}
+            phase={phase}
+            here={run.route === 'fresh' && phase.sessionId === sessionId}
+            latest={phase === latest}
+            onOpenSession={onOpenSession}
+          />
+        ))}
+      </ol>
+      {phases.length > AT_FIRST && (
+        <div>
+          <Button size="sm" aria-expanded={all} onClick={() => setAll(!all)}>
+            {all ? t('runs.showFewer') : t('runs.showAll', { total: phases.length })}
+          </Button>
+        </div>
+      )}
+      {skipped.length > 0 && <p className={shared.caption}>{t('runs.skipped')} {skipped.join(' · ')}</p>}
+    </>
+  )
+}

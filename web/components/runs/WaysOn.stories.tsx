@@ -1,0 +1,17 @@
+import type { Meta, StoryObj } from '@storybook/react-vite'
+import { fn } from 'storybook/test'
+import * as runs from '../../../test/web/run-fixtures.ts'
+import { WaysOn } from './WaysOn.tsx'
+
+const meta = {
+  component: WaysOn,
+  args: { sessionId: 'source', run: runs.run(runs.blocked), busy: false, onOpenSession: fn(), onRetry: fn(), onMarkDone: fn(), onPrepare: fn() },
+} satisfies Meta<typeof WaysOn>
+
+export default meta
+type Story = StoryObj<typeof meta>
+
+export const Blocked: Story = {}
+export const NoReport: Story = { args: { run: runs.run(runs.silent), sessionId: 'phase-2' } }
+export const Failed: Story = { args: { run: runs.run(runs.failed) } }
+export const Stalled: Story = { args: { run: runs.stalled } }

@@ -1,0 +1,61 @@
+import { useMutation } from '@tanstack/react-query'
+import type { RequestOf, Run, Slot } from '../../host/contract.ts'
+import { problemOf } from '../failure.ts'
+import { noteKeyOf } from '../plan/runs.ts'
+import { useCall } from './useCall.ts'
+import { useFlowStore } from './useFlow.ts'
+import { useLanguage } from './useLanguage.ts'
+import { useNotes } from './useNote.ts'
+import { useRefresh } from './useRefresh.ts'
+
+type Action =
+  | { kind: 'start'; request: RequestOf<'run.start'> }
+  | { kind: 'automatic'; on: boolean }
+  | { kind: 'markDone'; slot: Slot }
+  | { kind: 'end' }
+  | { kind: 'review'; digest: string }
+
+/** Acts on a run from the session `sessionId`. `onDone` gets the session that the action set to work, if any. */
+export function useSteering(sessionId: string, run: Run, onDone?: (sessionId: string | undefined) => void) {
+  const call = useCall()
+  const flow = useFlowStore()
+  const notes = useNotes()
+  const refresh = useRefresh()
+  const language = useLanguage()
+
+  async function start(request: RequestOf<'run.start'>) {
+    const key = noteKeyOf(run, request.slot)
+    const note = request.note ?? notes.read(key)?.text
+    const started = await call('run.start', { ...request, note, language })
+    notes.discard(key, note)
+    // The dialog tells of side steps that failed, wherever the user is by then.
+    if (started.warnings.length > 0) flow.send(run.ref.sessionId, { type: 'run-started', started })
+    return started
+  }
+
+  async function ask(action: Action) {
+    switch (action.kind) {
+      case 'start': return start(action.request)
+      case 'automatic': {
+        // Left to the host, the waiting phase would start without the note that was written for it.
+        const slot = run.can.next
+        if (action.on && slot && notes.read(noteKeyOf(run, slot))) await start({ slot })
+        return call('run.automatic', { run: run.ref, on: action.on })
+      }
+      case 'markDone': return call('run.markDone', { slot: action.slot })
+      case 'end': return call('run.end', { run: run.ref })
+      case 'review': return call('run.review', { run: run.ref, language, digest: action.digest })
+    }
+  }
+
+  const { mutate, error, reset, isPending, variables } = useMutation({
+    mutationFn: ask,
+    onSuccess(result) {
+      onDone?.(result?.sessionId)
+      return refresh({ type: 'run-changed', sessionId })
+    },
+    onError: () => refresh({ type: 'session-changed', sessionId }),
+  })
+
+  return { act: mutate, underWay: isPending ? variables : undefined, problem: error ? problemOf(error) : undefined, reset }
+}

@@ -1,0 +1,64 @@
+import { useState } from 'react'
+import { useTranslation } from 'react-i18next'
+import type { RunsPage } from '../../host/contract.ts'
+import { Loading } from '../components/controls/Loading.tsx'
+import { Notice } from '../components/controls/Notice.tsx'
+import { ProblemNotice } from '../components/controls/ProblemNotice.tsx'
+import { Select } from '../components/controls/Select.tsx'
+import shared from '../components/controls/shared.module.css'
+import css from '../components/runs/runs.module.css'
+import { UnrunPlan } from '../components/runs/UnrunPlan.tsx'
+import { TabPage } from '../dsh/tabs.tsx'
+import { useFlow } from '../hooks/useFlow.ts'
+import { useRuns, useWatch } from '../hooks/useRuns.ts'
+import { useAsPlanTab } from '../hooks/useTabs.ts'
+import { ownRun, runId, summaryOf } from '../plan/runs.ts'
+import { RunView } from './RunView.tsx'
+
+const UNRUN = 'unrun'
+
+export function PlanTab({ sessionId }: { sessionId: string }) {
+  const { t } = useTranslation()
+  const query = useRuns(sessionId)
+  const page = query.data
+  const cutOff = useWatch(sessionId, page?.cursor)
+  useAsPlanTab(sessionId, page !== undefined)
+  return (
+    <TabPage label={t('runs.tab')}>
+      {(!page || query.error) && <Loading query={query} />}
+      {cutOff && !query.error && <Notice tone="warning">{t('runs.cutOff')}</Notice>}
+      {page?.storage && <ProblemNotice problem={page.storage} tone="warning" />}
+      {page && <Plans sessionId={sessionId} page={page} />}
+    </TabPage>
+  )
+}
+
+/** One of the session's runs, or the plan that has not run yet. */
+function Plans({ sessionId, page: { plan, runs } }: { sessionId: string; page: RunsPage }) {
+  const { t } = useTranslation()
+  const { open } = useFlow(sessionId)
+  const [chosen, setChosen] = useState<string>()
+  // A plan that the user has put aside does not hide what ran.
+  const planFirst = plan && (chosen === UNRUN || plan.standing.state !== 'reopenable')
+  const run = runs.find(({ ref }) => runId(ref) === chosen) ?? (planFirst ? undefined : ownRun(runs, sessionId))
+  const options = [
+    ...plan ? [{ value: UNRUN, label: `${t('runs.notRun')} · ${plan.title}` }] : [],
+    ...runs.map(each => (
+      { value: runId(each.ref), label: `${t('runs.number', { number: each.ref.number + 1 })} · ${summaryOf(t, each)} · ${each.title}` }
+    )),
+  ]
+  if (options.length === 0) return <p className={css.empty}>{t('errors.no-plan')}</p>
+  return (
+    <>
+      {options.length > 1 && (
+        <div className={shared.row}>
+          <Select aria-label={t('runs.choose')} value={run ? runId(run.ref) : UNRUN} options={options} onChange={setChosen} />
+          <span className={shared.caption}>{t('runs.count', { count: runs.length })}</span>
+        </div>
+      )}
+      {run
+        ? <RunView key={runId(run.ref)} sessionId={sessionId} run={run} onRanAgain={ref => setChosen(runId(ref))} />
+        : <UnrunPlan plan={plan!} onOpenDialog={open} />}
+    </>
+  )
+}

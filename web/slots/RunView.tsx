@@ -1,0 +1,144 @@
+import { useRef, useState } from 'react'
+import { useTranslation } from 'react-i18next'
+import type { Run, RunRef, Slot } from '../../host/contract.ts'
+import { Loading } from '../components/controls/Loading.tsx'
+import { Notice } from '../components/controls/Notice.tsx'
+import { ProblemNotice } from '../components/controls/ProblemNotice.tsx'
+import { ProblemToast } from '../components/controls/ProblemToast.tsx'
+import shared from '../components/controls/shared.module.css'
+import { Switch } from '../components/controls/Switch.tsx'
+import { ChangedFiles } from '../components/runs/ChangedFiles.tsx'
+import { ConfirmEnd } from '../components/runs/ConfirmEnd.tsx'
+import { NextStep } from '../components/runs/NextStep.tsx'
+import { Part } from '../components/runs/Part.tsx'
+import { PhaseList } from '../components/runs/PhaseList.tsx'
+import { PlanText } from '../components/runs/PlanText.tsx'
+import { RunHeading } from '../components/runs/RunHeading.tsx'
+import { WaysOn } from '../components/runs/WaysOn.tsx'
+import { Button } from '../dsh/primitives.tsx'
+import { useNote } from '../hooks/useNote.ts'
+import { useRunFiles, useRunPlan } from '../hooks/useRuns.ts'
+import { useSteering } from '../hooks/useSteering.ts'
+import { useChatLink } from '../hooks/useTabs.ts'
+import { noteKeyOf, type StartKind } from '../plan/runs.ts'
+import { ReviewDialog } from './ReviewDialog.tsx'
+import { StartDialog } from './StartDialog.tsx'
+
+interface Props {
+  /** The session that shows the run. */
+  sessionId: string
+  run: Run
+  onRanAgain(run: RunRef): void
+}
+
+/** A hand-off keeps the slot that it was opened on, so that it cannot start another if the run moves meanwhile. */
+type Dialog = 'review' | 'end' | { kind: StartKind; slot: Slot }
+
+/** One run in the Plan tab: what to do next, its phases, its result and its plan. */
+export function RunView({ sessionId, run, onRanAgain }: Props) {
+  const { t } = useTranslation()
+  const { can, state, ref } = run
+  const title = useRef<HTMLHeadingElement>(null)
+  const [dialog, setDialog] = useState<Dialog>()
+  const link = useChatLink(sessionId)
+  const { act, underWay, problem } = useSteering(sessionId, run)
+  const files = useRunFiles(sessionId, ref)
+  const plan = useRunPlan(ref)
+  const nextNote = useNote(can.next ? noteKeyOf(run, can.next) : undefined)
+
+  const close = () => setDialog(undefined)
+  const prepare = (kind: StartKind) => setDialog({ kind, slot: can[kind]! })
+  const opensDialog = { 'size': 'sm', 'aria-haspopup': 'dialog' } as const
+  const automatic = underWay?.kind === 'automatic' ? underWay.on : run.automatic === 'on'
+  const stuck = state === 'needs-you' || state === 'blocked' || state === 'failed'
+
+  /** The button that asked is about to go, and would take the focus with it. */
+  const step: typeof act = action => {
+    title.current!.focus()
+    act(action)
+  }
+
+  return (
+    <>
+      <RunHeading run={run} titleRef={title} onOpenPlanner={ref.sessionId === sessionId ? undefined : () => link.follow(ref.sessionId)} />
+      {problem && problem.code !== run.phases[run.position]?.failure?.code && <ProblemNotice problem={problem} />}
+      {run.failure && !problem && <ProblemNotice problem={run.failure} title={t('runs.didNotContinue')} tone="warning" />}
+      {run.automatic === 'paused' && can.automatic && <Notice>{t('runs.paused')}</Notice>}
+      {run.forgotten && <Notice>{t('runs.forgotten')}</Notice>}
+      {can.next && (
+        <NextStep
+          run={run}
+          note={nextNote?.text}
+          starting={underWay?.kind === 'start'}
+          onStart={() => step({ kind: 'start', request: { slot: can.next! } })}
+          onPrepare={prepare}
+        />
+      )}
+      {stuck && (
+        <WaysOn
+          sessionId={sessionId}
+          run={run}
+          busy={underWay !== undefined}
+          onOpenSession={link.follow}
+          onRetry={() => step({ kind: 'start', request: { slot: can.retry! } })}
+          onMarkDone={() => step({ kind: 'markDone', slot: can.markDone! })}
+          onPrepare={prepare}
+        />
+      )}
+      <Part
+        title={t(run.phased ? 'runs.phases' : 'runs.execution')}
+        actions={can.automatic && (
+          <label className={shared.choice}>
+            {t('runs.automatic')}
+            <Switch checked={automatic} onChange={on => act({ kind: 'automatic', on })} />
+          </label>
+        )}
+      >
+        <PhaseList sessionId={sessionId} run={run} onOpenSession={link.follow} />
+        {(can.end || (can.phaseAgain && !stuck)) && (
+          <div className={shared.row}>
+            {can.phaseAgain && !stuck && <Button {...opensDialog} onClick={() => prepare('phaseAgain')}>{t('runs.lastPhaseAgain')}</Button>}
+            {can.end && <Button {...opensDialog} onClick={() => setDialog('end')}>{t('runs.end.open')}</Button>}
+          </div>
+        )}
+      </Part>
+      <Part
+        title={t('runs.result')}
+        actions={(
+          <div className={shared.row}>
+            {can.runAgain && <Button {...opensDialog} variant="outline" onClick={() => prepare('runAgain')}>{t('runs.runAgain')}</Button>}
+            {can.review && (
+              <Button {...opensDialog} variant={state === 'done' ? 'primary' : 'outline'} onClick={() => setDialog('review')}>
+                {t('runs.review.title')}
+              </Button>
+            )}
+          </div>
+        )}
+      >
+        {files.data && !files.error ? <ChangedFiles lists={files.data} running={state === 'running'} /> : <Loading query={files} />}
+      </Part>
+      {plan.data ? <PlanText heading={t('runs.planAsRun')} title={run.title} plan={plan.data.plan} /> : <Loading query={plan} />}
+      {link.problem && <ProblemToast problem={link.problem} onDone={link.reset} />}
+
+      {dialog === 'end' && (
+        <ConfirmEnd
+          onClose={close}
+          onConfirm={() => {
+            close()
+            step({ kind: 'end' })
+          }}
+        />
+      )}
+      {dialog === 'review' && <ReviewDialog sessionId={sessionId} run={run} onSent={() => link.follow(ref.sessionId)} onClose={close} />}
+      {typeof dialog === 'object' && (
+        <StartDialog
+          sessionId={sessionId}
+          run={run}
+          {...dialog}
+          onStarted={() => dialog.kind === 'runAgain' && onRanAgain(dialog.slot.run)}
+          onClose={close}
+        />
+      )}
+    </>
+  )
+}

@@ -1,0 +1,16 @@
+import type { Meta, StoryObj } from '@storybook/react-vite'
+import { fn } from 'storybook/test'
+import * as runs from '../../test/web/run-fixtures.ts'
+import { StartDialog } from './StartDialog.tsx'
+
+const meta = {
+  component: StartDialog,
+  args: { sessionId: 'source', run: runs.run(runs.waiting), kind: 'next', slot: runs.slot(1), onStarted: fn(), onClose: fn() },
+  parameters: { replies: runs.replies([]) },
+} satisfies Meta<typeof StartDialog>
+
+export default meta
+type Story = StoryObj<typeof meta>
+
+export const NextPhase: Story = {}
+export const RunAgain: Story = { args: { kind: 'runAgain' } }
