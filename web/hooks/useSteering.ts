@@ -39,8 +39,9 @@ export function useSteering(sessionId: string, run: Run, onDone?: (sessionId: st
       case 'automatic': {
         // Left to the host, the waiting phase would start without the note that was written for it.
         const slot = run.can.next
-        if (action.on && slot && notes.read(noteKeyOf(run, slot))) await start({ slot })
-        return call('run.automatic', { run: run.ref, on: action.on })
+        const started = action.on && slot && notes.read(noteKeyOf(run, slot)) && await start({ slot })
+        const noneLeft = started && run.position === run.count - 1
+        return noneLeft ? null : call('run.automatic', { run: run.ref, on: action.on })
       }
       case 'markDone': return call('run.markDone', { slot: action.slot })
       case 'end': return call('run.end', { run: run.ref })

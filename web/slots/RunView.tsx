@@ -83,6 +83,7 @@ export function RunView({ sessionId, run, onRanAgain }: Props) {
           onRetry={() => step({ kind: 'start', request: { slot: can.retry! } })}
           onMarkDone={() => step({ kind: 'markDone', slot: can.markDone! })}
           onPrepare={prepare}
+          onEnd={() => setDialog('end')}
         />
       )}
       <Part
@@ -95,9 +96,13 @@ export function RunView({ sessionId, run, onRanAgain }: Props) {
         )}
       >
         <PhaseList sessionId={sessionId} run={run} onOpenSession={link.follow} />
-        {(can.end || (can.phaseAgain && !stuck)) && (
+        {!stuck && (can.end || can.phaseAgain) && (
           <div className={shared.row}>
-            {can.phaseAgain && !stuck && <Button {...opensDialog} onClick={() => prepare('phaseAgain')}>{t('runs.lastPhaseAgain')}</Button>}
+            {can.phaseAgain && (
+              <Button {...opensDialog} onClick={() => prepare('phaseAgain')}>
+                {t('runs.numberAgain', { number: can.phaseAgain.position + 1 })}
+              </Button>
+            )}
             {can.end && <Button {...opensDialog} onClick={() => setDialog('end')}>{t('runs.end.open')}</Button>}
           </div>
         )}

@@ -14,10 +14,11 @@ interface Props {
   onRetry(): void
   onMarkDone(): void
   onPrepare(kind: StartKind): void
+  onEnd(): void
 }
 
 /** A run that cannot go on by itself: why not, and what the user can do about it. */
-export function WaysOn({ sessionId, run, busy, onOpenSession, onRetry, onMarkDone, onPrepare }: Props) {
+export function WaysOn({ sessionId, run, busy, onOpenSession, onRetry, onMarkDone, onPrepare, onEnd }: Props) {
   const { t } = useTranslation()
   const { can } = run
   const { reason, failure, sessionId: executor } = run.phases[run.position]!
@@ -45,6 +46,7 @@ export function WaysOn({ sessionId, run, busy, onOpenSession, onRetry, onMarkDon
           )}
         {can.markDone && <Button {...other} onClick={onMarkDone}>{t('runs.markDone')}</Button>}
         {can.phaseAgain && <Button {...other} aria-haspopup="dialog" onClick={() => onPrepare('phaseAgain')}>{t('runs.phaseAgain')}</Button>}
+        {can.end && <Button aria-haspopup="dialog" disabled={busy} onClick={onEnd}>{t('runs.end.open')}</Button>}
       </div>
     </div>
   )
