@@ -29,6 +29,20 @@ function inlineCss(): Plugin {
   }
 }
 
+/**
+ * Radix puts a focus guard first in the body, and DSH's `> * + *` rules then restyle the whole conversation, on opening
+ * and on closing. The dialog needs none: it loops Tab itself.
+ */
+function withoutFocusGuards(): Plugin {
+  const stub = '\0no-focus-guards'
+  return {
+    name: 'without-focus-guards',
+    enforce: 'pre',
+    resolveId: id => (id === '@radix-ui/react-focus-guards' ? stub : null),
+    load: id => (id === stub ? 'export function useFocusGuards() {}' : null),
+  }
+}
+
 export const hostBuild: UserConfig = {
   ssr: { noExternal: true },
   build: {
@@ -44,7 +58,7 @@ export const hostBuild: UserConfig = {
 }
 
 export const clientBuild: UserConfig = {
-  plugins: [inlineCss()],
+  plugins: [inlineCss(), withoutFocusGuards()],
   define: { 'process.env.NODE_ENV': JSON.stringify('production') },
   build: {
     license: { fileName: 'client-licenses.json' },

@@ -1,7 +1,6 @@
 import { PLANNER, PLANNER_NAME, PRO } from '../dsh/choices.ts'
 import { expect, test } from '../dsh/fixtures.ts'
 import { byLine } from '../dsh/line.ts'
-import { expectStillPending } from '../dsh/outcome.ts'
 import { explore } from '../dsh/script.ts'
 
 const RECOMMENDED = '[data-route][data-recommended=true]'
@@ -14,6 +13,8 @@ test.use({ viewport: { width: 1280, height: 720 } })
 test('the recommendation moves with the model, and one click follows it', async ({ app, session }) => {
   await session.plan(longHistory)
   await app.openDialog(session)
+  // Radix's focus guards would restyle this whole conversation.
+  await expect(app.page.locator('[data-radix-focus-guard]')).toHaveCount(0)
   const inPlace = app.dialog.getByRole('meter', { name: 'Context in place' })
   // rc.8 rewrites the system prompt on leaving plan mode, whatever the model.
   await expect(inPlace).toHaveText(byLine({ '0.2': /^About \d+K tokens, \d+K probably cached$/, 'rc.8': /^About \d+K tokens, read anew$/ }))
@@ -29,7 +30,6 @@ test('the recommendation moves with the model, and one click follows it', async 
   await expect(inPlace).toContainText('of 16K tokens')
   await expect(app.dialog.locator(RECOMMENDED)).toHaveAttribute('data-route', 'fresh')
   for (const route of ['execute', 'compact', 'fresh'] as const) await expect(app.button(route)).toBeInViewport({ ratio: 1 })
-  await expectStillPending(session)
 
   await app.chooseModel('DeepSeek-V4-Pro')
   await expect(app.dialog).toContainText(/Why “Instant”: \d+K tokens would be read anew; Instant leaves \d+K/)

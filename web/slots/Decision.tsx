@@ -77,6 +77,7 @@ export function Decision({ data, step, problem, progress }: Props) {
   }
 
   function choose(route: Route | 'phases') {
+    if (route === 'phases') change({ phased: true })
     if (route === 'fresh' || route === 'phases') goTo('fresh')
     else execute(route === 'compact' ? { route, mode: choices.mode } : { route })
   }
