@@ -61,7 +61,7 @@ export async function estimateOf(
     summaryGuess: afterSummary(Math.min(Math.max(Math.round(history * share), least), most)),
     fresh: preview?.contextTokens == null ? null : preview.contextTokens - preview.tokens + scaled(preview.tokens),
     basis,
-    plan: { tokens: scaled(dsh.countTokens(plan.plan)), phases: phases.length, files: files.length },
+    plan: { tokens: scaled(dsh.countTokens(plan.plan)), phases: preview?.phases?.obstacle ? 0 : phases.length, files: files.length },
   }
 }
 

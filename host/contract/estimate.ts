@@ -44,6 +44,7 @@ export interface LastRequest {
 
 export interface PlanShape {
   tokens: number
+  /** 0 also if this host cannot run phases. */
   phases: number
   /** How many files and folders it names. */
   files: number

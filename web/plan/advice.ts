@@ -1,5 +1,5 @@
 /** Which way to run a plan we recommend. docs/advice.md has the rule as a table. */
-import type { CompactionMode, DialogData, Estimate } from '../../host/contract.ts'
+import { LIMITS, type CompactionMode, type DialogData, type Estimate } from '../../host/contract.ts'
 import type { RunChoices } from './choices.ts'
 import { forecastOf, type Executor, type Forecast } from './forecast.ts'
 
@@ -16,8 +16,6 @@ const WORTHWHILE_SHARE = 2 / 3
 /** A plan shorter than this probably leans on the conversation. */
 const BRIEF_PLAN = 300
 const LARGE_PLAN = { phases: 3, files: 20, tokens: 3000 }
-/** The most phases that a run can have. */
-const MOST_PHASES = 50
 
 export interface Advice {
   way: keyof Forecast['tokens'] | 'phases'
@@ -35,7 +33,7 @@ export function advise({ tokens, cached, contextWindow, obstacle, plan }: Foreca
   const window = contextWindow ?? COMMON_WINDOW
   const size = (way: keyof typeof tokens) => tokens[way] ?? Infinity
 
-  if (plan.phases >= LARGE_PLAN.phases && plan.phases <= MOST_PHASES && size('fresh') <= window) {
+  if (plan.phases >= LARGE_PLAN.phases && plan.phases <= LIMITS.phases && size('fresh') <= window) {
     if (plan.files >= LARGE_PLAN.files) return { way: 'phases', reason: 'manyFiles' }
     if (plan.tokens >= LARGE_PLAN.tokens) return { way: 'phases', reason: 'longPlan' }
   }
