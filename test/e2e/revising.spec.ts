@@ -2,6 +2,7 @@ import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'nod
 import { dirname, join } from 'node:path'
 import type { App } from '../dsh/app.ts'
 import { expect, test } from '../dsh/fixtures.ts'
+import { LINE } from '../dsh/line.ts'
 import { approvalIn, expectNotRun, expectRanFresh, expectRanOnce, expectStillPending, occurrences } from '../dsh/outcome.ts'
 import { news, PLAN, submitPlan } from '../dsh/script.ts'
 import type { Session } from '../dsh/session.ts'
@@ -172,7 +173,14 @@ test('a plan that was only an answer is offered as such, and runs', async ({ app
   await session.command('/plan Plan the marker.')
   await expect.poll(() => session.events('turn/end')).toHaveLength(1)
   await app.open(session)
-  await app.type('/great-plan ')
+  await app.composer.pressSequentially('/great-plan')
+  await expect(app.page.getByRole('option', { name: /great-plan/ }).first()).toBeVisible()
+  // Only 0.2 lets a command that may have an argument run on the first Enter.
+  await app.composer.press('Enter')
+  if (LINE === 'rc.8') {
+    await expect(app.composer).toHaveValue('/great-plan ')
+    await app.composer.press('Enter')
+  }
   await expect(app.dialog).toContainText('never submitted')
   await app.openPreview()
   await app.confirmPreview()

@@ -1,10 +1,11 @@
 /** The browser port on DSH 0.2.x. */
 import { createElement } from 'react'
-import { CHANNEL } from '../../../host/contract.ts'
+import { CHANNEL, COMMANDS } from '../../../host/contract.ts'
 import { callHost, COMMON_SERVICES, commonPort, openSession } from '../common.ts'
 import { select } from '../observable.ts'
 import type { ClientContext, Observable, WebAdapter, WebPort } from '../port.ts'
 import { fillSlot } from '../slots.ts'
+import { runBareAtOnce } from './bareCommand.ts'
 import { sessionEntries } from './entries.tsx'
 import { PanelPage } from './PanelPage.tsx'
 import { statusesOf, waitingReview } from './status.ts'
@@ -46,6 +47,11 @@ function createPort(ctx: ClientContext): WebPort {
       const { CardSeat, HeaderSeat } = sessionEntries(entries)
       fillSlot(ctx, 'conversation.plan-review.actions', { id: CHANNEL, order: 30 }, CardSeat)
       fillSlot(ctx, 'conversation.session.header.actions', { id: CHANNEL, order: 30 }, HeaderSeat)
+    },
+
+    addCommandCard(command, Card) {
+      common.addCommandCard(command, Card)
+      if (command === COMMANDS.open) runBareAtOnce(ctx, command)
     },
 
     addPanel({ label, Icon, Content }) {
