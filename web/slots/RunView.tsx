@@ -1,4 +1,4 @@
-import { useRef, useState } from 'react'
+import { useEffect, useRef, useState } from 'react'
 import { useTranslation } from 'react-i18next'
 import type { Run, RunRef, Slot } from '../../host/contract.ts'
 import { Loading } from '../components/controls/Loading.tsx'
@@ -40,8 +40,13 @@ export function RunView({ sessionId, run, onRanAgain }: Props) {
   const { can, state, ref } = run
   const title = useRef<HTMLHeadingElement>(null)
   const [dialog, setDialog] = useState<Dialog>()
+  // The switch moves at once, and goes back if the host refuses.
+  const [switched, setSwitched] = useState<boolean>()
   const link = useChatLink(sessionId)
-  const { act, underWay, problem } = useSteering(sessionId, run)
+  const steering = useSteering(sessionId, run)
+  const switching = useSteering(sessionId, run)
+  const { act, underWay } = steering
+  const problem = steering.problem ?? switching.problem
   const files = useRunFiles(sessionId, ref)
   const plan = useRunPlan(ref)
   const nextNote = useNote(can.next ? noteKeyOf(run, can.next) : undefined)
@@ -49,13 +54,24 @@ export function RunView({ sessionId, run, onRanAgain }: Props) {
   const close = () => setDialog(undefined)
   const prepare = (kind: StartKind) => setDialog({ kind, slot: can[kind]! })
   const opensDialog = { 'size': 'sm', 'aria-haspopup': 'dialog' } as const
-  const automatic = underWay?.kind === 'automatic' ? underWay.on : run.automatic === 'on'
   const stuck = state === 'needs-you' || state === 'blocked' || state === 'failed'
 
   /** The button that asked is about to go, and would take the focus with it. */
   const step: typeof act = action => {
     title.current!.focus()
     act(action)
+  }
+
+  // So does the one that opened a dialog, but only after the dialog has given it the focus back.
+  const confirmed = useRef(false)
+  useEffect(() => {
+    if (confirmed.current && document.activeElement === document.body) title.current!.focus()
+    confirmed.current = false
+  }, [state, run.position])
+
+  function switchAutomatic(on: boolean) {
+    setSwitched(on)
+    switching.act({ kind: 'automatic', on }, { onSettled: () => setSwitched(undefined) })
   }
 
   return (
@@ -91,7 +107,7 @@ export function RunView({ sessionId, run, onRanAgain }: Props) {
         actions={can.automatic && (
           <label className={shared.choice}>
             {t('runs.automatic')}
-            <Switch checked={automatic} onChange={on => act({ kind: 'automatic', on })} />
+            <Switch checked={switched ?? run.automatic === 'on'} onChange={switchAutomatic} />
           </label>
         )}
       >
@@ -130,7 +146,8 @@ export function RunView({ sessionId, run, onRanAgain }: Props) {
           onClose={close}
           onConfirm={() => {
             close()
-            step({ kind: 'end' })
+            confirmed.current = true
+            act({ kind: 'end' })
           }}
         />
       )}
@@ -140,7 +157,10 @@ export function RunView({ sessionId, run, onRanAgain }: Props) {
           sessionId={sessionId}
           run={run}
           {...dialog}
-          onStarted={() => dialog.kind === 'runAgain' && onRanAgain(dialog.slot.run)}
+          onStarted={() => {
+            confirmed.current = true
+            if (dialog.kind === 'runAgain') onRanAgain(dialog.slot.run)
+          }}
           onClose={close}
         />
       )}
