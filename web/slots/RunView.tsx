@@ -7,6 +7,7 @@ import { ProblemNotice } from '../components/controls/ProblemNotice.tsx'
 import { ProblemToast } from '../components/controls/ProblemToast.tsx'
 import shared from '../components/controls/shared.module.css'
 import { Switch } from '../components/controls/Switch.tsx'
+import { Afterwards } from '../components/runs/Afterwards.tsx'
 import { ChangedFiles } from '../components/runs/ChangedFiles.tsx'
 import { ConfirmEnd } from '../components/runs/ConfirmEnd.tsx'
 import { NextStep } from '../components/runs/NextStep.tsx'
@@ -74,6 +75,8 @@ export function RunView({ sessionId, run, onRanAgain }: Props) {
     switching.act({ kind: 'automatic', on }, { onSettled: () => setSwitched(undefined) })
   }
 
+  const afterwards = <Afterwards run={run} onRunAgain={() => prepare('runAgain')} onReview={() => setDialog('review')} />
+
   return (
     <>
       <RunHeading run={run} titleRef={title} onOpenPlanner={ref.sessionId === sessionId ? undefined : () => link.follow(ref.sessionId)} />
@@ -90,6 +93,7 @@ export function RunView({ sessionId, run, onRanAgain }: Props) {
           onPrepare={prepare}
         />
       )}
+      {state === 'done' && afterwards}
       {stuck && (
         <WaysOn
           sessionId={sessionId}
@@ -123,19 +127,7 @@ export function RunView({ sessionId, run, onRanAgain }: Props) {
           </div>
         )}
       </Part>
-      <Part
-        title={t('runs.result')}
-        actions={(
-          <div className={shared.row}>
-            {can.runAgain && <Button {...opensDialog} variant="outline" onClick={() => prepare('runAgain')}>{t('runs.runAgain')}</Button>}
-            {can.review && (
-              <Button {...opensDialog} variant={state === 'done' ? 'primary' : 'outline'} onClick={() => setDialog('review')}>
-                {t('runs.review.title')}
-              </Button>
-            )}
-          </div>
-        )}
-      >
+      <Part title={t('runs.result')} actions={state !== 'done' && afterwards}>
         {files.data && !files.error ? <ChangedFiles lists={files.data} running={state === 'running'} /> : <Loading query={files} />}
       </Part>
       {plan.data ? <PlanText heading={t('runs.planAsRun')} title={run.title} plan={plan.data.plan} /> : <Loading query={plan} />}

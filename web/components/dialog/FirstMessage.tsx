@@ -1,4 +1,4 @@
-import { Fragment, type ReactNode } from 'react'
+import { Fragment, useLayoutEffect, useRef, type ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
 import { LIMITS, type Preview } from '../../../host/contract.ts'
 import { Notice } from '../controls/Notice.tsx'
@@ -23,6 +23,13 @@ interface Props {
 /** The region's text is the message and nothing else; CSS draws the name of each part. */
 export function FirstMessage({ title, preview: { parts, chars, tokens }, stale, picker, children }: Props) {
   const { t } = useTranslation()
+  const region = useRef<HTMLElement>(null)
+  const phase = parts.find(({ kind }) => kind === 'phase')?.text
+  // The messages of a run's phases begin alike, and differ only after the plan.
+  useLayoutEffect(() => {
+    const own = phase && region.current!.querySelector<HTMLElement>('[data-part=reports], [data-part=phase]')
+    if (own) region.current!.scrollTop = own.offsetTop
+  }, [phase])
   return (
     <div className={css.message}>
       <div className={css.bar}>
@@ -34,7 +41,7 @@ export function FirstMessage({ title, preview: { parts, chars, tokens }, stale, 
       </div>
       {picker}
       {chars > LIMITS.longMessageChars && <Notice>{t('fresh.long', { limit: LIMITS.longMessageChars })}</Notice>}
-      <section className={css.parts} aria-label={t('fresh.message')} aria-busy={stale} tabIndex={0}>
+      <section ref={region} className={css.parts} aria-label={t('fresh.message')} aria-busy={stale} tabIndex={0}>
         {parts.map(({ kind, text }, index) => (
           <Fragment key={index}>
             {index > 0 && BETWEEN_PARTS}
