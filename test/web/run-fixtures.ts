@@ -21,7 +21,7 @@ export const done: Phase = {
   ...started,
   state: 'done',
   todos: { done: 4, total: 4, current: null },
-  report: { status: 'done', notes: 'send() retries five times.\nThe delays are in <b>src/backoff.ts</b>, as {{delays}}.' },
+  report: { status: 'done', notes: 'send() retries five times.\nThe delays are in <b>src/backoff.ts</b>, as **constants**.' },
 }
 export const running: Phase = {
   ...started, state: 'running', startedAt: Date.now() - 42_000, endedAt: null, todos: { done: 1, total: 3, current: 'Write the queue to disk' },

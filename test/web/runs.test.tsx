@@ -1,0 +1,85 @@
+import { act, screen, waitFor, within } from '@testing-library/react'
+import { userEvent } from '@testing-library/user-event'
+import { focusManager } from '@tanstack/react-query'
+import { afterEach, expect, test } from 'vitest'
+import { divisionOf, groupsOf } from '../../web/plan/division.ts'
+import { ownRun } from '../../web/plan/runs.ts'
+import { ExecutionDialog } from '../../web/slots/ExecutionDialog.tsx'
+import { PlanTab } from '../../web/slots/PlanTab.tsx'
+import * as fixtures from './fixtures.ts'
+import { renderWithHost } from './render.tsx'
+import * as runs from './run-fixtures.ts'
+import { never, refuse } from './stage.ts'
+
+const button = (name, scope = screen) => scope.findByRole('button', { name })
+const toggle = name => screen.findByRole('switch', { name })
+const showTab = replies => renderWithHost(<PlanTab sessionId="source" />, { replies: { ...runs.replies([runs.run(runs.waiting)]), ...replies } })
+
+afterEach(() => focusManager.setFocused(undefined))
+
+test.each([
+  [{ skipped: [], joined: [] }, [[0], [1], [2], [3]]],
+  [{ skipped: [], joined: [1, 2] }, [[0, 1, 2], [3]]],
+  [{ skipped: [1], joined: [1, 2] }, [[0, 2], [3]]],
+  [{ skipped: [0], joined: [1] }, [[1], [2], [3]]],
+])('%j divides four phases into %j', (division, groups) => {
+  expect(groupsOf(4, { plan: '', ...division })).toEqual(groups)
+})
+
+test('a division is dropped when the plan is edited', () => {
+  expect(groupsOf(2, divisionOf('edited', { plan: 'first', skipped: [0], joined: [] }))).toEqual([[0], [1]])
+})
+
+test('a planner is shown its latest run, and an executor its own', () => {
+  const again = { ...runs.finished, ref: { ...runs.ref, number: 1 }, phases: [{ ...runs.done, sessionId: 'later' }] }
+  expect(['source', 'later', 'phase-2'].map(id => ownRun([again, runs.finished], id).ref.number)).toEqual([1, 1, 0])
+})
+
+test('the switch says why a plan cannot run in phases', async () => {
+  const phases = { ...runs.offer, obstacle: { code: 'unsupported-host' } }
+  renderWithHost(<ExecutionDialog />, { dialog: { sessionId: 'source' }, replies: { preview: request => fixtures.preview(request, { phases }) } })
+  await userEvent.click(await button('Start fresh and execute…'))
+  expect(await toggle('Run phase by phase')).toBeDisabled()
+  expect(await toggle('Run phase by phase')).toHaveAccessibleDescription(/This DSH lacks something/)
+})
+
+test('a note for the next phase goes along when the automatic switch starts it', async () => {
+  const { requests } = showTab()
+  await userEvent.click(await button('Model and note…'))
+  await userEvent.type(await screen.findByRole('textbox', { name: 'Note for the executor' }), 'Cards only.')
+  await userEvent.keyboard('{Escape}')
+  await userEvent.click(await toggle('Continue automatically'))
+  await waitFor(() => expect(requests('run.automatic')).toEqual([{ run: runs.ref, on: true }]))
+  expect(requests('run.start')).toMatchObject([{ slot: runs.slot(1), note: 'Cards only.' }])
+})
+
+test('a refused switch goes back, and says why', async () => {
+  showTab({ 'run.automatic': refuse({ code: 'storage-failed' }) })
+  await userEvent.click(await toggle('Continue automatically'))
+  expect(await screen.findByRole('alert')).toHaveTextContent('could not save')
+  await waitFor(async () => expect(await toggle('Continue automatically')).not.toBeChecked())
+})
+
+test('a dialog that is open while the run moves on does not start the phase after', async () => {
+  const change = Promise.withResolvers()
+  let position = 1
+  const { requests } = showTab({
+    'runs': () => runs.page([runs.run(runs.waiting, { position })], { cursor: { ...runs.cursor, at: position } }),
+    'runs.watch': ({ cursor }) => (cursor.at === 1 ? change.promise : never()),
+  })
+  await userEvent.click(await button('Model and note…'))
+  position = 2
+  change.resolve({ changed: true, cursor: runs.cursor })
+  await screen.findByText('Phase 3 of 3 is next')
+  await userEvent.click(await button('Start next phase', within(screen.getByRole('dialog'))))
+  expect(requests('run.start')).toMatchObject([{ slot: runs.slot(1) }])
+})
+
+test('only a visible page holds a connection', async () => {
+  focusManager.setFocused(false)
+  const { requests } = showTab()
+  await screen.findByRole('list', { name: 'Changed as planned' })
+  expect(requests('runs.watch')).toEqual([])
+  act(() => focusManager.setFocused(true))
+  await waitFor(() => expect(requests('runs.watch')).toEqual([{ cursor: runs.cursor }]))
+})
