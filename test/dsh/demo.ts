@@ -1,31 +1,45 @@
+import { execFileSync } from 'node:child_process'
+import { RUN_WORDING } from '../../host/plan/runs/wording.ts'
 import type { ModelRequest, Reply } from './model.ts'
-import { bash, call, lastCall, MARKER, MARKER_FILE, news, startsExecution, submitPlan, wasDismissed } from './script.ts'
+import { APPROVAL, bash, call, MARKER, MARKER_FILE, news, submitPlan, wasDismissed } from './script.ts'
 
 const COPY = {
   en: {
     label: '**Demo: this is a scripted model.**',
     title: 'Demo plan',
-    hint: 'Type `/plan add a marker file` to get a plan that really runs.',
+    hint: 'Type `/plan add a --shout flag` to get a plan that really runs.',
     looking: 'First, a look at the project.',
     waiting: 'Say what to change and I will submit another draft, or type `/great-plan` to reopen this one.',
-    running: 'Carrying out the plan.',
-    finished: 'The command has run. It printed:',
-    summary: 'Demo summary: the planner read README.md and greet.mjs. The project prints a greeting and has no marker.',
-    plan: (draft: number) => `# Add a marker file (demo)
+    tasks: ['Add the flag', 'Try it', 'Describe the flag', 'Record the run'],
+    notes: [
+      'greet.mjs takes --shout in any position. I kept its output in sample.txt, which the plan does not ask for.',
+      'README.md shows the flag. There is no CHANGELOG.md, so I left that out.',
+      `${MARKER_FILE} has one more line.`,
+    ],
+    reviewed: 'The flag and its description are there. `sample.txt` was not in the plan, and can go. `CHANGELOG.md` does not exist, so no follow-up is needed.',
+    summary: 'Demo summary: the planner read README.md and greet.mjs. The project prints a greeting and has no flags.',
+    plan: (draft: number) => `# Add a --shout flag (demo)
 
 ## Background
 
-This plan comes from a scripted model, so it is the same whatever you ask. The step below really runs.
+This plan comes from a scripted model, so it is the same whatever you ask. The phases below really run.
 
 ## Evidence
 
 - \`README.md\` describes a small greeter.
 - \`greet.mjs\` is its only source file.
 
-## Handoff
+## Phase 1: Add the flag
 
-1. Append the line \`${MARKER.trim()}\` to \`${MARKER_FILE}\`.
-2. Print the file. It holds one line for each time that a plan has run here.
+Make \`greet.mjs\` print its greeting in capitals when it gets \`--shout\`. Check by running it.
+
+## Phase 2: Describe it
+
+Show the flag in \`README.md\`. If there is a \`CHANGELOG.md\`, add a line there too.
+
+## Phase 3: Record the run
+
+Append the line \`${MARKER.trim()}\` to \`${MARKER_FILE}\`, and print it. It holds one line for each time that a plan has run here.
 
 This is draft ${draft}.
 `,
@@ -33,27 +47,39 @@ This is draft ${draft}.
   zh: {
     label: '**演示：这是一个按脚本回答的模型。**',
     title: '演示计划',
-    hint: '输入 `/plan 添加一个标记文件`，即可得到一份会真正执行的计划。',
+    hint: '输入 `/plan 添加 --shout 选项`，即可得到一份会真正执行的计划。',
     looking: '先看看这个项目。',
     waiting: '请告诉我要改什么，我会再提交一稿；也可以输入 `/great-plan` 重新打开这份计划。',
-    running: '开始执行计划。',
-    finished: '命令已运行，输出如下：',
-    summary: '演示摘要：规划者读过 README.md 和 greet.mjs。该项目会打印一句问候，目前没有标记文件。',
-    plan: (draft: number) => `# 添加标记文件（演示）
+    tasks: ['添加选项', '试运行', '补充说明', '记录本次执行'],
+    notes: [
+      'greet.mjs 已支持 --shout，位置不限。我把输出留在了 sample.txt 中，计划并没有要求这个文件。',
+      'README.md 已介绍该选项。项目中没有 CHANGELOG.md，因此略过。',
+      `${MARKER_FILE} 多了一行。`,
+    ],
+    reviewed: '选项和说明都已完成。`sample.txt` 不在计划之内，可以删除。`CHANGELOG.md` 并不存在，因此不需要后续计划。',
+    summary: '演示摘要：规划者读过 README.md 和 greet.mjs。该项目会打印一句问候，目前没有任何选项。',
+    plan: (draft: number) => `# 添加 --shout 选项（演示）
 
 ## 背景
 
-这份计划来自按脚本回答的模型，无论你问什么，内容都一样。下面的步骤会真正执行。
+这份计划来自按脚本回答的模型，无论你问什么，内容都一样。下面的各个阶段会真正执行。
 
 ## 依据
 
 - \`README.md\` 描述了一个小小的问候程序。
 - \`greet.mjs\` 是唯一的源文件。
 
-## 交接
+## 第一阶段：添加选项
 
-1. 在 \`${MARKER_FILE}\` 末尾追加一行 \`${MARKER.trim()}\`。
-2. 打印该文件。计划在这里每执行一次，文件就多一行。
+让 \`greet.mjs\` 在收到 \`--shout\` 时用大写字母输出问候。运行一次以作检查。
+
+## 第二阶段：补充说明
+
+在 \`README.md\` 中介绍该选项。如果有 \`CHANGELOG.md\`，也在其中添加一行。
+
+## 第三阶段：记录本次执行
+
+在 \`${MARKER_FILE}\` 末尾追加一行 \`${MARKER.trim()}\`，并打印该文件。计划在这里每执行一次，文件就多一行。
 
 这是第 ${draft} 稿。
 `,
@@ -70,6 +96,77 @@ const EXPLORATION = [
   () => bash('ls -l'),
 ]
 
+const GREET = `const args = process.argv.slice(2)
+const [name = 'world'] = args.filter(arg => arg !== '--shout')
+const greeting = \`Hello, \${name}!\`
+
+console.log(args.includes('--shout') ? greeting.toUpperCase() : greeting)
+`
+
+const README = `# Greeter
+
+A sample project to make plans for. \`node greet.mjs Ada\` prints a greeting.
+With \`--shout\`, it does so in capitals.
+
+## Wanted
+
+- A changelog.
+- Greetings in more languages.
+`
+
+/** Slow enough to watch in the Plan tab. */
+const STEP_MS = 400
+
+function executorReply(request: ModelRequest, copy: typeof COPY.en): Reply | undefined {
+  const { messages, tools } = request
+  const start = messages.findLastIndex(({ text }) => text.includes(APPROVAL))
+  if (start < 0) return undefined
+  // PTC calls its tools from a program, and Minimal has little but a shell.
+  const programs = tools.includes('run_code')
+  const has = (tool: string) => programs || tools.includes(tool)
+  const use = (tool: string, args: object) =>
+    (tools.includes(tool) ? call(tool, args) : call('run_code', { code: `return await tools.${tool}(${JSON.stringify(args)})`, description: tool }))
+  const shell = (command: string) => use('bash', { command, description: 'Run a command' })
+  const rewrite = (path: string, content: string) => (has('write')
+    ? [use('read', { file_path: path }), use('write', { file_path: path, content })]
+    : [shell(`cat > ${path} <<'END'\n${content}END`)])
+
+  const own = ownPhases(messages[start]!.text)
+  const tasks = [
+    { phase: 0, steps: rewrite('greet.mjs', GREET) },
+    { phase: 0, steps: [shell('node greet.mjs Ada --shout | tee sample.txt')] },
+    { phase: 1, steps: rewrite('README.md', README) },
+    { phase: 2, steps: [shell(`echo ${MARKER.trim()} >> ${MARKER_FILE} && cat ${MARKER_FILE}`)] },
+  ].map((task, index) => ({ ...task, content: copy.tasks[index]! })).filter(({ phase }) => own?.includes(phase) ?? true)
+  const todosAt = (current: number) => (has('todo_write')
+    ? [use('todo_write', { todos: tasks.map(({ content }, index) => ({ content, status: index < current ? 'completed' : index === current ? 'in_progress' : 'pending' })) })]
+    : [])
+  const notes = copy.notes.filter((_, phase) => own?.includes(phase) ?? true).join('\n\n')
+  const replies: Reply[] = [
+    ...tasks.flatMap(({ steps }, index) => [...todosAt(index), ...steps]),
+    ...todosAt(tasks.length),
+    ...own ? [use('finish_phase', { status: 'done', notes })] : [],
+    { text: `${copy.label} ${notes}` },
+  ]
+  const reply = replies[messages.slice(start).filter(({ role }) => role === 'assistant').length]
+  return reply && { ...reply, delayMs: STEP_MS }
+}
+
+/** Which of the demo's phases a first message assigns, from 0. Undefined if the plan runs whole. */
+function ownPhases(message: string): number[] | undefined {
+  const [, list] = /(?:Yours is|你负责的是) \d+\/\d+.*((?:\n- .*)+)/.exec(message) ?? []
+  return list === undefined ? undefined : [/Phase 1|第一/, /Phase 2|第二/, /Phase 3|第三/].flatMap((title, phase) => (title.test(list) ? phase : []))
+}
+
+/** DSH sees what the shell changes only in a git repository. Without git the demo still runs. */
+export function makeRepository(cwd: string): void {
+  try {
+    for (const args of [['init', '--quiet'], ['add', '--all']]) execFileSync('git', args, { cwd })
+  } catch (error) {
+    console.warn(`The sample workspace is no git repository, so the Plan tab will miss shell edits: ${(error as Error).message}`)
+  }
+}
+
 function speaksChinese({ messages }: ModelRequest): boolean {
   return messages.some(({ role, text }) => role === 'user' && /\p{Script=Han}/u.test(text))
 }
@@ -81,13 +178,9 @@ export function demoScript(request: ModelRequest): Reply {
   if (request.kind === 'title') return { text: copy.title }
   // Slow enough to see the progress, and to cancel it.
   if (request.kind === 'summary') return { text: copy.summary, delayMs: 2000 }
-  if (startsExecution(request)) {
-    return bash(`echo ${MARKER.trim()} >> ${MARKER_FILE} && cat ${MARKER_FILE}`, labelled(copy.running))
-  }
-  if (!request.planMode) {
-    const printed = `${copy.finished}\n\n\`\`\`\n${news(request)[0]?.text.trim()}\n\`\`\``
-    return { text: labelled(lastCall(request)?.name === 'bash' ? printed : copy.hint) }
-  }
+  if (!request.planMode) return executorReply(request, copy) ?? { text: labelled(copy.hint) }
+  const asksForReview = news(request).some(({ text }) => Object.values(RUN_WORDING).some(({ review }) => text.startsWith(review)))
+  if (asksForReview) return { text: labelled(copy.reviewed) }
   if (wasDismissed(request)) return { text: labelled(copy.waiting) }
 
   const calls = request.messages.flatMap(message => message.calls)

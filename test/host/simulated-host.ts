@@ -1,6 +1,7 @@
 // A DSH in memory whose every wait is a point where the scheduler may run something else, fail, or crash the host.
 import { tmpdir } from 'node:os'
 import { Operations } from '../../host/execution/operations.ts'
+import { follow } from '../../host/execution/runs/follow.ts'
 import { Live } from '../../host/execution/runs/live.ts'
 import { Receipts } from '../../host/storage/receipts.ts'
 import { Revisions } from '../../host/storage/revisions.ts'
@@ -34,6 +35,8 @@ export class SimulatedHost {
   readonly services
   readonly disk: Disk
   crashed = false
+  /** Whether the end of a turn is told to the plugin. */
+  follows = false
   readonly #turn: (canFail: boolean) => Promise<void>
 
   /** `turn` resolves when it is the caller's turn, and rejects to inject a failure. */
@@ -150,10 +153,12 @@ class SimulatedSession {
       await this.#host.wait(false)
       this.#persist()
       this.#host.disk.executions.push(this.id)
+      if (messages[0]?.text.includes('finish_phase')) this.log({ type: 'report', status: 'done', notes: '' })
     }
     await this.#host.wait(false)
     this.#running = this.#stopping = false
-    this.log({ type: 'turn-end' })
+    this.log({ type: 'turn-end', reason: 'completed' })
+    if (this.#host.follows) follow(this.#host.services, this, undefined)
   }
 
   #persist(): void {
@@ -219,6 +224,11 @@ class SimulatedSession {
   setPlanMode = active => this.log({ type: 'plan-mode', active })
   model = () => this.#host.wait().then(() => this.#model)
   selectModel = model => this.#host.wait().then(() => { this.#model = model })
+  turns = () => []
+  asking = () => false
+  timeOf = () => 0
+  modelAt = () => undefined
+  tracksChanges = () => false
   hasImages = () => false
   holds = () => true
   permission = () => this.state.permission
