@@ -1,8 +1,7 @@
-import { demoScript } from '../test/dsh/demo.ts'
+import { demoScript, makeRepository } from '../test/dsh/demo.ts'
 import { Dsh } from '../test/dsh/dsh.ts'
 import { pack } from '../test/dsh/install.ts'
 import { DSH_VERSION } from '../test/dsh/line.ts'
-import { MARKER_FILE } from '../test/dsh/script.ts'
 
 const realModel = Boolean(process.env.DEEPSEEK_API_KEY?.trim())
 const dsh = new Dsh({ greatPlan: false, instruments: false, plugins: [await pack()], realModel, script: demoScript })
@@ -24,14 +23,15 @@ try {
   console.log(`Starting DSH ${DSH_VERSION}…`)
   await dsh.start()
   const workspace = await dsh.workspace('greeter')
+  makeRepository(workspace.path)
   console.log(`
   Open       ${dsh.url}
-  Type       /plan ${realModel ? 'add a --shout flag' : 'add a marker file    (or: /plan 添加一个标记文件)'}
+  Type       /plan add a --shout flag    (or: /plan 添加 --shout 选项)
   Then       click "Execution options" on the plan's card
 
   Model      ${realModel
     ? 'DeepSeek, with your DEEPSEEK_API_KEY'
-    : `DEMO: a script, whose plan really writes ${MARKER_FILE}. Set DEEPSEEK_API_KEY for the real model.`}
+    : 'DEMO: a script, whose plan of three phases really runs. Set DEEPSEEK_API_KEY for the real model.'}
   Workspace  ${workspace.path}
 
 Ctrl-C stops DSH and deletes this workspace. Your own DSH home is not touched.`)

@@ -2,10 +2,9 @@
 import { parseArgs } from 'node:util'
 import { report } from './report.ts'
 import { soakKills } from './soak/kills.ts'
+import { PHASE_SCENARIOS, soakPhaseRaces } from './soak/phases.ts'
 import { soakRaces } from './soak/races.ts'
 import { ROUTE_SCENARIOS } from './soak/routes.ts'
-
-const SCENARIOS = [...ROUTE_SCENARIOS]
 
 const option = (fallback: string) => ({ type: 'string', default: fallback }) as const
 const { values } = parseArgs({ options: { races: option('200'), kills: option('200'), seed: option('1') } })
@@ -14,4 +13,8 @@ const [races, kills, seed] = (['races', 'kills', 'seed'] as const).map((name) =>
   return Number(values[name])
 }) as [number, number, number]
 
-report([...races > 0 ? await soakRaces(races) : [], ...kills > 0 ? await soakKills(SCENARIOS, kills, seed) : []])
+// A phased run takes several times as long. Killed along with the routes, it would find them mostly done.
+report([
+  ...races > 0 ? [...await soakRaces(races), ...await soakPhaseRaces(Math.ceil(races / 4))] : [],
+  ...kills > 0 ? [...await soakKills(ROUTE_SCENARIOS, kills, seed), ...await soakKills(PHASE_SCENARIOS, Math.ceil(kills / 4), seed)] : [],
+])
