@@ -144,7 +144,8 @@ export class App {
 
   /** Types a message or a command into the composer and sends it. */
   async type(line: string): Promise<void> {
-    await this.composer.fill(line)
+    // On the bare name of a command that takes input, Enter only picks it from the menu.
+    await this.composer.fill(/^\/\S+$/.test(line) ? `${line} ` : line)
     await this.composer.press('Enter')
   }
 
