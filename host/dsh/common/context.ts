@@ -90,13 +90,15 @@ export async function contextSize(ctx: Context, line: Line, agent: Agent, plan: 
   const tokensOf = (wanted: (seq: number) => boolean): number => sum(nodes.filter(({ seq }) => wanted(seq)).map(({ tokens }) => tokens))
   const isPrompt = (seq: number): boolean => events[seq]?.type === 'system/message'
   const before = new Set(nodesBefore(line, agent, plan))
-  const last = lastRequest(agent, events)
+  const reply = events.findLast(({ type }) => type === 'assistant/message')
+  const last = reply && lastRequest(agent, events, reply)
   return {
     prompts: tokensOf(isPrompt) + (header?.system ? countTokens(ctx, header.system) : 0),
     nextPrompt: countTokens(ctx, outsidePlanMode(assembly)),
     tools: countTokens(ctx, JSON.stringify(header?.tools ?? assembly.tools)),
     conversation: tokensOf(seq => !isPrompt(seq)),
-    sinceLastRequest: surfaceDeltaTokens,
+    // rc.8's own figure also counts the messages that opened the last step.
+    sinceLastRequest: reply && !last?.compactedSince ? tokensOf(seq => seq > reply.seq) : surfaceDeltaTokens,
     beforePlan: tokensOf(seq => before.has(seq) && !isPrompt(seq)),
     standing: standingTokens(ctx, events),
     summaryLimit: (find(ctx, 'compaction', agent)?.config?.maxTokens ?? DEFAULT_SUMMARY_TOKENS) + SUMMARY_FRAME_TOKENS,
@@ -105,10 +107,9 @@ export async function contextSize(ctx: Context, line: Line, agent: Agent, plan: 
   }
 }
 
-function lastRequest({ session }: Agent, events: readonly LogEvent[]): Omit<LastRequest, 'tokens'> | undefined {
+function lastRequest({ session }: Agent, events: readonly LogEvent[], reply: LogEvent): Omit<LastRequest, 'tokens'> | undefined {
   const header = session.requestHeader()
-  const reply = events.findLast(({ type }) => type === 'assistant/message')
-  if (!header || !reply) return undefined
+  if (!header) return undefined
   const model = toChoice(header.config)
   const mode = events.findLast(({ type, seq }) => type === 'plan/mode' && seq < reply.seq)?.data as { active: boolean } | undefined
   const has = (type: string, message: Message | null): boolean => message?.content.some(block => block.type === type) ?? false
