@@ -29,17 +29,21 @@ function inlineCss(): Plugin {
   }
 }
 
-/**
- * Radix puts a focus guard first in the body, and DSH's `> * + *` rules then restyle the whole conversation, on opening
- * and on closing. The dialog needs none: it loops Tab itself.
- */
-function withoutFocusGuards(): Plugin {
-  const stub = '\0no-focus-guards'
+/** Parts of Radix that the dialog does without, and what stands in for each. */
+const STUBS = new Map([
+  // A guard goes first in the body, and DSH's `> * + *` rules then restyle the whole conversation. The dialog loops Tab itself.
+  ['@radix-ui/react-focus-guards', 'export function useFocusGuards() {}'],
+  // Only for Dialog.Overlay, which DialogFrame replaces. Its side effects keep it from being shaken out.
+  ['react-remove-scroll', 'export const RemoveScroll = null'],
+])
+
+function stubs(): Plugin {
+  const prefix = '\0stub:'
   return {
-    name: 'without-focus-guards',
+    name: 'stubs',
     enforce: 'pre',
-    resolveId: id => (id === '@radix-ui/react-focus-guards' ? stub : null),
-    load: id => (id === stub ? 'export function useFocusGuards() {}' : null),
+    resolveId: id => (STUBS.has(id) ? prefix + id : null),
+    load: id => (id.startsWith(prefix) ? STUBS.get(id.slice(prefix.length)) : null),
   }
 }
 
@@ -58,7 +62,7 @@ export const hostBuild: UserConfig = {
 }
 
 export const clientBuild: UserConfig = {
-  plugins: [inlineCss(), withoutFocusGuards()],
+  plugins: [inlineCss(), stubs()],
   define: { 'process.env.NODE_ENV': JSON.stringify('production') },
   build: {
     license: { fileName: 'client-licenses.json' },
