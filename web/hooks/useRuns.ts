@@ -2,9 +2,13 @@
 import { focusManager, keepPreviousData, skipToken, useQuery } from '@tanstack/react-query'
 import { useSyncExternalStore } from 'react'
 import type { Cursor, RequestOf, RunRef } from '../../host/contract.ts'
+import { problemOf } from '../failure.ts'
 import { runsKey, sessionKey } from './queries.ts'
 import { useCall } from './useCall.ts'
 import { useRefresh } from './useRefresh.ts'
+
+/** What was read last then stays on screen, under one notice. */
+export const isUnreachable = (error: Error | null) => error !== null && problemOf(error).code === 'unreachable'
 
 export function useRuns(sessionId: string, enabled = true) {
   const call = useCall()

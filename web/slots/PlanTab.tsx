@@ -8,9 +8,11 @@ import { Select } from '../components/controls/Select.tsx'
 import shared from '../components/controls/shared.module.css'
 import css from '../components/runs/runs.module.css'
 import { UnrunPlan } from '../components/runs/UnrunPlan.tsx'
+import { Button } from '../dsh/primitives.tsx'
 import { TabPage } from '../dsh/tabs.tsx'
 import { useFlow } from '../hooks/useFlow.ts'
-import { useRuns, useWatch } from '../hooks/useRuns.ts'
+import { useRefresh } from '../hooks/useRefresh.ts'
+import { isUnreachable, useRuns, useWatch } from '../hooks/useRuns.ts'
 import { useAsPlanTab } from '../hooks/useTabs.ts'
 import { ownRun, runId, summaryOf } from '../plan/runs.ts'
 import { RunView } from './RunView.tsx'
@@ -19,14 +21,17 @@ const UNRUN = 'unrun'
 
 export function PlanTab({ sessionId }: { sessionId: string }) {
   const { t } = useTranslation()
+  const refresh = useRefresh()
   const query = useRuns(sessionId)
   const page = query.data
-  const cutOff = useWatch(sessionId, page?.cursor)
+  const cutOff = useWatch(sessionId, page?.cursor) || (page && isUnreachable(query.error))
   useAsPlanTab(sessionId, page !== undefined)
+  const tryAgain = <Button size="sm" variant="outline" onClick={() => refresh({ type: 'run-changed', sessionId })}>{t('common.tryAgain')}</Button>
   return (
     <TabPage label={t('runs.tab')}>
-      {(!page || query.error) && <Loading query={query} />}
-      {cutOff && !query.error && <Notice tone="warning">{t('runs.cutOff')}</Notice>}
+      {cutOff
+        ? <Notice tone="warning" actions={tryAgain}>{t('runs.cutOff')}</Notice>
+        : (!page || query.error) && <Loading query={query} />}
       {page?.storage && <ProblemNotice problem={page.storage} tone="warning" />}
       {page && <Plans sessionId={sessionId} page={page} />}
     </TabPage>

@@ -18,7 +18,7 @@ import { RunHeading } from '../components/runs/RunHeading.tsx'
 import { WaysOn } from '../components/runs/WaysOn.tsx'
 import { Button } from '../dsh/primitives.tsx'
 import { useNote } from '../hooks/useNote.ts'
-import { useRunFiles, useRunPlan } from '../hooks/useRuns.ts'
+import { isUnreachable, useRunFiles, useRunPlan } from '../hooks/useRuns.ts'
 import { useSteering } from '../hooks/useSteering.ts'
 import { useChatLink } from '../hooks/useTabs.ts'
 import { noteKeyOf, type StartKind } from '../plan/runs.ts'
@@ -128,7 +128,9 @@ export function RunView({ sessionId, run, onRanAgain }: Props) {
         )}
       </Part>
       <Part title={t('runs.result')} actions={state !== 'done' && afterwards}>
-        {files.data && !files.error ? <ChangedFiles lists={files.data} running={state === 'running'} /> : <Loading query={files} />}
+        {files.data && (!files.error || isUnreachable(files.error))
+          ? <ChangedFiles lists={files.data} running={state === 'running'} />
+          : <Loading query={files} />}
       </Part>
       {plan.data ? <PlanText heading={t('runs.planAsRun')} title={run.title} plan={plan.data.plan} /> : <Loading query={plan} />}
       {link.problem && <ProblemToast problem={link.problem} onDone={link.reset} />}
