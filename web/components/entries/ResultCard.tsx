@@ -23,8 +23,11 @@ interface Props {
 
 function sentenceOf(t: TFunction, card: Card, sessionId: string, standing: Standing | undefined) {
   switch (card.kind) {
-    case 'started': return t(`cards.started.${card.route}`, { title: card.title, model: card.modelName ?? card.model.model })
-    case 'received': return t('cards.received', { title: card.title })
+    case 'started':
+      return t(`cards.started.${card.phases ? 'phased' : card.route}`, { title: card.title, model: card.modelName ?? card.model.model })
+    case 'received': return card.phase
+      ? t('cards.receivedPhase', { title: card.title, number: card.phase.position + 1, total: card.phase.count })
+      : t('cards.received', { title: card.title })
     case 'stalled': return standing?.state === 'stalled' || standing?.state === 'uncertain'
       ? t('cards.stalled', { title: card.title, reason: t(`errors.${card.failure.code}`) })
       : t('cards.stalledOnce', { title: card.title })
