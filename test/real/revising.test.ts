@@ -68,6 +68,16 @@ test('on a dismissed review, two clicks send the comments once, and a draft come
   expect(first.text).not.toContain('重新提交审阅')
 })
 
+test('the longest edit reaches the planner whole', async () => {
+  const { session, review } = await planned(dsh)
+  const added = Array.from({ length: 9000 }, (_, index) => `第${index}项不可删除。`).join('')
+  await dsh.api.get('revision.use', { review, text: `${PLAN}\n${added}` })
+  dsh.model.queue({ sessionId: session.id }, submitPlan(EDITED))
+  await dsh.api.get('revision.send', { review })
+  await session.review(EDITED)
+  expect(occurrences(session.requests().at(-1)!.text, added)).toBe(1)
+})
+
 test('a comment on a file goes to the planner with the plan, in plan mode', async () => {
   const session = await dsh.session()
   writeFileSync(inside(session, 'plan.md'), PLAN)

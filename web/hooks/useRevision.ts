@@ -48,8 +48,6 @@ export function useRevision(review: ReviewRef, { before, after }: { before?(): P
   })
 }
 
-export const commentFits = (text: string) => countChars(text) <= LIMITS.commentChars
-
 /** The comments as typed. Each reaches the host after a pause, on `flush`, and when the editor closes. */
 export function useComments(review: ReviewRef, stored: Comment[]) {
   const call = useCall()
@@ -62,7 +60,8 @@ export function useComments(review: ReviewRef, stored: Comment[]) {
     scope: { id: `comments/${sessionId}` },
     async mutationFn() {
       if (unsaved.current.size === 0) return
-      for (const comment of unsaved.current.values()) {
+      // One that will be refused goes last, so that it holds up no other.
+      for (const comment of [...unsaved.current.values()].toSorted((a, b) => a.text.length - b.text.length)) {
         await call('revision.comment', { review, comment })
         if (unsaved.current.get(comment.section) === comment) unsaved.current.delete(comment.section)
       }
@@ -71,7 +70,7 @@ export function useComments(review: ReviewRef, stored: Comment[]) {
   })
 
   useEffect(() => {
-    if (!Object.values(typed).every(({ text }) => commentFits(text))) return
+    if (Object.values(typed).some(({ text }) => countChars(text) > LIMITS.commentChars)) return
     const timer = setTimeout(() => unsaved.current.size > 0 && save(undefined, { onError: report }), COMMENT_PAUSE_MS)
     return () => clearTimeout(timer)
     // oxlint-disable-next-line react/exhaustive-deps -- `report` is new on each render, and would restart the pause.
