@@ -2,17 +2,20 @@
 import { randomUUID } from 'node:crypto'
 import type { Comment, Language, QuotedComment, ReviewRef } from '../contract.ts'
 import { orRefuse, Refusal } from '../contract/refusal.ts'
-import type { Session } from '../dsh/port.ts'
-import { FEEDBACK_DELIVERY, feedbackText } from '../plan/feedback.ts'
+import type { Review, Session } from '../dsh/port.ts'
+import { FEEDBACK_DELIVERY, feedbackFollows, feedbackText } from '../plan/feedback.ts'
 import { readDocument } from '../plan/markdown/blocks.ts'
 import { diff } from '../plan/markdown/diff.ts'
 import { sectionsOf } from '../plan/markdown/sections.ts'
-import { holdsDelivery } from '../plan/review.ts'
+import { holdsDelivery, turnEndedAfter } from '../plan/review.ts'
 import { withdrawDelivery } from './target.ts'
 import { changeMarkup, markupOf, revisionOf } from './markup.ts'
 import type { Services } from './services.ts'
-import { authorize, lostRace, namedSubject, standingOf } from './standing.ts'
+import { authorize, lostRace, namedSubject, standingOf, type Subject } from './standing.ts'
 import { START_TIMEOUT_MS, until } from './until.ts'
+
+/** DSH cuts the middle out of a tool result of about 50,000 bytes, and a review's answer is one. */
+const LONGEST_ANSWER_BYTES = 24_000
 
 /** In the plan's order; those whose section is gone come last. */
 export function quoted(comments: Comment[], plan: string): QuotedComment[] {
@@ -22,6 +25,17 @@ export function quoted(comments: Comment[], plan: string): QuotedComment[] {
   return comments.toSorted((a, b) => lineOf(a) - lineOf(b)).map((comment) => {
     const { title = comment.heading, quote = '' } = sections.get(comment.section) ?? {}
     return { ...comment, heading: title, quote }
+  })
+}
+
+function answerReview({ session, plan }: Subject, review: Review, text: string, language: Language): Promise<boolean> {
+  if (Buffer.byteLength(text) <= LONGEST_ANSWER_BYTES) return review.sendBack(text)
+  return review.hold(async () => {
+    if (!await review.sendBack(feedbackFollows(language))) return false
+    const deliveryId = FEEDBACK_DELIVERY + randomUUID()
+    const withdraw = session.inject({ deliveryId, text })
+    void until(session, () => holdsDelivery(session.entries(), deliveryId) || turnEndedAfter(session.entries(), plan.seq)).then(withdraw)
+    return true
   })
 }
 
@@ -56,7 +70,7 @@ export function sendBack(services: Services, named: ReviewRef, language: Languag
     const edits = revision ? diff(plan.plan, text) : []
     const feedback = feedbackText({ comments, edits, plan: review || session.holds(plan.plan, plan) ? undefined : plan.plan }, language)
     if (!review) await sendAsMessage(session, feedback)
-    else if (!await review.sendBack(feedback)) throw await lostRace(services, subject)
+    else if (!await answerReview(subject, review, feedback, language)) throw await lostRace(services, subject)
 
     const isSent = (comment: Comment) => comments.some(({ section, text }) => section === comment.section && text === comment.text)
     await changeMarkup(revisions, subject, ({ sent, comments: stored }) => ({

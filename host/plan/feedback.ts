@@ -9,11 +9,13 @@ export const FEEDBACK_DELIVERY = 'great-plan-feedback-'
 const WORDING = {
   en: {
     opening: 'Revise the plan as follows, and submit it again for review. Each comment follows the heading and the opening words of its section.',
+    follows: 'The details are in my next message.',
     plan: 'The plan that I mean:',
     edits: 'My own edits to the plan, to be kept. I removed the lines marked - and wrote the lines marked +.',
   },
   zh: {
     opening: '请按以下意见修改计划，并重新提交审阅。每条评论之前是它所指小节的标题和开头。',
+    follows: '详情见我的下一条消息。',
     plan: '我指的是这份计划：',
     edits: '以下是我对计划的直接修改，请保留。标有 - 的行是我删去的，标有 + 的行是我写的。',
   },
@@ -56,6 +58,10 @@ export function feedbackText({ comments, edits, plan }: Feedback, language: Lang
     ...plan === undefined ? [] : [enclose(words.plan, plan)],
     ...patch ? [enclose(words.edits, patch)] : [],
   ].join('\n\n')
+}
+
+export function feedbackFollows(language: Language): string {
+  return `${WORDING[language].opening}\n\n${WORDING[language].follows}`
 }
 
 /** What an executor is told of feedback: the comments, without our framing or the text of a draft that has been replaced. */
