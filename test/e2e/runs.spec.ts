@@ -219,11 +219,14 @@ test('two tabs follow a run without polling, and through a crash', async ({ app,
   await expect(other.body.getByRole('switch', { name: 'Continue automatically' })).toBeChecked()
 
   await expect.poll(() => firsts).toHaveLength(2)
-  await other.app.page.waitForTimeout(1000)
   const requests: string[] = []
   other.app.page.on('request', request => request.url().includes('great-plan') && requests.push(request.url()))
-  await other.app.page.waitForTimeout(2000)
-  expect(requests).toEqual([])
+  // The phase's start may still be on its way, but a page that polled would never fall silent.
+  await expect(async () => {
+    requests.length = 0
+    await other.app.page.waitForTimeout(3000)
+    expect(requests).toEqual([])
+  }).toPass({ timeout: 15_000 })
 
   second.release()
   await expect.poll(() => firsts).toHaveLength(3)
