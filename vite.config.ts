@@ -71,6 +71,8 @@ export const clientBuild: UserConfig = {
       external: HOST_MODULES,
       // Libraries mark themselves "use client" for React servers, which means nothing here.
       checks: { moduleLevelDirective: false },
+      // Radix names each of its functions for debuggers, which would keep the unused ones in.
+      treeshake: { manualPureFunctions: ['__name'] },
       output: {
         codeSplitting: false,
         minify: true,

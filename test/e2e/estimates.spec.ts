@@ -54,3 +54,14 @@ test('turning thinking on after a plan made without it is warned of, and every r
     await expect(app.button(route)).toBeInViewport({ ratio: 0.99 })
   }
 })
+
+test('a large plan is recommended in phases, and its button opens the preview with them on', async ({ app, session }) => {
+  const phase = (number: number) => `## Phase ${number}: Part ${number}\n\n${Array.from({ length: 7 }, (_, file) => `- Edit \`src/part${number}/file${file}.ts\`.`).join('\n')}\n`
+  await session.plan({ plan: `# Move every part\n\n${[1, 2, 3].map(phase).join('\n')}` })
+  await app.openDialog(session)
+  await expect(app.dialog).toContainText('Why “Phases”: 3 phases and 21 files')
+  const inPhases = app.dialog.getByRole('button', { name: 'Run in phases…' })
+  await expect(inPhases).toBeInViewport({ ratio: 1 })
+  await inPhases.click()
+  await expect(app.dialog.getByRole('switch', { name: 'Run phase by phase' })).toBeChecked()
+})
