@@ -2,7 +2,7 @@ import { expect, test } from 'vitest'
 import { readings, work } from '../dsh/compaction-settings.ts'
 import { occurrences } from '../dsh/outcome.ts'
 import { addPreset, isolated, onlyPersona, row } from '../dsh/presets.ts'
-import { explore, SUMMARY } from '../dsh/script.ts'
+import { call, explore, SUMMARY } from '../dsh/script.ts'
 import { planned, useDsh } from './host.ts'
 
 const dsh = useDsh()
@@ -56,7 +56,11 @@ async function copiesAfterCompacting(executor) {
 
 test('the plan is there once after each manual compaction, also after a restart, and costs no extra request', async () => {
   const executors = [await executing({ route: 'in-place' }), await executing({ route: 'fresh' })]
-  for (const executor of executors) expect(await copiesAfterCompacting(executor)).toBe(1)
+  for (const executor of executors) {
+    // An open to-do keeps the plan, however many turns end.
+    await work(executor, [call('todo_write', { todos: [{ content: 'Write the marker', status: 'in_progress' }] })])
+    expect(await copiesAfterCompacting(executor)).toBe(1)
+  }
   await dsh.restart('SIGKILL')
   for (const executor of executors) {
     expect((await work(executor, [explore()])).text).toContain(PLAN)

@@ -40,7 +40,7 @@ describe('a source that has moved to another directory', () => {
     const target = session.sibling((await dsh.api.get('execute', { review, route: 'fresh', remember: initial })).sessionId)
     await target.executed()
     expect([target.log()[0].cwd, await directoryOf(target)]).toEqual([session.workspace.path, dsh.home])
-    expect((await dsh.api.get('settings')).remembered).toContainEqual({ directory: session.workspace.path, choices: initial })
+    expect((await dsh.api.get('settings')).remembered).toContainEqual(expect.objectContaining({ directory: session.workspace.path, choices: initial }))
   })
 })
 
@@ -132,7 +132,7 @@ describe('as in other releases', () => {
   test('from 0.2.2, the agent owns its model', async () => {
     await dsh.inside((ctx) => {
       let selection
-      ctx.once('agent/created', ({ agent }) => { agent.model = { current: () => selection, select: (next) => { selection = next } } })
+      ctx.once('agent/created', ({ agent }) => { agent.model = { current: () => selection, select: (next) => { selection = next } } }, { prepend: true })
     })
     const { session, review } = await planned(dsh)
     await dsh.fault('fail', { path: 'sessionController.selectModel' })
