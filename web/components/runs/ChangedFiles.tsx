@@ -39,13 +39,13 @@ export function ChangedFiles({ lists, running }: { lists: FileLists; running: bo
   const { t } = useTranslation()
   return (
     <>
+      {lists.fileToolsOnly && <p className={shared.caption}>{t('runs.files.fileToolsOnly')}</p>}
       <div className={css.files}>
         <FileList title={t('runs.files.asPlanned')} files={lists.asPlanned} />
         <FileList title={t('runs.files.unplanned')} files={lists.unplanned} />
         <FileList title={t('runs.files.unchanged')} files={lists.unchanged.map(path => ({ path }))} />
       </div>
       {running && <p className={shared.caption}>{t('runs.files.soFar')}</p>}
-      {lists.fileToolsOnly && <p className={shared.caption}>{t('runs.files.fileToolsOnly')}</p>}
       {lists.unlisted > 0 && <p className={shared.caption}>{t('runs.files.unlisted', { count: lists.unlisted })}</p>}
     </>
   )
