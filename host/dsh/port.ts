@@ -70,6 +70,8 @@ export interface Session extends SessionHistory, SessionWork {
   send(message: Outgoing): Promise<void>
   /** Logs a message as the user before the running turn's next step, in the same write to disk as what precedes it. */
   inject(message: Omit<Outgoing, 'images'>): Dispose
+  /** Lets a request that DSH is about to make go first. A flush or other work of ours just then would hold it up. */
+  yieldToRequest(): Promise<void>
   /** Appends a `COMMANDS.link` card. */
   addCard(text: string): void
   rename(title: string): Promise<void>

@@ -37,6 +37,7 @@ export async function handOff(services: Services, subject: Subject, approved: Un
     // Named before the message is logged, so that DSH spends no request on a title. `finish` reports a failure.
     await target.rename(sessionTitle(order)).catch((error: unknown) => dsh.warn(`could not title ${target.id}: ${String(error)}`))
     await until(target, () => holdsDelivery(target.entries(), order.deliveryId) || !target.running(), START_TIMEOUT_MS)
+    await target.yieldToRequest()
   } catch (error) {
     failure = failureOf(error, neverSent ? 'create-failed' : 'delivery-failed')
   }

@@ -114,6 +114,7 @@ async function confirm({ dsh }: Services, attempt: Attempt, model: ModelChoice):
     const { review, title } = plan
     const revision = plan.revised ? plan.plan : undefined
     session.addCard(writeCard({ kind: 'started', review, title, sessionId: session.id, note, language, route, model, modelName, request: key, revision }))
+    await session.yieldToRequest()
     await orRefuse('start-unconfirmed', () => session.flush())
   })
   carded.catch((error: unknown) => dsh.warn(`the plan of session ${session.id} did not start in place: ${failureOf(error).code}`))

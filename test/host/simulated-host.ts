@@ -216,6 +216,7 @@ class SimulatedSession {
   }
 
   addCard = text => this.log({ type: 'card', text })
+  yieldToRequest = () => this.#host.wait(false)
   rename = () => this.#host.wait()
   storePausedGoal = (goal) => { this.state.goal ??= goal }
   preset = () => null

@@ -1,5 +1,6 @@
 /** The port's session over one of DSH's agents. */
 import { randomUUID } from 'node:crypto'
+import { setTimeout as sleep } from 'node:timers/promises'
 import type { Context } from '@deepseek-ai/cordis'
 import { COMMANDS } from '../../contract.ts'
 import type { Session } from '../port.ts'
@@ -21,6 +22,9 @@ const STOPPED_BY_USER = Object.freeze({ kind: 'user' } as const)
 
 /** DSH's limit for the one-line summary of a notice. */
 const SUMMARY_LENGTH = 120
+
+/** DSH has no event for a request that has left. From the start of a step that takes about one write to disk. */
+const HEAD_START_MS = 30
 
 export function createSession(ctx: Context, line: Line, agent: Agent, stockPruner: Pruner | Error): Session {
   const { session, inbox } = agent
@@ -75,6 +79,7 @@ export function createSession(ctx: Context, line: Line, agent: Agent, stockPrune
       })
       return stopListening
     },
+    yieldToRequest: () => sleep(HEAD_START_MS),
     addCard(text) {
       // Written as DSH writes a command's card. A real command would let anyone forge the proof of an execution.
       const commandId = `great-plan-${randomUUID()}`
