@@ -1,7 +1,7 @@
 /** The host half's entry: connects to whichever DSH is running and registers what the plugin offers. */
 import type { Context } from '@deepseek-ai/cordis'
 import { version } from '../package.json'
-import { commandsOf } from './api/commands.ts'
+import { offerCommands } from './api/commands.ts'
 import { compactionHandlers } from './api/compaction.ts'
 import { dispatcher, SCHEMAS } from './api/dispatch.ts'
 import { planHandlers } from './api/endpoints.ts'
@@ -51,7 +51,7 @@ function start({ dsh, tables, dshVersion, storageGaps }: Host, methods: Registry
 
   offerRecall(dsh)
   dsh.hookAutomatic(services.compactor)
-  for (const command of commandsOf(services)) dsh.addCommand(command)
+  const describeIn = offerCommands(services)
   dsh.addGuidance(session => (
     session.inPlanMode() ? planGuidance(services.preferences.settings(), DELEGATION_TOOLS.find(session.hasTool)) : ''
   ))
@@ -61,7 +61,12 @@ function start({ dsh, tables, dshVersion, storageGaps }: Host, methods: Registry
   dsh.addSessionTool(finishPhase(services), session => carriesPhase(services, session))
   dsh.onProgress((session, changes) => follow(services, session, changes))
   return {
-    handle: dispatcher({ ...planHandlers(services, report), ...compactionHandlers(services), ...revisionHandlers(services), ...runHandlers(services) }, dsh.warn),
+    handle: dispatcher({
+      ...planHandlers(services, report, describeIn),
+      ...compactionHandlers(services),
+      ...revisionHandlers(services),
+      ...runHandlers(services),
+    }, dsh.warn),
     async stop() {
       services.live.close()
       await services.operations.drain()

@@ -1,7 +1,7 @@
 /** The slash commands. Each answers with a card that the browser words. */
 import { unescape } from 'node:querystring'
 import * as v from 'valibot'
-import { type Card, COMMANDS, type Execution, writeCard } from '../contract.ts'
+import { type Card, COMMANDS, type Execution, type Language, writeCard } from '../contract.ts'
 import { planRequests } from '../contract/requests.ts'
 import type { Command, Session } from '../dsh/port.ts'
 import { compactOnly, execute, retry } from '../execution/execute.ts'
@@ -14,17 +14,28 @@ import { receivedIn } from '../plan/kept.ts'
 import { latestPlan } from '../plan/review.ts'
 import { failureOf, Refusal } from '../contract/refusal.ts'
 
-export function commandsOf(services: Services): Command[] {
+/** A description is one plain string for all pages, so the commands are registered anew in the language of the latest. */
+export function offerCommands(services: Services): (language: Language) => void {
+  const register = (language: Language) => ({ language, disposers: commandsOf(services, language).map(services.dsh.addCommand) })
+  let current = register('en')
+  return (language) => {
+    if (language === current.language) return
+    for (const dispose of current.disposers) dispose()
+    current = register(language)
+  }
+}
+
+function commandsOf(services: Services, language: Language): Command[] {
   return [
     {
       name: COMMANDS.open,
-      description: 'Execution options for the latest plan, or a file · 打开最新计划或某个文件的执行选项',
+      description: { en: 'Execution options for the latest plan, or a file', zh: '打开最新计划或某个文件的执行选项' }[language],
       hint: '[<plan.md>]',
       run: answering((session, input) => openPlan(services, session, input)),
     },
     {
       name: COMMANDS.compact,
-      description: 'Compact the history before the plan, without approving · 压缩计划之前的历史，不批准计划',
+      description: { en: 'Compact the history before the plan, without approving', zh: '压缩计划之前的历史，不批准计划' }[language],
       run: answering(async (session, input, signal) => {
         refuseArguments(input)
         const mode = services.preferences.settings().compactionMode
@@ -33,7 +44,7 @@ export function commandsOf(services: Services): Command[] {
     },
     {
       name: COMMANDS.execute,
-      description: 'Run a named plan in a fresh session, or retry · 在新会话中执行指定的计划，或重试',
+      description: { en: 'Run a named plan in a fresh session, or retry', zh: '在新会话中执行指定的计划，或重试' }[language],
       hint: '[<session> <call> <plan hash> [en|zh]]',
       run: answering(async (session, input) => {
         const { sessionId, warnings } = await executeNamed(services, session, input)

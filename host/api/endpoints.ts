@@ -1,5 +1,5 @@
 /** One function for each endpoint about plans and settings. */
-import { type Choices, type HostReport, listedModel, type PlanResults, type ReviewRef, type SettingsPage } from '../contract.ts'
+import { type Choices, type HostReport, type Language, listedModel, type PlanResults, type ReviewRef, type SettingsPage } from '../contract.ts'
 import type { Dsh } from '../dsh/port.ts'
 import { dialogData } from './dialog.ts'
 import { estimateOf } from './estimate.ts'
@@ -12,7 +12,7 @@ import { releasePlan } from '../execution/keeping.ts'
 import type { Handlers } from './dispatch.ts'
 import { statusOf } from './status.ts'
 
-export function planHandlers(services: Services, report: () => HostReport): Handlers<keyof PlanResults> {
+export function planHandlers(services: Services, report: () => HostReport, describeIn: (language: Language) => void): Handlers<keyof PlanResults> {
   const { dsh, preferences, operations } = services
   const subjectOf = async ({ review, revision }: { review: ReviewRef, revision?: string }): Promise<Subject> =>
     revisedSubject(services, await namedSubject(dsh, review), revision)
@@ -41,6 +41,10 @@ export function planHandlers(services: Services, report: () => HostReport): Hand
       const session = await openSession(dsh, sessionId)
       await releasePlan(session)
       return statusOf(services, session)
+    },
+    'language': async ({ language }) => {
+      describeIn(language)
+      return null
     },
     'settings': settingsPage,
     'settings.update': change => preferences.update(change).then(settingsPage),

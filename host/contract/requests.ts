@@ -119,6 +119,7 @@ export const planRequests = {
   'wait': ofSession,
   'retry': ofReview,
   'release': ofSession,
+  'language': v.object({ language }),
   'settings': v.object({}),
   'settings.update': settingsChange,
   'settings.forget': v.object({ directory: name }),

@@ -24,6 +24,8 @@ export interface PlanResults {
   'retry': Execution
   /** Stops keeping the plan in this session's context. */
   'release': Status
+  /** Has the commands described in the page's language. They are in English until then. */
+  'language': null
   'settings': SettingsPage
   /** To reset a setting, send its default. */
   'settings.update': SettingsPage
@@ -171,7 +173,7 @@ export interface DialogData extends PlanStatus {
   unavailable: Unavailable[]
 }
 
-export type PartKind = 'intro' | 'budget' | 'runtime' | 'earlier' | 'instructions' | 'skills' | 'plan' | 'reports' | 'phase' | 'note' | 'closing'
+export type PartKind = 'intro' | 'budget' | 'runtime' | 'earlier' | 'instructions' | 'skills' | 'plan' | 'reports' | 'said' | 'phase' | 'note' | 'closing'
 
 export interface Preview {
   /** The first message is these texts in order, joined by a blank line. */

@@ -149,6 +149,8 @@ export interface Dsh extends Histories, Neighbours {
   open(sessionId: string): Promise<Session | undefined>
   /** Creates a blank session, or adopts the blank one with this id. The host may pick another id: use the result's. */
   create(request: { sessionId: string, location: Location, preset: string | null }): Promise<Session>
+  /** Of every session, waking none. */
+  sessionIds(): Promise<Set<string>>
   catalog(): Promise<Catalog>
   presets(): Promise<Preset[]>
   permissions(): Permission[]
@@ -158,7 +160,8 @@ export interface Dsh extends Histories, Neighbours {
   readImage(image: Image): Promise<{ mediaType: string, data: string }>
   /** The tokens of a user message with this text. */
   countTokens(text: string): number
-  addCommand(command: Command): void
+  /** Disposing frees its name at once. */
+  addCommand(command: Command): Dispose
   /** For every agent. If DSH refuses it, `features` become unavailable. Disposing frees its name at once. */
   addTool(tool: Tool, features: Feature[]): Dispose
   /** For the top-level sessions that `isFor` picks as each turn starts, and not for their subagents. */

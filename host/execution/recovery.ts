@@ -10,6 +10,7 @@ export async function recover(services: Services): Promise<void> {
   const { dsh, receipts, operations, steering } = services
   await Promise.all([
     receipts.evict().catch((error: unknown) => dsh.warn(String(error))),
+    discardOrphans(services).catch((error: unknown) => dsh.warn(String(error))),
     ...receipts.unfinished().map(receipt => (receipt.place ? steering : operations)
       .run(receipt.review, `recover:${receipt.targetId}`, 'starting', () => recoverOne(services, receipt))
       .catch((error: unknown) => {
@@ -17,6 +18,15 @@ export async function recover(services: Services): Promise<void> {
         dsh.warn(`the plan of session ${receipt.review.sessionId} is approved but not started: ${code} ${detail}`)
       })),
   ])
+}
+
+/** A run is found through its planner's log, so it is gone with that. */
+async function discardOrphans({ dsh, runs }: Services): Promise<void> {
+  const planners = [...runs.planners()]
+  if (planners.length === 0) return
+  const listed = await dsh.sessionIds()
+  // A log that cannot be read may be unlisted too. Opening it then fails, and its runs stay.
+  await Promise.all(planners.filter(id => !listed.has(id)).map(async id => await dsh.open(id) ?? runs.discardAllOf(id)))
 }
 
 async function recoverOne(services: Services, receipt: Unfinished): Promise<unknown> {

@@ -12,6 +12,8 @@ export interface Ending {
   plan: string
   /** The earlier executors' notes. */
   reports?: string
+  /** What the user said to them. */
+  said?: string
   /** Which part of the plan is the executor's own. */
   phase?: string
   note: string
@@ -71,6 +73,7 @@ export function completeMessage(opening: FirstMessage['parts'], from: Ending): F
   const parts = [...opening, ...partsOf([
     ['plan', from.plan],
     ['reports', from.reports],
+    ['said', from.said],
     ['phase', from.phase],
     ['note', noteText(from.note, from.language)],
     ['closing', CLOSING_LINE],

@@ -12,11 +12,22 @@ export interface Said extends Utterance {
   images: Image[]
 }
 
+export interface Told extends Pick<Utterance, 'text' | 'question'> {
+  /** How many came with it. */
+  images: number
+}
+
 export interface Words {
   /** Before this stretch of plan mode. */
   earlier: Said[]
   /** In it, queued messages last. */
   planning: Said[]
+}
+
+/** What the user has said to an executor, whether or not it has read it yet. */
+export function saidTo(entries: readonly Entry[], queue: readonly UserMessage[]): Told[] {
+  return [...entries.flatMap(saidIn), ...queue.filter(isUsers)]
+    .map(said => ({ text: said.text, question: 'question' in said ? said.question : undefined, images: said.images.length }))
 }
 
 export function wordsOf(entries: readonly Entry[], queue: readonly UserMessage[], plan: PlanEntry): Words {

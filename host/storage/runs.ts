@@ -30,7 +30,11 @@ const executor = v.object({
   marked: v.optional(v.boolean()),
   summaries: v.array(v.object({ turn: v.number(), ...files })),
   /** A phase's log as last read, so that a settled phase is never woken. */
-  seen: v.optional(v.object({ progress, changes: v.object({ ...files, fileToolsOnly: v.boolean() }) })),
+  seen: v.optional(v.object({
+    progress,
+    changes: v.object({ ...files, fileToolsOnly: v.boolean() }),
+    told: v.array(v.object({ text: v.string(), question: v.optional(v.string()), images: v.number() })),
+  })),
 })
 export type Executor = v.InferOutput<typeof executor>
 
@@ -48,6 +52,7 @@ const run = v.object({
 export type RunRecord = v.InferOutput<typeof run>
 
 export const runKey = ({ sessionId, planSeq, number }: RunRef): string => `${sessionId}#${planSeq}#${number}`
+const plannerOf = (key: string): string => key.replace(/#\d+#\d+$/, '')
 
 export class Runs {
   readonly #records: Records<RunRecord>
@@ -62,6 +67,14 @@ export class Runs {
 
   get(ref: RunRef): RunRecord | undefined {
     return this.#records.get(runKey(ref))
+  }
+
+  planners(): Set<string> {
+    return new Set(this.#records.all().map(([key]) => plannerOf(key)))
+  }
+
+  async discardAllOf(plannerId: string): Promise<void> {
+    await Promise.all(this.#records.all().filter(([key]) => plannerOf(key) === plannerId).map(([key]) => this.#records.delete(key)))
   }
 
   async save(ref: RunRef, record: RunRecord): Promise<void> {

@@ -4,7 +4,7 @@ import { LIMITS, readCard, writeCard } from '../../host/contract.ts'
 import { runHandlers } from '../../host/api/runs.ts'
 import { latestPlan } from '../../host/plan/review.ts'
 import { changesOf, fileLists } from '../../host/plan/runs/changes.ts'
-import { endedWell, progressOf, stretchOf } from '../../host/plan/runs/progress.ts'
+import { endedWell, progressOf, workIn } from '../../host/plan/runs/progress.ts'
 import { Receipts } from '../../host/storage/receipts.ts'
 import { Runs } from '../../host/storage/runs.ts'
 import { Disk, memoryTable, SimulatedHost } from './simulated-host.ts'
@@ -19,7 +19,7 @@ const todos = (...statuses) => ({ type: 'todos', todos: statuses.map(status => (
 const logOf = entries => entries.map((entry, seq) => ({ ...entry, seq }))
 
 function stateOf(entries, { phased = true, running = false } = {}) {
-  const { state, reason } = progressOf({ running: () => running, asking: () => false, timeOf: () => 0 }, stretchOf(logOf(entries), undefined, phased), phased)
+  const { state, reason } = progressOf({ running: () => running, asking: () => false, timeOf: () => 0 }, workIn(logOf(entries), undefined, phased), phased)
   return reason ?? state
 }
 
@@ -32,6 +32,8 @@ describe('progress', () => {
     ['blocked', false, [report('done'), end(), said, report('blocked'), end()]],
     ['no-report', false, [report('blocked'), end(), said, end()]],
     ['no-report', false, [todos('completed'), end()]],
+    ['stopped', false, [end(), said, { type: 'step' }]],
+    ['done', false, [report('done'), end(), said, { type: 'step' }]],
     ['no-report', false, [end('max-tokens')]],
   ])('a phase is %s, and the next may follow unasked: %s (%#)', (state, follows, entries) => {
     expect([stateOf(entries), endedWell(logOf(entries))]).toEqual([state, follows])

@@ -52,6 +52,7 @@ export class SimulatedHost {
         await this.wait()
         return session
       },
+      sessionIds: async () => new Set(disk.sessions.keys()),
       catalog: async () => ({ providers: [{ id: 'p', models: ['planner', 'executor'].map(id => ({ id, efforts: [], takesImages: true })) }] }),
       permissions: () => [DEFAULT_PERMISSION, WIDE_PERMISSION],
       defaultPermission: () => DEFAULT_PERMISSION,

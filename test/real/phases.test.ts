@@ -1,5 +1,5 @@
 // A plan runs phase by phase, each phase once.
-import { rmSync, writeFileSync } from 'node:fs'
+import { globSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { beforeEach, describe, expect, test } from 'vitest'
@@ -17,8 +17,15 @@ const PLAN = phasedPlan()
 const start = (slot, rest = {}) => dsh.api.get('run.start', { slot, ...rest })
 const textOf = ({ parts }) => parts.map(part => part.text).join('\n\n')
 const titleOf = session => session.events('session/title').at(-1).data.title
-/** The first executor's replies, in place of the usual ones. */
-const firstSays = (...replies) => dsh.model.on({}, request => (phaseIn(request) === 1 ? replies.shift() : undefined))
+
+/** The first phase's replies, in place of the usual ones. An earlier test's executor may still be talking. */
+function firstSays(...replies) {
+  const executors = new Set()
+  dsh.model.on({}, (request) => {
+    if (phaseIn(request) === 1 && startsExecution(request)) executors.add(request.sessionId)
+    return executors.has(request.sessionId) ? replies.shift() : undefined
+  })
+}
 
 test('each phase gets the plan, the words, its place and the earlier notes, as previewed', async () => {
   const { session, review } = await planned(dsh, { plan: PLAN, request: 'MY-WORDS' })
@@ -50,6 +57,23 @@ test('each phase gets the plan, the words, its place and the earlier notes, as p
   expect(session.marker()).toBe('1\n2\n3\n')
   expect((await dsh.api.get('status', { sessionId: second.id })).run).toMatchObject({ state: 'done', count: 3, own: 1 })
   expect(await session.standing()).toEqual({ state: 'executed', sessionId: first.id })
+})
+
+test('what the user says and answers in a phase reaches every later one, and the planner', async () => {
+  const ask = call('ask_user_question', { questions: [{ id: 'q', question: 'Which store?', options: [{ label: 'SQLite' }, { label: 'Files' }] }] })
+  firstSays(ask)
+  const { planner, first } = await startPhased(dsh)
+  await first.answer(['SQLite'])
+  await start((await runWith(planner, { state: 'waiting' })).can.next)
+  const { can, ref } = await runWith(planner, { state: 'waiting', position: 2 })
+  dsh.model.queue({ sessionId: first.id }, { text: 'Noted.' })
+  await first.chat('From now on use """ 制表符.')
+
+  const { parts } = await dsh.api.get('run.preview', { slot: can.next })
+  const quoted = '""""\n[During phase 1; Question from the agent]\nWhich store?\n[Answer]\nSQLite\n\n[During phase 1]\nFrom now on use """ 制表符.\n""""'
+  expect(parts.find(({ kind }) => kind === 'said').text).toMatch(/^What the user said to the executors/)
+  expect((await planner.sibling((await start(can.next)).sessionId).executed()).text).toContain(quoted)
+  expect((await dsh.api.get('run.reviewPreview', { run: ref })).text).toContain(quoted)
 })
 
 test('phases can be joined and left out, within the limit', async () => {
@@ -218,11 +242,20 @@ describe('after a restart', () => {
 
   test('nothing goes on by itself, the tool is there, and settled phases stay asleep', async () => {
     const stop = dsh.model.on({}, request => (phaseIn(request) === 2 ? new Promise(() => {}) : undefined))
+    firstSays({ text: 'Tabs or spaces?' })
     const { planner, first } = await startPhased(dsh, { automatic: true })
+    await first.executed()
+    await first.chat('USE-TABS')
+    const deleted = (await startPhased(dsh)).planner
+    await runWith(deleted, { state: 'waiting' })
     const { sessionId } = await until('phase 2', () => dsh.model.received().find(request => phaseIn(request) === 2))
     await runWith(planner, { state: 'running', position: 1 })
-    await dsh.restart('SIGKILL')
+    await dsh.stop('SIGKILL')
+    for (const path of globSync(join(dsh.home, 'sessions', '**', `*${deleted.id}*`))) rmSync(path, { recursive: true, force: true })
+    await dsh.start()
     stop()
+    await until('the run of the deleted planner to go', () => !readFileSync(runsFile, 'utf8').includes(deleted.id))
+    expect(await dsh.inside((ctx, id) => ctx.get('agents').get(id) !== undefined, planner.id)).toBe(false)
 
     const run = await runWith(planner, { state: 'failed' })
     expect(run).toMatchObject({ automatic: 'paused', phases: [{ report: { notes: 'Notes of phase 1.' } }, { reason: 'interrupted' }, {}] })
@@ -231,7 +264,7 @@ describe('after a restart', () => {
     const { can } = await runWith(planner, { state: 'waiting', position: 2 })
     await sleep(200)
     expect(await planner.others()).toHaveLength(2)
-    await start(can.next)
+    expect((await planner.sibling((await start(can.next)).sessionId).executed()).text).toContain('USE-TABS')
     await runWith(planner, { state: 'done' })
     expect(await dsh.inside((ctx, id) => ctx.get('agents').get(id) !== undefined, first.id)).toBe(false)
   })

@@ -53,6 +53,11 @@ export async function createDsh(ctx: Context, line: Line): Promise<Dsh> {
     },
     create: async request => sessionOf(await line.createAgent(request)),
     ...historiesIn(ctx, line, stockPruner, sessionOf, warn),
+    async sessionIds() {
+      // Asked for at start-up, when the service may be yet to come.
+      await new Promise(resolve => ctx.inject(['sessionQuery'], () => resolve(undefined)))
+      return new Set((await need(ctx, 'sessionQuery').listSessions()).map(({ header }) => header.id))
+    },
     catalog: () => catalogIn(ctx),
     presets: () => presetsIn(ctx),
     permissions: () => permissionsIn(ctx),
@@ -63,35 +68,24 @@ export async function createDsh(ctx: Context, line: Line): Promise<Dsh> {
     },
     countTokens: text => countTokens(ctx, text),
 
-    addCommand({ name, description, hint, run }) {
-      ctx.inject(['commands'], scope => void need(scope, 'commands').register({
-        name,
-        description,
-        ...hint === undefined ? {} : { input: { hint } },
-        async handler({ agent, rawInput, signal }) {
-          const { ok, text } = await run(sessionOf(agent), rawInput, signal)
-          return { kind: ok ? 'success' : 'error', text }
-        },
-      }))
-    },
-    addTool(tool, features) {
-      let unregister: Dispose | undefined
-      let withdrawn = false
-      const fiber = ctx.inject(['tools'], (scope) => {
-        if (withdrawn) return
-        try {
-          unregister = need(scope, 'tools').register(toolDefinition(tool, sessionOf))
-        } catch (error) {
-          refused.push(...features.map(feature => ({ feature, missing: `tools.register(${tool.name})` })))
-          warn(`${tool.name} could not be registered: ${String(error)}`)
-        }
-      })
-      return () => {
-        withdrawn = true
-        unregister?.()
-        void fiber.dispose()
+    addCommand: ({ name, description, hint, run }) => registerWith(ctx, 'commands', scope => need(scope, 'commands').register({
+      name,
+      description,
+      ...hint === undefined ? {} : { input: { hint } },
+      async handler({ agent, rawInput, signal }) {
+        const { ok, text } = await run(sessionOf(agent), rawInput, signal)
+        return { kind: ok ? 'success' : 'error', text }
+      },
+    })),
+    addTool: (tool, features) => registerWith(ctx, 'tools', (scope) => {
+      try {
+        return need(scope, 'tools').register(toolDefinition(tool, sessionOf))
+      } catch (error) {
+        refused.push(...features.map(feature => ({ feature, missing: `tools.register(${tool.name})` })))
+        warn(`${tool.name} could not be registered: ${String(error)}`)
+        return undefined
       }
-    },
+    }),
     addSessionTool: (...given) => addSessionTool(ctx, sessionOf, ...given),
     onProgress: listener => onProgress(ctx, sessionOf, listener),
     addGuidance(text) {
@@ -108,5 +102,19 @@ export async function createDsh(ctx: Context, line: Line): Promise<Dsh> {
     afterCompaction: listener => afterCompaction(ctx, sessionOf, listener),
     beforeTurn: listener => beforeTurn(ctx, sessionOf, listener),
     warn,
+  }
+}
+
+/** Registers once the service is there. Cordis disposes a moment late, so the name is freed by hand. */
+function registerWith(ctx: Context, service: string, register: (scope: Context) => Dispose | undefined): Dispose {
+  let unregister: Dispose | undefined
+  let withdrawn = false
+  const fiber = ctx.inject([service], (scope) => {
+    if (!withdrawn) unregister = register(scope)
+  })
+  return () => {
+    withdrawn = true
+    unregister?.()
+    void fiber.dispose()
   }
 }

@@ -65,7 +65,7 @@ export interface DshServices {
       description: string
       input?: { hint: string }
       handler(invocation: CommandInvocation): Promise<{ kind: 'success' | 'error', text: string }>
-    }): unknown
+    }): () => void
   }
   workspaceChanges: { summary(sessionId: string, seq: number): { turn: number, files: ChangedFile[], total: number } | undefined }
   storage: { backend: { get(name: string): { root?: string }, names(): string[] } }

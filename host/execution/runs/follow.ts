@@ -11,7 +11,7 @@ import type { Services } from '../services.ts'
 import { runsIn } from './find.ts'
 import { advance } from './start.ts'
 import { inTurn, save, seenIn, withExecutor } from './steer.ts'
-import { isPhased, stretchIn } from './view.ts'
+import { isPhased, workOf } from './view.ts'
 
 /** The hand-off into this session, before its card is there. */
 function arriving({ receipts }: Services, { id }: Session): Unfinished | undefined {
@@ -40,7 +40,7 @@ export function finishPhase(services: Services): Tool {
         notes: {
           type: 'string',
           description: 'For the user and the later phases, which see nothing else of this session: what you did, where you left the plan and why, '
-            + `what the user told you that still applies, and what remains. At most ${LIMITS.reportChars} characters.`,
+            + `and what remains. At most ${LIMITS.reportChars} characters.`,
         },
       },
       required: ['status', 'notes'],
@@ -69,7 +69,7 @@ export function follow(services: Services, session: Session, changes: TurnChange
   if (runs.damage || (session.running() && !changes)) return
 
   const inPlace = [...runsIn(services, session)].find(({ record }) => record.executors[0]?.sessionId === session.id)
-  for (const ref of [received, inPlace && stretchIn(inPlace, session).open ? inPlace.ref : undefined]) {
+  for (const ref of [received, inPlace && workOf(inPlace, session).open ? inPlace.ref : undefined]) {
     if (!ref) continue
     // A quick executor can be done before its hand-off is.
     Promise.resolve(receipt && operations.settled(ref.sessionId)).then(() => record(services, ref, session, changes))
@@ -82,7 +82,7 @@ function record(services: Services, ref: RunRef, session: Session, changes: Turn
   return inTurn(services, ref, async (found) => {
     const executor = found.record.executors.find(({ sessionId }) => sessionId === session.id)
     const stored = runs.get(ref) !== undefined
-    if (!executor || !stretchIn(found, session).open || (!stored && (!changes || isPhased(found)))) return
+    if (!executor || !workOf(found, session).open || (!stored && (!changes || isPhased(found)))) return
     if (!changes && !isPhased(found) && found.record.finishedAt !== undefined) return
 
     const summaries = [...executor.summaries.filter(({ turn }) => turn !== changes?.turn), ...changes ? [changes] : []]

@@ -7,15 +7,15 @@ import { reviewRequest } from '../../plan/runs/messages.ts'
 import { sendInMode } from '../in-place.ts'
 import type { Services } from '../services.ts'
 import { findRun } from './find.ts'
-import { filesOf, viewOf } from './view.ts'
+import { filesOf, toldIn, viewOf } from './view.ts'
 
 const deliveryIdOf = (digest: string): string => `great-plan-review-${digest.slice(0, 32)}`
 
 export async function previewReview(services: Services, ref: RunRef, language: Language): Promise<ReviewPreview> {
   const found = await findRun(services, ref)
   const { session, plan } = found
-  const [run, files] = await Promise.all([viewOf(services, found), filesOf(services, found)])
-  const text = reviewRequest(run, files, plan.revised ? plan.plan : undefined, language)
+  const [run, files, told] = await Promise.all([viewOf(services, found), filesOf(services, found), toldIn(services, found)])
+  const text = reviewRequest(run, files, told, plan.revised ? plan.plan : undefined, language)
   const digest = digestOf([ref, text])
   return { text, digest, sent: holdsDelivery(session.entries(), deliveryIdOf(digest)), obstacle: session.running() ? { code: 'turn-running' } : null }
 }

@@ -6,7 +6,7 @@ import { completeMessage, type FirstMessage, join } from '../../plan/first-messa
 import { digestOf } from '../../plan/hash.ts'
 import { atPlace } from '../../plan/review.ts'
 import { divide } from '../../plan/runs/division.ts'
-import { earlierNotes, ownPhase } from '../../plan/runs/messages.ts'
+import { earlierNotes, ownPhase, quoteTold } from '../../plan/runs/messages.ts'
 import { RUN_WORDING } from '../../plan/runs/wording.ts'
 import { type Order, sessionTitle, type Setup, type Unfinished } from '../../storage/receipts.ts'
 import { runKey } from '../../storage/runs.ts'
@@ -19,7 +19,7 @@ import type { Subject } from '../standing.ts'
 import { deliveredTarget, freeTargetId, targetIdOf } from '../target.ts'
 import { findRun, type Found } from './find.ts'
 import { dropPending, endRun, inTurn, leave, sameSlot, save } from './steer.ts'
-import { pendingIn, viewOf } from './view.ts'
+import { pendingIn, toldIn, viewOf } from './view.ts'
 
 type Wishes = Omit<StartRequest, 'automatic' | 'shown'>
 
@@ -41,14 +41,14 @@ async function defaultSetup(services: Services, { session, plan, card }: Found, 
   return setupOf(services, composition, { ...wishes, model: card?.model ?? await session.model() })
 }
 
-interface Draft {
+interface Prepared {
   setup: Setup
   order: Order
   message: FirstMessage
   digest: string
 }
 
-async function draft(services: Services, found: Found, run: Run, wishes: Wishes, at: number): Promise<Draft> {
+async function prepare(services: Services, found: Found, run: Run, wishes: Wishes, at: number): Promise<Prepared> {
   const { slot } = wishes
   if (![run.can.next, run.can.phaseAgain, run.can.runAgain, run.can.retry].some(offered => sameSlot(offered, slot))) throw new Refusal('run-changed')
   const { plan, deliveryId, title } = subjectAt(found, slot).plan
@@ -66,6 +66,7 @@ async function draft(services: Services, found: Found, run: Run, wishes: Wishes,
   const message = completeMessage(withRuntime(opening, at, location, language), {
     plan,
     reports: anew ? undefined : earlierNotes(run.phases, slot.position, language),
+    said: anew ? undefined : quoteTold(RUN_WORDING[language].said, await toldIn(services, found), language),
     phase: join(phase?.brief, slot.run.number > 0 || slot.attempt > 0 ? RUN_WORDING[language].ranBefore : undefined) || undefined,
     note,
     language,
@@ -74,7 +75,7 @@ async function draft(services: Services, found: Found, run: Run, wishes: Wishes,
   return { setup: { ...stored, model, note, division }, order, message, digest: digestOf([message.text, location, order.preset, order.permission]) }
 }
 
-async function check(services: Services, found: Found, { setup, order }: Draft): Promise<void> {
+async function check(services: Services, found: Found, { setup, order }: Prepared): Promise<void> {
   checkPhases(services, setup.division)
   await checkOrder(services.dsh, found, order)
 }
@@ -83,15 +84,15 @@ export async function previewStart(services: Services, wishes: Wishes): Promise<
   const { dsh } = services
   const found = await findRun(services, baseOf(services, wishes.slot))
   const at = Date.now()
-  const drafted = await draft(services, found, await viewOf(services, found), wishes, at)
-  const { order, message: { parts, text }, setup: { division }, digest } = drafted
+  const prepared = await prepare(services, found, await viewOf(services, found), wishes, at)
+  const { order, message: { parts, text }, setup: { division }, digest } = prepared
   return {
     parts,
     chars: countChars(text),
     tokens: dsh.countTokens(text),
     images: order.images.map(({ id, name }) => ({ id, name })),
     directory: order.location.directory,
-    obstacle: await check(services, found, drafted).then(() => null, failureOf),
+    obstacle: await check(services, found, prepared).then(() => null, failureOf),
     shown: { digest, at },
     title: sessionTitle(order),
     model: order.model,
@@ -144,10 +145,10 @@ async function begin(services: Services, found: Found, run: Run, request: StartR
   const { slot, shown } = request
   const subject = subjectAt(found, slot)
   const { plan } = subject
-  const drafted = await draft(services, found, run, request, shown?.at ?? Date.now())
-  const { setup, order, digest } = drafted
+  const prepared = await prepare(services, found, run, request, shown?.at ?? Date.now())
+  const { setup, order, digest } = prepared
   if (shown && shown.digest !== digest) throw new Refusal('preview-changed')
-  await check(services, found, drafted)
+  await check(services, found, prepared)
 
   if (await dropPending(services, found)) throw new Refusal('run-changed')
   if (slot.run.number === found.ref.number) {

@@ -5,13 +5,14 @@ import { Refusal } from '../../contract/refusal.ts'
 import type { Session } from '../../dsh/port.ts'
 import { changesOf } from '../../plan/runs/changes.ts'
 import { progressOf } from '../../plan/runs/progress.ts'
+import { saidTo } from '../../plan/utterances.ts'
 import { type Executor, runKey, type RunRecord } from '../../storage/runs.ts'
 import { releasePlan } from '../keeping.ts'
 import type { Services } from '../services.ts'
 import { inspectTarget } from '../target.ts'
 import { settle } from '../handoff.ts'
 import { findRun, type Found } from './find.ts'
-import { isBusy, isPhased, pendingIn, stretchIn, viewOf } from './view.ts'
+import { isBusy, isPhased, pendingIn, workOf, viewOf } from './view.ts'
 
 export async function inTurn<T>(services: Services, ref: RunRef, work: (found: Found) => Promise<T>): Promise<T> {
   const { plan } = await findRun(services, ref)
@@ -37,8 +38,8 @@ export function withExecutor({ executors }: RunRecord, sessionId: string, change
 /** A run without phases has one log, which is cheap enough to read. */
 export function seenIn(found: Found, session: Session, { summaries }: Pick<Executor, 'summaries'>): Executor['seen'] {
   if (!isPhased(found) || session.running()) return undefined
-  const stretch = stretchIn(found, session)
-  return { progress: progressOf(session, stretch, true), changes: changesOf(session, stretch, summaries) }
+  const work = workOf(found, session)
+  return { progress: progressOf(session, work, true), changes: changesOf(session, work, summaries), told: saidTo(work.entries, session.queued()) }
 }
 
 /** Stores where the last phase stands before the run leaves it, in case a crash kept that from being done. */

@@ -4,7 +4,9 @@ import { failureOf } from '../../contract/refusal.ts'
 import type { Session } from '../../dsh/port.ts'
 import { type Changes, changesOf, fileLists } from '../../plan/runs/changes.ts'
 import { phaseTitle } from '../../plan/runs/division.ts'
-import { progressOf, type Stretch, stretchOf } from '../../plan/runs/progress.ts'
+import type { ToldIn } from '../../plan/runs/messages.ts'
+import { progressOf, type Work, workIn } from '../../plan/runs/progress.ts'
+import { saidTo } from '../../plan/utterances.ts'
 import { slotOf, type Unfinished } from '../../storage/receipts.ts'
 import { type Executor, runKey } from '../../storage/runs.ts'
 import type { Services } from '../services.ts'
@@ -14,8 +16,8 @@ const NOTHING = { reason: null, failure: null, startedAt: null, endedAt: null, t
 
 export const isPhased = ({ record, card }: Found): boolean => record.setup?.division !== undefined || card?.phases !== undefined
 
-export function stretchIn(found: Found, executor: Session): Stretch {
-  return stretchOf(executor.entries(), executor.id === found.session.id ? found.plan : undefined, isPhased(found))
+export function workOf(found: Found, executor: Session): Work {
+  return workIn(executor.entries(), executor.id === found.session.id ? found.plan : undefined, isPhased(found))
 }
 
 /** The executor's session, unless what is stored of it will do. */
@@ -35,9 +37,9 @@ async function phaseOf(services: Services, found: Found, title: string, executor
   let progress: Progress
   try {
     const session = await wake(services, found, executor)
-    const stretch = session && stretchIn(found, session)
-    progress = stretch ? progressOf(session, stretch, isPhased(found)) : seen?.progress ?? failed({ code: 'session-not-found' })
-    model ??= session?.modelAt(stretch?.entries.find(entry => entry.type === 'turn-end')?.seq ?? Infinity)
+    const work = session && workOf(found, session)
+    progress = work ? progressOf(session, work, isPhased(found)) : seen?.progress ?? failed({ code: 'session-not-found' })
+    model ??= session?.modelAt(work?.entries.find(entry => entry.type === 'turn-end')?.seq ?? Infinity)
   } catch (error) {
     // One log that does not load must not hide the run, nor keep its phase from being run again.
     progress = failed(failureOf(error))
@@ -113,11 +115,22 @@ export async function viewOf(services: Services, found: Found): Promise<Run> {
   }
 }
 
+/** What the user said to the run's executors. In place, that is the planner's own conversation. */
+export async function toldIn(services: Services, found: Found): Promise<ToldIn[]> {
+  const all = await Promise.all(found.record.executors.filter(({ sessionId }) => sessionId !== found.session.id).map(async (executor) => {
+    // A log that does not load must not keep its phase from being run again.
+    const session = await wake(services, found, executor).catch((error: unknown) => void services.dsh.warn(String(error)))
+    const told = session ? saidTo(workOf(found, session).entries, session.queued()) : executor.seen?.told ?? []
+    return told.map(words => ({ ...words, position: executor.position }))
+  }))
+  return all.flat()
+}
+
 export async function filesOf(services: Services, found: Found): Promise<FileLists> {
   const { session: planner, plan, record } = found
   const all = await Promise.all(record.executors.map(async (executor): Promise<Changes> => {
     const session = await wake(services, found, executor)
-    if (session) return changesOf(session, stretchIn(found, session), executor.summaries)
+    if (session) return changesOf(session, workOf(found, session), executor.summaries)
     return executor.seen?.changes ?? { files: executor.summaries.flatMap(({ files }) => files), unlisted: 0, fileToolsOnly: true }
   }))
   return fileLists(plan.plan, all, (record.setup?.location ?? planner.location()).project)

@@ -5,7 +5,7 @@ import type { ChangedFile, FileLists } from '../../contract.ts'
 import type { Edit, Location, Session, TurnChanges } from '../../dsh/port.ts'
 import { outline } from '../../outline.ts'
 import { namesPath } from '../markdown/named-paths.ts'
-import type { Stretch } from './progress.ts'
+import type { Work } from './progress.ts'
 
 export interface Changes extends Pick<FileLists, 'fileToolsOnly' | 'unlisted'> {
   files: ChangedFile[]
@@ -15,7 +15,7 @@ export interface Changes extends Pick<FileLists, 'fileToolsOnly' | 'unlisted'> {
 const MOST_EDITS = 1000
 
 /** By DSH's summaries where they were stored, and by the file tools' calls for every other turn. */
-export function changesOf(session: Session, { entries, open }: Stretch, summaries: readonly TurnChanges[]): Changes {
+export function changesOf(session: Session, { entries, open }: Work, summaries: readonly TurnChanges[]): Changes {
   const [from, to] = [entries[0]?.seq ?? Infinity, open ? Infinity : entries.at(-1)?.seq ?? -1]
   const tracked = session.tracksChanges()
   const summed = new Set(summaries.map(({ turn }) => turn))

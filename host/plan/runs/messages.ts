@@ -1,6 +1,8 @@
 /** What a phase's executor is told of its place in the run, and what the planner is told of the result. */
 import type { ChangedFile, FileLists, Language, OwnPhase, Phase, Run } from '../../contract.ts'
 import { enclose, join } from '../first-message.ts'
+import type { Told } from '../utterances.ts'
+import { WORDING } from '../wording.ts'
 import { type Division, phaseTitle, placedTitle } from './division.ts'
 import { RUN_WORDING } from './wording.ts'
 
@@ -34,7 +36,19 @@ export function earlierNotes(phases: Phase[], position: number, language: Langua
   return notes.length > 0 ? join(words.reports, ...notes) : undefined
 }
 
-export function reviewRequest(run: Run, files: FileLists, revision: string | undefined, language: Language): string {
+export type ToldIn = Told & { position: number }
+
+/** The user's words to a run's executors, under `lead`. */
+export function quoteTold(lead: string, told: ToldIn[], language: Language): string | undefined {
+  const [words, { kinds, question: asked }] = [RUN_WORDING[language], WORDING[language]]
+  const quotes = told.map(({ position, text, question, images }) => {
+    const when = words.during(position) + (images > 0 ? `; ${words.imagesLeft(images)}` : '')
+    return question === undefined ? `[${when}]\n${text}` : `[${when}; ${asked}]\n${question}\n[${kinds.answer}]\n${text}`
+  })
+  return quotes.length > 0 ? enclose(lead, quotes.join('\n\n')) : undefined
+}
+
+export function reviewRequest(run: Run, files: FileLists, told: ToldIn[], revision: string | undefined, language: Language): string {
   const words = RUN_WORDING[language]
   const reports = run.phases.map((phase, position) => {
     const title = JSON.stringify(phase.title)
@@ -48,6 +62,7 @@ export function reviewRequest(run: Run, files: FileLists, revision: string | und
     revision === undefined ? undefined : enclose(words.revision, revision),
     ...[...new Set(run.phases.map(({ note }) => note))].filter(note => note.trim() !== '').map(note => enclose(words.reviewNotes, note)),
     run.skipped.length > 0 ? [words.skipped, ...run.skipped.map(title => `- ${JSON.stringify(title)}`)].join('\n') : undefined,
+    quoteTold(words.saidToExecutors, told, language),
     words.reviewReports,
     ...reports,
     enclose(words.reviewFiles, join(

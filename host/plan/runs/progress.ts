@@ -7,13 +7,13 @@ import { entriesAfter, type Plan } from '../review.ts'
 type Live = Pick<SessionWork, 'asking' | 'timeOf'> & { running(): boolean }
 
 /** A session's log from where it began to carry a plan out. It is `open` unless the session has turned to something else. */
-export interface Stretch {
+export interface Work {
   entries: readonly Entry[]
   open: boolean
 }
 
 /** A phase lasts until it is reported, whatever else its session does. Any other run ends where planning begins again. */
-export function stretchOf(entries: readonly Entry[], inPlace: Plan | undefined, phased: boolean): Stretch {
+export function workIn(entries: readonly Entry[], inPlace: Plan | undefined, phased: boolean): Work {
   const own = inPlace ? sinceApproval(entries, inPlace) : entries
   const end = phased ? -1 : own.findIndex(entry => entry.type === 'plan' || (entry.type === 'plan-mode' && entry.active))
   return end < 0 ? { entries: own, open: true } : { entries: own.slice(0, end), open: false }
@@ -25,12 +25,12 @@ function sinceApproval(entries: readonly Entry[], { seq, deliveryId }: Plan): re
   return later.slice(Math.max(0, later.findIndex(entry => entry.type === 'message' && entry.message.deliveryId === deliveryId)))
 }
 
-export function progressOf(session: Live, stretch: Stretch, phased: boolean): Progress {
+export function progressOf(session: Live, work: Work, phased: boolean): Progress {
   // What a session does once its work is over is no longer the run.
-  const over = phased ? undefined : endOfWork(stretch.entries)
-  const end = over && stretch.entries.find(entry => entry.type === 'turn-end' && entry.seq >= over.seq)
-  const entries = end ? stretch.entries.filter(entry => entry.seq <= end.seq) : stretch.entries
-  const running = stretch.open && !end && session.running()
+  const over = phased ? undefined : endOfWork(work.entries)
+  const end = over && work.entries.find(entry => entry.type === 'turn-end' && entry.seq >= over.seq)
+  const entries = end ? work.entries.filter(entry => entry.seq <= end.seq) : work.entries
+  const running = work.open && !end && session.running()
 
   const report = entries.findLast(entry => entry.type === 'report')
   // `done` stands until it is taken back. `blocked` is answered by whatever the user says next.
@@ -42,12 +42,13 @@ export function progressOf(session: Live, stretch: Stretch, phased: boolean): Pr
   function standing(): Pick<Progress, 'state'> & Partial<Progress> {
     if (running) return session.asking() ? { state: 'needs-you', reason: 'asking' } : { state: 'running' }
     if (stands) return { state: report.status }
-    switch (turnEnd?.reason) {
-      case undefined:
+    // rc.8 logs no end for a turn that was stopped during a request.
+    if (!turnEnd || entriesAfter(entries, turnEnd.seq).some(entry => entry.type === 'step')) return { state: 'needs-you', reason: 'stopped' }
+    switch (turnEnd.reason) {
       case 'interrupted': return { state: 'failed', reason: 'interrupted' }
       case 'aborted': return { state: 'needs-you', reason: 'stopped' }
       case 'error': return { state: 'failed', reason: 'error', failure: { code: 'executor-failed', detail: turnEnd.error } }
-      default: return !phased && turnEnd?.reason === 'completed' && (end || done === list.length) ? { state: 'done' } : { state: 'needs-you', reason: 'no-report' }
+      default: return !phased && turnEnd.reason === 'completed' && (end || done === list.length) ? { state: 'done' } : { state: 'needs-you', reason: 'no-report' }
     }
   }
   return {
@@ -65,6 +66,6 @@ export function progressOf(session: Live, stretch: Stretch, phased: boolean): Pr
 /** Whether the next phase may start unasked: `done`, and no turn since was stopped or failed. */
 export function endedWell(entries: readonly Entry[]): boolean {
   const report = entries.findLast(entry => entry.type === 'report')
-  const ends = entriesAfter(entries, report?.seq ?? Infinity).filter(entry => entry.type === 'turn-end')
-  return report?.status === 'done' && ends.length > 0 && ends.every(({ reason }) => reason === 'completed')
+  const since = entriesAfter(entries, report?.seq ?? Infinity).filter(entry => entry.type === 'turn-end' || entry.type === 'step')
+  return report?.status === 'done' && since.at(-1)?.type === 'turn-end' && since.every(entry => entry.type === 'step' || entry.reason === 'completed')
 }
