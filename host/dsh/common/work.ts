@@ -29,7 +29,7 @@ function inRepository(directory: string): boolean {
 }
 
 /** Chunks of a streamed answer are most of the log, and none of these. */
-const MAY_BE_PROGRESS = /^(tool|todo|approval)\//
+const MAY_BE_PROGRESS = /^(tool\/|todo\/|approval\/(asked|decided))/
 
 export function onProgress(ctx: Context, sessionOf: (agent: Agent) => Session, listener: Parameters<Dsh['onProgress']>[0]): void {
   /** Holding the session spares reading its log again while it runs. */
