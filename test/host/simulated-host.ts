@@ -88,7 +88,7 @@ export class SimulatedHost {
     const stored = this.disk.sessions.get(id)
     if (this.sessions.has(id) || !stored) return this.sessions.get(id)
     const session = this.add(id, structuredClone(stored))
-    session.log({ type: 'turn-end' })
+    session.log({ type: 'turn-end', reason: 'interrupted' })
     return session
   }
 }
@@ -217,7 +217,7 @@ class SimulatedSession {
   }
 
   addCard = text => this.log({ type: 'card', text })
-  yieldToRequest = () => this.#host.wait(false)
+  yieldToRequest = async () => {}
   rename = () => this.#host.wait()
   storePausedGoal = (goal) => { this.state.goal ??= goal }
   preset = () => null
