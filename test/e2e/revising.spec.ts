@@ -61,7 +61,7 @@ test('an empty or overlong edit is refused and kept, and one of 128,000 characte
   await edit(app, ' \n')
   await button(app, 'Use this version').click()
   await expect(app.problem('plan-empty')).toBeVisible()
-  // Chromium takes many seconds to insert this much as typed text, line by line.
+  // Put in as one piece, like a paste; the keys after it are real.
   await field(app).evaluate((area: HTMLTextAreaElement, text) => area.setRangeText(text, 0, area.value.length, 'end'), longest)
   await field(app).press('x')
   await button(app, 'Use this version').click()
