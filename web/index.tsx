@@ -4,6 +4,7 @@ import { withPort } from './dsh/detect.ts'
 import type { ClientContext, WebPort } from './dsh/port.ts'
 import { CompactIcon } from './dsh/primitives.tsx'
 import { problemOf } from './failure.ts'
+import { createCall } from './hooks/useCall.ts'
 import { followOtherTabs, refresh } from './hooks/useRefresh.ts'
 import { createShared, Providers, type Shared } from './Providers.tsx'
 import { CardEntry } from './slots/CardEntry.tsx'
@@ -64,6 +65,15 @@ function followHost(port: WebPort, { flow, queryClient }: Shared) {
   })
 }
 
+/** The host words its commands' descriptions, and forgets the language when it restarts. */
+function tellLanguage(port: WebPort) {
+  const tell = () => void createCall(port)('language', { language: port.language.getSnapshot().startsWith('zh') ? 'zh' : 'en' })
+    .catch(error => console.warn('Great Plan could not set the language of its commands.', problemOf(error)))
+  tell()
+  port.onReconnect(tell)
+  return port.language.subscribe(tell)
+}
+
 export function apply(ctx: ClientContext) {
   withPort(ctx, (port, scope) => {
     const { language } = port
@@ -73,6 +83,7 @@ export function apply(ctx: ClientContext) {
     scope.effect(() => language.subscribe(followLanguage), 'great-plan: language')
     scope.effect(() => () => shared.queryClient.clear(), 'great-plan: queries')
     scope.effect(() => followOtherTabs(shared.queryClient), 'great-plan: other tabs')
+    scope.effect(() => tellLanguage(port), 'great-plan: language of commands')
     fillSlots(port, shared)
     followHost(port, shared)
   })

@@ -49,7 +49,8 @@ async function timeClicks(dsh: Dsh, browser: Browser): Promise<Figure[]> {
   const workspace = await dsh.workspace()
   const times = { dialog: [], native: [], inPlace: [], fresh: [], requests: [] } as Record<string, number[]>
   let requests = 0
-  app.page.on('request', request => { requests += Number(request.url().includes('/great-plan/')) })
+  // `language` is sent for the page, not for a session.
+  app.page.on('request', request => { requests += Number(request.url().includes('/great-plan/') && !request.url().endsWith('/language')) })
 
   // Round 0 warms the host up.
   for (let round = 0; round <= ROUNDS; round++) {

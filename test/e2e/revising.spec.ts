@@ -155,6 +155,8 @@ test.describe('in Chinese', () => {
   test('a brand-new session refuses a missing file by name, and runs a mentioned one', async ({ app, session }) => {
     write(session, '计划/第 一 稿.md', `\uFEFF---\r\nauthor: 小明\r\n---\r\n${PLAN.replaceAll('\n', '\r\n')}`)
     await app.open(session)
+    await app.composer.pressSequentially('/great-plan')
+    await expect(app.page.getByRole('option', { name: /great-plan/ }).first()).toContainText('执行选项')
     await app.type('/great-plan 没有.md')
     await expect(app.dialog.getByRole('alert')).toContainText('没有.md')
     await app.page.keyboard.press('Escape')
