@@ -37,6 +37,11 @@ function moveToLine(field: HTMLTextAreaElement, line: number) {
   field.scrollTop = line === 1 ? 0 : top
 }
 
+/** Chromium's time to lay out a line grows with the square of its changes of font, so a huge one gets a font that has all of it. */
+function fitFont(field: HTMLTextAreaElement, incoming: string): void {
+  if (incoming.split('\n').some(line => line.length > 5000 && /\p{Script=Han}/u.test(line))) field.dataset.oneFont = ''
+}
+
 /** Section by section, so that an edit draws only its own again. */
 const Rendering = memo(({ text, sections }: NonNullable<Props['outlined']>) => {
   const lines = text.split('\n')
@@ -55,8 +60,13 @@ export function Editor({ initialText, settledText, outlined, problem, comments, 
   const chars = useMemo(() => countChars(settledText), [settledText])
   // Given `defaultValue`, React would write all of it to the page again on every key.
   useLayoutEffect(() => {
-    field.current!.value = initialText
-    field.current!.setSelectionRange(0, 0)
+    const area = field.current!
+    const beforeInput = ({ data }: InputEvent) => fitFont(area, data ?? '')
+    fitFont(area, initialText)
+    area.value = initialText
+    area.setSelectionRange(0, 0)
+    area.addEventListener('beforeinput', beforeInput)
+    return () => area.removeEventListener('beforeinput', beforeInput)
   }, [initialText])
 
   function jump(section: Section) {
