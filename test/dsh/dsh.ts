@@ -84,8 +84,12 @@ export class Dsh {
 
   /** Unloads or loads Great Plan in the running DSH, as the Plugins page does. */
   async switchGreatPlan(on: boolean): Promise<void> {
-    this.patch([...this.#options.patch ?? [], { id: 'great-plan', disabled: !on }])
+    const write = () => this.patch([...this.#options.patch ?? [], { id: 'great-plan', disabled: !on }])
+    write()
+    // rc.8 now and then misses a change of the file.
+    const again = setInterval(write, 2000)
     await until(`Great Plan to ${on ? 'load' : 'unload'}`, () => this.api.ask('settings').then(() => on, () => !on))
+      .finally(() => clearInterval(again))
   }
 
   async start(): Promise<void> {

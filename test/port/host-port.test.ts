@@ -68,10 +68,9 @@ describe('the log', () => {
     await source.send('Go on.')
     await source.review('# Third')
     await source.approve()
-    await until('three verdicts', async () => (await entries('verdict')).length === 3)
+    await source.executed()
     expect((await entries('verdict')).map(({ approved, feedback }) => [approved, feedback]))
       .toEqual([[false, `${APPROVAL}\n不要改数据库`], [false, ''], [true, '']])
-    await source.idle()
   })
 
   test('pairs answers with their questions', async () => {
