@@ -1,4 +1,7 @@
+import { render } from '@testing-library/react'
+import { createElement } from 'react'
 import { expect, test } from 'vitest'
+import { sessionEntries } from '../../web/dsh/v02/entries.tsx'
 import { statusesOf } from '../../web/dsh/v02/status.ts'
 
 test('after 0.2.1 the status table is a service of its own, and the member that held it throws', () => {
@@ -8,4 +11,9 @@ test('after 0.2.1 the status table is a service of its own, and the member that 
     'uiSession.sessionStatus': { getSnapshot: () => statuses },
   }
   expect(statusesOf({ get: name => services[name] })).toBe(statuses)
+})
+
+test('the header\'s seat draws nothing, and does not throw, until the status hook is there', () => {
+  const { HeaderSeat } = sessionEntries({ Card: () => null, Header: () => 'Our entry' })
+  expect(render(createElement(HeaderSeat, { sessionId: 's' })).container).toBeEmptyDOMElement()
 })

@@ -25,3 +25,7 @@ test('every error code is worded', () => {
 test('only the product name is left in English', () => {
   expect(flatten(zh).filter(([, text]) => !/\p{Script=Han}|\{\{/u.test(text))).toEqual([['/meta/title', 'Great Plan']])
 })
+
+test.each([['zh-TW', '执行选项'], ['ja', 'Execution options']])('DSH\'s language %s reads "%s"', (language, title) => {
+  expect(createI18n(language).t('dialog.title')).toBe(title)
+})
