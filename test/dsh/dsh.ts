@@ -86,8 +86,8 @@ export class Dsh {
   async switchGreatPlan(on: boolean): Promise<void> {
     const write = () => this.patch([...this.#options.patch ?? [], { id: 'great-plan', disabled: !on }])
     write()
-    // rc.8 now and then misses a change of the file.
-    const again = setInterval(write, 2000)
+    // rc.8 now and then misses a change of the file. 0.2 waits until the file has been still for 2 s.
+    const again = setInterval(write, 8000)
     await until(`Great Plan to ${on ? 'load' : 'unload'}`, () => this.api.ask('settings').then(() => on, () => !on))
       .finally(() => clearInterval(again))
   }
