@@ -1,6 +1,7 @@
 /** The endpoints that edit a plan, comment on it and save it, and what the dialog shows of all that. */
-import { type Comment, countChars, LIMITS, type Revising, type RevisionResults } from '../contract.ts'
+import { type Comment, LIMITS, type Revising, type RevisionResults } from '../contract.ts'
 import { Refusal } from '../contract/refusal.ts'
+import { checkLength } from '../execution/checks.ts'
 import { changeMarkup, type CurrentMarkup, markupOf, revisionOf } from '../execution/markup.ts'
 import { writePlanFile } from '../execution/plan-file.ts'
 import { quoted, sendBack } from '../execution/send-back.ts'
@@ -15,11 +16,6 @@ import { earlierDrafts, entriesAfter, startedIn } from '../plan/review.ts'
 import { titleOf } from '../plan/title.ts'
 import type { Handlers } from './dispatch.ts'
 
-function checkChars(text: string, limit: number, code: 'revision-too-long' | 'comment-too-long'): void {
-  const actual = countChars(text)
-  if (actual > limit) throw new Refusal(code, { limit, actual })
-}
-
 function withComment(comments: Comment[], comment: Comment): Comment[] {
   const others = comments.filter(({ section }) => section !== comment.section)
   if (comment.text.trim() === '') return others
@@ -33,7 +29,7 @@ export function revisionHandlers(services: Services): Handlers<keyof RevisionRes
     'sections': async ({ text }) => sectionsOf(readDocument(text)),
     'revision.use': async ({ review, text }) => {
       if (text.trim() === '') throw new Refusal('plan-empty')
-      checkChars(text, LIMITS.planChars, 'revision-too-long')
+      checkLength(text, LIMITS.planChars, 'revision-too-long')
       const subject = await namedSubject(dsh, review)
       const unchanged = normalized(text) === normalized(subject.plan.plan)
       const revision = unchanged ? undefined : { of: review.planHash, hash: sha256(text), text }
@@ -46,7 +42,7 @@ export function revisionHandlers(services: Services): Handlers<keyof RevisionRes
     },
     // A comment outlasts its draft, so one that arrives just after a new draft is still taken.
     'revision.comment': async ({ review, comment }) => {
-      checkChars(comment.text, LIMITS.commentChars, 'comment-too-long')
+      checkLength(comment.text, LIMITS.commentChars, 'comment-too-long')
       const subject = latestSubject(await openSession(dsh, review.sessionId))
       await changeMarkup(revisions, subject, ({ comments }) => ({ comments: withComment(comments, comment) }))
       return null

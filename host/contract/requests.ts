@@ -1,6 +1,6 @@
 import * as v from 'valibot'
 
-const name = v.pipe(v.string(), v.nonEmpty(), v.maxLength(4096))
+export const name = v.pipe(v.string(), v.nonEmpty(), v.maxLength(4096))
 
 const hash = v.pipe(v.string(), v.toLowerCase(), v.regex(/^[0-9a-f]{64}$/))
 
@@ -23,7 +23,7 @@ export const choices = v.object({ model: modelChoice, preset: v.nullable(name), 
 export type Choices = v.InferOutput<typeof choices>
 
 /** The language of our own words in a message to the executor. */
-const language = v.optional(v.picklist(['en', 'zh']), 'en')
+export const language = v.optional(v.picklist(['en', 'zh']), 'en')
 export type Language = v.InferOutput<typeof language>
 
 /** The hash of the stored revision to use in place of the planner's text. */

@@ -1,6 +1,6 @@
 /** Editing a plan, commenting on it, and keeping it in a file. */
 import * as v from 'valibot'
-import { reviewRef } from './requests.ts'
+import { language, reviewRef } from './requests.ts'
 
 export interface Section {
   /** Stays the same when sections are renumbered or reordered. */
@@ -77,7 +77,7 @@ export const revisionRequests = {
   'revision.use': v.object({ review, text: v.string() }),
   'revision.discard': v.object({ review }),
   'revision.comment': v.object({ review, comment }),
-  'revision.send': v.object({ review, language: v.optional(v.picklist(['en', 'zh']), 'en') }),
+  'revision.send': v.object({ review, language }),
   'plan.save': v.object({
     review,
     revision: v.optional(v.string()),

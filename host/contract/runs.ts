@@ -1,12 +1,10 @@
 /** Following a run, and steering one that goes phase by phase. */
 import * as v from 'valibot'
 import type { Failure } from './errors.ts'
-import { type ModelChoice, modelChoice, type ReviewRef } from './requests.ts'
+import { language, type ModelChoice, modelChoice, name, type ReviewRef } from './requests.ts'
 import type { Catalog, Execution, Permission, PlanStatus, Preview, Route } from './results.ts'
 
-const name = v.pipe(v.string(), v.nonEmpty(), v.maxLength(4096))
 const index = v.pipe(v.number(), v.safeInteger(), v.minValue(0))
-const language = v.optional(v.picklist(['en', 'zh']), 'en')
 
 /** The planner, the plan's place in its log, and which of the plan's runs this is, from 0. */
 const runRef = v.object({ sessionId: name, planSeq: index, number: index })

@@ -1,6 +1,6 @@
 /** What can be found out before anything is stopped. */
 import { stat } from 'node:fs/promises'
-import { countChars, type Feature, LIMITS, listedModel, type ModelChoice, sameModel } from '../contract.ts'
+import { countChars, type ErrorCode, type Feature, LIMITS, listedModel, type ModelChoice, sameModel } from '../contract.ts'
 import type { Dsh } from '../dsh/port.ts'
 import { orRefuse, Refusal } from '../contract/refusal.ts'
 
@@ -9,7 +9,7 @@ export function requireFeature(dsh: Dsh, feature: Feature): void {
   if (gap) throw new Refusal('unsupported-host', { detail: gap.missing })
 }
 
-export function checkLength(text: string, limit: number, code: 'plan-too-large' | 'note-too-long'): void {
+export function checkLength(text: string, limit: number, code: ErrorCode): void {
   const actual = text.length > limit ? countChars(text) : 0
   if (actual > limit) throw new Refusal(code, { limit, actual })
 }
