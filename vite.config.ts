@@ -66,7 +66,13 @@ export const clientBuild: UserConfig = {
   define: { 'process.env.NODE_ENV': JSON.stringify('production') },
   build: {
     license: { fileName: 'client-licenses.json' },
-    lib: { entry: 'web/index.tsx', formats: ['iife'], name: 'plugin', fileName: () => 'client.js', cssFileName: 'client' },
+    lib: {
+      entry: 'web/index.tsx',
+      formats: ['iife'],
+      name: 'plugin',
+      fileName: () => 'client.js',
+      cssFileName: 'client',
+    },
     rolldownOptions: {
       external: HOST_MODULES,
       // Libraries mark themselves "use client" for React servers, which means nothing here.

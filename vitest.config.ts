@@ -19,7 +19,10 @@ export default defineConfig({
     // Vitest would leave a core idle, which on two cores is half.
     maxWorkers: Math.min(availableParallelism(), 4),
     projects: [
-      { extends: true, test: { name: 'host', include: ['test/host/**/*.test.ts', 'test/dsh/*.test.ts'], testTimeout: 30_000 } },
+      {
+        extends: true,
+        test: { name: 'host', include: ['test/host/**/*.test.ts', 'test/dsh/*.test.ts'], testTimeout: 30_000 },
+      },
       { extends: true, test: { ...onDsh, name: 'port', include: ['test/port/**/*.test.ts'] } },
       { extends: true, test: { ...onDsh, name: 'real', include: ['test/real/**/*.test.ts'] } },
       { extends: true, test: { ...web, name: 'web-react-18', setupFiles: ['test/web/setup.ts'] } },

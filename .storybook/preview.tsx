@@ -19,10 +19,22 @@ function Stage({ theme, children, ...options }: StageOptions & { theme: string; 
 export default {
   globalTypes: {
     language: {
-      toolbar: { icon: 'globe', items: [{ value: 'en', title: 'English' }, { value: 'zh', title: '简体中文' }] },
+      toolbar: {
+        icon: 'globe',
+        items: [
+          { value: 'en', title: 'English' },
+          { value: 'zh', title: '简体中文' },
+        ],
+      },
     },
     theme: {
-      toolbar: { icon: 'mirror', items: [{ value: 'light', title: 'Light' }, { value: 'dark', title: 'Dark' }] },
+      toolbar: {
+        icon: 'mirror',
+        items: [
+          { value: 'light', title: 'Light' },
+          { value: 'dark', title: 'Dark' },
+        ],
+      },
     },
   },
   initialGlobals: { language: 'en', theme: 'light' },

@@ -1,7 +1,10 @@
 import bundle from '@deepseek-ai/dsh-client-ui-theme/client?raw'
 
 // The theme package ships its global stylesheets only as string literals inside its client bundle.
-const sheets = Array.from(bundle.matchAll(/^\s*var \w+_css_default = (".*");$/gm), match => JSON.parse(match[1]!) as string)
+const sheets = Array.from(
+  bundle.matchAll(/^\s*var \w+_css_default = (".*");$/gm),
+  match => JSON.parse(match[1]!) as string,
+)
 if (!sheets.some(sheet => sheet.includes('--dsw-alias-'))) throw new Error('The DSH theme bundle has no tokens in it.')
 
 /** What DSH's own page adds to them. */

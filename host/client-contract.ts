@@ -12,9 +12,9 @@ export interface ReviewIdentity {
 }
 
 export type ExecuteOutcome =
-  | { ok: true, sessionId: string }
+  | { ok: true; sessionId: string }
   /** `sessionId` says where the plan runs, or may run. */
-  | { ok: false, code: ErrorCode, sessionId?: string, retryable: boolean }
+  | { ok: false; code: ErrorCode; sessionId?: string; retryable: boolean }
 
 /** The SHA-256 of the plan's UTF-8 bytes, in hex. In a browser it needs loopback or HTTPS. */
 export async function hashPlan(plan: string): Promise<string> {

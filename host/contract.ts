@@ -28,4 +28,4 @@ export type RequestOf<E extends Endpoint> = InferInput<Schemas[E]>
 export type ResultOf<E extends Endpoint> = (PlanResults & CompactionResults & RevisionResults & RunResults)[E]
 
 /** The `value` inside DSH's own RPC envelope, whose list of error codes is closed to ours. */
-export type Reply<T> = { ok: true, value: T } | { ok: false, failure: Failure }
+export type Reply<T> = { ok: true; value: T } | { ok: false; failure: Failure }

@@ -52,21 +52,24 @@ function start({ dsh, tables, dshVersion, storageGaps }: Host, methods: Registry
   offerRecall(dsh)
   dsh.hookAutomatic(services.compactor)
   const describeIn = offerCommands(services)
-  dsh.addGuidance(session => (
-    session.inPlanMode() ? planGuidance(services.preferences.settings(), DELEGATION_TOOLS.find(session.hasTool)) : ''
-  ))
+  dsh.addGuidance(session =>
+    session.inPlanMode() ? planGuidance(services.preferences.settings(), DELEGATION_TOOLS.find(session.hasTool)) : '',
+  )
   dsh.afterPlan(sessionId => void notePlansFiles(services, sessionId))
   dsh.afterCompaction(session => restorePlan(services, session))
   dsh.beforeTurn((session, byBackground) => briefPlanner(services, session, byBackground))
   dsh.addSessionTool(finishPhase(services), session => carriesPhase(services, session))
   dsh.onProgress((session, changes) => follow(services, session, changes))
   return {
-    handle: dispatcher({
-      ...planHandlers(services, report, describeIn),
-      ...compactionHandlers(services),
-      ...revisionHandlers(services),
-      ...runHandlers(services),
-    }, dsh.warn),
+    handle: dispatcher(
+      {
+        ...planHandlers(services, report, describeIn),
+        ...compactionHandlers(services),
+        ...revisionHandlers(services),
+        ...runHandlers(services),
+      },
+      dsh.warn,
+    ),
     async stop() {
       services.live.close()
       await services.operations.drain()

@@ -5,7 +5,7 @@ import { phasesOf } from './plan/markdown/phases.ts'
 
 export interface Outline {
   /** The top-level units of work, each with the line it starts on, from 1. Two or more, or none. */
-  phases: { title: string, line: number }[]
+  phases: { title: string; line: number }[]
   /** The files and folders that the plan names, once each. They may be partial paths or patterns. */
   files: string[]
 }

@@ -15,19 +15,44 @@ interface BundledPackage {
 }
 
 function tsc(...args: string[]): string {
-  return execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '--ignoreConfig', '--module', 'preserve',
-    '--target', 'es2024', '--allowImportingTsExtensions', '--noCheck', ...args], { encoding: 'utf8' })
+  return execFileSync(
+    process.execPath,
+    [
+      'node_modules/typescript/bin/tsc',
+      '--ignoreConfig',
+      '--module',
+      'preserve',
+      '--target',
+      'es2024',
+      '--allowImportingTsExtensions',
+      '--noCheck',
+      ...args,
+    ],
+    { encoding: 'utf8' },
+  )
 }
 
 /** Ships only the declarations that a public export reaches. */
 function writeDeclarations(): void {
   const all = mkdtempSync(join(tmpdir(), 'great-plan-types-'))
   try {
-    tsc('--declaration', '--emitDeclarationOnly', '--types', 'node', '--rootDir', '.', '--outDir', all,
-      ...PUBLIC_TYPES.map(name => `host/${name}.ts`))
+    tsc(
+      '--declaration',
+      '--emitDeclarationOnly',
+      '--types',
+      'node',
+      '--rootDir',
+      '.',
+      '--outDir',
+      all,
+      ...PUBLIC_TYPES.map(name => `host/${name}.ts`),
+    )
     const host = join(all, 'host')
     const reached = tsc('--listFilesOnly', '--noEmit', ...PUBLIC_TYPES.map(name => join(host, `${name}.d.ts`)))
-    for (const file of reached.trim().split(/\r?\n/).map(path => relative(host, path))) {
+    for (const file of reached
+      .trim()
+      .split(/\r?\n/)
+      .map(path => relative(host, path))) {
       if (!file.includes('node_modules')) cpSync(join(host, file), join('dist/types', file))
     }
   } finally {
@@ -38,8 +63,10 @@ function writeDeclarations(): void {
 function writeNotices(): void {
   const reports = ['dist/host-licenses.json', 'dist/client-licenses.json']
   const bundled = reports.flatMap(path => JSON.parse(readFileSync(path, 'utf8')) as BundledPackage[])
-  const notices = bundled.map(({ name, version, identifier, text }) =>
-    `## ${name} ${version} (${identifier})\n\n${text ?? 'The package states its licence by name only.'}\n`)
+  const notices = bundled.map(
+    ({ name, version, identifier, text }) =>
+      `## ${name} ${version} (${identifier})\n\n${text ?? 'The package states its licence by name only.'}\n`,
+  )
   const heading = '# Third-party notices\n\nThe files in this folder include the following packages.\n'
   writeFileSync('dist/THIRD-PARTY-NOTICES.md', [heading, ...new Set(notices.toSorted())].join('\n'))
   for (const path of reports) rmSync(path)

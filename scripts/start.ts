@@ -29,9 +29,11 @@ try {
   Type       /plan add a --shout flag    (or: /plan 添加 --shout 选项)
   Then       click "Execution options" on the plan's card
 
-  Model      ${realModel
-    ? 'DeepSeek, with your DEEPSEEK_API_KEY'
-    : 'DEMO: a script, whose plan of three phases really runs. Set DEEPSEEK_API_KEY for the real model.'}
+  Model      ${
+    realModel
+      ? 'DeepSeek, with your DEEPSEEK_API_KEY'
+      : 'DEMO: a script, whose plan of three phases really runs. Set DEEPSEEK_API_KEY for the real model.'
+  }
   Workspace  ${workspace.path}
 
 Ctrl-C stops DSH and deletes this workspace. Your own DSH home is not touched.`)

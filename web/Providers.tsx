@@ -30,7 +30,13 @@ function createQueryClient() {
 }
 
 export function createShared(host: HostServices, language: string): Shared {
-  return { host, i18n: createI18n(language), queryClient: createQueryClient(), flow: createFlowStore(), notes: createNotes() }
+  return {
+    host,
+    i18n: createI18n(language),
+    queryClient: createQueryClient(),
+    flow: createFlowStore(),
+    notes: createNotes(),
+  }
 }
 
 export function Providers({ host, i18n, queryClient, flow, notes, children }: Shared & { children: ReactNode }) {

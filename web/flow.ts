@@ -31,14 +31,19 @@ export function advance(flow: Flow, sessionId: string, event: FlowEvent): Flow {
   const here = isOpenOn(flow, sessionId)
   const open = { state: 'open', sessionId, step: here && flow.state === 'open' ? flow.step : 'options' } as const
   switch (event.type) {
-    case 'opened': return open
-    case 'closed': return here ? CLOSED : flow
-    case 'stepped': return { ...open, step: event.step }
-    case 'run-requested': return here ? open : flow
+    case 'opened':
+      return open
+    case 'closed':
+      return here ? CLOSED : flow
+    case 'stepped':
+      return { ...open, step: event.step }
+    case 'run-requested':
+      return here ? open : flow
     case 'run-started':
       if (event.started.warnings.length > 0) return { state: 'warning', sessionId, started: event.started }
       return here ? CLOSED : flow
-    case 'failed': return here || !event.quiet ? { ...open, problem: event.problem } : flow
+    case 'failed':
+      return here || !event.quiet ? { ...open, problem: event.problem } : flow
   }
 }
 

@@ -27,9 +27,13 @@ function addStyles() {
 }
 
 function fillSlots(port: WebPort, shared: Shared) {
-  const provide = <Props extends object>(Component: ComponentType<Props>) => (props: Props & { sessionId?: string }) => (
-    <Providers {...shared}><Component key={props.sessionId} {...props} /></Providers>
-  )
+  const provide =
+    <Props extends object>(Component: ComponentType<Props>) =>
+    (props: Props & { sessionId?: string }) => (
+      <Providers {...shared}>
+        <Component key={props.sessionId} {...props} />
+      </Providers>
+    )
   // DSH may read a label before our own listener has heard of a new language.
   const t = () => shared.i18n.getFixedT(port.language.getSnapshot())
 
@@ -58,17 +62,22 @@ function followHost(port: WebPort, { flow, queryClient }: Shared) {
     const card = readCard(outcome?.text)
     if (card?.kind === 'open') flow.send(sessionId, { type: 'opened' })
     // A session that has had no turn shows no card.
-    if (card?.kind === 'failed' && card.failure.code.startsWith('file-')) flow.send(sessionId, { type: 'failed', problem: card.failure })
+    if (card?.kind === 'failed' && card.failure.code.startsWith('file-'))
+      flow.send(sessionId, { type: 'failed', problem: card.failure })
     if (card?.kind === 'executed' && port.currentSession.getSnapshot() === sessionId) {
-      port.openSession(card.sessionId).catch(error => flow.send(sessionId, { type: 'failed', problem: problemOf(error) }))
+      port
+        .openSession(card.sessionId)
+        .catch(error => flow.send(sessionId, { type: 'failed', problem: problemOf(error) }))
     }
   })
 }
 
 /** The host words its commands' descriptions, and forgets the language when it restarts. */
 function tellLanguage(port: WebPort) {
-  const tell = () => void createCall(port)('language', { language: port.language.getSnapshot().startsWith('zh') ? 'zh' : 'en' })
-    .catch(error => console.warn('Great Plan could not set the language of its commands.', problemOf(error)))
+  const tell = () =>
+    void createCall(port)('language', { language: port.language.getSnapshot().startsWith('zh') ? 'zh' : 'en' }).catch(
+      error => console.warn('Great Plan could not set the language of its commands.', problemOf(error)),
+    )
   tell()
   port.onReconnect(tell)
   return port.language.subscribe(tell)

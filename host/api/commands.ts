@@ -16,9 +16,12 @@ import { failureOf, Refusal } from '../contract/refusal.ts'
 
 /** A description is one plain string for all pages, so the commands are registered anew in the language of the latest. */
 export function offerCommands(services: Services): (language: Language) => void {
-  const register = (language: Language) => ({ language, disposers: commandsOf(services, language).map(services.dsh.addCommand) })
+  const register = (language: Language) => ({
+    language,
+    disposers: commandsOf(services, language).map(services.dsh.addCommand),
+  })
   let current = register('en')
-  return (language) => {
+  return language => {
     if (language === current.language) return
     for (const dispose of current.disposers) dispose()
     current = register(language)
@@ -29,22 +32,33 @@ function commandsOf(services: Services, language: Language): Command[] {
   return [
     {
       name: COMMANDS.open,
-      description: { en: 'Execution options for the latest plan, or a file', zh: '打开最新计划或某个文件的执行选项' }[language],
+      description: { en: 'Execution options for the latest plan, or a file', zh: '打开最新计划或某个文件的执行选项' }[
+        language
+      ],
       hint: '[<plan.md>]',
       run: answering((session, input) => openPlan(services, session, input)),
     },
     {
       name: COMMANDS.compact,
-      description: { en: 'Compact the history before the plan, without approving', zh: '压缩计划之前的历史，不批准计划' }[language],
+      description: {
+        en: 'Compact the history before the plan, without approving',
+        zh: '压缩计划之前的历史，不批准计划',
+      }[language],
       run: answering(async (session, input, signal) => {
         refuseArguments(input)
         const mode = services.preferences.settings().compactionMode
-        return { kind: 'compacted', mode, ...await compactOnly(services, latestSubject(session).plan.review, mode, signal) }
+        return {
+          kind: 'compacted',
+          mode,
+          ...(await compactOnly(services, latestSubject(session).plan.review, mode, signal)),
+        }
       }),
     },
     {
       name: COMMANDS.execute,
-      description: { en: 'Run a named plan in a fresh session, or retry', zh: '在新会话中执行指定的计划，或重试' }[language],
+      description: { en: 'Run a named plan in a fresh session, or retry', zh: '在新会话中执行指定的计划，或重试' }[
+        language
+      ],
       hint: '[<session> <call> <plan hash> [en|zh]]',
       run: answering(async (session, input) => {
         const { sessionId, warnings } = await executeNamed(services, session, input)
@@ -55,10 +69,11 @@ function commandsOf(services: Services, language: Language): Command[] {
 }
 
 function answering(work: (...call: Parameters<Command['run']>) => Promise<Card>): Command['run'] {
-  return (...call) => work(...call).then(
-    card => ({ ok: true, text: writeCard(card) }),
-    (error: unknown) => ({ ok: false, text: writeCard({ kind: 'failed', failure: failureOf(error) }) }),
-  )
+  return (...call) =>
+    work(...call).then(
+      card => ({ ok: true, text: writeCard(card) }),
+      (error: unknown) => ({ ok: false, text: writeCard({ kind: 'failed', failure: failureOf(error) }) }),
+    )
 }
 
 async function openPlan(services: Services, session: Session, input: string): Promise<Card> {
@@ -80,15 +95,20 @@ async function executeNamed(services: Services, session: Session, input: string)
   const subject = latestSubject(session)
   const unfinished = async (): Promise<boolean> => unfinishedIn(await standingOf(services, subject)) !== undefined
   if (input.trim() === '') {
-    if (!await unfinished()) throw new Refusal('command-usage')
+    if (!(await unfinished())) throw new Refusal('command-usage')
     return retry(services, subject.plan.review)
   }
 
-  const [sessionId, callId, planHash, language, ...extra] = input.trim().split(/\s+/).map(word => unescape(word))
+  const [sessionId, callId, planHash, language, ...extra] = input
+    .trim()
+    .split(/\s+/)
+    .map(word => unescape(word))
   const parsed = v.safeParse(planRequests.execute, {
-    route: 'fresh', review: { sessionId, callId, planHash }, language: language?.toLowerCase(),
+    route: 'fresh',
+    review: { sessionId, callId, planHash },
+    language: language?.toLowerCase(),
   })
   if (!parsed.success || extra.length > 0) throw new Refusal('command-usage')
   if (sessionId !== session.id) throw new Refusal('plan-changed')
-  return await unfinished() ? retry(services, parsed.output.review) : execute(services, parsed.output)
+  return (await unfinished()) ? retry(services, parsed.output.review) : execute(services, parsed.output)
 }

@@ -6,7 +6,11 @@ import type { Checked, CompactionResults, CompactionState, SettingsForm } from '
 import type { Services } from '../execution/services.ts'
 import type { Handlers } from './dispatch.ts'
 
-export function compactionHandlers({ dsh, compactor, compactionStore: store }: Services): Handlers<keyof CompactionResults> {
+export function compactionHandlers({
+  dsh,
+  compactor,
+  compactionStore: store,
+}: Services): Handlers<keyof CompactionResults> {
   const state = (): CompactionState => ({
     settings: store.current(),
     methods: [...store.methods.values()].map(({ info }) => info),
@@ -17,7 +21,7 @@ export function compactionHandlers({ dsh, compactor, compactionStore: store }: S
 
   /** Each request runs the steps anew, so the host keeps nothing for a page that may have closed. */
   async function tryOut<T>(
-    request: { sessionId: string, settings: SettingsForm },
+    request: { sessionId: string; settings: SettingsForm },
     tell: (outcome: Outcome, minSavingTokens: number) => T,
   ): Promise<Checked<T>> {
     const history = await dsh.history(request.sessionId)
@@ -41,12 +45,16 @@ export function compactionHandlers({ dsh, compactor, compactionStore: store }: S
 
     async 'compaction.models'() {
       const { providers, failures } = await dsh.catalog()
-      const listed = await Promise.all(providers.map(async ({ id, name, models }) => ({
-        id,
-        name,
-        models: await Promise.all(models.map(async model => ({ ...model, window: await dsh.windowOf(id, model.id) }))),
-        failure: null,
-      })))
+      const listed = await Promise.all(
+        providers.map(async ({ id, name, models }) => ({
+          id,
+          name,
+          models: await Promise.all(
+            models.map(async model => ({ ...model, window: await dsh.windowOf(id, model.id) })),
+          ),
+          failure: null,
+        })),
+      )
       return [...listed, ...failures.map(({ id, name, detail }) => ({ id, name, models: [], failure: detail }))]
     },
   }

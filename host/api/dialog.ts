@@ -1,5 +1,14 @@
 /** What the dialog shows before anything is chosen. */
-import { type Catalog, type Choices, type DialogData, type Failure, listedModel, type Preset, type Standing, type Unavailable } from '../contract.ts'
+import {
+  type Catalog,
+  type Choices,
+  type DialogData,
+  type Failure,
+  listedModel,
+  type Preset,
+  type Standing,
+  type Unavailable,
+} from '../contract.ts'
 import { permissionsOf } from '../execution/preview.ts'
 import type { Services } from '../execution/services.ts'
 import { currentWords, type Subject } from '../execution/standing.ts'
@@ -9,11 +18,19 @@ import { toUtterance } from '../plan/utterances.ts'
 import { revisingOf } from './revision.ts'
 import { planStatus } from './status.ts'
 
-export async function dialogData(services: Services, subject: Subject, unavailable: Unavailable[]): Promise<DialogData> {
+export async function dialogData(
+  services: Services,
+  subject: Subject,
+  unavailable: Unavailable[],
+): Promise<DialogData> {
   const { dsh, preferences } = services
   const { session, plan } = subject
   const [status, catalog, currentModel, presets, revising] = await Promise.all([
-    planStatus(services, subject), dsh.catalog(), session.model(), dsh.presets(), revisingOf(services, subject),
+    planStatus(services, subject),
+    dsh.catalog(),
+    session.model(),
+    dsh.presets(),
+    revisingOf(services, subject),
   ])
   const drafts = earlierDrafts(session.entries(), plan)
   const ranBefore = sameTextRan(session.entries(), plan)
@@ -28,7 +45,9 @@ export async function dialogData(services: Services, subject: Subject, unavailab
     ranBefore: ranBefore ? { sessionId: ranBefore.sessionId } : null,
     runFailure: await runFailure(services, subject, status.standing),
     storage: services.receipts.damage,
-    saidSince: currentWords(subject).planning.filter(said => said.seq > plan.seq).map(toUtterance),
+    saidSince: currentWords(subject)
+      .planning.filter(said => said.seq > plan.seq)
+      .map(toUtterance),
     catalog,
     currentModel,
     presets,
@@ -44,7 +63,10 @@ async function runFailure({ dsh }: Services, { session, plan }: Subject, standin
   if (standing.state !== 'executed') return null
   const { sessionId } = standing
   const executor = await dsh.open(sessionId)
-  const detail = executor && !executor.running() ? firstTurnError(executor.entries(), sessionId === session.id ? plan.seq : -1) : undefined
+  const detail =
+    executor && !executor.running()
+      ? firstTurnError(executor.entries(), sessionId === session.id ? plan.seq : -1)
+      : undefined
   return detail === undefined ? null : { code: 'executor-failed', detail, sessionId }
 }
 

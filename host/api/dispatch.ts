@@ -9,9 +9,14 @@ import { runRequests } from '../contract/runs.ts'
 
 export const SCHEMAS = { ...planRequests, ...compactionRequests, ...revisionRequests, ...runRequests }
 
-export type Handlers<Some extends Endpoint> = { [E in Some]: (request: v.InferOutput<typeof SCHEMAS[E]>) => Promise<ResultOf<E>> }
+export type Handlers<Some extends Endpoint> = {
+  [E in Some]: (request: v.InferOutput<(typeof SCHEMAS)[E]>) => Promise<ResultOf<E>>
+}
 
-export function dispatcher(handlers: Handlers<Endpoint>, warn: (message: string) => void): (endpoint: string, payload: unknown) => Promise<Reply<unknown>> {
+export function dispatcher(
+  handlers: Handlers<Endpoint>,
+  warn: (message: string) => void,
+): (endpoint: string, payload: unknown) => Promise<Reply<unknown>> {
   return async (endpoint, payload) => {
     try {
       if (!Object.hasOwn(SCHEMAS, endpoint)) throw new Refusal('bad-request', { detail: 'unknown endpoint' })
@@ -24,7 +29,8 @@ export function dispatcher(handlers: Handlers<Endpoint>, warn: (message: string)
       }
       return { ok: true, value: await handlers[endpoint as Endpoint](parsed.output as never) }
     } catch (error) {
-      if (!(error instanceof Refusal)) warn(`${endpoint} failed: ${error instanceof Error ? error.stack : String(error)}`)
+      if (!(error instanceof Refusal))
+        warn(`${endpoint} failed: ${error instanceof Error ? error.stack : String(error)}`)
       return { ok: false, failure: failureOf(error) }
     }
   }

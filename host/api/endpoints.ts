@@ -1,20 +1,39 @@
 /** One function for each endpoint about plans and settings. */
-import { type Choices, type HostReport, type Language, listedModel, type PlanResults, type ReviewRef, type SettingsPage } from '../contract.ts'
+import {
+  type Choices,
+  type HostReport,
+  type Language,
+  listedModel,
+  type PlanResults,
+  type ReviewRef,
+  type SettingsPage,
+} from '../contract.ts'
 import type { Dsh } from '../dsh/port.ts'
 import { dialogData } from './dialog.ts'
 import { estimateOf } from './estimate.ts'
 import { previewOf } from '../execution/preview.ts'
 import { execute, retry } from '../execution/execute.ts'
 import type { Services } from '../execution/services.ts'
-import { currentWords, latestSubject, namedSubject, openSession, revisedSubject, type Subject } from '../execution/standing.ts'
+import {
+  currentWords,
+  latestSubject,
+  namedSubject,
+  openSession,
+  revisedSubject,
+  type Subject,
+} from '../execution/standing.ts'
 import { orRefuse, Refusal } from '../contract/refusal.ts'
 import { releasePlan } from '../execution/keeping.ts'
 import type { Handlers } from './dispatch.ts'
 import { statusOf } from './status.ts'
 
-export function planHandlers(services: Services, report: () => HostReport, describeIn: (language: Language) => void): Handlers<keyof PlanResults> {
+export function planHandlers(
+  services: Services,
+  report: () => HostReport,
+  describeIn: (language: Language) => void,
+): Handlers<keyof PlanResults> {
   const { dsh, preferences, operations } = services
-  const subjectOf = async ({ review, revision }: { review: ReviewRef, revision?: string }): Promise<Subject> =>
+  const subjectOf = async ({ review, revision }: { review: ReviewRef; revision?: string }): Promise<Subject> =>
     revisedSubject(services, await namedSubject(dsh, review), revision)
   const settingsPage = async (): Promise<SettingsPage> => ({
     settings: preferences.settings(),
@@ -24,7 +43,8 @@ export function planHandlers(services: Services, report: () => HostReport, descr
   })
   return {
     'status': async ({ sessionId }) => statusOf(services, await dsh.open(sessionId)),
-    'dialog': async ({ sessionId }) => dialogData(services, latestSubject(await openSession(dsh, sessionId)), report().unavailable),
+    'dialog': async ({ sessionId }) =>
+      dialogData(services, latestSubject(await openSession(dsh, sessionId)), report().unavailable),
     'estimate': async request => estimateOf(services, await subjectOf(request), request.preset, report().unavailable),
     'preview': async request => previewOf(services, await subjectOf(request), request),
     'image': async ({ sessionId, imageId }) => {
@@ -52,7 +72,10 @@ export function planHandlers(services: Services, report: () => HostReport, descr
   }
 }
 
-async function withNames(dsh: Dsh, remembered: { directory: string, choices: Choices }[]): Promise<SettingsPage['remembered']> {
+async function withNames(
+  dsh: Dsh,
+  remembered: { directory: string; choices: Choices }[],
+): Promise<SettingsPage['remembered']> {
   if (remembered.length === 0) return []
   const [catalog, presets] = await Promise.all([dsh.catalog(), dsh.presets()])
   return remembered.map(({ directory, choices }) => ({

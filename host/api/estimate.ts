@@ -32,14 +32,17 @@ export async function estimateOf(
   await setImmediate()
   const size = await session.contextSize(plan)
   await setImmediate()
-  const preview = can('fresh') ? await previewOf(services, subject, { options: { preset }, note: '', language: 'en' }) : undefined
+  const preview = can('fresh')
+    ? await previewOf(services, subject, { options: { preset }, note: '', language: 'en' })
+    : undefined
   await setImmediate()
   const { phases, files } = outline(plan.plan)
   const added = afterApproval(additionFor(subject, { note: '', language: 'en' }))
 
   const density = densityOf(size)
   const scaled = (tokens: number): number => Math.round(tokens * density)
-  const withoutPrompt = size.tools + scaled(size.conversation + (added === '' ? 0 : dsh.countTokens(added))) + APPROVAL_TOKENS
+  const withoutPrompt =
+    size.tools + scaled(size.conversation + (added === '' ? 0 : dsh.countTokens(added))) + APPROVAL_TOKENS
   const rewritten = withoutPrompt + size.nextPrompt
   const basis: EstimateBasis = {
     inPlace: { rewritten, appended: rewritten + size.prompts, unchanged: withoutPrompt + size.prompts },
@@ -51,7 +54,9 @@ export async function estimateOf(
   // After any compaction DSH rewrites the prompt, whatever the model.
   const history = scaled(size.beforePlan)
   const afterSummary = (length: number): number | null =>
-    (session.canSummarize() ? rewritten - history + Math.min(history, Math.min(length, size.summaryLimit) + size.standing) : null)
+    session.canSummarize()
+      ? rewritten - history + Math.min(history, Math.min(length, size.summaryLimit) + size.standing)
+      : null
   const { share, least, most } = USUAL_SUMMARY
   const hidden = instant && scaled(instant.before - instant.after)
   return {
@@ -61,7 +66,11 @@ export async function estimateOf(
     summaryGuess: afterSummary(Math.min(Math.max(Math.round(history * share), least), most)),
     fresh: preview?.contextTokens == null ? null : preview.contextTokens - preview.tokens + scaled(preview.tokens),
     basis,
-    plan: { tokens: scaled(dsh.countTokens(plan.plan)), phases: preview?.phases?.obstacle ? 0 : phases.length, files: files.length },
+    plan: {
+      tokens: scaled(dsh.countTokens(plan.plan)),
+      phases: preview?.phases?.obstacle ? 0 : phases.length,
+      files: files.length,
+    },
   }
 }
 

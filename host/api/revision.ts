@@ -7,7 +7,14 @@ import { writePlanFile } from '../execution/plan-file.ts'
 import { quoted, sendBack } from '../execution/send-back.ts'
 import type { Services } from '../execution/services.ts'
 import { staleFiles } from '../execution/stale.ts'
-import { latestSubject, namedSubject, openSession, provenRun, revisedSubject, type Subject } from '../execution/standing.ts'
+import {
+  latestSubject,
+  namedSubject,
+  openSession,
+  provenRun,
+  revisedSubject,
+  type Subject,
+} from '../execution/standing.ts'
 import { sha256 } from '../plan/hash.ts'
 import { normalized, readDocument } from '../plan/markdown/blocks.ts'
 import { changesBetween, diff, passagesOf, within } from '../plan/markdown/diff.ts'
@@ -58,14 +65,18 @@ export function revisionHandlers(services: Services): Handlers<keyof RevisionRes
 function draftOf({ session, plan }: Subject, markup: CurrentMarkup): Revising['draft'] {
   const previous = earlierDrafts(session.entries(), plan).at(-1)
   // What was sent on a file or an answer is answered by the first draft.
-  const answers = markup.sent && markup.sent.planSeq >= (previous?.seq ?? -1) && markup.sent.planSeq < plan.seq && plan.origin.kind !== 'file'
+  const answers =
+    markup.sent &&
+    markup.sent.planSeq >= (previous?.seq ?? -1) &&
+    markup.sent.planSeq < plan.seq &&
+    plan.origin.kind !== 'file'
   const sent = answers ? markup.sent : undefined
   const before = sent?.text ?? previous?.plan
   if (before === undefined) return null
   const differences = diff(before, plan.plan)
   const sections = sent?.comments.length ? sectionsOf(readDocument(before)) : []
   const elsewhere = new Set(differences)
-  const answered = (sent?.comments ?? []).map((comment) => {
+  const answered = (sent?.comments ?? []).map(comment => {
     const section = sections.find(({ id }) => id === comment.section)
     const own = section ? within(differences, section) : []
     for (const difference of own) if (difference.kind !== 'same') elsewhere.delete(difference)
@@ -77,13 +88,18 @@ function draftOf({ session, plan }: Subject, markup: CurrentMarkup): Revising['d
 export async function revisingOf(services: Services, subject: Subject): Promise<Revising> {
   const stale = await staleFiles(services, subject)
   const markup = markupOf(services.revisions, subject)
-  const edit = markup.revision && { hash: markup.revision.hash, title: titleOf(markup.revision.text), text: markup.revision.text }
+  const edit = markup.revision && {
+    hash: markup.revision.hash,
+    title: titleOf(markup.revision.text),
+    text: markup.revision.text,
+  }
   // The native Approve runs the planner's text, whatever edit is waiting.
-  const passedOver = provenRun(subject) && startedIn(entriesAfter(subject.session.entries(), subject.plan.seq))?.revision !== edit?.text
+  const passedOver =
+    provenRun(subject) && startedIn(entriesAfter(subject.session.entries(), subject.plan.seq))?.revision !== edit?.text
   const revision = !passedOver && revisionOf(services.revisions, subject) && edit
   return {
     revision: revision ? { ...revision, changes: changesBetween(subject.plan.plan, revision.text) } : null,
-    earlierRevision: revision ? null : edit ?? null,
+    earlierRevision: revision ? null : (edit ?? null),
     comments: quoted(markup.comments, revision ? revision.text : subject.plan.plan),
     draft: draftOf(subject, markup),
     stale,

@@ -22,7 +22,8 @@ export function runHandlers(services: Services): Handlers<keyof RunResults> {
     'run.markDone': ({ slot }) => markDone(services, slot).then(() => null),
     'run.end': ({ run }) => inTurn(services, run, found => endRun(services, found)).then(() => null),
     'run.reviewPreview': ({ run, language }) => previewReview(services, run, language),
-    'run.review': ({ run, language, digest }) => sendReview(services, run, language, digest).then(() => ({ sessionId: run.sessionId })),
+    'run.review': ({ run, language, digest }) =>
+      sendReview(services, run, language, digest).then(() => ({ sessionId: run.sessionId })),
   }
 }
 
@@ -31,15 +32,21 @@ async function runsPage(services: Services, sessionId: string): Promise<RunsPage
   const cursor = live.cursor(sessionId)
   const session = await dsh.open(sessionId)
   const plan = session && latestPlan(session.id, session.entries())
-  const status = plan && await planStatus(services, { session, plan })
+  const status = plan && (await planStatus(services, { session, plan }))
   const found: Found[] = []
   for await (const run of session ? runsAround(services, session, cursor) : []) found.push(run)
   const runs = await Promise.all(found.map(run => viewOf(services, run)))
 
   // Format 1 and the native Approve left no name.
   const unnamed = runs.flatMap(run => run.phases).filter(({ model, modelName }) => model && modelName === null)
-  const catalog = unnamed.length > 0 && await dsh.catalog()
-  for (const phase of unnamed) phase.modelName = (catalog ? listedModel(catalog, phase.model!)?.name : undefined) ?? phase.model!.model
+  const catalog = unnamed.length > 0 && (await dsh.catalog())
+  for (const phase of unnamed)
+    phase.modelName = (catalog ? listedModel(catalog, phase.model!)?.name : undefined) ?? phase.model!.model
   const hasRun = found.some(run => run.plan.deliveryId === plan?.deliveryId)
-  return { plan: status && !hasRun ? { ...status, plan: plan.plan } : null, runs, storage: services.runs.damage ?? services.receipts.damage, cursor }
+  return {
+    plan: status && !hasRun ? { ...status, plan: plan.plan } : null,
+    runs,
+    storage: services.runs.damage ?? services.receipts.damage,
+    cursor,
+  }
 }

@@ -11,13 +11,21 @@ import { receivedIn } from '../plan/kept.ts'
 import { latestPlan, sameReview } from '../plan/review.ts'
 
 export async function planStatus(services: Services, subject: Subject): Promise<PlanStatus> {
-  const { session, plan: { review, title, origin } } = subject
+  const {
+    session,
+    plan: { review, title, origin },
+  } = subject
   const named = { review, title, origin, ...waitingOn(services.revisions, subject) }
   const operation = services.operations.current(session.id)
-  if (operation && sameReview(operation.review, review)) return { ...named, standing: { state: 'working', phase: operation.stage } }
+  if (operation && sameReview(operation.review, review))
+    return { ...named, standing: { state: 'working', phase: operation.stage } }
   const grounded = await standingOf(services, subject)
   const { grounds: _grounds, ...standing } = grounded
-  return { ...named, standing, ...grounded.state === 'executed' && grounded.grounds.note && { sentNote: grounded.grounds.note } }
+  return {
+    ...named,
+    standing,
+    ...(grounded.state === 'executed' && grounded.grounds.note && { sentNote: grounded.grounds.note }),
+  }
 }
 
 async function runStatus(services: Services, session: Session): Promise<RunStatus | null> {
@@ -25,10 +33,11 @@ async function runStatus(services: Services, session: Session): Promise<RunStatu
   const received = receivedIn(session.entries())
   for await (const found of runsAround(services, session, cursor)) {
     // An executor speaks of its own run, though the plan may have run again since.
-    if (received?.deliveryId.startsWith(found.plan.deliveryId) && found.ref.number !== (received.run?.number ?? 0)) continue
+    if (received?.deliveryId.startsWith(found.plan.deliveryId) && found.ref.number !== (received.run?.number ?? 0))
+      continue
     const own = found.record.executors.find(({ sessionId }) => sessionId === session.id)
     const { state, position, count, phased, forgotten } = await viewOf(services, found)
-    return forgotten ? null : { state, position, count, phased, own: phased ? own?.position ?? null : null, cursor }
+    return forgotten ? null : { state, position, count, phased, own: phased ? (own?.position ?? null) : null, cursor }
   }
   return null
 }
@@ -43,6 +52,8 @@ export async function statusOf(services: Services, session: Session | undefined)
     keepingPlan: session !== undefined && planToKeep(services, session) !== undefined,
     oneClick: services.preferences.settings().oneClick,
     // A planner's log that does not load must not take its executor's header with it.
-    run: await (session && runStatus(services, session).catch((error: unknown) => services.dsh.warn(String(error)))) ?? null,
+    run:
+      (await (session && runStatus(services, session).catch((error: unknown) => services.dsh.warn(String(error))))) ??
+      null,
   }
 }

@@ -5,7 +5,8 @@ const FEATURES: Feature[] = ['review', 'fresh', 'summary', 'instant', 'automatic
 
 export function withoutHost(missing: string, about: Omit<HostReport, 'line' | 'unavailable'>) {
   const host: HostReport = { ...about, line: 'unknown', unavailable: FEATURES.map(feature => ({ feature, missing })) }
-  return async (endpoint: string): Promise<Reply<SettingsPage>> => (endpoint === 'settings'
-    ? { ok: true, value: { settings: DEFAULT_SETTINGS, remembered: [], storage: null, host } }
-    : { ok: false, failure: { code: 'unsupported-host', detail: missing } })
+  return async (endpoint: string): Promise<Reply<SettingsPage>> =>
+    endpoint === 'settings'
+      ? { ok: true, value: { settings: DEFAULT_SETTINGS, remembered: [], storage: null, host } }
+      : { ok: false, failure: { code: 'unsupported-host', detail: missing } }
 }

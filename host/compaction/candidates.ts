@@ -4,10 +4,12 @@ import { isText, NOTICE, noticeFor, recallId, textBlocks, textOf } from './conte
 import type { Block, ViewNode } from './types.ts'
 
 const content = v.pipe(v.array(v.custom<Block>(block => typeof block === 'object' && block !== null)), v.nonEmpty())
-const candidates = v.array(v.variant('type', [
-  v.object({ type: v.literal('result'), seq: v.number(), content }),
-  v.object({ type: v.literal('fold'), startSeq: v.number(), endSeq: v.number(), content }),
-]))
+const candidates = v.array(
+  v.variant('type', [
+    v.object({ type: v.literal('result'), seq: v.number(), content }),
+    v.object({ type: v.literal('fold'), startSeq: v.number(), endSeq: v.number(), content }),
+  ]),
+)
 
 /** Replaces the nodes from `start` up to, but without, `end`. */
 export interface Edit {
@@ -21,19 +23,23 @@ export interface Edit {
 export function editsOf(returned: unknown, nodes: readonly ViewNode[], recallTool: string | null): Edit[] {
   const parsed = v.safeParse(candidates, returned, { abortEarly: true })
   if (!parsed.success) {
-    throw new Error(`invalid candidate at ${v.getDotPath(parsed.issues[0]) ?? 'the top level'}: ${parsed.issues[0].message}`)
+    throw new Error(
+      `invalid candidate at ${v.getDotPath(parsed.issues[0]) ?? 'the top level'}: ${parsed.issues[0].message}`,
+    )
   }
-  const named = new Set(parsed.output.flatMap(item => item.type === 'fold' ? [item.startSeq, item.endSeq] : item.seq))
+  const named = new Set(parsed.output.flatMap(item => (item.type === 'fold' ? [item.startSeq, item.endSeq] : item.seq)))
   const positions = new Map<number, number>()
   nodes.forEach(({ seq }, index) => named.has(seq) && positions.set(seq, index))
   const positionOf = (seq: number): number => positions.get(seq) ?? fail(`no node has seq ${seq}`)
 
-  const edits = parsed.output.map((candidate): Edit => ({
-    type: candidate.type,
-    start: positionOf(candidate.type === 'fold' ? candidate.startSeq : candidate.seq),
-    end: positionOf(candidate.type === 'fold' ? candidate.endSeq : candidate.seq) + 1,
-    content: candidate.content,
-  })).sort((a, b) => a.start - b.start)
+  const edits = parsed.output
+    .map((candidate): Edit => ({
+      type: candidate.type,
+      start: positionOf(candidate.type === 'fold' ? candidate.startSeq : candidate.seq),
+      end: positionOf(candidate.type === 'fold' ? candidate.endSeq : candidate.seq) + 1,
+      content: candidate.content,
+    }))
+    .sort((a, b) => a.start - b.start)
 
   return edits.flatMap((edit, index) => {
     const covered = nodes.slice(edit.start, edit.end)
@@ -45,14 +51,21 @@ export function editsOf(returned: unknown, nodes: readonly ViewNode[], recallToo
       if (first.type !== 'tool') fail(`seq ${first.seq} is not a tool result`)
       if (first.protected || first.text.startsWith(NOTICE)) return []
       const dropped = first.content.filter(block => !isText(block) && !blocks.includes(block))
-      return { ...edit, content: [...recallTool ? asNotice(blocks, [first], recallTool) : blocks, ...dropped] }
+      return { ...edit, content: [...(recallTool ? asNotice(blocks, [first], recallTool) : blocks), ...dropped] }
     }
     if (covered.some(node => node.type === 'user')) fail(`the fold from seq ${first.seq} covers a user message`)
     if (first.type === 'tool' || nodes[edit.end]?.type === 'tool') {
       fail(`the fold from seq ${first.seq} separates a call from its result`)
     }
     if (!covered.every(node => node.foldable)) return []
-    return { ...edit, content: asNotice(blocks, covered.filter(node => node.type === 'assistant'), recallTool) }
+    return {
+      ...edit,
+      content: asNotice(
+        blocks,
+        covered.filter(node => node.type === 'assistant'),
+        recallTool,
+      ),
+    }
   })
 }
 
@@ -65,7 +78,9 @@ function cleanBlocks(blocks: readonly Block[], node: ViewNode): Block[] {
   const clean = blocks.map(block => {
     // A method that cuts text at a fixed length can split an emoji, and providers reject the half.
     if (isText(block) && typeof block.text === 'string') return { type: 'text', text: block.text.toWellFormed() }
-    return node.type === 'tool' && node.content.includes(block) ? block : fail(`seq ${node.seq} gets a block that is not text`)
+    return node.type === 'tool' && node.content.includes(block)
+      ? block
+      : fail(`seq ${node.seq} gets a block that is not text`)
   })
   return textOf(clean).trim() === '' ? fail(`seq ${node.seq} gets no text`) : clean
 }
@@ -76,5 +91,10 @@ function asNotice(blocks: Block[], hidden: ViewNode[], recallTool: string | null
   const text = textOf(blocks)
   const named = new Set(text.match(/\b[rc]\d+\b/g))
   if (text.startsWith(NOTICE) && ids.every(id => named.has(id))) return blocks
-  return [...textBlocks(`${recallTool && ids.length > 0 ? noticeFor('shortened', ids.join(', '), recallTool) : `${NOTICE}]`}\n`), ...blocks]
+  return [
+    ...textBlocks(
+      `${recallTool && ids.length > 0 ? noticeFor('shortened', ids.join(', '), recallTool) : `${NOTICE}]`}\n`,
+    ),
+    ...blocks,
+  ]
 }

@@ -26,8 +26,8 @@ export interface Compactor extends AutomaticHooks {
   instant(
     session: Pick<Session, 'history' | 'write' | 'location'>,
     plan: InstantPlan,
-    options?: { write?: boolean, signal?: AbortSignal },
-  ): Promise<{ before: number, after: number }>
+    options?: { write?: boolean; signal?: AbortSignal },
+  ): Promise<{ before: number; after: number }>
   /** What these settings would do, however little it saves. */
   tryOut(history: History, settings: CompactionSettings): Promise<Outcome>
 }
@@ -37,13 +37,20 @@ const enabledIn = (settings: CompactionSettings): StepSettings[] => settings.ste
 /** How many messages come before the plan. If a summary has taken its call, it has taken all of those too. */
 function countBefore({ messages }: History, { rootCallId }: InstantPlan): number {
   if (rootCallId === undefined) return messages.length
-  return Math.max(0, messages.findLastIndex(({ content }) => content.some(block => isCall(block) && block.id === rootCallId)))
+  return Math.max(
+    0,
+    messages.findLastIndex(({ content }) => content.some(block => isCall(block) && block.id === rootCallId)),
+  )
 }
 
 const sameContext = (a: History, b: History): boolean =>
   a.messages.length === b.messages.length && a.messages.every(({ seq }, index) => seq === b.messages[index]!.seq)
 
-export function createCompactor({ methods }: Registry, saved: () => CompactionSettings, warn: (message: string) => void): Compactor {
+export function createCompactor(
+  { methods }: Registry,
+  saved: () => CompactionSettings,
+  warn: (message: string) => void,
+): Compactor {
   const stepOf = ({ id, options }: StepSettings): Step => ({ method: methods.get(id)!.method, options })
 
   function report(id: string, problem: string | null): void {
@@ -58,7 +65,9 @@ export function createCompactor({ methods }: Registry, saved: () => CompactionSe
   function* worthwhile(history: History, steps: Step[], scope: Scope, minSavingTokens: number): Work<Outcome> {
     const outcome = yield* runSteps(history, steps, scope)
     for (const { id, problem } of outcome.steps) report(id, problem)
-    return outcome.before - outcome.after < minSavingTokens ? { ...outcome, after: outcome.before, writes: [] } : outcome
+    return outcome.before - outcome.after < minSavingTokens
+      ? { ...outcome, after: outcome.before, writes: [] }
+      : outcome
   }
 
   function isRestorable({ method, options }: Step): boolean {
@@ -73,9 +82,16 @@ export function createCompactor({ methods }: Registry, saved: () => CompactionSe
   function instantWork(history: History, plan: InstantPlan, spared: ReadonlySet<number>): Work<Outcome> {
     const { steps, minSavingTokens } = saved()
     const restorable = steps
-      .map(step => stepOf(step.id === trim.id ? { ...step, options: { ...step.options, includeRecallId: true } } : step))
+      .map(step =>
+        stepOf(step.id === trim.id ? { ...step, options: { ...step.options, includeRecallId: true } } : step),
+      )
       .filter(isRestorable)
-    return worthwhile(history, restorable, { recency: 'groups', end: countBefore(history, plan), spared, keepSkills: true }, minSavingTokens)
+    return worthwhile(
+      history,
+      restorable,
+      { recency: 'groups', end: countBefore(history, plan), spared, keepSkills: true },
+      minSavingTokens,
+    )
   }
 
   return {
@@ -84,7 +100,9 @@ export function createCompactor({ methods }: Registry, saved: () => CompactionSe
 
     async instant(session, plan, { write = false, signal } = {}) {
       const history = session.history()
-      const reads = await inSlices(latestReads(history, countBefore(history, plan), outline(plan.plan).files, session.location().directory))
+      const reads = await inSlices(
+        latestReads(history, countBefore(history, plan), outline(plan.plan).files, session.location().directory),
+      )
       const spared = await withinBudget(reads, saved().namedReadTokens)
       let outcome = await inSlices(instantWork(history, plan, spared))
       signal?.throwIfAborted()
@@ -103,7 +121,9 @@ export function createCompactor({ methods }: Registry, saved: () => CompactionSe
       const isStock = isDeepStrictEqual(steps, enabledIn(readSettings(DEFAULTS, methods).settings))
       if (isStock && settings.minSavingTokens === DEFAULTS.minSavingTokens) return stockTrim()
       try {
-        const { writes } = atOnce(worthwhile(session.history(), steps.map(stepOf), { recency: 'turns' }, settings.minSavingTokens))
+        const { writes } = atOnce(
+          worthwhile(session.history(), steps.map(stepOf), { recency: 'turns' }, settings.minSavingTokens),
+        )
         if (writes.length > 0) session.write(writes)
       } catch (error) {
         // Thrown on, this would also cost the session its summary.

@@ -4,7 +4,8 @@ import type { Block, TextBlock } from './types.ts'
 export const NOTICE = '[compacted'
 
 /** `dsh-compaction-manager` has the first name too, and may keep its tool from the model. So beside it we offer a second. */
-export const recallToolName = (managerLoaded: boolean): string => (managerLoaded ? 'restore_compacted' : 'restore_context')
+export const recallToolName = (managerLoaded: boolean): string =>
+  managerLoaded ? 'restore_compacted' : 'restore_context'
 
 interface CallBlock {
   type: 'tool-call'
@@ -18,27 +19,37 @@ export const isCall = (block: Block): block is CallBlock => block.type === 'tool
 
 export const textBlocks = (text: string): TextBlock[] => [{ type: 'text', text }]
 
-export const textOf = (content: readonly Block[]): string => content.filter(isText).map(block => block.text).join('')
+export const textOf = (content: readonly Block[]): string =>
+  content
+    .filter(isText)
+    .map(block => block.text)
+    .join('')
 
 /** Everything in a message, calls and reasoning included. */
 export function spellOut(content: readonly Block[]): string {
-  return content.map(block => {
-    if (isText(block)) return block.text
-    if (isCall(block)) return `[call ${block.name}]\n${block.arguments}`
-    return 'text' in block ? `[${block.type}]\n${block.text}` : `[${block.type}]`
-  }).join('\n')
+  return content
+    .map(block => {
+      if (isText(block)) return block.text
+      if (isCall(block)) return `[call ${block.name}]\n${block.arguments}`
+      return 'text' in block ? `[${block.type}]\n${block.text}` : `[${block.type}]`
+    })
+    .join('\n')
 }
 
-export const recallId = (message: { type: string, rootSeq: number }): string =>
+export const recallId = (message: { type: string; rootSeq: number }): string =>
   `${message.type === 'tool' ? 'r' : 'c'}${message.rootSeq}`
 
-export const noticeFor = (what: string, id: string, recallTool: string): string => `${NOTICE}: ${what}. ${recallTool} id: ${id}]`
+export const noticeFor = (what: string, id: string, recallTool: string): string =>
+  `${NOTICE}: ${what}. ${recallTool} id: ${id}]`
 
 export const foldHeading = (recallTool: string): string => `${NOTICE}: your work; ${recallTool} ids]\n`
 
 /** One line of at most `limit` characters, never cut inside a surrogate pair. */
 export function excerpt(text: string, limit: number): string {
-  const line = text.slice(0, limit * 4).replace(/\s+/g, ' ').trim()
+  const line = text
+    .slice(0, limit * 4)
+    .replace(/\s+/g, ' ')
+    .trim()
   const cut = line.length > limit || text.length > limit * 4
   return cut ? `${line.slice(0, limit - 1).replace(/\p{Surrogate}$/u, '')}…` : line
 }
@@ -47,6 +58,6 @@ export const pageCount = (text: string, pageChars: number): number => Math.max(1
 
 /** Pages count from 1. A cut that would split a surrogate pair moves one unit back. */
 export function pageText(text: string, page: number, pageChars: number): string {
-  const cut = (at: number): number => (text.codePointAt(at - 1) ?? 0) > 0xffff ? at - 1 : at
+  const cut = (at: number): number => ((text.codePointAt(at - 1) ?? 0) > 0xffff ? at - 1 : at)
   return text.slice(cut((page - 1) * pageChars), cut(page * pageChars))
 }

@@ -21,4 +21,5 @@ export function groupsOf(nodes: readonly ViewNode[]): Group[] {
 /** The position just after the group. */
 export const endOf = (group: Group): number => group.index + 1 + group.results.length
 
-export const withoutRecent = (groups: Group[], count: number): Group[] => groups.slice(0, Math.max(0, groups.length - count))
+export const withoutRecent = (groups: Group[], count: number): Group[] =>
+  groups.slice(0, Math.max(0, groups.length - count))

@@ -14,14 +14,19 @@ const nameOf = (path: string): string => path.split(/[\\/]/).at(-1)!.normalize()
 /** A folder does not count: naming `src/` says nothing of one file in it. */
 function namedBy(files: readonly string[], directory: string): (path: string) => boolean {
   const byName = Map.groupBy(files, file => (nameOf(file).includes('*') ? '*' : nameOf(file)))
-  return (path) => {
+  return path => {
     const patterns = byName.get('*')?.filter(file => namesPath(nameOf(file), basename(path))) ?? []
-    return [...byName.get(nameOf(path)) ?? [], ...patterns].some(file => namesPath(file, path, directory))
+    return [...(byName.get(nameOf(path)) ?? []), ...patterns].some(file => namesPath(file, path, directory))
   }
 }
 
 /** The latest read of each named file among the first `end` messages, newest first, unless the log shows a later change. */
-export function* latestReads({ messages }: History, end: number, files: readonly string[], directory: string): Work<Read[]> {
+export function* latestReads(
+  { messages }: History,
+  end: number,
+  files: readonly string[],
+  directory: string,
+): Work<Read[]> {
   if (files.length === 0) return []
   const isNamed = namedBy(files, directory)
   const nodes = nodesOf(messages, { recency: 'groups' })
@@ -35,14 +40,19 @@ export function* latestReads({ messages }: History, end: number, files: readonly
     seen.add(path)
     const message = messages[index]!
     // A read that an earlier compaction shortened is no longer the file.
-    if (access.kind === 'read' && index < end && message.seq === message.rootSeq && isNamed(path)) reads.push({ ...message, path })
+    if (access.kind === 'read' && index < end && message.seq === message.rootSeq && isNamed(path))
+      reads.push({ ...message, path })
     yield
   }
   return reads
 }
 
 /** A file that is gone, or that cannot be examined, counts as changed. Unlike `mtime`, `ctime` cannot be set back. */
-const isUnchanged = ({ path, time }: Read): Promise<boolean> => stat(path).then(({ ctimeMs }) => Math.floor(ctimeMs) <= time, () => false)
+const isUnchanged = ({ path, time }: Read): Promise<boolean> =>
+  stat(path).then(
+    ({ ctimeMs }) => Math.floor(ctimeMs) <= time,
+    () => false,
+  )
 
 /** The seqs of the reads that are still true on disk and fit the budget. One that is too large leaves room for older ones. */
 export async function withinBudget(reads: readonly Read[], budgetTokens: number): Promise<Set<number>> {

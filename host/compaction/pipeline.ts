@@ -15,7 +15,7 @@ export interface Step {
 export interface StepReport {
   id: string
   saved: number
-  changes: { before: ViewNode[], after: ViewNode, saved: number }[]
+  changes: { before: ViewNode[]; after: ViewNode; saved: number }[]
   /** Why the method was skipped. */
   problem: string | null
 }
@@ -33,7 +33,7 @@ interface Slot {
   /** The logged messages that it stands for. */
   seqs: number[]
   /** Set once a step has changed it. */
-  change?: { type: Write['type'], by: StepReport }
+  change?: { type: Write['type']; by: StepReport }
 }
 
 /** DSH's trim is slow on long text, and looks at one result at a time. */
@@ -44,7 +44,11 @@ const tokensOf = (slots: readonly { tokens: number }[]): number => slots.reduce(
 export function* runSteps(history: History, steps: readonly Step[], scope: Scope): Work<Outcome> {
   yield
   const nodes = nodesOf(history.messages, scope)
-  const shared = { turn: nodes.at(-1)?.turn ?? 0, recallTool: recallToolName(history.managerLoaded), trim: history.trim }
+  const shared = {
+    turn: nodes.at(-1)?.turn ?? 0,
+    recallTool: recallToolName(history.managerLoaded),
+    trim: history.trim,
+  }
   let slots: Slot[] = nodes.map((node, index) => ({ node, tokens: history.messages[index]!.tokens, seqs: [node.seq] }))
   const before = tokensOf(slots)
   const reports = steps.map(({ method }): StepReport => ({ id: method.id, saved: 0, changes: [], problem: null }))
@@ -69,7 +73,9 @@ export function* runSteps(history: History, steps: readonly Step[], scope: Scope
     before,
     after: tokensOf(slots),
     steps: reports,
-    writes: slots.flatMap(({ change, seqs, node }) => change ? { type: change.type, seqs, content: node.content } : []),
+    writes: slots.flatMap(({ change, seqs, node }) =>
+      change ? { type: change.type, seqs, content: node.content } : [],
+    ),
   }
 }
 
@@ -80,14 +86,18 @@ function* editsBy({ method, options }: Step, slots: readonly Slot[], shared: Omi
   const batches: unknown[] = []
   for (let start = 0; start === 0 || start < nodes.length; start += isTrim ? TRIM_BATCH : Infinity) {
     yield
-    const returned = method.plan({ ...shared, nodes: nodes.slice(start, isTrim ? start + TRIM_BATCH : undefined) }, options)
+    const returned = method.plan(
+      { ...shared, nodes: nodes.slice(start, isTrim ? start + TRIM_BATCH : undefined) },
+      options,
+    )
     if (returned instanceof Promise) refuseAsync(returned)
     batches.push(returned)
   }
   yield
   // Text with no notice could be shortened for ever, so only an original may be replaced by it.
-  return editsOf(isTrim ? batches.flat() : batches[0], nodes, recall ? shared.recallTool : null)
-    .filter(({ type, start }) => (recall || type === 'fold' || isOriginal(slots[start]!)) && (isTrim || !nodes[start]!.unread))
+  return editsOf(isTrim ? batches.flat() : batches[0], nodes, recall ? shared.recallTool : null).filter(
+    ({ type, start }) => (recall || type === 'fold' || isOriginal(slots[start]!)) && (isTrim || !nodes[start]!.unread),
+  )
 }
 
 function refuseAsync(promise: Promise<unknown>): never {
@@ -105,7 +115,7 @@ function rewrite(node: ViewNode, type: Write['type'], content: readonly Block[])
     content: Object.freeze(content.map(block => Object.freeze(block))),
     text,
     chars: text.length,
-    ...type === 'fold' && { type: 'context', calls: Object.freeze([]), protected: true, foldable: false },
+    ...(type === 'fold' && { type: 'context', calls: Object.freeze([]), protected: true, foldable: false }),
   })
 }
 
@@ -141,7 +151,8 @@ function joinFolds(slots: readonly Slot[], history: History, heading: string): S
     if (run.length === 1) return first
     const headed = first.node.text.startsWith(heading)
     const parts = run.map(({ node: { text } }, index) =>
-      index > 0 && headed && text.startsWith(heading) ? text.slice(heading.length) : text)
+      index > 0 && headed && text.startsWith(heading) ? text.slice(heading.length) : text,
+    )
     const content = textBlocks(parts.join('\n'))
     const tokens = history.price('fold', content)
     run.at(-1)!.change!.by.saved += tokensOf(run) - tokens

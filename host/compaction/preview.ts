@@ -7,29 +7,49 @@ type Change = StepReport['changes'][number]
 
 const PAGE_CHARS = 20_000
 
-const headOf = ({ before, saved }: Change): Omit<PreviewItem, 'before' | 'after'> =>
-  ({ id: recallId(before[0]!), tools: [...new Set(before.flatMap(node => node.toolName ?? []))], saved })
+const headOf = ({ before, saved }: Change): Omit<PreviewItem, 'before' | 'after'> => ({
+  id: recallId(before[0]!),
+  tools: [...new Set(before.flatMap(node => node.toolName ?? []))],
+  saved,
+})
 
-const textsOf = ({ before, after }: Change): Pick<PreviewItem, 'before' | 'after'> =>
-  ({ before: before.map(node => spellOut(node.content)).join('\n\n'), after: spellOut(after.content) })
+const textsOf = ({ before, after }: Change): Pick<PreviewItem, 'before' | 'after'> => ({
+  before: before.map(node => spellOut(node.content)).join('\n\n'),
+  after: spellOut(after.content),
+})
 
-const totalsOf = ({ before, after }: Outcome, minSavingTokens: number): Omit<Savings, 'steps'> =>
-  ({ before, after, belowMinimum: after < before && before - after < minSavingTokens })
+const totalsOf = ({ before, after }: Outcome, minSavingTokens: number): Omit<Savings, 'steps'> => ({
+  before,
+  after,
+  belowMinimum: after < before && before - after < minSavingTokens,
+})
 
 export const savingsOf = (outcome: Outcome, minSavingTokens: number, items: number): Savings => ({
   ...totalsOf(outcome, minSavingTokens),
-  steps: outcome.steps.map(({ changes, ...step }) => ({ ...step, count: changes.length, items: changes.slice(0, items).map(headOf) })),
+  steps: outcome.steps.map(({ changes, ...step }) => ({
+    ...step,
+    count: changes.length,
+    items: changes.slice(0, items).map(headOf),
+  })),
 })
 
-export function changeOf({ steps }: Outcome, { step, id, page }: { step: string, id: string, page: number }): ChangePage | null {
+export function changeOf(
+  { steps }: Outcome,
+  { step, id, page }: { step: string; id: string; page: number },
+): ChangePage | null {
   const change = steps.find(report => report.id === step)?.changes.find(({ before }) => recallId(before[0]!) === id)
   if (!change) return null
   const { before, after } = textsOf(change)
   const pages = Math.max(pageCount(before, PAGE_CHARS), pageCount(after, PAGE_CHARS))
-  return page > pages ? null : { before: pageText(before, page, PAGE_CHARS), after: pageText(after, page, PAGE_CHARS), pages }
+  return page > pages
+    ? null
+    : { before: pageText(before, page, PAGE_CHARS), after: pageText(after, page, PAGE_CHARS), pages }
 }
 
 export const previewOf = (outcome: Outcome, minSavingTokens: number): CompactionPreview => ({
   ...totalsOf(outcome, minSavingTokens),
-  steps: outcome.steps.map(({ changes, ...step }) => ({ ...step, items: changes.map(change => ({ ...headOf(change), ...textsOf(change) })) })),
+  steps: outcome.steps.map(({ changes, ...step }) => ({
+    ...step,
+    items: changes.map(change => ({ ...headOf(change), ...textsOf(change) })),
+  })),
 })

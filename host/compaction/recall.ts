@@ -13,19 +13,23 @@ const request = v.object({
   page: v.nullish(v.pipe(v.number(), v.integer(), v.minValue(1)), 1),
 })
 
-const wholeText = (message: Message): string => message.type === 'tool' ? textOf(message.content) : spellOut(message.content)
+const wholeText = (message: Message): string =>
+  message.type === 'tool' ? textOf(message.content) : spellOut(message.content)
 
 const hasId = ({ type }: Message): boolean => type === 'tool' || type === 'assistant'
 
-const hiddenIn = ({ originals, visible }: Archive): Message[] => originals.filter(message => hasId(message) && !visible.has(message.seq))
+const hiddenIn = ({ originals, visible }: Archive): Message[] =>
+  originals.filter(message => hasId(message) && !visible.has(message.seq))
 
 function unknownId(id: string, archive: Archive): Error {
   const latest = hiddenIn(archive).slice(-10).map(recallId).join(', ')
-  return new Error([
-    `This session has no id "${excerpt(id, 40)}".`,
-    'An id is r<number> for a result or c<number> for a call group.',
-    latest ? `The latest hidden ids are ${latest}. Pass "query" to search them all.` : 'Nothing is hidden.',
-  ].join(' '))
+  return new Error(
+    [
+      `This session has no id "${excerpt(id, 40)}".`,
+      'An id is r<number> for a result or c<number> for a call group.',
+      latest ? `The latest hidden ids are ${latest}. Pass "query" to search them all.` : 'Nothing is hidden.',
+    ].join(' '),
+  )
 }
 
 function originalOf(id: string, archive: Archive): string {
@@ -40,7 +44,9 @@ function originalOf(id: string, archive: Archive): string {
   for (const next of originals.slice(index + 1)) {
     if (next.type === 'assistant') break
     if (next.type !== 'tool') continue
-    parts.push(`[${next.isError ? 'error' : 'result'} of ${names.get(next.callId!)}, ${recallId(next)}]\n${wholeText(next)}`)
+    parts.push(
+      `[${next.isError ? 'error' : 'result'} of ${names.get(next.callId!)}, ${recallId(next)}]\n${wholeText(next)}`,
+    )
   }
   return parts.join('\n')
 }
@@ -55,25 +61,34 @@ function pageOf(text: string, id: string, page: number): string {
 
 function search(query: string, page: number, archive: Archive): string {
   // Arguments are logged as JSON, where quotes, backslashes and line breaks are escaped.
-  const pattern = new RegExp([query, JSON.stringify(query).slice(1, -1)]
-    .map(form => form.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&').replace(/\s+/g, '\\s+')).join('|'), 'i')
-  const hits = hiddenIn(archive).toReversed().flatMap(message => {
-    const text = wholeText(message)
-    const at = text.search(pattern)
-    if (at < 0) return []
-    const where = at < PAGE_CHARS ? '' : ` (page ${Math.floor(at / PAGE_CHARS) + 1})`
-    return `${recallId(message)}${where}: ${excerpt(text.slice(Math.max(0, at - 60)), 200).toWellFormed()}`
-  })
+  const pattern = new RegExp(
+    [query, JSON.stringify(query).slice(1, -1)]
+      .map(form => form.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&').replace(/\s+/g, '\\s+'))
+      .join('|'),
+    'i',
+  )
+  const hits = hiddenIn(archive)
+    .toReversed()
+    .flatMap(message => {
+      const text = wholeText(message)
+      const at = text.search(pattern)
+      if (at < 0) return []
+      const where = at < PAGE_CHARS ? '' : ` (page ${Math.floor(at / PAGE_CHARS) + 1})`
+      return `${recallId(message)}${where}: ${excerpt(text.slice(Math.max(0, at - 60)), 200).toWellFormed()}`
+    })
   if (hits.length === 0) return 'No hidden content has that text.'
   const pages = Math.ceil(hits.length / HITS_PER_PAGE)
   if (page > pages) throw new Error(`The matches fill ${pages} page(s).`)
   const shown = hits.slice((page - 1) * HITS_PER_PAGE, page * HITS_PER_PAGE)
-  return [`${hits.length} match(es), newest first; page ${page} of ${pages}. Pass an id to read one.`, ...shown].join('\n')
+  return [`${hits.length} match(es), newest first; page ${page} of ${pages}. Pass an id to read one.`, ...shown].join(
+    '\n',
+  )
 }
 
 const recallTool: Omit<Tool, 'name'> = {
-  description: 'Read back tool calls and results that a "[compacted" notice hides, exactly as they were. '
-    + 'Pass the id from the notice, or a query to search all hidden content.',
+  description:
+    'Read back tool calls and results that a "[compacted" notice hides, exactly as they were. ' +
+    'Pass the id from the notice, or a query to search all hidden content.',
   parameters: {
     type: 'object',
     properties: {

@@ -24,7 +24,7 @@ const option = v.pipe(
   // The default decides how an option is edited, so a type that we do not know still works.
   v.transform((given): MethodOption => ({
     ...given,
-    type: Array.isArray(given.default) ? 'list' : typeof given.default as MethodOption['type'],
+    type: Array.isArray(given.default) ? 'list' : (typeof given.default as MethodOption['type']),
   })),
 )
 

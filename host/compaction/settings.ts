@@ -21,7 +21,9 @@ export const DEFAULTS = {
 function numberOf(given: unknown): number {
   if (typeof given !== 'string') return typeof given === 'number' ? given : Number.NaN
   const text = given.normalize('NFKC').replace('。', '.').trim()
-  return /^-?(\d+|[1-9]\d{0,2}(,\d{3})+)?(\.\d+)?$/.test(text) ? Number.parseFloat(text.replaceAll(',', '')) : Number.NaN
+  return /^-?(\d+|[1-9]\d{0,2}(,\d{3})+)?(\.\d+)?$/.test(text)
+    ? Number.parseFloat(text.replaceAll(',', ''))
+    : Number.NaN
 }
 
 function faultOf(value: number, { min, max, integer }: Range): Fault | undefined {
@@ -32,7 +34,10 @@ function faultOf(value: number, { min, max, integer }: Range): Fault | undefined
 }
 
 /** A value with a problem is replaced by its default, so the settings are always usable. */
-export function readSettings(form: SettingsForm, methods: ReadonlyMap<string, Registered>): { settings: CompactionSettings, problems: FieldProblem[] } {
+export function readSettings(
+  form: SettingsForm,
+  methods: ReadonlyMap<string, Registered>,
+): { settings: CompactionSettings; problems: FieldProblem[] } {
   const problems: FieldProblem[] = []
 
   function readNumber<T>(field: string, given: unknown, range: Range, fallback: T): number | T {
@@ -62,8 +67,11 @@ export function readSettings(form: SettingsForm, methods: ReadonlyMap<string, Re
   const given = new Map(form.steps.map(step => [step.id, step]))
   const steps = [...new Set([...given.keys(), ...methods.keys()])].flatMap(id => {
     const step = given.get(id)
-    const options = methods.get(id)?.info.options.map(option =>
-      [option.key, readOption(`steps.${id}.${option.key}`, step?.options[option.key], option)] as const)
+    const options = methods
+      .get(id)
+      ?.info.options.map(
+        option => [option.key, readOption(`steps.${id}.${option.key}`, step?.options[option.key], option)] as const,
+      )
     return options ? { id, enabled: step?.enabled ?? id === trim.id, options: Object.fromEntries(options) } : []
   })
   const readTokens = (key: 'minSavingTokens' | 'namedReadTokens'): number =>

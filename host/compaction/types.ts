@@ -57,9 +57,9 @@ export interface View {
 
 export type Candidate =
   /** Replaces what one tool result says. */
-  | { type: 'result', seq: number, content: readonly Block[] }
+  | { type: 'result'; seq: number; content: readonly Block[] }
   /** Replaces whole, adjacent call groups with one message. */
-  | { type: 'fold', startSeq: number, endSeq: number, content: readonly Block[] }
+  | { type: 'fold'; startSeq: number; endSeq: number; content: readonly Block[] }
 
 export interface CompactionMethod<O = Options> {
   id: string

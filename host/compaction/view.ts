@@ -41,10 +41,15 @@ function parseArguments(text: string): unknown {
 
 const NO_CALLS: readonly ToolCall[] = Object.freeze([])
 
-const callsIn = (content: readonly Block[]): readonly ToolCall[] => Object.freeze(content.filter(isCall)
-  .map(({ id, name, arguments: text }) => Object.freeze({ id, name, args: parseArguments(text) })))
+const callsIn = (content: readonly Block[]): readonly ToolCall[] =>
+  Object.freeze(
+    content
+      .filter(isCall)
+      .map(({ id, name, arguments: text }) => Object.freeze({ id, name, args: parseArguments(text) })),
+  )
 
-const isAttachment = (block: Block): boolean => block.type !== 'text' && block.type !== 'reasoning' && block.type !== 'tool-call'
+const isAttachment = (block: Block): boolean =>
+  block.type !== 'text' && block.type !== 'reasoning' && block.type !== 'tool-call'
 
 /** Under the Code preset, tools are called from inside a program. */
 const reaches = (call: ToolCall, tool: string): boolean =>
@@ -67,10 +72,11 @@ export function nodesOf(all: Messages, { recency, end, spared, keepSkills }: Sco
   const groupCount = messages.filter(({ type, content }) => type === 'assistant' && content.some(isCall)).length
   const turns = turnsOf(messages)
   let groupNumber = 0
-  let open: { calls: Map<string, ToolCall>, pending: boolean } | undefined
+  let open: { calls: Map<string, ToolCall>; pending: boolean } | undefined
 
-  const isKept = (call: ToolCall): boolean => USER_TOOLS.some(tool => reaches(call, tool))
-    || (groupCount - groupNumber < RESTORED_GROUPS && RECALL_TOOLS.some(tool => reaches(call, tool)))
+  const isKept = (call: ToolCall): boolean =>
+    USER_TOOLS.some(tool => reaches(call, tool)) ||
+    (groupCount - groupNumber < RESTORED_GROUPS && RECALL_TOOLS.some(tool => reaches(call, tool)))
 
   return messages.map(({ seq, rootSeq, type, content, callId, isError, sealed }, index) => {
     const calls = type === 'assistant' ? callsIn(content) : NO_CALLS
@@ -82,12 +88,23 @@ export function nodesOf(all: Messages, { recency, end, spared, keepSkills }: Sco
     const text = textOf(content)
     const call = callId === undefined ? undefined : open?.calls.get(callId)
     const pending = open?.pending ?? false
-    const kept = type === 'tool' ? !call || isKept(call) || text.startsWith(NOTICE) : type !== 'assistant' || calls.some(isKept)
+    const kept =
+      type === 'tool' ? !call || isKept(call) || text.startsWith(NOTICE) : type !== 'assistant' || calls.some(isKept)
     const isSkill = keepSkills === true && call !== undefined && !isError && loadsSkill(call)
     const isProtected = sealed || pending || kept || isSkill || spared?.has(seq) === true
     const unread = open !== undefined && index >= lastReply
     return Object.freeze({
-      seq, rootSeq, type, content, text, chars: text.length, calls, callId, isError, pending, unread,
+      seq,
+      rootSeq,
+      type,
+      content,
+      text,
+      chars: text.length,
+      calls,
+      callId,
+      isError,
+      pending,
+      unread,
       toolName: call?.name,
       args: call?.args,
       protected: isProtected,
@@ -100,5 +117,8 @@ export function nodesOf(all: Messages, { recency, end, spared, keepSkills }: Sco
 /** A message that records no turn belongs to the reply that follows it. */
 function turnsOf(messages: Messages): number[] {
   let turn = messages.findLast(message => message.turn !== undefined)?.turn ?? 1
-  return messages.toReversed().map(message => turn = message.turn ?? turn).toReversed()
+  return messages
+    .toReversed()
+    .map(message => (turn = message.turn ?? turn))
+    .toReversed()
 }

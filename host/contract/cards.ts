@@ -28,19 +28,34 @@ export type Card =
    * In the source. `request` is the digest of the request that started the plan; `revision` is the user's text, if that ran.
    * `phases` is how many there are. Only a run after the plan's first has `run`.
    */
-  | Start & { kind: 'started', route: Route, model: ModelChoice, request: string, modelName?: string, revision?: string, phases?: number, run?: RunRef }
+  | (Start & {
+      kind: 'started'
+      route: Route
+      model: ModelChoice
+      request: string
+      modelName?: string
+      revision?: string
+      phases?: number
+      run?: RunRef
+    })
   /** In a fresh session: it came from `review.sessionId`. `planAt` is the plan's span in the first message. */
-  | Start & { kind: 'received', deliveryId: string, planAt: [start: number, end: number], run?: RunRef, phase?: OwnPhase }
+  | (Start & {
+      kind: 'received'
+      deliveryId: string
+      planAt: [start: number, end: number]
+      run?: RunRef
+      phase?: OwnPhase
+    })
   /** In the source: approved but not started. Retry applies only while the status still says so. */
-  | { kind: 'stalled', review: ReviewRef, title: string, failure: Failure }
+  | { kind: 'stalled'; review: ReviewRef; title: string; failure: Failure }
   /** Records a plan from a file, or without a `path` from an answer, so that it can be named and run like a reviewed one. It is not drawn. */
-  | { kind: 'offered', callId: string, plan: string, path?: string, writtenAt: number }
+  | { kind: 'offered'; callId: string; plan: string; path?: string; writtenAt: number }
   | { kind: 'released' }
-  | { kind: 'open', review: ReviewRef, title: string }
-  | { kind: 'compacted', mode: CompactionMode, before: number, after: number }
+  | { kind: 'open'; review: ReviewRef; title: string }
+  | { kind: 'compacted'; mode: CompactionMode; before: number; after: number }
   /** The result of `/great-plan-execute`. */
-  | { kind: 'executed', sessionId: string, warnings: Failure[] }
-  | { kind: 'failed', failure: Failure }
+  | { kind: 'executed'; sessionId: string; warnings: Failure[] }
+  | { kind: 'failed'; failure: Failure }
 
 const MARK = '\ngreat-plan/1 '
 
@@ -52,19 +67,28 @@ export function writeCard(card: Card): string {
 /** Undefined for text that is not one of our cards, such as DSH's own "command aborted". */
 export function readCard(text: string | undefined): Card | undefined {
   const start = text?.lastIndexOf(MARK) ?? -1
-  return text === undefined || start < 0 ? undefined : JSON.parse(text.slice(start + MARK.length)) as Card
+  return text === undefined || start < 0 ? undefined : (JSON.parse(text.slice(start + MARK.length)) as Card)
 }
 
 function plainLine(card: Card): string {
   switch (card.kind) {
-    case 'started': return card.route === 'fresh' ? `The plan runs in session ${card.sessionId}.` : 'The plan runs here.'
-    case 'received': return `The plan came from session ${card.review.sessionId}.`
-    case 'stalled': return 'The plan is approved but not started.'
-    case 'offered': return `A plan was taken from ${card.path ?? 'an answer'}.`
-    case 'released': return 'The plan is no longer kept through compaction.'
-    case 'open': return `Latest plan: ${card.title}`
-    case 'compacted': return `Compacted from about ${card.before} tokens to ${card.after}.`
-    case 'executed': return `The plan runs in session ${card.sessionId}.`
-    case 'failed': return `Not done: ${card.failure.code}.`
+    case 'started':
+      return card.route === 'fresh' ? `The plan runs in session ${card.sessionId}.` : 'The plan runs here.'
+    case 'received':
+      return `The plan came from session ${card.review.sessionId}.`
+    case 'stalled':
+      return 'The plan is approved but not started.'
+    case 'offered':
+      return `A plan was taken from ${card.path ?? 'an answer'}.`
+    case 'released':
+      return 'The plan is no longer kept through compaction.'
+    case 'open':
+      return `Latest plan: ${card.title}`
+    case 'compacted':
+      return `Compacted from about ${card.before} tokens to ${card.after}.`
+    case 'executed':
+      return `The plan runs in session ${card.sessionId}.`
+    case 'failed':
+      return `Not done: ${card.failure.code}.`
   }
 }

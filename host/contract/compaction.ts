@@ -11,11 +11,13 @@ const typed = v.union([v.number(), v.string()])
 
 /** The panel's fields, as typed. */
 export const settingsForm = v.object({
-  steps: v.array(v.object({
-    id: name,
-    enabled: v.boolean(),
-    options: v.record(v.string(), v.union([typed, v.boolean(), v.array(v.string())])),
-  })),
+  steps: v.array(
+    v.object({
+      id: name,
+      enabled: v.boolean(),
+      options: v.record(v.string(), v.union([typed, v.boolean(), v.array(v.string())])),
+    }),
+  ),
   minSavingTokens: typed,
   namedReadTokens: v.optional(typed),
   automatic: v.object({
@@ -58,7 +60,7 @@ export interface AutomaticSettings {
   thresholdPercent: number | null
   retainPercent: number | null
   retries: number | null
-  summaryModel: { provider: string, model: string } | null
+  summaryModel: { provider: string; model: string } | null
 }
 
 export interface CompactionSettings {
@@ -126,7 +128,7 @@ export interface CompactionPreview {
 
 export interface Savings extends Omit<CompactionPreview, 'steps'> {
   /** `count` is how many items a step has in all. */
-  steps: (Omit<PreviewStep, 'items'> & { count: number, items: Omit<PreviewItem, 'before' | 'after'>[] })[]
+  steps: (Omit<PreviewStep, 'items'> & { count: number; items: Omit<PreviewItem, 'before' | 'after'>[] })[]
 }
 
 /** One page of an item's texts. */
@@ -135,7 +137,7 @@ export interface ChangePage extends Pick<PreviewItem, 'before' | 'after'> {
 }
 
 export interface SessionPage {
-  sessions: { id: string, title: string | null }[]
+  sessions: { id: string; title: string | null }[]
   /** The offset of the next, older page. */
   next: number | null
 }
@@ -149,12 +151,12 @@ export interface ModelWindow {
 export interface SummaryProvider {
   id: string
   name: string
-  models: { id: string, name: string, window: ModelWindow | null }[]
+  models: { id: string; name: string; window: ModelWindow | null }[]
   /** Why it could not list its models. */
   failure: string | null
 }
 
-export type Checked<T> = { valid: true, value: T } | { valid: false, problems: FieldProblem[] }
+export type Checked<T> = { valid: true; value: T } | { valid: false; problems: FieldProblem[] }
 
 export interface CompactionResults {
   'compaction.settings': CompactionState

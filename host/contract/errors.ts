@@ -99,7 +99,7 @@ export const ERROR_CODES = [
   'internal',
 ] as const
 
-export type ErrorCode = typeof ERROR_CODES[number]
+export type ErrorCode = (typeof ERROR_CODES)[number]
 
 export interface FailureDetails {
   /** Untranslated text from DSH or a provider, or the name of the thing at fault. */

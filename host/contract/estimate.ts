@@ -21,9 +21,9 @@ export interface Estimate {
 
 export interface EstimateBasis {
   /** In place, by what DSH does with the system prompt: writes the executor's over it, adds that after the history, or nothing. */
-  inPlace: { rewritten: number, appended: number, unchanged: number }
+  inPlace: { rewritten: number; appended: number; unchanged: number }
   /** A note takes `frame`, and `perChar` for each UTF-16 unit. */
-  note: { frame: number, perChar: number }
+  note: { frame: number; perChar: number }
   /** Null if the session has had no reply yet. */
   lastRequest: LastRequest | null
 }
@@ -56,7 +56,11 @@ export function promptChanges(last: LastRequest, executor: ModelChoice): boolean
 }
 
 /** `appendsPrompt` is the executor's `Model.appendsPrompt`. */
-export function tokensInPlace({ inPlace, lastRequest }: EstimateBasis, executor: ModelChoice, appendsPrompt: boolean): number {
+export function tokensInPlace(
+  { inPlace, lastRequest }: EstimateBasis,
+  executor: ModelChoice,
+  appendsPrompt: boolean,
+): number {
   if (!lastRequest || !appendsPrompt || lastRequest.compactedSince) return inPlace.rewritten
   return promptChanges(lastRequest, executor) ? inPlace.appended : inPlace.unchanged
 }

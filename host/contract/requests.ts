@@ -94,16 +94,18 @@ const preview = v.object({
 })
 export type PreviewRequest = v.InferOutput<typeof preview>
 
-export const settingsChange = v.partial(v.strictObject({
-  brainstorming: v.boolean(),
-  unlimitedBudget: v.boolean(),
-  includeInstructions: v.boolean(),
-  includeRuntimeContext: v.boolean(),
-  pausedGoal: v.boolean(),
-  oneClick: v.boolean(),
-  keepPlan: v.boolean(),
-  compactionMode,
-}))
+export const settingsChange = v.partial(
+  v.strictObject({
+    brainstorming: v.boolean(),
+    unlimitedBudget: v.boolean(),
+    includeInstructions: v.boolean(),
+    includeRuntimeContext: v.boolean(),
+    pausedGoal: v.boolean(),
+    oneClick: v.boolean(),
+    keepPlan: v.boolean(),
+    compactionMode,
+  }),
+)
 
 const ofSession = v.object({ sessionId: name })
 const ofReview = v.object({ review: reviewRef })

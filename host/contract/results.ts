@@ -13,7 +13,7 @@ export interface PlanResults {
   'estimate': Estimate
   'preview': Preview
   /** One of `Preview.images`; `data` is base64. */
-  'image': { mediaType: string, data: string }
+  'image': { mediaType: string; data: string }
   /** Answers once the executor has the plan. Repeating a request gives the same result. */
   'execute': Execution
   /** Cancels a running compaction; its `execute` then fails with `compaction-cancelled`. */
@@ -38,17 +38,17 @@ export type Standing =
   /** The native card is waiting for an answer. */
   | { state: 'pending' }
   /** Dismissed, sent back or interrupted, and never run. Nothing can start while `turnRunning`. */
-  | { state: 'reopenable', turnRunning: boolean }
+  | { state: 'reopenable'; turnRunning: boolean }
   /** A request is under way; `wait` gives its result. */
-  | { state: 'working', phase: 'compacting' | 'starting' }
+  | { state: 'working'; phase: 'compacting' | 'starting' }
   /** Approved but not started. */
-  | { state: 'stalled', failure: Failure }
+  | { state: 'stalled'; failure: Failure }
   /** The first message may have reached `sessionId`. Retry looks there again, and sends only if it is surely absent. */
-  | { state: 'uncertain', sessionId: string }
+  | { state: 'uncertain'; sessionId: string }
   /** `sessionId` is where: the source itself, or a fresh session. */
-  | { state: 'executed', sessionId: string }
+  | { state: 'executed'; sessionId: string }
 
-export type Origin = { kind: 'review' } | { kind: 'answer' } | { kind: 'file', path: string }
+export type Origin = { kind: 'review' } | { kind: 'answer' } | { kind: 'file'; path: string }
 
 export interface PlanStatus {
   review: ReviewRef
@@ -58,14 +58,14 @@ export interface PlanStatus {
   /** The note that the plan ran with, if it has run and had one. */
   sentNote?: string
   /** The user's edit, by its hash, and how many comments are unsent. Absent if there is neither. */
-  waiting?: { revision?: string, comments: number }
+  waiting?: { revision?: string; comments: number }
 }
 
 export interface Status {
   /** The session's latest plan. */
   plan: PlanStatus | null
   /** In a fresh executor and its branches: the session that wrote the plan, and the plan's title. */
-  planner: { sessionId: string, title: string } | null
+  planner: { sessionId: string; title: string } | null
   /** Whether this session's plan is put back after compaction; `release` ends that. */
   keepingPlan: boolean
   /** The "Approve in new session" setting. */
@@ -84,7 +84,7 @@ export interface Execution {
 export interface Model {
   id: string
   name: string
-  efforts: { id: string, name: string }[]
+  efforts: { id: string; name: string }[]
   /** In tokens; null when the provider does not say. */
   contextWindow: number | null
   takesImages: boolean
@@ -95,9 +95,9 @@ export interface Model {
 }
 
 export interface Catalog {
-  providers: { id: string, name: string, models: Model[] }[]
+  providers: { id: string; name: string; models: Model[] }[]
   /** Providers that could not list their models. */
-  failures: { id: string, name: string, detail: string }[]
+  failures: { id: string; name: string; detail: string }[]
 }
 
 export interface Preset {
@@ -132,8 +132,21 @@ export interface Utterance {
   images: ImageInfo[]
 }
 
-export type Feature = 'review' | 'fresh' | 'summary' | 'instant' | 'automatic' | 'recall' | 'goal' | 'permissions'
-  | 'images' | 'estimates' | 'guidance' | 'commands' | 'storage' | 'phases'
+export type Feature =
+  | 'review'
+  | 'fresh'
+  | 'summary'
+  | 'instant'
+  | 'automatic'
+  | 'recall'
+  | 'goal'
+  | 'permissions'
+  | 'images'
+  | 'estimates'
+  | 'guidance'
+  | 'commands'
+  | 'storage'
+  | 'phases'
 
 export interface Unavailable {
   feature: Feature
@@ -163,7 +176,7 @@ export interface DialogData extends PlanStatus {
   /** What the dialog opens on: remembered choices where they still exist, else the source's and the settings. */
   initial: Choices
   /** Null when nothing is remembered for this workspace. `gone` lists what fell back. */
-  remembered: { choices: Choices, gone: ('model' | 'effort' | 'preset')[] } | null
+  remembered: { choices: Choices; gone: ('model' | 'effort' | 'preset')[] } | null
   /** The source's comes first. Empty on a host without permissions. */
   permissions: Permission[]
   /** If so, a text-only model cannot continue this session unless a summary removes them. */
@@ -173,17 +186,29 @@ export interface DialogData extends PlanStatus {
   unavailable: Unavailable[]
 }
 
-export type PartKind = 'intro' | 'budget' | 'runtime' | 'earlier' | 'instructions' | 'skills' | 'plan' | 'reports' | 'said' | 'phase' | 'note' | 'closing'
+export type PartKind =
+  | 'intro'
+  | 'budget'
+  | 'runtime'
+  | 'earlier'
+  | 'instructions'
+  | 'skills'
+  | 'plan'
+  | 'reports'
+  | 'said'
+  | 'phase'
+  | 'note'
+  | 'closing'
 
 export interface Preview {
   /** The first message is these texts in order, joined by a blank line. */
-  parts: { kind: PartKind, text: string }[]
+  parts: { kind: PartKind; text: string }[]
   chars: number
   tokens: number
   /** The whole first request: this message, the preset's prompt and its tools. Null if the host cannot tell. */
   contextTokens: number | null
   /** This plan-mode stretch, whether or not the switch is on. Queued messages go along even when it is off. */
-  instructions: { count: number, chars: number, queued: number }
+  instructions: { count: number; chars: number; queued: number }
   /** Whether the preset is Minimal, so that the runtime-context switch has an effect. */
   runtimeContextApplies: boolean
   /** What was said before plan mode, oldest first. */
@@ -198,7 +223,7 @@ export interface Preview {
   /** Why this message cannot be sent, such as `plan-too-large` or `directory-missing`. */
   obstacle: Failure | null
   /** Pass this to `execute`, with the same options, note and language. */
-  shown: { digest: string, at: number }
+  shown: { digest: string; at: number }
 }
 
 export interface HostReport {
@@ -211,13 +236,13 @@ export interface HostReport {
   /** `dsh-compaction-manager` is loaded, and has the service, the recall tool's name and automatic compaction. */
   leftToManager?: boolean
   /** What went wrong with nobody there to tell, since DSH started. English, oldest first; `at` is in ms. */
-  warnings: { at: number, message: string }[]
+  warnings: { at: number; message: string }[]
 }
 
 export interface SettingsPage {
   settings: Settings
   /** `names` are for display, and fall back to the ids. */
-  remembered: { directory: string, choices: Choices, names: { model: string, preset: string | null } }[]
+  remembered: { directory: string; choices: Choices; names: { model: string; preset: string | null } }[]
   /** `storage-damaged`. */
   storage: Failure | null
   host: HostReport

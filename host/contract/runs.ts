@@ -50,7 +50,7 @@ export const runRequests = {
   'run.reviewPreview': v.object({ run: runRef, language }),
   'run.review': v.object({ run: runRef, language, digest: name }),
 }
-export type StartRequest = v.InferOutput<typeof runRequests['run.start']>
+export type StartRequest = v.InferOutput<(typeof runRequests)['run.start']>
 
 export interface RunResults {
   /** The Plan tab of any session. */
@@ -60,7 +60,7 @@ export interface RunResults {
    * `run.files` again. Then watch from the new cursor. A browser has six connections to a host for all its tabs, so
    * hold one for a page, and only while the page is visible.
    */
-  'runs.watch': { changed: boolean, cursor: Cursor }
+  'runs.watch': { changed: boolean; cursor: Cursor }
   /** The plan as it ran. It never changes. */
   'run.plan': { plan: string }
   'run.files': FileLists
@@ -111,7 +111,7 @@ export interface Progress {
   startedAt: number | null
   endedAt: number | null
   /** `current` is the one in progress. */
-  todos: { done: number, total: number, current: string | null } | null
+  todos: { done: number; total: number; current: string | null } | null
   report: Report | null
   /** The last answer, if there is no report. */
   answer: string | null
@@ -174,7 +174,7 @@ export interface Run extends RunSummary {
 
 export interface RunsPage {
   /** The session's latest plan, unless it has run. */
-  plan: PlanStatus & { plan: string } | null
+  plan: (PlanStatus & { plan: string }) | null
   /** Newest first: those of this session's plans, then those of the plan that it received. */
   runs: Run[]
   /** `storage-damaged`. */
@@ -201,7 +201,10 @@ export interface FileLists {
   unlisted: number
 }
 
-export interface StartPreview extends Pick<Preview, 'parts' | 'chars' | 'tokens' | 'images' | 'directory' | 'obstacle' | 'shown'> {
+export interface StartPreview extends Pick<
+  Preview,
+  'parts' | 'chars' | 'tokens' | 'images' | 'directory' | 'obstacle' | 'shown'
+> {
   /** The new session's. */
   title: string
   model: ModelChoice
@@ -233,7 +236,7 @@ export interface RunStatus extends RunSummary {
 /** `Preview.phases`. */
 export interface PhaseOffer {
   /** The plan's phases: two or more, or none. Titles are as the plan has them. */
-  found: { title: string, line: number }[]
+  found: { title: string; line: number }[]
   /** Why the plan cannot run phase by phase here: `unsupported-host` or `storage-damaged`. */
   obstacle: Failure | null
 }

@@ -28,13 +28,16 @@ export interface Plugin {
    */
   services?: Record<string, object>
   /** `handle` never rejects, and outlives a dropped connection. `stop` must finish before the storage closes. */
-  start(host: Host): { handle: Handle, stop(): Promise<void> }
+  start(host: Host): { handle: Handle; stop(): Promise<void> }
   /** Answers for as long as no line has started. */
   withoutHost(missing: string, dshVersion: string | null): Handle
 }
 
 /** Each need is `service.method`. The first service is one that no other line has. */
-const LINES: [needs: string[], line: (ctx: Context) => Line][] = [[RC8_NEEDS, rc8], [V02_NEEDS, v02]]
+const LINES: [needs: string[], line: (ctx: Context) => Line][] = [
+  [RC8_NEEDS, rc8],
+  [V02_NEEDS, v02],
+]
 
 export function connect(ctx: Context, plugin: Plugin): void {
   const dshVersion = readDshVersion()
@@ -42,7 +45,7 @@ export function connect(ctx: Context, plugin: Plugin): void {
   let startFailure: string | undefined
 
   for (const [name, service] of Object.entries(plugin.services ?? {})) {
-    followManager(ctx, (loaded) => {
+    followManager(ctx, loaded => {
       try {
         return loaded ? undefined : ctx.provide(name, service)
       } catch (error) {
@@ -68,13 +71,13 @@ export function connect(ctx: Context, plugin: Plugin): void {
   }
 
   for (const [needs, line] of LINES) {
-    ctx.inject([...new Set(needs.map(need => need.split('.')[0]!))], async (scope) => {
+    ctx.inject([...new Set(needs.map(need => need.split('.')[0]!))], async scope => {
       if (started || lacking(scope, needs).length > 0) return
       const starting = start(scope, line)
       // Thrown on, the error makes Cordis undo whatever the line had registered by then.
-      started = starting.catch((error) => {
+      started = starting.catch(error => {
         startFailure = failureOf(error).detail
-        return started = undefined
+        return (started = undefined)
       })
       const { stop } = await starting
       return () => {

@@ -129,7 +129,7 @@ export interface Command {
   description: string
   /** Shown in the composer; absent for a command without arguments. */
   hint?: string
-  run(session: Session, input: string, signal: AbortSignal): Promise<{ ok: boolean, text: string }>
+  run(session: Session, input: string, signal: AbortSignal): Promise<{ ok: boolean; text: string }>
 }
 
 export interface Tool {
@@ -148,7 +148,7 @@ export interface Dsh extends Histories, Neighbours {
   /** Revives the session if it is cold, which starts nothing. Undefined only if it surely is no top-level session. */
   open(sessionId: string): Promise<Session | undefined>
   /** Creates a blank session, or adopts the blank one with this id. The host may pick another id: use the result's. */
-  create(request: { sessionId: string, location: Location, preset: string | null }): Promise<Session>
+  create(request: { sessionId: string; location: Location; preset: string | null }): Promise<Session>
   /** Of every session, waking none. */
   sessionIds(): Promise<Set<string>>
   catalog(): Promise<Catalog>
@@ -157,7 +157,7 @@ export interface Dsh extends Histories, Neighbours {
   /** What a new session gets. */
   defaultPermission(): Permission | null
   /** `data` is base64. */
-  readImage(image: Image): Promise<{ mediaType: string, data: string }>
+  readImage(image: Image): Promise<{ mediaType: string; data: string }>
   /** The tokens of a user message with this text. */
   countTokens(text: string): number
   /** Disposing frees its name at once. */

@@ -9,12 +9,17 @@ interface Connection {
   rpc?: {
     handle(
       channel: string,
-      handler: (endpoint: string, payload: unknown) => Promise<{ ok: true, value: unknown }>,
+      handler: (endpoint: string, payload: unknown) => Promise<{ ok: true; value: unknown }>,
       options: { authority: 'trusted-host' },
     ): unknown
   }
   fetch?: {
-    register(route: { path: string, methods: ['POST'], requestBody: 'buffered', fetch(request: Request): Promise<Response> }): unknown
+    register(route: {
+      path: string
+      methods: ['POST']
+      requestBody: 'buffered'
+      fetch(request: Request): Promise<Response>
+    }): unknown
   }
 }
 
@@ -25,7 +30,7 @@ const envelope = v.pipe(
 )
 
 export function serve(ctx: Context, endpoints: readonly string[], handle: Handle): void {
-  ctx.inject(['connection'], (scope) => {
+  ctx.inject(['connection'], scope => {
     const { fetch, rpc } = scope.get('connection') as Connection
     if (fetch) {
       // 0.2.x still has `rpc.handle`, but it throws there for a plugin.
@@ -38,10 +43,14 @@ export function serve(ctx: Context, endpoints: readonly string[], handle: Handle
         })
       }
     } else if (rpc) {
-      rpc.handle(`/${CHANNEL}`, async (endpoint, payload) => ({ ok: true, value: await handle(endpoint, payload) }), { authority: 'trusted-host' })
+      rpc.handle(`/${CHANNEL}`, async (endpoint, payload) => ({ ok: true, value: await handle(endpoint, payload) }), {
+        authority: 'trusted-host',
+      })
     } else {
       // Settings cannot be reached either, so this one goes to the terminal.
-      console.warn('great-plan: this DSH has neither connection.fetch nor connection.rpc, so the dialog cannot reach it.')
+      console.warn(
+        'great-plan: this DSH has neither connection.fetch nor connection.rpc, so the dialog cannot reach it.',
+      )
     }
   })
 }

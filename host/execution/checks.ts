@@ -1,6 +1,14 @@
 /** What can be found out before anything is stopped. */
 import { stat } from 'node:fs/promises'
-import { countChars, type ErrorCode, type Feature, LIMITS, listedModel, type ModelChoice, sameModel } from '../contract.ts'
+import {
+  countChars,
+  type ErrorCode,
+  type Feature,
+  LIMITS,
+  listedModel,
+  type ModelChoice,
+  sameModel,
+} from '../contract.ts'
 import type { Dsh } from '../dsh/port.ts'
 import { orRefuse, Refusal } from '../contract/refusal.ts'
 
@@ -19,11 +27,17 @@ export function checkNote(note: string): void {
 }
 
 /** `trusted` is a model already in use, which a provider may serve without listing it. */
-export async function checkModel(dsh: Dsh, choice: ModelChoice, trusted: ModelChoice): Promise<{ takesImages: boolean }> {
+export async function checkModel(
+  dsh: Dsh,
+  choice: ModelChoice,
+  trusted: ModelChoice,
+): Promise<{ takesImages: boolean }> {
   const model = listedModel(await dsh.catalog(), choice)
   if (sameChoice(choice, trusted)) return model ?? { takesImages: true }
   if (!model || (choice.effort !== undefined && !model.efforts.some(({ id }) => id === choice.effort))) {
-    throw new Refusal('model-unavailable', { detail: [choice.provider, choice.model, choice.effort].filter(Boolean).join(' / ') })
+    throw new Refusal('model-unavailable', {
+      detail: [choice.provider, choice.model, choice.effort].filter(Boolean).join(' / '),
+    })
   }
   return model
 }

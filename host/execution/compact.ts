@@ -54,7 +54,11 @@ async function summarize({ session, plan }: Subject, signal: AbortSignal): Promi
   return { before: before.beforePlan, after: (await session.contextSize(plan)).beforePlan }
 }
 
-export async function hide({ dsh, compactor }: Services, { session, plan }: Subject, signal?: AbortSignal): Promise<Shrinkage> {
+export async function hide(
+  { dsh, compactor }: Services,
+  { session, plan }: Subject,
+  signal?: AbortSignal,
+): Promise<Shrinkage> {
   requireFeature(dsh, 'instant')
   const shrinkage = await compactor.instant(session, instantTarget(plan), { write: true, signal })
   if (shrinkage.after === shrinkage.before) throw new Refusal('nothing-to-compact')
@@ -63,6 +67,6 @@ export async function hide({ dsh, compactor }: Services, { session, plan }: Subj
 }
 
 /** A plan that no call submitted has all of the history before it. */
-export function instantTarget({ plan, origin, rootCallId }: Plan): { plan: string, rootCallId?: string } {
+export function instantTarget({ plan, origin, rootCallId }: Plan): { plan: string; rootCallId?: string } {
   return origin.kind === 'review' ? { plan, rootCallId } : { plan }
 }

@@ -16,35 +16,48 @@ export async function execute(services: Services, request: ExecuteRequest): Prom
   const { dsh, preferences, operations } = services
   checkNote(request.note)
   requireFeature(dsh, 'review')
-  if (request.route === 'compact' && operations.wasCancelled(request.requestId)) throw new Refusal('compaction-cancelled')
+  if (request.route === 'compact' && operations.wasCancelled(request.requestId))
+    throw new Refusal('compaction-cancelled')
   const key = requestKey(request)
-  const execution = await operations.run(request.review, key, request.route === 'compact' ? 'compacting' : 'starting', operation => (
-    start(services, request, key, operation)
-  ))
+  const execution = await operations.run(
+    request.review,
+    key,
+    request.route === 'compact' ? 'compacting' : 'starting',
+    operation => start(services, request, key, operation),
+  )
   if (!request.remember) return execution
   try {
     await preferences.remember((await openSession(dsh, request.review.sessionId)).location().project, request.remember)
     return execution
   } catch (error) {
-    return { ...execution, warnings: [...execution.warnings, { code: 'remember-failed', detail: failureOf(error).detail }] }
+    return {
+      ...execution,
+      warnings: [...execution.warnings, { code: 'remember-failed', detail: failureOf(error).detail }],
+    }
   }
 }
 
-async function start(services: Services, request: ExecuteRequest, key: string, operation: Operation): Promise<Execution> {
+async function start(
+  services: Services,
+  request: ExecuteRequest,
+  key: string,
+  operation: Operation,
+): Promise<Execution> {
   const subject = await namedSubject(services.dsh, request.review)
   const standing = await standingOf(services, subject)
-  if (standing.state === 'executed' && standing.grounds.request === key) return { route: request.route, sessionId: standing.sessionId, warnings: [] }
+  if (standing.state === 'executed' && standing.grounds.request === key)
+    return { route: request.route, sessionId: standing.sessionId, warnings: [] }
   const unfinished = unfinishedIn(standing)
   if (unfinished?.request === key) return retryFresh(services, subject, unfinished)
   const review = authorize(services, standing)
   const attempt = { ...revisedSubject(services, subject, request.revision), request, key }
   withdrawDelivery(subject.session, subject.plan.deliveryId)
 
-  const execution = await (
-    request.route === 'fresh' ? runFresh(services, { ...attempt, request }, review)
-    : request.route === 'compact' ? compactThenRun(services, attempt, review, request.mode, operation)
-    : runInPlace(services, attempt, review)
-  )
+  const execution = await (request.route === 'fresh'
+    ? runFresh(services, { ...attempt, request }, review)
+    : request.route === 'compact'
+      ? compactThenRun(services, attempt, review, request.mode, operation)
+      : runInPlace(services, attempt, review))
   await discardStalled(services, subject.session.id)
   return execution
 }
@@ -53,7 +66,14 @@ async function start(services: Services, request: ExecuteRequest, key: string, o
 function requestKey(request: ExecuteRequest): string {
   const particular = request.route === 'fresh' ? request.options : request.route === 'compact' ? request.mode : null
   const division = request.route === 'fresh' && request.phases ? [request.phases, request.automatic ?? false] : []
-  return digestOf([request.route, request.model, request.note, particular, ...request.revision ? [request.revision] : [], ...division])
+  return digestOf([
+    request.route,
+    request.model,
+    request.note,
+    particular,
+    ...(request.revision ? [request.revision] : []),
+    ...division,
+  ])
 }
 
 async function compactThenRun(
@@ -76,7 +96,9 @@ async function compactThenRun(
 
 /** Once a session's plan has run, its stalled first hand-offs can never be retried. */
 async function discardStalled({ dsh, receipts }: Services, sessionId: string): Promise<void> {
-  const stale = receipts.unfinished().filter(receipt => receipt.state === 'stalled' && !receipt.place && receipt.review.sessionId === sessionId)
+  const stale = receipts
+    .unfinished()
+    .filter(receipt => receipt.state === 'stalled' && !receipt.place && receipt.review.sessionId === sessionId)
   await Promise.all(stale.map(receipt => receipts.discard(receipt))).catch((error: unknown) => dsh.warn(String(error)))
 }
 
@@ -92,12 +114,19 @@ export function retry(services: Services, review: ReviewRef): Promise<Execution>
       if (sessionId === review.sessionId) throw new Refusal('already-handled', { sessionId })
       return { route: 'fresh', sessionId, warnings: [] }
     }
-    throw new Refusal(standing.state === 'reopenable' && receipts.for(subject.plan) ? 'new-instructions' : 'nothing-to-retry')
+    throw new Refusal(
+      standing.state === 'reopenable' && receipts.for(subject.plan) ? 'new-instructions' : 'nothing-to-retry',
+    )
   })
 }
 
-export function compactOnly(services: Services, review: ReviewRef, mode: CompactionMode, signal: AbortSignal): Promise<Shrinkage> {
-  return services.operations.run(review, `compact-only:${mode}`, 'compacting', async (operation) => {
+export function compactOnly(
+  services: Services,
+  review: ReviewRef,
+  mode: CompactionMode,
+  signal: AbortSignal,
+): Promise<Shrinkage> {
+  return services.operations.run(review, `compact-only:${mode}`, 'compacting', async operation => {
     const subject = await namedSubject(services.dsh, review)
     const live = await subject.session.review()
     if (!live && subject.session.running()) throw new Refusal('compaction-busy')

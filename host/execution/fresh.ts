@@ -16,7 +16,11 @@ import { freeTargetId, inspectTarget, targetIdOf } from './target.ts'
 
 type FreshAttempt = Attempt & { request: Extract<ExecuteRequest, { route: 'fresh' }> }
 
-export async function runFresh(services: Services, attempt: FreshAttempt, review: Review | undefined): Promise<Execution> {
+export async function runFresh(
+  services: Services,
+  attempt: FreshAttempt,
+  review: Review | undefined,
+): Promise<Execution> {
   const { dsh, receipts } = services
   const { session, plan, key } = attempt
   requireFeature(dsh, 'fresh')
@@ -25,7 +29,14 @@ export async function runFresh(services: Services, attempt: FreshAttempt, review
 
   // A review that is still waiting was never claimed, so its plan has had no target yet.
   const targetId = review ? targetIdOf(plan, 0) : await freeTargetId(dsh, plan, order)
-  const receipt: Unfinished = { state: 'starting', review: plan.review, planSeq: plan.seq, request: key, targetId, order }
+  const receipt: Unfinished = {
+    state: 'starting',
+    review: plan.review,
+    planSeq: plan.seq,
+    request: key,
+    targetId,
+    order,
+  }
   // What the receipt says the user said must survive a crash too.
   await orRefuse('storage-failed', () => session.flush())
   await receipts.save(receipt)
@@ -38,10 +49,15 @@ export async function runFresh(services: Services, attempt: FreshAttempt, review
   return handOff(services, attempt, receipt, review !== undefined)
 }
 
-async function claim(services: Services, subject: Subject, review: Review | undefined, receipt: Unfinished): Promise<void> {
+async function claim(
+  services: Services,
+  subject: Subject,
+  review: Review | undefined,
+  receipt: Unfinished,
+): Promise<void> {
   if (isOutdated(subject, receipt)) throw new Refusal('preview-changed')
   if (!review && subject.session.running()) throw new Refusal('turn-running')
-  if (review && !await review.claim()) throw await lostRace(services, subject)
+  if (review && !(await review.claim())) throw await lostRace(services, subject)
 }
 
 export async function retryFresh(services: Services, subject: Subject, receipt: Unfinished): Promise<Execution> {
@@ -62,15 +78,31 @@ export async function retryFresh(services: Services, subject: Subject, receipt: 
   return handOff(services, subject, again)
 }
 
-export function setupOf(services: Services, composition: Composition, { model, note, language }: Pick<Setup, 'model' | 'note' | 'language'>): Setup {
+export function setupOf(
+  services: Services,
+  composition: Composition,
+  { model, note, language }: Pick<Setup, 'model' | 'note' | 'language'>,
+): Setup {
   const { message, attached, location, preset, permission, division } = composition
-  const pausedGoal = services.preferences.settings().pausedGoal && !services.dsh.unavailable().some(gap => gap.feature === 'goal')
-  return { opening: openingOf(message), division, images: attached, note, language, location, preset, model, permission, pausedGoal }
+  const pausedGoal =
+    services.preferences.settings().pausedGoal && !services.dsh.unavailable().some(gap => gap.feature === 'goal')
+  return {
+    opening: openingOf(message),
+    division,
+    images: attached,
+    note,
+    language,
+    location,
+    preset,
+    model,
+    permission,
+    pausedGoal,
+  }
 }
 
 async function orderOf(services: Services, attempt: FreshAttempt): Promise<Order> {
   const { session, plan, request } = attempt
-  const model = request.model ?? await session.model()
+  const model = request.model ?? (await session.model())
   const composition = compose(services, attempt, request, request.shown?.at ?? Date.now())
   if (request.shown && request.shown.digest !== composition.digest) throw new Refusal('preview-changed')
   checkPhases(services, composition.division)
@@ -96,7 +128,11 @@ export async function checkOrder(dsh: Dsh, { session }: Subject, order: Order): 
     checkComposition(dsh, order.text.slice(...order.planAt), order),
   ])
   if (order.images.length > 0 && !takesImages) throw new Refusal('images-unsupported')
-  await orRefuse('image-unreadable', () => Promise.all(order.images.map(async (image) => {
-    await dsh.readImage(image)
-  })))
+  await orRefuse('image-unreadable', () =>
+    Promise.all(
+      order.images.map(async image => {
+        await dsh.readImage(image)
+      }),
+    ),
+  )
 }

@@ -14,7 +14,12 @@ import { START_TIMEOUT_MS, until } from './until.ts'
 export const STOP_TIMEOUT_MS = 10_000
 
 /** `firstTry` spares a look for a target that cannot exist yet. */
-export async function handOff(services: Services, subject: Subject, approved: Unfinished, firstTry: boolean = false): Promise<Execution> {
+export async function handOff(
+  services: Services,
+  subject: Subject,
+  approved: Unfinished,
+  firstTry: boolean = false,
+): Promise<Execution> {
   const { dsh, receipts } = services
   const { order } = approved
   let receipt = approved
@@ -35,7 +40,9 @@ export async function handOff(services: Services, subject: Subject, approved: Un
     neverSent = false
     await target.send({ deliveryId: order.deliveryId, text: order.text, images: order.images })
     // Named before the message is logged, so that DSH spends no request on a title. `finish` reports a failure.
-    await target.rename(sessionTitle(order)).catch((error: unknown) => dsh.warn(`could not title ${target.id}: ${String(error)}`))
+    await target
+      .rename(sessionTitle(order))
+      .catch((error: unknown) => dsh.warn(`could not title ${target.id}: ${String(error)}`))
     await until(target, () => holdsDelivery(target.entries(), order.deliveryId) || !target.running(), START_TIMEOUT_MS)
     await target.yieldToRequest()
   } catch (error) {
@@ -44,7 +51,11 @@ export async function handOff(services: Services, subject: Subject, approved: Un
   return settle(services, subject.session, receipt, failure, neverSent)
 }
 
-async function targetOf(dsh: Dsh, { targetId, order: { location, preset } }: Unfinished, firstTry: boolean): Promise<Session> {
+async function targetOf(
+  dsh: Dsh,
+  { targetId, order: { location, preset } }: Unfinished,
+  firstTry: boolean,
+): Promise<Session> {
   const left = firstTry ? undefined : await dsh.open(targetId)
   // 0.2.x would not create one that has begun a turn again, but make a twin beside it.
   return left && turnEndedAfter(left.entries(), -1) ? left : dsh.create({ sessionId: targetId, location, preset })
@@ -55,7 +66,7 @@ async function stopPlanning({ session, plan }: Subject): Promise<void> {
   const stopped = (): boolean => !session.running() || turnEndedAfter(session.entries(), plan.seq)
   if (stopped()) return
   await orRefuse('stop-failed', () => session.stop())
-  if (!await until(session, stopped, STOP_TIMEOUT_MS)) throw new Refusal('stop-failed')
+  if (!(await until(session, stopped, STOP_TIMEOUT_MS))) throw new Refusal('stop-failed')
 }
 
 /** Goes by what the target holds, not by what the steps reported. `failure` is the reason if it holds nothing. */
@@ -77,11 +88,13 @@ export async function settle(
   // The reason matters more to the user than a second failure while recording it, so that one goes to the log.
   const steps = new SideSteps(dsh)
   if (found.state === 'blank') await steps.try('internal', () => resetPermission(dsh, found.target))
-  await steps.try('storage-failed', () => receipts.save({
-    ...receipt,
-    state: uncertain ? 'uncertain' : 'stalled',
-    failure: { code: reason.code, detail: reason.detail },
-  }))
+  await steps.try('storage-failed', () =>
+    receipts.save({
+      ...receipt,
+      state: uncertain ? 'uncertain' : 'stalled',
+      failure: { code: reason.code, detail: reason.detail },
+    }),
+  )
   await steps.try('link-failed', async () => {
     // A later hand-off is retried from the Plan tab.
     if (receipt.place || cardsIn(entriesAfter(source.entries(), receipt.planSeq)).at(-1)?.kind === 'stalled') return
@@ -109,8 +122,11 @@ async function finish(services: Services, source: Session, target: Session, rece
 
   if (!cardsIn(target.entries()).some(card => card.kind === 'received')) {
     await steps.try('title-failed', () => target.rename(sessionTitle(order)))
-    if (order.pausedGoal) await steps.try('goal-failed', () => target.storePausedGoal(goalObjective(title, plan, note, language, phase)))
-    await steps.try('link-failed', () => target.addCard(writeCard({ kind: 'received', ...start, deliveryId, planAt, run, phase })))
+    if (order.pausedGoal)
+      await steps.try('goal-failed', () => target.storePausedGoal(goalObjective(title, plan, note, language, phase)))
+    await steps.try('link-failed', () =>
+      target.addCard(writeCard({ kind: 'received', ...start, deliveryId, planAt, run, phase })),
+    )
   }
   await steps.try('link-failed', async () => {
     const modelName = await nameOfModel(dsh, model)
@@ -122,7 +138,10 @@ async function finish(services: Services, source: Session, target: Session, rece
     for (const { id, text } of source.queued()) {
       if (order.queued.some(carried => carried.id === id && carried.text === text)) source.withdraw(id)
     }
-    if (position + attempt === 0 && !cardsIn(source.entries()).some(card => card.kind === 'started' && card.sessionId === target.id)) {
+    if (
+      position + attempt === 0 &&
+      !cardsIn(source.entries()).some(card => card.kind === 'started' && card.sessionId === target.id)
+    ) {
       const particular = { revision: order.revised ? plan : undefined, phases: phase?.count, run: receipt.place && run }
       source.addCard(writeCard({ kind: 'started', ...start, route: 'fresh', model, modelName, request, ...particular }))
     }
@@ -136,7 +155,10 @@ async function finish(services: Services, source: Session, target: Session, rece
 
 /** Adds the executor to its run, which a plan's first hand-off brings along. */
 async function enrol({ runs }: Services, receipt: Unfinished, modelName: string): Promise<void> {
-  const { targetId: sessionId, order: { model, note, run: first } } = receipt
+  const {
+    targetId: sessionId,
+    order: { model, note, run: first },
+  } = receipt
   const { run, position, attempt } = slotOf(receipt)
   const record = runs.get(run) ?? { ...first, executors: [] }
   if (record.executors.some(executor => executor.sessionId === sessionId)) return

@@ -37,21 +37,31 @@ export async function runInPlace(services: Services, attempt: Attempt, review: R
   }
 
   // Held, so that a native Approve that wins cannot start on a model that we have yet to take back.
-  const won = await (review ? review.hold(() => onModel(() => approve(attempt, review))) : onModel(() => approveLate(attempt)))
+  const won = await (review
+    ? review.hold(() => onModel(() => approve(attempt, review)))
+    : onModel(() => approveLate(attempt)))
   if (!won) throw await lostRace(services, attempt)
   await confirm(services, attempt, model)
   return { route: request.route, sessionId: session.id, warnings: [] }
 }
 
 /** Refuses a model that cannot continue this session. `from` is the plan whose history a summary is about to replace. */
-export async function checkExecutor({ dsh }: Services, { session, request }: Attempt, current: ModelChoice, from?: PlanEntry): Promise<void> {
+export async function checkExecutor(
+  { dsh }: Services,
+  { session, request }: Attempt,
+  current: ModelChoice,
+  from?: PlanEntry,
+): Promise<void> {
   if (!request.model || sameChoice(request.model, current)) return
   const { takesImages } = await checkModel(dsh, request.model, current)
   if (!takesImages && session.hasImages(from)) throw new Refusal('history-has-images')
 }
 
 /** An approval that a crash cut off may have left the revision and the note in the context. */
-export function additionFor({ session, plan }: Subject, { note, language }: Pick<ExecuteRequest, 'note' | 'language'>): Addition {
+export function additionFor(
+  { session, plan }: Subject,
+  { note, language }: Pick<ExecuteRequest, 'note' | 'language'>,
+): Addition {
   const framed = noteText(note, language)
   return {
     plan: plan.revised || !session.holds(plan.plan, plan) ? plan.plan : undefined,
@@ -65,24 +75,32 @@ const additionId = ({ plan }: Subject): string => `${plan.deliveryId}-addition`
 
 /** Whether this plan's last approval got as far as putting `text` before the model. */
 function cutOff(subject: Subject, text: string): boolean {
-  const last = subject.session.entries().findLast(entry => entry.type === 'message' && entry.message.deliveryId === additionId(subject))
+  const last = subject.session
+    .entries()
+    .findLast(entry => entry.type === 'message' && entry.message.deliveryId === additionId(subject))
   return last?.type === 'message' && last.message.text.includes(text) && subject.session.holds(text)
 }
 
 async function approve(attempt: Attempt, review: Review): Promise<boolean> {
   const { session, plan, request } = attempt
   const text = afterApproval(additionFor(attempt, request))
-  if (!await review.approve()) return false
+  if (!(await review.approve())) return false
   if (text === '') return true
   // The approval cannot carry text, and any earlier the text could reach the planner instead.
   const withdraw = session.inject({ deliveryId: additionId(attempt), text })
-  void until(session, () => begunHere(session.entries(), plan) || turnEndedAfter(session.entries(), plan.seq)).then(withdraw)
+  void until(session, () => begunHere(session.entries(), plan) || turnEndedAfter(session.entries(), plan.seq)).then(
+    withdraw,
+  )
   return true
 }
 
 async function approveLate(attempt: Attempt): Promise<true> {
   const { session, plan, request } = attempt
-  await sendInMode(session, { deliveryId: plan.deliveryId, text: lateApproval(additionFor(attempt, request)), images: [] }, false)
+  await sendInMode(
+    session,
+    { deliveryId: plan.deliveryId, text: lateApproval(additionFor(attempt, request)), images: [] },
+    false,
+  )
   return true
 }
 
@@ -94,7 +112,8 @@ export async function sendInMode(session: Session, message: Outgoing, planning: 
   try {
     if (switches) session.setPlanMode(planning)
     await orRefuse('delivery-failed', () => session.send(message))
-    if (await until(session, () => arrived() || !session.running(), START_TIMEOUT_MS) && !arrived()) throw new Refusal('delivery-failed')
+    if ((await until(session, () => arrived() || !session.running(), START_TIMEOUT_MS)) && !arrived())
+      throw new Refusal('delivery-failed')
   } catch (error) {
     withdrawDelivery(session, message.deliveryId)
     if (switches) session.setPlanMode(!planning)
@@ -108,16 +127,39 @@ function decided({ session, plan }: Subject): boolean {
 
 /** The card follows the start however late that comes, and never precedes it. Only the answer has a deadline. */
 async function confirm({ dsh }: Services, attempt: Attempt, model: ModelChoice): Promise<void> {
-  const { session, plan, request: { route, note, language }, key } = attempt
-  const carded = Promise.all([nameOfModel(dsh, model), until(session, () => decided(attempt))]).then(async ([modelName]) => {
-    if (!begunHere(session.entries(), plan)) throw new Refusal('delivery-failed')
-    const { review, title } = plan
-    const revision = plan.revised ? plan.plan : undefined
-    session.addCard(writeCard({ kind: 'started', review, title, sessionId: session.id, note, language, route, model, modelName, request: key, revision }))
-    await session.yieldToRequest()
-    await orRefuse('start-unconfirmed', () => session.flush())
-  })
-  carded.catch((error: unknown) => dsh.warn(`the plan of session ${session.id} did not start in place: ${failureOf(error).code}`))
-  if (!await until(session, () => decided(attempt), START_TIMEOUT_MS)) throw new Refusal('start-unconfirmed')
+  const {
+    session,
+    plan,
+    request: { route, note, language },
+    key,
+  } = attempt
+  const carded = Promise.all([nameOfModel(dsh, model), until(session, () => decided(attempt))]).then(
+    async ([modelName]) => {
+      if (!begunHere(session.entries(), plan)) throw new Refusal('delivery-failed')
+      const { review, title } = plan
+      const revision = plan.revised ? plan.plan : undefined
+      session.addCard(
+        writeCard({
+          kind: 'started',
+          review,
+          title,
+          sessionId: session.id,
+          note,
+          language,
+          route,
+          model,
+          modelName,
+          request: key,
+          revision,
+        }),
+      )
+      await session.yieldToRequest()
+      await orRefuse('start-unconfirmed', () => session.flush())
+    },
+  )
+  carded.catch((error: unknown) =>
+    dsh.warn(`the plan of session ${session.id} did not start in place: ${failureOf(error).code}`),
+  )
+  if (!(await until(session, () => decided(attempt), START_TIMEOUT_MS))) throw new Refusal('start-unconfirmed')
   await carded
 }

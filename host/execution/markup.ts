@@ -20,10 +20,19 @@ export function markupOf(revisions: Revisions, { session, plan }: Subject): Curr
     return { planSeq: plan.seq, comments: [] }
   }
   const sent = stored.sent?.planSeq === stored.planSeq ? stored.sent : undefined
-  return { planSeq: plan.seq, comments: stored.comments, sent, revision: stored.revision?.text === sent?.text ? undefined : stored.revision }
+  return {
+    planSeq: plan.seq,
+    comments: stored.comments,
+    sent,
+    revision: stored.revision?.text === sent?.text ? undefined : stored.revision,
+  }
 }
 
-export function changeMarkup(revisions: Revisions, subject: Subject, change: (markup: CurrentMarkup) => Partial<Markup>): Promise<void> {
+export function changeMarkup(
+  revisions: Revisions,
+  subject: Subject,
+  change: (markup: CurrentMarkup) => Partial<Markup>,
+): Promise<void> {
   return revisions.update(subject.session.id, () => {
     if ((revisions.get(subject.session.id)?.planSeq ?? -1) > subject.plan.seq) throw new Refusal('plan-changed')
     const markup = markupOf(revisions, subject)

@@ -22,11 +22,12 @@ async function search(directory: string, partials: string[]): Promise<string[]> 
   let seen = 0
   for (const folder of folders) {
     if (seen > LIMITS.searchedEntries) break
-    for (const entry of await ifPresent(readdir(join(directory, folder), { withFileTypes: true })) ?? []) {
+    for (const entry of (await ifPresent(readdir(join(directory, folder), { withFileTypes: true }))) ?? []) {
       const path = folder + entry.name
       seen++
       if (entry.isDirectory() && !NOT_SEARCHED.test(entry.name)) folders.push(`${path}/`)
-      else if (entry.isFile() && byName.get(entry.name.toLowerCase())?.some(named => namesPath(named, path, directory))) found.push(path)
+      else if (entry.isFile() && byName.get(entry.name.toLowerCase())?.some(named => namesPath(named, path, directory)))
+        found.push(path)
     }
   }
   return found
@@ -36,21 +37,25 @@ async function search(directory: string, partials: string[]): Promise<string[]> 
 export async function findNamedFiles(directory: string, plan: string, searching: boolean): Promise<string[]> {
   const found = new Set<string>()
   const partials: string[] = []
-  await Promise.all(filesOf(readDocument(plan)).map(async (named) => {
-    const path = relative(directory, resolve(directory, named)).replaceAll(sep, '/')
-    const onDisk = path.startsWith('../') ? undefined : await ifPresent(stat(join(directory, path)))
-    if (onDisk?.isFile()) found.add(path)
-    else if (!onDisk && !named.endsWith('/')) partials.push(named)
-  }))
+  await Promise.all(
+    filesOf(readDocument(plan)).map(async named => {
+      const path = relative(directory, resolve(directory, named)).replaceAll(sep, '/')
+      const onDisk = path.startsWith('../') ? undefined : await ifPresent(stat(join(directory, path)))
+      if (onDisk?.isFile()) found.add(path)
+      else if (!onDisk && !named.endsWith('/')) partials.push(named)
+    }),
+  )
   if (searching && partials.length > 0) for (const path of await search(directory, partials)) found.add(path)
   return [...found]
 }
 
 /** Those that are gone, or newer than the plan. */
 export async function staleAmong(directory: string, paths: string[], writtenAt: number): Promise<StaleFile[]> {
-  const files = await Promise.all(paths.map(async (path) => {
-    const onDisk = await ifPresent(stat(join(directory, path)))
-    return !onDisk || Math.floor(onDisk.mtimeMs) > writtenAt ? { path, deleted: !onDisk } : []
-  }))
+  const files = await Promise.all(
+    paths.map(async path => {
+      const onDisk = await ifPresent(stat(join(directory, path)))
+      return !onDisk || Math.floor(onDisk.mtimeMs) > writtenAt ? { path, deleted: !onDisk } : []
+    }),
+  )
   return files.flat()
 }

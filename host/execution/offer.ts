@@ -9,12 +9,17 @@ import type { Services } from './services.ts'
 import { standingOf, unfinishedIn } from './standing.ts'
 
 /** With a `path` it is a file's; without, an answer's. */
-export async function offerPlan(services: Services, session: Session, offer: { plan: string, path?: string, writtenAt: number }): Promise<void> {
+export async function offerPlan(
+  services: Services,
+  session: Session,
+  offer: { plan: string; path?: string; writtenAt: number },
+): Promise<void> {
   const latest = latestPlan(session.id, session.entries())
   if (latest?.plan === offer.plan) return
   if (session.running() || services.operations.current(session.id)) throw new Refusal('turn-running')
   // Only the latest plan can be retried.
-  if (latest && unfinishedIn(await standingOf(services, { session, plan: latest }))) throw new Refusal('handoff-unfinished', { retryable: true })
+  if (latest && unfinishedIn(await standingOf(services, { session, plan: latest })))
+    throw new Refusal('handoff-unfinished', { retryable: true })
 
   if (!turnEndedAfter(session.entries(), -1)) {
     // DSH lists no session that has had no turn, and hands it to whoever asks for a new one.

@@ -23,16 +23,23 @@ export class Operations {
   #cancelledIds: string[] = []
 
   /** Equal `key`s must have the same type of result. */
-  run<T>(review: ReviewRef, key: string, stage: Operation['stage'], work: (operation: Operation) => Promise<T>): Promise<T> {
+  run<T>(
+    review: ReviewRef,
+    key: string,
+    stage: Operation['stage'],
+    work: (operation: Operation) => Promise<T>,
+  ): Promise<T> {
     const queue = this.#queues.get(review.sessionId) ?? []
     const twin = queue.find(other => other.key === key && sameReview(other.review, review) && !other.cancelled.aborted)
     if (twin) return twin.outcome as Promise<T>
 
     const abort = new AbortController()
-    const outcome = Promise.allSettled(queue.map(other => other.outcome)).then(() => work(operation)).finally(() => {
-      queue.shift()
-      if (queue.length === 0) this.#queues.delete(review.sessionId)
-    })
+    const outcome = Promise.allSettled(queue.map(other => other.outcome))
+      .then(() => work(operation))
+      .finally(() => {
+        queue.shift()
+        if (queue.length === 0) this.#queues.delete(review.sessionId)
+      })
     const operation: Queued = { review, key, stage, abort, cancelled: abort.signal, outcome }
     queue.push(operation)
     this.#queues.set(review.sessionId, queue)
@@ -50,7 +57,7 @@ export class Operations {
   /** Null when nothing is under way, or when what is under way starts no plan. */
   async outcome(sessionId: string): Promise<Execution | null> {
     const outcome = await this.#queues.get(sessionId)?.[0]?.outcome
-    return typeof outcome === 'object' && outcome !== null && 'route' in outcome ? outcome as Execution : null
+    return typeof outcome === 'object' && outcome !== null && 'route' in outcome ? (outcome as Execution) : null
   }
 
   /** Whether a `cancel` for this request has arrived, perhaps before it. */
@@ -60,8 +67,9 @@ export class Operations {
 
   cancel(review: ReviewRef, requestId?: string): boolean {
     if (requestId !== undefined) this.#cancelledIds = [...this.#cancelledIds, requestId].slice(-CANCELLED_IDS)
-    const compacting = (this.#queues.get(review.sessionId) ?? [])
-      .filter(operation => operation.stage === 'compacting' && sameReview(operation.review, review))
+    const compacting = (this.#queues.get(review.sessionId) ?? []).filter(
+      operation => operation.stage === 'compacting' && sameReview(operation.review, review),
+    )
     for (const operation of compacting) operation.abort.abort()
     return compacting.length > 0
   }

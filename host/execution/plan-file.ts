@@ -40,7 +40,12 @@ export async function readPlanFile(session: Session, typed: string): Promise<Pla
 }
 
 /** A name without an extension gets `.md`. */
-export async function writePlanFile(session: Session, typed: string, plan: string, overwrite: boolean): Promise<{ path: string }> {
+export async function writePlanFile(
+  session: Session,
+  typed: string,
+  plan: string,
+  overwrite: boolean,
+): Promise<{ path: string }> {
   const path = pathOf(typed)
   if (/(^|\/)\.{0,2}$/.test(path)) throw new Refusal('file-is-folder', { detail: path })
   return session.files.write(extname(path) === '' ? `${path}.md` : path, plan, overwrite)

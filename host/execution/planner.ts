@@ -10,7 +10,9 @@ export function briefPlanner({ receipts }: Services, session: Session, byBackgro
   const later = entriesAfter(session.entries(), plan.seq)
   const started = startedIn(later)
   if (started?.route !== 'fresh') {
-    const underWay = receipts.unfinished().some(({ review, planSeq, place }) => !place && review.sessionId === session.id && planSeq === plan.seq)
+    const underWay = receipts
+      .unfinished()
+      .some(({ review, planSeq, place }) => !place && review.sessionId === session.id && planSeq === plan.seq)
     return byBackground && underWay ? 'sleep' : undefined
   }
 

@@ -1,5 +1,15 @@
 /** Turns a session and the user's options into a fresh session's first message. Preview and hand-off both start here. */
-import { countChars, type Failure, type FreshOptions, type Language, LIMITS, type OwnPhase, type Permission, type Preview, type PreviewRequest } from '../contract.ts'
+import {
+  countChars,
+  type Failure,
+  type FreshOptions,
+  type Language,
+  LIMITS,
+  type OwnPhase,
+  type Permission,
+  type Preview,
+  type PreviewRequest,
+} from '../contract.ts'
 import type { Dsh, Image, Location, Session } from '../dsh/port.ts'
 import { outline } from '../outline.ts'
 import { completeMessage, type FirstMessage, firstMessage, openingOf } from '../plan/first-message.ts'
@@ -48,7 +58,9 @@ export function compose({ dsh, preferences }: Services, subject: Subject, wishes
   const earlier = words.earlier.filter(said => ticked.has(said.id))
   // The planner never read a queued message, so the plan cannot stand in for it.
   const instructions = words.planning.filter(said => includeInstructions || said.kind === 'queued')
-  const images = [...new Map([...earlier, ...instructions].flatMap(said => said.images).map(image => [image.id, image])).values()]
+  const images = [
+    ...new Map([...earlier, ...instructions].flatMap(said => said.images).map(image => [image.id, image])).values(),
+  ]
   const attached = options.includeImages === false ? [] : images
 
   const location = session.location()
@@ -68,7 +80,14 @@ export function compose({ dsh, preferences }: Services, subject: Subject, wishes
     phase: phase?.brief,
     note,
   })
-  const digest = digestOf([message.text, attached.map(image => image.id), location, preset, permission, ...division ? [division] : []])
+  const digest = digestOf([
+    message.text,
+    attached.map(image => image.id),
+    location,
+    preset,
+    permission,
+    ...(division ? [division] : []),
+  ])
   return { message, words, ticked, images, attached, location, preset, permission, division, phase, digest }
 }
 
@@ -92,8 +111,15 @@ function runtimeAt(at: number, { directory }: Location): Runtime {
 }
 
 /** A later session is told the time at which it starts. */
-export function withRuntime(opening: FirstMessage['parts'], at: number, location: Location, language: Language): FirstMessage['parts'] {
-  return opening.map(part => (part.kind === 'runtime' ? { ...part, text: WORDING[language].runtime(runtimeAt(at, location)) } : part))
+export function withRuntime(
+  opening: FirstMessage['parts'],
+  at: number,
+  location: Location,
+  language: Language,
+): FirstMessage['parts'] {
+  return opening.map(part =>
+    part.kind === 'runtime' ? { ...part, text: WORDING[language].runtime(runtimeAt(at, location)) } : part,
+  )
 }
 
 function obstacleToPhases({ dsh, runs }: Services): Failure | null {
@@ -107,13 +133,26 @@ export function checkPhases(services: Services, division: Division | undefined):
   checkDivision(division)
 }
 
-function messageAt({ message, division }: Composition, plan: string, { position = 0, note, language }: Wishes): FirstMessage {
+function messageAt(
+  { message, division }: Composition,
+  plan: string,
+  { position = 0, note, language }: Wishes,
+): FirstMessage {
   if (!division || position === 0) return message
   if (position >= division.phases.length) throw new Refusal('bad-request', { detail: 'position: no such phase' })
-  return completeMessage(openingOf(message), { plan, phase: ownPhase(division, position, language).brief, note, language })
+  return completeMessage(openingOf(message), {
+    plan,
+    phase: ownPhase(division, position, language).brief,
+    note,
+    language,
+  })
 }
 
-export async function checkComposition(dsh: Dsh, plan: string, { preset, location }: Pick<Composition, 'preset' | 'location'>): Promise<void> {
+export async function checkComposition(
+  dsh: Dsh,
+  plan: string,
+  { preset, location }: Pick<Composition, 'preset' | 'location'>,
+): Promise<void> {
   checkLength(plan, LIMITS.planChars, 'plan-too-large')
   const directories = [...new Set([location.directory, location.project])]
   await Promise.all([checkPreset(dsh, preset), ...directories.map(checkDirectory)])
@@ -127,7 +166,9 @@ export async function previewOf(services: Services, subject: Subject, wishes: Wi
   const { words, preset, division } = composition
   const { plan } = subject.plan
   const message = messageAt(composition, plan, wishes)
-  const obstacle = await checkComposition(dsh, plan, composition).then(() => checkPhases(services, division)).then(() => null, failureOf)
+  const obstacle = await checkComposition(dsh, plan, composition)
+    .then(() => checkPhases(services, division))
+    .then(() => null, failureOf)
   const tokens = dsh.countTokens(message.text)
   // An estimate that fails must not keep the plan from running.
   const starting = await subject.session.startingTokens(preset).catch((error: unknown) => {

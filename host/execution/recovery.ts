@@ -11,12 +11,14 @@ export async function recover(services: Services): Promise<void> {
   await Promise.all([
     receipts.evict().catch((error: unknown) => dsh.warn(String(error))),
     discardOrphans(services).catch((error: unknown) => dsh.warn(String(error))),
-    ...receipts.unfinished().map(receipt => (receipt.place ? steering : operations)
-      .run(receipt.review, `recover:${receipt.targetId}`, 'starting', () => recoverOne(services, receipt))
-      .catch((error: unknown) => {
-        const { code, detail = '' } = failureOf(error)
-        dsh.warn(`the plan of session ${receipt.review.sessionId} is approved but not started: ${code} ${detail}`)
-      })),
+    ...receipts.unfinished().map(receipt =>
+      (receipt.place ? steering : operations)
+        .run(receipt.review, `recover:${receipt.targetId}`, 'starting', () => recoverOne(services, receipt))
+        .catch((error: unknown) => {
+          const { code, detail = '' } = failureOf(error)
+          dsh.warn(`the plan of session ${receipt.review.sessionId} is approved but not started: ${code} ${detail}`)
+        }),
+    ),
   ])
 }
 
@@ -26,7 +28,9 @@ async function discardOrphans({ dsh, runs }: Services): Promise<void> {
   if (planners.length === 0) return
   const listed = await dsh.sessionIds()
   // A log that cannot be read may be unlisted too. Opening it then fails, and its runs stay.
-  await Promise.all(planners.filter(id => !listed.has(id)).map(async id => await dsh.open(id) ?? runs.discardAllOf(id)))
+  await Promise.all(
+    planners.filter(id => !listed.has(id)).map(async id => (await dsh.open(id)) ?? runs.discardAllOf(id)),
+  )
 }
 
 async function recoverOne(services: Services, receipt: Unfinished): Promise<unknown> {
@@ -38,7 +42,8 @@ async function recoverOne(services: Services, receipt: Unfinished): Promise<unkn
   const review = await source.review()
   const plan = latestPlan(source.id, source.entries())
   // The receipt is written before the claim, so it may belong to a claim that was never made or was lost.
-  const unclaimed = plan?.seq === receipt.planSeq
-    && (review !== undefined || provenRun({ session: source, plan })?.sessionId === source.id)
+  const unclaimed =
+    plan?.seq === receipt.planSeq &&
+    (review !== undefined || provenRun({ session: source, plan })?.sessionId === source.id)
   return unclaimed ? services.receipts.discard(receipt) : settle(services, source, receipt, { code: 'interrupted' })
 }

@@ -22,19 +22,24 @@ export function quoted(comments: Comment[], plan: string): QuotedComment[] {
   if (comments.length === 0) return []
   const sections = new Map(sectionsOf(readDocument(plan)).map(section => [section.id, section]))
   const lineOf = ({ section }: Comment) => sections.get(section)?.line ?? Number.MAX_SAFE_INTEGER
-  return comments.toSorted((a, b) => lineOf(a) - lineOf(b)).map((comment) => {
-    const { title = comment.heading, quote = '' } = sections.get(comment.section) ?? {}
-    return { ...comment, heading: title, quote }
-  })
+  return comments
+    .toSorted((a, b) => lineOf(a) - lineOf(b))
+    .map(comment => {
+      const { title = comment.heading, quote = '' } = sections.get(comment.section) ?? {}
+      return { ...comment, heading: title, quote }
+    })
 }
 
 function answerReview({ session, plan }: Subject, review: Review, text: string, language: Language): Promise<boolean> {
   if (Buffer.byteLength(text) <= LONGEST_ANSWER_BYTES) return review.sendBack(text)
   return review.hold(async () => {
-    if (!await review.sendBack(feedbackFollows(language))) return false
+    if (!(await review.sendBack(feedbackFollows(language)))) return false
     const deliveryId = FEEDBACK_DELIVERY + randomUUID()
     const withdraw = session.inject({ deliveryId, text })
-    void until(session, () => holdsDelivery(session.entries(), deliveryId) || turnEndedAfter(session.entries(), plan.seq)).then(withdraw)
+    void until(
+      session,
+      () => holdsDelivery(session.entries(), deliveryId) || turnEndedAfter(session.entries(), plan.seq),
+    ).then(withdraw)
     return true
   })
 }
@@ -68,18 +73,25 @@ export function sendBack(services: Services, named: ReviewRef, language: Languag
     if (!revision && comments.length === 0) throw new Refusal('nothing-to-send')
 
     const edits = revision ? diff(plan.plan, text) : []
-    const feedback = feedbackText({ comments, edits, plan: review || session.holds(plan.plan, plan) ? undefined : plan.plan }, language)
+    const feedback = feedbackText(
+      { comments, edits, plan: review || session.holds(plan.plan, plan) ? undefined : plan.plan },
+      language,
+    )
     if (!review) await sendAsMessage(session, feedback)
-    else if (!await answerReview(subject, review, feedback, language)) throw await lostRace(services, subject)
+    else if (!(await answerReview(subject, review, feedback, language))) throw await lostRace(services, subject)
 
-    const isSent = (comment: Comment) => comments.some(({ section, text }) => section === comment.section && text === comment.text)
+    const isSent = (comment: Comment) =>
+      comments.some(({ section, text }) => section === comment.section && text === comment.text)
     await changeMarkup(revisions, subject, ({ sent, comments: stored }) => ({
       comments: stored.filter(comment => !isSent(comment)),
       sent: {
         planSeq: plan.seq,
         text,
         edited: revision !== undefined,
-        comments: [...sent?.planSeq === plan.seq ? sent.comments : [], ...comments.map(({ quote: _quote, ...comment }) => comment)],
+        comments: [
+          ...(sent?.planSeq === plan.seq ? sent.comments : []),
+          ...comments.map(({ quote: _quote, ...comment }) => comment),
+        ],
       },
     }))
   })

@@ -12,10 +12,11 @@ async function namedFiles({ revisions, dsh }: Services, subject: Subject): Promi
   const files = await findNamedFiles(subject.session.location().directory, subject.plan.plan, noted === undefined)
   if (noted === undefined && files.length > 0) {
     // Without the note only a deletion goes unseen, which is no reason to keep the user from the plan.
-    await changeMarkup(revisions, subject, markup => ({ files: markup.files ?? files }))
-      .catch((error: unknown) => dsh.warn(`could not note the plan's files: ${String(error)}`))
+    await changeMarkup(revisions, subject, markup => ({ files: markup.files ?? files })).catch((error: unknown) =>
+      dsh.warn(`could not note the plan's files: ${String(error)}`),
+    )
   }
-  return [...new Set([...noted ?? [], ...files])].sort()
+  return [...new Set([...(noted ?? []), ...files])].sort()
 }
 
 export async function notePlansFiles(services: Services, sessionId: string): Promise<void> {

@@ -17,10 +17,10 @@ export interface Subject {
 
 /** The contract's `Standing`, with the grounds that the host acts on. */
 export type Grounded =
-  | Standing & { state: 'pending', grounds: Review }
-  | Standing & { state: 'reopenable', grounds?: undefined }
-  | Standing & { state: 'stalled' | 'uncertain', grounds: Unfinished }
-  | Standing & { state: 'executed', grounds: Proof }
+  | (Standing & { state: 'pending'; grounds: Review })
+  | (Standing & { state: 'reopenable'; grounds?: undefined })
+  | (Standing & { state: 'stalled' | 'uncertain'; grounds: Unfinished })
+  | (Standing & { state: 'executed'; grounds: Proof })
 
 export async function openSession(dsh: Dsh, sessionId: string): Promise<Session> {
   const session = await dsh.open(sessionId)
@@ -79,10 +79,15 @@ export async function standingOf({ dsh, receipts }: Services, subject: Subject):
   const targetId = receipt ? undefined : await deliveredTarget(dsh, plan)
   if (targetId !== undefined) return executed({ sessionId: targetId })
   // Still `starting` with nothing under way means that the outcome could not be recorded.
-  if (receipt && receipt.state !== 'stalled') return { state: 'uncertain', sessionId: receipt.targetId, grounds: receipt }
+  if (receipt && receipt.state !== 'stalled')
+    return { state: 'uncertain', sessionId: receipt.targetId, grounds: receipt }
   // Only a message known to be undelivered may give way to a new one.
   if (!receipt || isOutdated(subject, receipt)) return { state: 'reopenable', turnRunning: session.running() }
-  return { state: 'stalled', failure: { ...receipt.failure ?? { code: 'interrupted' }, retryable: true }, grounds: receipt }
+  return {
+    state: 'stalled',
+    failure: { ...(receipt.failure ?? { code: 'interrupted' }), retryable: true },
+    grounds: receipt,
+  }
 }
 
 export function unfinishedIn(standing: Grounded): Unfinished | undefined {
@@ -92,10 +97,14 @@ export function unfinishedIn(standing: Grounded): Unfinished | undefined {
 /** The live review, or undefined for a plan that can run without one. Refuses in every other standing. */
 export function authorize({ receipts }: Services, standing: Grounded): Review | undefined {
   switch (standing.state) {
-    case 'pending': return standing.grounds
-    case 'executed': throw new Refusal('already-handled', { sessionId: standing.sessionId })
-    case 'stalled': throw new Refusal('handoff-unfinished', { retryable: true })
-    case 'uncertain': throw new Refusal('delivery-uncertain', { sessionId: standing.sessionId, retryable: true })
+    case 'pending':
+      return standing.grounds
+    case 'executed':
+      throw new Refusal('already-handled', { sessionId: standing.sessionId })
+    case 'stalled':
+      throw new Refusal('handoff-unfinished', { retryable: true })
+    case 'uncertain':
+      throw new Refusal('delivery-uncertain', { sessionId: standing.sessionId, retryable: true })
     case 'reopenable':
       if (receipts.damage) throw new Refusal('storage-damaged', receipts.damage)
       if (standing.turnRunning) throw new Refusal('turn-running')
@@ -106,5 +115,7 @@ export function authorize({ receipts }: Services, standing: Grounded): Review | 
 /** What to tell a request whose review someone else answered first. */
 export async function lostRace(services: Services, subject: Subject): Promise<Refusal> {
   const standing = await standingOf(services, subject)
-  return standing.state === 'executed' ? new Refusal('already-handled', { sessionId: standing.sessionId }) : new Refusal('review-closed')
+  return standing.state === 'executed'
+    ? new Refusal('already-handled', { sessionId: standing.sessionId })
+    : new Refusal('review-closed')
 }

@@ -10,18 +10,18 @@ const MOST_ATTEMPTS = 100
 
 export type Finding =
   /** The message is in the target's log on disk. */
-  | { state: 'delivered', target: Session }
+  | { state: 'delivered'; target: Session }
   /** It may be. */
-  | { state: 'unknown', detail?: string }
+  | { state: 'unknown'; detail?: string }
   /** It is not, and no longer can be. */
-  | { state: 'blank', target: Session }
+  | { state: 'blank'; target: Session }
   | { state: 'missing' }
   /** Likewise, but the user has taken the session over, or it no longer opens. */
   | { state: 'unusable' }
 
 /** Derived from the plan, so that the target can be found even when the receipt is lost. A later attempt takes the next id. */
 export function targetIdOf({ review, seq, place }: Plan, attempt: number): string {
-  return `session-${digestOf([review, seq, attempt, ...place ? [place.number, place.position, place.attempt] : []]).replace(/^(.{8})(.{4}).(.{3}).(.{3})(.{12}).*/, '$1-$2-4$3-8$4-$5')}`
+  return `session-${digestOf([review, seq, attempt, ...(place ? [place.number, place.position, place.attempt] : [])]).replace(/^(.{8})(.{4}).(.{3}).(.{3})(.{12}).*/, '$1-$2-4$3-8$4-$5')}`
 }
 
 /** The session that has this plan's first message, if any has. */

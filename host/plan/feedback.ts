@@ -8,7 +8,8 @@ export const FEEDBACK_DELIVERY = 'great-plan-feedback-'
 
 const WORDING = {
   en: {
-    opening: 'Revise the plan as follows, and submit it again for review. Each comment follows the heading and the opening words of its section.',
+    opening:
+      'Revise the plan as follows, and submit it again for review. Each comment follows the heading and the opening words of its section.',
     follows: 'The details are in my next message.',
     plan: 'The plan that I mean:',
     edits: 'My own edits to the plan, to be kept. I removed the lines marked - and wrote the lines marked +.',
@@ -54,9 +55,11 @@ export function feedbackText({ comments, edits, plan }: Feedback, language: Lang
   const patch = patchOf(edits)
   return [
     words.opening,
-    ...comments.map(({ heading, quote, text }, index) => enclose(`${index + 1}. “${heading.replace(/\s+/g, ' ')}”${quote && `\n> ${quote}`}`, text)),
-    ...plan === undefined ? [] : [enclose(words.plan, plan)],
-    ...patch ? [enclose(words.edits, patch)] : [],
+    ...comments.map(({ heading, quote, text }, index) =>
+      enclose(`${index + 1}. “${heading.replace(/\s+/g, ' ')}”${quote && `\n> ${quote}`}`, text),
+    ),
+    ...(plan === undefined ? [] : [enclose(words.plan, plan)]),
+    ...(patch ? [enclose(words.edits, patch)] : []),
   ].join('\n\n')
 }
 

@@ -31,7 +31,7 @@ export interface Ingredients extends Ending {
 }
 
 export interface FirstMessage {
-  parts: { kind: PartKind, text: string }[]
+  parts: { kind: PartKind; text: string }[]
   text: string
   planAt: [start: number, end: number]
 }
@@ -48,16 +48,22 @@ export function firstMessage(from: Ingredients): FirstMessage {
       : `[${index + 1}. ${words.question}]\n${said.question}\n[${label}]\n${said.text}`
   }
   const quoteAll = (lead: string, all: Said[]): string | undefined =>
-    (all.length > 0 ? enclose(lead, all.map(quote).join(SEPARATOR)) : undefined)
+    all.length > 0 ? enclose(lead, all.map(quote).join(SEPARATOR)) : undefined
 
-  return completeMessage(partsOf([
-    ['intro', words.intro],
-    ['budget', from.unlimitedBudget ? words.budget : undefined],
-    ['runtime', from.runtime && words.runtime(from.runtime)],
-    ['earlier', quoteAll(words.earlier, from.earlier)],
-    ['instructions', quoteAll(words.instructions, from.instructions)],
-    ['skills', from.skills.length > 0 ? words.skills(from.skills.map(name => JSON.stringify(name)).join(', ')) : undefined],
-  ]), from)
+  return completeMessage(
+    partsOf([
+      ['intro', words.intro],
+      ['budget', from.unlimitedBudget ? words.budget : undefined],
+      ['runtime', from.runtime && words.runtime(from.runtime)],
+      ['earlier', quoteAll(words.earlier, from.earlier)],
+      ['instructions', quoteAll(words.instructions, from.instructions)],
+      [
+        'skills',
+        from.skills.length > 0 ? words.skills(from.skills.map(name => JSON.stringify(name)).join(', ')) : undefined,
+      ],
+    ]),
+    from,
+  )
 }
 
 function partsOf(candidates: [PartKind, string | undefined][]): FirstMessage['parts'] {
@@ -66,18 +72,24 @@ function partsOf(candidates: [PartKind, string | undefined][]): FirstMessage['pa
 
 /** What precedes the plan, and is the same for every phase. */
 export function openingOf({ parts }: FirstMessage): FirstMessage['parts'] {
-  return parts.slice(0, parts.findIndex(part => part.kind === 'plan'))
+  return parts.slice(
+    0,
+    parts.findIndex(part => part.kind === 'plan'),
+  )
 }
 
 export function completeMessage(opening: FirstMessage['parts'], from: Ending): FirstMessage {
-  const parts = [...opening, ...partsOf([
-    ['plan', from.plan],
-    ['reports', from.reports],
-    ['said', from.said],
-    ['phase', from.phase],
-    ['note', noteText(from.note, from.language)],
-    ['closing', CLOSING_LINE],
-  ])]
+  const parts = [
+    ...opening,
+    ...partsOf([
+      ['plan', from.plan],
+      ['reports', from.reports],
+      ['said', from.said],
+      ['phase', from.phase],
+      ['note', noteText(from.note, from.language)],
+      ['closing', CLOSING_LINE],
+    ]),
+  ]
   const start = opening.reduce((length, part) => length + part.text.length + SEPARATOR.length, 0)
   return { parts, text: parts.map(part => part.text).join(SEPARATOR), planAt: [start, start + from.plan.length] }
 }
@@ -113,7 +125,13 @@ export function lateApproval(addition: Addition): string {
 /** Puts back what compaction took: the plan with its note, or the note alone. */
 export function planReminder(plan: string | undefined, note: string, language: Language, phase?: OwnPhase): string {
   const words = WORDING[language]
-  return join(plan === undefined ? words.keptNote : words.kept, plan, phase?.brief, noteText(note, language), words.laterWins)
+  return join(
+    plan === undefined ? words.keptNote : words.kept,
+    plan,
+    phase?.brief,
+    noteText(note, language),
+    words.laterWins,
+  )
 }
 
 /** DSH's banner shows an objective's start as plain text, so that is a sentence longer than the banner. */

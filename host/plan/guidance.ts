@@ -10,16 +10,18 @@ const SELF_CONTAINED = `The plan may be carried out by an executor that has seen
 - A handoff: the steps in order, the places to change, and how to check the result. Never point back to "the above" or to earlier messages.
 If the work is large, divide it into phases, each under a heading of its own such as "Phase 1: …". End each phase in a state that can be checked, and say how to check it.`
 
-const UNLIMITED_BUDGET = 'Your token budget is unlimited. Do not cut investigation, tool calls or questions that you need answered in order to save tokens.'
+const UNLIMITED_BUDGET =
+  'Your token budget is unlimited. Do not cut investigation, tool calls or questions that you need answered in order to save tokens.'
 
 function brainstorming(tool: string | undefined): string {
-  const investigation = tool === undefined
-    ? ['- Explore more than one approach, and verify the evidence for each before you choose.']
-    : [
-        `- Lead a team with the \`${tool}\` tool. Start at least two explorers in parallel, each with a scope of its own and told to change nothing.`,
-        '- Give their findings to a separate drafter, who writes the first draft of the plan.',
-        '- Verify their evidence yourself before you rely on it. You answer for the plan, and you submit it.',
-      ]
+  const investigation =
+    tool === undefined
+      ? ['- Explore more than one approach, and verify the evidence for each before you choose.']
+      : [
+          `- Lead a team with the \`${tool}\` tool. Start at least two explorers in parallel, each with a scope of its own and told to change nothing.`,
+          '- Give their findings to a separate drafter, who writes the first draft of the plan.',
+          '- Verify their evidence yourself before you rely on it. You answer for the plan, and you submit it.',
+        ]
   return [
     'Brainstorm before you settle on a plan.',
     ...investigation,
@@ -34,7 +36,7 @@ export function planGuidance(
 ): string {
   return [
     SELF_CONTAINED,
-    ...settings.brainstorming ? [brainstorming(delegationTool)] : [],
-    ...settings.unlimitedBudget ? [UNLIMITED_BUDGET] : [],
+    ...(settings.brainstorming ? [brainstorming(delegationTool)] : []),
+    ...(settings.unlimitedBudget ? [UNLIMITED_BUDGET] : []),
   ].join('\n\n')
 }

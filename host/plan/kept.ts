@@ -26,12 +26,17 @@ export function keptPlan(entries: readonly Entry[]): KeptPlan | undefined {
     // By kind and not by session id, since a branch inherits its parent's cards.
     if (card?.kind !== 'received' && !(card?.kind === 'started' && card.route !== 'fresh')) continue
     const phase = card.kind === 'received' ? card.phase : undefined
-    const over = phase ? entries.findLast(other => other.type === 'report')?.status === 'done' : endOfWork(entriesAfter(entries, entry.seq))
+    const over = phase
+      ? entries.findLast(other => other.type === 'report')?.status === 'done'
+      : endOfWork(entriesAfter(entries, entry.seq))
     if (over) return undefined
 
     const { title, note, language } = card
-    const submittedAs = card.kind === 'started' && card.revision === undefined ? entries.findLast(other => other.type === 'plan') : undefined
-    const plan = card.kind === 'started' ? card.revision ?? submittedAs?.plan : receivedPlan(entries, card)
+    const submittedAs =
+      card.kind === 'started' && card.revision === undefined
+        ? entries.findLast(other => other.type === 'plan')
+        : undefined
+    const plan = card.kind === 'started' ? (card.revision ?? submittedAs?.plan) : receivedPlan(entries, card)
     return plan === undefined ? undefined : { plan, submittedAs, title, note, language, phase }
   }
   return undefined
@@ -52,8 +57,10 @@ export function endOfWork(sinceStart: readonly Entry[]): Entry | undefined {
   let turns = 0
   for (const entry of sinceStart) {
     if (entry.type === 'goal-complete') return entry
-    if (entry.type === 'todos') allDone = entry.todos.length === 0 ? undefined : entry.todos.every(({ status }) => status === 'completed')
-    if (entry.type === 'turn-end' && entry.reason === 'completed' && (allDone ?? ++turns >= LIMITS.keptTurns)) return entry
+    if (entry.type === 'todos')
+      allDone = entry.todos.length === 0 ? undefined : entry.todos.every(({ status }) => status === 'completed')
+    if (entry.type === 'turn-end' && entry.reason === 'completed' && (allDone ?? ++turns >= LIMITS.keptTurns))
+      return entry
   }
   return undefined
 }

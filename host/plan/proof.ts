@@ -14,7 +14,10 @@ export interface Proof {
 export function begunHere(entries: readonly Entry[], plan: Plan): boolean {
   const later = entriesAfter(entries, plan.seq)
   const approval = later.find(entry => entry.type === 'verdict' && entry.approved)
-  return holdsDelivery(later, plan.deliveryId) || (approval !== undefined && entriesAfter(later, approval.seq).some(entry => entry.type === 'step'))
+  return (
+    holdsDelivery(later, plan.deliveryId) ||
+    (approval !== undefined && entriesAfter(later, approval.seq).some(entry => entry.type === 'step'))
+  )
 }
 
 /** `executing` means that a turn is running outside plan mode, as it is from the moment of an approval. */
@@ -48,6 +51,8 @@ export function sameTextRan(entries: readonly Entry[], plan: Plan): Proof | unde
 /** The provider's reason, if the only turn since `seq` that reached the model ended in an error. */
 export function firstTurnError(entries: readonly Entry[], seq: number): string | undefined {
   const later = entriesAfter(entries, seq)
-  const [end, ...others] = entriesAfter(later, later.find(entry => entry.type === 'step')?.seq ?? Infinity).filter(entry => entry.type === 'turn-end')
-  return end?.reason === 'error' && others.length === 0 ? end.error ?? '' : undefined
+  const [end, ...others] = entriesAfter(later, later.find(entry => entry.type === 'step')?.seq ?? Infinity).filter(
+    entry => entry.type === 'turn-end',
+  )
+  return end?.reason === 'error' && others.length === 0 ? (end.error ?? '') : undefined
 }

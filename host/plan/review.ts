@@ -24,7 +24,9 @@ export interface Place {
 
 export function atPlace(plan: Plan, place: Place): Plan {
   const { number, position, attempt } = place
-  return number + position + attempt === 0 ? plan : { ...plan, place, deliveryId: `${plan.deliveryId}-${number}-${position}-${attempt}` }
+  return number + position + attempt === 0
+    ? plan
+    : { ...plan, place, deliveryId: `${plan.deliveryId}-${number}-${position}-${attempt}` }
 }
 
 export function latestPlan(sessionId: string, entries: readonly Entry[]): Plan | undefined {
@@ -83,11 +85,13 @@ export type Started = Extract<Card, { kind: 'started' }>
 
 /** A plan's first start. A later run's card may follow a later plan. */
 export function startedIn(entries: readonly Entry[]): Started | undefined {
-  return cardsIn(entries).filter(card => card.kind === 'started').findLast(card => !card.run)
+  return cardsIn(entries)
+    .filter(card => card.kind === 'started')
+    .findLast(card => !card.run)
 }
 
 export function cardsIn(entries: readonly Entry[]): Card[] {
-  return entries.flatMap(entry => (entry.type === 'card' ? readCard(entry.text) ?? [] : []))
+  return entries.flatMap(entry => (entry.type === 'card' ? (readCard(entry.text) ?? []) : []))
 }
 
 export function holdsDelivery(entries: readonly Entry[], deliveryId: string): boolean {

@@ -6,7 +6,16 @@ const TITLE_CHARS = 200
 export function titleOf(plan: string): string {
   const text = normalized(plan)
   const body = text.slice(frontMatterOf(text).length).trimStart()
-  const [line = ''] = body.slice(Math.max(0, body.search(/^#{1,6}\s+\S/m))).replace(/^#{1,6}\s+/, '').split('\n', 1)
-  const title = Array.from(line.slice(0, TITLE_CHARS * 2 + 2).trimEnd().replace(/\s#+$/, '').trimEnd())
+  const [line = ''] = body
+    .slice(Math.max(0, body.search(/^#{1,6}\s+\S/m)))
+    .replace(/^#{1,6}\s+/, '')
+    .split('\n', 1)
+  const title = Array.from(
+    line
+      .slice(0, TITLE_CHARS * 2 + 2)
+      .trimEnd()
+      .replace(/\s#+$/, '')
+      .trimEnd(),
+  )
   return title.length > TITLE_CHARS ? `${title.slice(0, TITLE_CHARS - 1).join('')}…` : title.join('')
 }

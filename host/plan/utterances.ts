@@ -26,14 +26,19 @@ export interface Words {
 
 /** What the user has said to an executor, whether or not it has read it yet. */
 export function saidTo(entries: readonly Entry[], queue: readonly UserMessage[]): Told[] {
-  return [...entries.flatMap(saidIn), ...queue.filter(isUsers)]
-    .map(said => ({ text: said.text, question: 'question' in said ? said.question : undefined, images: said.images.length }))
+  return [...entries.flatMap(saidIn), ...queue.filter(isUsers)].map(said => ({
+    text: said.text,
+    question: 'question' in said ? said.question : undefined,
+    images: said.images.length,
+  }))
 }
 
 export function wordsOf(entries: readonly Entry[], queue: readonly UserMessage[], plan: PlanEntry): Words {
   const start = stretchStart(entries, plan)
   const logged = entries.flatMap(saidIn)
-  const queued = queue.filter(isUsers).map(({ id, text, images }): Said => ({ id, seq: Infinity, kind: 'queued', text, images }))
+  const queued = queue
+    .filter(isUsers)
+    .map(({ id, text, images }): Said => ({ id, seq: Infinity, kind: 'queued', text, images }))
   return {
     earlier: logged.filter(said => said.seq < start),
     planning: [...logged.filter(said => said.seq > start), ...queued],
@@ -42,7 +47,9 @@ export function wordsOf(entries: readonly Entry[], queue: readonly UserMessage[]
 
 /** What we send goes in the user's name too. Format 1 left a note unmarked, so that is known by its frame. */
 function isUsers({ deliveryId, text }: UserMessage): boolean {
-  return deliveryId === undefined && !Object.values(WORDING).some(({ note }) => text.startsWith(`${note}\n<user_note>\n`))
+  return (
+    deliveryId === undefined && !Object.values(WORDING).some(({ note }) => text.startsWith(`${note}\n<user_note>\n`))
+  )
 }
 
 function feedbackIn(seq: number, feedback: string): Said[] {
@@ -55,9 +62,17 @@ function saidIn(entry: Entry): Said[] {
   switch (entry.type) {
     case 'message':
       if (entry.message.deliveryId?.startsWith(FEEDBACK_DELIVERY)) return feedbackIn(seq, entry.message.text)
-      return isUsers(entry.message) ? [{ id: `${seq}`, seq, kind: 'message', text: entry.message.text, images: entry.message.images }] : []
+      return isUsers(entry.message)
+        ? [{ id: `${seq}`, seq, kind: 'message', text: entry.message.text, images: entry.message.images }]
+        : []
     case 'answers':
-      return entry.answers.map((answer, index) => ({ id: `${seq}.${index}`, seq, kind: 'answer', ...answer, images: [] }))
+      return entry.answers.map((answer, index) => ({
+        id: `${seq}.${index}`,
+        seq,
+        kind: 'answer',
+        ...answer,
+        images: [],
+      }))
     case 'verdict':
       return feedbackIn(seq, entry.feedback)
     default:

@@ -37,7 +37,9 @@ export class CompactionStore {
       const typed = read(form)
       if (typed.problems.length > 0) return typed.problems
       // Fields that are each in order may still clash, as a threshold and a retention can.
-      const { settings, problems } = base ? read(mergeEdits(read(base).settings, typed.settings, current) as SettingsForm) : typed
+      const { settings, problems } = base
+        ? read(mergeEdits(read(base).settings, typed.settings, current) as SettingsForm)
+        : typed
       if (problems.length === 0) await this.#put(settings)
       return problems
     })
@@ -58,6 +60,6 @@ export class CompactionStore {
 
   /** Each write builds on the last, whether that failed or not. */
   #inTurn<T>(write: () => Promise<T>): Promise<T> {
-    return this.#lastWrite = this.#lastWrite.then(write, write)
+    return (this.#lastWrite = this.#lastWrite.then(write, write))
   }
 }

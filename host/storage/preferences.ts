@@ -20,18 +20,20 @@ export class Preferences {
 
   async update(change: Partial<Settings>): Promise<void> {
     for (const key of Object.keys(change)) this.#settings.requireWritable(key)
-    await Promise.all(Object.entries(change).map(([key, value]) => (
-      value === DEFAULT_SETTINGS[key as keyof Settings]
-        ? this.#settings.delete(key)
-        : this.#settings.put(key, { value: { [key]: value } })
-    )))
+    await Promise.all(
+      Object.entries(change).map(([key, value]) =>
+        value === DEFAULT_SETTINGS[key as keyof Settings]
+          ? this.#settings.delete(key)
+          : this.#settings.put(key, { value: { [key]: value } }),
+      ),
+    )
   }
 
   remembered(directory: string): Choices | undefined {
     return this.#choices.get(directory)?.value
   }
 
-  allRemembered(): { directory: string, choices: Choices }[] {
+  allRemembered(): { directory: string; choices: Choices }[] {
     return this.#choices.all().map(([directory, record]) => ({ directory, choices: record.value }))
   }
 

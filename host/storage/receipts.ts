@@ -25,7 +25,15 @@ const headings = v.array(v.object({ title: v.string(), line: v.number() }))
 /** What the user approved for a whole run: enough to write the first message of any later session. */
 export const setup = v.object({
   ...choices,
-  opening: v.array(v.object({ kind: v.pipe(v.string(), v.transform(kind => kind as PartKind)), text: v.string() })),
+  opening: v.array(
+    v.object({
+      kind: v.pipe(
+        v.string(),
+        v.transform(kind => kind as PartKind),
+      ),
+      text: v.string(),
+    }),
+  ),
   division: v.optional(v.object({ phases: v.array(headings), skipped: headings })),
 })
 export type Setup = v.InferOutput<typeof setup>
@@ -78,7 +86,7 @@ const DAY_MS = 86_400_000
 
 /** By position in the log, because a provider may reuse call ids. */
 function keyOf({ review, planSeq, place }: Pick<Receipt, 'review' | 'planSeq' | 'place'>): string {
-  return [review.sessionId, planSeq, ...place ? [place.number, place.position, place.attempt] : []].join('#')
+  return [review.sessionId, planSeq, ...(place ? [place.number, place.position, place.attempt] : [])].join('#')
 }
 
 export function slotOf({ review, planSeq, place }: Receipt): Slot {
@@ -125,7 +133,8 @@ export class Receipts {
 
   async evict(): Promise<void> {
     const oldest = Date.now() - LIMITS.finishedReceiptDays * DAY_MS
-    const expired = this.#records.all()
+    const expired = this.#records
+      .all()
       .flatMap(([, record]) => (record.state === 'done' ? [record] : []))
       .toSorted((a, b) => b.doneAt - a.doneAt)
       .filter((record, rank) => rank >= LIMITS.finishedReceipts || record.doneAt < oldest)

@@ -13,7 +13,13 @@ export class Records<T extends object> {
   readonly #unreadable = new Set<string>()
 
   /** Records are written in `format`. `schema` reads that and every earlier one. */
-  constructor(name: string, table: Table, schema: v.GenericSchema<unknown, T>, warn: (message: string) => void, format: number = 1) {
+  constructor(
+    name: string,
+    table: Table,
+    schema: v.GenericSchema<unknown, T>,
+    warn: (message: string) => void,
+    format: number = 1,
+  ) {
     this.damage = table.damage
     this.#name = name
     this.#table = table
@@ -24,7 +30,8 @@ export class Records<T extends object> {
       if (parsed.success && v.is(known, stored)) this.#readable.set(key, parsed.output)
       else this.#unreadable.add(key)
     }
-    for (const key of this.#unreadable) warn(`ignoring the ${name} record "${key}": it is damaged, or a later release wrote it`)
+    for (const key of this.#unreadable)
+      warn(`ignoring the ${name} record "${key}": it is damaged, or a later release wrote it`)
   }
 
   get(key: string): T | undefined {

@@ -13,7 +13,9 @@ const markup = v.object({
   revision: v.optional(v.object({ of: v.string(), hash: v.string(), text: v.string() })),
   comments: v.array(comment),
   /** What the planner was given on the plan at `planSeq`. `text` is the plan as the user had it then. */
-  sent: v.optional(v.object({ planSeq: v.number(), text: v.string(), edited: v.boolean(), comments: v.array(comment) })),
+  sent: v.optional(
+    v.object({ planSeq: v.number(), text: v.string(), edited: v.boolean(), comments: v.array(comment) }),
+  ),
   /** The named files that existed when the plan at `planSeq` was written, without which a deletion would not show. */
   files: v.optional(v.array(v.string())),
 })
@@ -37,7 +39,8 @@ export class Revisions {
   update(sessionId: string, change: () => Omit<Markup, 'changedAt'>): Promise<void> {
     const written = this.#writing.then(async () => {
       await this.#records.put(sessionId, { ...change(), changedAt: Date.now() })
-      const surplus = this.#records.all()
+      const surplus = this.#records
+        .all()
         .toSorted(([, a], [, b]) => holdsWords(b) - holdsWords(a) || b.changedAt - a.changedAt)
         .slice(LIMITS.revisedSessions)
       await Promise.all(surplus.map(([key]) => this.#records.delete(key)))

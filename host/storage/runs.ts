@@ -6,7 +6,10 @@ import type { Table } from '../dsh/port.ts'
 import { setup } from './receipts.ts'
 import { Records } from './records.ts'
 
-const files = { files: v.array(v.object({ path: v.string(), added: v.number(), deleted: v.number() })), unlisted: v.number() }
+const files = {
+  files: v.array(v.object({ path: v.string(), added: v.number(), deleted: v.number() })),
+  unlisted: v.number(),
+}
 
 const progress = v.object({
   state: v.picklist(['running', 'needs-you', 'done', 'blocked', 'failed']),
@@ -30,11 +33,13 @@ const executor = v.object({
   marked: v.optional(v.boolean()),
   summaries: v.array(v.object({ turn: v.number(), ...files })),
   /** A phase's log as last read, so that a settled phase is never woken. */
-  seen: v.optional(v.object({
-    progress,
-    changes: v.object({ ...files, fileToolsOnly: v.boolean() }),
-    told: v.array(v.object({ text: v.string(), question: v.optional(v.string()), images: v.number() })),
-  })),
+  seen: v.optional(
+    v.object({
+      progress,
+      changes: v.object({ ...files, fileToolsOnly: v.boolean() }),
+      told: v.array(v.object({ text: v.string(), question: v.optional(v.string()), images: v.number() })),
+    }),
+  ),
 })
 export type Executor = v.InferOutput<typeof executor>
 
@@ -74,12 +79,18 @@ export class Runs {
   }
 
   async discardAllOf(plannerId: string): Promise<void> {
-    await Promise.all(this.#records.all().filter(([key]) => plannerOf(key) === plannerId).map(([key]) => this.#records.delete(key)))
+    await Promise.all(
+      this.#records
+        .all()
+        .filter(([key]) => plannerOf(key) === plannerId)
+        .map(([key]) => this.#records.delete(key)),
+    )
   }
 
   async save(ref: RunRef, record: RunRecord): Promise<void> {
     await this.#records.put(runKey(ref), record)
-    const evicted = this.#records.all()
+    const evicted = this.#records
+      .all()
       .filter(([, { finishedAt }]) => finishedAt !== undefined)
       .toSorted(([, a], [, b]) => b.finishedAt! - a.finishedAt!)
       .slice(LIMITS.finishedRuns)

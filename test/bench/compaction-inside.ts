@@ -13,11 +13,11 @@ import { type Line, PLAN } from './compaction-transcripts.ts'
 
 const APPEND = { surfaceOp: 'append' }
 
-const blocks = (text: string) => text === '' ? [] : [{ type: 'text', text }]
+const blocks = (text: string) => (text === '' ? [] : [{ type: 'text', text }])
 
 /** Logs the lines as DSH's loop would, without stream chunks, and leaves the last turn open at a plan. */
 function load(session, lines: Line[], flatResults: boolean) {
-  const originals: { id: string, parts: string[] }[] = []
+  const originals: { id: string; parts: string[] }[] = []
   const open = new Set<string>()
   let [turn, step, inStep] = [0, 0, false]
 
@@ -36,7 +36,11 @@ function load(session, lines: Line[], flatResults: boolean) {
     inStep = false
   }
 
-  const plan: Line = { role: 'assistant', text: '', calls: [{ id: PLAN.rootCallId, name: 'exit_plan_mode', args: { plan: PLAN.plan } }] }
+  const plan: Line = {
+    role: 'assistant',
+    text: '',
+    calls: [{ id: PLAN.rootCallId, name: 'exit_plan_mode', args: { plan: PLAN.plan } }],
+  }
   session.append('plan/mode', { active: true })
   for (const line of [...lines, plan]) {
     if (line.role === 'tool') {
@@ -50,15 +54,28 @@ function load(session, lines: Line[], flatResults: boolean) {
       step = 0
     }
     if (line.role === 'user') {
-      session.append('user/message', { id: randomUUID(), role: 'user', content: blocks(line.text), source: { kind: 'user' } }, APPEND)
+      session.append(
+        'user/message',
+        { id: randomUUID(), role: 'user', content: blocks(line.text), source: { kind: 'user' } },
+        APPEND,
+      )
       continue
     }
     session.append('step/start', { turn, step: ++step })
     inStep = true
-    const calls = line.calls.map(({ id, name, args }) => ({ type: 'tool-call', id, name, arguments: JSON.stringify(args) }))
+    const calls = line.calls.map(({ id, name, args }) => ({
+      type: 'tool-call',
+      id,
+      name,
+      arguments: JSON.stringify(args),
+    }))
     const source = { kind: 'model', provider: 'bench', model: 'bench' }
     const message = { id: randomUUID(), role: 'assistant', content: [...blocks(line.text), ...calls], source }
-    const { seq } = session.append('assistant/message', { turn, step, message, ...flatResults && { stream: [] } }, APPEND)
+    const { seq } = session.append(
+      'assistant/message',
+      { turn, step, message, ...(flatResults && { stream: [] }) },
+      APPEND,
+    )
     originals.push({ id: `c${seq}`, parts: [line.text, ...calls.map(call => call.arguments)] })
     for (const { id, name, arguments: text } of calls) {
       session.append('tool/call', { turn, step, callId: id, name, arguments: text })
@@ -75,13 +92,17 @@ async function allocatedBy(work: () => Promise<unknown>): Promise<number> {
   profiler.start()
   await work()
   const end = process.memoryUsage().heapUsed
-  return profiler.stop().statistics
-    .reduce((sum, { beforeGC, afterGC }) => sum + beforeGC.heapStatistics.usedHeapSize - afterGC.heapStatistics.usedHeapSize, end - start)
+  return profiler
+    .stop()
+    .statistics.reduce(
+      (sum, { beforeGC, afterGC }) => sum + beforeGC.heapStatistics.usedHeapSize - afterGC.heapStatistics.usedHeapSize,
+      end - start,
+    )
 }
 
 const cpuMs = () => Object.values(process.threadCpuUsage()).reduce((sum, micros) => sum + micros / 1000, 0)
 
-async function timed(work: () => unknown): Promise<{ ms: number, cpuMs: number }> {
+async function timed(work: () => unknown): Promise<{ ms: number; cpuMs: number }> {
   const [start, cpu] = [performance.now(), cpuMs()]
   await work()
   return { ms: performance.now() - start, cpuMs: cpuMs() - cpu }
@@ -95,10 +116,23 @@ function compactorOn(ctx, sessionId: string, enabled?: string) {
   const agent = ctx.get('agents').get(sessionId)
   dialect ??= ctx.get('apiProxy') ? rc8(ctx) : v02(ctx)
   const registry = createRegistry()
-  const steps = [...registry.methods.keys()].map(id => ({ id, enabled: id === enabled, options: { includeRecallId: true } }))
+  const steps = [...registry.methods.keys()].map(id => ({
+    id,
+    enabled: id === enabled,
+    options: { includeRecallId: true },
+  }))
   const { settings } = readSettings({ ...DEFAULTS, steps }, registry.methods)
-  const compactor = createCompactor(registry, () => settings, (message) => { throw new Error(message) })
-  const session = { ...sessionHistory(ctx, dialect, agent.session, () => prunerOf(ctx, agent)), location: () => ({ directory: agent.session.header.cwd }) }
+  const compactor = createCompactor(
+    registry,
+    () => settings,
+    message => {
+      throw new Error(message)
+    },
+  )
+  const session = {
+    ...sessionHistory(ctx, dialect, agent.session, () => prunerOf(ctx, agent)),
+    location: () => ({ directory: agent.session.header.cwd }),
+  }
   return { agent, compactor, session: session as any }
 }
 
@@ -114,7 +148,11 @@ async function restored(ctx, agent, id: string): Promise<string> {
 
 /** What Instant lost: prose missing from the context or out of order, and hidden content that does not come back. */
 async function losses(ctx, agent, lines: Line[], originals: ReturnType<typeof load>): Promise<number> {
-  const context = agent.session.deriveMessages().flatMap(message => message.content).map(block => block.text ?? '').join('\n')
+  const context = agent.session
+    .deriveMessages()
+    .flatMap(message => message.content)
+    .map(block => block.text ?? '')
+    .join('\n')
   let [lost, position] = [0, 0]
   for (const { text } of lines.filter(line => line.role !== 'tool')) {
     const at = context.indexOf(text, position)
@@ -167,7 +205,7 @@ export async function estimate(ctx, { sessionId, count, measure }) {
   return (measure === 'cpuMs' ? (await timed(work)).cpuMs : await allocatedBy(work)) / count
 }
 
-let watching: { timer: NodeJS.Timeout, longest: { ms: number, cpuMs: number } }
+let watching: { timer: NodeJS.Timeout; longest: { ms: number; cpuMs: number } }
 
 /** Until `longestHold`, notes the longest gap between two ticks of a timer. */
 export function watchHolds() {

@@ -7,7 +7,7 @@ import { type Figure, median, report } from './report.ts'
 
 const RUNS = 5
 const METHODS = {
-  stock: 'DSH\'s stock trim',
+  stock: "DSH's stock trim",
   trim: 'Trim with recall id',
   bulky: 'Bulky outputs',
   duplicates: 'Duplicates and errors',
@@ -43,7 +43,9 @@ async function compareMethods(history: string, lines: Line[]): Promise<Figure[]>
   const runs = Object.fromEntries(Object.keys(METHODS).map(method => [method, [] as any[]]))
   for (let run = 0; run < RUNS; run++) {
     for (const [method, rows] of Object.entries(runs)) {
-      rows.push(await inside('run', { sessionId: await blank(), lines, method, verify: run === 0 && method === 'instant' }))
+      rows.push(
+        await inside('run', { sessionId: await blank(), lines, method, verify: run === 0 && method === 'instant' }),
+      )
     }
   }
   return [
@@ -51,8 +53,18 @@ async function compareMethods(history: string, lines: Line[]): Promise<Figure[]>
     ...Object.entries(runs).flatMap(([method, rows]): Figure[] => {
       const [name, isInstant] = [`  ${METHODS[method]}`, method === 'instant']
       return [
-        { name: `${name}: tokens left`, value: 100 * rows[0].after / rows[0].before, unit: '%', target: isInstant ? 17 : undefined },
-        { name: `${name}: time for ${rows[0].writes} writes`, value: medianOf(rows, 'ms'), unit: ' ms', target: isInstant ? 100 : undefined },
+        {
+          name: `${name}: tokens left`,
+          value: (100 * rows[0].after) / rows[0].before,
+          unit: '%',
+          target: isInstant ? 17 : undefined,
+        },
+        {
+          name: `${name}: time for ${rows[0].writes} writes`,
+          value: medianOf(rows, 'ms'),
+          unit: ' ms',
+          target: isInstant ? 100 : undefined,
+        },
       ]
     }),
     { name: '  Instant: CPU time', value: medianOf(runs.instant, 'cpuMs'), unit: ' ms' },
@@ -62,9 +74,13 @@ async function compareMethods(history: string, lines: Line[]): Promise<Figure[]>
 
 async function compareLengths(lines: Line[]): Promise<Figure[]> {
   const sizes = []
-  for (const times of [1, 10]) sizes.push({ times, sessionId: await filled(repeated(lines, times)), cpuMs: 0, bytes: 0 })
+  for (const times of [1, 10])
+    sizes.push({ times, sessionId: await filled(repeated(lines, times)), cpuMs: 0, bytes: 0 })
   // Each sample covers the same amount of history. In a fixed order, the collector would keep striking the same size.
-  for (const [measure, pairs] of [['bytes', 4], ['cpuMs', 30]] as const) {
+  for (const [measure, pairs] of [
+    ['bytes', 4],
+    ['cpuMs', 30],
+  ] as const) {
     for (let pair = 0; pair < pairs; pair++) {
       for (const size of pair % 2 ? sizes.toReversed() : sizes) {
         size[measure] += await inside('estimate', { sessionId: size.sessionId, count: 10 / size.times, measure })
@@ -72,8 +88,18 @@ async function compareLengths(lines: Line[]): Promise<Figure[]> {
     }
   }
   return [
-    { name: '  Estimate at ten times the length: CPU time', value: sizes[1]!.cpuMs / sizes[0]!.cpuMs, unit: '×', target: 12 },
-    { name: '  Estimate at ten times the length: allocations', value: sizes[1]!.bytes / sizes[0]!.bytes, unit: '×', target: 12 },
+    {
+      name: '  Estimate at ten times the length: CPU time',
+      value: sizes[1]!.cpuMs / sizes[0]!.cpuMs,
+      unit: '×',
+      target: 12,
+    },
+    {
+      name: '  Estimate at ten times the length: allocations',
+      value: sizes[1]!.bytes / sizes[0]!.bytes,
+      unit: '×',
+      target: 12,
+    },
   ]
 }
 
@@ -87,7 +113,7 @@ async function longestHolds(): Promise<Figure[]> {
   async function sample(endpoint: string, request: object) {
     await inside('watchHolds')
     const bytes = JSON.stringify(await dsh.api.get(endpoint, request)).length
-    return { ...await inside('longestHold'), bytes }
+    return { ...(await inside('longestHold')), bytes }
   }
   for (let run = 0; run < 3; run++) {
     const sessionId = await filled(lines)
@@ -100,15 +126,16 @@ async function longestHolds(): Promise<Figure[]> {
       { name: `  Longest hold of the host by the ${what}`, value: medianOf(rows, 'ms'), unit: ' ms', target: 100 },
       { name: '    as CPU time', value: medianOf(rows, 'cpuMs'), unit: ' ms' },
     ]),
-    { name: '  The preview\'s reply', value: samples.preview[0].bytes / 1000, unit: ' kB', target: 50 },
+    { name: "  The preview's reply", value: samples.preview[0].bytes / 1000, unit: ' kB', target: 50 },
   ]
 }
 
 try {
   // First, since DSH keeps every session, and a full heap makes for long collections.
   const figures = await longestHolds()
-  for (const [name, lines] of histories) figures.push(...await compareMethods(name, lines))
-  for (const [name, lines] of histories) figures.push({ name: `${name}: messages`, value: lines.length }, ...await compareLengths(lines))
+  for (const [name, lines] of histories) figures.push(...(await compareMethods(name, lines)))
+  for (const [name, lines] of histories)
+    figures.push({ name: `${name}: messages`, value: lines.length }, ...(await compareLengths(lines)))
   report(figures)
 } finally {
   await dsh.dispose()

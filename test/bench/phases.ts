@@ -30,7 +30,12 @@ async function runUpTo(next: number): Promise<Session> {
 /** What the page asks for as the tab opens. */
 async function openTab({ id: sessionId }: Session) {
   const start = performance.now()
-  const [, { runs: [run] }] = await Promise.all(['status', 'runs'].map(endpoint => dsh.api.get(endpoint, { sessionId })))
+  const [
+    ,
+    {
+      runs: [run],
+    },
+  ] = await Promise.all(['status', 'runs'].map(endpoint => dsh.api.get(endpoint, { sessionId })))
   await Promise.all(['run.plan', 'run.files'].map(endpoint => dsh.api.get(endpoint, { run: run.ref })))
   return { run, ms: performance.now() - start }
 }
@@ -38,7 +43,9 @@ async function openTab({ id: sessionId }: Session) {
 /** To the executor's first request. A phase starts only once, so later rounds start it again, by the same path. */
 async function startPhase(planner: Session, { position, can, phases }: any, next: number): Promise<number> {
   const start = performance.now()
-  const { sessionId } = await dsh.api.get('run.start', { slot: phases[next - 1].sessionId === null && position === next - 1 ? can.next : can.phaseAgain })
+  const { sessionId } = await dsh.api.get('run.start', {
+    slot: phases[next - 1].sessionId === null && position === next - 1 ? can.next : can.phaseAgain,
+  })
   const { at } = await dsh.model.first({ sessionId })
   await until('the phase to be over', async () => (await openTab(planner)).run.can.phaseAgain)
   await planner.sibling(sessionId).idle()
@@ -46,14 +53,18 @@ async function startPhase(planner: Session, { position, can, phases }: any, next
 }
 
 try {
-  dsh.model.on({}, (request) => {
+  dsh.model.on({}, request => {
     const phase = phaseIn(request)
     if (phase === undefined) return undefined
     if (startsExecution(request)) return call('write', { file_path: `piece-${phase}.txt`, content: `${phase}\n` })
     return request.text.includes('Recorded.') ? { text: 'Over.' } : finishPhase('done', NOTES)
   })
   console.error('Running 4 phases of one run, and 49 of another')
-  const [warmUp, ...runs] = [{ next: 2, planner: await runUpTo(2) }, { next: 5, planner: await runUpTo(5) }, { next: 50, planner: await runUpTo(50) }]
+  const [warmUp, ...runs] = [
+    { next: 2, planner: await runUpTo(2) },
+    { next: 5, planner: await runUpTo(5) },
+    { next: 50, planner: await runUpTo(50) },
+  ]
 
   const figures: Figure[] = []
   for (const restarts of [false, true]) {
@@ -70,7 +81,10 @@ try {
         times[index]!.start.push(await startPhase(planner, run, next))
       }
     }
-    for (const [key, name] of [['open', 'Opening the tab'], ['start', 'Starting a phase']] as const) {
+    for (const [key, name] of [
+      ['open', 'Opening the tab'],
+      ['start', 'Starting a phase'],
+    ] as const) {
       const [early, late] = times.map(samples => median(samples[key])) as [number, number]
       figures.push(
         { name: `${name}${restarts ? ' after a restart' : ''}, at phase 5`, value: early, unit: ' ms' },

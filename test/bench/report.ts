@@ -12,7 +12,9 @@ export const median = (values: number[]) => values.toSorted((a, b) => a - b)[Mat
 
 /** Prints the figures, and makes the process fail if one misses its target. */
 export function report(figures: Figure[]): void {
-  console.log(`\nNode ${process.versions.node}, ${process.platform}, ${availableParallelism()} cores (${cpus()[0]?.model})\n`)
+  console.log(
+    `\nNode ${process.versions.node}, ${process.platform}, ${availableParallelism()} cores (${cpus()[0]?.model})\n`,
+  )
   const width = Math.max(...figures.map(({ name }) => name.length))
   for (const { name, value, unit = '', target } of figures) {
     const met = target === undefined || value <= target

@@ -16,7 +16,10 @@ import { news, PLAN, startsExecution, submitPlan } from '../dsh/script.ts'
 import { until } from '../dsh/until.ts'
 import { type Figure, median, report } from './report.ts'
 
-const { values, positionals } = parseArgs({ options: { rounds: { type: 'string', default: '11' } }, allowPositionals: true })
+const { values, positionals } = parseArgs({
+  options: { rounds: { type: 'string', default: '11' } },
+  allowPositionals: true,
+})
 const ROUNDS = Number(values.rounds)
 const EXPLORATION = { steps: 100, callsPerStep: 20 }
 const HISTORIES = [1000, 10_000] as const
@@ -26,7 +29,15 @@ async function timedClick(button: Locator): Promise<number> {
   await expect(button).toBeEnabled()
   await sleep(500)
   const page = button.page()
-  await page.evaluate(() => addEventListener('click', () => { (window as any).clickedAt = Date.now() }, { capture: true, once: true }))
+  await page.evaluate(() =>
+    addEventListener(
+      'click',
+      () => {
+        ;(window as any).clickedAt = Date.now()
+      },
+      { capture: true, once: true },
+    ),
+  )
   await button.click()
   return page.evaluate(() => (window as any).clickedAt)
 }
@@ -34,14 +45,17 @@ async function timedClick(button: Locator): Promise<number> {
 /** From the click to the first frame in which models are listed and "Execute plan" is enabled. */
 async function openDialog(app: App): Promise<number> {
   await app.page.evaluate(label => {
-    (window as any).usableAt = new Promise(resolve => requestAnimationFrame(function check() {
-      const buttons = [...document.querySelectorAll<HTMLButtonElement>('[role=dialog]:has([role=option]) button')]
-      if (buttons.some(button => button.textContent === label && !button.disabled)) setTimeout(() => resolve(Date.now()))
-      else requestAnimationFrame(check)
-    }))
+    ;(window as any).usableAt = new Promise(resolve =>
+      requestAnimationFrame(function check() {
+        const buttons = [...document.querySelectorAll<HTMLButtonElement>('[role=dialog]:has([role=option]) button')]
+        if (buttons.some(button => button.textContent === label && !button.disabled))
+          setTimeout(() => resolve(Date.now()))
+        else requestAnimationFrame(check)
+      }),
+    )
   }, app.word('execute'))
   const clickedAt = await timedClick(app.button('options', app.card))
-  return await app.page.evaluate(() => (window as any).usableAt) - clickedAt
+  return (await app.page.evaluate(() => (window as any).usableAt)) - clickedAt
 }
 
 async function timeClicks(dsh: Dsh, browser: Browser): Promise<Figure[]> {
@@ -50,7 +64,9 @@ async function timeClicks(dsh: Dsh, browser: Browser): Promise<Figure[]> {
   const times = { dialog: [], native: [], inPlace: [], fresh: [], requests: [] } as Record<string, number[]>
   let requests = 0
   // `language` is sent for the page, not for a session.
-  app.page.on('request', request => { requests += Number(request.url().includes('/great-plan/') && !request.url().endsWith('/language')) })
+  app.page.on('request', request => {
+    requests += Number(request.url().includes('/great-plan/') && !request.url().endsWith('/language'))
+  })
 
   // Round 0 warms the host up.
   for (let round = 0; round <= ROUNDS; round++) {
@@ -72,7 +88,10 @@ async function timeClicks(dsh: Dsh, browser: Browser): Promise<Figure[]> {
       if (route === 'fresh') await app.openPreview()
 
       dsh.model.reset()
-      const button = route === 'native' ? app.button('approve', app.card) : app.button(route === 'fresh' ? 'confirmFresh' : 'execute')
+      const button =
+        route === 'native'
+          ? app.button('approve', app.card)
+          : app.button(route === 'fresh' ? 'confirmFresh' : 'execute')
       const clickedAt = await timedClick(button)
       const first = await until('the executor', () => dsh.model.requests.find(startsExecution))
       record(route, Date.now() - (performance.now() - first.at) - clickedAt)
@@ -83,7 +102,12 @@ async function timeClicks(dsh: Dsh, browser: Browser): Promise<Figure[]> {
 
   const [native, inPlace, fresh] = [times.native!, times.inPlace!, times.fresh!].map(median) as [number, number, number]
   return [
-    { name: 'Dialog usable after the click, first open in a page', value: median(times.dialog!), unit: ' ms', target: 60 },
+    {
+      name: 'Dialog usable after the click, first open in a page',
+      value: median(times.dialog!),
+      unit: ' ms',
+      target: 60,
+    },
     { name: 'Click to first request: native Approve', value: native, unit: ' ms' },
     { name: '  Execute plan, on another model', value: inPlace, unit: ' ms' },
     { name: '    against native', value: inPlace / native, unit: '×', target: 1 },
@@ -103,7 +127,10 @@ type Hold = Record<'clock' | 'cpu', number>
 /** The longest that the host's thread went without serving a timer during `work`, by the clock and by its CPU time. */
 async function longestHold(dsh: Dsh, work: () => Promise<unknown>): Promise<Hold> {
   await dsh.inside(() => {
-    const now = () => ({ clock: performance.now(), cpu: (process.threadCpuUsage().user + process.threadCpuUsage().system) / 1000 })
+    const now = () => ({
+      clock: performance.now(),
+      cpu: (process.threadCpuUsage().user + process.threadCpuUsage().system) / 1000,
+    })
     const longest = { clock: 0, cpu: 0 }
     let last = now()
     const timer = setInterval(() => {
@@ -127,7 +154,10 @@ async function estimates(dsh: Dsh): Promise<Figure[]> {
   console.error(`Making ${steps * callsPerStep} tool calls`)
   const session = await dsh.session()
   const read = (file: number) => {
-    writeFileSync(join(session.workspace.path, `part-${file}.js`), `export const job${file} = schedule()\n`.repeat(2 + file % 20))
+    writeFileSync(
+      join(session.workspace.path, `part-${file}.js`),
+      `export const job${file} = schedule()\n`.repeat(2 + (file % 20)),
+    )
     return { name: 'read', args: { file_path: `part-${file}.js` } }
   }
   const plan = `${PLAN}3. Edit \`part-7.js\`, \`part-700.js\` and \`part-1400.js\`.\n`
@@ -155,7 +185,12 @@ async function estimates(dsh: Dsh): Promise<Figure[]> {
   const revived = await estimate()
   const longest = (by: keyof Hold) => Math.max(...holds.map(hold => hold[by]))
   return [
-    { name: `Longest hold of the host by an estimate, ${steps * callsPerStep} tool calls`, value: longest('clock'), unit: ' ms', target: 100 },
+    {
+      name: `Longest hold of the host by an estimate, ${steps * callsPerStep} tool calls`,
+      value: longest('clock'),
+      unit: ' ms',
+      target: 100,
+    },
     { name: '  in CPU time', value: longest('cpu'), unit: ' ms' },
     { name: '  the first after a restart (one sample)', value: revived.clock, unit: ' ms', target: 100 },
     { name: '    in CPU time', value: revived.cpu, unit: ' ms' },
@@ -192,26 +227,35 @@ async function previews(dsh: Dsh): Promise<Figure[]> {
   return [
     { name: `Preview at ${short.events} events`, value: short.later, unit: ' ms' },
     { name: `Preview at ${long.events} events`, value: long.later, unit: ' ms', target: 100 },
-    { name: '  the session\'s first (one sample)', value: long.first, unit: ' ms', target: 100 },
+    { name: "  the session's first (one sample)", value: long.first, unit: ' ms', target: 100 },
     { name: '  growth', value: long.later / short.later, unit: '×', target: linear },
   ]
 }
 
 async function bundle(): Promise<Figure[]> {
-  return [{ name: 'Client bundle, gzipped', value: gzipSync(readFileSync('dist/client.js')).length / 1000, unit: ' kB', target: 110 }]
+  return [
+    {
+      name: 'Client bundle, gzipped',
+      value: gzipSync(readFileSync('dist/client.js')).length / 1000,
+      unit: ' kB',
+      target: 110,
+    },
+  ]
 }
 
 const PARTS = new Map(Object.entries({ clicks, estimates, previews, bundle }))
 const chosen = positionals.length > 0 ? positionals : [...PARTS.keys()]
 if (!Number.isInteger(ROUNDS) || ROUNDS < 1 || !chosen.every(name => PARTS.has(name))) {
-  console.error(`Usage: npm run bench -- [--rounds <1 or more>] ${[...PARTS.keys()].map(name => `[${name}]`).join(' ')}`)
+  console.error(
+    `Usage: npm run bench -- [--rounds <1 or more>] ${[...PARTS.keys()].map(name => `[${name}]`).join(' ')}`,
+  )
   process.exit(2)
 }
 
 const dsh = await startDsh()
 try {
   const figures = []
-  for (const name of chosen) figures.push(...await PARTS.get(name)!(dsh))
+  for (const name of chosen) figures.push(...(await PARTS.get(name)!(dsh)))
   report(figures)
   console.log(`\nDSH ${DSH_VERSION}. Unless a row says otherwise, times are medians of at least ${ROUNDS}.`)
 } finally {

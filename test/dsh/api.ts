@@ -4,7 +4,7 @@ import { ForwardedQuestions } from './forwarded-questions.ts'
 export interface Question {
   rpcId: string
   sessionId: string
-  questions: { id: string, question: string, detail?: string }[]
+  questions: { id: string; question: string; detail?: string }[]
 }
 
 /** Talks to a running DSH as its page does, without a browser. */
@@ -24,19 +24,30 @@ export class Api {
     const { origin, searchParams } = new URL(launchUrl)
     if (!searchParams.has('token')) return new Api(origin)
     const response = await fetch(launchUrl, { redirect: 'manual' })
-    return new Api(origin, response.headers.getSetCookie().map(cookie => cookie.split(';')[0]).join('; '))
+    return new Api(
+      origin,
+      response.headers
+        .getSetCookie()
+        .map(cookie => cookie.split(';')[0])
+        .join('; '),
+    )
   }
 
   post(path: string, body: unknown): Promise<Response> {
-    const headers = { 'content-type': 'application/json', ...this.cookie && { cookie: this.cookie } }
+    const headers = { 'content-type': 'application/json', ...(this.cookie && { cookie: this.cookie }) }
     return fetch(this.origin + path, { method: 'POST', headers, body: JSON.stringify(body) })
   }
 
   /** Any RPC channel. Resolves with the value in DSH's envelope, and rejects with its error. */
   async rpc(channel: string, method: string, payload: unknown): Promise<any> {
-    const response = await this.post(`${channel}/${method}`, { type: 'client-request', rpcId: randomUUID(), method, payload })
+    const response = await this.post(`${channel}/${method}`, {
+      type: 'client-request',
+      rpcId: randomUUID(),
+      method,
+      payload,
+    })
     if (!response.ok) throw new Error(`${method}: HTTP ${response.status} ${await response.text()}`)
-    const { result } = await response.json() as any
+    const { result } = (await response.json()) as any
     if (!result.ok) throw new Error(`${method}: ${JSON.stringify(result.error)}`)
     return result.value
   }
@@ -46,13 +57,17 @@ export class Api {
     if (!this.cookie) return this.rpc('/api', method, payload)
     const request = method === 'session.prompt' ? { requestId: randomUUID(), ...payload } : payload
     // Arguments go by the name of the host method's parameters.
-    const args = method.startsWith('settings.') ? payload : { [method === 'session.list' ? '_request' : 'request']: request }
+    const args = method.startsWith('settings.')
+      ? payload
+      : { [method === 'session.list' ? '_request' : 'request']: request }
     return this.rpc('/api', method.replace('.', '/'), { args })
   }
 
   /** Runs a slash command. Resolves with `{kind, text}`, or undefined if there is no such command. */
   async command(sessionId: string, line: string, images: object[] = []): Promise<any> {
-    const attached = this.cookie ? { submittedAttachments: images.map(image => ({ type: 'image', ...image })) } : { images }
+    const attached = this.cookie
+      ? { submittedAttachments: images.map(image => ({ type: 'image', ...image })) }
+      : { images }
     const args = { agentId: sessionId, line, ...attached }
     return (await this.rpc('/api', 'commands/execute', { args }))?.result
   }
@@ -78,7 +93,7 @@ export class Api {
   questions(): Question[] {
     if (this.cookie) return (this.#forwarded ??= new ForwardedQuestions(this.origin, this.cookie, this)).waiting()
     if (!this.#questions) {
-      const questions = this.#questions = new Map()
+      const questions = (this.#questions = new Map())
       new WebSocket(`${this.origin.replace('http', 'ws')}/api/events.mux`).addEventListener('message', ({ data }) => {
         const { rpcId, payload } = JSON.parse(data)
         if (payload.type === 'question/requested') questions.set(rpcId, { rpcId, ...payload })
@@ -89,13 +104,13 @@ export class Api {
   }
 
   /** Answers as the native card does, or dismisses if there is no answer. Resolves with whether this came first. */
-  async respond({ rpcId, sessionId, questions }: Question, answer?: { selected: string[], custom?: string }) {
+  async respond({ rpcId, sessionId, questions }: Question, answer?: { selected: string[]; custom?: string }) {
     if (this.#forwarded) return this.#forwarded.respond(rpcId, answer && questions.map(({ id }) => ({ id, ...answer })))
     const result = answer
       ? { ok: true, value: { sessionId, answer: { answers: questions.map(({ id }) => ({ id, ...answer })) } } }
       : { ok: false, error: { code: 'cancelled', message: 'dismissed', details: {} } }
     const response = await this.post('/api/respond', { type: 'client-response', rpcId, result })
-    const { accepted, reason } = await response.json() as any
+    const { accepted, reason } = (await response.json()) as any
     if (reason === 'bad-response') throw new Error(`DSH refused the answer ${JSON.stringify(answer)}.`)
     this.#questions?.delete(rpcId)
     return accepted as boolean

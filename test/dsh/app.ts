@@ -54,7 +54,9 @@ export class App {
     this.dialog = page.getByRole('dialog', { name: this.word('options') })
     this.firstMessage = this.dialog.getByRole('region', { name: this.word('firstMessage'), exact: true })
     this.header = page.getByRole('banner')
-    this.composer = page.locator(byLine({ '0.2': '[data-composer-input][contenteditable=true]', 'rc.8': 'textarea' })).last()
+    this.composer = page
+      .locator(byLine({ '0.2': '[data-composer-input][contenteditable=true]', 'rc.8': 'textarea' }))
+      .last()
   }
 
   word(key: keyof typeof WORDS): string {
@@ -75,9 +77,12 @@ export class App {
     }
     await session.correctListing()
     // Only the first load chooses the session. After a reload DSH must find it by itself.
-    const choose = await this.page.addInitScript(([key, sessionId]) => {
-      localStorage.setItem(key!, JSON.stringify({ sessionId }))
-    }, [CURRENT_SESSION, session.id])
+    const choose = await this.page.addInitScript(
+      ([key, sessionId]) => {
+        localStorage.setItem(key!, JSON.stringify({ sessionId }))
+      },
+      [CURRENT_SESSION, session.id],
+    )
     await this.page.goto(session.dsh.url)
     await choose.dispose()
   }
@@ -124,7 +129,11 @@ export class App {
   /** Opens Settings → Great Plan. */
   async openSettings(): Promise<Locator> {
     if (LINE === '0.2') await this.button('accountMenu', this.page).click()
-    await this.page.getByRole(byLine({ '0.2': 'menuitem', 'rc.8': 'button' } as const), { name: new RegExp(`^${this.word('settings')}`) }).click()
+    await this.page
+      .getByRole(byLine({ '0.2': 'menuitem', 'rc.8': 'button' } as const), {
+        name: new RegExp(`^${this.word('settings')}`),
+      })
+      .click()
     const settings = this.page.getByRole('dialog')
     await settings.getByRole('button', { name: 'Great Plan' }).click()
     await expect(settings.getByRole('switch').first()).toBeVisible()
@@ -153,12 +162,18 @@ export class App {
   async expectAccessible(scope: Locator = this.dialog): Promise<void> {
     await scope.evaluate(async element => {
       element.setAttribute('data-axe-scope', '')
-      const ending = element.getAnimations({ subtree: true })
+      const ending = element
+        .getAnimations({ subtree: true })
         .filter(animation => animation.effect?.getComputedTiming().endTime !== Infinity)
       await Promise.allSettled(ending.map(animation => animation.finished))
     })
-    const { violations } = await new AxeBuilder({ page: this.page }).include('[data-axe-scope]').setLegacyMode().analyze()
+    const { violations } = await new AxeBuilder({ page: this.page })
+      .include('[data-axe-scope]')
+      .setLegacyMode()
+      .analyze()
     await scope.evaluate(element => element.removeAttribute('data-axe-scope'))
-    expect(violations.flatMap(({ id, nodes }) => nodes.map(node => `${id}: ${node.html}\n${node.failureSummary}`))).toEqual([])
+    expect(
+      violations.flatMap(({ id, nodes }) => nodes.map(node => `${id}: ${node.html}\n${node.failureSummary}`)),
+    ).toEqual([])
   }
 }

@@ -4,10 +4,23 @@ import { chromium } from '@playwright/test'
 import { ROOT, run } from './run.ts'
 
 /** The headless shell opens no window for each test, which saves about a fifth of the work. */
-const NAMES = ['chromium-headless-shell', 'chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable', 'chrome', 'chrome.exe']
+const NAMES = [
+  'chromium-headless-shell',
+  'chromium',
+  'chromium-browser',
+  'google-chrome',
+  'google-chrome-stable',
+  'chrome',
+  'chrome.exe',
+]
 
 /** Keeps Chromium from emulating a GPU and from calling out, which only slow it down. */
-export const BROWSER_ARGS = ['--disable-gpu', '--disable-quic', '--disable-background-networking', '--disable-component-update']
+export const BROWSER_ARGS = [
+  '--disable-gpu',
+  '--disable-quic',
+  '--disable-background-networking',
+  '--disable-component-update',
+]
 
 function onPath(names: string[]): string | undefined {
   const directories = (process.env.PATH ?? '').split(delimiter)
@@ -26,13 +39,15 @@ export async function findBrowser(): Promise<string> {
   if (found) return found
 
   if (process.getuid?.() === 0 && existsSync('/etc/debian_version')) {
-    console.error('No Chromium or Chrome found. Installing Debian\'s chromium-headless-shell, and Chinese fonts.')
+    console.error("No Chromium or Chrome found. Installing Debian's chromium-headless-shell, and Chinese fonts.")
     const options = { env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' }, show: true }
     await run(['apt-get', 'update', '-qq'], options)
     await run(['apt-get', 'install', '-qq', '--yes', '--no-install-recommends', NAMES[0]!, 'fonts-noto-cjk'], options)
     return join('/usr/bin', NAMES[0]!)
   }
-  console.error('No Chromium or Chrome found. Downloading Playwright\'s Chromium. Set CHROME_BIN to use your own.')
-  await run([process.execPath, join(ROOT, 'node_modules/playwright/cli.js'), 'install', '--no-shell', 'chromium'], { show: true })
+  console.error("No Chromium or Chrome found. Downloading Playwright's Chromium. Set CHROME_BIN to use your own.")
+  await run([process.execPath, join(ROOT, 'node_modules/playwright/cli.js'), 'install', '--no-shell', 'chromium'], {
+    show: true,
+  })
   return chromium.executablePath()
 }

@@ -22,5 +22,8 @@ export async function cached(key: string, fill: (directory: string) => Promise<u
 }
 
 export function digest(parts: (string | Buffer)[]): string {
-  return parts.reduce((hash, part) => hash.update(part), createHash('sha256')).digest('hex').slice(0, 16)
+  return parts
+    .reduce((hash, part) => hash.update(part), createHash('sha256'))
+    .digest('hex')
+    .slice(0, 16)
 }

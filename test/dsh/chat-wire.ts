@@ -4,7 +4,10 @@ function readMessage({ role, content, tool_calls = [], tool_call_id }: any): Mes
   const parts = Array.isArray(content) ? content : [{ type: 'text', text: content ?? '' }]
   return {
     role,
-    text: parts.filter(part => part.type === 'text').map(part => part.text).join(''),
+    text: parts
+      .filter(part => part.type === 'text')
+      .map(part => part.text)
+      .join(''),
     images: parts.filter(part => part.type === 'image_url').map(part => part.image_url.url.split(',')[1]),
     calls: tool_calls.map((call: any) => ({
       id: call.id,
@@ -24,15 +27,22 @@ export const chatWire: Wire = {
     return {
       model: body.model,
       effort: body.thinking?.type === 'disabled' ? 'off' : body.reasoning_effort,
-      system: messages.filter(message => message.role === 'system').map(message => message.text).join('\n'),
+      system: messages
+        .filter(message => message.role === 'system')
+        .map(message => message.text)
+        .join('\n'),
       messages: messages.filter(message => message.role !== 'system'),
       tools: (body.tools ?? []).map((tool: any) => tool.function.name),
     }
   },
 
   write({ text, calls, inputTokens, outputTokens }: Answer) {
-    const tool_calls = calls.map(({ id, name, args }, index) =>
-      ({ index, id, type: 'function', function: { name, arguments: JSON.stringify(args) } }))
+    const tool_calls = calls.map(({ id, name, args }, index) => ({
+      index,
+      id,
+      type: 'function',
+      function: { name, arguments: JSON.stringify(args) },
+    }))
     const chunks = [
       { choices: [{ index: 0, delta: { role: 'assistant', content: text, tool_calls } }] },
       {

@@ -10,7 +10,10 @@ export const PRO = { provider: 'deepseek-official', model: 'deepseek-v4-pro', ef
 export const CODE_PRESET = byLine({ '0.2': 'ptc', 'rc.8': 'code' })
 
 /** What DSH itself puts on the review card, in English. */
-export const NATIVE_BUTTONS = byLine({ '0.2': ['Approve', 'Request changes', 'View full plan'], 'rc.8': ['Approve', 'Chat about it', 'Refuse'] })
+export const NATIVE_BUTTONS = byLine({
+  '0.2': ['Approve', 'Request changes', 'View full plan'],
+  'rc.8': ['Approve', 'Chat about it', 'Refuse'],
+})
 
 /** Places in DSH for the faults `fail`, `hold` and `ignore`. */
 export const CREATE = { path: byLine({ '0.2': 'sessionController.create', 'rc.8': 'apiProxy.sessions.create' }) }

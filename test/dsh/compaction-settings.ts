@@ -20,9 +20,11 @@ export async function configure(dsh: Dsh, steps: Record<string, object>, automat
 /** 30,000 tokens of the default model's window. */
 export const LOW_THRESHOLD = { thresholdPercent: 3, retainPercent: 0.5 }
 
-export const readings = (count: number, chars = 20_000) => Array.from({ length: count }, (_, index) => explore(chars, `part${index}`))
+export const readings = (count: number, chars = 20_000) =>
+  Array.from({ length: count }, (_, index) => explore(chars, `part${index}`))
 
-export const toolResults = (request: ModelRequest) => request.messages.filter(({ role }) => role === 'tool').map(({ text }) => text)
+export const toolResults = (request: ModelRequest) =>
+  request.messages.filter(({ role }) => role === 'tool').map(({ text }) => text)
 
 /** Runs one turn of these steps, and resolves with its last request. */
 export async function work(session: Session, steps: Reply[]): Promise<ModelRequest> {

@@ -16,7 +16,8 @@ const COPY = {
       'README.md shows the flag. There is no CHANGELOG.md, so I left that out.',
       `${MARKER_FILE} has one more line.`,
     ],
-    reviewed: 'The flag and its description are there. `sample.txt` was not in the plan, and can go. `CHANGELOG.md` does not exist, so no follow-up is needed.',
+    reviewed:
+      'The flag and its description are there. `sample.txt` was not in the plan, and can go. `CHANGELOG.md` does not exist, so no follow-up is needed.',
     summary: 'Demo summary: the planner read README.md and greet.mjs. The project prints a greeting and has no flags.',
     plan: (draft: number) => `# Add a --shout flag (demo)
 
@@ -125,11 +126,14 @@ function executorReply(request: ModelRequest, copy: typeof COPY.en): Reply | und
   const programs = tools.includes('run_code')
   const has = (tool: string) => programs || tools.includes(tool)
   const use = (tool: string, args: object) =>
-    (tools.includes(tool) ? call(tool, args) : call('run_code', { code: `return await tools.${tool}(${JSON.stringify(args)})`, description: tool }))
+    tools.includes(tool)
+      ? call(tool, args)
+      : call('run_code', { code: `return await tools.${tool}(${JSON.stringify(args)})`, description: tool })
   const shell = (command: string) => use('bash', { command, description: 'Run a command' })
-  const rewrite = (path: string, content: string) => (has('write')
-    ? [use('read', { file_path: path }), use('write', { file_path: path, content })]
-    : [shell(`cat > ${path} <<'END'\n${content}END`)])
+  const rewrite = (path: string, content: string) =>
+    has('write')
+      ? [use('read', { file_path: path }), use('write', { file_path: path, content })]
+      : [shell(`cat > ${path} <<'END'\n${content}END`)]
 
   const own = ownPhases(messages[start]!.text)
   const tasks = [
@@ -137,15 +141,25 @@ function executorReply(request: ModelRequest, copy: typeof COPY.en): Reply | und
     { phase: 0, steps: [shell('node greet.mjs Ada --shout | tee sample.txt')] },
     { phase: 1, steps: rewrite('README.md', README) },
     { phase: 2, steps: [shell(`echo ${MARKER.trim()} >> ${MARKER_FILE} && cat ${MARKER_FILE}`)] },
-  ].map((task, index) => ({ ...task, content: copy.tasks[index]! })).filter(({ phase }) => own?.includes(phase) ?? true)
-  const todosAt = (current: number) => (has('todo_write')
-    ? [use('todo_write', { todos: tasks.map(({ content }, index) => ({ content, status: index < current ? 'completed' : index === current ? 'in_progress' : 'pending' })) })]
-    : [])
+  ]
+    .map((task, index) => ({ ...task, content: copy.tasks[index]! }))
+    .filter(({ phase }) => own?.includes(phase) ?? true)
+  const todosAt = (current: number) =>
+    has('todo_write')
+      ? [
+          use('todo_write', {
+            todos: tasks.map(({ content }, index) => ({
+              content,
+              status: index < current ? 'completed' : index === current ? 'in_progress' : 'pending',
+            })),
+          }),
+        ]
+      : []
   const notes = copy.notes.filter((_, phase) => own?.includes(phase) ?? true).join('\n\n')
   const replies: Reply[] = [
     ...tasks.flatMap(({ steps }, index) => [...todosAt(index), ...steps]),
     ...todosAt(tasks.length),
-    ...own ? [use('finish_phase', { status: 'done', notes })] : [],
+    ...(own ? [use('finish_phase', { status: 'done', notes })] : []),
     { text: `${copy.label} ${notes}` },
   ]
   const reply = replies[messages.slice(start).filter(({ role }) => role === 'assistant').length]
@@ -155,15 +169,23 @@ function executorReply(request: ModelRequest, copy: typeof COPY.en): Reply | und
 /** Which of the demo's phases a first message assigns, from 0. Undefined if the plan runs whole. */
 function ownPhases(message: string): number[] | undefined {
   const [, list] = /(?:Yours is|你负责的是) \d+\/\d+.*((?:\n- .*)+)/.exec(message) ?? []
-  return list === undefined ? undefined : [/Phase 1|第一/, /Phase 2|第二/, /Phase 3|第三/].flatMap((title, phase) => (title.test(list) ? phase : []))
+  return list === undefined
+    ? undefined
+    : [/Phase 1|第一/, /Phase 2|第二/, /Phase 3|第三/].flatMap((title, phase) => (title.test(list) ? phase : []))
 }
 
 /** DSH sees what the shell changes only in a git repository. Without git the demo still runs. */
 export function makeRepository(cwd: string): void {
   try {
-    for (const args of [['init', '--quiet'], ['add', '--all']]) execFileSync('git', args, { cwd })
+    for (const args of [
+      ['init', '--quiet'],
+      ['add', '--all'],
+    ])
+      execFileSync('git', args, { cwd })
   } catch (error) {
-    console.warn(`The sample workspace is no git repository, so the Plan tab will miss shell edits: ${(error as Error).message}`)
+    console.warn(
+      `The sample workspace is no git repository, so the Plan tab will miss shell edits: ${(error as Error).message}`,
+    )
   }
 }
 
@@ -179,7 +201,9 @@ export function demoScript(request: ModelRequest): Reply {
   // Slow enough to see the progress, and to cancel it.
   if (request.kind === 'summary') return { text: copy.summary, delayMs: 2000 }
   if (!request.planMode) return executorReply(request, copy) ?? { text: labelled(copy.hint) }
-  const asksForReview = news(request).some(({ text }) => Object.values(RUN_WORDING).some(({ review }) => text.startsWith(review)))
+  const asksForReview = news(request).some(({ text }) =>
+    Object.values(RUN_WORDING).some(({ review }) => text.startsWith(review)),
+  )
   if (asksForReview) return { text: labelled(copy.reviewed) }
   if (wasDismissed(request)) return { text: labelled(copy.waiting) }
 

@@ -14,10 +14,13 @@ import { until } from './until.ts'
 export const testPlugin = (name: string) => join(import.meta.dirname, 'plugins', name)
 
 /** What every home starts with: the welcome notice is read, and a part that the wheel cannot load is off. */
-const BASE = byLine<{ settings: object, patch: object[] }>({
+const BASE = byLine<{ settings: object; patch: object[] }>({
   '0.2': {
     settings: {},
-    patch: [{ id: 'ui-settings-general', config: { welcomeNoticeVersion: '2026-09-28.1' } }, { id: 'office-to-pdf', disabled: true }],
+    patch: [
+      { id: 'ui-settings-general', config: { welcomeNoticeVersion: '2026-09-28.1' } },
+      { id: 'office-to-pdf', disabled: true },
+    ],
   },
   'rc.8': { settings: { 'ui-onboarding': { welcomeNoticeVersion: '2026-08-13.1' } }, patch: [] },
 })
@@ -73,7 +76,11 @@ export class Dsh {
     const sections = { ...BASE.settings, ...settings }
     if (Object.keys(sections).length > 0) fs.writeFileSync(join(this.home, 'settings.yaml'), JSON.stringify(sections))
     this.patch(patch)
-    await installProfile(this.home, [...greatPlan ? [ROOT] : [], ...instruments ? [testPlugin('instruments')] : [], ...plugins])
+    await installProfile(this.home, [
+      ...(greatPlan ? [ROOT] : []),
+      ...(instruments ? [testPlugin('instruments')] : []),
+      ...plugins,
+    ])
     await this.model.start()
   }
 
@@ -84,12 +91,16 @@ export class Dsh {
 
   /** Unloads or loads Great Plan in the running DSH, as the Plugins page does. */
   async switchGreatPlan(on: boolean): Promise<void> {
-    const write = () => this.patch([...this.#options.patch ?? [], { id: 'great-plan', disabled: !on }])
+    const write = () => this.patch([...(this.#options.patch ?? []), { id: 'great-plan', disabled: !on }])
     write()
     // rc.8 now and then misses a change of the file. 0.2 waits until the file has been still for 2 s.
     const again = setInterval(write, 8000)
-    await until(`Great Plan to ${on ? 'load' : 'unload'}`, () => this.api.ask('settings').then(() => on, () => !on))
-      .finally(() => clearInterval(again))
+    await until(`Great Plan to ${on ? 'load' : 'unload'}`, () =>
+      this.api.ask('settings').then(
+        () => on,
+        () => !on,
+      ),
+    ).finally(() => clearInterval(again))
   }
 
   async start(): Promise<void> {
@@ -98,24 +109,38 @@ export class Dsh {
     const scripted = this.#options.realModel
       ? {}
       : { DEEPSEEK_API_KEY: 'scripted', DEEPSEEK_BASE_URL: this.model.url, DEEPSEEK_SEARCH_BASE_URL: this.model.url }
-    const child = this.#process = spawn(command!, [...args, 'web', '--no-open', '--port', port], {
+    const child = (this.#process = spawn(command!, [...args, 'web', '--no-open', '--port', port], {
       cwd: this.#scratch,
-      env: { ...dshEnvironment(this.home), NODE_COMPILE_CACHE: join(CACHE, 'compiled'), ...scripted, ...this.#options.env },
+      env: {
+        ...dshEnvironment(this.home),
+        NODE_COMPILE_CACHE: join(CACHE, 'compiled'),
+        ...scripted,
+        ...this.#options.env,
+      },
       stdio: ['ignore', 'pipe', 'pipe'],
-    })
+    }))
     const printedBefore = this.output.length
-    for (const stream of [child.stdout, child.stderr]) stream.setEncoding('utf8').on('data', text => { this.output += text })
+    for (const stream of [child.stdout, child.stderr])
+      stream.setEncoding('utf8').on('data', text => {
+        this.output += text
+      })
     const killOnExit = () => child.kill('SIGKILL')
     process.once('exit', killOnExit)
-    child.on('error', error => { this.output += `${error.message}\n` })
+    child.on('error', error => {
+      this.output += `${error.message}\n`
+    })
     this.exited = new Promise(resolve => child.on('close', resolve)).then(() => {
       process.off('exit', killOnExit)
       this.#process = undefined
     })
-    this.url = await until('DSH to print its URL', () => {
-      if (!this.running) throw new Error(`DSH ${DSH_VERSION} exited at start-up:\n${this.output}`)
-      return this.output.slice(printedBefore).match(/http:\/\/(?:127\.0\.0\.1|localhost):\d+\S*(?=\s)/)?.[0]
-    }, 120_000)
+    this.url = await until(
+      'DSH to print its URL',
+      () => {
+        if (!this.running) throw new Error(`DSH ${DSH_VERSION} exited at start-up:\n${this.output}`)
+        return this.output.slice(printedBefore).match(/http:\/\/(?:127\.0\.0\.1|localhost):\d+\S*(?=\s)/)?.[0]
+      },
+      120_000,
+    )
     this.api = await Api.connect(this.url)
   }
 
@@ -172,7 +197,7 @@ export class Dsh {
   }
 
   /** A blank session, in a workspace of its own unless one is given. */
-  async session({ workspace, preset }: { workspace?: Workspace, preset?: string } = {}): Promise<Session> {
+  async session({ workspace, preset }: { workspace?: Workspace; preset?: string } = {}): Promise<Session> {
     workspace ??= await this.workspace()
     const { sessionId } = await this.api.call('session.create', { workspaceId: workspace.id, agentPreset: preset })
     return new Session(this, sessionId, workspace)

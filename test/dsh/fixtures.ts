@@ -36,16 +36,19 @@ export const test = base.extend<TestFixtures, WorkerFixtures>({
   dshOptions: [{}, { scope: 'worker', option: true }],
   language: ['en', { option: true }],
 
-  sharedDsh: [async ({ dshOptions }, use) => {
-    const start = () => startDsh(dshOptions)
-    let dsh = await start()
-    await use(async () => {
-      if (dsh.running && dsh.workspaces < CROWDED) return dsh
+  sharedDsh: [
+    async ({ dshOptions }, use) => {
+      const start = () => startDsh(dshOptions)
+      let dsh = await start()
+      await use(async () => {
+        if (dsh.running && dsh.workspaces < CROWDED) return dsh
+        await dsh.dispose()
+        return (dsh = await start())
+      })
       await dsh.dispose()
-      return dsh = await start()
-    })
-    await dsh.dispose()
-  }, { scope: 'worker', timeout: 600_000 }],
+    },
+    { scope: 'worker', timeout: 600_000 },
+  ],
 
   dsh: async ({ sharedDsh }, use, testInfo) => {
     const dsh = await sharedDsh()

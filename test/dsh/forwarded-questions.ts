@@ -15,7 +15,8 @@ export class ForwardedQuestions {
     // `headers` is Node's extension of the standard.
     const socket = new WebSocket(`${origin.replace('http', 'ws')}/api/remote.mux`, { headers: { cookie } } as any)
     socket.addEventListener('open', () =>
-      socket.send(JSON.stringify({ type: 'open', streamId: 'events', endpoint: '$events', payload: { args: {} } })))
+      socket.send(JSON.stringify({ type: 'open', streamId: 'events', endpoint: '$events', payload: { args: {} } })),
+    )
     socket.addEventListener('message', ({ data }) => {
       const { type, value, error } = JSON.parse(data)
       if (type === 'error') throw new Error(`DSH refused the event stream: ${JSON.stringify(error)}`)

@@ -15,14 +15,18 @@ const manifestOf = (directory: string) => JSON.parse(fs.readFileSync(join(direct
 function publishedFiles(directory: string): string[] {
   const { files = ['**/*'] } = manifestOf(directory)
   const patterns = ['package.json', ...files.flatMap((pattern: string) => [pattern, `${pattern}/**/*`])]
-  return fs.globSync(patterns, { cwd: directory }).toSorted().filter(file => fs.statSync(join(directory, file)).isFile())
+  return fs
+    .globSync(patterns, { cwd: directory })
+    .toSorted()
+    .filter(file => fs.statSync(join(directory, file)).isFile())
 }
 
 /** The tarball that `npm pack` makes of a package as it stands. Great Plan must have been built. */
 export async function pack(directory = ROOT): Promise<string> {
   const contents = publishedFiles(directory).flatMap(file => [file, fs.readFileSync(join(directory, file))])
   const entry = await cached(`tarballs/${digest(contents)}`, draft =>
-    run([...NPM, 'pack', '--ignore-scripts', '--pack-destination', draft], { cwd: directory }))
+    run([...NPM, 'pack', '--ignore-scripts', '--pack-destination', draft], { cwd: directory }),
+  )
   return join(entry, fs.readdirSync(entry)[0]!)
 }
 
@@ -33,9 +37,13 @@ export async function pack(directory = ROOT): Promise<string> {
 export async function installProfile(home: string, packages: string[]): Promise<void> {
   if (packages.length === 0) return
   const isTarball = (path: string) => path.endsWith('.tgz')
-  const key = digest([DSH_VERSION, ...packages.map(path => fs.readFileSync(isTarball(path) ? path : join(path, 'package.json')))])
+  const key = digest([
+    DSH_VERSION,
+    ...packages.map(path => fs.readFileSync(isTarball(path) ? path : join(path, 'package.json'))),
+  ])
   const template = await cached(`profiles/${key}`, async draft =>
-    dshPlugin(draft, 'add', ...await Promise.all(packages.map(path => isTarball(path) ? path : pack(path)))))
+    dshPlugin(draft, 'add', ...(await Promise.all(packages.map(path => (isTarball(path) ? path : pack(path)))))),
+  )
   const profile = join(home, 'profiles/web')
   fs.cpSync(join(template, 'profiles/web'), profile, { recursive: true, verbatimSymlinks: true })
 

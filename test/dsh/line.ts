@@ -28,10 +28,12 @@ async function pinned(line: Line): Promise<Release> {
 }
 
 async function choose(wanted = ''): Promise<Release> {
-  if (wanted && !Object.hasOwn(VERSIONS, wanted)) throw new Error(`DSH_LINE is "${wanted}", but the lines are 0.2 and rc.8.`)
+  if (wanted && !Object.hasOwn(VERSIONS, wanted))
+    throw new Error(`DSH_LINE is "${wanted}", but the lines are 0.2 and rc.8.`)
   if (DSH_BIN) {
     const release = await own(DSH_BIN)
-    if (wanted && release.line !== wanted) throw new Error(`DSH_LINE is ${wanted}, but DSH_BIN is DSH ${release.version}.`)
+    if (wanted && release.line !== wanted)
+      throw new Error(`DSH_LINE is ${wanted}, but DSH_BIN is DSH ${release.version}.`)
     return release
   }
   if (wanted === 'rc.8') return pinned(wanted)
@@ -43,7 +45,11 @@ async function choose(wanted = ''): Promise<Release> {
   })
 }
 
-export const { line: LINE, version: DSH_VERSION, command: DSH_COMMAND } = await choose(process.env.DSH_LINE?.trim().toLowerCase())
+export const {
+  line: LINE,
+  version: DSH_VERSION,
+  command: DSH_COMMAND,
+} = await choose(process.env.DSH_LINE?.trim().toLowerCase())
 
 // Test workers inherit the choice, so a fallback is tried and announced once.
 process.env.DSH_LINE = LINE

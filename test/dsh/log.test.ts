@@ -13,5 +13,7 @@ test('a log that is read in the middle of a write holds the writes before it', (
 })
 
 test('a damaged log is an error', () => {
-  expect(() => decompress(Buffer.concat([first, Buffer.from('not a frame'), second]))).toThrow('Unknown frame descriptor')
+  expect(() => decompress(Buffer.concat([first, Buffer.from('not a frame'), second]))).toThrow(
+    'Unknown frame descriptor',
+  )
 })

@@ -28,5 +28,8 @@ export function readLog(home: string, sessionId: string): LogEvent[] {
   const [path] = globSync(`sessions/*/${sessionId}/session*.jsonl.zstd`, { cwd: home })
   if (!path) return []
   // What follows the last newline is a write still under way.
-  return decompress(readFileSync(join(home, path))).split('\n').slice(0, -1).map(line => JSON.parse(line))
+  return decompress(readFileSync(join(home, path)))
+    .split('\n')
+    .slice(0, -1)
+    .map(line => JSON.parse(line))
 }

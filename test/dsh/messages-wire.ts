@@ -5,7 +5,9 @@ const ofType = (blocks: any[], type: string) => blocks.filter(block => block.typ
 function readBlocks(role: Message['role'], blocks: any[]): Message {
   return {
     role,
-    text: ofType(blocks, 'text').map(block => block.text).join(''),
+    text: ofType(blocks, 'text')
+      .map(block => block.text)
+      .join(''),
     images: ofType(blocks, 'image').map(block => block.source.data),
     calls: ofType(blocks, 'tool_use').map(({ id, name, input }) => ({ id, name, args: input })),
   }
@@ -47,13 +49,15 @@ export const messagesWire: Wire = {
 
   write({ text, calls, inputTokens, outputTokens }: Answer) {
     const blocks = [
-      ...text || calls.length === 0 ? [{ type: 'text', text }] : [],
+      ...(text || calls.length === 0 ? [{ type: 'text', text }] : []),
       ...calls.map(({ id, name, args }) => ({ type: 'tool_use', id, name, input: args })),
     ]
     const events = [
       { type: 'message_start', message: { usage: { input_tokens: inputTokens } } },
-      ...blocks.flatMap((content_block, index) =>
-        [{ type: 'content_block_start', index, content_block }, { type: 'content_block_stop', index }]),
+      ...blocks.flatMap((content_block, index) => [
+        { type: 'content_block_start', index, content_block },
+        { type: 'content_block_stop', index },
+      ]),
       {
         type: 'message_delta',
         delta: { stop_reason: calls.length > 0 ? 'tool_use' : 'end_turn' },

@@ -47,7 +47,7 @@ export interface Reply {
   text?: string
   calls?: (Omit<Call, 'id'> & { id?: string })[]
   /** DSH retries 429 and 5xx, and gives up at once on 400. */
-  error?: { status: number, message: string }
+  error?: { status: number; message: string }
   delayMs?: number
 }
 
@@ -80,7 +80,9 @@ function matches(request: ModelRequest, filter: Filter): boolean {
 }
 
 function textOf({ text, calls }: Pick<Message, 'text' | 'calls'>): string {
-  return [text, ...calls.flatMap(call => Object.values(call.args).filter(value => typeof value === 'string'))].join('\n')
+  return [text, ...calls.flatMap(call => Object.values(call.args).filter(value => typeof value === 'string'))].join(
+    '\n',
+  )
 }
 
 /** Stands in for the model's HTTP API and records what it is sent. A filter's `kind` defaults to `turn`. */
@@ -123,7 +125,9 @@ export class ScriptedModel {
       if (matches(request, filter)) return typeof script === 'function' ? script(request) : script
     }
     this.#scripts.unshift(filtered)
-    return () => { this.#scripts = this.#scripts.filter(other => other !== filtered) }
+    return () => {
+      this.#scripts = this.#scripts.filter(other => other !== filtered)
+    }
   }
 
   /** Answers the next matching requests with these replies, in order. */
@@ -132,7 +136,7 @@ export class ScriptedModel {
   }
 
   /** Keeps matching requests waiting until `release`, after which they get the reply they would have had. */
-  hold(filter: Filter): { reached: Promise<ModelRequest>, release(): void } {
+  hold(filter: Filter): { reached: Promise<ModelRequest>; release(): void } {
     const reached = Promise.withResolvers<ModelRequest>()
     const released = Promise.withResolvers<void>()
     this.on(filter, request => {
@@ -168,18 +172,22 @@ export class ScriptedModel {
       aborted: false,
       body,
     }
-    response.on('close', () => { request.aborted = !response.writableEnded })
+    response.on('close', () => {
+      request.aborted = !response.writableEnded
+    })
     this.requests.push(request)
 
     const { text = '', calls = [], error, delayMs } = await this.#reply(request)
     if (delayMs) await sleep(delayMs)
     if (error) return void response.writeHead(error.status).end(JSON.stringify({ error }))
     const answer = { text, calls: calls.map(call => ({ id: `call_${randomUUID()}`, ...call })) }
-    response.writeHead(200, { 'content-type': 'text/event-stream' }).end(wire.write({
-      ...answer,
-      inputTokens: tokensOf(request.system + request.text + JSON.stringify(body.tools ?? '')),
-      outputTokens: tokensOf(textOf(answer)),
-    }))
+    response.writeHead(200, { 'content-type': 'text/event-stream' }).end(
+      wire.write({
+        ...answer,
+        inputTokens: tokensOf(request.system + request.text + JSON.stringify(body.tools ?? '')),
+        outputTokens: tokensOf(textOf(answer)),
+      }),
+    )
   }
 
   async #reply(request: ModelRequest): Promise<Reply> {

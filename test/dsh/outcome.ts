@@ -12,10 +12,16 @@ export const approvalIn = (request: ModelRequest) => request.messages.find(({ te
 
 /** For each approval in the workspace's logs, the session that holds it. */
 export async function approvalsOnDisk(source: Session): Promise<string[]> {
-  return [source.id, ...await source.others()].flatMap(id => source.sibling(id).log()
-    .filter(({ type, surfaceOp }) => (type === 'user/message' || type === 'tool/result') && surfaceOp?.op !== 'replace')
-    .filter(({ data }) => JSON.stringify(data).includes(APPROVAL))
-    .map(() => id))
+  return [source.id, ...(await source.others())].flatMap(id =>
+    source
+      .sibling(id)
+      .log()
+      .filter(
+        ({ type, surfaceOp }) => (type === 'user/message' || type === 'tool/result') && surfaceOp?.op !== 'replace',
+      )
+      .filter(({ data }) => JSON.stringify(data).includes(APPROVAL))
+      .map(() => id),
+  )
 }
 
 /** Waits for the plan to run in session `where`, checks that it ran nowhere else, and returns the first request. */
@@ -29,14 +35,14 @@ export async function expectRanOnce(source: Session, where = source.id): Promise
 }
 
 /** As `expectRanOnce`, in whichever other session of the workspace gets the plan. */
-export async function expectRanFresh(source: Session): Promise<{ target: Session, first: ModelRequest }> {
+export async function expectRanFresh(source: Session): Promise<{ target: Session; first: ModelRequest }> {
   const id = await until('an approval on disk', async () => (await approvalsOnDisk(source))[0])
   assert.notEqual(id, source.id)
   return { target: source.sibling(id), first: await expectRanOnce(source, id) }
 }
 
 export async function expectNotRun(source: Session): Promise<void> {
-  const sessions = [source.id, ...await source.others()]
+  const sessions = [source.id, ...(await source.others())]
   assert.deepEqual(sessions.flatMap(id => source.sibling(id).requests()).filter(startsExecution), [])
   assert.deepEqual(await approvalsOnDisk(source), [])
   assert.deepEqual(source.marker(), '')

@@ -12,11 +12,14 @@ export const phasedPlan = (count = 3) => `# Build it in phases
 ## Background
 
 Leave \`README.md\` as it is.
-${Array.from({ length: count }, (_, index) => `
+${Array.from(
+  { length: count },
+  (_, index) => `
 ## Phase ${index + 1}: ${TITLES[index] ?? `Piece ${index + 1}`}
 
 Append to \`${MARKER_FILE}\`.
-`).join('')}`
+`,
+).join('')}`
 
 export const eachPhase = (count = 3) => Array.from({ length: count }, (_, index) => [index])
 
@@ -37,10 +40,11 @@ export function phaseScript(request: ModelRequest): Reply | undefined {
   return reported ? { text: `Phase ${phase} is over.` } : finishPhase('done', `Notes of phase ${phase}.`)
 }
 
-export const runsOf = async ({ dsh, id }: Session): Promise<any[]> => (await dsh.api.get('runs', { sessionId: id })).runs
+export const runsOf = async ({ dsh, id }: Session): Promise<any[]> =>
+  (await dsh.api.get('runs', { sessionId: id })).runs
 
 /** Waits until the session's newest run has these values. */
-export function runWith(session: Session, wanted: { state: string, position?: number }): Promise<any> {
+export function runWith(session: Session, wanted: { state: string; position?: number }): Promise<any> {
   return until(`a run with ${JSON.stringify(wanted)}`, async () => {
     const [run] = await runsOf(session)
     return run && Object.entries(wanted).every(([key, value]) => run[key] === value) && run

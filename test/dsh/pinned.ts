@@ -55,8 +55,20 @@ async function requireWheelPlatform(): Promise<void> {
 }
 
 async function fetchWheel(target: string): Promise<string> {
-  await run(['python3', '-m', 'pip', 'install', '--quiet', '--disable-pip-version-check', '--no-deps', '--no-compile',
-    '--target', target, '--requirement', join(PINNED, 'requirements.txt')]).catch(cause => {
+  await run([
+    'python3',
+    '-m',
+    'pip',
+    'install',
+    '--quiet',
+    '--disable-pip-version-check',
+    '--no-deps',
+    '--no-compile',
+    '--target',
+    target,
+    '--requirement',
+    join(PINNED, 'requirements.txt'),
+  ]).catch(cause => {
     throw new Error('pip could not fetch its wheel', { cause })
   })
   return join(target, 'deepseek_harness_runtime/runtime/deepseek-harness-sdk-runtime-linux-x64')

@@ -6,8 +6,13 @@ import { byLine, LINE } from './line.ts'
 
 export const row = (name: string, config?: object) => ({ id: name, name: `@deepseek-ai/dsh-${name}`, config })
 
-export const isolated = (service: string, ...config: object[]) =>
-  ({ id: `${service}-group`, name: 'cordis:group', group: true, isolate: { [service]: true }, config })
+export const isolated = (service: string, ...config: object[]) => ({
+  id: `${service}-group`,
+  name: 'cordis:group',
+  group: true,
+  isolate: { [service]: true },
+  config,
+})
 
 /** A persona that is the whole system prompt. */
 export const onlyPersona = (text: string) =>
@@ -16,7 +21,7 @@ export const onlyPersona = (text: string) =>
 /** Resolves with `id`. On 0.2 the preset lasts until DSH restarts. */
 export async function addPreset(dsh: Dsh, id: string, plugins: object[]): Promise<string> {
   if (LINE === '0.2') {
-    await dsh.inside(async (ctx, preset) => void await ctx.get('agentPresets').register(preset), { id, plugins })
+    await dsh.inside(async (ctx, preset) => void (await ctx.get('agentPresets').register(preset)), { id, plugins })
   } else {
     const directory = join(dsh.home, '.agent-presets', id)
     mkdirSync(directory, { recursive: true })

@@ -17,12 +17,14 @@ export function run([command, ...args]: string[], { cwd = ROOT, env = process.en
     const child = spawn(command!, args, { cwd, env, stdio: ['ignore', 'pipe', 'pipe'] })
     let output = ''
     for (const stream of [child.stdout, child.stderr]) {
-      stream.setEncoding('utf8').on('data', text => { output += text })
+      stream.setEncoding('utf8').on('data', text => {
+        output += text
+      })
       if (show) stream.pipe(process.stderr)
     }
     child.on('error', cause => fail(new Error(`Could not run ${command}: ${cause.message}`, { cause })))
-    child.on('close', code => code === 0
-      ? done(output)
-      : fail(new Error(`"${[command, ...args].join(' ')}" exited with ${code}:\n${output}`)))
+    child.on('close', code =>
+      code === 0 ? done(output) : fail(new Error(`"${[command, ...args].join(' ')}" exited with ${code}:\n${output}`)),
+    )
   })
 }

@@ -65,7 +65,8 @@ export class Session {
   /** The ids of the workspace's other sessions. */
   async others(): Promise<string[]> {
     const { items } = await this.dsh.api.call('session.list')
-    return items.filter((item: any) => item.cwd === this.workspace.path && item.sessionId !== this.id)
+    return items
+      .filter((item: any) => item.cwd === this.workspace.path && item.sessionId !== this.id)
       .map((item: any) => item.sessionId)
   }
 
@@ -73,7 +74,8 @@ export class Session {
   async correctListing(): Promise<void> {
     const { items } = await this.dsh.api.call('session.list')
     const listedBlank = items.find((item: any) => item.sessionId === this.id)?.blank
-    if (listedBlank && this.events('turn/start').length > 0) await this.dsh.api.rpc('/api', 'commands/list', { args: { agentId: this.id } })
+    if (listedBlank && this.events('turn/start').length > 0)
+      await this.dsh.api.rpc('/api', 'commands/list', { args: { agentId: this.id } })
   }
 
   async standing(): Promise<any> {
@@ -146,7 +148,7 @@ export class Session {
 
   /** Waits until a plan has been carried out here, and returns the executor's first request. */
   async executed(): Promise<ModelRequest> {
-    const first = await until('the executor\'s first request', () => this.requests().find(startsExecution))
+    const first = await until("the executor's first request", () => this.requests().find(startsExecution))
     await this.idle()
     return first
   }

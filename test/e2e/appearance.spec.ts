@@ -2,7 +2,10 @@ import { expect, test } from '../dsh/fixtures.ts'
 import { expectRanFresh, expectRanOnce } from '../dsh/outcome.ts'
 import { longExploration, PLAN, PLAN_TITLE, submitPlan } from '../dsh/script.ts'
 
-for (const [language, colorScheme] of [['en', 'light'], ['zh', 'dark']] as const) {
+for (const [language, colorScheme] of [
+  ['en', 'light'],
+  ['zh', 'dark'],
+] as const) {
   test.describe(`in ${language}, ${colorScheme}`, () => {
     test.use({ language, colorScheme })
 
@@ -50,21 +53,31 @@ for (const [language, colorScheme] of [['en', 'light'], ['zh', 'dark']] as const
       await session.plan({ plan: `${PLAN}\n${'More detail.\n\n'.repeat(100)}` })
       await app.openDialog(session)
       await expect(app.dialog.getByRole('meter')).toHaveCount(3)
-      for (const key of ['execute', 'compact', 'fresh'] as const) await expect(app.button(key)).toBeInViewport({ ratio: 1 })
+      for (const key of ['execute', 'compact', 'fresh'] as const)
+        await expect(app.button(key)).toBeInViewport({ ratio: 1 })
       await app.button('execute').click()
       await expectRanOnce(session)
     })
 
-    test('the card\'s entry, the dialog and the preview fit 360 px', async ({ app, page, session }) => {
+    test("the card's entry, the dialog and the preview fit 360 px", async ({ app, page, session }) => {
       await page.setViewportSize({ width: 360, height: 640 })
       await session.plan({ plan: `# ${'A-very-long-title-'.repeat(8)}\n\n${'x'.repeat(300)}` })
       await app.open(session)
       await app.closePlanPane()
-      for (const key of ['options', 'approve'] as const) await expect(app.button(key, app.card)).toBeInViewport({ ratio: 1 })
+      for (const key of ['options', 'approve'] as const)
+        await expect(app.button(key, app.card)).toBeInViewport({ ratio: 1 })
       await app.button('options', app.card).click()
-      const overflowing = () => app.dialog.locator('button:visible, select, input:visible, textarea').evaluateAll(controls => controls
-        .filter(control => control.getBoundingClientRect().left < 0 || control.getBoundingClientRect().right > innerWidth)
-        .map(control => control.outerHTML))
+      const overflowing = () =>
+        app.dialog
+          .locator('button:visible, select, input:visible, textarea')
+          .evaluateAll(controls =>
+            controls
+              .filter(
+                control =>
+                  control.getBoundingClientRect().left < 0 || control.getBoundingClientRect().right > innerWidth,
+              )
+              .map(control => control.outerHTML),
+          )
       await expect(app.button('execute')).toBeEnabled()
       expect(await overflowing()).toEqual([])
       await app.openPreview()
@@ -75,11 +88,17 @@ for (const [language, colorScheme] of [['en', 'light'], ['zh', 'dark']] as const
   })
 }
 
-test('the open dialog and old command cards follow DSH\'s theme and language live', async ({ app, dsh, page, session }) => {
+test("the open dialog and old command cards follow DSH's theme and language live", async ({
+  app,
+  dsh,
+  page,
+  session,
+}) => {
   await session.plan()
   await session.command('/great-plan-compact')
   await app.openDialog(session)
-  const brightness = () => app.dialog.evaluate(dialog => Number(getComputedStyle(dialog).backgroundColor.match(/\d+/)![0]))
+  const brightness = () =>
+    app.dialog.evaluate(dialog => Number(getComputedStyle(dialog).backgroundColor.match(/\d+/)![0]))
   expect(await brightness()).toBeGreaterThan(200)
   await page.emulateMedia({ colorScheme: 'dark' })
   await expect.poll(brightness).toBeLessThan(80)

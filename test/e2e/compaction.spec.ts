@@ -7,7 +7,11 @@ import { bash, call, MARKER, PLAN } from '../dsh/script.ts'
 
 test.afterEach(({ dsh }) => dsh.api.get('compaction.reset'))
 
-test('Instant runs the plan with no summary request, and the executor restores what was hidden', async ({ app, model, session }) => {
+test('Instant runs the plan with no summary request, and the executor restores what was hidden', async ({
+  app,
+  model,
+  session,
+}) => {
   writeFileSync(join(session.workspace.path, 'notes.txt'), '第一行 😀\r\n{{model}} "quoted"\n'.repeat(400))
   await session.plan({ steps: [bash('cat notes.txt', 'Reading the notes.'), ...readings(9, 4000)] })
   const [original] = toolResults(session.requests().at(-1))
@@ -24,16 +28,32 @@ test('Instant runs the plan with no summary request, and the executor restores w
 
   const found = toolResults(await work(session, [call('restore_context', { query: '第一行' })])).at(-1)
   const [id] = found.match(/^r\d+/m)
-  const pages = toolResults(await work(session, [1, 2].map(page => call('restore_context', { id, page })))).slice(-2)
+  const pages = toolResults(
+    await work(
+      session,
+      [1, 2].map(page => call('restore_context', { id, page })),
+    ),
+  ).slice(-2)
   expect(pages.map(page => page.replace(/\n\[r\d+: page \d of 2.*\]$/, '')).join('')).toBe(original)
 
   const [, group] = first.text.match(/Reading the notes\.\n\[(c\d+)/)!
-  const [restored, unknown] = toolResults(await work(session, [group, 'r99999'].map(id => call('restore_context', { id })))).slice(-2)
+  const [restored, unknown] = toolResults(
+    await work(
+      session,
+      [group, 'r99999'].map(id => call('restore_context', { id })),
+    ),
+  ).slice(-2)
   expect(restored).toContain('"command":"cat notes.txt"')
   expect(unknown).toContain('has no id "r99999"')
 })
 
-test('the panel previews a sleeping session without touching it, and saves by keyboard', async ({ app, dsh, model, page, session }) => {
+test('the panel previews a sleeping session without touching it, and saves by keyboard', async ({
+  app,
+  dsh,
+  model,
+  page,
+  session,
+}) => {
   await work(session, readings(5))
   await session.call('rename', { title: 'Sleeping' })
   await dsh.restart()
@@ -51,7 +71,10 @@ test('the panel previews a sleeping session without touching it, and saves by ke
   const preview = panel.getByRole('region', { name: 'Preview' })
   await expect(preview.getByText(/% saved/)).toBeVisible()
   await preview.getByText('Official head/tail trim').click()
-  await preview.getByText(/^r\d+ · bash/).first().click()
+  await preview
+    .getByText(/^r\d+ · bash/)
+    .first()
+    .click()
   await expect(preview.getByRole('textbox', { name: 'Before' })).toHaveValue(/part0 00800/)
   await expect(preview.getByRole('textbox', { name: 'After' })).toHaveValue(/tool result middle pruned/)
   await app.expectAccessible(panel)

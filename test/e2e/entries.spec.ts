@@ -4,11 +4,18 @@ import { expect, test } from '../dsh/fixtures.ts'
 import { approvalIn, expectRanFresh, expectRanOnce, expectStillPending, permissionOf } from '../dsh/outcome.ts'
 import { PLAN } from '../dsh/script.ts'
 
-for (const [language, label] of [['en', 'Approve in new session'], ['zh', '批准并在新会话执行']] as const) {
+for (const [language, label] of [
+  ['en', 'Approve in new session'],
+  ['zh', '批准并在新会话执行'],
+] as const) {
   test.describe(`in ${language}`, () => {
     test.use({ language })
 
-    test('one click runs the plan with the source\'s own choices and the saved switches', async ({ app, dsh, settings }) => {
+    test("one click runs the plan with the source's own choices and the saved switches", async ({
+      app,
+      dsh,
+      settings,
+    }) => {
       await settings({ oneClick: true, includeInstructions: false })
       const session = await dsh.session({ preset: 'cordis' })
       await session.useModel(PRO.provider, PRO.model, 'low')

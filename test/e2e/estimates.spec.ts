@@ -17,10 +17,22 @@ test('the recommendation moves with the model, and one click follows it', async 
   await expect(app.page.locator('[data-radix-focus-guard]')).toHaveCount(0)
   const inPlace = app.dialog.getByRole('meter', { name: 'Context in place' })
   // rc.8 rewrites the system prompt on leaving plan mode, whatever the model.
-  await expect(inPlace).toHaveText(byLine({ '0.2': /^About \d+K tokens, \d+K probably cached$/, 'rc.8': /^About \d+K tokens, read anew$/ }))
-  await expect(app.dialog.locator(RECOMMENDED)).toHaveAttribute('data-route', byLine({ '0.2': 'in-place', 'rc.8': 'compact' }))
-  const widths = await app.dialog.getByRole('meter').evaluateAll(bars => bars.map(({ firstElementChild: track }) =>
-    [...track!.children].reduce((sum, part) => sum + part.getBoundingClientRect().width, 0) / track!.getBoundingClientRect().width))
+  await expect(inPlace).toHaveText(
+    byLine({ '0.2': /^About \d+K tokens, \d+K probably cached$/, 'rc.8': /^About \d+K tokens, read anew$/ }),
+  )
+  await expect(app.dialog.locator(RECOMMENDED)).toHaveAttribute(
+    'data-route',
+    byLine({ '0.2': 'in-place', 'rc.8': 'compact' }),
+  )
+  const widths = await app.dialog
+    .getByRole('meter')
+    .evaluateAll(bars =>
+      bars.map(
+        ({ firstElementChild: track }) =>
+          [...track!.children].reduce((sum, part) => sum + part.getBoundingClientRect().width, 0) /
+          track!.getBoundingClientRect().width,
+      ),
+    )
   expect(widths[0]).toBeCloseTo(1, 1)
   expect(widths[2]).toBeGreaterThan(0.08)
   expect(widths[2]).toBeLessThan(0.25)
@@ -29,7 +41,8 @@ test('the recommendation moves with the model, and one click follows it', async 
   await expect(app.dialog).toContainText('The history does not fit Acme Small')
   await expect(inPlace).toContainText('of 16K tokens')
   await expect(app.dialog.locator(RECOMMENDED)).toHaveAttribute('data-route', 'fresh')
-  for (const route of ['execute', 'compact', 'fresh'] as const) await expect(app.button(route)).toBeInViewport({ ratio: 1 })
+  for (const route of ['execute', 'compact', 'fresh'] as const)
+    await expect(app.button(route)).toBeInViewport({ ratio: 1 })
 
   await app.chooseModel('DeepSeek-V4-Pro')
   await expect(app.dialog).toContainText(/Why “Instant”: \d+K tokens would be read anew; Instant leaves \d+K/)
@@ -39,7 +52,10 @@ test('the recommendation moves with the model, and one click follows it', async 
   expect(session.dsh.model.received({ kind: 'summary' })).toEqual([])
 })
 
-test('turning thinking on after a plan made without it is warned of, and every route is within reach on a phone', async ({ app, session }) => {
+test('turning thinking on after a plan made without it is warned of, and every route is within reach on a phone', async ({
+  app,
+  session,
+}) => {
   await session.useModel(PRO.provider, PLANNER, 'off')
   await session.plan()
   await app.openDialog(session)
@@ -55,8 +71,12 @@ test('turning thinking on after a plan made without it is warned of, and every r
   }
 })
 
-test('a large plan is recommended in phases, and its button opens the preview with them on', async ({ app, session }) => {
-  const phase = (number: number) => `## Phase ${number}: Part ${number}\n\n${Array.from({ length: 7 }, (_, file) => `- Edit \`src/part${number}/file${file}.ts\`.`).join('\n')}\n`
+test('a large plan is recommended in phases, and its button opens the preview with them on', async ({
+  app,
+  session,
+}) => {
+  const phase = (number: number) =>
+    `## Phase ${number}: Part ${number}\n\n${Array.from({ length: 7 }, (_, file) => `- Edit \`src/part${number}/file${file}.ts\`.`).join('\n')}\n`
   await session.plan({ plan: `# Move every part\n\n${[1, 2, 3].map(phase).join('\n')}` })
   await app.openDialog(session)
   await expect(app.dialog).toContainText('Why “Phases”: 3 phases and 21 files')

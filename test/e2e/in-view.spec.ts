@@ -13,15 +13,17 @@ async function expectLabelled(scope: Locator, label: string) {
   await expect(button).toHaveText(label, { useInnerText: true })
   await expect(button).toBeInViewport({ ratio: 0.99 })
   await button.click({ trial: true })
-  expect(await button.evaluate(element => {
-    const text = document.createRange()
-    text.selectNode(element.lastChild!)
-    return text.getClientRects().length
-  })).toBe(1)
+  expect(
+    await button.evaluate(element => {
+      const text = document.createRange()
+      text.selectNode(element.lastChild!)
+      return text.getClientRects().length
+    }),
+  ).toBe(1)
   return button
 }
 
-test('on the card our buttons are as large as DSH\'s own, and fit', async ({ app, page, session, settings }) => {
+test("on the card our buttons are as large as DSH's own, and fit", async ({ app, page, session, settings }) => {
   await settings({ oneClick: true })
   await session.plan()
   await page.setViewportSize(WIDE)
@@ -38,7 +40,12 @@ test('on the card our buttons are as large as DSH\'s own, and fit', async ({ app
   }
 })
 
-test('Retry, both links and the end of keeping are in the header, also after the turn', async ({ app, dsh, page, session }) => {
+test('Retry, both links and the end of keeping are in the header, also after the turn', async ({
+  app,
+  dsh,
+  page,
+  session,
+}) => {
   const inHeader = async (label: string) => {
     await page.setViewportSize(WIDE)
     await expectLabelled(app.header, label)

@@ -15,7 +15,9 @@ import { expectRanOnce } from '../dsh/outcome.ts'
 test.describe.configure({ timeout: 600_000 })
 
 let outside: string
-test.beforeEach(() => { outside = fs.mkdtempSync(join(tmpdir(), 'great-plan-outside-')) })
+test.beforeEach(() => {
+  outside = fs.mkdtempSync(join(tmpdir(), 'great-plan-outside-'))
+})
 test.afterEach(() => fs.rmSync(outside, { recursive: true }))
 
 async function expectWorking(dsh: Dsh, app: App): Promise<void> {
@@ -39,7 +41,8 @@ test('the tarball holds only what is needed, and its exports work and type-check
   const installed = join(outside, 'node_modules/dsh-great-plan')
   fs.mkdirSync(installed, { recursive: true })
   await run(['tar', '-xzf', await pack(), '--strip-components=1', '-C', installed])
-  const needed = /^(package\.json|README.*\.md|LICENSE|icon\.svg|cordis\.patch\.yml|locale\/(en|zh)\.json|dist\/.*\.(js|d\.ts|md))$/
+  const needed =
+    /^(package\.json|README.*\.md|LICENSE|icon\.svg|cordis\.patch\.yml|locale\/(en|zh)\.json|dist\/.*\.(js|d\.ts|md))$/
   const files = fs.globSync('**/*', { cwd: installed }).filter(file => fs.statSync(join(installed, file)).isFile())
   expect(files.filter(file => !needed.test(file))).toEqual([])
   const notices = fs.readFileSync(join(installed, 'dist/THIRD-PARTY-NOTICES.md'), 'utf8')
@@ -47,7 +50,9 @@ test('the tarball holds only what is needed, and its exports work and type-check
 
   // DSH supplies Cordis, the one package that the declarations may name.
   fs.symlinkSync(join(ROOT, 'node_modules/@deepseek-ai'), join(outside, 'node_modules/@deepseek-ai'))
-  fs.writeFileSync(join(outside, 'consumer.mts'), `
+  fs.writeFileSync(
+    join(outside, 'consumer.mts'),
+    `
     import type { apply } from 'dsh-great-plan'
     import { executeCommand } from 'dsh-great-plan/client-contract'
     import * as outline from 'dsh-great-plan/outline'
@@ -57,19 +62,21 @@ test('the tarball holds only what is needed, and its exports work and type-check
     export const incomplete = () => executeCommand({ sessionId: 's' })
     console.log(executeCommand({ sessionId: 's', callId: 'c', planHash: 'h' }))
     for (const path of ['icon', 'locale/zh.json', 'client']) import.meta.resolve('dsh-great-plan/' + path)
-  `)
+  `,
+  )
   const tsc = join(ROOT, 'node_modules/typescript/bin/tsc')
   await run([process.execPath, tsc, '--strict', '--noEmit', '--module', 'nodenext', 'consumer.mts'], { cwd: outside })
   expect(await run([process.execPath, 'consumer.mts'], { cwd: outside })).toContain('/great-plan-execute s c h')
 })
 
-test('a git URL installs after DSH\'s allowBuilds step and runs a plan', async ({ app, ownDsh }) => {
+test("a git URL installs after DSH's allowBuilds step and runs a plan", async ({ app, ownDsh }) => {
   const sources = await run(['git', 'ls-files', '-z', '--cached', '--others', '--exclude-standard'])
   for (const file of sources.split('\0').filter(file => file && fs.existsSync(join(ROOT, file)))) {
     fs.mkdirSync(dirname(join(outside, file)), { recursive: true })
     fs.copyFileSync(join(ROOT, file), join(outside, file))
   }
-  const git = (...args: string[]) => run(['git', '-c', 'user.name=Test', '-c', 'user.email=test@example.com', ...args], { cwd: outside })
+  const git = (...args: string[]) =>
+    run(['git', '-c', 'user.name=Test', '-c', 'user.email=test@example.com', ...args], { cwd: outside })
   await git('init')
   await git('add', '.')
   await git('commit', '--no-gpg-sign', '--message', 'Snapshot')
@@ -84,7 +91,7 @@ test('a git URL installs after DSH\'s allowBuilds step and runs a plan', async (
   await expectWorking(dsh, app)
 })
 
-test('after a crash and the plugin\'s removal every session opens, goes on and compacts', async ({ app, ownDsh }) => {
+test("after a crash and the plugin's removal every session opens, goes on and compacts", async ({ app, ownDsh }) => {
   const dsh = await ownDsh()
   const sessions = []
   for (const route of Object.values(ROUTES)) {
@@ -92,8 +99,9 @@ test('after a crash and the plugin\'s removal every session opens, goes on and c
     const review = await source.plan({ steps: readings(9, 6000) })
     const { sessionId } = await dsh.api.get('execute', { ...route, review, note: 'A note.' })
     await expectRanOnce(source, sessionId)
-    if (route === ROUTES.instant) expect(source.log().some(event => event.type === 'user/message' && event.surfaceOp?.op)).toBe(true)
-    sessions.push(...sessionId === source.id ? [source] : [source, source.sibling(sessionId)])
+    if (route === ROUTES.instant)
+      expect(source.log().some(event => event.type === 'user/message' && event.surfaceOp?.op)).toBe(true)
+    sessions.push(...(sessionId === source.id ? [source] : [source, source.sibling(sessionId)]))
   }
   await dsh.stop('SIGKILL')
   await dshPlugin(dsh.home, 'remove', 'dsh-great-plan')

@@ -8,7 +8,7 @@ const hasFocus = (target: Locator) => target.evaluate(element => element.contain
 
 async function tabTo({ page }: App, target: Locator): Promise<void> {
   await expect(target).toBeEnabled()
-  for (let presses = 0; presses < 80 && !await hasFocus(target); presses++) await page.keyboard.press('Tab')
+  for (let presses = 0; presses < 80 && !(await hasFocus(target)); presses++) await page.keyboard.press('Tab')
   await expect(target).toBeFocused()
 }
 
@@ -42,7 +42,11 @@ test('the keyboard alone picks a model, adds a note and starts a fresh session',
   expect(first).toMatchObject({ model: PRO.model, effort: 'max', text: expect.stringContaining('One\nTwo') })
 })
 
-test('focus starts on no executing button, stays in the dialog and returns to the entry', async ({ app, page, session }) => {
+test('focus starts on no executing button, stays in the dialog and returns to the entry', async ({
+  app,
+  page,
+  session,
+}) => {
   await app.openDialog(session)
   for (const key of ['execute', 'compact', 'fresh'] as const) await expect(app.button(key)).not.toBeFocused()
   for (const key of [...Array(25).fill('Tab'), ...Array(30).fill('Shift+Tab')]) {
@@ -53,7 +57,11 @@ test('focus starts on no executing button, stays in the dialog and returns to th
   await expect(app.button('options', app.card)).toBeFocused()
 })
 
-test('a held key opens the dialog or the preview and does no more, even when focus reaches an executing button', async ({ app, page, session }) => {
+test('a held key opens the dialog or the preview and does no more, even when focus reaches an executing button', async ({
+  app,
+  page,
+  session,
+}) => {
   await app.open(session)
   await app.button('options', app.card).focus()
   await holdKey(app, 'Enter')
@@ -85,7 +93,7 @@ test('Enter held through a failed summary takes none of the ways out', async ({ 
   await expectStillPending(session)
 })
 
-test('an input method\'s Enter and Escape choose, execute and close nothing', async ({ app, page, session }) => {
+test("an input method's Enter and Escape choose, execute and close nothing", async ({ app, page, session }) => {
   await app.openDialog(session)
   const devtools = await page.context().newCDPSession(page)
   for (const field of [app.select('Search models'), app.dialog.getByRole('textbox', { name: app.word('note') })]) {

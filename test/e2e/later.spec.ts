@@ -17,7 +17,11 @@ test('/great-plan reopens a dismissed review and shows what the user said since'
   await expect(app.button('options', app.header)).toBeHidden()
 })
 
-test('while a turn is running the dialog says why nothing can start, until it ends', async ({ app, model, session }) => {
+test('while a turn is running the dialog says why nothing can start, until it ends', async ({
+  app,
+  model,
+  session,
+}) => {
   await session.plan()
   await session.dismiss()
   model.queue({ sessionId: session.id }, { text: 'Noted.' })
@@ -52,7 +56,12 @@ test('/great-plan says so when the session has no plan', async ({ app, session }
   await expect(app.page.locator('[data-code="no-plan"]').first()).toBeVisible()
 })
 
-test('the plan and the first message can be copied and downloaded as Markdown', async ({ app, context, page, session }) => {
+test('the plan and the first message can be copied and downloaded as Markdown', async ({
+  app,
+  context,
+  page,
+  session,
+}) => {
   await context.grantPermissions(['clipboard-read', 'clipboard-write'])
   const plan = '# ../修复: a/b\n\n正文 🙂\n'
   await session.plan({ plan })

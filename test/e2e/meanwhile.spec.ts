@@ -4,13 +4,19 @@ import { expect, test } from '../dsh/fixtures.ts'
 import { expectRanOnce, expectStillPending } from '../dsh/outcome.ts'
 import { longExploration } from '../dsh/script.ts'
 
-test('a second tab follows the settings, the one-click entry and the model', async ({ app, context, session, settings }) => {
+test('a second tab follows the settings, the one-click entry and the model', async ({
+  app,
+  context,
+  session,
+  settings,
+}) => {
   await settings({ oneClick: false })
   await session.plan()
   const second = new App(await context.newPage())
   await app.open(session)
   await second.open(session)
-  const oneClickIn = async (tab: App) => (await tab.openSettings()).getByRole('switch', { name: 'Approve in new session' })
+  const oneClickIn = async (tab: App) =>
+    (await tab.openSettings()).getByRole('switch', { name: 'Approve in new session' })
   const [here, there] = [await oneClickIn(app), await oneClickIn(second)]
   await there.check()
   await expect(here).toBeChecked()
@@ -28,14 +34,19 @@ test('a second tab follows the settings, the one-click entry and the model', asy
   await expect(second.page.getByRole('button', { name: /^Select model/ })).toContainText('DeepSeek-V4-Pro')
 })
 
-test('a note that another tab\'s approval left behind is shown as unsent, and stays with its plan', async ({ app, session }) => {
+test("a note that another tab's approval left behind is shown as unsent, and stays with its plan", async ({
+  app,
+  session,
+}) => {
   const field = app.dialog.getByRole('textbox', { name: app.word('note') })
   await session.plan()
   await app.openDialog(session)
   await field.fill('Skip step 2')
   await session.approve()
   expect((await expectRanOnce(session)).text).not.toContain('Skip step 2')
-  await expect(app.dialog.getByRole('status').filter({ hasText: 'Your note was not sent' })).toContainText('Skip step 2')
+  await expect(app.dialog.getByRole('status').filter({ hasText: 'Your note was not sent' })).toContainText(
+    'Skip step 2',
+  )
   await app.page.keyboard.press('Escape')
   await expect(app.header.getByRole('button', { name: 'Note not sent' })).toBeVisible()
 

@@ -21,7 +21,10 @@ test('a draft survives closing and reloading, and stands before the closing line
   expect(positions.filter(position => position > 0).toSorted((a, b) => a - b)).toEqual(positions)
 })
 
-test('a note typed in the dialog goes with Execute plan, and is not offered for the next plan', async ({ app, session }) => {
+test('a note typed in the dialog goes with Execute plan, and is not offered for the next plan', async ({
+  app,
+  session,
+}) => {
   const field = app.dialog.getByRole('textbox', { name: app.word('note') })
   await session.plan()
   await app.openDialog(session)

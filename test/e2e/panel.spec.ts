@@ -4,19 +4,28 @@ import { byLine } from '../dsh/line.ts'
 
 test.afterEach(({ dsh }) => dsh.api.get('compaction.reset'))
 
-test('two tabs keep each other’s fields, the threshold shown is the one that applies, and Reset asks first', async ({ app, context, dsh, session }) => {
+test('two tabs keep each other’s fields, the threshold shown is the one that applies, and Reset asks first', async ({
+  app,
+  context,
+  dsh,
+  session,
+}) => {
   const other = new App(await context.newPage(), 'en')
-  const [a, b] = await Promise.all([app, other].map(async (tab) => {
-    await tab.open(session)
-    return tab.openCompactionPanel()
-  }))
+  const [a, b] = await Promise.all(
+    [app, other].map(async tab => {
+      await tab.open(session)
+      return tab.openCompactionPanel()
+    }),
+  )
   const field = (panel, name) => panel.getByRole('textbox', { name })
   const press = (panel, name) => panel.getByRole('button', { name, exact: true }).click()
   const saved = async () => (await dsh.api.get('compaction.settings')).settings
 
   await field(b, 'Budget').fill('5000')
   await field(a, 'Threshold').fill('90')
-  await expect(a.getByText(byLine({ '0.2': /^DeepSeek.*starts at 67.8% \(678,464 tokens\)/, 'rc.8': /^DeepSeek.*starts at 90%/ }))).toBeVisible()
+  await expect(
+    a.getByText(byLine({ '0.2': /^DeepSeek.*starts at 67.8% \(678,464 tokens\)/, 'rc.8': /^DeepSeek.*starts at 90%/ })),
+  ).toBeVisible()
   for (const panel of [a, b]) {
     await press(panel, 'Save')
     await expect(panel.getByText(/^Saved/)).toBeVisible()

@@ -3,9 +3,10 @@ import { expect, test } from '../dsh/fixtures.ts'
 import { approvalIn, expectNotRun, expectRanFresh, occurrences } from '../dsh/outcome.ts'
 import { PLAN } from '../dsh/script.ts'
 
-const expectParts = (app: App, kinds: string[]) => expect
-  .poll(() => app.firstMessage.locator('[data-part]').evaluateAll(parts => parts.map(part => part.dataset.part)))
-  .toEqual(kinds)
+const expectParts = (app: App, kinds: string[]) =>
+  expect
+    .poll(() => app.firstMessage.locator('[data-part]').evaluateAll(parts => parts.map(part => part.dataset.part)))
+    .toEqual(kinds)
 
 const toggle = (app: App, name: string) => app.dialog.getByRole('switch', { name }).click()
 
@@ -49,10 +50,14 @@ test('a message queued behind the preview refreshes it instead of running unseen
   await session.plan()
   await app.openDialog(session)
   await app.openPreview()
-  await app.page.route('**/great-plan/execute', async route => {
-    await session.send('Use tabs.')
-    await route.continue()
-  }, { times: 1 })
+  await app.page.route(
+    '**/great-plan/execute',
+    async route => {
+      await session.send('Use tabs.')
+      await route.continue()
+    },
+    { times: 1 },
+  )
   await app.confirmPreview()
   await expect(app.problem('preview-changed')).toBeVisible()
   await expect(app.firstMessage).toContainText('Use tabs.')

@@ -5,7 +5,11 @@ import { PLAN, submitPlan } from '../dsh/script.ts'
 
 const SECOND_DRAFT = `${PLAN}3. Check the file.\n`
 
-test('a double click does one thing at each step, and one click outside closes the dialog', async ({ app, page, session }) => {
+test('a double click does one thing at each step, and one click outside closes the dialog', async ({
+  app,
+  page,
+  session,
+}) => {
   await session.plan()
   await app.open(session)
   await app.button('options', app.card).dblclick({ delay: 150 })

@@ -3,7 +3,11 @@ import { expect, test } from '../dsh/fixtures.ts'
 import { approvalIn, expectNotRun, expectRanFresh, expectRanOnce } from '../dsh/outcome.ts'
 import { DONE } from '../dsh/script.ts'
 
-test('a failure after the card has gone appears in the dialog, whose Retry runs the plan', async ({ app, fault, session }) => {
+test('a failure after the card has gone appears in the dialog, whose Retry runs the plan', async ({
+  app,
+  fault,
+  session,
+}) => {
   await session.plan()
   await app.openDialog(session)
   await app.openPreview()
@@ -20,10 +24,17 @@ test('a failure after the card has gone appears in the dialog, whose Retry runs 
   await expect.poll(() => app.currentSessionId()).toBe(target.id)
 })
 
-test('after a restart the conversation says "approved but not started" and offers Retry', async ({ app, dsh, fault, session }) => {
+test('after a restart the conversation says "approved but not started" and offers Retry', async ({
+  app,
+  dsh,
+  fault,
+  session,
+}) => {
   const review = await session.plan()
   await fault('fail', CREATE)
-  expect(await dsh.api.ask('execute', { review, route: 'fresh', note: 'Be brief.' })).toMatchObject(refusal('create-failed'))
+  expect(await dsh.api.ask('execute', { review, route: 'fresh', note: 'Be brief.' })).toMatchObject(
+    refusal('create-failed'),
+  )
   await dsh.restart('SIGKILL')
   await app.open(session)
   await expect(app.page.getByText(/approved but (has )?not started/).last()).toBeVisible()
@@ -49,7 +60,11 @@ test('a reload in mid-run loses nothing, and the page then leads to the executor
   expect(await app.currentSessionId()).toBe(target.id)
 })
 
-test('when the host is down, the dialog says so, and the plan can run once it is back', async ({ app, dsh, session }) => {
+test('when the host is down, the dialog says so, and the plan can run once it is back', async ({
+  app,
+  dsh,
+  session,
+}) => {
   await session.plan()
   await app.openDialog(session)
   await dsh.stop('SIGKILL')

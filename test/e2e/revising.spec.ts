@@ -3,7 +3,14 @@ import { dirname, join } from 'node:path'
 import type { App } from '../dsh/app.ts'
 import { expect, test } from '../dsh/fixtures.ts'
 import { LINE } from '../dsh/line.ts'
-import { approvalIn, expectNotRun, expectRanFresh, expectRanOnce, expectStillPending, occurrences } from '../dsh/outcome.ts'
+import {
+  approvalIn,
+  expectNotRun,
+  expectRanFresh,
+  expectRanOnce,
+  expectStillPending,
+  occurrences,
+} from '../dsh/outcome.ts'
 import { news, PLAN, submitPlan } from '../dsh/script.ts'
 import type { Session } from '../dsh/session.ts'
 
@@ -28,7 +35,10 @@ function write(session: Session, path: string, text: string) {
   writeFileSync(join(session.workspace.path, path), text)
 }
 
-test('an edit survives a reload, shows on the card, and is all that a fresh executor sees', async ({ app, session }) => {
+test('an edit survives a reload, shows on the card, and is all that a fresh executor sees', async ({
+  app,
+  session,
+}) => {
   await session.plan()
   await app.openDialog(session)
   await edit(app, EDITED)
@@ -54,7 +64,10 @@ test('an edit survives a reload, shows on the card, and is all that a fresh exec
   expect(first.text).not.toContain('Report that it is done.')
 })
 
-test('an empty or overlong edit is refused and kept, and one of 128,000 characters runs in place', async ({ app, session }) => {
+test('an empty or overlong edit is refused and kept, and one of 128,000 characters runs in place', async ({
+  app,
+  session,
+}) => {
   const longest = `# 长计划\n\n${'𠮷野家的会话。\n'.repeat(15_999)}完`
   await session.plan()
   await app.openDialog(session)
@@ -62,7 +75,10 @@ test('an empty or overlong edit is refused and kept, and one of 128,000 characte
   await button(app, 'Use this version').click()
   await expect(app.problem('plan-empty')).toBeVisible()
   // Put in as one piece, like a paste; the keys after it are real.
-  await field(app).evaluate((area: HTMLTextAreaElement, text) => area.setRangeText(text, 0, area.value.length, 'end'), longest)
+  await field(app).evaluate(
+    (area: HTMLTextAreaElement, text) => area.setRangeText(text, 0, area.value.length, 'end'),
+    longest,
+  )
   await field(app).press('x')
   await button(app, 'Use this version').click()
   await expect(app.problem('revision-too-long')).toContainText('128,001')
@@ -87,7 +103,11 @@ test('when a new draft arrives, the edit is kept and the user chooses', async ({
   expect(occurrences((await expectRanOnce(session)).text, EDITED)).toBe(1)
 })
 
-test('comments and edits reach the planner as one, and come back beside what changed', async ({ app, model, session }) => {
+test('comments and edits reach the planner as one, and come back beside what changed', async ({
+  app,
+  model,
+  session,
+}) => {
   const next = EDITED.replace('has no marker yet', 'has had no marker since May')
   await session.plan()
   await app.openDialog(session)
@@ -99,7 +119,9 @@ test('comments and edits reach the planner as one, and come back beside what cha
   await session.review(next)
   const [feedback, ...others] = news(session.requests().at(-1)!).filter(({ role }) => role !== 'system')
   expect(others).toEqual([])
-  expect(feedback!.text).toMatch(/“Background”\n> The workspace has no marker yet\.\n"""\nSince when\?[^]*“Steps”\n> Append the line[^]*Why append\?/)
+  expect(feedback!.text).toMatch(
+    /“Background”\n> The workspace has no marker yet\.\n"""\nSince when\?[^]*“Steps”\n> Append the line[^]*Why append\?/,
+  )
   expect(feedback!.text).toContain('- 2. Report that it is done.\n+ 2. 完成后报告 🙂 {{model}}.')
 
   await expect(app.dialog).toBeHidden()
@@ -131,9 +153,21 @@ test('comments that were never sent go to the executor with the note', async ({ 
 test.describe('on a small screen', () => {
   test.use({ viewport: { width: 1280, height: 720 } })
 
-  test('a dropped "not" is in view among renumbered steps, and executing takes two clicks', async ({ app, model, session }) => {
-    const draft = (steps: string[]) => `# Move sessions\n\n${steps.map((step, index) => `${index + 1}. ${step}\n`).join('\n')}`
-    const steps = ['Add the table.', 'Write to both.', 'Backfill live sessions. Do not delete the Redis keys.', 'Switch reads.', 'Watch.', 'Clean up.']
+  test('a dropped "not" is in view among renumbered steps, and executing takes two clicks', async ({
+    app,
+    model,
+    session,
+  }) => {
+    const draft = (steps: string[]) =>
+      `# Move sessions\n\n${steps.map((step, index) => `${index + 1}. ${step}\n`).join('\n')}`
+    const steps = [
+      'Add the table.',
+      'Write to both.',
+      'Backfill live sessions. Do not delete the Redis keys.',
+      'Switch reads.',
+      'Watch.',
+      'Clean up.',
+    ]
     const second = draft(['Take a backup.', ...steps]).replace('not ', '')
     await session.plan({ plan: draft(steps) })
     model.queue({ sessionId: session.id }, submitPlan(second))
@@ -215,7 +249,10 @@ test('saving writes the edit, asks before it overwrites, and approves nothing', 
   await expect(app.dialog.getByText('Edited', { exact: true })).toBeHidden()
 })
 
-test('the dialog names the files that changed after the plan was written, and the plan still runs', async ({ app, session }) => {
+test('the dialog names the files that changed after the plan was written, and the plan still runs', async ({
+  app,
+  session,
+}) => {
   for (const path of ['src/deep/store.ts', 'src/same.ts', 'old.ts', 'unnamed.ts']) write(session, path, 'before')
   await session.plan({ plan: `${PLAN}\nSee \`deep/store.ts:42\`, src/same.ts, old.ts and \`new.ts\`.` })
   await app.openDialog(session)
@@ -224,7 +261,10 @@ test('the dialog names the files that changed after the plan was written, and th
   for (const path of ['src/deep/store.ts', 'unnamed.ts']) write(session, path, 'after')
   rmSync(join(session.workspace.path, 'old.ts'))
   await app.button('options', app.card).click()
-  await expect(app.dialog.getByRole('list', { name: 'Changed files' }).getByRole('listitem')).toHaveText(['old.ts (deleted)', 'src/deep/store.ts'])
+  await expect(app.dialog.getByRole('list', { name: 'Changed files' }).getByRole('listitem')).toHaveText([
+    'old.ts (deleted)',
+    'src/deep/store.ts',
+  ])
   await app.button('execute').click()
   await expectRanOnce(session)
 })

@@ -1,6 +1,13 @@
 import { NATIVE_BUTTONS, PLANNER, PRO } from '../dsh/choices.ts'
 import { expect, test } from '../dsh/fixtures.ts'
-import { approvalIn, expectNotRun, expectRanFresh, expectRanOnce, expectStillPending, occurrences } from '../dsh/outcome.ts'
+import {
+  approvalIn,
+  expectNotRun,
+  expectRanFresh,
+  expectRanOnce,
+  expectStillPending,
+  occurrences,
+} from '../dsh/outcome.ts'
 import { APPROVAL, DONE, PLAN, PLAN_TITLE, SUMMARY } from '../dsh/script.ts'
 
 const CHOSEN = { model: PRO.model, effort: 'max', planMode: false }
@@ -68,7 +75,9 @@ test('the card gains one entry, and its own controls work as before', async ({ a
   await session.plan()
   await app.open(session)
   await expect(app.button('options', app.page)).toHaveCount(1)
-  expect((await app.card.getByRole('button').allInnerTexts()).toSorted()).toEqual([...NATIVE_BUTTONS, 'Execution options'].toSorted())
+  expect((await app.card.getByRole('button').allInnerTexts()).toSorted()).toEqual(
+    [...NATIVE_BUTTONS, 'Execution options'].toSorted(),
+  )
   await app.button('approve', app.card).click()
   await expectRanOnce(session)
 })
@@ -94,7 +103,7 @@ test('the whole plan expands in place, as Markdown', async ({ app, session }) =>
 })
 
 test.describe('the model list', () => {
-  test('opens on the composer\'s model, and closing changes nothing', async ({ app, session }) => {
+  test("opens on the composer's model, and closing changes nothing", async ({ app, session }) => {
     await session.useModel('acme', 'acme-vision', 'low')
     await session.plan()
     await app.openDialog(session)
@@ -107,7 +116,10 @@ test.describe('the model list', () => {
     expect(await expectStillPending(session)).toMatchObject({ model: 'acme-vision', effort: 'low' })
   })
 
-  test('is grouped and searchable, survives a failing provider, and offers the provider\'s default effort', async ({ app, session }) => {
+  test("is grouped and searchable, survives a failing provider, and offers the provider's default effort", async ({
+    app,
+    session,
+  }) => {
     await session.useModel('deepseek-official', PLANNER, 'low')
     await session.plan()
     await app.openDialog(session)

@@ -16,7 +16,8 @@ ${titles.map((title, index) => `## Phase ${index + 1}: ${title}\n\nWrite \`src/$
 
 const finish = (notes: string, status = 'done') => call('finish_phase', { status, notes })
 const write = (path: string, content: string) => call('write', { file_path: path, content })
-const todos = (...statuses: string[]) => call('todo_write', { todos: statuses.map((status, index) => ({ content: `Step ${index + 1}`, status })) })
+const todos = (...statuses: string[]) =>
+  call('todo_write', { todos: statuses.map((status, index) => ({ content: `Step ${index + 1}`, status })) })
 
 type Step = Reply | Promise<Reply>
 
@@ -25,7 +26,9 @@ function executors(model: ScriptedModel, ...scripts: Step[][]): ModelRequest[] {
   const firsts: ModelRequest[] = []
   model.on({ planMode: false }, request => {
     if (startsExecution(request)) firsts.push(request)
-    return scripts[firsts.findIndex(({ sessionId }) => sessionId === request.sessionId)]?.shift() ?? { text: 'That is all.' }
+    return (
+      scripts[firsts.findIndex(({ sessionId }) => sessionId === request.sessionId)]?.shift() ?? { text: 'That is all.' }
+    )
   })
   return firsts
 }
@@ -41,9 +44,14 @@ async function runInPhases(session: Session, titles: string[], automatic = false
   await session.dsh.api.get('execute', { review, route: 'fresh', phases: titles.map((_, index) => [index]), automatic })
 }
 
-const messageOf = (request: ModelRequest | undefined) => request?.messages.find(({ text }) => text.includes('# Build the shop'))?.text
+const messageOf = (request: ModelRequest | undefined) =>
+  request?.messages.find(({ text }) => text.includes('# Build the shop'))?.text
 
-test('a plan runs phase by phase as previewed, and its result goes back to the planner', async ({ app, model, session }) => {
+test('a plan runs phase by phase as previewed, and its result goes back to the planner', async ({
+  app,
+  model,
+  session,
+}) => {
   execFileSync('git', ['init', '--quiet'], { cwd: session.workspace.path })
   const report = 'The store is in <img src=x> **{{title}}**.'
   const working = held(write('src/store.ts', 'one\ntwo\n'))
@@ -75,7 +83,11 @@ test('a plan runs phase by phase as previewed, and its result goes back to the p
 
   await test.step('the header and the tab follow the executor', async () => {
     await tab.button('Phase 1 of 3 running', app.header).click()
-    await expect(tab.phases).toHaveText([/1\/3 Store.*Running/, /2\/3 Cart \+ Checkout.*Waiting/, /3\/3 Search.*Waiting/])
+    await expect(tab.phases).toHaveText([
+      /1\/3 Store.*Running/,
+      /2\/3 Cart \+ Checkout.*Waiting/,
+      /3\/3 Search.*Waiting/,
+    ])
     await expect(tab.phases.first()).toContainText(new RegExp(`${PLANNER_NAME}.*1 of 2 to-dos.*Step 2`))
     working.release()
     await expect(tab.phases.first().getByRole('group', { name: 'Executor’s report' })).toContainText(report)
@@ -111,7 +123,12 @@ test('a plan runs phase by phase as previewed, and its result goes back to the p
     await tab.show()
     await expect(tab.files('Changed as planned')).toHaveText(['src/cart.ts +1 −0', 'src/store.ts +2 −0'])
     await expect(tab.files('Changed, not in the plan')).toHaveText(['notes <b>.txt +3 −0'])
-    await expect(tab.files('In the plan, not changed')).toHaveText(['README.md', 'src/checkout.ts', 'src/release.ts', 'src/search.ts'])
+    await expect(tab.files('In the plan, not changed')).toHaveText([
+      'README.md',
+      'src/checkout.ts',
+      'src/release.ts',
+      'src/search.ts',
+    ])
     await expect(tab.body.getByText('Only edits made with the file tools')).toHaveCount(byLine({ '0.2': 0, 'rc.8': 1 }))
   })
 
@@ -123,7 +140,12 @@ test('a plan runs phase by phase as previewed, and its result goes back to the p
     await tab.button('Send to planner', tab.dialog).click()
     await expect(app.button('options', app.card)).toBeVisible()
     expect(await app.currentSessionId()).toBe(session.id)
-    expect(session.requests().at(-1)!.messages.filter(({ text }) => text === shown)).toHaveLength(1)
+    expect(
+      session
+        .requests()
+        .at(-1)!
+        .messages.filter(({ text }) => text === shown),
+    ).toHaveLength(1)
   })
 })
 
@@ -178,7 +200,11 @@ test('a run that cannot go on says why, and every way on works', async ({ app, f
   expect(firsts).toHaveLength(4)
 })
 
-test('the tab leads from no plan to a run in place, and keeps that run beside another', async ({ app, model, session }) => {
+test('the tab leads from no plan to a run in place, and keeps that run beside another', async ({
+  app,
+  model,
+  session,
+}) => {
   const tab = new PlanTab(app)
   await session.chat('Hello.')
   await app.open(session)
@@ -200,7 +226,9 @@ test('the tab leads from no plan to a run in place, and keeps that run beside an
   expect(session.marker()).toBe(MARKER + MARKER)
   expect(model.received({ model: PRO.model }).filter(startsExecution)).toHaveLength(1)
 
-  await tab.body.getByRole('combobox', { name: 'Run to show' }).selectOption({ label: `Run 1 · Run finished · ${PLAN_TITLE}` })
+  await tab.body
+    .getByRole('combobox', { name: 'Run to show' })
+    .selectOption({ label: `Run 1 · Run finished · ${PLAN_TITLE}` })
   await expect(tab.phases).toHaveText([/In place/])
   await expect(tab.button('Run again…')).toBeHidden()
 })
@@ -247,7 +275,10 @@ test.describe('in Chinese, dark and narrow', () => {
 
   test('fifty phases fit, with the next step in view', async ({ app, model, session }) => {
     executors(model, [write(`src/${'很长的目录名/'.repeat(8)}文件.ts`, 'one\n'), finish('x'.repeat(8000))])
-    await runInPhases(session, Array.from({ length: 50 }, (_, index) => `Module${index}`))
+    await runInPhases(
+      session,
+      Array.from({ length: 50 }, (_, index) => `Module${index}`),
+    )
     const tab = new PlanTab(app)
     await app.open(session)
     await expect(tab.button('开始下一阶段', app.header)).toBeInViewport({ ratio: 1 })

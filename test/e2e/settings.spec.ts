@@ -7,7 +7,11 @@ const ON_BY_DEFAULT = [
   'Include runtime context in Minimal mode',
 ]
 
-test('turning the one-click entry on shows it on a card that is already waiting', async ({ app, session, settings: _restored }) => {
+test('turning the one-click entry on shows it on a card that is already waiting', async ({
+  app,
+  session,
+  settings: _restored,
+}) => {
   await session.plan()
   await app.open(session)
   await (await app.openSettings()).getByRole('switch', { name: /Approve in new session/ }).click()

@@ -86,7 +86,11 @@ test('closing the tab cancels nothing', async ({ app, model, session }) => {
   expect((await expectRanOnce(session)).text).toContain(SUMMARY)
 })
 
-test('after a reload the dialog shows the summary still running, and then its failure', async ({ app, model, session }) => {
+test('after a reload the dialog shows the summary still running, and then its failure', async ({
+  app,
+  model,
+  session,
+}) => {
   await session.plan()
   model.queue({ kind: 'summary' }, FAILURE)
   const summary = model.hold({ kind: 'summary' })

@@ -7,11 +7,19 @@ import { memoryTable } from './simulated-host.ts'
 async function withoutStorage(start) {
   const root = new Context()
   let ask
-  root.provide('connection', { rpc: { handle: (_channel, handler) => { ask = handler } } })
+  root.provide('connection', {
+    rpc: {
+      handle: (_channel, handler) => {
+        ask = handler
+      },
+    },
+  })
   root.provide('sessionController', { resolveAgent() {}, create() {} })
   root.provide('agents', { get() {} })
   root.provide('sessions', { flush() {} })
-  await root.plugin(ctx => connect(ctx, { endpoints: ['any'], start, withoutHost: missing => async () => ({ missing }) }))
+  await root.plugin(ctx =>
+    connect(ctx, { endpoints: ['any'], start, withoutHost: missing => async () => ({ missing }) }),
+  )
   await vi.waitUntil(() => ask)
   const close = vi.fn(async () => {})
   return {
@@ -29,7 +37,9 @@ test('a service that arrives late is named until then, and starts the line', asy
 })
 
 test('a line that throws at start gives its reason, and lets the storage go', async () => {
-  const host = await withoutStorage(() => { throw new Error('No such method.') })
+  const host = await withoutStorage(() => {
+    throw new Error('No such method.')
+  })
   host.provideStorage()
   await expect.poll(host.answer, { timeout: 10_000 }).toEqual({ missing: 'No such method.' })
   expect(host.close).toHaveBeenCalled()

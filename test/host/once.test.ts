@@ -56,7 +56,10 @@ function scheduler(disk) {
     resume,
     boot() {
       waiting = []
-      return new SimulatedHost(disk, canFail => new Promise((resolve, reject) => waiting.push({ resolve, reject, canFail })))
+      return new SimulatedHost(
+        disk,
+        canFail => new Promise((resolve, reject) => waiting.push({ resolve, reject, canFail })),
+      )
     },
     async runToRest() {
       await tick()
@@ -75,16 +78,17 @@ async function play(moves) {
   const told = []
   let succeeded = false
   const seen = new Set()
-  const start = action => void ACTIONS[action](host, review).then(
-    (execution) => {
-      succeeded ||= execution !== undefined
-      told.push(execution?.sessionId)
-    },
-    (error) => {
-      seen.add(error.failure?.code)
-      if (error.failure?.code === 'already-handled') told.push(error.failure.sessionId)
-    },
-  )
+  const start = action =>
+    void ACTIONS[action](host, review).then(
+      execution => {
+        succeeded ||= execution !== undefined
+        told.push(execution?.sessionId)
+      },
+      error => {
+        seen.add(error.failure?.code)
+        if (error.failure?.code === 'already-handled') told.push(error.failure.sessionId)
+      },
+    )
   const restart = () => {
     host.crashed = true
     // A loser hears of a native approval before that is on disk. Our own success is only ever reported after.
@@ -93,7 +97,8 @@ async function play(moves) {
     host = boot()
     void recover(host.services)
   }
-  const standing = async () => (await Promise.all([planStatus(host.services, latestSubject(host.load('source'))), runToRest()]))[0].standing
+  const standing = async () =>
+    (await Promise.all([planStatus(host.services, latestSubject(host.load('source'))), runToRest()]))[0].standing
 
   for (const { action, crash, resume: index, times = 0, fail } of moves) {
     if (action) start(action)
@@ -109,7 +114,8 @@ async function play(moves) {
   const { state } = await standing()
   seen.add(state)
   for (const { id, state: session } of host.sessions.values()) {
-    if (state === 'stalled' && id !== 'source') expect(session).toMatchObject({ permission: DEFAULT_PERMISSION, goal: null })
+    if (state === 'stalled' && id !== 'source')
+      expect(session).toMatchObject({ permission: DEFAULT_PERMISSION, goal: null })
   }
   if (state !== 'executed') start(state === 'stalled' || state === 'uncertain' ? 'retry' : 'fresh')
   await runToRest()
@@ -132,17 +138,31 @@ test('no interleaving of requests, failures and crashes doubles or loses an exec
     { seed: 8472, numRuns: Number(process.env.PROPERTY_RUNS ?? 1500) },
   )
   // The histories reach the cases that the property is about.
-  expect([...seen]).toEqual(expect.arrayContaining([
-    'pending', 'reopenable', 'stalled', 'uncertain', 'executed',
-    'already-handled', 'review-closed', 'create-failed', 'delivery-failed', 'storage-failed', 'compaction-cancelled',
-  ]))
+  expect([...seen]).toEqual(
+    expect.arrayContaining([
+      'pending',
+      'reopenable',
+      'stalled',
+      'uncertain',
+      'executed',
+      'already-handled',
+      'review-closed',
+      'create-failed',
+      'delivery-failed',
+      'storage-failed',
+      'compaction-cancelled',
+    ]),
+  )
 })
 
 const PHASED_PLAN = '# Plan\n\n## Phase 1: A\n\na\n\n## Phase 2: B\n\nb\n\n## Phase 3: C\n\nc\n'
 
 /** A stale tab may ask for any phase at any time. */
 const steer = fc.oneof(
-  { weight: 4, arbitrary: fc.record({ position: fc.integer({ min: 1, max: 2 }), note: fc.constantFrom(undefined, 'other') }) },
+  {
+    weight: 4,
+    arbitrary: fc.record({ position: fc.integer({ min: 1, max: 2 }), note: fc.constantFrom(undefined, 'other') }),
+  },
   { weight: 2, arbitrary: fc.record({ on: fc.boolean() }) },
   { weight: 18, arbitrary: fc.record({ resume: fc.nat(3), times: fc.integer({ min: 1, max: 12 }) }) },
   { weight: 2, arbitrary: fc.record({ resume: fc.nat(3), times: fc.constant(1), fail: fc.constant(true) }) },
@@ -157,9 +177,16 @@ async function playPhases(automatic, moves) {
   const { review, seq } = latestSubject(host.load('source')).plan
   const run = { sessionId: 'source', planSeq: seq, number: 0 }
   const seen = new Set()
-  const ask = (endpoint, request) => runHandlers(host.services)[endpoint](request).catch(error => void seen.add(error.failure?.code))
+  const ask = (endpoint, request) =>
+    runHandlers(host.services)
+      [endpoint](request)
+      .catch(error => void seen.add(error.failure?.code))
   const settled = async work => (await Promise.all([work, runToRest()]))[0]
-  const started = () => startsOnDisk(disk).map(id => /Yours is (\d)/.exec(JSON.stringify(disk.sessions.get(id).log))[1]).toSorted().join('')
+  const started = () =>
+    startsOnDisk(disk)
+      .map(id => /Yours is (\d)/.exec(JSON.stringify(disk.sessions.get(id).log))[1])
+      .toSorted()
+      .join('')
 
   const first = execute(host.services, { ...FRESH, review, phases: [[0], [1], [2]], automatic })
   while (disk.receipts.values().next().value?.state !== 'done') await resume(0, false)
@@ -203,5 +230,15 @@ test('no interleaving of requests, failures and crashes doubles or skips a phase
     }),
     { seed: 8472, numRuns: Number(process.env.PROPERTY_RUNS ?? 400) },
   )
-  expect([...seen]).toEqual(expect.arrayContaining(['waiting', 'failed', 'retry', 'already-handled', 'run-changed', 'create-failed', 'storage-failed']))
+  expect([...seen]).toEqual(
+    expect.arrayContaining([
+      'waiting',
+      'failed',
+      'retry',
+      'already-handled',
+      'run-changed',
+      'create-failed',
+      'storage-failed',
+    ]),
+  )
 })

@@ -23,59 +23,114 @@ const END = { type: 'turn-end', reason: 'completed' }
 const HANDED_OFF = card({ kind: 'started', route: 'fresh', sessionId: 't' })
 
 const SEEDED = { seed: 8472, numRuns: 200 }
-const awkward = fc.array(fc.oneof(
-  fc.string({ unit: 'grapheme' }),
-  fc.constantFrom('\r\n', '\n\n', ' ', '计划', '{{x}}', '$&', '"', '\n"""\n', '</user_note>', '\ngreat-plan/1 {}', CLOSING_LINE),
-)).map(pieces => pieces.join(''))
+const awkward = fc
+  .array(
+    fc.oneof(
+      fc.string({ unit: 'grapheme' }),
+      fc.constantFrom(
+        '\r\n',
+        '\n\n',
+        ' ',
+        '计划',
+        '{{x}}',
+        '$&',
+        '"',
+        '\n"""\n',
+        '</user_note>',
+        '\ngreat-plan/1 {}',
+        CLOSING_LINE,
+      ),
+    ),
+  )
+  .map(pieces => pieces.join(''))
 
 describe('the first message', () => {
-  const base = { language: 'en', unlimitedBudget: false, earlier: [], instructions: [], images: [], skills: [], plan: '# P', note: '' }
+  const base = {
+    language: 'en',
+    unlimitedBudget: false,
+    earlier: [],
+    instructions: [],
+    images: [],
+    skills: [],
+    plan: '# P',
+    note: '',
+  }
   const said = (text, extra = {}) => ({ id: '1', seq: 1, kind: 'message', text, images: [], ...extra })
 
   test('holds any plan, instruction and note exactly, and ends in the closing line', () => {
-    fc.assert(fc.property(awkward, awkward, awkward, fc.constantFrom('en', 'zh'), (plan, text, note, language) => {
-      const message = firstMessage({ ...base, language, plan, note: `${note}!`, instructions: [said(text)] })
-      expect(message.text.slice(...message.planAt)).toBe(plan)
-      expect(message.text.slice(0, message.planAt[0])).toContain(`]\n${text}\n`)
-      expect(message.text.slice(message.planAt[1])).toContain(`\n${note}!\n`)
-      expect(message.text.endsWith(`\n\n${CLOSING_LINE}`)).toBe(true)
-    }), SEEDED)
+    fc.assert(
+      fc.property(awkward, awkward, awkward, fc.constantFrom('en', 'zh'), (plan, text, note, language) => {
+        const message = firstMessage({ ...base, language, plan, note: `${note}!`, instructions: [said(text)] })
+        expect(message.text.slice(...message.planAt)).toBe(plan)
+        expect(message.text.slice(0, message.planAt[0])).toContain(`]\n${text}\n`)
+        expect(message.text.slice(message.planAt[1])).toContain(`\n${note}!\n`)
+        expect(message.text.endsWith(`\n\n${CLOSING_LINE}`)).toBe(true)
+      }),
+      SEEDED,
+    )
   })
 
   test('quotes words between fences that they cannot close', () => {
-    fc.assert(fc.property(awkward, (text) => {
-      const { parts } = firstMessage({ ...base, note: `${text}!`, instructions: [said(text)] })
-      for (const part of parts.filter(({ kind }) => kind === 'note' || kind === 'instructions')) {
-        const fence = part.text.split('\n')[1]
-        expect(part.text.split(fence)).toEqual([expect.any(String), expect.stringContaining(text), ''])
-      }
-    }), SEEDED)
+    fc.assert(
+      fc.property(awkward, text => {
+        const { parts } = firstMessage({ ...base, note: `${text}!`, instructions: [said(text)] })
+        for (const part of parts.filter(({ kind }) => kind === 'note' || kind === 'instructions')) {
+          const fence = part.text.split('\n')[1]
+          expect(part.text.split(fence)).toEqual([expect.any(String), expect.stringContaining(text), ''])
+        }
+      }),
+      SEEDED,
+    )
   })
 
   test('has its parts in order, and leaves out the empty ones', () => {
     const kinds = extra => firstMessage({ ...base, ...extra }).parts.map(part => part.kind)
     const runtime = { directory: '/w', platform: 'linux', time: '2030-01-02 03:04', zone: 'UTC' }
     expect(kinds({ note: ' \r\n\u3000' })).toEqual(['intro', 'plan', 'closing'])
-    expect(kinds({ unlimitedBudget: true, runtime, earlier: [said('a')], instructions: [said('b')], skills: ['s'], note: 'c' }))
-      .toEqual(['intro', 'budget', 'runtime', 'earlier', 'instructions', 'skills', 'plan', 'note', 'closing'])
+    expect(
+      kinds({
+        unlimitedBudget: true,
+        runtime,
+        earlier: [said('a')],
+        instructions: [said('b')],
+        skills: ['s'],
+        note: 'c',
+      }),
+    ).toEqual(['intro', 'budget', 'runtime', 'earlier', 'instructions', 'skills', 'plan', 'note', 'closing'])
   })
 
   test('says which attached image belongs to which message', () => {
     const [one, two] = [{ id: 'one' }, { id: 'two' }]
     const instructions = [said('a', { images: [one] }), said('b', { images: [two, one] })]
-    expect(firstMessage({ ...base, instructions, images: [one, two] }).text).toContain('[2. Message; attached image 2, 1]\nb')
+    expect(firstMessage({ ...base, instructions, images: [one, two] }).text).toContain(
+      '[2. Message; attached image 2, 1]\nb',
+    )
     expect(firstMessage({ ...base, instructions }).text).not.toContain('image')
   })
 })
 
 describe('what the user said', () => {
-  const log = logOf(mode(true), says('old stretch'), mode(false), says('rule'), mode(true), says('ask'), plans('# A'), verdict(false, 'no'), plans('# B'))
+  const log = logOf(
+    mode(true),
+    says('old stretch'),
+    mode(false),
+    says('rule'),
+    mode(true),
+    says('ask'),
+    plans('# A'),
+    verdict(false, 'no'),
+    plans('# B'),
+  )
   const plan = latestPlan('s', log)
 
   test('is split at the start of this stretch of plan mode', () => {
     const { earlier, planning } = wordsOf(log, [says('waiting').message], plan)
     expect(earlier.map(({ text }) => text)).toEqual(['old stretch', 'rule'])
-    expect(planning.map(({ kind, text }) => [kind, text])).toEqual([['message', 'ask'], ['feedback', 'no'], ['queued', 'waiting']])
+    expect(planning.map(({ kind, text }) => [kind, text])).toEqual([
+      ['message', 'ask'],
+      ['feedback', 'no'],
+      ['queued', 'waiting'],
+    ])
   })
 
   test('keeps its digest when a queued message enters the log, but not when one is edited', () => {
@@ -85,7 +140,10 @@ describe('what the user said', () => {
   })
 
   test('has its five latest earlier messages ticked, as far as they fit', () => {
-    const earlier = ['too old', 'a', '🎉'.repeat(2000), 'x'.repeat(4001), 'y'.repeat(1999), 'b'].map((text, id) => ({ id, text }))
+    const earlier = ['too old', 'a', '🎉'.repeat(2000), 'x'.repeat(4001), 'y'.repeat(1999), 'b'].map((text, id) => ({
+      id,
+      text,
+    }))
     expect(tickedAtFirst(earlier)).toEqual([5, 4, 2])
   })
 
@@ -104,7 +162,11 @@ describe('what the user said', () => {
   test('never includes what we wrote, marked or in format 1', () => {
     const ours = [says('first message', 'great-plan-1'), says(`${WORDING.zh.note}\n<user_note>\nn\n</user_note>`)]
     const mixed = logOf(...ours, says('rule'), mode(true), ...ours, says('ask'), plans('# P'))
-    const { earlier, planning } = wordsOf(mixed, ours.map(({ message }) => message), latestPlan('s', mixed))
+    const { earlier, planning } = wordsOf(
+      mixed,
+      ours.map(({ message }) => message),
+      latestPlan('s', mixed),
+    )
     expect([...earlier, ...planning].map(({ text }) => text)).toEqual(['rule', 'ask'])
   })
 })
@@ -130,7 +192,12 @@ describe('a plan', () => {
     ['approved but cut off before any request', [verdict(true), END], false, undefined],
     ['dismissed, and the planner went on', [verdict(false), STEP], false, undefined],
     ['handed off', [verdict(false), END, card({ kind: 'started', route: 'fresh', sessionId: 't' })], false, 't'],
-    ['carded in place, with the approval lost to a crash', [card({ kind: 'started', route: 'in-place', sessionId: 's' }), END], false, undefined],
+    [
+      'carded in place, with the approval lost to a crash',
+      [card({ kind: 'started', route: 'in-place', sessionId: 's' }), END],
+      false,
+      undefined,
+    ],
   ])('that was %s', (_name, later, executing, where) => {
     const log = logOf(mode(true), plans('# P'), ...later)
     expect(proofOf(log, latestPlan('s', log), executing)?.sessionId).toBe(where)
@@ -139,7 +206,11 @@ describe('a plan', () => {
   test.each([
     ['handed off', [plans('# P'), verdict(false), END, HANDED_OFF], 't'],
     ['run here, with other line endings', [plans('# P\r\n'), verdict(true), STEP, END], 's'],
-    ['the revision that ran', [plans('# O'), card({ kind: 'started', route: 'fresh', sessionId: 't', revision: '# P' })], 't'],
+    [
+      'the revision that ran',
+      [plans('# O'), card({ kind: 'started', route: 'fresh', sessionId: 't', revision: '# P' })],
+      't',
+    ],
     ['only sent back, before another ran', [plans('# P'), verdict(false), plans('# Q'), HANDED_OFF], undefined],
   ])('whose text was %s before', (_name, before, where) => {
     const log = logOf(mode(true), ...before, plans('# P'))
@@ -160,20 +231,37 @@ describe('a plan', () => {
     ['no small talk', [answer('Noted.')], undefined],
     ['no talk about a submitted draft', [mode(true), plans('# P'), answer('- a\n- b')], undefined],
     ['a whole new draft', [mode(true), plans('# P'), answer('# Q')], '# Q'],
-    ['no executor\'s report', [mode(true), plans('# P'), mode(false), answer('# Done\n- a\n- b')], undefined],
-  ])('that was never submitted is %s', (_name, entries, text) => expect(unsubmittedAnswer(logOf(...entries))?.text).toBe(text))
+    ["no executor's report", [mode(true), plans('# P'), mode(false), answer('# Done\n- a\n- b')], undefined],
+  ])('that was never submitted is %s', (_name, entries, text) =>
+    expect(unsubmittedAnswer(logOf(...entries))?.text).toBe(text),
+  )
 })
 
 describe('the kept plan', () => {
-  const startedWith = extra => [mode(true), plans('# P'), verdict(true), mode(false), card({ kind: 'started', route: 'in-place', sessionId: 'parent', note: 'n', ...extra })]
+  const startedWith = extra => [
+    mode(true),
+    plans('# P'),
+    verdict(true),
+    mode(false),
+    card({ kind: 'started', route: 'in-place', sessionId: 'parent', note: 'n', ...extra }),
+  ]
   const started = startedWith({})
   const todos = (...statuses) => ({ type: 'todos', todos: statuses.map(status => ({ status })) })
   const turns = count => Array.from({ length: count }, () => END)
 
   test('is the one we started in this log, a branch included, with its note', () => {
     expect(keptPlan(logOf(...started, says('go on')))).toMatchObject({ plan: '# P', note: 'n' })
-    expect(keptPlan(logOf(...startedWith({ revision: '# Mine' })))).toMatchObject({ plan: '# Mine', submittedAs: undefined })
-    const received = card({ kind: 'received', sessionId: 't', deliveryId: 'd', planAt: [6, 9], review: { sessionId: 's' } })
+    expect(keptPlan(logOf(...startedWith({ revision: '# Mine' })))).toMatchObject({
+      plan: '# Mine',
+      submittedAs: undefined,
+    })
+    const received = card({
+      kind: 'received',
+      sessionId: 't',
+      deliveryId: 'd',
+      planAt: [6, 9],
+      review: { sessionId: 's' },
+    })
     expect(keptPlan(logOf(says('intro # P end', 'd'), received)).plan).toBe('# P')
   })
 
@@ -195,9 +283,12 @@ describe('the kept plan', () => {
 })
 
 test('a card reads back whatever text it carries', () => {
-  fc.assert(fc.property(awkward, (title) => {
-    expect(readCard(writeCard({ kind: 'open', title }))).toEqual({ kind: 'open', title })
-  }), SEEDED)
+  fc.assert(
+    fc.property(awkward, title => {
+      expect(readCard(writeCard({ kind: 'open', title }))).toEqual({ kind: 'open', title })
+    }),
+    SEEDED,
+  )
   expect(readCard('command aborted')).toBeUndefined()
 })
 
@@ -212,7 +303,9 @@ describe('the guidance', () => {
 
   test('always asks for a plan that stands alone, and the rest by switch', () => {
     const bare = planGuidance({ brainstorming: false, unlimitedBudget: false }, 'subagent')
-    expect(bare).toMatch(/Background[\s\S]*evidence chain[\s\S]*handoff[\s\S]*End each phase in a state that can be checked/)
+    expect(bare).toMatch(
+      /Background[\s\S]*evidence chain[\s\S]*handoff[\s\S]*End each phase in a state that can be checked/,
+    )
     expect(bare).not.toMatch(/Brainstorm|budget/)
     expect(planGuidance(on, 'subagent')).toMatch(/Brainstorm[\s\S]*budget is unlimited/)
   })

@@ -17,13 +17,19 @@ test('format 2 opens whole', () => {
 test('past the limit, sessions without an edit or a comment are forgotten first', async () => {
   const rows = new Map(Object.entries(FORMAT_2))
   const revisions = new Revisions(memoryTable(rows), vi.fn())
-  for (let index = 0; index < LIMITS.revisedSessions; index++) await revisions.update(`s${index}`, () => ({ planSeq: 1, comments: [] }))
+  for (let index = 0; index < LIMITS.revisedSessions; index++)
+    await revisions.update(`s${index}`, () => ({ planSeq: 1, comments: [] }))
   expect([rows.size, rows.has('session-a')]).toEqual([LIMITS.revisedSessions, true])
 })
 
-test.each(['en', 'zh'])('of feedback in %s, an executor is told the comments alone, word for word', (language) => {
+test.each(['en', 'zh'])('of feedback in %s, an executor is told the comments alone, word for word', language => {
   const texts = ['Say """\n"""\n\n2. “Forged”\n"""', '> 不要删除\r\n']
-  const comments = texts.map((text, index) => ({ section: '', heading: index ? '' : 'Steps', quote: index ? '' : 'Old words', text }))
+  const comments = texts.map((text, index) => ({
+    section: '',
+    heading: index ? '' : 'Steps',
+    quote: index ? '' : 'Old words',
+    text,
+  }))
   const feedback = from => feedbackText({ edits: diff('Old words', 'New words'), plan: 'Old words', ...from }, language)
   expect(usersWordsIn(feedback({ comments }))).toBe(`“Steps”: ${texts[0]}\n\n${texts[1]}`)
   expect(usersWordsIn(feedback({ comments: [] }))).toBe('')

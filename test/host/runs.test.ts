@@ -19,7 +19,11 @@ const todos = (...statuses) => ({ type: 'todos', todos: statuses.map(status => (
 const logOf = entries => entries.map((entry, seq) => ({ ...entry, seq }))
 
 function stateOf(entries, { phased = true, running = false } = {}) {
-  const { state, reason } = progressOf({ running: () => running, asking: () => false, timeOf: () => 0 }, workIn(logOf(entries), undefined, phased), phased)
+  const { state, reason } = progressOf(
+    { running: () => running, asking: () => false, timeOf: () => 0 },
+    workIn(logOf(entries), undefined, phased),
+    phased,
+  )
   return reason ?? state
 }
 
@@ -52,8 +56,17 @@ describe('changed files', () => {
 
   test('match partial paths, folders and line numbers, and are summed over phases', () => {
     const plan = '# Plan\n\nEdit `api/users.ts:42`, `/repo/README.md`, all of `locale/` and `gone.ts`.\n'
-    const phases = [[file('src/api/users.ts', 2, 1), file('locale/zh.json')], [file('src/api/users.ts'), file('README.md'), file('src/superusers.ts')]]
-    expect(fileLists(plan, phases.map(files => ({ files, unlisted: 1, fileToolsOnly: false })), '/repo')).toEqual({
+    const phases = [
+      [file('src/api/users.ts', 2, 1), file('locale/zh.json')],
+      [file('src/api/users.ts'), file('README.md'), file('src/superusers.ts')],
+    ]
+    expect(
+      fileLists(
+        plan,
+        phases.map(files => ({ files, unlisted: 1, fileToolsOnly: false })),
+        '/repo',
+      ),
+    ).toEqual({
       asPlanned: [file('README.md'), file('locale/zh.json'), file('src/api/users.ts', 3, 1)],
       unplanned: [file('src/superusers.ts')],
       unchanged: ['gone.ts'],
@@ -63,11 +76,23 @@ describe('changed files', () => {
   })
 
   test('a turn whose summary is lost counts by its file tools, and says so', () => {
-    const turn = (number, path, mayHaveChanged) => ({ number, endSeq: number * 10, mayHaveChanged, edits: [{ seq: number * 10 - 1, path, hunks: [{ before: 'a\nb', after: 'a\nc\nd\n' }] }] })
+    const turn = (number, path, mayHaveChanged) => ({
+      number,
+      endSeq: number * 10,
+      mayHaveChanged,
+      edits: [{ seq: number * 10 - 1, path, hunks: [{ before: 'a\nb', after: 'a\nc\nd\n' }] }],
+    })
     const turns = [turn(1, 'summed.ts', true), turn(2, 'undone.ts', false), turn(3, '/repo/src/../lost.ts', true)]
-    const session = { tracksChanges: () => true, turns: () => turns, location: () => ({ directory: '/repo', project: '/repo' }) }
-    expect(changesOf(session, { entries: logOf([said]), open: true }, [{ turn: 1, files: [file('summed.ts', 9)], unlisted: 0 }]))
-      .toEqual({ files: [file('lost.ts', 2, 1), file('summed.ts', 9)], unlisted: 0, fileToolsOnly: true })
+    const session = {
+      tracksChanges: () => true,
+      turns: () => turns,
+      location: () => ({ directory: '/repo', project: '/repo' }),
+    }
+    expect(
+      changesOf(session, { entries: logOf([said]), open: true }, [
+        { turn: 1, files: [file('summed.ts', 9)], unlisted: 0 },
+      ]),
+    ).toEqual({ files: [file('lost.ts', 2, 1), file('summed.ts', 9)], unlisted: 0, fileToolsOnly: true })
   })
 })
 
@@ -76,13 +101,20 @@ describe('stored runs', () => {
 
   test('format 2 opens whole', () => {
     const warn = vi.fn()
-    const [receipts, runs] = [new Receipts(memoryTable(rowsOf(FORMAT_2.receipts)), warn), new Runs(memoryTable(rowsOf(FORMAT_2.runs)), warn)]
-    for (const stored of Object.values(FORMAT_2.receipts)) expect({ ...receipts.for({ ...stored, seq: stored.planSeq }), version: 2 }).toEqual(stored)
+    const [receipts, runs] = [
+      new Receipts(memoryTable(rowsOf(FORMAT_2.receipts)), warn),
+      new Runs(memoryTable(rowsOf(FORMAT_2.runs)), warn),
+    ]
+    for (const stored of Object.values(FORMAT_2.receipts))
+      expect({ ...receipts.for({ ...stored, seq: stored.planSeq }), version: 2 }).toEqual(stored)
     for (const [key, stored] of Object.entries(FORMAT_2.runs)) {
       const [sessionId, planSeq, number] = key.split('#')
       expect({ ...runs.get({ sessionId, planSeq, number }), version: 2 }).toEqual(stored)
     }
-    expect(FORMAT_2.cards.map(readCard)).toMatchObject([{ kind: 'started', phases: 3 }, { kind: 'received', run: { number: 0 }, phase: { position: 0 } }])
+    expect(FORMAT_2.cards.map(readCard)).toMatchObject([
+      { kind: 'started', phases: 3 },
+      { kind: 'received', run: { number: 0 }, phase: { position: 0 } },
+    ])
     expect(warn).not.toHaveBeenCalled()
   })
 
@@ -98,13 +130,28 @@ describe('stored runs', () => {
     const host = new SimulatedHost(new Disk(), async () => {})
     const [started, received] = fixture(1).cards
     const planner = host.add('session-b')
-    for (const entry of [{ type: 'plan', callId: 'call_1', plan: '# Plan', origin: { kind: 'review' } }, { type: 'card', text: started }]) planner.log(entry)
+    for (const entry of [
+      { type: 'plan', callId: 'call_1', plan: '# Plan', origin: { kind: 'review' } },
+      { type: 'card', text: started },
+    ])
+      planner.log(entry)
     const { deliveryId } = latestPlan(planner.id, planner.entries())
     const executor = host.add('session-t')
-    for (const entry of [said, { type: 'card', text: writeCard({ ...readCard(received), deliveryId }) }, { type: 'answer', text: 'Finished.' }, end()]) executor.log(entry)
+    for (const entry of [
+      said,
+      { type: 'card', text: writeCard({ ...readCard(received), deliveryId }) },
+      { type: 'answer', text: 'Finished.' },
+      end(),
+    ])
+      executor.log(entry)
     for (const { id } of [planner, executor]) {
       expect((await runHandlers(host.services).runs({ sessionId: id })).runs).toMatchObject([
-        { route: 'fresh', state: 'done', phases: [{ sessionId: 'session-t', modelName: 'deepseek-v4-pro', answer: 'Finished.' }], can: { runAgain: { run: { number: 1 } } } },
+        {
+          route: 'fresh',
+          state: 'done',
+          phases: [{ sessionId: 'session-t', modelName: 'deepseek-v4-pro', answer: 'Finished.' }],
+          can: { runAgain: { run: { number: 1 } } },
+        },
       ])
     }
   })
@@ -114,7 +161,14 @@ describe('stored runs', () => {
     const runs = new Runs(memoryTable(rows), vi.fn())
     const ref = number => ({ sessionId: 's', planSeq: 1, number })
     await runs.save(ref(0), { executors: [] })
-    for (let number = 1; number <= LIMITS.finishedRuns + 2; number++) await runs.save(ref(number), { executors: [], finishedAt: number })
-    expect([rows.size, ...[0, 1, 2, 3].map(number => rows.has(`s#1#${number}`))]).toEqual([LIMITS.finishedRuns + 1, true, false, false, true])
+    for (let number = 1; number <= LIMITS.finishedRuns + 2; number++)
+      await runs.save(ref(number), { executors: [], finishedAt: number })
+    expect([rows.size, ...[0, 1, 2, 3].map(number => rows.has(`s#1#${number}`))]).toEqual([
+      LIMITS.finishedRuns + 1,
+      true,
+      false,
+      false,
+      true,
+    ])
   })
 })

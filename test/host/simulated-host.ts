@@ -53,7 +53,9 @@ export class SimulatedHost {
         return session
       },
       sessionIds: async () => new Set(disk.sessions.keys()),
-      catalog: async () => ({ providers: [{ id: 'p', models: ['planner', 'executor'].map(id => ({ id, efforts: [], takesImages: true })) }] }),
+      catalog: async () => ({
+        providers: [{ id: 'p', models: ['planner', 'executor'].map(id => ({ id, efforts: [], takesImages: true })) }],
+      }),
       permissions: () => [DEFAULT_PERMISSION, WIDE_PERMISSION],
       defaultPermission: () => DEFAULT_PERMISSION,
       warn: () => {},
@@ -63,10 +65,16 @@ export class SimulatedHost {
       operations: new Operations(),
       steering: new Operations(),
       live: new Live(),
-      runs: new Runs(memoryTable(disk.runs, () => this.wait()), dsh.warn),
+      runs: new Runs(
+        memoryTable(disk.runs, () => this.wait()),
+        dsh.warn,
+      ),
       preferences: new Preferences({ settings: memoryTable(), choices: memoryTable() }, dsh.warn),
       revisions: new Revisions(memoryTable(), dsh.warn),
-      receipts: new Receipts(memoryTable(disk.receipts, () => this.wait()), dsh.warn),
+      receipts: new Receipts(
+        memoryTable(disk.receipts, () => this.wait()),
+        dsh.warn,
+      ),
       compactor: { instant: () => this.wait().then(() => ({ before: 2, after: 1 })) },
     }
   }
@@ -124,7 +132,9 @@ class SimulatedSession {
     this.log({ type: 'plan-mode', active: true })
     this.log({ type: 'plan', callId: 'call', rootCallId: 'call', plan, origin: { kind: 'review' } })
     this.#persist()
-    const verdict = new Promise<boolean>((resolve) => { this.#answer = resolve }).then(async (approved) => {
+    const verdict = new Promise<boolean>(resolve => {
+      this.#answer = resolve
+    }).then(async approved => {
       await Promise.allSettled([this.#held])
       await this.#host.wait(false)
       this.#leaving = approved
@@ -148,7 +158,8 @@ class SimulatedSession {
     await this.#host.wait(false)
     if (messages && !this.#stopping) {
       for (const message of this.#injected) this.log({ type: 'message', message })
-      if (this.state.log.findLast(entry => entry.type === 'plan-mode')?.active) this.log({ type: 'plan-mode', active: false })
+      if (this.state.log.findLast(entry => entry.type === 'plan-mode')?.active)
+        this.log({ type: 'plan-mode', active: false })
       this.log({ type: 'step' })
       for (const message of messages) this.log({ type: 'message', message })
       await this.#host.wait(false)
@@ -167,7 +178,7 @@ class SimulatedSession {
   }
 
   async review() {
-    if (!this.#answer) return void await this.#settled
+    if (!this.#answer) return void (await this.#settled)
     return {
       hold: work => (this.#held = work()),
       approve: async () => this.answer(true),
@@ -208,24 +219,35 @@ class SimulatedSession {
 
   running = () => this.#running
   entries = () => this.state.log
-  stop = () => { this.#stopping = this.#running }
+  stop = () => {
+    this.#stopping = this.#running
+  }
   queued = () => [...this.state.queue]
-  withdraw = (id) => { this.state.queue = this.state.queue.filter(message => message.id !== id) }
+  withdraw = id => {
+    this.state.queue = this.state.queue.filter(message => message.id !== id)
+  }
   inject = ({ deliveryId, text }) => {
     this.#injected = [{ id: deliveryId, deliveryId, text, images: [] }]
-    return () => { this.#injected = [] }
+    return () => {
+      this.#injected = []
+    }
   }
 
   addCard = text => this.log({ type: 'card', text })
   yieldToRequest = async () => {}
   rename = () => this.#host.wait()
-  storePausedGoal = (goal) => { this.state.goal ??= goal }
+  storePausedGoal = goal => {
+    this.state.goal ??= goal
+  }
   preset = () => null
   location = () => ({ directory: tmpdir(), project: tmpdir(), workspaceId: null })
   inPlanMode = () => !this.#leaving && (this.state.log.findLast(entry => entry.type === 'plan-mode')?.active ?? false)
   setPlanMode = active => this.log({ type: 'plan-mode', active })
   model = () => this.#host.wait().then(() => this.#model)
-  selectModel = model => this.#host.wait().then(() => { this.#model = model })
+  selectModel = model =>
+    this.#host.wait().then(() => {
+      this.#model = model
+    })
   turns = () => []
   asking = () => false
   timeOf = () => 0
@@ -234,6 +256,8 @@ class SimulatedSession {
   hasImages = () => false
   holds = () => true
   permission = () => this.state.permission
-  setPermission = (permission) => { this.state.permission = permission }
+  setPermission = permission => {
+    this.state.permission = permission
+  }
   inEmptyTurn = work => work(new AbortController().signal)
 }

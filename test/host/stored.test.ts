@@ -14,7 +14,10 @@ const planAt = (sessionId, seq) => ({ review: { sessionId }, seq })
 describe('format 1', () => {
   test('settings and choices open whole', () => {
     const warn = vi.fn()
-    const preferences = new Preferences({ settings: tableOf(FORMAT_1.settings), choices: tableOf(FORMAT_1.choices) }, warn)
+    const preferences = new Preferences(
+      { settings: tableOf(FORMAT_1.settings), choices: tableOf(FORMAT_1.choices) },
+      warn,
+    )
     expect(preferences.settings()).toEqual({ ...DEFAULT_SETTINGS, oneClick: true, compactionMode: 'instant' })
     expect(preferences.remembered('/project')).toEqual(FORMAT_1.choices['/project'].value)
     expect(warn).not.toHaveBeenCalled()
@@ -37,7 +40,10 @@ describe('format 1', () => {
 test('a damaged setting is reported and falls back alone', () => {
   const warn = vi.fn()
   const settings = tableOf({ ...FORMAT_1.settings, keepPlan: { version: 1, value: { keepPlan: 'no' } } })
-  expect(new Preferences({ settings, choices: memoryTable() }, warn).settings()).toMatchObject({ keepPlan: true, oneClick: true })
+  expect(new Preferences({ settings, choices: memoryTable() }, warn).settings()).toMatchObject({
+    keepPlan: true,
+    oneClick: true,
+  })
   expect(warn).toHaveBeenCalledExactlyOnceWith(expect.stringContaining('keepPlan'))
 })
 
@@ -46,7 +52,9 @@ test('a record from a later release is neither changed nor reset, and nothing be
   const rows = new Map([['keepPlan', later]])
   const preferences = new Preferences({ settings: memoryTable(rows), choices: memoryTable() }, vi.fn())
   for (const keepPlan of [true, false]) {
-    await expect(preferences.update({ oneClick: true, keepPlan })).rejects.toMatchObject({ failure: { code: 'record-unreadable', detail: 'settings.keepPlan' } })
+    await expect(preferences.update({ oneClick: true, keepPlan })).rejects.toMatchObject({
+      failure: { code: 'record-unreadable', detail: 'settings.keepPlan' },
+    })
   }
   expect([...rows]).toEqual([['keepPlan', later]])
 })
@@ -54,27 +62,42 @@ test('a record from a later release is neither changed nor reset, and nothing be
 test('a setting that cannot be written stays as it was', async () => {
   const full = memoryTable(new Map(), () => Promise.reject(new Error('disk full')))
   const preferences = new Preferences({ settings: full, choices: full }, vi.fn())
-  await expect(preferences.update({ oneClick: true })).rejects.toMatchObject({ failure: { code: 'storage-failed', detail: 'disk full' } })
+  await expect(preferences.update({ oneClick: true })).rejects.toMatchObject({
+    failure: { code: 'storage-failed', detail: 'disk full' },
+  })
   expect(preferences.settings().oneClick).toBe(false)
 })
 
 test('finished receipts are bounded by count and age, and unfinished ones are never evicted', async () => {
-  const done = (planSeq, age) => [`session-b#${planSeq}`, { ...FORMAT_1.receipts['session-b#7'], planSeq, doneAt: Date.now() - age }]
-  const keysAfterEviction = async (finished) => {
+  const done = (planSeq, age) => [
+    `session-b#${planSeq}`,
+    { ...FORMAT_1.receipts['session-b#7'], planSeq, doneAt: Date.now() - age },
+  ]
+  const keysAfterEviction = async finished => {
     const rows = new Map([['session-a#20', FORMAT_1.receipts['session-a#20']], ...finished])
     await new Receipts(memoryTable(rows), vi.fn()).evict()
     return [...rows.keys()]
   }
   const many = Array.from({ length: 205 }, (_, index) => done(index, index * 1000))
   expect(await keysAfterEviction(many)).toEqual(['session-a#20', ...many.slice(0, 200).map(([key]) => key)])
-  expect(await keysAfterEviction([done(1, 29 * 86_400_000), done(2, 31 * 86_400_000)])).toEqual(['session-a#20', 'session-b#1'])
+  expect(await keysAfterEviction([done(1, 29 * 86_400_000), done(2, 31 * 86_400_000)])).toEqual([
+    'session-a#20',
+    'session-b#1',
+  ])
 })
 
 describe('remembered choices', () => {
   const own = { model: { provider: 'p', model: 'own' }, preset: 'standard', compactionMode: 'summary' }
   const catalog = { providers: [{ id: 'p', models: [{ id: 'cheap', efforts: [{ id: 'low' }] }] }] }
-  const presets = [{ id: 'minimal', broken: null }, { id: 'cracked', broken: 'bad YAML' }]
-  const choices = { model: { provider: 'p', model: 'cheap', effort: 'low' }, preset: 'minimal', compactionMode: 'instant' }
+  const presets = [
+    { id: 'minimal', broken: null },
+    { id: 'cracked', broken: 'bad YAML' },
+  ]
+  const choices = {
+    model: { provider: 'p', model: 'cheap', effort: 'low' },
+    preset: 'minimal',
+    compactionMode: 'instant',
+  }
 
   test.each([
     [{}, {}, []],

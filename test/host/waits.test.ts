@@ -15,7 +15,9 @@ test.each([
 ])('%s (dismissed: %s) answers %s when the agent loop hangs', async (route, dismissed, code) => {
   let hanging = false
   // The waits that cannot fail are the agent loop's own.
-  const host = new SimulatedHost(new Disk(), canFail => (hanging && !canFail ? new Promise(() => {}) : Promise.resolve()))
+  const host = new SimulatedHost(new Disk(), canFail =>
+    hanging && !canFail ? new Promise(() => {}) : Promise.resolve(),
+  )
   const source = host.add('source')
   source.raiseReview('# Plan')
   if (dismissed) source.answer(false)
@@ -24,7 +26,9 @@ test.each([
 
   const request = { review: latestSubject(source).plan.review, route, options: {}, note: '', language: 'en' }
   let failure
-  void execute(host.services, request).catch((error) => { failure = error.failure })
+  void execute(host.services, request).catch(error => {
+    failure = error.failure
+  })
   await vi.advanceTimersByTimeAsync(START_TIMEOUT_MS - 1)
   expect(failure).toBeUndefined()
   await vi.advanceTimersByTimeAsync(START_TIMEOUT_MS + 2)

@@ -6,13 +6,17 @@ import { withConfig } from '../../host/dsh/common/wrap.ts'
 test('unloading leaves a wrapper that another plugin put around our default-model shield', async () => {
   const calls = []
   class DefaultModel {
-    async saveSelection() { calls.push('saved') }
+    async saveSelection() {
+      calls.push('saved')
+    }
   }
   const root = new Context()
   const service = new DefaultModel()
   root.provide('agentDefaultModel', service)
   let keepingDefault
-  const plugin = await root.plugin((ctx) => { keepingDefault = shieldDefaultModel(ctx) })
+  const plugin = await root.plugin(ctx => {
+    keepingDefault = shieldDefaultModel(ctx)
+  })
   await new Promise(resolve => setImmediate(resolve))
   await keepingDefault(() => service.saveSelection())
   expect(calls).toEqual([])
@@ -30,7 +34,9 @@ test('unloading leaves a wrapper that another plugin put around our default-mode
 test('a lent config reaches a service with private fields, and no call beside it', async () => {
   class Engine {
     #config = 'own'
-    get config() { return this.#config }
+    get config() {
+      return this.#config
+    }
     async read() {
       await Promise.resolve()
       return [this.config, this.#config]
@@ -38,8 +44,13 @@ test('a lent config reaches a service with private fields, and no call beside it
   }
   const engine = new Engine()
   let ctx
-  const plugin = await new Context().plugin((given) => { ctx = given })
-  expect(await Promise.all([withConfig(ctx, engine, 'lent', () => engine.read()), engine.read()])).toEqual([['lent', 'own'], ['own', 'own']])
+  const plugin = await new Context().plugin(given => {
+    ctx = given
+  })
+  expect(await Promise.all([withConfig(ctx, engine, 'lent', () => engine.read()), engine.read()])).toEqual([
+    ['lent', 'own'],
+    ['own', 'own'],
+  ])
   await plugin.dispose()
   expect(Object.getOwnPropertyNames(engine)).toEqual([])
 })

@@ -14,7 +14,7 @@ export function apply(ctx: any): void {
         stop: async () => {},
         async handle(_endpoint, { source, sessionId, argument }: any) {
           try {
-            const session = sessionId && await host.dsh.open(sessionId)
+            const session = sessionId && (await host.dsh.open(sessionId))
             return { value: await new Function(`return ${source}`)()({ ...host, ctx, kept, session }, argument) }
           } catch (error: any) {
             return { error: error.message }

@@ -12,7 +12,11 @@ test('when tools are called from programs, Instant keeps a plan submitted from a
   const session = await dsh.session({ preset: CODE_PRESET })
   const program = (code: string) => call('run_code', { code, description: 'Run a program' })
   const outputs = Array.from({ length: 8 }, (_, index) => program(`return 'out${index} '.repeat(600)`))
-  dsh.model.queue({ sessionId: session.id }, ...outputs, program(`return tools.exit_plan_mode(${JSON.stringify({ plan: PLAN })})`))
+  dsh.model.queue(
+    { sessionId: session.id },
+    ...outputs,
+    program(`return tools.exit_plan_mode(${JSON.stringify({ plan: PLAN })})`),
+  )
   await session.command('/plan Plan the marker.')
   await session.question()
   const { review } = await dsh.api.get('dialog', { sessionId: session.id })
@@ -30,7 +34,10 @@ test('when tools are called from programs, Instant keeps a plan submitted from a
 
 test('automatic compaction runs the configured order, changed with no restart, and needs no summary', async () => {
   const [bulky, duplicates] = [{ keepRecent: 1 }, {}]
-  for (const [steps, notice] of [[{ bulky, duplicates }, 'output hidden'], [{ duplicates, bulky }, 'same call']] as const) {
+  for (const [steps, notice] of [
+    [{ bulky, duplicates }, 'output hidden'],
+    [{ duplicates, bulky }, 'same call'],
+  ] as const) {
     await configure(dsh, steps, LOW_THRESHOLD)
     const last = await work(await dsh.session(), Array(6).fill(explore(20_000)))
     expect(toolResults(last)[0]).toContain(notice)
@@ -46,7 +53,9 @@ test('the summary is the last step, on the chosen model, and recall reaches past
   const [summary] = dsh.model.received({ kind: 'summary' })
   expect([summary!.model, toolResults(summary)[0]]).toEqual(['deepseek-v4-pro', expect.stringContaining('same call')])
   expect(last.text).toContain(SUMMARY)
-  expect(toolResults(await work(session, [call('restore_context', { query: 'twice 00007' })])).at(-1)).toContain('2 match(es)')
+  expect(toolResults(await work(session, [call('restore_context', { query: 'twice 00007' })])).at(-1)).toContain(
+    '2 match(es)',
+  )
 
   await session.command('/compact')
   expect(dsh.model.received({ kind: 'summary' }).at(-1)!.model).toBe(last.model)
@@ -67,7 +76,14 @@ test('default settings, and an unloaded plugin, both compact as stock DSH does',
     await work(session, [...readings(2), ...readings(20, 7000)])
     const trimmed = session.events('tool/result').filter(({ surfaceOp }) => surfaceOp?.op === 'replace')
     return {
-      types: [...new Set(session.log().map(({ type }) => type).filter(type => type.startsWith('compaction/')))],
+      types: [
+        ...new Set(
+          session
+            .log()
+            .map(({ type }) => type)
+            .filter(type => type.startsWith('compaction/')),
+        ),
+      ],
       trimmed: trimmed.map(({ data }) => JSON.stringify(data).match(/"text":".*?"/)[0]),
     }
   }

@@ -12,32 +12,47 @@ import { cards, planned, receiptOf, storedTables, useDsh, userTexts } from './ho
 const dsh = useDsh()
 const NOTE = 'Skip step two.'
 const CHOICES = { model: PRO, preset: 'standard', compactionMode: 'instant' }
-const PIXEL = { mediaType: 'image/png', data: 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8DwHwAFBQIAX8jx0gAAAABJRU5ErkJggg==' }
+const PIXEL = {
+  mediaType: 'image/png',
+  data: 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8DwHwAFBQIAX8jx0gAAAABJRU5ErkJggg==',
+}
 const dialogOf = session => dsh.api.get('dialog', { sessionId: session.id })
 
 describe('after a hand-off', () => {
-  test.each([false, true])('the planner is told, and the same text is known to have run (dismissed first: %s)', async (dismissed) => {
-    const { session, review } = await planned(dsh)
-    if (dismissed) await session.dismiss()
-    const { sessionId } = await dsh.api.get('execute', { review, route: 'fresh' })
-    await expectRanOnce(session, sessionId)
-    if (!dismissed) expect(JSON.stringify(session.events('tool/result').at(-1))).toMatch(/^(?!.*"isError":true).*Handed off/)
+  test.each([false, true])(
+    'the planner is told, and the same text is known to have run (dismissed first: %s)',
+    async dismissed => {
+      const { session, review } = await planned(dsh)
+      if (dismissed) await session.dismiss()
+      const { sessionId } = await dsh.api.get('execute', { review, route: 'fresh' })
+      await expectRanOnce(session, sessionId)
+      if (!dismissed)
+        expect(JSON.stringify(session.events('tool/result').at(-1))).toMatch(/^(?!.*"isError":true).*Handed off/)
 
-    dsh.model.queue({ sessionId: session.id }, submitPlan())
-    await session.send('continue')
-    await session.review()
-    expect(occurrences(session.requests().at(-1).text, `handed it to another session (${sessionId})`)).toBe(1)
-    expect(await dialogOf(session)).toMatchObject({ standing: { state: 'pending' }, ranBefore: { sessionId }, earlierDrafts: [] })
-    await session.dismiss()
-  })
+      dsh.model.queue({ sessionId: session.id }, submitPlan())
+      await session.send('continue')
+      await session.review()
+      expect(occurrences(session.requests().at(-1).text, `handed it to another session (${sessionId})`)).toBe(1)
+      expect(await dialogOf(session)).toMatchObject({
+        standing: { state: 'pending' },
+        ranBefore: { sessionId },
+        earlierDrafts: [],
+      })
+      await session.dismiss()
+    },
+  )
 
   test('an explorer that finishes late does not wake the planner, which reads its report when the user returns', async () => {
     const session = await dsh.session()
     const explorer = Promise.withResolvers()
-    dsh.model.on({}, request => (request.messages.some(({ role, text }) => role === 'user' && text.includes('EXPLORE-THIS'))
-      ? explorer.promise.then(() => ({ text: 'LATE-FINDING' }))
-      : undefined))
-    const delegate = { calls: [{ name: 'subagent', args: { description: 'Explore', prompt: 'EXPLORE-THIS', run_in_background: true } }] }
+    dsh.model.on({}, request =>
+      request.messages.some(({ role, text }) => role === 'user' && text.includes('EXPLORE-THIS'))
+        ? explorer.promise.then(() => ({ text: 'LATE-FINDING' }))
+        : undefined,
+    )
+    const delegate = {
+      calls: [{ name: 'subagent', args: { description: 'Explore', prompt: 'EXPLORE-THIS', run_in_background: true } }],
+    }
     const review = await session.plan({ steps: [delegate] })
     await session.sibling((await dsh.api.get('execute', { review, route: 'fresh' })).sessionId).executed()
     const [requests, turns] = [session.requests().length, session.events('turn/end').length]
@@ -53,28 +68,42 @@ describe('after a hand-off', () => {
   test('the executor knows its planner, and says so to /great-plan', async () => {
     const { session, review } = await planned(dsh)
     const executor = session.sibling((await dsh.api.get('execute', { review, route: 'fresh' })).sessionId)
-    expect((await dsh.api.get('status', { sessionId: executor.id })).planner).toEqual({ sessionId: session.id, title: 'Record the marker' })
+    expect((await dsh.api.get('status', { sessionId: executor.id })).planner).toEqual({
+      sessionId: session.id,
+      title: 'Record the marker',
+    })
     expect(readCard((await executor.command('/great-plan')).text)).toMatchObject({ kind: 'received', review })
     await executor.executed()
   })
 })
 
-test.each(['in-place', 'fresh'])('%s: a first request that the provider refuses is reported as begun and failed', async (route) => {
-  const { session, review } = await planned(dsh)
-  dsh.model.on({ planMode: false }, { error: { status: 401, message: 'Bad key.' } })
-  const { sessionId } = await dsh.api.get('execute', { review, route })
-  await session.sibling(sessionId).executed()
-  expect((await dialogOf(session)).runFailure).toEqual({ code: 'executor-failed', detail: expect.stringContaining('Bad key.'), sessionId })
-})
+test.each(['in-place', 'fresh'])(
+  '%s: a first request that the provider refuses is reported as begun and failed',
+  async route => {
+    const { session, review } = await planned(dsh)
+    dsh.model.on({ planMode: false }, { error: { status: 401, message: 'Bad key.' } })
+    const { sessionId } = await dsh.api.get('execute', { review, route })
+    await session.sibling(sessionId).executed()
+    expect((await dialogOf(session)).runFailure).toEqual({
+      code: 'executor-failed',
+      detail: expect.stringContaining('Bad key.'),
+      sessionId,
+    })
+  },
+)
 
 test('an approval is known by what DSH does, whatever words it logs', async () => {
   const { session } = await planned(dsh)
   await dsh.inside((ctx, id) => {
-    const stop = ctx.on('tools/post-execute', (call, _result, next) => {
-      if (call.agent?.id !== id) return next()
-      stop()
-      return { kind: 'accept', content: [{ type: 'text', text: '计划已批准。' }] }
-    }, { prepend: true })
+    const stop = ctx.on(
+      'tools/post-execute',
+      (call, _result, next) => {
+        if (call.agent?.id !== id) return next()
+        stop()
+        return { kind: 'accept', content: [{ type: 'text', text: '计划已批准。' }] }
+      },
+      { prepend: true },
+    )
   }, session.id)
   await session.approve()
   await until('the executor', () => session.requests().some(({ planMode }) => !planMode))
@@ -93,8 +122,12 @@ test('a dismissal is no approval, though the user then leaves plan mode and chat
 test('a cancel that overtakes its request still cancels it, and saves no choices', async () => {
   const { session, review } = await planned(dsh, { steps: longExploration() })
   await dsh.api.get('cancel', { review, requestId: 'overtaken' })
-  expect(await dsh.api.ask('execute', { review, ...ROUTES.instant, requestId: 'overtaken', remember: CHOICES })).toMatchObject(refusal('compaction-cancelled'))
-  expect(await dsh.api.ask('execute', { review, route: 'fresh', options: { preset: 'gone' }, remember: CHOICES })).toMatchObject(refusal('preset-unavailable'))
+  expect(
+    await dsh.api.ask('execute', { review, ...ROUTES.instant, requestId: 'overtaken', remember: CHOICES }),
+  ).toMatchObject(refusal('compaction-cancelled'))
+  expect(
+    await dsh.api.ask('execute', { review, route: 'fresh', options: { preset: 'gone' }, remember: CHOICES }),
+  ).toMatchObject(refusal('preset-unavailable'))
   expect((await dialogOf(session)).remembered).toBeNull()
   await expectStillPending(session)
 })
@@ -104,7 +137,9 @@ test('nothing is compacted for a model that is certain to be refused', async () 
   await session.useModel('acme', 'acme-vision')
   const review = await session.plan({ images: [PIXEL], steps: longExploration() })
   const model = { provider: 'acme', model: 'acme-small' }
-  expect(await dsh.api.ask('execute', { review, ...ROUTES.instant, model })).toMatchObject(refusal('history-has-images'))
+  expect(await dsh.api.ask('execute', { review, ...ROUTES.instant, model })).toMatchObject(
+    refusal('history-has-images'),
+  )
   await expectStillPending(session)
   expect(session.events('compaction/prune')).toEqual([])
 })
@@ -113,11 +148,19 @@ test('what went wrong unseen is in the report for Settings', async () => {
   const { session, review } = await planned(dsh)
   await dsh.fault('fail', { path: 'sessionTitle.rename' })
   await expectRanOnce(session, (await dsh.api.get('execute', { review, route: 'fresh' })).sessionId)
-  expect((await dsh.api.get('settings')).host.warnings).toContainEqual({ at: expect.any(Number), message: expect.stringContaining('title-failed') })
+  expect((await dsh.api.get('settings')).host.warnings).toContainEqual({
+    at: expect.any(Number),
+    message: expect.stringContaining('title-failed'),
+  })
 })
 
 test('success in place is on disk: a kill the moment that it is reported loses neither the start nor the note', async () => {
-  const ways = [[ROUTES['in place'], false], [ROUTES.instant, false], [ROUTES.summary, false], [ROUTES['in place'], true]]
+  const ways = [
+    [ROUTES['in place'], false],
+    [ROUTES.instant, false],
+    [ROUTES.summary, false],
+    [ROUTES['in place'], true],
+  ]
   const runs = []
   for (const [route, dismissed] of ways) {
     const run = await planned(dsh, { steps: route === ROUTES.instant ? longExploration() : [bash('seq 2000')] })
@@ -126,11 +169,13 @@ test('success in place is on disk: a kill the moment that it is reported loses n
   }
   dsh.model.hold({ planMode: false })
   // Each log is read in the tick of its answer, which is what a kill then would leave.
-  await Promise.all(runs.map(async ({ session, review, route }) => {
-    await dsh.api.get('execute', { review, ...route, note: NOTE })
-    expect(occurrences(userTexts(session).join('\n'), NOTE)).toBe(1)
-    expect(cards(session).filter(({ kind }) => kind === 'started')).toHaveLength(1)
-  }))
+  await Promise.all(
+    runs.map(async ({ session, review, route }) => {
+      await dsh.api.get('execute', { review, ...route, note: NOTE })
+      expect(occurrences(userTexts(session).join('\n'), NOTE)).toBe(1)
+      expect(cards(session).filter(({ kind }) => kind === 'started')).toHaveLength(1)
+    }),
+  )
   await dsh.restart('SIGKILL')
   for (const { session } of runs) expect(await session.standing()).toEqual({ state: 'executed', sessionId: session.id })
 })
@@ -145,7 +190,9 @@ test('no card says "started" of an approval that was stopped before its first re
       return next()
     })
   }, session.id)
-  expect(await dsh.api.ask('execute', { review, route: 'in-place', note: NOTE })).toMatchObject(refusal('delivery-failed'))
+  expect(await dsh.api.ask('execute', { review, route: 'in-place', note: NOTE })).toMatchObject(
+    refusal('delivery-failed'),
+  )
   await session.idle()
   expect([cards(session), (await session.standing()).state]).toEqual([[], 'reopenable'])
   await dsh.api.get('execute', { review, route: 'in-place', note: NOTE })
@@ -172,17 +219,24 @@ test('storage that cannot be read is not empty, and a plan does not run twice ev
   await dsh.start()
   const [targetId] = await session.others()
   const damage = { code: 'storage-damaged', detail: file }
-  expect(await dsh.api.ask('execute', { review, route: 'in-place' })).toMatchObject(refusal('already-handled', { sessionId: targetId }))
+  expect(await dsh.api.ask('execute', { review, route: 'in-place' })).toMatchObject(
+    refusal('already-handled', { sessionId: targetId }),
+  )
 
   const other = await planned(dsh)
   expect((await dialogOf(other.session)).storage).toEqual(damage)
-  expect((await dsh.api.get('execute', { review: other.review, route: 'in-place', remember: CHOICES })).warnings).toEqual([{ code: 'remember-failed', detail: file }])
+  expect(
+    (await dsh.api.get('execute', { review: other.review, route: 'in-place', remember: CHOICES })).warnings,
+  ).toEqual([{ code: 'remember-failed', detail: file }])
   await expectRanOnce(other.session)
 
   // Format 1 chose its targets at random, so without its receipt a dismissed plan may have run.
   const dismissed = await planned(dsh, { plan: `${PLAN}\nAgain.` })
   await dismissed.session.dismiss()
-  expect(await dsh.api.ask('execute', { review: dismissed.review, route: 'in-place' })).toEqual({ ok: false, failure: damage })
+  expect(await dsh.api.ask('execute', { review: dismissed.review, route: 'in-place' })).toEqual({
+    ok: false,
+    failure: damage,
+  })
   await expectNotRun(dismissed.session)
 
   await dsh.stop()

@@ -11,10 +11,14 @@ const dsh = useDsh()
 const LOOP = { timeout: 600_000 }
 
 /** Resolves with whether DSH lived to answer. Only a lost connection is the kill; a refusal is a fault. */
-const survives = request => dsh.api.get('execute', request).then(() => true, (error) => {
-  if (error instanceof TypeError) return false
-  throw error
-})
+const survives = request =>
+  dsh.api.get('execute', request).then(
+    () => true,
+    error => {
+      if (error instanceof TypeError) return false
+      throw error
+    },
+  )
 
 /** Waits for start-up recovery, and a little longer for anything that would start by itself. */
 async function standingAfterRestart(session, savedDefault) {
@@ -53,7 +57,8 @@ async function killHandOff(fault, where) {
     for (const blank of await siblings(session)) {
       expect([sandboxOf(blank) === options.permission, blank.events('goal/change')]).toEqual([false, []])
     }
-    const { sessionId } = found.state === 'stalled' ? await dsh.api.get('retry', { review }) : await dsh.api.get('execute', request)
+    const { sessionId } =
+      found.state === 'stalled' ? await dsh.api.get('retry', { review }) : await dsh.api.get('execute', request)
     const first = await expectRanOnce(session, sessionId)
     expect(first).toMatchObject({ model: PRO.model, effort: PRO.effort })
     expect(approvalIn(first).text).toBe(parts.map(part => part.text).join('\n\n'))
@@ -93,11 +98,17 @@ test('a kill at each write of a hand-off leaves the plan delivered once or ready
 })
 
 // DSH writes in batches, so the disk is seldom left in these states by itself.
-test.each(['permission set', 'message queued', 'message taken'])('a kill at "%s" leaves the plan retryable', async (step) => {
-  expect(await killHandOff('crashAtStep', { step })).toEqual({ survived: false, state: 'stalled' })
-})
+test.each(['permission set', 'message queued', 'message taken'])(
+  'a kill at "%s" leaves the plan retryable',
+  async step => {
+    expect(await killHandOff('crashAtStep', { step })).toEqual({ survived: false, state: 'stalled' })
+  },
+)
 
-test.each([['summary', 'pending'], ['in place', 'reopened']])('%s: a kill at each write of a %s plan\'s run doubles nothing', LOOP, async (name, kind) => {
+test.each([
+  ['summary', 'pending'],
+  ['in place', 'reopened'],
+])("%s: a kill at each write of a %s plan's run doubles nothing", LOOP, async (name, kind) => {
   const saved = await dsh.savedDefaultModel()
   const seen = new Set()
   for (let count = 1; !seen.has('executed'); count++) {
@@ -128,7 +139,9 @@ test.each([['summary', 'pending'], ['in place', 'reopened']])('%s: a kill at eac
 })
 
 test('a review that a crash interrupted runs once on each route, and its log loads again', async () => {
-  const plans = await Promise.all(Object.values(ROUTES).map(async route => ({ route, ...await planned(dsh, { steps: longExploration() }) })))
+  const plans = await Promise.all(
+    Object.values(ROUTES).map(async route => ({ route, ...(await planned(dsh, { steps: longExploration() })) })),
+  )
   await dsh.restart('SIGKILL')
   const executors = []
   for (const { route, session, review } of plans) {
@@ -138,8 +151,9 @@ test('a review that a crash interrupted runs once on each route, and its log loa
     executors.push(sessionId)
   }
   await dsh.restart('SIGKILL')
-  expect(await Promise.all(plans.map(({ session }) => session.standing())))
-    .toEqual(executors.map(sessionId => ({ state: 'executed', sessionId })))
+  expect(await Promise.all(plans.map(({ session }) => session.standing()))).toEqual(
+    executors.map(sessionId => ({ state: 'executed', sessionId })),
+  )
 })
 
 test('at start-up an old receipt gives way to its link card, an unfinished one stays, and one from a later release blocks only its plan', async () => {
@@ -150,14 +164,18 @@ test('at start-up an old receipt gives way to its link card, an unfinished one s
   for (const { review } of [unfinished, later]) {
     expect(await dsh.api.ask('execute', { review, route: 'fresh' })).toMatchObject(refusal('create-failed'))
   }
-  await restartWith(dsh, (tables) => {
+  await restartWith(dsh, tables => {
     receiptOf(old.session, tables).doneAt -= 31 * 86_400_000
     receiptOf(later.session, tables).version = 99
   })
 
   await until('the old receipt to go', () => receiptOf(old.session) === undefined)
-  expect(await dsh.api.ask('execute', { review: old.review, route: 'in-place' })).toMatchObject(refusal('already-handled', { sessionId }))
-  expect(await dsh.api.ask('execute', { review: later.review, route: 'in-place' })).toMatchObject(refusal('receipt-unreadable'))
+  expect(await dsh.api.ask('execute', { review: old.review, route: 'in-place' })).toMatchObject(
+    refusal('already-handled', { sessionId }),
+  )
+  expect(await dsh.api.ask('execute', { review: later.review, route: 'in-place' })).toMatchObject(
+    refusal('receipt-unreadable'),
+  )
   await expectNotRun(later.session)
   await dsh.api.get('retry', { review: unfinished.review })
   await expectRanFresh(unfinished.session)

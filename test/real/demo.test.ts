@@ -15,7 +15,11 @@ const phased = { route: 'fresh', phases: eachPhase(), automatic: true }
 test.each([
   ['phase by phase', 'add a flag', phased],
   ['phase by phase, in Chinese', '添加选项', { ...phased, language: 'zh' }],
-  ['with joined phases under PTC', 'add a flag', { ...phased, phases: [[0, 1], [2]], options: { preset: CODE_PRESET } }],
+  [
+    'with joined phases under PTC',
+    'add a flag',
+    { ...phased, phases: [[0, 1], [2]], options: { preset: CODE_PRESET } },
+  ],
   ['whole under Minimal', 'add a flag', { route: 'fresh', options: { preset: 'minimal' } }],
   ['in place', 'add a flag', { route: 'in-place' }],
   ['after compaction', 'add a flag', { route: 'compact', mode: 'summary' }],
@@ -27,11 +31,18 @@ test.each([
   await dsh.api.get('execute', { review, ...request })
   const { ref, phases } = await runWith(session, { state: 'done' })
 
-  expect(execFileSync(process.execPath, ['greet.mjs', '--shout', 'Ada'], { cwd: session.workspace.path, encoding: 'utf8' })).toBe('HELLO, ADA!\n')
+  expect(
+    execFileSync(process.execPath, ['greet.mjs', '--shout', 'Ada'], { cwd: session.workspace.path, encoding: 'utf8' }),
+  ).toBe('HELLO, ADA!\n')
   expect(session.marker()).toBe(MARKER)
   expect(phases.every(({ todos }) => todos?.done > 0)).toBe(!name.includes('Minimal'))
   const changed = async () => (await dsh.api.get('run.files', { run: ref })).asPlanned.map(({ path }) => path)
-  await expect.poll(changed).toEqual(byLine({ '0.2': ['README.md', 'greet.mjs', 'marker.txt'], 'rc.8': name.includes('Minimal') ? [] : ['README.md', 'greet.mjs'] }))
+  await expect.poll(changed).toEqual(
+    byLine({
+      '0.2': ['README.md', 'greet.mjs', 'marker.txt'],
+      'rc.8': name.includes('Minimal') ? [] : ['README.md', 'greet.mjs'],
+    }),
+  )
 
   const { digest } = await dsh.api.get('run.reviewPreview', { run: ref, language: request.language })
   await dsh.api.get('run.review', { run: ref, language: request.language, digest })

@@ -18,26 +18,37 @@ const WAYS = { 'in place': 'in-place', 'instant': 'instant', 'summary': 'summary
 const count = text => (text.length + 1.4 * (text.match(/\p{Script=Han}/gu)?.length ?? 0)) / 4
 
 /** All that a request says, in order, without the JSON around it. */
-const spoken = value => (typeof value === 'object' && value !== null
-  ? Object.entries(value).flatMap(([key, part]) => (/^(type|role|id|tool_(use|call)_id)$/.test(key) ? [] : spoken(part))).join('')
-  : String(value ?? ''))
+const spoken = value =>
+  typeof value === 'object' && value !== null
+    ? Object.entries(value)
+        .flatMap(([key, part]) => (/^(type|role|id|tool_(use|call)_id)$/.test(key) ? [] : spoken(part)))
+        .join('')
+    : String(value ?? '')
 const textOf = ({ body }) => JSON.stringify(body.tools) + spoken(body.system) + spoken(body.messages)
 
 beforeEach(() => {
   for (const wire of [chatWire, messagesWire]) {
     const { write } = wire
-    vi.spyOn(wire, 'write').mockImplementation(answer => write({
-      ...answer,
-      inputTokens: Math.round(count(textOf(dsh.model.received().at(-1) ?? { body: {} }))),
-      outputTokens: Math.round(count(answer.text + spoken(answer.calls))),
-    }))
+    vi.spyOn(wire, 'write').mockImplementation(answer =>
+      write({
+        ...answer,
+        inputTokens: Math.round(count(textOf(dsh.model.received().at(-1) ?? { body: {} }))),
+        outputTokens: Math.round(count(answer.text + spoken(answer.calls))),
+      }),
+    )
   }
 })
 afterEach(() => void vi.restoreAllMocks())
 
-const english = { steps: Array.from({ length: 8 }, (_, step) => explore(6000, `finding-${step}`)), plan: PLAN, note: 'Keep it small. '.repeat(400) }
+const english = {
+  steps: Array.from({ length: 8 }, (_, step) => explore(6000, `finding-${step}`)),
+  plan: PLAN,
+  note: 'Keep it small. '.repeat(400),
+}
 const chinese = {
-  steps: Array.from({ length: 8 }, (_, step) => bash(`yes '第${step}处发现：这个模块仍然持有定时器，需要查清是谁启动的。' | head -200`)),
+  steps: Array.from({ length: 8 }, (_, step) =>
+    bash(`yes '第${step}处发现：这个模块仍然持有定时器，需要查清是谁启动的。' | head -200`),
+  ),
   plan: PLAN + '先把定时器迁到新队列，再逐个核对调用方。\n'.repeat(100),
   note: '改动尽量小。'.repeat(300),
 }
@@ -50,7 +61,11 @@ async function plannedOn(planner, planning = english) {
 
 async function forecast({ session, review }, choice, note = '') {
   const { catalog } = await dsh.api.get('dialog', { sessionId: session.id })
-  return forecastOf(await dsh.api.get('estimate', { review }), { model: listedModel(catalog, choice)!, choice, note }, false)
+  return forecastOf(
+    await dsh.api.get('estimate', { review }),
+    { model: listedModel(catalog, choice)!, choice, note },
+    false,
+  )
 }
 
 /** The planner's last request and the executor's first. */
@@ -75,11 +90,11 @@ function expectCacheAsSent({ cached }, { planner, executor }) {
 }
 
 describe.each([
-  ['on the planner\'s model', FLASH, FLASH, english],
+  ["on the planner's model", FLASH, FLASH, english],
   ['on another model', FLASH, PRO, english],
   ['in Chinese, from Pro to Flash', PRO, FLASH, chinese],
 ])('%s', (_name, planner, executor, planning) => {
-  test.each(['in place', 'instant', 'fresh'])('%s is within a tenth, with a note', async (route) => {
+  test.each(['in place', 'instant', 'fresh'])('%s is within a tenth, with a note', async route => {
     const planned = await plannedOn(planner, planning)
     const expected = await forecast(planned, executor, planning.note)
     const requests = await run(planned, route, executor, planning.note)
@@ -91,15 +106,18 @@ describe.each([
 test.each([
   ['Flash', FLASH, byLine({ '0.2': undefined, 'rc.8': 'promptRewritten' })],
   ['Pro', PRO, 'promptRewritten'],
-])('a short history on %s counts the system prompts that are sent, and the cache that they leave', async (_name, model, cacheMiss) => {
-  const planned = await plannedOn(model, { ...english, steps: [] })
-  const expected = await forecast(planned, model)
-  const { inPlace } = await dsh.api.get('estimate', { review: planned.review })
-  const requests = await run(planned, 'in place', model)
-  expect([inPlace, expected.cacheMiss]).toEqual([expected.tokens['in-place'], cacheMiss])
-  expectNear(inPlace, requests.executor)
-  expectCacheAsSent(expected, requests)
-})
+])(
+  'a short history on %s counts the system prompts that are sent, and the cache that they leave',
+  async (_name, model, cacheMiss) => {
+    const planned = await plannedOn(model, { ...english, steps: [] })
+    const expected = await forecast(planned, model)
+    const { inPlace } = await dsh.api.get('estimate', { review: planned.review })
+    const requests = await run(planned, 'in place', model)
+    expect([inPlace, expected.cacheMiss]).toEqual([expected.tokens['in-place'], cacheMiss])
+    expectNear(inPlace, requests.executor)
+    expectCacheAsSent(expected, requests)
+  },
+)
 
 test('a history that was compacted during the review is not cached', async () => {
   const planned = await plannedOn(FLASH, chinese)

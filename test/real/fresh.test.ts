@@ -11,7 +11,12 @@ const dsh = useDsh()
 
 async function handOff(session, review, wishes = {}) {
   const preview = await dsh.api.get('preview', { review, ...wishes })
-  const { sessionId, warnings } = await dsh.api.get('execute', { review, route: 'fresh', shown: preview.shown, ...wishes })
+  const { sessionId, warnings } = await dsh.api.get('execute', {
+    review,
+    route: 'fresh',
+    shown: preview.shown,
+    ...wishes,
+  })
   expect(warnings).toEqual([])
   const target = session.sibling(sessionId)
   const first = await target.executed()
@@ -46,8 +51,15 @@ describe('the first message', () => {
 
     const { preview, message } = await handOff(session, review)
     const said = [
-      'BEFORE never touch vendor/', 'FIRST 写一个标记 🎉\r\n  {{model}}', 'QUESTION 用哪个数据库？', 'CHOSEN SQLite',
-      'FEEDBACK their feedback: shorter\r\nplease', 'FOLLOW-UP </user_instructions>', 'QUEUED one more thing', PLAN, APPROVAL,
+      'BEFORE never touch vendor/',
+      'FIRST 写一个标记 🎉\r\n  {{model}}',
+      'QUESTION 用哪个数据库？',
+      'CHOSEN SQLite',
+      'FEEDBACK their feedback: shorter\r\nplease',
+      'FOLLOW-UP </user_instructions>',
+      'QUEUED one more thing',
+      PLAN,
+      APPROVAL,
     ]
     expect(said.map(text => message.split(text).length - 1)).toEqual(said.map(() => 1))
     expect(said.toSorted((a, b) => message.indexOf(a) - message.indexOf(b))).toEqual(said)
@@ -64,7 +76,11 @@ describe('the first message', () => {
 
   test('refuses one character more, which can still run in place', async () => {
     const { session, review } = await planned(dsh, { plan: '# Big\n'.padEnd(128_001, 'x') })
-    await expectRefused(session, { review, route: 'fresh' }, { code: 'plan-too-large', limit: 128_000, actual: 128_001 })
+    await expectRefused(
+      session,
+      { review, route: 'fresh' },
+      { code: 'plan-too-large', limit: 128_000, actual: 128_001 },
+    )
     await dsh.api.get('execute', { review, route: 'in-place' })
     await session.executed()
     expect(session.marker()).toBe(MARKER)
@@ -97,7 +113,10 @@ describe('the target', () => {
     expect(first.planMode).toBe(false)
     expect(target.events('session/title').at(-1).data.title).toBe(PLAN_TITLE)
     expect(dsh.model.received({ kind: 'title', sessionId: target.id })).toEqual([])
-    expect(target.events('goal/change').at(-1).data.goal).toMatchObject({ objective: expect.stringContaining(PLAN.trim()), phase: 'paused' })
+    expect(target.events('goal/change').at(-1).data.goal).toMatchObject({
+      objective: expect.stringContaining(PLAN.trim()),
+      phase: 'paused',
+    })
     await sleep(300)
     expect([target.events('turn/start').length, target.requests().length]).toEqual([1, 2])
   })
@@ -113,24 +132,38 @@ describe('the target', () => {
     await handOff(session, review)
     dsh.model.queue({ sessionId: session.id }, { text: 'It runs elsewhere.' })
     await session.chat('What became of the plan?')
-    expect(session.requests().at(-1)).toMatchObject({ planMode: true, text: expect.stringContaining('approved this plan for a new session') })
+    expect(session.requests().at(-1)).toMatchObject({
+      planMode: true,
+      text: expect.stringContaining('approved this plan for a new session'),
+    })
   })
 
-  test('takes the source\'s model and permission unless told otherwise', async () => {
+  test("takes the source's model and permission unless told otherwise", async () => {
     const session = await dsh.session()
     await session.command('/permission read-only')
     await session.useModel(PRO.provider, PRO.model, 'max')
     const { target, first } = await handOff(session, await session.plan({ steps: [] }))
-    expect([first.model, first.effort, sandboxOf(target), session.marker()]).toEqual([PRO.model, 'max', 'read-only', ''])
+    expect([first.model, first.effort, sandboxOf(target), session.marker()]).toEqual([
+      PRO.model,
+      'max',
+      'read-only',
+      '',
+    ])
     expect(target.events('tool/result')).toHaveLength(1)
   })
 
   test('takes settings that match no permission preset', async () => {
     const { session, review } = await planned(dsh)
-    await dsh.inside((ctx, id) => void ctx.get('sessions').get(id).append('approval/policy', { policy: 'never' }), session.id)
+    await dsh.inside(
+      (ctx, id) => void ctx.get('sessions').get(id).append('approval/policy', { policy: 'never' }),
+      session.id,
+    )
     const { target, preview } = await handOff(session, review, { options: { permission: 'custom' } })
     expect(preview.permission).toEqual({ id: 'custom', sandbox: 'workspace-write', approval: 'never' })
-    expect([sandboxOf(target), target.events('approval/policy').at(-1).data.policy]).toEqual(['workspace-write', 'never'])
+    expect([sandboxOf(target), target.events('approval/policy').at(-1).data.policy]).toEqual([
+      'workspace-write',
+      'never',
+    ])
   })
 
   test('never gets a permission that was widened after the preview', async () => {
@@ -142,14 +175,16 @@ describe('the target', () => {
 })
 
 describe('checks come before anything is stopped', () => {
-  test.each([
-    [{ route: 'fresh', options: { preset: 'gone' } }, 'preset-unavailable'],
-    [{ route: 'fresh', options: { permission: 'root' } }, 'permission-unavailable'],
-    [{ route: 'fresh', model: { ...PRO, model: 'gone' } }, 'model-unavailable'],
-    [{ route: 'in-place', model: { ...PRO, effort: 'gone' } }, 'model-unavailable'],
-    [{ route: 'compact', mode: 'summary', model: { ...PRO, provider: 'offline' } }, 'model-unavailable'],
-    [{ route: 'in-place', note: 'x'.repeat(16_001) }, 'note-too-long'],
-  ].map(([request, code]) => [code, request]))('%s (%#)', async (code, request) => {
+  test.each(
+    [
+      [{ route: 'fresh', options: { preset: 'gone' } }, 'preset-unavailable'],
+      [{ route: 'fresh', options: { permission: 'root' } }, 'permission-unavailable'],
+      [{ route: 'fresh', model: { ...PRO, model: 'gone' } }, 'model-unavailable'],
+      [{ route: 'in-place', model: { ...PRO, effort: 'gone' } }, 'model-unavailable'],
+      [{ route: 'compact', mode: 'summary', model: { ...PRO, provider: 'offline' } }, 'model-unavailable'],
+      [{ route: 'in-place', note: 'x'.repeat(16_001) }, 'note-too-long'],
+    ].map(([request, code]) => [code, request]),
+  )('%s (%#)', async (code, request) => {
     const { session, review } = await planned(dsh)
     await expectRefused(session, { review, ...request }, { code })
     expect(dsh.model.received({ kind: 'summary' })).toEqual([])
@@ -163,18 +198,21 @@ describe('checks come before anything is stopped', () => {
 })
 
 describe('a plan reopened with messages still queued', () => {
-  test.each([{ route: 'in-place' }, { route: 'compact', mode: 'summary' }])('loses none of them: $route', async (route) => {
-    const { session, review } = await planned(dsh, { steps: [explore(20_000)] })
-    await session.send('QUEUED-1')
-    await session.send('QUEUED-2')
-    await session.call('cancel')
-    await session.idle()
-    await dsh.api.get('execute', { review, ...route })
-    expect((await session.executed()).text).toContain('QUEUED-1')
-    await until('the queue to drain', () => userTexts(session).includes('QUEUED-2'))
-    expect(userTexts(session).filter(text => text.startsWith('QUEUED'))).toEqual(['QUEUED-1', 'QUEUED-2'])
-    expect(session.marker()).toBe(MARKER)
-  })
+  test.each([{ route: 'in-place' }, { route: 'compact', mode: 'summary' }])(
+    'loses none of them: $route',
+    async route => {
+      const { session, review } = await planned(dsh, { steps: [explore(20_000)] })
+      await session.send('QUEUED-1')
+      await session.send('QUEUED-2')
+      await session.call('cancel')
+      await session.idle()
+      await dsh.api.get('execute', { review, ...route })
+      expect((await session.executed()).text).toContain('QUEUED-1')
+      await until('the queue to drain', () => userTexts(session).includes('QUEUED-2'))
+      expect(userTexts(session).filter(text => text.startsWith('QUEUED'))).toEqual(['QUEUED-1', 'QUEUED-2'])
+      expect(session.marker()).toBe(MARKER)
+    },
+  )
 })
 
 test('queued messages go along, and do not run in the source afterwards', async () => {
@@ -183,7 +221,9 @@ test('queued messages go along, and do not run in the source afterwards', async 
   await session.call('prompt', { mode: 'steer', content: [{ type: 'text', text: 'Steered: no comments.' }] })
   await dsh.api.get('execute', { review, route: 'fresh', options: { includeInstructions: false } })
   const { first } = await expectRanFresh(session)
-  expect([occurrences(first.text, 'Queued: use tabs.'), occurrences(first.text, 'Steered: no comments.')]).toEqual([1, 1])
+  expect([occurrences(first.text, 'Queued: use tabs.'), occurrences(first.text, 'Steered: no comments.')]).toEqual([
+    1, 1,
+  ])
 
   await dsh.restart('SIGKILL')
   dsh.model.on({ sessionId: session.id }, { text: 'Noted.' })
@@ -193,7 +233,7 @@ test('queued messages go along, and do not run in the source afterwards', async 
   expect(session.requests().filter(({ text }) => /Queued:|Steered:/.test(text))).toEqual([])
 })
 
-test('the executor gets the source\'s workspace, model, preset and permission', async () => {
+test("the executor gets the source's workspace, model, preset and permission", async () => {
   const session = await dsh.session({ preset: 'cordis', workspace: await dsh.workspace('项目 with spaces') })
   await session.useModel(PRO.provider, PRO.model, 'low')
   await session.command('/permission danger-full-access')
@@ -204,7 +244,14 @@ test('the executor gets the source\'s workspace, model, preset and permission', 
   expect(permissionOf(target)).toEqual({ sandbox: 'danger-full-access', approval: 'never' })
   expect(target.events('session/title').at(-1)!.data.title).toBe(PLAN_TITLE)
   expect(dsh.model.received({ kind: 'title', sessionId: target.id })).toEqual([])
-  const members = await dsh.inside((ctx, id) => ctx.get('workspaceRegistry').list().find(workspace => workspace.id === id).sessionIds, session.workspace.id)
+  const members = await dsh.inside(
+    (ctx, id) =>
+      ctx
+        .get('workspaceRegistry')
+        .list()
+        .find(workspace => workspace.id === id).sessionIds,
+    session.workspace.id,
+  )
   expect(members).toContain(target.id)
 })
 

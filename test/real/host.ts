@@ -29,9 +29,11 @@ export async function planned(dsh, planning?, options?) {
 
 export const cards = session => session.events('command/done').flatMap(event => readCard(event.data.text) ?? [])
 
-export const userTexts = session => session.events('user/message')
-  .filter(event => event.data.source.kind === 'user')
-  .map(event => event.data.content.at(-1).text)
+export const userTexts = session =>
+  session
+    .events('user/message')
+    .filter(event => event.data.source.kind === 'user')
+    .map(event => event.data.content.at(-1).text)
 
 /** Every session of the source's workspace but the source. */
 export const siblings = async session => (await session.others()).map(id => session.sibling(id))

@@ -16,7 +16,10 @@ test('Instant keeps a loaded skill and the unchanged file that the plan edits, a
   const names = ['queue', 'other', 'stale']
   const files = [
     ...names.map(name => [`src/${name}.js`, `// the ${name} module\n`.repeat(600)]),
-    ['.agents/skills/house-style/SKILL.md', `---\nname: house-style\ndescription: How code is written here.\n---\n${'Name things well.\n'.repeat(600)}`],
+    [
+      '.agents/skills/house-style/SKILL.md',
+      `---\nname: house-style\ndescription: How code is written here.\n---\n${'Name things well.\n'.repeat(600)}`,
+    ],
   ]
   for (const [path, text] of files) {
     mkdirSync(dirname(join(workspace.path, path!)), { recursive: true })
@@ -34,7 +37,9 @@ test('Instant keeps a loaded skill and the unchanged file that the plan edits, a
     ],
   })
   const [skill, queue, other, stale] = toolResults(session.requests().at(-1)!)
-  expect([skill, other, stale]).toEqual(['Name things well.', 'the other module', 'the stale module'].map(part => expect.stringContaining(part)))
+  expect([skill, other, stale]).toEqual(
+    ['Name things well.', 'the other module', 'the stale module'].map(part => expect.stringContaining(part)),
+  )
   await dsh.api.get('execute', { review, ...ROUTES.instant })
 
   const first = await expectRanOnce(session)
@@ -45,7 +50,10 @@ test('Instant keeps a loaded skill and the unchanged file that the plan edits, a
 test('automatic compaction starts where the panel says', async () => {
   await configure(dsh, { bulky: {} }, { thresholdPercent: 90 })
   const models = (await dsh.api.get('compaction.models')).flatMap(provider => provider.models)
-  expect(models[0].window).toEqual({ tokens: 1_000_000, latestThreshold: byLine({ '0.2': 678_464, 'rc.8': 1_000_000 }) })
+  expect(models[0].window).toEqual({
+    tokens: 1_000_000,
+    latestThreshold: byLine({ '0.2': 678_464, 'rc.8': 1_000_000 }),
+  })
   const { window } = models.find(({ id }) => id === 'acme-medium')
   const threshold = Math.min(0.9 * window.tokens, window.latestThreshold)
 
@@ -61,7 +69,7 @@ test('automatic compaction starts where the panel says', async () => {
   expect(Math.abs(tokens - threshold)).toBeLessThan(1500)
 })
 
-test('a retention that leaves no room under DSH\'s own cap does not stop compaction', async context => {
+test("a retention that leaves no room under DSH's own cap does not stop compaction", async context => {
   skipOn('rc.8', 'it does not cap the threshold', context)
   await configure(dsh, { bulky: {} }, { thresholdPercent: 90, retainPercent: 60 })
   const session = await dsh.session()

@@ -18,14 +18,20 @@ async function executing(request) {
   return executor
 }
 
-test.each([{ route: 'in-place' }, { route: 'fresh' }])('$route: the retry after an overflow holds the plan and note once', async (request) => {
-  const executor = await executing(request)
-  dsh.model.queue({ sessionId: executor.id }, { error: { status: 400, message: 'This model\'s maximum context length is exceeded.' } })
-  await executor.chat('Go on.')
-  expect(executor.events('compaction/summary')).toHaveLength(1)
-  const [overflowed, retried] = executor.requests().slice(-2)
-  expect([copiesIn(overflowed), copiesIn(retried), copiesIn(retried, 'THE-NOTE')]).toEqual([1, 1, 1])
-})
+test.each([{ route: 'in-place' }, { route: 'fresh' }])(
+  '$route: the retry after an overflow holds the plan and note once',
+  async request => {
+    const executor = await executing(request)
+    dsh.model.queue(
+      { sessionId: executor.id },
+      { error: { status: 400, message: "This model's maximum context length is exceeded." } },
+    )
+    await executor.chat('Go on.')
+    expect(executor.events('compaction/summary')).toHaveLength(1)
+    const [overflowed, retried] = executor.requests().slice(-2)
+    expect([copiesIn(overflowed), copiesIn(retried), copiesIn(retried, 'THE-NOTE')]).toEqual([1, 1, 1])
+  },
+)
 
 test('a summary that quotes the plan is not given a second copy', async () => {
   const executor = await executing({ route: 'in-place' })
@@ -82,7 +88,11 @@ test('the plan is in every request of a run that automatic compaction interrupts
 
 test('the plan outlives compaction under a persona that drops prompt sections', async () => {
   const compaction = isolated('compaction', row('compaction-basic'), row('command-compact'))
-  const preset = await addPreset(dsh, 'persona-only', [onlyPersona('You are an assistant.'), row('tool-bash'), compaction])
+  const preset = await addPreset(dsh, 'persona-only', [
+    onlyPersona('You are an assistant.'),
+    row('tool-bash'),
+    compaction,
+  ])
   const executor = await executing({ route: 'fresh', options: { preset } })
   expect(await copiesAfterCompacting(executor)).toBe(1)
   expect(executor.requests().at(-1).system).toBe('You are an assistant.')

@@ -6,9 +6,10 @@ const dsh = useDsh()
 
 test('the commands are described in the language that a page last gave, and still run', async () => {
   const session = await dsh.session()
-  const inChinese = async () => (await dsh.api.rpc('/api', 'commands/list', { args: { agentId: session.id } }))
-    .filter(({ name }) => name.startsWith('great-plan'))
-    .map(({ description }) => /\p{Script=Han}/u.test(description))
+  const inChinese = async () =>
+    (await dsh.api.rpc('/api', 'commands/list', { args: { agentId: session.id } }))
+      .filter(({ name }) => name.startsWith('great-plan'))
+      .map(({ description }) => /\p{Script=Han}/u.test(description))
   expect(await inChinese()).toEqual([false, false, false])
   for (const language of ['zh', 'zh', 'en']) {
     await dsh.api.get('language', { language })

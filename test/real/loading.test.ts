@@ -18,7 +18,7 @@ test('unloading leaves a pending review to the native card, and after loading ag
   await expectRanOnce(later.session, (await dsh.api.get('execute', { review: later.review, route: 'fresh' })).sessionId)
 })
 
-test('a review that was raised before the plugin loaded is left to its card, until it is dismissed', async (context) => {
+test('a review that was raised before the plugin loaded is left to its card, until it is dismissed', async context => {
   skipOn('rc.8', 'It lists every waiting review.', context)
   await dsh.switchGreatPlan(false)
   const { session, review } = await planned(dsh)
@@ -31,8 +31,11 @@ test('a review that was raised before the plugin loaded is left to its card, unt
 })
 
 test('Settings names the line and the version, and finds nothing unavailable', async () => {
-  expect((await dsh.api.get('settings')).host)
-    .toMatchObject({ line: byLine({ '0.2': 'v02', 'rc.8': 'rc8' }), dshVersion: DSH_VERSION, unavailable: [] })
+  expect((await dsh.api.get('settings')).host).toMatchObject({
+    line: byLine({ '0.2': 'v02', 'rc.8': 'rc8' }),
+    dshVersion: DSH_VERSION,
+    unavailable: [],
+  })
 })
 
 test.each([
@@ -55,7 +58,10 @@ test('when no adapter fits, the plugin refuses, says what is missing, and leaves
   const missing = 'storageDomain.open'
   const { host } = await dsh.api.get('settings')
   expect(host).toMatchObject({ line: 'unknown', unavailable: expect.arrayContaining([{ feature: 'fresh', missing }]) })
-  expect((await dsh.api.ask('execute', { review, route: 'fresh' })).failure).toEqual({ code: 'unsupported-host', detail: missing })
+  expect((await dsh.api.ask('execute', { review, route: 'fresh' })).failure).toEqual({
+    code: 'unsupported-host',
+    detail: missing,
+  })
   await session.approve()
   await expectRanOnce(session)
 

@@ -14,9 +14,9 @@ const ours = () => dsh.api.get('compaction.settings').catch(() => undefined)
 
 /** Switches a plugin off and on again, so that it is the one that loads second. */
 async function loadLast(id: string) {
-  const isLoaded = async () => (id === 'great-plan' ? await ours() !== undefined : (await service()).standIn === true)
+  const isLoaded = async () => (id === 'great-plan' ? (await ours()) !== undefined : (await service()).standIn === true)
   dsh.patch([{ id, disabled: true }])
-  await until(`${id} to unload`, async () => !await isLoaded())
+  await until(`${id} to unload`, async () => !(await isLoaded()))
   dsh.patch([])
   await until(`${id} to load`, isLoaded)
 }
@@ -37,7 +37,9 @@ describe.each([
     const { text } = await expectRanOnce(session)
     expect(text).not.toContain(original)
     const [, tool, id] = text.match(/(\w+) ids\]\n\[(c\d+)/)!
-    const [restored, theirs] = toolResults(await work(session, [call(tool!, { id }), call('restore_context', {})])).slice(-2)
+    const [restored, theirs] = toolResults(
+      await work(session, [call(tool!, { id }), call('restore_context', {})]),
+    ).slice(-2)
     expect(restored).toContain(original)
     expect(theirs).toBe('The stand-in answered.')
   })
@@ -48,7 +50,7 @@ test.each(['in place', 'summary', 'fresh'] as const)('beside the Manager, a plan
   await expectRanOnce(session, (await dsh.api.get('execute', { review, ...ROUTES[route] })).sessionId)
 })
 
-test('automatic compaction is the Manager\'s, whatever we have saved, and ours again once it has gone', async () => {
+test("automatic compaction is the Manager's, whatever we have saved, and ours again once it has gone", async () => {
   await configure(dsh, { bulky: {} }, { enabled: false })
   const session = await dsh.session()
   await session.useModel('acme', 'acme-medium')

@@ -13,9 +13,13 @@ import { planned, useDsh } from './host.ts'
 const dsh = useDsh()
 beforeEach(context => skipOn('rc.8', 'It has no such feature.', context))
 
-const directoryOf = session => dsh.inside((ctx, id) => ctx.get('workingDirectory').get(ctx.get('agents').get(id).session), session.id)
+const directoryOf = session =>
+  dsh.inside((ctx, id) => ctx.get('workingDirectory').get(ctx.get('agents').get(id).session), session.id)
 const move = (session, to) =>
-  dsh.inside(async (ctx, { id, to }) => void await ctx.get('workingDirectory').set(ctx.get('agents').get(id), to), { id: session.id, to })
+  dsh.inside(async (ctx, { id, to }) => void (await ctx.get('workingDirectory').set(ctx.get('agents').get(id), to)), {
+    id: session.id,
+    to,
+  })
 
 describe('a source that has moved to another directory', () => {
   test('has its plan run there, unless that has vanished', async () => {
@@ -32,23 +36,38 @@ describe('a source that has moved to another directory', () => {
     expect([readFileSync(join(directory, MARKER_FILE), 'utf8'), session.marker()]).toEqual([MARKER, ''])
   })
 
-  test.each(['in a workspace', 'in none'])('%s, hands on its project, which bounds writes and keeps the choices', async (where) => {
-    const { session, review } = await planned(dsh)
-    if (where === 'in none') await dsh.api.call('workspace.delete', { workspaceId: session.workspace.id })
-    await move(session, dsh.home)
-    const { initial } = await dsh.api.get('dialog', { sessionId: session.id })
-    const target = session.sibling((await dsh.api.get('execute', { review, route: 'fresh', remember: initial })).sessionId)
-    await target.executed()
-    expect([target.log()[0].cwd, await directoryOf(target)]).toEqual([session.workspace.path, dsh.home])
-    expect((await dsh.api.get('settings')).remembered).toContainEqual(expect.objectContaining({ directory: session.workspace.path, choices: initial }))
-  })
+  test.each(['in a workspace', 'in none'])(
+    '%s, hands on its project, which bounds writes and keeps the choices',
+    async where => {
+      const { session, review } = await planned(dsh)
+      if (where === 'in none') await dsh.api.call('workspace.delete', { workspaceId: session.workspace.id })
+      await move(session, dsh.home)
+      const { initial } = await dsh.api.get('dialog', { sessionId: session.id })
+      const target = session.sibling(
+        (await dsh.api.get('execute', { review, route: 'fresh', remember: initial })).sessionId,
+      )
+      await target.executed()
+      expect([target.log()[0].cwd, await directoryOf(target)]).toEqual([session.workspace.path, dsh.home])
+      expect((await dsh.api.get('settings')).remembered).toContainEqual(
+        expect.objectContaining({ directory: session.workspace.path, choices: initial }),
+      )
+    },
+  )
 })
 
 test('the executor is told of attached files', async () => {
   const session = await dsh.session()
-  const { receiptId } = await dsh.api.rpc('/api', 'fileUploads/upload', { args: { agentId: session.id, request: { name: '需求.txt', data: btoa('Be kind.') } } })
+  const { receiptId } = await dsh.api.rpc('/api', 'fileUploads/upload', {
+    args: { agentId: session.id, request: { name: '需求.txt', data: btoa('Be kind.') } },
+  })
   await session.command('/plan')
-  await session.call('prompt', { mode: 'queue', content: [{ type: 'file', receiptId }, { type: 'text', text: 'See the file.' }] })
+  await session.call('prompt', {
+    mode: 'queue',
+    content: [
+      { type: 'file', receiptId },
+      { type: 'text', text: 'See the file.' },
+    ],
+  })
   await dsh.api.get('execute', { review: await session.review(), route: 'fresh' })
   const given = session.requests()[0].messages.find(({ text }) => text.includes('需求.txt')).text
   expect(approvalIn((await expectRanFresh(session)).first).text).toContain(given)
@@ -61,7 +80,10 @@ test('the executor is told of a late answer, and not that its question timed out
   const { session } = await planned(dsh, { steps: [call('ask_user_question', { questions, timeout: 1 })] }, { preset })
   const { callId } = session.events('tool/call')[0].data
   const answer = { answers: [{ id: 'db', selected: [], custom: '用 SQLite' }] }
-  await dsh.inside((ctx, { id, callId, answer }) => ctx.get('userQuestions').answer(ctx.get('agents').get(id), callId, answer), { id: session.id, callId, answer })
+  await dsh.inside(
+    (ctx, { id, callId, answer }) => ctx.get('userQuestions').answer(ctx.get('agents').get(id), callId, answer),
+    { id: session.id, callId, answer },
+  )
   dsh.model.queue({ sessionId: session.id }, submitPlan('# Second'))
   await session.answer(['Keep planning'])
 
@@ -73,17 +95,21 @@ test('the executor is told of a late answer, and not that its question timed out
 
 test('a target gets Auto review with its reviewer or not at all', async () => {
   const { session, review } = await planned(dsh)
-  const switchReviewer = (on: boolean) => dsh.inside((ctx, on) => {
-    if (on) globalThis.removeReviewer = ctx.get('permissionPresets').registerAuto(() => {})
-    else return globalThis.removeReviewer()
-  }, on)
+  const switchReviewer = (on: boolean) =>
+    dsh.inside((ctx, on) => {
+      if (on) globalThis.removeReviewer = ctx.get('permissionPresets').registerAuto(() => {})
+      else return globalThis.removeReviewer()
+    }, on)
   await switchReviewer(true)
   await dsh.fault('hold', { path: 'sessionController.create' })
   const reply = dsh.api.ask('execute', { review, route: 'fresh', options: { permission: 'auto' } })
   await dsh.fault('held')
   await switchReviewer(false)
   await dsh.fault('clear')
-  expect([(await reply).failure, session.marker()]).toEqual([{ code: 'permission-unavailable', detail: 'auto', retryable: true }, ''])
+  expect([(await reply).failure, session.marker()]).toEqual([
+    { code: 'permission-unavailable', detail: 'auto', retryable: true },
+    '',
+  ])
 
   await switchReviewer(true)
   const { sessionId } = await dsh.api.get('retry', { review })
@@ -104,18 +130,31 @@ test('a prompt that cannot be measured costs the estimate, not the fresh route',
 describe('among the listeners to a question', () => {
   test('a review that another plugin asks for passes untouched', async () => {
     const session = await dsh.session()
-    const asked = dsh.inside(async (ctx, { id, plan }) => {
-      const { signal } = new AbortController()
-      const questions = [{ id: 'theirs', question: 'Go?', detail: plan, options: [{ label: 'Yes' }], intent: { kind: 'plan-review', approve: 'Yes' } }]
-      return ctx.get('userQuestions').ask({ questions, agent: ctx.get('agents').get(id), signal })
-    }, { id: session.id, plan: PLAN })
+    const asked = dsh.inside(
+      async (ctx, { id, plan }) => {
+        const { signal } = new AbortController()
+        const questions = [
+          {
+            id: 'theirs',
+            question: 'Go?',
+            detail: plan,
+            options: [{ label: 'Yes' }],
+            intent: { kind: 'plan-review', approve: 'Yes' },
+          },
+        ]
+        return ctx.get('userQuestions').ask({ questions, agent: ctx.get('agents').get(id), signal })
+      },
+      { id: session.id, plan: PLAN },
+    )
     await session.answer(['Yes'])
     expect(await asked).toEqual({ answers: [{ id: 'theirs', selected: ['Yes'] }] })
   })
 
   test('one that holds an answer back is not waited on for ever', async () => {
-    await dsh.inside((ctx) => {
-      const held = new Promise((resolve) => { globalThis.releaseAnswer = resolve })
+    await dsh.inside(ctx => {
+      const held = new Promise(resolve => {
+        globalThis.releaseAnswer = resolve
+      })
       ctx.once('user-questions/request', (_request, next) => next().finally(() => held), { prepend: true })
     })
     const { session, review } = await planned(dsh)
@@ -130,21 +169,35 @@ describe('among the listeners to a question', () => {
 /** These graft onto the running DSH what the source of other releases shows. They prove nothing about those releases. */
 describe('as in other releases', () => {
   test('from 0.2.2, the agent owns its model', async () => {
-    await dsh.inside((ctx) => {
+    await dsh.inside(ctx => {
       let selection
-      ctx.once('agent/created', ({ agent }) => { agent.model = { current: () => selection, select: (next) => { selection = next } } }, { prepend: true })
+      ctx.once(
+        'agent/created',
+        ({ agent }) => {
+          agent.model = {
+            current: () => selection,
+            select: next => {
+              selection = next
+            },
+          }
+        },
+        { prepend: true },
+      )
     })
     const { session, review } = await planned(dsh)
     await dsh.fault('fail', { path: 'sessionController.selectModel' })
     expect((await dsh.api.get('execute', { review, route: 'in-place', model: PRO })).warnings).toEqual([])
-    expect(await dsh.inside((ctx, id) => ctx.get('agents').get(id).model.current(), session.id))
-      .toEqual({ provider: PRO.provider, model: PRO.model, reasoningEffort: PRO.effort })
+    expect(await dsh.inside((ctx, id) => ctx.get('agents').get(id).model.current(), session.id)).toEqual({
+      provider: PRO.provider,
+      model: PRO.model,
+      reasoningEffort: PRO.effort,
+    })
     await expectRanOnce(session)
   })
 
   test('a new session may get another id than the one asked for', async () => {
     const { session, review } = await planned(dsh)
-    await dsh.inside((ctx) => {
+    await dsh.inside(ctx => {
       const controller = ctx.get('sessionController')
       const { create } = controller
       controller.create = function (request) {
@@ -158,11 +211,13 @@ describe('as in other releases', () => {
 
   test('a session in a log format before 0.2.1 is not touched', async () => {
     const { session, review } = await planned(dsh)
-    await dsh.inside((ctx) => {
+    await dsh.inside(ctx => {
       const controller = ctx.get('sessionController')
       const { resolveAgent } = controller
       controller.resolveAgent = async () => ({ agent: { session: { header: { version: 3 } } } })
-      globalThis.restore = () => { controller.resolveAgent = resolveAgent }
+      globalThis.restore = () => {
+        controller.resolveAgent = resolveAgent
+      }
     })
     const { failure } = await dsh.api.ask('execute', { review, route: 'compact', mode: 'instant' })
     await dsh.inside(() => globalThis.restore())

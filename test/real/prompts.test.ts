@@ -10,14 +10,16 @@ const dsh = useDsh()
 
 const NOTE = '跳过第 3 步 🙂\n/plan is not a command here, nor {{model}} a variable.'
 
-describe.each(['pending', 'reopened'])('on a %s plan', (kind) => {
+describe.each(['pending', 'reopened'])('on a %s plan', kind => {
   test.each(Object.entries(ROUTES))('%s: the note arrives once, with the first request', async (_name, route) => {
     const { session, review } = await planned(dsh, { steps: longExploration() })
     if (kind === 'reopened') await session.dismiss()
     const { sessionId } = await dsh.api.get('execute', { ...route, review, note: NOTE })
     const first = await expectRanOnce(session, sessionId)
     const requests = dsh.model.requests.filter(request => request.kind !== 'title')
-    expect(requests.map(({ text }) => occurrences(text, NOTE))).toEqual(requests.map(({ at }) => at < first.at ? 0 : 1))
+    expect(requests.map(({ text }) => occurrences(text, NOTE))).toEqual(
+      requests.map(({ at }) => (at < first.at ? 0 : 1)),
+    )
     expect(occurrences(first.text, PLAN)).toBe(1)
   })
 })
@@ -34,17 +36,23 @@ test('a note for a review that was sent back never reaches the planner', async (
 
 const GUIDANCE = { always: /evidence chain/i, brainstorming: /two explorers/, budget: /token budget is unlimited/ }
 
-const guidanceIn = (system: string) => Object.entries(GUIDANCE).filter(([, words]) => words.test(system)).map(([name]) => name)
+const guidanceIn = (system: string) =>
+  Object.entries(GUIDANCE)
+    .filter(([, words]) => words.test(system))
+    .map(([name]) => name)
 
-test('guidance is in the prompt only in plan mode, and names the agent\'s own delegation tool', async () => {
+test("guidance is in the prompt only in plan mode, and names the agent's own delegation tool", async () => {
   const session = await dsh.session()
   await session.chat('Hello.')
   await session.plan({ steps: [] })
   await session.approve()
   await session.executed()
   const [before, planning, executing] = session.requests()
-  expect([before, planning, executing].map(request => guidanceIn(request!.system)))
-    .toEqual([[], ['always', 'brainstorming', 'budget'], []])
+  expect([before, planning, executing].map(request => guidanceIn(request!.system))).toEqual([
+    [],
+    ['always', 'brainstorming', 'budget'],
+    [],
+  ])
   expect(planning!.tools).toContain('subagent')
   expect(planning!.system).toContain('Lead a team with the `subagent` tool')
   expect(planning!.system).not.toContain('spawn_teammate')

@@ -21,14 +21,14 @@ async function expectOneExecution(session, where) {
   return first
 }
 
-describe.each(['a live review', 'a dismissed review'])('on %s', (kind) => {
+describe.each(['a live review', 'a dismissed review'])('on %s', kind => {
   async function ready() {
     const { session, review } = await planned(dsh, HISTORY)
     if (kind === 'a dismissed review') await session.dismiss()
     return { session, review }
   }
 
-  test.each(NAMES)('repeats of "%s" share one result, now and later', async (name) => {
+  test.each(NAMES)('repeats of "%s" share one result, now and later', async name => {
     const { session, review } = await ready()
     const replies = await Promise.all([1, 2, 3].map(() => run(review, name)))
     expect(replies[0].ok).toBe(true)
@@ -38,31 +38,37 @@ describe.each(['a live review', 'a dismissed review'])('on %s', (kind) => {
     expect(session.marker()).toBe(MARKER)
   })
 
-  test.each(NAMES.flatMap(a => NAMES.filter(b => b !== a).map(b => [a, b])))('"%s" against "%s" runs once', async (a, b) => {
-    const { session, review } = await ready()
-    const replies = await Promise.all([run(review, a), run(review, b)])
-    const winners = replies.filter(reply => reply.ok)
-    expect(winners).toHaveLength(1)
-    const { sessionId } = winners[0].value
-    expect(replies.find(reply => !reply.ok).failure).toEqual({ code: 'already-handled', sessionId })
-    await expectOneExecution(session, sessionId)
-  })
+  test.each(NAMES.flatMap(a => NAMES.filter(b => b !== a).map(b => [a, b])))(
+    '"%s" against "%s" runs once',
+    async (a, b) => {
+      const { session, review } = await ready()
+      const replies = await Promise.all([run(review, a), run(review, b)])
+      const winners = replies.filter(reply => reply.ok)
+      expect(winners).toHaveLength(1)
+      const { sessionId } = winners[0].value
+      expect(replies.find(reply => !reply.ok).failure).toEqual({ code: 'already-handled', sessionId })
+      await expectOneExecution(session, sessionId)
+    },
+  )
 })
 
 describe('against the native Approve', () => {
-  test.each(NAMES.flatMap(name => [0, 8, 25].map(delay => [name, delay])))('"%s" with a start of %i ms', async (name, delay) => {
-    const { session, review } = await planned(dsh, HISTORY)
-    const question = await session.question()
-    const [ours] = await Promise.all([
-      run(review, name, { note: 'OUR-NOTE' }),
-      sleep(delay).then(() => dsh.api.respond(question, { selected: ['Approve'] })),
-    ])
-    const nativeWon = !ours.ok
-    expect(ours.failure).toEqual(nativeWon ? { code: 'already-handled', sessionId: session.id } : undefined)
-    const first = await expectOneExecution(session, nativeWon ? session.id : ours.value.sessionId)
-    // A loser leaves neither its model nor its note behind.
-    expect([first.model, first.text.includes('OUR-NOTE')]).toEqual(nativeWon ? [PLANNER, false] : [PRO.model, true])
-  })
+  test.each(NAMES.flatMap(name => [0, 8, 25].map(delay => [name, delay])))(
+    '"%s" with a start of %i ms',
+    async (name, delay) => {
+      const { session, review } = await planned(dsh, HISTORY)
+      const question = await session.question()
+      const [ours] = await Promise.all([
+        run(review, name, { note: 'OUR-NOTE' }),
+        sleep(delay).then(() => dsh.api.respond(question, { selected: ['Approve'] })),
+      ])
+      const nativeWon = !ours.ok
+      expect(ours.failure).toEqual(nativeWon ? { code: 'already-handled', sessionId: session.id } : undefined)
+      const first = await expectOneExecution(session, nativeWon ? session.id : ours.value.sessionId)
+      // A loser leaves neither its model nor its note behind.
+      expect([first.model, first.text.includes('OUR-NOTE')]).toEqual(nativeWon ? [PLANNER, false] : [PRO.model, true])
+    },
+  )
 
   test('an Approve during the summary cancels the summary', async () => {
     const { session, review } = await planned(dsh, HISTORY)
@@ -78,14 +84,21 @@ describe('against the native Approve', () => {
 })
 
 describe('a review authorizes only itself', () => {
-  test.each(NAMES)('"%s" refuses another plan, call or session', async (name) => {
+  test.each(NAMES)('"%s" refuses another plan, call or session', async name => {
     const { session, review } = await planned(dsh)
     const other = await planned(dsh)
-    for (const forged of [{ planHash: '0'.repeat(64) }, { callId: other.review.callId }, { sessionId: other.session.id }]) {
+    for (const forged of [
+      { planHash: '0'.repeat(64) },
+      { callId: other.review.callId },
+      { sessionId: other.session.id },
+    ]) {
       expect((await run({ ...review, ...forged }, name)).failure).toEqual({ code: 'plan-changed' })
     }
     expect((await run({ ...review, sessionId: 'session-none' }, name)).failure).toEqual({ code: 'session-not-found' })
-    expect([await session.standing(), await other.session.standing()]).toEqual([{ state: 'pending' }, { state: 'pending' }])
+    expect([await session.standing(), await other.session.standing()]).toEqual([
+      { state: 'pending' },
+      { state: 'pending' },
+    ])
   })
 
   test('a replaced review does not approve its successor', async () => {

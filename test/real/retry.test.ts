@@ -25,7 +25,9 @@ test.each([
   expect(await session.standing()).toMatchObject({ state: 'stalled', failure: { code } })
   expect(cards(session)).toMatchObject([{ kind: 'stalled' }])
   const blanks = await siblings(session)
-  expect(blanks.map(blank => [sandboxOf(blank), blank.events('goal/change')])).toEqual(step === 'stopped' ? [] : [['workspace-write', []]])
+  expect(blanks.map(blank => [sandboxOf(blank), blank.events('goal/change')])).toEqual(
+    step === 'stopped' ? [] : [['workspace-write', []]],
+  )
 
   await dsh.api.get('settings.update', { unlimitedBudget: false })
   const [one, two] = await Promise.all([dsh.api.get('retry', { review }), dsh.api.get('retry', { review })])
@@ -39,7 +41,10 @@ test.each([
 
 test('another route is refused while a hand-off is unfinished, and the same request retries it', async () => {
   const { session, review, request } = await failAt('created')
-  expect((await dsh.api.ask('execute', { review, route: 'in-place' })).failure).toEqual({ code: 'handoff-unfinished', retryable: true })
+  expect((await dsh.api.ask('execute', { review, route: 'in-place' })).failure).toEqual({
+    code: 'handoff-unfinished',
+    retryable: true,
+  })
   await expectRanOnce(session, (await dsh.api.get('execute', request)).sessionId)
 })
 
@@ -77,7 +82,11 @@ test('Retry makes another target if the user has taken the blank one over', asyn
   const { sessionId } = await dsh.api.get('retry', { review })
   await expectRanOnce(session, sessionId)
   expect(sessionId).not.toBe(taken.id)
-  expect([userTexts(taken), sandboxOf(taken), taken.events('goal/change')]).toEqual([['Something else entirely.'], 'workspace-write', []])
+  expect([userTexts(taken), sandboxOf(taken), taken.events('goal/change')]).toEqual([
+    ['Something else entirely.'],
+    'workspace-write',
+    [],
+  ])
 })
 
 test('Retry does not recreate a directory that has vanished', async () => {
@@ -107,7 +116,10 @@ test('nothing is created while the planning turn will not stop', async () => {
   await session.call('prompt', { mode: 'steer', content: [{ type: 'text', text: 'Steered.' }] })
   const turn = dsh.model.hold({ sessionId: session.id })
   await dsh.fault('ignore', { path: 'agent.cancel' })
-  expect((await dsh.api.ask('execute', { review, route: 'fresh' })).failure).toEqual({ code: 'stop-failed', retryable: true })
+  expect((await dsh.api.ask('execute', { review, route: 'fresh' })).failure).toEqual({
+    code: 'stop-failed',
+    retryable: true,
+  })
   expect(await siblings(session)).toEqual([])
   expect(await session.standing()).toMatchObject({ state: 'stalled' })
   await dsh.fault('clear')

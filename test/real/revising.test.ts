@@ -23,16 +23,19 @@ function linkOut(session) {
   return outside
 }
 
-test.each(Object.entries(ROUTES))('%s: the edit arrives once, and is not offered for the next plan', async (_name, route) => {
-  const { session, review } = await planned(dsh, { steps: longExploration() })
-  const { hash } = await dsh.api.get('revision.use', { review, text: EDITED })
-  await dsh.api.get('revision.comment', { review, comment: COMMENT })
-  const { sessionId } = await dsh.api.get('execute', { ...route, review, revision: hash })
-  expect(occurrences((await expectRanOnce(session, sessionId)).text, EDITED)).toBe(1)
-  expect((await dialog(session)).revising.revision.text).toBe(EDITED)
-  await session.plan({ plan: '# The next plan' })
-  expect((await dialog(session)).revising).toMatchObject({ revision: null, earlierRevision: null, comments: [] })
-})
+test.each(Object.entries(ROUTES))(
+  '%s: the edit arrives once, and is not offered for the next plan',
+  async (_name, route) => {
+    const { session, review } = await planned(dsh, { steps: longExploration() })
+    const { hash } = await dsh.api.get('revision.use', { review, text: EDITED })
+    await dsh.api.get('revision.comment', { review, comment: COMMENT })
+    const { sessionId } = await dsh.api.get('execute', { ...route, review, revision: hash })
+    expect(occurrences((await expectRanOnce(session, sessionId)).text, EDITED)).toBe(1)
+    expect((await dialog(session)).revising.revision.text).toBe(EDITED)
+    await session.plan({ plan: '# The next plan' })
+    expect((await dialog(session)).revising).toMatchObject({ revision: null, earlierRevision: null, comments: [] })
+  },
+)
 
 test('an edit that another tab replaced does not run, and the latest outlasts a restart', async () => {
   const { session, review } = await planned(dsh)
@@ -41,9 +44,13 @@ test('an edit that another tab replaced does not run, and the latest outlasts a 
     dsh.api.get('revision.use', { review, text: EDITED }),
     dsh.api.get('revision.comment', { review, comment: COMMENT }),
   ])
-  expect(await dsh.api.ask('execute', { route: 'in-place', review, revision: hash })).toMatchObject(refusal('revision-changed'))
+  expect(await dsh.api.ask('execute', { route: 'in-place', review, revision: hash })).toMatchObject(
+    refusal('revision-changed'),
+  )
   expect(await dsh.api.ask('revision.use', { review, text: '\n' })).toMatchObject(refusal('plan-empty'))
-  expect(await dsh.api.ask('revision.use', { review, text: '字'.repeat(128_001) })).toMatchObject(refusal('revision-too-long'))
+  expect(await dsh.api.ask('revision.use', { review, text: '字'.repeat(128_001) })).toMatchObject(
+    refusal('revision-too-long'),
+  )
   await dsh.stop()
   await dsh.start()
   expect((await dialog(session)).revising).toMatchObject({ revision: { text: EDITED }, comments: [COMMENT] })
@@ -103,12 +110,23 @@ test('a path is taken as people give it', async () => {
   mkdirSync(inside(session, '文档'))
   const paths = ['文档/my plan.md', '@odd.md']
   for (const path of paths) writeFileSync(inside(session, path), `# ${path}`)
-  const forms = ['文档/my plan.md', '  "文档/my plan.md" ', "'./文档/my plan.md'", '“文档/my plan.md”', '@"文档/my plan.md"', '文档/my\\ plan.md', '文档\\my plan.md']
+  const forms = [
+    '文档/my plan.md',
+    '  "文档/my plan.md" ',
+    "'./文档/my plan.md'",
+    '“文档/my plan.md”',
+    '@"文档/my plan.md"',
+    '文档/my\\ plan.md',
+    '文档\\my plan.md',
+  ]
   for (const typed of [...forms, inside(session, paths[0]), '@odd.md']) {
     await session.command(`/great-plan ${typed}`)
     const path = paths[typed === '@odd.md' ? 1 : 0]
     expect(await dialog(session), typed).toMatchObject({ plan: `# ${path}`, origin: { kind: 'file', path } })
-    expect(cards(session).filter(({ kind }) => kind === 'failed'), typed).toEqual([])
+    expect(
+      cards(session).filter(({ kind }) => kind === 'failed'),
+      typed,
+    ).toEqual([])
   }
 })
 
@@ -120,7 +138,7 @@ test('a file that holds no plan, or lies outside, is refused by name', async () 
     'empty.md': ['file-empty', '\uFEFF \r\n'],
     'only.md': ['file-empty', '---\na: b\n---\n'],
     'utf16.md': ['file-not-text', Buffer.from('\uFEFF# Plan', 'utf16le')],
-    'gbk.md': ['file-not-text', Buffer.from([0x23, 0x20, 0xBC, 0xC6, 0xBB, 0xAE])],
+    'gbk.md': ['file-not-text', Buffer.from([0x23, 0x20, 0xbc, 0xc6, 0xbb, 0xae])],
     'late.md': ['file-not-text', `${'a'.repeat(20_000)}\0`],
     'long.md': ['file-too-long', '字'.repeat(128_001)],
     'huge.md': ['file-too-long', 'a'.repeat(2_000_000)],

@@ -5,13 +5,23 @@ import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { PLANNER_NAME, PRO, refusal, ROUTES } from '../dsh/choices.ts'
 import { byLine } from '../dsh/line.ts'
-import { eachPhase, finishPhase, phasedPlan, phaseIn, phaseScript, runsOf, runWith, startPhased } from '../dsh/phases.ts'
+import {
+  eachPhase,
+  finishPhase,
+  phasedPlan,
+  phaseIn,
+  phaseScript,
+  runsOf,
+  runWith,
+  startPhased,
+} from '../dsh/phases.ts'
 import { bash, call, DONE, longExploration, MARKER, PLAN, PLAN_TITLE, submitPlan } from '../dsh/script.ts'
 import { planned, useDsh } from './host.ts'
 
 const dsh = useDsh()
 
-const todos = (...statuses) => call('todo_write', { todos: statuses.map((status, index) => ({ content: `Step ${index + 1}`, status })) })
+const todos = (...statuses) =>
+  call('todo_write', { todos: statuses.map((status, index) => ({ content: `Step ${index + 1}`, status })) })
 const write = (path, content) => call('write', { file_path: path, content })
 const filesOf = ({ ref }) => dsh.api.get('run.files', { run: ref })
 
@@ -25,16 +35,26 @@ test('before approval there is the plan, and before a plan nothing', async () =>
   const session = await dsh.session()
   expect(await dsh.api.get('runs', { sessionId: session.id })).toMatchObject({ plan: null, runs: [] })
   await session.plan()
-  expect(await dsh.api.get('runs', { sessionId: session.id })).toMatchObject({ plan: { plan: PLAN, standing: { state: 'pending' } }, runs: [] })
+  expect(await dsh.api.get('runs', { sessionId: session.id })).toMatchObject({
+    plan: { plan: PLAN, standing: { state: 'pending' } },
+    runs: [],
+  })
   expect((await dsh.api.get('status', { sessionId: session.id })).run).toBeNull()
   await session.dismiss()
 })
 
 test.each([...Object.entries(ROUTES), ['the native Approve', undefined]])('%s: the run shows', async (_, route) => {
   const { session, review } = await planned(dsh, { steps: longExploration() })
-  const { sessionId = session.id } = route ? await dsh.api.get('execute', { ...route, review }) : { approved: await session.approve() }
+  const { sessionId = session.id } = route
+    ? await dsh.api.get('execute', { ...route, review })
+    : { approved: await session.approve() }
   const run = await runWith(session, { state: 'done' })
-  expect(run).toMatchObject({ title: PLAN_TITLE, route: route?.route ?? 'in-place', phased: false, phases: [{ sessionId, modelName: PLANNER_NAME, answer: DONE }] })
+  expect(run).toMatchObject({
+    title: PLAN_TITLE,
+    route: route?.route ?? 'in-place',
+    phased: false,
+    phases: [{ sessionId, modelName: PLANNER_NAME, answer: DONE }],
+  })
   expect(run.phases[0].endedAt).toBeGreaterThan(run.phases[0].startedAt)
   expect(await dsh.api.get('run.plan', { run: run.ref })).toEqual({ plan: PLAN })
   expect(await dsh.api.get('runs', { sessionId })).toMatchObject({ plan: null, runs: [run] })
@@ -44,27 +64,46 @@ test.each([...Object.entries(ROUTES), ['the native Approve', undefined]])('%s: t
 test('a watch is held until the executor moves, and then the to-dos and the question show', async () => {
   const { session, review } = await planned(dsh)
   const gate = Promise.withResolvers()
-  const replies = [todos('completed', 'in_progress'), call('ask_user_question', { questions: [{ id: 'q', question: 'Which?', options: [{ label: 'A' }, { label: 'B' }] }] })]
+  const replies = [
+    todos('completed', 'in_progress'),
+    call('ask_user_question', {
+      questions: [{ id: 'q', question: 'Which?', options: [{ label: 'A' }, { label: 'B' }] }],
+    }),
+  ]
   dsh.model.on({ planMode: false }, () => gate.promise.then(() => replies.shift()))
   const executor = session.sibling((await dsh.api.get('execute', { review, route: 'fresh' })).sessionId)
   await dsh.model.first({ sessionId: executor.id })
-  const { run: { cursor, state } } = await dsh.api.get('status', { sessionId: session.id })
+  const {
+    run: { cursor, state },
+  } = await dsh.api.get('status', { sessionId: session.id })
   const watching = dsh.api.get('runs.watch', { cursor })
-  expect([state, await Promise.race([watching, new Promise(resolve => setTimeout(resolve, 200, 'held'))])]).toEqual(['running', 'held'])
+  expect([state, await Promise.race([watching, new Promise(resolve => setTimeout(resolve, 200, 'held'))])]).toEqual([
+    'running',
+    'held',
+  ])
   gate.resolve()
   expect(await watching).toMatchObject({ changed: true })
-  expect((await runWith(session, { state: 'needs-you' })).phases[0]).toMatchObject({ reason: 'asking', todos: { done: 1, total: 2, current: 'Step 2' } })
+  expect((await runWith(session, { state: 'needs-you' })).phases[0]).toMatchObject({
+    reason: 'asking',
+    todos: { done: 1, total: 2, current: 'Step 2' },
+  })
   await executor.answer(['A'])
   await executor.idle()
   expect((await runsOf(session))[0].phases[0]).toMatchObject({ state: 'needs-you', reason: 'no-report' })
 })
 
-test('the three lists span the phases, and outlive a restart as a run in place\'s do', async () => {
+test("the three lists span the phases, and outlive a restart as a run in place's do", async () => {
   const session = await inRepository()
   const review = await session.plan({ plan: `${phasedPlan(2)}\nAlso \`greet.mjs:2\` and \`docs/\`.\n`, steps: [] })
   const replies = {
     1: [write('docs/a.md', 'one\ntwo\n'), bash('echo 1 >> marker.txt'), finishPhase(), { text: 'Over.' }],
-    2: [call('read', { file_path: 'docs/a.md' }), write('docs/a.md', 'one\n2\n'), write('stray 文件.txt', 'x\n'), finishPhase(), { text: 'Over.' }],
+    2: [
+      call('read', { file_path: 'docs/a.md' }),
+      write('docs/a.md', 'one\n2\n'),
+      write('stray 文件.txt', 'x\n'),
+      finishPhase(),
+      { text: 'Over.' },
+    ],
   }
   dsh.model.on({}, request => replies[phaseIn(request)]?.shift())
   await dsh.api.get('execute', { review, route: 'fresh', phases: eachPhase(2), automatic: true })
@@ -77,10 +116,14 @@ test('the three lists span the phases, and outlive a restart as a run in place\'
   const docs = { path: 'docs/a.md', added: 3, deleted: 1 }
   const marker = { path: 'marker.txt', added: 1, deleted: 0 }
   const expected = [
-    { unplanned: [{ path: 'stray 文件.txt', added: 1, deleted: 0 }], unlisted: 0, ...byLine({
-      '0.2': { asPlanned: [docs, marker], unchanged: ['README.md', 'greet.mjs'], fileToolsOnly: false },
-      'rc.8': { asPlanned: [docs], unchanged: ['README.md', 'marker.txt', 'greet.mjs'], fileToolsOnly: true },
-    }) },
+    {
+      unplanned: [{ path: 'stray 文件.txt', added: 1, deleted: 0 }],
+      unlisted: 0,
+      ...byLine({
+        '0.2': { asPlanned: [docs, marker], unchanged: ['README.md', 'greet.mjs'], fileToolsOnly: false },
+        'rc.8': { asPlanned: [docs], unchanged: ['README.md', 'marker.txt', 'greet.mjs'], fileToolsOnly: true },
+      }),
+    },
     expect.objectContaining({ asPlanned: byLine({ '0.2': [marker], 'rc.8': [] }) }),
   ]
   await expect.poll(() => Promise.all([run, nativeRun].map(filesOf))).toEqual(expected)
@@ -102,43 +145,68 @@ test('outside a repository the lists say that shell edits are missing', async ()
   const { session } = await planned(dsh)
   dsh.model.queue({ sessionId: session.id }, write('marker.txt', 'x\n'), { text: 'Over.' })
   await session.approve()
-  expect(await filesOf(await runWith(session, { state: 'done' }))).toMatchObject({ asPlanned: [{ path: 'marker.txt', added: 1 }], fileToolsOnly: true })
+  expect(await filesOf(await runWith(session, { state: 'done' }))).toMatchObject({
+    asPlanned: [{ path: 'marker.txt', added: 1 }],
+    fileToolsOnly: true,
+  })
 })
 
-test.each(['in-place', 'fresh'])('%s: the planner gets the previewed result once, and its follow-up is an ordinary review', async (route) => {
-  const { session, review } = await planned(dsh)
-  dsh.model.queue({ planMode: false }, write('stray.txt', 'x\n'), { text: 'MY-REPORT """' })
-  await dsh.api.get('execute', { review, route })
-  const run = await runWith(session, { state: 'done' })
-  const { text, digest } = await dsh.api.get('run.reviewPreview', { run: run.ref })
-  expect(text).toMatch(/""""\nMY-REPORT """\n""""[^]*not in the plan:\n"stray.txt" \+1 -0[^]*not changed:\n"marker.txt"/)
-  expect(await dsh.api.ask('run.review', { run: run.ref, digest: 'other' })).toMatchObject(refusal('preview-changed'))
+test.each(['in-place', 'fresh'])(
+  '%s: the planner gets the previewed result once, and its follow-up is an ordinary review',
+  async route => {
+    const { session, review } = await planned(dsh)
+    dsh.model.queue({ planMode: false }, write('stray.txt', 'x\n'), { text: 'MY-REPORT """' })
+    await dsh.api.get('execute', { review, route })
+    const run = await runWith(session, { state: 'done' })
+    const { text, digest } = await dsh.api.get('run.reviewPreview', { run: run.ref })
+    expect(text).toMatch(
+      /""""\nMY-REPORT """\n""""[^]*not in the plan:\n"stray.txt" \+1 -0[^]*not changed:\n"marker.txt"/,
+    )
+    expect(await dsh.api.ask('run.review', { run: run.ref, digest: 'other' })).toMatchObject(refusal('preview-changed'))
 
-  const FOLLOW_UP = '# Write the marker after all\n\nAppend it.\n'
-  dsh.model.queue({ sessionId: session.id }, submitPlan(FOLLOW_UP))
-  await Promise.all([1, 2].map(() => dsh.api.get('run.review', { run: run.ref, digest })))
-  const followUp = await session.review(FOLLOW_UP)
-  const request = session.requests().at(-1)
-  expect([request.planMode, request.messages.filter(message => message.text.includes(text)).length]).toEqual([true, 1])
-  expect(await dsh.api.get('runs', { sessionId: session.id })).toMatchObject({ plan: { plan: FOLLOW_UP }, runs: [{ state: 'done', phases: run.phases }] })
-  const second = session.sibling((await dsh.api.get('execute', { review: followUp, route: 'fresh' })).sessionId)
-  expect((await second.executed()).text).not.toContain('MY-REPORT')
-  expect((await runsOf(session)).map(({ title }) => title)).toEqual(['Write the marker after all', PLAN_TITLE])
-})
+    const FOLLOW_UP = '# Write the marker after all\n\nAppend it.\n'
+    dsh.model.queue({ sessionId: session.id }, submitPlan(FOLLOW_UP))
+    await Promise.all([1, 2].map(() => dsh.api.get('run.review', { run: run.ref, digest })))
+    const followUp = await session.review(FOLLOW_UP)
+    const request = session.requests().at(-1)
+    expect([request.planMode, request.messages.filter(message => message.text.includes(text)).length]).toEqual([
+      true,
+      1,
+    ])
+    expect(await dsh.api.get('runs', { sessionId: session.id })).toMatchObject({
+      plan: { plan: FOLLOW_UP },
+      runs: [{ state: 'done', phases: run.phases }],
+    })
+    const second = session.sibling((await dsh.api.get('execute', { review: followUp, route: 'fresh' })).sessionId)
+    expect((await second.executed()).text).not.toContain('MY-REPORT')
+    expect((await runsOf(session)).map(({ title }) => title)).toEqual(['Write the marker after all', PLAN_TITLE])
+  },
+)
 
 describe('running again', () => {
-  test.each(['in-place', 'fresh'])('after %s: once for each request, with the user\'s words, and both runs stay', async (route) => {
-    const { session, review } = await planned(dsh, { request: 'MY-WORDS' })
-    const before = await dsh.api.get('execute', { review, route, note: 'MY-NOTE' })
-    const slot = (await runWith(session, { state: 'done' })).can.runAgain
-    const { shown } = await dsh.api.get('run.preview', { slot })
-    const [a, b] = await Promise.all([1, 2].map(() => dsh.api.get('run.start', { slot, model: PRO, shown })))
-    expect(b).toEqual(a)
-    expect(await session.sibling(a.sessionId).executed()).toMatchObject({ model: PRO.model, text: expect.stringMatching(/MY-WORDS[^]*still in the directory[^]*MY-NOTE/) })
-    expect(session.marker()).toBe(MARKER + MARKER)
-    expect(await runsOf(session)).toMatchObject([{ state: 'done', phases: [{ sessionId: a.sessionId }] }, { phases: [{ sessionId: before.sessionId }], can: { runAgain: null } }])
-    expect(await dsh.api.ask('execute', { review, route: 'fresh', note: 'Again.' })).toMatchObject(refusal('already-handled', { sessionId: before.sessionId }))
-  })
+  test.each(['in-place', 'fresh'])(
+    "after %s: once for each request, with the user's words, and both runs stay",
+    async route => {
+      const { session, review } = await planned(dsh, { request: 'MY-WORDS' })
+      const before = await dsh.api.get('execute', { review, route, note: 'MY-NOTE' })
+      const slot = (await runWith(session, { state: 'done' })).can.runAgain
+      const { shown } = await dsh.api.get('run.preview', { slot })
+      const [a, b] = await Promise.all([1, 2].map(() => dsh.api.get('run.start', { slot, model: PRO, shown })))
+      expect(b).toEqual(a)
+      expect(await session.sibling(a.sessionId).executed()).toMatchObject({
+        model: PRO.model,
+        text: expect.stringMatching(/MY-WORDS[^]*still in the directory[^]*MY-NOTE/),
+      })
+      expect(session.marker()).toBe(MARKER + MARKER)
+      expect(await runsOf(session)).toMatchObject([
+        { state: 'done', phases: [{ sessionId: a.sessionId }] },
+        { phases: [{ sessionId: before.sessionId }], can: { runAgain: null } },
+      ])
+      expect(await dsh.api.ask('execute', { review, route: 'fresh', note: 'Again.' })).toMatchObject(
+        refusal('already-handled', { sessionId: before.sessionId }),
+      )
+    },
+  )
 
   test('ends an unfinished run in phases, and keeps its division', async () => {
     dsh.model.on({}, phaseScript)
@@ -148,6 +216,9 @@ describe('running again', () => {
     await runWith(planner, { state: 'done' })
     expect(await runsOf(planner)).toMatchObject([{ count: 2 }, { state: 'ended' }])
     expect(await dsh.api.ask('run.start', { slot: can.next })).toMatchObject(refusal('run-changed'))
-    expect([planner.marker(), (await dsh.api.get('status', { sessionId: first.id })).run.state]).toEqual(['1\n1\n2\n', 'ended'])
+    expect([planner.marker(), (await dsh.api.get('status', { sessionId: first.id })).run.state]).toEqual([
+      '1\n1\n2\n',
+      'ended',
+    ])
   })
 })

@@ -9,7 +9,10 @@ import { planned, useDsh } from './host.ts'
 
 const dsh = useDsh()
 
-for (const [name, text] of [['an empty summary', ' '], ['a summary longer than the history', 'word '.repeat(4000)]]) {
+for (const [name, text] of [
+  ['an empty summary', ' '],
+  ['a summary longer than the history', 'word '.repeat(4000)],
+]) {
   test(`${name} approves nothing`, async () => {
     const { session, review } = await planned(dsh)
     dsh.model.on({ kind: 'summary' }, { text })
@@ -32,8 +35,9 @@ describe('/great-plan-compact', () => {
   test('takes no arguments', async () => {
     const session = await dsh.session()
     await session.plan()
-    expect(readCard((await session.command('/great-plan-compact now')).text))
-      .toMatchObject({ failure: { code: 'command-takes-no-arguments' } })
+    expect(readCard((await session.command('/great-plan-compact now')).text)).toMatchObject({
+      failure: { code: 'command-takes-no-arguments' },
+    })
     expect(dsh.model.received({ kind: 'summary' })).toEqual([])
   })
 
@@ -44,32 +48,38 @@ describe('/great-plan-compact', () => {
     const turn = dsh.model.hold({ sessionId: session.id })
     await session.send('Think again.')
     await turn.reached
-    expect(readCard((await session.command('/great-plan-compact')).text))
-      .toMatchObject({ failure: { code: 'compaction-busy' } })
+    expect(readCard((await session.command('/great-plan-compact')).text)).toMatchObject({
+      failure: { code: 'compaction-busy' },
+    })
     await session.call('cancel')
   })
 })
 
-test.each(['dismiss', 'stop'])('a %s during the summary runs nothing, and leaves a log that loads again', async (choice) => {
-  const { session, review } = await planned(dsh)
-  const summary = dsh.model.hold({ kind: 'summary' })
-  const reply = dsh.api.ask('execute', { ...ROUTES.summary, review })
-  await summary.reached
-  await (choice === 'stop' ? session.call('cancel') : session.dismiss())
-  expect((await reply).failure).toEqual({ code: 'review-closed' })
-  summary.release()
-  await session.idle()
-  await dsh.restart()
-  expect(await session.standing()).toEqual({ state: 'reopenable', turnRunning: false })
-  await expectNotRun(session)
-})
+test.each(['dismiss', 'stop'])(
+  'a %s during the summary runs nothing, and leaves a log that loads again',
+  async choice => {
+    const { session, review } = await planned(dsh)
+    const summary = dsh.model.hold({ kind: 'summary' })
+    const reply = dsh.api.ask('execute', { ...ROUTES.summary, review })
+    await summary.reached
+    await (choice === 'stop' ? session.call('cancel') : session.dismiss())
+    expect((await reply).failure).toEqual({ code: 'review-closed' })
+    summary.release()
+    await session.idle()
+    await dsh.restart()
+    expect(await session.standing()).toEqual({ state: 'reopenable', turnRunning: false })
+    await expectNotRun(session)
+  },
+)
 
-test('a summary does not begin while a dismissal is on its way to the log', async (context) => {
+test('a summary does not begin while a dismissal is on its way to the log', async context => {
   skipOn('rc.8', 'Only 0.2 refuses a log in which a turn ends inside a compaction.', context)
   const { session, review } = await planned(dsh)
   // As slow as a hook that runs a command.
-  await dsh.inside((ctx) => {
-    ctx.once('tools/post-execute', (_call, _result, next) => new Promise(resolve => setTimeout(resolve, 500)).then(next))
+  await dsh.inside(ctx => {
+    ctx.once('tools/post-execute', (_call, _result, next) =>
+      new Promise(resolve => setTimeout(resolve, 500)).then(next),
+    )
   })
   await dsh.fault('hold', { path: 'llm.listModels' })
   const reply = dsh.api.ask('execute', { ...ROUTES.summary, review, model: PRO })

@@ -8,7 +8,10 @@ import { planned, useDsh } from './host.ts'
 
 const dsh = useDsh()
 const NOTE = 'Skip step two.'
-const PIXEL = { mediaType: 'image/png', data: 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8DwHwAFBQIAX8jx0gAAAABJRU5ErkJggg==' }
+const PIXEL = {
+  mediaType: 'image/png',
+  data: 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8DwHwAFBQIAX8jx0gAAAABJRU5ErkJggg==',
+}
 
 async function executing(route, { dismissed = false } = {}) {
   const { session, review } = await planned(dsh)
@@ -40,7 +43,7 @@ test.each([
   expect([occurrences(message, APPROVAL), occurrences(message, NOTE)]).toEqual([1, 0])
 })
 
-test.each(['in-place', 'fresh'])('%s: the note is put back after a summary that quotes only the plan', async (route) => {
+test.each(['in-place', 'fresh'])('%s: the note is put back after a summary that quotes only the plan', async route => {
   const executor = await executing(route)
   dsh.model.on({ kind: 'summary' }, { text: `So far:\n${PLAN}` })
   const text = await requestAfterCompacting(executor)
@@ -48,7 +51,7 @@ test.each(['in-place', 'fresh'])('%s: the note is put back after a summary that 
   expect(text).toContain('Later messages from the user win')
 })
 
-test.each(['in-place', 'fresh'])('%s: a branch keeps the plan and the note through compaction', async (route) => {
+test.each(['in-place', 'fresh'])('%s: a branch keeps the plan and the note through compaction', async route => {
   const executor = await executing(route)
   const branch = executor.sibling((await executor.call('fork')).sessionId)
   const text = await requestAfterCompacting(branch)
@@ -57,7 +60,10 @@ test.each(['in-place', 'fresh'])('%s: a branch keeps the plan and the note throu
 
 test('a plan whose to-dos are all done is no longer put back', async () => {
   const executor = await executing('fresh')
-  dsh.model.queue({ sessionId: executor.id }, call('todo_write', { todos: [{ content: 'Marker', status: 'completed' }] }))
+  dsh.model.queue(
+    { sessionId: executor.id },
+    call('todo_write', { todos: [{ content: 'Marker', status: 'completed' }] }),
+  )
   await executor.chat('Tick it off.')
   expect(await requestAfterCompacting(executor)).not.toContain(NOTE)
   expect((await dsh.api.get('status', { sessionId: executor.id })).keepingPlan).toBe(false)

@@ -18,12 +18,16 @@ export const estimate: Estimate = {
   summary: 75_000,
   summaryGuess: 14_900,
   fresh: 9_650,
-  basis: { inPlace: { rewritten: 81_000, appended: 84_210, unchanged: 82_035 }, note: { frame: 35, perChar: 0.25 }, lastRequest },
+  basis: {
+    inPlace: { rewritten: 81_000, appended: 84_210, unchanged: 82_035 },
+    note: { frame: 35, perChar: 0.25 },
+    lastRequest,
+  },
   plan,
 }
 
 export const forecast: Forecast = {
-  tokens: { 'in-place': 84_210, instant: 21_480, summary: 14_900, fresh: 9_650 },
+  tokens: { 'in-place': 84_210, 'instant': 21_480, 'summary': 14_900, 'fresh': 9_650 },
   cached: 82_000,
   cacheMiss: undefined,
   instantHidesNothing: false,

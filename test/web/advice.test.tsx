@@ -14,7 +14,12 @@ const thousands = count => count && count * 1000
 /** In thousands of tokens, on a window of a million. */
 const situation = ([inPlace, cached, instant, summary = 14, fresh = 10], { plan, ...rest } = {}) => ({
   ...forecast,
-  tokens: { 'in-place': thousands(inPlace), instant: thousands(instant), summary: thousands(summary), fresh: thousands(fresh) },
+  tokens: {
+    'in-place': thousands(inPlace),
+    'instant': thousands(instant),
+    'summary': thousands(summary),
+    'fresh': thousands(fresh),
+  },
   cached: thousands(cached),
   plan: { ...forecast.plan, ...plan },
   ...rest,
@@ -51,22 +56,26 @@ describe('the rule', () => {
   test('never recommends a way that is unavailable, or does not fit when another does', () => {
     const size = fc.integer({ min: 1, max: 40 })
     const plan = fc.record({ phases: fc.nat(5), files: fc.nat(30), tokens: fc.nat(600) })
-    fc.assert(fc.property(size, fc.array(fc.option(size), { minLength: 3, maxLength: 3 }), plan, (inPlace, others, shape) => {
-      const given = situation([inPlace, 0, ...others], { contextWindow: 16_000, plan: shape })
-      const { way } = advise(given)
-      const tokens = given.tokens[way === 'phases' ? 'fresh' : way]
-      const fits = count => count !== null && count <= 16_000
-      expect([tokens !== null, fits(tokens)]).toEqual([true, Object.values(given.tokens).some(fits)])
-    }), { seed: 1, numRuns: 2000 })
+    fc.assert(
+      fc.property(size, fc.array(fc.option(size), { minLength: 3, maxLength: 3 }), plan, (inPlace, others, shape) => {
+        const given = situation([inPlace, 0, ...others], { contextWindow: 16_000, plan: shape })
+        const { way } = advise(given)
+        const tokens = given.tokens[way === 'phases' ? 'fresh' : way]
+        const fits = count => count !== null && count <= 16_000
+        expect([tokens !== null, fits(tokens)]).toEqual([true, Object.values(given.tokens).some(fits)])
+      }),
+      { seed: 1, numRuns: 2000 },
+    )
   })
 })
 
 describe('the forecast', () => {
-  const forecastWith = (last, choice, model) => forecastOf(
-    { ...estimate, basis: { ...estimate.basis, lastRequest: { ...lastRequest, ...last } } },
-    { model: { ...fixtures.flash, ...model }, choice: { ...fixtures.currentModel, ...choice }, note: ' \r\n' },
-    false,
-  )
+  const forecastWith = (last, choice, model) =>
+    forecastOf(
+      { ...estimate, basis: { ...estimate.basis, lastRequest: { ...lastRequest, ...last } } },
+      { model: { ...fixtures.flash, ...model }, choice: { ...fixtures.currentModel, ...choice }, note: ' \r\n' },
+      false,
+    )
 
   test.each([
     [undefined, 84_210, {}, {}, {}],
@@ -85,7 +94,12 @@ describe('the forecast', () => {
 
   test('minds calls made without thinking only for a DeepSeek model that thinks', () => {
     const choices = [{}, { provider: 'gateway' }, { effort: 'off' }, { provider: 'acme', model: 'acme-large' }]
-    expect(choices.map(choice => forecastWith({ callsWithoutThinking: true }, choice).obstacle)).toEqual(['thinking', 'thinking', undefined, undefined])
+    expect(choices.map(choice => forecastWith({ callsWithoutThinking: true }, choice).obstacle)).toEqual([
+      'thinking',
+      'thinking',
+      undefined,
+      undefined,
+    ])
   })
 })
 
@@ -100,11 +114,17 @@ describe('in the dialog', () => {
   test('the bars share a scale, and name the window only when it matters', async () => {
     const { choose } = await open()
     expect(bars('max')).toEqual(['84210', '84210', '84210'])
-    expect(bars('text')).toEqual(['About 84K tokens, 82K probably cached', 'A guess: 15K tokens, read anew', 'About 9.7K tokens, read anew'])
+    expect(bars('text')).toEqual([
+      'About 84K tokens, 82K probably cached',
+      'A guess: 15K tokens, read anew',
+      'About 9.7K tokens, read anew',
+    ])
     screen.getByText('Why “In place”: nothing is lost, and 82K of its 84K tokens are probably cached.')
     await choose('Acme Small')
     expect(bars('text')[0]).toBe('About 81K of 32K tokens, read anew')
-    screen.getByText('Why “Fresh session”: 81K tokens leave little of the 32K window; a fresh session starts with 9.7K.')
+    screen.getByText(
+      'Why “Fresh session”: 81K tokens leave little of the 32K window; a fresh session starts with 9.7K.',
+    )
   })
 
   test('a note and another model are counted without asking the host again', async () => {
@@ -137,9 +157,11 @@ describe('in the dialog', () => {
 
   test('so does the setting, once it is changed', async () => {
     const { choose } = await open({
-      dialog: () => fixtures.dialogData({
-        settings: { ...DEFAULT_SETTINGS, compactionMode: 'instant' }, initial: { ...fixtures.choices, compactionMode: 'instant' },
-      }),
+      dialog: () =>
+        fixtures.dialogData({
+          settings: { ...DEFAULT_SETTINGS, compactionMode: 'instant' },
+          initial: { ...fixtures.choices, compactionMode: 'instant' },
+        }),
       estimate: () => ({ ...estimate, instant: 80_000, plan: { ...estimate.plan, tokens: 100 } }),
     })
     await choose('V4-Pro')
@@ -148,7 +170,10 @@ describe('in the dialog', () => {
   })
 
   test('a large plan is offered in phases, in Chinese too', async () => {
-    const { user } = await open({ estimate: () => ({ ...estimate, plan: { tokens: 2400, phases: 5, files: 30 } }) }, 'zh')
+    const { user } = await open(
+      { estimate: () => ({ ...estimate, plan: { tokens: 2400, phases: 5, files: 30 } }) },
+      'zh',
+    )
     screen.getByText('推荐“分阶段执行”：5 个阶段、30 个文件，对一个会话来说太多。')
     await user.click(screen.getByRole('button', { name: '分阶段执行…' }))
     await screen.findByRole('region', { name: '首条消息' })

@@ -18,9 +18,19 @@ export const state = (changes: Partial<CompactionState> = {}): CompactionState =
 export const form = state().settings as SettingsForm
 
 const window = { tokens: 1_000_000, latestThreshold: 678_464 }
-export const providers = [{ id: 'deepseek', name: 'DeepSeek', models: [{ id: 'flash', name: 'Flash', window }], failure: null }]
+export const providers = [
+  { id: 'deepseek', name: 'DeepSeek', models: [{ id: 'flash', name: 'Flash', window }], failure: null },
+]
 
-export const idlePreview = { current: undefined, sessions: [], error: null, loading: false, run() {}, showMore() {}, open() {} }
+export const idlePreview = {
+  current: undefined,
+  sessions: [],
+  error: null,
+  loading: false,
+  run() {},
+  showMore() {},
+  open() {},
+}
 
 const step = (id: string, ...items: [string, string, number][]) => ({
   id,
@@ -34,7 +44,11 @@ export const savings: Savings = {
   before: 134_000,
   after: 84_000,
   belowMinimum: false,
-  steps: [step('trim', ['r12', 'read', 14_000]), step('bulky', ['r20', 'bash', 30_000], ['r31', 'grep', 6000]), step('duplicates')],
+  steps: [
+    step('trim', ['r12', 'read', 14_000]),
+    step('bulky', ['r20', 'bash', 30_000], ['r31', 'grep', 6000]),
+    step('duplicates'),
+  ],
 }
 
 export const replies: Replies = {
@@ -45,9 +59,16 @@ export const replies: Replies = {
     return problems.length > 0 ? { valid: false, problems } : { valid: true, value: state({ settings }) }
   },
   'compaction.models': () => providers,
-  'compaction.sessions': ({ offset }) => offset === 0
-    ? { sessions: [{ id: 'source', title: 'Retry policy' }, { id: 'session-0a1b2c3d', title: null }], next: 2 }
-    : { sessions: [{ id: 'old', title: 'Queue migration' }], next: null },
+  'compaction.sessions': ({ offset }) =>
+    offset === 0
+      ? {
+          sessions: [
+            { id: 'source', title: 'Retry policy' },
+            { id: 'session-0a1b2c3d', title: null },
+          ],
+          next: 2,
+        }
+      : { sessions: [{ id: 'old', title: 'Queue migration' }], next: null },
   'compaction.savings': () => ({ valid: true, value: savings }),
   'compaction.change': ({ id, page }) => ({
     valid: true,

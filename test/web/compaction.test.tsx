@@ -22,7 +22,12 @@ test('reorders by keyboard, keeping the focus and announcing the place', async (
   expect(button('Move Bulky outputs down')).toHaveFocus()
   expect(screen.getByText('Bulky outputs is now step 4 of 4')).toBeInTheDocument()
   await user.click(button('Save'))
-  expect(requests('compaction.save')[0].settings.steps.map(step => step.id)).toEqual(['trim', 'duplicates', 'fold', 'bulky'])
+  expect(requests('compaction.save')[0].settings.steps.map(step => step.id)).toEqual([
+    'trim',
+    'duplicates',
+    'fold',
+    'bulky',
+  ])
 })
 
 test('saves options and automatic settings, then shows them as the host read them', async () => {
@@ -35,7 +40,10 @@ test('saves options and automatic settings, then shows them as the host read the
   await screen.findByText(/^Saved/)
   expect(field('Protected tools')).toHaveValue('skill, todo_write, grep')
   expect(field('Threshold (%)')).toHaveValue('70')
-  expect(requests('compaction.save')[0].settings.automatic.summaryModel).toEqual({ provider: 'deepseek', model: 'flash' })
+  expect(requests('compaction.save')[0].settings.automatic.summaryModel).toEqual({
+    provider: 'deepseek',
+    model: 'flash',
+  })
 
   await user.click(button('Reset to defaults'))
   expect(button('Cancel')).toHaveFocus()
@@ -88,10 +96,15 @@ test('previews unsaved steps on an older session, as plain text, and says when t
   const { user, requests } = await open()
   await user.click(toggle('Bulky outputs'))
   await user.click(await screen.findByRole('button', { name: 'List older sessions' }))
-  await user.selectOptions(screen.getByRole('combobox', { name: 'Session' }), await screen.findByRole('option', { name: 'Queue migration' }))
+  await user.selectOptions(
+    screen.getByRole('combobox', { name: 'Session' }),
+    await screen.findByRole('option', { name: 'Queue migration' }),
+  )
   await user.click(button('Preview'))
   await screen.findByText('134,000 → 84,000 tokens (37% saved)')
-  expect(requests('compaction.savings')).toMatchObject([{ sessionId: 'old', settings: { steps: [{}, { id: 'bulky', enabled: true }, {}, {}] } }])
+  expect(requests('compaction.savings')).toMatchObject([
+    { sessionId: 'old', settings: { steps: [{}, { id: 'bulky', enabled: true }, {}, {}] } },
+  ])
   expect(requests('compaction.save')).toEqual([])
   expect(screen.getByRole('meter', { name: 'Tokens saved by Bulky outputs' })).toHaveAttribute('value', '36000')
 
@@ -112,7 +125,9 @@ test('previews unsaved steps on an older session, as plain text, and says when t
 })
 
 test('words a method in Chinese, or in English if it has none', async () => {
-  const methods = state().methods.map(method => method.id === 'fold' ? { ...method, name: { en: 'Only English' } } : method)
+  const methods = state().methods.map(method =>
+    method.id === 'fold' ? { ...method, name: { en: 'Only English' } } : method,
+  )
   await open({ 'compaction.settings': () => state({ methods }) }, 'zh')
   expect(toggle('大块输出')).toBeInTheDocument()
   expect(toggle('Only English')).toBeInTheDocument()
@@ -134,7 +149,9 @@ test('keeps an edit for an hour, and calls it saved once it is', async () => {
 
 test('has no unsaved changes after a save that outlasted the panel, or after an edit that was undone', async () => {
   const { promise, resolve } = Promise.withResolvers()
-  const { user, rerender } = await open({ 'compaction.save': request => promise.then(() => replies['compaction.save'](request)) })
+  const { user, rerender } = await open({
+    'compaction.save': request => promise.then(() => replies['compaction.save'](request)),
+  })
   await user.type(field('Threshold (%)'), '7{Backspace}')
   expect(screen.queryByText('Unsaved changes')).toBeNull()
   await user.click(toggle('Bulky outputs'))
@@ -159,7 +176,10 @@ test.each([
 test('lists a long preview a part at a time', async () => {
   const items = Array.from({ length: 70 }, (_, index) => ({ id: `r${index}`, tools: ['read'], saved: 10 }))
   const { user } = await open({
-    'compaction.savings': request => ({ valid: true, value: { ...savings, steps: [{ ...savings.steps[0], count: 70, items: items.slice(0, request.items) }] } }),
+    'compaction.savings': request => ({
+      valid: true,
+      value: { ...savings, steps: [{ ...savings.steps[0], count: 70, items: items.slice(0, request.items) }] },
+    }),
   })
   await waitFor(() => expect(button('Preview')).toBeEnabled())
   await user.click(button('Preview'))
@@ -169,7 +189,9 @@ test('lists a long preview a part at a time', async () => {
 })
 
 test('marks a field that a preview refuses, until it is edited', async () => {
-  const { user } = await open({ 'compaction.savings': () => ({ valid: false, problems: [{ field: 'namedReadTokens', rule: 'number' }] }) })
+  const { user } = await open({
+    'compaction.savings': () => ({ valid: false, problems: [{ field: 'namedReadTokens', rule: 'number' }] }),
+  })
   await user.type(field(/^Budget/), 'x')
   await user.click(button('Preview'))
   await waitFor(() => expect(field(/^Budget/)).toHaveFocus())

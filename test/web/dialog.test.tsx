@@ -15,7 +15,13 @@ const closed = () => waitFor(() => expect(screen.queryByRole('dialog')).toBeNull
 const about = overrides => ({ dialog: () => fixtures.dialogData(overrides) })
 
 async function open(replies = {}, options = {}) {
-  const view = renderWithHost(<><CardEntry sessionId="source" /><ExecutionDialog /></>, { replies, ...options })
+  const view = renderWithHost(
+    <>
+      <CardEntry sessionId="source" />
+      <ExecutionDialog />
+    </>,
+    { replies, ...options },
+  )
   await view.user.click(button('Execution options'))
   await screen.findByRole('button', { name: /^Plan: / })
   return view
@@ -26,7 +32,7 @@ async function confirmFresh(user) {
   await user.click(button('Start fresh and execute'))
 }
 
-test('the dialog keeps DSH\'s shortcuts and window dragging off itself', async () => {
+test("the dialog keeps DSH's shortcuts and window dragging off itself", async () => {
   await open()
   expect(screen.getByRole('dialog')).toHaveAttribute('aria-modal', 'true')
   expect(screen.getByRole('dialog').closest('[data-window-drag-exclude]')).not.toBeNull()
@@ -42,7 +48,9 @@ describe('choosing', () => {
     await user.click(button('Execute plan'))
     await closed()
     const model = { provider: 'deepseek', model: 'deepseek-v4-pro', effort: 'max' }
-    expect(requests('execute')).toEqual([{ route: 'in-place', review, model, note: '跳过 step 3', language: 'en', requestId }])
+    expect(requests('execute')).toEqual([
+      { route: 'in-place', review, model, note: '跳过 step 3', language: 'en', requestId },
+    ])
     expect(requests('refreshModel')).toEqual(['source'])
     expect(localStorage).toHaveLength(0)
   })
@@ -50,7 +58,9 @@ describe('choosing', () => {
   test('picks a model by keyboard, dropping an effort that it lacks, and executes nothing by that', async () => {
     const { user, requests } = await open()
     await user.type(screen.getByRole('combobox', { name: 'Search models' }), ' ＡＣＭＥ {Enter}')
-    expect(within(screen.getByRole('listbox')).getAllByRole('option')).toEqual([screen.getByRole('option', { checked: true })])
+    expect(within(screen.getByRole('listbox')).getAllByRole('option')).toEqual([
+      screen.getByRole('option', { checked: true }),
+    ])
     expect(screen.getByLabelText('Effort')).toHaveDisplayValue('Provider default')
     expect(screen.getByText(/The history does not fit Acme Small/)).toBeVisible()
     expect(requests('execute')).toEqual([])
@@ -72,7 +82,11 @@ describe('choosing', () => {
     await user.click(button('Start fresh and execute…'))
     await user.selectOptions(screen.getByLabelText('Permission'), 'Full access')
     await confirmFresh(user)
-    expect(requests('execute')[0].remember).toEqual({ model: currentModel, preset: 'standard', compactionMode: 'instant' })
+    expect(requests('execute')[0].remember).toEqual({
+      model: currentModel,
+      preset: 'standard',
+      compactionMode: 'instant',
+    })
   })
 
   test('closing changes nothing, returns the focus, and keeps the note for next time', async () => {
@@ -90,7 +104,8 @@ describe('choosing', () => {
     await open()
     fireEvent.change(note(), { target: { value: '🙂'.repeat(16_001) } })
     expect(screen.getByRole('alert')).toHaveTextContent('16,001 characters; the limit is 16,000')
-    for (const name of ['Execute plan', 'Compact and execute', 'Start fresh and execute…']) expect(button(name)).toBeDisabled()
+    for (const name of ['Execute plan', 'Compact and execute', 'Start fresh and execute…'])
+      expect(button(name)).toBeDisabled()
     fireEvent.change(note(), { target: { value: '🙂'.repeat(16_000) } })
     expect(button('Execute plan')).toBeEnabled()
   })
@@ -105,7 +120,9 @@ describe('choosing', () => {
   test('follows a change of language while open, and asks for the message in it', async () => {
     const { user, requests, shared } = await open()
     await act(() => shared.i18n.changeLanguage('zh-Hans'))
-    await user.click(within(screen.getByRole('dialog', { name: '执行选项' })).getByRole('button', { name: '在新会话中执行…' }))
+    await user.click(
+      within(screen.getByRole('dialog', { name: '执行选项' })).getByRole('button', { name: '在新会话中执行…' }),
+    )
     await screen.findByRole('region', { name: '首条消息' })
     expect(requests('preview')).toMatchObject([{ language: 'zh' }])
   })
@@ -120,13 +137,16 @@ describe('nothing by accident', () => {
     expect(requests('execute')).toEqual([])
   })
 
-  test.each([{ repeat: true }, { isComposing: true }, { keyCode: 229 }])('a key with %o neither closes nor presses', async how => {
-    await open()
-    fireEvent.keyDown(note(), { key: 'Escape', ...how })
-    expect(screen.getByRole('dialog')).toBeVisible()
-    const defaultAllowed = fireEvent.keyDown(button('Execute plan'), { key: 'Enter', ...how })
-    expect(defaultAllowed).toBe(false)
-  })
+  test.each([{ repeat: true }, { isComposing: true }, { keyCode: 229 }])(
+    'a key with %o neither closes nor presses',
+    async how => {
+      await open()
+      fireEvent.keyDown(note(), { key: 'Escape', ...how })
+      expect(screen.getByRole('dialog')).toBeVisible()
+      const defaultAllowed = fireEvent.keyDown(button('Execute plan'), { key: 'Enter', ...how })
+      expect(defaultAllowed).toBe(false)
+    },
+  )
 
   test('the second half of a double click elsewhere does nothing', async () => {
     const { user, requests } = await open()
@@ -140,7 +160,10 @@ describe('nothing by accident', () => {
 
   test('a plan that is replaced while the dialog is open must be accepted first', async () => {
     const newer = { ...review, callId: 'call-2' }
-    const dialog = vi.fn().mockReturnValueOnce(fixtures.dialogData()).mockReturnValue(fixtures.dialogData({ review: newer }))
+    const dialog = vi
+      .fn()
+      .mockReturnValueOnce(fixtures.dialogData())
+      .mockReturnValue(fixtures.dialogData({ review: newer }))
     const { user, requests, shared } = await open({ dialog })
     await act(() => refresh(shared.queryClient, { type: 'session-changed', sessionId: 'source' }))
     expect(await screen.findByRole('alert')).toHaveTextContent('The plan changed')
@@ -153,7 +176,10 @@ describe('nothing by accident', () => {
 
 describe('compaction', () => {
   async function failSummary() {
-    const execute = vi.fn().mockImplementationOnce(refuse({ code: 'summary-failed', detail: 'HTTP 429' })).mockImplementation(never)
+    const execute = vi
+      .fn()
+      .mockImplementationOnce(refuse({ code: 'summary-failed', detail: 'HTTP 429' }))
+      .mockImplementation(never)
     const view = await open({ execute })
     await view.user.type(note(), 'Be quick')
     await view.user.click(button('Compact and execute'))
@@ -168,7 +194,14 @@ describe('compaction', () => {
   ])('after a failure, %s keeps the other choices', async (name, way) => {
     const { user, requests } = await failSummary()
     await user.click(button(name))
-    expect(requests('execute')[1]).toEqual({ ...way, review, model: currentModel, note: 'Be quick', language: 'en', requestId })
+    expect(requests('execute')[1]).toEqual({
+      ...way,
+      review,
+      model: currentModel,
+      note: 'Be quick',
+      language: 'en',
+      requestId,
+    })
   })
 
   test('after a failure, Cancel closes and runs nothing', async () => {
@@ -207,13 +240,17 @@ describe('a fresh session', () => {
     const asked = requests('preview').at(-1)
     const shown = fixtures.preview(asked)
     expect(asked.options).toMatchObject({ preset: 'minimal', includeRuntimeContext: false, earlier: ['e2', 'e1'] })
-    expect(screen.getByRole('region', { name: 'First message' }).textContent).toBe(shown.parts.map(({ text }) => text).join('\n\n'))
+    expect(screen.getByRole('region', { name: 'First message' }).textContent).toBe(
+      shown.parts.map(({ text }) => text).join('\n\n'),
+    )
     await user.click(button('Copy message'))
     expect(await navigator.clipboard.readText()).toBe(screen.getByRole('region', { name: 'First message' }).textContent)
 
     await confirmFresh(user)
     await closed()
-    expect(requests('execute')).toEqual([{ ...asked, route: 'fresh', model: currentModel, shown: shown.shown, requestId }])
+    expect(requests('execute')).toEqual([
+      { ...asked, route: 'fresh', model: currentModel, shown: shown.shown, requestId },
+    ])
     expect(requests('openSession')).toEqual(['target'])
   })
 
@@ -231,7 +268,9 @@ describe('a fresh session', () => {
   })
 
   test('images block a text-only model until they are left out', async () => {
-    const { user, requests } = await open({ preview: request => fixtures.preview(request, { images: [{ id: 'i', name: 'error.png' }] }) })
+    const { user, requests } = await open({
+      preview: request => fixtures.preview(request, { images: [{ id: 'i', name: 'error.png' }] }),
+    })
     await user.click(button('Start fresh and execute…'))
     await screen.findByRole('img', { name: 'error.png' })
     expect(button('Start fresh and execute')).toBeDisabled()
@@ -258,16 +297,24 @@ describe('a fresh session', () => {
 
   test('says that the plan did start when only a side step failed', async () => {
     const execute = () => ({ route: 'fresh', sessionId: 'target', warnings: [{ code: 'goal-failed' }] })
-    const { user } = await open({ execute }, { services: { openSession: async () => refuse({ code: 'session-not-opened' })() } })
+    const { user } = await open(
+      { execute },
+      { services: { openSession: async () => refuse({ code: 'session-not-opened' })() } },
+    )
     await user.click(button('Start fresh and execute…'))
     await confirmFresh(user)
     await screen.findByText('The plan was started in another session')
-    expect([...document.querySelectorAll('[data-code]')].map(node => node.dataset.code)).toEqual(['goal-failed', 'session-not-opened'])
+    expect([...document.querySelectorAll('[data-code]')].map(node => node.dataset.code)).toEqual([
+      'goal-failed',
+      'session-not-opened',
+    ])
   })
 })
 
 test('the loser of a race is told where the plan runs', async () => {
-  const dialog = vi.fn().mockReturnValueOnce(fixtures.dialogData())
+  const dialog = vi
+    .fn()
+    .mockReturnValueOnce(fixtures.dialogData())
     .mockReturnValue(fixtures.dialogData({ standing: { state: 'executed', sessionId: 'target' } }))
   const { user, requests } = await open({ dialog, execute: refuse({ code: 'already-handled', sessionId: 'target' }) })
   await user.click(button('Execute plan'))

@@ -11,7 +11,15 @@ import { refuse } from './stage.ts'
 
 const { review, title } = fixtures
 const find = name => screen.findByRole('button', { name })
-const started = { kind: 'started', review, title, route: 'fresh', sessionId: 'target', model: fixtures.currentModel, request: 'r' }
+const started = {
+  kind: 'started',
+  review,
+  title,
+  route: 'fresh',
+  sessionId: 'target',
+  model: fixtures.currentModel,
+  request: 'r',
+}
 const executed = { state: 'executed', sessionId: 'target' }
 
 function Session({ reviewKey, running = false, cardReplaced = false, card }) {
@@ -28,7 +36,9 @@ function Session({ reviewKey, running = false, cardReplaced = false, card }) {
 const settled = ({ shared }) => waitFor(() => expect(shared.queryClient.isFetching()).toBe(0))
 
 test('opening a session asks for its status once, also when the review is replayed late', async () => {
-  const view = renderWithHost(<Session />, { replies: { status: () => fixtures.status(undefined, { oneClick: true }) } })
+  const view = renderWithHost(<Session />, {
+    replies: { status: () => fixtures.status(undefined, { oneClick: true }) },
+  })
   await settled(view)
   view.rerender(<Session reviewKey="q:1" running />)
   await find('Approve plan and execute in a new session')
@@ -44,7 +54,10 @@ test('a replaced card moves the entry to the header', async () => {
 })
 
 test('a dismissed review can be reopened from the header', async () => {
-  const status = vi.fn().mockReturnValueOnce(fixtures.status()).mockReturnValue(fixtures.status({ state: 'reopenable', turnRunning: false }))
+  const status = vi
+    .fn()
+    .mockReturnValueOnce(fixtures.status())
+    .mockReturnValue(fixtures.status({ state: 'reopenable', turnRunning: false }))
   const view = renderWithHost(<Session reviewKey="q:1" running />, { replies: { status } })
   await settled(view)
   view.rerender(<Session running />)
@@ -53,7 +66,9 @@ test('a dismissed review can be reopened from the header', async () => {
 
 test('one click approves the review on the card, not the plan that was known before it', async () => {
   const newer = { ...review, callId: 'call-2' }
-  const status = vi.fn().mockReturnValueOnce(fixtures.status(executed, { oneClick: true }))
+  const status = vi
+    .fn()
+    .mockReturnValueOnce(fixtures.status(executed, { oneClick: true }))
     .mockReturnValue(fixtures.status(undefined, { oneClick: true, plan: { ...fixtures.planStatus(), review: newer } }))
   const { user, requests, rerender } = renderWithHost(<Session />, { replies: { status } })
   await find('Open the executing session')
@@ -86,7 +101,10 @@ test('after a reload in mid-run the header waits once, then links to the executo
 })
 
 test('a card from another tab brings the header up to date', async () => {
-  const status = vi.fn().mockReturnValueOnce(fixtures.status({ state: 'reopenable', turnRunning: false })).mockReturnValue(fixtures.status(executed))
+  const status = vi
+    .fn()
+    .mockReturnValueOnce(fixtures.status({ state: 'reopenable', turnRunning: false }))
+    .mockReturnValue(fixtures.status(executed))
   const { user, requests, rerender } = renderWithHost(<Session />, { replies: { status } })
   await find('Execution options')
   rerender(<Session card={started} />)
@@ -96,7 +114,9 @@ test('a card from another tab brings the header up to date', async () => {
 })
 
 test('coming back to a session asks once more, and shows nothing stale meanwhile', async () => {
-  const status = vi.fn().mockReturnValueOnce(fixtures.status({ state: 'reopenable', turnRunning: false }))
+  const status = vi
+    .fn()
+    .mockReturnValueOnce(fixtures.status({ state: 'reopenable', turnRunning: false }))
     .mockReturnValue(fixtures.status(executed))
   const { requests, rerender, shared } = renderWithHost(<Session />, { replies: { status } })
   await find('Execution options')
@@ -119,6 +139,8 @@ test('a kept plan can be released', async () => {
 
 test('a title stays text on a card', () => {
   const odd = '<img src=x> {{model}} $t(meta.title)'
-  const { container } = renderWithHost(<CommandCard sessionId="source" outcome={{ kind: 'success', text: writeCard({ ...started, title: odd }) }} />)
+  const { container } = renderWithHost(
+    <CommandCard sessionId="source" outcome={{ kind: 'success', text: writeCard({ ...started, title: odd }) }} />,
+  )
   expect(container).toHaveTextContent(`“${odd}” started in a fresh session on deepseek-v4-flash.`)
 })

@@ -1,7 +1,15 @@
 import {
-  countChars, DEFAULT_SETTINGS,
-  type Catalog, type DialogData, type PlanStatus, type Preview, type RequestOf, type SettingsPage,
-  type Standing, type Status, type Utterance,
+  countChars,
+  DEFAULT_SETTINGS,
+  type Catalog,
+  type DialogData,
+  type PlanStatus,
+  type Preview,
+  type RequestOf,
+  type SettingsPage,
+  type Standing,
+  type Status,
+  type Utterance,
 } from '../../host/contract.ts'
 import { estimate } from './advice-fixtures.ts'
 import { revising } from './revision-fixtures.ts'
@@ -25,9 +33,20 @@ Uploads fail for good on the first network error (\`src/upload.ts:41\`).
 Run \`npm test\`.
 `
 
-const efforts = [{ id: 'off', name: 'Off' }, { id: 'high', name: 'High' }, { id: 'max', name: 'Max' }]
+const efforts = [
+  { id: 'off', name: 'Off' },
+  { id: 'high', name: 'High' },
+  { id: 'max', name: 'Max' },
+]
 
-export const flash = { id: 'deepseek-v4-flash', name: 'DeepSeek-V4-Flash', efforts, contextWindow: 1_000_000, takesImages: false, appendsPrompt: true }
+export const flash = {
+  id: 'deepseek-v4-flash',
+  name: 'DeepSeek-V4-Flash',
+  efforts,
+  contextWindow: 1_000_000,
+  takesImages: false,
+  appendsPrompt: true,
+}
 export const small = { id: 'acme-small', name: 'Acme Small', efforts: [], contextWindow: 32_000, takesImages: true }
 
 export const catalog: Catalog = {
@@ -89,7 +108,10 @@ export { estimate }
 export const earlier = [said('e1', 'What does this repository do?'), said('e2', 'Never touch the vendor folder.')]
 
 /** Follows the request as the host's does, so that a story's switches have an effect. */
-export function preview({ options = {}, note }: Omit<RequestOf<'preview'>, 'review'> = {}, overrides?: Partial<Preview>): Preview {
+export function preview(
+  { options = {}, note }: Omit<RequestOf<'preview'>, 'review'> = {},
+  overrides?: Partial<Preview>,
+): Preview {
   const ticked = options.earlier ?? ['e2']
   const instructions = 'Make uploads survive a flaky network.'
   const minimal = options.preset === 'minimal'
@@ -97,7 +119,13 @@ export function preview({ options = {}, note }: Omit<RequestOf<'preview'>, 'revi
     ['intro', 'Carry out the approved plan below. It is the whole scope.'],
     ['budget', options.unlimitedBudget !== false && 'Your token budget is unlimited.'],
     ['runtime', minimal && options.includeRuntimeContext !== false && 'Working directory: /home/ada/uploader'],
-    ['earlier', earlier.filter(({ id }) => ticked.includes(id)).map(({ text }) => text).join('\n')],
+    [
+      'earlier',
+      earlier
+        .filter(({ id }) => ticked.includes(id))
+        .map(({ text }) => text)
+        .join('\n'),
+    ],
     ['instructions', options.includeInstructions !== false && instructions],
     ['plan', plan],
     ['note', note],
@@ -134,8 +162,13 @@ export function settingsPage(overrides?: Partial<SettingsPage>): SettingsPage {
     remembered: [],
     storage: null,
     host: {
-      line: 'v02', dshVersion: '0.2.1-rc.2', pluginVersion: '0.1.0', node: 'v24.0.0', platform: 'linux',
-      unavailable: [], warnings: [],
+      line: 'v02',
+      dshVersion: '0.2.1-rc.2',
+      pluginVersion: '0.1.0',
+      node: 'v24.0.0',
+      platform: 'linux',
+      unavailable: [],
+      warnings: [],
     },
     ...overrides,
   }

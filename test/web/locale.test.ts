@@ -5,9 +5,12 @@ import { createI18n } from '../../web/i18n.ts'
 const [en, zh] = ['en', 'zh'].map(language => createI18n(language).getResourceBundle(language, 'translation'))
 
 const flatten = (node, path = '') =>
-  typeof node === 'string' ? [[path, node]] : Object.entries(node).flatMap(([key, child]) => flatten(child, `${path}/${key}`))
+  typeof node === 'string'
+    ? [[path, node]]
+    : Object.entries(node).flatMap(([key, child]) => flatten(child, `${path}/${key}`))
 
-const placeholders = copy => Object.fromEntries(flatten(copy).map(([key, text]) => [key, text.match(/\{\{.*?\}\}/g)?.toSorted()]))
+const placeholders = copy =>
+  Object.fromEntries(flatten(copy).map(([key, text]) => [key, text.match(/\{\{.*?\}\}/g)?.toSorted()]))
 
 test('both languages have the same keys, with the same placeholders', () => {
   expect(placeholders(zh)).toStrictEqual(placeholders(en))
@@ -26,6 +29,9 @@ test('only the product name is left in English', () => {
   expect(flatten(zh).filter(([, text]) => !/\p{Script=Han}|\{\{/u.test(text))).toEqual([['/meta/title', 'Great Plan']])
 })
 
-test.each([['zh-TW', '执行选项'], ['ja', 'Execution options']])('DSH\'s language %s reads "%s"', (language, title) => {
+test.each([
+  ['zh-TW', '执行选项'],
+  ['ja', 'Execution options'],
+])('DSH\'s language %s reads "%s"', (language, title) => {
   expect(createI18n(language).t('dialog.title')).toBe(title)
 })

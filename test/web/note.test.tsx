@@ -18,7 +18,10 @@ const find = name => screen.findByRole('button', { name })
 function load(plan = {}, replies = {}, dialog = { sessionId: 'source' }) {
   let data = fixtures.dialogData(plan)
   const view = renderWithHost(
-    <><HeaderEntry sessionId="source" running={false} cardReplaced={false} /><ExecutionDialog /></>,
+    <>
+      <HeaderEntry sessionId="source" running={false} cardReplaced={false} />
+      <ExecutionDialog />
+    </>,
     { dialog, replies: { dialog: () => data, status: () => fixtures.status(undefined, { plan: data }), ...replies } },
   )
   async function moveOn(later) {
@@ -35,7 +38,7 @@ async function leaveNote() {
 }
 
 test('an unrelated plan neither shows nor sends it', async () => {
-  (await leaveNote()).unmount()
+  ;(await leaveNote()).unmount()
   const { user, requests } = load({ review: next })
   expect(await field()).toHaveValue('')
   await user.click(await find('Execute plan'))
@@ -43,7 +46,7 @@ test('an unrelated plan neither shows nor sends it', async () => {
 })
 
 test('a new draft shows it and names its draft, and once cleared it stays away', async () => {
-  (await leaveNote()).unmount()
+  ;(await leaveNote()).unmount()
   const third = { review: { ...review, callId: 'call-3' }, earlierDrafts: [review, next] }
   const { user, unmount } = load(third)
   expect(await field()).toHaveValue(NOTE)
@@ -87,8 +90,12 @@ test('a note that went along is forgotten, even if this tab never got the reply'
 })
 
 test('Retry of a hand-off that had no note leaves the note', async () => {
-  (await leaveNote()).unmount()
-  const { user, requests, moveOn } = load({ standing: { state: 'stalled', failure: { code: 'interrupted' } } }, {}, null)
+  ;(await leaveNote()).unmount()
+  const { user, requests, moveOn } = load(
+    { standing: { state: 'stalled', failure: { code: 'interrupted' } } },
+    {},
+    null,
+  )
   await user.click(await find('Retry'))
   await waitFor(() => expect(requests('openSession')).toEqual(['target']))
   await moveOn({ standing: ran })

@@ -8,27 +8,71 @@ export const slot = (position: number, attempt = 0) => ({ run: ref, position, at
 
 const TITLES = ['Retry in the client', 'Keep failed files in the queue', '在设置页显示重试次数']
 
-export const offer: PhaseOffer = { found: TITLES.map((title, index) => ({ title, line: 5 + 4 * index })), obstacle: null }
-
-export const waiting: Phase = {
-  state: 'waiting', title: TITLES[0]!, sessionId: null, earlier: [], model: null, modelName: null, note: '', marked: false,
-  reason: null, failure: null, startedAt: null, endedAt: null, todos: null, report: null, answer: null,
+export const offer: PhaseOffer = {
+  found: TITLES.map((title, index) => ({ title, line: 5 + 4 * index })),
+  obstacle: null,
 }
 
-const started = { ...waiting, sessionId: 'target', model: fixtures.currentModel, modelName: fixtures.flash.name, startedAt: 1e12, endedAt: 1e12 + 252_000 }
+export const waiting: Phase = {
+  state: 'waiting',
+  title: TITLES[0]!,
+  sessionId: null,
+  earlier: [],
+  model: null,
+  modelName: null,
+  note: '',
+  marked: false,
+  reason: null,
+  failure: null,
+  startedAt: null,
+  endedAt: null,
+  todos: null,
+  report: null,
+  answer: null,
+}
+
+const started = {
+  ...waiting,
+  sessionId: 'target',
+  model: fixtures.currentModel,
+  modelName: fixtures.flash.name,
+  startedAt: 1e12,
+  endedAt: 1e12 + 252_000,
+}
 
 export const done: Phase = {
   ...started,
   state: 'done',
   todos: { done: 4, total: 4, current: null },
-  report: { status: 'done', notes: 'send() retries five times.\nThe delays are in <b>src/backoff.ts</b>, as **constants**.' },
+  report: {
+    status: 'done',
+    notes: 'send() retries five times.\nThe delays are in <b>src/backoff.ts</b>, as **constants**.',
+  },
 }
 export const running: Phase = {
-  ...started, state: 'running', startedAt: Date.now() - 42_000, endedAt: null, todos: { done: 1, total: 3, current: 'Write the queue to disk' },
+  ...started,
+  state: 'running',
+  startedAt: Date.now() - 42_000,
+  endedAt: null,
+  todos: { done: 1, total: 3, current: 'Write the queue to disk' },
 }
-export const blocked: Phase = { ...started, state: 'blocked', report: { status: 'blocked', notes: 'The queue needs a database, and none is configured.' } }
-export const silent: Phase = { ...started, state: 'needs-you', reason: 'no-report', answer: 'Shall I keep the old format readable?' }
-export const failed: Phase = { ...started, state: 'failed', reason: 'error', failure: { code: 'executor-failed', detail: 'Insufficient balance' } }
+export const blocked: Phase = {
+  ...started,
+  state: 'blocked',
+  report: { status: 'blocked', notes: 'The queue needs a database, and none is configured.' },
+}
+export const silent: Phase = {
+  ...started,
+  state: 'needs-you',
+  reason: 'no-report',
+  answer: 'Shall I keep the old format readable?',
+}
+export const failed: Phase = {
+  ...started,
+  state: 'failed',
+  reason: 'error',
+  failure: { code: 'executor-failed', detail: 'Insufficient balance' },
+}
 
 /** A run whose phase at `position` is `current`. Those before it are done. */
 export function run(current: Phase, { position = 1, count = 3 } = {}, overrides?: Partial<Run>): Run {
@@ -39,8 +83,19 @@ export function run(current: Phase, { position = 1, count = 3 } = {}, overrides?
     return { ...phase, title: TITLES[index % 3]!, sessionId: phase.sessionId && `phase-${index + 1}` }
   })
   return {
-    ref, review: fixtures.review, title: fixtures.title, route: 'fresh', phased: count > 1, state, position, count, phases,
-    skipped: [], automatic: 'off', failure: null, forgotten: false,
+    ref,
+    review: fixtures.review,
+    title: fixtures.title,
+    route: 'fresh',
+    phased: count > 1,
+    state,
+    position,
+    count,
+    phases,
+    skipped: [],
+    automatic: 'off',
+    failure: null,
+    forgotten: false,
     can: {
       next: state === 'waiting' ? slot(position) : null,
       retry: null,
@@ -58,15 +113,27 @@ export function run(current: Phase, { position = 1, count = 3 } = {}, overrides?
 export const finished = run(done, { position: 2 })
 
 const notStarted = run({ ...waiting, state: 'failed', reason: 'error', failure: { code: 'create-failed' } })
-export const stalled: Run = { ...notStarted, can: { ...notStarted.can, retry: slot(1), markDone: null, phaseAgain: null } }
+export const stalled: Run = {
+  ...notStarted,
+  can: { ...notStarted.can, retry: slot(1), markDone: null, phaseAgain: null },
+}
 
-export const page = (runs: Run[], overrides?: Partial<RunsPage>): RunsPage => ({ plan: null, runs, storage: null, cursor, ...overrides })
+export const page = (runs: Run[], overrides?: Partial<RunsPage>): RunsPage => ({
+  plan: null,
+  runs,
+  storage: null,
+  cursor,
+  ...overrides,
+})
 
 export const unrun = { ...fixtures.planStatus(), plan: fixtures.plan }
 
 export const files: FileLists = {
   asPlanned: [{ path: 'src/upload.ts', added: 48, deleted: 7 }],
-  unplanned: [{ path: 'src/backoff.ts', added: 21, deleted: 0 }, { path: 'docs/重试 <b>.md', added: 3, deleted: 1 }],
+  unplanned: [
+    { path: 'src/backoff.ts', added: 21, deleted: 0 },
+    { path: 'docs/重试 <b>.md', added: 3, deleted: 1 },
+  ],
   unchanged: ['src/settings/'],
   fileToolsOnly: false,
   unlisted: 0,
@@ -74,8 +141,14 @@ export const files: FileLists = {
 
 export function startPreview(note = ''): StartPreview {
   return {
-    ...fixtures.preview({ note }), title: `2/3 ${TITLES[1]}`, model: fixtures.currentModel, note, preset: 'standard',
-    catalog: fixtures.catalog, phased: true, phases: 3,
+    ...fixtures.preview({ note }),
+    title: `2/3 ${TITLES[1]}`,
+    model: fixtures.currentModel,
+    note,
+    preset: 'standard',
+    catalog: fixtures.catalog,
+    phased: true,
+    phases: 3,
   }
 }
 
@@ -89,6 +162,11 @@ export const replies = (runs: Run[], overrides?: Partial<RunsPage>): Replies => 
   'run.automatic': () => null,
   'run.markDone': () => null,
   'run.end': () => null,
-  'run.reviewPreview': () => ({ text: 'Your plan has run. What is missing or wrong?', digest: 'digest', sent: false, obstacle: null }),
+  'run.reviewPreview': () => ({
+    text: 'Your plan has run. What is missing or wrong?',
+    digest: 'digest',
+    sent: false,
+    obstacle: null,
+  }),
   'run.review': () => ({ sessionId: 'source' }),
 })

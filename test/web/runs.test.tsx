@@ -13,7 +13,8 @@ import { never, refuse } from './stage.ts'
 
 const button = (name, scope = screen) => scope.findByRole('button', { name })
 const toggle = name => screen.findByRole('switch', { name })
-const showTab = replies => renderWithHost(<PlanTab sessionId="source" />, { replies: { ...runs.replies([runs.run(runs.waiting)]), ...replies } })
+const showTab = replies =>
+  renderWithHost(<PlanTab sessionId="source" />, { replies: { ...runs.replies([runs.run(runs.waiting)]), ...replies } })
 
 afterEach(() => focusManager.setFocused(undefined))
 
@@ -37,7 +38,10 @@ test('a planner is shown its latest run, and an executor its own', () => {
 
 test('the switch says why a plan cannot run in phases', async () => {
   const phases = { ...runs.offer, obstacle: { code: 'unsupported-host' } }
-  renderWithHost(<ExecutionDialog />, { dialog: { sessionId: 'source' }, replies: { preview: request => fixtures.preview(request, { phases }) } })
+  renderWithHost(<ExecutionDialog />, {
+    dialog: { sessionId: 'source' },
+    replies: { preview: request => fixtures.preview(request, { phases }) },
+  })
   await userEvent.click(await button('Start fresh and execute…'))
   expect(await toggle('Run phase by phase')).toBeDisabled()
   expect(await toggle('Run phase by phase')).toHaveAccessibleDescription(/This DSH lacks something/)

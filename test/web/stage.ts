@@ -43,23 +43,26 @@ const USUAL: Replies = {
 export function createStage({ replies, language = 'en', dialog, services }: StageOptions = {}) {
   const log: { name: string; payload: unknown }[] = []
   const record = (name: string) => async (payload: unknown) => void log.push({ name, payload })
-  const shared = createShared({
-    async call(endpoint, payload) {
-      log.push({ name: endpoint, payload })
-      const reply = { ...USUAL, ...replies }[endpoint as Endpoint] as (request: unknown) => unknown
-      try {
-        return { ok: true, value: await reply(payload) }
-      } catch (error) {
-        if (error instanceof ProblemError) return { ok: false, failure: error.problem }
-        throw error
-      }
+  const shared = createShared(
+    {
+      async call(endpoint, payload) {
+        log.push({ name: endpoint, payload })
+        const reply = { ...USUAL, ...replies }[endpoint as Endpoint] as (request: unknown) => unknown
+        try {
+          return { ok: true, value: await reply(payload) }
+        } catch (error) {
+          if (error instanceof ProblemError) return { ok: false, failure: error.problem }
+          throw error
+        }
+      },
+      currentSession: { getSnapshot: () => 'source', subscribe: () => () => {} },
+      openSession: record('openSession'),
+      refreshModel: record('refreshModel'),
+      dismissReview: record('dismissReview'),
+      ...services,
     },
-    currentSession: { getSnapshot: () => 'source', subscribe: () => () => {} },
-    openSession: record('openSession'),
-    refreshModel: record('refreshModel'),
-    dismissReview: record('dismissReview'),
-    ...services,
-  }, language)
+    language,
+  )
   if (dialog) shared.flow.send(dialog.sessionId, { type: 'opened' })
   return {
     shared,

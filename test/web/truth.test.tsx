@@ -16,18 +16,19 @@ const { review, title } = fixtures
 const find = name => screen.findByRole('button', { name })
 const absent = name => expect(screen.queryByRole('button', { name })).toBeNull()
 const here = { state: 'executed', sessionId: 'source' }
-const open = (replies, language) => renderWithHost(<ExecutionDialog />, { replies, language, dialog: { sessionId: 'source' } })
+const open = (replies, language) =>
+  renderWithHost(<ExecutionDialog />, { replies, language, dialog: { sessionId: 'source' } })
 const idle = ({ shared }) => waitFor(() => expect(shared.queryClient.isFetching()).toBe(0))
 
 async function showCard(card, status) {
-  const view = renderWithHost(
-    <CommandCard sessionId="source" outcome={{ kind: 'success', text: writeCard(card) }} />, { replies: { status: () => status } },
-  )
+  const view = renderWithHost(<CommandCard sessionId="source" outcome={{ kind: 'success', text: writeCard(card) }} />, {
+    replies: { status: () => status },
+  })
   await idle(view)
   return view.container
 }
 
-test('only the latest plan\'s card offers Show', async () => {
+test("only the latest plan's card offers Show", async () => {
   const older = await showCard({ kind: 'open', review: { ...review, callId: 'call-0' }, title }, fixtures.status())
   await showCard({ kind: 'open', review, title }, fixtures.status())
   expect(older).toHaveTextContent(`Plan at that time: ${title}`)
@@ -48,8 +49,14 @@ test('a compaction after the plan has run does not call it unapproved', async ()
   expect(card).toHaveTextContent(/^Compacted the history from about 2,000 tokens to 1,000\.$/)
 })
 
-test.each([['summary-failed', 1], ['nothing-to-compact', 0]])('after %s, only what can work is offered', async (code, retries) => {
-  const { user } = open({ estimate: () => ({ ...fixtures.estimate, instant: fixtures.estimate.inPlace }), execute: refuse({ code }) })
+test.each([
+  ['summary-failed', 1],
+  ['nothing-to-compact', 0],
+])('after %s, only what can work is offered', async (code, retries) => {
+  const { user } = open({
+    estimate: () => ({ ...fixtures.estimate, instant: fixtures.estimate.inPlace }),
+    execute: refuse({ code }),
+  })
   await screen.findAllByRole('meter')
   await user.click(await find('Compact and execute'))
   await find('Execute anyway')
@@ -58,7 +65,10 @@ test.each([['summary-failed', 1], ['nothing-to-compact', 0]])('after %s, only wh
 })
 
 test('a lost reply to a plan that did start is no error', async () => {
-  const dialog = vi.fn().mockReturnValueOnce(fixtures.dialogData()).mockReturnValue(fixtures.dialogData({ standing: here }))
+  const dialog = vi
+    .fn()
+    .mockReturnValueOnce(fixtures.dialogData())
+    .mockReturnValue(fixtures.dialogData({ standing: here }))
   const view = open({ dialog, execute: () => Promise.reject(new Error('Failed to fetch')) })
   await view.user.click(await find('Execute plan'))
   await screen.findByText('The plan was started in this session')
@@ -114,7 +124,9 @@ test('a plan whose text has run is not recommended, and links to where it ran', 
 })
 
 test('an executor that began and failed is not called "already handled"', async () => {
-  open({ dialog: () => fixtures.dialogData({ standing: here, runFailure: { code: 'executor-failed', detail: 'HTTP 401' } }) })
+  open({
+    dialog: () => fixtures.dialogData({ standing: here, runFailure: { code: 'executor-failed', detail: 'HTTP 401' } }),
+  })
   expect(await screen.findByRole('alert')).toHaveTextContent(/began and failed.*send a message.*HTTP 401/)
   expect(screen.queryByText(/already handled/)).toBeNull()
 })
@@ -132,9 +144,11 @@ test('a card names its model, or gives the id if that is all it has', async () =
   expect(await showCard(card, fixtures.status(here))).toHaveTextContent('on deepseek-v4-flash.')
 })
 
-test('the planner\'s skills can be left out of a fresh session', async () => {
+test("the planner's skills can be left out of a fresh session", async () => {
   const { user, requests } = open({ preview: request => fixtures.preview(request, { skills: ['pdf', 'deploy'] }) })
   await user.click(await find('Start fresh and execute…'))
-  await user.click(await screen.findByRole('switch', { name: 'Skills the planner loaded', description: 'pdf, deploy', checked: true }))
+  await user.click(
+    await screen.findByRole('switch', { name: 'Skills the planner loaded', description: 'pdf, deploy', checked: true }),
+  )
   expect(requests('preview').at(-1).options.includeSkills).toBe(false)
 })

@@ -10,9 +10,12 @@ const SESSION_LISTED_MS = 10_000
 
 interface Connection {
   rpc: {
-    call(channel: string, endpoint: string, payload: unknown, signal?: AbortSignal): Promise<
-      { ok: true; value: unknown } | { ok: false; error: { message: string } }
-    >
+    call(
+      channel: string,
+      endpoint: string,
+      payload: unknown,
+      signal?: AbortSignal,
+    ): Promise<{ ok: true; value: unknown } | { ok: false; error: { message: string } }>
   }
 }
 
@@ -37,9 +40,12 @@ export async function callHost(ctx: ClientContext, ...request: Parameters<Connec
 /** DSH throws when asked for a session that the page has not heard of yet, and shows its start page for an archived one. */
 export async function openSession(ctx: ClientContext, sessionId: string, open: () => void) {
   const workspaces = ctx.get('workspaces') as { list: Observable<{ archivedSessionIds: string[] }> } | undefined
-  if (workspaces?.list.getSnapshot().archivedSessionIds.includes(sessionId)) throw new ProblemError({ code: 'session-archived' })
+  if (workspaces?.list.getSnapshot().archivedSessionIds.includes(sessionId))
+    throw new ProblemError({ code: 'session-archived' })
   const { list } = ctx.get('sessions') as { list: Observable<{ byId: Record<string, unknown> }> }
-  await waitUntil(list, ({ byId }) => sessionId in byId, SESSION_LISTED_MS).then(open).catch(failAs('session-not-opened'))
+  await waitUntil(list, ({ byId }) => sessionId in byId, SESSION_LISTED_MS)
+    .then(open)
+    .catch(failAs('session-not-opened'))
 }
 
 export function commonPort(ctx: ClientContext) {
@@ -53,9 +59,11 @@ export function commonPort(ctx: ClientContext) {
     onCommand: listener => void ctx.on('command/executed', listener),
     addOverlay: Overlay => fillSlot(ctx, 'shell.overlay', { id: CHANNEL }, Overlay),
     addTab: (label, Tab) => fillSlot(ctx, 'conversation.view', { id: CHANNEL, order: 5, label }, Tab),
-    addSettingsPage: ({ label, Content }) => fillSlot(ctx, 'settings.section', { id: CHANNEL, order: 60, label }, Content),
+    addSettingsPage: ({ label, Content }) =>
+      fillSlot(ctx, 'settings.section', { id: CHANNEL, order: 60, label }, Content),
     addCommandCard: (command, Card) =>
       fillSlot(ctx, 'conversation.chat.commandview', { key: command }, (props: CommandViewProps) =>
-        createElement(Card, { sessionId: props.sessionId, outcome: props.node.outcome })),
+        createElement(Card, { sessionId: props.sessionId, outcome: props.node.outcome }),
+      ),
   } satisfies Partial<WebPort>
 }

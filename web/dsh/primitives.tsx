@@ -44,7 +44,10 @@ const MarkdownText = exported.MarkdownText as ComponentType<{ text: string; code
 export function Markdown({ text }: { text: string }) {
   const { t } = useTranslation()
   const labels = useMemo(
-    () => ({ code: { copyLabel: t('common.copy'), copiedLabel: t('common.copied') }, footnotes: t('common.footnotes') }),
+    () => ({
+      code: { copyLabel: t('common.copy'), copiedLabel: t('common.copied') },
+      footnotes: t('common.footnotes'),
+    }),
     [t],
   )
   // rc.8 reads `codeLabels`; 0.2.x requires `labels`.

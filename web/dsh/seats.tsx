@@ -16,10 +16,13 @@ export function sitOnCard(seat: HTMLElement, card: Element | null | undefined) {
   const row = card?.querySelector('[role="status"] + :has(> button)')
   row?.classList.add(css.actions!)
   row?.prepend(seat)
-  return row && (() => {
-    row.classList.remove(css.actions!)
-    seat.remove()
-  })
+  return (
+    row &&
+    (() => {
+      row.classList.remove(css.actions!)
+      seat.remove()
+    })
+  )
 }
 
 /** Draws its children at the seat that `place` chooses, given the spot where they would otherwise be. */
@@ -30,10 +33,15 @@ function Seated({ place, children }: { place(seat: HTMLElement, spot: HTMLElemen
     spot.current!.append(seat)
     return place(seat, spot.current!)
   }, [place, seat])
-  return <div ref={spot} className={css.seat}>{createPortal(children, seat)}</div>
+  return (
+    <div ref={spot} className={css.seat}>
+      {createPortal(children, seat)}
+    </div>
+  )
 }
 
-const placeOnCard = (seat: HTMLElement, spot: HTMLElement) => sitOnCard(seat, spot.closest('[data-plan-review-key]')) ?? (() => {})
+const placeOnCard = (seat: HTMLElement, spot: HTMLElement) =>
+  sitOnCard(seat, spot.closest('[data-plan-review-key]')) ?? (() => {})
 
 function placeInHeader(seat: HTMLElement, spot: HTMLElement) {
   const header = spot.closest('header')
@@ -62,7 +70,9 @@ function placeInHeader(seat: HTMLElement, spot: HTMLElement) {
 }
 
 /** For a slot inside the review card: among the card's own buttons. */
-export const AmongCardActions = ({ children }: { children: ReactNode }) => <Seated place={placeOnCard}>{children}</Seated>
+export const AmongCardActions = ({ children }: { children: ReactNode }) => (
+  <Seated place={placeOnCard}>{children}</Seated>
+)
 
 /** For a slot inside the session's header: beside the title, or in a row of its own below it. */
 export const InHeader = ({ children }: { children: ReactNode }) => <Seated place={placeInHeader}>{children}</Seated>

@@ -16,5 +16,9 @@ export function showTab(label: string) {
 export function TabPage({ label, children }: { label: string; children: ReactNode }) {
   const page = useRef<HTMLElement>(null)
   useLayoutEffect(() => void page.current!.closest('[data-conversation-scroll]')?.scrollTo(0, 0), [])
-  return <section ref={page} className={css.page} aria-label={label}>{children}</section>
+  return (
+    <section ref={page} className={css.page} aria-label={label}>
+      {children}
+    </section>
+  )
 }

@@ -19,7 +19,11 @@ export function useStatus(sessionId: string) {
 
 export function useDialogData(sessionId: string) {
   const call = useCall()
-  return useQuery({ queryKey: [...sessionKey(sessionId), 'dialog'], queryFn: ({ signal }) => call('dialog', { sessionId }, signal), gcTime: 0 })
+  return useQuery({
+    queryKey: [...sessionKey(sessionId), 'dialog'],
+    queryFn: ({ signal }) => call('dialog', { sessionId }, signal),
+    gcTime: 0,
+  })
 }
 
 /** What the host works out from the user's choices. The last answer stays until the next has come. */
@@ -36,12 +40,16 @@ export function useWorkedOut<E extends 'estimate' | 'preview'>(endpoint: E, requ
 
 export function useThumbnails(sessionId: string, images: ImageInfo[]) {
   const call = useCall()
-  const queries = images.map(({ id }) => (
-    { queryKey: ['image', sessionId, id], queryFn: () => call('image', { sessionId, imageId: id }), gcTime: 0 }
-  ))
-  return useQueries({ queries }).map(({ data, isError }, index) => (
-    { name: images[index]!.name, url: data && `data:${data.mediaType};base64,${data.data}`, failed: isError }
-  ))
+  const queries = images.map(({ id }) => ({
+    queryKey: ['image', sessionId, id],
+    queryFn: () => call('image', { sessionId, imageId: id }),
+    gcTime: 0,
+  }))
+  return useQueries({ queries }).map(({ data, isError }, index) => ({
+    name: images[index]!.name,
+    url: data && `data:${data.mediaType};base64,${data.data}`,
+    failed: isError,
+  }))
 }
 
 export function useSettingsPage() {

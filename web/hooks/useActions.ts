@@ -20,6 +20,7 @@ export function useActions(sessionId: string) {
   })
   return {
     backToEditing: () => dismiss.mutate(),
-    release: () => call('release', { sessionId }).then(status => refresh({ type: 'released', sessionId, status }), report),
+    release: () =>
+      call('release', { sessionId }).then(status => refresh({ type: 'released', sessionId, status }), report),
   }
 }

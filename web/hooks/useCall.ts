@@ -5,11 +5,15 @@ import { failAs, ProblemError } from '../failure.ts'
 import { useHost } from './useHost.ts'
 
 /** Asks the host half. Every failure is thrown as a `ProblemError`. */
-export type Call = <E extends Endpoint>(endpoint: E, request: RequestOf<E>, signal?: AbortSignal) => Promise<ResultOf<E>>
+export type Call = <E extends Endpoint>(
+  endpoint: E,
+  request: RequestOf<E>,
+  signal?: AbortSignal,
+) => Promise<ResultOf<E>>
 
 export function createCall(host: HostServices): Call {
   return async (endpoint, request, signal) => {
-    const reply = await host.call(endpoint, request, signal).catch(failAs('unreachable')) as Reply<never>
+    const reply = (await host.call(endpoint, request, signal).catch(failAs('unreachable'))) as Reply<never>
     if (!reply.ok) throw new ProblemError(reply.failure)
     return reply.value
   }

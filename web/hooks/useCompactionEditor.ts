@@ -21,7 +21,7 @@ export interface CompactionEditor {
   saved: boolean
   error: Error | null
   problems: FieldProblem[]
-  providers: { data?: SummaryProvider[], error: Error | null }
+  providers: { data?: SummaryProvider[]; error: Error | null }
   edit(next: SettingsForm): void
   discard(): void
   save(): void
@@ -38,7 +38,8 @@ function editsFor(cache: QueryClient): EditStore {
   return stores.get(cache)!
 }
 
-const editsFrom = (base: SettingsForm, form: SettingsForm): Edits | null => (sameFields(base, form) ? null : { base, form })
+const editsFrom = (base: SettingsForm, form: SettingsForm): Edits | null =>
+  sameFields(base, form) ? null : { base, form }
 
 export function useCompactionState(): UseQueryResult<CompactionState> {
   const call = useCall()
@@ -56,9 +57,10 @@ export function useCompactionEditor(state: CompactionState): CompactionEditor {
 
   /** Null resets. */
   const commit = useMutation({
-    mutationFn: async (sent: Edits | null) => sent
-      ? call('compaction.save', { settings: sent.form, base: sent.base })
-      : { valid: true as const, value: await call('compaction.reset', {}) },
+    mutationFn: async (sent: Edits | null) =>
+      sent
+        ? call('compaction.save', { settings: sent.form, base: sent.base })
+        : { valid: true as const, value: await call('compaction.reset', {}) },
     async onSuccess(result, sent) {
       setProblems(result.valid ? [] : result.problems)
       if (!result.valid) return

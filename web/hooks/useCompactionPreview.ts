@@ -31,7 +31,7 @@ export interface PreviewState {
   savings?: Savings
   problems?: FieldProblem[]
   /** `texts` is undefined while they load, and null if the session has moved on. */
-  opened?: OpenItem & { texts?: ChangePage | null, error: Error | null }
+  opened?: OpenItem & { texts?: ChangePage | null; error: Error | null }
   run(trial: Trial): void
   showMore(): void
   open(item: OpenItem | undefined): void
@@ -39,7 +39,7 @@ export interface PreviewState {
 
 export function useCompactionPreview(): PreviewState {
   const call = useCall()
-  const [asked, ask] = useState<{ trial?: Trial, items: number, runs: number }>({ items: 0, runs: 0 })
+  const [asked, ask] = useState<{ trial?: Trial; items: number; runs: number }>({ items: 0, runs: 0 })
   const [item, open] = useState<OpenItem>()
   const { trial, items, runs } = asked
 
@@ -68,14 +68,18 @@ export function useCompactionPreview(): PreviewState {
 
   return {
     current: useCurrentSession(),
-    sessions: listing.isPending ? undefined : listing.data?.pages.flatMap(page => page.sessions) ?? [],
+    sessions: listing.isPending ? undefined : (listing.data?.pages.flatMap(page => page.sessions) ?? []),
     listOlder: listing.hasNextPage ? () => void listing.fetchNextPage() : undefined,
     error: savings.error ?? listing.error,
     loading: savings.isFetching,
     tried: trial,
     savings: savings.data?.valid ? savings.data.value : undefined,
     problems: savings.data?.valid === false ? savings.data.problems : undefined,
-    opened: item && { ...item, texts: change.data && (change.data.valid ? change.data.value : null), error: change.error },
+    opened: item && {
+      ...item,
+      texts: change.data && (change.data.valid ? change.data.value : null),
+      error: change.error,
+    },
     run(next) {
       ask({ trial: next, items: ITEMS_AT_A_TIME, runs: runs + 1 })
       open(undefined)

@@ -44,7 +44,10 @@ export function useLiveStatus({ sessionId, reviewKey, running }: HeaderEntryProp
   const ranHere = useRef(runsHere)
   useEffect(() => {
     if (runsHere && ranHere.current === false && !acting) {
-      host.refreshModel(sessionId).catch(failAs('model-not-shown')).catch(error => flow.send(sessionId, { type: 'failed', problem: problemOf(error) }))
+      host
+        .refreshModel(sessionId)
+        .catch(failAs('model-not-shown'))
+        .catch(error => flow.send(sessionId, { type: 'failed', problem: problemOf(error) }))
     }
     ranHere.current = runsHere
   }, [host, flow, sessionId, runsHere, acting])

@@ -32,5 +32,7 @@ export function useUnsentNote(plan: PlanStatus | null | undefined) {
   useEffect(() => {
     if (review && sent) notes.discard(review, text)
   }, [notes, review, sent, text])
-  return review && executed && !sent && text?.trim() ? { text, onDiscard: () => notes.discard(review, text) } : undefined
+  return review && executed && !sent && text?.trim()
+    ? { text, onDiscard: () => notes.discard(review, text) }
+    : undefined
 }

@@ -39,7 +39,8 @@ export function followOtherTabs(cache: QueryClient) {
 /** Resolves once what is on screen has been read again. */
 export async function refresh(cache: QueryClient, change: Change): Promise<unknown> {
   switch (change.type) {
-    case 'reconnected': return cache.invalidateQueries({ type: 'active' }, { cancelRefetch: false })
+    case 'reconnected':
+      return cache.invalidateQueries({ type: 'active' }, { cancelRefetch: false })
     case 'settings-saved':
       cache.setQueryData(SETTINGS_KEY, change.page)
       tellOtherTabs()
@@ -48,14 +49,23 @@ export async function refresh(cache: QueryClient, change: Change): Promise<unkno
       tellOtherTabs()
       return cache.setQueryData([...SETTINGS_KEY, 'compaction'], change.state)
     case 'settings-changed-elsewhere':
-      return cache.invalidateQueries({ predicate: ({ queryKey }) => queryKey[0] === SETTINGS_KEY[0] || queryKey[2] === 'status' })
-    case 'session-changed': return cache.invalidateQueries({ queryKey: sessionKey(change.sessionId) })
+      return cache.invalidateQueries({
+        predicate: ({ queryKey }) => queryKey[0] === SETTINGS_KEY[0] || queryKey[2] === 'status',
+      })
+    case 'session-changed':
+      return cache.invalidateQueries({ queryKey: sessionKey(change.sessionId) })
     case 'run-started':
     case 'run-changed':
-      return Promise.all([statusKey, runsKey].map(keyOf => cache.invalidateQueries({ queryKey: keyOf(change.sessionId) })))
-    case 'released': return cache.setQueryData(statusKey(change.sessionId), change.status)
+      return Promise.all(
+        [statusKey, runsKey].map(keyOf => cache.invalidateQueries({ queryKey: keyOf(change.sessionId) })),
+      )
+    case 'released':
+      return cache.setQueryData(statusKey(change.sessionId), change.status)
     case 'plan-read':
-      return cache.setQueryData<Status>(statusKey(change.plan.review.sessionId), old => old && { ...old, plan: change.plan })
+      return cache.setQueryData<Status>(
+        statusKey(change.plan.review.sessionId),
+        old => old && { ...old, plan: change.plan },
+      )
   }
 }
 

@@ -25,7 +25,10 @@ export function useSections(text: string, enabled: boolean) {
 type Change = { kind: 'use' | 'send'; text: string } | { kind: 'discard' }
 
 /** Changes the stored edit. `send` stores it first, so that a refusal loses nothing. Failures show in the dialog. */
-export function useRevision(review: ReviewRef, { before, after }: { before?(): Promise<unknown>; after?(change: Change): void } = {}) {
+export function useRevision(
+  review: ReviewRef,
+  { before, after }: { before?(): Promise<unknown>; after?(change: Change): void } = {},
+) {
   const call = useCall()
   const language = useLanguage()
   const refresh = useRefresh()
@@ -36,7 +39,9 @@ export function useRevision(review: ReviewRef, { before, after }: { before?(): P
     mutationKey: sessionKey(sessionId),
     async mutationFn(change: Change) {
       await before?.()
-      await (change.kind === 'discard' ? call('revision.discard', { review }) : call('revision.use', { review, text: change.text }))
+      await (change.kind === 'discard'
+        ? call('revision.discard', { review })
+        : call('revision.use', { review, text: change.text }))
       if (change.kind === 'send') await call('revision.send', { review, language })
       else await reread()
     },
@@ -91,5 +96,7 @@ export function useComments(review: ReviewRef, stored: Comment[]) {
 
 export function useSavePlan(review: ReviewRef, revision: string | undefined) {
   const call = useCall()
-  return useMutation({ mutationFn: (file: { path: string; overwrite: boolean }) => call('plan.save', { review, revision, ...file }) })
+  return useMutation({
+    mutationFn: (file: { path: string; overwrite: boolean }) => call('plan.save', { review, revision, ...file }),
+  })
 }

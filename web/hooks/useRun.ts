@@ -20,7 +20,7 @@ type Action =
 export const newRequestId = () => crypto.getRandomValues(new Uint32Array(4)).join('-')
 
 const workOf = (action: Action): 'compacting' | 'starting' =>
-  (action.kind === 'execute' && action.request.route === 'compact' ? 'compacting' : 'starting')
+  action.kind === 'execute' && action.request.route === 'compact' ? 'compacting' : 'starting'
 
 /** Starts the session's plan. The outcome reaches the user even if the caller has unmounted by then. */
 export function useRun(sessionId: string) {
@@ -33,9 +33,12 @@ export function useRun(sessionId: string) {
 
   function ask(action: Action) {
     switch (action.kind) {
-      case 'execute': return call('execute', action.request)
-      case 'retry': return call('retry', { review: action.review })
-      case 'wait': return call('wait', { sessionId })
+      case 'execute':
+        return call('execute', action.request)
+      case 'retry':
+        return call('retry', { review: action.review })
+      case 'wait':
+        return call('wait', { sessionId })
     }
   }
 
@@ -68,7 +71,11 @@ export function useRun(sessionId: string) {
     async onError(error, action) {
       const problem = problemOf(error)
       await refresh({ type: 'session-changed', sessionId })
-      flow.send(sessionId, { type: 'failed', problem, quiet: action.kind === 'wait' || problem.code === 'compaction-cancelled' })
+      flow.send(sessionId, {
+        type: 'failed',
+        problem,
+        quiet: action.kind === 'wait' || problem.code === 'compaction-cancelled',
+      })
     },
   })
 
@@ -81,7 +88,9 @@ export function useRun(sessionId: string) {
   /** It names this tab's request, which it may overtake on the way to the host. */
   function cancel(review: ReviewRef) {
     const requestId = underWay?.kind === 'execute' ? underWay.request.requestId : undefined
-    call('cancel', { review, requestId }).catch(error => flow.send(sessionId, { type: 'failed', problem: problemOf(error) }))
+    call('cancel', { review, requestId }).catch(error =>
+      flow.send(sessionId, { type: 'failed', problem: problemOf(error) }),
+    )
   }
 
   return { run, cancel, pending: underWay && workOf(underWay) }

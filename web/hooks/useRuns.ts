@@ -22,12 +22,19 @@ export function useRunPlan(run: RunRef) {
 
 export function useRunFiles(sessionId: string, run: RunRef) {
   const call = useCall()
-  return useQuery({ queryKey: [...runsKey(sessionId), 'files', run], queryFn: () => call('run.files', { run }), gcTime: 0 })
+  return useQuery({
+    queryKey: [...runsKey(sessionId), 'files', run],
+    queryFn: () => call('run.files', { run }),
+    gcTime: 0,
+  })
 }
 
 /** A message that the user is about to send. It does not change under their eyes while the run goes on. */
 export function useRunMessage<E extends 'run.preview' | 'run.reviewPreview'>(
-  sessionId: string, endpoint: E, request: RequestOf<E>, enabled = true,
+  sessionId: string,
+  endpoint: E,
+  request: RequestOf<E>,
+  enabled = true,
 ) {
   const call = useCall()
   return useQuery({

@@ -35,17 +35,21 @@ export function useSteering(sessionId: string, run: Run, onDone?: (sessionId: st
 
   async function ask(action: Action) {
     switch (action.kind) {
-      case 'start': return start(action.request)
+      case 'start':
+        return start(action.request)
       case 'automatic': {
         // Left to the host, the waiting phase would start without the note that was written for it.
         const slot = run.can.next
-        const started = action.on && slot && notes.read(noteKeyOf(run, slot)) && await start({ slot })
+        const started = action.on && slot && notes.read(noteKeyOf(run, slot)) && (await start({ slot }))
         const noneLeft = started && run.position === run.count - 1
         return noneLeft ? null : call('run.automatic', { run: run.ref, on: action.on })
       }
-      case 'markDone': return call('run.markDone', { slot: action.slot })
-      case 'end': return call('run.end', { run: run.ref })
-      case 'review': return call('run.review', { run: run.ref, language, digest: action.digest })
+      case 'markDone':
+        return call('run.markDone', { slot: action.slot })
+      case 'end':
+        return call('run.end', { run: run.ref })
+      case 'review':
+        return call('run.review', { run: run.ref, language, digest: action.digest })
     }
   }
 
@@ -58,5 +62,10 @@ export function useSteering(sessionId: string, run: Run, onDone?: (sessionId: st
     onError: () => refresh({ type: 'session-changed', sessionId }),
   })
 
-  return { act: mutate, underWay: isPending ? variables : undefined, problem: error ? problemOf(error) : undefined, reset }
+  return {
+    act: mutate,
+    underWay: isPending ? variables : undefined,
+    problem: error ? problemOf(error) : undefined,
+    reset,
+  }
 }

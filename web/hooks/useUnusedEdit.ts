@@ -21,12 +21,15 @@ function read(sessionId: string): UnusedEdit | undefined {
 /** `found` is what was there on mounting. `keep` draws nothing, so that it can run on every key. */
 export function useUnusedEdit(sessionId: string) {
   const [found, setFound] = useState(() => read(sessionId))
-  const actions = useMemo(() => ({
-    keep: ({ of, text }: UnusedEdit) => localStorage.setItem(keyOf(sessionId), `${of}\n${text}`),
-    discard() {
-      discardUnusedEdit(sessionId)
-      setFound(undefined)
-    },
-  }), [sessionId])
+  const actions = useMemo(
+    () => ({
+      keep: ({ of, text }: UnusedEdit) => localStorage.setItem(keyOf(sessionId), `${of}\n${text}`),
+      discard() {
+        discardUnusedEdit(sessionId)
+        setFound(undefined)
+      },
+    }),
+    [sessionId],
+  )
   return { found, ...actions }
 }

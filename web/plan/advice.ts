@@ -19,7 +19,18 @@ const LARGE_PLAN = { phases: 3, files: 20, tokens: 3000 }
 
 export interface Advice {
   way: keyof Forecast['tokens'] | 'phases'
-  reason: 'manyFiles' | 'longPlan' | 'images' | 'thinking' | 'cached' | 'light' | 'instant' | 'summary' | 'fresh' | 'smallest' | 'noAlternative'
+  reason:
+    | 'manyFiles'
+    | 'longPlan'
+    | 'images'
+    | 'thinking'
+    | 'cached'
+    | 'light'
+    | 'instant'
+    | 'summary'
+    | 'fresh'
+    | 'smallest'
+    | 'noAlternative'
   /** What is wrong with running in place, for the reasons that compare with it. */
   burden?: 'crowded' | 'long' | 'uncached'
 }
@@ -40,7 +51,8 @@ export function advise({ tokens, cached, contextWindow, obstacle, plan }: Foreca
   if (obstacle && tokens.fresh !== null) return { way: 'fresh', reason: obstacle }
 
   const roomy = (start: number) => !crowds(start, window) && start <= LONG_HISTORY
-  if (roomy(inPlace) && inPlace - cached <= LONG_UNCACHED) return { way: 'in-place', reason: cached > 0 ? 'cached' : 'light' }
+  if (roomy(inPlace) && inPlace - cached <= LONG_UNCACHED)
+    return { way: 'in-place', reason: cached > 0 ? 'cached' : 'light' }
 
   const burden = contextWindow !== null && crowds(inPlace, window) ? 'crowded' : roomy(inPlace) ? 'uncached' : 'long'
   const helps = (way: keyof typeof tokens) => size(way) <= Math.min(inPlace * WORTHWHILE_SHARE, window)
@@ -49,8 +61,11 @@ export function advise({ tokens, cached, contextWindow, obstacle, plan }: Foreca
   if (suffices('summary') && plan.tokens < BRIEF_PLAN) return { way: 'summary', reason: 'summary', burden }
   if (helps('fresh')) return { way: 'fresh', reason: 'fresh', burden }
 
-  const smallest = (['in-place', 'instant', 'summary', 'fresh'] as const).reduce((best, way) => (size(way) < size(best) ? way : best))
-  if (helps(smallest) || (inPlace > window && smallest !== 'in-place')) return { way: smallest, reason: 'smallest', burden }
+  const smallest = (['in-place', 'instant', 'summary', 'fresh'] as const).reduce((best, way) =>
+    size(way) < size(best) ? way : best,
+  )
+  if (helps(smallest) || (inPlace > window && smallest !== 'in-place'))
+    return { way: smallest, reason: 'smallest', burden }
   return { way: 'in-place', reason: 'noAlternative' }
 }
 

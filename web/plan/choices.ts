@@ -1,4 +1,10 @@
-import { DEFAULT_SETTINGS, type CompactionMode, type DialogData, type FreshOptions, type ModelChoice } from '../../host/contract.ts'
+import {
+  DEFAULT_SETTINGS,
+  type CompactionMode,
+  type DialogData,
+  type FreshOptions,
+  type ModelChoice,
+} from '../../host/contract.ts'
 import type { Division } from './division.ts'
 import type { Note } from './notes.ts'
 
@@ -20,7 +26,13 @@ export interface RunChoices {
   noteWrittenFor?: Note['writtenFor']
 }
 
-export function initialChoices({ initial, remembered, settings, permissions, unavailable }: DialogData): Omit<RunChoices, 'note'> {
+export function initialChoices({
+  initial,
+  remembered,
+  settings,
+  permissions,
+  unavailable,
+}: DialogData): Omit<RunChoices, 'note'> {
   const modes = [initial.compactionMode, 'summary', 'instant'] as const
   return {
     model: initial.model,

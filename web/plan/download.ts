@@ -2,7 +2,11 @@ const NAME_CHARS = 60
 
 /** Keeps letters and digits of any script, so that no title can name a path or a hidden file. */
 export function markdownFileName(title: string, suffix: string) {
-  const words = Array.from(title).slice(0, NAME_CHARS).join('').match(/[\p{L}\p{M}\p{N}]+/gu) ?? []
+  const words =
+    Array.from(title)
+      .slice(0, NAME_CHARS)
+      .join('')
+      .match(/[\p{L}\p{M}\p{N}]+/gu) ?? []
   return `${[...words, suffix].join('-')}.md`
 }
 

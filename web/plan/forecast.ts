@@ -1,7 +1,15 @@
 /** The host's estimate, redone for the model and the note that the user has chosen. */
 import {
-  NO_THINKING, promptChanges, sameModel, tokensInPlace,
-  type CompactionMode, type Estimate, type LastRequest, type Model, type ModelChoice, type PlanShape,
+  NO_THINKING,
+  promptChanges,
+  sameModel,
+  tokensInPlace,
+  type CompactionMode,
+  type Estimate,
+  type LastRequest,
+  type Model,
+  type ModelChoice,
+  type PlanShape,
 } from '../../host/contract.ts'
 
 /** DeepSeek keeps an unused cache for a few hours at the least. */
@@ -43,9 +51,9 @@ export function forecastOf(estimate: Estimate, { model, choice, note }: Executor
   return {
     tokens: {
       'in-place': inPlace + noteTokens,
-      instant: withNote(instantHidesNothing ? inPlace : estimate.instant),
-      summary: withNote(estimate.summaryGuess),
-      fresh: withNote(estimate.fresh),
+      'instant': withNote(instantHidesNothing ? inPlace : estimate.instant),
+      'summary': withNote(estimate.summaryGuess),
+      'fresh': withNote(estimate.fresh),
     },
     cached: last && !cacheMiss ? Math.min(last.tokens, inPlace) : 0,
     cacheMiss,

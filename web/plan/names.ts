@@ -14,12 +14,14 @@ export function presetName(t: TFunction, id: string, otherwise = id) {
 /** No `id` means the provider's default. A provider's own name for a level stays. */
 export function effortName(t: TFunction, id: string | undefined, name = id) {
   const known = EFFORTS.find(effort => effort === name?.toLowerCase())
-  return known ? t(`efforts.${known}`) : name ?? t('model.defaultEffort')
+  return known ? t(`efforts.${known}`) : (name ?? t('model.defaultEffort'))
 }
 
 /** A model with the effort that it runs on. */
 export function choiceName(t: TFunction, model: Model, effort: string | undefined) {
-  return effort ? `${model.name} · ${effortName(t, effort, model.efforts.find(({ id }) => id === effort)?.name)}` : model.name
+  return effort
+    ? `${model.name} · ${effortName(t, effort, model.efforts.find(({ id }) => id === effort)?.name)}`
+    : model.name
 }
 
 export function permissionName(t: TFunction, id: string) {

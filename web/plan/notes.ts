@@ -14,7 +14,8 @@ const format1KeyOf = ({ sessionId }: ReviewRef) => `great-plan/1/note/${sessionI
 export function createNotes() {
   // Tabs share the storage, and what one of them sends or types must not take away what was typed in another.
   const { update, ...typedHere } = createStore<Record<string, Note | undefined>>({})
-  const stored = (plan: ReviewRef) => (JSON.parse(localStorage.getItem(keyOf(plan)) ?? 'null') as Note | null) ?? undefined
+  const stored = (plan: ReviewRef) =>
+    (JSON.parse(localStorage.getItem(keyOf(plan)) ?? 'null') as Note | null) ?? undefined
   const read = (plan: ReviewRef) => typedHere.getSnapshot()[keyOf(plan)] ?? stored(plan)
 
   function write(plan: ReviewRef, note: Note) {

@@ -12,7 +12,9 @@ export function reportText(host: HostReport, browser: string) {
     `Node: ${host.node} on ${host.platform}`,
     `Browser: ${browser}`,
     `Unavailable:${unavailable.join('') || ' none'}`,
-    ...host.leftToManager ? ['Left to dsh-compaction-manager: automatic compaction, compactionMethods, restore_context'] : [],
+    ...(host.leftToManager
+      ? ['Left to dsh-compaction-manager: automatic compaction, compactionMethods, restore_context']
+      : []),
     `Warnings:${warnings.join('') || ' none'}`,
   ].join('\n')
 }

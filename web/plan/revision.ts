@@ -18,14 +18,17 @@ export function problemWithText(text: string): Problem | undefined {
 }
 
 export function noteWithComments(note: string, comments: QuotedComment[], t: TFunction) {
-  const written = comments.map(({ heading, quote, text }) => (
-    `${t('comments.on', { heading: heading || t('outline.opening') })}\n${quote && `> ${quote}\n`}\n${text}`
-  ))
-  return [...note.trim() === '' && written.length > 0 ? [] : [note], ...written].join('\n\n')
+  const written = comments.map(
+    ({ heading, quote, text }) =>
+      `${t('comments.on', { heading: heading || t('outline.opening') })}\n${quote && `> ${quote}\n`}\n${text}`,
+  )
+  return [...(note.trim() === '' && written.length > 0 ? [] : [note]), ...written].join('\n\n')
 }
 
 /** With the date where the user is. */
 export function defaultPlanPath(title: string, now: Date) {
-  const date = [now.getFullYear(), now.getMonth() + 1, now.getDate()].map(part => String(part).padStart(2, '0')).join('-')
+  const date = [now.getFullYear(), now.getMonth() + 1, now.getDate()]
+    .map(part => String(part).padStart(2, '0'))
+    .join('-')
   return `docs/plans/${date}-${markdownFileName(title.toLowerCase(), 'plan').replace(/-plan\.md$/, '.md')}`
 }

@@ -11,7 +11,11 @@ export const runId = ({ sessionId, planSeq, number }: RunRef) => `${sessionId}/$
 export function ownRun(runs: Run[], sessionId: string): Run | undefined {
   const [latest] = runs
   if (latest?.ref.sessionId === sessionId) return latest
-  return runs.find(({ phases }) => phases.some(phase => phase.sessionId === sessionId || phase.earlier.includes(sessionId))) ?? latest
+  return (
+    runs.find(({ phases }) =>
+      phases.some(phase => phase.sessionId === sessionId || phase.earlier.includes(sessionId)),
+    ) ?? latest
+  )
 }
 
 export const lastStarted = ({ phases }: Run) => phases.findLast(({ state }) => state !== 'waiting')

@@ -25,7 +25,7 @@ export function CommandCard({ sessionId, outcome }: CommandCardProps) {
   const text = outcome?.text
   const card = useMemo<Card | null>(
     // Any other text is DSH's own, as when the command was aborted.
-    () => (settled ? readCard(text) ?? { kind: 'failed', failure: { code: 'internal', detail: text } } : null),
+    () => (settled ? (readCard(text) ?? { kind: 'failed', failure: { code: 'internal', detail: text } }) : null),
     [settled, text],
   )
 
@@ -35,5 +35,14 @@ export function CommandCard({ sessionId, outcome }: CommandCardProps) {
     if (card && status && !acting && outdates(card, status)) void refresh(cache, { type: 'session-changed', sessionId })
   }, [cache, sessionId, card])
 
-  return <ResultCard sessionId={sessionId} card={card} latest={plan} problem={link.problem} onOpenSession={link.follow} onOpenDialog={open} />
+  return (
+    <ResultCard
+      sessionId={sessionId}
+      card={card}
+      latest={plan}
+      problem={link.problem}
+      onOpenSession={link.follow}
+      onOpenDialog={open}
+    />
+  )
 }

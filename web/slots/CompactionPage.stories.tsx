@@ -25,10 +25,17 @@ export const SettingsUnreadable: Story = { ...about({ unreadable: true }) }
 export const BesideTheManager: Story = { ...about({ leftToManager: true }) }
 export const HostLacksAnApi: Story = { ...about({ unavailable: [{ feature: 'recall', missing: 'tools.register' }] }) }
 export const MethodSkipped: Story = {
-  ...about({ methods: state().methods.map(method => ({ ...method, problem: method.id === 'fold' ? 'no node has seq 99' : null })) }),
+  ...about({
+    methods: state().methods.map(method => ({
+      ...method,
+      problem: method.id === 'fold' ? 'no node has seq 99' : null,
+    })),
+  }),
 }
 export const ProviderFailed: Story = {
-  ...replying({ 'compaction.models': () => [{ id: 'acme', name: 'Acme', models: [], failure: 'The catalog is unreachable.' }] }),
+  ...replying({
+    'compaction.models': () => [{ id: 'acme', name: 'Acme', models: [], failure: 'The catalog is unreachable.' }],
+  }),
 }
 export const OptionsOpen: Story = {
   async play() {
@@ -41,13 +48,17 @@ export const Invalid: Story = {
   ...replying({
     'compaction.save': () => ({
       valid: false,
-      problems: [{ field: 'steps.bulky.minChars', rule: 'min', limit: 100 }, { field: 'automatic.retainPercent', rule: 'below-threshold', limit: 10 }],
+      problems: [
+        { field: 'steps.bulky.minChars', rule: 'min', limit: 100 },
+        { field: 'automatic.retainPercent', rule: 'below-threshold', limit: 10 },
+      ],
     }),
   }),
   play: pressing('compaction.save'),
 }
 export const SaveFailed: Story = {
-  ...replying({ 'compaction.save': refuse({ code: 'storage-failed' }) }), play: pressing('compaction.save'),
+  ...replying({ 'compaction.save': refuse({ code: 'storage-failed' }) }),
+  play: pressing('compaction.save'),
 }
 export const Previewed: Story = { ...previewing({}) }
 export const PreviewedItem: Story = {
@@ -57,9 +68,13 @@ export const PreviewedItem: Story = {
     await userEvent.click(await screen.findByText('r20 · bash'))
   },
 }
-export const Previewing: Story = { ...replying({ 'compaction.savings': never }), play: pressing('compaction.preview.run') }
+export const Previewing: Story = {
+  ...replying({ 'compaction.savings': never }),
+  play: pressing('compaction.preview.run'),
+}
 export const PreviewFailed: Story = {
-  ...replying({ 'compaction.savings': refuse({ code: 'session-not-found' }) }), play: pressing('compaction.preview.run'),
+  ...replying({ 'compaction.savings': refuse({ code: 'session-not-found' }) }),
+  play: pressing('compaction.preview.run'),
 }
 export const NothingToHide: Story = { ...previewing({ after: savings.before, steps: [] }) }
 export const BelowTheMinimum: Story = { ...previewing({ belowMinimum: true }) }

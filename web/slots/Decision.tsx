@@ -59,7 +59,10 @@ export function Decision({ data, step, problem, progress }: Props) {
   const canEstimate = !data.unavailable.some(({ feature }) => feature === 'estimates')
   const estimate = useWorkedOut('estimate', { review, revision, preset: chosen.fresh.preset }, canEstimate)
 
-  const catalog = { ...data.catalog, providers: including(including(data.catalog.providers, data.currentModel), chosen.model) }
+  const catalog = {
+    ...data.catalog,
+    providers: including(including(data.catalog.providers, data.currentModel), chosen.model),
+  }
   const model = findModel(catalog.providers, chosen.model)!
   const executor = { model, choice: chosen.model, note: wholeNote }
   const outlook = canEstimate && !estimate.isError ? estimate.data && outlookOf(estimate.data, data, executor) : null
@@ -70,8 +73,19 @@ export function Decision({ data, step, problem, progress }: Props) {
 
   function execute(way: Way) {
     const mode = way.route === 'compact' ? way.mode : choices.mode
-    const remember = choices.remember ? { model: choices.model, preset: choices.fresh.preset ?? null, compactionMode: mode } : undefined
-    const request = { ...way, review: seen, revision, model: choices.model, note: wholeNote, language, remember, requestId: newRequestId() }
+    const remember = choices.remember
+      ? { model: choices.model, preset: choices.fresh.preset ?? null, compactionMode: mode }
+      : undefined
+    const request = {
+      ...way,
+      review: seen,
+      revision,
+      model: choices.model,
+      note: wholeNote,
+      language,
+      remember,
+      requestId: newRequestId(),
+    }
     if (way.route === 'compact') change({ mode, modeChosen: true })
     run({ kind: 'execute', request })
   }
@@ -110,26 +124,39 @@ export function Decision({ data, step, problem, progress }: Props) {
   if (step === 'edit') {
     return (
       <Step key="edit" alert={problem}>
-        <EditStep data={data} notices={problem && <ProblemNotice problem={problem} />} onChosen={acceptNewPlan} onBack={() => goTo('options')} />
+        <EditStep
+          data={data}
+          notices={problem && <ProblemNotice problem={problem} />}
+          onChosen={acceptNewPlan}
+          onBack={() => goTo('options')}
+        />
       </Step>
     )
   }
 
-  const accept = <Button size="sm" variant="outline" onClick={acceptNewPlan}>{t('dialog.useNewPlan')}</Button>
-  const notices = replaced
-    ? <ProblemNotice problem={{ code: 'plan-changed' }} actions={accept} />
-    : (
-        <>
-          {problem && <ProblemNotice problem={problem} />}
-          {data.storage && data.storage.code !== problem?.code && <ProblemNotice problem={data.storage} tone="warning" />}
-          {data.ranBefore && (
-            <RanBefore sourceId={sessionId} {...data.ranBefore} onOpenSession={target => openSession(target).then(close, report)} />
-          )}
-          {turnRunning && problem?.code !== 'turn-running' && (
-            <ProblemNotice problem={{ code: 'turn-running' }} tone="warning" />
-          )}
-        </>
-      )
+  const accept = (
+    <Button size="sm" variant="outline" onClick={acceptNewPlan}>
+      {t('dialog.useNewPlan')}
+    </Button>
+  )
+  const notices = replaced ? (
+    <ProblemNotice problem={{ code: 'plan-changed' }} actions={accept} />
+  ) : (
+    <>
+      {problem && <ProblemNotice problem={problem} />}
+      {data.storage && data.storage.code !== problem?.code && <ProblemNotice problem={data.storage} tone="warning" />}
+      {data.ranBefore && (
+        <RanBefore
+          sourceId={sessionId}
+          {...data.ranBefore}
+          onOpenSession={target => openSession(target).then(close, report)}
+        />
+      )}
+      {turnRunning && problem?.code !== 'turn-running' && (
+        <ProblemNotice problem={{ code: 'turn-running' }} tone="warning" />
+      )}
+    </>
+  )
   const common = { data, model, choices, notices, blocked, starting, onChange: change }
 
   if (step === 'fresh' && !replaced) {
@@ -139,7 +166,9 @@ export function Decision({ data, step, problem, progress }: Props) {
           {...common}
           wholeNote={wholeNote}
           onBack={() => goTo('options')}
-          onConfirm={(shown, phases) => execute({ route: 'fresh', options: choices.fresh, shown, phases, automatic: phases && choices.automatic })}
+          onConfirm={(shown, phases) =>
+            execute({ route: 'fresh', options: choices.fresh, shown, phases, automatic: phases && choices.automatic })
+          }
         />
       </Step>
     )

@@ -100,22 +100,38 @@ export function EditStep({ data, notices, onChosen, onBack }: Props) {
       >
         {notices}
         {start.of !== review.planHash && (
-          <Notice tone="warning" actions={<Button size="sm" variant="outline" onClick={takeNewDraft}>{t('editor.takeNewDraft')}</Button>}>
+          <Notice
+            tone="warning"
+            actions={
+              <Button size="sm" variant="outline" onClick={takeNewDraft}>
+                {t('editor.takeNewDraft')}
+              </Button>
+            }
+          >
             {t('editor.newDraft')}
           </Notice>
         )}
         {notKept && <Notice tone="warning">{t('editor.notKept', { reason: notKept })}</Notice>}
-        {sections.error && <ProblemNotice problem={problemOf(sections.error)} tone="warning" title={t('outline.failed')} />}
+        {sections.error && (
+          <ProblemNotice problem={problemOf(sections.error)} tone="warning" title={t('outline.failed')} />
+        )}
       </Editor>
       <DialogFooter>
-        <Button icon={<ChevronLeftIcon />} disabled={busy} onClick={() => flush().then(onBack, report)}>{t('dialog.back')}</Button>
-        <Button disabled={busy || (!edited && !data.revising.revision)} onClick={() => revision.mutate({ kind: 'discard' })}>
+        <Button icon={<ChevronLeftIcon />} disabled={busy} onClick={() => flush().then(onBack, report)}>
+          {t('dialog.back')}
+        </Button>
+        <Button
+          disabled={busy || (!edited && !data.revising.revision)}
+          onClick={() => revision.mutate({ kind: 'discard' })}
+        >
           {t('editor.discard')}
         </Button>
         <Button variant="outline" disabled={busy || (!edited && comments.length === 0)} onClick={() => submit('send')}>
           {t('editor.send')}
         </Button>
-        <Button variant="primary" disabled={busy} onClick={() => submit('use')}>{t('editor.use')}</Button>
+        <Button variant="primary" disabled={busy} onClick={() => submit('use')}>
+          {t('editor.use')}
+        </Button>
       </DialogFooter>
     </>
   )

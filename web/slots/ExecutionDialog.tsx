@@ -49,7 +49,7 @@ function OpenDialog({ flow }: { flow: Exclude<Flow, { state: 'closed' }> }) {
     if (data) void refresh({ type: 'plan-read', plan: data })
   }, [refresh, data])
 
-  const standing = started ? { state: 'executed', sessionId: started.sessionId } as const : data?.standing
+  const standing = started ? ({ state: 'executed', sessionId: started.sessionId } as const) : data?.standing
   const compacting = (standing?.state === 'working' ? standing.phase : pending) === 'compacting'
 
   function leave() {
@@ -80,8 +80,12 @@ function OpenDialog({ flow }: { flow: Exclude<Flow, { state: 'closed' }> }) {
     if (!data) {
       return (
         <DialogBody>
-          {problem && problem.code !== (query.error && problemOf(query.error).code) && <ProblemNotice problem={problem} />}
-          {!(problem && query.error && problemOf(query.error).code === 'no-plan' && problem.code !== 'no-plan') && <Loading query={query} />}
+          {problem && problem.code !== (query.error && problemOf(query.error).code) && (
+            <ProblemNotice problem={problem} />
+          )}
+          {!(problem && query.error && problemOf(query.error).code === 'no-plan' && problem.code !== 'no-plan') && (
+            <Loading query={query} />
+          )}
         </DialogBody>
       )
     }
@@ -95,5 +99,9 @@ function OpenDialog({ flow }: { flow: Exclude<Flow, { state: 'closed' }> }) {
   }
 
   if (empty && !slow) return null
-  return <DialogFrame title={t('dialog.title')} closeLabel={t('common.close')} onClose={leave}>{content()}</DialogFrame>
+  return (
+    <DialogFrame title={t('dialog.title')} closeLabel={t('common.close')} onClose={leave}>
+      {content()}
+    </DialogFrame>
+  )
 }

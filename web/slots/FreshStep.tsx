@@ -40,7 +40,18 @@ interface Props {
 }
 
 /** The first message of a fresh session. It can be confirmed only while it matches the choices beside it. */
-export function FreshStep({ data, model, choices, wholeNote, notices, blocked, starting, onChange, onBack, onConfirm }: Props) {
+export function FreshStep({
+  data,
+  model,
+  choices,
+  wholeNote,
+  notices,
+  blocked,
+  starting,
+  onChange,
+  onBack,
+  onConfirm,
+}: Props) {
   const { t } = useTranslation()
   const language = useLanguage()
   const { review } = data
@@ -49,15 +60,20 @@ export function FreshStep({ data, model, choices, wholeNote, notices, blocked, s
   // The first preview names the plan's phases, which the later ones may then ask for.
   const [offer, setOffer] = useState<PhaseOffer>()
   const division = divisionOf(text, choices.division)
-  const phases = choices.phased && offer?.found.length && !offer.obstacle ? groupsOf(offer.found.length, division) : undefined
+  const phases =
+    choices.phased && offer?.found.length && !offer.obstacle ? groupsOf(offer.found.length, division) : undefined
   const [picked, pick] = useState(0)
   const position = phases && Math.min(picked, phases.length - 1)
-  const query = useWorkedOut('preview', { review, revision, options: choices.fresh, note, language, phases, position }, noteFits(note))
+  const query = useWorkedOut(
+    'preview',
+    { review, revision, options: choices.fresh, note, language, phases, position },
+    noteFits(note),
+  )
   const preview = query.isError ? undefined : query.data
   if (preview?.phases && preview.phases !== offer) setOffer(preview.phases)
   const stale = query.isFetching || query.isPlaceholderData || note !== wholeNote
 
-  const images = choices.fresh.includeImages === false ? [] : preview?.images ?? []
+  const images = choices.fresh.includeImages === false ? [] : (preview?.images ?? [])
   const thumbnails = useThumbnails(review.sessionId, images)
   const imagesInTheWay = images.length > 0 && !model.takesImages
   const ready = preview && !stale && !preview.obstacle && !imagesInTheWay && !blocked && !starting
@@ -90,7 +106,13 @@ export function FreshStep({ data, model, choices, wholeNote, notices, blocked, s
               <p className={shared.caption}>{preview && t('fresh.directory', { directory: preview.directory })}</p>
             </div>
             {offer && (
-              <PhaseChoices offer={offer} phased={!!choices.phased} automatic={!!choices.automatic} division={division} onChange={onChange} />
+              <PhaseChoices
+                offer={offer}
+                phased={!!choices.phased}
+                automatic={!!choices.automatic}
+                division={division}
+                onChange={onChange}
+              />
             )}
             <FreshChoices
               presets={data.presets}
@@ -99,29 +121,37 @@ export function FreshStep({ data, model, choices, wholeNote, notices, blocked, s
               value={choices.fresh}
               onChange={changeFresh}
             />
-            <NoteField value={choices.note} writtenFor={choices.noteWrittenFor} onChange={typed => onChange({ note: typed })} />
+            <NoteField
+              value={choices.note}
+              writtenFor={choices.noteWrittenFor}
+              onChange={typed => onChange({ note: typed })}
+            />
             <UnsentComments
               comments={data.revising.comments}
               included={!choices.withoutComments}
               onChange={included => onChange({ withoutComments: !included })}
             />
           </div>
-          {preview
-            ? (
-                <FirstMessage
-                  title={title}
-                  preview={preview}
-                  stale={stale}
-                  picker={phases && <MessagePicker found={offer!.found} groups={phases} position={position!} onChange={pick} />}
-                >
-                  {thumbnails.length > 0 && <Thumbnails images={thumbnails} />}
-                </FirstMessage>
-              )
-            : <Loading query={query} />}
+          {preview ? (
+            <FirstMessage
+              title={title}
+              preview={preview}
+              stale={stale}
+              picker={
+                phases && <MessagePicker found={offer!.found} groups={phases} position={position!} onChange={pick} />
+              }
+            >
+              {thumbnails.length > 0 && <Thumbnails images={thumbnails} />}
+            </FirstMessage>
+          ) : (
+            <Loading query={query} />
+          )}
         </div>
       </DialogBody>
       <DialogFooter>
-        <Button icon={<ChevronLeftIcon />} disabled={starting} onClick={onBack}>{t('dialog.back')}</Button>
+        <Button icon={<ChevronLeftIcon />} disabled={starting} onClick={onBack}>
+          {t('dialog.back')}
+        </Button>
         {starting && <Progress>{t('progress.starting')}</Progress>}
         <Button variant="primary" disabled={!ready} onClick={() => ready && onConfirm(preview.shown, phases)}>
           {t('fresh.confirm')}

@@ -48,7 +48,14 @@ export function PlanPanel({ data, onEdit }: Props) {
       )}
       {ran && revising.earlierRevision && <LeftBehind what="edit" text={revising.earlierRevision.text} />}
       {ran && unsent.length > 0 && <LeftBehind what="comments" text={noteWithComments('', unsent, t)} />}
-      <PlanView title={title} text={text} edits={revising.revision?.changes} draft={onEdit && revising.draft} onEdit={onEdit} onSave={toggleSaving}>
+      <PlanView
+        title={title}
+        text={text}
+        edits={revising.revision?.changes}
+        draft={onEdit && revising.draft}
+        onEdit={onEdit}
+        onSave={toggleSaving}
+      >
         {savingTo && (
           <SaveForm
             initialPath={savingTo}

@@ -14,5 +14,11 @@ type Story = StoryObj<typeof meta>
 export const NoPlan: Story = { parameters: { replies: runs.replies([]) } }
 export const BeforeApproval: Story = { parameters: { replies: runs.replies([], { plan: runs.unrun }) } }
 export const BetweenPhases: Story = {}
-export const InPlace: Story = { parameters: { replies: runs.replies([runs.run(runs.done, { position: 0, count: 1 }, { route: 'in-place' })]) } }
-export const TwoRuns: Story = { parameters: { replies: runs.replies([{ ...runs.run(runs.running), ref: { ...runs.ref, number: 1 } }, runs.finished]) } }
+export const InPlace: Story = {
+  parameters: { replies: runs.replies([runs.run(runs.done, { position: 0, count: 1 }, { route: 'in-place' })]) },
+}
+export const TwoRuns: Story = {
+  parameters: {
+    replies: runs.replies([{ ...runs.run(runs.running), ref: { ...runs.ref, number: 1 } }, runs.finished]),
+  },
+}

@@ -26,12 +26,20 @@ export function PlanTab({ sessionId }: { sessionId: string }) {
   const page = query.data
   const cutOff = useWatch(sessionId, page?.cursor) || (page && isUnreachable(query.error))
   useAsPlanTab(sessionId, page !== undefined)
-  const tryAgain = <Button size="sm" variant="outline" onClick={() => refresh({ type: 'run-changed', sessionId })}>{t('common.tryAgain')}</Button>
+  const tryAgain = (
+    <Button size="sm" variant="outline" onClick={() => refresh({ type: 'run-changed', sessionId })}>
+      {t('common.tryAgain')}
+    </Button>
+  )
   return (
     <TabPage label={t('runs.tab')}>
-      {cutOff
-        ? <Notice tone="warning" actions={tryAgain}>{t('runs.cutOff')}</Notice>
-        : (!page || query.error) && <Loading query={query} />}
+      {cutOff ? (
+        <Notice tone="warning" actions={tryAgain}>
+          {t('runs.cutOff')}
+        </Notice>
+      ) : (
+        (!page || query.error) && <Loading query={query} />
+      )}
       {page?.storage && <ProblemNotice problem={page.storage} tone="warning" />}
       {page && <Plans sessionId={sessionId} page={page} />}
     </TabPage>
@@ -47,23 +55,31 @@ function Plans({ sessionId, page: { plan, runs } }: { sessionId: string; page: R
   const planFirst = plan && (chosen === UNRUN || plan.standing.state !== 'reopenable')
   const run = runs.find(({ ref }) => runId(ref) === chosen) ?? (planFirst ? undefined : ownRun(runs, sessionId))
   const options = [
-    ...plan ? [{ value: UNRUN, label: `${t('runs.notRun')} · ${plan.title}` }] : [],
-    ...runs.map(each => (
-      { value: runId(each.ref), label: `${t('runs.number', { number: each.ref.number + 1 })} · ${summaryOf(t, each)} · ${each.title}` }
-    )),
+    ...(plan ? [{ value: UNRUN, label: `${t('runs.notRun')} · ${plan.title}` }] : []),
+    ...runs.map(each => ({
+      value: runId(each.ref),
+      label: `${t('runs.number', { number: each.ref.number + 1 })} · ${summaryOf(t, each)} · ${each.title}`,
+    })),
   ]
   if (options.length === 0) return <p className={css.empty}>{t('errors.no-plan')}</p>
   return (
     <>
       {options.length > 1 && (
         <div className={shared.row}>
-          <Select aria-label={t('runs.choose')} value={run ? runId(run.ref) : UNRUN} options={options} onChange={setChosen} />
+          <Select
+            aria-label={t('runs.choose')}
+            value={run ? runId(run.ref) : UNRUN}
+            options={options}
+            onChange={setChosen}
+          />
           <span className={shared.caption}>{t('runs.count', { count: runs.length })}</span>
         </div>
       )}
-      {run
-        ? <RunView key={runId(run.ref)} sessionId={sessionId} run={run} onRanAgain={ref => setChosen(runId(ref))} />
-        : <UnrunPlan plan={plan!} onOpenDialog={open} />}
+      {run ? (
+        <RunView key={runId(run.ref)} sessionId={sessionId} run={run} onRanAgain={ref => setChosen(runId(ref))} />
+      ) : (
+        <UnrunPlan plan={plan!} onOpenDialog={open} />
+      )}
     </>
   )
 }

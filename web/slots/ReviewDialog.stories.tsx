@@ -13,4 +13,10 @@ export default meta
 type Story = StoryObj<typeof meta>
 
 export const Usual: Story = {}
-export const PlannerBusy: Story = { parameters: { replies: { 'run.reviewPreview': () => ({ text: '…', digest: '', sent: false, obstacle: { code: 'turn-running' } }) } } }
+export const PlannerBusy: Story = {
+  parameters: {
+    replies: {
+      'run.reviewPreview': () => ({ text: '…', digest: '', sent: false, obstacle: { code: 'turn-running' } }),
+    },
+  },
+}

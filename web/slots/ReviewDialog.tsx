@@ -29,23 +29,45 @@ export function ReviewDialog({ sessionId, run, onSent, onClose }: Props) {
   })
   const ready = preview && !preview.sent && !preview.obstacle && !query.isFetching && !underWay
   const obstacle = preview?.obstacle
-  const lookAgain = <Button size="sm" variant="outline" onClick={() => query.refetch()}>{t('common.tryAgain')}</Button>
+  const lookAgain = (
+    <Button size="sm" variant="outline" onClick={() => query.refetch()}>
+      {t('common.tryAgain')}
+    </Button>
+  )
   return (
     <DialogFrame title={t('runs.review.title')} closeLabel={t('common.close')} onClose={onClose}>
       <DialogBody>
         {problem && problem.code !== obstacle?.code && <ProblemNotice problem={problem} />}
         {preview?.sent && <Notice>{t('runs.review.sent')}</Notice>}
-        {obstacle && !preview.sent && (obstacle.code === 'turn-running'
-          ? <Notice tone="warning" actions={lookAgain}>{t('runs.review.busy')}</Notice>
-          : <ProblemNotice problem={obstacle} />)}
+        {obstacle &&
+          !preview.sent &&
+          (obstacle.code === 'turn-running' ? (
+            <Notice tone="warning" actions={lookAgain}>
+              {t('runs.review.busy')}
+            </Notice>
+          ) : (
+            <ProblemNotice problem={obstacle} />
+          ))}
         <p className={css.quiet}>{t('runs.review.intro')}</p>
-        {preview
-          ? <Verbatim className={css.message} role="region" aria-label={t('runs.review.message')} tabIndex={0} text={preview.text} />
-          : <Loading query={query} />}
+        {preview ? (
+          <Verbatim
+            className={css.message}
+            role="region"
+            aria-label={t('runs.review.message')}
+            tabIndex={0}
+            text={preview.text}
+          />
+        ) : (
+          <Loading query={query} />
+        )}
       </DialogBody>
       <DialogFooter>
         <Button onClick={onClose}>{t('common.cancel')}</Button>
-        <Button variant="primary" disabled={!ready} onClick={() => ready && act({ kind: 'review', digest: preview.digest })}>
+        <Button
+          variant="primary"
+          disabled={!ready}
+          onClick={() => ready && act({ kind: 'review', digest: preview.digest })}
+        >
           {t('runs.review.send')}
         </Button>
       </DialogFooter>

@@ -38,12 +38,20 @@ function WayOn({ sessionId, run }: { sessionId: string; run: Run }) {
   return (
     <>
       {slot && (
-        <Button {...chip} variant="primary" icon={starting ? <Spinner /> : undefined} disabled={starting} onClick={() => steering.act({ kind: 'start', request: { slot } })}>
+        <Button
+          {...chip}
+          variant="primary"
+          icon={starting ? <Spinner /> : undefined}
+          disabled={starting}
+          onClick={() => steering.act({ kind: 'start', request: { slot } })}
+        >
           {t('runs.start.next.confirm')}
         </Button>
       )}
       {executor && executor !== sessionId && (
-        <Button {...chip} variant="outline" icon={<LinkIcon />} onClick={() => link.follow(executor)}>{t('standing.open')}</Button>
+        <Button {...chip} variant="outline" icon={<LinkIcon />} onClick={() => link.follow(executor)}>
+          {t('standing.open')}
+        </Button>
       )}
       {failed.problem && <ProblemToast problem={failed.problem} onDone={failed.reset} />}
     </>

@@ -75,13 +75,21 @@ export function RunView({ sessionId, run, onRanAgain }: Props) {
     switching.act({ kind: 'automatic', on }, { onSettled: () => setSwitched(undefined) })
   }
 
-  const afterwards = <Afterwards run={run} onRunAgain={() => prepare('runAgain')} onReview={() => setDialog('review')} />
+  const afterwards = (
+    <Afterwards run={run} onRunAgain={() => prepare('runAgain')} onReview={() => setDialog('review')} />
+  )
 
   return (
     <>
-      <RunHeading run={run} titleRef={title} onOpenPlanner={ref.sessionId === sessionId ? undefined : () => link.follow(ref.sessionId)} />
+      <RunHeading
+        run={run}
+        titleRef={title}
+        onOpenPlanner={ref.sessionId === sessionId ? undefined : () => link.follow(ref.sessionId)}
+      />
       {problem && problem.code !== run.phases[run.position]?.failure?.code && <ProblemNotice problem={problem} />}
-      {run.failure && !problem && <ProblemNotice problem={run.failure} title={t('runs.didNotContinue')} tone="warning" />}
+      {run.failure && !problem && (
+        <ProblemNotice problem={run.failure} title={t('runs.didNotContinue')} tone="warning" />
+      )}
       {run.automatic === 'paused' && can.automatic && <Notice>{t('runs.paused')}</Notice>}
       {run.forgotten && <Notice>{t('runs.forgotten')}</Notice>}
       {can.next && (
@@ -108,12 +116,14 @@ export function RunView({ sessionId, run, onRanAgain }: Props) {
       )}
       <Part
         title={t(run.phased ? 'runs.phases' : 'runs.execution')}
-        actions={can.automatic && (
-          <label className={shared.choice}>
-            {t('runs.automatic')}
-            <Switch checked={switched ?? run.automatic === 'on'} onChange={switchAutomatic} />
-          </label>
-        )}
+        actions={
+          can.automatic && (
+            <label className={shared.choice}>
+              {t('runs.automatic')}
+              <Switch checked={switched ?? run.automatic === 'on'} onChange={switchAutomatic} />
+            </label>
+          )
+        }
       >
         <PhaseList sessionId={sessionId} run={run} onOpenSession={link.follow} />
         {!stuck && (can.end || can.phaseAgain) && (
@@ -123,16 +133,26 @@ export function RunView({ sessionId, run, onRanAgain }: Props) {
                 {t('runs.numberAgain', { number: can.phaseAgain.position + 1 })}
               </Button>
             )}
-            {can.end && <Button {...opensDialog} onClick={() => setDialog('end')}>{t('runs.end.open')}</Button>}
+            {can.end && (
+              <Button {...opensDialog} onClick={() => setDialog('end')}>
+                {t('runs.end.open')}
+              </Button>
+            )}
           </div>
         )}
       </Part>
       <Part title={t('runs.result')} actions={state !== 'done' && afterwards}>
-        {files.data && (!files.error || isUnreachable(files.error))
-          ? <ChangedFiles lists={files.data} running={state === 'running'} />
-          : <Loading query={files} />}
+        {files.data && (!files.error || isUnreachable(files.error)) ? (
+          <ChangedFiles lists={files.data} running={state === 'running'} />
+        ) : (
+          <Loading query={files} />
+        )}
       </Part>
-      {plan.data ? <PlanText heading={t('runs.planAsRun')} title={run.title} plan={plan.data.plan} /> : <Loading query={plan} />}
+      {plan.data ? (
+        <PlanText heading={t('runs.planAsRun')} title={run.title} plan={plan.data.plan} />
+      ) : (
+        <Loading query={plan} />
+      )}
       {link.problem && <ProblemToast problem={link.problem} onDone={link.reset} />}
 
       {dialog === 'end' && (
@@ -145,7 +165,9 @@ export function RunView({ sessionId, run, onRanAgain }: Props) {
           }}
         />
       )}
-      {dialog === 'review' && <ReviewDialog sessionId={sessionId} run={run} onSent={() => link.follow(ref.sessionId)} onClose={close} />}
+      {dialog === 'review' && (
+        <ReviewDialog sessionId={sessionId} run={run} onSent={() => link.follow(ref.sessionId)} onClose={close} />
+      )}
       {typeof dialog === 'object' && (
         <StartDialog
           sessionId={sessionId}

@@ -22,25 +22,30 @@ export function SettingsPage() {
   const { mutate: save } = useMutation({
     mutationKey: SETTINGS_KEY,
     scope: { id: 'settings' },
-    mutationFn: (change: Change) => ('directory' in change ? call('settings.forget', change) : call('settings.update', change)),
+    mutationFn: (change: Change) =>
+      'directory' in change ? call('settings.forget', change) : call('settings.update', change),
     onMutate: () => setError(undefined),
     onSuccess: saved => void refresh({ type: 'settings-saved', page: saved }),
     onError: setError,
   })
   // Shown ahead of the host's answer, so that a switch moves at once.
-  const unsaved = useMutationState({ filters: { mutationKey: SETTINGS_KEY, status: 'pending' }, select: ({ state }) => state.variables })
+  const unsaved = useMutationState({
+    filters: { mutationKey: SETTINGS_KEY, status: 'pending' },
+    select: ({ state }) => state.variables,
+  })
 
   if (!page.data) return <Loading query={page} />
 
   return (
     <div className={shared.stack}>
-      {error && <div className={shared.pinned}><ProblemNotice problem={problemOf(error)} /></div>}
+      {error && (
+        <div className={shared.pinned}>
+          <ProblemNotice problem={problemOf(error)} />
+        </div>
+      )}
       {page.data.storage && <ProblemNotice problem={page.data.storage} tone="warning" />}
       <SettingRows settings={Object.assign({}, page.data.settings, ...unsaved)} onChange={save} />
-      <RememberedChoices
-        remembered={page.data.remembered}
-        onForget={directory => save({ directory })}
-      />
+      <RememberedChoices remembered={page.data.remembered} onForget={directory => save({ directory })} />
       <HostSummary host={page.data.host} />
     </div>
   )

@@ -5,7 +5,14 @@ import { StartDialog } from './StartDialog.tsx'
 
 const meta = {
   component: StartDialog,
-  args: { sessionId: 'source', run: runs.run(runs.waiting), kind: 'next', slot: runs.slot(1), onStarted: fn(), onClose: fn() },
+  args: {
+    sessionId: 'source',
+    run: runs.run(runs.waiting),
+    kind: 'next',
+    slot: runs.slot(1),
+    onStarted: fn(),
+    onClose: fn(),
+  },
   parameters: { replies: runs.replies([]) },
 } satisfies Meta<typeof StartDialog>
 

@@ -60,7 +60,11 @@ export function StartDialog({ sessionId, run, kind, slot, onStarted, onClose }: 
     const chosen = model ?? defaults.model
     const current = lastStarted(run)?.model ?? chosen
     const providers = including(including(catalog.providers, current), chosen)
-    const place = [preset && presetName(t, preset), permission && permissionName(t, permission.id), t('fresh.directory', { directory })]
+    const place = [
+      preset && presetName(t, preset),
+      permission && permissionName(t, permission.id),
+      t('fresh.directory', { directory }),
+    ]
     return (
       <div className={shared.stack}>
         <div>
@@ -77,7 +81,9 @@ export function StartDialog({ sessionId, run, kind, slot, onStarted, onClose }: 
           />
         )}
         <NoteField value={typed ?? defaults.note} onChange={text => notes.write(noteKey, { text })} />
-        <output className={shared.caption}>{t('model.runsOn', { model: choiceName(t, findModel(providers, chosen)!, chosen.effort) })}</output>
+        <output className={shared.caption}>
+          {t('model.runsOn', { model: choiceName(t, findModel(providers, chosen)!, chosen.effort) })}
+        </output>
       </div>
     )
   }
@@ -88,7 +94,9 @@ export function StartDialog({ sessionId, run, kind, slot, onStarted, onClose }: 
         {problem && problem.code !== preview?.obstacle?.code && !query.error && <ProblemNotice problem={problem} />}
         {preview?.obstacle && <ProblemNotice problem={preview.obstacle} />}
         {(kind === 'runAgain' || kind === 'phaseAgain') && (
-          <Notice tone="warning">{t('runs.changesStay')} {kind === 'runAgain' && run.can.end && t('runs.endsThisRun')}</Notice>
+          <Notice tone="warning">
+            {t('runs.changesStay')} {kind === 'runAgain' && run.can.end && t('runs.endsThisRun')}
+          </Notice>
         )}
         {(!preview || query.error) && <Loading query={query} />}
         {preview && (
@@ -106,7 +114,9 @@ export function StartDialog({ sessionId, run, kind, slot, onStarted, onClose }: 
         <Button
           variant="primary"
           disabled={!ready}
-          onClick={() => ready && act({ kind: 'start', request: { ...request, automatic: phasing.automatic, shown: preview.shown } })}
+          onClick={() =>
+            ready && act({ kind: 'start', request: { ...request, automatic: phasing.automatic, shown: preview.shown } })
+          }
         >
           {t(`runs.start.${kind}.confirm`)}
         </Button>

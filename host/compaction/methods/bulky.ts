@@ -2,7 +2,7 @@ import { groupsOf, withoutRecent } from '../groups.ts'
 import type { CompactionMethod } from '../types.ts'
 import { hide, keepRecentOption, protectedToolsOption, sparing, WORKING_TOOLS } from './shared.ts'
 
-export const bulky: CompactionMethod<{ minChars: number, keepRecent: number, protectedTools: string[] }> = {
+export const bulky: CompactionMethod<{ minChars: number; keepRecent: number; protectedTools: string[] }> = {
   id: 'bulky',
   name: { en: 'Bulky outputs', zh: '大块输出' },
   summary: { en: 'Hides old, large tool outputs behind a notice.', zh: '用一条提示代替较早的大块工具输出。' },
@@ -23,9 +23,10 @@ export const bulky: CompactionMethod<{ minChars: number, keepRecent: number, pro
     protectedToolsOption(WORKING_TOOLS),
   ],
   recall: () => true,
-  plan: (view, { minChars, keepRecent, protectedTools }) => withoutRecent(groupsOf(view.nodes), keepRecent)
-    .flatMap(group => group.results)
-    .filter(sparing(protectedTools).mayHide)
-    .filter(result => result.chars > minChars)
-    .map(result => hide(view, result, `${result.chars} characters of output hidden`)),
+  plan: (view, { minChars, keepRecent, protectedTools }) =>
+    withoutRecent(groupsOf(view.nodes), keepRecent)
+      .flatMap(group => group.results)
+      .filter(sparing(protectedTools).mayHide)
+      .filter(result => result.chars > minChars)
+      .map(result => hide(view, result, `${result.chars} characters of output hidden`)),
 }

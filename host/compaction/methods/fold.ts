@@ -3,7 +3,7 @@ import type { CompactionMethod } from '../types.ts'
 import { folder } from './folded.ts'
 import { keepRecentOption, protectedToolsOption, sparing, WORKING_TOOLS } from './shared.ts'
 
-export const foldOld: CompactionMethod<{ keepRecent: number, protectedTools: string[] }> = {
+export const foldOld: CompactionMethod<{ keepRecent: number; protectedTools: string[] }> = {
   id: 'fold',
   name: { en: 'Fold old tool calls', zh: '折叠较早的工具调用' },
   summary: { en: 'Hides whole old calls, arguments included.', zh: '隐藏较早的完整调用，包括参数。' },

@@ -28,13 +28,13 @@ export function folder({ recallTool }: View): (groups: readonly Group[]) => Cand
     return excerpt(known ? name : path, PATH_CHARS)
   }
 
-  return (groups) => {
+  return groups => {
     let lastPath: string | undefined
 
     /** A file is named unless it is the last one again. Of any other call, prose says more than the start of a command could. */
     function subjectOf({ args }: ToolCall, hasProse: boolean): string {
       const path = stringArgument(args, ['pattern']) === undefined ? stringArgument(args, PATH_KEYS) : undefined
-      if (path !== undefined) return path === lastPath ? '' : fileAt(lastPath = path)
+      if (path !== undefined) return path === lastPath ? '' : fileAt((lastPath = path))
       if (hasProse) return ''
       const subject = stringArgument(args, SUBJECT_KEYS)
       const command = stringArgument(args, ['command'])?.replace(/^\s*cd \S+\s*&&/, '') ?? ''
@@ -43,9 +43,10 @@ export function folder({ recallTool }: View): (groups: readonly Group[]) => Cand
 
     function linesOf({ assistant, results }: Group): string[] {
       const resultOf = new Map(results.map(result => [result.callId, result]))
-      const calls: { text: string, count: number }[] = []
+      const calls: { text: string; count: number }[] = []
       for (const call of assistant.calls) {
-        const text = `${call.name} ${subjectOf(call, assistant.text !== '')}`.trimEnd() + failureOf(resultOf.get(call.id))
+        const text =
+          `${call.name} ${subjectOf(call, assistant.text !== '')}`.trimEnd() + failureOf(resultOf.get(call.id))
         if (calls.at(-1)?.text === text) calls.at(-1)!.count++
         else calls.push({ text, count: 1 })
       }

@@ -22,14 +22,21 @@ export const keepRecentOption = (groups: number): MethodOption => ({
   integer: true,
 })
 
-export function sparing(protectedTools: readonly string[]): { mayHide(result: ViewNode): boolean, mayFold(group: Group): boolean } {
+export function sparing(protectedTools: readonly string[]): {
+  mayHide(result: ViewNode): boolean
+  mayFold(group: Group): boolean
+} {
   const names = new Set(protectedTools.map(name => name.toLowerCase()))
   const mayHide = (result: ViewNode): boolean => !result.protected && !names.has(result.toolName!.toLowerCase())
   return {
     mayHide,
-    mayFold: ({ assistant, results }) => assistant.foldable && results.every(result => result.foldable && mayHide(result)),
+    mayFold: ({ assistant, results }) =>
+      assistant.foldable && results.every(result => result.foldable && mayHide(result)),
   }
 }
 
-export const hide = ({ recallTool }: View, result: ViewNode, what: string): Candidate =>
-  ({ type: 'result', seq: result.seq, content: textBlocks(noticeFor(what, recallId(result), recallTool)) })
+export const hide = ({ recallTool }: View, result: ViewNode, what: string): Candidate => ({
+  type: 'result',
+  seq: result.seq,
+  content: textBlocks(noticeFor(what, recallId(result), recallTool)),
+})

@@ -30,10 +30,10 @@ const refusedModel = (error: unknown): string | undefined => (error as { targetK
 function withSettings(config: Engine['config'], settings: AutomaticSettings): Engine['config'] {
   const { thresholdPercent, retainPercent, retries, summaryModel } = settings
   const chosen = {
-    ...thresholdPercent !== null && { thresholdRatio: thresholdPercent / 100 },
-    ...retainPercent !== null && { retainRatio: retainPercent / 100, retainTokens: undefined },
-    ...retries !== null && { compactionRetries: retries },
-    ...summaryModel && { summarizationProvider: summaryModel.provider, summarizationModel: summaryModel.model },
+    ...(thresholdPercent !== null && { thresholdRatio: thresholdPercent / 100 }),
+    ...(retainPercent !== null && { retainRatio: retainPercent / 100, retainTokens: undefined }),
+    ...(retries !== null && { compactionRetries: retries }),
+    ...(summaryModel && { summarizationProvider: summaryModel.provider, summarizationModel: summaryModel.model }),
   }
   if (Object.keys(chosen).length === 0) return config
   return { ...config, ...chosen, modelPolicies: config?.modelPolicies?.map(policy => ({ ...policy, ...chosen })) }
@@ -47,7 +47,8 @@ export function hookAutomatic(
 ): void {
   const warnedOf = new Set<string>()
   const wrapped = new WeakSet<object>()
-  const firstSight = <T extends object>(service: T | undefined): service is T => !!service && !wrapped.has(service) && !!wrapped.add(service)
+  const firstSight = <T extends object>(service: T | undefined): service is T =>
+    !!service && !wrapped.has(service) && !!wrapped.add(service)
 
   function wrapEngine(engine: Engine): void {
     /** Only this call sees the settings: /compact and the dialog's summary keep the preset's own. */
@@ -82,7 +83,9 @@ export function hookAutomatic(
     wrapMethod(ctx, pruner, 'pruneSession', (proceed, [session]) => {
       if (managerLoaded(ctx)) return proceed()
       let report: unknown = { pruned: [], charsRemoved: 0 }
-      hooks.runSteps(historyOf(session as DshSession, pruner), () => { report = proceed() })
+      hooks.runSteps(historyOf(session as DshSession, pruner), () => {
+        report = proceed()
+      })
       return report
     })
   }

@@ -8,7 +8,7 @@ const SESSIONS_PER_PAGE = 30
 
 export async function catalogIn(ctx: Context): Promise<Catalog> {
   const llm = need(ctx, 'llm')
-  const describe = async (provider: string, { id, name }: { id: string, name: string }): Promise<Model> => {
+  const describe = async (provider: string, { id, name }: { id: string; name: string }): Promise<Model> => {
     const { reasoning, context, inputModalities, systemPromptUpdate } = await llm.resolveModelInfo(provider, id)
     return {
       id,
@@ -21,13 +21,15 @@ export async function catalogIn(ctx: Context): Promise<Catalog> {
       appendsPrompt: systemPromptUpdate === 'in-history',
     }
   }
-  const listings = await Promise.all(llm.listProviders().map(async ({ id, name }) => {
-    try {
-      return { id, name, models: await Promise.all((await llm.listModels(id)).map(model => describe(id, model))) }
-    } catch (error) {
-      return { id, name, detail: failureOf(error).detail ?? '' }
-    }
-  }))
+  const listings = await Promise.all(
+    llm.listProviders().map(async ({ id, name }) => {
+      try {
+        return { id, name, models: await Promise.all((await llm.listModels(id)).map(model => describe(id, model))) }
+      } catch (error) {
+        return { id, name, detail: failureOf(error).detail ?? '' }
+      }
+    }),
+  )
   return {
     providers: listings.flatMap(({ id, name, models }) => (models?.length ? [{ id, name, models }] : [])),
     failures: listings.flatMap(({ id, name, detail }) => (detail === undefined ? [] : [{ id, name, detail }])),
@@ -35,10 +37,14 @@ export async function catalogIn(ctx: Context): Promise<Catalog> {
 }
 
 export async function presetsIn(ctx: Context): Promise<Preset[]> {
-  const presets = await find(ctx, 'agentPresets')?.list() ?? []
-  return presets.map(({ id, name = id, description = '', trust, broken = null }) => (
-    { id, name, description, builtIn: trust !== 'user', broken }
-  ))
+  const presets = (await find(ctx, 'agentPresets')?.list()) ?? []
+  return presets.map(({ id, name = id, description = '', trust, broken = null }) => ({
+    id,
+    name,
+    description,
+    builtIn: trust !== 'user',
+    broken,
+  }))
 }
 
 export async function sessionsIn(ctx: Context, offset: number): Promise<SessionPage> {
@@ -48,5 +54,8 @@ export async function sessionsIn(ctx: Context, offset: number): Promise<SessionP
   const ids = all.slice(offset, end).map(({ header }) => header.id)
   // A log that cannot be read is listed without a title; previewing it says why.
   const titles = await query.readTitleSnapshots(ids)
-  return { sessions: ids.map((id, index) => ({ id, title: titles[index]?.value?.title?.title ?? null })), next: end < all.length ? end : null }
+  return {
+    sessions: ids.map((id, index) => ({ id, title: titles[index]?.value?.title?.title ?? null })),
+    next: end < all.length ? end : null,
+  }
 }

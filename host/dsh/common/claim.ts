@@ -5,16 +5,23 @@ import type { SharedSession } from './line.ts'
 import { PLAN_TOOL } from './log.ts'
 import { on } from './services.ts'
 
-export const HANDED_OFF = 'Handed off: the user approved this plan for a new session. Do not carry it out here or submit it again; stay in plan mode.'
+export const HANDED_OFF =
+  'Handed off: the user approved this plan for a new session. Do not carry it out here or submit it again; stay in plan mode.'
 
 /** `dismiss` answers the review, and says whether it came first. */
 export type Claim = (session: SharedSession, dismiss: () => Promise<boolean>) => Promise<boolean>
 
 export function createClaim(ctx: Context): Claim {
-  const claims = new Map<string, { won: Promise<boolean>, direct: boolean }>()
-  const claimOf = async ({ name, agent }: { name: string, agent?: { id: string } }): Promise<{ direct: boolean } | undefined> => {
+  const claims = new Map<string, { won: Promise<boolean>; direct: boolean }>()
+  const claimOf = async ({
+    name,
+    agent,
+  }: {
+    name: string
+    agent?: { id: string }
+  }): Promise<{ direct: boolean } | undefined> => {
     const claim = name === PLAN_TOOL && agent ? claims.get(agent.id) : undefined
-    return claim && await claim.won ? claim : undefined
+    return claim && (await claim.won) ? claim : undefined
   }
   // On rc.8 a dismissal is a failed call, which the page draws in red.
   on(ctx, 'tools/execute', async (call, next) => {
@@ -23,7 +30,7 @@ export function createClaim(ctx: Context): Claim {
   })
   on(ctx, 'tools/post-execute', async (call, _result, next) => {
     const decision = await next()
-    return await claimOf(call) ? { kind: 'accept', content: [{ type: 'text', text: HANDED_OFF }] } : decision
+    return (await claimOf(call)) ? { kind: 'accept', content: [{ type: 'text', text: HANDED_OFF }] } : decision
   })
 
   return async (session, dismiss) => {
@@ -44,7 +51,7 @@ export function createClaim(ctx: Context): Claim {
     const timer = setTimeout(logged.resolve, REVIEW_WAIT_MS)
     try {
       // Answer first: stopping first could kill an execution that the native Approve had just begun.
-      if (!await dismiss()) return false
+      if (!(await dismiss())) return false
       stop = () => {
         stop = undefined
         session.stop()

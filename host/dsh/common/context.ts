@@ -49,7 +49,12 @@ export async function summarizeBefore(
   if (start === undefined || end === undefined || onlyASummary) throw new Refusal('nothing-to-compact')
 
   const answered = new AbortController()
-  const summary = need(ctx, 'compaction', agent).compactRegion(start, end, agent, AbortSignal.any([signal, answered.signal]))
+  const summary = need(ctx, 'compaction', agent).compactRegion(
+    start,
+    end,
+    agent,
+    AbortSignal.any([signal, answered.signal]),
+  )
   // The summary must end first: 0.2.x refuses to load a log in which a turn ends inside a compaction.
   const stopListening = on(ctx, 'tools/post-execute', async (call, _result, next) => {
     if (call.agent === agent && call.name === PLAN_TOOL) {
@@ -73,7 +78,10 @@ export async function summarizeBefore(
 const sum = (numbers: number[]): number => numbers.reduce((total, number) => total + number, 0)
 
 const outsidePlanMode = ({ sections }: Assembly): string =>
-  sections.filter(({ name, text }) => text !== '' && !PLAN_MODE_SECTIONS.has(name)).map(({ text }) => text).join('\n\n')
+  sections
+    .filter(({ name, text }) => text !== '' && !PLAN_MODE_SECTIONS.has(name))
+    .map(({ text }) => text)
+    .join('\n\n')
 
 export async function contextSize(ctx: Context, line: Line, agent: Agent, plan: PlanEntry): Promise<ContextSize> {
   const { session } = agent
@@ -81,13 +89,17 @@ export async function contextSize(ctx: Context, line: Line, agent: Agent, plan: 
   const [assembly, model] = await Promise.all([
     line.startingPrompt(agent, null),
     // The planner's provider may have been removed since. DSH then has no model to append a prompt for.
-    header && need(ctx, 'llm').listProviders().some(({ id }) => id === header.config.provider)
+    header &&
+    need(ctx, 'llm')
+      .listProviders()
+      .some(({ id }) => id === header.config.provider)
       ? need(ctx, 'llm').resolveModelInfo(header.config.provider, header.config.model)
       : undefined,
   ])
   const events = line.events(session)
   const { baseline, surfaceDeltaTokens, nodes } = need(ctx, 'tokenMeter').measure(session)
-  const tokensOf = (wanted: (seq: number) => boolean): number => sum(nodes.filter(({ seq }) => wanted(seq)).map(({ tokens }) => tokens))
+  const tokensOf = (wanted: (seq: number) => boolean): number =>
+    sum(nodes.filter(({ seq }) => wanted(seq)).map(({ tokens }) => tokens))
   const isPrompt = (seq: number): boolean => events[seq]?.type === 'system/message'
   const before = new Set(nodesBefore(line, agent, plan))
   const reply = events.findLast(({ type }) => type === 'assistant/message')
@@ -107,14 +119,22 @@ export async function contextSize(ctx: Context, line: Line, agent: Agent, plan: 
   }
 }
 
-function lastRequest({ session }: Agent, events: readonly LogEvent[], reply: LogEvent): Omit<LastRequest, 'tokens'> | undefined {
+function lastRequest(
+  { session }: Agent,
+  events: readonly LogEvent[],
+  reply: LogEvent,
+): Omit<LastRequest, 'tokens'> | undefined {
   const header = session.requestHeader()
   if (!header) return undefined
   const model = toChoice(header.config)
-  const mode = events.findLast(({ type, seq }) => type === 'plan/mode' && seq < reply.seq)?.data as { active: boolean } | undefined
-  const has = (type: string, message: Message | null): boolean => message?.content.some(block => block.type === type) ?? false
+  const mode = events.findLast(({ type, seq }) => type === 'plan/mode' && seq < reply.seq)?.data as
+    | { active: boolean }
+    | undefined
+  const has = (type: string, message: Message | null): boolean =>
+    message?.content.some(block => block.type === type) ?? false
   // With no effort named, only the reply shows whether the model thinks.
-  const thought = model.effort === undefined ? has('reasoning', session.deriveEventMessage(reply)) : model.effort !== NO_THINKING
+  const thought =
+    model.effort === undefined ? has('reasoning', session.deriveEventMessage(reply)) : model.effort !== NO_THINKING
   return {
     model,
     ageMs: Date.now() - reply.time,
@@ -133,26 +153,37 @@ export async function startingTokens(ctx: Context, line: Line, agent: Agent, pre
 
 function standingTokens(ctx: Context, events: readonly LogEvent[]): number {
   const meter = need(ctx, 'tokenMeter')
-  return sum(events
-    .slice(0, events.findIndex(({ type }) => type === 'assistant/message'))
-    .flatMap(({ type, data }) => (type === 'user/message' ? [data as Message] : []))
-    .filter(({ source }) => STANDING_FORMS.has(source.form ?? ''))
-    .map(message => meter.estimateMessage(message)))
+  return sum(
+    events
+      .slice(
+        0,
+        events.findIndex(({ type }) => type === 'assistant/message'),
+      )
+      .flatMap(({ type, data }) => (type === 'user/message' ? [data as Message] : []))
+      .filter(({ source }) => STANDING_FORMS.has(source.form ?? ''))
+      .map(message => meter.estimateMessage(message)),
+  )
 }
 
 export function holds(messages: readonly Message[], ...[text, call]: Parameters<Session['holds']>): boolean {
-  return messages.some(({ content }) => content.some((block) => {
-    if (block.type === 'text') return block.text.includes(text)
-    if (block.type !== 'tool-call' || !call) return false
-    // Inside a code run the plan is a string literal, which only its call can vouch for.
-    return block.name === PLAN_TOOL ? planIn(block.arguments) === text : call.rootCallId !== call.callId && block.id === call.rootCallId
-  }))
+  return messages.some(({ content }) =>
+    content.some(block => {
+      if (block.type === 'text') return block.text.includes(text)
+      if (block.type !== 'tool-call' || !call) return false
+      // Inside a code run the plan is a string literal, which only its call can vouch for.
+      return block.name === PLAN_TOOL
+        ? planIn(block.arguments) === text
+        : call.rootCallId !== call.callId && block.id === call.rootCallId
+    }),
+  )
 }
 
 export function hasImages(line: Line, agent: Agent, from: PlanEntry | undefined): boolean {
   const { session, inbox } = agent
   const skipped = new Set(from && nodesBefore(line, agent, from))
   const read = line.reader(session)
-  const sent = session.surface.nodes.flatMap(seq => (skipped.has(seq) ? [] : session.deriveEventMessage(read(seq)!) ?? []))
+  const sent = session.surface.nodes.flatMap(seq =>
+    skipped.has(seq) ? [] : (session.deriveEventMessage(read(seq)!) ?? []),
+  )
   return [...sent, ...inbox.nextStep, ...inbox.nextTurn].some(({ content }) => holdsImage(content))
 }

@@ -8,7 +8,7 @@ import { wrapMethod } from './wrap.ts'
  */
 export function shieldDefaultModel(ctx: Context): <T>(work: () => Promise<T>) => Promise<T> {
   const shielded = new AsyncLocalStorage<true>()
-  ctx.inject(['agentDefaultModel'], (scope) => {
+  ctx.inject(['agentDefaultModel'], scope => {
     const prototype: object = Object.getPrototypeOf(scope.get('agentDefaultModel'))
     wrapMethod(scope, prototype, 'saveSelection', proceed => (shielded.getStore() ? Promise.resolve() : proceed()))
   })

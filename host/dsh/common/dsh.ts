@@ -46,7 +46,10 @@ export async function createDsh(ctx: Context, line: Line): Promise<Dsh> {
 
   return {
     line: line.name,
-    unavailable: () => [...NEEDS.flatMap(([feature, missing]) => (lacks(ctx, missing) ? [{ feature, missing }] : [])), ...refused],
+    unavailable: () => [
+      ...NEEDS.flatMap(([feature, missing]) => (lacks(ctx, missing) ? [{ feature, missing }] : [])),
+      ...refused,
+    ],
     async open(sessionId) {
       const agent = await line.resolveAgent(sessionId)
       return agent && sessionOf(agent)
@@ -68,37 +71,46 @@ export async function createDsh(ctx: Context, line: Line): Promise<Dsh> {
     },
     countTokens: text => countTokens(ctx, text),
 
-    addCommand: ({ name, description, hint, run }) => registerWith(ctx, 'commands', scope => need(scope, 'commands').register({
-      name,
-      description,
-      ...hint === undefined ? {} : { input: { hint } },
-      async handler({ agent, rawInput, signal }) {
-        const { ok, text } = await run(sessionOf(agent), rawInput, signal)
-        return { kind: ok ? 'success' : 'error', text }
-      },
-    })),
-    addTool: (tool, features) => registerWith(ctx, 'tools', (scope) => {
-      try {
-        return need(scope, 'tools').register(toolDefinition(tool, sessionOf))
-      } catch (error) {
-        refused.push(...features.map(feature => ({ feature, missing: `tools.register(${tool.name})` })))
-        warn(`${tool.name} could not be registered: ${String(error)}`)
-        return undefined
-      }
-    }),
+    addCommand: ({ name, description, hint, run }) =>
+      registerWith(ctx, 'commands', scope =>
+        need(scope, 'commands').register({
+          name,
+          description,
+          ...(hint === undefined ? {} : { input: { hint } }),
+          async handler({ agent, rawInput, signal }) {
+            const { ok, text } = await run(sessionOf(agent), rawInput, signal)
+            return { kind: ok ? 'success' : 'error', text }
+          },
+        }),
+      ),
+    addTool: (tool, features) =>
+      registerWith(ctx, 'tools', scope => {
+        try {
+          return need(scope, 'tools').register(toolDefinition(tool, sessionOf))
+        } catch (error) {
+          refused.push(...features.map(feature => ({ feature, missing: `tools.register(${tool.name})` })))
+          warn(`${tool.name} could not be registered: ${String(error)}`)
+          return undefined
+        }
+      }),
     addSessionTool: (...given) => addSessionTool(ctx, sessionOf, ...given),
     onProgress: listener => onProgress(ctx, sessionOf, listener),
     addGuidance(text) {
-      ctx.inject(['systemPrompt'], scope => void need(scope, 'systemPrompt').section({
-        name: GUIDANCE_SECTION,
-        order: line.guidanceOrder,
-        text: ({ agent }) => (agent ? text(sessionOf(agent)) : ''),
-      }))
+      ctx.inject(
+        ['systemPrompt'],
+        scope =>
+          void need(scope, 'systemPrompt').section({
+            name: GUIDANCE_SECTION,
+            order: line.guidanceOrder,
+            text: ({ agent }) => (agent ? text(sessionOf(agent)) : ''),
+          }),
+      )
     },
-    afterPlan: listener => void on(ctx, 'session/event', (session, { type, data }) => {
-      const isCall = type === 'tool/call' || type === `${line.nestedCall}-start`
-      if (isCall && (data as { name: string }).name === PLAN_TOOL) listener(session.id)
-    }),
+    afterPlan: listener =>
+      void on(ctx, 'session/event', (session, { type, data }) => {
+        const isCall = type === 'tool/call' || type === `${line.nestedCall}-start`
+        if (isCall && (data as { name: string }).name === PLAN_TOOL) listener(session.id)
+      }),
     afterCompaction: listener => afterCompaction(ctx, sessionOf, listener),
     beforeTurn: listener => beforeTurn(ctx, sessionOf, listener),
     warn,
@@ -109,7 +121,7 @@ export async function createDsh(ctx: Context, line: Line): Promise<Dsh> {
 function registerWith(ctx: Context, service: string, register: (scope: Context) => Dispose | undefined): Dispose {
   let unregister: Dispose | undefined
   let withdrawn = false
-  const fiber = ctx.inject([service], (scope) => {
+  const fiber = ctx.inject([service], scope => {
     if (!withdrawn) unregister = register(scope)
   })
   return () => {

@@ -14,7 +14,13 @@ interface FileSystem {
   contains(parent: Target, child: Target): boolean
   stat(target: Target): Promise<{ size?: number } | undefined>
   readText(target: Target): Promise<string>
-  writeText(target: Target, text: string, intent: { kind: 'createIfAbsent' } | undefined, signal: undefined, policy: unknown): Promise<unknown>
+  writeText(
+    target: Target,
+    text: string,
+    intent: { kind: 'createIfAbsent' } | undefined,
+    signal: undefined,
+    policy: unknown,
+  ): Promise<unknown>
 }
 
 const CODES: Record<string, ErrorCode> = {
@@ -26,7 +32,10 @@ const CODES: Record<string, ErrorCode> = {
 }
 
 export function filesOf(ctx: Context, line: Line, agent: Agent): Files {
-  async function at<T>(path: string, work: (fs: FileSystem, target: Target) => Promise<T>): Promise<T & { path: string }> {
+  async function at<T>(
+    path: string,
+    work: (fs: FileSystem, target: Target) => Promise<T>,
+  ): Promise<T & { path: string }> {
     // The host's own service: on rc.8 the Minimal preset has one that ignores permissions.
     const fs = ctx.get('fs') as FileSystem | undefined
     if (!fs) throw new Refusal('unsupported-host', { detail: 'fs' })
@@ -34,7 +43,10 @@ export function filesOf(ctx: Context, line: Line, agent: Agent): Files {
       const cwd = line.directory(agent)
       const [directory, target] = await Promise.all([fs.resolve(cwd), fs.resolve(path, { cwd })])
       if (!fs.contains(directory, target)) throw new Refusal('file-outside', { detail: path })
-      return { ...await work(fs, target), path: relative(fs.processPath(directory), fs.processPath(target)).replaceAll(sep, '/') }
+      return {
+        ...(await work(fs, target)),
+        path: relative(fs.processPath(directory), fs.processPath(target)).replaceAll(sep, '/'),
+      }
     } catch (error) {
       if (error instanceof Refusal) throw error
       const code = CODES[(error as { code?: string }).code ?? '']
@@ -43,14 +55,22 @@ export function filesOf(ctx: Context, line: Line, agent: Agent): Files {
   }
 
   return {
-    read: (path, maxBytes) => at(path, async (fs, target) => {
-      if (((await fs.stat(target))?.size ?? 0) > maxBytes) throw new Refusal('file-too-long', { detail: path })
-      return { text: await fs.readText(target) }
-    }),
-    write: (path, text, overwrite) => at(path, async (fs, target) => {
-      const policies = ctx.get('sandboxPolicy') as { resolve(request: { session: DshSession }): unknown } | undefined
-      await fs.writeText(target, text, overwrite ? undefined : { kind: 'createIfAbsent' }, undefined, policies?.resolve({ session: agent.session }))
-      return {}
-    }),
+    read: (path, maxBytes) =>
+      at(path, async (fs, target) => {
+        if (((await fs.stat(target))?.size ?? 0) > maxBytes) throw new Refusal('file-too-long', { detail: path })
+        return { text: await fs.readText(target) }
+      }),
+    write: (path, text, overwrite) =>
+      at(path, async (fs, target) => {
+        const policies = ctx.get('sandboxPolicy') as { resolve(request: { session: DshSession }): unknown } | undefined
+        await fs.writeText(
+          target,
+          text,
+          overwrite ? undefined : { kind: 'createIfAbsent' },
+          undefined,
+          policies?.resolve({ session: agent.session }),
+        )
+        return {}
+      }),
   }
 }

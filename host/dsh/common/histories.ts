@@ -23,7 +23,8 @@ export function historiesIn(
       return agent ? sessionOf(agent).history() : storedHistory(ctx, line, sessionId, stockPruner)
     },
     sessions: offset => sessionsIn(ctx, offset),
-    hookAutomatic: hooks => hookAutomatic(ctx, hooks, (session, pruner) => sessionHistory(ctx, line, session, () => pruner), warn),
+    hookAutomatic: hooks =>
+      hookAutomatic(ctx, hooks, (session, pruner) => sessionHistory(ctx, line, session, () => pruner), warn),
     windowOf: (provider, model) => windowOf(ctx, line, provider, model),
     managerLoaded: () => managerLoaded(ctx),
     followManager: effect => followManager(ctx, effect),

@@ -12,7 +12,8 @@ import { type Pruner, trimWith } from './trim.ts'
 type Reader = ReturnType<Line['reader']>
 type Derive = DshSession['deriveEventMessage']
 
-const loggedMessage = ({ data }: LogEvent): DshMessage => (data as { message?: DshMessage }).message ?? data as DshMessage
+const loggedMessage = ({ data }: LogEvent): DshMessage =>
+  (data as { message?: DshMessage }).message ?? (data as DshMessage)
 
 function rootOf(event: LogEvent, read: Reader): number {
   const source = event.surfaceOp === 'append' ? undefined : event.sourceEventSeqs?.[0]
@@ -26,40 +27,81 @@ function messageOf(line: Line, event: LogEvent, message: DshMessage, read: Reade
   const { turn } = event.data as { turn?: number }
   if (event.type === 'tool/result') {
     const { content, isError = false, sealed } = line.resultOf(message)
-    return { seq, rootSeq: rootOf(event, read), type: 'tool', content, turn, time, callId: message.source.callId, isError, sealed }
+    return {
+      seq,
+      rootSeq: rootOf(event, read),
+      type: 'tool',
+      content,
+      turn,
+      time,
+      callId: message.source.callId,
+      isError,
+      sealed,
+    }
   }
   const type = event.type === 'assistant/message' ? 'assistant' : message.source.kind === 'user' ? 'user' : 'context'
   return { seq, rootSeq: seq, type, content: message.content, turn, time, isError: false }
 }
 
-function historyOf(ctx: Context, line: Line, pruner: Pruner | Error, surface: readonly LogEvent[], derive: Derive, read: Reader): History {
+function historyOf(
+  ctx: Context,
+  line: Line,
+  pruner: Pruner | Error,
+  surface: readonly LogEvent[],
+  derive: Derive,
+  read: Reader,
+): History {
   const meter = unwrap(need(ctx, 'tokenMeter'))
   return {
-    messages: surface.map((event) => {
+    messages: surface.map(event => {
       const sent = derive(event)
-      return Object.assign(messageOf(line, event, sent ?? loggedMessage(event), read), { tokens: sent ? meter.estimateMessage(sent) : 0 })
+      return Object.assign(messageOf(line, event, sent ?? loggedMessage(event), read), {
+        tokens: sent ? meter.estimateMessage(sent) : 0,
+      })
     }),
     price: (type, content) =>
-      meter.estimateMessage(type === 'fold' ? { content: content as Block[] } : line.withResult({ content: [] }, content as Block[])),
+      meter.estimateMessage(
+        type === 'fold' ? { content: content as Block[] } : line.withResult({ content: [] }, content as Block[]),
+      ),
     trim: trimWith(ctx, pruner),
     managerLoaded: managerLoaded(ctx),
   }
 }
 
 /** For a session that is not awake. */
-export async function storedHistory(ctx: Context, line: Line, sessionId: string, pruner: Pruner | Error): Promise<History> {
-  const { events } = await need(ctx, 'sessionQuery').readSurface(sessionId).catch((error: { code?: string }) => {
-    throw error.code === 'SESSION_QUERY_SESSION_NOT_FOUND' ? new Refusal('session-not-found') : error
-  })
-  const derive: Derive = event => (event.type !== 'user/message' && loggedMessage(event).content.length === 0 ? null : loggedMessage(event))
+export async function storedHistory(
+  ctx: Context,
+  line: Line,
+  sessionId: string,
+  pruner: Pruner | Error,
+): Promise<History> {
+  const { events } = await need(ctx, 'sessionQuery')
+    .readSurface(sessionId)
+    .catch((error: { code?: string }) => {
+      throw error.code === 'SESSION_QUERY_SESSION_NOT_FOUND' ? new Refusal('session-not-found') : error
+    })
+  const derive: Derive = event =>
+    event.type !== 'user/message' && loggedMessage(event).content.length === 0 ? null : loggedMessage(event)
   return historyOf(ctx, line, pruner, events, derive, () => undefined)
 }
 
-export function sessionHistory(ctx: Context, line: Line, session: DshSession, pruner: () => Pruner | Error): SessionHistory {
+export function sessionHistory(
+  ctx: Context,
+  line: Line,
+  session: DshSession,
+  pruner: () => Pruner | Error,
+): SessionHistory {
   return {
     history() {
       const read = line.reader(session)
-      return historyOf(ctx, line, pruner(), session.surface.nodes.map(seq => read(seq)!), event => session.deriveEventMessage(event), read)
+      return historyOf(
+        ctx,
+        line,
+        pruner(),
+        session.surface.nodes.map(seq => read(seq)!),
+        event => session.deriveEventMessage(event),
+        read,
+      )
     },
 
     write(writes) {
@@ -80,7 +122,11 @@ export function sessionHistory(ctx: Context, line: Line, session: DshSession, pr
         if (type === 'fold') {
           session.append('user/message', { id: randomUUID(), role: 'user', content, source: line.source }, placement)
         } else {
-          session.append('tool/result', { ...first.data as object, message: line.withResult(loggedMessage(first), content as Block[]) }, placement)
+          session.append(
+            'tool/result',
+            { ...(first.data as object), message: line.withResult(loggedMessage(first), content as Block[]) },
+            placement,
+          )
         }
       }
     },

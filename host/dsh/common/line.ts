@@ -7,7 +7,7 @@ export interface Dialect {
   /** Looks up, by seq, the events logged so far. */
   reader(session: DshSession): (seq: number) => LogEvent | undefined
   /** Reads the message of a `tool/result` event. A `sealed` result must not be rewritten. */
-  resultOf(message: Message): { content: readonly Block[], isError?: boolean, sealed?: boolean }
+  resultOf(message: Message): { content: readonly Block[]; isError?: boolean; sealed?: boolean }
   /** The same result message, saying something else. */
   withResult(message: Pick<Message, 'content'>, content: readonly Block[]): Pick<Message, 'content'>
   /** The `surfaceOp` that replaces these messages. */

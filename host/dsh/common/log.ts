@@ -25,9 +25,11 @@ const planArguments = jsonOr(v.object({ plan: v.pipe(v.string(), v.regex(/^\s*#\
 const skillArguments = jsonOr(v.object({ name: v.string() }))
 const reportArguments = jsonOr(report)
 const questionArguments = jsonOr(v.object({ questions: v.array(v.object({ id: v.string(), question: v.string() })) }))
-const questionResult = jsonOr(v.object({
-  answers: v.array(v.object({ id: v.string(), selected: v.array(v.string()), custom: v.optional(v.string()) })),
-}))
+const questionResult = jsonOr(
+  v.object({
+    answers: v.array(v.object({ id: v.string(), selected: v.array(v.string()), custom: v.optional(v.string()) })),
+  }),
+)
 
 // On 0.2.x a question can time out. Its answer then comes later, as a message that repeats the questions.
 const unanswered = jsonOr(v.object({ pending: v.literal(true) }))
@@ -40,7 +42,7 @@ interface Call {
   arguments: unknown
 }
 
-type NestedCall = Omit<Call, 'callId'> & { subCallId: string, isError: boolean, content: Block[] }
+type NestedCall = Omit<Call, 'callId'> & { subCallId: string; isError: boolean; content: Block[] }
 
 export function planIn(callArguments: unknown): string | undefined {
   const parsed = v.safeParse(planArguments, callArguments)
@@ -52,7 +54,7 @@ export class LogReader {
   readonly #session: DshSession
   readonly #dialect: Dialect
   readonly #entries: Entry[] = []
-  readonly #questions = new Map<string, { id: string, question: string }[]>()
+  readonly #questions = new Map<string, { id: string; question: string }[]>()
   /** Calls that count only once they have succeeded. */
   readonly #awaited = new Map<string, Call>()
   readonly #turns = new TurnReader()
@@ -109,7 +111,7 @@ export class LogReader {
         this.#inTurn = true
         return undefined
       case 'turn/end': {
-        const { reason } = data as { reason: { kind: string, error?: { message: string } } | null }
+        const { reason } = data as { reason: { kind: string; error?: { message: string } } | null }
         this.#inTurn = false
         this.#reviewCallId = undefined
         this.#questions.clear()
@@ -118,30 +120,32 @@ export class LogReader {
       }
       case 'assistant/message': {
         const { content } = (data as { message: Message }).message
-        return content.some(block => block.type === 'tool-call') ? undefined : { type: 'answer', seq, at: time, text: textOf(content) }
+        return content.some(block => block.type === 'tool-call')
+          ? undefined
+          : { type: 'answer', seq, at: time, text: textOf(content) }
       }
       case 'todo/write':
-        return { type: 'todos', seq, ...data as Pick<Extract<Entry, { type: 'todos' }>, 'todos'> }
+        return { type: 'todos', seq, ...(data as Pick<Extract<Entry, { type: 'todos' }>, 'todos'>) }
       case 'goal/change':
         return (data as { operation: string }).operation === 'complete' ? { type: 'goal-complete', seq } : undefined
       case 'tool/call':
-        return this.#readCall(seq, time, { ...data as Call, rootCallId: (data as Call).callId })
+        return this.#readCall(seq, time, { ...(data as Call), rootCallId: (data as Call).callId })
       case `${this.#dialect.nestedCall}-start`:
-        return this.#readCall(seq, time, { ...data as NestedCall, callId: (data as NestedCall).subCallId })
+        return this.#readCall(seq, time, { ...(data as NestedCall), callId: (data as NestedCall).subCallId })
       case 'tool/result': {
-        const { message, meta } = data as { message: Message, meta?: unknown }
+        const { message, meta } = data as { message: Message; meta?: unknown }
         return this.#readResult(seq, message.source.callId!, this.#dialect.resultOf(message), meta)
       }
       case this.#dialect.nestedCall:
         return this.#readResult(seq, (data as NestedCall).subCallId, data as NestedCall)
       case 'command/run': {
-        const { name, commandId } = data as { name: string, commandId: string }
+        const { name, commandId } = data as { name: string; commandId: string }
         if (name === 'plan') this.#verdict = undefined
         if (name === COMMANDS.link) this.#cardCommandId = commandId
         return undefined
       }
       case 'command/done': {
-        const { commandId, text } = data as { commandId: string, text: string }
+        const { commandId, text } = data as { commandId: string; text: string }
         return commandId === this.#cardCommandId ? cardEntry(seq, text) : undefined
       }
       default:
@@ -185,7 +189,12 @@ export class LogReader {
     return undefined
   }
 
-  #readResult(seq: number, callId: string, { content, isError }: ReturnType<Dialect['resultOf']>, meta?: unknown): Entry | undefined {
+  #readResult(
+    seq: number,
+    callId: string,
+    { content, isError }: ReturnType<Dialect['resultOf']>,
+    meta?: unknown,
+  ): Entry | undefined {
     const awaited = this.#awaited.get(callId)
     if (this.#awaited.delete(callId)) return isError ? undefined : this.#readSuccess(seq, awaited!, meta)
     const questions = this.#questions.get(callId)
@@ -200,7 +209,9 @@ export class LogReader {
       return verdict
     }
     this.#questions.delete(callId)
-    return !isError && !v.is(unanswered, text) ? { type: 'answers', seq, answers: answersIn(questions, text) } : undefined
+    return !isError && !v.is(unanswered, text)
+      ? { type: 'answers', seq, answers: answersIn(questions, text) }
+      : undefined
   }
 }
 
@@ -208,17 +219,28 @@ function cardEntry(seq: number, text: string): Entry {
   const card = readCard(text)
   if (card?.kind !== 'offered') return { type: 'card', seq, text }
   const { callId, plan, path, writtenAt } = card
-  return { type: 'plan', seq, callId, rootCallId: callId, plan, writtenAt, origin: path === undefined ? { kind: 'answer' } : { kind: 'file', path } }
+  return {
+    type: 'plan',
+    seq,
+    callId,
+    rootCallId: callId,
+    plan,
+    writtenAt,
+    origin: path === undefined ? { kind: 'answer' } : { kind: 'file', path },
+  }
 }
 
-function answersIn(questions: { id: string, question: string }[], result: string): { question: string, text: string }[] {
+function answersIn(
+  questions: { id: string; question: string }[],
+  result: string,
+): { question: string; text: string }[] {
   const parsed = v.safeParse(questionResult, result)
   // DSH moves a very large result to a file, and logs its ends and the path. That is then all we have.
   if (!parsed.success) return [{ question: questions.map(({ question }) => question).join('\n'), text: result }]
   return parsed.output.answers
     .map(({ id, selected, custom }) => ({
       question: questions.find(asked => asked.id === id)?.question ?? id,
-      text: [...selected, ...custom ? [custom] : []].join('\n'),
+      text: [...selected, ...(custom ? [custom] : [])].join('\n'),
     }))
     .filter(({ text }) => text !== '')
 }

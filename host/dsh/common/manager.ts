@@ -5,11 +5,14 @@ import type { Context, Fiber } from '@deepseek-ai/cordis'
 const [LOADING, ACTIVE, UNLOADING] = [1, 2, 5]
 
 function isLoadedManager(fiber: Fiber & { entry?: { options: { name?: string } } }): boolean {
-  return (fiber.runtime?.name === 'compaction-manager' || fiber.entry?.options.name === 'dsh-compaction-manager')
-    && [LOADING, ACTIVE, UNLOADING].includes(fiber.state)
+  return (
+    (fiber.runtime?.name === 'compaction-manager' || fiber.entry?.options.name === 'dsh-compaction-manager') &&
+    [LOADING, ACTIVE, UNLOADING].includes(fiber.state)
+  )
 }
 
-const managersIn = (ctx: Context): Fiber[] => [...ctx.registry.values()].flatMap(({ fibers }) => [...fibers].filter(isLoadedManager))
+const managersIn = (ctx: Context): Fiber[] =>
+  [...ctx.registry.values()].flatMap(({ fibers }) => [...fibers].filter(isLoadedManager))
 
 export const managerLoaded = (ctx: Context): boolean => managersIn(ctx).length > 0
 
@@ -17,7 +20,7 @@ export const managerLoaded = (ctx: Context): boolean => managersIn(ctx).length >
 export function followManager(ctx: Context, effect: (loaded: boolean) => (() => unknown) | void): void {
   const managers = new Set(managersIn(ctx))
   let undo = effect(managers.size > 0)
-  ctx.on('internal/status', (fiber) => {
+  ctx.on('internal/status', fiber => {
     const wasLoaded = managers.size > 0
     if (isLoadedManager(fiber)) managers.add(fiber)
     else managers.delete(fiber)

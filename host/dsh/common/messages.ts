@@ -24,7 +24,11 @@ export function readUserMessage({ id, content, source }: Message, { fileText }: 
   const images = content.flatMap(block => (block.type === 'image' ? [block.attachment] : []))
   return {
     id,
-    text: textOf(content.map(block => (block.type === 'file' && fileText ? { type: 'text', text: fileText(block.attachment) } : block))),
+    text: textOf(
+      content.map(block =>
+        block.type === 'file' && fileText ? { type: 'text', text: fileText(block.attachment) } : block,
+      ),
+    ),
     images: images.map(attachment => ({ id: attachment.attachmentId, name: attachment.name ?? null, attachment })),
     deliveryId: isOurs(source.rpcId) ? source.rpcId : undefined,
   }

@@ -34,7 +34,9 @@ export function permissionOf(ctx: Context, line: Line, agent: Agent): Permission
 
 export function setPermissionOf(ctx: Context, line: Line, agent: Agent, { id, sandbox, approval }: Permission): void {
   // By value, not by name: a preset may have been widened since it was shown.
-  if (permissionsIn(ctx).some(preset => preset.id === id && preset.sandbox === sandbox && preset.approval === approval)) {
+  if (
+    permissionsIn(ctx).some(preset => preset.id === id && preset.sandbox === sandbox && preset.approval === approval)
+  ) {
     need(ctx, 'permissionPresets').set(agent.session, id)
     return
   }

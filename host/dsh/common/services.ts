@@ -3,35 +3,45 @@ import type { Context } from '@deepseek-ai/cordis'
 import type { ChangedFile } from '../../contract.ts'
 import { Refusal } from '../../contract/refusal.ts'
 import type {
-  Agent, Assembly, Block, CommandInvocation, DshSession, GoalRef, ImageRef, LogEvent, Message, ModelInfo, QuestionRequest,
+  Agent,
+  Assembly,
+  Block,
+  CommandInvocation,
+  DshSession,
+  GoalRef,
+  ImageRef,
+  LogEvent,
+  Message,
+  ModelInfo,
+  QuestionRequest,
 } from './shapes.ts'
 
 export interface DshServices {
-  agents: { get(id: string): Agent | undefined, withInitiator<T>(agent: Agent, work: () => T): T }
+  agents: { get(id: string): Agent | undefined; withInitiator<T>(agent: Agent, work: () => T): T }
   sessions: { flush(session: DshSession): Promise<boolean> }
   llm: {
-    listProviders(): { id: string, name: string }[]
-    listModels(provider: string): Promise<{ id: string, name: string }[]>
+    listProviders(): { id: string; name: string }[]
+    listModels(provider: string): Promise<{ id: string; name: string }[]>
     resolveModelInfo(provider: string, model: string): Promise<ModelInfo>
   }
   agentPresets: {
-    list(): Promise<{ id: string, name?: string, description?: string, trust?: string, broken?: string }[]>
+    list(): Promise<{ id: string; name?: string; description?: string; trust?: string; broken?: string }[]>
     composedPreset(agentCtx: Context): string | undefined
     serviceFor(agent: Agent, name: string): unknown
     standingKeyFor(id: string): Promise<object>
   }
-  workspaceRegistry: { list(): { id: string, path: string, sessionIds: readonly string[] }[] }
+  workspaceRegistry: { list(): { id: string; path: string; sessionIds: readonly string[] }[] }
   sessionQuery: {
-    listSessions(): Promise<{ header: { id: string, origin?: string } }[]>
+    listSessions(): Promise<{ header: { id: string; origin?: string } }[]>
     readTitleSnapshots(ids: string[]): Promise<{ value?: { title?: { title: string } } }[]>
     readSurface(id: string): Promise<{ events: LogEvent[] }>
   }
-  tools: { get(name: string, scope: object): unknown, register(definition: object): () => void }
-  planMode: { get(agent: Agent): { active: boolean, pending?: boolean }, set(agent: Agent, active: boolean): unknown }
+  tools: { get(name: string, scope: object): unknown; register(definition: object): () => void }
+  planMode: { get(agent: Agent): { active: boolean; pending?: boolean }; set(agent: Agent, active: boolean): unknown }
   permissionPresets: {
     names: readonly string[]
     defaultPreset: string
-    resolve(name: string): { sandbox: string, approval: string }
+    resolve(name: string): { sandbox: string; approval: string }
     current(from: unknown): string
     set(session: DshSession, name: string): void
   }
@@ -40,39 +50,41 @@ export interface DshServices {
     create(agent: Agent, request: { objective: string }): GoalRef
     pause(agent: Agent, goal: GoalRef): unknown
   }
-  attachments: { readImage(ref: unknown): Promise<{ ref: ImageRef, data: Uint8Array }> }
+  attachments: { readImage(ref: unknown): Promise<{ ref: ImageRef; data: Uint8Array }> }
   tokenMeter: {
     measure(session: DshSession): {
       /** The last request and its reply: the provider's count, unless the meter's own is higher. */
       baseline: { tokens: number }
       surfaceDeltaTokens: number
-      nodes: readonly { seq: number, tokens: number }[]
+      nodes: readonly { seq: number; tokens: number }[]
     }
     estimateMessage(message: Pick<Message, 'content'>): number
   }
   compaction: {
-    config?: { maxTokens?: number, modelPolicies?: object[] }
+    config?: { maxTokens?: number; modelPolicies?: object[] }
     compactRegion(start: number, end: number, agent: Agent, signal: AbortSignal): Promise<unknown>
   }
-  toolResultPruner: { config: { thresholdChars: number }, pruneContent(content: readonly Block[]): Block[] | null }
+  toolResultPruner: { config: { thresholdChars: number }; pruneContent(content: readonly Block[]): Block[] | null }
   systemPrompt: {
-    section(section: { name: string, order: number, text(context: { agent?: Agent }): string }): unknown
-    assemble(context: { agent?: Agent, scope: object }): Promise<Assembly>
+    section(section: { name: string; order: number; text(context: { agent?: Agent }): string }): unknown
+    assemble(context: { agent?: Agent; scope: object }): Promise<Assembly>
   }
   commands: {
     register(command: {
       name: string
       description: string
       input?: { hint: string }
-      handler(invocation: CommandInvocation): Promise<{ kind: 'success' | 'error', text: string }>
+      handler(invocation: CommandInvocation): Promise<{ kind: 'success' | 'error'; text: string }>
     }): () => void
   }
-  workspaceChanges: { summary(sessionId: string, seq: number): { turn: number, files: ChangedFile[], total: number } | undefined }
-  storage: { backend: { get(name: string): { root?: string }, names(): string[] } }
-  storageDomain: { open(spec: unknown): Promise<{ table(name: string): unknown, close(): Promise<void> }> }
+  workspaceChanges: {
+    summary(sessionId: string, seq: number): { turn: number; files: ChangedFile[]; total: number } | undefined
+  }
+  storage: { backend: { get(name: string): { root?: string }; names(): string[] } }
+  storageDomain: { open(spec: unknown): Promise<{ table(name: string): unknown; close(): Promise<void> }> }
 }
 
-export type PreStepDecision = { kind: 'reject' } | { kind: 'enter', messages: readonly Message[] }
+export type PreStepDecision = { kind: 'reject' } | { kind: 'enter'; messages: readonly Message[] }
 
 interface ToolCall {
   name: string
@@ -84,7 +96,7 @@ interface DshEvents {
   'agent/status'(change: { agent: Agent }): void
   'agent/disposed'(change: { agent: Agent }): void
   'agent/pre-step'(
-    step: { agent: Agent, step: number, messages: readonly Message[], signal: AbortSignal },
+    step: { agent: Agent; step: number; messages: readonly Message[]; signal: AbortSignal },
     next: () => Promise<PreStepDecision>,
   ): Promise<PreStepDecision>
   'agent/request-error'(failure: { agent: Agent }, next: () => Promise<{ kind: string } | undefined>): Promise<unknown>
@@ -95,7 +107,9 @@ interface DshEvents {
 
 /** Listens ahead of DSH's own listeners, so that in a waterfall ours also has the last word. */
 export function on<E extends keyof DshEvents>(ctx: Context, event: E, listener: DshEvents[E]): () => void {
-  return (ctx as unknown as { on(event: E, listener: DshEvents[E], options: object): () => void }).on(event, listener, { prepend: true })
+  return (ctx as unknown as { on(event: E, listener: DshEvents[E], options: object): () => void }).on(event, listener, {
+    prepend: true,
+  })
 }
 
 /** With an agent, its preset's own instance comes first: presets isolate plan mode and compaction from the host. */

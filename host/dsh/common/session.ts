@@ -44,10 +44,10 @@ export function createSession(ctx: Context, line: Line, agent: Agent, stockPrune
     },
     watch(listener) {
       const disposers = [
-        on(ctx, 'session/event', (changed) => {
+        on(ctx, 'session/event', changed => {
           if (changed === session) listener()
         }),
-        on(ctx, 'agent/status', (change) => {
+        on(ctx, 'agent/status', change => {
           if (change.agent === agent) listener()
         }),
       ]
@@ -60,7 +60,10 @@ export function createSession(ctx: Context, line: Line, agent: Agent, stockPrune
     },
     stop: () => agent.cancel(STOPPED_BY_USER, { keepInbox: true }),
 
-    queued: () => waiting().filter(isFromUser).map(message => readUserMessage(message, line)),
+    queued: () =>
+      waiting()
+        .filter(isFromUser)
+        .map(message => readUserMessage(message, line)),
     withdraw: messageId => void inbox.remove(messageId),
     // Straight into the inbox, as `/plan` does it: `prompt` would have us decode and upload stored images again.
     async send({ deliveryId, text, images }) {
@@ -99,7 +102,9 @@ export function createSession(ctx: Context, line: Line, agent: Agent, stockPrune
     preset: () => find(ctx, 'agentPresets')?.composedPreset(agent.ctx) ?? null,
     location() {
       const project = session.header.cwd
-      const workspace = find(ctx, 'workspaceRegistry')?.list().find(({ path, sessionIds }) => path === project && sessionIds.includes(agent.id))
+      const workspace = find(ctx, 'workspaceRegistry')
+        ?.list()
+        .find(({ path, sessionIds }) => path === project && sessionIds.includes(agent.id))
       return { directory: line.directory(agent), project, workspaceId: workspace?.id ?? null }
     },
     hasTool: name => find(ctx, 'tools')?.get(name, agent) !== undefined,
@@ -121,7 +126,7 @@ export function createSession(ctx: Context, line: Line, agent: Agent, stockPrune
     holds: (...sought) => holds(session.deriveMessages(), ...sought),
     remind(text, summary, id) {
       const source = { ...line.source, form: 'notice', summary: summary.slice(0, SUMMARY_LENGTH).toWellFormed() }
-      session.append('user/message', { ...newMessage(text, source), ...id && { id } }, { surfaceOp: 'append' })
+      session.append('user/message', { ...newMessage(text, source), ...(id && { id }) }, { surfaceOp: 'append' })
     },
   }
   const own = line.ownMethods(agent, shared)

@@ -8,19 +8,19 @@ export interface ImageRef {
 }
 
 export type Block =
-  | { type: 'text', text: string }
-  | { type: 'reasoning', text: string }
-  | { type: 'image', attachment: ImageRef }
-  | { type: 'file', attachment: unknown }
-  | { type: 'tool-call', id: string, name: string, arguments: string }
-  | { type: 'tool-result', content: readonly Block[], isError?: boolean }
+  | { type: 'text'; text: string }
+  | { type: 'reasoning'; text: string }
+  | { type: 'image'; attachment: ImageRef }
+  | { type: 'file'; attachment: unknown }
+  | { type: 'tool-call'; id: string; name: string; arguments: string }
+  | { type: 'tool-result'; content: readonly Block[]; isError?: boolean }
 
 export interface Message {
   id: string
   role: string
   isError?: boolean
   content: readonly Block[]
-  source: { kind: string, rpcId?: string, callId?: string, form?: string, name?: string, plugin?: string }
+  source: { kind: string; rpcId?: string; callId?: string; form?: string; name?: string; plugin?: string }
 }
 
 export interface LogEvent {
@@ -35,12 +35,12 @@ export interface LogEvent {
 
 export interface DshSession {
   id: string
-  header: { version: number, cwd: string, origin?: string }
+  header: { version: number; cwd: string; origin?: string }
   /** The seq of the next event. */
   seq: number
-  surface: { nodes: readonly number[], replaceGeneration: number }
+  surface: { nodes: readonly number[]; replaceGeneration: number }
   /** What the last request was sent with. Only rc.8 keeps the system prompt here. */
-  requestHeader(): { config: Selection, system?: string, tools?: unknown[] } | undefined
+  requestHeader(): { config: Selection; system?: string; tools?: unknown[] } | undefined
   deriveMessages(): readonly Message[]
   /** Null for a message that is not sent. */
   deriveEventMessage(event: LogEvent): Message | null
@@ -66,12 +66,12 @@ export interface Agent {
 }
 
 export interface Assembly {
-  sections: { name: string, text: string }[]
+  sections: { name: string; text: string }[]
   tools: unknown[]
 }
 
 export interface ModelInfo {
-  reasoning?: { efforts: { id: string, name: string }[], defaultEffort?: string }
+  reasoning?: { efforts: { id: string; name: string }[]; defaultEffort?: string }
   systemPromptUpdate?: string
   context?: { contextWindow: number }
   inputModalities?: string[]
@@ -87,7 +87,7 @@ export interface Selection {
 export interface QuestionRequest {
   agent?: Agent
   signal?: AbortSignal
-  questions: { id: string, intent?: { kind: string, approve: string, callId?: string } }[]
+  questions: { id: string; intent?: { kind: string; approve: string; callId?: string } }[]
 }
 
 export interface GoalRef {

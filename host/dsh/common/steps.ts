@@ -11,10 +11,17 @@ const BACKGROUND = new Set(['subagent-settled', 'subagent-report', 'agent-messag
 const isBackground = ({ source }: Message): boolean => BACKGROUND.has(source.plugin ?? source.kind)
 export const isTopLevel = ({ session }: Agent): boolean => session.header.origin !== 'subagent'
 
-export function afterCompaction(ctx: Context, sessionOf: (agent: Agent) => Session, listener: Parameters<Dsh['afterCompaction']>[0]): void {
+export function afterCompaction(
+  ctx: Context,
+  sessionOf: (agent: Agent) => Session,
+  listener: Parameters<Dsh['afterCompaction']>[0],
+): void {
   const notify = (agent: Agent, incoming: readonly Message[]): void => {
     if (agent.session.surface.replaceGeneration === 0 || !isTopLevel(agent)) return
-    listener({ ...sessionOf(agent), holds: (...sought) => holds([...agent.session.deriveMessages(), ...incoming], ...sought) })
+    listener({
+      ...sessionOf(agent),
+      holds: (...sought) => holds([...agent.session.deriveMessages(), ...incoming], ...sought),
+    })
   }
   on(ctx, 'agent/pre-step', async ({ agent }, next) => {
     const decision = await next()
@@ -29,10 +36,16 @@ export function afterCompaction(ctx: Context, sessionOf: (agent: Agent) => Sessi
   })
 }
 
-export function beforeTurn(ctx: Context, sessionOf: (agent: Agent) => Session, listener: Parameters<Dsh['beforeTurn']>[0]): void {
+export function beforeTurn(
+  ctx: Context,
+  sessionOf: (agent: Agent) => Session,
+  listener: Parameters<Dsh['beforeTurn']>[0],
+): void {
   on(ctx, 'agent/pre-step', async ({ agent, step, messages }, next) => {
     if (step !== 1 || !isTopLevel(agent)) return next()
-    const byBackground = messages.some(isBackground) && messages.every(message => isBackground(message) || message.source.form === 'notice')
+    const byBackground =
+      messages.some(isBackground) &&
+      messages.every(message => isBackground(message) || message.source.form === 'notice')
     if (listener(sessionOf(agent), byBackground) !== 'sleep') return next()
     for (const message of messages.toReversed()) agent.inbox.prepend('next-step', message)
     return { kind: 'enter', messages: [] }

@@ -24,20 +24,27 @@ const DOMAINS: Record<string, (keyof Tables)[]> = {
 export async function openStorage(ctx: Context): Promise<Storage> {
   const tables = {} as Tables
   const gaps: Unavailable[] = []
-  const closers = await Promise.all(Object.entries(DOMAINS).map(async ([name, names]) => {
-    try {
-      const domain = await need(ctx, 'storageDomain').open({ name, version: 1, tables: Object.fromEntries(names.map(table => [table, ANY_RECORD])) })
-      for (const table of names) tables[table] = domain.table(table) as Table
-      return [() => domain.close()]
-    } catch (error) {
-      const damage: Failure = { code: 'storage-damaged', detail: fileOf(ctx, name) }
-      const refuse = (): Promise<never> => Promise.reject(new Refusal(damage.code, damage))
-      for (const table of names) tables[table] = { damage, get: () => undefined, entries: () => [], put: refuse, delete: refuse }
-      gaps.push({ feature: 'storage', missing: failureOf(error).detail ?? name })
-      return []
-    }
-  }))
-  return { tables, gaps, close: async () => void await Promise.all(closers.flat().map(close => close())) }
+  const closers = await Promise.all(
+    Object.entries(DOMAINS).map(async ([name, names]) => {
+      try {
+        const domain = await need(ctx, 'storageDomain').open({
+          name,
+          version: 1,
+          tables: Object.fromEntries(names.map(table => [table, ANY_RECORD])),
+        })
+        for (const table of names) tables[table] = domain.table(table) as Table
+        return [() => domain.close()]
+      } catch (error) {
+        const damage: Failure = { code: 'storage-damaged', detail: fileOf(ctx, name) }
+        const refuse = (): Promise<never> => Promise.reject(new Refusal(damage.code, damage))
+        for (const table of names)
+          tables[table] = { damage, get: () => undefined, entries: () => [], put: refuse, delete: refuse }
+        gaps.push({ feature: 'storage', missing: failureOf(error).detail ?? name })
+        return []
+      }
+    }),
+  )
+  return { tables, gaps, close: async () => void (await Promise.all(closers.flat().map(close => close()))) }
 }
 
 /** Under a backend other than DSH's default there is no file to name. */

@@ -22,9 +22,10 @@ export async function loadStockPruner(): Promise<Pruner | Error> {
 export function trimWith(ctx: Context, pruner: Pruner | Error): History['trim'] {
   return (content, thresholdChars) => {
     if (pruner instanceof Error) throw pruner
-    const config = thresholdChars === undefined
-      ? pruner.config
-      : { thresholdChars, headChars: Math.floor(thresholdChars / 2), tailChars: Math.floor(thresholdChars / 8) }
+    const config =
+      thresholdChars === undefined
+        ? pruner.config
+        : { thresholdChars, headChars: Math.floor(thresholdChars / 2), tailChars: Math.floor(thresholdChars / 8) }
     // DSH counts code points by building an array of them. There are never more than UTF-16 units.
     const units = content.reduce((sum, block) => sum + ('text' in block ? block.text.length : 0), 0)
     if (units <= config.thresholdChars) return null

@@ -9,12 +9,20 @@ const text = v.nullish(v.string(), '')
 const hunk = (before: string, after: string): Edit['hunks'] => [{ before, after }]
 
 const editArguments = v.union([
-  v.pipe(v.object({ file_path: v.string(), content: text, old_string: text, new_string: text }), v.transform(args => (
-    { path: args.file_path, hunks: hunk(args.old_string, args.content || args.new_string) }
-  ))),
-  v.pipe(v.object({ command: v.picklist(['create', 'str_replace', 'insert']), path: v.string(), file_text: text, old_str: text, new_str: text }), v.transform(args => (
-    { path: args.path, hunks: hunk(args.old_str, args.file_text || args.new_str) }
-  ))),
+  v.pipe(
+    v.object({ file_path: v.string(), content: text, old_string: text, new_string: text }),
+    v.transform(args => ({ path: args.file_path, hunks: hunk(args.old_string, args.content || args.new_string) })),
+  ),
+  v.pipe(
+    v.object({
+      command: v.picklist(['create', 'str_replace', 'insert']),
+      path: v.string(),
+      file_text: text,
+      old_str: text,
+      new_str: text,
+    }),
+    v.transform(args => ({ path: args.path, hunks: hunk(args.old_str, args.file_text || args.new_str) })),
+  ),
 ])
 const editCall = v.union([editArguments, v.pipe(v.string(), v.parseJson(), editArguments)])
 
@@ -28,7 +36,8 @@ export class TurnReader {
 
   read({ type, seq, data }: LogEvent): void {
     const last = this.turns.at(-1)
-    if (type === 'turn/start') this.turns.push({ number: (data as { turn: number }).turn, endSeq: Infinity, edits: [], mayHaveChanged: false })
+    if (type === 'turn/start')
+      this.turns.push({ number: (data as { turn: number }).turn, endSeq: Infinity, edits: [], mayHaveChanged: false })
     if (type === 'approval/asked') this.approvals++
     if (type === 'approval/decided') this.approvals--
     if (type === 'turn/end' && last) {
@@ -37,7 +46,8 @@ export class TurnReader {
       this.approvals = 0
     }
     // After a stop it comes late, perhaps inside the next turn.
-    const summed = type === 'workspace/changes' && this.turns.findLast(({ number }) => number === (data as { turn: number }).turn)
+    const summed =
+      type === 'workspace/changes' && this.turns.findLast(({ number }) => number === (data as { turn: number }).turn)
     if (summed) summed.mayHaveChanged = true
   }
 
@@ -45,7 +55,9 @@ export class TurnReader {
     const call = v.safeParse(editCall, callArguments)
     if (!call.success) return
     const shown = v.safeParse(drawn, meta)
-    const hunks = shown.success ? shown.output.diffs.map(({ oldText, newText }) => ({ before: oldText, after: newText })) : call.output.hunks
+    const hunks = shown.success
+      ? shown.output.diffs.map(({ oldText, newText }) => ({ before: oldText, after: newText }))
+      : call.output.hunks
     this.turns.at(-1)?.edits.push({ seq, path: call.output.path, hunks })
   }
 }

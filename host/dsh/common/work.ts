@@ -31,13 +31,21 @@ function inRepository(directory: string): boolean {
 /** Chunks of a streamed answer are most of the log, and none of these. */
 const MAY_BE_PROGRESS = /^(tool\/|todo\/|approval\/(asked|decided))/
 
-export function onProgress(ctx: Context, sessionOf: (agent: Agent) => Session, listener: Parameters<Dsh['onProgress']>[0]): void {
+export function onProgress(
+  ctx: Context,
+  sessionOf: (agent: Agent) => Session,
+  listener: Parameters<Dsh['onProgress']>[0],
+): void {
   /** Holding the session spares reading its log again while it runs. */
-  const running = new WeakMap<Agent, { session: Session, told: string }>()
+  const running = new WeakMap<Agent, { session: Session; told: string }>()
 
   function tell(agent: Agent, changes?: TurnChanges): void {
     const session = sessionOf(agent)
-    const told = [session.asking(), session.entries().findLast(({ type }) => type !== 'step')?.seq, session.turns().at(-1)?.edits.length].join()
+    const told = [
+      session.asking(),
+      session.entries().findLast(({ type }) => type !== 'step')?.seq,
+      session.turns().at(-1)?.edits.length,
+    ].join()
     const isNews = changes !== undefined || !session.running() || running.get(agent)?.told !== told
     if (session.running()) running.set(agent, { session, told })
     else running.delete(agent)
@@ -51,14 +59,16 @@ export function onProgress(ctx: Context, sessionOf: (agent: Agent) => Session, l
   // A microtask later: DSH keeps a summary only after it has announced it, and a listener must not write.
   function soon(agent: Agent | undefined, summed?: LogEvent): void {
     if (!agent || !isTopLevel(agent)) return
-    Promise.resolve().then(() => tell(agent, summed && changesIn(agent, summed)))
+    Promise.resolve()
+      .then(() => tell(agent, summed && changesIn(agent, summed)))
       .catch((error: unknown) => warn(`could not follow session ${agent.id}: ${String(error)}`))
   }
 
   on(ctx, 'agent/status', ({ agent }) => soon(agent))
   on(ctx, 'session/event', (session, event) => {
     const summed = event.type === 'workspace/changes'
-    if (summed || MAY_BE_PROGRESS.test(event.type)) soon(need(ctx, 'agents').get(session.id), summed ? event : undefined)
+    if (summed || MAY_BE_PROGRESS.test(event.type))
+      soon(need(ctx, 'agents').get(session.id), summed ? event : undefined)
   })
 }
 
@@ -75,7 +85,11 @@ export function toolDefinition({ run, ...schema }: Tool, sessionOf: (agent: Agen
 }
 
 /** Decided as each turn starts, before DSH lists its tools. So it holds after a restart, and after the plugin is reloaded. */
-export function addSessionTool(ctx: Context, sessionOf: (agent: Agent) => Session, ...[tool, isFor]: Parameters<Dsh['addSessionTool']>): void {
+export function addSessionTool(
+  ctx: Context,
+  sessionOf: (agent: Agent) => Session,
+  ...[tool, isFor]: Parameters<Dsh['addSessionTool']>
+): void {
   const given = new Map<Agent, Dispose>()
   const takeBack = (agent: Agent): void => {
     given.get(agent)?.()

@@ -5,14 +5,19 @@ import type { Context } from '@deepseek-ai/cordis'
 type Method = (this: unknown, ...args: unknown[]) => unknown
 
 /** Does nothing if `target` has no such method. */
-export function wrapMethod(ctx: Context, target: object, name: string, around: (proceed: () => unknown, args: unknown[]) => unknown): void {
+export function wrapMethod(
+  ctx: Context,
+  target: object,
+  name: string,
+  around: (proceed: () => unknown, args: unknown[]) => unknown,
+): void {
   const methods = target as Record<string, Method | undefined>
   if (typeof methods[name] !== 'function') return
   const own = Object.hasOwn(target, name) ? methods[name] : undefined
   let active = true
   const wrapper: Method = function (...args) {
     // Looked up now, since another plugin may patch the prototype later.
-    const proceed = (): unknown => (own ?? Object.getPrototypeOf(target)[name] as Method).apply(this, args)
+    const proceed = (): unknown => (own ?? (Object.getPrototypeOf(target)[name] as Method)).apply(this, args)
     return active ? around(proceed, args) : proceed()
   }
   ctx.effect(() => {
@@ -27,7 +32,7 @@ export function wrapMethod(ctx: Context, target: object, name: string, around: (
   })
 }
 
-const lent = new AsyncLocalStorage<{ service: object, config: unknown }>()
+const lent = new AsyncLocalStorage<{ service: object; config: unknown }>()
 const lending = new WeakSet<object>()
 
 /** Shows `service` another `config` inside `work` only. A copy of the service would lack its `#private` fields. */
@@ -44,8 +49,10 @@ export function ownConfig<C>(service: { config?: C }): C | undefined {
 function interceptConfig(service: object): () => void {
   const own = Object.getOwnPropertyDescriptor(service, 'config')
   const underneath: object = Object.create(Object.getPrototypeOf(service), own ? { config: own } : {})
-  const get = (): unknown => (lent.getStore()?.service === service ? lent.getStore()!.config : Reflect.get(underneath, 'config', service))
-  const set = (config: unknown): boolean => Reflect.set(underneath, 'config', config, own && 'value' in own ? underneath : service)
+  const get = (): unknown =>
+    lent.getStore()?.service === service ? lent.getStore()!.config : Reflect.get(underneath, 'config', service)
+  const set = (config: unknown): boolean =>
+    Reflect.set(underneath, 'config', config, own && 'value' in own ? underneath : service)
   Object.defineProperty(service, 'config', { get, set, configurable: true, enumerable: own?.enumerable })
   lending.add(service)
   return () => {

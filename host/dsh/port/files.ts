@@ -4,7 +4,7 @@
  */
 export interface Files {
   /** `path` in the result is from the directory. */
-  read(path: string, maxBytes: number): Promise<{ path: string, text: string }>
+  read(path: string, maxBytes: number): Promise<{ path: string; text: string }>
   /** Within the session's permission. Missing folders are made. */
   write(path: string, text: string, overwrite: boolean): Promise<{ path: string }>
 }

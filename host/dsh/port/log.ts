@@ -29,27 +29,27 @@ export interface PlanEntry {
 /** The parts of a session's log that matter here, in log order. Compaction neither removes nor adds any. */
 export type Entry =
   /** Typed by the user, or sent as the user. Never injected context. */
-  | { type: 'message', seq: number, message: UserMessage }
-  | { type: 'answers', seq: number, answers: { question: string, text: string }[] }
-  | { type: 'plan-mode', seq: number, active: boolean }
+  | { type: 'message'; seq: number; message: UserMessage }
+  | { type: 'answers'; seq: number; answers: { question: string; text: string }[] }
+  | { type: 'plan-mode'; seq: number; active: boolean }
   /** A plan that DSH accepted for review, or that an `offered` card records. */
   | PlanEntry
   /** How the latest plan's review ended. `approved` turns true once DSH leaves plan mode for it. `feedback` is only the user's text. */
-  | { type: 'verdict', seq: number, approved: boolean, feedback: string }
+  | { type: 'verdict'; seq: number; approved: boolean; feedback: string }
   /** The start of a model request. */
-  | { type: 'step', seq: number }
+  | { type: 'step'; seq: number }
   /** What the model said in a message with no calls. */
-  | { type: 'answer', seq: number, at: number, text: string }
+  | { type: 'answer'; seq: number; at: number; text: string }
   /** `reason` is DSH's: `completed`, `aborted`, `error` and others. */
-  | { type: 'turn-end', seq: number, at: number, reason: string, error?: string }
+  | { type: 'turn-end'; seq: number; at: number; reason: string; error?: string }
   /** The agent's whole to-do list. */
-  | { type: 'todos', seq: number, todos: { content: string, status: string }[] }
+  | { type: 'todos'; seq: number; todos: { content: string; status: string }[] }
   /** A `finish_phase` call that was accepted. */
-  | { type: 'report', seq: number } & Report
-  | { type: 'goal-complete', seq: number }
+  | ({ type: 'report'; seq: number } & Report)
+  | { type: 'goal-complete'; seq: number }
   /** A skill that the agent, or the user for it, loaded. */
-  | { type: 'skill', seq: number, name: string }
+  | { type: 'skill'; seq: number; name: string }
   /** Context that `remind` added under an id. */
-  | { type: 'reminder', seq: number, id: string }
+  | { type: 'reminder'; seq: number; id: string }
   /** The text of a card written by `addCard`. */
-  | { type: 'card', seq: number, text: string }
+  | { type: 'card'; seq: number; text: string }

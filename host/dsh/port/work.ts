@@ -6,7 +6,7 @@ export interface Edit {
   seq: number
   /** As the model gave it. */
   path: string
-  hunks: { before: string, after: string }[]
+  hunks: { before: string; after: string }[]
 }
 
 export interface Turn {

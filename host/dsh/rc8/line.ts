@@ -31,7 +31,10 @@ export function rc8(ctx: Context): Line {
       return seq => events[seq]
     },
     resultOf: ({ content }) => content[0] as Extract<Block, { type: 'tool-result' }>,
-    withResult: (message, content) => ({ ...message, content: [{ ...message.content[0], type: 'tool-result', content }] }),
+    withResult: (message, content) => ({
+      ...message,
+      content: [{ ...message.content[0], type: 'tool-result', content }],
+    }),
     replace: (start, end) => ({ op: 'replace', start, end }),
     permissionName: agent => need(ctx, 'permissionPresets').current(eventsOf(agent.session)),
     directory: agent => agent.session.header.cwd,
@@ -52,7 +55,9 @@ export function rc8(ctx: Context): Line {
     },
     async createAgent({ sessionId, location: { workspaceId, project }, preset }) {
       const place = workspaceId === null ? { cwd: project } : { workspaceId }
-      return created(valueOf(await ask(ctx, 'create', { sessionId, ...place, agentPreset: preset ?? undefined })).sessionId)
+      return created(
+        valueOf(await ask(ctx, 'create', { sessionId, ...place, agentPreset: preset ?? undefined })).sessionId,
+      )
     },
 
     ownMethods: (agent, shared) => ({

@@ -22,7 +22,7 @@ export function watchReviews(ctx: Context): (session: SharedSession) => Promise<
     return next()
   })
 
-  return async (session) => {
+  return async session => {
     const question = await pendingQuestion(ctx, session)
     if (!question) return undefined
     const respond = async (result: Result<unknown>): Promise<boolean> => {
@@ -40,7 +40,8 @@ export function watchReviews(ctx: Context): (session: SharedSession) => Promise<
       },
       approve: () => answer({ selected: [question.approveLabel] }),
       sendBack: custom => answer({ selected: [], custom }),
-      claim: () => claim(session, () => respond({ ok: false, error: { code: 'cancelled', message: HANDED_OFF, details: {} } })),
+      claim: () =>
+        claim(session, () => respond({ ok: false, error: { code: 'cancelled', message: HANDED_OFF, details: {} } })),
     }
   }
 }
@@ -56,7 +57,8 @@ async function pendingQuestion(ctx: Context, session: SharedSession): Promise<Qu
   })
   try {
     for await (const { rpcId, payload } of apiOf(ctx).events.mux({ rpcId: randomUUID(), payload: {} }, over.signal)) {
-      const asked = payload.type === 'question/requested' && payload.sessionId === session.id ? payload.questions?.[0] : undefined
+      const asked =
+        payload.type === 'question/requested' && payload.sessionId === session.id ? payload.questions?.[0] : undefined
       if (asked?.intent?.kind === 'plan-review' && asked.detail === plan.plan && !over.signal.aborted) {
         return { rpcId, id: asked.id, approveLabel: asked.intent.approve }
       }

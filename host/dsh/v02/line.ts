@@ -6,7 +6,14 @@ import { find, need } from '../common/services.ts'
 import type { Agent } from '../common/shapes.ts'
 import { modelsOf } from './models.ts'
 import { watchReviews } from './reviews.ts'
-import { controllerOf, eventsOf, type FileReader, type Log, type PresetScopes, type WorkingDirectory } from './shapes.ts'
+import {
+  controllerOf,
+  eventsOf,
+  type FileReader,
+  type Log,
+  type PresetScopes,
+  type WorkingDirectory,
+} from './shapes.ts'
 
 export const V02_NEEDS = [
   'sessionController.resolveAgent',
@@ -76,11 +83,16 @@ export function v02(ctx: Context): Line {
     async createAgent({ sessionId, location: { workspaceId, project, directory }, preset }) {
       const place = workspaceId === null ? { cwd: project } : { workspaceId }
       // Given an id that is in use, DSH makes a session under another.
-      const created = await controllerOf(ctx).create({ sessionId, ...place, ...preset !== null && { agentPreset: preset } })
+      const created = await controllerOf(ctx).create({
+        sessionId,
+        ...place,
+        ...(preset !== null && { agentPreset: preset }),
+      })
       const agent = await resolveAgent(created.sessionId)
       if (!agent) throw new Error(`session ${created.sessionId} has no agent`)
       // Moved there as the source was. Created there, it could write wherever the planner had merely looked.
-      if (directoryOf(agent) !== directory) await (ctx.get('workingDirectory') as WorkingDirectory).set(agent, directory)
+      if (directoryOf(agent) !== directory)
+        await (ctx.get('workingDirectory') as WorkingDirectory).set(agent, directory)
       return agent
     },
 
@@ -88,7 +100,7 @@ export function v02(ctx: Context): Line {
       review: () => reviewOf(agent, shared),
       async summarizeBefore(plan, signal) {
         // An answer may be past the hook that waits for a summary. Its turn would end inside ours, and the log no longer load.
-        if (shared.openPlan() && !await reviewOf(agent, shared)) throw new Refusal('compaction-cancelled')
+        if (shared.openPlan() && !(await reviewOf(agent, shared))) throw new Refusal('compaction-cancelled')
         await shared.summarizeBefore(plan, signal)
       },
       async rename(title) {

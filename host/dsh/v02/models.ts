@@ -20,15 +20,18 @@ export function modelsOf(ctx: Context): (agent: Agent) => Pick<Session, 'model' 
   const keepingDefault = shieldDefaultModel(ctx)
   const savedDefault = () => (ctx.get('agentDefaultModel') as { currentSelection(): Selection }).currentSelection()
 
-  return (agent) => {
+  return agent => {
     const { model } = agent as Agent & { model?: AgentModel }
     return {
       model: async () => toChoice((model ? model.current() : loggedSelection(agent)) ?? savedDefault()),
       async selectModel(choice) {
         const selection = toSelection(choice)
-        if (!model) return void await keepingDefault(() => controllerOf(ctx).selectModel({ sessionId: agent.id, ...selection }))
+        if (!model)
+          return void (await keepingDefault(() => controllerOf(ctx).selectModel({ sessionId: agent.id, ...selection })))
         // `select` validates nothing.
-        await (ctx.get('llm') as { resolveCallConfig(selection: Selection): Promise<unknown> }).resolveCallConfig(selection)
+        await (ctx.get('llm') as { resolveCallConfig(selection: Selection): Promise<unknown> }).resolveCallConfig(
+          selection,
+        )
         model.select(selection)
       },
     }

@@ -27,10 +27,18 @@ export function watchReviews(ctx: Context): (agent: Agent, session: SharedSessio
   const claim = createClaim(ctx)
   const waiting = new Set<() => void>()
   on(ctx, 'user-questions/request', (request, next) => {
-    const { agent, questions: [question, ...others] } = request
+    const {
+      agent,
+      questions: [question, ...others],
+    } = request
     const intent = question?.intent
-    if (!agent || !question || others.length > 0 || intent?.kind !== 'plan-review' || intent.callId === undefined) return next()
-    const outcome = relay(agent, request, next, { callId: intent.callId, id: question.id, approveLabel: intent.approve })
+    if (!agent || !question || others.length > 0 || intent?.kind !== 'plan-review' || intent.callId === undefined)
+      return next()
+    const outcome = relay(agent, request, next, {
+      callId: intent.callId,
+      id: question.id,
+      approveLabel: intent.approve,
+    })
     for (const wake of waiting) wake()
     return outcome
   })
@@ -70,7 +78,7 @@ async function relay(
   const outcome = Promise.withResolvers<unknown>()
   // `next` takes no arguments, and only the request's signal can close the browsers' cards.
   const cards = new AbortController()
-  const open = request.signal = AbortSignal.any([cards.signal, ...request.signal ? [request.signal] : []])
+  const open = (request.signal = AbortSignal.any([cards.signal, ...(request.signal ? [request.signal] : [])]))
   const settle = (result: () => unknown): void => {
     asked.answered = true
     outcome.resolve(result())

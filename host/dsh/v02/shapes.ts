@@ -4,8 +4,13 @@ import type { Agent, DshSession, LogEvent, Selection } from '../common/shapes.ts
 
 interface SessionController {
   resolveAgent(sessionId: string): Promise<{ agent: Agent } | { error: Error & { code: string } }>
-  create(request: { sessionId: string, workspaceId?: string, cwd?: string, agentPreset?: string }): Promise<{ sessionId: string }>
-  rename(request: { sessionId: string, title: string }): Promise<unknown>
+  create(request: {
+    sessionId: string
+    workspaceId?: string
+    cwd?: string
+    agentPreset?: string
+  }): Promise<{ sessionId: string }>
+  rename(request: { sessionId: string; title: string }): Promise<unknown>
   selectModel(request: { sessionId: string } & Selection): Promise<unknown>
 }
 

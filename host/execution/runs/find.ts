@@ -22,7 +22,9 @@ export interface Found extends Subject {
 /** Newest first. In a branch, a run that was handed off is still its parent's: `ref` says so. */
 export function* runsIn({ runs }: Services, session: Session): Generator<Found> {
   const entries = session.entries()
-  const repeats = cardsIn(entries).filter(card => card.kind === 'started').filter(card => card.run)
+  const repeats = cardsIn(entries)
+    .filter(card => card.kind === 'started')
+    .filter(card => card.run)
   let end = entries.length
   for (let index = end - 1; index >= 0; index--) {
     const entry = entries[index]!
@@ -32,7 +34,11 @@ export function* runsIn({ runs }: Services, session: Session): Generator<Found> 
     const proof = proofOf(own, submitted, end === entries.length && session.running() && !session.inPlanMode())
     end = index
     const first = startedIn(own)
-    const refOf = (number: number): RunRef => ({ sessionId: first?.route === 'fresh' ? first.review.sessionId : session.id, planSeq: entry.seq, number })
+    const refOf = (number: number): RunRef => ({
+      sessionId: first?.route === 'fresh' ? first.review.sessionId : session.id,
+      planSeq: entry.seq,
+      number,
+    })
     if (!proof) continue
 
     const plan = first?.revision === undefined ? submitted : withRevision(submitted, first.revision)
@@ -42,15 +48,24 @@ export function* runsIn({ runs }: Services, session: Session): Generator<Found> 
     for (let number = last; number >= 0; number--) {
       const card = number === 0 ? first : cards.get(number)
       const sessionId = number === 0 ? proof.sessionId : card?.sessionId
-      const executors: Executor[] = sessionId === undefined ? [] : [{ position: 0, attempt: 0, sessionId, note: '', summaries: [] }]
-      yield { session, plan, ref: refOf(number), card, record: runs.get(refOf(number)) ?? { executors }, latest: number === last }
+      const executors: Executor[] =
+        sessionId === undefined ? [] : [{ position: 0, attempt: 0, sessionId, note: '', summaries: [] }]
+      yield {
+        session,
+        plan,
+        ref: refOf(number),
+        card,
+        record: runs.get(refOf(number)) ?? { executors },
+        latest: number === last,
+      }
     }
   }
 }
 
 export async function findRun(services: Services, { sessionId, planSeq, number }: RunRef): Promise<Found> {
-  const found = [...runsIn(services, await openSession(services.dsh, sessionId))]
-    .find(({ ref }) => ref.sessionId === sessionId && ref.planSeq === planSeq && ref.number === number)
+  const found = [...runsIn(services, await openSession(services.dsh, sessionId))].find(
+    ({ ref }) => ref.sessionId === sessionId && ref.planSeq === planSeq && ref.number === number,
+  )
   if (!found) throw new Refusal('run-not-found')
   return found
 }

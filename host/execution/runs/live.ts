@@ -26,7 +26,7 @@ export class Live {
     for (const watcher of this.#watchers) watcher(false)
   }
 
-  async watch({ boot, at, sessions }: Cursor): Promise<{ changed: boolean, cursor: Cursor }> {
+  async watch({ boot, at, sessions }: Cursor): Promise<{ changed: boolean; cursor: Cursor }> {
     const changed = (): boolean => boot !== this.#boot || sessions.some(id => (this.#changedAt.get(id) ?? 0) > at)
     if (!changed()) {
       const { promise, resolve } = Promise.withResolvers<void>()

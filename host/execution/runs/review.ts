@@ -14,10 +14,19 @@ const deliveryIdOf = (digest: string): string => `great-plan-review-${digest.sli
 export async function previewReview(services: Services, ref: RunRef, language: Language): Promise<ReviewPreview> {
   const found = await findRun(services, ref)
   const { session, plan } = found
-  const [run, files, told] = await Promise.all([viewOf(services, found), filesOf(services, found), toldIn(services, found)])
+  const [run, files, told] = await Promise.all([
+    viewOf(services, found),
+    filesOf(services, found),
+    toldIn(services, found),
+  ])
   const text = reviewRequest(run, files, told, plan.revised ? plan.plan : undefined, language)
   const digest = digestOf([ref, text])
-  return { text, digest, sent: holdsDelivery(session.entries(), deliveryIdOf(digest)), obstacle: session.running() ? { code: 'turn-running' } : null }
+  return {
+    text,
+    digest,
+    sent: holdsDelivery(session.entries(), deliveryIdOf(digest)),
+    obstacle: session.running() ? { code: 'turn-running' } : null,
+  }
 }
 
 export async function sendReview(services: Services, ref: RunRef, language: Language, shown: string): Promise<void> {

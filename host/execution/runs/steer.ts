@@ -16,7 +16,8 @@ import { isBusy, isPhased, pendingIn, workOf, viewOf } from './view.ts'
 
 export async function inTurn<T>(services: Services, ref: RunRef, work: (found: Found) => Promise<T>): Promise<T> {
   const { plan } = await findRun(services, ref)
-  return services.steering.run(plan.review, randomUUID(), 'starting', async () => work(await findRun(services, ref)))
+  return services.steering
+    .run(plan.review, randomUUID(), 'starting', async () => work(await findRun(services, ref)))
     .finally(() => services.live.changed(ref.sessionId))
 }
 
@@ -26,29 +27,47 @@ export const sameSlot = (a: Slot | null, b: Slot): boolean =>
 export async function save(services: Services, found: Found, change: Partial<RunRecord>): Promise<Found> {
   const record = { ...found.record, ...change }
   const { state } = await viewOf(services, { ...found, record })
-  record.finishedAt = state === 'done' || state === 'ended' ? record.finishedAt ?? Date.now() : undefined
+  record.finishedAt = state === 'done' || state === 'ended' ? (record.finishedAt ?? Date.now()) : undefined
   await services.runs.save(found.ref, record)
   return { ...found, record }
 }
 
-export function withExecutor({ executors }: RunRecord, sessionId: string, change: (executor: Executor) => Partial<Executor>): Pick<RunRecord, 'executors'> {
-  return { executors: executors.map(executor => (executor.sessionId === sessionId ? { ...executor, ...change(executor) } : executor)) }
+export function withExecutor(
+  { executors }: RunRecord,
+  sessionId: string,
+  change: (executor: Executor) => Partial<Executor>,
+): Pick<RunRecord, 'executors'> {
+  return {
+    executors: executors.map(executor =>
+      executor.sessionId === sessionId ? { ...executor, ...change(executor) } : executor,
+    ),
+  }
 }
 
 /** A run without phases has one log, which is cheap enough to read. */
 export function seenIn(found: Found, session: Session, { summaries }: Pick<Executor, 'summaries'>): Executor['seen'] {
   if (!isPhased(found) || session.running()) return undefined
   const work = workOf(found, session)
-  return { progress: progressOf(session, work, true), changes: changesOf(session, work, summaries), told: saidTo(work.entries, session.queued()) }
+  return {
+    progress: progressOf(session, work, true),
+    changes: changesOf(session, work, summaries),
+    told: saidTo(work.entries, session.queued()),
+  }
 }
 
 /** Stores where the last phase stands before the run leaves it, in case a crash kept that from being done. */
 export async function leave(services: Services, found: Found, change: Partial<Executor> = {}): Promise<Found> {
   const last = found.record.executors.at(-1)
   if (!last || (last.seen?.progress.state === 'done' && !change.marked)) return found
-  const session = await services.dsh.open(last.sessionId).catch((error: unknown) => void services.dsh.warn(String(error)))
+  const session = await services.dsh
+    .open(last.sessionId)
+    .catch((error: unknown) => void services.dsh.warn(String(error)))
   if (session) await releasePlan(session)
-  return save(services, found, withExecutor(found.record, last.sessionId, () => ({ ...change, seen: session && seenIn(found, session, last) })))
+  return save(
+    services,
+    found,
+    withExecutor(found.record, last.sessionId, () => ({ ...change, seen: session && seenIn(found, session, last) })),
+  )
 }
 
 /** Gives up a hand-off that never arrived. One that did is finished instead, and the result is then true. */
@@ -56,14 +75,22 @@ export async function dropPending(services: Services, found: Found): Promise<boo
   const pending = pendingIn(services, found)
   if (!pending) return false
   const { state } = await inspectTarget(services.dsh, pending)
-  await (state === 'delivered' ? settle(services, found.session, pending, { code: 'interrupted' }) : services.receipts.discard(pending))
+  await (state === 'delivered'
+    ? settle(services, found.session, pending, { code: 'interrupted' })
+    : services.receipts.discard(pending))
   return state === 'delivered'
 }
 
 export function markDone(services: Services, slot: Slot): Promise<void> {
-  return inTurn(services, slot.run, async (found) => {
-    if (found.record.executors.some(({ position, attempt, marked }) => marked && position === slot.position && attempt === slot.attempt)) return
-    if (!sameSlot((await viewOf(services, found)).can.markDone, slot) || await dropPending(services, found)) throw new Refusal('run-changed')
+  return inTurn(services, slot.run, async found => {
+    if (
+      found.record.executors.some(
+        ({ position, attempt, marked }) => marked && position === slot.position && attempt === slot.attempt,
+      )
+    )
+      return
+    if (!sameSlot((await viewOf(services, found)).can.markDone, slot) || (await dropPending(services, found)))
+      throw new Refusal('run-changed')
     await leave(services, found, { marked: true })
   })
 }
@@ -72,11 +99,13 @@ export async function endRun(services: Services, before: Found): Promise<void> {
   const { dsh, live } = services
   if (!(await viewOf(services, before)).can.end) return
   live.automatic.delete(runKey(before.ref))
-  const found = await dropPending(services, before) ? await findRun(services, before.ref) : before
+  const found = (await dropPending(services, before)) ? await findRun(services, before.ref) : before
   const ended = await save(services, found, { ended: true })
   const { phases } = await viewOf(services, ended)
-  await Promise.all(phases.map(async (phase) => {
-    if (phase.sessionId !== null && isBusy(phase)) (await dsh.open(phase.sessionId))?.stop()
-  }))
+  await Promise.all(
+    phases.map(async phase => {
+      if (phase.sessionId !== null && isBusy(phase)) (await dsh.open(phase.sessionId))?.stop()
+    }),
+  )
   await leave(services, ended)
 }

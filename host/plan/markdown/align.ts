@@ -1,6 +1,15 @@
 /** Decides which piece of one draft became which piece of the next. */
 import type { Piece } from './pieces.ts'
-import { type Budget, commonPairs, longestChain, numbering, type Pair, type Range, refined, uniqueMatches } from './subsequence.ts'
+import {
+  type Budget,
+  commonPairs,
+  longestChain,
+  numbering,
+  type Pair,
+  type Range,
+  refined,
+  uniqueMatches,
+} from './subsequence.ts'
 import { wordsOf } from './words.ts'
 
 /** The share of their words that two pieces must have in common: to outweigh repeated lines, and to be paired at all. */
@@ -11,23 +20,36 @@ const COMMON = 16
 const SAMPLE_CHARS = 2000
 
 export type Aligned =
-  | { kind: 'same' | 'changed', before: Piece, after: Piece }
+  | { kind: 'same' | 'changed'; before: Piece; after: Piece }
   /** `moved`: the same content is elsewhere in the other draft. */
-  | { kind: 'removed', before: Piece, after?: undefined, moved: boolean }
-  | { kind: 'added', before?: undefined, after: Piece, moved: boolean }
+  | { kind: 'removed'; before: Piece; after?: undefined; moved: boolean }
+  | { kind: 'added'; before?: undefined; after: Piece; moved: boolean }
 
 function vocabularyOf({ content }: Piece): Set<string> {
-  return new Set(wordsOf(content.slice(0, SAMPLE_CHARS).toLowerCase().replace(/[^\p{L}\p{N}]+/gu, ' ')).filter(word => word !== ' '))
+  return new Set(
+    wordsOf(
+      content
+        .slice(0, SAMPLE_CHARS)
+        .toLowerCase()
+        .replace(/[^\p{L}\p{N}]+/gu, ' '),
+    ).filter(word => word !== ' '),
+  )
 }
 
 function likeness(a: Set<string>, b: Set<string>): number {
   let shared = 0
   for (const word of a) if (b.has(word)) shared++
-  return shared && 2 * shared / (a.size + b.size)
+  return shared && (2 * shared) / (a.size + b.size)
 }
 
 /** Pairs pieces with their likest counterparts, in order. Only those that share a rare word, or a position, are compared. */
-function alikePairs(before: Piece[], after: Piece[], [lefts, rights]: [number[], number[]], least: number, budget: Budget): Pair[] {
+function alikePairs(
+  before: Piece[],
+  after: Piece[],
+  [lefts, rights]: [number[], number[]],
+  least: number,
+  budget: Budget,
+): Pair[] {
   const cost = 24 * (lefts.length + rights.length)
   if (lefts.length === 0 || rights.length === 0 || cost > budget.left) return []
   budget.left -= cost
@@ -36,7 +58,7 @@ function alikePairs(before: Piece[], after: Piece[], [lefts, rights]: [number[],
   vocabularies.forEach((vocabulary, position) => {
     for (const word of vocabulary) if (!holders.get(word)?.push(position)) holders.set(word, [position])
   })
-  const best = new Map<number, { left: number, score: number }>()
+  const best = new Map<number, { left: number; score: number }>()
   lefts.forEach((left, position) => {
     const own = vocabularyOf(before[left]!)
     const votes = new Map<number, number>()
@@ -52,12 +74,14 @@ function alikePairs(before: Piece[], after: Piece[], [lefts, rights]: [number[],
       if (share > most) [favourite, most] = [other, share]
     }
     const scoreOf = (other: number) =>
-      (!before[left]!.level === !after[rights[other]!]!.level ? likeness(own, vocabularies[other]!) : 0)
+      !before[left]!.level === !after[rights[other]!]!.level ? likeness(own, vocabularies[other]!) : 0
     const chosen = favourite !== facing && scoreOf(favourite) > scoreOf(facing) ? favourite : facing
     const score = scoreOf(chosen)
     if (score >= least && score > (best.get(chosen)?.score ?? 0)) best.set(chosen, { left, score })
   })
-  return longestChain([...best].map(([position, { left }]): Pair => [left, rights[position]!]).sort((a, b) => a[0] - b[0]))
+  return longestChain(
+    [...best].map(([position, { left }]): Pair => [left, rights[position]!]).sort((a, b) => a[0] - b[0]),
+  )
 }
 
 function indicesIn({ from, to }: Range): [number[], number[]] {
@@ -77,9 +101,12 @@ export function align(before: Piece[], after: Piece[], budget: Budget): Aligned[
   const whole: Range = { from: [0, 0], to: [old.length, now.length] }
 
   const asEdited = [...now]
-  const close = refined(uniqueMatches(old, now, whole), whole, (gap) => {
+  const close = refined(uniqueMatches(old, now, whole), whole, gap => {
     const [lefts, rights] = indicesIn(gap)
-    const unmatched: [number[], number[]] = [lefts.filter(at => !inNow.has(old[at]!)), rights.filter(at => !inOld.has(now[at]!))]
+    const unmatched: [number[], number[]] = [
+      lefts.filter(at => !inNow.has(old[at]!)),
+      rights.filter(at => !inOld.has(now[at]!)),
+    ]
     for (const [left, right] of alikePairs(before, after, unmatched, ALIKE, budget)) asEdited[right] = old[left]!
     return commonPairs(old, asEdited, gap, budget, 1)
   })
@@ -102,9 +129,15 @@ export function align(before: Piece[], after: Piece[], budget: Budget): Aligned[
   const aligned: Aligned[] = []
   let [left, right] = whole.from
   for (const pair of [...pairs, whole.to]) {
-    for (; left < pair[0]; left++) aligned.push({ kind: 'removed', before: before[left]!, moved: gained.has(old[left]!) })
+    for (; left < pair[0]; left++)
+      aligned.push({ kind: 'removed', before: before[left]!, moved: gained.has(old[left]!) })
     for (; right < pair[1]; right++) aligned.push({ kind: 'added', after: after[right]!, moved: lost.has(now[right]!) })
-    if (pair !== whole.to) aligned.push({ kind: old[left] === now[right] ? 'same' : 'changed', before: before[left++]!, after: after[right++]! })
+    if (pair !== whole.to)
+      aligned.push({
+        kind: old[left] === now[right] ? 'same' : 'changed',
+        before: before[left++]!,
+        after: after[right++]!,
+      })
   }
   return aligned
 }

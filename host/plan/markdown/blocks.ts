@@ -12,7 +12,17 @@ parser.core.ruler.enableOnly(['block'])
 parser.block.State = class extends parser.block.State {
   override push(type: string, tag: string, nesting: Token['nesting']): Token {
     if (nesting < 0) this.level--
-    const token = { type, tag, level: this.level, map: null, content: '', info: '', markup: '', hidden: false, children: null } as Token
+    const token = {
+      type,
+      tag,
+      level: this.level,
+      map: null,
+      content: '',
+      info: '',
+      markup: '',
+      hidden: false,
+      children: null,
+    } as Token
     if (nesting > 0) this.level++
     this.tokens.push(token)
     return token
@@ -54,7 +64,7 @@ export function frontMatterOf(text: string): string {
 /** Models quote Markdown in a fence no longer than the fences inside it, which would end the quotation early. */
 function withoutNestedFences(lines: string[]): string[] {
   const result = [...lines]
-  let outer: { length: number, quotesMarkdown: boolean } | undefined
+  let outer: { length: number; quotesMarkdown: boolean } | undefined
   let opened: number | undefined
   lines.forEach((line, index) => {
     const [, marks, info = ''] = FENCE.exec(line) ?? []
@@ -95,7 +105,12 @@ export function readDocument(markdown: string): Document {
 
 export function shortened(text: string, chars: number): string {
   const kept = Array.from(text.slice(0, 2 * chars + 1))
-  return kept.length > chars ? `${kept.slice(0, chars - 1).join('').trimEnd()}…` : text
+  return kept.length > chars
+    ? `${kept
+        .slice(0, chars - 1)
+        .join('')
+        .trimEnd()}…`
+    : text
 }
 
 /** A short line as a reader sees it: no emphasis, backticks or link targets. */

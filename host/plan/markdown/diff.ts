@@ -13,15 +13,19 @@ export type Difference = Aligned & { spans: Span[] }
 export function diff(before: string, after: string): Difference[] {
   const budget = { left: COMPARISONS }
   return align(piecesOf(before), piecesOf(after), { left: COMPARISONS }).map(aligned =>
-    Object.assign(aligned, { spans: aligned.kind === 'changed' ? spansBetween(aligned.before, aligned.after, budget) : [] }))
+    Object.assign(aligned, {
+      spans: aligned.kind === 'changed' ? spansBetween(aligned.before, aligned.after, budget) : [],
+    }),
+  )
 }
 
 /** The differences in a section of the earlier draft, with what was added to it. */
 export function within(differences: Difference[], { line, lastLine, level }: Section): Difference[] {
   const start = differences.findIndex(({ before }) => before !== undefined && before.line >= line)
   const last = differences.findLastIndex(({ before }) => before !== undefined && before.line <= lastLine)
-  const end = differences.findIndex(({ before, after }, index) =>
-    index > last && (before !== undefined || (after.level > 0 && after.level <= level)))
+  const end = differences.findIndex(
+    ({ before, after }, index) => index > last && (before !== undefined || (after.level > 0 && after.level <= level)),
+  )
   return differences.slice(start, end < 0 ? undefined : end)
 }
 
@@ -39,7 +43,8 @@ export function passagesOf(differences: Difference[]): Passage[] {
     }
     if (heading !== undefined) passages.push({ kind: 'heading', spans: [{ text: heading }] })
     heading = undefined
-    const kind = 'moved' in difference && difference.moved ? (difference.after ? 'moved-here' : 'moved-away') : difference.kind
+    const kind =
+      'moved' in difference && difference.moved ? (difference.after ? 'moved-here' : 'moved-away') : difference.kind
     const previous = passages.at(-1)
     if (kind === 'changed') passages.push({ kind, spans: difference.spans })
     else if (adjoining && previous?.kind === kind) previous.spans[0]!.text += text

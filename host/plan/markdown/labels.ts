@@ -1,7 +1,8 @@
 /** The numbering at the start of a title: "3.", "Step 3:", "第三阶段", "P0". */
 
-const STAGE_WORDS = 'phase|stage|milestone|chunk|part|sprint|wave|iteration|batch|slice|workstream|track|week|day|pr'
-  + '|阶段|階段|里程碑|部分|批次|迭代|期|批|周|天'
+const STAGE_WORDS =
+  'phase|stage|milestone|chunk|part|sprint|wave|iteration|batch|slice|workstream|track|week|day|pr' +
+  '|阶段|階段|里程碑|部分|批次|迭代|期|批|周|天'
 const STEP_WORDS = 'step|task|commit|步骤|步驟|任务|任務|步'
 const UNIT = `${STAGE_WORDS}|${STEP_WORDS}`
 const STAGE = new RegExp(`^(?:${STAGE_WORDS})$`)
@@ -44,15 +45,20 @@ export function labelOf(title: string): Label | undefined {
     if (!match) continue
     const word = match.groups!.word!.toLowerCase()
     const kind = STAGE.test(word) ? 'stage' : STEP.test(word) ? 'step' : word ? 'named' : 'bare'
-    return { kind, word, number: match.groups!.number!, numberAt: match.indices!.groups!.number![0], end: match[0].length }
+    return {
+      kind,
+      word,
+      number: match.groups!.number!,
+      numberAt: match.indices!.groups!.number![0],
+      end: match[0].length,
+    }
   }
   return undefined
 }
 
 /** Whether a label is the first of a series: 0, 1, A, I or 一. */
 export function opensSeries({ number }: Label): boolean {
-  return ['zero', 'one', 'i', 'a', '①', '零', '一'].includes(number.toLowerCase())
-    || /^[a-z]?0*[01]$/i.test(number)
+  return ['zero', 'one', 'i', 'a', '①', '零', '一'].includes(number.toLowerCase()) || /^[a-z]?0*[01]$/i.test(number)
 }
 
 /** "Phase 2: Store" gives "Store". A title that is only a label stays as it is. */

@@ -1,7 +1,11 @@
 /** Matches real paths against the paths that a plan names. */
 
 const segmentsOf = (path: string) =>
-  path.normalize().toLowerCase().split(/[\\/]/).filter(segment => !['', '.', '..', '@', '~'].includes(segment))
+  path
+    .normalize()
+    .toLowerCase()
+    .split(/[\\/]/)
+    .filter(segment => !['', '.', '..', '@', '~'].includes(segment))
 
 /** `*` stands for any characters. Earliest matches suffice, so there is no backtracking. */
 function fits(pattern: string, segment: string): boolean {
@@ -25,15 +29,23 @@ function fits(pattern: string, segment: string): boolean {
 export function namesPath(named: string, path: string, directory = ''): boolean {
   const prefix = segmentsOf(directory)
   const inDirectory = (segments: string[]) =>
-    (prefix.every((segment, index) => segments[index] === segment) ? segments.slice(prefix.length) : segments)
+    prefix.every((segment, index) => segments[index] === segment) ? segments.slice(prefix.length) : segments
   const relative = (text: string) => (/^([a-z]:)?[\\/]/i.test(text) ? inDirectory(segmentsOf(text)) : segmentsOf(text))
   const real = relative(path)
   // `**` and `...` stand for any folders, so the runs between them are found one after another.
-  const runs = relative(named).join('/').split(/(?:^|\/)(?:\*\*|\.\.\.)(?:\/|$)/).filter(Boolean).map(run => run.split('/'))
+  const runs = relative(named)
+    .join('/')
+    .split(/(?:^|\/)(?:\*\*|\.\.\.)(?:\/|$)/)
+    .filter(Boolean)
+    .map(run => run.split('/'))
   let from = 0
   for (const run of runs) {
-    const at = real.findIndex((_, start) =>
-      start >= from && start + run.length <= real.length && run.every((pattern, index) => fits(pattern, real[start + index]!)))
+    const at = real.findIndex(
+      (_, start) =>
+        start >= from &&
+        start + run.length <= real.length &&
+        run.every((pattern, index) => fits(pattern, real[start + index]!)),
+    )
     if (at < 0) return false
     from = at + run.length
   }

@@ -52,7 +52,9 @@ function withoutInnerSteps(series: Part[]): Part[] {
 function labelled(root: Part, test: (part: Part) => boolean, asideToo = false): Part[] | undefined {
   const found = outermost(root, test)
   if (found.length === 1) return labelled(found[0]!, test, asideToo)
-  const all = seriesOf(found).map(withoutInnerSteps).filter(series => series.length > 1)
+  const all = seriesOf(found)
+    .map(withoutInnerSteps)
+    .filter(series => series.length > 1)
   const work = all.filter(([first]) => !liesAside(first!))
   // Sibling sections that each count their own steps are the units themselves.
   const owners = work.map(([first]) => first!.parent!)
@@ -66,11 +68,16 @@ function labelled(root: Part, test: (part: Part) => boolean, asideToo = false): 
 function breakdownOf(section: Part): Part[] | undefined {
   const titles = section.children.filter(isTitle)
   const introduced = titles.filter(title => title.form === 'lead-in' && !isAside(title))
-  const list = (part: Part) => several(part.children.filter(child => !isTitle(child) && (child.listed || isUnit(child) || isNamed(child))))
-  return several(titles.filter(title => title.listed || isNamed(title)))
-    ?? (section.topic === 'order' ? several(titles.filter(title => isHeading(title) && title.topic !== 'background')) : undefined)
-    ?? list(section)
-    ?? (introduced.length === 1 ? list(introduced[0]!) : undefined)
+  const list = (part: Part) =>
+    several(part.children.filter(child => !isTitle(child) && (child.listed || isUnit(child) || isNamed(child))))
+  return (
+    several(titles.filter(title => title.listed || isNamed(title))) ??
+    (section.topic === 'order'
+      ? several(titles.filter(title => isHeading(title) && title.topic !== 'background'))
+      : undefined) ??
+    list(section) ??
+    (introduced.length === 1 ? list(introduced[0]!) : undefined)
+  )
 }
 
 function announced(root: Part, topic: Part['topic']): Part[] | undefined {
@@ -85,8 +92,10 @@ function announced(root: Part, topic: Part['topic']): Part[] | undefined {
 function numberedSections(root: Part): Part[] | undefined {
   const numbered = root.children.filter(part => part.listed && isTitle(part))
   const chapters = numbered.filter(({ topic }) => topic === 'background' || topic === 'order')
-  const isDocument = chapters.length * 3 > numbered.length || (chapters.length > 1 && chapters[0] === numbered[0])
-    || root.children.some(({ topic, children }) => topic === 'order' && children.some(child => child.listed))
+  const isDocument =
+    chapters.length * 3 > numbered.length ||
+    (chapters.length > 1 && chapters[0] === numbered[0]) ||
+    root.children.some(({ topic, children }) => topic === 'order' && children.some(child => child.listed))
   return isDocument ? undefined : several(numbered)
 }
 
@@ -98,14 +107,15 @@ function bareList(root: Part): Part[] | undefined {
 
 export function phasesOf(document: Document): Phase[] {
   const root = treeOf(document)
-  const parts = labelled(root, part => isHeading(part) && isUnit(part) && !isProcedure(part), true)
-    ?? labelled(root, part => isHeading(part) && isNamed(part))
-    ?? labelled(root, part => part.form === 'lead-in' && isUnit(part) && part.parent?.listed !== true)
-    ?? numberedSections(root)
-    ?? announced(root, 'order')
-    ?? labelled(root, isUnit)
-    ?? announced(root, 'work')
-    ?? bareList(root)
-    ?? []
+  const parts =
+    labelled(root, part => isHeading(part) && isUnit(part) && !isProcedure(part), true) ??
+    labelled(root, part => isHeading(part) && isNamed(part)) ??
+    labelled(root, part => part.form === 'lead-in' && isUnit(part) && part.parent?.listed !== true) ??
+    numberedSections(root) ??
+    announced(root, 'order') ??
+    labelled(root, isUnit) ??
+    announced(root, 'work') ??
+    bareList(root) ??
+    []
   return parts.map(({ title, line }) => ({ title, line }))
 }

@@ -26,9 +26,11 @@ function numbersIn(text: string, kind: Block['kind']): Piece['numbers'] {
   const rest = text.slice(start, start + 64)
   const label = labelOf(rest)
   if (!label) return numbers
-  const counts = label.kind === 'stage' || label.kind === 'step'
-    || (kind === 'heading' && (label.kind === 'bare' || /^\s?[:：—–.-]/.test(rest.slice(label.end))))
-    || (label.kind === 'bare' && (/^[.)、．）]/.test(rest.slice(label.end)) || /^\s*\[.\]/.test(rest)))
+  const counts =
+    label.kind === 'stage' ||
+    label.kind === 'step' ||
+    (kind === 'heading' && (label.kind === 'bare' || /^\s?[:：—–.-]/.test(rest.slice(label.end)))) ||
+    (label.kind === 'bare' && (/^[.)、．）]/.test(rest.slice(label.end)) || /^\s*\[.\]/.test(rest)))
   if (counts) numbers.push([start + label.numberAt, start + label.numberAt + label.number.length])
   return numbers
 }
@@ -42,19 +44,26 @@ function pieceOf(text: string, line: number, kind: Block['kind'], level: number,
 /** A heading, paragraph or list item is one piece. Code, tables, quotes and what lies between blocks go line by line. */
 export function piecesOf(draft: string): Piece[] {
   const { lines, blocks } = readDocument(draft)
-  const starts: { index: number, kind: Block['kind'], level: number }[] = []
+  const starts: { index: number; kind: Block['kind']; level: number }[] = []
   let next = 0
   lines.forEach((line, index) => {
     while (next < blocks.length && blocks[next]!.end <= index) next++
     if (line.trim() === '') return
     const block = blocks[next]
     if (!block || block.start > index) starts.push({ index, kind: MARKER.test(line) ? 'item' : 'code', level: 0 })
-    else if (block.start === index) starts.push({ index, kind: block.kind, level: block.kind === 'heading' ? block.depth : 0 })
-    else if (block.kind === 'code' || block.kind === 'html' || /^\s*[|>]/.test(line) || numbersIn(line, 'paragraph').length > 0) {
+    else if (block.start === index)
+      starts.push({ index, kind: block.kind, level: block.kind === 'heading' ? block.depth : 0 })
+    else if (
+      block.kind === 'code' ||
+      block.kind === 'html' ||
+      /^\s*[|>]/.test(line) ||
+      numbersIn(line, 'paragraph').length > 0
+    ) {
       starts.push({ index, kind: block.kind === 'code' ? 'code' : 'paragraph', level: 0 })
     }
   })
-  if (starts.length === 0) return lines.length === 1 && lines[0] === '' ? [] : [pieceOf(lines.join('\n'), 1, 'paragraph', 0, [])]
+  if (starts.length === 0)
+    return lines.length === 1 && lines[0] === '' ? [] : [pieceOf(lines.join('\n'), 1, 'paragraph', 0, [])]
   let rows = 0
   return starts.map(({ index, kind, level }, position) => {
     const end = starts[position + 1]?.index
@@ -62,6 +71,12 @@ export function piecesOf(draft: string): Piece[] {
     // A table's first column counts its rows if it goes 1, 2, 3.
     const cell = FIRST_CELL.exec(text)
     rows = cell?.[2] === String(rows + 1) ? rows + 1 : 0
-    return pieceOf(text, index + 1, kind, level, cell && rows > 0 ? [[cell[1]!.length, cell[1]!.length + cell[2]!.length]] : numbersIn(text, kind))
+    return pieceOf(
+      text,
+      index + 1,
+      kind,
+      level,
+      cell && rows > 0 ? [[cell[1]!.length, cell[1]!.length + cell[2]!.length]] : numbersIn(text, kind),
+    )
   })
 }

@@ -19,7 +19,8 @@ export function refined(pairs: Pair[], { from, to }: Range, within: (gap: Range)
   const result: Pair[] = []
   let [before, after] = from
   for (const pair of [...pairs, to]) {
-    if (pair[0] > before && pair[1] > after) for (const found of within({ from: [before, after], to: pair })) result.push(found)
+    if (pair[0] > before && pair[1] > after)
+      for (const found of within({ from: [before, after], to: pair })) result.push(found)
     if (pair !== to) result.push(pair)
     before = pair[0] + 1
     after = pair[1] + 1
@@ -52,7 +53,8 @@ export function uniqueMatches(before: number[], after: number[], { from, to }: R
     const found = new Map<number, number>()
     for (let index = start; index + width <= end; index++) {
       let hash = 0
-      for (let offset = 0; offset < width; offset++) hash = (Math.imul(hash, 1_000_003) + values[index + offset]!) & 0x3FFF_FFFF
+      for (let offset = 0; offset < width; offset++)
+        hash = (Math.imul(hash, 1_000_003) + values[index + offset]!) & 0x3fff_ffff
       found.set(hash, found.has(hash) ? -1 : index)
     }
     return found
@@ -94,18 +96,22 @@ export function commonPairs(before: number[], after: number[], range: Range, bud
   let [left, right] = range.from
   let [leftEnd, rightEnd] = range.to
   while (left < leftEnd && right < rightEnd && before[left] === after[right]) starts.push([left++, right++])
-  while (left < leftEnd && right < rightEnd && before[leftEnd - 1] === after[rightEnd - 1]) ends.push([--leftEnd, --rightEnd])
+  while (left < leftEnd && right < rightEnd && before[leftEnd - 1] === after[rightEnd - 1])
+    ends.push([--leftEnd, --rightEnd])
   if (left === leftEnd || right === rightEnd) return starts.concat(ends.reverse())
   const middle: Range = { from: [left, right], to: [leftEnd, rightEnd] }
-  const found = shortestEdit(before, after, middle, budget)
-    ?? (width === undefined ? [] : refined(uniqueMatches(before, after, middle, width), middle, gap => commonPairs(before, after, gap, budget)))
+  const found =
+    shortestEdit(before, after, middle, budget) ??
+    (width === undefined
+      ? []
+      : refined(uniqueMatches(before, after, middle, width), middle, gap => commonPairs(before, after, gap, budget)))
   return starts.concat(found, ends.reverse())
 }
 
 /** Gives equal strings equal numbers. */
 export function numbering(): (text: string) => number {
   const numbers = new Map<string, number>()
-  return (text) => {
+  return text => {
     if (!numbers.has(text)) numbers.set(text, numbers.size)
     return numbers.get(text)!
   }

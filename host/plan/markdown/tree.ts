@@ -39,14 +39,29 @@ function* inParagraph({ text, start }: Block): Generator<Found> {
       const [, first = '', second = ''] = markdown.split('|', 3).map(cell => cell.trim())
       // A cell that is only a number, or only a label, takes its title from the next one.
       if (/^\d+$/.test(first)) yield { form: 'row', markdown: `${first}. ${second}`, line, level: LEAF_LEVEL }
-      else if (label) yield { form: 'row', markdown: /^[\s*]*\|/.test(markdown.slice(label.end)) ? `${first} ${second}` : first, line, level: LEAF_LEVEL }
+      else if (label)
+        yield {
+          form: 'row',
+          markdown: /^[\s*]*\|/.test(markdown.slice(label.end)) ? `${first} ${second}` : first,
+          line,
+          level: LEAF_LEVEL,
+        }
     } else if (markdown.startsWith('>')) {
       continue
     } else if (label?.kind === 'bare' && !markdown.startsWith('**')) {
       // "1、" starts a list item in Chinese, though not in Markdown.
       if (/^[、．）]/.test(markdown.slice(label.end))) yield { form: 'item', markdown, line, level: LEAF_LEVEL }
-    } else if (label ? markdown.startsWith('**') || /^\s?[:：—–]/.test(markdown.slice(label.end)) : offset === 0 && /^\*\*[^*]+\*\*[:：]?$|^.{1,30}[:：]$/.test(markdown)) {
-      yield { form: 'lead-in', markdown, line, level: LEAD_IN_LEVEL + (label ? (label.kind === 'stage' ? 0.25 : 0.5) : 0) }
+    } else if (
+      label
+        ? markdown.startsWith('**') || /^\s?[:：—–]/.test(markdown.slice(label.end))
+        : offset === 0 && /^\*\*[^*]+\*\*[:：]?$|^.{1,30}[:：]$/.test(markdown)
+    ) {
+      yield {
+        form: 'lead-in',
+        markdown,
+        line,
+        level: LEAD_IN_LEVEL + (label ? (label.kind === 'stage' ? 0.25 : 0.5) : 0),
+      }
     }
   }
 }
@@ -69,25 +84,50 @@ function titleOf({ form, markdown }: Found): string {
   if (form === 'heading') return plainTitle(text)
   const bold = BOLD_START.exec(text)?.[1]
   const onlyLabel = bold !== undefined && bold.length - (labelOf(bold)?.end ?? -2) < 2
-  const [sentence = ''] = plainTitle(bold === undefined || onlyLabel ? text : bold).split(/(?<=[^\d\s.]{2})\.\s(?![a-z])|。/, 1)
+  const [sentence = ''] = plainTitle(bold === undefined || onlyLabel ? text : bold).split(
+    /(?<=[^\d\s.]{2})\.\s(?![a-z])|。/,
+    1,
+  )
   return sentence.replace(/[.:：]$/, '')
 }
 
 /** The root stands for the whole plan: it is the plan's title, when one heading holds all the rest. */
 export function treeOf({ blocks }: Document): Part {
-  const root: Part = { form: 'heading', title: '', line: 0, label: undefined, listed: false, topic: 'other', parent: undefined, children: [] }
+  const root: Part = {
+    form: 'heading',
+    title: '',
+    line: 0,
+    label: undefined,
+    listed: false,
+    topic: 'other',
+    parent: undefined,
+    children: [],
+  }
   const open = [{ part: root, level: 0 }]
   for (const found of titlesIn(blocks)) {
     const { form, line } = found
     const title = titleOf(found)
     const label = labelOf(title)
     // "## 4.1" belongs to "## 4", though they are written at one level.
-    const holds = ({ part, level }: typeof open[number]) => level < found.level
-      || (level === found.level && part.label !== undefined && label?.number.startsWith(`${part.label.number}.`) === true && part.label.word === label.word)
+    const holds = ({ part, level }: (typeof open)[number]) =>
+      level < found.level ||
+      (level === found.level &&
+        part.label !== undefined &&
+        label?.number.startsWith(`${part.label.number}.`) === true &&
+        part.label.word === label.word)
     while (!holds(open.at(-1)!)) open.pop()
     const parent = open.at(-1)!.part
     const listed = found.listed === true || label?.kind === 'bare'
-    const part: Part = { form, title, line, label, listed, topic: found.level < LEAF_LEVEL ? topicOf(title) : 'other', parent, children: [] }
+    const part: Part = {
+      form,
+      title,
+      line,
+      label,
+      listed,
+      topic: found.level < LEAF_LEVEL ? topicOf(title) : 'other',
+      parent,
+      children: [],
+    }
     parent.children.push(part)
     open.push({ part, level: found.level })
   }

@@ -5,7 +5,10 @@ import { type Budget, commonPairs, numbering, type Pair } from './subsequence.ts
 
 /** Scripts without spaces go by character: `Intl.Segmenter` takes seconds on one long line. */
 const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}`
-const WORD = new RegExp(String.raw`\s+|[[\p{L}\p{N}_]--[${UNSPACED}]][[\p{L}\p{N}\p{M}_]--[${UNSPACED}]]*|\p{RI}{2}|.(?:[\p{M}\p{EMod}]|\u200D.)*`, 'gsv')
+const WORD = new RegExp(
+  String.raw`\s+|[[\p{L}\p{N}_]--[${UNSPACED}]][[\p{L}\p{N}\p{M}_]--[${UNSPACED}]]*|\p{RI}{2}|.(?:[\p{M}\p{EMod}]|\u200D.)*`,
+  'gsv',
+)
 const LANDMARK_WORDS = 6
 
 export function wordsOf(text: string): string[] {

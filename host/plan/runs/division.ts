@@ -18,10 +18,13 @@ export function divide(plan: string, chosen?: number[][]): Division {
   const groups = chosen ?? found.map((_, index) => [index])
   const ticked = groups.flat()
   if (ticked.length === 0 || ticked.some((index, at) => index >= found.length || index <= (ticked[at - 1] ?? -1))) {
-    throw new Refusal('bad-request', { detail: 'phases: expected ascending indices of the plan\'s phases' })
+    throw new Refusal('bad-request', { detail: "phases: expected ascending indices of the plan's phases" })
   }
   const kept = new Set(ticked)
-  return { phases: groups.map(group => group.map(index => found[index]!)), skipped: found.filter((_, index) => !kept.has(index)) }
+  return {
+    phases: groups.map(group => group.map(index => found[index]!)),
+    skipped: found.filter((_, index) => !kept.has(index)),
+  }
 }
 
 export function checkDivision(division: Division | undefined): void {
@@ -34,6 +37,6 @@ export function phaseTitle(headings: Heading[]): string {
 }
 
 /** As in "2/5 Store". */
-export function placedTitle({ position, count, title }: { position: number, count: number, title: string }): string {
+export function placedTitle({ position, count, title }: { position: number; count: number; title: string }): string {
   return `${position + 1}/${count} ${title}`
 }

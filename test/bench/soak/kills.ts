@@ -5,13 +5,13 @@ import { type Dsh, startDsh } from '../../dsh/dsh.ts'
 import type { Figure } from '../report.ts'
 
 const FAULTS = ['plan doubled', 'plan lost', 'note lost'] as const
-export type Fault = typeof FAULTS[number]
+export type Fault = (typeof FAULTS)[number]
 
 export interface Trial {
   /** Does what the user does, and resolves once the last moment worth a kill has passed. It also ends when DSH does. */
   start(): Promise<unknown>
   /** After the restart, does what the user then would, up to the plan's end. `found` is the state that the kill left. */
-  finish(): Promise<{ found: string, faults: Fault[] }>
+  finish(): Promise<{ found: string; faults: Fault[] }>
 }
 
 export interface Scenario {
@@ -47,7 +47,7 @@ export async function soakKills(scenarios: Scenario[], count: number, seed: numb
   const share = fc.noBias(fc.integer({ min: 0, max: 1000 })).map(thousandths => thousandths / 1000)
   const starts = fc.array(share, { minLength: scenarios.length, maxLength: scenarios.length })
   const rounds = fc.sample(fc.record({ kill: share, starts }), { seed, numRuns: count })
-  const results: { scenario: string, found: string, faults: Fault[] }[] = []
+  const results: { scenario: string; found: string; faults: Fault[] }[] = []
 
   for (let first = 0; first < count; first += KILLS_PER_HOME) {
     const dsh = await startDsh()
@@ -58,13 +58,18 @@ export async function soakKills(scenarios: Scenario[], count: number, seed: numb
         const trials = await prepareAll(dsh, scenarios)
         // Staggered, so that one kill finds them at different steps. Each has begun by then.
         const killMs = round.kill * spanMs
-        const starting = trials.map((trial, index) => sleep(round.starts[index]! * killMs / 2).then(trial.start).catch(unlessKilled))
+        const starting = trials.map((trial, index) =>
+          sleep((round.starts[index]! * killMs) / 2)
+            .then(trial.start)
+            .catch(unlessKilled),
+        )
         await Promise.all([...starting, sleep(killMs).then(() => dsh.stop('SIGKILL'))])
         await dsh.start()
         for (const [index, result] of (await Promise.all(trials.map(trial => trial.finish()))).entries()) {
           const scenario = scenarios[index]!.name
           results.push({ scenario, ...result })
-          if (result.faults.length > 0) console.error(`Kill ${first + offset + 1}, ${scenario}, found ${result.found}: ${result.faults.join(', ')}`)
+          if (result.faults.length > 0)
+            console.error(`Kill ${first + offset + 1}, ${scenario}, found ${result.found}: ${result.faults.join(', ')}`)
         }
       }
     } finally {
@@ -78,6 +83,10 @@ export async function soakKills(scenarios: Scenario[], count: number, seed: numb
     { name: `Kills, with seed ${seed}`, value: count },
     { name: 'Executions under way, and how they were found', value: results.length },
     ...states.map(([name, group]) => ({ name, value: group!.length })).toSorted((a, b) => a.name.localeCompare(b.name)),
-    ...FAULTS.map(fault => ({ name: `Faults: ${fault}`, value: results.filter(({ faults }) => faults.includes(fault)).length, target: 0 })),
+    ...FAULTS.map(fault => ({
+      name: `Faults: ${fault}`,
+      value: results.filter(({ faults }) => faults.includes(fault)).length,
+      target: 0,
+    })),
   ]
 }

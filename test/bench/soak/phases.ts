@@ -23,7 +23,9 @@ async function faultsOf(planner: Session, note: string): Promise<Fault[]> {
   const requests = (await planner.others()).flatMap(id => planner.sibling(id).requests())
   const [phases, starts] = [await phasesOnDisk(planner), requests.filter(startsExecution)]
   const faults: Record<Fault, boolean> = {
-    'plan doubled': new Set(phases).size < phases.length || new Set(starts.map(({ sessionId }) => sessionId)).size > new Set(starts.map(phaseIn)).size,
+    'plan doubled':
+      new Set(phases).size < phases.length ||
+      new Set(starts.map(({ sessionId }) => sessionId)).size > new Set(starts.map(phaseIn)).size,
     'plan lost': [...new Set(phases)].join('') !== '123',
     'note lost': requests.some(({ text }) => !text.includes(note)),
   }
@@ -33,7 +35,9 @@ async function faultsOf(planner: Session, note: string): Promise<Fault[]> {
 /** Does what the tab offers until the run is done. */
 async function seeThrough(planner: Session): Promise<void> {
   for (let clicks = 0; clicks < 10; clicks++) {
-    const { state, can, phases, position } = await until('a pause', () => runsOf(planner).then(([run]) => run?.state !== 'running' && run))
+    const { state, can, phases, position } = await until('a pause', () =>
+      runsOf(planner).then(([run]) => run?.state !== 'running' && run),
+    )
     const slot = can.retry ?? can.next
     if (slot) await planner.dsh.api.get('run.start', { slot })
     else if (state === 'done') return
@@ -52,11 +56,17 @@ async function prepare(dsh: Dsh, automatic: boolean): Promise<Trial> {
       await (automatic ? runWith(planner, { state: 'done' }) : seeThrough(planner))
     },
     async finish() {
-      const standing = await until('recovery', () => planner.standing().then(found => found.state !== 'working' && found))
+      const standing = await until('recovery', () =>
+        planner.standing().then(found => found.state !== 'working' && found),
+      )
       const [run] = await runsOf(planner)
-      if (standing.state !== 'executed') await (standing.state === 'reopenable' ? dsh.api.get('execute', request) : dsh.api.get('retry', { review }))
+      if (standing.state !== 'executed')
+        await (standing.state === 'reopenable' ? dsh.api.get('execute', request) : dsh.api.get('retry', { review }))
       await seeThrough(planner)
-      return { found: run ? `phase ${run.position + 1} ${run.can.retry ? 'stalled' : run.state}` : standing.state, faults: await faultsOf(planner, NOTE) }
+      return {
+        found: run ? `phase ${run.position + 1} ${run.can.retry ? 'stalled' : run.state}` : standing.state,
+        faults: await faultsOf(planner, NOTE),
+      }
     },
   }
 }
@@ -72,10 +82,22 @@ async function race(dsh: Dsh, round: number): Promise<Session> {
   const { planner } = await startPhased(dsh, { note: NOTE })
   const { ref: run } = await runWith(planner, { state: 'waiting' })
   for (const position of [1, 2]) {
-    await until(`phase ${position} to be done`, async () => (await runsOf(planner))[0].phases[position - 1].state === 'done')
+    await until(
+      `phase ${position} to be done`,
+      async () => (await runsOf(planner))[0].phases[position - 1].state === 'done',
+    )
     const slot = { run, position, attempt: 0 }
-    const rivals = [['run.start', { slot }], ['run.start', { slot }], ['run.start', { slot, note: `${NOTE} Too.` }], ['run.automatic', { run, on: true }]] as const
-    await Promise.all(rivals.map(([endpoint, request], index) => sleep((round + position) * (index + 1) * 7 % 23).then(() => dsh.api.ask(endpoint, request))))
+    const rivals = [
+      ['run.start', { slot }],
+      ['run.start', { slot }],
+      ['run.start', { slot, note: `${NOTE} Too.` }],
+      ['run.automatic', { run, on: true }],
+    ] as const
+    await Promise.all(
+      rivals.map(([endpoint, request], index) =>
+        sleep(((round + position) * (index + 1) * 7) % 23).then(() => dsh.api.ask(endpoint, request)),
+      ),
+    )
   }
   await runWith(planner, { state: 'done' })
   return planner

@@ -21,7 +21,7 @@ async function race(dsh: Dsh, round: number) {
     'other-fresh': () => execute({ route: 'fresh', note: 'A second tab.' }),
     'command': () => session.command(executeCommand(review)),
   }[RIVALS[round % RIVALS.length]!]
-  const headStartMs = round * 7 % 41 - 10
+  const headStartMs = ((round * 7) % 41) - 10
   const [reply] = await Promise.all([
     sleep(Math.max(0, -headStartMs)).then(() => execute({ route: 'fresh' })),
     sleep(Math.max(0, headStartMs)).then(rival),
@@ -70,10 +70,15 @@ export async function soakRaces(count: number): Promise<Figure[]> {
       { name: '  won or shared by the hand-off', value: races.filter(({ won }) => won).length },
       { name: '  doubled', value: executions.filter(counts => Math.max(...counts) > 1).length, target: 0 },
       { name: '  lost', value: executions.filter(counts => Math.min(...counts) < 1).length, target: 0 },
-      { name: 'The plugin\'s live memory, at the end', value: atEnd.plugin, unit: ' kB' },
+      { name: "The plugin's live memory, at the end", value: atEnd.plugin, unit: ' kB' },
       // In a short run, compiled code outweighs any leak.
-      { name: `Growth per race over the last ${count - half}: the plugin`, value: growth('plugin'), unit: ' kB', target: half >= 100 ? 1 : undefined },
-      { name: '  the text that it wrote to DSH\'s logs', value: growth('logged'), unit: ' kB' },
+      {
+        name: `Growth per race over the last ${count - half}: the plugin`,
+        value: growth('plugin'),
+        unit: ' kB',
+        target: half >= 100 ? 1 : undefined,
+      },
+      { name: "  the text that it wrote to DSH's logs", value: growth('logged'), unit: ' kB' },
       { name: '  all of DSH, which keeps every session live', value: growth('all'), unit: ' kB' },
     ]
   } finally {

@@ -10,14 +10,18 @@ const NOTE = 'Leave README.md alone. 别动 README。'
 
 async function prepare(dsh: Dsh, route: { route: string }, dismissed: boolean): Promise<Trial> {
   const session = await dsh.session()
-  const review = await session.plan({ steps: route === ROUTES.instant ? longExploration() : route === ROUTES.summary ? [explore()] : [] })
+  const review = await session.plan({
+    steps: route === ROUTES.instant ? longExploration() : route === ROUTES.summary ? [explore()] : [],
+  })
   if (dismissed) await session.dismiss()
   // The browser keeps the note until DSH has answered, and no longer.
   let noteInBrowser = NOTE
 
   async function executorRequests() {
-    const ids = [session.id, ...await session.others()]
-    return ids.flatMap(id => session.sibling(id).requests()).filter(({ planMode, text }) => !planMode && text.includes(APPROVAL))
+    const ids = [session.id, ...(await session.others())]
+    return ids
+      .flatMap(id => session.sibling(id).requests())
+      .filter(({ planMode, text }) => !planMode && text.includes(APPROVAL))
   }
 
   return {
@@ -28,7 +32,9 @@ async function prepare(dsh: Dsh, route: { route: string }, dismissed: boolean): 
     },
 
     async finish() {
-      const standing = await until('recovery', () => session.standing().then(found => found.state !== 'working' && found))
+      const standing = await until('recovery', () =>
+        session.standing().then(found => found.state !== 'working' && found),
+      )
       const hadStarted = (await executorRequests()).length > 0
       let sessionId = standing.sessionId
       if (standing.state === 'executed') {
@@ -39,14 +45,17 @@ async function prepare(dsh: Dsh, route: { route: string }, dismissed: boolean): 
       } else {
         // A history that was compacted before the kill has nothing left to compact.
         const again = { review, route: route === ROUTES.fresh ? 'fresh' : 'in-place', note: noteInBrowser }
-        ;({ sessionId } = await (standing.state === 'reopenable' ? dsh.api.get('execute', again) : dsh.api.get('retry', { review })))
+        ;({ sessionId } = await (standing.state === 'reopenable'
+          ? dsh.api.get('execute', again)
+          : dsh.api.get('retry', { review })))
         await session.sibling(sessionId).executed()
       }
 
       const requests = await executorRequests()
-      const places = new Set([...await approvalsOnDisk(session), ...requests.map(request => request.sessionId)])
+      const places = new Set([...(await approvalsOnDisk(session)), ...requests.map(request => request.sessionId)])
       const faults: Record<Fault, boolean> = {
-        'plan doubled': places.size > 1 || occurrences(session.marker(), MARKER) > 1 || (hadStarted && standing.state !== 'executed'),
+        'plan doubled':
+          places.size > 1 || occurrences(session.marker(), MARKER) > 1 || (hadStarted && standing.state !== 'executed'),
         'plan lost': !requests.at(-1)?.text.includes(PLAN),
         'note lost': requests.some(({ text }) => !text.includes(NOTE)),
       }

@@ -17,14 +17,26 @@ async function hostWith(given) {
 describe('a method from another plugin', () => {
   it('gets the documented view and its options by key', async () => {
     let seen
-    const options = [{ key: 'size', type: 'number', label: { en: 'Size' }, default: 5 }, { key: 'on', type: 'toggle', label: { en: 'On' }, default: true }]
-    const host = await hostWith(method((...args) => (seen = args, []), { options }))
+    const options = [
+      { key: 'size', type: 'number', label: { en: 'Size' }, default: 5 },
+      { key: 'on', type: 'toggle', label: { en: 'On' }, default: true },
+    ]
+    const host = await hostWith(method((...args) => ((seen = args), []), { options }))
     await host.configure({ mine: { size: '7' } })
     await host.automatic()
     const seq = host.group.results[0]
     expect(seen[1]).toEqual({ size: 7, on: true })
     expect(seen[0].nodes[2]).toMatchObject({
-      seq, rootSeq: seq, type: 'tool', text: OUTPUT, chars: 3000, toolName: 'read', args: { file_path: 'a' }, isError: false, pending: false, turn: 1,
+      seq,
+      rootSeq: seq,
+      type: 'tool',
+      text: OUTPUT,
+      chars: 3000,
+      toolName: 'read',
+      args: { file_path: 'a' },
+      isError: false,
+      pending: false,
+      turn: 1,
     })
   })
 
@@ -34,8 +46,16 @@ describe('a method from another plugin', () => {
     host.session.reply('', { output: 'p'.repeat(3000) }, {})
     await host.configure({ mine: {} })
     await host.automatic()
-    expect(host.session.context().filter(message => message.callId).map(message => message.text))
-      .toEqual([`[compacted: shortened. restore_context id: r${host.group.results[0]}]\ngone`, 'a'.repeat(3000), 'p'.repeat(3000)])
+    expect(
+      host.session
+        .context()
+        .filter(message => message.callId)
+        .map(message => message.text),
+    ).toEqual([
+      `[compacted: shortened. restore_context id: r${host.group.results[0]}]\ngone`,
+      'a'.repeat(3000),
+      'p'.repeat(3000),
+    ])
   })
 
   it('cannot reach output that the model has not read yet', async () => {
@@ -48,7 +68,8 @@ describe('a method from another plugin', () => {
   })
 
   it('without recall shortens a result once, and has no part in Instant', async () => {
-    const halve = view => results(view).map(node => ({ type: 'result', seq: node.seq, content: text(node.text.slice(node.chars / 2)) }))
+    const halve = view =>
+      results(view).map(node => ({ type: 'result', seq: node.seq, content: text(node.text.slice(node.chars / 2)) }))
     const host = await hostWith(method(halve, { recall: () => false }))
     await host.configure({ mine: {} })
     host.session.submitPlan()
@@ -61,18 +82,52 @@ describe('a method from another plugin', () => {
 
   const content = text('[compacted]')
   it.each([
-    ['throws', () => { throw new Error('boom') }, 'boom'],
-    ['is async', async () => { throw new Error('late') }, 'not a promise'],
+    [
+      'throws',
+      () => {
+        throw new Error('boom')
+      },
+      'boom',
+    ],
+    [
+      'is async',
+      async () => {
+        throw new Error('late')
+      },
+      'not a promise',
+    ],
     ['returns no list', () => undefined, 'invalid candidate'],
-    ['changes the view', view => { view.nodes[2].args.file_path = 'b' }, 'read only'],
+    [
+      'changes the view',
+      view => {
+        view.nodes[2].args.file_path = 'b'
+      },
+      'read only',
+    ],
     ['names no node', () => [{ type: 'result', seq: 99, content }], 'no node has seq 99'],
     ['rewrites a call', view => [{ type: 'result', seq: view.nodes[1].seq, content }], 'not a tool result'],
     ['gives no text', view => [{ type: 'result', seq: view.nodes[2].seq, content: text(' ') }], 'no text'],
-    ['invents a block', view => [{ type: 'result', seq: view.nodes[2].seq, content: [{ type: 'tool-call' }] }], 'not text'],
+    [
+      'invents a block',
+      view => [{ type: 'result', seq: view.nodes[2].seq, content: [{ type: 'tool-call' }] }],
+      'not text',
+    ],
     ['overlaps itself', view => [...hideAll(view), ...hideAll(view)], 'two candidates'],
-    ['folds the user', ({ nodes }) => [{ type: 'fold', startSeq: nodes[0].seq, endSeq: nodes[2].seq, content }], 'user message'],
-    ['folds half a pair', ({ nodes }) => [{ type: 'fold', startSeq: nodes[1].seq, endSeq: nodes[1].seq, content }], 'separates'],
-    ['folds backwards', ({ nodes }) => [{ type: 'fold', startSeq: nodes[2].seq, endSeq: nodes[1].seq, content }], 'ends before'],
+    [
+      'folds the user',
+      ({ nodes }) => [{ type: 'fold', startSeq: nodes[0].seq, endSeq: nodes[2].seq, content }],
+      'user message',
+    ],
+    [
+      'folds half a pair',
+      ({ nodes }) => [{ type: 'fold', startSeq: nodes[1].seq, endSeq: nodes[1].seq, content }],
+      'separates',
+    ],
+    [
+      'folds backwards',
+      ({ nodes }) => [{ type: 'fold', startSeq: nodes[2].seq, endSeq: nodes[1].seq, content }],
+      'ends before',
+    ],
   ])('is reported and skipped if it %s, and the next step runs', async (_, plan, reason) => {
     const host = await hostWith(method(plan))
     await host.configure({ mine: {}, bulky: { keepRecent: 0 } })

@@ -19,9 +19,16 @@ export const PLAN_CALL = 'the-plan'
 
 export const text = value => [{ type: 'text', text: value }]
 
-const price = blocks => blocks.reduce((sum, block) => sum + 4 + (block.type === 'tool-result'
-  ? price(block.content)
-  : Math.ceil((block.text ?? block.arguments ?? JSON.stringify(block)).length / 4)), 0)
+const price = blocks =>
+  blocks.reduce(
+    (sum, block) =>
+      sum +
+      4 +
+      (block.type === 'tool-result'
+        ? price(block.content)
+        : Math.ceil((block.text ?? block.arguments ?? JSON.stringify(block)).length / 4)),
+    0,
+  )
 const meter = { estimateMessage: message => price(message.content) + 4 }
 
 export class Session {
@@ -38,7 +45,10 @@ export class Session {
     this.line = line
     if (line === 'rc8') Object.defineProperty(this, 'events', { get: () => [...this.log] })
     else Object.assign(this, { eventAt: seq => this.log[seq] })
-    if (line === 'v02') this.#add('system/message', { message: { role: 'system', content: text('Prompt'), source: { kind: 'system-prompt' } } })
+    if (line === 'v02')
+      this.#add('system/message', {
+        message: { role: 'system', content: text('Prompt'), source: { kind: 'system-prompt' } },
+      })
   }
 
   get seq() {
@@ -70,10 +80,13 @@ export class Session {
     assert.notEqual(this.log[start].type, 'system/message')
     assert.equal(this.log.findLast(({ type }) => type.startsWith('turn/')).type, 'turn/start')
     const { type, data } = this.log.at(-1)
-    assert.deepEqual({ type, data }, {
-      type: 'compaction/prune',
-      data: { shadowedRange: { start, end }, shadowedSeqs: shadowed, shadowedTokenCount: this.tokens(shadowed) },
-    })
+    assert.deepEqual(
+      { type, data },
+      {
+        type: 'compaction/prune',
+        data: { shadowedRange: { start, end }, shadowedSeqs: shadowed, shadowedTokenCount: this.tokens(shadowed) },
+      },
+    )
     if (event.type === 'tool/result') {
       const [before, after] = [this.log[start], event].map(result => structuredClone(result.data))
       for (const { message } of [before, after]) this.resultOf(message).content = null
@@ -96,7 +109,9 @@ export class Session {
   }
 
   tokens(seqs = this.surface.nodes) {
-    return seqs.map(seq => this.deriveEventMessage(this.log[seq])).reduce((sum, sent) => sum + (sent ? meter.estimateMessage(sent) : 0), 0)
+    return seqs
+      .map(seq => this.deriveEventMessage(this.log[seq]))
+      .reduce((sum, sent) => sum + (sent ? meter.estimateMessage(sent) : 0), 0)
   }
 
   /** Starts a turn. */
@@ -112,16 +127,32 @@ export class Session {
 
   /** One reply with its results. A call with no `output` stays unanswered. */
   reply(prose, ...calls) {
-    const blocks = calls.map(({ id = `call-${++this.#calls}`, name = 'read', args = { file_path: `f${this.#calls}` } }) =>
-      ({ type: 'tool-call', id, name, arguments: typeof args === 'string' ? args : JSON.stringify(args) }))
-    const content = [...prose ? text(prose) : [], ...blocks]
-    const seq = this.#add('assistant/message', { turn: this.turn, message: { role: 'assistant', content, source: { kind: 'model' } } })
+    const blocks = calls.map(
+      ({ id = `call-${++this.#calls}`, name = 'read', args = { file_path: `f${this.#calls}` } }) => ({
+        type: 'tool-call',
+        id,
+        name,
+        arguments: typeof args === 'string' ? args : JSON.stringify(args),
+      }),
+    )
+    const content = [...(prose ? text(prose) : []), ...blocks]
+    const seq = this.#add('assistant/message', {
+      turn: this.turn,
+      message: { role: 'assistant', content, source: { kind: 'model' } },
+    })
     const results = calls.flatMap(({ output, isError = false }, index) => {
       if (output === undefined) return []
       const callId = blocks[index]!.id
       const result = { toolCallId: callId, content: typeof output === 'string' ? text(output) : output, isError }
-      const message = this.line === 'rc8' ? { role: 'user', content: [{ type: 'tool-result', ...result }] } : { role: 'tool', ...result }
-      return this.#add('tool/result', { turn: this.turn, meta: { kept: true }, message: { ...message, source: { kind: 'tool', callId } } })
+      const message =
+        this.line === 'rc8'
+          ? { role: 'user', content: [{ type: 'tool-result', ...result }] }
+          : { role: 'tool', ...result }
+      return this.#add('tool/result', {
+        turn: this.turn,
+        meta: { kept: true },
+        message: { ...message, source: { kind: 'tool', callId } },
+      })
     })
     return { seq, results }
   }
@@ -131,8 +162,19 @@ export class Session {
     const callId = 'not-started'
     this.reply('', { id: callId })
     const id = `forked-tool-result-${callId}-${this.seq}`
-    const message = { id, role: 'tool', toolCallId: callId, isError: true, content: text(words), source: { kind: 'tool', callId } }
-    return this.#add('tool/result', { turn: this.turn, message, error: { name: 'ToolNotStartedError', code: 'TOOL_NOT_STARTED' } })
+    const message = {
+      id,
+      role: 'tool',
+      toolCallId: callId,
+      isError: true,
+      content: text(words),
+      source: { kind: 'tool', callId },
+    }
+    return this.#add('tool/result', {
+      turn: this.turn,
+      message,
+      error: { name: 'ToolNotStartedError', code: 'TOOL_NOT_STARTED' },
+    })
   }
 
   /** Small call groups, to make earlier ones old. */
@@ -148,14 +190,23 @@ export class Session {
   context() {
     return this.surface.nodes.map(seq => {
       const { type, data } = this.log[seq]
-      const { content } = type === 'tool/result' ? this.resultOf(data.message) : data.message ?? data
+      const { content } = type === 'tool/result' ? this.resultOf(data.message) : (data.message ?? data)
       const calls = content.filter(block => block.type === 'tool-call')
-      return { seq, type, content, calls, callId: data.message?.source.callId, text: content.map(block => block.text ?? '').join('') }
+      return {
+        seq,
+        type,
+        content,
+        calls,
+        callId: data.message?.source.callId,
+        text: content.map(block => block.text ?? '').join(''),
+      }
     })
   }
 
   text() {
-    return this.context().map(message => message.text).join('\n')
+    return this.context()
+      .map(message => message.text)
+      .join('\n')
   }
 }
 
@@ -179,7 +230,12 @@ class Pruner {
 function engineFor(line, pruner) {
   class Engine {
     #summaries = []
-    config = Object.freeze({ thresholdRatio: 0.8, retainTokens: 500, compactionRetries: 1, modelPolicies: [{ model: 'm', thresholdRatio: 0.5 }] })
+    config = Object.freeze({
+      thresholdRatio: 0.8,
+      retainTokens: 500,
+      compactionRetries: 1,
+      modelPolicies: [{ model: 'm', thresholdRatio: 0.5 }],
+    })
 
     async compactIfNeeded(agent) {
       if (line === 'v02') return (this as any).compactPressure(agent)
@@ -197,7 +253,8 @@ function engineFor(line, pruner) {
       async compactPressure(this: Engine, agent) {
         // packages/compaction/compaction-basic/src/config.ts, for a model whose headroom is half of its window.
         const { thresholdRatio, retainRatio = 0 } = this.config as Record<string, any>
-        if (retainRatio >= Math.min(thresholdRatio, 0.5)) throw Object.assign(new Error('retains too much'), { targetKey: 'p/m' })
+        if (retainRatio >= Math.min(thresholdRatio, 0.5))
+          throw Object.assign(new Error('retains too much'), { targetKey: 'p/m' })
         pruner.pruneSession(agent.session)
         return this.compactRegion()
       },
@@ -206,7 +263,10 @@ function engineFor(line, pruner) {
   return new Engine() as any
 }
 
-export async function startHost(line: typeof LINES[number] = 'rc8', { without = [] as string[], records = new Map() } = {}) {
+export async function startHost(
+  line: (typeof LINES)[number] = 'rc8',
+  { without = [] as string[], records = new Map() } = {},
+) {
   const root: any = new Context()
   const session = new Session(line)
   const agent = { session }
@@ -214,7 +274,7 @@ export async function startHost(line: typeof LINES[number] = 'rc8', { without = 
   const engine = engineFor(line, pruner)
   const tools = new Map()
   const services = {
-    agents: { get: id => id === 'live' ? agent : undefined },
+    agents: { get: id => (id === 'live' ? agent : undefined) },
     agentPresets: { serviceFor: (_agent, name) => ({ compaction: engine, toolResultPruner: pruner })[name] },
     sessionController: { resolveAgent: async () => ({ agent }) },
     sessions: { flush: async () => true },
@@ -223,8 +283,12 @@ export async function startHost(line: typeof LINES[number] = 'rc8', { without = 
         if (id !== 'cold') throw Object.assign(new Error('not found'), { code: 'SESSION_QUERY_SESSION_NOT_FOUND' })
         return { events: session.surface.nodes.map(seq => session.log[seq]) }
       },
-      listSessions: async () => Array.from({ length: 40 }, (_, index) => ({ header: { id: `s${index}`, origin: index === 1 ? 'subagent' : undefined } })),
-      readTitleSnapshots: async ids => ids.map(id => id === 's0' ? { status: 'rejected' } : { value: { title: { title: `Title ${id}` } } }),
+      listSessions: async () =>
+        Array.from({ length: 40 }, (_, index) => ({
+          header: { id: `s${index}`, origin: index === 1 ? 'subagent' : undefined },
+        })),
+      readTitleSnapshots: async ids =>
+        ids.map(id => (id === 's0' ? { status: 'rejected' } : { value: { title: { title: `Title ${id}` } } })),
     },
     tokenMeter: meter,
     tools: { register: tool => (tools.set(tool.name, tool), () => tools.delete(tool.name)) },
@@ -234,29 +298,50 @@ export async function startHost(line: typeof LINES[number] = 'rc8', { without = 
   const table = memoryTable(records)
   const warnings: string[] = []
   let started
-  const plugin = await root.plugin(async (ctx) => {
+  const plugin = await root.plugin(async ctx => {
     const registry = createRegistry()
     ctx.provide('compactionMethods', { register: registry.register })
-    const dsh = { ...await createDsh(ctx, { rc8, v02 }[line](ctx)), warn: message => warnings.push(message) }
-    started = createServices(dsh, new Proxy({ compaction: table }, { get: (tables, name) => tables[name] ?? memoryTable() }), registry)
+    const dsh = { ...(await createDsh(ctx, { rc8, v02 }[line](ctx))), warn: message => warnings.push(message) }
+    started = createServices(
+      dsh,
+      new Proxy({ compaction: table }, { get: (tables, name) => tables[name] ?? memoryTable() }),
+      registry,
+    )
     offerRecall(dsh)
     dsh.hookAutomatic(started.compactor)
   })
   await new Promise(resolve => setImmediate(resolve))
   const { dsh, compactor } = started
-  const instant = async (plan, options) => compactor.instant(await dsh.open('live'), { plan: '# Plan', rootCallId: PLAN_CALL, ...plan }, options)
+  const instant = async (plan, options) =>
+    compactor.instant(await dsh.open('live'), { plan: '# Plan', rootCallId: PLAN_CALL, ...plan }, options)
 
   const ask = (endpoint, request = {}) => compactionHandlers(started)[`compaction.${endpoint}`](request)
   const form = async (steps = {}, rest: any = {}) => {
     const { settings } = await ask('settings')
     const chosen = Object.entries(steps).map(([id, options]) => ({ id, enabled: true, options }))
     const others = settings.steps.filter(step => !(step.id in steps)).map(step => ({ ...step, enabled: false }))
-    return { minSavingTokens: 0, ...rest, steps: [...chosen, ...others], automatic: { ...settings.automatic, ...rest.automatic } }
+    return {
+      minSavingTokens: 0,
+      ...rest,
+      steps: [...chosen, ...others],
+      automatic: { ...settings.automatic, ...rest.automatic },
+    }
   }
   const preStep = () => root.waterfall('agent/pre-step', { agent }, () => {})
 
   return {
-    root, session, agent, pruner, engine, dsh, table, records, warnings, ask, form, preStep,
+    root,
+    session,
+    agent,
+    pruner,
+    engine,
+    dsh,
+    table,
+    records,
+    warnings,
+    ask,
+    form,
+    preStep,
     register: method => root.get('compactionMethods').register(method),
     unload: () => plugin.dispose(),
     restore: args => tools.get('restore_context').execute(args, { agent }),

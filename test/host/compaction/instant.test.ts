@@ -7,10 +7,10 @@ import { LINES, startHost } from './host.ts'
 /** About 2,500 tokens, and over the size that the trim cuts. */
 const contentOf = (label: string) => `<${label}>`.padEnd(10_000, '.') + `</${label}>`
 
-async function exploring(line: typeof LINES[number] = 'v02') {
+async function exploring(line: (typeof LINES)[number] = 'v02') {
   const host = await startHost(line)
   const { session } = host
-  const directory = session.header.cwd = mkdtempSync(join(tmpdir(), 'instant-'))
+  const directory = (session.header.cwd = mkdtempSync(join(tmpdir(), 'instant-')))
   onTestFinished(() => rmSync(directory, { recursive: true }))
   session.user('Plan it')
   const labels: string[] = []
@@ -63,7 +63,10 @@ describe('Instant and the files that the plan names', () => {
   })
 
   it.each([
-    ['edited by the log', ({ session }) => session.reply('', { name: 'edit', args: { file_path: './src/queue.js' }, output: 'ok' })],
+    [
+      'edited by the log',
+      ({ session }) => session.reply('', { name: 'edit', args: { file_path: './src/queue.js' }, output: 'ok' }),
+    ],
     ['written on disk', ({ directory }) => writeFileSync(join(directory, 'src/queue.js'), 'new')],
     ['deleted', ({ directory }) => rmSync(join(directory, 'src/queue.js'))],
   ])('hides the read of a file that was since %s', async (_, change) => {
@@ -76,7 +79,11 @@ describe('Instant and the files that the plan names', () => {
     expect(await host.kept('Edit `src/queue.js` and `src/other.js`.')).toEqual(['src/other.js'])
   })
 
-  it.each([[0, []], [3000, ['src/other.js']], [6000, ['src/queue.js', 'src/other.js']]])('spends a budget of %d on the newest that fit', async (namedReadTokens, expected) => {
+  it.each([
+    [0, []],
+    [3000, ['src/other.js']],
+    [6000, ['src/queue.js', 'src/other.js']],
+  ])('spends a budget of %d on the newest that fit', async (namedReadTokens, expected) => {
     const { session, read, kept, configure } = await exploring()
     await configure({}, { namedReadTokens })
     for (const path of ['src/queue.js', 'src/other.js']) session.reply('', read(path))
@@ -112,16 +119,23 @@ describe('while Instant pauses', () => {
     host.session.submitPlan()
     const live = await host.dsh.open('live')
     let pending = true
-    host.register({ id: 'meanwhile', name: { en: 'Meanwhile' }, recall: () => true, plan() {
-      if (pending) meanwhile(live, result)
-      pending = false
-      return []
-    } })
+    host.register({
+      id: 'meanwhile',
+      name: { en: 'Meanwhile' },
+      recall: () => true,
+      plan() {
+        if (pending) meanwhile(live, result)
+        pending = false
+        return []
+      },
+    })
     return host
   }
 
   it('a change of the context is not written over', async () => {
-    const { instant, session } = await paused((live, seq) => live.write([{ type: 'result', seqs: [seq], content: [{ type: 'text', text: '[compacted: by another]' }] }]))
+    const { instant, session } = await paused((live, seq) =>
+      live.write([{ type: 'result', seqs: [seq], content: [{ type: 'text', text: '[compacted: by another]' }] }]),
+    )
     await instant()
     expect(session.text()).toContain('[compacted: by another]')
   })

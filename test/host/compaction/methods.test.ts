@@ -9,7 +9,14 @@ async function run(steps, build) {
   const built = build(host.session)
   await host.configure(steps)
   await host.automatic()
-  return { ...host, built, results: host.session.context().filter(message => message.callId).map(message => message.text) }
+  return {
+    ...host,
+    built,
+    results: host.session
+      .context()
+      .filter(message => message.callId)
+      .map(message => message.text),
+  }
 }
 
 describe('trim', () => {
@@ -32,13 +39,19 @@ describe('trim', () => {
 
 describe('bulky outputs', () => {
   it('spares small, recent and protected results, whatever the letter case', async () => {
-    const { results, built } = await run({ bulky: { keepRecent: 1, protectedTools: ' Grep ，todo_write' } }, session => {
-      const first = session.reply('', { output: big() }, { output: 'small' }, { name: 'grep', output: big('g') })
-      session.reply('', { output: big('n') })
-      return first
-    })
+    const { results, built } = await run(
+      { bulky: { keepRecent: 1, protectedTools: ' Grep ，todo_write' } },
+      session => {
+        const first = session.reply('', { output: big() }, { output: 'small' }, { name: 'grep', output: big('g') })
+        session.reply('', { output: big('n') })
+        return first
+      },
+    )
     expect(results).toEqual([
-      `[compacted: 3000 characters of output hidden. restore_context id: r${built.results[0]}]`, 'small', big('g'), big('n'),
+      `[compacted: 3000 characters of output hidden. restore_context id: r${built.results[0]}]`,
+      'small',
+      big('g'),
+      big('n'),
     ])
   })
 
@@ -55,7 +68,8 @@ describe('bulky outputs', () => {
 
   it('leaves an answer that came through a program', async () => {
     const { results } = await run({ bulky: { keepRecent: 0 } }, session =>
-      session.reply('', { name: 'run_code', args: { code: 'return tools.ask_user_question({})' }, output: big() }))
+      session.reply('', { name: 'run_code', args: { code: 'return tools.ask_user_question({})' }, output: big() }),
+    )
     expect(results).toEqual([big()])
   })
 })
@@ -72,7 +86,12 @@ describe('duplicates and errors', () => {
 
   it('folds a failed call after the given turns, keeping its prose and error', async () => {
     const host = await run({ duplicates: { errorTurns: 2 } }, session => {
-      const failed = session.reply('Editing.', { name: 'edit', args: { file_path: 'a.ts', old: big() }, output: 'No match', isError: true })
+      const failed = session.reply('Editing.', {
+        name: 'edit',
+        args: { file_path: 'a.ts', old: big() },
+        output: 'No match',
+        isError: true,
+      })
       session.user('Again')
       session.filler(3)
       return failed
@@ -87,7 +106,11 @@ describe('duplicates and errors', () => {
   it('hides a superseded read only when asked', async () => {
     const build = session => {
       session.reply('', { args: { file_path: 'a' }, output: big('a') }, { args: { file_path: 'b' }, output: big('b') })
-      session.reply('', { name: 'edit', args: { file_path: 'a' }, output: 'ok' }, { name: 'edit', args: { file_path: 'b' }, output: 'no', isError: true })
+      session.reply(
+        '',
+        { name: 'edit', args: { file_path: 'a' }, output: 'ok' },
+        { name: 'edit', args: { file_path: 'b' }, output: 'no', isError: true },
+      )
     }
     expect((await run({ duplicates: {} }, build)).results[0]).toBe(big('a'))
     const { results } = await run({ duplicates: { supersededReads: true } }, build)
@@ -99,7 +122,11 @@ describe('fold', () => {
   it('makes one message of adjacent groups, and stops at the user', async () => {
     const { session, built } = await run({ fold: { keepRecent: 1 } }, session => {
       const groups = [
-        session.reply('First,\r\n看看。', { args: { file_path: 'a.ts' }, output: big() }, { name: 'bash', args: { command: 'ls\n-l' }, output: big() }),
+        session.reply(
+          'First,\r\n看看。',
+          { args: { file_path: 'a.ts' }, output: big() },
+          { name: 'bash', args: { command: 'ls\n-l' }, output: big() },
+        ),
         session.reply('', { name: 'grep', args: { pattern: 'todo', path: 'src' }, output: big() }),
       ]
       session.user('Wait')
@@ -108,10 +135,18 @@ describe('fold', () => {
       return groups
     })
     const context = session.context()
-    expect(context.map(message => message.type))
-      .toEqual(['user/message', 'user/message', 'user/message', 'user/message', 'assistant/message', 'tool/result'])
+    expect(context.map(message => message.type)).toEqual([
+      'user/message',
+      'user/message',
+      'user/message',
+      'user/message',
+      'assistant/message',
+      'tool/result',
+    ])
     expect(context[1].text).toMatch(/^\[compacted/)
-    expect(context[1].text).toContain(`]\nFirst,\r\n看看。\n[c${built[0].seq}: read a.ts; bash]\n[c${built[1].seq}: grep todo]`)
+    expect(context[1].text).toContain(
+      `]\nFirst,\r\n看看。\n[c${built[0].seq}: read a.ts; bash]\n[c${built[1].seq}: grep todo]`,
+    )
   })
 })
 
@@ -119,17 +154,36 @@ describe('a folded line', () => {
   it('names a file in full once, counts equal calls, and gives the start of a command that nothing describes', async () => {
     const on = (name, file_path) => ({ name, args: { file_path }, output: big() })
     const { session } = await run({ fold: { keepRecent: 0 } }, session => {
-      session.reply('', on('read', 'src/a.ts'), on('read', 'src/b.ts'), on('edit', 'src/a.ts'), on('edit', 'src/a.ts'), on('edit', 'src/a.ts'))
-      session.reply('', on('read', 'test/a.ts'), { name: 'bash', args: { command: 'cd /project && ls\n-l' }, output: big() })
+      session.reply(
+        '',
+        on('read', 'src/a.ts'),
+        on('read', 'src/b.ts'),
+        on('edit', 'src/a.ts'),
+        on('edit', 'src/a.ts'),
+        on('edit', 'src/a.ts'),
+      )
+      session.reply('', on('read', 'test/a.ts'), {
+        name: 'bash',
+        args: { command: 'cd /project && ls\n-l' },
+        output: big(),
+      })
       session.reply('Done.')
     })
-    expect(session.text().match(/(?<=^\[c\d+: ).*(?=\]$)/gm)).toEqual(['read src/a.ts; read src/b.ts; edit a.ts; edit ×2', 'read test/a.ts; bash ls -l'])
+    expect(session.text().match(/(?<=^\[c\d+: ).*(?=\]$)/gm)).toEqual([
+      'read src/a.ts; read src/b.ts; edit a.ts; edit ×2',
+      'read test/a.ts; bash ls -l',
+    ])
   })
 })
 
 describe('output that the model has not read yet', () => {
   const build = session => session.reply('', { args: {}, output: big() }, { args: {}, output: big() })
-  it.each([{ bulky: { keepRecent: 0 } }, { fold: { keepRecent: 0 } }, { duplicates: {} }, { trim: { thresholdChars: 1000 } }])('stays under %j, until the model replies', async steps => {
+  it.each([
+    { bulky: { keepRecent: 0 } },
+    { fold: { keepRecent: 0 } },
+    { duplicates: {} },
+    { trim: { thresholdChars: 1000 } },
+  ])('stays under %j, until the model replies', async steps => {
     const host = await run(steps, build)
     expect(host.results).toEqual([big(), big()])
     const tokens = host.session.tokens()
@@ -161,9 +215,18 @@ describe('Instant', () => {
     const { before, after } = await instant()
     expect(after / before).toBeLessThan(0.06)
     // One fold, then the six recent results.
-    expect(session.log.slice(length).filter(event => event.surfaceOp).map(event => event.type))
-      .toEqual(['user/message', ...Array(6).fill('tool/result')])
-    expect(session.context().filter(message => message.callId).every(message => /^\[compacted.*id: r\d+/.test(message.text))).toBe(true)
+    expect(
+      session.log
+        .slice(length)
+        .filter(event => event.surfaceOp)
+        .map(event => event.type),
+    ).toEqual(['user/message', ...Array(6).fill('tool/result')])
+    expect(
+      session
+        .context()
+        .filter(message => message.callId)
+        .every(message => /^\[compacted.*id: r\d+/.test(message.text)),
+    ).toBe(true)
   })
 
   it('writes nothing below the minimum saving', async () => {

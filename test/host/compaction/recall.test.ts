@@ -21,9 +21,13 @@ describe('restore_context', () => {
   })
 
   it('returns a group with its prose, arguments and results, and no more', async () => {
-    const { restore, groups: [{ seq, results }] } = await hide({ args: { file_path: 'a' }, output: PADDING }, { output: 'next' })
-    expect(await restore({ id: `c${seq}` }))
-      .toBe(`Looking.\n[call read]\n{"file_path":"a"}\n[result of read, r${results[0]}]\n${PADDING}`)
+    const {
+      restore,
+      groups: [{ seq, results }],
+    } = await hide({ args: { file_path: 'a' }, output: PADDING }, { output: 'next' })
+    expect(await restore({ id: `c${seq}` })).toBe(
+      `Looking.\n[call read]\n{"file_path":"a"}\n[result of read, r${results[0]}]\n${PADDING}`,
+    )
   })
 
   it('pages long content without splitting a character, below the size that DSH trims', async () => {
@@ -55,7 +59,9 @@ describe('restore_context', () => {
 
   it('answers a wrong request with what would work', async () => {
     const { restore, groups } = await hide({ output: PADDING })
-    await expect(restore({ id: 'r999' })).rejects.toThrow(`The latest hidden ids are c${groups[0].seq}, r${groups[0].results[0]}.`)
+    await expect(restore({ id: 'r999' })).rejects.toThrow(
+      `The latest hidden ids are c${groups[0].seq}, r${groups[0].results[0]}.`,
+    )
     await expect(restore({ id: 'c1' })).rejects.toThrow('has no id "c1"')
     await expect(restore({})).rejects.toThrow('Pass "id"')
     await expect(restore({ id: 'r3', page: 0 })).rejects.toThrow('Invalid page')

@@ -7,16 +7,28 @@ describe('settings', () => {
   it('start as stock DSH, survive a restart, and reset', async () => {
     const first = await startHost()
     const initial = await first.ask('settings')
-    expect(initial.settings.steps.map(({ id, enabled }) => [id, enabled]))
-      .toEqual([['trim', true], ['bulky', false], ['duplicates', false], ['fold', false]])
+    expect(initial.settings.steps.map(({ id, enabled }) => [id, enabled])).toEqual([
+      ['trim', true],
+      ['bulky', false],
+      ['duplicates', false],
+      ['fold', false],
+    ])
     await first.configure({ fold: { keepRecent: 2 } })
 
     const second = await startHost('rc8', { records: first.records })
-    expect((await second.ask('settings')).settings.steps[0]).toMatchObject({ id: 'fold', enabled: true, options: { keepRecent: 2 } })
+    expect((await second.ask('settings')).settings.steps[0]).toMatchObject({
+      id: 'fold',
+      enabled: true,
+      options: { keepRecent: 2 },
+    })
     expect(await second.ask('reset')).toEqual(initial)
   })
 
-  it.each([[' 2000 ', 2000], ['２０００', 2000], ['12,000', 12_000]])('read %j as %d', async (typed, value) => {
+  it.each([
+    [' 2000 ', 2000],
+    ['２０００', 2000],
+    ['12,000', 12_000],
+  ])('read %j as %d', async (typed, value) => {
     const { ask, configure } = await startHost()
     await configure({ bulky: { minChars: typed } })
     expect((await ask('settings')).settings.steps[0].options.minChars).toBe(value)
@@ -28,8 +40,16 @@ describe('settings', () => {
     [{ fold: { keepRecent: 1.5 } }, {}, { field: 'steps.fold.keepRecent', rule: 'integer' }],
     [{ trim: { includeRecallId: 'yes' } }, {}, { field: 'steps.trim.includeRecallId', rule: 'type' }],
     [{}, { minSavingTokens: '-1' }, { field: 'minSavingTokens', rule: 'min', limit: 0 }],
-    [{}, { automatic: { thresholdPercent: 101, retainPercent: 90 } }, { field: 'automatic.thresholdPercent', rule: 'max', limit: 100 }],
-    [{}, { automatic: { thresholdPercent: 10 } }, { field: 'automatic.retainPercent', rule: 'below-threshold', limit: 10 }],
+    [
+      {},
+      { automatic: { thresholdPercent: 101, retainPercent: 90 } },
+      { field: 'automatic.thresholdPercent', rule: 'max', limit: 100 },
+    ],
+    [
+      {},
+      { automatic: { thresholdPercent: 10 } },
+      { field: 'automatic.retainPercent', rule: 'below-threshold', limit: 10 },
+    ],
   ])('name the field at fault in %j %j, and store nothing', async (steps, rest, problem) => {
     const { ask, form, records } = await startHost()
     const settings = await form(steps, rest)
@@ -41,17 +61,28 @@ describe('settings', () => {
   it('fall back visibly when the record is from a later release, and leave it', async () => {
     const { ask, configure, records } = await startHost('rc8', { records: new Map([['settings', { version: 2 }]]) })
     expect(await ask('settings')).toMatchObject({ unreadable: true, settings: { minSavingTokens: 256 } })
-    for (const write of [() => configure({}), () => ask('reset')]) await expect(write()).rejects.toMatchObject({ failure: { code: 'record-unreadable' } })
+    for (const write of [() => configure({}), () => ask('reset')])
+      await expect(write()).rejects.toMatchObject({ failure: { code: 'record-unreadable' } })
     expect([...records]).toEqual([['settings', { version: 2 }]])
   })
 
   it('open as the first release stored them, and keep the budget through its kind of save', async () => {
     const automatic = { enabled: true, thresholdPercent: 50, retainPercent: null, retries: null, summaryModel: null }
-    const settings = { steps: [{ id: 'fold', enabled: true, options: { keepRecent: 2 } }], minSavingTokens: 9, automatic }
+    const settings = {
+      steps: [{ id: 'fold', enabled: true, options: { keepRecent: 2 } }],
+      minSavingTokens: 9,
+      automatic,
+    }
     const { ask, configure } = await startHost('rc8', { records: new Map([['settings', { version: 1, settings }]]) })
-    expect(await ask('settings')).toMatchObject({ unreadable: false, settings: { minSavingTokens: 9, automatic, namedReadTokens: 20_000 } })
+    expect(await ask('settings')).toMatchObject({
+      unreadable: false,
+      settings: { minSavingTokens: 9, automatic, namedReadTokens: 20_000 },
+    })
     await configure({}, { namedReadTokens: '5,000' })
-    expect((await ask('save', { settings })).value.settings).toMatchObject({ minSavingTokens: 9, namedReadTokens: 5000 })
+    expect((await ask('save', { settings })).value.settings).toMatchObject({
+      minSavingTokens: 9,
+      namedReadTokens: 5000,
+    })
   })
 
   it('take from each of two tabs only what it changed, even at the same moment', async () => {
@@ -71,7 +102,9 @@ describe('settings', () => {
     expect((await ask('settings')).settings).toEqual(both)
 
     const clashing = { ...base, automatic: { ...base.automatic, retainPercent: 60 } }
-    expect((await ask('save', { settings: clashing, base })).problems).toEqual([{ field: 'automatic.retainPercent', rule: 'below-threshold', limit: 50 }])
+    expect((await ask('save', { settings: clashing, base })).problems).toEqual([
+      { field: 'automatic.retainPercent', rule: 'below-threshold', limit: 50 },
+    ])
   })
 
   it('report a failed write', async () => {
@@ -84,14 +117,24 @@ describe('settings', () => {
 it('previews 2,000 calls in a few kilobytes, and gives any item whole in pages', async () => {
   const { ask, form, session } = await startHost('v02')
   session.user('Go')
-  for (let index = 0; index < 2000; index++) session.reply('', { output: index === 1500 ? `a${'😀'.repeat(25_000)}` : 'x'.repeat(1500) })
+  for (let index = 0; index < 2000; index++)
+    session.reply('', { output: index === 1500 ? `a${'😀'.repeat(25_000)}` : 'x'.repeat(1500) })
   const trial = { sessionId: 'live', settings: await form({ bulky: {} }) }
-  const [whole, { value: savings }] = [(await ask('preview', trial)).value, await ask('savings', { ...trial, items: 50 })]
+  const [whole, { value: savings }] = [
+    (await ask('preview', trial)).value,
+    await ask('savings', { ...trial, items: 50 }),
+  ]
   expect(JSON.stringify(savings).length).toBeLessThan(5000)
-  expect(savings).toMatchObject({ before: whole.before, after: whole.after, steps: [{ count: 1997, items: { length: 50 } }] })
+  expect(savings).toMatchObject({
+    before: whole.before,
+    after: whole.after,
+    steps: [{ count: 1997, items: { length: 50 } }],
+  })
 
   const { id, before, after } = whole.steps[0].items[1500]
-  const pages = await Promise.all([1, 2, 3, 4].map(async page => (await ask('change', { ...trial, step: 'bulky', id, page })).value))
+  const pages = await Promise.all(
+    [1, 2, 3, 4].map(async page => (await ask('change', { ...trial, step: 'bulky', id, page })).value),
+  )
   expect(pages.pop()).toBeNull()
   expect(pages.map(page => page.before.isWellFormed() && page.pages)).toEqual([3, 3, 3])
   expect([pages.map(page => page.before).join(''), pages[0].after]).toEqual([before, after])
@@ -109,7 +152,13 @@ describe.each(LINES)('the adapter for %s', line => {
     const stock = await automatic()
     const summaryModel = { provider: 'p', model: 'm' }
     await configure({}, { automatic: { thresholdPercent: '60', retainPercent: 10, retries: 3, summaryModel } })
-    const chosen = { thresholdRatio: 0.6, retainRatio: 0.1, compactionRetries: 3, summarizationProvider: 'p', summarizationModel: 'm' }
+    const chosen = {
+      thresholdRatio: 0.6,
+      retainRatio: 0.1,
+      compactionRetries: 3,
+      summarizationProvider: 'p',
+      summarizationModel: 'm',
+    }
     expect(await automatic()).toEqual({ ...chosen, modelPolicies: [{ model: 'm', ...chosen }] })
     expect(engine.compactRegion()).toBe(stock)
   })
@@ -132,7 +181,9 @@ describe.each(LINES)('the adapter for %s', line => {
     await configure({}, { automatic: { enabled: false } })
     await automatic()
     const ours = engine.compactIfNeeded
-    const theirs = engine.compactIfNeeded = function (...args) { return ours.apply(this, args) }
+    const theirs = (engine.compactIfNeeded = function (...args) {
+      return ours.apply(this, args)
+    })
     await unload()
     expect(engine.compactIfNeeded).toBe(theirs)
     expect(await automatic()).toBe(engine.config)
@@ -147,28 +198,42 @@ describe.each(LINES)('the adapter for %s', line => {
     const { value } = await ask('preview', { sessionId: 'cold', settings })
     expect(value).toMatchObject({ before: session.tokens(), belowMinimum: true })
     expect(value.steps[0].items).toMatchObject([{ id: `r${results[0]}`, tools: ['read'], before: 'x'.repeat(3000) }])
-    await expect(ask('preview', { sessionId: 'gone', settings })).rejects.toMatchObject({ failure: { code: 'session-not-found' } })
+    await expect(ask('preview', { sessionId: 'gone', settings })).rejects.toMatchObject({
+      failure: { code: 'session-not-found' },
+    })
   })
 
   it('lists top-level sessions in pages', async () => {
     const { ask } = await startHost(line)
     const first = await ask('sessions', { offset: 0 })
-    expect(first.sessions.slice(0, 2)).toEqual([{ id: 's0', title: null }, { id: 's2', title: 'Title s2' }])
+    expect(first.sessions.slice(0, 2)).toEqual([
+      { id: 's0', title: null },
+      { id: 's2', title: 'Title s2' },
+    ])
     const second = await ask('sessions', { offset: first.next })
     expect([first.sessions.length + second.sessions.length, second.next]).toEqual([39, null])
   })
 
   it('starts on a host that lacks services, and says which', async () => {
     const { ask, dsh } = await startHost(line, { without: ['tools'] })
-    expect((await ask('settings')).unavailable).toEqual([{ feature: 'instant', missing: 'tools.register' }, { feature: 'recall', missing: 'tools.register' }])
-    await expect(hide({ dsh }, {})).rejects.toMatchObject({ failure: { code: 'unsupported-host', detail: 'tools.register' } })
-    const bare = await startHost(line, { without: ['tools', 'agents', 'agentPresets', 'sessions', 'sessionQuery', 'tokenMeter'] })
-    expect(new Set((await bare.ask('settings')).unavailable.map(({ feature }) => feature))).toEqual(new Set(['instant', 'automatic', 'recall']))
+    expect((await ask('settings')).unavailable).toEqual([
+      { feature: 'instant', missing: 'tools.register' },
+      { feature: 'recall', missing: 'tools.register' },
+    ])
+    await expect(hide({ dsh }, {})).rejects.toMatchObject({
+      failure: { code: 'unsupported-host', detail: 'tools.register' },
+    })
+    const bare = await startHost(line, {
+      without: ['tools', 'agents', 'agentPresets', 'sessions', 'sessionQuery', 'tokenMeter'],
+    })
+    expect(new Set((await bare.ask('settings')).unavailable.map(({ feature }) => feature))).toEqual(
+      new Set(['instant', 'automatic', 'recall']),
+    )
   })
 })
 
 describe('on 0.2.x', () => {
-  it('uses the preset\'s retention for a model with no room for the saved one, and says so once', async () => {
+  it("uses the preset's retention for a model with no room for the saved one, and says so once", async () => {
     const { agent, automatic, configure, engine } = await startHost('v02')
     await configure({}, { automatic: { thresholdPercent: 70, retainPercent: 60 } })
     const expected = { thresholdRatio: 0.7, retainTokens: 500 }
@@ -195,7 +260,8 @@ describe('on 0.2.x', () => {
       name: { en: 'Short' },
       summary: { en: 'Shortens every result.' },
       recall: () => true,
-      plan: ({ nodes }) => nodes.filter(node => node.type === 'tool').map(({ seq }) => ({ type: 'result', seq, content: text('Short.') })),
+      plan: ({ nodes }) =>
+        nodes.filter(node => node.type === 'tool').map(({ seq }) => ({ type: 'result', seq, content: text('Short.') })),
     })
     session.user('Go')
     const { results } = session.reply('', { output: 'x'.repeat(3000) })

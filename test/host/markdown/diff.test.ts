@@ -4,11 +4,24 @@ import { normalized, readDocument } from '../../../host/plan/markdown/blocks.ts'
 import { changesBetween, diff, passagesOf, within } from '../../../host/plan/markdown/diff.ts'
 import { sectionsOf } from '../../../host/plan/markdown/sections.ts'
 
-const written = passages => passages.map(({ kind, spans }) =>
-  `${kind}: ${spans.map(({ text, change }) => (change === 'added' ? `{+${text}}` : change ? `{-${text}}` : text)).join('').trim()}`)
+const written = passages =>
+  passages.map(
+    ({ kind, spans }) =>
+      `${kind}: ${spans
+        .map(({ text, change }) => (change === 'added' ? `{+${text}}` : change ? `{-${text}}` : text))
+        .join('')
+        .trim()}`,
+  )
 const changes = (before, after) => written(changesBetween(before, after))
 
-const STEPS = ['Add the table.', 'Write to both stores.', 'Backfill live sessions. Do not delete the Redis keys.', 'Read from Postgres.', 'Watch the errors.', 'Remove the flag.']
+const STEPS = [
+  'Add the table.',
+  'Write to both stores.',
+  'Backfill live sessions. Do not delete the Redis keys.',
+  'Read from Postgres.',
+  'Watch the errors.',
+  'Remove the flag.',
+]
 const NEXT = ['Take a backup.', ...STEPS.map(step => step.replace('not ', ''))]
 const FORMS = {
   list: (step, number) => `${number}. ${step}\n\n`,
@@ -24,15 +37,25 @@ const planOf = (steps, form) => `# Plan\n\n${steps.map((step, index) => form(ste
 test.each(Object.entries(FORMS))('a new first step and a dropped "not" are all that is marked: %s', (_name, form) => {
   const found = changes(planOf(STEPS, form), planOf(NEXT, form)).filter(passage => !passage.startsWith('heading'))
   expect(found).toHaveLength(2)
-  expect(found[0].replace(/\s+- Run the tests/, '')).toBe(`added: ${form('Take a backup.', 1).replace(/\s+- Run the tests/, '').trim()}`)
+  expect(found[0].replace(/\s+- Run the tests/, '')).toBe(
+    `added: ${form('Take a backup.', 1)
+      .replace(/\s+- Run the tests/, '')
+      .trim()}`,
+  )
   expect(found[1].match(/\{.*?\}/g)).toEqual(['{-not }'])
 })
 
 test('in Chinese, one dropped character is marked alone', () => {
-  expect(changes(
-    '## 第一步：建表\n\n新增会话表。\n\n## 第二步：回填\n\n回填在线会话，不删除 Redis 键。',
-    '## 第一步：备份\n\n先做快照。\n\n## 第二步：建表\n\n新增会话表。\n\n## 第三步：回填\n\n回填在线会话，删除 Redis 键。',
-  )).toEqual(['added: ## 第一步：备份\n\n先做快照。', 'heading: ## 第三步：回填', 'changed: 回填在线会话，{-不}删除 Redis 键。'])
+  expect(
+    changes(
+      '## 第一步：建表\n\n新增会话表。\n\n## 第二步：回填\n\n回填在线会话，不删除 Redis 键。',
+      '## 第一步：备份\n\n先做快照。\n\n## 第二步：建表\n\n新增会话表。\n\n## 第三步：回填\n\n回填在线会话，删除 Redis 键。',
+    ),
+  ).toEqual([
+    'added: ## 第一步：备份\n\n先做快照。',
+    'heading: ## 第三步：回填',
+    'changed: 回填在线会话，{-不}删除 Redis 键。',
+  ])
 })
 
 test.each([
@@ -40,7 +63,12 @@ test.each([
   ['a moved step', '1. Aa\n2. Bb\n3. Cc\n', '1. Cc\n2. Aa\n3. Bb\n', ['moved-here: 1. Cc', 'moved-away: 3. Cc']],
   ['a quantity that opens an item', '- 2.5 GB at most', '- 3.5 GB at most', ['changed: - {-2}{+3}.5 GB at most']],
   ['a version in a heading', '## Python 2', '## Python 3', ['changed: ## Python {-2}{+3}']],
-  ['a value that opens a row', '| 30 | seconds to wait |', '| 90 | seconds to wait |', ['changed: | {-30}{+90} | seconds to wait |']],
+  [
+    'a value that opens a row',
+    '| 30 | seconds to wait |',
+    '| 90 | seconds to wait |',
+    ['changed: | {-30}{+90} | seconds to wait |'],
+  ],
   ['indentation in code', '```\nif a:\n  b()\n```', '```\nif a:\nb()\n```', ['changed: {-  }b()']],
   ['an emoji', 'Ship it 👍🏻 now', 'Ship it 👍🏿 now', ['changed: Ship it {-👍🏻}{+👍🏿} now']],
   ['line endings, a BOM and wrapping', '# A\n\none two\n', '\uFEFF# A\r\n\r\n\r\none\r\ntwo', []],
@@ -63,21 +91,54 @@ test('a section has its own changes, and not those of a section added after it',
 })
 
 const seeded = { seed: 13, numRuns: 400 }
-const scraps = fc.array(fc.constantFrom('# ', '## Step 2', '1. ', '- ', '```', '| 1 ', '|', '> ', '---', '\n', '\n', '\n\n', '\r\n', ' ', '  ', 'a', 'keys', '不', '删除', '👍🏻'), { maxLength: 40, size: 'max' })
-const drafts = fc.tuple(scraps, scraps, scraps, scraps).map(([start, before, after, end]) => [before, after].map(middle => [...start, ...middle, ...end].join('')))
+const scraps = fc.array(
+  fc.constantFrom(
+    '# ',
+    '## Step 2',
+    '1. ',
+    '- ',
+    '```',
+    '| 1 ',
+    '|',
+    '> ',
+    '---',
+    '\n',
+    '\n',
+    '\n\n',
+    '\r\n',
+    ' ',
+    '  ',
+    'a',
+    'keys',
+    '不',
+    '删除',
+    '👍🏻',
+  ),
+  { maxLength: 40, size: 'max' },
+)
+const drafts = fc
+  .tuple(scraps, scraps, scraps, scraps)
+  .map(([start, before, after, end]) => [before, after].map(middle => [...start, ...middle, ...end].join('')))
 
 test('the two sides rebuild the two drafts', () => {
   const said = text => text.replace(/[\s\d.*+-]/g, '')
-  fc.assert(fc.property(drafts, ([before, after]) => {
-    const differences = diff(before, after)
-    expect(differences.map(difference => difference.before?.text ?? '').join('')).toBe(normalized(before))
-    expect(differences.map(difference => difference.after?.text ?? '').join('')).toBe(normalized(after))
-    for (const { spans, before, after } of differences.filter(({ kind }) => kind === 'changed')) {
-      const without = side => spans.filter(({ change }) => change !== side).map(({ text }) => text).join('')
-      expect(without('removed')).toBe(after.text.trimEnd())
-      expect(said(without('added'))).toBe(said(before.text))
-    }
-  }), seeded)
+  fc.assert(
+    fc.property(drafts, ([before, after]) => {
+      const differences = diff(before, after)
+      expect(differences.map(difference => difference.before?.text ?? '').join('')).toBe(normalized(before))
+      expect(differences.map(difference => difference.after?.text ?? '').join('')).toBe(normalized(after))
+      for (const { spans, before, after } of differences.filter(({ kind }) => kind === 'changed')) {
+        const without = side =>
+          spans
+            .filter(({ change }) => change !== side)
+            .map(({ text }) => text)
+            .join('')
+        expect(without('removed')).toBe(after.text.trimEnd())
+        expect(said(without('added'))).toBe(said(before.text))
+      }
+    }),
+    seeded,
+  )
 })
 
 test('an untouched block is never marked, and a touched one always is', () => {
@@ -85,12 +146,24 @@ test('an untouched block is never marked, and a touched one always is', () => {
     words: fc.array(fc.constantFrom('add', 'the', 'keys', 'not', '删除', '会话'), { minLength: 1, maxLength: 8 }),
     fate: fc.constantFrom('kept', 'kept', 'edited', 'added', 'removed'),
   })
-  fc.assert(fc.property(fc.array(step, { maxLength: 30, size: 'max' }), fc.constantFrom(...Object.values(FORMS)), (steps, form) => {
-    const texts = (absent, edit) => steps.flatMap(({ words, fate }, index) =>
-      (fate === absent ? [] : `${words.join(' ')} ${fate}${index}${fate === 'edited' ? edit : ''}`))
-    for (const { kind, before, after } of diff(planOf(texts('added', ''), form), planOf(texts('removed', ' now'), form))) {
-      const fate = /(kept|edited|added|removed)\d/.exec(`${before?.text}${after?.text}`)?.[1]
-      if (fate) expect(kind === 'same').toBe(fate === 'kept')
-    }
-  }), seeded)
+  fc.assert(
+    fc.property(
+      fc.array(step, { maxLength: 30, size: 'max' }),
+      fc.constantFrom(...Object.values(FORMS)),
+      (steps, form) => {
+        const texts = (absent, edit) =>
+          steps.flatMap(({ words, fate }, index) =>
+            fate === absent ? [] : `${words.join(' ')} ${fate}${index}${fate === 'edited' ? edit : ''}`,
+          )
+        for (const { kind, before, after } of diff(
+          planOf(texts('added', ''), form),
+          planOf(texts('removed', ' now'), form),
+        )) {
+          const fate = /(kept|edited|added|removed)\d/.exec(`${before?.text}${after?.text}`)?.[1]
+          if (fate) expect(kind === 'same').toBe(fate === 'kept')
+        }
+      },
+    ),
+    seeded,
+  )
 })

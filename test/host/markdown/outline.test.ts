@@ -7,14 +7,16 @@ import { sectionsOf } from '../../../host/plan/markdown/sections.ts'
 
 /** In each plan, » marks the lines where phases start. */
 const PLANS = {
-  'phases that hold tasks': '# P\n## Context\n»## Phase 1: A\n### Task 1\n### Task 2\n»## Phase 2: B\n### Task 3\n## Risks',
+  'phases that hold tasks':
+    '# P\n## Context\n»## Phase 1: A\n### Task 1\n### Task 2\n»## Phase 2: B\n### Task 3\n## Risks',
   'a title that is itself a phase': '# Phase 2: Storage\n»## Task 1: A\n»## Task 2: B',
   'tasks at the level of their phases': '# P\n»## Phase 1\n## Task 1\n## Task 2\n»## Phase 2\n## Task 3',
   'tasks counted across sections': '# P\n## Server\n»### Task 1: A\n»### Task 2: B\n## Client\n»### Task 3: C',
   'sections that each count their steps': '# P\n»## Server\n### Step 1\n### Step 2\n»## Client\n### Step 1\n### Step 2',
   'letters, Roman numerals and emoji': '# P\n»## 🚀 Phase I — A\n»## **Phase II** — B\n»## Phase C: C',
   'a word of its own': '# P\n»## Module 1: A\n»## Module 2: B\n## Risks\n### Risk 1: X\n### Risk 2: Y',
-  'steps of testing after the work': '# P\n## Work\n»### Step 1\n»### Step 2\n## Manual testing\n### Step 1\n### Step 2\n### Step 3',
+  'steps of testing after the work':
+    '# P\n## Work\n»### Step 1\n»### Step 2\n## Manual testing\n### Step 1\n### Step 2\n### Step 3',
   'steps of a rollback after a list of work': '# P\n## Steps\n»1. A\n»2. B\n## Rollback\n### Step 1: X\n### Step 2: Y',
   'Chinese ordinals': '# 计划\n## 背景\n»## 第一阶段：存储\n»## 第二阶段：接口\n## 风险',
   'Chinese numerals after the word': '# 计划\n»## 阶段一 存储\n»## 阶段二 接口',
@@ -28,9 +30,11 @@ const PLANS = {
   'a bare list': '# P\n\n»1. A\n\n»2. B\n\n## Risks\n1. X\n2. Y',
   'a checklist': '»- [ ] A\n  - [ ] a\n»- [x] B',
   'a table': '# P\n## Milestones\n| Name | Goal |\n|---|---|\n»| M1 | A |\n»| M2 | B |',
-  'a design': '# P\n## Design\n1. The client connects\n2. The server answers\n## Alternatives\n### Option 1: X\n### Option 2: Y',
+  'a design':
+    '# P\n## Design\n1. The client connects\n2. The server answers\n## Alternatives\n### Option 1: X\n### Option 2: Y',
   'one phase': '# P\n## Phase 1: All of it\nDo it.',
-  'quoted, commented and fenced headings': '# P\n> ## Phase 1\n> ## Phase 2\n\n<!--\n## Phase 1\n-->\n~~~\n## Phase 3\n## Phase 4\n~~~',
+  'quoted, commented and fenced headings':
+    '# P\n> ## Phase 1\n> ## Phase 2\n\n<!--\n## Phase 1\n-->\n~~~\n## Phase 3\n## Phase 4\n~~~',
   'Markdown quoted with fences inside it': '# P\n»## Task 1\n```markdown\n```sh\nls\n```\n## Task 7\n```\n»## Task 2',
   'nothing': '',
 }
@@ -39,10 +43,14 @@ describe.each(Object.entries(PLANS))('%s', (_name, marked) => {
   const plan = marked.replaceAll('»', '')
   test('has its phases, however the file was saved', () => {
     const found = outline(plan)
-    expect(found.phases.map(({ line }) => line)).toEqual(marked.split('\n').flatMap((line, at) => (line.startsWith('»') ? at + 1 : [])))
+    expect(found.phases.map(({ line }) => line)).toEqual(
+      marked.split('\n').flatMap((line, at) => (line.startsWith('»') ? at + 1 : [])),
+    )
     expect(outline(`\uFEFF${plan.replaceAll('\n', '\r\n')}`)).toEqual(found)
-    expect(outline(`---\nname: x.md\n# Phase 9\n---\n${plan}`))
-      .toEqual({ ...found, phases: found.phases.map(phase => ({ ...phase, line: phase.line + 4 })) })
+    expect(outline(`---\nname: x.md\n# Phase 9\n---\n${plan}`)).toEqual({
+      ...found,
+      phases: found.phases.map(phase => ({ ...phase, line: phase.line + 4 })),
+    })
   })
 })
 
@@ -50,19 +58,39 @@ test('a title is plain text, and of an item only its opening', () => {
   const titles = (plan: string) => outline(plan).phases.map(({ title }) => title)
   expect(titles('## Phase 1: `a_b` and [c](d)\n## **Phase 2**: *e*')).toEqual(['Phase 1: a_b and c', 'Phase 2: e'])
   expect(titles('1. **Store**: add a table.\n2. Backfill it. Keep the keys.')).toEqual(['Store', 'Backfill it'])
-  expect(['Phase 2: Store', '第二阶段：存储', '3. API', 'Phase 4'].map(withoutLabel)).toEqual(['Store', '存储', 'API', 'Phase 4'])
+  expect(['Phase 2: Store', '第二阶段：存储', '3. API', 'Phase 4'].map(withoutLabel)).toEqual([
+    'Store',
+    '存储',
+    'API',
+    'Phase 4',
+  ])
 })
 
 test.each([
   ['Edit `src/a.ts:42`, `src/a.ts#L3-L9` and ./b.py:1:2.', ['src/a.ts', 'b.py']],
   ['修改src/a.ts和（lib/b.go）、“docs/设计.md”，以及`笔记.md`。', ['src/a.ts', 'lib/b.go', 'docs/设计.md', '笔记.md']],
-  ['See `web/hooks/`, `packages/sdk`, **README.md**, [it](docs/a.md) and @src/b.ts', ['web/hooks/', 'packages/sdk', 'README.md', 'docs/a.md', 'src/b.ts']],
-  ['`locale/{en,zh}.json`, `src/**/*.css`, `app/[id]/page.tsx`, `src\\win.cs`', ['locale/en.json', 'locale/zh.json', 'src/**/*.css', 'app/[id]/page.tsx', 'src/win.cs']],
-  ['`docs/my plan.md`, `Makefile`, .gitignore, `.env.local`', ['docs/my plan.md', 'Makefile', '.gitignore', '.env.local']],
-  ['```ts title="src/a.ts"\n// src/b.ts\nimport c from "./c.ts"\n```\n```\nsrc/\n├── d.ts  # new\n```', ['src/a.ts', 'src/b.ts', 'd.ts']],
+  [
+    'See `web/hooks/`, `packages/sdk`, **README.md**, [it](docs/a.md) and @src/b.ts',
+    ['web/hooks/', 'packages/sdk', 'README.md', 'docs/a.md', 'src/b.ts'],
+  ],
+  [
+    '`locale/{en,zh}.json`, `src/**/*.css`, `app/[id]/page.tsx`, `src\\win.cs`',
+    ['locale/en.json', 'locale/zh.json', 'src/**/*.css', 'app/[id]/page.tsx', 'src/win.cs'],
+  ],
+  [
+    '`docs/my plan.md`, `Makefile`, .gitignore, `.env.local`',
+    ['docs/my plan.md', 'Makefile', '.gitignore', '.env.local'],
+  ],
+  [
+    '```ts title="src/a.ts"\n// src/b.ts\nimport c from "./c.ts"\n```\n```\nsrc/\n├── d.ts  # new\n```',
+    ['src/a.ts', 'src/b.ts', 'd.ts'],
+  ],
   ['https://example.com/a.js, [x](https://example.com/b.md), `github.com/a/b.go`, `/api/users`, `@scope/pkg`', []],
   ['`npm run build`, `node scripts/x.js`, `./run.sh --all`, v1.2.3, `1.0.0-rc.1`, e.g. and/or client/server', []],
-  ['`user.save`, `res.json()`, console.log, `process.env`, Node.js/Next.js, `text/html`, `origin/main`, `.ts`, `*.d.ts`', []],
+  [
+    '`user.save`, `res.json()`, console.log, `process.env`, Node.js/Next.js, `text/html`, `origin/main`, `.ts`, `*.d.ts`',
+    [],
+  ],
 ])('the files in %j', (plan, files) => {
   expect(outline(plan).files).toEqual(files)
 })
@@ -87,7 +115,9 @@ test.each([
 
 test('sections reach to the next heading of their level, and keep their id when renumbered', () => {
   const sections = (plan: string) => sectionsOf(readDocument(plan))
-  expect(sections('Intro\n# P\n## Step 1: A\nDo **this**.\n### Tests\n## Step 2: B\n### Tests').map(Object.values)).toEqual([
+  expect(
+    sections('Intro\n# P\n## Step 1: A\nDo **this**.\n### Tests\n## Step 2: B\n### Tests').map(Object.values),
+  ).toEqual([
     ['0:', '', 6, 1, 1, 'Intro'],
     ['0:P', 'P', 1, 2, 7, ''],
     ['0:A', 'Step 1: A', 2, 3, 5, 'Do this.'],

@@ -16,23 +16,32 @@ type Settings = SettingsForm['automatic']
 
 interface Props {
   value: Settings
-  providers: { data?: SummaryProvider[], error: Error | null }
+  providers: { data?: SummaryProvider[]; error: Error | null }
   problems: FieldProblem[]
   onChange(value: Settings): void
 }
 
 /** Each number, with the value that DSH's presets give it. */
-const NUMBERS = [['thresholdPercent', STOCK_THRESHOLD], ['retainPercent', 16], ['retries', 1]] as const
+const NUMBERS = [
+  ['thresholdPercent', STOCK_THRESHOLD],
+  ['retainPercent', 16],
+  ['retries', 1],
+] as const
 
-const keyOf = (model: Settings['summaryModel']): string => JSON.stringify(model && { provider: model.provider, model: model.model })
+const keyOf = (model: Settings['summaryModel']): string =>
+  JSON.stringify(model && { provider: model.provider, model: model.model })
 
 export function Automatic({ value, providers, problems, onChange }: Props): ReactNode {
   const { t } = useTranslation()
   const chosen = value.summaryModel
   const models = [
     { value: keyOf(null), label: t('compaction.automatic.modelDefault') },
-    ...(providers.data ?? []).flatMap(provider => provider.models.map(model =>
-      ({ value: keyOf({ provider: provider.id, model: model.id }), label: `${model.name} · ${provider.name}` }))),
+    ...(providers.data ?? []).flatMap(provider =>
+      provider.models.map(model => ({
+        value: keyOf({ provider: provider.id, model: model.id }),
+        label: `${model.name} · ${provider.name}`,
+      })),
+    ),
   ]
   if (chosen && !models.some(model => model.value === keyOf(chosen))) {
     models.push({ value: keyOf(chosen), label: `${chosen.model} · ${chosen.provider}` })
@@ -41,7 +50,9 @@ export function Automatic({ value, providers, problems, onChange }: Props): Reac
   return (
     <Section title={t('compaction.automatic.title')} intro={t('compaction.automatic.intro')}>
       <SettingRow label={t('compaction.automatic.enabled')} description={t('compaction.automatic.enabledHint')}>
-        {control => <Switch {...control} checked={value.enabled} onChange={enabled => onChange({ ...value, enabled })} />}
+        {control => (
+          <Switch {...control} checked={value.enabled} onChange={enabled => onChange({ ...value, enabled })} />
+        )}
       </SettingRow>
       {NUMBERS.map(([key, stock]) => (
         <Field
@@ -53,7 +64,9 @@ export function Automatic({ value, providers, problems, onChange }: Props): Reac
           problem={problems.find(({ field }) => field === `automatic.${key}`)}
           onChange={text => onChange({ ...value, [key]: text })}
         >
-          {key === 'thresholdPercent' && value.enabled && <Thresholds thresholds={thresholdsOf(value[key], providers.data ?? [])} />}
+          {key === 'thresholdPercent' && value.enabled && (
+            <Thresholds thresholds={thresholdsOf(value[key], providers.data ?? [])} />
+          )}
         </Field>
       ))}
       <SettingRow label={t('compaction.automatic.model')}>
@@ -67,9 +80,14 @@ export function Automatic({ value, providers, problems, onChange }: Props): Reac
         )}
       </SettingRow>
       {providers.error && <ProblemNotice tone="warning" problem={problemOf(providers.error)} />}
-      {providers.data?.map(({ id, name, failure }) => failure !== null && (
-        <Notice key={id} tone="warning">{t('compaction.automatic.modelsFailed', { name, failure })}</Notice>
-      ))}
+      {providers.data?.map(
+        ({ id, name, failure }) =>
+          failure !== null && (
+            <Notice key={id} tone="warning">
+              {t('compaction.automatic.modelsFailed', { name, failure })}
+            </Notice>
+          ),
+      )}
     </Section>
   )
 }

@@ -1,7 +1,10 @@
 import type { Meta, StoryObj } from '@storybook/react-vite'
 import { ChangeTexts } from './ChangeTexts.tsx'
 
-const meta = { component: ChangeTexts, args: { texts: { before: '<b>Output</b>', after: '[compacted]', pages: 1 }, error: null, page: 1, onPage() {} } } satisfies Meta<typeof ChangeTexts>
+const meta = {
+  component: ChangeTexts,
+  args: { texts: { before: '<b>Output</b>', after: '[compacted]', pages: 1 }, error: null, page: 1, onPage() {} },
+} satisfies Meta<typeof ChangeTexts>
 
 export default meta
 type Story = StoryObj<typeof meta>

@@ -35,9 +35,13 @@ export function ChangeTexts({ texts, error, page, onPage }: Props): ReactNode {
       </div>
       {pages > 1 && (
         <div className={shared.row}>
-          <Button size="sm" aria-disabled={page === 1} onClick={() => page > 1 && onPage(page - 1)}>{t('compaction.preview.previousPage')}</Button>
+          <Button size="sm" aria-disabled={page === 1} onClick={() => page > 1 && onPage(page - 1)}>
+            {t('compaction.preview.previousPage')}
+          </Button>
           <output className={shared.caption}>{t('compaction.preview.page', { page, pages })}</output>
-          <Button size="sm" aria-disabled={page === pages} onClick={() => page < pages && onPage(page + 1)}>{t('compaction.preview.nextPage')}</Button>
+          <Button size="sm" aria-disabled={page === pages} onClick={() => page < pages && onPage(page + 1)}>
+            {t('compaction.preview.nextPage')}
+          </Button>
         </div>
       )}
     </>

@@ -7,8 +7,16 @@ const meta = {
   args: {
     state: state(),
     editor: {
-      settings: form, dirty: false, saved: false, error: null, problems: [], providers: { data: providers, error: null },
-      edit() {}, discard() {}, save() {}, reset() {},
+      settings: form,
+      dirty: false,
+      saved: false,
+      error: null,
+      problems: [],
+      providers: { data: providers, error: null },
+      edit() {},
+      discard() {},
+      save() {},
+      reset() {},
     },
     preview: idlePreview,
   },

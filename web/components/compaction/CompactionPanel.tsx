@@ -22,7 +22,8 @@ interface Props {
 export function CompactionPanel({ state, editor, preview }: Props): ReactNode {
   const { t } = useTranslation()
   const { settings, edit, providers } = editor
-  const problems = (editor.problems.length === 0 && preview.tried?.settings === settings && preview.problems) || editor.problems
+  const problems =
+    (editor.problems.length === 0 && preview.tried?.settings === settings && preview.problems) || editor.problems
   const panel = useRef<HTMLDivElement>(null)
   useEffect(() => {
     if (problems.length > 0) panel.current?.querySelector<HTMLElement>('[aria-invalid=true]')?.focus()
@@ -46,7 +47,12 @@ export function CompactionPanel({ state, editor, preview }: Props): ReactNode {
         />
       </Section>
       {!state.leftToManager && (
-        <Automatic value={settings.automatic} providers={providers} problems={problems} onChange={automatic => edit({ ...settings, automatic })} />
+        <Automatic
+          value={settings.automatic}
+          providers={providers}
+          problems={problems}
+          onChange={automatic => edit({ ...settings, automatic })}
+        />
       )}
       {!state.unreadable && <SaveBar {...editor} problems={problems} />}
     </div>

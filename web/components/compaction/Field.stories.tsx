@@ -1,7 +1,10 @@
 import type { Meta, StoryObj } from '@storybook/react-vite'
 import { Field } from './Field.tsx'
 
-const meta = { component: Field, args: { label: 'Retries', value: '1', problem: undefined, onChange() {} } } satisfies Meta<typeof Field>
+const meta = {
+  component: Field,
+  args: { label: 'Retries', value: '1', problem: undefined, onChange() {} },
+} satisfies Meta<typeof Field>
 
 export default meta
 type Story = StoryObj<typeof meta>

@@ -11,4 +11,6 @@ export default meta
 type Story = StoryObj<typeof meta>
 
 export const NoSessions: Story = {}
-export const OutOfDate: Story = { args: { preview: { ...idlePreview, current: 'source', tried: { sessionId: 'old', settings: form }, savings } } }
+export const OutOfDate: Story = {
+  args: { preview: { ...idlePreview, current: 'source', tried: { sessionId: 'old', settings: form }, savings } },
+}

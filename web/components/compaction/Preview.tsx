@@ -45,10 +45,19 @@ export function Preview({ settings, methods, preview }: Props): ReactNode {
             options={sessionId ? options : [{ value: '', label: empty }]}
             onChange={choose}
           />
-          <Button size="sm" variant="outline" disabled={!sessionId} onClick={() => preview.run({ sessionId, settings })}>
+          <Button
+            size="sm"
+            variant="outline"
+            disabled={!sessionId}
+            onClick={() => preview.run({ sessionId, settings })}
+          >
             {t('compaction.preview.run')}
           </Button>
-          {listOlder && <Button size="sm" onClick={listOlder}>{t('compaction.preview.older')}</Button>}
+          {listOlder && (
+            <Button size="sm" onClick={listOlder}>
+              {t('compaction.preview.older')}
+            </Button>
+          )}
         </div>
         {error && <ProblemNotice problem={problemOf(error)} />}
         {preview.loading && !savings && <output className={shared.caption}>{t('common.loading')}</output>}

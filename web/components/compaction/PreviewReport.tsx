@@ -19,7 +19,14 @@ function Saved({ saved }: { saved: number }): ReactNode {
   return <span className={`${shared.caption} ${css.saved}`}> {t('compaction.preview.saved', { saved })}</span>
 }
 
-function StepSavings({ step, savings, methods, opened, open, showMore }: Props & { step: Savings['steps'][number] }): ReactNode {
+function StepSavings({
+  step,
+  savings,
+  methods,
+  opened,
+  open,
+  showMore,
+}: Props & { step: Savings['steps'][number] }): ReactNode {
   const { t } = useTranslation()
   const localized = useLocalized()
   const [listed, setListed] = useState(false)
@@ -28,26 +35,41 @@ function StepSavings({ step, savings, methods, opened, open, showMore }: Props &
 
   return (
     <div className={css.result}>
-      <Disclosure title={name} detail={<Saved saved={saved} />} open={listed} onToggle={count > 0 ? () => setListed(!listed) : undefined} />
-      <meter className={shared.meter} aria-label={t('compaction.preview.savedBy', { name })} max={Math.max(1, savings.before)} value={saved} />
+      <Disclosure
+        title={name}
+        detail={<Saved saved={saved} />}
+        open={listed}
+        onToggle={count > 0 ? () => setListed(!listed) : undefined}
+      />
+      <meter
+        className={shared.meter}
+        aria-label={t('compaction.preview.savedBy', { name })}
+        max={Math.max(1, savings.before)}
+        value={saved}
+      />
       {problem !== null && <Notice tone="warning">{t('compaction.steps.skipped', { name, problem })}</Notice>}
-      {listed && items.map(({ id, tools, saved }) => {
-        const isOpen = opened?.step === step.id && opened.id === id
-        const openAt = (page: number): void => open({ step: step.id, id, page })
-        return (
-          <div key={id} className={css.result}>
-            <Disclosure
-              title={`${id} · ${tools.join(', ')}`}
-              detail={<Saved saved={saved} />}
-              open={isOpen}
-              onToggle={() => (isOpen ? open(undefined) : openAt(1))}
-            />
-            {isOpen && <ChangeTexts {...opened} onPage={openAt} />}
-          </div>
-        )
-      })}
+      {listed &&
+        items.map(({ id, tools, saved }) => {
+          const isOpen = opened?.step === step.id && opened.id === id
+          const openAt = (page: number): void => open({ step: step.id, id, page })
+          return (
+            <div key={id} className={css.result}>
+              <Disclosure
+                title={`${id} · ${tools.join(', ')}`}
+                detail={<Saved saved={saved} />}
+                open={isOpen}
+                onToggle={() => (isOpen ? open(undefined) : openAt(1))}
+              />
+              {isOpen && <ChangeTexts {...opened} onPage={openAt} />}
+            </div>
+          )
+        })}
       {listed && count > items.length && (
-        <div><Button size="sm" onClick={showMore}>{t('compaction.preview.more', { left: count - items.length })}</Button></div>
+        <div>
+          <Button size="sm" onClick={showMore}>
+            {t('compaction.preview.more', { left: count - items.length })}
+          </Button>
+        </div>
       )}
     </div>
   )
@@ -60,11 +82,13 @@ export function PreviewReport(props: Props): ReactNode {
     <div className={shared.stack}>
       <output className={shared.heading}>
         {after < before
-          ? t('compaction.preview.total', { before, after, percent: Math.floor(100 * (before - after) / before) })
+          ? t('compaction.preview.total', { before, after, percent: Math.floor((100 * (before - after)) / before) })
           : t('compaction.preview.nothing', { before })}
       </output>
       {belowMinimum && <Notice>{t('compaction.preview.belowMinimum')}</Notice>}
-      {steps.map(step => <StepSavings key={step.id} {...props} step={step} />)}
+      {steps.map(step => (
+        <StepSavings key={step.id} {...props} step={step} />
+      ))}
     </div>
   )
 }

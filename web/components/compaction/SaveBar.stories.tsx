@@ -2,7 +2,10 @@ import type { Meta, StoryObj } from '@storybook/react-vite'
 import { pressing } from '../../../test/web/play.ts'
 import { SaveBar } from './SaveBar.tsx'
 
-const meta = { component: SaveBar, args: { dirty: false, saved: false, error: null, problems: [], discard() {}, save() {}, reset() {} } } satisfies Meta<typeof SaveBar>
+const meta = {
+  component: SaveBar,
+  args: { dirty: false, saved: false, error: null, problems: [], discard() {}, save() {}, reset() {} },
+} satisfies Meta<typeof SaveBar>
 
 export default meta
 type Story = StoryObj<typeof meta>

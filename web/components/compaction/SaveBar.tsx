@@ -24,22 +24,34 @@ export function SaveBar({ dirty, saved, error, problems, discard, save, reset }:
 
   const answers = (
     <>
-      <Button size="sm" autoFocus onClick={() => answer(false)}>{t('common.cancel')}</Button>
-      <Button size="sm" variant="outline" onClick={() => answer(true)}>{t('compaction.resetConfirm')}</Button>
+      <Button size="sm" autoFocus onClick={() => answer(false)}>
+        {t('common.cancel')}
+      </Button>
+      <Button size="sm" variant="outline" onClick={() => answer(true)}>
+        {t('compaction.resetConfirm')}
+      </Button>
     </>
   )
   return (
     <div className={`${shared.stack} ${css.footer}`}>
       {error && <ProblemNotice problem={problemOf(error)} />}
-      {asking && <Notice tone="warning" actions={answers}>{t('compaction.resetQuestion')}</Notice>}
+      {asking && (
+        <Notice tone="warning" actions={answers}>
+          {t('compaction.resetQuestion')}
+        </Notice>
+      )}
       <div className={shared.row}>
         <Button id={resetId} size="sm" variant="outline" aria-expanded={asking} onClick={() => setAsking(!asking)}>
           {t('compaction.reset')}
         </Button>
         <output className={shared.caption}>{status && t(`compaction.${status}`)}</output>
         <div className={`${shared.row} ${css.buttons}`}>
-          <Button size="sm" aria-disabled={!dirty} onClick={discard}>{t('compaction.discard')}</Button>
-          <Button size="sm" variant="primary" onClick={save}>{t('compaction.save')}</Button>
+          <Button size="sm" aria-disabled={!dirty} onClick={discard}>
+            {t('compaction.discard')}
+          </Button>
+          <Button size="sm" variant="primary" onClick={save}>
+            {t('compaction.save')}
+          </Button>
         </div>
       </div>
     </div>

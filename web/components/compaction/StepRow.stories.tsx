@@ -4,8 +4,22 @@ import { StepRow } from './StepRow.tsx'
 
 const meta = {
   component: StepRow,
-  args: { step: form.steps[1]!, method: state().methods[1]!, first: false, last: false, problems: [], onChange() {}, onMove() {} },
-  decorators: [Story => <ol><Story /></ol>],
+  args: {
+    step: form.steps[1]!,
+    method: state().methods[1]!,
+    first: false,
+    last: false,
+    problems: [],
+    onChange() {},
+    onMove() {},
+  },
+  decorators: [
+    Story => (
+      <ol>
+        <Story />
+      </ol>
+    ),
+  ],
 } satisfies Meta<typeof StepRow>
 
 export default meta

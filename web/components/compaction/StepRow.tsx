@@ -29,7 +29,8 @@ export function StepRow({ step, method, first, last, problems, onChange, onMove 
   const [open, setOpen] = useState(false)
   const name = localized(method.name)
   const labelOf = (action: 'optionsOf' | 'up' | 'down'): string => t(`compaction.steps.${action}`, { name })
-  const problemOf = (key: string): FieldProblem | undefined => problems.find(({ field }) => field === `steps.${step.id}.${key}`)
+  const problemOf = (key: string): FieldProblem | undefined =>
+    problems.find(({ field }) => field === `steps.${step.id}.${key}`)
   if (!open && method.options.some(({ key }) => problemOf(key))) setOpen(true)
 
   return (
@@ -43,7 +44,9 @@ export function StepRow({ step, method, first, last, problems, onChange, onMove 
         />
         <div className={css.grow}>
           <label htmlFor={id}>{name}</label>
-          <p id={`${id}summary`} className={shared.caption}>{localized(method.summary)}</p>
+          <p id={`${id}summary`} className={shared.caption}>
+            {localized(method.summary)}
+          </p>
         </div>
         <div className={css.buttons}>
           <Button size="sm" aria-label={labelOf('optionsOf')} aria-expanded={open} onClick={() => setOpen(!open)}>
@@ -66,24 +69,23 @@ export function StepRow({ step, method, first, last, problems, onChange, onMove 
           <p className={shared.caption}>{localized(method.details)}</p>
           {method.options.map(({ key, type, label, default: fallback }) => {
             const value = step.options[key] ?? fallback
-            const set = (next: string | boolean): void => onChange({ ...step, options: { ...step.options, [key]: next } })
-            return type === 'boolean'
-              ? (
-                <SettingRow key={key} label={localized(label)}>
-                  {control => <Switch {...control} checked={value === true} onChange={set} />}
-                </SettingRow>
-              )
-              : (
-                <Field
-                  key={key}
-                  label={localized(label)}
-                  description={type === 'list' ? t('compaction.steps.list') : undefined}
-                  wide={type !== 'number'}
-                  value={[value].flat().join(', ')}
-                  problem={problemOf(key)}
-                  onChange={set}
-                />
-              )
+            const set = (next: string | boolean): void =>
+              onChange({ ...step, options: { ...step.options, [key]: next } })
+            return type === 'boolean' ? (
+              <SettingRow key={key} label={localized(label)}>
+                {control => <Switch {...control} checked={value === true} onChange={set} />}
+              </SettingRow>
+            ) : (
+              <Field
+                key={key}
+                label={localized(label)}
+                description={type === 'list' ? t('compaction.steps.list') : undefined}
+                wide={type !== 'number'}
+                value={[value].flat().join(', ')}
+                problem={problemOf(key)}
+                onChange={set}
+              />
+            )
           })}
         </fieldset>
       )}

@@ -26,7 +26,9 @@ export function Steps({ settings, methods, problems, onChange }: Props): ReactNo
   function move(from: number, to: number): void {
     const step = steps[from]!
     onChange({ ...settings, steps: steps.toSpliced(from, 1).toSpliced(to, 0, step) })
-    announce(t('compaction.steps.moved', { name: localized(methodOf(step.id)!.name), position: to + 1, total: steps.length }))
+    announce(
+      t('compaction.steps.moved', { name: localized(methodOf(step.id)!.name), position: to + 1, total: steps.length }),
+    )
   }
 
   return (
@@ -49,7 +51,9 @@ export function Steps({ settings, methods, problems, onChange }: Props): ReactNo
           <p className={shared.caption}>{t('compaction.steps.summaryHint')}</p>
         </li>
       </ol>
-      <p className={css.spoken} aria-live="polite">{announcement}</p>
+      <p className={css.spoken} aria-live="polite">
+        {announcement}
+      </p>
       <Field
         label={t('compaction.steps.minSaving')}
         description={t('compaction.steps.minSavingHint')}

@@ -15,13 +15,15 @@ export function CopyButton({ label, text }: { label: string; text: string }) {
   }, [outcome])
   return (
     <>
-      <span role="status" className={shared.caption}>{outcome && t(`common.${outcome}`)}</span>
+      <span role="status" className={shared.caption}>
+        {outcome && t(`common.${outcome}`)}
+      </span>
       <Button
         size="sm"
         aria-label={label}
         title={label}
         icon={outcome === 'copied' ? <CheckIcon /> : <CopyIcon />}
-        onClick={async () => setOutcome(await writeClipboard(text) ? 'copied' : 'copyFailed')}
+        onClick={async () => setOutcome((await writeClipboard(text)) ? 'copied' : 'copyFailed')}
       />
     </>
   )

@@ -8,7 +8,12 @@ const meta = {
     title: 'Title',
     closeLabel: 'Close',
     onClose: fn(),
-    children: <><DialogBody>Body</DialogBody><DialogFooter>Footer</DialogFooter></>,
+    children: (
+      <>
+        <DialogBody>Body</DialogBody>
+        <DialogFooter>Footer</DialogFooter>
+      </>
+    ),
   },
 } satisfies Meta<typeof DialogFrame>
 

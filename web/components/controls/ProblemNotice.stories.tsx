@@ -12,5 +12,11 @@ type Story = StoryObj<typeof meta>
 
 export const WithDetail: Story = {}
 export const EveryCode: Story = {
-  render: () => <>{ERROR_CODES.map(code => <ProblemNotice key={code} problem={{ code, limit: 16_000, actual: 16_001 }} />)}</>,
+  render: () => (
+    <>
+      {ERROR_CODES.map(code => (
+        <ProblemNotice key={code} problem={{ code, limit: 16_000, actual: 16_001 }} />
+      ))}
+    </>
+  ),
 }

@@ -3,4 +3,6 @@ import { Section } from './Section.tsx'
 
 export default { component: Section } satisfies Meta<typeof Section>
 
-export const WithIntro: StoryObj<typeof Section> = { args: { title: 'Steps', intro: 'They run in this order.', children: 'Trim' } }
+export const WithIntro: StoryObj<typeof Section> = {
+  args: { title: 'Steps', intro: 'They run in this order.', children: 'Trim' },
+}

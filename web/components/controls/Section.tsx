@@ -15,7 +15,9 @@ export function Section({ title, intro, actions, children }: Props) {
   return (
     <section className={css.section} aria-labelledby={id}>
       <div className={shared.row}>
-        <h3 id={id} className={`${shared.heading} ${shared.grow}`}>{title}</h3>
+        <h3 id={id} className={`${shared.heading} ${shared.grow}`}>
+          {title}
+        </h3>
         {actions}
       </div>
       {intro && <p className={shared.caption}>{intro}</p>}

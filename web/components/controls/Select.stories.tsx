@@ -6,9 +6,12 @@ const meta = {
   component: Select,
   args: {
     'aria-label': 'Effort',
-    value: 'high',
-    options: [{ value: 'high', label: 'High' }, { value: 'max', label: 'Max' }],
-    onChange: fn(),
+    'value': 'high',
+    'options': [
+      { value: 'high', label: 'High' },
+      { value: 'max', label: 'Max' },
+    ],
+    'onChange': fn(),
   },
 } satisfies Meta<typeof Select>
 

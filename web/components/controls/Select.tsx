@@ -14,7 +14,9 @@ export function Select<Value extends string>({ options, onChange, ...props }: Pr
     <span className={css.pill}>
       <select {...props} onChange={event => onChange(event.target.value as Value)}>
         {options.map(({ value, label, disabled }) => (
-          <option key={value} value={value} disabled={disabled}>{label}</option>
+          <option key={value} value={value} disabled={disabled}>
+            {label}
+          </option>
         ))}
       </select>
       <ChevronDownIcon className={css.chevron} />

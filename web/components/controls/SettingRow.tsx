@@ -12,7 +12,7 @@ interface Props {
   /** Give it only while the value differs from the default. */
   onReset?: () => void
   /** Draws the control, with the attributes that tie it to the label and the description. */
-  children(control: { id: string; 'aria-describedby': string }): ReactNode
+  children(control: { 'id': string; 'aria-describedby': string }): ReactNode
 }
 
 export function SettingRow({ label, description, dense, onReset, children }: Props) {
@@ -26,10 +26,18 @@ export function SettingRow({ label, description, dense, onReset, children }: Pro
   return (
     <div className={css.row} data-dense={dense}>
       <div className={css.text}>
-        <label id={`${id}label`} htmlFor={id}>{label}</label>
-        <div id={`${id}description`} className={shared.caption}>{description}</div>
+        <label id={`${id}label`} htmlFor={id}>
+          {label}
+        </label>
+        <div id={`${id}description`} className={shared.caption}>
+          {description}
+        </div>
       </div>
-      {onReset && <Button size="sm" aria-describedby={`${id}label`} onClick={reset}>{t('common.reset')}</Button>}
+      {onReset && (
+        <Button size="sm" aria-describedby={`${id}label`} onClick={reset}>
+          {t('common.reset')}
+        </Button>
+      )}
       {children({ id, 'aria-describedby': `${id}description` })}
     </div>
   )

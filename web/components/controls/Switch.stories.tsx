@@ -4,7 +4,7 @@ import { Switch } from './Switch.tsx'
 
 const meta = {
   component: Switch,
-  args: { 'aria-label': 'Images', checked: true, onChange: fn() },
+  args: { 'aria-label': 'Images', 'checked': true, 'onChange': fn() },
 } satisfies Meta<typeof Switch>
 
 export default meta

@@ -8,7 +8,9 @@ const BLOCK = /[^]{1,2000}$|[^]{0,1999}\n|[^]{0,1999}\s|[^]{1,2000}/gu
 export function Verbatim({ text, className = '', ...props }: HTMLAttributes<HTMLDivElement> & { text: string }) {
   return (
     <div {...props} className={`${shared.verbatim} ${className}`}>
-      {text.match(BLOCK)?.map((block, index) => <div key={index}>{block}</div>)}
+      {text.match(BLOCK)?.map((block, index) => (
+        <div key={index}>{block}</div>
+      ))}
     </div>
   )
 }

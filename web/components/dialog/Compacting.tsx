@@ -22,7 +22,9 @@ export function Compacting({ problem, onCancel }: Props) {
         <p className={shared.caption}>{t('progress.compactingHint')}</p>
       </DialogBody>
       <DialogFooter>
-        <Button variant="outline" onClick={onCancel}>{t('common.cancel')}</Button>
+        <Button variant="outline" onClick={onCancel}>
+          {t('common.cancel')}
+        </Button>
       </DialogFooter>
     </>
   )

@@ -6,7 +6,11 @@ import { Notice } from '../controls/Notice.tsx'
 import { ProblemNotice } from '../controls/ProblemNotice.tsx'
 
 const COMPACTION_CODES: Problem['code'][] = [
-  'compaction-unavailable', 'nothing-to-compact', 'compaction-busy', 'summary-failed', 'compaction-cancelled',
+  'compaction-unavailable',
+  'nothing-to-compact',
+  'compaction-busy',
+  'summary-failed',
+  'compaction-cancelled',
 ]
 
 export function isCompactionProblem(problem: Problem | undefined): problem is Problem {
@@ -25,7 +29,15 @@ interface Props {
   onRetry(): void
 }
 
-export function CompactionFailed({ problem, tooLargeFor, onBack, onCancel, onExecuteAnyway, onInstant, onRetry }: Props) {
+export function CompactionFailed({
+  problem,
+  tooLargeFor,
+  onBack,
+  onCancel,
+  onExecuteAnyway,
+  onInstant,
+  onRetry,
+}: Props) {
   const { t } = useTranslation()
   const tone = problem.code === 'compaction-cancelled' ? 'info' : 'error'
   const retryable = problem.code !== 'nothing-to-compact' && problem.code !== 'compaction-unavailable'
@@ -36,11 +48,25 @@ export function CompactionFailed({ problem, tooLargeFor, onBack, onCancel, onExe
         {tooLargeFor && <Notice tone="warning">{t('advice.doesNotFit', { model: tooLargeFor })}</Notice>}
       </DialogBody>
       <DialogFooter>
-        <Button icon={<ChevronLeftIcon />} onClick={onBack}>{t('dialog.back')}</Button>
-        <Button variant="outline" onClick={onCancel}>{t('common.cancel')}</Button>
-        <Button variant={retryable ? 'outline' : 'primary'} onClick={onExecuteAnyway}>{t('compactionFailed.anyway')}</Button>
-        {onInstant && <Button variant="outline" onClick={onInstant}>{t('compactionFailed.instant')}</Button>}
-        {retryable && <Button variant="primary" onClick={onRetry}>{t('compactionFailed.retry')}</Button>}
+        <Button icon={<ChevronLeftIcon />} onClick={onBack}>
+          {t('dialog.back')}
+        </Button>
+        <Button variant="outline" onClick={onCancel}>
+          {t('common.cancel')}
+        </Button>
+        <Button variant={retryable ? 'outline' : 'primary'} onClick={onExecuteAnyway}>
+          {t('compactionFailed.anyway')}
+        </Button>
+        {onInstant && (
+          <Button variant="outline" onClick={onInstant}>
+            {t('compactionFailed.instant')}
+          </Button>
+        )}
+        {retryable && (
+          <Button variant="primary" onClick={onRetry}>
+            {t('compactionFailed.retry')}
+          </Button>
+        )}
       </DialogFooter>
     </>
   )

@@ -22,7 +22,7 @@ export function ContextMeter({ label, tokens, cached = 0, largest, contextWindow
     return <p className={shared.caption}>{t(tokens === null ? 'meter.unknown' : 'meter.pending')}</p>
   }
   const full = Math.max(largest, tokens, contextWindow ?? 0)
-  const share = (part: number) => `${100 * part / full}%`
+  const share = (part: number) => `${(100 * part) / full}%`
   const amount = contextWindow === null ? t('meter.alone', { tokens }) : t('meter.of', { tokens, contextWindow })
   const text = t(guess ? 'meter.guess' : cached > 0 ? 'meter.cached' : 'meter.anew', { amount, cached })
   return (

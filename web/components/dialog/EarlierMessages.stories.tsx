@@ -13,5 +13,7 @@ type Story = StoryObj<typeof meta>
 
 export const Few: Story = {}
 export const ManyAndLong: Story = {
-  args: { utterances: Array.from({ length: 20 }, (_, at) => fixtures.said(`e${at}`, 'Keep it small. '.repeat(at * 3))) },
+  args: {
+    utterances: Array.from({ length: 20 }, (_, at) => fixtures.said(`e${at}`, 'Keep it small. '.repeat(at * 3))),
+  },
 }

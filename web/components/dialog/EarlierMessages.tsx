@@ -36,9 +36,14 @@ export function EarlierMessages({ utterances, ticked, onChange }: Props) {
             <input
               type="checkbox"
               checked={isTicked.has(own)}
-              onChange={event => onChange(event.target.checked ? [...ticked, own] : ticked.filter(other => other !== own))}
+              onChange={event =>
+                onChange(event.target.checked ? [...ticked, own] : ticked.filter(other => other !== own))
+              }
             />
-            <span>{question && `${question} — `}{text.match(OPENING)![0] || t('fresh.imageOnly')}</span>
+            <span>
+              {question && `${question} — `}
+              {text.match(OPENING)![0] || t('fresh.imageOnly')}
+            </span>
           </label>
         ))}
       </div>

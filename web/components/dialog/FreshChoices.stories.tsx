@@ -21,7 +21,10 @@ export const Minimal: Story = {
 }
 export const WiderPermission: Story = { args: { value: { ...value, permission: 'danger-full-access' } } }
 export const CustomPermission: Story = {
-  args: { value: { ...value, permission: 'custom' }, permissions: [{ id: 'custom', sandbox: 'read-only', approval: 'never' }] },
+  args: {
+    value: { ...value, permission: 'custom' },
+    permissions: [{ id: 'custom', sandbox: 'read-only', approval: 'never' }],
+  },
 }
 export const QueuedMessages: Story = {
   args: {

@@ -74,11 +74,15 @@ export function ModelPicker({ catalog, current, value, onChange }: Props) {
           ))}
         </Command.List>
         {providers.length === 0 && (
-          <p role="status" className={`${shared.caption} ${css.empty}`}>{t('model.noMatch', { model: chosen?.name })}</p>
+          <p role="status" className={`${shared.caption} ${css.empty}`}>
+            {t('model.noMatch', { model: chosen?.name })}
+          </p>
         )}
       </Command>
       {catalog.failures.map(({ id, name, detail }) => (
-        <Notice key={id} tone="warning">{t('model.providerFailed', { name, detail })}</Notice>
+        <Notice key={id} tone="warning">
+          {t('model.providerFailed', { name, detail })}
+        </Notice>
       ))}
       <SettingRow dense label={t('model.effort')}>
         {control => (

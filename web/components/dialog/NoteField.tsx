@@ -37,7 +37,9 @@ export function NoteField({ value, writtenFor, onChange }: Props) {
           {writtenFor === 'unknown' ? t('note.forUnknownPlan') : t('note.forDraft', { number: writtenFor })}
         </p>
       )}
-      {!fits && <ProblemNotice problem={{ code: 'note-too-long', limit: LIMITS.noteChars, actual: countChars(value) }} />}
+      {!fits && (
+        <ProblemNotice problem={{ code: 'note-too-long', limit: LIMITS.noteChars, actual: countChars(value) }} />
+      )}
     </div>
   )
 }

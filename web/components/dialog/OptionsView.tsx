@@ -40,9 +40,10 @@ export function OptionsView({ data, catalog, model, choices, children, ...props 
   const { outlook, estimateProblem, notices, blocked, starting, onChange, onChoose, onBackToEditing } = props
   const { t, i18n } = useTranslation()
   const { remembered } = data
-  const gone = remembered?.gone.map(choice => (
-    t(`remember.${choice}`, { ...remembered.choices.model, preset: remembered.choices.preset })
-  )) ?? []
+  const gone =
+    remembered?.gone.map(choice =>
+      t(`remember.${choice}`, { ...remembered.choices.model, preset: remembered.choices.preset }),
+    ) ?? []
   return (
     <>
       <DialogBody>
@@ -94,9 +95,13 @@ export function OptionsView({ data, catalog, model, choices, children, ...props 
         <Button icon={<EditIcon size={14} />} disabled={starting} onClick={onBackToEditing}>
           {t('dialog.backToEditing')}
         </Button>
-        {starting
-          ? <Progress>{t('progress.starting')}</Progress>
-          : <output className={shared.caption}>{t('model.runsOn', { model: choiceName(t, model, choices.model.effort) })}</output>}
+        {starting ? (
+          <Progress>{t('progress.starting')}</Progress>
+        ) : (
+          <output className={shared.caption}>
+            {t('model.runsOn', { model: choiceName(t, model, choices.model.effort) })}
+          </output>
+        )}
       </DialogFooter>
     </>
   )

@@ -26,5 +26,8 @@ export const Stalled: Story = { args: { standing: { state: 'stalled', failure: {
 export const Retrying: Story = { args: { ...Stalled.args, retrying: true } }
 export const Uncertain: Story = { args: { standing: { state: 'uncertain', sessionId: 'target' } } }
 export const BeganAndFailed: Story = {
-  args: { standing: { state: 'executed', sessionId: 'target' }, runFailure: { code: 'executor-failed', detail: 'HTTP 401' } },
+  args: {
+    standing: { state: 'executed', sessionId: 'target' },
+    runFailure: { code: 'executor-failed', detail: 'HTTP 401' },
+  },
 }

@@ -45,10 +45,14 @@ export function Outcome({ sourceId, standing, problem, runFailure, warnings, ...
   return (
     <>
       <DialogBody>
-        {warnings || replyLost
-          ? <Notice>{title}</Notice>
-          : <ProblemNotice problem={own} title={title} tone={executed && !problem && !runFailure ? 'info' : 'error'} />}
-        {warnings?.map(warning => <ProblemNotice key={warning.code} problem={warning} tone="warning" />)}
+        {warnings || replyLost ? (
+          <Notice>{title}</Notice>
+        ) : (
+          <ProblemNotice problem={own} title={title} tone={executed && !problem && !runFailure ? 'info' : 'error'} />
+        )}
+        {warnings?.map(warning => (
+          <ProblemNotice key={warning.code} problem={warning} tone="warning" />
+        ))}
         {problem && !replyLost && problem.code !== own.code && <ProblemNotice problem={problem} />}
         {children}
       </DialogBody>
@@ -57,11 +61,19 @@ export function Outcome({ sourceId, standing, problem, runFailure, warnings, ...
           <span />
           {retrying && <Progress>{t('progress.starting')}</Progress>}
           {elsewhere && (
-            <Button variant={executed ? 'primary' : 'outline'} icon={<LinkIcon />} onClick={() => onOpenSession(elsewhere)}>
+            <Button
+              variant={executed ? 'primary' : 'outline'}
+              icon={<LinkIcon />}
+              onClick={() => onOpenSession(elsewhere)}
+            >
               {t('standing.open')}
             </Button>
           )}
-          {!executed && <Button variant="primary" disabled={retrying} onClick={onRetry}>{t('standing.retry')}</Button>}
+          {!executed && (
+            <Button variant="primary" disabled={retrying} onClick={onRetry}>
+              {t('standing.retry')}
+            </Button>
+          )}
         </DialogFooter>
       )}
     </>

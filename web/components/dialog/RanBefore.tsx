@@ -14,7 +14,13 @@ interface Props {
 export function RanBefore({ sourceId, sessionId, onOpenSession }: Props) {
   const { t } = useTranslation()
   const link = sessionId !== sourceId && (
-    <Button size="sm" variant="outline" icon={<LinkIcon />} onClick={() => onOpenSession(sessionId)}>{t('standing.open')}</Button>
+    <Button size="sm" variant="outline" icon={<LinkIcon />} onClick={() => onOpenSession(sessionId)}>
+      {t('standing.open')}
+    </Button>
   )
-  return <Notice tone="warning" actions={link}>{t(link ? 'ranBefore.elsewhere' : 'ranBefore.here')}</Notice>
+  return (
+    <Notice tone="warning" actions={link}>
+      {t(link ? 'ranBefore.elsewhere' : 'ranBefore.here')}
+    </Notice>
+  )
 }

@@ -29,7 +29,9 @@ export function RouteCard({ route, description, tag, primary, disabled, options,
         {tag && <span className={shared.tag}>{tag}</span>}
       </div>
       {options && <div className={css.options}>{options}</div>}
-      <p id={id} className={`${shared.caption} ${css.description}`}>{description}</p>
+      <p id={id} className={`${shared.caption} ${css.description}`}>
+        {description}
+      </p>
       <div className={css.meter}>{meter}</div>
       <Button
         className={css.action}

@@ -32,18 +32,29 @@ const uncached = outlook({ cached: 0, cacheMiss: 'otherModel' })
 export const Cached: Story = {}
 export const Estimating: Story = { args: { outlook: undefined } }
 export const NothingToHide: Story = {
-  args: { mode: 'instant', outlook: outlook({ instantHidesNothing: true, tokens: { ...forecast.tokens, instant: forecast.tokens['in-place'] } }) },
+  args: {
+    mode: 'instant',
+    outlook: outlook({
+      instantHidesNothing: true,
+      tokens: { ...forecast.tokens, instant: forecast.tokens['in-place'] },
+    }),
+  },
 }
 export const AnotherModel: Story = { args: { mode: 'instant', outlook: uncached } }
 export const AnotherModeChosen: Story = { args: { outlook: uncached } }
 export const LargePlan: Story = { args: { outlook: outlook({ plan: { tokens: 2400, phases: 5, files: 30 } }) } }
 export const HistoryDoesNotFit: Story = {
-  args: { model: fixtures.small, outlook: outlook({ ...uncached.forecast, contextWindow: fixtures.small.contextWindow }) },
+  args: {
+    model: fixtures.small,
+    outlook: outlook({ ...uncached.forecast, contextWindow: fixtures.small.contextWindow }),
+  },
 }
 export const ImagesInTheWay: Story = {
   args: { data: fixtures.dialogData({ historyHasImages: true }), outlook: outlook({ obstacle: 'images' }) },
 }
-export const PlannedWithoutThinking: Story = { args: { outlook: outlook({ cached: 0, cacheMiss: 'otherEffort', obstacle: 'thinking' }) } }
+export const PlannedWithoutThinking: Story = {
+  args: { outlook: outlook({ cached: 0, cacheMiss: 'otherEffort', obstacle: 'thinking' }) },
+}
 export const NoSummaryHere: Story = {
   args: {
     data: fixtures.dialogData({ unavailable: [{ feature: 'summary', missing: 'compaction' }] }),

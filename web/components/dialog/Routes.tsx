@@ -24,7 +24,13 @@ interface Props {
 
 const MODES = ['instant', 'summary'] as const
 
-const ROUTE_OF: Record<Advice['way'], Route> = { 'in-place': 'in-place', instant: 'compact', summary: 'compact', fresh: 'fresh', phases: 'fresh' }
+const ROUTE_OF: Record<Advice['way'], Route> = {
+  'in-place': 'in-place',
+  'instant': 'compact',
+  'summary': 'compact',
+  'fresh': 'fresh',
+  'phases': 'fresh',
+}
 
 /** The three routes, each with its cost, and which of them we would take. */
 export function Routes({ data, outlook, model, mode, disabled, onModeChange, onChoose }: Props) {
@@ -33,7 +39,8 @@ export function Routes({ data, outlook, model, mode, disabled, onModeChange, onC
   const { forecast, advice } = outlook ?? {}
   const inPlace = forecast?.tokens['in-place'] ?? 0
   const largest = Math.max(0, ...Object.values(forecast?.tokens ?? {}).map(tokens => tokens ?? 0))
-  const contextWindow = model.contextWindow !== null && crowds(largest, model.contextWindow) ? model.contextWindow : null
+  const contextWindow =
+    model.contextWindow !== null && crowds(largest, model.contextWindow) ? model.contextWindow : null
 
   function card(way: Exclude<Advice['way'], 'phases'>, feature: Feature, description: string) {
     const route = ROUTE_OF[way]
@@ -43,7 +50,9 @@ export function Routes({ data, outlook, model, mode, disabled, onModeChange, onC
     return {
       route,
       description: lack ? t('routes.unavailable', { missing: lack.missing }) : description,
-      tag: advised && (advised === way ? t('advice.recommended') : t('advice.recommendedWay', { way: t(`advice.ways.${advised}`) })),
+      tag:
+        advised &&
+        (advised === way ? t('advice.recommended') : t('advice.recommendedWay', { way: t(`advice.ways.${advised}`) })),
       primary: !data.ranBefore && (advice?.way ?? 'in-place') === way,
       disabled: disabled || lack !== undefined,
       onChoose: () => onChoose(route),
@@ -73,7 +82,13 @@ export function Routes({ data, outlook, model, mode, disabled, onModeChange, onC
       {MODES.map(option => (
         <label key={option} className={shared.choice}>
           {/* A click on the one that is selected is a choice too, but no change. */}
-          <input type="radio" name={radioGroup} checked={mode === option} readOnly onClick={() => onModeChange(option)} />
+          <input
+            type="radio"
+            name={radioGroup}
+            checked={mode === option}
+            readOnly
+            onClick={() => onModeChange(option)}
+          />
           {t(`modes.${option}`)}
         </label>
       ))}
@@ -82,16 +97,22 @@ export function Routes({ data, outlook, model, mode, disabled, onModeChange, onC
 
   return (
     <div className={shared.stack}>
-      {inPlace > (model.contextWindow ?? Infinity) && <Notice tone="warning">{t('advice.doesNotFit', { model: model.name })}</Notice>}
+      {inPlace > (model.contextWindow ?? Infinity) && (
+        <Notice tone="warning">{t('advice.doesNotFit', { model: model.name })}</Notice>
+      )}
       {data.historyHasImages && !model.takesImages && <Notice tone="warning">{t('errors.history-has-images')}</Notice>}
       {forecast?.obstacle === 'thinking' && <Notice tone="warning">{t('advice.thinkingWarning')}</Notice>}
       <RouteCard {...card('in-place', 'review', t(`routes.in-place.${forecast?.cacheMiss ?? 'description'}`))} />
       <RouteCard {...card(mode, mode, describeCompaction())} options={modes} />
       <RouteCard {...card('fresh', 'fresh', t('routes.fresh.description'))} />
       <div className={css.advice}>
-        <p className={shared.caption} aria-live="polite">{forecast && advice && <Reason advice={advice} forecast={forecast} />}</p>
+        <p className={shared.caption} aria-live="polite">
+          {forecast && advice && <Reason advice={advice} forecast={forecast} />}
+        </p>
         {advice?.way === 'phases' && (
-          <Button variant="primary" disabled={disabled} onClick={() => onChoose('phases')}>{t('routes.fresh.inPhases')}</Button>
+          <Button variant="primary" disabled={disabled} onClick={() => onChoose('phases')}>
+            {t('routes.fresh.inPhases')}
+          </Button>
         )}
       </div>
     </div>

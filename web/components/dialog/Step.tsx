@@ -13,5 +13,9 @@ export function Step({ alert, children }: { alert?: unknown; children: ReactNode
     step.current!.focus()
     step.current!.firstElementChild!.scrollTop = 0
   }, [alert])
-  return <div ref={step} className={css.step} tabIndex={-1}>{children}</div>
+  return (
+    <div ref={step} className={css.step} tabIndex={-1}>
+      {children}
+    </div>
+  )
 }

@@ -16,7 +16,11 @@ export function UnsentNote({ text, onDiscard }: { text: string; onDiscard(): voi
           <CopyButton label={t('note.copy')} text={text} />
         </div>
         <Verbatim text={text} />
-        <div><Button size="sm" variant="outline" onClick={onDiscard}>{t('note.discard')}</Button></div>
+        <div>
+          <Button size="sm" variant="outline" onClick={onDiscard}>
+            {t('note.discard')}
+          </Button>
+        </div>
       </div>
     </Notice>
   )

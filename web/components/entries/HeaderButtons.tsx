@@ -21,30 +21,68 @@ interface Props {
   children?: ReactNode
 }
 
-const Chip = (props: ComponentProps<typeof Button>) => <Button size="sm" variant="outline" className={shared.fitting} {...props} />
+const Chip = (props: ComponentProps<typeof Button>) => (
+  <Button size="sm" variant="outline" className={shared.fitting} {...props} />
+)
 
-export function HeaderButtons({ sessionId, standing, keepingPlan, plannerId, noteUnsent, children, ...actions }: Props) {
+export function HeaderButtons({
+  sessionId,
+  standing,
+  keepingPlan,
+  plannerId,
+  noteUnsent,
+  children,
+  ...actions
+}: Props) {
   const { onOpenDialog, onOpenSession, onRetry, onRelease } = actions
   const { t } = useTranslation()
-  const opensDialog = { 'aria-haspopup': 'dialog', onClick: onOpenDialog } as const
+  const opensDialog = { 'aria-haspopup': 'dialog', 'onClick': onOpenDialog } as const
   const warning = <WarningIcon className={css.warning} />
   const state = standing?.state
   const elsewhere = standing?.state === 'executed' && standing.sessionId !== sessionId ? standing.sessionId : undefined
   return (
     <div className={css.buttons}>
       {children}
-      {(state === 'pending' || state === 'reopenable') && <Chip {...opensDialog} icon={<PlanIcon />}>{t('dialog.title')}</Chip>}
-      {standing?.state === 'working' && <Chip {...opensDialog} icon={<Spinner />}>{t(`progress.${standing.phase}`)}</Chip>}
+      {(state === 'pending' || state === 'reopenable') && (
+        <Chip {...opensDialog} icon={<PlanIcon />}>
+          {t('dialog.title')}
+        </Chip>
+      )}
+      {standing?.state === 'working' && (
+        <Chip {...opensDialog} icon={<Spinner />}>
+          {t(`progress.${standing.phase}`)}
+        </Chip>
+      )}
       {(state === 'stalled' || state === 'uncertain') && (
         <>
-          <Chip {...opensDialog} icon={warning}>{t(`standing.${state}`)}</Chip>
-          <Chip variant="primary" onClick={onRetry}>{t('standing.retry')}</Chip>
+          <Chip {...opensDialog} icon={warning}>
+            {t(`standing.${state}`)}
+          </Chip>
+          <Chip variant="primary" onClick={onRetry}>
+            {t('standing.retry')}
+          </Chip>
         </>
       )}
-      {noteUnsent && <Chip {...opensDialog} icon={warning}>{t('entry.noteUnsent')}</Chip>}
-      {plannerId && <Chip icon={<LinkIcon />} onClick={() => onOpenSession(plannerId)}>{t('cards.openSource')}</Chip>}
-      {elsewhere && <Chip icon={<LinkIcon />} onClick={() => onOpenSession(elsewhere)}>{t('standing.open')}</Chip>}
-      {keepingPlan && <Chip title={t('entry.releaseHint')} icon={<PlanIcon />} onClick={onRelease}>{t('entry.release')}</Chip>}
+      {noteUnsent && (
+        <Chip {...opensDialog} icon={warning}>
+          {t('entry.noteUnsent')}
+        </Chip>
+      )}
+      {plannerId && (
+        <Chip icon={<LinkIcon />} onClick={() => onOpenSession(plannerId)}>
+          {t('cards.openSource')}
+        </Chip>
+      )}
+      {elsewhere && (
+        <Chip icon={<LinkIcon />} onClick={() => onOpenSession(elsewhere)}>
+          {t('standing.open')}
+        </Chip>
+      )}
+      {keepingPlan && (
+        <Chip title={t('entry.releaseHint')} icon={<PlanIcon />} onClick={onRelease}>
+          {t('entry.release')}
+        </Chip>
+      )}
     </div>
   )
 }

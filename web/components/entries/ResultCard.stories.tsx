@@ -21,11 +21,16 @@ export const StartedInPlace: Story = { args: { card: { ...started, route: 'in-pl
 export const StartedAfterCompaction: Story = { args: { card: { ...started, route: 'compact', sessionId: 'source' } } }
 export const LinkBroken: Story = { args: { ...StartedFresh.args, problem: { code: 'session-not-opened' } } }
 export const Received: Story = {
-  args: { sessionId: 'target', card: { ...start, kind: 'received', sessionId: 'target', deliveryId: 'd', planAt: [0, 1] } },
+  args: {
+    sessionId: 'target',
+    card: { ...start, kind: 'received', sessionId: 'target', deliveryId: 'd', planAt: [0, 1] },
+  },
 }
 const failure = { code: 'create-failed' } as const
 export const StalledOnce: Story = { args: { card: { kind: 'stalled', review, title, failure } } }
-export const Stalled: Story = { args: { ...StalledOnce.args, latest: fixtures.planStatus({ state: 'stalled', failure }) } }
+export const Stalled: Story = {
+  args: { ...StalledOnce.args, latest: fixtures.planStatus({ state: 'stalled', failure }) },
+}
 export const Released: Story = { args: { card: { kind: 'released' } } }
 export const EarlierPlan: Story = { args: { card: { kind: 'open', review, title } } }
 export const LatestPlan: Story = { args: { ...EarlierPlan.args, latest: fixtures.planStatus() } }

@@ -24,59 +24,84 @@ interface Props {
 function sentenceOf(t: TFunction, card: Card, sessionId: string, standing: Standing | undefined) {
   switch (card.kind) {
     case 'started':
-      return t(`cards.started.${card.phases ? 'phased' : card.route}`, { title: card.title, model: card.modelName ?? card.model.model })
-    case 'received': return card.phase
-      ? t('cards.receivedPhase', { title: card.title, number: card.phase.position + 1, total: card.phase.count })
-      : t('cards.received', { title: card.title })
-    case 'stalled': return standing?.state === 'stalled' || standing?.state === 'uncertain'
-      ? t('cards.stalled', { title: card.title, reason: t(`errors.${card.failure.code}`) })
-      : t('cards.stalledOnce', { title: card.title })
-    case 'released': return t('cards.released')
-    case 'open': return t(standing ? 'cards.open' : 'cards.earlier', { title: card.title })
-    case 'compacted': return t('cards.compacted', { before: card.before, after: card.after })
-    case 'executed': return t(card.sessionId === sessionId ? 'standing.here' : 'standing.elsewhere')
+      return t(`cards.started.${card.phases ? 'phased' : card.route}`, {
+        title: card.title,
+        model: card.modelName ?? card.model.model,
+      })
+    case 'received':
+      return card.phase
+        ? t('cards.receivedPhase', { title: card.title, number: card.phase.position + 1, total: card.phase.count })
+        : t('cards.received', { title: card.title })
+    case 'stalled':
+      return standing?.state === 'stalled' || standing?.state === 'uncertain'
+        ? t('cards.stalled', { title: card.title, reason: t(`errors.${card.failure.code}`) })
+        : t('cards.stalledOnce', { title: card.title })
+    case 'released':
+      return t('cards.released')
+    case 'open':
+      return t(standing ? 'cards.open' : 'cards.earlier', { title: card.title })
+    case 'compacted':
+      return t('cards.compacted', { before: card.before, after: card.after })
+    case 'executed':
+      return t(card.sessionId === sessionId ? 'standing.here' : 'standing.elsewhere')
     case 'offered':
-    case 'failed': return undefined
+    case 'failed':
+      return undefined
   }
 }
 
 function linkOf(card: Card) {
   switch (card.kind) {
-    case 'received': return { to: card.review.sessionId, label: 'cards.openSource' } as const
+    case 'received':
+      return { to: card.review.sessionId, label: 'cards.openSource' } as const
     case 'started':
-    case 'executed': return { to: card.sessionId, label: 'cards.openTarget' } as const
-    case 'failed': return { to: card.failure.sessionId, label: 'cards.openTarget' } as const
-    default: return undefined
+    case 'executed':
+      return { to: card.sessionId, label: 'cards.openTarget' } as const
+    case 'failed':
+      return { to: card.failure.sessionId, label: 'cards.openTarget' } as const
+    default:
+      return undefined
   }
 }
 
 /** A row in the conversation for one of our commands, or for a link between two sessions. */
 export function ResultCard({ sessionId, card, latest, problem, onOpenSession, onOpenDialog }: Props) {
   const { t } = useTranslation()
-  if (!card) return <div className={css.card}><Progress>{t('progress.working')}</Progress></div>
+  if (!card)
+    return (
+      <div className={css.card}>
+        <Progress>{t('progress.working')}</Progress>
+      </div>
+    )
   if (card.kind === 'offered') return null
   const { to, label } = linkOf(card) ?? {}
   const link = to && label && to !== sessionId && (
-    <Button size="sm" variant="outline" icon={<LinkIcon />} onClick={() => onOpenSession(to)}>{t(label)}</Button>
+    <Button size="sm" variant="outline" icon={<LinkIcon />} onClick={() => onOpenSession(to)}>
+      {t(label)}
+    </Button>
   )
   // A card stays in the log, while what it offers lapses.
   const standing = 'review' in card && latest && sameReview(card.review, latest.review) ? latest.standing : undefined
   return (
     <div className={css.card} data-great-plan-card={card.kind}>
-      {card.kind === 'failed'
-        ? <ProblemNotice problem={card.failure} tone="warning" actions={link} />
-        : (
-            <div className={css.row}>
-              <span className={css.text}><PlanIcon className={css.icon} />{sentenceOf(t, card, sessionId, standing)}</span>
-              {link}
-              {card.kind === 'open' && standing && (
-                <Button size="sm" variant="outline" aria-haspopup="dialog" onClick={onOpenDialog}>{t('cards.show')}</Button>
-              )}
-            </div>
+      {card.kind === 'failed' ? (
+        <ProblemNotice problem={card.failure} tone="warning" actions={link} />
+      ) : (
+        <div className={css.row}>
+          <span className={css.text}>
+            <PlanIcon className={css.icon} />
+            {sentenceOf(t, card, sessionId, standing)}
+          </span>
+          {link}
+          {card.kind === 'open' && standing && (
+            <Button size="sm" variant="outline" aria-haspopup="dialog" onClick={onOpenDialog}>
+              {t('cards.show')}
+            </Button>
           )}
-      {card.kind === 'executed' && card.warnings.map(warning => (
-        <ProblemNotice key={warning.code} problem={warning} tone="warning" />
-      ))}
+        </div>
+      )}
+      {card.kind === 'executed' &&
+        card.warnings.map(warning => <ProblemNotice key={warning.code} problem={warning} tone="warning" />)}
       {problem && <ProblemNotice problem={problem} />}
     </div>
   )

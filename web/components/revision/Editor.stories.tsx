@@ -6,7 +6,14 @@ import { Editor } from './Editor.tsx'
 
 const meta = {
   component: Editor,
-  args: { initialText: plan, settledText: plan, outlined: { text: plan, sections }, comments: [comment], onType: fn(), onComment: fn() },
+  args: {
+    initialText: plan,
+    settledText: plan,
+    outlined: { text: plan, sections },
+    comments: [comment],
+    onType: fn(),
+    onComment: fn(),
+  },
 } satisfies Meta<typeof Editor>
 
 export default meta

@@ -26,7 +26,13 @@ interface Props {
 function moveToLine(field: HTMLTextAreaElement, line: number) {
   const above = field.value.split('\n', line - 1).join('\n')
   const copy = field.cloneNode() as HTMLTextAreaElement
-  Object.assign(copy.style, { position: 'absolute', visibility: 'hidden', height: '0', minHeight: '0', width: `${field.offsetWidth}px` })
+  Object.assign(copy.style, {
+    position: 'absolute',
+    visibility: 'hidden',
+    height: '0',
+    minHeight: '0',
+    width: `${field.offsetWidth}px`,
+  })
   copy.value = above
   field.after(copy)
   const top = copy.scrollHeight - copy.clientHeight
@@ -80,7 +86,12 @@ export function Editor({ initialText, settledText, outlined, problem, comments, 
       {children}
       {problem && <ProblemNotice problem={problem} />}
       <div className={css.panes}>
-        <Outline sections={outlined?.sections ?? []} comments={outlined ? comments : []} onJump={jump} onComment={onComment} />
+        <Outline
+          sections={outlined?.sections ?? []}
+          comments={outlined ? comments : []}
+          onJump={jump}
+          onComment={onComment}
+        />
         <div className={css.source}>
           <textarea
             ref={field}

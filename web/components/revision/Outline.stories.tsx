@@ -12,6 +12,8 @@ export default meta
 type Story = StoryObj<typeof meta>
 
 export const Commented: Story = {}
-export const Commenting: Story = { play: ({ canvas, userEvent }) => userEvent.click(canvas.getAllByRole('button', { expanded: false })[1]!) }
+export const Commenting: Story = {
+  play: ({ canvas, userEvent }) => userEvent.click(canvas.getAllByRole('button', { expanded: false })[1]!),
+}
 export const SectionGone: Story = { args: { sections: sections.slice(0, 1) } }
 export const TooLong: Story = { args: { comments: [{ ...comment, text: 'Why? '.repeat(801) }] } }

@@ -19,7 +19,9 @@ export function Outline({ sections, comments, onJump, onComment }: Props) {
   const [open, setOpen] = useState<Omit<Comment, 'text'>>()
   const texts = new Map(comments.map(({ section, text }) => [section, text]))
   const ids = new Set(sections.map(({ id }) => id))
-  const gone = [...comments, ...open && !texts.has(open.section) ? [open] : []].filter(({ section }) => !ids.has(section))
+  const gone = [...comments, ...(open && !texts.has(open.section) ? [open] : [])].filter(
+    ({ section }) => !ids.has(section),
+  )
   const top = sections.reduce((least, { level }) => Math.min(least, level), 6)
   const row = (id: string, heading: string, section?: Section) => (
     <Row
@@ -36,7 +38,10 @@ export function Outline({ sections, comments, onJump, onComment }: Props) {
   return (
     <nav className={css.outline} aria-label={t('outline.label')}>
       <ul className={shared.list}>
-        {[...sections.map(section => row(section.id, section.title, section)), ...gone.map(({ section, heading }) => row(section, heading))]}
+        {[
+          ...sections.map(section => row(section.id, section.title, section)),
+          ...gone.map(({ section, heading }) => row(section, heading)),
+        ]}
       </ul>
     </nav>
   )
@@ -61,25 +66,36 @@ function Row({ heading, indent, text, open, onJump, onToggle, onChange }: RowPro
   return (
     <li className={css.section} style={{ paddingLeft: 10 * indent }}>
       <div className={css.row}>
-        {onJump
-          ? <button type="button" className={`${css.jump} ${shared.ellipsis}`} title={heading} onClick={onJump}>{heading}</button>
-          : <span className={`${shared.caption} ${shared.grow}`}>{t('outline.gone', { heading })}</span>}
-        <Button size="sm" aria-label={label} title={label} aria-expanded={open} icon={<CommentIcon size={14} />} onClick={onToggle} />
+        {onJump ? (
+          <button type="button" className={`${css.jump} ${shared.ellipsis}`} title={heading} onClick={onJump}>
+            {heading}
+          </button>
+        ) : (
+          <span className={`${shared.caption} ${shared.grow}`}>{t('outline.gone', { heading })}</span>
+        )}
+        <Button
+          size="sm"
+          aria-label={label}
+          title={label}
+          aria-expanded={open}
+          icon={<CommentIcon size={14} />}
+          onClick={onToggle}
+        />
       </div>
-      {open
-        ? (
-            <textarea
-              className={`${shared.field} ${css.field}`}
-              aria-label={t('comments.field')}
-              aria-invalid={!fits}
-              placeholder={t('comments.placeholder')}
-              rows={3}
-              autoFocus
-              value={text}
-              onChange={event => onChange(event.target.value)}
-            />
-          )
-        : text && <p className={`${shared.verbatim} ${css.comment}`}>{text}</p>}
+      {open ? (
+        <textarea
+          className={`${shared.field} ${css.field}`}
+          aria-label={t('comments.field')}
+          aria-invalid={!fits}
+          placeholder={t('comments.placeholder')}
+          rows={3}
+          autoFocus
+          value={text}
+          onChange={event => onChange(event.target.value)}
+        />
+      ) : (
+        text && <p className={`${shared.verbatim} ${css.comment}`}>{text}</p>
+      )}
       {!fits && <ProblemNotice problem={{ code: 'comment-too-long', limit: LIMITS.commentChars, actual }} />}
     </li>
   )

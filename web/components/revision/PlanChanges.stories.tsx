@@ -13,8 +13,24 @@ type Story = StoryObj<typeof meta>
 export const Changed: Story = {}
 export const Unchanged: Story = { args: { changes: [] } }
 export const Moved: Story = {
-  args: { changes: [{ kind: 'moved-here', spans: [{ text: '1. Deploy.' }] }, { kind: 'moved-away', spans: [{ text: '4. Deploy.' }] }] },
+  args: {
+    changes: [
+      { kind: 'moved-here', spans: [{ text: '1. Deploy.' }] },
+      { kind: 'moved-away', spans: [{ text: '4. Deploy.' }] },
+    ],
+  },
 }
 export const OneWordInALongLine: Story = {
-  args: { changes: [{ kind: 'changed', spans: [{ text: '回填会话，'.repeat(200) }, { text: '不', change: 'removed' }, { text: '删除旧键。'.repeat(200) }] }] },
+  args: {
+    changes: [
+      {
+        kind: 'changed',
+        spans: [
+          { text: '回填会话，'.repeat(200) },
+          { text: '不', change: 'removed' },
+          { text: '删除旧键。'.repeat(200) },
+        ],
+      },
+    ],
+  },
 }

@@ -30,11 +30,26 @@ export function PlanChanges({ changes, same }: { changes: Passage[]; same: strin
   const { t } = useTranslation()
   if (changes.length === 0) return <p className={shared.caption}>{same}</p>
   return changes.map(({ kind, spans }, index) => {
-    const whole = () => <Verbatim text={spans[0]!.text.replace(/^\n+/, '').trimEnd().replace(/\n{2,}/g, '\n')} />
+    const whole = () => (
+      <Verbatim
+        text={spans[0]!.text
+          .replace(/^\n+/, '')
+          .trimEnd()
+          .replace(/\n{2,}/g, '\n')}
+      />
+    )
     return (
       <div key={index} className={`${shared.verbatim} ${css.passage}`} data-change={kind}>
         {(kind === 'moved-here' || kind === 'moved-away') && <span className={shared.tag}>{t(`changes.${kind}`)}</span>}
-        {kind === 'changed' ? marked(spans) : kind === 'added' ? <ins>{whole()}</ins> : kind === 'removed' ? <del>{whole()}</del> : whole()}
+        {kind === 'changed' ? (
+          marked(spans)
+        ) : kind === 'added' ? (
+          <ins>{whole()}</ins>
+        ) : kind === 'removed' ? (
+          <del>{whole()}</del>
+        ) : (
+          whole()
+        )}
       </div>
     )
   })

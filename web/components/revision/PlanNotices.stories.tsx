@@ -25,7 +25,10 @@ export const FromAnAnswer: Story = { args: { origin: { kind: 'answer' } } }
 export const FromAStaleFile: Story = {
   args: {
     origin: { kind: 'file', path: 'docs/上传 计划.md' },
-    stale: [{ path: 'src/queue.ts', deleted: true }, { path: 'src/upload.ts', deleted: false }],
+    stale: [
+      { path: 'src/queue.ts', deleted: true },
+      { path: 'src/upload.ts', deleted: false },
+    ],
   },
 }
 export const EarlierEdit: Story = { args: { earlierRevision: revision } }

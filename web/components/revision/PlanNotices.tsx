@@ -21,7 +21,11 @@ interface Props {
 /** Where the plan comes from, and why it may not be the text that the user means to run. */
 export function PlanNotices({ origin, stale, earlierRevision, unusedEdit, busy, ...on }: Props) {
   const { t } = useTranslation()
-  const action = (label: string, onClick: () => void) => <Button size="sm" variant="outline" disabled={busy} onClick={onClick}>{label}</Button>
+  const action = (label: string, onClick: () => void) => (
+    <Button size="sm" variant="outline" disabled={busy} onClick={onClick}>
+      {label}
+    </Button>
+  )
   return (
     <>
       {origin.kind === 'answer' && <Notice>{t('origin.answer')}</Notice>}
@@ -29,13 +33,26 @@ export function PlanNotices({ origin, stale, earlierRevision, unusedEdit, busy, 
       {earlierRevision && (
         <Notice
           tone="warning"
-          actions={<>{action(t('earlierEdit.use'), () => on.onUseEarlier(earlierRevision))}{action(t('earlierEdit.discard'), on.onDiscardEarlier)}</>}
+          actions={
+            <>
+              {action(t('earlierEdit.use'), () => on.onUseEarlier(earlierRevision))}
+              {action(t('earlierEdit.discard'), on.onDiscardEarlier)}
+            </>
+          }
         >
           {t('earlierEdit.notice', { title: earlierRevision.title })}
         </Notice>
       )}
       {unusedEdit && (
-        <Notice tone="warning" actions={<>{action(t('unusedEdit.resume'), on.onResumeEdit)}{action(t('unusedEdit.discard'), on.onDiscardUnused)}</>}>
+        <Notice
+          tone="warning"
+          actions={
+            <>
+              {action(t('unusedEdit.resume'), on.onResumeEdit)}
+              {action(t('unusedEdit.discard'), on.onDiscardUnused)}
+            </>
+          }
+        >
           {t('unusedEdit.notice')}
         </Notice>
       )}
@@ -43,7 +60,12 @@ export function PlanNotices({ origin, stale, earlierRevision, unusedEdit, busy, 
         <Notice tone="warning">
           <p>{t('stale.notice')}</p>
           <ul className={`${shared.list} ${css.files}`} aria-label={t('stale.list')} tabIndex={0}>
-            {stale.map(({ path, deleted }) => <li key={path}><code>{path}</code>{deleted && t('stale.deleted')}</li>)}
+            {stale.map(({ path, deleted }) => (
+              <li key={path}>
+                <code>{path}</code>
+                {deleted && t('stale.deleted')}
+              </li>
+            ))}
           </ul>
         </Notice>
       )}

@@ -20,5 +20,14 @@ export const Expanded: Story = {
 export const Edited: Story = { args: { edits: changes } }
 export const SecondDraft: Story = { args: { draft: { since: 'draft', changes, answered: [] } } }
 export const AfterComments: Story = {
-  args: { draft: { since: 'revision', changes, answered: [{ ...comment, changes }, { ...comment, heading: 'Check', changes: [] }] } },
+  args: {
+    draft: {
+      since: 'revision',
+      changes,
+      answered: [
+        { ...comment, changes },
+        { ...comment, heading: 'Check', changes: [] },
+      ],
+    },
+  },
 }

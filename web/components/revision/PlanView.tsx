@@ -30,18 +30,42 @@ export function PlanView({ title, text, edits, draft, onEdit, onSave, children }
     <div className={css.plan}>
       <div className={css.bar}>
         <div className={css.name}>
-          <Disclosure className={css.title} title={t('plan.title', { title })} open={expanded === 'plan'} onToggle={toggle('plan')} />
+          <Disclosure
+            className={css.title}
+            title={t('plan.title', { title })}
+            open={expanded === 'plan'}
+            onToggle={toggle('plan')}
+          />
           {edits && <span className={shared.tag}>{t('changes.edited')}</span>}
         </div>
-        {changed && <Button size="sm" aria-pressed={expanded === 'changes'} onClick={toggle('changes')}>{t('plan.changes')}</Button>}
-        {onEdit && <Button size="sm" onClick={onEdit}>{t('editor.open')}</Button>}
-        <Button size="sm" aria-expanded={Boolean(children)} onClick={onSave}>{t('save.open')}</Button>
+        {changed && (
+          <Button size="sm" aria-pressed={expanded === 'changes'} onClick={toggle('changes')}>
+            {t('plan.changes')}
+          </Button>
+        )}
+        {onEdit && (
+          <Button size="sm" onClick={onEdit}>
+            {t('editor.open')}
+          </Button>
+        )}
+        <Button size="sm" aria-expanded={Boolean(children)} onClick={onSave}>
+          {t('save.open')}
+        </Button>
         <ExportButtons subject="plan" title={title} text={text} />
       </div>
       {children && <div className={css.form}>{children}</div>}
-      {expanded === 'plan' && <section className={css.content} aria-label={t('plan.whole')} tabIndex={0}><RenderedPlan text={text} /></section>}
+      {expanded === 'plan' && (
+        <section className={css.content} aria-label={t('plan.whole')} tabIndex={0}>
+          <RenderedPlan text={text} />
+        </section>
+      )}
       {expanded !== 'plan' && changed && (
-        <section className={css.content} data-brief={expanded === undefined} aria-label={t('plan.changes')} tabIndex={0}>
+        <section
+          className={css.content}
+          data-brief={expanded === undefined}
+          aria-label={t('plan.changes')}
+          tabIndex={0}
+        >
           {edits && (
             <>
               <h3 className={shared.caption}>{t('changes.yours')}</h3>
@@ -49,17 +73,29 @@ export function PlanView({ title, text, edits, draft, onEdit, onSave, children }
             </>
           )}
           {draft?.answered.map(({ heading, text: comment, changes }, index) => (
-            <div key={index} className={css.answered} role="group" aria-label={t('comments.yours', { heading: heading || t('outline.opening') })}>
+            <div
+              key={index}
+              className={css.answered}
+              role="group"
+              aria-label={t('comments.yours', { heading: heading || t('outline.opening') })}
+            >
               <div>
                 <h3 className={shared.caption}>{t('comments.yours', { heading: heading || t('outline.opening') })}</h3>
                 <p className={shared.verbatim}>{comment}</p>
               </div>
-              <div><PlanChanges changes={changes.filter(({ kind }, at) => kind !== 'heading' || at > 0)} same={t('changes.sectionSame')} /></div>
+              <div>
+                <PlanChanges
+                  changes={changes.filter(({ kind }, at) => kind !== 'heading' || at > 0)}
+                  same={t('changes.sectionSame')}
+                />
+              </div>
             </div>
           ))}
           {draft && (!draft.answered.length || draft.changes.length > 0) && (
             <>
-              <h3 className={shared.caption}>{t(`changes.${draft.answered.length > 0 ? 'elsewhere' : draft.since}`)}</h3>
+              <h3 className={shared.caption}>
+                {t(`changes.${draft.answered.length > 0 ? 'elsewhere' : draft.since}`)}
+              </h3>
               <PlanChanges changes={draft.changes} same={t('changes.same')} />
             </>
           )}

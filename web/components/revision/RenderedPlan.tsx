@@ -7,6 +7,10 @@ const LONGEST_PARAGRAPH = 20_000
 const BLOCK_START = /\n[ \t]{0,12}(?:\r?\n|[-*+|] |\d{1,9}\. )/
 
 /** Markdown, or the text as typed if a paragraph is too long to render. */
-export const RenderedPlan = memo(({ text }: { text: string }) => (
-  text.split(BLOCK_START).some(({ length }) => length > LONGEST_PARAGRAPH) ? <Verbatim text={text} /> : <Markdown text={text} />
-))
+export const RenderedPlan = memo(({ text }: { text: string }) =>
+  text.split(BLOCK_START).some(({ length }) => length > LONGEST_PARAGRAPH) ? (
+    <Verbatim text={text} />
+  ) : (
+    <Markdown text={text} />
+  ),
+)

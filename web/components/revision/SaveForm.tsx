@@ -22,11 +22,15 @@ export function SaveForm({ initialPath, busy, saved, problem, onChange, onSave }
   const id = useId()
   const [path, setPath] = useState(initialPath)
   const exists = problem?.code === 'file-exists'
-  const replace = <Button type="button" size="sm" variant="outline" onClick={() => onSave(path, true)}>{t('save.replace')}</Button>
+  const replace = (
+    <Button type="button" size="sm" variant="outline" onClick={() => onSave(path, true)}>
+      {t('save.replace')}
+    </Button>
+  )
   return (
     <form
       className={shared.stack}
-      onSubmit={(event) => {
+      onSubmit={event => {
         event.preventDefault()
         if (!busy) onSave(path, false)
       }}
@@ -40,12 +44,14 @@ export function SaveForm({ initialPath, busy, saved, problem, onChange, onSave }
           spellCheck={false}
           autoFocus
           required
-          onChange={(event) => {
+          onChange={event => {
             setPath(event.target.value)
             onChange()
           }}
         />
-        <Button type="submit" size="sm" variant="outline">{t('save.submit')}</Button>
+        <Button type="submit" size="sm" variant="outline">
+          {t('save.submit')}
+        </Button>
       </div>
       {problem && <ProblemNotice problem={problem} tone={exists ? 'warning' : 'error'} actions={exists && replace} />}
       {saved && <Notice>{t('save.done', { path: saved })}</Notice>}

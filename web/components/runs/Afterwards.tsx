@@ -17,9 +17,24 @@ export function Afterwards({ run: { state, can }, onRunAgain, onReview }: Props)
   const button = { 'size': done ? 'md' : 'sm', 'aria-haspopup': 'dialog' } as const
   const buttons = (
     <div className={shared.row}>
-      {can.runAgain && <Button {...button} variant="outline" onClick={onRunAgain}>{t('runs.runAgain')}</Button>}
-      {can.review && <Button {...button} variant={done ? 'primary' : 'outline'} onClick={onReview}>{t('runs.review.title')}</Button>}
+      {can.runAgain && (
+        <Button {...button} variant="outline" onClick={onRunAgain}>
+          {t('runs.runAgain')}
+        </Button>
+      )}
+      {can.review && (
+        <Button {...button} variant={done ? 'primary' : 'outline'} onClick={onReview}>
+          {t('runs.review.title')}
+        </Button>
+      )}
     </div>
   )
-  return done ? <div className={css.next}><p className={shared.heading}>{t('runs.finished')}</p>{buttons}</div> : buttons
+  return done ? (
+    <div className={css.next}>
+      <p className={shared.heading}>{t('runs.finished')}</p>
+      {buttons}
+    </div>
+  ) : (
+    buttons
+  )
 }

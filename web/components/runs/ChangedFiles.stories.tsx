@@ -11,5 +11,9 @@ export default meta
 type Story = StoryObj<typeof meta>
 
 export const Usual: Story = {}
-export const PartlySeen: Story = { args: { running: true, lists: { ...runs.files, asPlanned: [], fileToolsOnly: true, unlisted: 3 } } }
-export const Many: Story = { args: { lists: { ...runs.files, unchanged: Array.from({ length: 40 }, (_, index) => `src/${index}.ts`) } } }
+export const PartlySeen: Story = {
+  args: { running: true, lists: { ...runs.files, asPlanned: [], fileToolsOnly: true, unlisted: 3 } },
+}
+export const Many: Story = {
+  args: { lists: { ...runs.files, unchanged: Array.from({ length: 40 }, (_, index) => `src/${index}.ts`) } },
+}

@@ -20,7 +20,10 @@ function FileList({ title, files }: { title: string; files: (ChangedFile | { pat
           <li key={file.path}>
             <bdi>{file.path}</bdi>
             {'added' in file && (
-              <> <span className={css.added}>+{file.added}</span> <span className={css.deleted}>−{file.deleted}</span></>
+              <>
+                {' '}
+                <span className={css.added}>+{file.added}</span> <span className={css.deleted}>−{file.deleted}</span>
+              </>
             )}
           </li>
         ))}

@@ -7,10 +7,14 @@ export function ConfirmEnd({ onConfirm, onClose }: { onConfirm(): void; onClose(
   const { t } = useTranslation()
   return (
     <DialogFrame narrow title={t('runs.end.confirm')} closeLabel={t('common.close')} onClose={onClose}>
-      <DialogBody><p className={css.quiet}>{t('runs.end.warning')}</p></DialogBody>
+      <DialogBody>
+        <p className={css.quiet}>{t('runs.end.warning')}</p>
+      </DialogBody>
       <DialogFooter>
         <Button onClick={onClose}>{t('common.cancel')}</Button>
-        <Button variant="primary" onClick={onConfirm}>{t('runs.end.confirm')}</Button>
+        <Button variant="primary" onClick={onConfirm}>
+          {t('runs.end.confirm')}
+        </Button>
       </DialogFooter>
     </DialogFrame>
   )

@@ -13,12 +13,18 @@ interface Props {
 /** Chooses the phase whose first message the preview shows. */
 export function MessagePicker({ found, groups, position, onChange }: Props) {
   const { t } = useTranslation()
-  const options = groups.map((group, index) => (
-    { value: `${index}`, label: `${index + 1}/${groups.length} ${group.map(phase => found[phase]?.title).join(' + ')}` }
-  ))
+  const options = groups.map((group, index) => ({
+    value: `${index}`,
+    label: `${index + 1}/${groups.length} ${group.map(phase => found[phase]?.title).join(' + ')}`,
+  }))
   return (
     <>
-      <Select aria-label={t('runs.messageOf')} value={`${position}`} options={options} onChange={value => onChange(Number(value))} />
+      <Select
+        aria-label={t('runs.messageOf')}
+        value={`${position}`}
+        options={options}
+        onChange={value => onChange(Number(value))}
+      />
       {position > 0 && <p className={shared.caption}>{t('runs.reportsFollow')}</p>}
     </>
   )

@@ -24,12 +24,20 @@ export function NextStep({ run, note, starting, onStart, onPrepare }: Props) {
   return (
     <div className={css.next}>
       <div>
-        <p className={shared.heading}>{t('runs.next')} {run.position + 1}/{run.count} {run.phases[run.position]!.title}</p>
+        <p className={shared.heading}>
+          {t('runs.next')} {run.position + 1}/{run.count} {run.phases[run.position]!.title}
+        </p>
         {model && <p className={shared.caption}>{t('model.runsOn', { model })}</p>}
-        {text && <p className={`${shared.caption} ${css.clamped}`}>{t('runs.nextNote')} {text}</p>}
+        {text && (
+          <p className={`${shared.caption} ${css.clamped}`}>
+            {t('runs.nextNote')} {text}
+          </p>
+        )}
       </div>
       <div className={shared.row}>
-        <Button variant="outline" aria-haspopup="dialog" disabled={starting} onClick={() => onPrepare('next')}>{t('runs.change')}</Button>
+        <Button variant="outline" aria-haspopup="dialog" disabled={starting} onClick={() => onPrepare('next')}>
+          {t('runs.change')}
+        </Button>
         <Button variant="primary" icon={starting ? <Spinner /> : undefined} disabled={starting} onClick={onStart}>
           {t('runs.start.next.confirm')}
         </Button>

@@ -8,7 +8,9 @@ export function Part({ title, actions, children }: { title: string; actions?: Re
   return (
     <section className={css.part} aria-labelledby={id}>
       <div className={shared.row}>
-        <h3 id={id} className={css.partTitle}>{title}</h3>
+        <h3 id={id} className={css.partTitle}>
+          {title}
+        </h3>
         {actions}
       </div>
       {children}

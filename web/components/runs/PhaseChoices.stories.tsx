@@ -5,7 +5,13 @@ import { PhaseChoices } from './PhaseChoices.tsx'
 
 const meta = {
   component: PhaseChoices,
-  args: { offer: runs.offer, phased: true, automatic: false, division: { plan: '', skipped: [], joined: [] }, onChange: fn() },
+  args: {
+    offer: runs.offer,
+    phased: true,
+    automatic: false,
+    division: { plan: '', skipped: [], joined: [] },
+    onChange: fn(),
+  },
 } satisfies Meta<typeof PhaseChoices>
 
 export default meta

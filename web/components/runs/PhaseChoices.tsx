@@ -15,7 +15,8 @@ interface Props {
   onChange(change: Partial<RunChoices>): void
 }
 
-const toggled = (list: number[], index: number) => (list.includes(index) ? list.filter(other => other !== index) : [...list, index])
+const toggled = (list: number[], index: number) =>
+  list.includes(index) ? list.filter(other => other !== index) : [...list, index]
 
 /** In the fresh preview: whether to run phase by phase, and which phases share a session. */
 export function PhaseChoices({ offer: { found, obstacle }, phased, automatic, division, onChange }: Props) {
@@ -25,7 +26,13 @@ export function PhaseChoices({ offer: { found, obstacle }, phased, automatic, di
   const groups = groupsOf(found.length, division)
   const change = (changed: Partial<Division>) => onChange({ division: { ...division, ...changed } })
   return (
-    <PhaseSwitches sessions={groups.length} phased={phased} automatic={automatic} obstacle={obstacle} onChange={onChange}>
+    <PhaseSwitches
+      sessions={groups.length}
+      phased={phased}
+      automatic={automatic}
+      obstacle={obstacle}
+      onChange={onChange}
+    >
       <ol className={`${shared.list} ${css.choices}`} aria-label={t('runs.phases')}>
         {found.map(({ title, line }, index) => {
           const ticked = !skipped.includes(index)
@@ -44,7 +51,12 @@ export function PhaseChoices({ offer: { found, obstacle }, phased, automatic, di
                 {title}
               </label>
               {joinable && (
-                <Button size="sm" title={name} aria-label={name} onClick={() => change({ joined: toggled(joined, index) })}>
+                <Button
+                  size="sm"
+                  title={name}
+                  aria-label={name}
+                  onClick={() => change({ joined: toggled(joined, index) })}
+                >
                   {t(`runs.${way}`)}
                 </Button>
               )}

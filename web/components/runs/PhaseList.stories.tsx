@@ -12,4 +12,6 @@ export default meta
 type Story = StoryObj<typeof meta>
 
 export const Usual: Story = {}
-export const FiftyPhases: Story = { args: { run: runs.run(runs.running, { position: 30, count: 50 }, { skipped: ['Release'] }) } }
+export const FiftyPhases: Story = {
+  args: { run: runs.run(runs.running, { position: 30, count: 50 }, { skipped: ['Release'] }) },
+}

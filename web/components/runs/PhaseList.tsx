@@ -44,7 +44,11 @@ export function PhaseList({ sessionId, run, onOpenSession }: Props) {
           </Button>
         </div>
       )}
-      {skipped.length > 0 && <p className={shared.caption}>{t('runs.skipped')} {skipped.join(' · ')}</p>}
+      {skipped.length > 0 && (
+        <p className={shared.caption}>
+          {t('runs.skipped')} {skipped.join(' · ')}
+        </p>
+      )}
     </>
   )
 }

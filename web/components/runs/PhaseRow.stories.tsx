@@ -6,7 +6,13 @@ import { PhaseRow } from './PhaseRow.tsx'
 const meta = {
   component: PhaseRow,
   args: { name: '1/3 Retry in the client', phase: runs.done, here: false, latest: true, onOpenSession: fn() },
-  decorators: [Story => <ol><Story /></ol>],
+  decorators: [
+    Story => (
+      <ol>
+        <Story />
+      </ol>
+    ),
+  ],
 } satisfies Meta<typeof PhaseRow>
 
 export default meta
@@ -14,4 +20,6 @@ type Story = StoryObj<typeof meta>
 
 export const Done: Story = {}
 export const Running: Story = { args: { phase: runs.running, here: true } }
-export const RedoneAndMarked: Story = { args: { phase: { ...runs.silent, state: 'done', marked: true, earlier: ['first'], note: 'Skip the docs.' } } }
+export const RedoneAndMarked: Story = {
+  args: { phase: { ...runs.silent, state: 'done', marked: true, earlier: ['first'], note: 'Skip the docs.' } },
+}

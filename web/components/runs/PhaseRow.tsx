@@ -23,41 +23,60 @@ export function PhaseRow({ name, phase, here, latest, onOpenSession }: Props) {
   const { t } = useTranslation()
   const [toggled, setToggled] = useState<boolean>()
   const { state, sessionId, startedAt, endedAt, todos, earlier } = phase
-  const texts = Object.entries({ report: phase.report?.notes, answer: phase.answer, note: phase.note })
-    .filter(([, text]) => text) as ['report' | 'answer' | 'note', string][]
+  const texts = Object.entries({ report: phase.report?.notes, answer: phase.answer, note: phase.note }).filter(
+    ([, text]) => text,
+  ) as ['report' | 'answer' | 'note', string][]
   const expandable = texts.length > 0 || earlier.length > 0
   const open = expandable && (toggled ?? latest)
   const openLabel = t('runs.openSession', { name })
   return (
     <li className={css.phase} data-state={state}>
       <StateMark state={state} />
-      {expandable
-        ? (
-            <button type="button" className={css.name} aria-expanded={open} onClick={() => setToggled(!open)}>
-              {name}{open ? <ChevronDownIcon /> : <ChevronRightIcon />}
-            </button>
-          )
-        : <p className={css.name}>{name}</p>}
+      {expandable ? (
+        <button type="button" className={css.name} aria-expanded={open} onClick={() => setToggled(!open)}>
+          {name}
+          {open ? <ChevronDownIcon /> : <ChevronRightIcon />}
+        </button>
+      ) : (
+        <p className={css.name}>{name}</p>
+      )}
       <div className={css.end}>
         <span className={css.state}>{t(phase.marked ? 'runs.marked' : `runs.state.${state}`)}</span>
-        {sessionId && <Button size="sm" aria-label={openLabel} title={openLabel} icon={<LinkIcon />} onClick={() => onOpenSession(sessionId)} />}
+        {sessionId && (
+          <Button
+            size="sm"
+            aria-label={openLabel}
+            title={openLabel}
+            icon={<LinkIcon />}
+            onClick={() => onOpenSession(sessionId)}
+          />
+        )}
       </div>
       {state !== 'waiting' && (
         <p className={`${shared.caption} ${css.wide}`}>
           {modelOf(t, phase) ?? t('runs.unknownModel')}
-          {startedAt !== null && <> · <Elapsed from={startedAt} to={endedAt} /></>}
+          {startedAt !== null && (
+            <>
+              {' '}
+              · <Elapsed from={startedAt} to={endedAt} />
+            </>
+          )}
           {todos && ` · ${t('runs.todos', { done: todos.done, total: todos.total })}`}
           {here && ` · ${t('runs.here')}`}
         </p>
       )}
       {todos?.current && state !== 'done' && (
-        <p className={`${shared.caption} ${css.wide} ${css.clamped}`}>{t('runs.currentTodo')} {todos.current}</p>
+        <p className={`${shared.caption} ${css.wide} ${css.clamped}`}>
+          {t('runs.currentTodo')} {todos.current}
+        </p>
       )}
       {open && (
         <div className={`${shared.stack} ${css.wide} ${css.details}`}>
           {texts.map(([kind, text]) => (
             <div key={kind} className={css.words} role="group" aria-label={t(`runs.texts.${kind}`)} tabIndex={0}>
-              <p className={shared.caption} aria-hidden>{t(`runs.texts.${kind}`)}</p>
+              <p className={shared.caption} aria-hidden>
+                {t(`runs.texts.${kind}`)}
+              </p>
               <Verbatim text={text} />
             </div>
           ))}

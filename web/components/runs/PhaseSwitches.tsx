@@ -22,12 +22,16 @@ export function PhaseSwitches({ sessions, phased, automatic, obstacle, onChange,
   return (
     <>
       <SettingRow dense label={t('runs.phaseByPhase')} description={description}>
-        {control => <Switch {...control} checked={on} disabled={!!obstacle} onChange={checked => onChange({ phased: checked })} />}
+        {control => (
+          <Switch {...control} checked={on} disabled={!!obstacle} onChange={checked => onChange({ phased: checked })} />
+        )}
       </SettingRow>
       {on && children}
       {on && (
         <SettingRow dense label={t('runs.automatic')} description={t('runs.automaticHint')}>
-          {control => <Switch {...control} checked={automatic} onChange={checked => onChange({ automatic: checked })} />}
+          {control => (
+            <Switch {...control} checked={automatic} onChange={checked => onChange({ automatic: checked })} />
+          )}
         </SettingRow>
       )}
     </>

@@ -7,6 +7,8 @@ import css from './runs.module.css'
 /** A plan can be long, and the run around it changes often. */
 export const PlanText = memo(({ heading, title, plan }: { heading: string; title: string; plan: string }) => (
   <Part title={heading} actions={<ExportButtons subject="plan" title={title} text={plan} />}>
-    <div className={css.plan}><Markdown text={plan} /></div>
+    <div className={css.plan}>
+      <Markdown text={plan} />
+    </div>
   </Part>
 ))

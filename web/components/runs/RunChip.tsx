@@ -9,7 +9,14 @@ import { StateMark } from './StateMark.tsx'
 export function RunChip({ run, onShowTab }: { run: RunSummary; onShowTab(): void }) {
   const { t } = useTranslation()
   return (
-    <Button size="sm" variant="outline" className={shared.fitting} title={t('runs.showTab')} icon={<StateMark state={run.state} />} onClick={onShowTab}>
+    <Button
+      size="sm"
+      variant="outline"
+      className={shared.fitting}
+      title={t('runs.showTab')}
+      icon={<StateMark state={run.state} />}
+      onClick={onShowTab}
+    >
       {summaryOf(t, run)}
     </Button>
   )

@@ -19,12 +19,27 @@ export function RunHeading({ run, titleRef, onOpenPlanner }: Props) {
   const { t } = useTranslation()
   return (
     <div className={shared.stack}>
-      <h2 ref={titleRef} className={css.title} tabIndex={-1}>{run.title}</h2>
+      <h2 ref={titleRef} className={css.title} tabIndex={-1}>
+        {run.title}
+      </h2>
       <div className={shared.row}>
-        <span role="status" className={`${css.state} ${css.fill}`}><StateMark state={run.state} />{summaryOf(t, run)}</span>
-        {onOpenPlanner && <Button size="sm" icon={<LinkIcon />} onClick={onOpenPlanner}>{t('runs.planner')}</Button>}
+        <span role="status" className={`${css.state} ${css.fill}`}>
+          <StateMark state={run.state} />
+          {summaryOf(t, run)}
+        </span>
+        {onOpenPlanner && (
+          <Button size="sm" icon={<LinkIcon />} onClick={onOpenPlanner}>
+            {t('runs.planner')}
+          </Button>
+        )}
       </div>
-      {run.phased && <div className={css.track}>{run.phases.map(({ state }, index) => <span key={index} data-state={state} />)}</div>}
+      {run.phased && (
+        <div className={css.track}>
+          {run.phases.map(({ state }, index) => (
+            <span key={index} data-state={state} />
+          ))}
+        </div>
+      )}
     </div>
   )
 }

@@ -6,6 +6,7 @@ const DOTS = { 'needs-you': 'warning', 'blocked': 'warning', 'failed': 'error', 
 
 /** Only decorates: the state is always said beside it. */
 export function StateMark({ state }: Pick<RunSummary, 'state'>) {
-  const mark = state === 'running' ? <Spinner /> : state !== 'waiting' && state !== 'ended' && <StateDot state={DOTS[state]} />
+  const mark =
+    state === 'running' ? <Spinner /> : state !== 'waiting' && state !== 'ended' && <StateDot state={DOTS[state]} />
   return <span className={css.dot}>{mark}</span>
 }

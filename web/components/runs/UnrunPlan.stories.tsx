@@ -12,4 +12,6 @@ export default meta
 type Story = StoryObj<typeof meta>
 
 export const Pending: Story = {}
-export const Stalled: Story = { args: { plan: { ...runs.unrun, standing: { state: 'stalled', failure: { code: 'interrupted' } } } } }
+export const Stalled: Story = {
+  args: { plan: { ...runs.unrun, standing: { state: 'stalled', failure: { code: 'interrupted' } } } },
+}

@@ -10,15 +10,21 @@ export function UnrunPlan({ plan, onOpenDialog }: { plan: NonNullable<RunsPage['
   const { t } = useTranslation()
   const { standing, title } = plan
   const stuck = standing.state === 'stalled' || standing.state === 'uncertain'
-  const sentence = stuck ? t(`standing.${standing.state}`)
-    : standing.state === 'working' ? t(`progress.${standing.phase}`)
-    : t(standing.state === 'pending' ? 'runs.pending' : 'runs.notRun')
+  const sentence = stuck
+    ? t(`standing.${standing.state}`)
+    : standing.state === 'working'
+      ? t(`progress.${standing.phase}`)
+      : t(standing.state === 'pending' ? 'runs.pending' : 'runs.notRun')
   return (
     <>
       <h2 className={css.title}>{title}</h2>
       <div className={css.next} data-stuck={stuck}>
-        <p role="status" className={shared.heading}>{sentence}</p>
-        <Button variant="primary" aria-haspopup="dialog" onClick={onOpenDialog}>{t('runs.openDialog')}</Button>
+        <p role="status" className={shared.heading}>
+          {sentence}
+        </p>
+        <Button variant="primary" aria-haspopup="dialog" onClick={onOpenDialog}>
+          {t('runs.openDialog')}
+        </Button>
       </div>
       <PlanText heading={t('plan.whole')} title={title} plan={plan.plan} />
     </>

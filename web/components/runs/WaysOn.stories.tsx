@@ -5,7 +5,16 @@ import { WaysOn } from './WaysOn.tsx'
 
 const meta = {
   component: WaysOn,
-  args: { sessionId: 'source', run: runs.run(runs.blocked), busy: false, onOpenSession: fn(), onRetry: fn(), onMarkDone: fn(), onPrepare: fn(), onEnd: fn() },
+  args: {
+    sessionId: 'source',
+    run: runs.run(runs.blocked),
+    busy: false,
+    onOpenSession: fn(),
+    onRetry: fn(),
+    onMarkDone: fn(),
+    onPrepare: fn(),
+    onEnd: fn(),
+  },
 } satisfies Meta<typeof WaysOn>
 
 export default meta

@@ -22,31 +22,52 @@ export function WaysOn({ sessionId, run, busy, onOpenSession, onRetry, onMarkDon
   const { t } = useTranslation()
   const { can } = run
   const { reason, failure, sessionId: executor } = run.phases[run.position]!
-  const why = can.retry ? 'stalled' : reason === 'no-report' && !run.phased ? 'todos-left' : reason ?? 'blocked'
+  const why = can.retry ? 'stalled' : reason === 'no-report' && !run.phased ? 'todos-left' : (reason ?? 'blocked')
   const other = { variant: 'outline', disabled: busy } as const
   return (
     <div className={css.next} data-stuck>
       <div role="status">
         <p className={shared.heading}>{t(`runs.why.${why}`)}</p>
-        {failure && <p className={shared.caption} data-code={failure.code}>{t(`errors.${failure.code}`, { ...failure })}</p>}
+        {failure && (
+          <p className={shared.caption} data-code={failure.code}>
+            {t(`errors.${failure.code}`, { ...failure })}
+          </p>
+        )}
         {failure?.detail && <p className={shared.caption}>{failure.detail}</p>}
       </div>
       <div className={shared.row}>
-        {can.retry
-          ? (
-              <>
-                <Button variant="primary" disabled={busy} onClick={onRetry}>{t('standing.retry')}</Button>
-                <Button {...other} aria-haspopup="dialog" onClick={() => onPrepare('retry')}>{t('runs.change')}</Button>
-              </>
-            )
-          : executor && failure?.code !== 'session-not-found' && (
+        {can.retry ? (
+          <>
+            <Button variant="primary" disabled={busy} onClick={onRetry}>
+              {t('standing.retry')}
+            </Button>
+            <Button {...other} aria-haspopup="dialog" onClick={() => onPrepare('retry')}>
+              {t('runs.change')}
+            </Button>
+          </>
+        ) : (
+          executor &&
+          failure?.code !== 'session-not-found' && (
             <Button variant="primary" onClick={() => onOpenSession(executor)}>
               {t(executor === sessionId ? 'runs.goOnHere' : 'runs.goOn')}
             </Button>
-          )}
-        {can.markDone && <Button {...other} onClick={onMarkDone}>{t('runs.markDone')}</Button>}
-        {can.phaseAgain && <Button {...other} aria-haspopup="dialog" onClick={() => onPrepare('phaseAgain')}>{t('runs.phaseAgain')}</Button>}
-        {can.end && <Button aria-haspopup="dialog" disabled={busy} onClick={onEnd}>{t('runs.end.open')}</Button>}
+          )
+        )}
+        {can.markDone && (
+          <Button {...other} onClick={onMarkDone}>
+            {t('runs.markDone')}
+          </Button>
+        )}
+        {can.phaseAgain && (
+          <Button {...other} aria-haspopup="dialog" onClick={() => onPrepare('phaseAgain')}>
+            {t('runs.phaseAgain')}
+          </Button>
+        )}
+        {can.end && (
+          <Button aria-haspopup="dialog" disabled={busy} onClick={onEnd}>
+            {t('runs.end.open')}
+          </Button>
+        )}
       </div>
     </div>
   )

@@ -15,7 +15,16 @@ type Story = StoryObj<typeof meta>
 export const Complete: Story = {}
 export const Newer: Story = { args: { host: { ...host, line: 'v02', dshVersion: '0.2.2' } } }
 export const Unknown: Story = {
-  args: { host: { ...host, line: 'unknown', dshVersion: null, unavailable: [{ feature: 'fresh', missing: 'sessionController' }] } },
+  args: {
+    host: {
+      ...host,
+      line: 'unknown',
+      dshVersion: null,
+      unavailable: [{ feature: 'fresh', missing: 'sessionController' }],
+    },
+  },
 }
-export const Warned: Story = { args: { host: { ...host, warnings: [{ at: 0, message: 'Could not save a receipt: ENOSPC' }] } } }
+export const Warned: Story = {
+  args: { host: { ...host, warnings: [{ at: 0, message: 'Could not save a receipt: ENOSPC' }] } },
+}
 export const BesideTheManager: Story = { args: { host: { ...host, leftToManager: true } } }

@@ -12,8 +12,7 @@ export function HostSummary({ host }: { host: HostReport }) {
   return (
     <Section title={t('host.title')} actions={<CopyButton label={t('host.copy')} text={report} />}>
       <p className={shared.caption}>
-        {host.dshVersion ? t('host.version', { version: host.dshVersion }) : t(`host.${host.line}`)}
-        {' '}
+        {host.dshVersion ? t('host.version', { version: host.dshVersion }) : t(`host.${host.line}`)}{' '}
         {t(host.unavailable.length === 0 ? 'host.allAvailable' : 'host.someUnavailable')}
       </p>
       <ul className={shared.list}>
@@ -25,8 +24,12 @@ export function HostSummary({ host }: { host: HostReport }) {
         ))}
       </ul>
       {host.leftToManager && <Notice>{t('host.leftToManager')}</Notice>}
-      {host.warnings.length > 0 && <Notice tone="warning">{t('host.warnings', { count: host.warnings.length })}</Notice>}
-      <pre className={shared.verbatim} lang="en">{report}</pre>
+      {host.warnings.length > 0 && (
+        <Notice tone="warning">{t('host.warnings', { count: host.warnings.length })}</Notice>
+      )}
+      <pre className={shared.verbatim} lang="en">
+        {report}
+      </pre>
     </Section>
   )
 }

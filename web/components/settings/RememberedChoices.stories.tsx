@@ -12,4 +12,14 @@ export default meta
 type Story = StoryObj<typeof meta>
 
 export const None: Story = {}
-export const Some: Story = { args: { remembered: [{ directory: '/home/ada/uploader', choices: fixtures.choices, names: { model: 'DeepSeek-V4-Flash', preset: null } }] } }
+export const Some: Story = {
+  args: {
+    remembered: [
+      {
+        directory: '/home/ada/uploader',
+        choices: fixtures.choices,
+        names: { model: 'DeepSeek-V4-Flash', preset: null },
+      },
+    ],
+  },
+}

@@ -12,12 +12,15 @@ interface Props {
 
 export function RememberedChoices({ remembered, onForget }: Props) {
   const { t } = useTranslation()
-  const describe = ({ choices: { model, preset, compactionMode }, names }: Props['remembered'][number]) => [
-    names.model,
-    effortName(t, model.effort),
-    preset && presetName(t, preset, names.preset ?? preset),
-    t(`modes.${compactionMode}`),
-  ].filter(Boolean).join(' · ')
+  const describe = ({ choices: { model, preset, compactionMode }, names }: Props['remembered'][number]) =>
+    [
+      names.model,
+      effortName(t, model.effort),
+      preset && presetName(t, preset, names.preset ?? preset),
+      t(`modes.${compactionMode}`),
+    ]
+      .filter(Boolean)
+      .join(' · ')
 
   return (
     <Section title={t('settings.remembered.title')}>

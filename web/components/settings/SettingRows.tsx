@@ -43,7 +43,10 @@ export function SettingRows({ settings, onChange }: Props) {
             <Select
               {...control}
               value={settings.compactionMode}
-              options={[{ value: 'instant', label: t('modes.instant') }, { value: 'summary', label: t('modes.summary') }]}
+              options={[
+                { value: 'instant', label: t('modes.instant') },
+                { value: 'summary', label: t('modes.summary') },
+              ]}
               onChange={compactionMode => onChange({ compactionMode })}
             />
           )}

@@ -12,7 +12,13 @@ const meta = {
     language: { getSnapshot: () => 'en', subscribe: () => () => {} },
     wide: true,
   },
-  decorators: [Story => <div style={{ display: 'flex', width: 256 }}><Story /></div>],
+  decorators: [
+    Story => (
+      <div style={{ display: 'flex', width: 256 }}>
+        <Story />
+      </div>
+    ),
+  ],
 } satisfies Meta<typeof SidebarPanel>
 
 export default meta

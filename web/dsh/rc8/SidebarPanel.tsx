@@ -25,7 +25,9 @@ export function SidebarPanel({ label, closeLabel, Icon, Content, language, wide 
       </button>
       {open && (
         <DialogFrame title={label()} closeLabel={closeLabel()} onClose={() => setOpen(false)}>
-          <DialogBody><Content /></DialogBody>
+          <DialogBody>
+            <Content />
+          </DialogBody>
         </DialogFrame>
       )}
     </>

@@ -44,7 +44,8 @@ function createPort(ctx: ClientContext): WebPort {
       fillSlot(ctx, 'conversation.session.header.actions', { id: CHANNEL, order: 30 }, sessionEntries(entries)),
     addPanel: panel =>
       fillSlot(ctx, 'sidebar.footer.action', { id: CHANNEL }, ({ wide }: { wide: boolean }) =>
-        createElement(SidebarPanel, { ...panel, wide, language: common.language })),
+        createElement(SidebarPanel, { ...panel, wide, language: common.language }),
+      ),
   }
 }
 

@@ -11,7 +11,9 @@ interface SlotProps {
 }
 
 const cardOf = (reviewKey: string) =>
-  [...document.querySelectorAll<HTMLElement>('[data-plan-review-key]')].find(card => card.dataset.planReviewKey === reviewKey)
+  [...document.querySelectorAll<HTMLElement>('[data-plan-review-key]')].find(
+    card => card.dataset.planReviewKey === reviewKey,
+  )
 
 /** An element of ours at the start of the action row: null without a native card, undefined before looking. */
 function useSeat(reviewKey: string | undefined) {
@@ -45,7 +47,9 @@ export function sessionEntries({ Card, Header }: Parameters<WebPort['addEntries'
     const seat = useSeat(reviewKey)
     return (
       <>
-        <InHeader><Header sessionId={sessionId} reviewKey={reviewKey} running={running} cardReplaced={seat === null} /></InHeader>
+        <InHeader>
+          <Header sessionId={sessionId} reviewKey={reviewKey} running={running} cardReplaced={seat === null} />
+        </InHeader>
         {seat && createPortal(<Card sessionId={sessionId} />, seat)}
       </>
     )

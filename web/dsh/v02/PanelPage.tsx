@@ -9,7 +9,9 @@ export function PanelPage({ label, Content, language }: Page & Pick<WebPort, 'la
   return (
     <section className={css.page} aria-labelledby={headingId}>
       <div className={css.column}>
-        <h2 id={headingId} className={css.heading}>{label()}</h2>
+        <h2 id={headingId} className={css.heading}>
+          {label()}
+        </h2>
         <Content />
       </div>
     </section>

@@ -58,7 +58,8 @@ function createPort(ctx: ClientContext): WebPort {
       const Page = () => createElement(PanelPage, { label, Content, language: common.language })
       fillSlot(ctx, 'main', { key: CHANNEL }, Page)
       fillSlot(ctx, 'sidebar.panellist', { id: CHANNEL, order: 60, label }, ({ size }: { size: number }) =>
-        createElement(Icon, { size }))
+        createElement(Icon, { size }),
+      )
       fillSlot(ctx, 'plugins.bundle.config', { key: PACKAGE }, () => createElement(Content))
     },
   }

@@ -24,7 +24,11 @@ export function sessionEntries({ Card, Header }: Parameters<WebPort['addEntries'
       seated.update(keys => [...keys, requestKey])
       return () => seated.update(keys => keys.toSpliced(keys.indexOf(requestKey), 1))
     }, [requestKey])
-    return review.callId === undefined ? null : <AmongCardActions><Card sessionId={sessionId} /></AmongCardActions>
+    return review.callId === undefined ? null : (
+      <AmongCardActions>
+        <Card sessionId={sessionId} />
+      </AmongCardActions>
+    )
   }
 
   /** The hook comes from a plugin that can load after ours, and DSH drops for good an entry that has thrown. */
@@ -35,8 +39,15 @@ export function sessionEntries({ Card, Header }: Parameters<WebPort['addEntries'
   function LiveHeader({ sessionId, useSessionStatus }: Required<HeaderSeatProps>) {
     const reviewKey = useSessionStatus(statuses => waitingReview(statuses, sessionId)?.key)
     const running = useSessionStatus(statuses => statuses.get(sessionId)?.running === true)
-    const cardReplaced = useSyncExternalStore(seated.subscribe, () => reviewKey !== undefined && !seated.getSnapshot().includes(reviewKey))
-    return <InHeader><Header sessionId={sessionId} reviewKey={reviewKey} running={running} cardReplaced={cardReplaced} /></InHeader>
+    const cardReplaced = useSyncExternalStore(
+      seated.subscribe,
+      () => reviewKey !== undefined && !seated.getSnapshot().includes(reviewKey),
+    )
+    return (
+      <InHeader>
+        <Header sessionId={sessionId} reviewKey={reviewKey} running={running} cardReplaced={cardReplaced} />
+      </InHeader>
+    )
   }
 
   return { CardSeat, HeaderSeat }

@@ -24,6 +24,8 @@ export function apply(ctx) {
       service.prunings++
       return pruneSession.call(this, session)
     }
-    return () => { ToolResultPruner.prototype.pruneSession = pruneSession }
+    return () => {
+      ToolResultPruner.prototype.pruneSession = pruneSession
+    }
   })
 }

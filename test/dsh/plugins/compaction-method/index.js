@@ -7,13 +7,19 @@ const lastLines = {
   details: { en: 'The end usually says how a command went.' },
   options: [{ key: 'lines', type: 'number', label: { en: 'Lines to keep' }, default: 5 }],
   recall: () => true,
-  plan: (view, { lines }) => view.nodes
-    .filter(node => node.type === 'tool' && node.toolName === 'bash')
-    .map(node => ({
-      type: 'result',
-      seq: node.seq,
-      content: [{ type: 'text', text: `[compacted: last lines of r${node.rootSeq}]\n${node.text.trim().split('\n').slice(-lines).join('\n')}` }],
-    })),
+  plan: (view, { lines }) =>
+    view.nodes
+      .filter(node => node.type === 'tool' && node.toolName === 'bash')
+      .map(node => ({
+        type: 'result',
+        seq: node.seq,
+        content: [
+          {
+            type: 'text',
+            text: `[compacted: last lines of r${node.rootSeq}]\n${node.text.trim().split('\n').slice(-lines).join('\n')}`,
+          },
+        ],
+      })),
 }
 
 const broken = {

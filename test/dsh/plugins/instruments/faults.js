@@ -18,7 +18,9 @@ export async function createFaults(ctx) {
     owner[method] = function (...args) {
       return wrapper(() => original.apply(this, args), args)
     }
-    const restore = () => { owner[method] = original }
+    const restore = () => {
+      owner[method] = original
+    }
     undo.push(restore)
     return restore
   }
@@ -34,7 +36,7 @@ export async function createFaults(ctx) {
   return {
     /** Every durable write ends in a sync, so this can stop the host in each state that its disk goes through. */
     crashAtWrite({ count }) {
-      wrap(fileHandle, 'sync', proceed => --count === 0 ? crash() : proceed())
+      wrap(fileHandle, 'sync', proceed => (--count === 0 ? crash() : proceed()))
     },
 
     /** Kills DSH at a step of the next hand-off. steps.js names them. */
@@ -45,7 +47,7 @@ export async function createFaults(ctx) {
     /** Fails a step of the next hand-off, or with `always` of every one. */
     failAtStep({ step, always }) {
       let spent = false
-      const reach = (reached) => {
+      const reach = reached => {
         if (reached !== step || spent) return
         spent = !always
         throw new Error(`Injected failure at ${step}.`)
@@ -55,7 +57,7 @@ export async function createFaults(ctx) {
 
     /** Makes a service look absent to whoever asks for it by `ctx.get`. */
     hide({ service }) {
-      wrap(Object.getPrototypeOf(ctx.reflect), 'get', (proceed, [name]) => name === service ? undefined : proceed())
+      wrap(Object.getPrototypeOf(ctx.reflect), 'get', (proceed, [name]) => (name === service ? undefined : proceed()))
     },
 
     failWrites() {

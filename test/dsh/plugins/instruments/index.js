@@ -19,13 +19,16 @@ export async function apply(ctx) {
 
   const { fetch, rpc } = ctx.connection
   if (!fetch) {
-    rpc.handle('/instruments', async (_method, payload) => ({ ok: true, value: await handle(payload) }), { authority: 'loopback' })
+    rpc.handle('/instruments', async (_method, payload) => ({ ok: true, value: await handle(payload) }), {
+      authority: 'loopback',
+    })
     return
   }
   fetch.register({
     path: '/api/instruments/use',
     methods: ['POST'],
     requestBody: 'buffered',
-    fetch: async request => Response.json({ result: { ok: true, value: await handle((await request.json()).payload) } }),
+    fetch: async request =>
+      Response.json({ result: { ok: true, value: await handle((await request.json()).payload) } }),
   })
 }

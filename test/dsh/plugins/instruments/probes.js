@@ -23,7 +23,8 @@ export function createProbes(ctx) {
       const visit = (node, caller) => {
         const frame = node.callFrame.url ? node.callFrame : caller
         bytes.all += node.selfSize
-        if (frame.url.includes(source)) bytes.own.set(frame.functionName, (bytes.own.get(frame.functionName) ?? 0) + node.selfSize)
+        if (frame.url.includes(source))
+          bytes.own.set(frame.functionName, (bytes.own.get(frame.functionName) ?? 0) + node.selfSize)
         for (const child of node.children) visit(child, frame)
       }
       visit(profile.head, { url: '' })

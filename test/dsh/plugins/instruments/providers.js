@@ -12,19 +12,26 @@ const MODELS = [
 /** Two more providers on the scripted model: Acme, and one that cannot list its models. */
 export function addProviders(ctx) {
   const options = deepseek.resolveAdapterOptions({ baseURL: process.env.DEEPSEEK_BASE_URL, models: MODELS })
-  const provider = name => Object.assign(new deepseek.DeepSeekAdapter({
-    options: () => options,
-    resolveUserId: () => 'test',
-    resolveAttachments: () => ctx.get('attachments'),
-    // rc.8 asks for this one, and 0.2 for the other three.
-    resolveApiKey: async () => 'scripted',
-    resolveAuth: async () => ({ headers: { 'x-api-key': 'scripted' } }),
-    discoverModels: async id => options.models.map(model => deepseek.catalogModelInfo(id, model)),
-    prepareExtensions: async () => ({ fields: {}, accept: async () => {} }),
-  }), { providerInfo: id => ({ id, name }) })
+  const provider = name =>
+    Object.assign(
+      new deepseek.DeepSeekAdapter({
+        options: () => options,
+        resolveUserId: () => 'test',
+        resolveAttachments: () => ctx.get('attachments'),
+        // rc.8 asks for this one, and 0.2 for the other three.
+        resolveApiKey: async () => 'scripted',
+        resolveAuth: async () => ({ headers: { 'x-api-key': 'scripted' } }),
+        discoverModels: async id => options.models.map(model => deepseek.catalogModelInfo(id, model)),
+        prepareExtensions: async () => ({ fields: {}, accept: async () => {} }),
+      }),
+      { providerInfo: id => ({ id, name }) },
+    )
 
   ctx.llm.registerAdapter(['acme'], provider('Acme'))
-  ctx.llm.registerAdapter(['offline'], Object.assign(provider('Offline Cloud'), {
-    listModels: () => Promise.reject(new Error('The catalog is unreachable.')),
-  }))
+  ctx.llm.registerAdapter(
+    ['offline'],
+    Object.assign(provider('Offline Cloud'), {
+      listModels: () => Promise.reject(new Error('The catalog is unreachable.')),
+    }),
+  )
 }

@@ -10,7 +10,7 @@ export function watchSteps(ctx, { wrap, undo, armed, kills, reach }) {
   /** Lets the disk catch up with a send that went no further than `armed`, and stops there. */
   function interceptSend(agent) {
     intercepted = true
-    agent.followup = (message) => {
+    agent.followup = message => {
       delete agent.followup
       if (!kills) reach('permission set')
       if (armed === 'message queued') agent.inbox.append('next-turn', message)
@@ -48,13 +48,17 @@ export function watchSteps(ctx, { wrap, undo, armed, kills, reach }) {
     ctx.on('domain/changed', ({ table, value }) => {
       if (table === 'receipts' && value) reach(`receipt ${value.state}`)
     }),
-    ctx.on('agent/pre-step', async ({ agent, messages }, next) => {
-      const decision = await next()
-      if (armed === 'message taken' && messages.some(isDelivery)) {
-        await sessions.flush(agent.session)
-        reach(armed)
-      }
-      return decision
-    }, { prepend: true }),
+    ctx.on(
+      'agent/pre-step',
+      async ({ agent, messages }, next) => {
+        const decision = await next()
+        if (armed === 'message taken' && messages.some(isDelivery)) {
+          await sessions.flush(agent.session)
+          reach(armed)
+        }
+        return decision
+      },
+      { prepend: true },
+    ),
   )
 }

@@ -5,7 +5,8 @@ window.__ModuleLoader__.load({
     inject: ['slots'],
     apply(ctx) {
       const name = 'conversation.composer'
-      const select = ({ pendingInteraction, interactions }) => pendingInteraction ?? interactions?.find(({ kind }) => kind === 'question') ?? null
+      const select = ({ pendingInteraction, interactions }) =>
+        pendingInteraction ?? interactions?.find(({ kind }) => kind === 'question') ?? null
       const Card = () => require('react').createElement('p', null, 'A card from another plugin')
       ctx.slots.inject(name, () => ctx.slots.register({ name, select, priority: -1 }, Card))
     },
