@@ -18,7 +18,7 @@ import { briefPlanner } from './execution/planner.ts'
 import { recover } from './execution/recovery.ts'
 import { carriesPhase, finishPhase, follow } from './execution/runs/follow.ts'
 import { createServices } from './execution/services.ts'
-import { notePlansFiles } from './execution/stale.ts'
+import { notePlansFiles } from './revision/stale.ts'
 import { DELEGATION_TOOLS, planGuidance } from './plan/guidance.ts'
 
 export const name = 'great-plan'

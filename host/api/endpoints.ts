@@ -14,14 +14,8 @@ import { estimateOf } from './estimate.ts'
 import { previewOf } from '../execution/preview.ts'
 import { execute, retry } from '../execution/execute.ts'
 import type { Services } from '../execution/services.ts'
-import {
-  currentWords,
-  latestSubject,
-  namedSubject,
-  openSession,
-  revisedSubject,
-  type Subject,
-} from '../execution/standing.ts'
+import { currentWords, latestSubject, namedSubject, openSession, revisedSubject } from '../execution/standing.ts'
+import type { Subject } from '../execution/subject.ts'
 import { orRefuse, Refusal } from '../contract/refusal.ts'
 import { releasePlan } from '../execution/keeping.ts'
 import type { Handlers } from './dispatch.ts'

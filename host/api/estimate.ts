@@ -7,8 +7,8 @@ import { instantTarget } from '../execution/compact.ts'
 import { additionFor } from '../execution/in-place.ts'
 import { previewOf } from '../execution/preview.ts'
 import type { Services } from '../execution/services.ts'
-import type { Subject } from '../execution/standing.ts'
-import { outline } from '../outline.ts'
+import type { Subject } from '../execution/subject.ts'
+import { outline } from '../plan/markdown/outline.ts'
 import { afterApproval, noteText } from '../plan/first-message.ts'
 
 /** The approval's own tool result, rounded up. */

@@ -2,24 +2,18 @@
 import { type Comment, LIMITS, type Revising, type RevisionResults } from '../contract.ts'
 import { Refusal } from '../contract/refusal.ts'
 import { checkLength } from '../execution/checks.ts'
-import { changeMarkup, type CurrentMarkup, markupOf, revisionOf } from '../execution/markup.ts'
-import { writePlanFile } from '../execution/plan-file.ts'
-import { quoted, sendBack } from '../execution/send-back.ts'
+import { changeMarkup, type CurrentMarkup, markupOf, revisionOf } from '../revision/markup.ts'
+import { writePlanFile } from '../revision/plan-file.ts'
+import { quoted, sendBack } from '../revision/send-back.ts'
 import type { Services } from '../execution/services.ts'
-import { staleFiles } from '../execution/stale.ts'
-import {
-  latestSubject,
-  namedSubject,
-  openSession,
-  provenRun,
-  revisedSubject,
-  type Subject,
-} from '../execution/standing.ts'
+import { staleFiles } from '../revision/stale.ts'
+import { latestSubject, namedSubject, openSession, provenRun, revisedSubject } from '../execution/standing.ts'
+import type { Subject } from '../execution/subject.ts'
 import { sha256 } from '../plan/hash.ts'
 import { normalized, readDocument } from '../plan/markdown/blocks.ts'
 import { changesBetween, diff, passagesOf, within } from '../plan/markdown/diff.ts'
 import { sectionsOf } from '../plan/markdown/sections.ts'
-import { earlierDrafts, entriesAfter, startedIn } from '../plan/review.ts'
+import { earlierDrafts, entriesAfter, startedIn } from '../plan/plans.ts'
 import { titleOf } from '../plan/title.ts'
 import type { Handlers } from './dispatch.ts'
 

@@ -6,7 +6,7 @@ import { previewStart, startSlot, switchAutomatic } from '../execution/runs/star
 import { endRun, inTurn, markDone } from '../execution/runs/steer.ts'
 import { filesOf, viewOf } from '../execution/runs/view.ts'
 import type { Services } from '../execution/services.ts'
-import { latestPlan } from '../plan/review.ts'
+import { latestPlan } from '../plan/plans.ts'
 import type { Handlers } from './dispatch.ts'
 import { planStatus } from './status.ts'
 

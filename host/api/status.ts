@@ -2,13 +2,14 @@
 import type { PlanStatus, RunStatus, Status } from '../contract.ts'
 import type { Session } from '../dsh/port.ts'
 import { planToKeep } from '../execution/keeping.ts'
-import { waitingOn } from '../execution/markup.ts'
+import { waitingOn } from '../revision/markup.ts'
 import { runsAround } from '../execution/runs/find.ts'
 import { viewOf } from '../execution/runs/view.ts'
 import type { Services } from '../execution/services.ts'
-import { standingOf, type Subject } from '../execution/standing.ts'
+import { standingOf } from '../execution/standing.ts'
+import type { Subject } from '../execution/subject.ts'
 import { receivedIn } from '../plan/kept.ts'
-import { latestPlan, sameReview } from '../plan/review.ts'
+import { latestPlan, sameReview } from '../plan/plans.ts'
 
 export async function planStatus(services: Services, subject: Subject): Promise<PlanStatus> {
   const {

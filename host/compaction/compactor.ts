@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from 'node:util'
 import type { CompactionSettings, StepSettings } from '../contract.ts'
 import type { AutomaticHooks, History, Session } from '../dsh/port.ts'
-import { outline } from '../outline.ts'
+import { outline } from '../plan/markdown/outline.ts'
 import { isCall } from './content.ts'
 import { trim } from './methods/trim.ts'
 import { latestReads, withinBudget } from './named-reads.ts'

@@ -1,11 +1,12 @@
 /** Compacts the history before a plan. It approves nothing. */
 import type { CompactionMode } from '../contract.ts'
 import type { Review } from '../dsh/port.ts'
-import { type Plan, reviewIsOver } from '../plan/review.ts'
+import { type Plan, reviewIsOver } from '../plan/plans.ts'
 import { Refusal } from '../contract/refusal.ts'
 import { requireFeature } from './checks.ts'
 import type { Services } from './services.ts'
-import { lostRace, type Subject } from './standing.ts'
+import { lostRace } from './standing.ts'
+import type { Subject } from './subject.ts'
 
 /** Tokens of the history before the plan. */
 export interface Shrinkage {

@@ -11,7 +11,8 @@ import type { Attempt } from './in-place.ts'
 import { type Order, type Setup, slotOf, type Unfinished } from '../storage/receipts.ts'
 import { runKey } from '../storage/runs.ts'
 import type { Services } from './services.ts'
-import { isOutdated, lostRace, type Subject } from './standing.ts'
+import { isOutdated, lostRace } from './standing.ts'
+import type { Subject } from './subject.ts'
 import { freeTargetId, inspectTarget, targetIdOf } from './target.ts'
 
 type FreshAttempt = Attempt & { request: Extract<ExecuteRequest, { route: 'fresh' }> }

@@ -1,6 +1,6 @@
 /** Runs one operation at a time on each source session. Equal requests share one operation. */
 import type { Execution, ReviewRef } from '../contract.ts'
-import { sameReview } from '../plan/review.ts'
+import { sameReview } from '../plan/plans.ts'
 
 export interface Operation {
   readonly review: ReviewRef

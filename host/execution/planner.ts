@@ -1,6 +1,6 @@
 /** Keeps the planner from taking up a plan that another session carries out. */
 import type { Session } from '../dsh/port.ts'
-import { entriesAfter, latestPlan, startedIn } from '../plan/review.ts'
+import { entriesAfter, latestPlan, startedIn } from '../plan/plans.ts'
 import { WORDING } from '../plan/wording.ts'
 import type { Services } from './services.ts'
 

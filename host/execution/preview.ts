@@ -11,10 +11,10 @@ import {
   type PreviewRequest,
 } from '../contract.ts'
 import type { Dsh, Image, Location, Session } from '../dsh/port.ts'
-import { outline } from '../outline.ts'
+import { outline } from '../plan/markdown/outline.ts'
 import { completeMessage, type FirstMessage, firstMessage, openingOf } from '../plan/first-message.ts'
 import { digestOf } from '../plan/hash.ts'
-import { skillsBefore } from '../plan/review.ts'
+import { skillsBefore } from '../plan/plans.ts'
 import { checkDivision, divide, type Division } from '../plan/runs/division.ts'
 import { ownPhase } from '../plan/runs/messages.ts'
 import { charsOf, tickedAtFirst, toUtterance, type Words } from '../plan/utterances.ts'
@@ -22,7 +22,8 @@ import { type Runtime, WORDING } from '../plan/wording.ts'
 import { failureOf, Refusal } from '../contract/refusal.ts'
 import { checkDirectory, checkLength, checkNote, checkPreset } from './checks.ts'
 import type { Services } from './services.ts'
-import { currentWords, type Subject } from './standing.ts'
+import { currentWords } from './standing.ts'
+import type { Subject } from './subject.ts'
 
 /** The one shipped preset that tells the model nothing about where it runs. */
 const MINIMAL_PRESET = 'minimal'

@@ -1,5 +1,5 @@
 /** Puts hand-offs that a crash interrupted into a safe state. It sends nothing. */
-import { latestPlan } from '../plan/review.ts'
+import { latestPlan } from '../plan/plans.ts'
 import { failureOf } from '../contract/refusal.ts'
 import { settle } from './handoff.ts'
 import type { Unfinished } from '../storage/receipts.ts'

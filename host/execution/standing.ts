@@ -2,18 +2,14 @@
 import type { ReviewRef, Standing } from '../contract.ts'
 import type { Dsh, Review, Session } from '../dsh/port.ts'
 import { type Proof, proofOf } from '../plan/proof.ts'
-import { latestPlan, type Plan, sameReview, withRevision } from '../plan/review.ts'
+import { latestPlan, sameReview, withRevision } from '../plan/plans.ts'
 import { type Words, wordsDigest, wordsOf } from '../plan/utterances.ts'
 import { Refusal } from '../contract/refusal.ts'
 import type { Unfinished } from '../storage/receipts.ts'
-import { revisionOf } from './markup.ts'
+import { revisionOf } from '../revision/markup.ts'
 import type { Services } from './services.ts'
+import type { Subject } from './subject.ts'
 import { deliveredTarget } from './target.ts'
-
-export interface Subject {
-  session: Session
-  plan: Plan
-}
 
 /** The contract's `Standing`, with the grounds that the host acts on. */
 export type Grounded =

@@ -1,7 +1,7 @@
 /** Names a hand-off's target, and looks in it to learn how far the hand-off got. */
 import type { Dsh, Session } from '../dsh/port.ts'
 import { digestOf } from '../plan/hash.ts'
-import { holdsDelivery, type Plan } from '../plan/review.ts'
+import { holdsDelivery, type Plan } from '../plan/plans.ts'
 import { failureOf, Refusal } from '../contract/refusal.ts'
 import type { Unfinished } from '../storage/receipts.ts'
 

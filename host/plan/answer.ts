@@ -1,6 +1,6 @@
 /** Finds a plan that the planner wrote as an ordinary answer and never submitted. */
 import type { Entry } from '../dsh/port.ts'
-import { cardsIn, entriesAfter, startedIn } from './review.ts'
+import { cardsIn, entriesAfter, startedIn } from './plans.ts'
 
 type Answer = Extract<Entry, { type: 'answer' }>
 

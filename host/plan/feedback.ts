@@ -1,6 +1,6 @@
 /** The user's comments and edits, as one piece of feedback for the planner. */
 import type { Language, QuotedComment } from '../contract.ts'
-import { enclose } from './first-message.ts'
+import { enclose } from './quoting.ts'
 import type { Difference } from './markdown/diff.ts'
 
 /** Starts the delivery id of feedback that is sent as a message. */

@@ -1,11 +1,10 @@
 /** The one place where a message to the executor is put together: the preview shows what this returns. */
 import type { Language, OwnPhase, PartKind } from '../contract.ts'
 import type { Image } from '../dsh/port.ts'
+import { enclose, join, SEPARATOR } from './quoting.ts'
 import { RUN_WORDING } from './runs/wording.ts'
 import type { Said } from './utterances.ts'
 import { CLOSING_LINE, type Runtime, WORDING } from './wording.ts'
-
-const SEPARATOR = '\n\n'
 
 /** The part of a first message that differs from phase to phase. */
 export interface Ending {
@@ -99,10 +98,6 @@ export function noteText(note: string, language: Language): string | undefined {
   return note.trim() === '' ? undefined : enclose(WORDING[language].note, note)
 }
 
-export function join(...parts: (string | undefined)[]): string {
-  return parts.filter(part => part !== undefined).join(SEPARATOR)
-}
-
 /** What the executor of a plan in place has not got yet. */
 export interface Addition {
   /** Undefined if the context holds it. */
@@ -137,11 +132,4 @@ export function planReminder(plan: string | undefined, note: string, language: L
 /** DSH's banner shows an objective's start as plain text, so that is a sentence longer than the banner. */
 export function goalObjective(title: string, plan: string, note: string, language: Language, phase?: OwnPhase): string {
   return join((phase ? RUN_WORDING : WORDING)[language].goal(title), plan, phase?.brief, noteText(note, language))
-}
-
-/** Quotes text verbatim between fences that it cannot close, since they are longer than any run of quotes in it. */
-export function enclose(lead: string, body: string): string {
-  const longest = (body.match(/"{3,}/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2)
-  const fence = '"'.repeat(longest + 1)
-  return `${lead}\n${fence}\n${body}\n${fence}`
 }

@@ -1,7 +1,7 @@
 /** Which plan a session must not lose to compaction. */
 import { type Card, type Language, LIMITS, type OwnPhase } from '../contract.ts'
 import type { Entry, PlanEntry } from '../dsh/port.ts'
-import { cardsIn, entriesAfter } from './review.ts'
+import { cardsIn, entriesAfter } from './plans.ts'
 
 export interface KeptPlan {
   plan: string

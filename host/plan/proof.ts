@@ -1,6 +1,6 @@
 /** What a session's log proves about whether its plans ran. */
 import type { Entry } from '../dsh/port.ts'
-import { entriesAfter, holdsDelivery, type Plan, planOf, startedIn, turnEndedAfter } from './review.ts'
+import { entriesAfter, holdsDelivery, type Plan, planOf, startedIn, turnEndedAfter } from './plans.ts'
 
 export interface Proof {
   /** Where the plan runs. */

@@ -3,7 +3,7 @@ import { countChars, LIMITS, type Utterance } from '../contract.ts'
 import type { Entry, Image, PlanEntry, UserMessage } from '../dsh/port.ts'
 import { FEEDBACK_DELIVERY, usersWordsIn } from './feedback.ts'
 import { digestOf } from './hash.ts'
-import { stretchStart } from './review.ts'
+import { stretchStart } from './plans.ts'
 import { WORDING } from './wording.ts'
 
 export interface Said extends Utterance {

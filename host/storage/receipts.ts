@@ -4,7 +4,7 @@ import { ERROR_CODES, type Failure, LIMITS, type PartKind, type Slot } from '../
 import { modelChoice, reviewRef } from '../contract/requests.ts'
 import { ownPhase } from '../contract/runs.ts'
 import type { Table } from '../dsh/port.ts'
-import type { Plan } from '../plan/review.ts'
+import type { Plan } from '../plan/plans.ts'
 import { placedTitle } from '../plan/runs/division.ts'
 import { Records } from './records.ts'
 import { Refusal } from '../contract/refusal.ts'

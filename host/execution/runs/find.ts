@@ -4,10 +4,11 @@ import { Refusal } from '../../contract/refusal.ts'
 import type { Session } from '../../dsh/port.ts'
 import { receivedIn } from '../../plan/kept.ts'
 import { proofOf } from '../../plan/proof.ts'
-import { cardsIn, planOf, type Started, startedIn, withRevision } from '../../plan/review.ts'
+import { cardsIn, planOf, type Started, startedIn, withRevision } from '../../plan/plans.ts'
 import type { Executor, RunRecord } from '../../storage/runs.ts'
 import type { Services } from '../services.ts'
-import { openSession, type Subject } from '../standing.ts'
+import { openSession } from '../standing.ts'
+import type { Subject } from '../subject.ts'
 
 /** `session` is the planner, and `plan` the text that ran. */
 export interface Found extends Subject {

@@ -2,7 +2,7 @@
 import type { Language, ReviewPreview, RunRef } from '../../contract.ts'
 import { orRefuse, Refusal } from '../../contract/refusal.ts'
 import { digestOf } from '../../plan/hash.ts'
-import { holdsDelivery } from '../../plan/review.ts'
+import { holdsDelivery } from '../../plan/plans.ts'
 import { reviewRequest } from '../../plan/runs/messages.ts'
 import { sendInMode } from '../in-place.ts'
 import type { Services } from '../services.ts'

@@ -3,7 +3,7 @@ import { isAbsolute, relative, resolve, sep } from 'node:path'
 import { diffLines } from 'diff'
 import type { ChangedFile, FileLists } from '../../contract.ts'
 import type { Edit, Location, Session, TurnChanges } from '../../dsh/port.ts'
-import { outline } from '../../outline.ts'
+import { outline } from '../markdown/outline.ts'
 import { namesPath } from '../markdown/named-paths.ts'
 import type { Work } from './progress.ts'
 

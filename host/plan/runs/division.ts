@@ -1,7 +1,7 @@
 /** How the user divided a plan among sessions. */
 import { LIMITS } from '../../contract.ts'
 import { Refusal } from '../../contract/refusal.ts'
-import { type Outline, outline } from '../../outline.ts'
+import { type Outline, outline } from '../markdown/outline.ts'
 import { withoutLabel } from '../markdown/labels.ts'
 
 type Heading = Outline['phases'][number]

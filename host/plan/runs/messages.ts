@@ -1,6 +1,6 @@
 /** What a phase's executor is told of its place in the run, and what the planner is told of the result. */
 import type { ChangedFile, FileLists, Language, OwnPhase, Phase, Run } from '../../contract.ts'
-import { enclose, join } from '../first-message.ts'
+import { enclose, join } from '../quoting.ts'
 import type { Told } from '../utterances.ts'
 import { WORDING } from '../wording.ts'
 import { type Division, phaseTitle, placedTitle } from './division.ts'

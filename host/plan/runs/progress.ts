@@ -2,7 +2,7 @@
 import type { Progress } from '../../contract.ts'
 import type { Entry, SessionWork } from '../../dsh/port.ts'
 import { endOfWork } from '../kept.ts'
-import { entriesAfter, type Plan } from '../review.ts'
+import { entriesAfter, type Plan } from '../plans.ts'
 
 type Live = Pick<SessionWork, 'asking' | 'timeOf'> & { running(): boolean }
 

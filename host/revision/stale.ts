@@ -1,10 +1,10 @@
 /** Whether the files that a plan names have changed since it was written. */
 import type { StaleFile } from '../contract.ts'
-import { latestPlan } from '../plan/review.ts'
+import { latestPlan } from '../plan/plans.ts'
 import { changeMarkup, markupOf } from './markup.ts'
 import { findNamedFiles, staleAmong } from './named-files.ts'
-import type { Services } from './services.ts'
-import type { Subject } from './standing.ts'
+import type { Services } from '../execution/services.ts'
+import type { Subject } from '../execution/subject.ts'
 
 /** The plan's files, those since deleted included. The first time that any exist, they are noted. */
 async function namedFiles({ revisions, dsh }: Services, subject: Subject): Promise<string[]> {

@@ -2,9 +2,9 @@
 import type { PlanStatus } from '../contract.ts'
 import { Refusal } from '../contract/refusal.ts'
 import type { Entry } from '../dsh/port.ts'
-import { entriesAfter, startedIn } from '../plan/review.ts'
+import { entriesAfter, startedIn } from '../plan/plans.ts'
 import type { Markup, Revisions } from '../storage/revisions.ts'
-import type { Subject } from './standing.ts'
+import type { Subject } from '../execution/subject.ts'
 
 export type CurrentMarkup = Omit<Markup, 'changedAt'>
 

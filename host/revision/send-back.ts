@@ -7,12 +7,13 @@ import { FEEDBACK_DELIVERY, feedbackFollows, feedbackText } from '../plan/feedba
 import { readDocument } from '../plan/markdown/blocks.ts'
 import { diff } from '../plan/markdown/diff.ts'
 import { sectionsOf } from '../plan/markdown/sections.ts'
-import { holdsDelivery, turnEndedAfter } from '../plan/review.ts'
-import { withdrawDelivery } from './target.ts'
+import { holdsDelivery, turnEndedAfter } from '../plan/plans.ts'
+import { withdrawDelivery } from '../execution/target.ts'
 import { changeMarkup, markupOf, revisionOf } from './markup.ts'
-import type { Services } from './services.ts'
-import { authorize, lostRace, namedSubject, standingOf, type Subject } from './standing.ts'
-import { START_TIMEOUT_MS, until } from './until.ts'
+import type { Services } from '../execution/services.ts'
+import { authorize, lostRace, namedSubject, standingOf } from '../execution/standing.ts'
+import type { Subject } from '../execution/subject.ts'
+import { START_TIMEOUT_MS, until } from '../execution/until.ts'
 
 /** DSH cuts the middle out of a tool result of about 50,000 bytes, and a review's answer is one. */
 const LONGEST_ANSWER_BYTES = 24_000
