@@ -1,7 +1,6 @@
 /** The user's comments and edits, as one piece of feedback for the planner. */
 import type { Language, QuotedComment } from '../contract.ts'
 import { enclose } from './quoting.ts'
-import type { Difference } from './markdown/diff.ts'
 
 /** Starts the delivery id of feedback that is sent as a message. */
 export const FEEDBACK_DELIVERY = 'great-plan-feedback-'
@@ -22,37 +21,16 @@ const WORDING = {
   },
 }
 
-/** Each change after the heading and the block that precede it, so that the planner can place it. */
-function patchOf(differences: Difference[]): string {
-  const lines: string[] = []
-  const add = (sign: string, text: string) => lines.push(text.trimEnd().replace(/^/gm, sign))
-  let heading: Difference | undefined
-  differences.forEach((difference, index) => {
-    const { kind, before, after } = difference
-    const previous = differences[index - 1]
-    if (kind !== 'same') {
-      if (heading && heading !== previous) add('  ', heading.after!.text)
-      if (previous?.kind === 'same') add('  ', previous.after.text.trimStart().split('\n', 1)[0]!)
-      if (before) add('- ', before.text)
-      if (after) add('+ ', after.text)
-      heading = undefined
-    } else if (after.level > 0) {
-      heading = difference
-    }
-  })
-  return lines.join('\n')
-}
-
 interface Feedback {
   comments: QuotedComment[]
-  edits: Difference[]
+  /** The user's edit, from `patchBetween`. Empty if there is none. */
+  patch: string
   /** Given when the planner's context lacks it. */
   plan: string | undefined
 }
 
-export function feedbackText({ comments, edits, plan }: Feedback, language: Language): string {
+export function feedbackText({ comments, patch, plan }: Feedback, language: Language): string {
   const words = WORDING[language]
-  const patch = patchOf(edits)
   return [
     words.opening,
     ...comments.map(({ heading, quote, text }, index) =>

@@ -5,7 +5,7 @@ import { orRefuse, Refusal } from '../contract/refusal.ts'
 import type { Review, Session } from '../dsh/port.ts'
 import { FEEDBACK_DELIVERY, feedbackFollows, feedbackText } from '../plan/feedback.ts'
 import { readDocument } from '../plan/markdown/blocks.ts'
-import { diff } from '../plan/markdown/diff.ts'
+import { patchBetween } from '../plan/markdown/patch.ts'
 import { sectionsOf } from '../plan/markdown/sections.ts'
 import { holdsDelivery, turnEndedAfter } from '../plan/plans.ts'
 import { withdrawDelivery } from '../execution/target.ts'
@@ -73,9 +73,9 @@ export function sendBack(services: Services, named: ReviewRef, language: Languag
     const comments = quoted(markupOf(revisions, subject).comments, text)
     if (!revision && comments.length === 0) throw new Refusal('nothing-to-send')
 
-    const edits = revision ? diff(plan.plan, text) : []
+    const patch = patchBetween(plan.plan, text)
     const feedback = feedbackText(
-      { comments, edits, plan: review || session.holds(plan.plan, plan) ? undefined : plan.plan },
+      { comments, patch, plan: review || session.holds(plan.plan, plan) ? undefined : plan.plan },
       language,
     )
     if (!review) await sendAsMessage(session, feedback)

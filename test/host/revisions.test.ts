@@ -2,7 +2,6 @@ import { readFileSync } from 'node:fs'
 import { expect, test, vi } from 'vitest'
 import { LIMITS } from '../../host/contract.ts'
 import { feedbackText, usersWordsIn } from '../../host/plan/feedback.ts'
-import { diff } from '../../host/plan/markdown/diff.ts'
 import { Revisions } from '../../host/storage/revisions.ts'
 import { memoryTable } from './simulated-host.ts'
 
@@ -30,7 +29,7 @@ test.each(['en', 'zh'])('of feedback in %s, an executor is told the comments alo
     quote: index ? '' : 'Old words',
     text,
   }))
-  const feedback = from => feedbackText({ edits: diff('Old words', 'New words'), plan: 'Old words', ...from }, language)
+  const feedback = from => feedbackText({ patch: '- Old words\n+ New words', plan: 'Old words', ...from }, language)
   expect(usersWordsIn(feedback({ comments }))).toBe(`“Steps”: ${texts[0]}\n\n${texts[1]}`)
   expect(usersWordsIn(feedback({ comments: [] }))).toBe('')
   expect(usersWordsIn('Typed on the card')).toBe('Typed on the card')

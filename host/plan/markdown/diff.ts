@@ -2,10 +2,8 @@
 import type { Passage, Section, Span } from '../../contract/revision.ts'
 import { align, type Aligned } from './align.ts'
 import { piecesOf } from './pieces.ts'
+import { COMPARISONS } from './subsequence.ts'
 import { spansBetween } from './words.ts'
-
-/** For aligning, and again for words. Spent whole, each takes a few tens of milliseconds. */
-const COMPARISONS = 600_000
 
 export type Difference = Aligned & { spans: Span[] }
 

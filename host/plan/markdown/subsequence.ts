@@ -9,6 +9,9 @@ export interface Budget {
   left: number
 }
 
+/** A whole budget. Spent, it takes a few tens of milliseconds. */
+export const COMPARISONS = 600_000
+
 export interface Range {
   from: Pair
   to: Pair

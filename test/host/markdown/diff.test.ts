@@ -2,6 +2,7 @@ import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { normalized, readDocument } from '../../../host/plan/markdown/blocks.ts'
 import { changesBetween, diff, passagesOf, within } from '../../../host/plan/markdown/diff.ts'
+import { patchBetween } from '../../../host/plan/markdown/patch.ts'
 import { sectionsOf } from '../../../host/plan/markdown/sections.ts'
 
 const written = passages =>
@@ -164,6 +165,35 @@ test('an untouched block is never marked, and a touched one always is', () => {
         }
       },
     ),
+    seeded,
+  )
+})
+
+test.each([
+  ['a number', '1. Batch 500 rows', '1. Batch 50000 rows', '- 1. Batch 500 rows\n+ 1. Batch 50000 rows'],
+  ['indentation', '- Staging:\n  - Drop it', '- Staging:\n- Drop it', '  - Staging:\n-   - Drop it\n+ - Drop it'],
+  ['renumbering', '1. Aa\n1. Bb', '1. Aa\n2. Bb', '  1. Aa\n- 1. Bb\n+ 2. Bb'],
+  ['spaces', 'Split on `a b`', 'Split on `a  b`', '- Split on `a b`\n+ Split on `a  b`'],
+  ['nothing for line endings and a BOM', 'Aa\nBb', '\uFEFFAa\r\nBb', ''],
+  [
+    'where a change falls',
+    '## A\n### Tests\n## B\n### Tests\nOne.\n\nTwo.\n\nThree.',
+    '## A\n### Tests\n## B\n### Tests\nOne.\n\nTwo.\n\nFour.',
+    '  ## B\n  ### Tests\n  Two.\n- Three.\n+ Four.',
+  ],
+])('the planner is sent %s', (_name, before, after, expected) => {
+  expect(patchBetween(before, after)).toBe(expected)
+})
+
+test('the planner is sent every line that came or went', () => {
+  fc.assert(
+    fc.property(drafts, ([before, after]) => {
+      const patch = patchBetween(before, after).split('\n')
+      const marked = sign => patch.filter(line => line.startsWith(sign)).map(line => line.slice(2))
+      const [old, now] = [before, after].map(draft => normalized(draft).split('\n'))
+      expect([...old, ...marked('+')].sort()).toEqual([...now, ...marked('-')].sort())
+      expect(marked('+').length + marked('-').length > 0).toBe(normalized(before) !== normalized(after))
+    }),
     seeded,
   )
 })
