@@ -4,6 +4,7 @@ import * as v from 'valibot'
 import { type Card, COMMANDS, type Execution, type Language, writeCard } from '../contract.ts'
 import { planRequests } from '../contract/requests.ts'
 import type { Command, Session } from '../dsh/port.ts'
+import { choosePlan } from '../execution/choose.ts'
 import { compactOnly, execute, retry } from '../execution/execute.ts'
 import { offerPlan } from '../execution/offer.ts'
 import { readPlanFile } from '../revision/plan-file.ts'
@@ -12,6 +13,7 @@ import { latestSubject, standingOf, unfinishedIn } from '../execution/standing.t
 import { unsubmittedAnswer } from '../plan/answer.ts'
 import { receivedIn } from '../plan/kept.ts'
 import { latestPlan } from '../plan/plans.ts'
+import { contenders } from '../plan/rivals.ts'
 import { failureOf, Refusal } from '../contract/refusal.ts'
 
 /** A description is one plain string for all pages, so the commands are registered anew in the language of the latest. */
@@ -77,7 +79,9 @@ function answering(work: (...call: Parameters<Command['run']>) => Promise<Card>)
 }
 
 async function openPlan(services: Services, session: Session, input: string): Promise<Card> {
-  const answer = session.running() ? undefined : unsubmittedAnswer(session.entries())
+  // An answer takes the place of a submitted plan that can still run only when the user chooses it.
+  const submittedWaits = contenders(session.id, session.entries()).length === 1
+  const answer = session.running() || submittedWaits ? undefined : unsubmittedAnswer(session.entries())
   if (input.trim() !== '') await offerPlan(services, session, await readPlanFile(session, input))
   else if (answer) await offerPlan(services, session, { plan: answer.text, writtenAt: answer.at })
   const plan = latestPlan(session.id, session.entries())
@@ -92,11 +96,12 @@ function refuseArguments(input: string): void {
 
 /** With no arguments it only retries: a plan is never approved without being named. */
 async function executeNamed(services: Services, session: Session, input: string): Promise<Execution> {
-  const subject = latestSubject(session)
-  const unfinished = async (): Promise<boolean> => unfinishedIn(await standingOf(services, subject)) !== undefined
+  const { plan } = latestSubject(session)
+  const unfinished = async (): Promise<boolean> =>
+    unfinishedIn(await standingOf(services, latestSubject(session))) !== undefined
   if (input.trim() === '') {
     if (!(await unfinished())) throw new Refusal('command-usage')
-    return retry(services, subject.plan.review)
+    return retry(services, plan.review)
   }
 
   const [sessionId, callId, planHash, language, ...extra] = input
@@ -110,5 +115,6 @@ async function executeNamed(services: Services, session: Session, input: string)
   })
   if (!parsed.success || extra.length > 0) throw new Refusal('command-usage')
   if (sessionId !== session.id) throw new Refusal('plan-changed')
+  await choosePlan(services, parsed.output.review)
   return (await unfinished()) ? retry(services, parsed.output.review) : execute(services, parsed.output)
 }

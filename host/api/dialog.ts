@@ -14,7 +14,7 @@ import type { Services } from '../execution/services.ts'
 import { currentWords } from '../execution/standing.ts'
 import type { Subject } from '../execution/subject.ts'
 import { firstTurnError, sameTextRan } from '../plan/proof.ts'
-import { earlierDrafts, planOf } from '../plan/plans.ts'
+import { earlierDrafts } from '../plan/plans.ts'
 import { toUtterance } from '../plan/utterances.ts'
 import { revisingOf } from './revision.ts'
 import { planStatus } from './status.ts'
@@ -33,16 +33,14 @@ export async function dialogData(
     dsh.presets(),
     revisingOf(services, subject),
   ])
-  const drafts = earlierDrafts(session.entries(), plan)
   const ranBefore = sameTextRan(session.entries(), plan)
   const settings = preferences.settings()
   const own: Choices = { model: currentModel, preset: session.preset(), compactionMode: settings.compactionMode }
   return {
     ...status,
     plan: plan.plan,
-    previousPlan: drafts.at(-1)?.plan ?? null,
+    previousPlan: earlierDrafts(session.entries(), plan).at(-1)?.plan ?? null,
     revising,
-    earlierDrafts: drafts.map(draft => planOf(session.id, draft).review),
     ranBefore: ranBefore ? { sessionId: ranBefore.sessionId } : null,
     runFailure: await runFailure(services, subject, status.standing),
     storage: services.receipts.damage,

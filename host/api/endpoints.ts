@@ -12,6 +12,7 @@ import type { Dsh } from '../dsh/port.ts'
 import { dialogData } from './dialog.ts'
 import { estimateOf } from './estimate.ts'
 import { previewOf } from '../execution/preview.ts'
+import { choosePlan } from '../execution/choose.ts'
 import { execute, retry } from '../execution/execute.ts'
 import type { Services } from '../execution/services.ts'
 import { currentWords, latestSubject, namedSubject, openSession, revisedSubject } from '../execution/standing.ts'
@@ -47,7 +48,12 @@ export function planHandlers(
       if (!image) throw new Refusal('image-unreadable', { detail: imageId })
       return orRefuse('image-unreadable', () => dsh.readImage(image))
     },
-    'execute': request => execute(services, request),
+    'choose': async ({ review }) => {
+      await choosePlan(services, review)
+      await namedSubject(dsh, review)
+      return null
+    },
+    'execute': request => choosePlan(services, request.review).then(() => execute(services, request)),
     'cancel': async ({ review, requestId }) => ({ cancelled: operations.cancel(review, requestId) }),
     'wait': ({ sessionId }) => operations.outcome(sessionId),
     'retry': ({ review }) => retry(services, review),

@@ -10,21 +10,23 @@ import { standingOf } from '../execution/standing.ts'
 import type { Subject } from '../execution/subject.ts'
 import { receivedIn } from '../plan/kept.ts'
 import { latestPlan, sameReview } from '../plan/plans.ts'
+import { relatedPlans, startsOn } from './related.ts'
 
 export async function planStatus(services: Services, subject: Subject): Promise<PlanStatus> {
   const {
     session,
     plan: { review, title, origin },
   } = subject
-  const named = { review, title, origin, ...waitingOn(services.revisions, subject) }
+  const named = { review, title, origin, ...relatedPlans(subject), ...waitingOn(services.revisions, subject) }
   const operation = services.operations.current(session.id)
   if (operation && sameReview(operation.review, review))
-    return { ...named, standing: { state: 'working', phase: operation.stage } }
+    return { ...named, standing: { state: 'working', stage: operation.stage, phase: operation.stage } }
   const grounded = await standingOf(services, subject)
   const { grounds: _grounds, ...standing } = grounded
   return {
     ...named,
     standing,
+    startsOn: await startsOn(services, subject, grounded),
     ...(grounded.state === 'executed' && grounded.grounds.note && { sentNote: grounded.grounds.note }),
   }
 }

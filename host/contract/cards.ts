@@ -50,6 +50,8 @@ export type Card =
   | { kind: 'stalled'; review: ReviewRef; title: string; failure: Failure }
   /** Records a plan from a file, or without a `path` from an answer, so that it can be named and run like a reviewed one. It is not drawn. */
   | { kind: 'offered'; callId: string; plan: string; path?: string; writtenAt: number }
+  /** The user went back to the submitted plan. These, offered since and never run, no longer count as plans of the log. It is not drawn. */
+  | { kind: 'set-aside'; plans: ReviewRef[] }
   | { kind: 'released' }
   | { kind: 'open'; review: ReviewRef; title: string }
   | { kind: 'compacted'; mode: CompactionMode; before: number; after: number }
@@ -80,6 +82,8 @@ function plainLine(card: Card): string {
       return 'The plan is approved but not started.'
     case 'offered':
       return `A plan was taken from ${card.path ?? 'an answer'}.`
+    case 'set-aside':
+      return 'The submitted plan was chosen again.'
     case 'released':
       return 'The plan is no longer kept through compaction.'
     case 'open':

@@ -116,6 +116,7 @@ export const planRequests = {
   'estimate': v.object({ review: reviewRef, revision, preset: v.optional(name) }),
   'preview': preview,
   'image': v.object({ sessionId: name, imageId: name }),
+  'choose': ofReview,
   'execute': execute,
   'cancel': v.object({ review: reviewRef, requestId }),
   'wait': ofSession,

@@ -14,6 +14,8 @@ export interface PlanResults {
   'preview': Preview
   /** One of `Preview.images`; `data` is base64. */
   'image': { mediaType: string; data: string }
+  /** Makes `PlanStatus.otherPlan` the session's latest. `execute` does so too, when it names that plan. */
+  'choose': null
   /** Answers once the executor has the plan. Repeating a request gives the same result. */
   'execute': Execution
   /** Cancels a running compaction; its `execute` then fails with `compaction-cancelled`. */
@@ -34,13 +36,16 @@ export interface PlanResults {
 
 export type Route = 'in-place' | 'compact' | 'fresh'
 
+/** How far a request has got. */
+export type Stage = 'compacting' | 'starting'
+
 export type Standing =
   /** The native card is waiting for an answer. */
   | { state: 'pending' }
   /** Dismissed, sent back or interrupted, and never run. Nothing can start while `turnRunning`. */
   | { state: 'reopenable'; turnRunning: boolean }
-  /** A request is under way; `wait` gives its result. */
-  | { state: 'working'; phase: 'compacting' | 'starting' }
+  /** A request is under way; `wait` gives its result. `phase` repeats `stage`, and is kept for earlier programs. */
+  | { state: 'working'; stage: Stage; phase?: Stage }
   /** Approved but not started. */
   | { state: 'stalled'; failure: Failure }
   /** The first message may have reached `sessionId`. Retry looks there again, and sends only if it is surely absent. */
@@ -55,6 +60,12 @@ export interface PlanStatus {
   title: string
   origin: Origin
   standing: Standing
+  /** The drafts before this one in its stretch of plan mode, or the earlier versions of its file. Oldest first; none has run. */
+  earlierDrafts: ReviewRef[]
+  /** What the user can choose instead: a submitted plan that has not run, or an answer after it that looks like a plan. */
+  otherPlan?: Pick<PlanStatus, 'review' | 'title' | 'origin'>
+  /** The model, by its name, that Retry or "Approve in new session" would start. Absent if neither applies. */
+  startsOn?: { name: string; effort?: string }
   /** The note that the plan ran with, if it has run and had one. */
   sentNote?: string
   /** The user's edit, by its hash, and how many comments are unsent. Absent if there is neither. */
@@ -159,8 +170,6 @@ export interface DialogData extends PlanStatus {
   /** The draft before this one in the same stretch of plan mode. */
   previousPlan: string | null
   revising: Revising
-  /** All the drafts before this one in that stretch, oldest first. None of them has run. */
-  earlierDrafts: ReviewRef[]
   /** Where an earlier plan of this session with this very text ran. */
   ranBefore: { sessionId: string } | null
   /** `executor-failed`, if the plan has run and got no further than that. */

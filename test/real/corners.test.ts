@@ -2,6 +2,7 @@
 import { globSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
+import { executeCommand, readOutcome } from '../../host/client-contract.ts'
 import { readCard } from '../../host/contract/cards.ts'
 import { CREATE, PRO, refusal, ROUTES } from '../dsh/choices.ts'
 import { expectNotRun, expectRanOnce, expectStillPending, occurrences } from '../dsh/outcome.ts'
@@ -244,4 +245,62 @@ test('storage that cannot be read is not empty, and a plan does not run twice ev
   rmSync(file)
   await dsh.start()
   expect(await session.standing()).toEqual({ state: 'executed', sessionId: targetId })
+})
+
+describe('a submitted plan, and an answer after it that looks like one', () => {
+  const THOUGHTS = '# Thoughts\n\nPerhaps leave the marker out.'
+  const outcomeOf = async (session, review) => readOutcome((await session.command(executeCommand(review))).text)
+
+  async function answered() {
+    const { session, review } = await planned(dsh)
+    await session.dismiss()
+    dsh.model.queue({ sessionId: session.id }, { text: THOUGHTS })
+    await session.chat('What do you think?')
+    await session.command('/great-plan')
+    return { session, review }
+  }
+
+  test('the user goes from one to the other and back, and the submitted one runs as it was', async () => {
+    const { session, review } = await answered()
+    const opened = await dialogOf(session)
+    expect(opened).toMatchObject({ review, otherPlan: { title: 'Thoughts', origin: { kind: 'answer' } } })
+    const answer = opened.otherPlan.review
+    await dsh.api.get('choose', { review: answer })
+    expect(await dialogOf(session)).toMatchObject({ review: answer, plan: THOUGHTS, otherPlan: { review } })
+    await dsh.api.get('choose', { review })
+    expect(await dialogOf(session)).toEqual(opened)
+
+    await dsh.api.get('choose', { review: answer })
+    await dsh.api.get('execute', { review, route: 'in-place' })
+    await expectRanOnce(session)
+    expect(await dsh.api.ask('choose', { review: answer })).toMatchObject(refusal('plan-changed'))
+  })
+
+  test('once the answer has run, the submitted one does not', async () => {
+    const { session, review } = await answered()
+    const { sessionId } = await outcomeOf(session, (await dialogOf(session)).otherPlan.review)
+    expect((await expectRanOnce(session, sessionId)).text).toContain(THOUGHTS)
+    expect(await outcomeOf(session, review)).toMatchObject({ ok: false, code: 'plan-changed' })
+  })
+
+  test('executeCommand runs the submitted one once, though the log has recorded the answer and a file since', async () => {
+    const { session, review } = await answered()
+    // As earlier releases recorded an answer, unasked.
+    const text = `A plan was taken from an answer.\ngreat-plan/1 ${JSON.stringify({ kind: 'offered', callId: 'offered-1', plan: THOUGHTS, writtenAt: 1 })}`
+    await dsh.inside(
+      (ctx, { id, text }) => {
+        const { session } = ctx.get('agents').get(id)
+        session.append('command/run', { commandId: 'old', name: 'great-plan-link', source: { kind: 'user' } })
+        session.append('command/done', { commandId: 'old', kind: 'success', text })
+      },
+      { id: session.id, text },
+    )
+    expect(await dialogOf(session)).toMatchObject({ plan: THOUGHTS })
+    writeFileSync(join(session.workspace.path, 'a.md'), '# From a file')
+    await session.command('/great-plan a.md')
+    const [first, second] = await Promise.all([1, 2].map(() => outcomeOf(session, review)))
+    expect([first, second]).toEqual([{ ok: true, sessionId: expect.any(String) }, first])
+    expect(occurrences((await expectRanOnce(session, first.sessionId)).text, PLAN)).toBe(1)
+    expect(await dialogOf(session)).toMatchObject({ review, standing: { state: 'executed' } })
+  })
 })

@@ -90,7 +90,7 @@ test('a refused Retry in the header is explained in the dialog', async () => {
 
 test('after a reload in mid-run the header waits once, then links to the executor without leaving', async () => {
   const { promise, resolve } = Promise.withResolvers()
-  const status = vi.fn(() => fixtures.status({ state: 'working', phase: 'starting' }))
+  const status = vi.fn(() => fixtures.status({ state: 'working', stage: 'starting' }))
   const { requests } = renderWithHost(<Session />, { replies: { status, wait: () => promise } })
   await screen.findByText('Starting…')
   status.mockReturnValue(fixtures.status(executed))

@@ -63,7 +63,7 @@ export const choices = { model: currentModel, preset: 'standard', compactionMode
 export const said = (id: string, text: string): Utterance => ({ id, kind: 'message', text, images: [] })
 
 export function planStatus(standing: Standing = { state: 'pending' }): PlanStatus {
-  return { review, title, standing, origin: { kind: 'review' } }
+  return { review, title, standing, origin: { kind: 'review' }, earlierDrafts: [] }
 }
 
 export function status(standing?: Standing, overrides?: Partial<Status>): Status {
@@ -77,7 +77,6 @@ export function dialogData(overrides?: Partial<DialogData>): DialogData {
     plan,
     previousPlan: null,
     revising: revising(),
-    earlierDrafts: [],
     ranBefore: null,
     runFailure: null,
     storage: null,

@@ -1,5 +1,5 @@
 import { useMutation, useMutationState } from '@tanstack/react-query'
-import type { RequestOf, ReviewRef } from '../../host/contract.ts'
+import type { RequestOf, ReviewRef, Stage } from '../../host/contract.ts'
 import { failAs, problemOf } from '../failure.ts'
 import { isOpenOn, type Started } from '../flow.ts'
 import { sessionKey } from './queries.ts'
@@ -19,7 +19,7 @@ type Action =
 /** `crypto.randomUUID` is missing on plain HTTP. */
 export const newRequestId = () => crypto.getRandomValues(new Uint32Array(4)).join('-')
 
-const workOf = (action: Action): 'compacting' | 'starting' =>
+const stageOf = (action: Action): Stage =>
   action.kind === 'execute' && action.request.route === 'compact' ? 'compacting' : 'starting'
 
 /** Starts the session's plan. The outcome reaches the user even if the caller has unmounted by then. */
@@ -93,5 +93,5 @@ export function useRun(sessionId: string) {
     )
   }
 
-  return { run, cancel, pending: underWay && workOf(underWay) }
+  return { run, cancel, pending: underWay && stageOf(underWay) }
 }

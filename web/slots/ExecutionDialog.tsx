@@ -50,7 +50,7 @@ function OpenDialog({ flow }: { flow: Exclude<Flow, { state: 'closed' }> }) {
   }, [refresh, data])
 
   const standing = started ? ({ state: 'executed', sessionId: started.sessionId } as const) : data?.standing
-  const compacting = (standing?.state === 'working' ? standing.phase : pending) === 'compacting'
+  const compacting = (standing?.state === 'working' ? standing.stage : pending) === 'compacting'
 
   function leave() {
     close()

@@ -33,7 +33,7 @@ export function HeaderEntry(props: HeaderEntryProps) {
   /** This tab knows of its own request, and of the review card, before the host's answer does. */
   function shown(): Standing | undefined {
     if (standing?.state === 'working') return standing
-    if (pending) return { state: 'working', phase: pending }
+    if (pending) return { state: 'working', stage: pending }
     if (reviewKey !== undefined) return cardReplaced ? { state: 'pending' } : undefined
     // The first session of several is not where the plan runs. `RunEntry` leads to the current one.
     if (standing?.state === 'executed' && runStatus?.phased) return undefined

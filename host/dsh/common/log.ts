@@ -1,6 +1,6 @@
 /** Reads DSH's events into the port's entries. */
 import * as v from 'valibot'
-import { COMMANDS, readCard } from '../../contract.ts'
+import { type Card, COMMANDS, readCard } from '../../contract.ts'
 import { FINISH_PHASE, report } from '../../contract/runs.ts'
 import type { Entry, Turn } from '../port.ts'
 import type { Dialect } from './line.ts'
@@ -146,11 +146,21 @@ export class LogReader {
       }
       case 'command/done': {
         const { commandId, text } = data as { commandId: string; text: string }
-        return commandId === this.#cardCommandId ? cardEntry(seq, text) : undefined
+        return commandId === this.#cardCommandId ? this.#readCard(seq, text) : undefined
       }
       default:
         return undefined
     }
+  }
+
+  #readCard(seq: number, text: string): Entry {
+    const card = readCard(text)
+    if (card?.kind === 'offered') return offeredEntry(seq, card)
+    for (const { callId } of card?.kind === 'set-aside' ? card.plans : []) {
+      const index = this.#entries.findLastIndex(entry => entry.type === 'plan' && entry.callId === callId)
+      if (index >= 0) this.#entries.splice(index, 1)
+    }
+    return { type: 'card', seq, text }
   }
 
   #readMessage(seq: number, message: Message): Entry | undefined {
@@ -215,10 +225,7 @@ export class LogReader {
   }
 }
 
-function cardEntry(seq: number, text: string): Entry {
-  const card = readCard(text)
-  if (card?.kind !== 'offered') return { type: 'card', seq, text }
-  const { callId, plan, path, writtenAt } = card
+function offeredEntry(seq: number, { callId, plan, path, writtenAt }: Extract<Card, { kind: 'offered' }>): Entry {
   return {
     type: 'plan',
     seq,

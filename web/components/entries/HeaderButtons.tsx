@@ -50,7 +50,7 @@ export function HeaderButtons({
       )}
       {standing?.state === 'working' && (
         <Chip {...opensDialog} icon={<Spinner />}>
-          {t(`progress.${standing.phase}`)}
+          {t(`progress.${standing.stage}`)}
         </Chip>
       )}
       {(state === 'stalled' || state === 'uncertain') && (

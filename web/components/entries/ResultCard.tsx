@@ -45,6 +45,7 @@ function sentenceOf(t: TFunction, card: Card, sessionId: string, standing: Stand
     case 'executed':
       return t(card.sessionId === sessionId ? 'standing.here' : 'standing.elsewhere')
     case 'offered':
+    case 'set-aside':
     case 'failed':
       return undefined
   }
@@ -73,7 +74,7 @@ export function ResultCard({ sessionId, card, latest, problem, onOpenSession, on
         <Progress>{t('progress.working')}</Progress>
       </div>
     )
-  if (card.kind === 'offered') return null
+  if (card.kind === 'offered' || card.kind === 'set-aside') return null
   const { to, label } = linkOf(card) ?? {}
   const link = to && label && to !== sessionId && (
     <Button size="sm" variant="outline" icon={<LinkIcon />} onClick={() => onOpenSession(to)}>

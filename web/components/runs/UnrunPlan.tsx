@@ -13,7 +13,7 @@ export function UnrunPlan({ plan, onOpenDialog }: { plan: NonNullable<RunsPage['
   const sentence = stuck
     ? t(`standing.${standing.state}`)
     : standing.state === 'working'
-      ? t(`progress.${standing.phase}`)
+      ? t(`progress.${standing.stage}`)
       : t(standing.state === 'pending' ? 'runs.pending' : 'runs.notRun')
   return (
     <>

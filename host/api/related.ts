@@ -1,0 +1,29 @@
+/** What the dialog and its entries need to know about a plan besides its standing. */
+import type { PlanStatus } from '../contract.ts'
+import { nameOfModel } from '../execution/checks.ts'
+import type { Services } from '../execution/services.ts'
+import { type Grounded, unfinishedIn } from '../execution/standing.ts'
+import type { Subject } from '../execution/subject.ts'
+import { earlierDrafts, earlierVersions, planOf } from '../plan/plans.ts'
+import { rivalOf } from '../plan/rivals.ts'
+
+export function relatedPlans({ session, plan }: Subject): Pick<PlanStatus, 'earlierDrafts' | 'otherPlan'> {
+  const entries = session.entries()
+  const earlier =
+    plan.origin.kind === 'file' ? earlierVersions(entries, plan, plan.origin.path) : earlierDrafts(entries, plan)
+  const rival = rivalOf(session.id, entries)
+  return {
+    earlierDrafts: earlier.map(draft => planOf(session.id, draft).review),
+    otherPlan: rival && { review: rival.review, title: rival.title, origin: rival.origin },
+  }
+}
+
+export async function startsOn(
+  services: Services,
+  subject: Subject,
+  standing: Grounded,
+): Promise<PlanStatus['startsOn']> {
+  const oneClick = standing.state === 'pending' && services.preferences.settings().oneClick
+  const model = oneClick ? await subject.session.model() : unfinishedIn(standing)?.order.model
+  return model && { name: await nameOfModel(services.dsh, model), effort: model.effort }
+}
