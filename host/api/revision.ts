@@ -1,86 +1,49 @@
 /** The endpoints that edit a plan, comment on it and save it, and what the dialog shows of all that. */
-import { type Comment, LIMITS, type Revising, type RevisionResults } from '../contract.ts'
+import type { Revising, RevisionResults } from '../contract.ts'
 import { Refusal } from '../contract/refusal.ts'
-import { checkLength } from '../execution/checks.ts'
-import { changeMarkup, type CurrentMarkup, markupOf, revisionOf } from '../revision/markup.ts'
-import { writePlanFile } from '../revision/plan-file.ts'
-import { quoted, sendBack } from '../revision/send-back.ts'
+import { offerPlan } from '../execution/offer.ts'
 import type { Services } from '../execution/services.ts'
-import { staleFiles } from '../revision/stale.ts'
-import { latestSubject, namedSubject, openSession, provenRun, revisedSubject } from '../execution/standing.ts'
+import { latestSubject, namedSubject, provenRun, revisedSubject } from '../execution/standing.ts'
 import type { Subject } from '../execution/subject.ts'
-import { sha256 } from '../plan/hash.ts'
-import { normalized, readDocument } from '../plan/markdown/blocks.ts'
-import { changesBetween, diff, passagesOf, within } from '../plan/markdown/diff.ts'
-import { sectionsOf } from '../plan/markdown/sections.ts'
-import { earlierDrafts, entriesAfter, startedIn } from '../plan/plans.ts'
+import { anchoredSections } from '../plan/markdown/anchors.ts'
+import { changesBetween } from '../plan/markdown/diff.ts'
+import { entriesAfter, startedIn } from '../plan/plans.ts'
 import { titleOf } from '../plan/title.ts'
+import { anyNamedSubject, discardEdit, storeComment, storeEdit } from '../revision/changes.ts'
+import { quoted } from '../revision/comments.ts'
+import { draftOf } from '../revision/draft.ts'
+import { markupOf, ownerOf, textsOf } from '../revision/markup.ts'
+import { fileChangeOf, readPlanAt } from '../revision/plan-file.ts'
+import { savePlan } from '../revision/save.ts'
+import { sendBack } from '../revision/send-back.ts'
+import { stalenessOf } from '../revision/stale.ts'
 import type { Handlers } from './dispatch.ts'
 
-function withComment(comments: Comment[], comment: Comment): Comment[] {
-  const others = comments.filter(({ section }) => section !== comment.section)
-  if (comment.text.trim() === '') return others
-  if (others.length >= LIMITS.comments) throw new Refusal('too-many-comments', { limit: LIMITS.comments })
-  return [...others, comment]
-}
-
 export function revisionHandlers(services: Services): Handlers<keyof RevisionResults> {
-  const { dsh, revisions } = services
+  const { dsh } = services
   return {
-    'sections': async ({ text }) => sectionsOf(readDocument(text)),
-    'revision.use': async ({ review, text }) => {
-      if (text.trim() === '') throw new Refusal('plan-empty')
-      checkLength(text, LIMITS.planChars, 'revision-too-long')
-      const subject = await namedSubject(dsh, review)
-      const unchanged = normalized(text) === normalized(subject.plan.plan)
-      const revision = unchanged ? undefined : { of: review.planHash, hash: sha256(text), text }
-      await changeMarkup(revisions, subject, () => ({ revision }))
-      return { hash: revision?.hash ?? null }
-    },
-    'revision.discard': async ({ review }) => {
-      await changeMarkup(revisions, await namedSubject(dsh, review), () => ({ revision: undefined }))
-      return null
-    },
-    // A comment outlasts its draft, so one that arrives just after a new draft is still taken.
-    'revision.comment': async ({ review, comment }) => {
-      checkLength(comment.text, LIMITS.commentChars, 'comment-too-long')
-      const subject = latestSubject(await openSession(dsh, review.sessionId))
-      await changeMarkup(revisions, subject, ({ comments }) => ({ comments: withComment(comments, comment) }))
-      return null
-    },
+    'sections': async ({ text, review }) =>
+      anchoredSections(text, review ? (await anyNamedSubject(services, review)).plan.plan : text),
+    'revision.use': request => storeEdit(services, request),
+    'revision.discard': request => discardEdit(services, request).then(() => null),
+    'revision.comment': request => storeComment(services, request).then(() => null),
     'revision.send': ({ review, language }) => sendBack(services, review, language).then(() => null),
     'plan.save': async ({ review, revision, path, overwrite }) => {
-      const { session, plan } = revisedSubject(services, await namedSubject(dsh, review), revision)
-      return writePlanFile(session, path, plan.plan, overwrite)
+      const subject = await namedSubject(dsh, review)
+      return savePlan(services, subject, revisedSubject(services, subject, revision).plan.plan, path, overwrite)
+    },
+    'plan.reread': async ({ review }) => {
+      const { session, plan } = await namedSubject(dsh, review)
+      if (plan.origin.kind !== 'file') throw new Refusal('bad-request', { detail: 'the plan is not from a file' })
+      await offerPlan(services, session, await readPlanAt(session, plan.origin.path))
+      return latestSubject(session).plan.review
     },
   }
 }
 
-function draftOf({ session, plan }: Subject, markup: CurrentMarkup): Revising['draft'] {
-  const previous = earlierDrafts(session.entries(), plan).at(-1)
-  // What was sent on a file or an answer is answered by the first draft.
-  const answers =
-    markup.sent &&
-    markup.sent.planSeq >= (previous?.seq ?? -1) &&
-    markup.sent.planSeq < plan.seq &&
-    plan.origin.kind !== 'file'
-  const sent = answers ? markup.sent : undefined
-  const before = sent?.text ?? previous?.plan
-  if (before === undefined) return null
-  const differences = diff(before, plan.plan)
-  const sections = sent?.comments.length ? sectionsOf(readDocument(before)) : []
-  const elsewhere = new Set(differences)
-  const answered = (sent?.comments ?? []).map(comment => {
-    const section = sections.find(({ id }) => id === comment.section)
-    const own = section ? within(differences, section) : []
-    for (const difference of own) if (difference.kind !== 'same') elsewhere.delete(difference)
-    return { ...comment, changes: passagesOf(own) }
-  })
-  return { since: sent?.edited ? 'revision' : 'draft', changes: passagesOf([...elsewhere]), answered }
-}
-
 export async function revisingOf(services: Services, subject: Subject): Promise<Revising> {
-  const stale = await staleFiles(services, subject)
+  const { session, plan } = subject
+  const staleness = await stalenessOf(services, subject)
   const markup = markupOf(services.revisions, subject)
   const edit = markup.revision && {
     hash: markup.revision.hash,
@@ -88,14 +51,16 @@ export async function revisingOf(services: Services, subject: Subject): Promise<
     text: markup.revision.text,
   }
   // The native Approve runs the planner's text, whatever edit is waiting.
-  const passedOver =
-    provenRun(subject) && startedIn(entriesAfter(subject.session.entries(), subject.plan.seq))?.revision !== edit?.text
-  const revision = !passedOver && revisionOf(services.revisions, subject) && edit
+  const passedOver = provenRun(subject) && startedIn(entriesAfter(session.entries(), plan.seq))?.revision !== edit?.text
+  const revision = !passedOver && markup.revision?.of === plan.review.planHash && edit
+  const texts = textsOf(plan.plan, passedOver ? {} : markup)
   return {
-    revision: revision ? { ...revision, changes: changesBetween(subject.plan.plan, revision.text) } : null,
+    revision: revision ? { ...revision, changes: changesBetween(plan.plan, revision.text) } : null,
     earlierRevision: revision ? null : (edit ?? null),
-    comments: quoted(markup.comments, revision ? revision.text : subject.plan.plan),
+    comments: quoted(markup.comments, texts),
     draft: draftOf(subject, markup),
-    stale,
+    ...staleness,
+    file: await fileChangeOf(subject, texts.chosen),
+    unreadable: services.revisions.damage(ownerOf(subject)),
   }
 }

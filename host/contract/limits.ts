@@ -15,10 +15,10 @@ export const LIMITS = {
   /** With no to-do list to go by, a plan is kept through compaction for this many finished turns. */
   keptTurns: 5,
   commentChars: 4000,
-  /** Unsent, in one session. */
+  /** Unsent, on one plan. */
   comments: 100,
-  /** Sessions whose edits and comments are kept. The least recently changed go first. */
-  revisedSessions: 200,
+  /** Plans whose edits and comments are kept. The least recently changed go first. */
+  revisedPlans: 200,
   /** How much of a directory is searched for the files that a plan names by part of their path. */
   searchedEntries: 20_000,
   phases: 50,

@@ -68,8 +68,10 @@ export interface PlanStatus {
   startsOn?: { name: string; effort?: string }
   /** The note that the plan ran with, if it has run and had one. */
   sentNote?: string
-  /** The user's edit, by its hash, and how many comments are unsent. Absent if there is neither. */
-  waiting?: { revision?: string; comments: number }
+  /** The same for every version of one plan in a session. */
+  lineage: string
+  /** The user's edit, by its hash, and how many comments are unsent. Absent if there is surely neither. */
+  waiting?: { revision?: string; comments: number; unreadable?: true }
 }
 
 export interface Status {

@@ -1,9 +1,10 @@
 /** Editing a plan, commenting on it, and keeping it in a file. */
 import * as v from 'valibot'
-import { language, reviewRef } from './requests.ts'
+import type { Failure } from './errors.ts'
+import { language, type ReviewRef, reviewRef } from './requests.ts'
 
 export interface Section {
-  /** Stays the same when sections are renumbered or reordered. */
+  /** Its name, and how many sections before it in this text have the same. */
   id: string
   /** Empty for text before the first heading. */
   title: string
@@ -13,6 +14,13 @@ export interface Section {
   lastLine: number
   /** Its opening words. */
   quote: string
+}
+
+export interface AnchoredSection extends Section {
+  /** The same in every edit of one draft, wherever the section goes and whatever it is called. */
+  anchor: string
+  /** The titles of the sections that it is in, outermost first, without the plan's own. */
+  parents: string[]
 }
 
 export interface Span {
@@ -26,17 +34,23 @@ export interface Passage {
   spans: Span[]
 }
 
+const short = v.pipe(v.string(), v.maxLength(400))
+
 export const comment = v.object({
-  /** A `Section.id`. */
-  section: v.pipe(v.string(), v.maxLength(400)),
-  /** The section's title when the comment was written. A later draft may lack the section. */
-  heading: v.pipe(v.string(), v.maxLength(400)),
+  /** A `Section.id`, in the text that would run. */
+  section: short,
+  /** An `AnchoredSection.anchor`. Where it is given, it decides the section. */
+  anchor: v.optional(short),
+  /** The section's title and its parents' when the comment was written. A later draft may lack the section. */
+  heading: short,
+  parents: v.optional(v.pipe(v.array(short), v.maxLength(5))),
   text: v.string(),
 })
 export type Comment = v.InferOutput<typeof comment>
+export type AnchoredComment = Comment & { anchor: string }
 
 /** With the opening words of its section, in the text that would run now. */
-export type QuotedComment = Comment & { quote: string }
+export type QuotedComment = AnchoredComment & { quote: string }
 
 export interface Revision {
   /** Names it to `execute`, `preview` and `estimate`. */
@@ -64,19 +78,27 @@ export interface Revising {
     since: 'draft' | 'revision'
     /** Without those that are in `answered`. */
     changes: Passage[]
-    /** The comments that were sent on the draft before, each with the changes in its section. */
-    answered: (Comment & { changes: Passage[] })[]
+    /** The comments that were sent on the draft before, each with the changes in its section, unless that was `gone`. */
+    answered: (Comment & { changes: Passage[]; gone?: boolean })[]
   } | null
   stale: StaleFile[]
+  /** A plan file that we did not save: nothing before `since` is known, nor whether the `absent` files ever existed. */
+  undated?: { since: number; absent: string[] }
+  /** The plan's file no longer says what was read from it. */
+  file?: { state: 'changed' } | { state: 'unreadable'; failure: Failure }
+  /** An edit or comments may be stored that cannot be read. */
+  unreadable?: Failure
 }
 
 const review = reviewRef
+/** The hash of the edit that the caller saw, or null if it saw none. Given that, any other edit is left as it is. */
+const replaces = v.nullish(short)
 
 export const revisionRequests = {
-  'sections': v.object({ text: v.string() }),
-  'revision.use': v.object({ review, text: v.string() }),
-  'revision.discard': v.object({ review }),
-  'revision.comment': v.object({ review, comment }),
+  'sections': v.object({ text: v.string(), review: v.optional(review) }),
+  'revision.use': v.object({ review, text: v.string(), replaces }),
+  'revision.discard': v.object({ review, replaces }),
+  'revision.comment': v.object({ review, comment, replaces: v.optional(v.string()) }),
   'revision.send': v.object({ review, language }),
   'plan.save': v.object({
     review,
@@ -84,17 +106,21 @@ export const revisionRequests = {
     path: v.pipe(v.string(), v.maxLength(4096)),
     overwrite: v.optional(v.boolean(), false),
   }),
+  'plan.reread': v.object({ review }),
 }
 
 export interface RevisionResults {
-  'sections': Section[]
+  /** Anchored in the plan of `review`, or else in the text itself. */
+  'sections': AnchoredSection[]
   /** Stores an edit in place of any other. Null, and nothing kept, if the text is the plan's own. */
   'revision.use': { hash: string | null }
   'revision.discard': null
-  /** Replaces the section's comment; a blank one removes it. */
+  /** Replaces the section's comment; a blank one removes it. Given the text that it `replaces`, any other text stays. */
   'revision.comment': null
   /** Gives the planner the stored comments and edit as one piece of feedback. */
   'revision.send': null
   /** `path` is from the session's directory. */
   'plan.save': { path: string }
+  /** Takes the plan's file as it is now, as `/great-plan <path>` does, and names that plan. */
+  'plan.reread': ReviewRef
 }

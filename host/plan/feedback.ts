@@ -1,5 +1,5 @@
 /** The user's comments and edits, as one piece of feedback for the planner. */
-import type { Language, QuotedComment } from '../contract.ts'
+import { headingPath, type Language, type QuotedComment } from '../contract.ts'
 import { enclose } from './quoting.ts'
 
 /** Starts the delivery id of feedback that is sent as a message. */
@@ -33,8 +33,8 @@ export function feedbackText({ comments, patch, plan }: Feedback, language: Lang
   const words = WORDING[language]
   return [
     words.opening,
-    ...comments.map(({ heading, quote, text }, index) =>
-      enclose(`${index + 1}. “${heading.replace(/\s+/g, ' ')}”${quote && `\n> ${quote}`}`, text),
+    ...comments.map(({ quote, text, ...place }, index) =>
+      enclose(`${index + 1}. “${headingPath(place).replace(/\s+/g, ' ')}”${quote && `\n> ${quote}`}`, text),
     ),
     ...(plan === undefined ? [] : [enclose(words.plan, plan)]),
     ...(patch ? [enclose(words.edits, patch)] : []),

@@ -1,22 +1,22 @@
 /** The files on disk that a plan names. DSH's file service does not say when a file changed, so this asks the disk. */
 import { readdir, stat } from 'node:fs/promises'
-import { basename, join, relative, resolve, sep } from 'node:path'
+import { basename, extname, join, relative, resolve, sep } from 'node:path'
 import { LIMITS, type StaleFile } from '../contract.ts'
 import { readDocument } from '../plan/markdown/blocks.ts'
 import { filesOf } from '../plan/markdown/files.ts'
 import { namesPath } from '../plan/markdown/named-paths.ts'
+import { ifPresent, spelledOnDisk } from './disk.ts'
 
 const NOT_SEARCHED = /^(?:node_modules|target|dist|build|vendor|venv|__pycache__|\.(?!github$).*)$/
-/** What a path in a plan may well be, and says nothing about the plan. */
-const ABSENT = new Set(['ENOENT', 'ENOTDIR', 'ENAMETOOLONG', 'EACCES', 'EPERM', 'ELOOP', 'EINVAL'])
 
-function ifPresent<T>(reading: Promise<T>): Promise<T | undefined> {
-  return reading.catch((error: NodeJS.ErrnoException) => (ABSENT.has(error.code!) ? undefined : Promise.reject(error)))
-}
+const namesIn = (plan: string) => filesOf(readDocument(plan.normalize()))
+const lastNameOf = (path: string) => basename(path).normalize().toLowerCase()
+const fromDirectory = (directory: string, named: string) =>
+  relative(directory, resolve(directory, named)).replaceAll(sep, '/')
 
 /** Nearest folders first, so that a search that reaches its limit has seen the likeliest. */
 async function search(directory: string, partials: string[]): Promise<string[]> {
-  const byName = Map.groupBy(partials, path => basename(path).toLowerCase())
+  const byName = Map.groupBy(partials, lastNameOf)
   const found: string[] = []
   const folders = ['']
   let seen = 0
@@ -26,7 +26,7 @@ async function search(directory: string, partials: string[]): Promise<string[]> 
       const path = folder + entry.name
       seen++
       if (entry.isDirectory() && !NOT_SEARCHED.test(entry.name)) folders.push(`${path}/`)
-      else if (entry.isFile() && byName.get(entry.name.toLowerCase())?.some(named => namesPath(named, path, directory)))
+      else if (entry.isFile() && byName.get(lastNameOf(entry.name))?.some(named => namesPath(named, path, directory)))
         found.push(path)
     }
   }
@@ -38,8 +38,8 @@ export async function findNamedFiles(directory: string, plan: string, searching:
   const found = new Set<string>()
   const partials: string[] = []
   await Promise.all(
-    filesOf(readDocument(plan)).map(async named => {
-      const path = relative(directory, resolve(directory, named)).replaceAll(sep, '/')
+    namesIn(plan).map(async named => {
+      const path = await spelledOnDisk(directory, fromDirectory(directory, named))
       const onDisk = path.startsWith('../') ? undefined : await ifPresent(stat(join(directory, path)))
       if (onDisk?.isFile()) found.add(path)
       else if (!onDisk && !named.endsWith('/')) partials.push(named)
@@ -47,6 +47,20 @@ export async function findNamedFiles(directory: string, plan: string, searching:
   )
   if (searching && partials.length > 0) for (const path of await search(directory, partials)) found.add(path)
   return [...found]
+}
+
+/** Which of `paths` the plan names, and which single files inside `directory` it names that are not among them. */
+export function namedAmong(directory: string, plan: string, paths: string[]): { present: string[]; absent: string[] } {
+  const byName = Map.groupBy(paths, lastNameOf)
+  const present: string[] = []
+  const absent: string[] = []
+  for (const named of namesIn(plan)) {
+    const matching = byName.get(lastNameOf(named))?.filter(path => namesPath(named, path, directory)) ?? []
+    present.push(...matching)
+    const isFile = extname(named) !== '' && !/[*~]|\.\.\.|\/$/.test(named)
+    if (matching.length === 0 && isFile && !fromDirectory(directory, named).startsWith('../')) absent.push(named)
+  }
+  return { present, absent }
 }
 
 /** Those that are gone, or newer than the plan. */

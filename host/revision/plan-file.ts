@@ -1,15 +1,17 @@
-/** Plans that are files in the session's directory. */
+/** Reads plans that are files in the session's directory. */
 import { stat } from 'node:fs/promises'
 import { homedir } from 'node:os'
-import { extname, join } from 'node:path'
-import { countChars, LIMITS } from '../contract.ts'
+import { join } from 'node:path'
+import { countChars, LIMITS, type Revising } from '../contract.ts'
 import { failureOf, orRefuse, Refusal } from '../contract/refusal.ts'
 import type { Session } from '../dsh/port.ts'
+import type { Subject } from '../execution/subject.ts'
 import { frontMatterOf, normalized } from '../plan/markdown/blocks.ts'
 import { typedPath } from '../plan/typed-path.ts'
+import { spelledOnDisk } from './disk.ts'
 
 /** Four bytes a character, and as much again for front matter. */
-const MAX_BYTES = 8 * LIMITS.planChars
+export const MAX_BYTES = 8 * LIMITS.planChars
 
 export interface PlanFile {
   /** From the session's directory. */
@@ -19,18 +21,20 @@ export interface PlanFile {
   writtenAt: number
 }
 
-const pathOf = (typed: string) => typedPath(typed).replace(/^~(?=\/)/, homedir)
+export function pathOf(session: Session, typed: string): Promise<string> {
+  return spelledOnDisk(session.location().directory, typedPath(typed).replace(/^~(?=\/)/, homedir))
+}
 
-export async function readPlanFile(session: Session, typed: string): Promise<PlanFile> {
-  const named = pathOf(typed)
-  const read = (path: string) => session.files.read(path, MAX_BYTES)
-  const { path, text } = await read(named).catch((error: unknown) => {
-    // A name may really start with `@` or a quote.
-    if (failureOf(error).code !== 'file-missing' || named === typed.trim()) throw error
-    return read(typed.trim()).catch(() => Promise.reject(error))
-  })
+/** `head` is the front matter, with the blank lines before the plan. */
+export function partsOf(text: string): { head: string; plan: string } {
   const whole = normalized(text)
   const plan = whole.slice(frontMatterOf(whole).length).replace(/^\s*\n/, '')
+  return { head: whole.slice(0, whole.length - plan.length), plan }
+}
+
+export async function readPlanAt(session: Session, named: string): Promise<PlanFile> {
+  const { path, text } = await session.files.read(named, MAX_BYTES)
+  const { plan } = partsOf(text)
   // DSH looks for binary data only at the start of a file.
   if (plan.includes('\0')) throw new Refusal('file-not-text', { detail: named })
   if (plan.trim() === '') throw new Refusal('file-empty', { detail: named })
@@ -39,14 +43,22 @@ export async function readPlanFile(session: Session, typed: string): Promise<Pla
   return { path, plan, writtenAt: mtimeMs }
 }
 
-/** A name without an extension gets `.md`. */
-export async function writePlanFile(
-  session: Session,
-  typed: string,
-  plan: string,
-  overwrite: boolean,
-): Promise<{ path: string }> {
-  const path = pathOf(typed)
-  if (/(^|\/)\.{0,2}$/.test(path)) throw new Refusal('file-is-folder', { detail: path })
-  return session.files.write(extname(path) === '' ? `${path}.md` : path, plan, overwrite)
+export async function readPlanFile(session: Session, typed: string): Promise<PlanFile> {
+  const named = await pathOf(session, typed)
+  return readPlanAt(session, named).catch((error: unknown) => {
+    // A name may really start with `@` or a quote.
+    if (failureOf(error).code !== 'file-missing' || named === typed.trim()) throw error
+    return readPlanAt(session, typed.trim()).catch(() => Promise.reject(error))
+  })
+}
+
+/** Whether a plan's file still says what was read from it, or else what would run. */
+export async function fileChangeOf({ session, plan }: Subject, chosen: string): Promise<Revising['file']> {
+  if (plan.origin.kind !== 'file') return undefined
+  try {
+    const now = await readPlanAt(session, plan.origin.path)
+    return now.plan === plan.plan || now.plan === partsOf(chosen).plan ? undefined : { state: 'changed' }
+  } catch (error) {
+    return { state: 'unreadable', failure: failureOf(error) }
+  }
 }

@@ -1,14 +1,13 @@
 /** Gives the planner the user's comments and edits. */
 import { randomUUID } from 'node:crypto'
-import type { Comment, Language, QuotedComment, ReviewRef } from '../contract.ts'
+import type { AnchoredComment, Language, ReviewRef } from '../contract.ts'
 import { orRefuse, Refusal } from '../contract/refusal.ts'
 import type { Review, Session } from '../dsh/port.ts'
 import { FEEDBACK_DELIVERY, feedbackFollows, feedbackText } from '../plan/feedback.ts'
-import { readDocument } from '../plan/markdown/blocks.ts'
 import { patchBetween } from '../plan/markdown/patch.ts'
-import { sectionsOf } from '../plan/markdown/sections.ts'
 import { holdsDelivery, turnEndedAfter } from '../plan/plans.ts'
 import { withdrawDelivery } from '../execution/target.ts'
+import { anchored, quoted } from './comments.ts'
 import { changeMarkup, markupOf, revisionOf } from './markup.ts'
 import type { Services } from '../execution/services.ts'
 import { authorize, lostRace, namedSubject, standingOf } from '../execution/standing.ts'
@@ -17,19 +16,6 @@ import { START_TIMEOUT_MS, until } from '../execution/until.ts'
 
 /** DSH cuts the middle out of a tool result of about 50,000 bytes, and a review's answer is one. */
 const LONGEST_ANSWER_BYTES = 24_000
-
-/** In the plan's order; those whose section is gone come last. */
-export function quoted(comments: Comment[], plan: string): QuotedComment[] {
-  if (comments.length === 0) return []
-  const sections = new Map(sectionsOf(readDocument(plan)).map(section => [section.id, section]))
-  const lineOf = ({ section }: Comment) => sections.get(section)?.line ?? Number.MAX_SAFE_INTEGER
-  return comments
-    .toSorted((a, b) => lineOf(a) - lineOf(b))
-    .map(comment => {
-      const { title = comment.heading, quote = '' } = sections.get(comment.section) ?? {}
-      return { ...comment, heading: title, quote }
-    })
-}
 
 function answerReview({ session, plan }: Subject, review: Review, text: string, language: Language): Promise<boolean> {
   if (Buffer.byteLength(text) <= LONGEST_ANSWER_BYTES) return review.sendBack(text)
@@ -70,7 +56,8 @@ export function sendBack(services: Services, named: ReviewRef, language: Languag
     const review = authorize(services, await standingOf(services, subject))
     const revision = revisionOf(revisions, subject)
     const text = revision?.text ?? plan.plan
-    const comments = quoted(markupOf(revisions, subject).comments, text)
+    const texts = { plan: plan.plan, chosen: text }
+    const comments = quoted(markupOf(revisions, subject).comments, texts)
     if (!revision && comments.length === 0) throw new Refusal('nothing-to-send')
 
     const patch = patchBetween(plan.plan, text)
@@ -81,19 +68,21 @@ export function sendBack(services: Services, named: ReviewRef, language: Languag
     if (!review) await sendAsMessage(session, feedback)
     else if (!(await answerReview(subject, review, feedback, language))) throw await lostRace(services, subject)
 
-    const isSent = (comment: Comment) =>
-      comments.some(({ section, text }) => section === comment.section && text === comment.text)
-    await changeMarkup(revisions, subject, ({ sent, comments: stored }) => ({
-      comments: stored.filter(comment => !isSent(comment)),
-      sent: {
-        planSeq: plan.seq,
-        text,
-        edited: revision !== undefined,
-        comments: [
-          ...(sent?.planSeq === plan.seq ? sent.comments : []),
-          ...comments.map(({ quote: _quote, ...comment }) => comment),
-        ],
-      },
-    }))
+    const isSent = (comment: AnchoredComment) =>
+      comments.some(({ anchor, text }) => anchor === comment.anchor && text === comment.text)
+    await changeMarkup(revisions, subject, ({ sent, comments: stored }) => {
+      const before = sent?.planSeq === plan.seq ? anchored(sent.comments, { plan: plan.plan, chosen: sent.text }) : []
+      // An edit since the last sending may have moved their sections.
+      const all = [...quoted(before, texts), ...comments]
+      return {
+        comments: stored.filter(comment => !isSent(comment)),
+        sent: {
+          planSeq: plan.seq,
+          text,
+          edited: revision !== undefined,
+          comments: all.map(({ quote: _quote, ...comment }) => comment),
+        },
+      }
+    })
   })
 }

@@ -1,12 +1,27 @@
-/** Each session's edit of its plan and comments on it. */
+/** Each plan's edit and comments, and what is known of the files that it names. */
 import * as v from 'valibot'
-import { LIMITS } from '../contract.ts'
+import { type Failure, LIMITS } from '../contract.ts'
 import { comment } from '../contract/revision.ts'
 import type { Table } from '../dsh/port.ts'
 import { Records } from './records.ts'
 
+/** What was known of a plan when it was saved to a file, or read from one. */
+const copy = v.object({
+  /** Absolute. */
+  path: v.string(),
+  notedAt: v.number(),
+  /** Tells the plan, touched up, from another in the same file. */
+  fingerprint: v.array(v.string()),
+  writtenAt: v.number(),
+  /** `writtenAt` is only when the file was last saved before we first read it. */
+  datedByFile: v.boolean(),
+  /** The named files that have existed, from the session's directory. */
+  files: v.array(v.string()),
+})
+export type Copy = v.InferOutput<typeof copy>
+
 const markup = v.object({
-  /** The session's latest plan when this was written. */
+  /** The plan's latest version when this was written. */
   planSeq: v.number(),
   changedAt: v.number(),
   /** `of` is the hash of the plan that was edited. */
@@ -18,34 +33,69 @@ const markup = v.object({
   ),
   /** The named files that existed when the plan at `planSeq` was written, without which a deletion would not show. */
   files: v.optional(v.array(v.string())),
+  copies: v.optional(v.array(copy)),
 })
 export type Markup = v.InferOutput<typeof markup>
 
-const holdsWords = ({ revision, comments }: Markup) => Number(revision !== undefined || comments.length > 0)
+/** A plan in all its versions. */
+export interface Owner {
+  sessionId: string
+  id: string
+  versions: { seq: number }[]
+}
+
+const keyOf = ({ sessionId, id }: Owner) => `${sessionId}/${id}`
+
+/** The user's words are the last to be forgotten. */
+function worth({ revision, comments, copies }: Markup): number {
+  if (revision || comments.length > 0) return 2
+  return copies?.length ? 1 : 0
+}
 
 export class Revisions {
   readonly #records: Records<Markup>
   #writing: Promise<unknown> = Promise.resolve()
 
   constructor(table: Table, warn: (message: string) => void) {
-    this.#records = new Records('revisions', table, markup, warn, 2)
+    this.#records = new Records('revisions', table, markup, warn, 3)
   }
 
-  get(sessionId: string): Markup | undefined {
-    return this.#records.get(sessionId)
+  get(owner: Owner): Markup | undefined {
+    return this.#records.get(keyOf(owner)) ?? this.#format2(owner)
+  }
+
+  /** Why an edit or comments may exist that `get` does not give. */
+  damage(owner: Owner): Failure | undefined {
+    const key = [keyOf(owner), owner.sessionId].find(candidate => this.#records.isUnreadable(candidate))
+    return key === undefined ? this.#records.damage : { code: 'record-unreadable', detail: `revisions.${key}` }
+  }
+
+  /** From every session, latest first. */
+  copiesAt(path: string): Copy[] {
+    return this.#records
+      .all()
+      .flatMap(([, { copies = [] }]) => copies.filter(noted => noted.path === path))
+      .sort((a, b) => b.notedAt - a.notedAt)
   }
 
   /** One at a time, so that `change` reads what the update before it wrote. */
-  update(sessionId: string, change: () => Omit<Markup, 'changedAt'>): Promise<void> {
+  update(owner: Owner, change: () => Omit<Markup, 'changedAt'>): Promise<void> {
     const written = this.#writing.then(async () => {
-      await this.#records.put(sessionId, { ...change(), changedAt: Date.now() })
+      await this.#records.put(keyOf(owner), { ...change(), changedAt: Date.now() })
+      if (this.#format2(owner)) await this.#records.delete(owner.sessionId)
       const surplus = this.#records
         .all()
-        .toSorted(([, a], [, b]) => holdsWords(b) - holdsWords(a) || b.changedAt - a.changedAt)
-        .slice(LIMITS.revisedSessions)
+        .toSorted(([, a], [, b]) => worth(b) - worth(a) || b.changedAt - a.changedAt)
+        .slice(LIMITS.revisedPlans)
       await Promise.all(surplus.map(([key]) => this.#records.delete(key)))
     })
     this.#writing = Promise.allSettled([written])
     return written
+  }
+
+  /** Format 2 kept one record for each session. It belongs to the plan that it was last written for. */
+  #format2({ sessionId, versions }: Owner): Markup | undefined {
+    const record = this.#records.get(sessionId)
+    return record && versions.some(({ seq }) => seq === record.planSeq) ? record : undefined
   }
 }

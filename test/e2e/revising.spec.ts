@@ -1,6 +1,6 @@
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import type { App } from '../dsh/app.ts'
+import { App } from '../dsh/app.ts'
 import { expect, test } from '../dsh/fixtures.ts'
 import { LINE } from '../dsh/line.ts'
 import {
@@ -148,6 +148,61 @@ test('comments that were never sent go to the executor with the note', async ({ 
   const { text } = await expectRanOnce(session)
   expect(text).toMatch(/Be brief\.\n\nMy comment on “Steps”:\n> Append.*\n\nEnd with a newline\./)
   expect(occurrences(text, 'End with a newline.')).toBe(1)
+})
+
+test('a comment stays with its section, and a second tab does not erase the edit', async ({ app, session }) => {
+  const phase = (name: string) => `## ${name}\n\nBuild it.\n\n### Tests\n\nRun the suite.\n\n`
+  const planOf = (...names: string[]) => `${PLAN}\n${names.map(phase).join('')}`
+  await session.plan({ plan: planOf('Store', 'API', 'Page') })
+  const other = new App(await app.page.context().newPage())
+  for (const tab of [other, app]) {
+    await tab.openDialog(session)
+    await button(tab, 'Edit plan').click()
+  }
+  await button(app, 'Comment on Tests').nth(1).click()
+  await field(app, 'Comment').fill('Add a load test.')
+  await field(app).fill(planOf('API', 'Page'))
+  await expect(app.dialog.getByRole('listitem').filter({ hasText: /^(Store|API|Page|Tests)/ })).toHaveText([
+    'API',
+    'TestsAdd a load test.',
+    'Page',
+    'Tests',
+  ])
+  await button(app, 'Use this version').click()
+  await expect(changes(app)).toBeVisible()
+
+  await field(other).fill(EDITED)
+  await button(other, 'Use this version').click()
+  await button(other, 'Drop my text and edit that version').click()
+  await expect(field(other)).toHaveValue(planOf('API', 'Page'))
+  await app.button('execute').click()
+  const { text } = await expectRanOnce(session)
+  expect(occurrences(text, planOf('API', 'Page'))).toBe(1)
+  expect(text).toContain('My comment on “API › Tests”')
+})
+
+test('a file that changed is read again, and the first jump in its outline arrives', async ({ app, session }) => {
+  const sections = Array.from({ length: 28 }, (_, at) => `## Part ${at}\n\n${'Words.\n\n'.repeat(at % 3 ? 1 : 25)}`)
+  write(session, 'a.md', PLAN)
+  await app.open(session)
+  await app.type('/great-plan a.md')
+  await expect(app.button('execute')).toBeEnabled()
+  await app.page.keyboard.press('Escape')
+  write(session, 'a.md', `${PLAN}\n${sections.join('')}`)
+  await app.button('options', app.header).click()
+  await button(app, 'Read the file again').click()
+  await expect(app.dialog.getByText('The file has changed')).toBeHidden()
+  await expect(app.button('execute')).toBeEnabled()
+  await button(app, 'Edit plan').click()
+  await button(app, 'Part 27').click()
+  const rendering = app.dialog.getByRole('region', { name: 'Rendered plan' })
+  const offset = () =>
+    rendering.getByRole('heading', { name: 'Part 27' }).evaluate(async heading => {
+      // Sections near the view get their true height over the next frames.
+      for (let frame = 0; frame < 5; frame++) await new Promise(requestAnimationFrame)
+      return Math.abs(heading.getBoundingClientRect().top - heading.closest('section')!.getBoundingClientRect().top)
+    })
+  expect(await offset()).toBeLessThan(40)
 })
 
 test.describe('on a small screen', () => {

@@ -95,6 +95,7 @@ test('a comment on a file goes to the planner with the plan, in plan mode', asyn
   await dsh.api.get('revision.send', { review })
   await session.review(EDITED)
   expect(occurrences(session.requests().find(({ kind }) => kind === 'turn')!.text, PLAN)).toBe(1)
+  expect((await dialog(session)).revising.draft.answered).toMatchObject([COMMENT])
 })
 
 test('a deletion shows even if no page was open when the plan was written', async () => {
@@ -167,4 +168,17 @@ test('saving stays inside the directory and the permission', async () => {
   await session.command('/permission read-only')
   expect(await save('new.md')).toMatchObject(refusal('file-denied', { detail: 'new.md' }))
   expect([join(outside, 'new.md'), inside(session, 'new.md')].filter(existsSync)).toEqual([])
+})
+
+test('with the file of edits cut short, the dialog and the card say so, and the file is left alone', async () => {
+  const { session, review } = await planned(dsh)
+  await dsh.api.get('revision.use', { review, text: EDITED })
+  await dsh.stop()
+  const file = join(dsh.home, 'storages', 'great_plan_revisions.json')
+  writeFileSync(file, readFileSync(file).subarray(0, 40))
+  await dsh.start()
+  const damage = { code: 'storage-damaged', detail: file }
+  expect(await dialog(session)).toMatchObject({ waiting: { unreadable: true }, revising: { unreadable: damage } })
+  expect(await dsh.api.ask('revision.use', { review, text: EDITED })).toEqual({ ok: false, failure: damage })
+  expect(readFileSync(file)).toHaveLength(40)
 })

@@ -63,7 +63,7 @@ export const choices = { model: currentModel, preset: 'standard', compactionMode
 export const said = (id: string, text: string): Utterance => ({ id, kind: 'message', text, images: [] })
 
 export function planStatus(standing: Standing = { state: 'pending' }): PlanStatus {
-  return { review, title, standing, origin: { kind: 'review' }, earlierDrafts: [] }
+  return { review, title, standing, origin: { kind: 'review' }, earlierDrafts: [], lineage: 'uploads' }
 }
 
 export function status(standing?: Standing, overrides?: Partial<Status>): Status {

@@ -1,4 +1,4 @@
-import type { Passage, QuotedComment, Revising, Section } from '../../host/contract.ts'
+import type { AnchoredSection, Passage, QuotedComment, Revising } from '../../host/contract.ts'
 
 export const revising = (overrides?: Partial<Revising>): Revising => ({
   revision: null,
@@ -10,7 +10,7 @@ export const revising = (overrides?: Partial<Revising>): Revising => ({
 })
 
 /** Of the plan in `fixtures.ts`. */
-export const sections: Section[] = [
+export const sections: AnchoredSection[] = [
   {
     id: '0:Retry failed uploads',
     title: 'Retry failed uploads',
@@ -21,10 +21,11 @@ export const sections: Section[] = [
   },
   { id: '0:Steps', title: 'Steps', level: 2, line: 5, lastLine: 10, quote: 'Wrap send() in a retry' },
   { id: '0:Check', title: 'Check', level: 2, line: 11, lastLine: 14, quote: 'Run npm test.' },
-]
+].map(section => ({ ...section, anchor: section.id, parents: [] }))
 
 export const comment: QuotedComment = {
   section: '0:Steps',
+  anchor: '0:Steps',
   heading: 'Steps',
   quote: 'Wrap send() in a retry',
   text: 'Three attempts are too few.',

@@ -1,20 +1,20 @@
 import { keepPreviousData, useMutation, useQuery } from '@tanstack/react-query'
-import { useEffect, useRef, useState } from 'react'
-import { type Comment, countChars, type ReviewRef, LIMITS } from '../../host/contract.ts'
+import type { DialogData, ReviewRef } from '../../host/contract.ts'
+import { asTyped } from '../plan/revision.ts'
+import { replaceUnusedEdit, setDiscarded, type UnusedEdit } from '../plan/typing.ts'
 import { sessionKey } from './queries.ts'
 import { useCall } from './useCall.ts'
 import { useFlow } from './useFlow.ts'
 import { useLanguage } from './useLanguage.ts'
 import { useRefresh } from './useRefresh.ts'
-
-const COMMENT_PAUSE_MS = 300
+import { useDiscarded } from './useUnusedEdit.ts'
 
 /** The text comes back with its sections, since the field may have moved on. */
-export function useSections(text: string, enabled: boolean) {
+export function useSections(review: ReviewRef, text: string, enabled: boolean) {
   const call = useCall()
   return useQuery({
-    queryKey: ['sections', text],
-    queryFn: async ({ signal }) => ({ text, sections: await call('sections', { text }, signal) }),
+    queryKey: ['sections', review, text],
+    queryFn: async ({ signal }) => ({ text, sections: await call('sections', { review, text }, signal) }),
     placeholderData: keepPreviousData,
     staleTime: Infinity,
     gcTime: 0,
@@ -22,26 +22,44 @@ export function useSections(text: string, enabled: boolean) {
   })
 }
 
-type Change = { kind: 'use' | 'send'; text: string } | { kind: 'discard' }
+/** `typing` is discarded with the stored edit. */
+type Change = { kind: 'use' | 'send'; text: string } | { kind: 'discard'; typing?: UnusedEdit }
 
-/** Changes the stored edit. `send` stores it first, so that a refusal loses nothing. Failures show in the dialog. */
+/**
+ * Changes the stored edit, unless it is no longer the one in `data`. `send` stores it first, so that a refusal loses nothing.
+ * Failures show in the dialog.
+ */
 export function useRevision(
-  review: ReviewRef,
+  data: DialogData,
   { before, after }: { before?(): Promise<unknown>; after?(change: Change): void } = {},
 ) {
   const call = useCall()
   const language = useLanguage()
   const refresh = useRefresh()
+  const { review } = data
   const { sessionId } = review
   const { report } = useFlow(sessionId)
   const reread = () => refresh({ type: 'session-changed', sessionId })
+
+  async function store(change: Change) {
+    const { revision, earlierRevision } = data.revising
+    const replaces = (revision ?? earlierRevision)?.hash ?? null
+    // Undoing brings an edit of an earlier draft back as typing, so that it still does not run unasked.
+    const earlier = earlierRevision ? [{ of: '', text: asTyped(earlierRevision.text) }] : []
+    if (change.kind === 'discard') {
+      await call('revision.discard', { review, replaces })
+      setDiscarded(data, { used: revision?.text, unused: change.typing ? [...earlier, change.typing] : earlier })
+    } else if (revision || change.text !== asTyped(data.plan)) {
+      await call('revision.use', { review, text: change.text, replaces })
+      setDiscarded(data, { unused: earlier.filter(({ text }) => text !== asTyped(change.text)) })
+    }
+  }
+
   return useMutation({
     mutationKey: sessionKey(sessionId),
     async mutationFn(change: Change) {
       await before?.()
-      await (change.kind === 'discard'
-        ? call('revision.discard', { review })
-        : call('revision.use', { review, text: change.text }))
+      await store(change)
       if (change.kind === 'send') await call('revision.send', { review, language })
       else await reread()
     },
@@ -53,50 +71,41 @@ export function useRevision(
   })
 }
 
-/** The comments as typed. Each reaches the host after a pause, on `flush`, and when the editor closes. */
-export function useComments(review: ReviewRef, stored: Comment[]) {
-  const call = useCall()
-  const refresh = useRefresh()
-  const { sessionId } = review
-  const { report } = useFlow(sessionId)
-  const [typed, setTyped] = useState<Record<string, Comment>>({})
-  const unsaved = useRef(new Map<string, Comment>())
-  const { mutateAsync: flush, mutate: save } = useMutation({
-    scope: { id: `comments/${sessionId}` },
-    async mutationFn() {
-      if (unsaved.current.size === 0) return
-      // One that will be refused goes last, so that it holds up no other.
-      for (const comment of [...unsaved.current.values()].toSorted((a, b) => a.text.length - b.text.length)) {
-        await call('revision.comment', { review, comment })
-        if (unsaved.current.get(comment.section) === comment) unsaved.current.delete(comment.section)
-      }
-      await refresh({ type: 'session-changed', sessionId })
-    },
-  })
-
-  useEffect(() => {
-    if (Object.values(typed).some(({ text }) => countChars(text) > LIMITS.commentChars)) return
-    const timer = setTimeout(() => unsaved.current.size > 0 && save(undefined, { onError: report }), COMMENT_PAUSE_MS)
-    return () => clearTimeout(timer)
-    // oxlint-disable-next-line react/exhaustive-deps -- `report` is new on each render, and would restart the pause.
-  }, [typed, save])
-  // oxlint-disable-next-line react/exhaustive-deps -- only on closing.
-  useEffect(() => () => void flush().catch(report), [])
-
-  const comments = Object.values({ ...Object.fromEntries(stored.map(comment => [comment.section, comment])), ...typed })
-  return {
-    comments: comments.filter(({ text }) => text !== ''),
-    change(comment: Comment) {
-      unsaved.current.set(comment.section, comment)
-      setTyped(current => ({ ...current, [comment.section]: comment }))
-    },
-    flush: () => flush(),
-  }
+/** Undefined when nothing was discarded. `restore` puts a text back in use. */
+export function useUndo(data: DialogData, restore: (text: string) => void) {
+  const discarded = useDiscarded(data)
+  return (
+    discarded && {
+      onUndo() {
+        for (const edit of discarded.unused) replaceUnusedEdit(data, edit.text, edit)
+        if (discarded.used === undefined) setDiscarded(data, undefined)
+        else restore(discarded.used)
+      },
+      onDismiss: () => setDiscarded(data, undefined),
+    }
+  )
 }
 
 export function useSavePlan(review: ReviewRef, revision: string | undefined) {
   const call = useCall()
+  const refresh = useRefresh()
   return useMutation({
     mutationFn: (file: { path: string; overwrite: boolean }) => call('plan.save', { review, revision, ...file }),
+    onSuccess: () => void refresh({ type: 'session-changed', sessionId: review.sessionId }),
+  })
+}
+
+/** Takes the plan's file as it is now. */
+export function useReread(review: ReviewRef, onReread?: (review: ReviewRef) => void) {
+  const call = useCall()
+  const refresh = useRefresh()
+  const { report } = useFlow(review.sessionId)
+  return useMutation({
+    mutationFn: () => call('plan.reread', { review }),
+    onError: report,
+    async onSettled(reread) {
+      await refresh({ type: 'session-changed', sessionId: review.sessionId })
+      if (reread) onReread?.(reread)
+    },
   })
 }

@@ -8,7 +8,6 @@ import { useFlowStore } from './useFlow.ts'
 import { useHost } from './useHost.ts'
 import { useNotes } from './useNote.ts'
 import { useRefresh } from './useRefresh.ts'
-import { discardUnusedEdit } from './useUnusedEdit.ts'
 
 type Action =
   | { kind: 'execute'; request: RequestOf<'execute'> }
@@ -60,7 +59,6 @@ export function useRun(sessionId: string) {
       const execution = await ask(action)
       if (!execution) return null
       if (action.kind === 'execute') notes.discard(action.request.review, action.request.note)
-      if (action.kind === 'execute') discardUnusedEdit(sessionId)
       // A tab that only watches stays where it is.
       return action.kind === 'wait' && !isOpenOn(flow.getSnapshot(), sessionId) ? null : reveal(execution)
     },

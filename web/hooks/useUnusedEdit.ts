@@ -1,35 +1,18 @@
-import { useMemo, useState } from 'react'
+import { useSyncExternalStore } from 'react'
+import { type Discarded, discardedJson, followTyping, hasUnusedEdit, type Owner, unusedEdits } from '../plan/typing.ts'
 
-/** Typing that "Use this version" has not yet sent to the host. `of` is the hash of the plan that it began on. */
-export interface UnusedEdit {
-  of: string
-  text: string
+/** The latest typing on this plan that was never used. */
+export function useUnusedEdit(plan: Owner) {
+  useSyncExternalStore(followTyping, () => unusedEdits(plan).at(-1)?.text)
+  return unusedEdits(plan).at(-1)
 }
 
-const keyOf = (sessionId: string) => `great-plan/2/edit/${sessionId}`
-
-export function discardUnusedEdit(sessionId: string) {
-  localStorage.removeItem(keyOf(sessionId))
+/** It does not draw its component again on every key, as `useUnusedEdit` would. */
+export function useHasUnusedEdit(plan: Owner | null | undefined) {
+  return useSyncExternalStore(followTyping, () => Boolean(plan && hasUnusedEdit(plan)))
 }
 
-function read(sessionId: string): UnusedEdit | undefined {
-  const stored = localStorage.getItem(keyOf(sessionId))
-  const cut = stored?.indexOf('\n') ?? -1
-  return stored === null ? undefined : { of: stored.slice(0, cut), text: stored.slice(cut + 1) }
-}
-
-/** `found` is what was there on mounting. `keep` draws nothing, so that it can run on every key. */
-export function useUnusedEdit(sessionId: string) {
-  const [found, setFound] = useState(() => read(sessionId))
-  const actions = useMemo(
-    () => ({
-      keep: ({ of, text }: UnusedEdit) => localStorage.setItem(keyOf(sessionId), `${of}\n${text}`),
-      discard() {
-        discardUnusedEdit(sessionId)
-        setFound(undefined)
-      },
-    }),
-    [sessionId],
-  )
-  return { found, ...actions }
+export function useDiscarded(plan: Owner) {
+  const json = useSyncExternalStore(followTyping, () => discardedJson(plan))
+  return json === null ? undefined : (JSON.parse(json) as Discarded)
 }

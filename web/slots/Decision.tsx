@@ -184,7 +184,7 @@ export function Decision({ data, step, problem, progress }: Props) {
         onChoose={choose}
         onBackToEditing={backToEditing}
       >
-        <PlanPanel data={data} onEdit={() => goTo('edit')} />
+        <PlanPanel data={data} onEdit={() => goTo('edit')} onReread={setSeen} />
       </OptionsView>
     </Step>
   )

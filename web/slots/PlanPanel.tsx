@@ -1,30 +1,37 @@
 import { useState } from 'react'
 import { useTranslation } from 'react-i18next'
-import type { DialogData } from '../../host/contract.ts'
+import type { DialogData, ReviewRef } from '../../host/contract.ts'
+import { FileNotices } from '../components/revision/FileNotices.tsx'
 import { LeftBehind } from '../components/revision/LeftBehind.tsx'
 import { PlanNotices } from '../components/revision/PlanNotices.tsx'
 import { PlanView } from '../components/revision/PlanView.tsx'
 import { SaveForm } from '../components/revision/SaveForm.tsx'
 import { problemOf } from '../failure.ts'
-import { useRevision, useSavePlan } from '../hooks/useRevision.ts'
+import { useReread, useRevision, useSavePlan, useUndo } from '../hooks/useRevision.ts'
 import { useUnusedEdit } from '../hooks/useUnusedEdit.ts'
 import { chosenText, defaultPlanPath, noteWithComments } from '../plan/revision.ts'
+import { discardUnusedEdit, replaceUnusedEdit, unsavedComments } from '../plan/typing.ts'
 
 interface Props {
   data: DialogData
   /** Absent once the plan is approved: it can then only be read and saved. */
   onEdit?(): void
+  /** The user asked for this newer plan, so need not be warned of it. */
+  onReread?(review: ReviewRef): void
 }
 
 /** The plan at the top of the dialog, with what the user should know before running it. */
-export function PlanPanel({ data, onEdit }: Props) {
+export function PlanPanel({ data, onEdit, onReread }: Props) {
   const { t } = useTranslation()
   const { review, revising } = data
   const ran = data.standing.state === 'executed'
-  const unsent = revising.comments.filter(comment => !data.sentNote?.includes(comment.text))
+  const unsaved = unsavedComments(data).map(({ comment }) => ({ ...comment, quote: '' }))
+  const unsent = [...revising.comments, ...unsaved].filter(({ text }) => text && !data.sentNote?.includes(text))
   const { title, text, hash } = chosenText(data)
-  const unused = useUnusedEdit(review.sessionId)
-  const revision = useRevision(review)
+  const unused = useUnusedEdit(data)
+  const revision = useRevision(data)
+  const undo = useUndo(data, used => revision.mutate({ kind: 'use', text: used }))
+  const reread = useReread(review, onReread)
   const save = useSavePlan(review, hash)
   const [savingTo, setSavingTo] = useState<string>()
   function toggleSaving() {
@@ -36,15 +43,28 @@ export function PlanPanel({ data, onEdit }: Props) {
       {onEdit && (
         <PlanNotices
           origin={data.origin}
-          stale={revising.stale}
+          unreadable={revising.unreadable}
           earlierRevision={revising.earlierRevision}
-          unusedEdit={unused.found !== undefined}
+          unusedEdit={unused !== undefined}
+          undo={undo}
           busy={revision.isPending}
           onUseEarlier={earlier => revision.mutate({ kind: 'use', text: earlier.text })}
           onDiscardEarlier={() => revision.mutate({ kind: 'discard' })}
           onResumeEdit={onEdit}
-          onDiscardUnused={unused.discard}
+          onDiscardUnused={() => discardUnusedEdit(data, unused!)}
         />
+      )}
+      {onEdit && (
+        <FileNotices
+          file={revising.file}
+          stale={revising.stale}
+          undated={revising.undated}
+          busy={reread.isPending}
+          onReread={() => reread.mutate()}
+        />
+      )}
+      {!onEdit && unused && (
+        <LeftBehind what="typing" text={unused.text} onDiscard={() => replaceUnusedEdit(data, unused.text)} />
       )}
       {ran && revising.earlierRevision && <LeftBehind what="edit" text={revising.earlierRevision.text} />}
       {ran && unsent.length > 0 && <LeftBehind what="comments" text={noteWithComments('', unsent, t)} />}

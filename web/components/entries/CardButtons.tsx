@@ -4,7 +4,7 @@ import shared from '../controls/shared.module.css'
 
 interface Props {
   /** What the native Approve would leave behind. */
-  waiting?: 'edit' | 'comments'
+  waiting?: 'edit' | 'comments' | 'typing' | 'unreadable'
   /** Absent while the setting is off. */
   oneClick?: { disabled: boolean; onApprove(): void }
   onOpen(): void

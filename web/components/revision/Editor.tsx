@@ -1,6 +1,6 @@
 import { memo, useLayoutEffect, useMemo, useRef, type ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
-import { type Comment, countChars, LIMITS, type Section } from '../../../host/contract.ts'
+import { type AnchoredComment, type AnchoredSection, countChars, LIMITS } from '../../../host/contract.ts'
 import type { Problem } from '../../failure.ts'
 import { ProblemNotice } from '../controls/ProblemNotice.tsx'
 import shared from '../controls/shared.module.css'
@@ -13,11 +13,11 @@ interface Props {
   /** The field's text at the last pause in typing. */
   settledText: string
   /** The last text whose sections are known. */
-  outlined: { text: string; sections: Section[] } | undefined
+  outlined: { text: string; sections: AnchoredSection[] } | undefined
   problem?: Problem
-  comments: Comment[]
+  comments: AnchoredComment[]
   onType(text: string): void
-  onComment(comment: Comment): void
+  onComment(comment: AnchoredComment): void
   /** Notices. */
   children?: ReactNode
 }
@@ -75,7 +75,7 @@ export function Editor({ initialText, settledText, outlined, problem, comments, 
     return () => area.removeEventListener('beforeinput', beforeInput)
   }, [initialText])
 
-  function jump(section: Section) {
+  function jump(section: AnchoredSection) {
     const rendered = rendering.current!.children[outlined!.sections.indexOf(section)] as HTMLElement
     rendering.current!.scrollTop = rendered.offsetTop
     moveToLine(field.current!, section.line)

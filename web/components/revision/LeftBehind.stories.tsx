@@ -1,4 +1,5 @@
 import type { Meta, StoryObj } from '@storybook/react-vite'
+import { fn } from 'storybook/test'
 import { comment, revision } from '../../../test/web/revision-fixtures.ts'
 import { LeftBehind } from './LeftBehind.tsx'
 
@@ -9,3 +10,4 @@ type Story = StoryObj<typeof meta>
 
 export const Edit: Story = {}
 export const Comments: Story = { args: { what: 'comments', text: comment.text } }
+export const Typing: Story = { args: { what: 'typing', onDiscard: fn() } }

@@ -1,47 +1,53 @@
 import { useState } from 'react'
 import { useTranslation } from 'react-i18next'
-import { type Comment, countChars, LIMITS, type Section } from '../../../host/contract.ts'
+import { type AnchoredComment, type AnchoredSection, countChars, headingPath, LIMITS } from '../../../host/contract.ts'
 import { Button, CommentIcon } from '../../dsh/primitives.tsx'
 import { ProblemNotice } from '../controls/ProblemNotice.tsx'
 import shared from '../controls/shared.module.css'
 import css from './Outline.module.css'
 
 interface Props {
-  sections: Section[]
-  comments: Comment[]
-  onJump(section: Section): void
-  onComment(comment: Comment): void
+  sections: AnchoredSection[]
+  comments: AnchoredComment[]
+  onJump(section: AnchoredSection): void
+  onComment(comment: AnchoredComment): void
 }
+
+type Place = Omit<AnchoredComment, 'text'>
+
+const placeOf = ({ id, anchor, title, parents }: AnchoredSection): Place => ({
+  section: id,
+  anchor,
+  heading: title,
+  parents,
+})
 
 /** The plan's sections, each with its comment. A comment whose section is gone stays, at the end. */
 export function Outline({ sections, comments, onJump, onComment }: Props) {
   const { t } = useTranslation()
-  const [open, setOpen] = useState<Omit<Comment, 'text'>>()
-  const texts = new Map(comments.map(({ section, text }) => [section, text]))
-  const ids = new Set(sections.map(({ id }) => id))
-  const gone = [...comments, ...(open && !texts.has(open.section) ? [open] : [])].filter(
-    ({ section }) => !ids.has(section),
+  const [open, setOpen] = useState<Place>()
+  const texts = new Map(comments.map(({ anchor, text }) => [anchor, text]))
+  const anchors = new Set(sections.map(({ anchor }) => anchor))
+  const gone = [...comments, ...(open && !texts.has(open.anchor) ? [open] : [])].filter(
+    ({ anchor }) => !anchors.has(anchor),
   )
   const top = sections.reduce((least, { level }) => Math.min(least, level), 6)
-  const row = (id: string, heading: string, section?: Section) => (
+  const row = (place: Place, section?: AnchoredSection) => (
     <Row
-      key={id}
-      heading={heading || t('outline.opening')}
+      key={place.anchor}
+      heading={(section ? section.title : headingPath(place)) || t('outline.opening')}
       indent={section?.title ? section.level - top : 0}
-      text={texts.get(id) ?? ''}
-      open={open?.section === id}
+      text={texts.get(place.anchor) ?? ''}
+      open={open?.anchor === place.anchor}
       onJump={section && (() => onJump(section))}
-      onToggle={() => setOpen(open?.section === id ? undefined : { section: id, heading })}
-      onChange={text => onComment({ section: id, heading, text })}
+      onToggle={() => setOpen(open?.anchor === place.anchor ? undefined : place)}
+      onChange={text => onComment({ ...place, text })}
     />
   )
   return (
     <nav className={css.outline} aria-label={t('outline.label')}>
       <ul className={shared.list}>
-        {[
-          ...sections.map(section => row(section.id, section.title, section)),
-          ...gone.map(({ section, heading }) => row(section, heading)),
-        ]}
+        {[...sections.map(section => row(placeOf(section), section)), ...gone.map(place => row(place))]}
       </ul>
     </nav>
   )

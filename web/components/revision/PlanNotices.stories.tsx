@@ -7,7 +7,6 @@ const meta = {
   component: PlanNotices,
   args: {
     origin: { kind: 'review' },
-    stale: [],
     earlierRevision: null,
     unusedEdit: false,
     busy: false,
@@ -22,14 +21,10 @@ export default meta
 type Story = StoryObj<typeof meta>
 
 export const FromAnAnswer: Story = { args: { origin: { kind: 'answer' } } }
-export const FromAStaleFile: Story = {
-  args: {
-    origin: { kind: 'file', path: 'docs/上传 计划.md' },
-    stale: [
-      { path: 'src/queue.ts', deleted: true },
-      { path: 'src/upload.ts', deleted: false },
-    ],
-  },
-}
+export const FromAFile: Story = { args: { origin: { kind: 'file', path: 'docs/上传 计划.md' } } }
 export const EarlierEdit: Story = { args: { earlierRevision: revision } }
 export const UnusedEdit: Story = { args: { unusedEdit: true } }
+export const Discarded: Story = { args: { undo: { onUndo: fn(), onDismiss: fn() } } }
+export const Unreadable: Story = {
+  args: { unreadable: { code: 'storage-damaged', detail: '/home/ada/.dsh/storages/great_plan_revisions.json' } },
+}

@@ -1,16 +1,17 @@
 import { useTranslation } from 'react-i18next'
-import type { DialogData, Revision, StaleFile } from '../../../host/contract.ts'
-import { Button } from '../../dsh/primitives.tsx'
+import type { DialogData, Failure, Revision } from '../../../host/contract.ts'
 import { Notice } from '../controls/Notice.tsx'
 import shared from '../controls/shared.module.css'
-import css from './PlanNotices.module.css'
+import { NoticeButton } from './NoticeButton.tsx'
 
 interface Props {
   origin: DialogData['origin']
-  stale: StaleFile[]
+  unreadable?: Failure
   earlierRevision: Revision | null
   /** The editor holds typing that was never used. */
   unusedEdit: boolean
+  /** Present after a discarding. */
+  undo?: { onUndo(): void; onDismiss(): void }
   busy: boolean
   onUseEarlier(revision: Revision): void
   onDiscardEarlier(): void
@@ -18,27 +19,35 @@ interface Props {
   onDiscardUnused(): void
 }
 
+type Action = [label: string, onClick: () => void]
+
 /** Where the plan comes from, and why it may not be the text that the user means to run. */
-export function PlanNotices({ origin, stale, earlierRevision, unusedEdit, busy, ...on }: Props) {
+export function PlanNotices({ origin, unreadable, earlierRevision, unusedEdit, undo, busy, ...on }: Props) {
   const { t } = useTranslation()
-  const action = (label: string, onClick: () => void) => (
-    <Button size="sm" variant="outline" disabled={busy} onClick={onClick}>
-      {label}
-    </Button>
-  )
+  const buttons = (...actions: Action[]) =>
+    actions.map(([label, onClick]) => (
+      <NoticeButton key={label} disabled={busy} onClick={onClick}>
+        {label}
+      </NoticeButton>
+    ))
   return (
     <>
       {origin.kind === 'answer' && <Notice>{t('origin.answer')}</Notice>}
       {origin.kind === 'file' && <p className={shared.caption}>{t('origin.file', { path: origin.path })}</p>}
+      {unreadable && (
+        <Notice tone="warning">
+          <p>{t('unreadable.notice')}</p>
+          <p>{t(unreadable.code === 'storage-damaged' ? 'unreadable.file' : 'errors.record-unreadable')}</p>
+          <p className={shared.caption}>{unreadable.detail}</p>
+        </Notice>
+      )}
       {earlierRevision && (
         <Notice
           tone="warning"
-          actions={
-            <>
-              {action(t('earlierEdit.use'), () => on.onUseEarlier(earlierRevision))}
-              {action(t('earlierEdit.discard'), on.onDiscardEarlier)}
-            </>
-          }
+          actions={buttons(
+            [t('earlierEdit.use'), () => on.onUseEarlier(earlierRevision)],
+            [t('earlierEdit.discard'), on.onDiscardEarlier],
+          )}
         >
           {t('earlierEdit.notice', { title: earlierRevision.title })}
         </Notice>
@@ -46,27 +55,14 @@ export function PlanNotices({ origin, stale, earlierRevision, unusedEdit, busy, 
       {unusedEdit && (
         <Notice
           tone="warning"
-          actions={
-            <>
-              {action(t('unusedEdit.resume'), on.onResumeEdit)}
-              {action(t('unusedEdit.discard'), on.onDiscardUnused)}
-            </>
-          }
+          actions={buttons([t('unusedEdit.resume'), on.onResumeEdit], [t('unusedEdit.discard'), on.onDiscardUnused])}
         >
           {t('unusedEdit.notice')}
         </Notice>
       )}
-      {stale.length > 0 && (
-        <Notice tone="warning">
-          <p>{t('stale.notice')}</p>
-          <ul className={`${shared.list} ${css.files}`} aria-label={t('stale.list')} tabIndex={0}>
-            {stale.map(({ path, deleted }) => (
-              <li key={path}>
-                <code>{path}</code>
-                {deleted && t('stale.deleted')}
-              </li>
-            ))}
-          </ul>
+      {undo && (
+        <Notice actions={buttons([t('discarded.undo'), undo.onUndo], [t('discarded.dismiss'), undo.onDismiss])}>
+          {t('discarded.notice')}
         </Notice>
       )}
     </>

@@ -1,6 +1,6 @@
 import { useState, type ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
-import type { Passage, Revising } from '../../../host/contract.ts'
+import { headingPath, type Passage, type Revising } from '../../../host/contract.ts'
 import { Button, Disclosure } from '../../dsh/primitives.tsx'
 import shared from '../controls/shared.module.css'
 import { ExportButtons } from '../dialog/ExportButtons.tsx'
@@ -72,21 +72,23 @@ export function PlanView({ title, text, edits, draft, onEdit, onSave, children }
               <PlanChanges changes={edits} same={t('changes.onlyLayout')} />
             </>
           )}
-          {draft?.answered.map(({ heading, text: comment, changes }, index) => (
+          {draft?.answered.map(({ text: comment, changes, gone, ...place }, index) => (
             <div
               key={index}
               className={css.answered}
               role="group"
-              aria-label={t('comments.yours', { heading: heading || t('outline.opening') })}
+              aria-label={t('comments.yours', { heading: headingPath(place) || t('outline.opening') })}
             >
               <div>
-                <h3 className={shared.caption}>{t('comments.yours', { heading: heading || t('outline.opening') })}</h3>
+                <h3 className={shared.caption}>
+                  {t('comments.yours', { heading: headingPath(place) || t('outline.opening') })}
+                </h3>
                 <p className={shared.verbatim}>{comment}</p>
               </div>
               <div>
                 <PlanChanges
                   changes={changes.filter(({ kind }, at) => kind !== 'heading' || at > 0)}
-                  same={t('changes.sectionSame')}
+                  same={t(gone ? 'changes.sectionGone' : 'changes.sectionSame')}
                 />
               </div>
             </div>

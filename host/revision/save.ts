@@ -1,0 +1,54 @@
+/** Saves a plan to a file in the session's directory. */
+import { extname, join } from 'node:path'
+import { failureOf, Refusal } from '../contract/refusal.ts'
+import type { Services } from '../execution/services.ts'
+import type { Subject } from '../execution/subject.ts'
+import { frontMatterOf, normalized } from '../plan/markdown/blocks.ts'
+import { spelledOnDisk } from './disk.ts'
+import { markupOf, ownerOf } from './markup.ts'
+import { MAX_BYTES, partsOf, pathOf } from './plan-file.ts'
+import { noteCopy } from './stale.ts'
+
+/** A file that is missing, or is no plan, has nothing to keep. */
+const NOTHING_TO_KEEP = new Set(['file-missing', 'file-not-text', 'file-too-long'])
+
+/** The plan, or an earlier version, was read from this file or saved to it. */
+function isOwnFile({ revisions }: Services, subject: Subject, path: string): boolean {
+  const absolute = join(subject.session.location().directory, path)
+  return (
+    ownerOf(subject).versions.some(({ origin }) => origin.kind === 'file' && origin.path === path) ||
+    (markupOf(revisions, subject).copies ?? []).some(copy => copy.path === absolute)
+  )
+}
+
+/** The plan's own file keeps what reading it dropped: its front matter and its line endings. */
+async function inPlaceOf(services: Services, subject: Subject, path: string, text: string): Promise<string> {
+  const old = await subject.session.files
+    .read(path, MAX_BYTES)
+    .catch((error: unknown) => (NOTHING_TO_KEEP.has(failureOf(error).code) ? undefined : Promise.reject(error)))
+  if (!old || !isOwnFile(services, subject, old.path)) return text
+  const plan = normalized(text)
+  const head = frontMatterOf(plan) ? '' : partsOf(old.text).head.replace(/[^\n]$/, '$&\n')
+  return old.text.includes('\r\n') ? (head + plan).replaceAll('\n', '\r\n') : head + plan
+}
+
+/** `text` is the plan or the user's edit of it. A name without an extension gets `.md`. */
+export async function savePlan(
+  services: Services,
+  subject: Subject,
+  text: string,
+  typed: string,
+  overwrite: boolean,
+): Promise<{ path: string }> {
+  const { session } = subject
+  const named = await pathOf(session, typed)
+  if (/(^|\/)\.{0,2}$/.test(named)) throw new Refusal('file-is-folder', { detail: named })
+  const path = extname(named) === '' ? await spelledOnDisk(session.location().directory, `${named}.md`) : named
+  const saved = await session.files.write(
+    path,
+    overwrite ? await inPlaceOf(services, subject, path, text) : text,
+    overwrite,
+  )
+  await noteCopy(services, subject, saved.path, text)
+  return saved
+}

@@ -1,0 +1,329 @@
+// The revising endpoints, over a log in memory and a real folder.
+import { mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, utimesSync, writeFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { dirname, join } from 'node:path'
+import { describe, expect, onTestFinished, test, vi } from 'vitest'
+import { revisingOf, revisionHandlers } from '../../host/api/revision.ts'
+import { Refusal } from '../../host/contract/refusal.ts'
+import { Operations } from '../../host/execution/operations.ts'
+import { latestPlan } from '../../host/plan/plans.ts'
+import { typedPath } from '../../host/plan/typed-path.ts'
+import { readPlanFile } from '../../host/revision/plan-file.ts'
+import { Revisions } from '../../host/storage/revisions.ts'
+import { memoryTable } from './simulated-host.ts'
+
+const DAY = 86_400_000
+
+function project(table = memoryTable()) {
+  const directory = mkdtempSync(join(tmpdir(), 'great-plan-revising-'))
+  onTestFinished(() => rmSync(directory, { recursive: true }))
+  const at = (path: string) => join(directory, path)
+  const read = (path: string) => readFileSync(at(path), 'utf8')
+  function write(path: string, text: string, daysAgo = 0) {
+    mkdirSync(dirname(at(path)), { recursive: true })
+    writeFileSync(at(path), text)
+    const time = new Date(Date.now() - daysAgo * DAY)
+    utimesSync(at(path), time, time)
+  }
+  const files = {
+    async read(path: string) {
+      try {
+        return { path, text: read(path) }
+      } catch {
+        throw new Refusal('file-missing', { detail: path })
+      }
+    },
+    write: async (path: string, text: string) => (write(path, text), { path }),
+  }
+  const sessions = new Map()
+  const dsh = { open: async id => sessions.get(id), warn: vi.fn() }
+  const services = { dsh, revisions: new Revisions(table, dsh.warn), operations: new Operations() }
+  const handlers = revisionHandlers(services)
+
+  function open(id = `session-${sessions.size}`) {
+    const entries = []
+    const feedback = []
+    const log = entry => entries.push({ ...entry, seq: entries.length })
+    const session = {
+      id,
+      files,
+      entries: () => entries,
+      location: () => ({ directory }),
+      running: () => false,
+      review: async () => ({ sendBack: async text => feedback.push(text) > 0 }),
+    }
+    sessions.set(id, session)
+    const latest = () => latestPlan(id, entries)
+    const ask = (endpoint, request = {}) => handlers[endpoint]({ review: latest().review, language: 'en', ...request })
+    const add = (plan, origin, writtenAt) =>
+      log({ type: 'plan', callId: `c${entries.length}`, plan, origin, writtenAt })
+    return {
+      entries,
+      feedback,
+      log,
+      ask,
+      review: () => latest().review,
+      shown: () => revisingOf(services, { session, plan: latest() }),
+      submit: (plan, daysAgo = 0) => add(plan, { kind: 'review' }, Date.now() - daysAgo * DAY),
+      answer: plan => add(plan, { kind: 'answer' }, Date.now()),
+      async offer(typed) {
+        const { path, plan, writtenAt } = await readPlanFile(session, typed)
+        add(plan, { kind: 'file', path }, writtenAt)
+      },
+      comment: (section, text, more = {}) =>
+        ask('revision.comment', { comment: { section, heading: section.slice(2), text }, ...more }),
+    }
+  }
+  return { at, read, write, open }
+}
+
+const NOTHING = { revision: null, earlierRevision: null, comments: [] }
+const PHASES = ['Store', 'API', 'Page']
+const phased = (names = PHASES, tests = (_name: string) => 'Run the suite.') =>
+  `# Uploads\n\n${names.map((name, at) => `## Phase ${at + 1}: ${name}\n\nBuild the ${name}.\n\n### Tests\n\n${tests(name)}\n`).join('\n')}`
+
+describe('words belong to their plan', () => {
+  async function annotated(session) {
+    await session.comment('0:A', 'On A')
+    await session.ask('revision.use', { text: '# A\n\nMine' })
+    return { revision: { text: '# A\n\nMine' }, comments: [{ text: 'On A' }] }
+  }
+
+  test('another file gets none of them, and they are there when the first comes back', async () => {
+    const { write, open } = project()
+    for (const name of 'AB') write(`${name}.md`, `# ${name}`)
+    const session = open()
+    await session.offer('A.md')
+    const words = await annotated(session)
+    const first = session.review()
+    await session.offer('B.md')
+    expect(await session.shown()).toMatchObject(NOTHING)
+    await session.comment('0:A', 'On A', { review: first })
+    expect(await session.shown()).toMatchObject(NOTHING)
+    session.log({ type: 'verdict', approved: true })
+    await session.offer('A.md')
+    expect(await session.shown()).toMatchObject(words)
+  })
+
+  test('a draft keeps them past a file, and a new spell of plan mode starts clean', async () => {
+    const { write, open } = project()
+    write('B.md', '# B')
+    const session = open()
+    session.log({ type: 'plan-mode', active: true })
+    session.submit('# A')
+    const { revision, comments } = await annotated(session)
+    await session.offer('B.md')
+    expect(await session.shown()).toMatchObject(NOTHING)
+    session.submit('# A\n\nAgain')
+    expect(await session.shown()).toMatchObject({ earlierRevision: revision, comments })
+    for (const active of [false, true]) session.log({ type: 'plan-mode', active })
+    session.submit('# C')
+    expect(await session.shown()).toMatchObject(NOTHING)
+  })
+
+  test('talk after a submitted plan does not take them', async () => {
+    const session = project().open()
+    session.log({ type: 'plan-mode', active: true })
+    session.submit('# A')
+    await annotated(session)
+    session.answer('# Thoughts')
+    expect(await session.shown()).toMatchObject(NOTHING)
+  })
+
+  test('a tab that has not seen an edit or a comment erases neither', async () => {
+    const session = project().open()
+    session.submit('# A')
+    const { revision } = await annotated(session)
+    const unaware = [
+      ['revision.use', { text: '# A' }],
+      ['revision.use', { text: '# Other' }],
+      ['revision.discard', {}],
+    ]
+    for (const [endpoint, request] of unaware)
+      await expect(session.ask(endpoint, { ...request, replaces: null })).rejects.toThrow('revision-changed')
+    await session.comment('0:A', 'Al', { replaces: '' })
+    // Twice, as after an answer that was lost.
+    for (const _ of [1, 2]) await session.comment('0:A', 'Also', { replaces: 'Al' })
+    expect(await session.shown()).toMatchObject({ revision, comments: [{ text: 'On A\n\nAlso' }] })
+  })
+
+  test('storage that cannot be read is not taken for none', async () => {
+    const damage = { code: 'storage-damaged', detail: 'great_plan_revisions.json' }
+    const later = memoryTable(new Map([['s', { version: 99 }]]))
+    for (const [table, code] of [
+      [{ ...memoryTable(), damage }, damage.code],
+      [later, 'record-unreadable'],
+    ]) {
+      const session = project(table).open('s')
+      session.submit('# A')
+      expect((await session.shown()).unreadable).toMatchObject({ code })
+    }
+  })
+})
+
+describe('a comment on the tests of the second phase', () => {
+  async function commented(plan = phased()) {
+    const session = project().open()
+    session.submit(plan)
+    await session.comment('1:Tests', 'Add a load test.')
+    return session
+  }
+  const placeOf = async session => {
+    const [{ parents, heading, quote }] = (await session.shown()).comments
+    return quote ? [...parents, heading].join(' / ') : 'gone'
+  }
+  const numbersOnly = text => text.replace(/(Phase \d): \w+/g, '$1')
+
+  test.each(
+    [
+      ['the first phase is deleted', phased(['API', 'Page']), 'Phase 1: API / Tests'],
+      ['a phase is put before it', phased(['Backup', ...PHASES]), 'Phase 3: API / Tests'],
+      ['the phases are reordered', phased(['API', 'Page', 'Store']), 'Phase 1: API / Tests'],
+      ['its phase is renamed', phased().replace(': API', ': 接口'), 'Phase 2: 接口 / Tests'],
+      ['it is renamed', phased().replaceAll('Tests', 'Checks'), 'Phase 2: API / Checks'],
+      ['it is rewritten', phased(['API'], name => `Curl the ${name}.`), 'Phase 1: API / Tests'],
+      [
+        'the title and line endings change',
+        phased().replace('Uploads', 'X').replaceAll('\n', '\r\n'),
+        'Phase 2: API / Tests',
+      ],
+      ['phases have only numbers', numbersOnly(phased(['API', 'Page'])), 'Phase 1 / Tests', numbersOnly(phased())],
+      ['its phase is deleted', phased(['Store', 'Page']), 'gone'],
+    ].map(([name, text, place, plan]) => ({ name, text, place, plan })),
+  )('is right when $name, by an edit or by a new draft', async ({ text, place, plan }) => {
+    const session = await commented(plan)
+    const before = await placeOf(session)
+    await session.ask('revision.use', { text })
+    expect(await placeOf(session)).toBe(place)
+    await session.ask('revision.discard')
+    expect(await placeOf(session)).toBe(before)
+    session.submit(text)
+    expect(await placeOf(session)).toBe(place)
+  })
+
+  test('in format 2 is found by its place in the edit', async () => {
+    const rows = new Map()
+    const old = await commented()
+    const revision = { of: old.review().planHash, hash: 'h', text: phased(['API', 'Page']) }
+    const comments = [{ section: '0:Tests', heading: 'Tests', text: 'Old' }]
+    rows.set('s', { version: 2, planSeq: 0, changedAt: 1, revision, comments })
+    const session = project(memoryTable(rows)).open('s')
+    session.submit(phased())
+    expect((await session.shown()).comments).toMatchObject(comments)
+    await session.ask('revision.discard')
+    expect(await placeOf(session)).toBe('Phase 2: API / Tests')
+  })
+
+  test('reaches the planner with its phase, and comes back beside what changed though it was renamed', async () => {
+    const session = await commented()
+    const renamed = text => text.replaceAll('Tests', 'Checks')
+    await session.ask('revision.use', { text: renamed(phased()) })
+    await session.ask('revision.send')
+    expect(session.feedback).toEqual([expect.stringContaining('1. “Phase 2: API › Checks”')])
+    session.submit(renamed(phased(PHASES, name => `Run the suite.${name === 'API' ? ' Then load it.' : ''}`)))
+    const { answered, changes } = (await session.shown()).draft
+    expect(JSON.stringify(answered[0].changes)).toContain('Then load it.')
+    expect(changes).toEqual([])
+  })
+
+  test('is not called unanswered when its section was removed before sending', async () => {
+    const session = await commented()
+    await session.ask('revision.use', { text: phased(['Store', 'Page']) })
+    await session.ask('revision.send')
+    session.submit(phased(['Store', 'Page']))
+    expect((await session.shown()).draft.answered).toMatchObject([{ gone: true, parents: ['Phase 2: API'] }])
+  })
+})
+
+describe('a plan file', () => {
+  const PLAN = '# Uploads\n\n1. Change `src/a.ts`.\n2. Fold `src/b.ts` into it.\n3. Add `src/new.ts`.\n'
+
+  test('keeps its front matter and line endings when saved over, and another file does not', async () => {
+    const { write, read, open } = project()
+    for (const path of ['own.md', 'other.md']) write(path, '---\r\nowner: 小明\r\n---\r\n\r\n# A\r\n')
+    const session = open()
+    await session.offer('own.md')
+    const { hash } = await session.ask('revision.use', { text: '# A\n\nMine\n' })
+    for (const path of ['own.md', 'other.md']) await session.ask('plan.save', { path, revision: hash, overwrite: true })
+    expect(read('own.md')).toBe('---\r\nowner: 小明\r\n---\r\n\r\n# A\r\n\r\nMine\r\n')
+    expect(read('other.md')).toBe('# A\n\nMine\n')
+    expect((await session.shown()).file).toBeUndefined()
+  })
+
+  test('is known to have changed, or gone, since it was read', async () => {
+    const { at, write, open } = project()
+    write('a.md', '# A\n')
+    const session = open()
+    await session.offer('a.md')
+    write('a.md', '---\ndone: no\n---\n# A\r\n')
+    expect((await session.shown()).file).toBeUndefined()
+    write('a.md', '# A\n\nMore\n')
+    expect((await session.shown()).file).toEqual({ state: 'changed' })
+    rmSync(at('a.md'))
+    expect((await session.shown()).file).toMatchObject({ state: 'unreadable', failure: { code: 'file-missing' } })
+  })
+
+  test('that we saved warns of changed and renamed files after a touch-up, in any session', async () => {
+    const { at, write, open } = project()
+    for (const path of ['src/a.ts', 'src/b.ts']) write(path, '', 5)
+    const planner = open()
+    planner.submit(PLAN, 3)
+    await planner.ask('plan.save', { path: 'plan.md' })
+    write('src/a.ts', 'changed', 1)
+    renameSync(at('src/b.ts'), at('src/c.ts'))
+    write('plan.md', PLAN.replace('Uploads', 'Retry uploads'))
+    const session = open()
+    await session.offer('plan.md')
+    expect(await session.shown()).toMatchObject({
+      stale: [
+        { path: 'src/a.ts', deleted: false },
+        { path: 'src/b.ts', deleted: true },
+      ],
+    })
+    expect((await session.shown()).undated).toBeUndefined()
+
+    write('plan.md', '# Another plan\n\nRead `src/a.ts`.\n')
+    await session.offer('plan.md')
+    expect(await session.shown()).toMatchObject({ stale: [], undated: { absent: [] } })
+  })
+
+  test('that we did not save says what cannot be known, and keeps its warnings once read', async () => {
+    const { write, open } = project()
+    write('plan.md', PLAN, 3)
+    write('src/a.ts', '', 1)
+    const session = open()
+    await session.offer('plan.md')
+    const { stale, undated } = await session.shown()
+    expect(stale).toEqual([{ path: 'src/a.ts', deleted: false }])
+    expect(undated.absent).toEqual(['src/b.ts', 'src/new.ts'])
+    write('plan.md', `${PLAN}4. Tell the team.\n`)
+    await session.offer('plan.md')
+    expect(await session.shown()).toMatchObject({ stale, undated })
+  })
+
+  test.each([
+    ['NFD', 'NFC'],
+    ['NFC', 'NFD'],
+  ])('named in %s is found, saved and checked when typed in %s', async (onDisk, typed) => {
+    const { write, open } = project()
+    const [path, named] = ['équipe/계획.md', 'src/café.ts'].map(name => name.normalize(onDisk))
+    write(path, `# A\n\nChange \`${named.normalize(typed)}\`.`, 1)
+    write(named, '')
+    const session = open()
+    await session.offer(path.normalize(typed))
+    expect((await session.shown()).stale).toEqual([{ path: named, deleted: false }])
+    const save = { path: path.normalize(typed).replace('.md', ''), overwrite: true }
+    expect(await session.ask('plan.save', save)).toEqual({ path })
+  })
+})
+
+test.each([
+  [String.raw`app\(shop)\plan.md`, 'app/(shop)/plan.md'],
+  [String.raw`app\(shop).md`, 'app/(shop).md'],
+  [String.raw`app\[id]\my plan.md`, 'app/[id]/my plan.md'],
+  [String.raw`app/\(shop\)/\[id\]/plan.md`, 'app/(shop)/[id]/plan.md'],
+  [String.raw`plan\(1\).md`, 'plan(1).md'],
+  [String.raw`R\&D\ plan.md`, 'R&D plan.md'],
+])('%s is the path %s', (typed, path) => {
+  expect(typedPath(typed)).toBe(path)
+})

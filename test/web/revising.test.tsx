@@ -1,0 +1,129 @@
+import { act, fireEvent, screen, waitFor } from '@testing-library/react'
+import { afterEach, expect, test } from 'vitest'
+import { LIMITS } from '../../host/contract.ts'
+import { refresh } from '../../web/hooks/useRefresh.ts'
+import { CardEntry } from '../../web/slots/CardEntry.tsx'
+import { ExecutionDialog } from '../../web/slots/ExecutionDialog.tsx'
+import * as fixtures from './fixtures.ts'
+import { renderWithHost } from './render.tsx'
+import { revising, revision } from './revision-fixtures.ts'
+import { refuse } from './stage.ts'
+
+afterEach(() => sessionStorage.clear())
+
+const TYPED = '# 我的计划 🙂\n\nHalf a thought'
+const button = name => screen.findByRole('button', { name })
+const press = async name => fireEvent.click(await button(name))
+const field = (name = 'Plan text') => screen.findByRole('textbox', { name })
+const fill = async (value, name?) => fireEvent.change(await field(name), { target: { value } })
+
+/** A dialog whose host stores one edit. `moveOn` changes what the host has. */
+function load(first = {}, replies = {}) {
+  let data = fixtures.dialogData(first)
+  const store = edit => void (data = { ...data, revising: revising({ revision: edit }) })
+  const view = renderWithHost(<ExecutionDialog />, {
+    dialog: { sessionId: 'source' },
+    replies: {
+      'dialog': () => data,
+      'revision.discard': () => store(null),
+      'revision.use': ({ text }) => store({ ...revision, text }),
+      ...replies,
+    },
+  })
+  async function moveOn(later) {
+    data = fixtures.dialogData(later)
+    await act(() => refresh(view.shared.queryClient, { type: 'session-changed', sessionId: 'source' }))
+  }
+  return { ...view, moveOn }
+}
+
+async function leaveTyping(first?, text = TYPED) {
+  const view = load(first)
+  await press('Edit plan')
+  await fill(text)
+  return view
+}
+
+test('typing stays with its plan, and is mentioned once that is approved', async () => {
+  const { moveOn } = await leaveTyping()
+  await moveOn({ review: { ...fixtures.review, callId: 'other' }, lineage: 'other' })
+  await waitFor(async () => expect(await field()).toHaveValue(fixtures.plan))
+  await moveOn({ standing: { state: 'executed', sessionId: 'source' } })
+  await button('Copy my unfinished edits')
+  await press('Drop them')
+  expect(screen.queryByText(/unfinished edits/)).toBeNull()
+})
+
+test('typing in format 2 opens whole', async () => {
+  localStorage.setItem('great-plan/2/edit/source', `${fixtures.review.planHash}\n${TYPED}`)
+  const { requests } = load()
+  await press('Go on editing')
+  await press('Use this version')
+  await button('Edit plan')
+  expect(requests('revision.use')).toMatchObject([{ text: TYPED }])
+  expect(screen.queryByText(/unfinished edits/)).toBeNull()
+})
+
+test('an edit from another tab is replaced only by choice', async () => {
+  const { moveOn, requests } = await leaveTyping()
+  await moveOn({ revising: revising({ revision }) })
+  await screen.findByText(/another version has been put in use/)
+  expect(await button('Use this version')).toBeDisabled()
+  await press('Keep my text')
+  await press('Use this version')
+  await waitFor(() => expect(requests('revision.use')).toMatchObject([{ text: TYPED, replaces: revision.hash }]))
+})
+
+test('Undo brings back the version in use and the typing, also after a reload', async () => {
+  const first = await leaveTyping({ revising: revising({ revision }) })
+  await press('Discard edits')
+  await button('Undo')
+  first.unmount()
+  const { requests } = load()
+  await press('Undo')
+  await screen.findByText('Edited')
+  expect(requests('revision.use')).toMatchObject([{ text: revision.text }])
+  expect(screen.queryByRole('button', { name: 'Undo' })).toBeNull()
+  await press('Go on editing')
+  expect(await field()).toHaveValue(TYPED)
+  expect(await button('Use this version')).toBeEnabled()
+})
+
+test('sending comments on a new draft leaves the edit of an earlier one alone', async () => {
+  const replies = { 'revision.comment': () => null, 'revision.send': () => null }
+  const { requests } = load({ revising: revising({ earlierRevision: revision }) }, replies)
+  await press('Edit plan')
+  await press('Comment on Steps')
+  await fill('Why?', 'Comment')
+  await press('Send to planner')
+  await waitFor(() => expect(requests('revision.send')).toHaveLength(1))
+  expect(requests('revision.use')).toEqual([])
+})
+
+test('a comment that is too long holds up no other, and outlasts the editor', async () => {
+  const long = '长'.repeat(LIMITS.commentChars + 1)
+  const save = ({ comment }) => (comment.text === long ? refuse({ code: 'comment-too-long' })() : null)
+  const { requests, unmount } = load({}, { 'revision.comment': save })
+  await press('Edit plan')
+  for (const [heading, text] of Object.entries({ Steps: long, Check: 'Short' })) {
+    await press(`Comment on ${heading}`)
+    await fill(text, 'Comment')
+  }
+  await waitFor(() => expect(requests('revision.comment')).toMatchObject([{ comment: { text: 'Short' } }]))
+  unmount()
+  load()
+  await press('Edit plan')
+  expect(await screen.findByText(long)).toBeVisible()
+})
+
+test.each([
+  ['Edits unreadable', { comments: 0, unreadable: true }],
+  ['Unfinished edits', undefined],
+])('with "%s" on the card, one click opens the dialog and runs nothing', async (tag, waiting) => {
+  if (!waiting) (await leaveTyping()).unmount()
+  const status = () => fixtures.status(undefined, { oneClick: true, plan: { ...fixtures.planStatus(), waiting } })
+  const { requests, shared } = renderWithHost(<CardEntry sessionId="source" />, { replies: { status } })
+  await screen.findByText(tag)
+  await press('Approve plan and execute in a new session')
+  expect([shared.flow.getSnapshot().state, requests('execute')]).toEqual(['open', []])
+})
