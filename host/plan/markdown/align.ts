@@ -1,5 +1,6 @@
 /** Decides which piece of one draft became which piece of the next. */
-import type { Piece } from './pieces.ts'
+import { counts, interchangeable, Renumbering } from './numbers.ts'
+import type { Changed, Piece } from './pieces.ts'
 import {
   type Budget,
   commonPairs,
@@ -20,7 +21,8 @@ const COMMON = 16
 const SAMPLE_CHARS = 2000
 
 export type Aligned =
-  | { kind: 'same' | 'changed'; before: Piece; after: Piece }
+  | { kind: 'same'; before: Piece; after: Piece }
+  | ({ kind: 'changed' } & Changed)
   /** `moved`: the same content is elsewhere in the other draft. */
   | { kind: 'removed'; before: Piece; after?: undefined; moved: boolean }
   | { kind: 'added'; before?: undefined; after: Piece; moved: boolean }
@@ -89,14 +91,30 @@ function indicesIn({ from, to }: Range): [number[], number[]] {
   return [side(0), side(1)]
 }
 
+/** Equal for pieces that say the same. Their numbers tell them apart, unless some piece with those words is counted. */
+function keysOf(before: Piece[], after: Piece[]): [number[], number[]] {
+  const numberOf = numbering()
+  const old = before.map(({ content }) => numberOf(content))
+  const now = after.map(({ content }) => numberOf(content))
+  const counted = new Set([
+    ...old.filter((_, index) => before[index]!.marks.some(counts)),
+    ...now.filter((_, index) => after[index]!.marks.some(counts)),
+  ])
+  const withNumbers = (key: number, { marks }: Piece) =>
+    counted.has(key) || !marks.some(({ series }) => series)
+      ? key
+      : numberOf(`\n${key} ${marks.map(({ written }) => written).join()}`)
+  return [
+    old.map((key, index) => withNumbers(key, before[index]!)),
+    now.map((key, index) => withNumbers(key, after[index]!)),
+  ]
+}
+
 /**
  * First the pieces that occur once in each draft. Between those, edited pieces together with repeated ones, so that
  * a line such as "Run the tests" cannot part a step from its edit. Last, whatever is left and still related.
  */
-export function align(before: Piece[], after: Piece[], budget: Budget): Aligned[] {
-  const numberOf = numbering()
-  const old = before.map(({ content }) => numberOf(content))
-  const now = after.map(({ content }) => numberOf(content))
+function pairsOf(before: Piece[], after: Piece[], [old, now]: [number[], number[]], budget: Budget): Pair[] {
   const [inOld, inNow] = [new Set(old), new Set(now)]
   const whole: Range = { from: [0, 0], to: [old.length, now.length] }
 
@@ -120,24 +138,55 @@ export function align(before: Piece[], after: Piece[], budget: Budget): Aligned[
     else if (next[1] === pair[1] + 1 && old[next[0] - 1] === old[pair[0]]) pair[0] = next[0] - 1
   })
 
-  const unpaired = (values: number[], side: 0 | 1) => {
-    const paired = new Uint8Array(values.length)
-    for (const pair of pairs) paired[pair[side]] = 1
-    return new Set(values.filter((_, index) => !paired[index]))
-  }
-  const [lost, gained] = [unpaired(old, 0), unpaired(now, 1)]
+  // A piece that was only taken out from under another, or put under one, has moved.
+  return pairs.filter(([left, right]) => old[left] !== now[right] || before[left]!.depth === after[right]!.depth)
+}
+
+/** Says of a piece of the other draft whether it is among those of this draft that have no pair. */
+function amongUnpaired(pieces: Piece[], keys: number[], paired: number[]): (piece: Piece, key: number) => boolean {
+  const isPaired = new Uint8Array(pieces.length)
+  for (const index of paired) isPaired[index] = 1
+  const unpaired = new Map<number, Piece>()
+  keys.forEach((key, index) => isPaired[index] || unpaired.set(key, pieces[index]!))
+  return ({ marks }, key) => unpaired.get(key)?.marks.every((mark, at) => interchangeable(mark, marks[at])) ?? false
+}
+
+export function align(before: Piece[], after: Piece[], budget: Budget): Aligned[] {
+  const [old, now] = keysOf(before, after)
+  const pairs = pairsOf(before, after, [old, now], budget)
+  const wasLost = amongUnpaired(
+    before,
+    old,
+    pairs.map(([left]) => left),
+  )
+  const wasGained = amongUnpaired(
+    after,
+    now,
+    pairs.map(([, right]) => right),
+  )
+  const renumbering = new Renumbering()
   const aligned: Aligned[] = []
-  let [left, right] = whole.from
-  for (const pair of [...pairs, whole.to]) {
-    for (; left < pair[0]; left++)
-      aligned.push({ kind: 'removed', before: before[left]!, moved: gained.has(old[left]!) })
-    for (; right < pair[1]; right++) aligned.push({ kind: 'added', after: after[right]!, moved: lost.has(now[right]!) })
-    if (pair !== whole.to)
-      aligned.push({
-        kind: old[left] === now[right] ? 'same' : 'changed',
-        before: before[left++]!,
-        after: after[right++]!,
-      })
+  const end: Pair = [before.length, after.length]
+  let [left, right] = [0, 0]
+  for (const pair of [...pairs, end]) {
+    for (; left < pair[0]; left++) {
+      const piece = before[left]!
+      renumbering.cameOrWent(piece.marks)
+      aligned.push({ kind: 'removed', before: piece, moved: wasGained(piece, old[left]!) })
+    }
+    for (; right < pair[1]; right++) {
+      const piece = after[right]!
+      renumbering.cameOrWent(piece.marks)
+      aligned.push({ kind: 'added', after: piece, moved: wasLost(piece, now[right]!) })
+    }
+    if (pair === end) break
+    const [was, is] = [before[left++]!, after[right++]!]
+    const unchangedMarks = renumbering.unchanged(was.marks, is.marks)
+    aligned.push(
+      was.content === is.content && was.depth === is.depth && !unchangedMarks.includes(false)
+        ? { kind: 'same', before: was, after: is }
+        : { kind: 'changed', before: was, after: is, unchangedMarks },
+    )
   }
   return aligned
 }

@@ -12,7 +12,7 @@ export function diff(before: string, after: string): Difference[] {
   const budget = { left: COMPARISONS }
   return align(piecesOf(before), piecesOf(after), { left: COMPARISONS }).map(aligned =>
     Object.assign(aligned, {
-      spans: aligned.kind === 'changed' ? spansBetween(aligned.before, aligned.after, budget) : [],
+      spans: aligned.kind === 'changed' ? spansBetween(aligned, budget) : [],
     }),
   )
 }

@@ -57,7 +57,7 @@ export function labelOf(title: string): Label | undefined {
 }
 
 /** Whether a label is the first of a series: 0, 1, A, I or 一. */
-export function opensSeries({ number }: Label): boolean {
+export function opensSeries({ number }: Pick<Label, 'number'>): boolean {
   return ['zero', 'one', 'i', 'a', '①', '零', '一'].includes(number.toLowerCase()) || /^[a-z]?0*[01]$/i.test(number)
 }
 

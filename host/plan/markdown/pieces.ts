@@ -1,6 +1,6 @@
 /** Cuts a draft into the pieces that a diff aligns. Joined, they are the draft. */
-import { type Block, readDocument } from './blocks.ts'
-import { labelOf } from './labels.ts'
+import { type Block, type Document, readDocument } from './blocks.ts'
+import { findSeries, LIST_MARKER, type Mark, marksIn } from './numbers.ts'
 
 export interface Piece {
   /** With the blank lines after it. */
@@ -9,74 +9,108 @@ export interface Piece {
   line: number
   /** A heading's level, else 0. */
   level: number
-  /** Where its own number or bullet lies in `text`. */
-  numbers: [start: number, end: number][]
-  /** What it says, whatever its number and however it is wrapped. */
+  /** How many pieces it is indented under. By the eye, as a model reads it: Markdown overlooks a small indent. */
+  depth: number
+  marks: Mark[]
+  /** What it says, whatever its marks and however it is wrapped. */
   content: string
 }
 
-const FIRST_CELL = /^(\s*\|\s*)(\d+)\s*\|/
-const MARKER = /^\s*(\d{1,9}[.)]|[-*+])(?=\s|$)/
-
-/** A number is left out only where it surely counts pieces: "2.5 GB" and "Python 3" say something. */
-function numbersIn(text: string, kind: Block['kind']): Piece['numbers'] {
-  const marker = kind === 'item' ? MARKER.exec(text) : null
-  const start = marker?.[0].length ?? 0
-  const numbers: Piece['numbers'] = marker ? [[start - marker[1]!.length, start]] : []
-  const rest = text.slice(start, start + 64)
-  const label = labelOf(rest)
-  if (!label) return numbers
-  const counts =
-    label.kind === 'stage' ||
-    label.kind === 'step' ||
-    (kind === 'heading' && (label.kind === 'bare' || /^\s?[:：—–.-]/.test(rest.slice(label.end)))) ||
-    (label.kind === 'bare' && (/^[.)、．）]/.test(rest.slice(label.end)) || /^\s*\[.\]/.test(rest)))
-  if (counts) numbers.push([start + label.numberAt, start + label.numberAt + label.number.length])
-  return numbers
+/** Two versions of one piece. */
+export interface Changed {
+  before: Piece
+  after: Piece
+  /** For each mark, whether it is the same or only renumbered. */
+  unchangedMarks: boolean[]
 }
 
-function pieceOf(text: string, line: number, kind: Block['kind'], level: number, numbers: Piece['numbers']): Piece {
-  if (kind === 'code') return { text, line, level, numbers: [], content: text.trimEnd() }
-  const unnumbered = numbers.reduceRight((rest, [start, end]) => `${rest.slice(0, start)}\0${rest.slice(end)}`, text)
-  return { text, line, level, numbers, content: unnumbered.trim().replace(/\s+/g, ' ') }
+interface Start {
+  index: number
+  kind: Block['kind']
+  level: number
+}
+
+const TAB_WIDTH = 4
+
+function indentOf(line: string): number {
+  const length = line.search(/[^\s>]|$/)
+  let width = 0
+  for (let at = 0; at < length; at++) width += line[at] === '\t' ? TAB_WIDTH - (width % TAB_WIDTH) : 1
+  return width
+}
+
+/** Whether a line of a block steps in or out from the one above, as no wrapping would make it. */
+function stepsAside(lines: string[], index: number, block: Block): boolean {
+  const above = lines[index - 1]!
+  const indent = indentOf(lines[index]!)
+  if (block.kind !== 'item' || index > block.start + 1) return indent !== indentOf(above)
+  // An item's second line may hang or not, unless the first leads into it.
+  return indent <= indentOf(above) && /[:：]\s*$/.test(above)
 }
 
 /** A heading, paragraph or list item is one piece. Code, tables, quotes and what lies between blocks go line by line. */
-export function piecesOf(draft: string): Piece[] {
-  const { lines, blocks } = readDocument(draft)
-  const starts: { index: number; kind: Block['kind']; level: number }[] = []
+function startsIn({ lines, blocks }: Document): Start[] {
+  const starts: Start[] = []
   let next = 0
   lines.forEach((line, index) => {
     while (next < blocks.length && blocks[next]!.end <= index) next++
     if (line.trim() === '') return
     const block = blocks[next]
-    if (!block || block.start > index) starts.push({ index, kind: MARKER.test(line) ? 'item' : 'code', level: 0 })
+    if (!block || block.start > index) starts.push({ index, kind: LIST_MARKER.test(line) ? 'item' : 'code', level: 0 })
     else if (block.start === index)
       starts.push({ index, kind: block.kind, level: block.kind === 'heading' ? block.depth : 0 })
     else if (
       block.kind === 'code' ||
       block.kind === 'html' ||
       /^\s*[|>]/.test(line) ||
-      numbersIn(line, 'paragraph').length > 0
+      stepsAside(lines, index, block) ||
+      marksIn(line, 'paragraph').length > 0
     ) {
       starts.push({ index, kind: block.kind === 'code' ? 'code' : 'paragraph', level: 0 })
     }
   })
-  if (starts.length === 0)
-    return lines.length === 1 && lines[0] === '' ? [] : [pieceOf(lines.join('\n'), 1, 'paragraph', 0, [])]
-  let rows = 0
-  return starts.map(({ index, kind, level }, position) => {
-    const end = starts[position + 1]?.index
-    const text = lines.slice(position === 0 ? 0 : index, end).join('\n') + (end === undefined ? '' : '\n')
-    // A table's first column counts its rows if it goes 1, 2, 3.
-    const cell = FIRST_CELL.exec(text)
-    rows = cell?.[2] === String(rows + 1) ? rows + 1 : 0
-    return pieceOf(
-      text,
-      index + 1,
-      kind,
-      level,
-      cell && rows > 0 ? [[cell[1]!.length, cell[1]!.length + cell[2]!.length]] : numbersIn(text, kind),
-    )
+  return starts
+}
+
+/** Spaces count in code, inline code too. */
+function contentOf(text: string, kind: Block['kind'], marks: Mark[]): string {
+  if (kind === 'code') return text.trimEnd()
+  const unmarked = marks
+    .reduceRight((rest, { start, end }) => `${rest.slice(0, start)}\0${rest.slice(end)}`, text)
+    .trim()
+  if (!/\s\s|[^\S ]/.test(unmarked)) return unmarked
+  if (!unmarked.includes('`')) return unmarked.replace(/\s+/g, ' ')
+  return unmarked
+    .split('`')
+    .map((part, index) => part.replace(/\s+/g, spaces => (index % 2 && !spaces.includes('\n') ? spaces : ' ')))
+    .join('`')
+}
+
+export function piecesOf(draft: string): Piece[] {
+  const document = readDocument(draft)
+  const { lines } = document
+  const starts = startsIn(document)
+  const whole = lines.join('\n')
+  if (starts.length === 0 && whole !== '') starts.push({ index: 0, kind: 'paragraph', level: 0 })
+
+  const indents: number[] = []
+  const depthOf = ({ index, kind }: Start): number => {
+    if (kind === 'heading') indents.length = 0
+    if (kind === 'heading' || kind === 'code') return 0
+    const indent = indentOf(lines[index]!)
+    while (indents.length > 0 && indents.at(-1)! >= indent) indents.pop()
+    return indents.push(indent) - 1
+  }
+  let line = 0
+  let offset = 0
+  const pieces = starts.map((start, position): Piece => {
+    const { index, kind, level } = start
+    const from = offset
+    for (const end = starts[position + 1]?.index ?? lines.length; line < end; line++) offset += lines[line]!.length + 1
+    const text = whole.slice(from, offset)
+    const marks = marksIn(text, kind)
+    return { text, line: index + 1, level, depth: depthOf(start), marks, content: contentOf(text, kind, marks) }
   })
+  findSeries(pieces)
+  return pieces
 }

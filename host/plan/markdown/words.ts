@@ -1,6 +1,6 @@
 /** Compares two versions of one piece, word by word. */
 import type { Span } from '../../contract/revision.ts'
-import type { Piece } from './pieces.ts'
+import type { Changed, Piece } from './pieces.ts'
 import { type Budget, commonPairs, numbering, type Pair } from './subsequence.ts'
 
 /** Scripts without spaces go by character: `Intl.Segmenter` takes seconds on one long line. */
@@ -15,11 +15,15 @@ export function wordsOf(text: string): string[] {
   return text.match(WORD) ?? []
 }
 
-/** The later version with what it lost put back in place. Numbers and spacing are the later version's, unmarked. */
-export function spansBetween(before: Piece, after: Piece, budget: Budget): Span[] {
+const isRewrapped = (lost: string, gained: string): boolean =>
+  lost !== '' && gained !== '' && (lost + gained).trim() === '' && (lost + gained).includes('\n')
+
+/** The later version with what it lost put back in place. Wrapping and renumbering are the later version's, unmarked. */
+export function spansBetween({ before, after, unchangedMarks }: Changed, budget: Budget): Span[] {
   const numberOf = numbering()
-  const read = ({ text, numbers }: Piece) => {
-    const cuts = [0, ...numbers.flat(), text.trimEnd().length]
+  const read = ({ text, marks }: Piece) => {
+    const passedOver = marks.flatMap(({ start, end }, index) => (unchangedMarks[index] ? [start, end] : []))
+    const cuts = [0, ...passedOver, text.trimEnd().length]
     const stretches = cuts.slice(1).map((end, index) => text.slice(cuts[index], end))
     const words = stretches.map((stretch, index) => (index % 2 ? [stretch] : wordsOf(stretch)))
     const values = words.map((run, index) => run.map(word => (index % 2 ? -1 : numberOf(word))))
@@ -45,7 +49,7 @@ export function spansBetween(before: Piece, after: Piece, budget: Budget): Span[
     if (nextLeft > left || nextRight > right) {
       const lost = old.words.slice(left, nextLeft).join('')
       const gained = now.words.slice(right, nextRight).join('')
-      if (lost && gained && !lost.trim() && !gained.trim() && right > 0) same += gained
+      if (right > 0 && isRewrapped(lost, gained)) same += gained
       else {
         // Two changes with only a space between them read as one.
         if (same === ' ' && (removed || added)) [removed, added, same] = [removed + same, added + same, '']

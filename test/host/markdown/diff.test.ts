@@ -31,6 +31,7 @@ const FORMS = {
   titles: (step, number) => `### Step ${number}: ${step}\n\n- Run the tests\n\n`,
   bold: (step, number) => `**Step ${number}:** ${step}\n\n`,
   chinese: (step, number) => `${number}、${step}\n`,
+  lone: (step, number) => `## ${number} ${step}\n\n`,
   table: (step, number) => `| ${number} | ${step} |\n`,
 }
 const planOf = (steps, form) => `# Plan\n\n${steps.map((step, index) => form(step, index + 1)).join('')}`
@@ -75,6 +76,50 @@ test.each([
   ['line endings, a BOM and wrapping', '# A\n\none two\n', '\uFEFF# A\r\n\r\n\r\none\r\ntwo', []],
 ])('%s', (_name, before, after, expected) => {
   expect(changes(before, after)).toEqual(expected)
+})
+
+test.each([
+  ['1. Batch 500 rows', '1. Batch 50000 rows', ['changed: 1. Batch {-500}{+50000} rows']],
+  ['- Day 30: delete the backups', '- Day 3: delete the backups', ['changed: - Day {-30}{+3}: delete the backups']],
+  ['PR #1234', 'PR #1299', ['changed: PR #{-1234}{+1299}']],
+  ['第 30 天', '第 3 天', ['changed: 第 {-30}{+3} 天']],
+  ['2026. Then stop', '2027. Then stop', ['changed: {-2026}{+2027}. Then stop']],
+  ['Day 1: Aa\nDay 2: Bb\nDay 30: Cc', 'Day 1: Aa\nDay 2: Bb\nDay 3: Cc', ['changed: Day {-30}{+3}: Cc']],
+  ['Day 0: Aa\nDay 1: Bb', 'Day 1: Aa\nDay 2: Bb', ['changed: Day {-0}{+1}: Aa', 'changed: Day {-1}{+2}: Bb']],
+  ['Day 1: Aa\nDay 30: Cc', 'Day 1: Zz\nDay 2: Aa\nDay 30: Cc', ['added: Day 1: Zz', 'changed: Day {-1}{+2}: Aa']],
+  ['- Day 7: Check\n- Day 14: Check', '- Day 14: Check', ['removed: - Day 7: Check']],
+  ['- Day 30: Wipe the keys', '- Day 3: Wipe all keys', ['changed: - Day {-30}{+3}: Wipe {-the}{+all} keys']],
+  ['- Aa\n- Bb', '1. Aa\n2. Bb', ['changed: {--}{+1.} Aa', 'changed: {--}{+2.} Bb']],
+  ['Split on `a b`', 'Split on `a  b`', ['changed: Split on `a{- }{+  }b`']],
+])('%j is not %j', (before, after, expected) => {
+  expect(changes(before, after)).toEqual(expected)
+})
+
+test.each([
+  ['- On staging only:\n  - Aa\n  - Drop it', '- On staging only:\n  - Aa\n- Drop it'],
+  ['1. On staging only:\n  - Drop it', '1. On staging only:\n- Drop it'],
+  ['- On staging only:\n\t- Drop it', '- On staging only:\n- Drop it'],
+  ['- On staging only:\n\n  Drop it', '- On staging only:\n\nDrop it'],
+  ['> - On staging only:\n>   - Drop it', '> - On staging only:\n> - Drop it'],
+  ['On staging only:\n  • Aa\n  • Drop it', 'On staging only:\n  • Aa\n• Drop it'],
+  ['- On staging only:\n  Drop it', '- On staging only:\nDrop it'],
+])('what is taken out from under a condition, or put there, is shown: %j', (under, outside) => {
+  expect(changes(under, outside).join()).toContain('Drop it')
+  expect(changes(outside, under).join()).toContain('Drop it')
+})
+
+test.each([
+  ['sections with a lone number', '## 1 建表\n## 2 双写', '## 1 New\n## 2 建表\n## 3 双写'],
+  ['numbers under numbers', '## 1 Aa\n### 1.1 Bb\n### 1.2 Cc', '## 1 New\n## 2 Aa\n### 2.1 Bb\n### 2.2 Cc'],
+  ['digits under Chinese numerals', '## 一、建表\n### 1.1 索引', '## 一、New\n## 二、建表\n### 2.1 索引'],
+  ['a list that runs on', '## Aa\n1. Bb\n## Cc\n2. Dd', '## Aa\n1. New\n2. Bb\n## Cc\n3. Dd'],
+  ['letters', '## Part A: Aa\n## Part B: Bb', '## Part A: New\n## Part B: Aa\n## Part C: Bb'],
+  ['Roman numerals', '## Part I: Aa\n## Part II: Bb', '## Part I: New\n## Part II: Aa\n## Part III: Bb'],
+  ['a list that was not renumbered', '1. Aa\n2. Bb\n3. Cc', '1. Aa\n2. New\n2. Bb\n3. Cc'],
+  ['other bullets, indents and wrapping', '- Aa bb\n  - Cc', '* Aa\n  bb\n    * Cc\n* New'],
+])('only what is new is marked in %s', (_name, before, after) => {
+  const found = changes(before, after).filter(passage => !passage.startsWith('heading'))
+  expect(found).toEqual([expect.stringMatching(/^added: .*New$/)])
 })
 
 test('thousands of edits in one long line are still marked one by one', () => {
@@ -165,6 +210,61 @@ test('an untouched block is never marked, and a touched one always is', () => {
         }
       },
     ),
+    seeded,
+  )
+})
+
+test('a number that changes is marked, unless it counts its place in both drafts', () => {
+  const forms = [
+    ...Object.values(FORMS),
+    (step, number) => `- Day ${number}: ${step}\n`,
+    (step, number) => `1. Batch ${number} ${step}\n`,
+    (step, number) => `PR #${number} ${step}\n\n`,
+    (step, number) => `第 ${number} 天 ${step}\n`,
+  ]
+  // Null stands for the step's place.
+  const number = fc.oneof({ arbitrary: fc.constant(null), weight: 4 }, fc.constantFrom(2, 3, 4, 30, 500))
+  const step = fc.record({ numbers: fc.tuple(number, number), absentFrom: fc.constantFrom(-1, -1, -1, 0, 1) })
+  fc.assert(
+    fc.property(fc.array(step, { maxLength: 6 }), fc.constantFrom(...forms), (steps, form) => {
+      const [old, now] = [0, 1].map(side =>
+        steps
+          .map((entry, index) => ({ ...entry, text: STEPS[index] }))
+          .filter(({ absentFrom }) => absentFrom !== side)
+          .map(({ numbers, text }, index) => ({ text, number: numbers[side] ?? index + 1 })),
+      )
+      const [before, after] = [old, now].map(side => side.map(({ text, number }) => form(text, number)).join(''))
+      const counting = [old, now].every(side => side.every(({ number }, index) => number === index + 1))
+      const shown = changesBetween(before, after).filter(({ kind }) => kind !== 'heading')
+      const numberAt = (side, text) => side.find(entry => entry.text === text)?.number
+      const isPlace = (side, text) => side[numberAt(side, text) - 1]?.text === text
+      for (const text of STEPS) {
+        const [was, is] = [numberAt(old, text), numberAt(now, text)]
+        if (was === undefined || is === undefined) continue
+        if (counting) expect(written(shown).join()).not.toContain(text)
+        else if (was !== is && !(isPlace(old, text) && isPlace(now, text))) {
+          const marked = shown.flatMap(({ kind, spans }) => spans.filter(({ change }) => change || kind !== 'changed'))
+          expect(marked.map(span => span.text).join(' ')).toMatch(new RegExp(`\\b(${was}|${is})\\b`))
+        }
+      }
+    }),
+    seeded,
+  )
+})
+
+test('where no step came or went, no number changes unmarked', () => {
+  const line = fc.tuple(
+    fc.constantFrom('', '- ', '  - ', '## ', '1. ', '2. ', '| '),
+    fc.constantFrom('Day #: go', '# go', '#. go', '#.1 go', '# | go', '第#步'),
+    fc.tuple(fc.nat(3), fc.option(fc.nat(3), { freq: 2 })),
+  )
+  fc.assert(
+    fc.property(fc.array(line, { maxLength: 4 }), lines => {
+      const [before, after] = [0, 1].map(side =>
+        lines.map(([lead, text, numbers]) => lead + text.replace('#', numbers[side] ?? numbers[0])).join('\n'),
+      )
+      expect(changesBetween(before, after).length === 0).toBe(before === after)
+    }),
     seeded,
   )
 })
