@@ -111,7 +111,7 @@ test('comments and edits reach the planner as one, and come back beside what cha
   const next = EDITED.replace('has no marker yet', 'has had no marker since May')
   await session.plan()
   await app.openDialog(session)
-  await edit(app, EDITED)
+  await edit(app, EDITED.replace('marker yet', 'marker\nyet'))
   await comment(app, 'Steps', 'Why append?')
   await comment(app, 'Background', 'Since when?')
   model.queue({ sessionId: session.id }, submitPlan(next))
@@ -123,6 +123,8 @@ test('comments and edits reach the planner as one, and come back beside what cha
     /“Background”\n> The workspace has no marker yet\.\n"""\nSince when\?[^]*“Steps”\n> Append the line[^]*Why append\?/,
   )
   expect(feedback!.text).toContain('- 2. Report that it is done.\n+ 2. 完成后报告 🙂 {{model}}.')
+  // Wrapping, which the diff does not mark.
+  expect(feedback!.text).toContain('+ The workspace has no marker\n+ yet.')
 
   await expect(app.dialog).toBeHidden()
   await app.button('options', app.card).click()
