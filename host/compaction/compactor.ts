@@ -5,7 +5,7 @@ import type { AutomaticHooks, History, Session } from '../dsh/port.ts'
 import { outline } from '../plan/markdown/outline.ts'
 import { isCall } from './content.ts'
 import { trim } from './methods/trim.ts'
-import { latestReads, withinBudget } from './named-reads.ts'
+import { currentReads, stillOnDisk, withinBudget } from './named-reads.ts'
 import { type Outcome, runSteps, type Step } from './pipeline.ts'
 import type { Registry } from './registry.ts'
 import { DEFAULTS, readSettings } from './settings.ts'
@@ -101,9 +101,9 @@ export function createCompactor(
     async instant(session, plan, { write = false, signal } = {}) {
       const history = session.history()
       const reads = await inSlices(
-        latestReads(history, countBefore(history, plan), outline(plan.plan).files, session.location().directory),
+        currentReads(history, countBefore(history, plan), outline(plan.plan).files, session.location().directory),
       )
-      const spared = await withinBudget(reads, saved().namedReadTokens)
+      const spared = await inSlices(withinBudget(await stillOnDisk(reads), saved().namedReadTokens))
       let outcome = await inSlices(instantWork(history, plan, spared))
       signal?.throwIfAborted()
       if (write) {

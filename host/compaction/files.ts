@@ -20,3 +20,16 @@ export function fileAccessOf({
   if (toolName === 'str_replace_editor')
     return { kind: stringArgument(args, ['command']) === 'view' ? 'read' : 'change', path }
 }
+
+/** Line numbers. A result that has none stands for the range that was asked for. */
+export type Lines = ReadonlySet<number | string>
+
+/** As `read` and `str_replace_editor` write them. */
+const NUMBERED_LINE = /^ *(\d+)(?::| {2})/gm
+
+/** Taken from the result and not from the call, since a tool may return less than it was asked for. */
+export function linesRead({ text, args }: ViewNode): Lines {
+  const numbers = Array.from(text.matchAll(NUMBERED_LINE), ([, number]) => Number(number))
+  const { offset, limit, view_range } = args as Record<string, unknown>
+  return new Set<number | string>(numbers.length > 0 ? numbers : [JSON.stringify([offset, limit, view_range])])
+}

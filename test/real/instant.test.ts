@@ -11,7 +11,7 @@ import { useDsh } from './host.ts'
 const dsh = useDsh()
 afterEach(() => dsh.api.get('compaction.reset'))
 
-test('Instant keeps a loaded skill and the unchanged file that the plan edits, and hides the other reads', async () => {
+test('Instant keeps a loaded skill and all of the unchanged file that the plan edits, and hides the other reads', async () => {
   const workspace = await dsh.workspace()
   const names = ['queue', 'other', 'stale']
   const files = [
@@ -32,6 +32,7 @@ test('Instant keeps a loaded skill and the unchanged file that the plan edits, a
     steps: [
       call('skill', { name: 'house-style' }),
       ...names.map(name => call('read', { file_path: `src/${name}.js` })),
+      call('read', { file_path: 'src/queue.js', offset: 40, limit: 5 }),
       bash('sleep 0.05; echo >> src/stale.js'),
       ...readings(7, 2000),
     ],

@@ -92,6 +92,41 @@ describe('Instant and the files that the plan names', () => {
   })
 })
 
+describe('Instant and a named file that was read in parts', () => {
+  /** Each line is about 25 tokens. */
+  const linesOf = (format, from, to) =>
+    Array.from({ length: to - from + 1 }, (_, index) => format(from + index) + '.'.repeat(95)).join('\n')
+  const read = (from, to, args = { offset: from, limit: to - from + 1 }) => ({
+    args: { file_path: 'src/queue.js', ...args },
+    output: linesOf(line => `${line}: `, from, to),
+  })
+  const view = (from, to) => ({
+    name: 'str_replace_editor',
+    args: { command: 'view', path: 'src/queue.js', view_range: [from, to] },
+    output: linesOf(line => `${String(line).padStart(6)}  `, from, to),
+  })
+  const edit = { name: 'edit', args: { file_path: 'src/queue.js' }, output: 'ok' }
+
+  it.each([
+    ['both pages', [read(1, 100), read(101, 200)], [0, 1]],
+    ['a first page that the tool cut short', [read(1, 100, {}), read(101, 200)], [0, 1]],
+    ['the whole and a later look at five lines', [read(1, 200, {}), read(40, 44)], [0, 1]],
+    ['the pages of either tool', [view(1, 100), read(101, 150), view(151, 200)], [0, 1, 2]],
+    ['nothing that later reads repeat', [read(90, 110), view(1, 100), read(101, 200)], [1, 2]],
+    ['only what was read after an edit', [read(1, 200), edit, read(40, 60), read(90, 110)], [2, 3]],
+    ['the pages that fit', [read(1, 100), read(101, 200)], [1], 3000],
+    ['the whole in place of a part, if both do not fit', [read(1, 200), read(40, 80)], [0], 5500],
+  ])('keeps %s', async (_name, calls, expected, namedReadTokens = 20_000) => {
+    const { session, kept, configure } = await exploring()
+    await configure({}, { namedReadTokens })
+    const outputs = calls.map(({ output }, index) => `<${index}>\n${output}\n</${index}>`)
+    calls.forEach((call, index) => session.reply('', { ...call, output: outputs[index] }))
+    await kept('Edit `src/queue.js`.')
+    const whole = outputs.flatMap((output, index) => (session.text().includes(output) ? index : []))
+    expect(whole).toEqual(expected)
+  })
+})
+
 it('never hides a loaded skill, whatever tools are protected', async () => {
   const { session, call, kept, configure } = await exploring()
   await configure(Object.fromEntries(['trim', 'bulky', 'duplicates', 'fold'].map(id => [id, { protectedTools: '' }])))
