@@ -1,5 +1,6 @@
 /** What each route would put in the executor's first request. */
 import { setImmediate } from 'node:timers/promises'
+import { STOCK } from '../compaction/settings.ts'
 import { type Estimate, type EstimateBasis, type Feature, tokensInPlace, type Unavailable } from '../contract.ts'
 import type { ContextSize } from '../dsh/port.ts'
 import { requireFeature } from '../execution/checks.ts'
@@ -48,6 +49,7 @@ export async function estimateOf(
     inPlace: { rewritten, appended: rewritten + size.prompts, unchanged: withoutPrompt + size.prompts },
     note: { frame: dsh.countTokens(noteText('.', 'en')!), perChar: density / CHARS_PER_TOKEN },
     lastRequest: size.lastRequest,
+    thresholdPercent: thresholdPercentIn(services, subject),
   }
   const inPlace = size.lastRequest ? tokensInPlace(basis, size.lastRequest.model, size.appendsPrompt) : rewritten
 
@@ -72,6 +74,14 @@ export async function estimateOf(
       files: files.length,
     },
   }
+}
+
+/** The Compaction Manager's settings cannot be read, so beside it DSH's own value is assumed. */
+function thresholdPercentIn({ dsh, compactor }: Services, { session }: Subject): number | null {
+  if (!session.canSummarize()) return null
+  if (dsh.managerLoaded()) return STOCK.thresholdPercent
+  const { enabled, thresholdPercent } = compactor.settings()
+  return enabled ? (thresholdPercent ?? STOCK.thresholdPercent) : null
 }
 
 /**

@@ -8,7 +8,7 @@ type Range = Pick<MethodOption, 'min' | 'max' | 'integer'>
 type Fault = Omit<FieldProblem, 'field'>
 
 /** What DSH's presets use. Retention must stay below the threshold even when only one of them is set. */
-const STOCK = { thresholdPercent: 80, retainPercent: 16 }
+export const STOCK = { thresholdPercent: 80, retainPercent: 16 }
 
 export const DEFAULTS = {
   steps: [],

@@ -26,6 +26,8 @@ export interface EstimateBasis {
   note: { frame: number; perChar: number }
   /** Null if the session has had no reply yet. */
   lastRequest: LastRequest | null
+  /** The share of the window at which automatic compaction starts, unless DSH caps it. Null if it is off here. */
+  thresholdPercent?: number | null
 }
 
 /** The planner's last request and its reply, which is what a provider would have cached. */

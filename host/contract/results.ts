@@ -100,6 +100,8 @@ export interface Model {
   efforts: { id: string; name: string }[]
   /** In tokens; null when the provider does not say. */
   contextWindow: number | null
+  /** As in `ModelWindow`. */
+  latestThreshold?: number
   takesImages: boolean
   /** The effort in force when none is chosen. */
   defaultEffort?: string

@@ -44,6 +44,11 @@ test('the recommendation moves with the model, and one click follows it', async 
   for (const route of ['execute', 'compact', 'fresh'] as const)
     await expect(app.button(route)).toBeInViewport({ ratio: 1 })
 
+  await app.chooseModel('Acme Medium')
+  await expect(app.dialog).toContainText(
+    byLine({ '0.2': 'would set off automatic compaction, which starts at 32K', 'rc.8': 'do not fit the 40K window' }),
+  )
+
   await app.chooseModel('DeepSeek-V4-Pro')
   await expect(app.dialog).toContainText(/Why “Instant”: \d+K tokens would be read anew; Instant leaves \d+K/)
   await app.button('compact').click()

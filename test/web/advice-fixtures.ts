@@ -22,6 +22,7 @@ export const estimate: Estimate = {
     inPlace: { rewritten: 81_000, appended: 84_210, unchanged: 82_035 },
     note: { frame: 35, perChar: 0.25 },
     lastRequest,
+    thresholdPercent: 80,
   },
   plan,
 }
@@ -32,6 +33,7 @@ export const forecast: Forecast = {
   cacheMiss: undefined,
   instantHidesNothing: false,
   contextWindow: 1_000_000,
+  threshold: null,
   obstacle: undefined,
   plan,
 }

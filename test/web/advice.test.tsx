@@ -53,16 +53,37 @@ describe('the rule', () => {
     expect(advise(situation(tokens, rest))).toMatchObject({ way, reason })
   })
 
-  test('never recommends a way that is unavailable, or does not fit when another does', () => {
+  const medium = { contextWindow: 100_000, threshold: 32_000 }
+  test.each([
+    [{ way: 'instant', burden: 'pastThreshold' }, [35, 33, 15], medium],
+    [{ way: 'fresh', burden: 'pastThreshold' }, [35, 33, 20], medium],
+    [{ way: 'fresh', burden: 'nearThreshold' }, [17, 15, 17], medium],
+    [{ way: 'in-place', reason: 'cached' }, [16, 15, 16], medium],
+    [{ way: 'in-place', reason: 'cached' }, [35, 33, 15], { ...medium, threshold: null }],
+    [{ way: 'fresh', reason: 'smallest', caveat: undefined }, [35, 33, 35, 33, 30], medium],
+    [{ way: 'summary', caveat: undefined }, [90, 0, 90, 14, 33], { ...medium, plan: { phases: 3, files: 20 } }],
+    [{ way: 'in-place', caveat: 'pastThreshold' }, [35, 33, 35, 36, 36], medium],
+    [{ way: 'fresh', burden: 'tooLarge', caveat: undefined }, [101, 0, 90], medium],
+    [{ way: 'fresh', burden: 'tooLarge', caveat: 'tooLarge' }, [30, 0, 30, 20, 17], { contextWindow: 16_000 }],
+    [{ reason: 'images', caveat: 'tooLarge' }, [30, 0, 30, 20, 17], { contextWindow: 16_000, obstacle: 'images' }],
+    [{ burden: 'long', caveat: undefined }, [300, 0, 300, 200, 150], { contextWindow: null }],
+  ])('minds the threshold and the window: %j at %j with %j', (expected, tokens, rest) => {
+    expect({ caveat: undefined, ...advise(situation(tokens, rest)) }).toMatchObject(expected)
+  })
+
+  test('never recommends a way that is unavailable, or is too large when another is not', () => {
     const size = fc.integer({ min: 1, max: 40 })
     const plan = fc.record({ phases: fc.nat(5), files: fc.nat(30), tokens: fc.nat(600) })
     fc.assert(
       fc.property(size, fc.array(fc.option(size), { minLength: 3, maxLength: 3 }), plan, (inPlace, others, shape) => {
-        const given = situation([inPlace, 0, ...others], { contextWindow: 16_000, plan: shape })
-        const { way } = advise(given)
-        const tokens = given.tokens[way === 'phases' ? 'fresh' : way]
-        const fits = count => count !== null && count <= 16_000
-        expect([tokens !== null, fits(tokens)]).toEqual([true, Object.values(given.tokens).some(fits)])
+        for (const limit of [{ contextWindow: 16_000 }, { threshold: 16_001 }]) {
+          const given = situation([inPlace, 0, ...others], { ...limit, plan: shape })
+          const { way, caveat } = advise(given)
+          const tokens = given.tokens[way === 'phases' ? 'fresh' : way]
+          const fits = count => count !== null && count <= 16_000
+          expect([tokens !== null, fits(tokens)]).toEqual([true, Object.values(given.tokens).some(fits)])
+          expect(caveat === undefined).toBe(fits(tokens))
+        }
       }),
       { seed: 1, numRuns: 2000 },
     )
@@ -90,6 +111,18 @@ describe('the forecast', () => {
   ])('finds the cache miss %s and %i tokens after %j with %j on %j', (cacheMiss, inPlace, ...given) => {
     const cached = cacheMiss ? 0 : Math.min(82_000, inPlace)
     expect(forecastWith(...given)).toMatchObject({ cacheMiss, cached, tokens: { 'in-place': inPlace } })
+  })
+
+  test.each([
+    [80, 32_464, 32_464],
+    [20, 32_464, 20_000],
+    [80, 0, null],
+    [null, 32_464, null],
+  ])('puts a threshold of %j percent, capped at %i, at %j', (thresholdPercent, latestThreshold, threshold) => {
+    const model = { ...fixtures.flash, contextWindow: 100_000, latestThreshold }
+    const executor = { model, choice: fixtures.currentModel, note: '' }
+    const given = { ...estimate, basis: { ...estimate.basis, thresholdPercent } }
+    expect(forecastOf(given, executor, false).threshold).toBe(threshold)
   })
 
   test('minds calls made without thinking only for a DeepSeek model that thinks', () => {
@@ -122,9 +155,13 @@ describe('in the dialog', () => {
     screen.getByText('Why “In place”: nothing is lost, and 82K of its 84K tokens are probably cached.')
     await choose('Acme Small')
     expect(bars('text')[0]).toBe('About 81K of 32K tokens, read anew')
-    screen.getByText(
-      'Why “Fresh session”: 81K tokens leave little of the 32K window; a fresh session starts with 9.7K.',
-    )
+    screen.getByText('Why “Fresh session”: 81K tokens do not fit the 32K window; a fresh session starts with 9.7K.')
+  })
+
+  test('a start that automatic compaction would cut is not said to keep everything', async () => {
+    await open({ estimate: () => ({ ...estimate, basis: { ...estimate.basis, thresholdPercent: 5 } }) })
+    screen.getByText(/^Why “Instant”: 84K tokens would set off automatic compaction, which starts at 50K; /)
+    screen.getByText('Continues here, but DSH compacts the conversation from 50K tokens on.')
   })
 
   test('a note and another model are counted without asking the host again', async () => {

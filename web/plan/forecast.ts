@@ -6,6 +6,7 @@ import {
   tokensInPlace,
   type CompactionMode,
   type Estimate,
+  type EstimateBasis,
   type LastRequest,
   type Model,
   type ModelChoice,
@@ -26,6 +27,8 @@ export interface Forecast {
   cacheMiss: CacheMiss | undefined
   instantHidesNothing: boolean
   contextWindow: number | null
+  /** Where automatic compaction starts on the chosen model. Null if it does not, or if that is not known. */
+  threshold: number | null
   /** Why the chosen model may not be able to continue this session. */
   obstacle: 'images' | 'thinking' | undefined
   plan: PlanShape
@@ -59,9 +62,19 @@ export function forecastOf(estimate: Estimate, { model, choice, note }: Executor
     cacheMiss,
     instantHidesNothing,
     contextWindow: model.contextWindow,
+    threshold: thresholdOf(model, basis),
     obstacle: historyHasImages && !model.takesImages ? 'images' : thinkingInTheWay ? 'thinking' : undefined,
     plan: estimate.plan,
   }
+}
+
+function thresholdOf(
+  { contextWindow, latestThreshold = Infinity }: Model,
+  { thresholdPercent }: EstimateBasis,
+): number | null {
+  // With no room under its cap, DSH waits for an overflow.
+  if (contextWindow === null || !thresholdPercent || latestThreshold === 0) return null
+  return Math.min(Math.floor(contextWindow * (thresholdPercent / 100)), latestThreshold)
 }
 
 /** A cache serves a request only as far as that begins exactly as an earlier one did. */

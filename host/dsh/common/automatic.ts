@@ -8,7 +8,7 @@ import type { AutomaticHooks, SessionHistory } from '../port.ts'
 import type { Line } from './line.ts'
 import { managerLoaded } from './manager.ts'
 import { type DshServices, find, need, on, unwrap } from './services.ts'
-import type { DshSession } from './shapes.ts'
+import type { DshSession, ModelInfo } from './shapes.ts'
 import type { Pruner } from './trim.ts'
 import { ownConfig, withConfig, wrapMethod } from './wrap.ts'
 
@@ -17,11 +17,14 @@ type Engine = DshServices['compaction']
 /** What 0.2 keeps free for writing a summary, unless a preset says otherwise. */
 const HEADROOM_TOKENS = 65_536
 
-export async function windowOf(ctx: Context, line: Line, provider: string, model: string): Promise<ModelWindow | null> {
-  const { context, defaultMaxTokens = 0 } = await need(ctx, 'llm').resolveModelInfo(provider, model)
+export function windowIn({ context, defaultMaxTokens = 0 }: ModelInfo, line: Line): ModelWindow | null {
   if (!context) return null
   const reserved = line.name === 'rc8' ? 0 : defaultMaxTokens + HEADROOM_TOKENS
   return { tokens: context.contextWindow, latestThreshold: Math.max(0, context.contextWindow - reserved) }
+}
+
+export async function windowOf(ctx: Context, line: Line, provider: string, model: string): Promise<ModelWindow | null> {
+  return windowIn(await need(ctx, 'llm').resolveModelInfo(provider, model), line)
 }
 
 /** The model that DSH names when it refuses a budget. It has written nothing by then. */

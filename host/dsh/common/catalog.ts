@@ -2,19 +2,23 @@
 import type { Context } from '@deepseek-ai/cordis'
 import type { Catalog, Model, Preset, SessionPage } from '../../contract.ts'
 import { failureOf } from '../../contract/refusal.ts'
+import { windowIn } from './automatic.ts'
+import type { Line } from './line.ts'
 import { find, need } from './services.ts'
 
 const SESSIONS_PER_PAGE = 30
 
-export async function catalogIn(ctx: Context): Promise<Catalog> {
+export async function catalogIn(ctx: Context, line: Line): Promise<Catalog> {
   const llm = need(ctx, 'llm')
   const describe = async (provider: string, { id, name }: { id: string; name: string }): Promise<Model> => {
-    const { reasoning, context, inputModalities, systemPromptUpdate } = await llm.resolveModelInfo(provider, id)
+    const info = await llm.resolveModelInfo(provider, id)
+    const { reasoning, context, inputModalities, systemPromptUpdate } = info
     return {
       id,
       name,
       efforts: reasoning?.efforts.map(effort => ({ id: effort.id, name: effort.name })) ?? [],
       contextWindow: context?.contextWindow ?? null,
+      latestThreshold: windowIn(info, line)?.latestThreshold,
       // DSH too gives a model that does not say the benefit of the doubt.
       takesImages: inputModalities?.includes('image') ?? true,
       defaultEffort: reasoning?.defaultEffort,

@@ -61,7 +61,7 @@ export async function createDsh(ctx: Context, line: Line): Promise<Dsh> {
       await new Promise(resolve => ctx.inject(['sessionQuery'], () => resolve(undefined)))
       return new Set((await need(ctx, 'sessionQuery').listSessions()).map(({ header }) => header.id))
     },
-    catalog: () => catalogIn(ctx),
+    catalog: () => catalogIn(ctx, line),
     presets: () => presetsIn(ctx),
     permissions: () => permissionsIn(ctx),
     defaultPermission: () => defaultPermissionIn(ctx),

@@ -49,6 +49,10 @@ export const HistoryDoesNotFit: Story = {
     outlook: outlook({ ...uncached.forecast, contextWindow: fixtures.small.contextWindow }),
   },
 }
+export const PastTheThreshold: Story = { args: { outlook: outlook({ threshold: 50_000 }) } }
+export const NothingFits: Story = {
+  args: { model: { ...fixtures.small, contextWindow: 8000 }, outlook: outlook({ contextWindow: 8000 }) },
+}
 export const ImagesInTheWay: Story = {
   args: { data: fixtures.dialogData({ historyHasImages: true }), outlook: outlook({ obstacle: 'images' }) },
 }

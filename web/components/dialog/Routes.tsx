@@ -2,7 +2,7 @@ import { useId } from 'react'
 import { useTranslation } from 'react-i18next'
 import type { CompactionMode, DialogData, Feature, Model, Route } from '../../../host/contract.ts'
 import { Button } from '../../dsh/primitives.tsx'
-import { crowds, type Advice, type Outlook } from '../../plan/advice.ts'
+import { crowds, excessOf, type Advice, type Outlook } from '../../plan/advice.ts'
 import { Notice } from '../controls/Notice.tsx'
 import shared from '../controls/shared.module.css'
 import { ContextMeter } from './ContextMeter.tsx'
@@ -69,6 +69,12 @@ export function Routes({ data, outlook, model, mode, disabled, onModeChange, onC
     }
   }
 
+  function describeInPlace() {
+    return forecast && excessOf(inPlace, forecast) === 'pastThreshold'
+      ? t('routes.in-place.pastThreshold', { threshold: forecast.threshold })
+      : t(`routes.in-place.${forecast?.cacheMiss ?? 'description'}`)
+  }
+
   function describeCompaction() {
     if (mode === 'summary') return t('routes.compact.summary')
     if (!forecast?.tokens.instant) return t('routes.compact.instant')
@@ -102,7 +108,7 @@ export function Routes({ data, outlook, model, mode, disabled, onModeChange, onC
       )}
       {data.historyHasImages && !model.takesImages && <Notice tone="warning">{t('errors.history-has-images')}</Notice>}
       {forecast?.obstacle === 'thinking' && <Notice tone="warning">{t('advice.thinkingWarning')}</Notice>}
-      <RouteCard {...card('in-place', 'review', t(`routes.in-place.${forecast?.cacheMiss ?? 'description'}`))} />
+      <RouteCard {...card('in-place', 'review', describeInPlace())} />
       <RouteCard {...card(mode, mode, describeCompaction())} options={modes} />
       <RouteCard {...card('fresh', 'fresh', t('routes.fresh.description'))} />
       <div className={css.advice}>
