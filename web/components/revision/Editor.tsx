@@ -43,6 +43,21 @@ function moveToLine(field: HTMLTextAreaElement, line: number) {
   field.scrollTop = line === 1 ? 0 : top
 }
 
+/** A section that has not been in view has a guessed height. Those around this one would grow once it is, and push it away. */
+function layOutAround(section: HTMLElement) {
+  for (const side of ['previousElementSibling', 'nextElementSibling'] as const) {
+    let height = 0
+    for (
+      let near: HTMLElement | null = section;
+      near && height < 3 * innerHeight;
+      near = near[side] as HTMLElement | null
+    ) {
+      near.style.contentVisibility = 'visible'
+      if (near !== section) height += near.offsetHeight
+    }
+  }
+}
+
 /** Chromium's time to lay out a line grows with the square of its changes of font, so a huge one gets a font that has all of it. */
 function fitFont(field: HTMLTextAreaElement, incoming: string): void {
   if (incoming.split('\n').some(line => line.length > 5000 && /\p{Script=Han}/u.test(line))) field.dataset.oneFont = ''
@@ -77,6 +92,7 @@ export function Editor({ initialText, settledText, outlined, problem, comments, 
 
   function jump(section: AnchoredSection) {
     const rendered = rendering.current!.children[outlined!.sections.indexOf(section)] as HTMLElement
+    layOutAround(rendered)
     rendering.current!.scrollTop = rendered.offsetTop
     moveToLine(field.current!, section.line)
   }
