@@ -40,6 +40,11 @@ export default {
   initialGlobals: { language: 'en', theme: 'light' },
   // Dialogs are portalled out of the story's root.
   parameters: { a11y: { context: 'body' }, backgrounds: { disable: true } },
+  // The dialog keeps notes and choices, and every story has the same plan.
+  beforeEach() {
+    localStorage.clear()
+    sessionStorage.clear()
+  },
   decorators: [
     (Story, { id, globals: { language, theme }, parameters: { replies, dialog } }) => (
       <Stage key={id} language={language} theme={theme} replies={replies} dialog={dialog}>

@@ -4,10 +4,12 @@ import type { ReactNode } from 'react'
 import { I18nextProvider } from 'react-i18next'
 import type { HostServices } from './dsh/port.ts'
 import { createFlowStore, type FlowStore } from './flow.ts'
+import { ChoicesContext } from './hooks/useChoices.ts'
 import { FlowContext } from './hooks/useFlow.ts'
 import { HostContext } from './hooks/useHost.ts'
 import { NotesContext } from './hooks/useNote.ts'
 import { createI18n } from './i18n.ts'
+import { createKeptChoices, type KeptChoices } from './plan/kept-choices.ts'
 import { createNotes, type Notes } from './plan/notes.ts'
 
 /** Each slot is a React root of ours; they share these. */
@@ -17,6 +19,7 @@ export interface Shared {
   queryClient: QueryClient
   flow: FlowStore
   notes: Notes
+  choices: KeptChoices
 }
 
 function createQueryClient() {
@@ -36,16 +39,27 @@ export function createShared(host: HostServices, language: string): Shared {
     queryClient: createQueryClient(),
     flow: createFlowStore(),
     notes: createNotes(),
+    choices: createKeptChoices(),
   }
 }
 
-export function Providers({ host, i18n, queryClient, flow, notes, children }: Shared & { children: ReactNode }) {
+export function Providers({
+  host,
+  i18n,
+  queryClient,
+  flow,
+  notes,
+  choices,
+  children,
+}: Shared & { children: ReactNode }) {
   return (
     <HostContext.Provider value={host}>
       <QueryClientProvider client={queryClient}>
         <I18nextProvider i18n={i18n}>
           <FlowContext.Provider value={flow}>
-            <NotesContext.Provider value={notes}>{children}</NotesContext.Provider>
+            <NotesContext.Provider value={notes}>
+              <ChoicesContext.Provider value={choices}>{children}</ChoicesContext.Provider>
+            </NotesContext.Provider>
           </FlowContext.Provider>
         </I18nextProvider>
       </QueryClientProvider>

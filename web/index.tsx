@@ -61,8 +61,7 @@ function followHost(port: WebPort, { flow, queryClient }: Shared) {
     void refresh(queryClient, { type: 'session-changed', sessionId })
     const card = readCard(outcome?.text)
     if (card?.kind === 'open') flow.send(sessionId, { type: 'opened' })
-    // A session that has had no turn shows no card.
-    if (card?.kind === 'failed' && card.failure.code.startsWith('file-'))
+    if (card?.kind === 'failed' && (port.isBlank(sessionId) || card.failure.code.startsWith('file-')))
       flow.send(sessionId, { type: 'failed', problem: card.failure })
     if (card?.kind === 'executed' && port.currentSession.getSnapshot() === sessionId) {
       port

@@ -4,13 +4,13 @@ import { nameOfModel } from '../execution/checks.ts'
 import type { Services } from '../execution/services.ts'
 import { type Grounded, unfinishedIn } from '../execution/standing.ts'
 import type { Subject } from '../execution/subject.ts'
-import { earlierDrafts, earlierVersions, planOf } from '../plan/plans.ts'
+import { lineageOf } from '../plan/lineage.ts'
+import { planOf } from '../plan/plans.ts'
 import { rivalOf } from '../plan/rivals.ts'
 
 export function relatedPlans({ session, plan }: Subject): Pick<PlanStatus, 'earlierDrafts' | 'otherPlan'> {
   const entries = session.entries()
-  const earlier =
-    plan.origin.kind === 'file' ? earlierVersions(entries, plan, plan.origin.path) : earlierDrafts(entries, plan)
+  const earlier = lineageOf(entries, plan).versions.filter(({ seq }) => seq < plan.seq)
   const rival = rivalOf(session.id, entries)
   return {
     earlierDrafts: earlier.map(draft => planOf(session.id, draft).review),

@@ -60,7 +60,7 @@ export interface PlanStatus {
   title: string
   origin: Origin
   standing: Standing
-  /** The drafts before this one in its stretch of plan mode, or the earlier versions of its file. Oldest first; none has run. */
+  /** The versions of this plan before this one, oldest first. None of them has run. */
   earlierDrafts: ReviewRef[]
   /** What the user can choose instead: a submitted plan that has not run, or an answer after it that looks like a plan. */
   otherPlan?: Pick<PlanStatus, 'review' | 'title' | 'origin'>

@@ -7,7 +7,7 @@ import {
   LIMITS,
   listedModel,
   type ModelChoice,
-  sameModel,
+  sameChoice,
 } from '../contract.ts'
 import type { Dsh } from '../dsh/port.ts'
 import { orRefuse, Refusal } from '../contract/refusal.ts'
@@ -44,10 +44,6 @@ export async function checkModel(
 
 export async function nameOfModel(dsh: Dsh, choice: ModelChoice): Promise<string> {
   return listedModel(await dsh.catalog(), choice)?.name ?? choice.model
-}
-
-export function sameChoice(a: ModelChoice, b: ModelChoice): boolean {
-  return sameModel(a, b) && a.effort === b.effort
 }
 
 export async function checkPreset(dsh: Dsh, id: string | null): Promise<void> {

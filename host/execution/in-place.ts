@@ -1,11 +1,11 @@
 /** Runs the plan in the session that wrote it. Success is reported only once the start is on disk. */
-import { type ExecuteRequest, type Execution, type ModelChoice, writeCard } from '../contract.ts'
+import { type ExecuteRequest, type Execution, type ModelChoice, sameChoice, writeCard } from '../contract.ts'
 import { failureOf, orRefuse, Refusal } from '../contract/refusal.ts'
 import type { Outgoing, PlanEntry, Review, Session } from '../dsh/port.ts'
 import { type Addition, afterApproval, lateApproval, noteText } from '../plan/first-message.ts'
 import { begunHere } from '../plan/proof.ts'
 import { holdsDelivery, turnEndedAfter } from '../plan/plans.ts'
-import { checkModel, nameOfModel, sameChoice } from './checks.ts'
+import { checkModel, nameOfModel } from './checks.ts'
 import type { Services } from './services.ts'
 import { lostRace } from './standing.ts'
 import type { Subject } from './subject.ts'

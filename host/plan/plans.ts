@@ -76,16 +76,6 @@ export function earlierDrafts(entries: readonly Entry[], plan: PlanEntry): PlanE
     .filter(draft => draft.seq < plan.seq && draft.origin.kind !== 'file' && plan.origin.kind !== 'file')
 }
 
-/** What was offered from this plan's file before, since any plan last ran. Oldest first. */
-export function earlierVersions(entries: readonly Entry[], plan: PlanEntry, path: string): PlanEntry[] {
-  const before = entries.filter(entry => entry.seq < plan.seq)
-  const lastRun = before.findLastIndex(entry => (entry.type === 'verdict' && entry.approved) || startedIn([entry]))
-  return before
-    .slice(lastRun + 1)
-    .filter(entry => entry.type === 'plan')
-    .filter(({ origin }) => origin.kind === 'file' && origin.path === path)
-}
-
 /** The skills loaded before the plan was written, each once. */
 export function skillsBefore(entries: readonly Entry[], plan: PlanEntry): string[] {
   return [...new Set(entries.flatMap(entry => (entry.type === 'skill' && entry.seq < plan.seq ? entry.name : [])))]

@@ -50,10 +50,15 @@ test('a plan that already ran cannot run again, and links to where it did', asyn
 })
 
 test('/great-plan says so when the session has no plan', async ({ app, session }) => {
-  await session.chat('Hello.')
   await app.open(session)
+  // DSH draws no card in a session that has had no turn.
   await app.type('/great-plan')
-  await expect(app.page.locator('[data-code="no-plan"]').first()).toBeVisible()
+  await expect(app.problem('no-plan')).toBeVisible()
+  await expect(app.dialog.getByRole('button', { name: 'Try again' })).toBeHidden()
+  await app.page.keyboard.press('Escape')
+  await session.chat('Hello.')
+  await app.type('/great-plan')
+  await expect(app.page.locator('[data-great-plan-card] [data-code="no-plan"]').last()).toBeVisible()
 })
 
 test('the plan and the first message can be copied and downloaded as Markdown', async ({

@@ -266,7 +266,12 @@ describe('a submitted plan, and an answer after it that looks like one', () => {
     expect(opened).toMatchObject({ review, otherPlan: { title: 'Thoughts', origin: { kind: 'answer' } } })
     const answer = opened.otherPlan.review
     await dsh.api.get('choose', { review: answer })
-    expect(await dialogOf(session)).toMatchObject({ review: answer, plan: THOUGHTS, otherPlan: { review } })
+    expect(await dialogOf(session)).toMatchObject({
+      review: answer,
+      plan: THOUGHTS,
+      earlierDrafts: [],
+      otherPlan: { review },
+    })
     await dsh.api.get('choose', { review })
     expect(await dialogOf(session)).toEqual(opened)
 
@@ -303,4 +308,16 @@ describe('a submitted plan, and an answer after it that looks like one', () => {
     expect(occurrences((await expectRanOnce(session, first.sessionId)).text, PLAN)).toBe(1)
     expect(await dialogOf(session)).toMatchObject({ review, standing: { state: 'executed' } })
   })
+})
+
+test("a file's earlier versions are its drafts, which pass a note on, and another file is not", async () => {
+  const session = await dsh.session()
+  async function open(name) {
+    writeFileSync(join(session.workspace.path, name), `# ${name}`)
+    await session.command(`/great-plan ${name}`)
+    return dialogOf(session)
+  }
+  const { review } = await open('a.md')
+  expect((await open('b.md')).earlierDrafts).toEqual([])
+  expect((await open('a.md')).earlierDrafts).toEqual([review])
 })

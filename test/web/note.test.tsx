@@ -1,11 +1,13 @@
 import { act, fireEvent, screen, waitFor } from '@testing-library/react'
-import { expect, test } from 'vitest'
+import { describe, expect, test } from 'vitest'
 import { refresh } from '../../web/hooks/useRefresh.ts'
 import { createNotes } from '../../web/plan/notes.ts'
+import { CardEntry } from '../../web/slots/CardEntry.tsx'
 import { ExecutionDialog } from '../../web/slots/ExecutionDialog.tsx'
 import { HeaderEntry } from '../../web/slots/HeaderEntry.tsx'
 import * as fixtures from './fixtures.ts'
 import { renderWithHost } from './render.tsx'
+import stored from './stored-in-browser.json' with { type: 'json' }
 
 const NOTE = '跳过 step 3 🙂\n"as is"'
 const { review } = fixtures
@@ -101,4 +103,123 @@ test('Retry of a hand-off that had no note leaves the note', async () => {
   await moveOn({ standing: ran })
   await user.click(await find('Note not sent'))
   expect((await screen.findByText(/^Your note was not sent/)).closest('[role=status]')).toHaveTextContent('跳过 step 3')
+})
+
+test.each(Object.entries(stored))('what format %s stored in the browser opens whole', async (_format, items) => {
+  for (const [key, value] of Object.entries(items)) localStorage.setItem(key, value)
+  load()
+  expect(await field()).toHaveValue(NOTE)
+  expect(await field()).toHaveAccessibleDescription(/^Written for draft 2\./)
+})
+
+test('a note for an earlier draft is reported when the card approves the next, unopened', async () => {
+  ;(await leaveNote()).unmount()
+  load({ review: next, earlierDrafts: [review], standing: ran }, {}, null)
+  expect(await find('Note not sent')).toBeVisible()
+})
+
+describe('in two tabs', () => {
+  /** Each call loads the page anew in the same tab, which has a session storage of its own. */
+  function newTab() {
+    let own = {}
+    return async (plan, act) => {
+      sessionStorage.clear()
+      for (const [key, value] of Object.entries(own)) sessionStorage.setItem(key, value)
+      const view = load(plan)
+      await act(view)
+      view.unmount()
+      own = { ...sessionStorage }
+    }
+  }
+  const typing = value => async () => fireEvent.change(await field(), { target: { value } })
+
+  /** The second tab has seen the first one's note, but not the last change to it. */
+  async function bothTyped() {
+    const [first, second] = [newTab(), newTab()]
+    await first({}, typing('Skip'))
+    await second({}, typing('Hurry'))
+    await first({}, async () => {
+      expect(await field()).toHaveValue('Skip')
+      await typing(NOTE)()
+    })
+    return [first, second]
+  }
+
+  test('each keeps its own through a reload, and only the one whose note stayed behind is told', async () => {
+    const [first, second] = await bothTyped()
+    const afterwards = { standing: ran, sentNote: NOTE }
+    await first({}, async ({ user, requests, moveOn }) => {
+      await user.click(await find('Execute plan'))
+      expect(requests('execute')).toMatchObject([{ note: NOTE }])
+      await moveOn(afterwards)
+    })
+    await first(afterwards, async () => {
+      await screen.findByText('The plan was started in another session')
+      expect(screen.queryByText(/not sent/)).toBeNull()
+    })
+    await second(afterwards, async () =>
+      expect((await screen.findByText(/^Your note was not sent/)).closest('[role=status]')).toHaveTextContent('Hurry'),
+    )
+  })
+
+  test('with both closed, a third has both notes, and can send them together', async () => {
+    await bothTyped()
+    await newTab()({}, async ({ user, requests }) => {
+      await user.click(await find('Add to this note'))
+      await user.click(await find('Execute plan'))
+      expect(requests('execute')).toMatchObject([{ note: `${NOTE}\n\nHurry` }])
+      await waitFor(() => expect(localStorage).toHaveLength(0))
+    })
+  })
+
+  test('one that has typed nothing follows the other', async () => {
+    const { shared } = load()
+    await field()
+    await waitFor(() => expect(shared.queryClient.isFetching()).toBe(0))
+    createNotes().write(review, { text: NOTE })
+    sessionStorage.clear()
+    fireEvent(window, new StorageEvent('storage'))
+    expect(screen.getByRole('textbox')).toHaveValue(NOTE)
+  })
+})
+
+describe('"Approve in new session"', () => {
+  async function approve(plan = {}) {
+    const data = fixtures.dialogData({ startsOn: { name: 'DeepSeek-V4-Flash', effort: 'high' }, ...plan })
+    const view = renderWithHost(
+      <>
+        <HeaderEntry sessionId="source" reviewKey="q:1" running cardReplaced={false} />
+        <CardEntry sessionId="source" />
+        <ExecutionDialog />
+      </>,
+      { replies: { dialog: () => data, status: () => fixtures.status(undefined, { plan: data, oneClick: true }) } },
+    )
+    const button = await find('Approve plan and execute in a new session')
+    await waitFor(() => expect(button).toBeEnabled())
+    await view.user.click(button)
+    return { ...view, button }
+  }
+
+  test('names its model, and takes the note along', async () => {
+    ;(await leaveNote()).unmount()
+    const { requests, button } = await approve()
+    expect(requests('execute')).toMatchObject([{ route: 'fresh', note: NOTE }])
+    expect(button).toHaveAccessibleDescription('Runs on DeepSeek-V4-Flash · High')
+  })
+
+  test("shows an earlier draft's note before it is sent", async () => {
+    ;(await leaveNote()).unmount()
+    const { requests } = await approve({ review: next, earlierDrafts: [review] })
+    expect(await field()).toHaveValue(NOTE)
+    expect(requests('execute')).toEqual([])
+  })
+
+  test('does not pass over a model that was chosen in the dialog', async () => {
+    const { user, unmount } = load()
+    await user.click(await screen.findByRole('option', { name: 'DeepSeek-V4-Pro' }))
+    unmount()
+    const { requests } = await approve()
+    expect(await screen.findByText(/^Runs on DeepSeek-V4-Pro/)).toBeVisible()
+    expect(requests('execute')).toEqual([])
+  })
 })

@@ -50,6 +50,7 @@ export async function openSession(ctx: ClientContext, sessionId: string, open: (
 
 export function commonPort(ctx: ClientContext) {
   const locale = ctx.get('locale') as Locale
+  const { list } = ctx.get('sessions') as { list: Observable<{ byId: Record<string, { blank?: boolean }> }> }
   return {
     language: {
       getSnapshot: () => locale.getLocale().active,
@@ -57,6 +58,7 @@ export function commonPort(ctx: ClientContext) {
     },
     onReconnect: listener => void ctx.on('connection/reset', listener),
     onCommand: listener => void ctx.on('command/executed', listener),
+    isBlank: sessionId => list.getSnapshot().byId[sessionId]?.blank === true,
     addOverlay: Overlay => fillSlot(ctx, 'shell.overlay', { id: CHANNEL }, Overlay),
     addTab: (label, Tab) => fillSlot(ctx, 'conversation.view', { id: CHANNEL, order: 5, label }, Tab),
     addSettingsPage: ({ label, Content }) =>

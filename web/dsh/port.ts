@@ -62,6 +62,8 @@ export interface WebPort extends HostServices {
   onReconnect(listener: () => void): void
   /** A command typed in this tab has settled. Replayed history does not count. */
   onCommand(listener: (sessionId: string, name: string, outcome: CommandCardProps['outcome']) => void): void
+  /** Whether the session has had no turn. DSH draws no command's card there. */
+  isBlank(sessionId: string): boolean
   /** `Card` sits among the native review card's actions; `Header` sits beside the title of every open session. */
   addEntries(entries: { Card: ComponentType<CardEntryProps>; Header: ComponentType<HeaderEntryProps> }): void
   /** Mounted once, outside any session, so that it outlives the card. */

@@ -1,4 +1,5 @@
 import { useMutation } from '@tanstack/react-query'
+import type { ReviewRef } from '../../host/contract.ts'
 import { failAs } from '../failure.ts'
 import { sessionKey } from './queries.ts'
 import { useCall } from './useCall.ts'
@@ -23,4 +24,19 @@ export function useActions(sessionId: string) {
     release: () =>
       call('release', { sessionId }).then(status => refresh({ type: 'released', sessionId, status }), report),
   }
+}
+
+/** Makes the other of two plans the session's latest. It is pending until the dialog shows that one. */
+export function useSwitchPlan(sessionId: string, onSwitched: (review: ReviewRef) => void) {
+  const call = useCall()
+  const refresh = useRefresh()
+  const { report } = useFlow(sessionId)
+  const { mutate, isPending, variables } = useMutation({
+    mutationKey: sessionKey(sessionId),
+    mutationFn: (review: ReviewRef) =>
+      call('choose', { review }).finally(() => refresh({ type: 'session-changed', sessionId })),
+    onSuccess: (_, review) => onSwitched(review),
+    onError: report,
+  })
+  return { switchTo: mutate, switchingTo: isPending ? variables : undefined }
 }

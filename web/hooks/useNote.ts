@@ -12,13 +12,26 @@ export function useNote(review: ReviewRef | undefined) {
   return review && notes.read(review)
 }
 
-/** Brings a note that was written earlier to the plan in the dialog. */
-export function useInheritedNote(data: DialogData | undefined) {
+/** The notes that other tabs have typed for this plan. */
+export function useOtherNotes(review: ReviewRef | undefined) {
+  const notes = useNotes()
+  const shown = useNote(review)?.text
+  if (!review) return []
+  return notes.others(review).map(text => ({
+    text,
+    onAdd() {
+      notes.write(review, { text: shown?.trim() ? `${shown}\n\n${text}` : text })
+      if (shown?.trim()) notes.remove(review, text)
+    },
+    onDiscard: () => notes.remove(review, text),
+  }))
+}
+
+/** Brings a note in format 1 to the plan in the dialog. */
+export function useMigratedNote(data: DialogData | undefined) {
   const notes = useNotes()
   useLayoutEffect(() => {
-    if (!data) return
-    notes.inherit(data.review, data.earlierDrafts)
-    if (data.standing.state === 'pending' || data.standing.state === 'reopenable') notes.migrate(data.review)
+    if (data?.standing.state === 'pending' || data?.standing.state === 'reopenable') notes.migrate(data.review)
   }, [notes, data])
 }
 
@@ -28,11 +41,10 @@ export function useUnsentNote(plan: PlanStatus | null | undefined) {
   const review = plan?.review
   const text = useNote(review)?.text
   const executed = plan?.standing.state === 'executed'
-  const sent = wentWith(text, plan?.sentNote)
+  const sentNote = plan?.sentNote
+  const sent = wentWith(text, sentNote)
   useEffect(() => {
-    if (review && sent) notes.discard(review, text)
-  }, [notes, review, sent, text])
-  return review && executed && !sent && text?.trim()
-    ? { text, onDiscard: () => notes.discard(review, text) }
-    : undefined
+    if (review && sent) notes.discard(review, sentNote)
+  }, [notes, review, sent, sentNote])
+  return review && executed && !sent && text?.trim() ? { text, onDiscard: () => notes.remove(review, text) } : undefined
 }

@@ -4,6 +4,7 @@ import { failAs, problemOf } from '../failure.ts'
 import { isOpenOn, type Started } from '../flow.ts'
 import { sessionKey } from './queries.ts'
 import { useCall } from './useCall.ts'
+import { useKeptChoices } from './useChoices.ts'
 import { useFlowStore } from './useFlow.ts'
 import { useHost } from './useHost.ts'
 import { useNotes } from './useNote.ts'
@@ -27,6 +28,7 @@ export function useRun(sessionId: string) {
   const host = useHost()
   const flow = useFlowStore()
   const notes = useNotes()
+  const choices = useKeptChoices()
   const refresh = useRefresh()
   const mutationKey = [...sessionKey(sessionId), 'run']
 
@@ -62,7 +64,8 @@ export function useRun(sessionId: string) {
       // A tab that only watches stays where it is.
       return action.kind === 'wait' && !isOpenOn(flow.getSnapshot(), sessionId) ? null : reveal(execution)
     },
-    onSuccess(started) {
+    onSuccess(started, action) {
+      if (action.kind === 'execute') choices.write(action.request.review, undefined)
       if (started) flow.send(sessionId, { type: 'run-started', started })
       return refresh({ type: started ? 'run-started' : 'session-changed', sessionId })
     },

@@ -1,6 +1,6 @@
 /** Localized names for what DSH ships. Anything else keeps the name that its owner gave it. */
 import type { TFunction } from 'i18next'
-import type { Model } from '../../host/contract.ts'
+import type { Model, PlanStatus } from '../../host/contract.ts'
 
 const PRESETS = ['standard', 'code', 'ptc', 'minimal', 'cordis'] as const
 const EFFORTS = ['off', 'minimal', 'low', 'medium', 'high', 'xhigh', 'max'] as const
@@ -22,6 +22,10 @@ export function choiceName(t: TFunction, model: Model, effort: string | undefine
   return effort
     ? `${model.name} · ${effortName(t, effort, model.efforts.find(({ id }) => id === effort)?.name)}`
     : model.name
+}
+
+export function startsOnName(t: TFunction, model: PlanStatus['startsOn']) {
+  return model?.effort ? `${model.name} · ${effortName(t, model.effort)}` : model?.name
 }
 
 export function permissionName(t: TFunction, id: string) {

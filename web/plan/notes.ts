@@ -1,6 +1,10 @@
-/** Notes for the executor that have not been sent. Each belongs to one plan, and the browser keeps it. */
-import type { ReviewRef } from '../../host/contract.ts'
-import { createStore } from '../store.ts'
+/**
+ * Notes for the executor that have not been sent. Each belongs to one plan. A tab shows the note that was typed in it,
+ * or else the latest of any tab's. Every note stays in the shared list until someone who sees it changes it.
+ */
+import type { PlanStatus, ReviewRef } from '../../host/contract.ts'
+import { createBrowserStore } from '../browser-store.ts'
+import { pathOf, sameReview } from './reviews.ts'
 
 export interface Note {
   text: string
@@ -8,35 +12,67 @@ export interface Note {
   writtenFor?: number | 'unknown'
 }
 
-const keyOf = ({ sessionId, callId, planHash }: ReviewRef) => `great-plan/2/note/${sessionId}/${callId}/${planHash}`
+const keyOf = (plan: ReviewRef) => `great-plan/3/notes/${pathOf(plan)}`
+const format2KeyOf = (plan: ReviewRef) => `great-plan/2/note/${pathOf(plan)}`
 const format1KeyOf = ({ sessionId }: ReviewRef) => `great-plan/1/note/${sessionId}`
 
 export function createNotes() {
-  // Tabs share the storage, and what one of them sends or types must not take away what was typed in another.
-  const { update, ...typedHere } = createStore<Record<string, Note | undefined>>({})
-  const stored = (plan: ReviewRef) =>
-    (JSON.parse(localStorage.getItem(keyOf(plan)) ?? 'null') as Note | null) ?? undefined
-  const read = (plan: ReviewRef) => typedHere.getSnapshot()[keyOf(plan)] ?? stored(plan)
+  const store = createBrowserStore()
+  /** Null once this tab's note has been sent: what other tabs typed is then their concern. */
+  const own = (plan: ReviewRef) => store.own<Note | null>(keyOf(plan))
+  const setOwn = (plan: ReviewRef, note: Note | null | undefined) => store.setOwn(keyOf(plan), note)
+  /** Oldest first. */
+  const listed = (plan: ReviewRef) =>
+    [store.shared<Note[]>(keyOf(plan)) ?? [], store.shared<Note>(format2KeyOf(plan)) ?? []].flat()
+  const listedBut = (plan: ReviewRef, ...texts: (string | undefined)[]) =>
+    listed(plan).filter(({ text }) => !texts.includes(text))
+
+  function list(plan: ReviewRef, notes: Note[]) {
+    store.setShared(keyOf(plan), notes.length > 0 ? notes : undefined)
+    store.setShared(format2KeyOf(plan), undefined)
+  }
+
+  const read = (plan: ReviewRef) => (own(plan) === null ? undefined : (own(plan) ?? listed(plan).at(-1)))
+
+  /** What other tabs have typed for this plan. */
+  const others = (plan: ReviewRef) => listedBut(plan, read(plan)?.text).map(({ text }) => text)
 
   function write(plan: ReviewRef, note: Note) {
-    update(notes => ({ ...notes, [keyOf(plan)]: note }))
-    if (note.text === '') localStorage.removeItem(keyOf(plan))
-    else localStorage.setItem(keyOf(plan), JSON.stringify(note))
+    const kept = listedBut(plan, read(plan)?.text, note.text)
+    setOwn(plan, note)
+    list(plan, note.text.trim() === '' ? kept : [...kept, note])
   }
 
-  /** Forgets the note if it has these words. */
-  function discard(plan: ReviewRef, text: string | undefined) {
-    if (wentWith(stored(plan)?.text, text)) localStorage.removeItem(keyOf(plan))
-    update(notes => (wentWith(notes[keyOf(plan)]?.text, text) ? { ...notes, [keyOf(plan)]: undefined } : { ...notes }))
+  /** Forgets the notes that went along in what was `sent`. */
+  function discard(plan: ReviewRef, sent: string | undefined) {
+    if (wentWith(read(plan)?.text, sent)) setOwn(plan, null)
+    list(
+      plan,
+      listed(plan).filter(({ text }) => !wentWith(text, sent)),
+    )
   }
 
-  /** Gives a plan that has no note the one of its latest draft that has. The earlier `drafts` come oldest first. */
-  function inherit(plan: ReviewRef, drafts: ReviewRef[]) {
-    const index = drafts.findLastIndex(draft => read(draft)?.text)
-    if (index < 0 || read(plan)) return
-    const note = read(drafts[index]!)!
-    write(plan, { writtenFor: index + 1, ...note })
-    discard(drafts[index]!, note.text)
+  /** Forgets one note unsent, at the user's word. */
+  function remove(plan: ReviewRef, text: string) {
+    if (own(plan)?.text === text) setOwn(plan, undefined)
+    list(plan, listedBut(plan, text))
+  }
+
+  /** Moves the notes of a plan's earlier drafts to it. */
+  function inherit({ review, earlierDrafts }: PlanStatus) {
+    for (const [index, draft] of [...earlierDrafts.entries()].toReversed()) {
+      if (sameReview(draft, review)) continue
+      const marked = (note: Note): Note => ({ writtenFor: index + 1, ...note })
+      const typed = own(draft)
+      if (typed) {
+        if (typed.text !== '' && own(review) === undefined) setOwn(review, marked(typed))
+        setOwn(draft, undefined)
+      }
+      if (listed(draft).length > 0) {
+        list(review, [...listed(draft).map(marked), ...listed(review)])
+        list(draft, [])
+      }
+    }
   }
 
   /** Format 1 kept one note for each session. It goes to the first plan without a note that can still run. */
@@ -47,12 +83,13 @@ export function createNotes() {
     localStorage.removeItem(format1KeyOf(plan))
   }
 
-  return { ...typedHere, read, write, discard, inherit, migrate }
+  const { subscribe, getSnapshot } = store
+  return { subscribe, getSnapshot, read, others, write, discard, remove, inherit, migrate }
 }
 
-/** Whether a note is the one that was sent, which comments may have followed. */
+/** Whether a note is what was sent, or whole paragraphs of it: comments and other notes may have joined it. */
 export function wentWith(note: string | undefined, sent: string | undefined) {
-  return note !== undefined && (note === sent || sent?.startsWith(`${note}\n\n`) === true)
+  return note !== undefined && sent !== undefined && `\n\n${sent}\n\n`.includes(`\n\n${note}\n\n`)
 }
 
 export type Notes = ReturnType<typeof createNotes>

@@ -1,26 +1,35 @@
 import { useState, type ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
-import type { CompactionMode, DialogData, FreshOptions, Preview, Route } from '../../host/contract.ts'
+import {
+  type CompactionMode,
+  type DialogData,
+  type FreshOptions,
+  type Preview,
+  type ReviewRef,
+  type Route,
+  sameChoice,
+} from '../../host/contract.ts'
 import { ProblemNotice } from '../components/controls/ProblemNotice.tsx'
 import { CompactionFailed, isCompactionProblem } from '../components/dialog/CompactionFailed.tsx'
 import { noteFits } from '../components/dialog/NoteField.tsx'
 import { OptionsView } from '../components/dialog/OptionsView.tsx'
-import { RanBefore } from '../components/dialog/RanBefore.tsx'
+import { OtherPlan } from '../components/dialog/OtherPlan.tsx'
 import { Step } from '../components/dialog/Step.tsx'
 import { Button } from '../dsh/primitives.tsx'
 import { problemOf, type Problem } from '../failure.ts'
 import type { StepName } from '../flow.ts'
 import { useWorkedOut } from '../hooks/queries.ts'
-import { useActions } from '../hooks/useActions.ts'
+import { useActions, useSwitchPlan } from '../hooks/useActions.ts'
 import { useChoices } from '../hooks/useChoices.ts'
 import { useFlow } from '../hooks/useFlow.ts'
-import { useHost } from '../hooks/useHost.ts'
 import { useLanguage } from '../hooks/useLanguage.ts'
 import { newRequestId, useRun } from '../hooks/useRun.ts'
 import { following, outlookOf } from '../plan/advice.ts'
 import { findModel, including } from '../plan/models.ts'
+import { choiceName } from '../plan/names.ts'
 import { sameReview } from '../plan/reviews.ts'
 import { noteWithComments } from '../plan/revision.ts'
+import { DecisionNotices } from './DecisionNotices.tsx'
 import { EditStep } from './EditStep.tsx'
 import { FreshStep } from './FreshStep.tsx'
 import { PlanPanel } from './PlanPanel.tsx'
@@ -41,18 +50,18 @@ type Way =
 /** The dialog for a plan that can still be executed: the choices, the editor, the fresh preview, and a failed compaction. */
 export function Decision({ data, step, problem, progress }: Props) {
   const { t } = useTranslation()
-  const { review, standing } = data
+  const { review, standing, otherPlan } = data
   const { sessionId } = review
-  const { send, close, report } = useFlow(sessionId)
+  const { send, close } = useFlow(sessionId)
   const { backToEditing } = useActions(sessionId)
-  const { openSession } = useHost()
   const language = useLanguage()
   const { run, pending } = useRun(sessionId)
   const starting = pending !== undefined || standing.state === 'working'
-  const [chosen, change] = useChoices(data)
+  const { choices: chosen, gone, change } = useChoices(data)
   // A newer plan can arrive while the dialog is open, and must not run on a click meant for the old one.
   const [seen, setSeen] = useState(review)
-  const replaced = !sameReview(seen, review)
+  const { switchTo, switchingTo } = useSwitchPlan(sessionId, accept)
+  const replaced = !switchingTo && !sameReview(seen, review)
   const revision = data.revising.revision?.hash
   const wholeNote = noteWithComments(chosen.note, chosen.withoutComments ? [] : data.revising.comments, t)
 
@@ -68,7 +77,10 @@ export function Decision({ data, step, problem, progress }: Props) {
   const outlook = canEstimate && !estimate.isError ? estimate.data && outlookOf(estimate.data, data, executor) : null
   const choices = following(outlook?.advice, chosen)
   const turnRunning = standing.state === 'reopenable' && standing.turnRunning
-  const blocked = replaced || turnRunning || !noteFits(choices.note)
+  const unprovable = standing.state === 'reopenable' && data.storage !== null
+  const blocked = replaced || switchingTo !== undefined || turnRunning || unprovable || !noteFits(choices.note)
+  // The host refuses to move such a session to such a model, unless a summary removes the images first.
+  const imagesInTheWay = data.historyHasImages && !model.takesImages && !sameChoice(choices.model, data.currentModel)
   const goTo = (next: StepName) => send({ type: 'stepped', step: next })
 
   function execute(way: Way) {
@@ -96,8 +108,8 @@ export function Decision({ data, step, problem, progress }: Props) {
     else execute(route === 'compact' ? { route, mode: choices.mode } : { route })
   }
 
-  function acceptNewPlan() {
-    setSeen(review)
+  function accept(plan: ReviewRef) {
+    setSeen(plan)
     goTo('options')
   }
 
@@ -110,6 +122,8 @@ export function Decision({ data, step, problem, progress }: Props) {
       <Step key="compaction-failed">
         <CompactionFailed
           problem={problem}
+          model={choiceName(t, model, choices.model.effort)}
+          imagesInTheWay={imagesInTheWay}
           tooLargeFor={inPlace > (model.contextWindow ?? Infinity) ? model.name : undefined}
           onBack={() => goTo('options')}
           onCancel={close}
@@ -127,35 +141,22 @@ export function Decision({ data, step, problem, progress }: Props) {
         <EditStep
           data={data}
           notices={problem && <ProblemNotice problem={problem} />}
-          onChosen={acceptNewPlan}
+          onChosen={() => accept(review)}
           onBack={() => goTo('options')}
         />
       </Step>
     )
   }
 
-  const accept = (
-    <Button size="sm" variant="outline" onClick={acceptNewPlan}>
+  const acceptButton = (
+    <Button size="sm" variant="outline" onClick={() => accept(review)}>
       {t('dialog.useNewPlan')}
     </Button>
   )
   const notices = replaced ? (
-    <ProblemNotice problem={{ code: 'plan-changed' }} actions={accept} />
+    <ProblemNotice problem={{ code: 'plan-changed' }} actions={acceptButton} />
   ) : (
-    <>
-      {problem && <ProblemNotice problem={problem} />}
-      {data.storage && data.storage.code !== problem?.code && <ProblemNotice problem={data.storage} tone="warning" />}
-      {data.ranBefore && (
-        <RanBefore
-          sourceId={sessionId}
-          {...data.ranBefore}
-          onOpenSession={target => openSession(target).then(close, report)}
-        />
-      )}
-      {turnRunning && problem?.code !== 'turn-running' && (
-        <ProblemNotice problem={{ code: 'turn-running' }} tone="warning" />
-      )}
-    </>
+    <DecisionNotices data={data} problem={problem} turnRunning={turnRunning} gone={gone} />
   )
   const common = { data, model, choices, notices, blocked, starting, onChange: change }
 
@@ -175,15 +176,23 @@ export function Decision({ data, step, problem, progress }: Props) {
   }
 
   return (
-    <Step key="options" alert={problem ?? replaced}>
+    <Step key={`options/${seen.callId}`} alert={problem ?? replaced}>
       <OptionsView
         {...common}
         catalog={catalog}
         outlook={outlook}
+        imagesInTheWay={imagesInTheWay}
         estimateProblem={estimate.error && !problem && !blocked ? problemOf(estimate.error) : undefined}
         onChoose={choose}
         onBackToEditing={backToEditing}
       >
+        {otherPlan && !replaced && (
+          <OtherPlan
+            plan={otherPlan}
+            disabled={starting || turnRunning || switchingTo !== undefined}
+            onSwitch={() => switchTo(otherPlan.review)}
+          />
+        )}
         <PlanPanel data={data} onEdit={() => goTo('edit')} onReread={setSeen} />
       </OptionsView>
     </Step>

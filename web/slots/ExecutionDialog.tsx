@@ -10,12 +10,14 @@ import { UnsentNote } from '../components/dialog/UnsentNote.tsx'
 import { problemOf } from '../failure.ts'
 import type { Flow } from '../flow.ts'
 import { useDialogData } from '../hooks/queries.ts'
+import { useFollowPlan } from '../hooks/useChoices.ts'
 import { useDebounced } from '../hooks/useDebounced.ts'
 import { useFlow, useFlowStore } from '../hooks/useFlow.ts'
 import { useHost } from '../hooks/useHost.ts'
-import { useInheritedNote, useUnsentNote } from '../hooks/useNote.ts'
+import { useMigratedNote, useUnsentNote } from '../hooks/useNote.ts'
 import { useRefresh } from '../hooks/useRefresh.ts'
 import { useRun } from '../hooks/useRun.ts'
+import { startsOnName } from '../plan/names.ts'
 import { Decision } from './Decision.tsx'
 import { PlanPanel } from './PlanPanel.tsx'
 
@@ -39,7 +41,8 @@ function OpenDialog({ flow }: { flow: Exclude<Flow, { state: 'closed' }> }) {
   const refresh = useRefresh()
   const query = useDialogData(sessionId)
   const { data } = query
-  useInheritedNote(data)
+  useFollowPlan(data)
+  useMigratedNote(data)
   const unsentNote = useUnsentNote(data)
   const empty = query.isPending && !problem && !started
   const slow = useDebounced(empty, SHOW_LOADING_AFTER_MS, false)
@@ -67,6 +70,7 @@ function OpenDialog({ flow }: { flow: Exclude<Flow, { state: 'closed' }> }) {
             problem={problem}
             runFailure={data?.runFailure}
             warnings={started?.warnings}
+            model={startsOnName(t, data?.startsOn)}
             retrying={pending !== undefined}
             onRetry={() => data && run({ kind: 'retry', review: data.review })}
             onOpenSession={target => openSession(target).then(close, report)}
@@ -77,15 +81,20 @@ function OpenDialog({ flow }: { flow: Exclude<Flow, { state: 'closed' }> }) {
         </Step>
       )
     }
+    const unread = query.error && problemOf(query.error)
+    // Asking again would find no plan either.
+    if (!data && unread?.code === 'no-plan') {
+      return (
+        <DialogBody>
+          <ProblemNotice problem={problem ?? unread} />
+        </DialogBody>
+      )
+    }
     if (!data) {
       return (
         <DialogBody>
-          {problem && problem.code !== (query.error && problemOf(query.error).code) && (
-            <ProblemNotice problem={problem} />
-          )}
-          {!(problem && query.error && problemOf(query.error).code === 'no-plan' && problem.code !== 'no-plan') && (
-            <Loading query={query} />
-          )}
+          {problem && problem.code !== unread?.code && <ProblemNotice problem={problem} />}
+          <Loading query={query} />
         </DialogBody>
       )
     }
@@ -94,7 +103,7 @@ function OpenDialog({ flow }: { flow: Exclude<Flow, { state: 'closed' }> }) {
         <Compacting problem={problem} onCancel={() => cancel(data.review)} />
       </Step>
     )
-    // Decision stays mounted during a compaction, so that the choices are still there if it fails.
+    // Decision stays mounted during a compaction, so that it notices a plan that is replaced meanwhile.
     return <Decision data={data} step={step} problem={problem} progress={progress} />
   }
 

@@ -1,19 +1,23 @@
 import { useEffect } from 'react'
+import { useTranslation } from 'react-i18next'
 import type { Standing } from '../../host/contract.ts'
 import { ProblemToast } from '../components/controls/ProblemToast.tsx'
 import { HeaderButtons } from '../components/entries/HeaderButtons.tsx'
 import type { HeaderEntryProps } from '../dsh/port.ts'
 import { useActions } from '../hooks/useActions.ts'
+import { useFollowPlan } from '../hooks/useChoices.ts'
 import { useFlow } from '../hooks/useFlow.ts'
 import { useLiveStatus } from '../hooks/useLiveStatus.ts'
 import { useUnsentNote } from '../hooks/useNote.ts'
 import { useRun } from '../hooks/useRun.ts'
 import { useSessionLink } from '../hooks/useSessionLink.ts'
 import { useChatWhenWanted } from '../hooks/useTabs.ts'
+import { startsOnName } from '../plan/names.ts'
 import { RunEntry } from './RunEntry.tsx'
 
 export function HeaderEntry(props: HeaderEntryProps) {
   const { sessionId, reviewKey, cardReplaced } = props
+  const { t } = useTranslation()
   const status = useLiveStatus(props)
   const { run, pending } = useRun(sessionId)
   const { open } = useFlow(sessionId)
@@ -21,6 +25,7 @@ export function HeaderEntry(props: HeaderEntryProps) {
   const link = useSessionLink()
   const plan = status.data?.plan
   const standing = plan?.standing
+  useFollowPlan(plan)
   const unsentNote = useUnsentNote(plan)
   const runStatus = status.data?.run
   useChatWhenWanted(sessionId)
@@ -47,6 +52,7 @@ export function HeaderEntry(props: HeaderEntryProps) {
         standing={shown()}
         keepingPlan={status.data?.keepingPlan ?? false}
         plannerId={runStatus?.phased ? undefined : status.data?.planner?.sessionId}
+        retryModel={startsOnName(t, plan?.startsOn)}
         noteUnsent={unsentNote !== undefined}
         onOpenDialog={open}
         onOpenSession={link.follow}

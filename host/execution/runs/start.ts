@@ -4,6 +4,7 @@ import {
   type Execution,
   type Run,
   type RunRef,
+  sameChoice,
   type Slot,
   type StartPreview,
   type StartRequest,
@@ -19,7 +20,7 @@ import { earlierNotes, ownPhase, quoteTold } from '../../plan/runs/messages.ts'
 import { RUN_WORDING } from '../../plan/runs/wording.ts'
 import { type Order, sessionTitle, type Setup, type Unfinished } from '../../storage/receipts.ts'
 import { runKey } from '../../storage/runs.ts'
-import { checkNote, sameChoice } from '../checks.ts'
+import { checkNote } from '../checks.ts'
 import { checkOrder, retryFresh, setupOf } from '../fresh.ts'
 import { handOff, settle } from '../handoff.ts'
 import { checkPhases, compose, withRuntime } from '../preview.ts'

@@ -6,6 +6,7 @@ const meta = {
   component: CompactionFailed,
   args: {
     problem: { code: 'summary-failed', detail: 'HTTP 429: rate limit reached' },
+    model: 'DeepSeek-V4-Pro · Max',
     onBack: fn(),
     onCancel: fn(),
     onExecuteAnyway: fn(),
@@ -22,3 +23,4 @@ export const Busy: Story = { args: { problem: { code: 'compaction-busy' } } }
 export const NoBackend: Story = { args: { problem: { code: 'compaction-unavailable' } } }
 export const Cancelled: Story = { args: { problem: { code: 'compaction-cancelled' } } }
 export const HistoryTooLarge: Story = { args: { tooLargeFor: 'Acme Small' } }
+export const ImagesForATextModel: Story = { args: { imagesInTheWay: true } }

@@ -4,6 +4,7 @@ import type { Problem } from '../../failure.ts'
 import { DialogBody, DialogFooter } from '../controls/DialogFrame.tsx'
 import { Notice } from '../controls/Notice.tsx'
 import { ProblemNotice } from '../controls/ProblemNotice.tsx'
+import { RunsOn } from './RunsOn.tsx'
 
 const COMPACTION_CODES: Problem['code'][] = [
   'compaction-unavailable',
@@ -19,6 +20,10 @@ export function isCompactionProblem(problem: Problem | undefined): problem is Pr
 
 interface Props {
   problem: Problem
+  /** The chosen model, by name. */
+  model: string
+  /** It can continue this session only after a summary. */
+  imagesInTheWay?: boolean
   /** The chosen model's name, if the uncompacted history is too large for it. */
   tooLargeFor?: string
   onBack(): void
@@ -31,6 +36,8 @@ interface Props {
 
 export function CompactionFailed({
   problem,
+  model,
+  imagesInTheWay,
   tooLargeFor,
   onBack,
   onCancel,
@@ -46,6 +53,8 @@ export function CompactionFailed({
       <DialogBody>
         <ProblemNotice problem={problem} tone={tone} title={t('compactionFailed.title')} />
         {tooLargeFor && <Notice tone="warning">{t('advice.doesNotFit', { model: tooLargeFor })}</Notice>}
+        {imagesInTheWay && <ProblemNotice problem={{ code: 'history-has-images' }} tone="warning" />}
+        <RunsOn model={model} />
       </DialogBody>
       <DialogFooter>
         <Button icon={<ChevronLeftIcon />} onClick={onBack}>
@@ -54,10 +63,12 @@ export function CompactionFailed({
         <Button variant="outline" onClick={onCancel}>
           {t('common.cancel')}
         </Button>
-        <Button variant={retryable ? 'outline' : 'primary'} onClick={onExecuteAnyway}>
-          {t('compactionFailed.anyway')}
-        </Button>
-        {onInstant && (
+        {!imagesInTheWay && (
+          <Button variant={retryable ? 'outline' : 'primary'} onClick={onExecuteAnyway}>
+            {t('compactionFailed.anyway')}
+          </Button>
+        )}
+        {onInstant && !imagesInTheWay && (
           <Button variant="outline" onClick={onInstant}>
             {t('compactionFailed.instant')}
           </Button>

@@ -25,6 +25,8 @@ interface Props {
   choices: RunChoices
   outlook: Outlook | null | undefined
   estimateProblem?: Problem
+  /** The chosen model can continue this session only after a summary. */
+  imagesInTheWay?: boolean
   notices: ReactNode
   /** The plan's own row. */
   children?: ReactNode
@@ -84,6 +86,7 @@ export function OptionsView({ data, catalog, model, choices, children, ...props 
             outlook={outlook}
             model={model}
             mode={choices.mode}
+            imagesInTheWay={props.imagesInTheWay}
             disabled={blocked || starting}
             onModeChange={mode => onChange({ mode, modeChosen: true })}
             onChoose={onChoose}

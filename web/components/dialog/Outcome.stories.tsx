@@ -7,6 +7,7 @@ const meta = {
   args: {
     sourceId: 'source',
     standing: { state: 'executed', sessionId: 'target' },
+    model: 'DeepSeek-V4-Pro · Max',
     retrying: false,
     onRetry: fn(),
     onOpenSession: fn(),

@@ -7,6 +7,7 @@ import { DialogBody, DialogFooter } from '../controls/DialogFrame.tsx'
 import { Notice } from '../controls/Notice.tsx'
 import { ProblemNotice } from '../controls/ProblemNotice.tsx'
 import { Progress } from '../controls/Progress.tsx'
+import { RunsOn } from './RunsOn.tsx'
 
 export type Decided = Extract<Standing, { state: 'stalled' | 'uncertain' | 'executed' }>
 
@@ -20,6 +21,8 @@ interface Props {
   runFailure?: Problem | null
   /** Given when this tab has just started the plan and a side step failed. */
   warnings?: Problem[]
+  /** The model that Retry starts, by name. */
+  model?: string
   retrying: boolean
   onRetry(): void
   onOpenSession(sessionId: string): void
@@ -34,7 +37,7 @@ function problemIn(standing: Decided): Problem {
 
 /** A plan that has been approved: where it runs, or why it does not yet. */
 export function Outcome({ sourceId, standing, problem, runFailure, warnings, ...props }: Props) {
-  const { retrying, onRetry, onOpenSession, children } = props
+  const { model, retrying, onRetry, onOpenSession, children } = props
   const { t } = useTranslation()
   const own = runFailure ?? problemIn(standing)
   const executed = standing.state === 'executed'
@@ -60,6 +63,7 @@ export function Outcome({ sourceId, standing, problem, runFailure, warnings, ...
         <DialogFooter>
           <span />
           {retrying && <Progress>{t('progress.starting')}</Progress>}
+          {model && !executed && !retrying && <RunsOn model={model} />}
           {elsewhere && (
             <Button
               variant={executed ? 'primary' : 'outline'}

@@ -54,7 +54,11 @@ export const NothingFits: Story = {
   args: { model: { ...fixtures.small, contextWindow: 8000 }, outlook: outlook({ contextWindow: 8000 }) },
 }
 export const ImagesInTheWay: Story = {
-  args: { data: fixtures.dialogData({ historyHasImages: true }), outlook: outlook({ obstacle: 'images' }) },
+  args: {
+    data: fixtures.dialogData({ historyHasImages: true }),
+    outlook: outlook({ obstacle: 'images' }),
+    imagesInTheWay: true,
+  },
 }
 export const PlannedWithoutThinking: Story = {
   args: { outlook: outlook({ cached: 0, cacheMiss: 'otherEffort', obstacle: 'thinking' }) },

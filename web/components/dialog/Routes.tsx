@@ -17,6 +17,8 @@ interface Props {
   model: Model
   mode: CompactionMode
   disabled: boolean
+  /** The chosen model can continue this session only after a summary. */
+  imagesInTheWay?: boolean
   onModeChange(mode: CompactionMode): void
   /** `phases` is the fresh route, phase by phase. */
   onChoose(route: Route | 'phases'): void
@@ -33,7 +35,7 @@ const ROUTE_OF: Record<Advice['way'], Route> = {
 }
 
 /** The three routes, each with its cost, and which of them we would take. */
-export function Routes({ data, outlook, model, mode, disabled, onModeChange, onChoose }: Props) {
+export function Routes({ data, outlook, model, mode, disabled, imagesInTheWay, onModeChange, onChoose }: Props) {
   const { t } = useTranslation()
   const radioGroup = useId()
   const { forecast, advice } = outlook ?? {}
@@ -45,6 +47,7 @@ export function Routes({ data, outlook, model, mode, disabled, onModeChange, onC
   function card(way: Exclude<Advice['way'], 'phases'>, feature: Feature, description: string) {
     const route = ROUTE_OF[way]
     const lack = data.unavailable.find(entry => entry.feature === feature)
+    const refused = imagesInTheWay === true && (way === 'in-place' || way === 'instant')
     // The card may hold the recommended way without its button leading there.
     const advised = advice && ROUTE_OF[advice.way] === route ? advice.way : undefined
     return {
@@ -54,7 +57,7 @@ export function Routes({ data, outlook, model, mode, disabled, onModeChange, onC
         advised &&
         (advised === way ? t('advice.recommended') : t('advice.recommendedWay', { way: t(`advice.ways.${advised}`) })),
       primary: !data.ranBefore && (advice?.way ?? 'in-place') === way,
-      disabled: disabled || lack !== undefined,
+      disabled: disabled || refused || lack !== undefined,
       onChoose: () => onChoose(route),
       meter: !lack && (
         <ContextMeter

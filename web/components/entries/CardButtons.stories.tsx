@@ -12,5 +12,8 @@ type Story = StoryObj<typeof meta>
 
 export const Usual: Story = {}
 export const EditWaiting: Story = { args: { waiting: 'edit' } }
-export const WithOneClick: Story = { args: { oneClick: { disabled: false, onApprove: fn() } } }
+export const NoteWaiting: Story = { args: { waiting: 'note' } }
+export const WithOneClick: Story = {
+  args: { oneClick: { disabled: false, model: 'DeepSeek-V4-Pro · Max', onApprove: fn() } },
+}
 export const Approving: Story = { args: { oneClick: { disabled: true, onApprove: fn() } } }

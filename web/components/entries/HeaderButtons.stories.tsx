@@ -21,7 +21,9 @@ type Story = StoryObj<typeof meta>
 export const Unexecuted: Story = {}
 export const Compacting: Story = { args: { standing: { state: 'working', stage: 'compacting' } } }
 export const Starting: Story = { args: { standing: { state: 'working', stage: 'starting' } } }
-export const Stalled: Story = { args: { standing: { state: 'stalled', failure: { code: 'interrupted' } } } }
+export const Stalled: Story = {
+  args: { retryModel: 'DeepSeek-V4-Pro', standing: { state: 'stalled', failure: { code: 'interrupted' } } },
+}
 export const Uncertain: Story = { args: { standing: { state: 'uncertain', sessionId: 'target' } } }
 export const Elsewhere: Story = { args: { standing: { state: 'executed', sessionId: 'target' } } }
 export const KeepingThePlan: Story = { args: { standing: undefined, keepingPlan: true } }

@@ -3,6 +3,7 @@ import { useTranslation } from 'react-i18next'
 import type { Standing } from '../../../host/contract.ts'
 import { Button, LinkIcon, PlanIcon, Spinner, WarningIcon } from '../../dsh/primitives.tsx'
 import shared from '../controls/shared.module.css'
+import { RunsOn } from '../dialog/RunsOn.tsx'
 import css from './HeaderButtons.module.css'
 
 interface Props {
@@ -12,6 +13,8 @@ interface Props {
   keepingPlan: boolean
   /** The session that handed its plan to this one. */
   plannerId?: string
+  /** The model that Retry starts, by name. */
+  retryModel?: string
   noteUnsent?: boolean
   onOpenDialog(): void
   onOpenSession(sessionId: string): void
@@ -30,6 +33,7 @@ export function HeaderButtons({
   standing,
   keepingPlan,
   plannerId,
+  retryModel,
   noteUnsent,
   children,
   ...actions
@@ -61,6 +65,7 @@ export function HeaderButtons({
           <Chip variant="primary" onClick={onRetry}>
             {t('standing.retry')}
           </Chip>
+          {retryModel && <RunsOn model={retryModel} />}
         </>
       )}
       {noteUnsent && (

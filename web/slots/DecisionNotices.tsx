@@ -1,0 +1,54 @@
+import { useTranslation } from 'react-i18next'
+import type { DialogData } from '../../host/contract.ts'
+import { Notice } from '../components/controls/Notice.tsx'
+import { ProblemNotice } from '../components/controls/ProblemNotice.tsx'
+import { OtherNote } from '../components/dialog/OtherNote.tsx'
+import { RanBefore } from '../components/dialog/RanBefore.tsx'
+import type { Problem } from '../failure.ts'
+import { useFlow } from '../hooks/useFlow.ts'
+import { useHost } from '../hooks/useHost.ts'
+import { useOtherNotes } from '../hooks/useNote.ts'
+import type { Gone } from '../plan/kept-choices.ts'
+
+interface Props {
+  data: DialogData
+  problem: Problem | undefined
+  turnRunning: boolean
+  gone: Gone[]
+}
+
+/** What the user should know before executing the plan, on any route. */
+export function DecisionNotices({ data, problem, turnRunning, gone }: Props) {
+  const { t, i18n } = useTranslation()
+  const { sessionId } = data.review
+  const { close, report } = useFlow(sessionId)
+  const { openSession } = useHost()
+  const otherNotes = useOtherNotes(data.review)
+  const goneNames = gone.map(({ choice, id }) =>
+    t(`remember.${choice}`, { model: id, effort: id, preset: id, permission: id }),
+  )
+  return (
+    <>
+      {problem && <ProblemNotice problem={problem} />}
+      {data.storage && data.storage.code !== problem?.code && <ProblemNotice problem={data.storage} tone="warning" />}
+      {data.ranBefore && (
+        <RanBefore
+          sourceId={sessionId}
+          {...data.ranBefore}
+          onOpenSession={target => openSession(target).then(close, report)}
+        />
+      )}
+      {turnRunning && problem?.code !== 'turn-running' && (
+        <ProblemNotice problem={{ code: 'turn-running' }} tone="warning" />
+      )}
+      {gone.length > 0 && (
+        <Notice tone="warning">
+          {t('dialog.choiceGone', { gone: new Intl.ListFormat(i18n.resolvedLanguage).format(goneNames) })}
+        </Notice>
+      )}
+      {otherNotes.map((note, index) => (
+        <OtherNote key={index} {...note} />
+      ))}
+    </>
+  )
+}
