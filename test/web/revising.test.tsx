@@ -1,15 +1,14 @@
 import { act, fireEvent, screen, waitFor } from '@testing-library/react'
-import { afterEach, expect, test } from 'vitest'
+import { expect, test } from 'vitest'
 import { LIMITS } from '../../host/contract.ts'
 import { refresh } from '../../web/hooks/useRefresh.ts'
 import { CardEntry } from '../../web/slots/CardEntry.tsx'
 import { ExecutionDialog } from '../../web/slots/ExecutionDialog.tsx'
+import { HeaderEntry } from '../../web/slots/HeaderEntry.tsx'
 import * as fixtures from './fixtures.ts'
 import { renderWithHost } from './render.tsx'
 import { revising, revision } from './revision-fixtures.ts'
 import { refuse } from './stage.ts'
-
-afterEach(() => sessionStorage.clear())
 
 const TYPED = '# 我的计划 🙂\n\nHalf a thought'
 const button = name => screen.findByRole('button', { name })
@@ -52,6 +51,15 @@ test('typing stays with its plan, and is mentioned once that is approved', async
   await button('Copy my unfinished edits')
   await press('Drop them')
   expect(screen.queryByText(/unfinished edits/)).toBeNull()
+})
+
+test('the header leads to typing that the plan started without', async () => {
+  ;(await leaveTyping()).unmount()
+  const status = () => fixtures.status({ state: 'executed', sessionId: 'source' })
+  const header = <HeaderEntry sessionId="source" running={false} cardReplaced={false} />
+  const { shared } = renderWithHost(header, { replies: { status } })
+  await press('Unfinished edits')
+  expect(shared.flow.getSnapshot().state).toBe('open')
 })
 
 test('typing in format 2 opens whole', async () => {

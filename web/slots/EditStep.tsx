@@ -29,7 +29,7 @@ export function EditStep(props: Props) {
 function Editing({ data, notices, onChosen, onBack }: Props) {
   const { t } = useTranslation()
   const { review } = data
-  const { close, report } = useFlow(review.sessionId)
+  const { send, close, report } = useFlow(review.sessionId)
   const text = useEditedText(data)
   const { settled, edited, overtaken } = text
   const problem = useMemo(() => problemWithText(settled), [settled])
@@ -48,6 +48,12 @@ function Editing({ data, notices, onChosen, onBack }: Props) {
   function submit(kind: 'use' | 'send') {
     const latest = text.settle()
     if (!problemWithText(latest)) revision.mutate({ kind, text: latest })
+  }
+
+  /** The choice also answers a refusal that is on show. */
+  const choosing = (choose: () => void) => () => {
+    choose()
+    send({ type: 'stepped', step: 'edit' })
   }
 
   const busy = revision.isPending
@@ -69,8 +75,8 @@ function Editing({ data, notices, onChosen, onBack }: Props) {
           newDraft={text.newDraft}
           overtaken={overtaken}
           notKept={text.notKept}
-          onDropOwn={text.dropOwn}
-          onKeepOwn={text.keepOwn}
+          onDropOwn={choosing(text.dropOwn)}
+          onKeepOwn={choosing(text.keepOwn)}
         />
         {sections.error && (
           <ProblemNotice problem={problemOf(sections.error)} tone="warning" title={t('outline.failed')} />

@@ -12,6 +12,7 @@ import { useUnsentNote } from '../hooks/useNote.ts'
 import { useRun } from '../hooks/useRun.ts'
 import { useSessionLink } from '../hooks/useSessionLink.ts'
 import { useChatWhenWanted } from '../hooks/useTabs.ts'
+import { useHasUnusedEdit } from '../hooks/useUnusedEdit.ts'
 import { startsOnName } from '../plan/names.ts'
 import { RunEntry } from './RunEntry.tsx'
 
@@ -27,6 +28,7 @@ export function HeaderEntry(props: HeaderEntryProps) {
   const standing = plan?.standing
   useFollowPlan(plan)
   const unsentNote = useUnsentNote(plan)
+  const typing = useHasUnusedEdit(plan)
   const runStatus = status.data?.run
   useChatWhenWanted(sessionId)
 
@@ -54,6 +56,7 @@ export function HeaderEntry(props: HeaderEntryProps) {
         plannerId={runStatus?.phased ? undefined : status.data?.planner?.sessionId}
         retryModel={startsOnName(t, plan?.startsOn)}
         noteUnsent={unsentNote !== undefined}
+        typingLeft={typing && standing?.state === 'executed'}
         onOpenDialog={open}
         onOpenSession={link.follow}
         onRetry={() => plan && run({ kind: 'retry', review: plan.review })}

@@ -29,3 +29,4 @@ export const Elsewhere: Story = { args: { standing: { state: 'executed', session
 export const KeepingThePlan: Story = { args: { standing: undefined, keepingPlan: true } }
 export const InAFreshSession: Story = { args: { ...KeepingThePlan.args, plannerId: 'planner' } }
 export const NoteLeftBehind: Story = { args: { ...Elsewhere.args, noteUnsent: true } }
+export const TypingLeftBehind: Story = { args: { ...Elsewhere.args, typingLeft: true } }

@@ -16,6 +16,8 @@ interface Props {
   /** The model that Retry starts, by name. */
   retryModel?: string
   noteUnsent?: boolean
+  /** The plan started while the editor held typing. */
+  typingLeft?: boolean
   onOpenDialog(): void
   onOpenSession(sessionId: string): void
   onRetry(): void
@@ -35,6 +37,7 @@ export function HeaderButtons({
   plannerId,
   retryModel,
   noteUnsent,
+  typingLeft,
   children,
   ...actions
 }: Props) {
@@ -71,6 +74,11 @@ export function HeaderButtons({
       {noteUnsent && (
         <Chip {...opensDialog} icon={warning}>
           {t('entry.noteUnsent')}
+        </Chip>
+      )}
+      {typingLeft && (
+        <Chip {...opensDialog} icon={warning}>
+          {t('waiting.typing')}
         </Chip>
       )}
       {plannerId && (

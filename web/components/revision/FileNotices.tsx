@@ -50,10 +50,9 @@ export function FileNotices({ file, stale, undated, busy, onReread }: Props) {
         </Notice>
       )}
       {undated && (
-        <div className={shared.caption}>
-          <p>
-            {t('stale.undated', { since: undated.since })} {undated.absent.length > 0 && t('stale.absent')}
-          </p>
+        <div className={`${shared.caption} ${css.undated}`}>
+          <p>{t('stale.undated', { since: undated.since })}</p>
+          {undated.absent.length > 0 && <p>{t('stale.absent')}</p>}
           {undated.absent.length > 0 && (
             <FileList label={t('stale.absentList')}>
               {undated.absent.map(path => (
