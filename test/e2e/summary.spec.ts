@@ -86,7 +86,7 @@ test('closing the tab cancels nothing', async ({ app, model, session }) => {
   expect((await expectRanOnce(session)).text).toContain(SUMMARY)
 })
 
-test('after a reload the dialog shows the summary still running, and then its failure', async ({
+test('after a reload the dialog shows the summary still running, then its failure, and goes on with the chosen model', async ({
   app,
   model,
   session,
@@ -95,6 +95,7 @@ test('after a reload the dialog shows the summary still running, and then its fa
   model.queue({ kind: 'summary' }, FAILURE)
   const summary = model.hold({ kind: 'summary' })
   await app.openDialog(session)
+  await app.chooseModel('DeepSeek-V4-Pro')
   await app.button('compact').click()
   await summary.reached
   await app.page.reload()
@@ -102,7 +103,10 @@ test('after a reload the dialog shows the summary still running, and then its fa
   await expect(app.dialog.getByRole('status').filter({ hasText: /Compacting|Summarizing/ })).toBeVisible()
   summary.release()
   await expect(app.problem('summary-failed')).toBeVisible()
-  await expectStillPending(session)
+  await expect(app.dialog).toContainText('Runs on DeepSeek-V4-Pro')
+  await expectNotRun(session)
+  await app.button('executeAnyway').click()
+  expect((await expectRanOnce(session)).model).toBe('deepseek-v4-pro')
 })
 
 test('/great-plan-compact is in the command menu', async ({ app, model, session }) => {
