@@ -2,8 +2,8 @@ import { useTranslation } from 'react-i18next'
 import type { DialogData } from '../../host/contract.ts'
 import { Notice } from '../components/controls/Notice.tsx'
 import { ProblemNotice } from '../components/controls/ProblemNotice.tsx'
-import { OtherNote } from '../components/dialog/OtherNote.tsx'
 import { RanBefore } from '../components/dialog/RanBefore.tsx'
+import { UnsentNote } from '../components/dialog/UnsentNote.tsx'
 import type { Problem } from '../failure.ts'
 import { useFlow } from '../hooks/useFlow.ts'
 import { useHost } from '../hooks/useHost.ts'
@@ -47,7 +47,7 @@ export function DecisionNotices({ data, problem, turnRunning, gone }: Props) {
         </Notice>
       )}
       {otherNotes.map((note, index) => (
-        <OtherNote key={index} {...note} />
+        <UnsentNote key={index} {...note} />
       ))}
     </>
   )
