@@ -14,12 +14,11 @@ import type { HostReport } from './contract.ts'
 import { connect, type Host, type Plugin } from './dsh/connect.ts'
 import { warnings } from './dsh/warnings.ts'
 import { restorePlan } from './execution/keeping.ts'
-import { briefPlanner } from './execution/planner.ts'
-import { recover } from './execution/recovery.ts'
-import { carriesPhase, finishPhase, follow } from './execution/runs/follow.ts'
 import { createServices } from './execution/services.ts'
 import { notePlansFiles } from './revision/stale.ts'
 import { DELEGATION_TOOLS, planGuidance } from './plan/guidance.ts'
+import { listen } from './runs/listen.ts'
+import { recover } from './runs/recovery.ts'
 
 export const name = 'great-plan'
 
@@ -57,9 +56,7 @@ function start({ dsh, tables, dshVersion, storageGaps }: Host, methods: Registry
   )
   dsh.afterPlan(sessionId => void notePlansFiles(services, sessionId))
   dsh.afterCompaction(session => restorePlan(services, session))
-  dsh.beforeTurn((session, byBackground) => briefPlanner(services, session, byBackground))
-  dsh.addSessionTool(finishPhase(services), session => carriesPhase(services, session))
-  dsh.onProgress((session, changes) => follow(services, session, changes))
+  listen(services)
   return {
     handle: dispatcher(
       {
@@ -71,9 +68,9 @@ function start({ dsh, tables, dshVersion, storageGaps }: Host, methods: Registry
       dsh.warn,
     ),
     async stop() {
-      services.live.close()
-      await services.operations.drain()
-      await services.steering.drain()
+      services.watches.close()
+      await Promise.all([services.driving.stop(), services.operations.drain()])
+      await services.runs.drain()
     },
   }
 }

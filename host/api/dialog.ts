@@ -9,9 +9,9 @@ import {
   type Standing,
   type Unavailable,
 } from '../contract.ts'
-import { permissionsOf } from '../execution/preview.ts'
+import { permissionsOf } from '../runs/compose.ts'
 import type { Services } from '../execution/services.ts'
-import { currentWords } from '../execution/standing.ts'
+import { currentWords } from '../execution/subject.ts'
 import type { Subject } from '../execution/subject.ts'
 import { firstTurnError, sameTextRan } from '../plan/proof.ts'
 import { earlierDrafts } from '../plan/plans.ts'

@@ -11,11 +11,12 @@ import {
 import type { Dsh } from '../dsh/port.ts'
 import { dialogData } from './dialog.ts'
 import { estimateOf } from './estimate.ts'
-import { previewOf } from '../execution/preview.ts'
+import { previewFresh } from '../execution/preview.ts'
 import { choosePlan } from '../execution/choose.ts'
 import { execute, retry } from '../execution/execute.ts'
 import type { Services } from '../execution/services.ts'
-import { currentWords, latestSubject, namedSubject, openSession, revisedSubject } from '../execution/standing.ts'
+import { latestSubject, namedSubject, revisedSubject } from '../execution/standing.ts'
+import { currentWords, openSession } from '../execution/subject.ts'
 import type { Subject } from '../execution/subject.ts'
 import { orRefuse, Refusal } from '../contract/refusal.ts'
 import { releasePlan } from '../execution/keeping.ts'
@@ -41,7 +42,7 @@ export function planHandlers(
     'dialog': async ({ sessionId }) =>
       dialogData(services, latestSubject(await openSession(dsh, sessionId)), report().unavailable),
     'estimate': async request => estimateOf(services, await subjectOf(request), request.preset, report().unavailable),
-    'preview': async request => previewOf(services, await subjectOf(request), request),
+    'preview': async request => previewFresh(services, await subjectOf(request), request),
     'image': async ({ sessionId, imageId }) => {
       const { earlier, planning } = currentWords(latestSubject(await openSession(dsh, sessionId)))
       const image = [...earlier, ...planning].flatMap(said => said.images).find(({ id }) => id === imageId)

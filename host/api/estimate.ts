@@ -6,7 +6,7 @@ import type { ContextSize } from '../dsh/port.ts'
 import { requireFeature } from '../execution/checks.ts'
 import { instantTarget } from '../execution/compact.ts'
 import { additionFor } from '../execution/in-place.ts'
-import { previewOf } from '../execution/preview.ts'
+import { previewFresh } from '../execution/preview.ts'
 import type { Services } from '../execution/services.ts'
 import type { Subject } from '../execution/subject.ts'
 import { outline } from '../plan/markdown/outline.ts'
@@ -34,7 +34,7 @@ export async function estimateOf(
   const size = await session.contextSize(plan)
   await setImmediate()
   const preview = can('fresh')
-    ? await previewOf(services, subject, { options: { preset }, note: '', language: 'en' })
+    ? await previewFresh(services, subject, { options: { preset }, note: '', language: 'en' })
     : undefined
   await setImmediate()
   const { phases, files } = outline(plan.plan)

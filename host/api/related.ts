@@ -24,6 +24,6 @@ export async function startsOn(
   standing: Grounded,
 ): Promise<PlanStatus['startsOn']> {
   const oneClick = standing.state === 'pending' && services.preferences.settings().oneClick
-  const model = oneClick ? await subject.session.model() : unfinishedIn(standing)?.order.model
+  const model = oneClick ? await subject.session.model() : unfinishedIn(standing)?.attempts[0]?.model
   return model && { name: await nameOfModel(services.dsh, model), effort: model.effort }
 }

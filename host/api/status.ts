@@ -1,15 +1,17 @@
 /** What the session header needs to know. */
-import type { PlanStatus, RunStatus, Status } from '../contract.ts'
+import type { Cursor, PlanStatus, RunStatus, Status } from '../contract.ts'
 import type { Session } from '../dsh/port.ts'
 import { planToKeep } from '../execution/keeping.ts'
 import { waitingOn } from '../revision/markup.ts'
-import { runsAround } from '../execution/runs/find.ts'
-import { viewOf } from '../execution/runs/view.ts'
+import { toShow } from '../runs/driver.ts'
+import { isOver, isStarted, type Run } from '../runs/run.ts'
+import { runsAround } from '../runs/find.ts'
+import { viewOf } from '../runs/view.ts'
 import type { Services } from '../execution/services.ts'
 import { standingOf } from '../execution/standing.ts'
 import type { Subject } from '../execution/subject.ts'
 import { receivedIn } from '../plan/kept.ts'
-import { latestPlan, sameReview } from '../plan/plans.ts'
+import { cardsIn, latestPlan, sameReview } from '../plan/plans.ts'
 import { relatedPlans, startsOn } from './related.ts'
 
 export async function planStatus(services: Services, subject: Subject): Promise<PlanStatus> {
@@ -31,32 +33,51 @@ export async function planStatus(services: Services, subject: Subject): Promise<
   }
 }
 
-async function runStatus(services: Services, session: Session): Promise<RunStatus | null> {
-  const cursor = services.live.cursor(session.id)
+/** The run that a session carries out. In a planner, its latest, unless that is over and an earlier one can still go on. */
+async function runToShow(services: Services, session: Session, cursor: Cursor): Promise<Run | undefined> {
   const received = receivedIn(session.entries())
   for await (const found of runsAround(services, session, cursor)) {
     // An executor speaks of its own run, though the plan may have run again since.
-    if (received?.deliveryId.startsWith(found.plan.deliveryId) && found.ref.number !== (received.run?.number ?? 0))
-      continue
-    const own = found.record.executors.find(({ sessionId }) => sessionId === session.id)
-    const { state, position, count, phased, forgotten } = await viewOf(services, found)
-    return forgotten ? null : { state, position, count, phased, own: phased ? (own?.position ?? null) : null, cursor }
+    if (received?.deliveryId.startsWith(found.deliveryId) && found.ref.number !== (received.run?.number ?? 0)) continue
+    const latest = await toShow(services, found, session.id)
+    const goesOn = (run: Run): boolean =>
+      run.ref.sessionId === session.id && run.route === 'fresh' && isStarted(run) && !isOver(run)
+    const open = isOver(latest)
+      ? services.runs
+          .list()
+          .filter(goesOn)
+          .toSorted((a, b) => a.ref.planSeq - b.ref.planSeq)
+          .at(-1)
+      : undefined
+    return open ? toShow(services, open) : latest
   }
-  return null
+  return undefined
+}
+
+async function runStatus(services: Services, session: Session, cursor: Cursor): Promise<RunStatus | null> {
+  const run = await runToShow(services, session, cursor)
+  if (!run || run.forgotten) return null
+  const { state, position, count, number, total, phased } = viewOf(run)
+  const own = phased ? run.attempts.find(({ sessionId }) => sessionId === session.id) : undefined
+  return { state, position, count, number, total, phased, own: own?.position ?? null, cursor }
 }
 
 /** A subagent's session cannot be opened, and has nothing to show. */
 export async function statusOf(services: Services, session: Session | undefined): Promise<Status> {
   const plan = session && latestPlan(session.id, session.entries())
+  const cursor = services.watches.cursor(...(session ? [session.id] : []))
   const received = session && receivedIn(session.entries())
+  const origin = received ?? (session && cardsIn(session.entries()).find(card => card.kind === 'undelivered'))
   return {
-    planner: received ? { sessionId: received.review.sessionId, title: received.title } : null,
+    planner: origin ? { sessionId: origin.review.sessionId, title: origin.title } : null,
+    planMissing: origin?.kind === 'undelivered',
+    cursor,
     plan: plan ? await planStatus(services, { session, plan }) : null,
     keepingPlan: session !== undefined && planToKeep(services, session) !== undefined,
     oneClick: services.preferences.settings().oneClick,
     // A planner's log that does not load must not take its executor's header with it.
     run:
-      (await (session && runStatus(services, session).catch((error: unknown) => services.dsh.warn(String(error))))) ??
-      null,
+      (await (session &&
+        runStatus(services, session, cursor).catch((error: unknown) => services.dsh.warn(String(error))))) ?? null,
   }
 }

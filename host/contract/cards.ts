@@ -1,7 +1,8 @@
 import type { Failure } from './errors.ts'
 import type { Language, ModelChoice, ReviewRef } from './requests.ts'
 import type { Route } from './results.ts'
-import type { OwnPhase, RunRef } from './runs.ts'
+import type { OwnPhase } from './progress.ts'
+import type { RunRef } from './runs.ts'
 import type { CompactionMode } from './settings.ts'
 
 export const COMMANDS = {
@@ -48,6 +49,8 @@ export type Card =
     })
   /** In the source: approved but not started. Retry applies only while the status still says so. */
   | { kind: 'stalled'; review: ReviewRef; title: string; failure: Failure }
+  /** In a session that a hand-off left empty. */
+  | { kind: 'undelivered'; review: ReviewRef; title: string }
   /** Records a plan from a file, or without a `path` from an answer, so that it can be named and run like a reviewed one. It is not drawn. */
   | { kind: 'offered'; callId: string; plan: string; path?: string; writtenAt: number }
   /** The user went back to the submitted plan. These, offered since and never run, no longer count as plans of the log. It is not drawn. */
@@ -80,6 +83,8 @@ function plainLine(card: Card): string {
       return `The plan came from session ${card.review.sessionId}.`
     case 'stalled':
       return 'The plan is approved but not started.'
+    case 'undelivered':
+      return `A plan from session ${card.review.sessionId} did not arrive here.`
     case 'offered':
       return `A plan was taken from ${card.path ?? 'an answer'}.`
     case 'set-aside':

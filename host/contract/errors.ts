@@ -9,6 +9,8 @@ export const ERROR_CODES = [
   /** This DSH lacks something the action needs; `detail` names it. */
   'unsupported-host',
   'session-not-found',
+  /** DSH runs no turn in an archived session. */
+  'planner-archived',
   // The review
   'no-plan',
   /** The named review is not the session's latest plan. */
@@ -77,7 +79,7 @@ export const ERROR_CODES = [
   /** The user has spoken since approving, so the approved message is out of date. The plan can be reopened. */
   'new-instructions',
   'nothing-to-retry',
-  /** A receipt for this plan exists in a format that this release cannot read. */
+  /** This plan's run or receipt is stored, and this release cannot read it. */
   'receipt-unreadable',
   // After the approval
   /** Approved in place, but the start is not on disk yet. The conversation shows whether it follows. */
@@ -86,6 +88,7 @@ export const ERROR_CODES = [
   'executor-failed',
   // Runs
   'too-many-phases',
+  'question-too-long',
   'run-not-found',
   /** The run has moved on, as in another tab. Nothing was done. */
   'run-changed',

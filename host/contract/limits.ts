@@ -26,8 +26,13 @@ export const LIMITS = {
   reportChars: 8000,
   /** Runs that are done or ended, and still stored. Unfinished ones do not count. */
   finishedRuns: 100,
+  /** An unfinished run in which nothing has happened for this long is no longer stored. */
+  abandonedRunDays: 90,
+  /** How long a run keeps trying a step of its own that failed. */
+  retryMinutes: 10,
   /** How long `runs.watch` is held when nothing changes. */
   watchSeconds: 120,
+  /** Of formats 1 and 2. */
   finishedReceipts: 200,
   finishedReceiptDays: 30,
 } as const

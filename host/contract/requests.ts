@@ -51,7 +51,7 @@ export type FreshOptions = v.InferOutput<typeof freshOptions>
 
 const instant = v.pipe(v.number(), v.integer(), v.minValue(0), v.maxValue(8.64e15))
 
-const index = v.pipe(v.number(), v.integer(), v.minValue(0))
+export const index = v.pipe(v.number(), v.safeInteger(), v.minValue(0))
 
 /** To run phase by phase: for each session, its indices into `PhaseOffer.found`. All ascend. */
 const phases = v.optional(v.array(v.pipe(v.array(index), v.nonEmpty())))

@@ -2,7 +2,7 @@ import type { Failure } from './errors.ts'
 import type { Estimate } from './estimate.ts'
 import type { Choices, ModelChoice, ReviewRef } from './requests.ts'
 import type { Revising } from './revision.ts'
-import type { PhaseOffer, RunStatus } from './runs.ts'
+import type { Cursor, PhaseOffer, RunStatus } from './progress.ts'
 import type { Settings } from './settings.ts'
 
 export interface PlanResults {
@@ -84,6 +84,10 @@ export interface Status {
   /** The "Approve in new session" setting. */
   oneClick: boolean
   run?: RunStatus | null
+  /** To hear of a run that has yet to begin. */
+  cursor?: Cursor
+  /** A plan was on its way to this session, and has not arrived. `planner` says where from. */
+  planMissing?: boolean
 }
 
 export interface Execution {
@@ -206,6 +210,7 @@ export type PartKind =
   | 'earlier'
   | 'instructions'
   | 'skills'
+  | 'carried'
   | 'plan'
   | 'reports'
   | 'said'

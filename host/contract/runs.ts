@@ -1,22 +1,17 @@
 /** Following a run, and steering one that goes phase by phase. */
 import * as v from 'valibot'
 import type { Failure } from './errors.ts'
-import { language, type ModelChoice, modelChoice, name, type ReviewRef } from './requests.ts'
+import { cursor, type Cursor, type PhaseState, type Progress, type RunSummary } from './progress.ts'
+import { index, language, type ModelChoice, modelChoice, name, type ReviewRef } from './requests.ts'
 import type { Catalog, Execution, Permission, PlanStatus, Preview, Route } from './results.ts'
 
-const index = v.pipe(v.number(), v.safeInteger(), v.minValue(0))
-
 /** The planner, the plan's place in its log, and which of the plan's runs this is, from 0. */
-const runRef = v.object({ sessionId: name, planSeq: index, number: index })
+export const runRef = v.object({ sessionId: name, planSeq: index, number: index })
 export type RunRef = v.InferOutput<typeof runRef>
 
 /** Names one hand-off, so that asking for it twice starts it once. Take it from `Run.can`. */
 const slot = v.object({ run: runRef, position: index, attempt: index })
 export type Slot = v.InferOutput<typeof slot>
-
-/** Where a reader stands in the changes to some sessions' runs. Pass it back as it came. */
-const cursor = v.object({ boot: name, at: index, sessions: v.pipe(v.array(name), v.maxLength(1000)) })
-export type Cursor = v.InferOutput<typeof cursor>
 
 const start = {
   slot,
@@ -29,6 +24,9 @@ const start = {
   language,
 }
 
+/** `model` is the planner's for this message. Absent: the one that wrote the plan. */
+const assessment = { run: runRef, language, question: v.optional(v.string(), ''), model: v.optional(modelChoice) }
+
 const ofRun = v.object({ run: runRef })
 
 export const runRequests = {
@@ -40,17 +38,19 @@ export const runRequests = {
   'run.start': v.object({
     ...start,
     /** Only for `can.runAgain`. */
-    automatic: v.optional(v.boolean(), false),
+    automatic: v.optional(v.boolean()),
     /** From the `StartPreview` on screen, if one is. */
     shown: v.optional(v.object({ digest: name, at: v.pipe(index, v.maxValue(8.64e15)) })),
   }),
   'run.automatic': v.object({ run: runRef, on: v.boolean() }),
   'run.markDone': v.object({ slot }),
   'run.end': ofRun,
-  'run.reviewPreview': v.object({ run: runRef, language }),
-  'run.review': v.object({ run: runRef, language, digest: name }),
+  // The assessment's endpoints, and `can.review`, keep the names under which they were released.
+  'run.reviewPreview': v.object(assessment),
+  'run.review': v.object({ ...assessment, digest: name }),
 }
 export type StartRequest = v.InferOutput<(typeof runRequests)['run.start']>
+export type AssessmentRequest = v.InferOutput<(typeof runRequests)['run.reviewPreview']>
 
 export interface RunResults {
   /** The Plan tab of any session. */
@@ -74,53 +74,17 @@ export interface RunResults {
   'run.markDone': null
   /** No more phases start, and a running one is stopped. */
   'run.end': null
-  'run.reviewPreview': ReviewPreview
+  'run.reviewPreview': AssessmentPreview
   /** Sends that message to the planner, in plan mode, once. */
   'run.review': { sessionId: string }
-}
-
-export type PhaseState = 'waiting' | 'running' | 'needs-you' | 'done' | 'blocked' | 'failed'
-
-export type Reason =
-  /** `needs-you`: the turn is held by a question, a permission request or a review. */
-  | 'asking'
-  /** `needs-you`: the user stopped the turn. */
-  | 'stopped'
-  /** `needs-you`: the turn ended without `finish_phase`, or in a run without phases, with to-dos left. */
-  | 'no-report'
-  /** `failed`: DSH stopped in mid-turn. */
-  | 'interrupted'
-  /** `failed`: `failure` says more. Its code is `executor-failed`, `session-not-found`, or why the hand-off stalled. */
-  | 'error'
-
-/** The tool with which a phase's executor reports, and its arguments. */
-export const FINISH_PHASE = 'finish_phase'
-export const report = v.object({ status: v.picklist(['done', 'blocked']), notes: v.string() })
-export type Report = v.InferOutput<typeof report>
-
-/** A phase as its executor knows it. `brief` is what it was told of its part. */
-export const ownPhase = v.object({ position: v.number(), count: v.number(), title: v.string(), brief: v.string() })
-export type OwnPhase = v.InferOutput<typeof ownPhase>
-
-/** What an executor's log says. */
-export interface Progress {
-  state: Exclude<PhaseState, 'waiting'>
-  reason: Reason | null
-  failure: Failure | null
-  /** In ms. `endedAt` is null during a turn. */
-  startedAt: number | null
-  endedAt: number | null
-  /** `current` is the one in progress. */
-  todos: { done: number; total: number; current: string | null } | null
-  report: Report | null
-  /** The last answer, if there is no report. */
-  answer: string | null
 }
 
 export interface Phase extends Omit<Progress, 'state'> {
   state: PhaseState
   /** Without its number. In a run without phases, the plan's. */
   title: string
+  /** As the plan numbers it, such as `3`, or `1–2` for two that were joined. */
+  number: string
   /** Null until it has started. */
   sessionId: string | null
   /** The sessions of earlier attempts, oldest first. */
@@ -132,13 +96,13 @@ export interface Phase extends Omit<Progress, 'state'> {
   marked: boolean
 }
 
-export interface RunSummary {
-  /** The current phase's, but `waiting` between two phases, and `done` only after the last. */
-  state: PhaseState | 'ended'
-  /** The current phase, from 0. When `waiting`, the one that is next. */
+export interface Hold {
+  /**
+   * `chat`: an earlier phase's session is at work again. The other two keep only an automatic run waiting: the phase was
+   * `marked` done, or its turn was `cut-short` after the report.
+   */
+  reason: 'chat' | 'marked' | 'cut-short'
   position: number
-  count: number
-  phased: boolean
 }
 
 export interface Run extends RunSummary {
@@ -155,16 +119,20 @@ export interface Run extends RunSummary {
   automatic: 'on' | 'off' | 'paused'
   /** Why the next phase did not start by itself. */
   failure: Failure | null
+  /** When that is tried again, in ms. */
+  retryAt: number | null
+  /** Why the next phase is not starting, though the one before is done. */
+  hold: Hold | null
   /** It had phases, but its record is evicted or unreadable. Only its first session is known. */
   forgotten: boolean
-  /** What the user can do now. `markDone` and `phaseAgain` concern the last phase that started. */
+  /** What the user can do now. `markDone` and `phaseAgain` concern the first phase that is not done, or else the last. */
   can: {
     next: Slot | null
     /** A hand-off that stalled. With a `model` or `note`, `run.start` replaces its message. */
     retry: Slot | null
     phaseAgain: Slot | null
     markDone: Slot | null
-    /** Only on a plan's latest run. It ends that run. */
+    /** Only on a plan's latest run. Once the new one has started, an unfinished one is ended. */
     runAgain: Slot | null
     automatic: boolean
     end: boolean
@@ -205,6 +173,8 @@ export interface StartPreview extends Pick<
   Preview,
   'parts' | 'chars' | 'tokens' | 'images' | 'directory' | 'obstacle' | 'shown'
 > {
+  /** The whole first request. Null if the host cannot tell. */
+  contextTokens: number | null
   /** The new session's. */
   title: string
   model: ModelChoice
@@ -217,26 +187,18 @@ export interface StartPreview extends Pick<
   phases: number
 }
 
-export interface ReviewPreview {
+export interface AssessmentPreview {
   text: string
   digest: string
   /** This very message has been sent already. */
   sent: boolean
-  /** `turn-running` while the planner is busy. */
+  /** `turn-running` while the planner is busy, `planner-archived`, or why the model cannot be used. */
   obstacle: Failure | null
-}
-
-/** `Status.run`: the run that this session carries out, or else its latest. */
-export interface RunStatus extends RunSummary {
-  /** In a phase's executor: which phase is its own, from 0. */
-  own: number | null
-  cursor: Cursor
-}
-
-/** `Preview.phases`. */
-export interface PhaseOffer {
-  /** The plan's phases: two or more, or none. Titles are as the plan has them. */
-  found: { title: string; line: number }[]
-  /** Why the plan cannot run phase by phase here: `unsupported-host` or `storage-damaged`. */
-  obstacle: Failure | null
+  /** The one that will read it. */
+  model: ModelChoice
+  /** The one that wrote the plan, or for a plan from a file the planning session's own. */
+  author: ModelChoice
+  /** The planning session's now. */
+  current: ModelChoice
+  catalog: Catalog
 }

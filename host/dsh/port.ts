@@ -50,7 +50,7 @@ export interface Session extends SessionHistory, SessionWork {
   readonly files: Files
   running(): boolean
   entries(): readonly Entry[]
-  /** Calls `listener` after each log event and each change of `running`. It must not write to the session. */
+  /** Calls `listener` after each log event, model request and change of `running`. It must not write to the session. */
   watch(listener: () => void): Dispose
   /** Resolves once the log so far is on disk. */
   flush(): Promise<void>
@@ -70,8 +70,6 @@ export interface Session extends SessionHistory, SessionWork {
   send(message: Outgoing): Promise<void>
   /** Logs a message as the user before the running turn's next step, in the same write to disk as what precedes it. */
   inject(message: Omit<Outgoing, 'images'>): Dispose
-  /** Lets a request that DSH is about to make go first. A flush or other work of ours just then would hold it up. */
-  yieldToRequest(): Promise<void>
   /** Appends a `COMMANDS.link` card. */
   addCard(text: string): void
   rename(title: string): Promise<void>
@@ -81,6 +79,8 @@ export interface Session extends SessionHistory, SessionWork {
   /** Null on a host without presets. */
   preset(): string | null
   location(): Location
+  /** Whether the user has archived it, on a host that then runs no turn there. */
+  archived(): boolean
   hasTool(name: string): boolean
   /** True also while a switch into plan mode is pending, false while a switch out of it is. */
   inPlanMode(): boolean
@@ -95,6 +95,8 @@ export interface Session extends SessionHistory, SessionWork {
   hasImages(from?: PlanEntry): boolean
   /** Null on a host without permissions. */
   permission(): Permission | null
+  /** As it was when this entry was logged. */
+  permissionAt(seq: number): Permission | null
   /** Sets exactly this sandbox mode and approval policy. */
   setPermission(permission: Permission): void
 
@@ -116,13 +118,18 @@ export interface Session extends SessionHistory, SessionWork {
 export interface Table {
   /** Set if the table could not be read. It then looks empty, and every write fails. */
   damage?: Failure
+  /** Of a table with a file for each record: the files that could not be read, by key. */
+  damagedFiles?: ReadonlyMap<string, string>
   get(key: string): unknown
   entries(): Iterable<[string, unknown]>
   put(key: string, value: unknown): Promise<void>
   delete(key: string): Promise<void>
 }
 
-export type Tables = Record<'settings' | 'choices' | 'receipts' | 'compaction' | 'revisions' | 'runs', Table>
+export type Tables = Record<
+  'settings' | 'choices' | 'receipts' | 'compaction' | 'revisions' | 'runs' | 'olderRuns',
+  Table
+>
 
 export interface Command {
   name: string
@@ -147,7 +154,10 @@ export interface Dsh extends Histories, Neighbours {
   unavailable(): Unavailable[]
   /** Revives the session if it is cold, which starts nothing. Undefined only if it surely is no top-level session. */
   open(sessionId: string): Promise<Session | undefined>
-  /** Creates a blank session, or adopts the blank one with this id. The host may pick another id: use the result's. */
+  /**
+   * Creates a blank session, or adopts the blank one with this id. The host may pick another id: use the result's.
+   * It joins whichever workspace has the project now, if `location` had one.
+   */
   create(request: { sessionId: string; location: Location; preset: string | null }): Promise<Session>
   /** Of every session, waking none. */
   sessionIds(): Promise<Set<string>>
@@ -164,9 +174,12 @@ export interface Dsh extends Histories, Neighbours {
   addCommand(command: Command): Dispose
   /** For every agent. If DSH refuses it, `features` become unavailable. Disposing frees its name at once. */
   addTool(tool: Tool, features: Feature[]): Dispose
-  /** For the top-level sessions that `isFor` picks as each turn starts, and not for their subagents. */
+  /** For the top-level sessions that `isFor` picks, now and as each turn starts, and not for their subagents. */
   addSessionTool(tool: Tool, isFor: (session: Session) => boolean): void
-  /** Calls `listener` when a top-level session starts, stops, asks, edits or changes its to-dos, and when DSH sums up a turn's changes. */
+  /**
+   * Calls `listener` when a top-level session or its subagents start or stop, when it asks, edits, hears from the user or
+   * changes its to-dos, and when DSH sums up a turn's changes. It is called once for each session that is live now.
+   */
   onProgress(listener: (session: Session, changes: TurnChanges | undefined) => void): void
   /** A system prompt section just after DSH's plan policy. The text has no `{{`; empty leaves it out. */
   addGuidance(text: (session: Session) => string): void
@@ -176,9 +189,10 @@ export interface Dsh extends Histories, Neighbours {
   afterCompaction(listener: (session: Session) => void): void
   /**
    * Calls `listener` as a top-level session's turn begins. `byBackground` means that only a subagent or a job woke it;
-   * the answer `sleep` then ends the turn with no request, and leaves the reports for the next one.
+   * the answer `sleep` then ends the turn with no request, and leaves the reports for the next one. The turn logs
+   * nothing that it was told until `listener` has answered.
    */
-  beforeTurn(listener: (session: Session, byBackground: boolean) => 'sleep' | undefined): void
+  beforeTurn(listener: (session: Session, byBackground: boolean) => Promise<'sleep' | undefined>): void
   /** For Settings and the bug report. */
   warn(message: string): void
 }

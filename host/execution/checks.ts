@@ -9,7 +9,7 @@ import {
   type ModelChoice,
   sameChoice,
 } from '../contract.ts'
-import type { Dsh } from '../dsh/port.ts'
+import type { Dsh, PlanEntry, Session } from '../dsh/port.ts'
 import { orRefuse, Refusal } from '../contract/refusal.ts'
 
 export function requireFeature(dsh: Dsh, feature: Feature): void {
@@ -40,6 +40,24 @@ export async function checkModel(
     })
   }
   return model
+}
+
+export function requireUnarchived(session: Session): void {
+  if (session.archived()) throw new Refusal('planner-archived')
+}
+
+/** Refuses a session that cannot go on, or not on this model. `from` is the plan whose history a summary is about to replace. */
+export async function checkContinuation(
+  dsh: Dsh,
+  session: Session,
+  model: ModelChoice,
+  current: ModelChoice,
+  from?: PlanEntry,
+): Promise<void> {
+  requireUnarchived(session)
+  if (sameChoice(model, current)) return
+  const { takesImages } = await checkModel(dsh, model, current)
+  if (!takesImages && session.hasImages(from)) throw new Refusal('history-has-images')
 }
 
 export async function nameOfModel(dsh: Dsh, choice: ModelChoice): Promise<string> {

@@ -5,7 +5,8 @@ import type { Session } from '../dsh/port.ts'
 import { type Plan, sameReview } from '../plan/plans.ts'
 import { contenders, rivalOf } from '../plan/rivals.ts'
 import type { Services } from './services.ts'
-import { authorize, latestSubject, openSession, standingOf } from './standing.ts'
+import { authorize, latestSubject, standingOf } from './standing.ts'
+import { openSession } from './subject.ts'
 
 /** Does nothing for any other plan, which the request itself then takes or refuses. */
 export async function choosePlan(services: Services, review: ReviewRef): Promise<void> {

@@ -1,16 +1,19 @@
-/** The ways in. Each takes its turn among the source session's operations. */
+/** The ways in. Each is one of the source session's operations, of which one runs at a time. */
 import type { CompactionMode, ExecuteRequest, Execution, ReviewRef } from '../contract.ts'
 import type { Review } from '../dsh/port.ts'
 import { digestOf } from '../plan/hash.ts'
 import { failureOf, Refusal } from '../contract/refusal.ts'
-import { checkNote, requireFeature } from './checks.ts'
+import { firstRunOf } from '../runs/compose.ts'
+import { pendingOf } from '../runs/run.ts'
+import { checkContinuation, checkNote, requireFeature } from './checks.ts'
 import { compactBeforePlan, type Shrinkage } from './compact.ts'
 import { retryFresh, runFresh } from './fresh.ts'
-import { type Attempt, checkExecutor, runInPlace } from './in-place.ts'
+import { runInPlace, type Start } from './in-place.ts'
 import type { Operation } from './operations.ts'
 import type { Services } from './services.ts'
-import { authorize, lostRace, namedSubject, openSession, revisedSubject, standingOf, unfinishedIn } from './standing.ts'
-import { withdrawDelivery } from './target.ts'
+import { authorize, lostRace, namedSubject, revisedSubject, standingOf, unfinishedIn } from './standing.ts'
+import { openSession } from './subject.ts'
+import { withdrawDelivery } from './delivery.ts'
 
 export async function execute(services: Services, request: ExecuteRequest): Promise<Execution> {
   const { dsh, preferences, operations } = services
@@ -23,7 +26,7 @@ export async function execute(services: Services, request: ExecuteRequest): Prom
     request.review,
     key,
     request.route === 'compact' ? 'compacting' : 'starting',
-    operation => start(services, request, key, operation),
+    operation => begin(services, request, key, operation),
   )
   if (!request.remember) return execution
   try {
@@ -37,7 +40,7 @@ export async function execute(services: Services, request: ExecuteRequest): Prom
   }
 }
 
-async function start(
+async function begin(
   services: Services,
   request: ExecuteRequest,
   key: string,
@@ -48,16 +51,16 @@ async function start(
   if (standing.state === 'executed' && standing.grounds.request === key)
     return { route: request.route, sessionId: standing.sessionId, warnings: [] }
   const unfinished = unfinishedIn(standing)
-  if (unfinished?.request === key) return retryFresh(services, subject, unfinished)
+  if (unfinished?.attempts[0]?.request === key) return retryFresh(services, subject, unfinished)
   const review = authorize(services, standing)
-  const attempt = { ...revisedSubject(services, subject, request.revision), request, key }
+  const start = { ...revisedSubject(services, subject, request.revision), request, key }
   withdrawDelivery(subject.session, subject.plan.deliveryId)
 
   const execution = await (request.route === 'fresh'
-    ? runFresh(services, { ...attempt, request }, review)
+    ? runFresh(services, { ...start, request }, review)
     : request.route === 'compact'
-      ? compactThenRun(services, attempt, review, request.mode, operation)
-      : runInPlace(services, attempt, review))
+      ? compactThenRun(services, start, review, request.mode, operation)
+      : runInPlace(services, start, review))
   await discardStalled(services, subject.session.id)
   return execution
 }
@@ -78,32 +81,40 @@ function requestKey(request: ExecuteRequest): string {
 
 async function compactThenRun(
   services: Services,
-  attempt: Attempt,
+  start: Start,
   review: Review | undefined,
   mode: CompactionMode,
   operation: Operation,
 ): Promise<Execution> {
-  const { session } = attempt
-  await checkExecutor(services, attempt, await session.model(), mode === 'summary' ? attempt.plan : undefined)
-  await compactBeforePlan(services, attempt, review, mode, operation.cancelled)
+  const { session } = start
+  const current = await session.model()
+  await checkContinuation(
+    services.dsh,
+    session,
+    start.request.model ?? current,
+    current,
+    mode === 'summary' ? start.plan : undefined,
+  )
+  await compactBeforePlan(services, start, review, mode, operation.cancelled)
 
-  const standing = await standingOf(services, attempt)
+  const standing = await standingOf(services, start)
   if (operation.cancelled.aborted) throw new Refusal('compaction-cancelled')
-  if (review && standing.state !== 'pending') throw await lostRace(services, attempt)
+  if (review && standing.state !== 'pending') throw await lostRace(services, start)
   operation.stage = 'starting'
-  return runInPlace(services, attempt, authorize(services, standing))
+  return runInPlace(services, start, authorize(services, standing))
 }
 
 /** Once a session's plan has run, its stalled first hand-offs can never be retried. */
-async function discardStalled({ dsh, receipts }: Services, sessionId: string): Promise<void> {
-  const stale = receipts
-    .unfinished()
-    .filter(receipt => receipt.state === 'stalled' && !receipt.place && receipt.review.sessionId === sessionId)
-  await Promise.all(stale.map(receipt => receipts.discard(receipt))).catch((error: unknown) => dsh.warn(String(error)))
+async function discardStalled({ runs }: Services, sessionId: string): Promise<void> {
+  const stale = runs.list().filter(run => {
+    const handoff = pendingOf(run)?.handoff
+    return run.ref.sessionId === sessionId && handoff?.claim && handoff.state === 'stalled'
+  })
+  await Promise.all(stale.map(({ ref }) => runs.discard(ref)))
 }
 
 export function retry(services: Services, review: ReviewRef): Promise<Execution> {
-  const { dsh, receipts, operations } = services
+  const { dsh, runs, operations } = services
   return operations.run(review, 'retry', 'starting', async () => {
     const subject = await namedSubject(dsh, review)
     const standing = await standingOf(services, subject)
@@ -115,7 +126,7 @@ export function retry(services: Services, review: ReviewRef): Promise<Execution>
       return { route: 'fresh', sessionId, warnings: [] }
     }
     throw new Refusal(
-      standing.state === 'reopenable' && receipts.for(subject.plan) ? 'new-instructions' : 'nothing-to-retry',
+      standing.state === 'reopenable' && runs.get(firstRunOf(subject.plan)) ? 'new-instructions' : 'nothing-to-retry',
     )
   })
 }

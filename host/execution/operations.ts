@@ -1,5 +1,6 @@
 /** Runs one operation at a time on each source session. Equal requests share one operation. */
 import type { Execution, ReviewRef } from '../contract.ts'
+import { Locks } from '../locks.ts'
 import { sameReview } from '../plan/plans.ts'
 
 export interface Operation {
@@ -9,7 +10,7 @@ export interface Operation {
   readonly cancelled: AbortSignal
 }
 
-interface Queued extends Operation {
+interface Asked extends Operation {
   key: string
   abort: AbortController
   outcome: Promise<unknown>
@@ -19,7 +20,9 @@ interface Queued extends Operation {
 const CANCELLED_IDS = 100
 
 export class Operations {
-  readonly #queues = new Map<string, Queued[]>()
+  readonly #locks = new Locks()
+  /** By session, the one under way first. */
+  readonly #asked = new Map<string, Asked[]>()
   #cancelledIds: string[] = []
 
   /** Equal `key`s must have the same type of result. */
@@ -29,34 +32,34 @@ export class Operations {
     stage: Operation['stage'],
     work: (operation: Operation) => Promise<T>,
   ): Promise<T> {
-    const queue = this.#queues.get(review.sessionId) ?? []
-    const twin = queue.find(other => other.key === key && sameReview(other.review, review) && !other.cancelled.aborted)
+    const asked = this.#asked.get(review.sessionId) ?? []
+    const twin = asked.find(other => other.key === key && sameReview(other.review, review) && !other.cancelled.aborted)
     if (twin) return twin.outcome as Promise<T>
 
     const abort = new AbortController()
-    const outcome = Promise.allSettled(queue.map(other => other.outcome))
-      .then(() => work(operation))
+    const outcome = this.#locks
+      .hold(review.sessionId, () => work(operation))
       .finally(() => {
-        queue.shift()
-        if (queue.length === 0) this.#queues.delete(review.sessionId)
+        asked.shift()
+        if (asked.length === 0) this.#asked.delete(review.sessionId)
       })
-    const operation: Queued = { review, key, stage, abort, cancelled: abort.signal, outcome }
-    queue.push(operation)
-    this.#queues.set(review.sessionId, queue)
+    const operation: Asked = { review, key, stage, abort, cancelled: abort.signal, outcome }
+    asked.push(operation)
+    this.#asked.set(review.sessionId, asked)
     return outcome
   }
 
   current(sessionId: string): Operation | undefined {
-    return this.#queues.get(sessionId)?.[0]
+    return this.#asked.get(sessionId)?.[0]
   }
 
-  async settled(sessionId: string): Promise<void> {
-    await Promise.allSettled(this.#queues.get(sessionId)?.map(({ outcome }) => outcome) ?? [])
+  settled(sessionId: string): Promise<void> {
+    return this.#locks.free(sessionId)
   }
 
   /** Null when nothing is under way, or when what is under way starts no plan. */
   async outcome(sessionId: string): Promise<Execution | null> {
-    const outcome = await this.#queues.get(sessionId)?.[0]?.outcome
+    const outcome = await this.#asked.get(sessionId)?.[0]?.outcome
     return typeof outcome === 'object' && outcome !== null && 'route' in outcome ? (outcome as Execution) : null
   }
 
@@ -67,7 +70,7 @@ export class Operations {
 
   cancel(review: ReviewRef, requestId?: string): boolean {
     if (requestId !== undefined) this.#cancelledIds = [...this.#cancelledIds, requestId].slice(-CANCELLED_IDS)
-    const compacting = (this.#queues.get(review.sessionId) ?? []).filter(
+    const compacting = (this.#asked.get(review.sessionId) ?? []).filter(
       operation => operation.stage === 'compacting' && sameReview(operation.review, review),
     )
     for (const operation of compacting) operation.abort.abort()
@@ -76,8 +79,7 @@ export class Operations {
 
   /** Cancels compactions, and waits for hand-offs, which must not be left half done. */
   async drain(): Promise<void> {
-    const all = [...this.#queues.values()].flat()
-    for (const operation of all) this.cancel(operation.review)
-    await Promise.allSettled(all.map(operation => operation.outcome))
+    for (const { review } of [...this.#asked.values()].flat()) this.cancel(review)
+    await this.#locks.allFree()
   }
 }

@@ -2,17 +2,16 @@
 import type { Session } from '../dsh/port.ts'
 import { entriesAfter, latestPlan, startedIn } from '../plan/plans.ts'
 import { WORDING } from '../plan/wording.ts'
+import { firstRunOf } from '../runs/compose.ts'
 import type { Services } from './services.ts'
 
-export function briefPlanner({ receipts }: Services, session: Session, byBackground: boolean): 'sleep' | undefined {
+export function briefPlanner({ runs }: Services, session: Session, byBackground: boolean): 'sleep' | undefined {
   const plan = latestPlan(session.id, session.entries())
   if (!plan) return undefined
   const later = entriesAfter(session.entries(), plan.seq)
   const started = startedIn(later)
   if (started?.route !== 'fresh') {
-    const underWay = receipts
-      .unfinished()
-      .some(({ review, planSeq, place }) => !place && review.sessionId === session.id && planSeq === plan.seq)
+    const underWay = runs.get(firstRunOf(plan))?.route === 'fresh'
     return byBackground && underWay ? 'sleep' : undefined
   }
 

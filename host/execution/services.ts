@@ -1,13 +1,15 @@
 import { type Compactor, createCompactor } from '../compaction/compactor.ts'
 import type { Registry } from '../compaction/registry.ts'
 import type { Dsh, Tables } from '../dsh/port.ts'
+import { Driving } from '../runs/driving.ts'
+import { Runs } from '../runs/store.ts'
+import { Watches } from '../runs/watches.ts'
 import { CompactionStore } from '../storage/compaction.ts'
+import { OlderRuns } from '../storage/older-runs.ts'
 import { Preferences } from '../storage/preferences.ts'
 import { Receipts } from '../storage/receipts.ts'
 import { Revisions } from '../storage/revisions.ts'
-import { Runs } from '../storage/runs.ts'
 import { Operations } from './operations.ts'
-import { Live } from './runs/live.ts'
 
 /** What lives as long as the plugin is loaded. */
 export interface Services {
@@ -16,26 +18,29 @@ export interface Services {
   receipts: Receipts
   revisions: Revisions
   runs: Runs
-  live: Live
+  olderRuns: OlderRuns
+  watches: Watches
   /** What is done to a session's latest plan. */
   operations: Operations
   /** What is done to its runs, which a later plan's compaction must not hold up. */
-  steering: Operations
+  driving: Driving
   compactionStore: CompactionStore
   compactor: Compactor
 }
 
 export function createServices(dsh: Dsh, tables: Tables, methods: Registry): Services {
   const compactionStore = new CompactionStore(tables.compaction, methods, dsh.warn)
+  const watches = new Watches()
   return {
     dsh,
     preferences: new Preferences(tables, dsh.warn),
     receipts: new Receipts(tables.receipts, dsh.warn),
     revisions: new Revisions(tables.revisions, dsh.warn),
-    runs: new Runs(tables.runs, dsh.warn),
-    live: new Live(),
+    runs: new Runs(tables.runs, dsh.warn, ({ sessionId }) => watches.changed(sessionId)),
+    olderRuns: new OlderRuns(tables.olderRuns, dsh.warn),
+    watches,
     operations: new Operations(),
-    steering: new Operations(),
+    driving: new Driving(),
     compactionStore,
     compactor: createCompactor(methods, () => compactionStore.current(), dsh.warn),
   }

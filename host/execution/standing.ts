@@ -3,26 +3,22 @@ import type { ReviewRef, Standing } from '../contract.ts'
 import type { Dsh, Review, Session } from '../dsh/port.ts'
 import { type Proof, proofOf } from '../plan/proof.ts'
 import { latestPlan, sameReview, withRevision } from '../plan/plans.ts'
-import { type Words, wordsDigest, wordsOf } from '../plan/utterances.ts'
 import { Refusal } from '../contract/refusal.ts'
-import type { Unfinished } from '../storage/receipts.ts'
+import { firstRunOf } from '../runs/compose.ts'
+import { lookUp } from '../runs/find.ts'
+import { isOutdated } from '../runs/handoff.ts'
+import { pendingOf, type Run } from '../runs/run.ts'
 import { revisionOf } from '../revision/markup.ts'
 import type { Services } from './services.ts'
-import type { Subject } from './subject.ts'
-import { deliveredTarget } from './target.ts'
+import { openSession, type Subject } from './subject.ts'
+import { deliveredTarget } from '../runs/target.ts'
 
 /** The contract's `Standing`, with the grounds that the host acts on. */
 export type Grounded =
   | (Standing & { state: 'pending'; grounds: Review })
   | (Standing & { state: 'reopenable'; grounds?: undefined })
-  | (Standing & { state: 'stalled' | 'uncertain'; grounds: Unfinished })
+  | (Standing & { state: 'stalled' | 'uncertain'; grounds: Run })
   | (Standing & { state: 'executed'; grounds: Proof })
-
-export async function openSession(dsh: Dsh, sessionId: string): Promise<Session> {
-  const session = await dsh.open(sessionId)
-  if (!session) throw new Refusal('session-not-found')
-  return session
-}
 
 export function latestSubject(session: Session): Subject {
   const plan = latestPlan(session.id, session.entries())
@@ -46,22 +42,13 @@ export function revisedSubject({ revisions }: Services, subject: Subject, hash: 
   return { ...subject, plan: withRevision(subject.plan, revision.text) }
 }
 
-export function currentWords({ session, plan }: Subject): Words {
-  return wordsOf(session.entries(), session.queued(), plan)
-}
-
-/** Only a first hand-off can be: once a run has begun, talk with the planner is about something else. */
-export function isOutdated(subject: Subject, receipt: Unfinished): boolean {
-  return !receipt.place && wordsDigest(currentWords(subject)) !== receipt.order.words
-}
-
 export function provenRun({ session, plan }: Subject): Proof | undefined {
   return proofOf(session.entries(), plan, session.running() && !session.inPlanMode())
 }
 
 const executed = (grounds: Proof): Grounded => ({ state: 'executed', sessionId: grounds.sessionId, grounds })
 
-export async function standingOf({ dsh, receipts }: Services, subject: Subject): Promise<Grounded> {
+export async function standingOf(services: Services, subject: Subject): Promise<Grounded> {
   const { session, plan } = subject
   const review = await session.review()
   const entries = session.entries()
@@ -70,23 +57,38 @@ export async function standingOf({ dsh, receipts }: Services, subject: Subject):
 
   const proof = provenRun(subject)
   if (proof) return executed(proof)
-  const receipt = receipts.for(plan)
+  return standingByRecord(services, subject)
+}
+
+/** For a plan of which its own session's log proves nothing. */
+async function standingByRecord(services: Services, { session, plan }: Subject): Promise<Grounded> {
+  const { dsh, runs, receipts } = services
+  const ref = firstRunOf(plan)
+  const receipt = receipts.first(ref)
   if (receipt?.state === 'done') return executed({ sessionId: receipt.targetId, request: receipt.request })
-  const targetId = receipt ? undefined : await deliveredTarget(dsh, plan)
-  if (targetId !== undefined) return executed({ sessionId: targetId })
-  // Still `starting` with nothing under way means that the outcome could not be recorded.
-  if (receipt && receipt.state !== 'stalled')
-    return { state: 'uncertain', sessionId: receipt.targetId, grounds: receipt }
+  const run = runs.get(ref) ?? (receipt && (await lookUp(services, ref)))
+  const reopenable: Grounded = { state: 'reopenable', turnRunning: session.running() }
+  if (!run) {
+    const sessionId = await deliveredTarget(dsh, { ...plan, ref }, { position: 0, number: 0 })
+    if (sessionId !== undefined) return executed({ sessionId })
+    if (!runs.damage && runs.damageOf(ref)) throw new Refusal('receipt-unreadable')
+    return reopenable
+  }
+
+  const { sessionId, request, note } = run.attempts[0]!
+  const handoff = run.attempts.length === 1 ? pendingOf(run)?.handoff : undefined
+  if (!handoff) return executed({ sessionId, request, note })
+  if (handoff.state !== 'stalled') return { state: 'uncertain', sessionId, grounds: run }
   // Only a message known to be undelivered may give way to a new one.
-  if (!receipt || isOutdated(subject, receipt)) return { state: 'reopenable', turnRunning: session.running() }
+  if (isOutdated(session, run, handoff)) return reopenable
   return {
     state: 'stalled',
-    failure: { ...(receipt.failure ?? { code: 'interrupted' }), retryable: true },
-    grounds: receipt,
+    failure: { ...(handoff.failure ?? { code: 'interrupted' }), retryable: true },
+    grounds: run,
   }
 }
 
-export function unfinishedIn(standing: Grounded): Unfinished | undefined {
+export function unfinishedIn(standing: Grounded): Run | undefined {
   return standing.state === 'stalled' || standing.state === 'uncertain' ? standing.grounds : undefined
 }
 

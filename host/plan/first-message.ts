@@ -1,4 +1,4 @@
-/** The one place where a message to the executor is put together: the preview shows what this returns. */
+/** The parts of a message to the executor, in their order. */
 import type { Language, OwnPhase, PartKind } from '../contract.ts'
 import type { Image } from '../dsh/port.ts'
 import { enclose, join, SEPARATOR } from './quoting.ts'
@@ -6,8 +6,10 @@ import { RUN_WORDING } from './runs/wording.ts'
 import type { Said } from './utterances.ts'
 import { CLOSING_LINE, type Runtime, WORDING } from './wording.ts'
 
-/** The part of a first message that differs from phase to phase. */
+/** All that follows the opening. From `reports` on, it differs from phase to phase. */
 export interface Ending {
+  /** What the user said about an earlier run. */
+  carried?: string
   plan: string
   /** The earlier executors' notes. */
   reports?: string
@@ -19,7 +21,8 @@ export interface Ending {
   language: Language
 }
 
-export interface Ingredients extends Ending {
+export interface Ingredients {
+  language: Language
   unlimitedBudget: boolean
   runtime: Runtime | undefined
   earlier: Said[]
@@ -35,7 +38,8 @@ export interface FirstMessage {
   planAt: [start: number, end: number]
 }
 
-export function firstMessage(from: Ingredients): FirstMessage {
+/** What comes first, and is the same for every phase. */
+export function openingOf(from: Ingredients): FirstMessage['parts'] {
   const words = WORDING[from.language]
   const imageNumbers = new Map(from.images.map((image, index) => [image.id, index + 1]))
 
@@ -49,37 +53,27 @@ export function firstMessage(from: Ingredients): FirstMessage {
   const quoteAll = (lead: string, all: Said[]): string | undefined =>
     all.length > 0 ? enclose(lead, all.map(quote).join(SEPARATOR)) : undefined
 
-  return completeMessage(
-    partsOf([
-      ['intro', words.intro],
-      ['budget', from.unlimitedBudget ? words.budget : undefined],
-      ['runtime', from.runtime && words.runtime(from.runtime)],
-      ['earlier', quoteAll(words.earlier, from.earlier)],
-      ['instructions', quoteAll(words.instructions, from.instructions)],
-      [
-        'skills',
-        from.skills.length > 0 ? words.skills(from.skills.map(name => JSON.stringify(name)).join(', ')) : undefined,
-      ],
-    ]),
-    from,
-  )
+  return partsOf([
+    ['intro', words.intro],
+    ['budget', from.unlimitedBudget ? words.budget : undefined],
+    ['runtime', from.runtime && words.runtime(from.runtime)],
+    ['earlier', quoteAll(words.earlier, from.earlier)],
+    ['instructions', quoteAll(words.instructions, from.instructions)],
+    [
+      'skills',
+      from.skills.length > 0 ? words.skills(from.skills.map(name => JSON.stringify(name)).join(', ')) : undefined,
+    ],
+  ])
 }
 
 function partsOf(candidates: [PartKind, string | undefined][]): FirstMessage['parts'] {
   return candidates.flatMap(([kind, text]) => (text === undefined ? [] : [{ kind, text }]))
 }
 
-/** What precedes the plan, and is the same for every phase. */
-export function openingOf({ parts }: FirstMessage): FirstMessage['parts'] {
-  return parts.slice(
-    0,
-    parts.findIndex(part => part.kind === 'plan'),
-  )
-}
-
-export function completeMessage(opening: FirstMessage['parts'], from: Ending): FirstMessage {
+export function firstMessage(opening: FirstMessage['parts'], from: Ending): FirstMessage {
+  const beforePlan = [...opening, ...partsOf([['carried', from.carried]])]
   const parts = [
-    ...opening,
+    ...beforePlan,
     ...partsOf([
       ['plan', from.plan],
       ['reports', from.reports],
@@ -89,7 +83,7 @@ export function completeMessage(opening: FirstMessage['parts'], from: Ending): F
       ['closing', CLOSING_LINE],
     ]),
   ]
-  const start = opening.reduce((length, part) => length + part.text.length + SEPARATOR.length, 0)
+  const start = beforePlan.reduce((length, part) => length + part.text.length + SEPARATOR.length, 0)
   return { parts, text: parts.map(part => part.text).join(SEPARATOR), planAt: [start, start + from.plan.length] }
 }
 

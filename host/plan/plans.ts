@@ -11,22 +11,6 @@ export interface Plan extends PlanEntry {
   deliveryId: string
   /** `plan` and `title` are the user's revision. `review` still names the planner's text. */
   revised: boolean
-  /** Absent for the plan's first hand-off. */
-  place?: Place
-}
-
-/** Which hand-off of a plan: the number of its run, the phase's position, and the attempt at that. All count from 0. */
-export interface Place {
-  number: number
-  position: number
-  attempt: number
-}
-
-export function atPlace(plan: Plan, place: Place): Plan {
-  const { number, position, attempt } = place
-  return number + position + attempt === 0
-    ? plan
-    : { ...plan, place, deliveryId: `${plan.deliveryId}-${number}-${position}-${attempt}` }
 }
 
 export function latestPlan(sessionId: string, entries: readonly Entry[]): Plan | undefined {

@@ -80,7 +80,7 @@ function saidIn(entry: Entry): Said[] {
   }
 }
 
-export function charsOf(said: Said): number {
+export function charsOf(said: Pick<Said, 'text' | 'question'>): number {
   return countChars(said.text) + countChars(said.question ?? '')
 }
 

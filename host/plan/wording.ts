@@ -11,6 +11,12 @@ export interface Runtime {
   zone: string
 }
 
+export function runtimeAt(at: number, directory: string): Runtime {
+  // Swedish is the locale that writes dates as ISO 8601 does.
+  const clock = new Intl.DateTimeFormat('sv-SE', { dateStyle: 'short', timeStyle: 'short' })
+  return { directory, platform: process.platform, time: clock.format(at), zone: clock.resolvedOptions().timeZone }
+}
+
 interface Wording {
   intro: string
   budget: string

@@ -6,13 +6,13 @@ import type { Review, Session } from '../dsh/port.ts'
 import { FEEDBACK_DELIVERY, feedbackFollows, feedbackText } from '../plan/feedback.ts'
 import { patchBetween } from '../plan/markdown/patch.ts'
 import { holdsDelivery, turnEndedAfter } from '../plan/plans.ts'
-import { withdrawDelivery } from '../execution/target.ts'
+import { withdrawDelivery } from '../execution/delivery.ts'
 import { anchored, quoted } from './comments.ts'
 import { changeMarkup, markupOf, revisionOf } from './markup.ts'
 import type { Services } from '../execution/services.ts'
 import { authorize, lostRace, namedSubject, standingOf } from '../execution/standing.ts'
 import type { Subject } from '../execution/subject.ts'
-import { START_TIMEOUT_MS, until } from '../execution/until.ts'
+import { START_TIMEOUT_MS, until } from '../execution/delivery.ts'
 
 /** DSH cuts the middle out of a tool result of about 50,000 bytes, and a review's answer is one. */
 const LONGEST_ANSWER_BYTES = 24_000

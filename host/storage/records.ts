@@ -30,6 +30,7 @@ export class Records<T extends object> {
       if (parsed.success && v.is(known, stored)) this.#readable.set(key, parsed.output)
       else this.#unreadable.add(key)
     }
+    for (const key of table.damagedFiles?.keys() ?? []) this.#unreadable.add(key)
     for (const key of this.#unreadable)
       warn(`ignoring the ${name} record "${key}": it is damaged, or a later release wrote it`)
   }

@@ -3,6 +3,7 @@ import * as v from 'valibot'
 import { type Failure, LIMITS } from '../contract.ts'
 import { comment } from '../contract/revision.ts'
 import type { Table } from '../dsh/port.ts'
+import { Locks } from '../locks.ts'
 import { Records } from './records.ts'
 
 /** What was known of a plan when it was saved to a file, or read from one. */
@@ -54,7 +55,7 @@ function worth({ revision, comments, copies }: Markup): number {
 
 export class Revisions {
   readonly #records: Records<Markup>
-  #writing: Promise<unknown> = Promise.resolve()
+  readonly #writing = new Locks()
 
   constructor(table: Table, warn: (message: string) => void) {
     this.#records = new Records('revisions', table, markup, warn, 3)
@@ -80,7 +81,7 @@ export class Revisions {
 
   /** One at a time, so that `change` reads what the update before it wrote. */
   update(owner: Owner, change: () => Omit<Markup, 'changedAt'>): Promise<void> {
-    const written = this.#writing.then(async () => {
+    return this.#writing.hold('all', async () => {
       await this.#records.put(keyOf(owner), { ...change(), changedAt: Date.now() })
       if (this.#format2(owner)) await this.#records.delete(owner.sessionId)
       const surplus = this.#records
@@ -89,8 +90,6 @@ export class Revisions {
         .slice(LIMITS.revisedPlans)
       await Promise.all(surplus.map(([key]) => this.#records.delete(key)))
     })
-    this.#writing = Promise.allSettled([written])
-    return written
   }
 
   /** Format 2 kept one record for each session. It belongs to the plan that it was last written for. */

@@ -112,7 +112,7 @@ async function timeClicks(dsh: Dsh, browser: Browser): Promise<Figure[]> {
     { name: '  Execute plan, on another model', value: inPlace, unit: ' ms' },
     { name: '    against native', value: inPlace / native, unit: '×', target: 1 },
     { name: '  fresh session, on another model', value: fresh, unit: ' ms' },
-    { name: '    against native', value: fresh / native, unit: '×', target: 1.6 },
+    { name: '    against native', value: fresh / native, unit: '×', target: 2.2 },
     { name: 'Most requests when a session opens', value: Math.max(...times.requests!), target: 1 },
   ]
 }

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process'
-import { RUN_WORDING } from '../../host/plan/runs/wording.ts'
+import { ASSESSMENT_WORDING } from '../../host/plan/runs/assessment-wording.ts'
 import type { ModelRequest, Reply } from './model.ts'
 import { APPROVAL, bash, call, MARKER, MARKER_FILE, news, submitPlan, wasDismissed } from './script.ts'
 
@@ -16,7 +16,7 @@ const COPY = {
       'README.md shows the flag. There is no CHANGELOG.md, so I left that out.',
       `${MARKER_FILE} has one more line.`,
     ],
-    reviewed:
+    assessed:
       'The flag and its description are there. `sample.txt` was not in the plan, and can go. `CHANGELOG.md` does not exist, so no follow-up is needed.',
     summary: 'Demo summary: the planner read README.md and greet.mjs. The project prints a greeting and has no flags.',
     plan: (draft: number) => `# Add a --shout flag (demo)
@@ -57,7 +57,7 @@ This is draft ${draft}.
       'README.md 已介绍该选项。项目中没有 CHANGELOG.md，因此略过。',
       `${MARKER_FILE} 多了一行。`,
     ],
-    reviewed: '选项和说明都已完成。`sample.txt` 不在计划之内，可以删除。`CHANGELOG.md` 并不存在，因此不需要后续计划。',
+    assessed: '选项和说明都已完成。`sample.txt` 不在计划之内，可以删除。`CHANGELOG.md` 并不存在，因此不需要后续计划。',
     summary: '演示摘要：规划者读过 README.md 和 greet.mjs。该项目会打印一句问候，目前没有任何选项。',
     plan: (draft: number) => `# 添加 --shout 选项（演示）
 
@@ -168,7 +168,7 @@ function executorReply(request: ModelRequest, copy: typeof COPY.en): Reply | und
 
 /** Which of the demo's phases a first message assigns, from 0. Undefined if the plan runs whole. */
 function ownPhases(message: string): number[] | undefined {
-  const [, list] = /(?:Yours is|你负责的是) \d+\/\d+.*((?:\n- .*)+)/.exec(message) ?? []
+  const [, list] = /(?:Yours is|你负责的是) \S+\/\d+.*((?:\n- .*)+)/.exec(message) ?? []
   return list === undefined
     ? undefined
     : [/Phase 1|第一/, /Phase 2|第二/, /Phase 3|第三/].flatMap((title, phase) => (title.test(list) ? phase : []))
@@ -201,10 +201,10 @@ export function demoScript(request: ModelRequest): Reply {
   // Slow enough to see the progress, and to cancel it.
   if (request.kind === 'summary') return { text: copy.summary, delayMs: 2000 }
   if (!request.planMode) return executorReply(request, copy) ?? { text: labelled(copy.hint) }
-  const asksForReview = news(request).some(({ text }) =>
-    Object.values(RUN_WORDING).some(({ review }) => text.startsWith(review)),
+  const asksForAssessment = news(request).some(({ text }) =>
+    Object.values(ASSESSMENT_WORDING).some(({ request }) => text.includes(request)),
   )
-  if (asksForReview) return { text: labelled(copy.reviewed) }
+  if (asksForAssessment) return { text: labelled(copy.assessed) }
   if (wasDismissed(request)) return { text: labelled(copy.waiting) }
 
   const calls = request.messages.flatMap(message => message.calls)

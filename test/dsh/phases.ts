@@ -27,7 +27,7 @@ export const finishPhase = (status = 'done', notes = 'Nothing to add.') => call(
 
 /** Which phase the executor was told is its own, from 1. */
 export function phaseIn({ text }: ModelRequest): number | undefined {
-  const found = /(?:Yours is|你负责的是) (\d+)\//.exec(text)
+  const found = /(?:Yours is|你负责的是) (\d+)[\d–+]*\//.exec(text)
   return found ? Number(found[1]) : undefined
 }
 
@@ -40,6 +40,15 @@ export function phaseScript(request: ModelRequest): Reply | undefined {
   return reported ? { text: `Phase ${phase} is over.` } : finishPhase('done', `Notes of phase ${phase}.`)
 }
 
+/** This phase's replies, in place of the usual ones. An earlier test's executor may still be talking, and gets none. */
+export function phaseSays(dsh: Dsh, phase: number, ...replies: (Reply | Promise<Reply | void>)[]): void {
+  const executors = new Set<string>()
+  dsh.model.on({}, request => {
+    if (phaseIn(request) === phase && startsExecution(request)) executors.add(request.sessionId)
+    return executors.has(request.sessionId) ? replies.shift() : undefined
+  })
+}
+
 export const runsOf = async ({ dsh, id }: Session): Promise<any[]> =>
   (await dsh.api.get('runs', { sessionId: id })).runs
 
@@ -49,6 +58,12 @@ export function runWith(session: Session, wanted: { state: string; position?: nu
     const [run] = await runsOf(session)
     return run && Object.entries(wanted).every(([key, value]) => run[key] === value) && run
   })
+}
+
+/** Waits until the session's newest run has taken every step that is due. A request that it refuses waits for the same lock. */
+export async function atRest(session: Session): Promise<void> {
+  const [{ ref }] = await runsOf(session)
+  await session.dsh.api.ask('run.markDone', { slot: { run: ref, position: 99, attempt: 0 } })
 }
 
 export async function startPhased(dsh: Dsh, request: object = {}, count = 3) {

@@ -73,8 +73,8 @@ test('a plan runs phase by phase as previewed, and its result goes back to the p
     await expect(app.dialog.getByRole('switch', { name: 'Continue automatically' })).not.toBeChecked()
     await app.dialog.getByRole('button', { name: 'Join “Phase 3: Checkout” to the phase before' }).click()
     await app.dialog.getByRole('checkbox', { name: 'Phase 4: Release' }).uncheck()
-    await app.select('Phase to preview').selectOption({ label: '2/3 Phase 2: Cart + Phase 3: Checkout' })
-    await expect(app.firstMessage.locator('[data-part=phase]')).toContainText(/2\/3.*Cart.*Checkout.*Release/s)
+    await app.select('Phase to preview').selectOption({ label: 'Phase 2: Cart + Phase 3: Checkout' })
+    await expect(app.firstMessage.locator('[data-part=phase]')).toContainText(/2–3\/5.*Cart.*Checkout.*Release/s)
     await app.expectAccessible()
     await app.select('Phase to preview').selectOption({ index: 0 })
     const shown = await app.confirmPreview()
@@ -82,11 +82,11 @@ test('a plan runs phase by phase as previewed, and its result goes back to the p
   })
 
   await test.step('the header and the tab follow the executor', async () => {
-    await tab.button('Phase 1 of 3 running', app.header).click()
+    await tab.button('Phase 1 of 5 running', app.header).click()
     await expect(tab.phases).toHaveText([
-      /1\/3 Store.*Running/,
-      /2\/3 Cart \+ Checkout.*Waiting/,
-      /3\/3 Search.*Waiting/,
+      /1\/5 Store.*Running/,
+      /2–3\/5 Cart \+ Checkout.*Waiting/,
+      /5\/5 Search.*Waiting/,
     ])
     await expect(tab.phases.first()).toContainText(new RegExp(`${PLANNER_NAME}.*1 of 2 to-dos.*Step 2`))
     working.release()
@@ -111,7 +111,7 @@ test('a plan runs phase by phase as previewed, and its result goes back to the p
   })
 
   await test.step('from a finished executor, one button leads on, once', async () => {
-    await tab.button('Open the session: 2/3 Cart + Checkout').click()
+    await tab.button('Open the session: 2–3/5 Cart + Checkout').click()
     await expect.poll(() => app.currentSessionId()).toBe(firsts[1]!.sessionId)
     await tab.button('Start next phase', app.header).dblclick()
     await expect(tab.button('All phases done', app.header)).toBeVisible()
@@ -135,7 +135,15 @@ test('a plan runs phase by phase as previewed, and its result goes back to the p
   await test.step('the planner gets the previewed message, and its follow-up is an ordinary review', async () => {
     model.queue({ sessionId: session.id }, submitPlan('# Finish the checkout\n\nWrite it.\n'))
     await tab.button('Review with planner').click()
-    const shown = await tab.dialog.getByRole('region', { name: 'Message to the planner' }).textContent()
+    // A question outlasts its dialog.
+    await tab.dialog.getByRole('textbox', { name: 'Your own question' }).fill('Is <b>rounding</b> right?')
+    await app.page.keyboard.press('Escape')
+    await tab.button('Review with planner').click()
+    await expect(tab.dialog).toContainText(`The planner reads it on ${PLANNER_NAME}`)
+    const message = tab.dialog.getByRole('region', { name: 'Message to the planner' })
+    await expect(message).toContainText('Is <b>rounding</b> right?')
+    await app.expectAccessible(tab.dialog)
+    const shown = await message.textContent()
     expect(shown).toMatch(/The cart adds up\..*src\/checkout\.ts/s)
     await tab.button('Send to planner', tab.dialog).click()
     await expect(app.button('options', app.card)).toBeVisible()
@@ -231,6 +239,25 @@ test('the tab leads from no plan to a run in place, and keeps that run beside an
     .selectOption({ label: `Run 1 · Run finished · ${PLAN_TITLE}` })
   await expect(tab.phases).toHaveText([/In place/])
   await expect(tab.button('Run again…')).toBeHidden()
+})
+
+test("the header follows a run by DSH's own Approve, and no newer plan hides an unfinished run", async ({
+  app,
+  model,
+  session,
+}) => {
+  const working = held(write('marker.txt', MARKER))
+  executors(model, [finish('The store is there.')], [working])
+  await runInPhases(session, ['Store', 'Cart'])
+  await session.plan()
+  const tab = new PlanTab(app)
+  await app.open(session)
+  await app.button('approve', app.card).click()
+  await tab.button('Plan running', app.header).click()
+  await expect(tab.body).toContainText('Another run is unfinished: Build the shop · Phase 2 of 2 is next')
+  working.release()
+  await expect(tab.button('Phase 2 of 2 is next', app.header)).toBeVisible()
+  await expect(tab.phases).toHaveText([/Done.*The store is there/s, /Waiting/])
 })
 
 test('two tabs follow a run without polling, and through a crash', async ({ app, context, dsh, model, session }) => {

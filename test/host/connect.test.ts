@@ -15,7 +15,7 @@ async function withoutStorage(start) {
     },
   })
   root.provide('sessionController', { resolveAgent() {}, create() {} })
-  root.provide('agents', { get() {} })
+  root.provide('agents', { get() {}, list: () => [] })
   root.provide('sessions', { flush() {} })
   await root.plugin(ctx =>
     connect(ctx, { endpoints: ['any'], start, withoutHost: missing => async () => ({ missing }) }),

@@ -1,15 +1,19 @@
 import { setImmediate as tick } from 'node:timers/promises'
 import fc from 'fast-check'
-import { expect, test, vi } from 'vitest'
+import { afterAll, beforeAll, expect, test, vi } from 'vitest'
 import { execute, retry } from '../../host/execution/execute.ts'
-import { recover } from '../../host/execution/recovery.ts'
+import { recover } from '../../host/runs/recovery.ts'
 import { latestSubject } from '../../host/execution/standing.ts'
-import { runHandlers } from '../../host/api/runs.ts'
 import { planStatus } from '../../host/api/status.ts'
-import { DEFAULT_PERMISSION, Disk, SimulatedHost } from './simulated-host.ts'
+import { scheduler } from './scheduler.ts'
+import { DEFAULT_PERMISSION, Disk } from './simulated-host.ts'
 
 // Real disk access would make the order of events depend on the machine instead of the seed.
 vi.mock('node:fs/promises', () => ({ stat: async () => ({ isDirectory: () => true }) }))
+
+// So would the timer that has a run try again.
+beforeAll(() => void vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] }))
+afterAll(() => void vi.useRealTimers())
 
 const common = { model: { provider: 'p', model: 'executor' }, note: '', language: 'en' }
 const FRESH = { ...common, route: 'fresh', options: { permission: 'wide' } }
@@ -41,31 +45,6 @@ const opening = fc.tuple(
 /** The sessions whose log on disk starts the plan, once for each start. */
 function startsOnDisk(disk) {
   return [...disk.sessions].flatMap(([id, { log }]) => log.filter(entry => entry.type === 'step').map(() => id))
-}
-
-/** Boots hosts on one disk, and decides which of their waits ends next. */
-function scheduler(disk) {
-  let waiting = []
-  const resume = async (index, fail) => {
-    const [next] = waiting.splice(index % waiting.length, 1)
-    if (fail && next?.canFail) next.reject(new Error('injected'))
-    else next?.resolve()
-    await tick()
-  }
-  return {
-    resume,
-    boot() {
-      waiting = []
-      return new SimulatedHost(
-        disk,
-        canFail => new Promise((resolve, reject) => waiting.push({ resolve, reject, canFail })),
-      )
-    },
-    async runToRest() {
-      await tick()
-      while (waiting.length > 0) await resume(0, false)
-    },
-  }
 }
 
 async function play(moves) {
@@ -151,94 +130,6 @@ test('no interleaving of requests, failures and crashes doubles or loses an exec
       'delivery-failed',
       'storage-failed',
       'compaction-cancelled',
-    ]),
-  )
-})
-
-const PHASED_PLAN = '# Plan\n\n## Phase 1: A\n\na\n\n## Phase 2: B\n\nb\n\n## Phase 3: C\n\nc\n'
-
-/** A stale tab may ask for any phase at any time. */
-const steer = fc.oneof(
-  {
-    weight: 4,
-    arbitrary: fc.record({ position: fc.integer({ min: 1, max: 2 }), note: fc.constantFrom(undefined, 'other') }),
-  },
-  { weight: 2, arbitrary: fc.record({ on: fc.boolean() }) },
-  { weight: 18, arbitrary: fc.record({ resume: fc.nat(3), times: fc.integer({ min: 1, max: 12 }) }) },
-  { weight: 2, arbitrary: fc.record({ resume: fc.nat(3), times: fc.constant(1), fail: fc.constant(true) }) },
-  { weight: 1, arbitrary: fc.record({ crash: fc.constant(true), losesReceipts: fc.boolean() }) },
-)
-
-async function playPhases(automatic, moves) {
-  const disk = new Disk()
-  const { boot, resume, runToRest } = scheduler(disk)
-  let host = Object.assign(boot(), { follows: true })
-  host.add('source').raiseReview(PHASED_PLAN)
-  const { review, seq } = latestSubject(host.load('source')).plan
-  const run = { sessionId: 'source', planSeq: seq, number: 0 }
-  const seen = new Set()
-  const ask = (endpoint, request) =>
-    runHandlers(host.services)
-      [endpoint](request)
-      .catch(error => void seen.add(error.failure?.code))
-  const settled = async work => (await Promise.all([work, runToRest()]))[0]
-  const started = () =>
-    startsOnDisk(disk)
-      .map(id => /Yours is (\d)/.exec(JSON.stringify(disk.sessions.get(id).log))[1])
-      .toSorted()
-      .join('')
-
-  const first = execute(host.services, { ...FRESH, review, phases: [[0], [1], [2]], automatic })
-  while (disk.receipts.values().next().value?.state !== 'done') await resume(0, false)
-  await first
-  for (const { position, note, on, crash, losesReceipts, resume: index, times = 0, fail } of moves) {
-    if (position) void ask('run.start', { slot: { run, position, attempt: 0 }, note })
-    if (on !== undefined) void ask('run.automatic', { run, on })
-    if (crash) {
-      host.crashed = true
-      if (losesReceipts) disk.receipts.clear()
-      const before = started()
-      host = Object.assign(boot(), { follows: true })
-      await settled(recover(host.services))
-      expect(started()).toBe(before)
-    }
-    await tick()
-    for (let count = 0; count < times; count++) await resume(index, fail)
-    // Neither doubled nor skipped.
-    expect(['1', '12', '123']).toContain(started())
-  }
-
-  // Whatever happened, what the tab offers leads to the end.
-  await runToRest()
-  for (let clicks = 0; ; clicks++) {
-    const [{ state, can }] = (await settled(ask('runs', { sessionId: 'source' }))).runs
-    seen.add(can.retry ? 'retry' : state)
-    if (state === 'done' && !can.retry) break
-    expect(clicks).toBeLessThan(6)
-    const slot = can.retry ?? can.next
-    await settled(slot ? ask('run.start', { slot }) : ask('run.markDone', { slot: can.markDone }))
-  }
-  expect([started(), new Set(disk.executions).size]).toEqual(['123', disk.executions.length])
-  return seen
-}
-
-test('no interleaving of requests, failures and crashes doubles or skips a phase', async () => {
-  const seen = new Set()
-  await fc.assert(
-    fc.asyncProperty(fc.boolean(), fc.array(steer, { maxLength: 50, size: 'max' }), async (automatic, moves) => {
-      for (const outcome of await playPhases(automatic, moves)) seen.add(outcome)
-    }),
-    { seed: 8472, numRuns: Number(process.env.PROPERTY_RUNS ?? 400) },
-  )
-  expect([...seen]).toEqual(
-    expect.arrayContaining([
-      'waiting',
-      'failed',
-      'retry',
-      'already-handled',
-      'run-changed',
-      'create-failed',
-      'storage-failed',
     ]),
   )
 })

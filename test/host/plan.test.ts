@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest'
 import { hashPlan } from '../../host/client-contract.ts'
 import { readCard, writeCard } from '../../host/contract.ts'
 import { unsubmittedAnswer } from '../../host/plan/answer.ts'
-import { firstMessage } from '../../host/plan/first-message.ts'
+import { firstMessage as withOpening, openingOf } from '../../host/plan/first-message.ts'
 import { planGuidance } from '../../host/plan/guidance.ts'
 import { keptPlan } from '../../host/plan/kept.ts'
 import { firstTurnError, proofOf, sameTextRan } from '../../host/plan/proof.ts'
@@ -11,6 +11,8 @@ import { earlierDrafts, latestPlan } from '../../host/plan/plans.ts'
 import { titleOf } from '../../host/plan/title.ts'
 import { tickedAtFirst, wordsDigest, wordsOf } from '../../host/plan/utterances.ts'
 import { CLOSING_LINE, WORDING } from '../../host/plan/wording.ts'
+
+const firstMessage = from => withOpening(openingOf(from), from)
 
 const logOf = (...entries) => entries.map((entry, seq) => ({ ...entry, seq }))
 const says = (text, deliveryId?) => ({ type: 'message', message: { id: text, text, images: [], deliveryId } })

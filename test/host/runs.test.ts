@@ -1,16 +1,9 @@
-import { readFileSync } from 'node:fs'
-import { describe, expect, test, vi } from 'vitest'
-import { LIMITS, readCard, writeCard } from '../../host/contract.ts'
-import { runHandlers } from '../../host/api/runs.ts'
-import { latestPlan } from '../../host/plan/plans.ts'
+import { describe, expect, test } from 'vitest'
+import { onlyReads } from '../../host/dsh/common/reading.ts'
 import { changesOf, fileLists } from '../../host/plan/runs/changes.ts'
+import { numberingOf } from '../../host/plan/runs/division.ts'
 import { endedWell, progressOf, workIn } from '../../host/plan/runs/progress.ts'
-import { Receipts } from '../../host/storage/receipts.ts'
-import { Runs } from '../../host/storage/runs.ts'
-import { Disk, memoryTable, SimulatedHost } from './simulated-host.ts'
-
-const fixture = format => JSON.parse(readFileSync(new URL(`stored-format-${format}.json`, import.meta.url), 'utf8'))
-const rowsOf = rows => new Map(Object.entries(rows))
+import { turnsIn } from './simulated-host.ts'
 
 const said = { type: 'message', message: { text: 'Go on.' } }
 const report = status => ({ type: 'report', status, notes: status })
@@ -18,12 +11,23 @@ const end = (reason = 'completed') => ({ type: 'turn-end', reason, at: 1 })
 const todos = (...statuses) => ({ type: 'todos', todos: statuses.map(status => ({ content: status, status })) })
 const logOf = entries => entries.map((entry, seq) => ({ ...entry, seq }))
 
-function stateOf(entries, { phased = true, running = false } = {}) {
-  const { state, reason } = progressOf(
-    { running: () => running, asking: () => false, timeOf: () => 0 },
-    workIn(logOf(entries), undefined, phased),
-    phased,
-  )
+function progressIn(entries, { phased = true, ...live } = {}) {
+  const log = logOf(entries)
+  const session = {
+    running: () => false,
+    asking: () => false,
+    delegating: () => false,
+    archived: () => false,
+    tracksChanges: () => false,
+    timeOf: () => 0,
+    turns: () => turnsIn(log),
+    ...live,
+  }
+  return progressOf(session, workIn(log, undefined, phased), phased).progress
+}
+
+function stateOf(entries, options?) {
+  const { state, reason } = progressIn(entries, options)
   return reason ?? state
 }
 
@@ -43,12 +47,67 @@ describe('progress', () => {
     expect([stateOf(entries), endedWell(logOf(entries))]).toEqual([state, follows])
   })
 
-  test('a run without phases stops following its session once the work is over, or planning begins', () => {
-    const later = { phased: false, running: true }
-    expect(stateOf([todos('pending'), end(), said], later)).toBe('running')
-    expect(stateOf([todos('completed'), end(), said, end('error'), said], later)).toBe('done')
-    expect(stateOf([end('aborted'), { type: 'plan-mode', active: true }, said, end(), said], later)).toBe('stopped')
+  const talked = { ...end(), acted: false }
+  const turn = did => ({ ...talked, did })
+  const yes = () => true
+
+  test.each([
+    ['running', [todos('pending'), end(), said], { running: yes }],
+    ['done', [todos('completed'), talked, said, end('error'), said], { running: yes }],
+    ['stopped', [end('aborted'), { type: 'plan-mode', active: true }, said, end(), said], { running: yes }],
+    ['no-work', [said, talked], {}],
+    ['no-work', [todos('pending'), end(), said, talked], {}],
+    ['done', [todos('pending'), end(), said, end()], {}],
+    ['done', [{ type: 'goal-complete' }, talked], {}],
+    ['no-work', [said, end()], { tracksChanges: yes }],
+    ['done', [said, turn({ mayHaveChanged: true })], { tracksChanges: yes }],
+    ['running', [said, { ...end(), did: { delegated: true } }], { delegating: yes }],
+    ['error', [said, { ...end(), did: { delegated: true } }, { ...end('error'), did: { heardBack: true } }], {}],
+    ['done', [said, turn({ delegated: true }), turn({ heardBack: true })], {}],
+    ['archived', [said, talked], { archived: yes }],
+  ])('a run without phases is %s (%#)', (state, entries, live) => {
+    expect(stateOf(entries, { phased: false, ...live })).toBe(state)
   })
+
+  test('time counts work and the wait for a subagent, but no wait for the user and no talk after the report', () => {
+    const span = (from, to) => ({ from, to })
+    const entries = [
+      turn({ spans: [span(0, 10), span(100, 110)] }),
+      turn({ spans: [span(1000, 1010)], delegated: true }),
+      report('done'),
+      turn({ spans: [span(1500, 1510)], heardBack: true }),
+      turn({ spans: [span(9000, 9500)] }),
+    ]
+    expect(progressIn(entries).worked).toEqual({ ms: 10 + 10 + 10 + 500, since: null })
+  })
+})
+
+test.each([
+  ['ls -a | head -5', true],
+  ['cd src && git status 2>/dev/null; grep -rn "x" .', true],
+  ['echo x >> marker.txt', false],
+  ['cat $(rm x)', false],
+  ['ls && npm test', false],
+  ['find . -delete', false],
+  ['git commit -am x', false],
+])('`%s` only reads: %s', (command, expected) => {
+  expect(onlyReads('bash', JSON.stringify({ command }))).toBe(expected)
+})
+
+test.each([
+  [['Phase 1', 'Phase 2', 'Phase 3'], [[0], [2]], '1 3 of 3'],
+  [['Phase 0', 'Phase 1', 'Phase 2'], [[0], [1, 2]], '0 1–2 of 2'],
+  [['第 4 阶段', '第 5 阶段', '第 6 阶段'], [[0, 2]], '4+6 of 6'],
+  [['阶段一', '阶段二', '阶段三'], [[1], [2]], '2 3 of 3'],
+  [['Step 1', 'Step 2', 'Step 1'], [[2]], '3 of 3'],
+])('%j run as %j are numbered %s', (titles, groups, expected) => {
+  const headings = titles.map((title, line) => ({ title: `${title}: Part`, line }))
+  const phases = groups.map(group => group.map(index => headings[index]))
+  const { numbers, total } = numberingOf({
+    phases,
+    skipped: headings.filter(heading => !phases.flat().includes(heading)),
+  })
+  expect(`${numbers.join(' ')} of ${total}`).toBe(expected)
 })
 
 describe('changed files', () => {
@@ -93,82 +152,5 @@ describe('changed files', () => {
         { turn: 1, files: [file('summed.ts', 9)], unlisted: 0 },
       ]),
     ).toEqual({ files: [file('lost.ts', 2, 1), file('summed.ts', 9)], unlisted: 0, fileToolsOnly: true })
-  })
-})
-
-describe('stored runs', () => {
-  const FORMAT_2 = fixture(2)
-
-  test('format 2 opens whole', () => {
-    const warn = vi.fn()
-    const [receipts, runs] = [
-      new Receipts(memoryTable(rowsOf(FORMAT_2.receipts)), warn),
-      new Runs(memoryTable(rowsOf(FORMAT_2.runs)), warn),
-    ]
-    for (const stored of Object.values(FORMAT_2.receipts))
-      expect({ ...receipts.for({ ...stored, seq: stored.planSeq }), version: 2 }).toEqual(stored)
-    for (const [key, stored] of Object.entries(FORMAT_2.runs)) {
-      const [sessionId, planSeq, number] = key.split('#')
-      expect({ ...runs.get({ sessionId, planSeq, number }), version: 2 }).toEqual(stored)
-    }
-    expect(FORMAT_2.cards.map(readCard)).toMatchObject([
-      { kind: 'started', phases: 3 },
-      { kind: 'received', run: { number: 0 }, phase: { position: 0 } },
-    ])
-    expect(warn).not.toHaveBeenCalled()
-  })
-
-  test('a receipt of format 1 becomes format 2 when it is next written, under the same key', async () => {
-    const stored = fixture(1).receipts['session-a#20']
-    const rows = rowsOf({ 'session-a#20': stored })
-    const receipts = new Receipts(memoryTable(rows), vi.fn())
-    await receipts.save(receipts.unfinished()[0])
-    expect([...rows]).toEqual([['session-a#20', { ...stored, version: 2 }]])
-  })
-
-  test('a run of format 1 shows from its cards alone, in planner and executor', async () => {
-    const host = new SimulatedHost(new Disk(), async () => {})
-    const [started, received] = fixture(1).cards
-    const planner = host.add('session-b')
-    for (const entry of [
-      { type: 'plan', callId: 'call_1', plan: '# Plan', origin: { kind: 'review' } },
-      { type: 'card', text: started },
-    ])
-      planner.log(entry)
-    const { deliveryId } = latestPlan(planner.id, planner.entries())
-    const executor = host.add('session-t')
-    for (const entry of [
-      said,
-      { type: 'card', text: writeCard({ ...readCard(received), deliveryId }) },
-      { type: 'answer', text: 'Finished.' },
-      end(),
-    ])
-      executor.log(entry)
-    for (const { id } of [planner, executor]) {
-      expect((await runHandlers(host.services).runs({ sessionId: id })).runs).toMatchObject([
-        {
-          route: 'fresh',
-          state: 'done',
-          phases: [{ sessionId: 'session-t', modelName: 'deepseek-v4-pro', answer: 'Finished.' }],
-          can: { runAgain: { run: { number: 1 } } },
-        },
-      ])
-    }
-  })
-
-  test('the finished ones are bounded, and an unfinished one is never evicted', async () => {
-    const rows = new Map()
-    const runs = new Runs(memoryTable(rows), vi.fn())
-    const ref = number => ({ sessionId: 's', planSeq: 1, number })
-    await runs.save(ref(0), { executors: [] })
-    for (let number = 1; number <= LIMITS.finishedRuns + 2; number++)
-      await runs.save(ref(number), { executors: [], finishedAt: number })
-    expect([rows.size, ...[0, 1, 2, 3].map(number => rows.has(`s#1#${number}`))]).toEqual([
-      LIMITS.finishedRuns + 1,
-      true,
-      false,
-      false,
-      true,
-    ])
   })
 })

@@ -1,12 +1,8 @@
 // A DSH in memory whose every wait is a point where the scheduler may run something else, fail, or crash the host.
 import { tmpdir } from 'node:os'
-import { Operations } from '../../host/execution/operations.ts'
-import { follow } from '../../host/execution/runs/follow.ts'
-import { Live } from '../../host/execution/runs/live.ts'
-import { Receipts } from '../../host/storage/receipts.ts'
-import { Revisions } from '../../host/storage/revisions.ts'
-import { Runs } from '../../host/storage/runs.ts'
-import { Preferences } from '../../host/storage/preferences.ts'
+import { createRegistry } from '../../host/compaction/registry.ts'
+import { createServices } from '../../host/execution/services.ts'
+import { listen } from '../../host/runs/listen.ts'
 
 export const DEFAULT_PERMISSION = { id: 'narrow', sandbox: 'workspace-write', approval: 'ask' }
 export const WIDE_PERMISSION = { id: 'wide', sandbox: 'danger-full-access', approval: 'never' }
@@ -26,6 +22,8 @@ export class Disk {
   readonly sessions = new Map<string, any>()
   readonly receipts = new Map()
   readonly runs = new Map()
+  readonly olderRuns = new Map()
+  readonly archived = new Set<string>()
   /** The sessions in which the plan reached the model, once for each time. */
   readonly executions: string[] = []
 }
@@ -35,14 +33,16 @@ export class SimulatedHost {
   readonly services
   readonly disk: Disk
   crashed = false
-  /** Whether the end of a turn is told to the plugin. */
-  follows = false
-  readonly #turn: (canFail: boolean) => Promise<void>
+  /** Whether the last write of a run failed. */
+  saveFailed = false
+  onProgress
+  beforeTurn
+  readonly #schedule: (canFail: boolean) => Promise<void>
 
-  /** `turn` resolves when it is the caller's turn, and rejects to inject a failure. */
-  constructor(disk: Disk, turn: (canFail: boolean) => Promise<void>) {
+  /** `schedule` resolves when the caller may go on, and rejects to inject a failure. */
+  constructor(disk: Disk, schedule: (canFail: boolean) => Promise<void>) {
     this.disk = disk
-    this.#turn = turn
+    this.#schedule = schedule
     const dsh = {
       unavailable: () => [],
       open: id => this.wait().then(() => this.load(id)),
@@ -58,32 +58,36 @@ export class SimulatedHost {
       }),
       permissions: () => [DEFAULT_PERMISSION, WIDE_PERMISSION],
       defaultPermission: () => DEFAULT_PERMISSION,
+      countTokens: text => text.length,
+      addSessionTool: () => {},
+      onProgress: listener => (this.onProgress = listener),
+      beforeTurn: listener => (this.beforeTurn = listener),
       warn: () => {},
     }
-    this.services = {
-      dsh,
-      operations: new Operations(),
-      steering: new Operations(),
-      live: new Live(),
-      runs: new Runs(
-        memoryTable(disk.runs, () => this.wait()),
-        dsh.warn,
-      ),
-      preferences: new Preferences({ settings: memoryTable(), choices: memoryTable() }, dsh.warn),
-      revisions: new Revisions(memoryTable(), dsh.warn),
-      receipts: new Receipts(
-        memoryTable(disk.receipts, () => this.wait()),
-        dsh.warn,
-      ),
-      compactor: { instant: () => this.wait().then(() => ({ before: 2, after: 1 })) },
+    const saving = () =>
+      this.wait().then(
+        () => (this.saveFailed = false),
+        error => {
+          this.saveFailed = true
+          throw error
+        },
+      )
+    const tables = {
+      ...Object.fromEntries(['settings', 'choices', 'revisions', 'compaction'].map(name => [name, memoryTable()])),
+      runs: memoryTable(disk.runs, saving),
+      olderRuns: memoryTable(disk.olderRuns, () => this.wait()),
+      receipts: memoryTable(disk.receipts, () => this.wait()),
     }
+    this.services = createServices(dsh, tables, createRegistry())
+    this.services.compactor = { instant: () => this.wait().then(() => ({ before: 2, after: 1 })) }
+    listen(this.services)
   }
 
   /** Nothing that was waiting when the host crashed ever goes on. */
   async wait(canFail = true): Promise<void> {
-    const [turn] = await Promise.allSettled([this.crashed ? NO_END : this.#turn(canFail)])
+    const [outcome] = await Promise.allSettled([this.crashed ? NO_END : this.#schedule(canFail)])
     if (this.crashed) await NO_END
-    if (turn.status === 'rejected') throw turn.reason
+    if (outcome.status === 'rejected') throw outcome.reason
   }
 
   add(id: string, state = { log: [], queue: [], permission: DEFAULT_PERMISSION, goal: null }): SimulatedSession {
@@ -96,9 +100,27 @@ export class SimulatedHost {
     const stored = this.disk.sessions.get(id)
     if (this.sessions.has(id) || !stored) return this.sessions.get(id)
     const session = this.add(id, structuredClone(stored))
-    session.log({ type: 'turn-end', reason: 'interrupted' })
+    // Loading a session tells nobody.
+    const { log } = session.state
+    if (log.findLast(({ type }) => type !== 'card')?.type !== 'turn-end')
+      log.push({ type: 'turn-end', at: 0, reason: 'interrupted', seq: log.length })
     return session
   }
+}
+
+/** A log's turns. Its `turn-end` may say what the turn did; by default it changed something. */
+export function turnsIn(log) {
+  const ends = log.filter(({ type }) => type === 'turn-end')
+  const open = log.at(-1)?.type === 'turn-end' ? [] : [{ seq: Infinity }]
+  return [...ends, ...open].map(({ seq, acted = true, did }, index) => ({
+    number: index + 1,
+    startSeq: (ends[index - 1]?.seq ?? -1) + 0.5,
+    endSeq: seq,
+    actedSeq: acted ? seq : -1,
+    edits: [],
+    spans: [],
+    ...did,
+  }))
 }
 
 class SimulatedSession {
@@ -110,6 +132,7 @@ class SimulatedSession {
   #stopping = false
   #injected = []
   #leaving = false
+  #requestedAt = -1
   #model = { provider: 'p', model: 'planner' }
   #answer: ((approved: boolean) => void) | undefined
   #settled: Promise<unknown> = Promise.resolve()
@@ -123,7 +146,12 @@ class SimulatedSession {
 
   log(entry): void {
     this.state.log.push({ ...entry, seq: this.state.log.length })
+    this.#tell()
+  }
+
+  #tell(): void {
     for (const listener of this.#listeners) listener()
+    queueMicrotask(() => this.#host.crashed || this.#host.onProgress(this))
   }
 
   /** Plans up to a pending review. */
@@ -154,9 +182,10 @@ class SimulatedSession {
   }
 
   /** Like DSH, logs the messages and the step, flushes, and only then calls the model. */
-  async #finishTurn(messages): Promise<void> {
+  async #finishTurn(messages, report?): Promise<void> {
     await this.#host.wait(false)
-    if (messages && !this.#stopping) {
+    const refused = this.archived()
+    if (messages && !this.#stopping && !refused) {
       for (const message of this.#injected) this.log({ type: 'message', message })
       if (this.state.log.findLast(entry => entry.type === 'plan-mode')?.active)
         this.log({ type: 'plan-mode', active: false })
@@ -164,13 +193,26 @@ class SimulatedSession {
       for (const message of messages) this.log({ type: 'message', message })
       await this.#host.wait(false)
       this.#persist()
-      this.#host.disk.executions.push(this.id)
-      if (messages[0]?.text.includes('finish_phase')) this.log({ type: 'report', status: 'done', notes: '' })
+      this.#requestedAt = this.state.log.length
+      this.#tell()
+      if (messages.every(({ deliveryId }) => deliveryId)) this.#host.disk.executions.push(this.id)
+      await this.#host.wait(false)
+      if (report && !this.#stopping) this.log({ type: 'report', ...report })
+      this.#persist()
     }
     await this.#host.wait(false)
+    const reason = refused ? 'blocked' : this.#stopping ? 'aborted' : 'completed'
     this.#running = this.#stopping = false
-    this.log({ type: 'turn-end', reason: 'completed' })
-    if (this.#host.follows) follow(this.#host.services, this, undefined)
+    this.log({ type: 'turn-end', at: 0, reason })
+  }
+
+  /** The user says something to an idle session, whose model may then report. */
+  async chat(text: string, report?): Promise<void> {
+    this.#running = true
+    this.#tell()
+    await this.#host.wait(false)
+    await this.#host.beforeTurn(this, false)
+    await this.#finishTurn([{ id: text, text, images: [] }], report)
   }
 
   #persist(): void {
@@ -200,7 +242,10 @@ class SimulatedSession {
       this.#persist()
       const taken = this.state.queue.includes(message)
       this.withdraw(message.id)
-      return this.#finishTurn(taken ? [message] : undefined)
+      return this.#finishTurn(
+        taken ? [message] : undefined,
+        text.includes('finish_phase') && { status: 'done', notes: `<notes of ${deliveryId}>` },
+      )
     })
     // Accepted, and yet the caller may be told otherwise.
     await this.#host.wait()
@@ -234,7 +279,14 @@ class SimulatedSession {
   }
 
   addCard = text => this.log({ type: 'card', text })
-  yieldToRequest = async () => {}
+  requestedAfter = seq => this.#requestedAt > seq
+  archived = () => this.#host.disk.archived.has(this.id)
+  delegating = () => false
+  stopSubagents = () => {}
+  canPlan = () => true
+  remind = () => {}
+  startingTokens = async () => 0
+  permissionAt = () => this.state.permission
   rename = () => this.#host.wait()
   storePausedGoal = goal => {
     this.state.goal ??= goal
@@ -248,7 +300,7 @@ class SimulatedSession {
     this.#host.wait().then(() => {
       this.#model = model
     })
-  turns = () => []
+  turns = () => turnsIn(this.state.log)
   asking = () => false
   timeOf = () => 0
   modelAt = () => undefined

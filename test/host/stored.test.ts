@@ -6,10 +6,10 @@ import { Receipts } from '../../host/storage/receipts.ts'
 import { Preferences } from '../../host/storage/preferences.ts'
 import { memoryTable } from './simulated-host.ts'
 
-/** What release 0.1.0 wrote. It must open in every later release: add a file for a new format, never edit this one. */
+/** What format 1 was. It must open in every later release: add a file for a new format, never edit this one. */
 const FORMAT_1 = JSON.parse(readFileSync(new URL('stored-format-1.json', import.meta.url), 'utf8'))
 const tableOf = rows => memoryTable(new Map(Object.entries(rows)))
-const planAt = (sessionId, seq) => ({ review: { sessionId }, seq })
+const planAt = (sessionId, planSeq) => ({ sessionId, planSeq, number: 0 })
 
 describe('format 1', () => {
   test('settings and choices open whole', () => {
@@ -25,8 +25,8 @@ describe('format 1', () => {
 
   test('receipts open whole', () => {
     const receipts = new Receipts(tableOf(FORMAT_1.receipts), vi.fn())
-    expect({ ...receipts.for(planAt('session-a', 20)), version: 1 }).toEqual(FORMAT_1.receipts['session-a#20'])
-    expect({ ...receipts.for(planAt('session-b', 7)), version: 1 }).toEqual(FORMAT_1.receipts['session-b#7'])
+    expect({ ...receipts.first(planAt('session-a', 20)), version: 1 }).toEqual(FORMAT_1.receipts['session-a#20'])
+    expect({ ...receipts.first(planAt('session-b', 7)), version: 1 }).toEqual(FORMAT_1.receipts['session-b#7'])
   })
 
   test('cards open whole', () => {

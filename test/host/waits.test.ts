@@ -1,7 +1,7 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest'
 import { execute } from '../../host/execution/execute.ts'
 import { latestSubject } from '../../host/execution/standing.ts'
-import { START_TIMEOUT_MS } from '../../host/execution/until.ts'
+import { START_TIMEOUT_MS } from '../../host/execution/delivery.ts'
 import { Disk, SimulatedHost } from './simulated-host.ts'
 
 vi.mock('node:fs/promises', () => ({ stat: async () => ({ isDirectory: () => true }) }))

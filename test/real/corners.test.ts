@@ -1,5 +1,5 @@
 // Once means once, and the host says what is true.
-import { globSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { executeCommand, readOutcome } from '../../host/client-contract.ts'
@@ -8,7 +8,8 @@ import { CREATE, PRO, refusal, ROUTES } from '../dsh/choices.ts'
 import { expectNotRun, expectRanOnce, expectStillPending, occurrences } from '../dsh/outcome.ts'
 import { bash, longExploration, PLAN, submitPlan } from '../dsh/script.ts'
 import { until } from '../dsh/until.ts'
-import { cards, planned, receiptOf, storedTables, useDsh, userTexts } from './host.ts'
+import { cards, planned, useDsh, userTexts } from './host.ts'
+import { deleteRuns, deleteSession, storedRuns } from '../dsh/storage.ts'
 
 const dsh = useDsh()
 const NOTE = 'Skip step two.'
@@ -200,15 +201,15 @@ test('no card says "started" of an approval that was stopped before its first re
   expect(occurrences((await session.executed()).text, NOTE)).toBe(1)
 })
 
-test('the receipt of a deleted session goes at the next start', async () => {
+test('the stalled run of a deleted session goes at the next start', async () => {
   const { session, review } = await planned(dsh)
   await dsh.fault('fail', CREATE)
   expect(await dsh.api.ask('execute', { review, route: 'fresh' })).toMatchObject(refusal('create-failed'))
   await dsh.stop()
-  expect(receiptOf(session).state).toBe('stalled')
-  rmSync(join(dsh.home, globSync(`sessions/*/${session.id}`, { cwd: dsh.home })[0]), { recursive: true })
+  expect(storedRuns(session)).toMatchObject([{ record: { run: { attempts: [{ handoff: { state: 'stalled' } }] } } }])
+  deleteSession(session)
   await dsh.start()
-  await until('the receipt to go', () => receiptOf(session, storedTables(dsh)) === undefined)
+  await until('the run to go', () => storedRuns(session).length === 0)
 })
 
 test('storage that cannot be read is not empty, and a plan does not run twice even once it is thrown away', async () => {
@@ -216,7 +217,8 @@ test('storage that cannot be read is not empty, and a plan does not run twice ev
   await dsh.fault('crashAtStep', { step: 'delivered' })
   await Promise.allSettled([dsh.api.ask('execute', { review, route: 'fresh' }), dsh.exited])
   const file = join(dsh.home, 'storages', 'great_plan.json')
-  writeFileSync(file, readFileSync(file).subarray(0, 40))
+  writeFileSync(file, '{"unit": {"name": "great_plan", "version"')
+  deleteRuns(dsh)
   await dsh.start()
   const [targetId] = await session.others()
   const damage = { code: 'storage-damaged', detail: file }
@@ -241,7 +243,7 @@ test('storage that cannot be read is not empty, and a plan does not run twice ev
   await expectNotRun(dismissed.session)
 
   await dsh.stop()
-  expect(readFileSync(file)).toHaveLength(40)
+  expect(readFileSync(file)).toHaveLength(41)
   rmSync(file)
   await dsh.start()
   expect(await session.standing()).toEqual({ state: 'executed', sessionId: targetId })

@@ -4,7 +4,8 @@ import { CREATE, PRO, refusal, ROUTES } from '../dsh/choices.ts'
 import { approvalIn, approvalsOnDisk, expectNotRun, expectRanFresh, expectRanOnce } from '../dsh/outcome.ts'
 import { APPROVAL, longExploration, MARKER, PLAN, startsExecution } from '../dsh/script.ts'
 import { until } from '../dsh/until.ts'
-import { cards, planned, receiptOf, restartWith, sandboxOf, siblings, useDsh, userTexts } from './host.ts'
+import { cards, planned, sandboxOf, siblings, useDsh, userTexts } from './host.ts'
+import { editRuns, storedRuns } from '../dsh/storage.ts'
 
 const dsh = useDsh()
 
@@ -80,7 +81,9 @@ async function expectHandedOver(session, request) {
   expect(sandboxOf(target)).toBe('danger-full-access')
   expect(target.events('goal/change').map(({ data }) => data.operation)).toEqual(['create', 'pause'])
   expect(cards(session).filter(card => card.kind === 'started')).toMatchObject([{ sessionId }])
-  expect(cards(target)).toMatchObject([{ kind: 'received', review: { sessionId: session.id } }])
+  expect(cards(target).filter(card => card.kind !== 'undelivered')).toMatchObject([
+    { kind: 'received', review: { sessionId: session.id } },
+  ])
 
   dsh.model.queue({ sessionId: session.id }, { text: 'Hello.' })
   await session.chat('Still there?')
@@ -156,20 +159,21 @@ test('a review that a crash interrupted runs once on each route, and its log loa
   )
 })
 
-test('at start-up an old receipt gives way to its link card, an unfinished one stays, and one from a later release blocks only its plan', async () => {
+test('at start-up an abandoned run gives way to its link card, a stalled one stays, and one from a later release blocks only its plan', async () => {
   const [old, unfinished, later] = [await planned(dsh), await planned(dsh), await planned(dsh)]
+  dsh.model.queue({ planMode: false }, { text: 'Which marker?' })
   const { sessionId } = await dsh.api.get('execute', { review: old.review, route: 'fresh' })
-  await expectRanOnce(old.session, sessionId)
+  await old.session.sibling(sessionId).executed()
   await dsh.fault('fail', CREATE)
   for (const { review } of [unfinished, later]) {
     expect(await dsh.api.ask('execute', { review, route: 'fresh' })).toMatchObject(refusal('create-failed'))
   }
-  await restartWith(dsh, tables => {
-    receiptOf(old.session, tables).doneAt -= 31 * 86_400_000
-    receiptOf(later.session, tables).version = 99
-  })
+  await dsh.stop()
+  editRuns(old.session, record => (record.savedAt -= 91 * 86_400_000))
+  editRuns(later.session, record => (record.version = 99))
+  await dsh.start()
 
-  await until('the old receipt to go', () => receiptOf(old.session) === undefined)
+  await until('the old run to go', () => storedRuns(old.session).length === 0)
   expect(await dsh.api.ask('execute', { review: old.review, route: 'in-place' })).toMatchObject(
     refusal('already-handled', { sessionId }),
   )
@@ -179,5 +183,5 @@ test('at start-up an old receipt gives way to its link card, an unfinished one s
   await expectNotRun(later.session)
   await dsh.api.get('retry', { review: unfinished.review })
   await expectRanFresh(unfinished.session)
-  expect(receiptOf(later.session).version).toBe(99)
+  expect(storedRuns(later.session)).toMatchObject([{ record: { version: 99 } }])
 })

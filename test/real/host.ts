@@ -1,12 +1,13 @@
-import { readFileSync, writeFileSync } from 'node:fs'
-import { join } from 'node:path'
-import { afterAll, afterEach, beforeAll } from 'vitest'
+import { afterAll, afterEach, beforeAll, describe } from 'vitest'
 import { readCard } from '../../host/contract/cards.ts'
 import { DEFAULT_SETTINGS } from '../../host/contract/settings.ts'
 import { Dsh, type DshOptions } from '../dsh/dsh.ts'
 
-/** One real DSH for the whole file. After each test its model, faults and Great Plan's settings are reset. */
+let shared: Dsh | undefined
+
+/** One real DSH for the whole file, or the one that `onOneDsh` gives it. After each test its model, faults and Great Plan's settings are reset. */
 export function useDsh(options: DshOptions = {}): Dsh {
+  if (shared) return shared
   const dsh = new Dsh(options)
   beforeAll(async () => {
     await dsh.install()
@@ -20,6 +21,12 @@ export function useDsh(options: DshOptions = {}): Dsh {
   })
   afterAll(() => dsh.dispose())
   return dsh
+}
+
+/** Runs these `*.cases.ts` files in order on one DSH, which spares each its own start. */
+export function onOneDsh(files: Record<string, () => Promise<unknown>>): void {
+  shared = useDsh()
+  for (const [name, load] of Object.entries(files)) describe(name, async () => void (await load()))
 }
 
 export async function planned(dsh, planning?, options?) {
@@ -39,19 +46,3 @@ export const userTexts = session =>
 export const siblings = async session => (await session.others()).map(id => session.sibling(id))
 
 export const sandboxOf = session => session.events('sandbox/mode').at(-1)?.data.mode
-
-const storageFile = dsh => join(dsh.home, 'storages', 'great_plan.json')
-
-export const storedTables = dsh => JSON.parse(readFileSync(storageFile(dsh), 'utf8')).tables
-
-export const receiptOf = (session, tables = storedTables(session.dsh)) =>
-  Object.values<any>(tables.receipts).find(({ review }) => review.sessionId === session.id)
-
-/** Stops DSH, lets `edit` change Great Plan's stored tables, and starts it again. */
-export async function restartWith(dsh, edit) {
-  await dsh.stop()
-  const stored = JSON.parse(readFileSync(storageFile(dsh), 'utf8'))
-  edit(stored.tables)
-  writeFileSync(storageFile(dsh), JSON.stringify(stored))
-  await dsh.start()
-}

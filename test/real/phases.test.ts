@@ -1,15 +1,16 @@
 // A plan runs phase by phase, each phase once.
-import { globSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
-import { join } from 'node:path'
-import { setTimeout as sleep } from 'node:timers/promises'
+import { readFileSync, writeFileSync } from 'node:fs'
 import { beforeEach, describe, expect, test } from 'vitest'
 import { CODE_PRESET, CREATE, PLANNER, PRO, refusal } from '../dsh/choices.ts'
+import { byLine } from '../dsh/line.ts'
 import { approvalIn, approvalsOnDisk, occurrences } from '../dsh/outcome.ts'
 import {
+  atRest,
   eachPhase,
   finishPhase,
   phasedPlan,
   phaseIn,
+  phaseSays,
   phaseScript,
   runsOf,
   runWith,
@@ -17,7 +18,8 @@ import {
 } from '../dsh/phases.ts'
 import { bash, call, explore, startsExecution } from '../dsh/script.ts'
 import { until } from '../dsh/until.ts'
-import { planned, restartWith, sandboxOf, useDsh } from './host.ts'
+import { planned, sandboxOf, useDsh } from './host.ts'
+import { deleteRuns, deleteSession, editRuns, storedRuns } from '../dsh/storage.ts'
 
 const dsh = useDsh()
 beforeEach(() => void dsh.model.on({}, phaseScript))
@@ -27,14 +29,7 @@ const start = (slot, rest = {}) => dsh.api.get('run.start', { slot, ...rest })
 const textOf = ({ parts }) => parts.map(part => part.text).join('\n\n')
 const titleOf = session => session.events('session/title').at(-1).data.title
 
-/** The first phase's replies, in place of the usual ones. An earlier test's executor may still be talking. */
-function firstSays(...replies) {
-  const executors = new Set()
-  dsh.model.on({}, request => {
-    if (phaseIn(request) === 1 && startsExecution(request)) executors.add(request.sessionId)
-    return executors.has(request.sessionId) ? replies.shift() : undefined
-  })
-}
+const firstSays = (...replies) => phaseSays(dsh, 1, ...replies)
 
 test('each phase gets the plan, the words, its place and the earlier notes, as previewed', async () => {
   const { session, review } = await planned(dsh, { plan: PLAN, request: 'MY-WORDS' })
@@ -124,7 +119,7 @@ test('phases can be joined and left out, within the limit', async () => {
   expect((await first.executed()).text).toMatch(
     /Parser" \(from line 7\)\n- "Phase 2: Store"[^]*do not carry them out:\n- "Phase 3: Page"/,
   )
-  expect(titleOf(first)).toBe('1/2 Parser + Store')
+  expect(titleOf(first)).toBe('1–2/52 Parser + Store')
   expect((await runsOf(session))[0].skipped).toHaveLength(49)
 })
 
@@ -151,7 +146,7 @@ describe('continuing automatically', () => {
     )
     const { planner, first } = await startPhased(dsh, { automatic: true })
     await until('the report', () => first.requests().length === 3)
-    await sleep(200)
+    await atRest(planner)
     expect(await planner.others()).toEqual([first.id])
     ending.resolve()
     await until('the last phase', () => planner.marker() === '1\n2\n3\n')
@@ -168,7 +163,7 @@ describe('continuing automatically', () => {
     await dsh.api.get('run.automatic', { run: ref, on: false })
     held.release()
     await runWith(planner, { state: 'waiting' })
-    await sleep(200)
+    await atRest(planner)
     expect(planner.marker()).toBe('1\n')
     await dsh.api.get('run.automatic', { run: ref, on: true })
     await runWith(planner, { state: 'done' })
@@ -205,8 +200,8 @@ describe('continuing automatically', () => {
     const { planner, first } = await startPhased(dsh, { automatic: true })
     await until('the report', () => first.requests().length === 2)
     await first.call('cancel')
-    await runWith(planner, { state: 'waiting' })
-    await sleep(200)
+    expect((await runWith(planner, { state: 'waiting' })).hold).toEqual({ reason: 'cut-short', position: 0 })
+    await atRest(planner)
     expect(await planner.others()).toEqual([first.id])
   })
 })
@@ -329,8 +324,6 @@ test('a next phase that cannot start waits for Retry, which may choose otherwise
 })
 
 describe('after a restart', () => {
-  const runsFile = join(dsh.home, 'storages', 'great_plan_runs.json')
-
   test('nothing goes on by itself, the tool is there, and settled phases stay asleep', async () => {
     const stop = dsh.model.on({}, request => (phaseIn(request) === 2 ? new Promise(() => {}) : undefined))
     firstSays({ text: 'Tabs or spaces?' })
@@ -342,11 +335,10 @@ describe('after a restart', () => {
     const { sessionId } = await until('phase 2', () => dsh.model.received().find(request => phaseIn(request) === 2))
     await runWith(planner, { state: 'running', position: 1 })
     await dsh.stop('SIGKILL')
-    for (const path of globSync(join(dsh.home, 'sessions', '**', `*${deleted.id}*`)))
-      rmSync(path, { recursive: true, force: true })
+    deleteSession(deleted)
     await dsh.start()
     stop()
-    await until('the run of the deleted planner to go', () => !readFileSync(runsFile, 'utf8').includes(deleted.id))
+    await until('the run of the deleted planner to go', () => storedRuns(deleted).length === 0)
     expect(await dsh.inside((ctx, id) => ctx.get('agents').get(id) !== undefined, planner.id)).toBe(false)
 
     const run = await runWith(planner, { state: 'failed' })
@@ -357,7 +349,7 @@ describe('after a restart', () => {
     await dsh.api.get('run.files', { run: run.ref })
     await planner.sibling(sessionId).chat('Go on.')
     const { can } = await runWith(planner, { state: 'waiting', position: 2 })
-    await sleep(200)
+    await atRest(planner)
     expect(await planner.others()).toHaveLength(2)
     expect((await planner.sibling((await start(can.next)).sessionId).executed()).text).toContain('USE-TABS')
     await runWith(planner, { state: 'done' })
@@ -365,7 +357,7 @@ describe('after a restart', () => {
   })
 
   test.each(['created', 'message taken', 'delivered'])(
-    'a kill at "%s" neither doubles nor skips the next phase, even if its receipt is lost',
+    'a kill at "%s" neither doubles nor skips the next phase, even if its record is lost',
     async step => {
       const { planner } = await startPhased(dsh)
       const slot = (await runWith(planner, { state: 'waiting' })).can.next
@@ -373,9 +365,8 @@ describe('after a restart', () => {
       await expect(start(slot)).rejects.toThrow(TypeError)
       await dsh.exited
       const before = dsh.model.received().filter(startsExecution).length
-      await restartWith(dsh, tables => {
-        if (step === 'delivered') tables.receipts = {}
-      })
+      if (step === 'delivered') editRuns(planner, ({ run }) => run.attempts.pop())
+      await dsh.start()
       await runsOf(planner)
       expect(dsh.model.received().filter(startsExecution)).toHaveLength(before)
       const { sessionId } = await start(slot)
@@ -385,27 +376,28 @@ describe('after a restart', () => {
     },
   )
 
-  test('a damaged file of runs is named and left alone, and only phases are refused', async () => {
+  test('a damaged record is named and left alone, and its run starts nothing more', async () => {
     const { planner } = await startPhased(dsh)
     const slot = (await runWith(planner, { state: 'waiting' })).can.next
     await dsh.stop()
-    writeFileSync(runsFile, '{"tab')
+    const [{ file }] = storedRuns(planner)
+    writeFileSync(file, '{"tab')
     await dsh.start()
-    const damage = { code: 'storage-damaged', detail: runsFile }
+    const damage = { code: 'storage-damaged', detail: file }
     expect(await dsh.api.get('runs', { sessionId: planner.id })).toMatchObject({
       storage: damage,
       runs: [{ forgotten: true, can: { next: null, runAgain: null } }],
     })
     expect(await dsh.api.ask('run.start', { slot })).toMatchObject({ failure: damage })
 
+    // rc.8 has one file for all runs.
     const { session, review } = await planned(dsh, { plan: PLAN })
-    expect((await dsh.api.get('preview', { review })).phases.obstacle).toEqual(damage)
-    expect(await dsh.api.ask('execute', { review, route: 'fresh', phases: eachPhase() })).toMatchObject({
-      failure: damage,
-    })
-    expect((await dsh.api.get('execute', { review, route: 'fresh' })).warnings).toEqual([])
-    await runWith(session, { state: 'done' })
+    const phased = await dsh.api.ask('execute', { review, route: 'fresh', phases: eachPhase() })
+    expect(phased).toMatchObject(byLine({ '0.2': { ok: true }, 'rc.8': { failure: damage } }))
+    if (!phased.ok) await dsh.api.get('execute', { review, route: 'in-place' })
+    await runWith(session, { state: phased.ok ? 'waiting' : 'done' })
     await dsh.stop()
-    rmSync(runsFile)
+    expect(readFileSync(file, 'utf8')).toBe('{"tab')
+    deleteRuns(dsh)
   })
 })

@@ -1,4 +1,12 @@
-import type { FileLists, Phase, PhaseOffer, Run, RunsPage, StartPreview } from '../../host/contract.ts'
+import type {
+  AssessmentPreview,
+  FileLists,
+  Phase,
+  PhaseOffer,
+  Run,
+  RunsPage,
+  StartPreview,
+} from '../../host/contract.ts'
 import * as fixtures from './fixtures.ts'
 import type { Replies } from './stage.ts'
 
@@ -16,6 +24,8 @@ export const offer: PhaseOffer = {
 export const waiting: Phase = {
   state: 'waiting',
   title: TITLES[0]!,
+  number: '1',
+  worked: { ms: 0, since: null },
   sessionId: null,
   earlier: [],
   model: null,
@@ -38,6 +48,7 @@ const started = {
   modelName: fixtures.flash.name,
   startedAt: 1e12,
   endedAt: 1e12 + 252_000,
+  worked: { ms: 252_000, since: null },
 }
 
 export const done: Phase = {
@@ -53,6 +64,7 @@ export const running: Phase = {
   ...started,
   state: 'running',
   startedAt: Date.now() - 42_000,
+  worked: { ms: 0, since: Date.now() - 42_000 },
   endedAt: null,
   todos: { done: 1, total: 3, current: 'Write the queue to disk' },
 }
@@ -80,7 +92,12 @@ export function run(current: Phase, { position = 1, count = 3 } = {}, overrides?
   const stuck = state === 'blocked' || state === 'needs-you' || state === 'failed'
   const phases = Array.from({ length: count }, (_, index) => {
     const phase = index < position ? done : index === position ? current : waiting
-    return { ...phase, title: TITLES[index % 3]!, sessionId: phase.sessionId && `phase-${index + 1}` }
+    return {
+      ...phase,
+      number: `${index + 1}`,
+      title: TITLES[index % 3]!,
+      sessionId: phase.sessionId && `phase-${index + 1}`,
+    }
   })
   return {
     ref,
@@ -91,10 +108,14 @@ export function run(current: Phase, { position = 1, count = 3 } = {}, overrides?
     state,
     position,
     count,
+    number: `${position + 1}`,
+    total: `${count}`,
     phases,
     skipped: [],
     automatic: 'off',
     failure: null,
+    retryAt: null,
+    hold: null,
     forgotten: false,
     can: {
       next: state === 'waiting' ? slot(position) : null,
@@ -152,6 +173,17 @@ export function startPreview(note = ''): StartPreview {
   }
 }
 
+export const assessment: AssessmentPreview = {
+  text: 'The plan has been run. What is missing or wrong?',
+  digest: 'digest',
+  sent: false,
+  obstacle: null,
+  model: fixtures.currentModel,
+  author: fixtures.currentModel,
+  current: fixtures.currentModel,
+  catalog: fixtures.catalog,
+}
+
 /** A host that has these runs. */
 export const replies = (runs: Run[], overrides?: Partial<RunsPage>): Replies => ({
   'runs': () => page(runs, overrides),
@@ -162,11 +194,6 @@ export const replies = (runs: Run[], overrides?: Partial<RunsPage>): Replies => 
   'run.automatic': () => null,
   'run.markDone': () => null,
   'run.end': () => null,
-  'run.reviewPreview': () => ({
-    text: 'Your plan has run. What is missing or wrong?',
-    digest: 'digest',
-    sent: false,
-    obstacle: null,
-  }),
+  'run.reviewPreview': () => assessment,
   'run.review': () => ({ sessionId: 'source' }),
 })

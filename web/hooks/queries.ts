@@ -26,12 +26,12 @@ export function useDialogData(sessionId: string) {
   })
 }
 
-/** What the host works out from the user's choices. The last answer stays until the next has come. */
-export function useWorkedOut<E extends 'estimate' | 'preview'>(endpoint: E, request: RequestOf<E>, enabled: boolean) {
+/** The last answer stays until the next has come. */
+export function useEstimate(request: RequestOf<'estimate'>, enabled: boolean) {
   const call = useCall()
   return useQuery({
-    queryKey: [...sessionKey(request.review.sessionId), endpoint, request],
-    queryFn: ({ signal }) => call(endpoint, request, signal),
+    queryKey: [...sessionKey(request.review.sessionId), 'estimate', request],
+    queryFn: ({ signal }) => call('estimate', request, signal),
     placeholderData: keepPreviousData,
     gcTime: 0,
     enabled,

@@ -1,9 +1,9 @@
 /** Reading runs, and hearing of their changes. */
-import { focusManager, keepPreviousData, skipToken, useQuery } from '@tanstack/react-query'
+import { focusManager, skipToken, useQuery } from '@tanstack/react-query'
 import { useSyncExternalStore } from 'react'
-import type { Cursor, RequestOf, RunRef } from '../../host/contract.ts'
+import type { Cursor, RunRef } from '../../host/contract.ts'
 import { problemOf } from '../failure.ts'
-import { runsKey, sessionKey } from './queries.ts'
+import { runsKey } from './queries.ts'
 import { useCall } from './useCall.ts'
 import { useRefresh } from './useRefresh.ts'
 
@@ -26,23 +26,6 @@ export function useRunFiles(sessionId: string, run: RunRef) {
     queryKey: [...runsKey(sessionId), 'files', run],
     queryFn: () => call('run.files', { run }),
     gcTime: 0,
-  })
-}
-
-/** A message that the user is about to send. It does not change under their eyes while the run goes on. */
-export function useRunMessage<E extends 'run.preview' | 'run.reviewPreview'>(
-  sessionId: string,
-  endpoint: E,
-  request: RequestOf<E>,
-  enabled = true,
-) {
-  const call = useCall()
-  return useQuery({
-    queryKey: [...sessionKey(sessionId), endpoint, request],
-    queryFn: ({ signal }) => call(endpoint, request, signal),
-    placeholderData: keepPreviousData,
-    gcTime: 0,
-    enabled,
   })
 }
 

@@ -1,7 +1,7 @@
 import { useMutation } from '@tanstack/react-query'
 import type { RequestOf, Run, Slot } from '../../host/contract.ts'
 import { problemOf } from '../failure.ts'
-import { noteKeyOf } from '../plan/runs.ts'
+import { noteKeyOf, questionKeyOf } from '../plan/runs.ts'
 import { useCall } from './useCall.ts'
 import { useFlowStore } from './useFlow.ts'
 import { useLanguage } from './useLanguage.ts'
@@ -13,7 +13,7 @@ type Action =
   | { kind: 'automatic'; on: boolean }
   | { kind: 'markDone'; slot: Slot }
   | { kind: 'end' }
-  | { kind: 'review'; digest: string }
+  | { kind: 'assess'; request: RequestOf<'run.review'> }
 
 /** Acts on a run from the session `sessionId`. `onDone` gets the session that the action set to work, if any. */
 export function useSteering(sessionId: string, run: Run, onDone?: (sessionId: string | undefined) => void) {
@@ -48,8 +48,11 @@ export function useSteering(sessionId: string, run: Run, onDone?: (sessionId: st
         return call('run.markDone', { slot: action.slot })
       case 'end':
         return call('run.end', { run: run.ref })
-      case 'review':
-        return call('run.review', { run: run.ref, language, digest: action.digest })
+      case 'assess': {
+        const sent = await call('run.review', action.request)
+        notes.discard(questionKeyOf(run), action.request.question)
+        return sent
+      }
     }
   }
 

@@ -2,7 +2,7 @@
  * Notes for the executor that have not been sent. Each belongs to one plan. A tab shows the note that was typed in it,
  * or else the latest of any tab's. Every note stays in the shared list until someone who sees it changes it.
  */
-import type { PlanStatus, ReviewRef } from '../../host/contract.ts'
+import { countChars, LIMITS, type PlanStatus, type ReviewRef } from '../../host/contract.ts'
 import { createBrowserStore } from '../browser-store.ts'
 import { pathOf, sameReview } from './reviews.ts'
 
@@ -93,3 +93,5 @@ export function wentWith(note: string | undefined, sent: string | undefined) {
 }
 
 export type Notes = ReturnType<typeof createNotes>
+
+export const noteFits = (note: string) => countChars(note) <= LIMITS.noteChars

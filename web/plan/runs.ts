@@ -7,10 +7,17 @@ export type StartKind = 'next' | 'retry' | 'phaseAgain' | 'runAgain'
 
 export const runId = ({ sessionId, planSeq, number }: RunRef) => `${sessionId}/${planSeq}/${number}`
 
-/** A planner's latest run, or the one that an executor is part of. */
+const isOver = ({ state }: Run) => state === 'done' || state === 'ended'
+
+/** One in place cannot, once its session has turned to another plan. */
+export const canGoOn = (run: Run) => !isOver(run) && run.route === 'fresh'
+
+/** The run that an executor is part of. In a planner its latest, unless that is over and an earlier one can still go on. */
 export function ownRun(runs: Run[], sessionId: string): Run | undefined {
   const [latest] = runs
-  if (latest?.ref.sessionId === sessionId) return latest
+  if (latest?.ref.sessionId === sessionId) {
+    return (isOver(latest) && runs.find(run => run.ref.sessionId === sessionId && canGoOn(run))) || latest
+  }
   return (
     runs.find(({ phases }) =>
       phases.some(phase => phase.sessionId === sessionId || phase.earlier.includes(sessionId)),
@@ -25,9 +32,17 @@ export function noteKeyOf({ review }: Run, { run, position, attempt }: Slot): Re
   return { ...review, callId: `${review.callId}/${run.number}/${position}/${attempt}` }
 }
 
+/** And the unsent question to the planner about a run. */
+export function questionKeyOf({ review, ref }: Run): ReviewRef {
+  return { ...review, callId: `${review.callId}/${ref.number}/question` }
+}
+
+/** As in "2/5 Store". */
+export const placedTitle = ({ total }: Run, { number, title }: Phase) => `${number}/${total} ${title}`
+
 /** The run's state in a few words. */
-export function summaryOf(t: TFunction, { state, phased, position, count }: RunSummary) {
-  return phased ? t(`runs.phased.${state}`, { number: position + 1, total: count }) : t(`runs.whole.${state}`)
+export function summaryOf(t: TFunction, { state, phased, number, total }: RunSummary) {
+  return phased ? t(`runs.phased.${state}`, { number, total }) : t(`runs.whole.${state}`)
 }
 
 export function modelOf(t: TFunction, { model, modelName }: Phase) {

@@ -1,6 +1,6 @@
 import { useTranslation } from 'react-i18next'
 import type { PlanStatus } from '../../host/contract.ts'
-import { noteFits } from '../components/dialog/NoteField.tsx'
+import { noteFits } from '../plan/notes.ts'
 import { CardButtons } from '../components/entries/CardButtons.tsx'
 import type { CardEntryProps } from '../dsh/port.ts'
 import { useStatus } from '../hooks/queries.ts'

@@ -10,7 +10,8 @@ import { useSessionLink } from '../hooks/useSessionLink.ts'
 import { sameReview } from '../plan/reviews.ts'
 
 /** Whether the card tells of something that happened after the status was read, as in another tab. */
-function outdates(card: Card, { plan }: Status) {
+function outdates(card: Card, { plan, planMissing }: Status) {
+  if (card.kind === 'received') return planMissing === true
   if (card.kind !== 'started' && card.kind !== 'stalled') return false
   if (!plan || !sameReview(plan.review, card.review)) return false
   return card.kind === 'started' ? plan.standing.state !== 'executed' : plan.standing.state === 'pending'
@@ -20,7 +21,7 @@ export function CommandCard({ sessionId, outcome }: CommandCardProps) {
   const cache = useQueryClient()
   const { open } = useFlow(sessionId)
   const link = useSessionLink()
-  const plan = useStatus(sessionId).data?.plan
+  const { plan, planMissing } = useStatus(sessionId).data ?? {}
   const settled = outcome !== null
   const text = outcome?.text
   const card = useMemo<Card | null>(
@@ -40,6 +41,7 @@ export function CommandCard({ sessionId, outcome }: CommandCardProps) {
       sessionId={sessionId}
       card={card}
       latest={plan}
+      planMissing={planMissing}
       problem={link.problem}
       onOpenSession={link.follow}
       onOpenDialog={open}

@@ -11,14 +11,14 @@ import {
 } from '../../host/contract.ts'
 import { ProblemNotice } from '../components/controls/ProblemNotice.tsx'
 import { CompactionFailed, isCompactionProblem } from '../components/dialog/CompactionFailed.tsx'
-import { noteFits } from '../components/dialog/NoteField.tsx'
+import { noteFits } from '../plan/notes.ts'
 import { OptionsView } from '../components/dialog/OptionsView.tsx'
 import { OtherPlan } from '../components/dialog/OtherPlan.tsx'
 import { Step } from '../components/dialog/Step.tsx'
 import { Button } from '../dsh/primitives.tsx'
 import { problemOf, type Problem } from '../failure.ts'
 import type { StepName } from '../flow.ts'
-import { useWorkedOut } from '../hooks/queries.ts'
+import { useEstimate } from '../hooks/queries.ts'
 import { useActions, useSwitchPlan } from '../hooks/useActions.ts'
 import { useChoices } from '../hooks/useChoices.ts'
 import { useFlow } from '../hooks/useFlow.ts'
@@ -66,7 +66,7 @@ export function Decision({ data, step, problem, progress }: Props) {
   const wholeNote = noteWithComments(chosen.note, chosen.withoutComments ? [] : data.revising.comments, t)
 
   const canEstimate = !data.unavailable.some(({ feature }) => feature === 'estimates')
-  const estimate = useWorkedOut('estimate', { review, revision, preset: chosen.fresh.preset }, canEstimate)
+  const estimate = useEstimate({ review, revision, preset: chosen.fresh.preset }, canEstimate)
 
   const catalog = {
     ...data.catalog,

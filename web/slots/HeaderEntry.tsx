@@ -7,9 +7,11 @@ import type { HeaderEntryProps } from '../dsh/port.ts'
 import { useActions } from '../hooks/useActions.ts'
 import { useFollowPlan } from '../hooks/useChoices.ts'
 import { useFlow } from '../hooks/useFlow.ts'
+import { useLastKnown } from '../hooks/useLastKnown.ts'
 import { useLiveStatus } from '../hooks/useLiveStatus.ts'
 import { useUnsentNote } from '../hooks/useNote.ts'
 import { useRun } from '../hooks/useRun.ts'
+import { useWatch } from '../hooks/useRuns.ts'
 import { useSessionLink } from '../hooks/useSessionLink.ts'
 import { useChatWhenWanted } from '../hooks/useTabs.ts'
 import { useHasUnusedEdit } from '../hooks/useUnusedEdit.ts'
@@ -17,7 +19,7 @@ import { startsOnName } from '../plan/names.ts'
 import { RunEntry } from './RunEntry.tsx'
 
 export function HeaderEntry(props: HeaderEntryProps) {
-  const { sessionId, reviewKey, cardReplaced } = props
+  const { sessionId, reviewKey, cardReplaced, running } = props
   const { t } = useTranslation()
   const status = useLiveStatus(props)
   const { run, pending } = useRun(sessionId)
@@ -31,6 +33,12 @@ export function HeaderEntry(props: HeaderEntryProps) {
   const typing = useHasUnusedEdit(plan)
   const runStatus = status.data?.run
   useChatWhenWanted(sessionId)
+  // The card goes before the host has heard of DSH's own Approve, so the status read then may know of no run yet.
+  const wasAnswered = useLastKnown(reviewKey) !== undefined && reviewKey === undefined
+  useWatch(
+    sessionId,
+    wasAnswered && running && !pending && standing?.state !== 'executed' ? status.data?.cursor : undefined,
+  )
 
   const unattended = standing?.state === 'working' && !pending && status.isSuccess && !status.isFetching
   useEffect(() => {
@@ -54,6 +62,7 @@ export function HeaderEntry(props: HeaderEntryProps) {
         standing={shown()}
         keepingPlan={status.data?.keepingPlan ?? false}
         plannerId={runStatus?.phased ? undefined : status.data?.planner?.sessionId}
+        planMissing={status.data?.planMissing}
         retryModel={startsOnName(t, plan?.startsOn)}
         noteUnsent={unsentNote !== undefined}
         typingLeft={typing && standing?.state === 'executed'}

@@ -14,7 +14,7 @@ import { useFlow } from '../hooks/useFlow.ts'
 import { useRefresh } from '../hooks/useRefresh.ts'
 import { isUnreachable, useRuns, useWatch } from '../hooks/useRuns.ts'
 import { useAsPlanTab } from '../hooks/useTabs.ts'
-import { ownRun, runId, summaryOf } from '../plan/runs.ts'
+import { canGoOn, ownRun, runId, summaryOf } from '../plan/runs.ts'
 import { RunView } from './RunView.tsx'
 
 const UNRUN = 'unrun'
@@ -61,6 +61,7 @@ function Plans({ sessionId, page: { plan, runs } }: { sessionId: string; page: R
       label: `${t('runs.number', { number: each.ref.number + 1 })} · ${summaryOf(t, each)} · ${each.title}`,
     })),
   ]
+  const unfinished = runs.find(other => other !== run && canGoOn(other))
   if (options.length === 0) return <p className={css.empty}>{t('errors.no-plan')}</p>
   return (
     <>
@@ -74,6 +75,17 @@ function Plans({ sessionId, page: { plan, runs } }: { sessionId: string; page: R
           />
           <span className={shared.caption}>{t('runs.count', { count: runs.length })}</span>
         </div>
+      )}
+      {unfinished && (
+        <Notice
+          actions={
+            <Button size="sm" variant="outline" onClick={() => setChosen(runId(unfinished.ref))}>
+              {t('runs.showUnfinished')}
+            </Button>
+          }
+        >
+          {t('runs.unfinished', { title: unfinished.title, summary: summaryOf(t, unfinished) })}
+        </Notice>
       )}
       {run ? (
         <RunView key={runId(run.ref)} sessionId={sessionId} run={run} onRanAgain={ref => setChosen(runId(ref))} />

@@ -2,7 +2,6 @@ import { useEffect, useRef, useState } from 'react'
 import { useTranslation } from 'react-i18next'
 import type { Run, RunRef, Slot } from '../../host/contract.ts'
 import { Loading } from '../components/controls/Loading.tsx'
-import { Notice } from '../components/controls/Notice.tsx'
 import { ProblemNotice } from '../components/controls/ProblemNotice.tsx'
 import { ProblemToast } from '../components/controls/ProblemToast.tsx'
 import shared from '../components/controls/shared.module.css'
@@ -15,6 +14,7 @@ import { Part } from '../components/runs/Part.tsx'
 import { PhaseList } from '../components/runs/PhaseList.tsx'
 import { PlanText } from '../components/runs/PlanText.tsx'
 import { RunHeading } from '../components/runs/RunHeading.tsx'
+import { RunNotices } from '../components/runs/RunNotices.tsx'
 import { WaysOn } from '../components/runs/WaysOn.tsx'
 import { Button } from '../dsh/primitives.tsx'
 import { useNote } from '../hooks/useNote.ts'
@@ -22,7 +22,7 @@ import { isUnreachable, useRunFiles, useRunPlan } from '../hooks/useRuns.ts'
 import { useSteering } from '../hooks/useSteering.ts'
 import { useChatLink } from '../hooks/useTabs.ts'
 import { noteKeyOf, type StartKind } from '../plan/runs.ts'
-import { ReviewDialog } from './ReviewDialog.tsx'
+import { AssessmentDialog } from './AssessmentDialog.tsx'
 import { StartDialog } from './StartDialog.tsx'
 
 interface Props {
@@ -33,7 +33,7 @@ interface Props {
 }
 
 /** A hand-off keeps the slot that it was opened on, so that it cannot start another if the run moves meanwhile. */
-type Dialog = 'review' | 'end' | { kind: StartKind; slot: Slot }
+type Dialog = 'assessment' | 'end' | { kind: StartKind; slot: Slot }
 
 /** One run in the Plan tab: what to do next, its phases, its result and its plan. */
 export function RunView({ sessionId, run, onRanAgain }: Props) {
@@ -76,7 +76,7 @@ export function RunView({ sessionId, run, onRanAgain }: Props) {
   }
 
   const afterwards = (
-    <Afterwards run={run} onRunAgain={() => prepare('runAgain')} onReview={() => setDialog('review')} />
+    <Afterwards run={run} onRunAgain={() => prepare('runAgain')} onAssess={() => setDialog('assessment')} />
   )
 
   return (
@@ -87,11 +87,7 @@ export function RunView({ sessionId, run, onRanAgain }: Props) {
         onOpenPlanner={ref.sessionId === sessionId ? undefined : () => link.follow(ref.sessionId)}
       />
       {problem && problem.code !== run.phases[run.position]?.failure?.code && <ProblemNotice problem={problem} />}
-      {run.failure && !problem && (
-        <ProblemNotice problem={run.failure} title={t('runs.didNotContinue')} tone="warning" />
-      )}
-      {run.automatic === 'paused' && can.automatic && <Notice>{t('runs.paused')}</Notice>}
-      {run.forgotten && <Notice>{t('runs.forgotten')}</Notice>}
+      <RunNotices sessionId={sessionId} run={problem ? { ...run, failure: null } : run} onOpenSession={link.follow} />
       {can.next && (
         <NextStep
           run={run}
@@ -130,7 +126,7 @@ export function RunView({ sessionId, run, onRanAgain }: Props) {
           <div className={shared.row}>
             {can.phaseAgain && (
               <Button {...opensDialog} onClick={() => prepare('phaseAgain')}>
-                {t('runs.numberAgain', { number: can.phaseAgain.position + 1 })}
+                {t('runs.numberAgain', { number: run.phases[can.phaseAgain.position]!.number })}
               </Button>
             )}
             {can.end && (
@@ -165,8 +161,8 @@ export function RunView({ sessionId, run, onRanAgain }: Props) {
           }}
         />
       )}
-      {dialog === 'review' && (
-        <ReviewDialog sessionId={sessionId} run={run} onSent={() => link.follow(ref.sessionId)} onClose={close} />
+      {dialog === 'assessment' && (
+        <AssessmentDialog sessionId={sessionId} run={run} onSent={() => link.follow(ref.sessionId)} onClose={close} />
       )}
       {typeof dialog === 'object' && (
         <StartDialog

@@ -1,8 +1,9 @@
 /** The port, built from one host line's particulars and what both lines share. */
 import type { Context } from '@deepseek-ai/cordis'
 import type { Feature, Unavailable } from '../../contract.ts'
-import type { Dispose, Dsh, Session } from '../port.ts'
+import type { Dispose, Dsh, Location, Session } from '../port.ts'
 import { warn } from '../warnings.ts'
+import { watchActivity } from './activity.ts'
 import { catalogIn, presetsIn } from './catalog.ts'
 import { countTokens, GUIDANCE_SECTION } from './context.ts'
 import { historiesIn } from './histories.ts'
@@ -10,7 +11,7 @@ import type { Line } from './line.ts'
 import { PLAN_TOOL } from './log.ts'
 import { defaultPermissionIn, permissionsIn } from './permissions.ts'
 import { createSession } from './session.ts'
-import { lacks, need, on } from './services.ts'
+import { find, lacks, need, on } from './services.ts'
 import type { Agent } from './shapes.ts'
 import { afterCompaction, beforeTurn } from './steps.ts'
 import { loadStockPruner } from './trim.ts'
@@ -34,12 +35,14 @@ const NEEDS: [Feature, string][] = [
 export async function createDsh(ctx: Context, line: Line): Promise<Dsh> {
   const stockPruner = await loadStockPruner()
   const refused: Unavailable[] = []
+  let lookAgain: ((sessionId: string) => void) | undefined
+  const activity = watchActivity(ctx, parentId => lookAgain?.(parentId))
   // Only a cache of the log as read so far. DSH keeps idle agents live, so it must not last as long as they do.
   const sessions = new WeakMap<Agent, WeakRef<Session>>()
   const sessionOf = (agent: Agent): Session => {
     const cached = sessions.get(agent)?.deref()
     if (cached) return cached
-    const session = createSession(ctx, line, agent, stockPruner)
+    const session = createSession(ctx, line, agent, stockPruner, activity)
     sessions.set(agent, new WeakRef(session))
     return session
   }
@@ -54,7 +57,8 @@ export async function createDsh(ctx: Context, line: Line): Promise<Dsh> {
       const agent = await line.resolveAgent(sessionId)
       return agent && sessionOf(agent)
     },
-    create: async request => sessionOf(await line.createAgent(request)),
+    create: async request =>
+      sessionOf(await line.createAgent({ ...request, location: asItIsNow(ctx, request.location) })),
     ...historiesIn(ctx, line, stockPruner, sessionOf, warn),
     async sessionIds() {
       // Asked for at start-up, when the service may be yet to come.
@@ -94,7 +98,7 @@ export async function createDsh(ctx: Context, line: Line): Promise<Dsh> {
         }
       }),
     addSessionTool: (...given) => addSessionTool(ctx, sessionOf, ...given),
-    onProgress: listener => onProgress(ctx, sessionOf, listener),
+    onProgress: listener => void (lookAgain = onProgress(ctx, sessionOf, listener)),
     addGuidance(text) {
       ctx.inject(
         ['systemPrompt'],
@@ -115,6 +119,17 @@ export async function createDsh(ctx: Context, line: Line): Promise<Dsh> {
     beforeTurn: listener => beforeTurn(ctx, sessionOf, listener),
     warn,
   }
+}
+
+/** A workspace that was removed and added again has another id. */
+function asItIsNow(ctx: Context, location: Location): Location {
+  if (location.workspaceId === null) return location
+  const candidates =
+    find(ctx, 'workspaceRegistry')
+      ?.list()
+      .filter(({ path }) => path === location.project) ?? []
+  const workspace = candidates.find(({ id }) => id === location.workspaceId) ?? candidates[0]
+  return { ...location, workspaceId: workspace?.id ?? null }
 }
 
 /** Registers once the service is there. Cordis disposes a moment late, so the name is freed by hand. */

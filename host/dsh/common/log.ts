@@ -1,11 +1,12 @@
 /** Reads DSH's events into the port's entries. */
 import * as v from 'valibot'
-import { type Card, COMMANDS, readCard } from '../../contract.ts'
-import { FINISH_PHASE, report } from '../../contract/runs.ts'
+import { type Card, COMMANDS, type ModelChoice, readCard } from '../../contract.ts'
+import { FINISH_PHASE, report } from '../../contract/progress.ts'
 import type { Entry, Turn } from '../port.ts'
 import type { Dialect } from './line.ts'
 import { isFromUser, isOurs, readUserMessage, textOf } from './messages.ts'
-import type { Block, DshSession, LogEvent, Message } from './shapes.ts'
+import { toChoice } from './selection.ts'
+import type { Block, DshSession, LogEvent, Message, Selection } from './shapes.ts'
 import { FILE_TOOLS, TurnReader } from './turns.ts'
 
 export const PLAN_TOOL = 'exit_plan_mode'
@@ -58,6 +59,7 @@ export class LogReader {
   /** Calls that count only once they have succeeded. */
   readonly #awaited = new Map<string, Call>()
   readonly #turns = new TurnReader()
+  readonly #models: { seq: number; model: ModelChoice }[] = []
   #next = 0
   #inTurn = false
   /** A review that ended without an error, which on 0.2.x a dismissal does too. */
@@ -77,6 +79,7 @@ export class LogReader {
         this.#turns.read(event)
         const entry = this.#read(event)
         if (entry) this.#entries.push(entry)
+        this.#turns.clock(event, this.#waitsForUser())
         this.#next = event.seq + 1
       }
     }
@@ -90,6 +93,15 @@ export class LogReader {
 
   asking(): boolean {
     this.entries()
+    return this.#waitsForUser()
+  }
+
+  modelAt(seq: number): ModelChoice | undefined {
+    this.entries()
+    return this.#models.findLast(request => request.seq < seq)?.model
+  }
+
+  #waitsForUser(): boolean {
     return this.#questions.size > 0 || this.#reviewCallId !== undefined || this.#turns.approvals > 0
   }
 
@@ -107,6 +119,9 @@ export class LogReader {
         return { type: 'plan-mode', seq, active: this.#planning }
       case 'step/start':
         return { type: 'step', seq }
+      case 'request/header':
+        this.#models.push({ seq, model: toChoice((data as { header: { config: Selection } }).header.config) })
+        return undefined
       case 'turn/start':
         this.#inTurn = true
         return undefined
@@ -175,6 +190,7 @@ export class LogReader {
 
   #readCall(seq: number, time: number, call: Call): Entry | undefined {
     const { callId, rootCallId, name, arguments: callArguments } = call
+    this.#turns.addCall(seq, name, callArguments)
     if (name === QUESTION_TOOL) {
       const parsed = v.safeParse(questionArguments, callArguments)
       if (parsed.success) this.#questions.set(callId, parsed.output.questions)

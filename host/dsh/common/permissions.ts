@@ -3,7 +3,7 @@ import type { Permission } from '../../contract.ts'
 import { Refusal } from '../../contract/refusal.ts'
 import type { Line } from './line.ts'
 import { find, need } from './services.ts'
-import type { Agent } from './shapes.ts'
+import type { Agent, LogEvent } from './shapes.ts'
 
 export function permissionsIn(ctx: Context): Permission[] {
   return find(ctx, 'permissionPresets')?.names.map(id => named(ctx, id)) ?? []
@@ -23,13 +23,30 @@ export function permissionOf(ctx: Context, line: Line, agent: Agent): Permission
   const presets = find(ctx, 'permissionPresets')
   if (!presets) return null
   const id = line.permissionName(agent)
-  if (presets.names.includes(id)) return named(ctx, id)
+  return presets.names.includes(id) ? named(ctx, id) : { id, ...settingsIn(line.events(agent.session)) }
+}
 
-  // DSH logs both settings when it creates a session. Were one absent, the narrowest value is the safe reading.
-  const events = line.events(agent.session)
+/** DSH logs both settings when it creates a session. Were one absent, the narrowest value is the safe reading. */
+function settingsIn(events: readonly LogEvent[]): Omit<Permission, 'id'> {
   const sandbox = events.findLast(({ type }) => type === 'sandbox/mode')?.data as { mode: string } | undefined
   const approval = events.findLast(({ type }) => type === 'approval/policy')?.data as { policy: string } | undefined
-  return { id, sandbox: sandbox?.mode ?? 'read-only', approval: approval?.policy ?? 'ask' }
+  return { sandbox: sandbox?.mode ?? 'read-only', approval: approval?.policy ?? 'ask' }
+}
+
+const PERMISSION_EVENTS = ['permission/preset', 'sandbox/mode', 'approval/policy']
+
+export function permissionAt(ctx: Context, line: Line, agent: Agent, seq: number): Permission | null {
+  const changes = line.events(agent.session).filter(({ type }) => PERMISSION_EVENTS.includes(type))
+  const before = changes.filter(event => event.seq <= seq)
+  if (before.length === changes.length || !find(ctx, 'permissionPresets')) return permissionOf(ctx, line, agent)
+  const settings = settingsIn(before)
+  const name = (before.findLast(({ type }) => type === 'permission/preset')?.data as { preset: string } | undefined)
+    ?.preset
+  const fits = ({ id, sandbox, approval }: Permission): boolean =>
+    id === name && sandbox === settings.sandbox && approval === settings.approval
+  // Without its name, the reviewed preset would be carried as full access.
+  const isNamed = name !== undefined && (name === line.reviewedPermission || permissionsIn(ctx).some(fits))
+  return { id: isNamed ? name : 'custom', ...settings }
 }
 
 export function setPermissionOf(ctx: Context, line: Line, agent: Agent, { id, sandbox, approval }: Permission): void {

@@ -17,7 +17,11 @@ import type {
 } from './shapes.ts'
 
 export interface DshServices {
-  agents: { get(id: string): Agent | undefined; withInitiator<T>(agent: Agent, work: () => T): T }
+  agents: {
+    get(id: string): Agent | undefined
+    list(): Agent[]
+    withInitiator<T>(agent: Agent, work: () => T): T
+  }
   sessions: { flush(session: DshSession): Promise<boolean> }
   llm: {
     listProviders(): { id: string; name: string }[]
@@ -30,7 +34,10 @@ export interface DshServices {
     serviceFor(agent: Agent, name: string): unknown
     standingKeyFor(id: string): Promise<object>
   }
-  workspaceRegistry: { list(): { id: string; path: string; sessionIds: readonly string[] }[] }
+  workspaceRegistry: {
+    archivedSessionIds: readonly string[]
+    list(): { id: string; path: string; sessionIds: readonly string[] }[]
+  }
   sessionQuery: {
     listSessions(): Promise<{ header: { id: string; origin?: string } }[]>
     readTitleSnapshots(ids: string[]): Promise<{ value?: { title?: { title: string } } }[]>
@@ -100,16 +107,24 @@ interface DshEvents {
     next: () => Promise<PreStepDecision>,
   ): Promise<PreStepDecision>
   'agent/request-error'(failure: { agent: Agent }, next: () => Promise<{ kind: string } | undefined>): Promise<unknown>
+  'llm/stream'(request: { sessionId?: string; purpose?: string }, next: () => unknown): unknown
+  'subagent/start'(child: { id: string }): void
+  'subagent/end'(child: { id: string }): void
   'user-questions/request'(request: QuestionRequest, next: () => Promise<unknown>): Promise<unknown>
   'tools/execute'(call: ToolCall, next: () => Promise<{ isError: boolean }>): Promise<unknown>
   'tools/post-execute'(call: ToolCall, result: unknown, next: () => Promise<unknown>): Promise<unknown>
 }
 
+type Events = { on<E extends keyof DshEvents>(event: E, listener: DshEvents[E], options?: object): () => void }
+
 /** Listens ahead of DSH's own listeners, so that in a waterfall ours also has the last word. */
 export function on<E extends keyof DshEvents>(ctx: Context, event: E, listener: DshEvents[E]): () => void {
-  return (ctx as unknown as { on(event: E, listener: DshEvents[E], options: object): () => void }).on(event, listener, {
-    prepend: true,
-  })
+  return (ctx as unknown as Events).on(event, listener, { prepend: true })
+}
+
+/** Listens behind them, so that in a waterfall ours is reached once they have passed it on. */
+export function onLast<E extends keyof DshEvents>(ctx: Context, event: E, listener: DshEvents[E]): () => void {
+  return (ctx as unknown as Events).on(event, listener)
 }
 
 /** With an agent, its preset's own instance comes first: presets isolate plan mode and compaction from the host. */

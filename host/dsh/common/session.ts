@@ -1,9 +1,9 @@
 /** The port's session over one of DSH's agents. */
 import { randomUUID } from 'node:crypto'
-import { setTimeout as sleep } from 'node:timers/promises'
 import type { Context } from '@deepseek-ai/cordis'
 import { COMMANDS } from '../../contract.ts'
 import type { Session } from '../port.ts'
+import type { Activity } from './activity.ts'
 import { contextSize, hasImages, holds, startingTokens, summarizeBefore } from './context.ts'
 import { inEmptyTurn } from './empty-turn.ts'
 import { filesOf } from './files.ts'
@@ -11,7 +11,7 @@ import { sessionHistory } from './history.ts'
 import type { Line, SharedSession } from './line.ts'
 import { LogReader } from './log.ts'
 import { isFromUser, newMessage, readUserMessage } from './messages.ts'
-import { permissionOf, setPermissionOf } from './permissions.ts'
+import { permissionAt, permissionOf, setPermissionOf } from './permissions.ts'
 import { find, need, on, unwrap } from './services.ts'
 import type { Agent, Block, ImageRef, Message } from './shapes.ts'
 import type { Pruner } from './trim.ts'
@@ -23,17 +23,20 @@ const STOPPED_BY_USER = Object.freeze({ kind: 'user' } as const)
 /** DSH's limit for the one-line summary of a notice. */
 const SUMMARY_LENGTH = 120
 
-/** DSH has no event for a request that has left. From the start of a step that takes about one write to disk. */
-const HEAD_START_MS = 30
-
-export function createSession(ctx: Context, line: Line, agent: Agent, stockPruner: Pruner | Error): Session {
+export function createSession(
+  ctx: Context,
+  line: Line,
+  agent: Agent,
+  stockPruner: Pruner | Error,
+  activity: Activity,
+): Session {
   const { session, inbox } = agent
   const log = new LogReader(session, line)
   const waiting = (): Message[] => [...inbox.nextStep, ...inbox.nextTurn]
 
   const shared: SharedSession = {
     ...sessionHistory(ctx, line, session, () => unwrap(find(ctx, 'toolResultPruner', agent)) ?? stockPruner),
-    ...sessionWork(ctx, line, agent, log),
+    ...sessionWork(ctx, line, agent, log, activity),
     id: agent.id,
     files: filesOf(ctx, line, agent),
     running: () => agent.status === 'running',
@@ -50,6 +53,7 @@ export function createSession(ctx: Context, line: Line, agent: Agent, stockPrune
         on(ctx, 'agent/status', change => {
           if (change.agent === agent) listener()
         }),
+        activity.onRequest(agent, listener),
       ]
       return () => {
         for (const dispose of disposers) dispose()
@@ -82,7 +86,6 @@ export function createSession(ctx: Context, line: Line, agent: Agent, stockPrune
       })
       return stopListening
     },
-    yieldToRequest: () => sleep(HEAD_START_MS),
     addCard(text) {
       // Written as DSH writes a command's card. A real command would let anyone forge the proof of an execution.
       const commandId = `great-plan-${randomUUID()}`
@@ -107,6 +110,7 @@ export function createSession(ctx: Context, line: Line, agent: Agent, stockPrune
         .find(({ path, sessionIds }) => path === project && sessionIds.includes(agent.id))
       return { directory: line.directory(agent), project, workspaceId: workspace?.id ?? null }
     },
+    archived: () => false,
     hasTool: name => find(ctx, 'tools')?.get(name, agent) !== undefined,
     inPlanMode() {
       const mode = find(ctx, 'planMode', agent)?.get(agent)
@@ -116,6 +120,7 @@ export function createSession(ctx: Context, line: Line, agent: Agent, stockPrune
     setPlanMode: active => void need(ctx, 'planMode', agent).set(agent, active),
     hasImages: from => hasImages(line, agent, from),
     permission: () => permissionOf(ctx, line, agent),
+    permissionAt: seq => permissionAt(ctx, line, agent, seq),
     setPermission: permission => setPermissionOf(ctx, line, agent, permission),
 
     canSummarize: () => find(ctx, 'compaction', agent) !== undefined,

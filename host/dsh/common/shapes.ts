@@ -35,7 +35,7 @@ export interface LogEvent {
 
 export interface DshSession {
   id: string
-  header: { version: number; cwd: string; origin?: string }
+  header: { version: number; cwd: string; origin?: string; parentSession?: string }
   /** The seq of the next event. */
   seq: number
   surface: { nodes: readonly number[]; replaceGeneration: number }
@@ -61,7 +61,7 @@ export interface Agent {
   followup(message: Message): void
   steer(message: Message): void
   inject(message: Message): void
-  cancel(cause: { kind: 'user' }, options: { keepInbox: true }): void
+  cancel(cause: { kind: 'user' | 'parent' }, options?: { keepInbox: true }): void
   whenIdle(): Promise<void>
 }
 

@@ -46,7 +46,7 @@ export function beforeTurn(
     const byBackground =
       messages.some(isBackground) &&
       messages.every(message => isBackground(message) || message.source.form === 'notice')
-    if (listener(sessionOf(agent), byBackground) !== 'sleep') return next()
+    if ((await listener(sessionOf(agent), byBackground)) !== 'sleep') return next()
     for (const message of messages.toReversed()) agent.inbox.prepend('next-step', message)
     return { kind: 'enter', messages: [] }
   })

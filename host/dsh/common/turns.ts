@@ -1,7 +1,8 @@
-/** Reads from DSH's events what each turn did to files. */
+/** Reads from DSH's events what each turn did, and when. */
 import * as v from 'valibot'
 import type { Edit, Turn } from '../port.ts'
-import type { LogEvent } from './shapes.ts'
+import { DELEGATING_TOOLS, onlyReads } from './reading.ts'
+import type { LogEvent, Message } from './shapes.ts'
 
 export const FILE_TOOLS = ['write', 'edit', 'str_replace_editor']
 
@@ -33,11 +34,15 @@ export class TurnReader {
   readonly turns: Turn[] = []
   /** Permission requests that await an answer. */
   approvals = 0
+  #lastTime = 0
 
   read({ type, seq, data }: LogEvent): void {
     const last = this.turns.at(-1)
-    if (type === 'turn/start')
-      this.turns.push({ number: (data as { turn: number }).turn, endSeq: Infinity, edits: [], mayHaveChanged: false })
+    if (type === 'turn/start') {
+      const blank = { edits: [], spans: [], mayHaveChanged: false, actedSeq: -1, delegated: false, heardBack: false }
+      this.turns.push({ ...blank, number: (data as { turn: number }).turn, startSeq: seq, endSeq: Infinity })
+    }
+    if (type === 'user/message' && last) last.heardBack ||= (data as Message).source.kind === 'subagent-settled'
     if (type === 'approval/asked') this.approvals++
     if (type === 'approval/decided') this.approvals--
     if (type === 'turn/end' && last) {
@@ -49,6 +54,25 @@ export class TurnReader {
     const summed =
       type === 'workspace/changes' && this.turns.findLast(({ number }) => number === (data as { turn: number }).turn)
     if (summed) summed.mayHaveChanged = true
+  }
+
+  /** After each event. `asking` is whether the turn now waits for the user. */
+  clock({ type, time, data }: LogEvent, asking: boolean): void {
+    const turn = this.turns.at(-1)
+    const span = turn?.spans.at(-1)
+    const working = turn?.endSeq === Infinity && !asking
+    // DSH ends a turn that a crash cut off only when it next loads the session.
+    const cutOff = type === 'turn/end' && (data as { reason: { kind: string } | null }).reason?.kind === 'interrupted'
+    if (working && span?.to !== null) turn.spans.push({ from: time, to: null })
+    if (!working && span?.to === null) span.to = cutOff ? this.#lastTime : time
+    if (/^(turn|step|user|assistant)\/(?!end)|^tool\/call/.test(type)) this.#lastTime = time
+  }
+
+  addCall(seq: number, name: string, callArguments: unknown): void {
+    const turn = this.turns.at(-1)
+    if (!turn) return
+    if (!onlyReads(name, callArguments)) turn.actedSeq = seq
+    turn.delegated ||= DELEGATING_TOOLS.includes(name)
   }
 
   addEdit(seq: number, callArguments: unknown, meta: unknown): void {

@@ -4,22 +4,27 @@ import { dirname, join } from 'node:path'
 import type { Context } from '@deepseek-ai/cordis'
 import type { Dispose, Dsh, Session, SessionWork, Tool, TurnChanges } from '../port.ts'
 import { warn } from '../warnings.ts'
+import type { Activity } from './activity.ts'
 import type { Dialect } from './line.ts'
 import type { LogReader } from './log.ts'
-import { toChoice } from './selection.ts'
 import { find, need, on } from './services.ts'
-import type { Agent, LogEvent, Selection } from './shapes.ts'
+import type { Agent, LogEvent } from './shapes.ts'
 import { isTopLevel } from './steps.ts'
 
-export function sessionWork(ctx: Context, line: Dialect, { session }: Agent, log: LogReader): SessionWork {
+export function sessionWork(
+  ctx: Context,
+  line: Dialect,
+  agent: Agent,
+  log: LogReader,
+  activity: Activity,
+): SessionWork {
+  const { session } = agent
   return {
+    ...activity.of(agent),
     turns: () => log.turns(),
     asking: () => log.asking(),
     timeOf: seq => line.reader(session)(seq)!.time,
-    modelAt(seq) {
-      const request = line.events(session).findLast(event => event.type === 'request/header' && event.seq < seq)
-      return request && toChoice((request.data as { header: { config: Selection } }).header.config)
-    },
+    modelAt: seq => log.modelAt(seq),
     tracksChanges: () => find(ctx, 'workspaceChanges') !== undefined && inRepository(session.header.cwd),
   }
 }
@@ -29,23 +34,21 @@ function inRepository(directory: string): boolean {
 }
 
 /** Chunks of a streamed answer are most of the log, and none of these. */
-const MAY_BE_PROGRESS = /^(tool\/|todo\/|approval\/(asked|decided))/
+const MAY_BE_PROGRESS =
+  /^(tool\/|todo\/|approval\/(asked|decided)|user\/message|request\/header|plan\/mode|step\/start|turn\/end)/
 
+/** Returns a function that has a session looked at again. */
 export function onProgress(
   ctx: Context,
   sessionOf: (agent: Agent) => Session,
   listener: Parameters<Dsh['onProgress']>[0],
-): void {
+): (sessionId: string) => void {
   /** Holding the session spares reading its log again while it runs. */
   const running = new WeakMap<Agent, { session: Session; told: string }>()
 
   function tell(agent: Agent, changes?: TurnChanges): void {
     const session = sessionOf(agent)
-    const told = [
-      session.asking(),
-      session.entries().findLast(({ type }) => type !== 'step')?.seq,
-      session.turns().at(-1)?.edits.length,
-    ].join()
+    const told = [session.asking(), session.entries().at(-1)?.seq, session.turns().at(-1)?.edits.length].join()
     const isNews = changes !== undefined || !session.running() || running.get(agent)?.told !== told
     if (session.running()) running.set(agent, { session, told })
     else running.delete(agent)
@@ -70,6 +73,8 @@ export function onProgress(
     if (summed || MAY_BE_PROGRESS.test(event.type))
       soon(need(ctx, 'agents').get(session.id), summed ? event : undefined)
   })
+  for (const agent of need(ctx, 'agents').list()) soon(agent)
+  return sessionId => soon(need(ctx, 'agents').get(sessionId))
 }
 
 export function toolDefinition({ run, ...schema }: Tool, sessionOf: (agent: Agent) => Session): object {
@@ -84,7 +89,7 @@ export function toolDefinition({ run, ...schema }: Tool, sessionOf: (agent: Agen
   }
 }
 
-/** Decided as each turn starts, before DSH lists its tools. So it holds after a restart, and after the plugin is reloaded. */
+/** Decided as each turn starts, before DSH lists its tools, and for the turns that are running as the plugin loads. */
 export function addSessionTool(
   ctx: Context,
   sessionOf: (agent: Agent) => Session,
@@ -95,7 +100,7 @@ export function addSessionTool(
     given.get(agent)?.()
     given.delete(agent)
   }
-  on(ctx, 'agent/status', ({ agent }) => {
+  function decide(agent: Agent): void {
     if (agent.status !== 'running' || !isTopLevel(agent)) return
     try {
       if (!isFor(sessionOf(agent))) takeBack(agent)
@@ -103,7 +108,9 @@ export function addSessionTool(
     } catch (error) {
       warn(`session ${agent.id} did not get ${tool.name}: ${String(error)}`)
     }
-  })
+  }
+  need(ctx, 'agents').list().forEach(decide)
+  on(ctx, 'agent/status', ({ agent }) => decide(agent))
   on(ctx, 'agent/disposed', ({ agent }) => void given.delete(agent))
   ctx.effect(() => () => [...given.keys()].forEach(takeBack))
 }

@@ -11,11 +11,20 @@ export interface Edit {
 
 export interface Turn {
   number: number
+  startSeq: number
   /** Of its end; Infinity while it runs. */
   endSeq: number
   edits: Edit[]
   /** DSH summed up its changes, or a crash kept DSH from it. */
   mayHaveChanged: boolean
+  /** Its last call that is not known to only read, or -1. */
+  actedSeq: number
+  /** It started a subagent. */
+  delegated: boolean
+  /** A subagent's result reached it. */
+  heardBack: boolean
+  /** When it was at work and not waiting for the user, in ms. The last has no end while that goes on. */
+  spans: { from: number; to: number | null }[]
 }
 
 /** DSH's summary of a turn, which it forgets when it restarts. A later one of the same turn replaces it. */
@@ -29,6 +38,12 @@ export interface SessionWork {
   turns(): readonly Turn[]
   /** Whether the running turn waits for the user: on a question, a permission request or a review. */
   asking(): boolean
+  /** Whether a subagent that it started is still at work. */
+  delegating(): boolean
+  /** Asks those subagents, and theirs, to stop. Each then reports to its parent, which wakes it. */
+  stopSubagents(): void
+  /** Whether DSH has handed the provider a request since this entry was logged. */
+  requestedAfter(seq: number): boolean
   /** When this entry was logged, in ms. */
   timeOf(seq: number): number
   /** The model of the last request before this entry. */

@@ -8,7 +8,7 @@ import type { Agent, Block, DshSession, LogEvent } from '../common/shapes.ts'
 import { ask, valueOf } from './api.ts'
 import { watchReviews } from './reviews.ts'
 
-export const RC8_NEEDS = ['apiProxy.respond', 'agents.get', 'sessions.flush', 'storageDomain.open']
+export const RC8_NEEDS = ['apiProxy.respond', 'agents.get', 'agents.list', 'sessions.flush', 'storageDomain.open']
 
 function eventsOf(session: DshSession): readonly LogEvent[] {
   return (session as DshSession & { events: readonly LogEvent[] }).events

@@ -19,6 +19,7 @@ export const V02_NEEDS = [
   'sessionController.resolveAgent',
   'sessionController.create',
   'agents.get',
+  'agents.list',
   'sessions.flush',
   'storageDomain.open',
 ]
@@ -98,6 +99,7 @@ export function v02(ctx: Context): Line {
 
     ownMethods: (agent, shared) => ({
       review: () => reviewOf(agent, shared),
+      archived: () => find(ctx, 'workspaceRegistry')?.archivedSessionIds.includes(agent.id) ?? false,
       async summarizeBefore(plan, signal) {
         // An answer may be past the hook that waits for a summary. Its turn would end inside ours, and the log no longer load.
         if (shared.openPlan() && !(await reviewOf(agent, shared))) throw new Refusal('compaction-cancelled')

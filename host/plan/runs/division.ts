@@ -1,8 +1,8 @@
 /** How the user divided a plan among sessions. */
-import { LIMITS } from '../../contract.ts'
+import { LIMITS, type OwnPhase } from '../../contract.ts'
 import { Refusal } from '../../contract/refusal.ts'
 import { type Outline, outline } from '../markdown/outline.ts'
-import { withoutLabel } from '../markdown/labels.ts'
+import { labelOf, withoutLabel } from '../markdown/labels.ts'
 
 type Heading = Outline['phases'][number]
 
@@ -36,7 +36,30 @@ export function phaseTitle(headings: Heading[]): string {
   return headings.map(({ title }) => withoutLabel(title)).join(' + ')
 }
 
+/** Each phase's number and the last of all, as the plan has them, whatever was joined or left out. */
+export function numberingOf(division: Division | undefined): { numbers: string[]; total: string } {
+  if (!division) return { numbers: ['1'], total: '1' }
+  const headings = [...division.phases.flat(), ...division.skipped].toSorted((a, b) => a.line - b.line)
+  const written = headings.map(({ title }) => Number(labelOf(title)?.number))
+  // A plan may count from 0, or be the rest of a longer one. Labels that are no rising numbers give way to a count.
+  const rises = written.every((number, index) => number > (written[index - 1] ?? -1))
+  const own = headings.map(({ title }, index) => (rises ? labelOf(title)!.number : `${index + 1}`))
+  const indexOf = new Map(headings.map(({ line }, index) => [line, index]))
+  const numbers = division.phases.map(joined => {
+    const indices = joined.map(({ line }) => indexOf.get(line)!)
+    const isRange = indices.length > 1 && indices.at(-1)! - indices[0]! === indices.length - 1
+    return isRange ? `${own[indices[0]!]}–${own[indices.at(-1)!]}` : indices.map(index => own[index]).join('+')
+  })
+  return { numbers, total: own.at(-1)! }
+}
+
 /** As in "2/5 Store". */
-export function placedTitle({ position, count, title }: { position: number; count: number; title: string }): string {
-  return `${position + 1}/${count} ${title}`
+export function placedTitle({
+  position,
+  count,
+  number = `${position + 1}`,
+  total = `${count}`,
+  title,
+}: OwnPhase): string {
+  return `${number}/${total} ${title}`
 }

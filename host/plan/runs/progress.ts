@@ -1,10 +1,10 @@
 /** Reads how far an executor has got from its part of a log. */
 import type { Progress } from '../../contract.ts'
-import type { Entry, SessionWork } from '../../dsh/port.ts'
-import { endOfWork } from '../kept.ts'
-import { entriesAfter, type Plan } from '../plans.ts'
+import type { Entry, Session, Turn } from '../../dsh/port.ts'
+import { entriesAfter } from '../plans.ts'
 
-type Live = Pick<SessionWork, 'asking' | 'timeOf'> & { running(): boolean }
+type Executor = Pick<Session, 'running' | 'asking' | 'delegating' | 'archived' | 'timeOf' | 'turns' | 'tracksChanges'>
+type Standing = Pick<Progress, 'state'> & Partial<Progress>
 
 /** A session's log from where it began to carry a plan out. It is `open` unless the session has turned to something else. */
 export interface Work {
@@ -13,16 +13,20 @@ export interface Work {
 }
 
 /** A phase lasts until it is reported, whatever else its session does. Any other run ends where planning begins again. */
-export function workIn(entries: readonly Entry[], inPlace: Plan | undefined, phased: boolean): Work {
-  const own = inPlace ? sinceApproval(entries, inPlace) : entries
+export function workIn(
+  entries: readonly Entry[],
+  inPlace: { seq: number; deliveryId: string } | undefined,
+  phased: boolean,
+): Work {
+  const own = inPlace ? sinceApproval(entries, inPlace.seq, inPlace.deliveryId) : entries
   const end = phased
     ? -1
     : own.findIndex(entry => entry.type === 'plan' || (entry.type === 'plan-mode' && entry.active))
   return end < 0 ? { entries: own, open: true } : { entries: own.slice(0, end), open: false }
 }
 
-function sinceApproval(entries: readonly Entry[], { seq, deliveryId }: Plan): readonly Entry[] {
-  const later = entriesAfter(entries, seq)
+function sinceApproval(entries: readonly Entry[], planSeq: number, deliveryId: string): readonly Entry[] {
+  const later = entriesAfter(entries, planSeq)
   // A plan that was dismissed and run later has the planner's further talk before its start.
   return later.slice(
     Math.max(
@@ -32,56 +36,120 @@ function sinceApproval(entries: readonly Entry[], { seq, deliveryId }: Plan): re
   )
 }
 
-export function progressOf(session: Live, work: Work, phased: boolean): Progress {
-  // What a session does once its work is over is no longer the run.
-  const over = phased ? undefined : endOfWork(work.entries)
-  const end = over && work.entries.find(entry => entry.type === 'turn-end' && entry.seq >= over.seq)
-  const entries = end ? work.entries.filter(entry => entry.seq <= end.seq) : work.entries
-  const running = work.open && !end && session.running()
+function turnsOf(session: Executor, { entries, open }: Work): Turn[] {
+  const [from, to] = [entries[0]?.seq ?? Infinity, open ? Infinity : (entries.at(-1)?.seq ?? -1)]
+  return session.turns().filter(({ startSeq, endSeq }) => endSeq >= from && startSeq <= to)
+}
 
-  const report = entries.findLast(entry => entry.type === 'report')
-  // `done` stands until it is taken back. `blocked` is answered by whatever the user says next.
-  const stands =
-    report !== undefined &&
-    (report.status === 'done' || !entriesAfter(entries, report.seq).some(entry => entry.type === 'message'))
-  const turnEnd = entries.findLast(entry => entry.type === 'turn-end')
-  const list = entries.findLast(entry => entry.type === 'todos')?.todos ?? []
-  const done = list.filter(({ status }) => status === 'completed').length
+/** The end of the first turn that finished a plan without phases. */
+function finishOf(session: Executor, work: Work): Entry | undefined {
+  const from = work.entries[0]?.seq ?? Infinity
+  const turns = turnsOf(session, work)
+  const byEnd = new Map(turns.map(turn => [turn.endSeq, turn]))
+  const firstDelegated = turns.find(({ delegated }) => delegated)?.endSeq ?? Infinity
+  const lastHeardBack = turns.findLast(({ heardBack }) => heardBack)?.endSeq ?? -1
+  const mayHearBack = work.open && (session.running() || session.delegating())
+  const awaitsSubagents = ({ endSeq }: Turn): boolean =>
+    endSeq >= firstDelegated && (endSeq < lastHeardBack || mayHearBack)
+  // What a subagent changed between two turns is in neither.
+  const didWork = ({ edits, heardBack, mayHaveChanged, actedSeq }: Turn): boolean =>
+    heardBack || edits.some(({ seq }) => seq >= from) || (session.tracksChanges() ? mayHaveChanged : actedSeq >= from)
 
-  function standing(): Pick<Progress, 'state'> & Partial<Progress> {
-    if (running) return session.asking() ? { state: 'needs-you', reason: 'asking' } : { state: 'running' }
-    if (stands) return { state: report.status }
-    // rc.8 logs no end for a turn that was stopped during a request.
-    if (!turnEnd || entriesAfter(entries, turnEnd.seq).some(entry => entry.type === 'step'))
-      return { state: 'needs-you', reason: 'stopped' }
-    switch (turnEnd.reason) {
-      case 'interrupted':
-        return { state: 'failed', reason: 'interrupted' }
-      case 'aborted':
-        return { state: 'needs-you', reason: 'stopped' }
-      case 'error':
-        return { state: 'failed', reason: 'error', failure: { code: 'executor-failed', detail: turnEnd.error } }
-      default:
-        return !phased && turnEnd.reason === 'completed' && (end || done === list.length)
-          ? { state: 'done' }
-          : { state: 'needs-you', reason: 'no-report' }
+  let goalComplete = false
+  let todos: { status: string }[] = []
+  for (const entry of work.entries) {
+    if (entry.type === 'goal-complete') goalComplete = true
+    if (entry.type === 'todos') todos = entry.todos
+    if (entry.type !== 'turn-end') continue
+    const turn = byEnd.get(entry.seq)
+    const hasResult = turn && (todos.length > 0 ? todos.every(({ status }) => status === 'completed') : didWork(turn))
+    if (goalComplete || (entry.reason === 'completed' && hasResult && !awaitsSubagents(turn))) return entry
+    // DSH clears them when the next turn starts.
+    todos = []
+  }
+  return undefined
+}
+
+/** A gap counts only if the executor spent it waiting for a subagent. */
+function timeAtWork(turns: Turn[], startedAt: number, waiting: boolean): Progress['worked'] {
+  let ms = 0
+  let lastEnd: number | null = null
+  for (const { spans, heardBack, delegated } of turns) {
+    for (const [index, { from, to }] of spans.entries()) {
+      const waited: boolean = index === 0 && heardBack && !delegated && lastEnd !== null
+      const start: number = Math.max(waited ? lastEnd! : from, startedAt)
+      if (to === null) return { ms, since: start }
+      ms += Math.max(0, to - start)
+      lastEnd = to
     }
   }
-  return {
+  return { ms, since: waiting ? lastEnd : null }
+}
+
+function standingAtRest(session: Executor, entries: readonly Entry[], unfinished: 'no-report' | 'no-work'): Standing {
+  if (session.archived()) return { state: 'needs-you', reason: 'archived' }
+  const last = entries.findLast(entry => entry.type === 'turn-end' || entry.type === 'step')
+  // rc.8 logs no end for a turn that was stopped during a request.
+  if (last?.type !== 'turn-end') return { state: 'needs-you', reason: 'stopped' }
+  switch (last.reason) {
+    case 'interrupted':
+      return { state: 'failed', reason: 'interrupted' }
+    case 'aborted':
+    case 'blocked':
+      return { state: 'needs-you', reason: 'stopped' }
+    case 'error':
+      return { state: 'failed', reason: 'error', failure: { code: 'executor-failed', detail: last.error } }
+    case 'completed':
+      return { state: 'needs-you', reason: unfinished }
+    default:
+      return { state: 'needs-you', reason: unfinished === 'no-work' ? 'stopped' : unfinished }
+  }
+}
+
+/** `lastSeq` is where the work that `progress` describes ends. What a session does after that is no longer the run. */
+export function progressOf(session: Executor, work: Work, phased: boolean): { progress: Progress; lastSeq: number } {
+  const finish = phased ? undefined : finishOf(session, work)
+  const entries = finish ? work.entries.filter(({ seq }) => seq <= finish.seq) : work.entries
+  const busy = work.open && !finish && (session.running() || session.delegating())
+
+  const report = entries.findLast(entry => entry.type === 'report')
+  const sinceReport = entriesAfter(entries, report?.seq ?? Infinity)
+  // `done` stands until it is taken back. `blocked` is answered by whatever the user says next.
+  const stands =
+    report !== undefined && (report.status === 'done' || !sinceReport.some(({ type }) => type === 'message'))
+  const end = finish ?? (stands ? sinceReport.find(entry => entry.type === 'turn-end') : undefined)
+  const turns = turnsOf(session, work)
+  const afterwards = turns.find(({ startSeq, heardBack }) => end && startSeq > end.seq && (finish || !heardBack))
+  const worked = turns.filter(({ startSeq }) => startSeq < (afterwards?.startSeq ?? Infinity))
+  const lastSeq = worked.at(-1)?.endSeq ?? Infinity
+
+  const lastTurnStart = worked.at(-1)?.startSeq ?? -1
+  const list = entries.findLast(entry => entry.type === 'todos' && entry.seq > lastTurnStart && entry.seq <= lastSeq)
+  const todos = list?.type === 'todos' ? list.todos : []
+  const done = todos.filter(({ status }) => status === 'completed').length
+  const current = todos.find(({ status }) => status === 'in_progress')?.content ?? null
+
+  function standing(): Standing {
+    if (busy) return session.asking() ? { state: 'needs-you', reason: 'asking' } : { state: 'running' }
+    if (finish) return { state: 'done' }
+    if (stands) return { state: report.status }
+    return standingAtRest(session, entries, phased || done < todos.length ? 'no-report' : 'no-work')
+  }
+  const startedAt = entries[0] ? session.timeOf(entries[0].seq) : null
+  const lastEnd = entries.findLast(entry => entry.type === 'turn-end' && entry.seq <= lastSeq)
+  const progress: Progress = {
     reason: null,
     failure: null,
-    startedAt: entries[0] ? session.timeOf(entries[0].seq) : null,
-    endedAt: running
-      ? null
-      : ((stands ? entriesAfter(entries, report.seq).find(entry => entry.type === 'turn-end') : turnEnd)?.at ?? null),
-    todos:
-      list.length === 0
-        ? null
-        : { done, total: list.length, current: list.find(({ status }) => status === 'in_progress')?.content ?? null },
+    startedAt,
+    endedAt: !busy && lastEnd?.type === 'turn-end' ? lastEnd.at : null,
+    todos: todos.length === 0 ? null : { done, total: todos.length, current },
     report: report ? { status: report.status, notes: report.notes } : null,
     answer: stands ? null : (entries.findLast(entry => entry.type === 'answer')?.text ?? null),
+    worked: timeAtWork(worked, startedAt ?? 0, busy && !afterwards && !session.running()),
     ...standing(),
   }
+  if (!busy) progress.worked.since = null
+  return { progress, lastSeq }
 }
 
 /** Whether the next phase may start unasked: `done`, and no turn since was stopped or failed. */

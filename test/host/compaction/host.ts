@@ -274,7 +274,7 @@ export async function startHost(
   const engine = engineFor(line, pruner)
   const tools = new Map()
   const services = {
-    agents: { get: id => (id === 'live' ? agent : undefined) },
+    agents: { get: id => (id === 'live' ? agent : undefined), list: () => [] },
     agentPresets: { serviceFor: (_agent, name) => ({ compaction: engine, toolResultPruner: pruner })[name] },
     sessionController: { resolveAgent: async () => ({ agent }) },
     sessions: { flush: async () => true },

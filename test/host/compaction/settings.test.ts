@@ -224,7 +224,7 @@ describe.each(LINES)('the adapter for %s', line => {
       failure: { code: 'unsupported-host', detail: 'tools.register' },
     })
     const bare = await startHost(line, {
-      without: ['tools', 'agents', 'agentPresets', 'sessions', 'sessionQuery', 'tokenMeter'],
+      without: ['tools', 'agentPresets', 'sessions', 'sessionQuery', 'tokenMeter'],
     })
     expect(new Set((await bare.ask('settings')).unavailable.map(({ feature }) => feature))).toEqual(
       new Set(['instant', 'automatic', 'recall']),

@@ -1,32 +1,30 @@
 import { useId } from 'react'
 import { useTranslation } from 'react-i18next'
 import { countChars, LIMITS } from '../../../host/contract.ts'
-import type { Note } from '../../plan/notes.ts'
+import { type Note, noteFits } from '../../plan/notes.ts'
 import { ProblemNotice } from '../controls/ProblemNotice.tsx'
 import shared from '../controls/shared.module.css'
 import css from './NoteField.module.css'
 
-export function noteFits(note: string) {
-  return countChars(note) <= LIMITS.noteChars
-}
-
 interface Props extends Pick<Note, 'writtenFor'> {
+  /** A question to the planner is typed and kept as a note is. */
+  question?: boolean
   value: string
   onChange(value: string): void
 }
 
-export function NoteField({ value, writtenFor, onChange }: Props) {
+export function NoteField({ question, value, writtenFor, onChange }: Props) {
   const { t } = useTranslation()
   const id = useId()
   const fits = noteFits(value)
   return (
     <div className={shared.stack}>
-      <label htmlFor={id}>{t('note.label')}</label>
+      <label htmlFor={id}>{t(question ? 'runs.assessment.question' : 'note.label')}</label>
       <textarea
         id={id}
         className={`${shared.field} ${css.note}`}
         rows={2}
-        placeholder={t('note.placeholder')}
+        placeholder={t(question ? 'runs.assessment.placeholder' : 'note.placeholder')}
         aria-invalid={!fits}
         aria-describedby={writtenFor ? `${id}origin` : undefined}
         value={value}
@@ -38,7 +36,13 @@ export function NoteField({ value, writtenFor, onChange }: Props) {
         </p>
       )}
       {!fits && (
-        <ProblemNotice problem={{ code: 'note-too-long', limit: LIMITS.noteChars, actual: countChars(value) }} />
+        <ProblemNotice
+          problem={{
+            code: question ? 'question-too-long' : 'note-too-long',
+            limit: LIMITS.noteChars,
+            actual: countChars(value),
+          }}
+        />
       )}
     </div>
   )

@@ -13,6 +13,8 @@ interface Props {
   keepingPlan: boolean
   /** The session that handed its plan to this one. */
   plannerId?: string
+  /** That plan never arrived. */
+  planMissing?: boolean
   /** The model that Retry starts, by name. */
   retryModel?: string
   noteUnsent?: boolean
@@ -35,6 +37,7 @@ export function HeaderButtons({
   standing,
   keepingPlan,
   plannerId,
+  planMissing,
   retryModel,
   noteUnsent,
   typingLeft,
@@ -81,6 +84,7 @@ export function HeaderButtons({
           {t('waiting.typing')}
         </Chip>
       )}
+      {planMissing && <span className={shared.caption}>{t('runs.planMissing')}</span>}
       {plannerId && (
         <Chip icon={<LinkIcon />} onClick={() => onOpenSession(plannerId)}>
           {t('cards.openSource')}

@@ -15,13 +15,15 @@ interface Props {
   card: Card | null
   /** The session's latest plan, once it is known. */
   latest?: PlanStatus | null
+  /** A plan was on its way to this session, and has still not arrived. */
+  planMissing?: boolean
   /** Why its link could not be followed. */
   problem?: Problem
   onOpenSession(sessionId: string): void
   onOpenDialog(): void
 }
 
-function sentenceOf(t: TFunction, card: Card, sessionId: string, standing: Standing | undefined) {
+function sentenceOf(t: TFunction, card: Card, sessionId: string, standing: Standing | undefined, planMissing: boolean) {
   switch (card.kind) {
     case 'started':
       return t(`cards.started.${card.phases ? 'phased' : card.route}`, {
@@ -30,12 +32,18 @@ function sentenceOf(t: TFunction, card: Card, sessionId: string, standing: Stand
       })
     case 'received':
       return card.phase
-        ? t('cards.receivedPhase', { title: card.title, number: card.phase.position + 1, total: card.phase.count })
+        ? t('cards.receivedPhase', {
+            title: card.title,
+            number: card.phase.number ?? card.phase.position + 1,
+            total: card.phase.total ?? card.phase.count,
+          })
         : t('cards.received', { title: card.title })
     case 'stalled':
       return standing?.state === 'stalled' || standing?.state === 'uncertain'
         ? t('cards.stalled', { title: card.title, reason: t(`errors.${card.failure.code}`) })
         : t('cards.stalledOnce', { title: card.title })
+    case 'undelivered':
+      return t(planMissing ? 'cards.undelivered' : 'cards.undeliveredOnce', { title: card.title })
     case 'released':
       return t('cards.released')
     case 'open':
@@ -54,6 +62,7 @@ function sentenceOf(t: TFunction, card: Card, sessionId: string, standing: Stand
 function linkOf(card: Card) {
   switch (card.kind) {
     case 'received':
+    case 'undelivered':
       return { to: card.review.sessionId, label: 'cards.openSource' } as const
     case 'started':
     case 'executed':
@@ -66,7 +75,15 @@ function linkOf(card: Card) {
 }
 
 /** A row in the conversation for one of our commands, or for a link between two sessions. */
-export function ResultCard({ sessionId, card, latest, problem, onOpenSession, onOpenDialog }: Props) {
+export function ResultCard({
+  sessionId,
+  card,
+  latest,
+  planMissing = true,
+  problem,
+  onOpenSession,
+  onOpenDialog,
+}: Props) {
   const { t } = useTranslation()
   if (!card)
     return (
@@ -91,7 +108,7 @@ export function ResultCard({ sessionId, card, latest, problem, onOpenSession, on
         <div className={css.row}>
           <span className={css.text}>
             <PlanIcon className={css.icon} />
-            {sentenceOf(t, card, sessionId, standing)}
+            {sentenceOf(t, card, sessionId, standing, planMissing)}
           </span>
           {link}
           {card.kind === 'open' && standing && (

@@ -5,7 +5,7 @@ import { Afterwards } from './Afterwards.tsx'
 
 const meta = {
   component: Afterwards,
-  args: { run: runs.finished, onRunAgain: fn(), onReview: fn() },
+  args: { run: runs.finished, onRunAgain: fn(), onAssess: fn() },
 } satisfies Meta<typeof Afterwards>
 
 export default meta

@@ -7,11 +7,11 @@ import css from './runs.module.css'
 interface Props {
   run: Pick<Run, 'state' | 'can'>
   onRunAgain(): void
-  onReview(): void
+  onAssess(): void
 }
 
 /** What can be done with a result. Once the run is done, that is its next step. */
-export function Afterwards({ run: { state, can }, onRunAgain, onReview }: Props) {
+export function Afterwards({ run: { state, can }, onRunAgain, onAssess }: Props) {
   const { t } = useTranslation()
   const done = state === 'done'
   const button = { 'size': done ? 'md' : 'sm', 'aria-haspopup': 'dialog' } as const
@@ -23,8 +23,8 @@ export function Afterwards({ run: { state, can }, onRunAgain, onReview }: Props)
         </Button>
       )}
       {can.review && (
-        <Button {...button} variant={done ? 'primary' : 'outline'} onClick={onReview}>
-          {t('runs.review.title')}
+        <Button {...button} variant={done ? 'primary' : 'outline'} onClick={onAssess}>
+          {t('runs.assessment.title')}
         </Button>
       )}
     </div>

@@ -15,7 +15,7 @@ export function MessagePicker({ found, groups, position, onChange }: Props) {
   const { t } = useTranslation()
   const options = groups.map((group, index) => ({
     value: `${index}`,
-    label: `${index + 1}/${groups.length} ${group.map(phase => found[phase]?.title).join(' + ')}`,
+    label: group.map(phase => found[phase]?.title).join(' + '),
   }))
   return (
     <>

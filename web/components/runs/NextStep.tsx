@@ -1,7 +1,7 @@
 import { useTranslation } from 'react-i18next'
 import type { Run } from '../../../host/contract.ts'
 import { Button, Spinner } from '../../dsh/primitives.tsx'
-import { lastStarted, modelOf, type StartKind } from '../../plan/runs.ts'
+import { lastStarted, modelOf, placedTitle, type StartKind } from '../../plan/runs.ts'
 import shared from '../controls/shared.module.css'
 import css from './runs.module.css'
 
@@ -25,7 +25,7 @@ export function NextStep({ run, note, starting, onStart, onPrepare }: Props) {
     <div className={css.next}>
       <div>
         <p className={shared.heading}>
-          {t('runs.next')} {run.position + 1}/{run.count} {run.phases[run.position]!.title}
+          {t('runs.next')} {placedTitle(run, run.phases[run.position]!)}
         </p>
         {model && <p className={shared.caption}>{t('model.runsOn', { model })}</p>}
         {text && (

@@ -2,7 +2,7 @@ import { useState } from 'react'
 import { useTranslation } from 'react-i18next'
 import type { Run } from '../../../host/contract.ts'
 import { Button } from '../../dsh/primitives.tsx'
-import { lastStarted } from '../../plan/runs.ts'
+import { lastStarted, placedTitle } from '../../plan/runs.ts'
 import shared from '../controls/shared.module.css'
 import { PhaseRow } from './PhaseRow.tsx'
 import css from './runs.module.css'
@@ -22,14 +22,14 @@ export function PhaseList({ sessionId, run, onOpenSession }: Props) {
   const [all, setAll] = useState(false)
   const { phases, phased, skipped } = run
   const first = all ? 0 : Math.max(0, Math.min(run.position - 2, phases.length - AT_FIRST))
-  const latest = lastStarted(run)
+  const latest = run.state === 'blocked' ? phases[run.position] : lastStarted(run)
   return (
     <>
       <ol className={`${shared.list} ${css.box}`} start={first + 1}>
         {phases.slice(first, all ? undefined : first + AT_FIRST).map((phase, index) => (
           <PhaseRow
             key={first + index}
-            name={phased ? `${first + index + 1}/${phases.length} ${phase.title}` : t(`routes.${run.route}.title`)}
+            name={phased ? placedTitle(run, phase) : t(`routes.${run.route}.title`)}
             phase={phase}
             here={run.route === 'fresh' && phase.sessionId === sessionId}
             latest={phase === latest}

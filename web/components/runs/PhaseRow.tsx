@@ -22,7 +22,7 @@ interface Props {
 export function PhaseRow({ name, phase, here, latest, onOpenSession }: Props) {
   const { t } = useTranslation()
   const [toggled, setToggled] = useState<boolean>()
-  const { state, sessionId, startedAt, endedAt, todos, earlier } = phase
+  const { state, sessionId, startedAt, worked, todos, earlier } = phase
   const texts = Object.entries({ report: phase.report?.notes, answer: phase.answer, note: phase.note }).filter(
     ([, text]) => text,
   ) as ['report' | 'answer' | 'note', string][]
@@ -58,7 +58,7 @@ export function PhaseRow({ name, phase, here, latest, onOpenSession }: Props) {
           {startedAt !== null && (
             <>
               {' '}
-              · <Elapsed from={startedAt} to={endedAt} />
+              · <Elapsed startedAt={startedAt} worked={worked} />
             </>
           )}
           {todos && ` · ${t('runs.todos', { done: todos.done, total: todos.total })}`}

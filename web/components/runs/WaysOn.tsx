@@ -17,12 +17,19 @@ interface Props {
   onEnd(): void
 }
 
+function whyOf({ can, phased, phases, position }: Run) {
+  const { reason, failure } = phases[position]!
+  if (can.retry) return failure?.code === 'delivery-uncertain' ? 'uncertain' : 'stalled'
+  if (reason === 'no-report' && !phased) return 'todos-left'
+  return reason ?? 'blocked'
+}
+
 /** A run that cannot go on by itself: why not, and what the user can do about it. */
 export function WaysOn({ sessionId, run, busy, onOpenSession, onRetry, onMarkDone, onPrepare, onEnd }: Props) {
   const { t } = useTranslation()
   const { can } = run
-  const { reason, failure, sessionId: executor } = run.phases[run.position]!
-  const why = can.retry ? 'stalled' : reason === 'no-report' && !run.phased ? 'todos-left' : (reason ?? 'blocked')
+  const { failure, sessionId: executor } = run.phases[run.position]!
+  const why = whyOf(run)
   const other = { variant: 'outline', disabled: busy } as const
   return (
     <div className={css.next} data-stuck>
@@ -53,14 +60,16 @@ export function WaysOn({ sessionId, run, busy, onOpenSession, onRetry, onMarkDon
             </Button>
           )
         )}
-        {can.markDone && (
+        {can.markDone?.position === run.position && (
           <Button {...other} onClick={onMarkDone}>
             {t('runs.markDone')}
           </Button>
         )}
         {can.phaseAgain && (
           <Button {...other} aria-haspopup="dialog" onClick={() => onPrepare('phaseAgain')}>
-            {t('runs.phaseAgain')}
+            {can.phaseAgain.position === run.position
+              ? t('runs.phaseAgain')
+              : t('runs.numberAgain', { number: run.phases[can.phaseAgain.position]!.number })}
           </Button>
         )}
         {can.end && (

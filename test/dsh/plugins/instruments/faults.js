@@ -64,6 +64,13 @@ export async function createFaults(ctx) {
       wrap(fileHandle, 'sync', () => Promise.reject(new Error('The disk is full.')))
     },
 
+    /** Fails the writes of DSH's storage, and not those of its logs. */
+    failSaves() {
+      wrap(fileHandle, 'writeFile', (proceed, [data]) =>
+        /^\{\n  "(version|unit)"/.test(data) ? Promise.reject(new Error('The disk is full.')) : proceed(),
+      )
+    },
+
     /** Fails calls until `clear`; with `afterwards`, only once they have had their effect. */
     fail({ afterwards, ...where }) {
       wrap(...locate(where), proceed => {

@@ -46,7 +46,8 @@ export function watchSteps(ctx, { wrap, undo, armed, kills, reach }) {
 
   undo.push(
     ctx.on('domain/changed', ({ table, value }) => {
-      if (table === 'receipts' && value) reach(`receipt ${value.state}`)
+      const attempt = table === 'runs' && value?.run.attempts.at(-1)
+      if (attempt) reach(`attempt ${attempt.handoff?.state ?? 'linked'}`)
     }),
     ctx.on(
       'agent/pre-step',

@@ -1,13 +1,13 @@
 import type { Meta, StoryObj } from '@storybook/react-vite'
 import { fn } from 'storybook/test'
 import * as runs from '../../test/web/run-fixtures.ts'
-import { ReviewDialog } from './ReviewDialog.tsx'
+import { AssessmentDialog } from './AssessmentDialog.tsx'
 
 const meta = {
-  component: ReviewDialog,
+  component: AssessmentDialog,
   args: { sessionId: 'source', run: runs.finished, onSent: fn(), onClose: fn() },
   parameters: { replies: runs.replies([]) },
-} satisfies Meta<typeof ReviewDialog>
+} satisfies Meta<typeof AssessmentDialog>
 
 export default meta
 type Story = StoryObj<typeof meta>
@@ -16,7 +16,7 @@ export const Usual: Story = {}
 export const PlannerBusy: Story = {
   parameters: {
     replies: {
-      'run.reviewPreview': () => ({ text: '…', digest: '', sent: false, obstacle: { code: 'turn-running' } }),
+      'run.reviewPreview': () => ({ ...runs.assessment, obstacle: { code: 'turn-running' } }),
     },
   },
 }

@@ -1,16 +1,8 @@
-/** What is known of runs only while DSH is up. */
+/** Tells open pages when the runs of a session change. */
 import { randomUUID } from 'node:crypto'
-import { type Cursor, type Failure, LIMITS } from '../../contract.ts'
+import { type Cursor, LIMITS } from '../contract.ts'
 
-export class Live {
-  /** The runs that go on by themselves, by key. */
-  readonly automatic = new Set<string>()
-  /** Why one of them could not. */
-  readonly failures = new Map<string, Failure>()
-  /** The runs in which a hand-off is under way. */
-  readonly starting = new Set<string>()
-  /** The executors whose log is ahead of what is stored. */
-  readonly stirred = new Set<string>()
+export class Watches {
   readonly #boot = randomUUID()
   readonly #changedAt = new Map<string, number>()
   readonly #watchers = new Set<(closing: boolean) => void>()
@@ -41,7 +33,6 @@ export class Live {
   }
 
   close(): void {
-    this.automatic.clear()
     for (const watcher of this.#watchers) watcher(true)
   }
 }

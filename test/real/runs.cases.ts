@@ -1,7 +1,5 @@
 // Any run can be followed, compared with its plan, reviewed and run again.
 import { execFileSync } from 'node:child_process'
-import { rmSync } from 'node:fs'
-import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { PLANNER_NAME, PRO, refusal, ROUTES } from '../dsh/choices.ts'
 import { byLine } from '../dsh/line.ts'
@@ -17,6 +15,7 @@ import {
 } from '../dsh/phases.ts'
 import { bash, call, DONE, longExploration, MARKER, PLAN, PLAN_TITLE, submitPlan } from '../dsh/script.ts'
 import { planned, useDsh } from './host.ts'
+import { deleteRuns } from '../dsh/storage.ts'
 
 const dsh = useDsh()
 
@@ -135,7 +134,7 @@ test("the three lists span the phases, and outlive a restart as a run in place's
 
   // Format 1 stored no runs.
   await dsh.stop()
-  rmSync(join(dsh.home, 'storages', 'great_plan_runs.json'))
+  deleteRuns(dsh)
   await dsh.start()
   expect(await runsOf(native)).toEqual([nativeRun])
   expect(await filesOf(nativeRun)).toMatchObject({ asPlanned: [], fileToolsOnly: true })

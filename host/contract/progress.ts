@@ -1,0 +1,86 @@
+/** How far a run has got. */
+import * as v from 'valibot'
+import type { Failure } from './errors.ts'
+import { index, name } from './requests.ts'
+
+/** Where a reader stands in the changes to some sessions' runs. Pass it back as it came. */
+export const cursor = v.object({ boot: name, at: index, sessions: v.pipe(v.array(name), v.maxLength(1000)) })
+export type Cursor = v.InferOutput<typeof cursor>
+
+export type PhaseState = 'waiting' | 'running' | 'needs-you' | 'done' | 'blocked' | 'failed'
+
+export type Reason =
+  /** `needs-you`: the turn is held by a question, a permission request or a review. */
+  | 'asking'
+  /** `needs-you`: the user stopped the turn. */
+  | 'stopped'
+  /** `needs-you`: the turn ended without `finish_phase`, or in a run without phases, with to-dos left. */
+  | 'no-report'
+  /** `needs-you`: in a run without phases, the turn only read and talked. */
+  | 'no-work'
+  /** `needs-you`: the session is archived, and runs no turn. */
+  | 'archived'
+  /** `failed`: DSH stopped in mid-turn. */
+  | 'interrupted'
+  /** `failed`: `failure` says more. Its code is `executor-failed`, `session-not-found`, or why the hand-off stalled. */
+  | 'error'
+
+/** The tool with which a phase's executor reports, and its arguments. */
+export const FINISH_PHASE = 'finish_phase'
+export const report = v.object({ status: v.picklist(['done', 'blocked']), notes: v.string() })
+export type Report = v.InferOutput<typeof report>
+
+/** A phase as its executor knows it. `brief` is what it was told of its part. Format 2 has no `number` or `total`. */
+export const ownPhase = v.object({
+  number: v.optional(v.string()),
+  total: v.optional(v.string()),
+  position: v.number(),
+  count: v.number(),
+  title: v.string(),
+  brief: v.string(),
+})
+export type OwnPhase = v.InferOutput<typeof ownPhase>
+
+/** What an executor's log says. */
+export interface Progress {
+  state: Exclude<PhaseState, 'waiting'>
+  reason: Reason | null
+  failure: Failure | null
+  /** In ms. `endedAt` is null during a turn. */
+  startedAt: number | null
+  endedAt: number | null
+  /** The time at work, without the waits for the user, in ms. While the work goes on, add the time `since`. */
+  worked: { ms: number; since: number | null }
+  /** `current` is the one in progress. */
+  todos: { done: number; total: number; current: string | null } | null
+  report: Report | null
+  /** The last answer, if there is no report. */
+  answer: string | null
+}
+
+export interface RunSummary {
+  /** The current phase's, but `waiting` between two phases, and `done` only after the last. */
+  state: PhaseState | 'ended'
+  /** The current phase, from 0. When `waiting`, the one that is next. */
+  position: number
+  count: number
+  /** The current phase and the plan's last, as the plan numbers them. */
+  number: string
+  total: string
+  phased: boolean
+}
+
+/** `Status.run`: the run that this session carries out, or else its latest. */
+export interface RunStatus extends RunSummary {
+  /** In a phase's executor: which phase is its own, from 0. */
+  own: number | null
+  cursor: Cursor
+}
+
+/** `Preview.phases`. */
+export interface PhaseOffer {
+  /** The plan's phases: two or more, or none. Titles are as the plan has them. */
+  found: { title: string; line: number }[]
+  /** Why the plan cannot run phase by phase here: `unsupported-host` or `storage-damaged`. */
+  obstacle: Failure | null
+}

@@ -1,0 +1,48 @@
+/** Which of DSH's tool calls are known to change nothing. */
+import * as v from 'valibot'
+
+export const DELEGATING_TOOLS = ['subagent', 'subagent_fork', 'spawn_teammate']
+
+/** A code run counts by the calls inside it, a subagent by its result, and a file tool by the edits that succeed. */
+const READING_TOOLS = new Set([
+  ...DELEGATING_TOOLS,
+  'read',
+  'read_image',
+  'glob',
+  'grep',
+  'web_fetch',
+  'web_search',
+  'skill',
+  'job_list',
+  'job_output',
+  'ask_user_question',
+  'exit_plan_mode',
+  'todo_write',
+  'get_goal',
+  'restore_context',
+  'restore_compacted',
+  'run_code',
+  'write',
+  'edit',
+  'str_replace_editor',
+])
+
+const READING_COMMAND =
+  /^(cd|ls|pwd|cat|head|tail|wc|grep|rg|tree|echo|which|stat|sed -n|find(?!.* -(delete|exec))|git (status|diff|log|show|ls-files))(\s|$)/
+
+const shellArguments = v.object({ command: v.string() })
+const shellCall = v.union([shellArguments, v.pipe(v.string(), v.parseJson(), shellArguments)])
+
+export function onlyReads(name: string, callArguments: unknown): boolean {
+  if (name !== 'bash') return READING_TOOLS.has(name)
+  const call = v.safeParse(shellCall, callArguments)
+  if (!call.success) return false
+  const command = call.output.command.replace(/\d?>\s?(\/dev\/null|&\d)/g, '')
+  return (
+    !/[>`]|\$\(/.test(command) &&
+    command
+      .trim()
+      .split(/[;&|\n]+/)
+      .every(part => READING_COMMAND.test(part.trim()))
+  )
+}

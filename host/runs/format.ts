@@ -1,0 +1,68 @@
+/** A run as it is stored: format 3. */
+import * as v from 'valibot'
+import { ownPhase } from '../contract/progress.ts'
+import { modelChoice, reviewRef } from '../contract/requests.ts'
+import { runRef } from '../contract/runs.ts'
+import { changes, failure, progress, queued, setup, summaries, told } from '../storage/setup.ts'
+import type { Run } from './run.ts'
+
+export const FORMAT = 3
+
+const handoff = v.object({
+  state: v.picklist(['starting', 'stalled', 'uncertain', 'delivered']),
+  text: v.string(),
+  planAt: v.tuple([v.number(), v.number()]),
+  phase: v.optional(ownPhase),
+  failure: v.optional(failure),
+  claim: v.optional(v.object({ words: v.string(), queued })),
+})
+
+const observation = v.object({
+  progress: v.object({ ...progress.entries, worked: v.object({ ms: v.number(), since: v.nullable(v.number()) }) }),
+  running: v.boolean(),
+  endedWell: v.boolean(),
+  closed: v.boolean(),
+  model: v.optional(modelChoice),
+  told: v.array(told),
+  changes: v.optional(changes),
+})
+
+const attempt = v.object({
+  position: v.number(),
+  number: v.number(),
+  sessionId: v.string(),
+  model: v.optional(modelChoice),
+  modelName: v.optional(v.string()),
+  note: v.string(),
+  request: v.optional(v.string()),
+  handoff: v.optional(handoff),
+  marked: v.optional(v.boolean()),
+  passed: v.optional(v.boolean()),
+  summaries,
+  seen: v.optional(observation),
+})
+
+export interface StoredRun {
+  run: Run
+  /** In ms. */
+  savedAt: number
+}
+
+export const storedRun: v.GenericSchema<unknown, StoredRun> = v.object({
+  savedAt: v.number(),
+  run: v.object({
+    ref: runRef,
+    review: reviewRef,
+    deliveryId: v.string(),
+    title: v.string(),
+    plan: v.string(),
+    revised: v.boolean(),
+    route: v.picklist(['in-place', 'compact', 'fresh']),
+    setup,
+    attempts: v.array(attempt),
+    automatic: v.picklist(['on', 'off', 'paused']),
+    finished: v.boolean(),
+    endedAt: v.optional(v.number()),
+    assessments: v.array(v.object({ deliveryId: v.string(), question: v.string() })),
+  }),
+})

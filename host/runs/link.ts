@@ -1,0 +1,66 @@
+/** What follows an attempt's arrival: its title and goal, the cards in both sessions, and the end of the run that it replaces. */
+import { type Failure, type RunRef, writeCard } from '../contract.ts'
+import type { Session } from '../dsh/port.ts'
+import type { Services } from '../execution/services.ts'
+import { goalObjective } from '../plan/first-message.ts'
+import { cardsIn } from '../plan/plans.ts'
+import { placedTitle } from '../plan/runs/division.ts'
+import { endRun } from './end.ts'
+import { observe } from './observe.ts'
+import { type Handoff, isOver, type Run } from './run.ts'
+import { SideSteps } from './side-steps.ts'
+import { deliveryIdOf } from './target.ts'
+
+export const sessionTitle = ({ title }: Run, { phase }: Handoff): string => (phase ? placedTitle(phase) : title)
+
+/** Safe to repeat. Until the cards are on disk the attempt keeps its hand-off, and its run is never evicted. */
+export async function link(services: Services, planner: Session, target: Session, ref: RunRef): Promise<Failure[]> {
+  const { dsh, runs } = services
+  const run = runs.get(ref)!
+  const attempt = run.attempts.findLast(({ sessionId }) => sessionId === target.id)!
+  const { review, title, plan, setup } = run
+  const { note, model = setup.model, modelName, request = '', handoff } = attempt
+  const { planAt, phase, claim } = handoff!
+  const start = { review, title, sessionId: target.id, note, language: setup.language }
+  const isFirst = attempt === run.attempts[0]
+  const steps = new SideSteps(dsh)
+  runs.note(ref, observe(run, attempt, target))
+
+  if (!cardsIn(target.entries()).some(card => card.kind === 'received')) {
+    const received = writeCard({
+      kind: 'received',
+      ...start,
+      deliveryId: deliveryIdOf(run, attempt),
+      planAt,
+      run: ref,
+      phase,
+    })
+    await steps.try('title-failed', () => target.rename(sessionTitle(run, handoff!)))
+    if (setup.pausedGoal)
+      await steps.try('goal-failed', () =>
+        target.storePausedGoal(goalObjective(title, plan, note, setup.language, phase)),
+      )
+    await steps.try('link-failed', () => target.addCard(received))
+  }
+  await steps.try('link-failed', async () => {
+    for (const { id, text } of planner.queued()) {
+      if (claim?.queued.some(carried => carried.id === id && carried.text === text)) planner.withdraw(id)
+    }
+    if (isFirst && !cardsIn(planner.entries()).some(card => card.kind === 'started' && card.sessionId === target.id)) {
+      const particular = {
+        revision: run.revised && claim ? plan : undefined,
+        phases: phase?.count,
+        run: claim ? undefined : ref,
+      }
+      planner.addCard(
+        writeCard({ kind: 'started', ...start, route: 'fresh', model, modelName, request, ...particular }),
+      )
+    }
+    const replaced = isFirst && ref.number > 0 ? runs.get({ ...ref, number: ref.number - 1 }) : undefined
+    if (replaced && !isOver(replaced)) await endRun(services, replaced.ref)
+    await Promise.all([isFirst && planner.flush(), target.flush()])
+    runs.note(ref, { type: 'linked', sessionId: target.id })
+  })
+  await steps.try('run-failed', () => runs.save(ref))
+  return steps.failures
+}

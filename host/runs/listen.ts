@@ -1,0 +1,17 @@
+/** Joins runs to what happens in DSH. */
+import { briefPlanner } from '../execution/planner.ts'
+import type { Services } from '../execution/services.ts'
+import { wasEnded } from './end.ts'
+import { carriesPhase, finishPhase } from './finish-phase.ts'
+import { follow, saveAwakening } from './follow.ts'
+
+export function listen(services: Services): void {
+  const { dsh } = services
+  dsh.addSessionTool(finishPhase(services), session => carriesPhase(services, session))
+  dsh.onProgress((session, summary) => follow(services, session, summary))
+  dsh.beforeTurn(async (session, byBackground) => {
+    if (byBackground && wasEnded(services, session)) return 'sleep'
+    await saveAwakening(services, session)
+    return briefPlanner(services, session, byBackground)
+  })
+}

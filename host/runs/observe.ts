@@ -1,0 +1,78 @@
+/** An attempt's session, as events. */
+import { isDeepStrictEqual } from 'node:util'
+import type { FileLists } from '../contract.ts'
+import { failureOf } from '../contract/refusal.ts'
+import type { Dsh, Session } from '../dsh/port.ts'
+import { type Changes, changesOf, fileLists } from '../plan/runs/changes.ts'
+import { endedWell, progressOf, type Work, workIn } from '../plan/runs/progress.ts'
+import { saidTo } from '../plan/utterances.ts'
+import { type Attempt, hasArrived, isSettled, type Run, type RunEvent } from './run.ts'
+
+const isPhased = ({ setup, forgotten }: Run): boolean => setup.division !== undefined || forgotten === true
+
+export function workOf(run: Run, session: Session): Work {
+  const inPlace = session.id === run.ref.sessionId ? { seq: run.ref.planSeq, deliveryId: run.deliveryId } : undefined
+  return workIn(session.entries(), inPlace, isPhased(run))
+}
+
+export function observe(run: Run, attempt: Attempt, session: Session): RunEvent {
+  const work = workOf(run, session)
+  const { progress, lastSeq } = progressOf(session, work, isPhased(run))
+  const running = work.open && (session.running() || session.delegating())
+  const firstEnd = work.entries.find(({ type }) => type === 'turn-end')?.seq ?? Infinity
+  const model = session.modelAt(lastSeq)
+  // Against its own first turn, since DSH may write the chosen model another way.
+  const isChosen = attempt.model !== undefined && isDeepStrictEqual(model, session.modelAt(firstEnd))
+  return {
+    type: 'observed',
+    sessionId: session.id,
+    seen: {
+      progress,
+      running,
+      endedWell: endedWell(work.entries),
+      closed: !work.open,
+      model: isChosen ? undefined : model,
+      told: saidTo(work.entries, work.open ? session.queued() : []),
+      changes: running ? undefined : changesOf(session, work, attempt.summaries),
+    },
+  }
+}
+
+/** The attempts whose logs may say more than the run does. `awake` is a session that costs nothing to read. */
+function unsettled(run: Run, awake?: string): Attempt[] {
+  const isAwake = ({ sessionId, seen }: Attempt): boolean =>
+    !seen?.closed && [run.ref.sessionId, awake].includes(sessionId)
+  return run.attempts.filter(hasArrived).filter(attempt => !isSettled(run, attempt) || isAwake(attempt))
+}
+
+/** Reads those again. `take` gets each event in the tick in which it is true, with the run as `current` has it then. */
+export async function observeAll(
+  dsh: Dsh,
+  current: () => Run,
+  take: (event: RunEvent) => void,
+  awake?: string,
+): Promise<void> {
+  await Promise.all(
+    unsettled(current(), awake).map(async ({ sessionId }) => {
+      // One log that does not load must not hide the run, nor keep its phase from being run again.
+      const session = await dsh.open(sessionId).catch(failureOf)
+      const run = current()
+      const attempt = run.attempts.find(other => other.sessionId === sessionId)
+      if (!session || 'code' in session)
+        take({ type: 'lost', sessionId, failure: session ?? { code: 'session-not-found' } })
+      else if (attempt) take(observe(run, attempt, session))
+    }),
+  )
+}
+
+/** Of a turn that is running, the edits so far. */
+export async function filesOf(dsh: Dsh, run: Run): Promise<FileLists> {
+  const all = await Promise.all(
+    run.attempts.filter(hasArrived).map(async ({ sessionId, seen, summaries }): Promise<Changes> => {
+      const session = seen?.running ? await dsh.open(sessionId) : undefined
+      if (session) return changesOf(session, workOf(run, session), summaries)
+      return seen?.changes ?? { files: summaries.flatMap(({ files }) => files), unlisted: 0, fileToolsOnly: true }
+    }),
+  )
+  return fileLists(run.plan, all, run.setup.location.project)
+}

@@ -1,0 +1,355 @@
+/** Every state of a run, and every move between them. Pure: `driver.ts` does what this decides. */
+import {
+  type Failure,
+  type Hold,
+  LIMITS,
+  type ModelChoice,
+  type OwnPhase,
+  type Progress,
+  type ReviewRef,
+  type Route,
+  type Run as ShownRun,
+  type RunRef,
+  type Slot,
+} from '../contract.ts'
+import type { TurnChanges } from '../dsh/port.ts'
+import type { Changes } from '../plan/runs/changes.ts'
+import type { Told } from '../plan/utterances.ts'
+import type { Setup } from '../storage/setup.ts'
+
+export interface Run {
+  ref: RunRef
+  review: ReviewRef
+  /** The plan's. Each attempt's first message is marked with an id made from it. */
+  deliveryId: string
+  title: string
+  /** The text that runs, and whether that is the user's revision. */
+  plan: string
+  revised: boolean
+  route: Route
+  setup: Setup
+  /** In the order in which they were ordered. Only the last can have yet to arrive. */
+  attempts: Attempt[]
+  automatic: ShownRun['automatic']
+  /** Every phase was done, with no executor at work. */
+  finished: boolean
+  /** When the user ended it, in ms. */
+  endedAt?: number
+  /** The messages that asked the planner about it, each with the user's own question. */
+  assessments: { deliveryId: string; question: string }[]
+  /** It had phases, and only its first session is known. Such a run is never stored. */
+  forgotten?: boolean
+  /** Why the run's own last step failed. Never stored, since storing may be what failed. */
+  trouble?: { failure: Failure; since: number; retryAt: number | null }
+}
+
+export interface Attempt {
+  position: number
+  /** Which go at that phase, from 0. */
+  number: number
+  sessionId: string
+  /** As chosen. Absent after DSH's own Approve. */
+  model?: ModelChoice
+  modelName?: string
+  note: string
+  /** The digest by which a repeat of a plan's first request is known. */
+  request?: string
+  /** Present until the message has arrived and both sessions have their cards. */
+  handoff?: Handoff
+  /** The user's word that it is done. */
+  marked?: boolean
+  /** The run may go past it, however it ended: it has done so, or the user switched continuing on since. */
+  passed?: boolean
+  summaries: TurnChanges[]
+  seen?: Observation
+}
+
+export interface Handoff {
+  /** `stalled` only once the message is known to be absent from the session, and `delivered` once it is on disk there. */
+  state: 'starting' | 'stalled' | 'uncertain' | 'delivered'
+  text: string
+  planAt: [start: number, end: number]
+  phase?: OwnPhase
+  failure?: Failure
+  /** A plan's first hand-off takes it from the planner: the digest of the user's words then, and the queued ones among them. */
+  claim?: { words: string; queued: { id: string; text: string }[] }
+}
+
+/** An attempt's session, as last read. */
+export interface Observation {
+  progress: Progress
+  /** Its log may have grown since. */
+  running: boolean
+  /** It reported `done`, and no turn since was stopped or failed. */
+  endedWell: boolean
+  /** The session has turned to another plan, so nothing more there belongs to this run. */
+  closed: boolean
+  /** The model that it worked on last, if that is not the one chosen. */
+  model?: ModelChoice
+  told: Told[]
+  /** Worked out only between turns. */
+  changes?: Changes
+}
+
+export type RunEvent =
+  /** A hand-off begins. It takes the place of one that stalled. */
+  | { type: 'ordered'; attempt: Attempt }
+  /** DSH gave the session another id than the one asked for. */
+  | { type: 'retargeted'; sessionId: string }
+  | { type: 'undelivered'; state: 'stalled' | 'uncertain'; failure: Failure }
+  | { type: 'delivered' }
+  | { type: 'linked'; sessionId: string }
+  | { type: 'observed'; sessionId: string; seen: Observation }
+  | { type: 'summed'; sessionId: string; summary: TurnChanges }
+  /** The session is deleted, or its log does not load. */
+  | { type: 'lost'; sessionId: string; failure: Failure }
+  | { type: 'marked'; sessionId: string }
+  | { type: 'switched'; on: boolean }
+  | { type: 'assessed'; deliveryId: string; question: string }
+  | { type: 'ended'; at: number }
+  | { type: 'restarted' }
+  | { type: 'hindered'; failure: Failure; at: number }
+  | { type: 'unhindered' }
+
+export type Step =
+  /** Look whether a message that may have arrived has. It sends nothing. */
+  | { kind: 'inspect' }
+  | { kind: 'link'; attempt: Attempt }
+  | { kind: 'start'; slot: Slot }
+  /** An executor or a hand-off is at work, or the current phase says what it needs, or the run goes on by clicks. */
+  | { kind: 'wait'; on: 'work' | 'phase' | 'click' }
+  | { kind: 'hold'; hold: Hold }
+  | { kind: 'rest' }
+
+export const NO_PROGRESS: Omit<Progress, 'state'> = {
+  reason: null,
+  failure: null,
+  startedAt: null,
+  endedAt: null,
+  worked: { ms: 0, since: null },
+  todos: null,
+  report: null,
+  answer: null,
+}
+
+const RETRY_MS = { least: 1000, most: 60_000 }
+
+// What a run is
+
+export const hasArrived = ({ handoff }: Attempt): boolean => !handoff || handoff.state === 'delivered'
+export const isStarted = (run: Run): boolean => run.attempts.some(hasArrived)
+export const isOver = (run: Run): boolean => run.finished || run.endedAt !== undefined
+export const phaseCount = ({ setup }: Run): number => setup.division?.phases.length ?? 1
+
+/** The attempt whose message has yet to arrive. */
+export function pendingOf({ attempts }: Run): (Attempt & { handoff: Handoff }) | undefined {
+  const last = attempts.at(-1)
+  return last?.handoff && !hasArrived(last) ? { ...last, handoff: last.handoff } : undefined
+}
+
+/** For each phase that has started, its latest attempt. */
+export function currentAttempts({ attempts }: Run): Attempt[] {
+  const current: Attempt[] = []
+  for (const attempt of attempts.filter(hasArrived)) current[attempt.position] = attempt
+  return current
+}
+
+/** One that has yet to be seen has only just arrived. */
+export function isBusy({ seen }: Attempt): boolean {
+  return !seen || seen.progress.state === 'running' || seen.progress.reason === 'asking'
+}
+
+/** A report of `done` stands through whatever its session does next, until another takes it back. */
+export function isDone({ marked, seen }: Attempt): boolean {
+  return marked === true || seen?.progress.state === 'done' || seen?.progress.report?.status === 'done'
+}
+
+/** Whether what is stored of an attempt will do until its session next stirs, which spares waking it. */
+export function isSettled(run: Run, attempt: Attempt): boolean {
+  if (isBusy(attempt) || attempt.seen!.running) return false
+  return isDone(attempt) || run.endedAt !== undefined || currentAttempts(run)[attempt.position] !== attempt
+}
+
+/** The phase that the run is at: the one being handed off, else the first that is not done, else the last or the next. */
+export function positionOf(run: Run): number {
+  const current = currentAttempts(run)
+  const unfinished = pendingOf(run) ?? current.find(attempt => !isDone(attempt))
+  if (unfinished) return unfinished.position
+  const last = current.at(-1)
+  const staysAtLast = last && (isBusy(last) || isOver(run) || current.length === phaseCount(run))
+  return staysAtLast ? last.position : current.length
+}
+
+const anyBusy = ({ attempts }: Run): Attempt | undefined => attempts.filter(hasArrived).find(isBusy)
+
+/** The next phase, if all before it are done. */
+function dueOf(run: Run): Slot | null {
+  const current = currentAttempts(run)
+  const isDue = current.every(isDone) && current.length < phaseCount(run)
+  return isDue ? { run: run.ref, position: current.length, attempt: 0 } : null
+}
+
+export const slotOf = ({ ref }: Run, { position, number }: Attempt): Slot => ({ run: ref, position, attempt: number })
+
+// What happens to it
+
+/** Returns the same object if the event tells nothing new. */
+export function apply(run: Run, event: RunEvent): Run {
+  const moved = move(run, event)
+  if (moved === run) return run
+  const current = currentAttempts(moved)
+  const allDone = current.length === phaseCount(moved) && current.every(isDone) && !pendingOf(moved)
+  // Later talk with an executor does not undo the finish. Only a report or a new attempt does.
+  return { ...moved, finished: allDone && moved.endedAt === undefined && (run.finished || !anyBusy(moved)) }
+}
+
+function move(run: Run, event: RunEvent): Run {
+  const arrived = run.attempts.filter(hasArrived)
+  const pending = pendingOf(run)
+  const withHandoff = (change: Partial<Handoff>, { sessionId } = pending!): Run => ({
+    ...run,
+    attempts: [...arrived, { ...pending!, sessionId, handoff: { ...pending!.handoff, ...change } }],
+  })
+
+  switch (event.type) {
+    case 'ordered':
+      return { ...run, attempts: [...arrived.map(pass), event.attempt] }
+    case 'retargeted':
+      return pending ? withHandoff({}, { ...pending, sessionId: event.sessionId }) : run
+    case 'undelivered':
+      return pending ? withHandoff({ state: event.state, failure: event.failure }) : run
+    case 'delivered':
+      return pending ? withHandoff({ state: 'delivered', failure: undefined }) : run
+    case 'linked':
+      return withAttempt(run, event.sessionId, ({ handoff: _done, ...attempt }) => attempt)
+    case 'observed':
+      return withAttempt(run, event.sessionId, attempt => observed(run, attempt, event.seen))
+    case 'summed':
+      return withAttempt(run, event.sessionId, attempt => summed(attempt, event.summary))
+    case 'lost':
+      return withAttempt(run, event.sessionId, attempt => lost(attempt, event.failure))
+    case 'marked':
+      return withAttempt({ ...run, attempts: arrived }, event.sessionId, attempt => ({ ...attempt, marked: true }))
+    case 'switched':
+      return event.on ? { ...run, automatic: 'on', attempts: run.attempts.map(pass) } : { ...run, automatic: 'off' }
+    case 'assessed': {
+      const { deliveryId, question } = event
+      const others = run.assessments.filter(other => other.deliveryId !== deliveryId)
+      return { ...run, assessments: [...others, { deliveryId, question }] }
+    }
+    case 'ended':
+      return { ...run, attempts: arrived, automatic: 'off', endedAt: event.at }
+    case 'restarted': {
+      const cutOff = pending?.handoff.state === 'starting' ? withHandoff({ state: 'uncertain' }) : run
+      return { ...cutOff, automatic: run.automatic === 'off' ? 'off' : 'paused' }
+    }
+    case 'hindered': {
+      const { failure, at } = event
+      const since = run.trouble?.since ?? at
+      const delay = Math.min(Math.max(at - since, RETRY_MS.least), RETRY_MS.most)
+      return {
+        ...run,
+        trouble: { failure, since, retryAt: at - since < LIMITS.retryMinutes * 60_000 ? at + delay : null },
+      }
+    }
+    case 'unhindered':
+      return run.trouble ? { ...run, trouble: undefined } : run
+  }
+}
+
+const isSame = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.stringify(b)
+
+function withAttempt(run: Run, sessionId: string, change: (attempt: Attempt) => Attempt): Run {
+  const index = run.attempts.findLastIndex(attempt => attempt.sessionId === sessionId)
+  if (index < 0) return run
+  const changed = change(run.attempts[index]!)
+  return isSame(changed, run.attempts[index]) ? run : { ...run, attempts: run.attempts.with(index, changed) }
+}
+
+const pass = (attempt: Attempt): Attempt =>
+  isDone(attempt) && !isBusy(attempt) ? { ...attempt, passed: true } : attempt
+
+function observed(run: Run, attempt: Attempt, seen: Observation): Attempt {
+  if (!hasArrived(attempt)) return attempt
+  const before = attempt.seen
+  const changes = seen.changes ?? before?.changes
+  // Without phases there is no report to take back, so finished is final.
+  if (before && run.finished && !run.setup.division) {
+    return { ...attempt, seen: { ...seen, progress: before.progress, model: before.model, changes } }
+  }
+  const takenBack =
+    before && seen.progress.report?.status === 'blocked' && !isSame(seen.progress.report, before.progress.report)
+  return { ...attempt, ...(takenBack && { marked: false, passed: false }), seen: { ...seen, changes } }
+}
+
+/** A quick executor can be done before its hand-off is. A session that stalled is the user's, whatever it does. */
+function summed(attempt: Attempt, summary: TurnChanges): Attempt {
+  if (attempt.handoff?.state === 'stalled' || attempt.seen?.closed) return attempt
+  return { ...attempt, summaries: [...attempt.summaries.filter(({ turn }) => turn !== summary.turn), summary] }
+}
+
+/** All that was read there stays. */
+function lost(attempt: Attempt, failure: Failure): Attempt {
+  if (!hasArrived(attempt)) return attempt
+  const seen = attempt.seen ?? { progress: NO_PROGRESS, endedWell: false, closed: false, told: [] }
+  const standing = isDone({ ...attempt, marked: false })
+    ? ({ state: 'done', reason: null } as const)
+    : ({ state: 'failed', reason: 'error', failure } as const)
+  const worked = { ...seen.progress.worked, since: null }
+  return { ...attempt, seen: { ...seen, running: false, progress: { ...seen.progress, ...standing, worked } } }
+}
+
+// What can happen next
+
+/** What the user can do. `later` is the plan's next run, which takes over unless its start has stalled. */
+export function actionsOf(run: Run, later?: Run): ShownRun['can'] {
+  const pending = pendingOf(run)
+  const current = currentAttempts(run)
+  const attempt = current.find(other => !isDone(other)) ?? current.at(-1)
+  const open = !isOver(run)
+  const isLatest = !later || (!isStarted(later) && pendingOf(later)?.handoff.state === 'stalled')
+  // A message that may have arrived must be looked for before anything else starts.
+  const steerable = isLatest && (!pending || pending.handoff.state === 'stalled')
+  const free = steerable && !anyBusy(run)
+  const canRedo = free && run.endedAt === undefined && run.setup.division !== undefined
+  // Beside a stalled hand-off, whose own redo is Retry, the phase before it is on offer only if it needs one.
+  const needsRedo = attempt && (!pending || (pending.position !== attempt.position && !isDone(attempt)))
+  return {
+    next: free && open && !pending ? dueOf(run) : null,
+    retry: pending && pending.handoff.state !== 'starting' ? slotOf(run, pending) : null,
+    phaseAgain: canRedo && needsRedo ? { ...slotOf(run, attempt), attempt: attempt.number + 1 } : null,
+    markDone: steerable && open && attempt && !isDone(attempt) && !isBusy(attempt) ? slotOf(run, attempt) : null,
+    runAgain:
+      free && (attempt || !open) ? { run: { ...run.ref, number: run.ref.number + 1 }, position: 0, attempt: 0 } : null,
+    automatic: open && run.setup.division !== undefined && current.length < phaseCount(run),
+    end: open,
+    review: attempt !== undefined && !anyBusy(run),
+  }
+}
+
+/** What the run does by itself. It is asked after every event. */
+export function nextStep(run: Run): Step {
+  const pending = pendingOf(run)
+  if (pending?.handoff.state === 'uncertain') return { kind: 'inspect' }
+  const unlinked = run.attempts.find(({ handoff }) => handoff?.state === 'delivered')
+  if (unlinked) return { kind: 'link', attempt: unlinked }
+  return stepBetweenPhases(run)
+}
+
+export function stepBetweenPhases(run: Run): Step {
+  if (isOver(run)) return { kind: 'rest' }
+  const pending = pendingOf(run)
+  if (pending) return { kind: 'wait', on: pending.handoff.state === 'starting' ? 'work' : 'phase' }
+  const current = currentAttempts(run)
+  const at = current[positionOf(run)]
+  if (at && isBusy(at)) return { kind: 'wait', on: 'work' }
+  if (at && !isDone(at)) return { kind: 'wait', on: 'phase' }
+
+  const chatting = anyBusy(run)
+  if (chatting) return { kind: 'hold', hold: { reason: 'chat', position: chatting.position } }
+  const slot = dueOf(run)
+  if (!slot || run.automatic !== 'on') return { kind: 'wait', on: 'click' }
+  const doubtful = current.find(({ passed, seen }) => !passed && !seen?.endedWell)
+  if (!doubtful) return { kind: 'start', slot }
+  return { kind: 'hold', hold: { reason: doubtful.marked ? 'marked' : 'cut-short', position: doubtful.position } }
+}

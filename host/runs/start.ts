@@ -1,0 +1,81 @@
+/** Drafts the attempt that a slot names: the next phase, a phase again, the plan again, or one of those that stalled. */
+import type { Execution, Slot, StartRequest } from '../contract.ts'
+import { Refusal } from '../contract/refusal.ts'
+import type { Session } from '../dsh/port.ts'
+import { checkNote } from '../execution/checks.ts'
+import type { Services } from '../execution/services.ts'
+import { divide } from '../plan/runs/division.ts'
+import { again } from './compose.ts'
+import { release } from './end.ts'
+import { handOff } from './handoff.ts'
+import { type Draft, draftOf } from './message.ts'
+import { actionsOf, currentAttempts, hasArrived, isBusy, isDone, pendingOf, type Run, slotOf } from './run.ts'
+import { runKey } from './store.ts'
+import { modelOf } from './view.ts'
+
+export type Wishes = Omit<StartRequest, 'language'>
+
+/** The slot's own run, and if the slot is its start, the run before. At least one exists. */
+export interface Grounds {
+  run?: Run
+  earlier?: Run
+}
+
+export const sameSlot = (a: Slot | null | undefined, b: Slot): boolean =>
+  a != null && runKey(a.run) === runKey(b.run) && a.position === b.position && a.attempt === b.attempt
+
+export function offersOf({ runs }: Services, run: Run): ReturnType<typeof actionsOf> {
+  return actionsOf(run, runs.get({ ...run.ref, number: run.ref.number + 1 }))
+}
+
+function isOffered(services: Services, { run, earlier }: Grounds, slot: Slot): boolean {
+  if (!run) return sameSlot(offersOf(services, earlier!).runAgain, slot)
+  const { next, phaseAgain, retry } = offersOf(services, run)
+  const isBeside = earlier?.attempts.filter(hasArrived).some(isBusy)
+  return !isBeside && [next, phaseAgain, retry].some(offered => sameSlot(offered, slot))
+}
+
+/** The run as it is to be. Only at its start can the user say how it is divided, and whether it goes on by itself. */
+function runFor({ run, earlier }: Grounds, { phased, automatic }: Wishes): Run {
+  if (!earlier) return run!
+  const anew = again(earlier)
+  const { setup, automatic: before } = run ?? anew
+  const division =
+    (phased ?? setup.division) ? (setup.division ?? earlier.setup.division ?? divide(anew.plan)) : undefined
+  const isAutomatic = division !== undefined && (automatic ?? before === 'on')
+  return { ...anew, setup: { ...setup, carried: anew.setup.carried, division }, automatic: isAutomatic ? 'on' : 'off' }
+}
+
+/** A message that stalled is written anew, since the user may have said more meanwhile. */
+export function draftFor(services: Services, grounds: Grounds, wishes: Wishes, at: number): Draft {
+  const { slot } = wishes
+  if (!isOffered(services, grounds, slot)) throw new Refusal('run-changed')
+  const from = (grounds.run ?? grounds.earlier)!
+  const pending = grounds.run && pendingOf(grounds.run)
+  const stalled = pending && sameSlot(slotOf(from, pending), slot) ? pending : undefined
+  const before = stalled ?? from.attempts.findLast(hasArrived)
+  const model = wishes.model ?? (before && modelOf(before)) ?? from.setup.model
+  const note = wishes.note ?? (grounds.run ? before?.note : undefined) ?? from.setup.note
+  checkNote(note)
+  const run = runFor(grounds, wishes)
+  return draftOf(grounds.earlier ? { ...run, setup: { ...run.setup, model, note } } : run, slot, { model, note }, at)
+}
+
+export async function startAttempt(
+  services: Services,
+  planner: Session,
+  grounds: Grounds,
+  wishes: Wishes,
+): Promise<Execution> {
+  const { shown } = wishes
+  const pending = grounds.run && pendingOf(grounds.run)
+  if (pending && pending.handoff.state !== 'stalled')
+    throw new Refusal('delivery-uncertain', { sessionId: pending.sessionId, retryable: true })
+  const { run, order, digest } = draftFor(services, grounds, wishes, shown?.at ?? Date.now())
+  if (shown && shown.digest !== digest) throw new Refusal('preview-changed')
+  const replaced = currentAttempts(run)[order.position]
+  const execution = await handOff(services, planner, run, order)
+  if (replaced && !isDone(replaced))
+    await release(services, run, replaced).catch((error: unknown) => services.dsh.warn(String(error)))
+  return execution
+}

@@ -1,0 +1,60 @@
+/** The parts of a stored run that are alike in every format. */
+import * as v from 'valibot'
+import { ERROR_CODES, type PartKind } from '../contract.ts'
+import { modelChoice } from '../contract/requests.ts'
+
+export const sessionChoices = {
+  images: v.array(v.object({ id: v.string(), name: v.nullable(v.string()), attachment: v.unknown() })),
+  note: v.string(),
+  language: v.picklist(['en', 'zh']),
+  location: v.object({ directory: v.string(), project: v.string(), workspaceId: v.nullable(v.string()) }),
+  preset: v.nullable(v.string()),
+  model: modelChoice,
+  permission: v.nullable(v.object({ id: v.string(), sandbox: v.string(), approval: v.string() })),
+  pausedGoal: v.boolean(),
+}
+
+const headings = v.array(v.object({ title: v.string(), line: v.number() }))
+
+export const told = v.object({ text: v.string(), question: v.optional(v.string()), images: v.number() })
+
+/** What the user approved for a whole run: enough to write the first message of any attempt. */
+export const setup = v.object({
+  ...sessionChoices,
+  /** What precedes the plan. */
+  opening: v.array(
+    v.object({
+      kind: v.pipe(
+        v.string(),
+        v.transform(kind => kind as PartKind),
+      ),
+      text: v.string(),
+    }),
+  ),
+  /** The user's words from the run that this one repeats or follows up. Format 2 has none. */
+  carried: v.optional(v.array(v.object({ ...told.entries, from: v.picklist(['note', 'executor', 'assessment']) }))),
+  division: v.optional(v.object({ phases: v.array(headings), skipped: headings })),
+})
+export type Setup = v.InferOutput<typeof setup>
+
+export const failure = v.object({ code: v.picklist(ERROR_CODES), detail: v.optional(v.string()) })
+
+export const queued = v.array(v.object({ id: v.string(), text: v.string() }))
+
+const files = {
+  files: v.array(v.object({ path: v.string(), added: v.number(), deleted: v.number() })),
+  unlisted: v.number(),
+}
+export const summaries = v.array(v.object({ turn: v.number(), ...files }))
+export const changes = v.object({ ...files, fileToolsOnly: v.boolean() })
+
+export const progress = v.object({
+  state: v.picklist(['running', 'needs-you', 'done', 'blocked', 'failed']),
+  reason: v.nullable(v.picklist(['asking', 'stopped', 'no-report', 'no-work', 'archived', 'interrupted', 'error'])),
+  failure: v.nullable(failure),
+  startedAt: v.nullable(v.number()),
+  endedAt: v.nullable(v.number()),
+  todos: v.nullable(v.object({ done: v.number(), total: v.number(), current: v.nullable(v.string()) })),
+  report: v.nullable(v.object({ status: v.picklist(['done', 'blocked']), notes: v.string() })),
+  answer: v.nullable(v.string()),
+})

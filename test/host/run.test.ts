@@ -1,0 +1,147 @@
+// The states of a run and the moves between them, as a table.
+import { describe, expect, test } from 'vitest'
+import { actionsOf, apply, nextStep, NO_PROGRESS } from '../../host/runs/run.ts'
+import { viewOf } from '../../host/runs/view.ts'
+
+const heading = number => ({ title: `Phase ${number}: Part`, line: number })
+const blank = (phases = 3) => ({
+  ref: { sessionId: 'planner', planSeq: 1, number: 0 },
+  setup: {
+    division:
+      phases > 1
+        ? { phases: Array.from({ length: phases }, (_, index) => [heading(index + 1)]), skipped: [] }
+        : undefined,
+  },
+  attempts: [],
+  automatic: 'on',
+  finished: false,
+  assessments: [],
+})
+
+const idOf = (phase, number = 0) => `session-${phase}-${number}`
+const FAILURE = { code: 'create-failed' }
+const order = (phase, number = 0) => ({
+  type: 'ordered',
+  attempt: {
+    position: phase - 1,
+    number,
+    sessionId: idOf(phase, number),
+    note: '',
+    summaries: [],
+    handoff: { state: 'starting' },
+  },
+})
+const started = (phase, number = 0) => [
+  order(phase, number),
+  { type: 'delivered' },
+  { type: 'linked', sessionId: idOf(phase, number) },
+]
+const seen = (phase, progress, rest = {}) => ({
+  type: 'observed',
+  sessionId: idOf(phase),
+  seen: {
+    progress: { ...NO_PROGRESS, ...progress },
+    running: progress.state === 'running',
+    endedWell: false,
+    told: [],
+    ...rest,
+  },
+})
+const DONE = { status: 'done', notes: 'NOTES' }
+const reports = phase => seen(phase, { state: 'done', report: DONE }, { endedWell: true })
+const chats = phase => seen(phase, { state: 'running', report: DONE })
+const blocks = phase => seen(phase, { state: 'blocked', report: { status: 'blocked', notes: 'WHY' } })
+const done = (...phases) => phases.flatMap(phase => [...started(phase), reports(phase)])
+const stalls = { type: 'undelivered', state: 'stalled', failure: FAILURE }
+const marked = phase => ({ type: 'marked', sessionId: idOf(phase) })
+const lost = phase => ({ type: 'lost', sessionId: idOf(phase), failure: { code: 'session-not-found' } })
+const [on, off] = [true, false].map(value => ({ type: 'switched', on: value }))
+const restarted = { type: 'restarted' }
+
+const after = (events, run = blank()) => events.reduce(apply, run)
+const nameOf = slot => `${slot.position + 1}${"'".repeat(slot.attempt)}`
+
+function stepOf(run) {
+  const step = nextStep(run)
+  return [
+    step.kind,
+    step.on,
+    step.slot && nameOf(step.slot),
+    step.hold && `${step.hold.reason} ${step.hold.position + 1}`,
+  ]
+    .filter(Boolean)
+    .join(' ')
+}
+
+/** Those that start or pass an attempt. A prime marks a second attempt. */
+function offers(run, later?) {
+  const { next, retry, phaseAgain, markDone, runAgain } = actionsOf(run, later)
+  const slots = Object.entries({ next, retry, redo: phaseAgain, mark: markDone }).filter(([, slot]) => slot)
+  return [...slots.map(([name, slot]) => `${name} ${nameOf(slot)}`), ...(runAgain ? ['again'] : [])].join(', ')
+}
+
+describe('a run in three phases that goes on by itself', () => {
+  // prettier-ignore
+  test.each([
+    ['ordered',                        [order(1)],                                                   'running 1',   'wait work',        ''],
+    ['cut off by a restart',           [order(1), restarted],                                        'failed 1',    'inspect',          'retry 1'],
+    ['stalled',                        [order(1), stalls],                                           'failed 1',    'wait phase',       'retry 1'],
+    ['delivered',                      [order(1), { type: 'delivered' }],                            'running 1',   'link',             ''],
+    ['at work',                        [...started(1), seen(1, { state: 'running' })],               'running 1',   'wait work',        ''],
+    ['asking',                         [...started(1), seen(1, { state: 'needs-you', reason: 'asking' })], 'needs-you 1', 'wait work',  ''],
+    ['reported, in mid-turn',          [...started(1), chats(1)],                                    'running 1',   'wait work',        ''],
+    ['reported',                       done(1),                                                      'waiting 2',   'start 2',          "next 2, redo 1', again"],
+    ['switched off',                   [...done(1), off],                                            'waiting 2',   'wait click',       "next 2, redo 1', again"],
+    ['restarted',                      [...done(1), restarted],                                      'waiting 2',   'wait click',       "next 2, redo 1', again"],
+    ['stopped after its report',       [...started(1), seen(1, { state: 'done', report: DONE })],    'waiting 2',   'hold cut-short 1', "next 2, redo 1', again"],
+    ['blocked',                        [...started(1), blocks(1)],                                   'blocked 1',   'wait phase',       "redo 1', mark 1, again"],
+    ['marked done',                    [...started(1), blocks(1), marked(1)],                        'waiting 2',   'hold marked 1',    "next 2, redo 1', again"],
+    ['marked, then switched on',       [...started(1), blocks(1), marked(1), on],                    'waiting 2',   'start 2',          "next 2, redo 1', again"],
+    ['a redo that stalled',            [...started(1), blocks(1), order(1, 1), stalls],              'failed 1',    'wait phase',       "retry 1', mark 1, again"],
+    ['the next phase stalled',         [...done(1), order(2), stalls],                               'failed 2',    'wait phase',       'retry 2, again'],
+    ['a quick executor',               [...done(1), order(2), reports(2)],                           'running 2',   'wait work',        ''],
+    ['a chat in an earlier phase',     [...done(1, 2), chats(1)],                                    'waiting 3',   'hold chat 1',      ''],
+    ['that chat stopped',              [...done(1, 2), chats(1), seen(1, { state: 'done', report: DONE })], 'waiting 3', 'start 3',     "next 3, redo 2', again"],
+    ['a report taken back',            [...done(1), ...started(2), blocks(1), reports(2)],           'blocked 1',   'wait phase',       "redo 1', mark 1, again"],
+    ['that one marked done',           [...done(1, 2), blocks(1), marked(1)],                        'waiting 3',   'hold marked 1',    "next 3, redo 2', again"],
+    ['a done session deleted',         [...done(1), lost(1)],                                        'waiting 2',   'start 2',          "next 2, redo 1', again"],
+    ['a blocked session deleted',      [...started(1), blocks(1), lost(1)],                          'failed 1',    'wait phase',       "redo 1', mark 1, again"],
+    ['finished',                       done(1, 2, 3),                                                'done 3',      'rest',             "redo 3', again"],
+    ['a chat after the finish',        [...done(1, 2, 3), chats(3)],                                 'done 3',      'rest',             ''],
+    ['blocked after the finish',       [...done(1, 2, 3), blocks(2)],                                'blocked 2',   'wait phase',       "redo 2', mark 2, again"],
+    ['ended',                          [...done(1), order(2), stalls, { type: 'ended', at: 1 }],     'ended 1',     'rest',             'again'],
+  ])('%s', (_, events, standing, step, actions) => {
+    const run = after(events)
+    const { state, number } = viewOf(run)
+    expect([`${state} ${number}`, stepOf(run), offers(run)]).toEqual([standing, step, actions])
+  })
+})
+
+test('a run without phases stays finished, and still collects what the user says', () => {
+  const failed = seen(1, { state: 'failed', reason: 'error' }, { told: [{ text: 'LATER' }] })
+  const run = after([...started(1), seen(1, { state: 'done', answer: 'ANSWER' }), failed], blank(1))
+  expect(viewOf(run)).toMatchObject({ state: 'done', phases: [{ state: 'done', answer: 'ANSWER' }] })
+  expect(run.attempts[0].seen.told).toEqual([{ text: 'LATER' }])
+})
+
+test('the next run takes over once it may have started, and not when it has stalled', () => {
+  const later = events => after(events, { ...blank(), ref: { ...blank().ref, number: 1 } })
+  const histories = [[order(1), stalls], [order(1), restarted], started(1)]
+  expect(histories.map(events => offers(after(done(1)), later(events)))).toEqual(["next 2, redo 1', again", '', ''])
+})
+
+test('an event that tells nothing new gives the same run', () => {
+  const run = after(done(1))
+  expect([reports(1), lost(9), { type: 'unhindered' }].filter(event => apply(run, event) !== run)).toEqual([])
+})
+
+test('a step that keeps failing is tried ever more seldom, for ten minutes', () => {
+  let run = after(done(1))
+  const tries = []
+  for (let at = 0; at !== null; at = run.trouble.retryAt) {
+    tries.push(at / 1000)
+    run = apply(run, { type: 'hindered', failure: FAILURE, at })
+  }
+  expect([tries.slice(0, 9), tries.at(-1)]).toEqual([[0, 1, 2, 4, 8, 16, 32, 64, 124], 604])
+  expect(viewOf(run)).toMatchObject({ failure: FAILURE, retryAt: null, can: { next: { position: 1 } } })
+})

@@ -1,0 +1,6 @@
+import { onOneDsh } from './host.ts'
+
+onOneDsh({
+  fresh: () => import('./fresh.cases.ts'),
+  retry: () => import('./retry.cases.ts'),
+})
