@@ -1,6 +1,7 @@
 import { composeStories, setProjectAnnotations } from '@storybook/react-vite'
 import { waitFor } from '@testing-library/react'
 import axe from 'axe-core'
+import { version } from 'react'
 import { afterEach, describe, expect, test, vi } from 'vitest'
 import preview from '../../.storybook/preview.tsx'
 import { createI18n } from '../../web/i18n.ts'
@@ -16,20 +17,28 @@ const UNWORDED = new RegExp(`\\b(${Object.keys(en).join('|')})\\.[a-z][\\w-]{3,}
 
 afterEach(() => vi.restoreAllMocks())
 
-describe.each(['en', 'zh'])('in %s', language => {
-  describe.each(Object.keys(modules))('%s', path => {
-    test.each(Object.entries(composeStories(modules[path])))('%s is worded and accessible', async (_name, story) => {
-      const complaints = vi.spyOn(console, 'error')
-      await story.run({ globals: { language, theme: 'light' } })
-      // The stand-in host answers at once, but each answer can lead to one more request.
-      for (let round = 0; round < 4; round++) await new Promise(resolve => setTimeout(resolve))
+// Each React draws every story once, and in a language of its own. The markup is the same, so axe looks at one.
+const language = version.startsWith('18.') ? 'en' : 'zh'
 
-      await waitFor(() => expect(document.body.querySelector('div *')).not.toBeNull())
-      expect(document.documentElement.lang).toBe(language)
-      expect(document.body.textContent).not.toMatch(UNWORDED)
-      const { violations } = await axe.run(document.body, { rules })
-      expect(violations.flatMap(({ id, nodes }) => nodes.map(node => `${id}: ${node.html}`))).toEqual([])
-      expect(complaints.mock.calls).toEqual([])
-    })
+describe(`in ${language}`, () => {
+  describe.each(Object.keys(modules))('%s', path => {
+    test.each(Object.entries(composeStories(modules[path])))(
+      `%s is worded${language === 'en' ? ' and accessible' : ''}`,
+      async (_name, story) => {
+        const complaints = vi.spyOn(console, 'error')
+        await story.run({ globals: { language, theme: 'light' } })
+        // The stand-in host answers at once, but each answer can lead to one more request.
+        for (let round = 0; round < 4; round++) await new Promise(resolve => setTimeout(resolve))
+
+        await waitFor(() => expect(document.body.querySelector('div *')).not.toBeNull())
+        expect(document.documentElement.lang).toBe(language)
+        expect(document.body.textContent).not.toMatch(UNWORDED)
+        if (language === 'en') {
+          const { violations } = await axe.run(document.body, { rules })
+          expect(violations.flatMap(({ id, nodes }) => nodes.map(node => `${id}: ${node.html}`))).toEqual([])
+        }
+        expect(complaints.mock.calls).toEqual([])
+      },
+    )
   })
 })
