@@ -15,6 +15,14 @@ import { isStarted, type Run } from './run.ts'
 /** The one shipped preset that tells the model nothing about where it runs. */
 export const MINIMAL_PRESET = 'minimal'
 
+const UNSTARTED = {
+  route: 'fresh',
+  attempts: [],
+  automatic: 'off',
+  finished: false,
+  assessments: [],
+} satisfies Partial<Run>
+
 type Carried = NonNullable<Setup['carried']>
 
 export interface Wishes {
@@ -85,33 +93,8 @@ export function compose(
     pausedGoal: settings.pausedGoal && !dsh.unavailable().some(gap => gap.feature === 'goal'),
   }
   const { review, deliveryId, title, revised } = plan
-  const run = blank({ ref: firstRunOf(plan), review, deliveryId, title, plan: plan.plan, revised, setup })
+  const run = { ...UNSTARTED, ref: firstRunOf(plan), review, deliveryId, title, plan: plan.plan, revised, setup }
   return { run, words, followedUp, ticked, images }
-}
-
-function blank({
-  ref,
-  review,
-  deliveryId,
-  title,
-  plan,
-  revised,
-  setup,
-}: Pick<Run, 'ref' | 'review' | 'deliveryId' | 'title' | 'plan' | 'revised' | 'setup'>): Run {
-  return {
-    ref,
-    review,
-    deliveryId,
-    title,
-    plan,
-    revised,
-    setup,
-    route: 'fresh',
-    attempts: [],
-    automatic: 'off',
-    finished: false,
-    assessments: [],
-  }
 }
 
 function saidDuring({ attempts }: Run): Carried {
@@ -121,7 +104,8 @@ function saidDuring({ attempts }: Run): Carried {
 /** The plan's next run, with all that this one was given and told. */
 export function again(run: Run): Run {
   const setup = { ...run.setup, carried: [...(run.setup.carried ?? []), ...saidDuring(run)] }
-  return blank({ ...run, ref: { ...run.ref, number: run.ref.number + 1 }, setup })
+  const { ref, review, deliveryId, title, plan, revised } = run
+  return { ...UNSTARTED, ref: { ...ref, number: ref.number + 1 }, review, deliveryId, title, plan, revised, setup }
 }
 
 /** A plan follows a run up if the planner was asked about that run, and no other plan has run since. */
