@@ -31,7 +31,8 @@ function inlineCss(): Plugin {
 
 /** Parts of Radix that the dialog does without, and what stands in for each. */
 const STUBS = new Map([
-  // A guard goes first in the body, and DSH's `> * + *` rules then restyle the whole conversation. The dialog loops Tab itself.
+  // A guard goes first in the body, and DSH's `> * + *` rules then restyle the whole conversation. The dialog loops Tab
+  // itself.
   ['@radix-ui/react-focus-guards', 'export function useFocusGuards() {}'],
   // Only for Dialog.Overlay, which DialogFrame replaces. Its side effects keep it from being shaken out.
   ['react-remove-scroll', 'export const RemoveScroll = null'],

@@ -16,7 +16,9 @@ import { latestPlan } from '../plan/plans.ts'
 import { contenders } from '../plan/rivals.ts'
 import { failureOf, Refusal } from '../contract/refusal.ts'
 
-/** A description is one plain string for all pages, so the commands are registered anew in the language of the latest. */
+/**
+ * A description is one plain string for all pages, so the commands are registered anew in the language of the latest.
+ */
 export function offerCommands(services: Services): (language: Language) => void {
   const register = (language: Language) => ({
     language,

@@ -33,7 +33,9 @@ export async function planStatus(services: Services, subject: Subject): Promise<
   }
 }
 
-/** The run that a session carries out. In a planner, its latest, unless that is over and an earlier one can still go on. */
+/**
+ * The run that a session carries out. In a planner, its latest, unless that is over and an earlier one can still go on.
+ */
 async function runToShow(services: Services, session: Session, cursor: Cursor): Promise<Run | undefined> {
   const received = receivedIn(session.entries())
   for await (const found of runsAround(services, session, cursor)) {

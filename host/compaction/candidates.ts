@@ -19,7 +19,9 @@ export interface Edit {
   content: readonly Block[]
 }
 
-/** The edits in context order, less those that touch what must stay. `recallTool` is null for a method without recall. */
+/**
+ * The edits in context order, less those that touch what must stay. `recallTool` is null for a method without recall.
+ */
 export function editsOf(returned: unknown, nodes: readonly ViewNode[], recallTool: string | null): Edit[] {
   const parsed = v.safeParse(candidates, returned, { abortEarly: true })
   if (!parsed.success) {

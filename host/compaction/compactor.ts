@@ -20,8 +20,8 @@ export interface InstantPlan {
 
 export interface Compactor extends AutomaticHooks {
   /**
-   * Instant, on the history before the plan. Resolves to that history's tokens, which are equal if nothing is worth hiding.
-   * With `write` it needs an open turn, and does not flush. An aborted `signal` rejects, with nothing written.
+   * Instant, on the history before the plan. Resolves to that history's tokens, which are equal if nothing is worth
+   * hiding. With `write` it needs an open turn, and does not flush. An aborted `signal` rejects, with nothing written.
    */
   instant(
     session: Pick<Session, 'history' | 'write' | 'location'>,

@@ -3,7 +3,10 @@ import type { Block, TextBlock } from './types.ts'
 
 export const NOTICE = '[compacted'
 
-/** `dsh-compaction-manager` has the first name too, and may keep its tool from the model. So beside it we offer a second. */
+/**
+ * `dsh-compaction-manager` has the first name too, and may keep its tool from the model. So beside it we offer a
+ * second.
+ */
 export const recallToolName = (managerLoaded: boolean): string =>
   managerLoaded ? 'restore_compacted' : 'restore_context'
 

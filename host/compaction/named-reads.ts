@@ -23,7 +23,10 @@ function namedBy(files: readonly string[], directory: string): (path: string) =>
   }
 }
 
-/** The reads of named files that the log shows no later change to, newest first. Those from `end` on stay, so cost nothing. */
+/**
+ * The reads of named files that the log shows no later change to, newest first. Those from `end` on stay, so cost
+ * nothing.
+ */
 export function* currentReads(
   { messages }: History,
   end: number,
@@ -67,7 +70,10 @@ const tokensOf = (reads: readonly Read[]): number => reads.reduce((sum, { tokens
 
 const holdsAll = (whole: Lines, part: Lines): boolean => [...part].every(line => whole.has(line))
 
-/** The seqs of the reads that fit the budget and add lines to newer ones. One that is too large leaves room for older ones. */
+/**
+ * The seqs of the reads that fit the budget and add lines to newer ones. One that is too large leaves room for older
+ * ones.
+ */
 export function* withinBudget(reads: readonly Read[], budgetTokens: number): Work<Set<number>> {
   const files = new Map<string, { reads: Set<Read>; lines: Set<number | string> }>()
   let left = budgetTokens

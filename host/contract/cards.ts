@@ -26,8 +26,8 @@ interface Start {
 /** A command result. Cards stay in session logs for good, so a field is never removed or given a new meaning. */
 export type Card =
   /**
-   * In the source. `request` is the digest of the request that started the plan; `revision` is the user's text, if that ran.
-   * `phases` is how many there are. Only a run after the plan's first has `run`.
+   * In the source. `request` is the digest of the request that started the plan; `revision` is the user's text, if that
+   * ran. `phases` is how many there are. Only a run after the plan's first has `run`.
    */
   | (Start & {
       kind: 'started'
@@ -51,9 +51,15 @@ export type Card =
   | { kind: 'stalled'; review: ReviewRef; title: string; failure: Failure }
   /** In a session that a hand-off left empty. */
   | { kind: 'undelivered'; review: ReviewRef; title: string }
-  /** Records a plan from a file, or without a `path` from an answer, so that it can be named and run like a reviewed one. It is not drawn. */
+  /**
+   * Records a plan from a file, or without a `path` from an answer, so that it can be named and run like a reviewed
+   * one. It is not drawn.
+   */
   | { kind: 'offered'; callId: string; plan: string; path?: string; writtenAt: number }
-  /** The user went back to the submitted plan. These, offered since and never run, no longer count as plans of the log. It is not drawn. */
+  /**
+   * The user went back to the submitted plan. These, offered since and never run, no longer count as plans of the log.
+   * It is not drawn.
+   */
   | { kind: 'set-aside'; plans: ReviewRef[] }
   | { kind: 'released' }
   | { kind: 'open'; review: ReviewRef; title: string }

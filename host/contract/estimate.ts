@@ -3,7 +3,9 @@ import type { ModelChoice } from './requests.ts'
 /** DSH's id for the effort that turns thinking off. */
 export const NO_THINKING = 'off'
 
-/** Tokens in the executor's first request, without a note, on the planner's model. Null where the route is unavailable. */
+/**
+ * Tokens in the executor's first request, without a note, on the planner's model. Null where the route is unavailable.
+ */
 export interface Estimate {
   inPlace: number
   /** Equal to `inPlace` when there is nothing to hide. */
@@ -20,7 +22,10 @@ export interface Estimate {
 }
 
 export interface EstimateBasis {
-  /** In place, by what DSH does with the system prompt: writes the executor's over it, adds that after the history, or nothing. */
+  /**
+   * In place, by what DSH does with the system prompt: writes the executor's over it, adds that after the history, or
+   * nothing.
+   */
   inPlace: { rewritten: number; appended: number; unchanged: number }
   /** A note takes `frame`, and `perChar` for each UTF-16 unit. */
   note: { frame: number; perChar: number }

@@ -62,7 +62,9 @@ export interface PlanStatus {
   standing: Standing
   /** The versions of this plan before this one, oldest first. None of them has run. */
   earlierDrafts: ReviewRef[]
-  /** What the user can choose instead: a submitted plan that has not run, or an answer after it that looks like a plan. */
+  /**
+   * What the user can choose instead: a submitted plan that has not run, or an answer after it that looks like a plan.
+   */
   otherPlan?: Pick<PlanStatus, 'review' | 'title' | 'origin'>
   /** The model, by its name, that Retry or "Approve in new session" would start. Absent if neither applies. */
   startsOn?: { name: string; effort?: string }

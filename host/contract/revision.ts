@@ -78,7 +78,9 @@ export interface Revising {
     since: 'draft' | 'revision'
     /** Without those that are in `answered`. */
     changes: Passage[]
-    /** The comments that were sent on the draft before, each with the changes in its section, unless that was `gone`. */
+    /**
+     * The comments that were sent on the draft before, each with the changes in its section, unless that was `gone`.
+     */
     answered: (Comment & { changes: Passage[]; gone?: boolean })[]
   } | null
   stale: StaleFile[]
@@ -115,7 +117,9 @@ export interface RevisionResults {
   /** Stores an edit in place of any other. Null, and nothing kept, if the text is the plan's own. */
   'revision.use': { hash: string | null }
   'revision.discard': null
-  /** Replaces the section's comment; a blank one removes it. Given the text that it `replaces`, any other text stays. */
+  /**
+   * Replaces the section's comment; a blank one removes it. Given the text that it `replaces`, any other text stays.
+   */
   'revision.comment': null
   /** Gives the planner the stored comments and edit as one piece of feedback. */
   'revision.send': null

@@ -56,8 +56,8 @@ export interface RunResults {
   /** The Plan tab of any session. */
   'runs': RunsPage
   /**
-   * Held until something behind the cursor changes, or for `LIMITS.watchSeconds`. If `changed`, fetch `status`, `runs` and
-   * `run.files` again. Then watch from the new cursor. A browser has six connections to a host for all its tabs, so
+   * Held until something behind the cursor changes, or for `LIMITS.watchSeconds`. If `changed`, fetch `status`, `runs`
+   * and `run.files` again. Then watch from the new cursor. A browser has six connections to a host for all its tabs, so
    * hold one for a page, and only while the page is visible.
    */
   'runs.watch': { changed: boolean; cursor: Cursor }
@@ -98,8 +98,8 @@ export interface Phase extends Omit<Progress, 'state'> {
 
 export interface Hold {
   /**
-   * `chat`: an earlier phase's session is at work again. The other two keep only an automatic run waiting: the phase was
-   * `marked` done, or its turn was `cut-short` after the report.
+   * `chat`: an earlier phase's session is at work again. The other two keep only an automatic run waiting: the phase
+   * was `marked` done, or its turn was `cut-short` after the report.
    */
   reason: 'chat' | 'marked' | 'cut-short'
   position: number
@@ -125,7 +125,9 @@ export interface Run extends RunSummary {
   hold: Hold | null
   /** It had phases, but its record is evicted or unreadable. Only its first session is known. */
   forgotten: boolean
-  /** What the user can do now. `markDone` and `phaseAgain` concern the first phase that is not done, or else the last. */
+  /**
+   * What the user can do now. `markDone` and `phaseAgain` concern the first phase that is not done, or else the last.
+   */
   can: {
     next: Slot | null
     /** A hand-off that stalled. With a `model` or `note`, `run.start` replaces its message. */

@@ -1,4 +1,6 @@
-/** Tells the host lines apart by their services. On any other host only the reason is served, and DSH is left as it is. */
+/**
+ * Tells the host lines apart by their services. On any other host only the reason is served, and DSH is left as it is.
+ */
 import type { Context } from '@deepseek-ai/cordis'
 import type { Unavailable } from '../contract.ts'
 import { failureOf } from '../contract/refusal.ts'

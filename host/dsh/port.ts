@@ -24,7 +24,10 @@ export interface Review {
   approve(): Promise<boolean>
   /** Answers "keep planning" with this text. False if someone else answered first. */
   sendBack(feedback: string): Promise<boolean>
-  /** Tells the planner that the plan is handed off, and asks the turn to stop before it makes another request. False, stopping nothing, if late. */
+  /**
+   * Tells the planner that the plan is handed off, and asks the turn to stop before it makes another request. False,
+   * stopping nothing, if late.
+   */
   claim(): Promise<boolean>
 }
 
@@ -38,7 +41,10 @@ export interface Location {
 }
 
 export interface Outgoing {
-  /** Starts with `great-plan-`. Recorded with the message, so that it can be found, and is never taken for the user's words. */
+  /**
+   * Starts with `great-plan-`. Recorded with the message, so that it can be found, and is never taken for the user's
+   * words.
+   */
   deliveryId: string
   text: string
   images: Image[]
@@ -177,8 +183,8 @@ export interface Dsh extends Histories, Neighbours {
   /** For the top-level sessions that `isFor` picks, now and as each turn starts, and not for their subagents. */
   addSessionTool(tool: Tool, isFor: (session: Session) => boolean): void
   /**
-   * Calls `listener` when a top-level session or its subagents start or stop, when it asks, edits, hears from the user or
-   * changes its to-dos, and when DSH sums up a turn's changes. It is called once for each session that is live now.
+   * Calls `listener` when a top-level session or its subagents start or stop, when it asks, edits, hears from the user
+   * or changes its to-dos, and when DSH sums up a turn's changes. It is called once for each session that is live now.
    */
   onProgress(listener: (session: Session, changes: TurnChanges | undefined) => void): void
   /** A system prompt section just after DSH's plan policy. The text has no `{{`; empty leaves it out. */

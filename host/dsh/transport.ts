@@ -1,4 +1,6 @@
-/** Our endpoints behind DSH's own fence. This needs only DSH's connection, so an unknown host can still explain itself. */
+/**
+ * Our endpoints behind DSH's own fence. This needs only DSH's connection, so an unknown host can still explain itself.
+ */
 import type { Context } from '@deepseek-ai/cordis'
 import * as v from 'valibot'
 import { CHANNEL } from '../contract.ts'

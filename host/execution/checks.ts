@@ -46,7 +46,10 @@ export function requireUnarchived(session: Session): void {
   if (session.archived()) throw new Refusal('planner-archived')
 }
 
-/** Refuses a session that cannot go on, or not on this model. `from` is the plan whose history a summary is about to replace. */
+/**
+ * Refuses a session that cannot go on, or not on this model. `from` is the plan whose history a summary is about to
+ * replace.
+ */
 export async function checkContinuation(
   dsh: Dsh,
   session: Session,

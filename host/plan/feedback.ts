@@ -45,7 +45,10 @@ export function feedbackFollows(language: Language): string {
   return `${WORDING[language].opening}\n\n${WORDING[language].follows}`
 }
 
-/** What an executor is told of feedback: the comments, without our framing or the text of a draft that has been replaced. */
+/**
+ * What an executor is told of feedback: the comments, without our framing or the text of a draft that has been
+ * replaced.
+ */
 export function usersWordsIn(feedback: string): string {
   const opening = Object.values(WORDING).find(words => feedback.startsWith(words.opening))?.opening
   if (opening === undefined) return feedback

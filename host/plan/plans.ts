@@ -42,7 +42,9 @@ export function entriesAfter(entries: readonly Entry[], seq: number): readonly E
   return entries.slice(entries.findLastIndex(entry => entry.seq <= seq) + 1)
 }
 
-/** Where the planning that produced this plan began: on entering plan mode, or after the last plan that was handed off. */
+/**
+ * Where the planning that produced this plan began: on entering plan mode, or after the last plan that was handed off.
+ */
 export function stretchStart(entries: readonly Entry[], plan: PlanEntry): number {
   let handedOff = false
   for (const entry of entries.slice(0, entries.findLastIndex(other => other.seq < plan.seq) + 1).toReversed()) {

@@ -10,7 +10,10 @@ export interface Proof {
   note?: string
 }
 
-/** Whether the model has been asked to carry the plan out here. An approval that a crash or a stop cut off has run nothing. */
+/**
+ * Whether the model has been asked to carry the plan out here. An approval that a crash or a stop cut off has run
+ * nothing.
+ */
 export function begunHere(entries: readonly Entry[], plan: Plan): boolean {
   const later = entriesAfter(entries, plan.seq)
   const approval = later.find(entry => entry.type === 'verdict' && entry.approved)

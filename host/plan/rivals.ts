@@ -13,7 +13,10 @@ export function contenders(sessionId: string, entries: readonly Entry[]): Plan[]
   return startedIn(since) || plans.some(plan => begunHere(since, plan)) ? [] : plans
 }
 
-/** The plan that the user can choose in place of the latest: the submitted one, or an answer that the log has yet to record. */
+/**
+ * The plan that the user can choose in place of the latest: the submitted one, or an answer that the log has yet to
+ * record.
+ */
 export function rivalOf(sessionId: string, entries: readonly Entry[]): Plan | undefined {
   const [submitted, ...offered] = contenders(sessionId, entries)
   if (!submitted || offered.length > 0) return submitted

@@ -2,7 +2,10 @@ import { frontMatterOf, normalized } from './markdown/blocks.ts'
 
 const TITLE_CHARS = 200
 
-/** The first line, which in a reviewed plan is always a heading. Other plans go by their first heading, if they have one. */
+/**
+ * The first line, which in a reviewed plan is always a heading. Other plans go by their first heading, if they have
+ * one.
+ */
 export function titleOf(plan: string): string {
   const text = normalized(plan)
   const body = text.slice(frontMatterOf(text).length).trimStart()

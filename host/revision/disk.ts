@@ -9,7 +9,10 @@ export function ifPresent<T>(reading: Promise<T>): Promise<T | undefined> {
   return reading.catch((error: NodeJS.ErrnoException) => (ABSENT.has(error.code!) ? undefined : Promise.reject(error)))
 }
 
-/** An accented letter can be one code point or two. A keyboard types the one, and a name made on a Mac may have the other. */
+/**
+ * An accented letter can be one code point or two. A keyboard types the one, and a name made on a Mac may have the
+ * other.
+ */
 export async function spelledOnDisk(directory: string, path: string): Promise<string> {
   const spelled: string[] = []
   for (const name of path.split('/')) {

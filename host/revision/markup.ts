@@ -18,7 +18,9 @@ export function textsOf(plan: string, { revision }: Pick<Markup, 'revision'>): T
   return { plan, chosen: revision?.of === sha256(plan) ? revision.text : plan }
 }
 
-/** An edit and comments outlast new drafts; an edit only until the planner has answered it, or it has become the plan. */
+/**
+ * An edit and comments outlast new drafts; an edit only until the planner has answered it, or it has become the plan.
+ */
 export function markupOf(revisions: Revisions, subject: Subject): CurrentMarkup {
   const { plan } = subject
   const owner = ownerOf(subject)

@@ -1,4 +1,7 @@
-/** The one loop: after any event, save the run and take its next step. Every attempt starts under the lock that is held here. */
+/**
+ * The one loop: after any event, save the run and take its next step. Every attempt starts under the lock that is held
+ * here.
+ */
 import type { RunRef } from '../contract.ts'
 import { failureOf, Refusal } from '../contract/refusal.ts'
 import type { Session } from '../dsh/port.ts'
@@ -86,7 +89,9 @@ async function take(services: Services, run: Run, step: Step): Promise<boolean> 
   }
 }
 
-/** A plan's first attempt is stored before it claims the review, so the claim may never have been made, or been lost. */
+/**
+ * A plan's first attempt is stored before it claims the review, so the claim may never have been made, or been lost.
+ */
 async function wasNeverClaimed(planner: Session, run: Run): Promise<boolean> {
   if (!pendingOf(run)?.handoff.claim) return false
   const review = await planner.review()
@@ -98,7 +103,9 @@ async function wasNeverClaimed(planner: Session, run: Run): Promise<boolean> {
   )
 }
 
-/** The run after a look at each session that may have moved unseen, as before a restart. See `observeAll` for `awake`. */
+/**
+ * The run after a look at each session that may have moved unseen, as before a restart. See `observeAll` for `awake`.
+ */
 export async function refreshed(services: Services, run: Run, awake?: string): Promise<Run> {
   const { dsh, runs } = services
   // One that is not stored has only just been read.
@@ -109,7 +116,9 @@ export async function refreshed(services: Services, run: Run, awake?: string): P
   return current()
 }
 
-/** For a page. A message that may have arrived is looked for first, so that its phase is not shown as failed meanwhile. */
+/**
+ * For a page. A message that may have arrived is looked for first, so that its phase is not shown as failed meanwhile.
+ */
 export async function toShow(services: Services, run: Run, sessionId?: string): Promise<Run> {
   if (nextStep(run).kind === 'inspect' && !run.trouble) await drive(services, run.ref)
   return refreshed(services, run, sessionId)

@@ -37,7 +37,10 @@ export async function endRun(services: Services, ref: RunRef): Promise<void> {
   )
 }
 
-/** Whether a subagent's last word would set the executor of an ended run to work again. Not once the user has spoken there. */
+/**
+ * Whether a subagent's last word would set the executor of an ended run to work again. Not once the user has spoken
+ * there.
+ */
 export function wasEnded({ runs }: Services, session: Session): boolean {
   const said = session.entries().findLast(({ type }) => type === 'message')
   const saidAt = said ? session.timeOf(said.seq) : 0

@@ -67,7 +67,10 @@ async function takeUp(
   if (await lookUp(services, ref, true)) tell(services, ref, session, summary)
 }
 
-/** A phase that is done is not read again after a restart. So that it is awake is saved before its session hears anything. */
+/**
+ * A phase that is done is not read again after a restart. So that it is awake is saved before its session hears
+ * anything.
+ */
 export async function saveAwakening({ dsh, runs }: Services, session: Session): Promise<void> {
   for (const { ref, attempts, endedAt } of runs.in(session.id)) {
     const attempt = attempts.findLast(({ sessionId }) => sessionId === session.id)!

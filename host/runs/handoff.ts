@@ -1,4 +1,6 @@
-/** Carries out one attempt, once. Every way out leaves it either started or retryable. Call these with the plan's lock. */
+/**
+ * Carries out one attempt, once. Every way out leaves it either started or retryable. Call these with the plan's lock.
+ */
 import { type Execution, type Failure, writeCard } from '../contract.ts'
 import { failureOf, orRefuse, Refusal } from '../contract/refusal.ts'
 import type { Dsh, Session } from '../dsh/port.ts'
@@ -24,7 +26,10 @@ export interface Claim {
   take(): Promise<void>
 }
 
-/** Whether the user has spoken since approving a plan's first attempt. Once a run has begun, such talk is about something else. */
+/**
+ * Whether the user has spoken since approving a plan's first attempt. Once a run has begun, such talk is about
+ * something else.
+ */
 export function isOutdated(planner: Session, { ref }: Run, { claim }: Order['handoff']): boolean {
   const plan =
     claim &&
@@ -134,7 +139,10 @@ async function deliver(dsh: Dsh, target: Session, run: Run, order: Order): Promi
   if (logged()) await untilRequested(target)
 }
 
-/** Goes by what the pending attempt's session holds, not by what the steps reported. `failure` is the reason if it holds nothing. */
+/**
+ * Goes by what the pending attempt's session holds, not by what the steps reported. `failure` is the reason if it holds
+ * nothing.
+ */
 export async function settle(
   services: Services,
   planner: Session,

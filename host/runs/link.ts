@@ -1,4 +1,7 @@
-/** What follows an attempt's arrival: its title and goal, the cards in both sessions, and the end of the run that it replaces. */
+/**
+ * What follows an attempt's arrival: its title and goal, the cards in both sessions, and the end of the run that it
+ * replaces.
+ */
 import { type Failure, type RunRef, writeCard } from '../contract.ts'
 import type { Session } from '../dsh/port.ts'
 import type { Services } from '../execution/services.ts'

@@ -65,13 +65,18 @@ export interface Attempt {
 }
 
 export interface Handoff {
-  /** `stalled` only once the message is known to be absent from the session, and `delivered` once it is on disk there. */
+  /**
+   * `stalled` only once the message is known to be absent from the session, and `delivered` once it is on disk there.
+   */
   state: 'starting' | 'stalled' | 'uncertain' | 'delivered'
   text: string
   planAt: [start: number, end: number]
   phase?: OwnPhase
   failure?: Failure
-  /** A plan's first hand-off takes it from the planner: the digest of the user's words then, and the queued ones among them. */
+  /**
+   * A plan's first hand-off takes it from the planner: the digest of the user's words then, and the queued ones among
+   * them.
+   */
   claim?: { words: string; queued: { id: string; text: string }[] }
 }
 
@@ -170,7 +175,9 @@ export function isSettled(run: Run, attempt: Attempt): boolean {
   return isDone(attempt) || run.endedAt !== undefined || currentAttempts(run)[attempt.position] !== attempt
 }
 
-/** The phase that the run is at: the one being handed off, else the first that is not done, else the last or the next. */
+/**
+ * The phase that the run is at: the one being handed off, else the first that is not done, else the last or the next.
+ */
 export function positionOf(run: Run): number {
   const current = currentAttempts(run)
   const unfinished = pendingOf(run) ?? current.find(attempt => !isDone(attempt))

@@ -1,4 +1,6 @@
-/** Drafts the attempt that a slot names: the next phase, a phase again, the plan again, or one of those that stalled. */
+/**
+ * Drafts the attempt that a slot names: the next phase, a phase again, the plan again, or one of those that stalled.
+ */
 import type { Execution, Slot, StartRequest } from '../contract.ts'
 import { Refusal } from '../contract/refusal.ts'
 import type { Session } from '../dsh/port.ts'

@@ -32,7 +32,9 @@ export function deliveryIdOf(run: Identity, place: Place): string {
   return [run.deliveryId, ...placeOf(run, place)].join('-')
 }
 
-/** Derived, so that the target is found even when its run's record is lost. If one is unusable, the next `index` serves. */
+/**
+ * Derived, so that the target is found even when its run's record is lost. If one is unusable, the next `index` serves.
+ */
 export function targetIdOf(run: Identity, place: Place, index: number): string {
   const { sessionId, callId, planHash } = run.review
   const digest = digestOf([{ sessionId, callId, planHash }, run.ref.planSeq, index, ...placeOf(run, place)])

@@ -1,4 +1,6 @@
-/** How formats 1 and 2 recorded a hand-off. An unfinished receipt becomes an attempt of its run, and none is written. */
+/**
+ * How formats 1 and 2 recorded a hand-off. An unfinished receipt becomes an attempt of its run, and none is written.
+ */
 import * as v from 'valibot'
 import { type Failure, LIMITS, type RunRef } from '../contract.ts'
 import { ownPhase } from '../contract/progress.ts'

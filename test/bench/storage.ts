@@ -1,4 +1,7 @@
-/** `npm run bench:storage`: what saving a run costs with 1,000 stored against 10. Two DSHs take turns, to share the machine's noise. */
+/**
+ * `npm run bench:storage`: what saving a run costs with 1,000 stored against 10. Two DSHs take turns, to share the
+ * machine's noise.
+ */
 import { readFileSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { runKey } from '../../host/runs/store.ts'

@@ -60,7 +60,10 @@ export function runWith(session: Session, wanted: { state: string; position?: nu
   })
 }
 
-/** Waits until the session's newest run has taken every step that is due. A request that it refuses waits for the same lock. */
+/**
+ * Waits until the session's newest run has taken every step that is due. A request that it refuses waits for the same
+ * lock.
+ */
 export async function atRest(session: Session): Promise<void> {
   const [{ ref }] = await runsOf(session)
   await session.dsh.api.ask('run.markDone', { slot: { run: ref, position: 99, attempt: 0 } })

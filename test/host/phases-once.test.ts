@@ -1,4 +1,5 @@
-// Whatever befalls a run in phases, no attempt starts twice, nothing said or reported is lost, and it never waits in silence.
+// Whatever befalls a run in phases, no attempt starts twice, nothing said or reported is lost, and it never waits in
+// silence.
 import { setImmediate as tick } from 'node:timers/promises'
 import fc from 'fast-check'
 import { afterAll, beforeAll, expect, test, vi } from 'vitest'

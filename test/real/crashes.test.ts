@@ -33,7 +33,10 @@ async function standingAfterRestart(session, savedDefault) {
   return session.standing()
 }
 
-/** Kills a hand-off by this fault, or else just after its reply, and sees it through. Resolves with how the restart found it. */
+/**
+ * Kills a hand-off by this fault, or else just after its reply, and sees it through. Resolves with how the restart
+ * found it.
+ */
 async function killHandOff(fault, where) {
   const saved = await dsh.savedDefaultModel()
   const { session, review } = await planned(dsh, { steps: [] })

@@ -5,7 +5,10 @@ import { Dsh, type DshOptions } from '../dsh/dsh.ts'
 
 let shared: Dsh | undefined
 
-/** One real DSH for the whole file, or the one that `onOneDsh` gives it. After each test its model, faults and Great Plan's settings are reset. */
+/**
+ * One real DSH for the whole file, or the one that `onOneDsh` gives it. After each test its model, faults and Great
+ * Plan's settings are reset.
+ */
 export function useDsh(options: DshOptions = {}): Dsh {
   if (shared) return shared
   const dsh = new Dsh(options)

@@ -166,7 +166,9 @@ describe('among the listeners to a question', () => {
   })
 })
 
-/** These graft onto the running DSH what the source of other releases shows. They prove nothing about those releases. */
+/**
+ * These graft onto the running DSH what the source of other releases shows. They prove nothing about those releases.
+ */
 describe('as in other releases', () => {
   test('from 0.2.2, the agent owns its model', async () => {
     await dsh.inside(ctx => {

@@ -37,7 +37,9 @@ export async function callHost(ctx: ClientContext, ...request: Parameters<Connec
   return result.value
 }
 
-/** DSH throws when asked for a session that the page has not heard of yet, and shows its start page for an archived one. */
+/**
+ * DSH throws when asked for a session that the page has not heard of yet, and shows its start page for an archived one.
+ */
 export async function openSession(ctx: ClientContext, sessionId: string, open: () => void) {
   const workspaces = ctx.get('workspaces') as { list: Observable<{ archivedSessionIds: string[] }> } | undefined
   if (workspaces?.list.getSnapshot().archivedSessionIds.includes(sessionId))

@@ -40,7 +40,9 @@ export function useChoices(data: DialogData) {
   return { choices, gone, change }
 }
 
-/** Brings the notes of earlier drafts to a session's plan, and forgets its choices once it has run, however it started. */
+/**
+ * Brings the notes of earlier drafts to a session's plan, and forgets its choices once it has run, however it started.
+ */
 export function useFollowPlan(plan: PlanStatus | null | undefined) {
   const kept = useKeptChoices()
   const notes = useNotes()

@@ -10,7 +10,10 @@ const PAUSE_MS = 300
 
 const fits = ({ comment }: UnsavedComment) => countChars(comment.text) <= LIMITS.commentChars
 
-/** The comments as typed. Each reaches the host after a pause, on `flush`, and when the editor closes. Until then the browser keeps it. */
+/**
+ * The comments as typed. Each reaches the host after a pause, on `flush`, and when the editor closes. Until then the
+ * browser keeps it.
+ */
 export function useComments(data: DialogData) {
   const call = useCall()
   const refresh = useRefresh()

@@ -30,7 +30,9 @@ export interface CompactionEditor {
 
 type EditStore = ReturnType<typeof createStore<Edits | null>>
 
-/** Edits last as long as the page, so closing the panel loses none. The query cache would drop them after five minutes. */
+/**
+ * Edits last as long as the page, so closing the panel loses none. The query cache would drop them after five minutes.
+ */
 const stores = new WeakMap<QueryClient, EditStore>()
 
 function editsFor(cache: QueryClient): EditStore {

@@ -26,8 +26,8 @@ export function useSections(review: ReviewRef, text: string, enabled: boolean) {
 type Change = { kind: 'use' | 'send'; text: string } | { kind: 'discard'; typing?: UnusedEdit }
 
 /**
- * Changes the stored edit, unless it is no longer the one in `data`. `send` stores it first, so that a refusal loses nothing.
- * Failures show in the dialog.
+ * Changes the stored edit, unless it is no longer the one in `data`. `send` stores it first, so that a refusal loses
+ * nothing. Failures show in the dialog.
  */
 export function useRevision(
   data: DialogData,

@@ -31,7 +31,8 @@ export function useRunFiles(sessionId: string, run: RunRef) {
 
 /**
  * Holds a request until something behind the cursor changes, then has it read again, which brings the next cursor.
- * A hidden page lets go, since all the tabs of a browser share six connections. Returns whether the host is out of reach.
+ * A hidden page lets go, since all the tabs of a browser share six connections. Returns whether the host is out of
+ * reach.
  */
 export function useWatch(sessionId: string, cursor: Cursor | undefined) {
   const call = useCall()

@@ -20,7 +20,9 @@ export function useAsPlanTab(sessionId: string, ready: boolean) {
 export const usePlanTabShown = (sessionId: string) =>
   useSyncExternalStore(planTab.subscribe, planTab.getSnapshot) === sessionId
 
-/** Leads to a session's chat. DSH would open it on the tab last used there, and two Plan tabs of a run look the same. */
+/**
+ * Leads to a session's chat. DSH would open it on the tab last used there, and two Plan tabs of a run look the same.
+ */
 export function useChatLink(from: string) {
   const link = useSessionLink()
   function follow(sessionId: string) {

@@ -1,7 +1,10 @@
 /** What the Compaction panel works out from its fields. */
 import type { SettingsForm, SummaryProvider } from '../../host/contract.ts'
 
-/** Whether both would show the same in every field. Saving turns typed text into numbers and lists, which changes nothing. */
+/**
+ * Whether both would show the same in every field. Saving turns typed text into numbers and lists, which changes
+ * nothing.
+ */
 export function sameFields(a: Partial<SettingsForm>, b: Partial<SettingsForm>): boolean {
   const shown = (_key: string, value: unknown): unknown => {
     if (Array.isArray(value) && value.every(item => typeof item === 'string')) return value.join(', ')

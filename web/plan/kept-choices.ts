@@ -1,4 +1,6 @@
-/** What the user has changed in a plan's dialog, kept by the browser until the plan runs. The rest follows the session. */
+/**
+ * What the user has changed in a plan's dialog, kept by the browser until the plan runs. The rest follows the session.
+ */
 import { type DialogData, listedModel, type PlanStatus, type ReviewRef, sameChoice } from '../../host/contract.ts'
 import { createBrowserStore } from '../browser-store.ts'
 import type { RunChoices } from './choices.ts'

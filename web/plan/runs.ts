@@ -12,7 +12,9 @@ const isOver = ({ state }: Run) => state === 'done' || state === 'ended'
 /** One in place cannot, once its session has turned to another plan. */
 export const canGoOn = (run: Run) => !isOver(run) && run.route === 'fresh'
 
-/** The run that an executor is part of. In a planner its latest, unless that is over and an earlier one can still go on. */
+/**
+ * The run that an executor is part of. In a planner its latest, unless that is over and an earlier one can still go on.
+ */
 export function ownRun(runs: Run[], sessionId: string): Run | undefined {
   const [latest] = runs
   if (latest?.ref.sessionId === sessionId) {

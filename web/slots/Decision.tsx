@@ -47,7 +47,10 @@ type Way =
   | { route: 'compact'; mode: CompactionMode }
   | { route: 'fresh'; options: FreshOptions; shown: Preview['shown']; phases?: number[][]; automatic?: boolean }
 
-/** The dialog for a plan that can still be executed: the choices, the editor, the fresh preview, and a failed compaction. */
+/**
+ * The dialog for a plan that can still be executed: the choices, the editor, the fresh preview, and a failed
+ * compaction.
+ */
 export function Decision({ data, step, problem, progress }: Props) {
   const { t } = useTranslation()
   const { review, standing, otherPlan } = data

@@ -28,7 +28,9 @@ interface Props {
   onClose(): void
 }
 
-/** A later hand-off of a run, with its model, note and first message. What the user leaves alone stays as it was before. */
+/**
+ * A later hand-off of a run, with its model, note and first message. What the user leaves alone stays as it was before.
+ */
 export function StartDialog({ sessionId, run, kind, slot, onStarted, onClose }: Props) {
   const { t } = useTranslation()
   const notes = useNotes()

@@ -1,6 +1,7 @@
 /**
  * The message that stands in for adjacent call groups: the assistant's prose as it was, and a line for each group.
- * Once the outputs are gone these lines are most of what can still be saved, and each only has to say which id to restore.
+ * Once the outputs are gone these lines are most of what can still be saved, and each only has to say which id to
+ * restore.
  */
 import { excerpt, foldHeading, NOTICE, recallId, textBlocks } from '../content.ts'
 import { PATH_KEYS, stringArgument } from '../files.ts'
@@ -31,7 +32,10 @@ export function folder({ recallTool }: View): (groups: readonly Group[]) => Cand
   return groups => {
     let lastPath: string | undefined
 
-    /** A file is named unless it is the last one again. Of any other call, prose says more than the start of a command could. */
+    /**
+     * A file is named unless it is the last one again. Of any other call, prose says more than the start of a command
+     * could.
+     */
     function subjectOf({ args }: ToolCall, hasProse: boolean): string {
       const path = stringArgument(args, ['pattern']) === undefined ? stringArgument(args, PATH_KEYS) : undefined
       if (path !== undefined) return path === lastPath ? '' : fileAt((lastPath = path))

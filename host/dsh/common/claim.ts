@@ -1,4 +1,6 @@
-/** Ends a review whose plan is handed off, so that the planner and the user read it as a hand-off and not as an error. */
+/**
+ * Ends a review whose plan is handed off, so that the planner and the user read it as a hand-off and not as an error.
+ */
 import type { Context } from '@deepseek-ai/cordis'
 import { REVIEW_WAIT_MS } from '../port.ts'
 import type { SharedSession } from './line.ts'

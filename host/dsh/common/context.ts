@@ -24,7 +24,10 @@ export function countTokens(ctx: Context, text: string): number {
   return need(ctx, 'tokenMeter').estimateMessage({ content: [{ type: 'text', text }] })
 }
 
-/** The surface nodes before the assistant message that holds the plan. None if compaction has taken it; all if no call did. */
+/**
+ * The surface nodes before the assistant message that holds the plan. None if compaction has taken it; all if no call
+ * did.
+ */
 function nodesBefore(line: Line, { session }: Agent, plan: PlanEntry): readonly number[] {
   const events = line.events(session)
   const holder = events.findLast(event => event.seq < plan.seq && event.type === 'assistant/message')

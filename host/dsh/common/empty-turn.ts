@@ -5,7 +5,9 @@ import { newMessage } from './messages.ts'
 import { on } from './services.ts'
 import type { Agent } from './shapes.ts'
 
-/** DSH compacts a chosen range only inside a turn, and ends a turn without a request if its first step has no message. */
+/**
+ * DSH compacts a chosen range only inside a turn, and ends a turn without a request if its first step has no message.
+ */
 export async function inEmptyTurn<T>(
   ctx: Context,
   line: Line,

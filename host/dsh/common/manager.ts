@@ -1,4 +1,6 @@
-/** `dsh-compaction-manager` wants the same service, tool and engine methods as we do, and fails to start without them. */
+/**
+ * `dsh-compaction-manager` wants the same service, tool and engine methods as we do, and fails to start without them.
+ */
 import type { Context, Fiber } from '@deepseek-ai/cordis'
 
 /** Cordis's loading, active and unloading: the states in which a plugin can hold a name. */
@@ -16,7 +18,9 @@ const managersIn = (ctx: Context): Fiber[] =>
 
 export const managerLoaded = (ctx: Context): boolean => managersIn(ctx).length > 0
 
-/** Runs `effect` now, and again whenever the Manager comes or goes. Cordis announces a plugin just before it runs it. */
+/**
+ * Runs `effect` now, and again whenever the Manager comes or goes. Cordis announces a plugin just before it runs it.
+ */
 export function followManager(ctx: Context, effect: (loaded: boolean) => (() => unknown) | void): void {
   const managers = new Set(managersIn(ctx))
   let undo = effect(managers.size > 0)

@@ -139,7 +139,9 @@ export function need<K extends keyof DshServices>(ctx: Context, name: K, agent?:
   return service
 }
 
-/** The service itself. Cordis hands out a new proxy of it each time, and makes a new context for each call through that. */
+/**
+ * The service itself. Cordis hands out a new proxy of it each time, and makes a new context for each call through that.
+ */
 export function unwrap<T>(service: T): T {
   return (service as Record<symbol, T> | undefined)?.[Symbol.for('cordis.original')] ?? service
 }

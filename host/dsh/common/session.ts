@@ -76,7 +76,8 @@ export function createSession(
       if (inbox.nextTurn.length > 0) agent.steer(message)
       else agent.followup(message)
     },
-    // Not through the inbox: DSH takes messages out of it and flushes before it logs them, and a crash there loses them.
+    // Not through the inbox: DSH takes messages out of it and flushes before it logs them, and a crash there loses
+    // them.
     inject({ deliveryId, text }) {
       const stopListening = on(ctx, 'agent/pre-step', (step, next) => {
         if (step.agent !== agent) return next()

@@ -12,7 +12,10 @@ export interface Storage {
   close(): Promise<void>
 }
 
-/** DSH refuses to open a domain over one bad record or another version. So the version stays 1, and records carry their own. */
+/**
+ * DSH refuses to open a domain over one bad record or another version. So the version stays 1, and records carry their
+ * own.
+ */
 const ANY_RECORD = { valueSchema: { parse: (value: unknown): unknown => value } }
 
 interface Domain {

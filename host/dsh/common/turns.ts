@@ -27,7 +27,9 @@ const editArguments = v.union([
 ])
 const editCall = v.union([editArguments, v.pipe(v.string(), v.parseJson(), editArguments)])
 
-/** What DSH draws of an edit. Unlike the arguments it has what a write replaced, but a call inside a code run has none. */
+/**
+ * What DSH draws of an edit. Unlike the arguments it has what a write replaced, but a call inside a code run has none.
+ */
 const drawn = v.object({ diffs: v.pipe(v.array(v.object({ oldText: text, newText: text })), v.nonEmpty()) })
 
 export class TurnReader {

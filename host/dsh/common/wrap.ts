@@ -1,4 +1,7 @@
-/** The only code that changes DSH's own objects. Each change ends when the plugin unloads, and leaves other plugins' alone. */
+/**
+ * The only code that changes DSH's own objects. Each change ends when the plugin unloads, and leaves other plugins'
+ * alone.
+ */
 import { AsyncLocalStorage } from 'node:async_hooks'
 import type { Context } from '@deepseek-ai/cordis'
 

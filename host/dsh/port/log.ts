@@ -34,7 +34,10 @@ export type Entry =
   | { type: 'plan-mode'; seq: number; active: boolean }
   /** A plan that DSH accepted for review, or that an `offered` card records and no `set-aside` card has taken back. */
   | PlanEntry
-  /** How the latest plan's review ended. `approved` turns true once DSH leaves plan mode for it. `feedback` is only the user's text. */
+  /**
+   * How the latest plan's review ended. `approved` turns true once DSH leaves plan mode for it. `feedback` is only the
+   * user's text.
+   */
   | { type: 'verdict'; seq: number; approved: boolean; feedback: string }
   /** The start of a model request. */
   | { type: 'step'; seq: number }

@@ -101,7 +101,8 @@ export function v02(ctx: Context): Line {
       review: () => reviewOf(agent, shared),
       archived: () => find(ctx, 'workspaceRegistry')?.archivedSessionIds.includes(agent.id) ?? false,
       async summarizeBefore(plan, signal) {
-        // An answer may be past the hook that waits for a summary. Its turn would end inside ours, and the log no longer load.
+        // An answer may be past the hook that waits for a summary. Its turn would end inside ours, and the log no
+        // longer load.
         if (shared.openPlan() && !(await reviewOf(agent, shared))) throw new Refusal('compaction-cancelled')
         await shared.summarizeBefore(plan, signal)
       },

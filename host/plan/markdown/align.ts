@@ -13,7 +13,9 @@ import {
 } from './subsequence.ts'
 import { wordsOf } from './words.ts'
 
-/** The share of their words that two pieces must have in common: to outweigh repeated lines, and to be paired at all. */
+/**
+ * The share of their words that two pieces must have in common: to outweigh repeated lines, and to be paired at all.
+ */
 const ALIKE = 0.6
 const RELATED = 0.34
 /** A word in more pieces than this does not help to tell them apart. */
@@ -44,7 +46,10 @@ function likeness(a: Set<string>, b: Set<string>): number {
   return shared && (2 * shared) / (a.size + b.size)
 }
 
-/** Pairs pieces with their likest counterparts, in order. Only those that share a rare word, or a position, are compared. */
+/**
+ * Pairs pieces with their likest counterparts, in order. Only those that share a rare word, or a position, are
+ * compared.
+ */
 function alikePairs(
   before: Piece[],
   after: Piece[],

@@ -14,7 +14,10 @@ const MOST_PAIRS = 2500
 
 interface Branch {
   section: Section
-  /** Its title without the number. Undefined if it is only a number, as "Phase 2" is, and so may pass to another section. */
+  /**
+   * Its title without the number. Undefined if it is only a number, as "Phase 2" is, and so may pass to another
+   * section.
+   */
   name: string | undefined
   /** All below its heading. */
   body: string
@@ -108,8 +111,9 @@ function pairSiblings(pairing: Pairing, siblings: Sides): void {
 }
 
 /**
- * The sections of `text`. One that `plan` has too is anchored by its id there, and any other by its name and its parents'.
- * A name that each has once is followed anywhere. A repeated one, such as "Tests", is followed only within its parent.
+ * The sections of `text`. One that `plan` has too is anchored by its id there, and any other by its name and its
+ * parents'. A name that each has once is followed anywhere. A repeated one, such as "Tests", is followed only within
+ * its parent.
  */
 export function anchoredSections(text: string, plan: string): AnchoredSection[] {
   const after = treeOf(text)

@@ -1,4 +1,7 @@
-/** An edit, line by line and exactly, for a model. What a reader is shown forgives spacing and renumbering; this forgives nothing. */
+/**
+ * An edit, line by line and exactly, for a model. What a reader is shown forgives spacing and renumbering; this
+ * forgives nothing.
+ */
 import { type Block, normalized, readDocument } from './blocks.ts'
 import { commonPairs, COMPARISONS, numbering, type Pair } from './subsequence.ts'
 

@@ -16,7 +16,9 @@ const isHeading = ({ form }: Part) => form === 'heading'
 const isTitle = ({ form }: Part) => form === 'heading' || form === 'lead-in'
 const isStage = ({ label }: Part) => label?.kind === 'stage'
 const isUnit = (part: Part) => isStage(part) || part.label?.kind === 'step'
-/** Steps in a section about testing or rolling back say how to do that. Tasks and phases are work wherever they stand. */
+/**
+ * Steps in a section about testing or rolling back say how to do that. Tasks and phases are work wherever they stand.
+ */
 const isProcedure = (part: Part) => /^(step|步骤?)$/.test(part.label!.word) && isAside(part.parent!)
 const isNamed = ({ label }: Part) => label?.kind === 'named' && numbersWork(label.word)
 

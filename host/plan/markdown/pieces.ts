@@ -48,7 +48,9 @@ function stepsAside(lines: string[], index: number, block: Block): boolean {
   return indent <= indentOf(above) && /[:：]\s*$/.test(above)
 }
 
-/** A heading, paragraph or list item is one piece. Code, tables, quotes and what lies between blocks go line by line. */
+/**
+ * A heading, paragraph or list item is one piece. Code, tables, quotes and what lies between blocks go line by line.
+ */
 function startsIn({ lines, blocks }: Document): Start[] {
   const starts: Start[] = []
   let next = 0

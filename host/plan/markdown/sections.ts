@@ -4,7 +4,10 @@ import { withoutLabel } from './labels.ts'
 
 const QUOTE_CHARS = 100
 
-/** Every heading. A plan that opens without one gets a first section with no title, so that all of it can be commented on. */
+/**
+ * Every heading. A plan that opens without one gets a first section with no title, so that all of it can be commented
+ * on.
+ */
 export function sectionsOf({ blocks, lines }: Document): Section[] {
   const seen = new Map<string, number>()
   const sections: Section[] = []

@@ -18,7 +18,9 @@ export function wordsOf(text: string): string[] {
 const isRewrapped = (lost: string, gained: string): boolean =>
   lost !== '' && gained !== '' && (lost + gained).trim() === '' && (lost + gained).includes('\n')
 
-/** The later version with what it lost put back in place. Wrapping and renumbering are the later version's, unmarked. */
+/**
+ * The later version with what it lost put back in place. Wrapping and renumbering are the later version's, unmarked.
+ */
 export function spansBetween({ before, after, unchangedMarks }: Changed, budget: Budget): Span[] {
   const numberOf = numbering()
   const read = ({ text, marks }: Piece) => {

@@ -31,7 +31,10 @@ export function standingOf({ marked, state }: Phase, language: Language): string
   return marked ? RUN_WORDING[language].marked : RUN_WORDING[language].states[state]
 }
 
-/** The notes of every other phase that has run, and of the attempt that this one follows. Each has a fence of its own, so none can pose as another. */
+/**
+ * The notes of every other phase that has run, and of the attempt that this one follows. Each has a fence of its own,
+ * so none can pose as another.
+ */
 export function earlierNotes(phases: Phase[], total: string, position: number, language: Language): string | undefined {
   const words = RUN_WORDING[language]
   const notes = phases.flatMap((phase, index) => {

@@ -6,13 +6,18 @@ import { entriesAfter } from '../plans.ts'
 type Executor = Pick<Session, 'running' | 'asking' | 'delegating' | 'archived' | 'timeOf' | 'turns' | 'tracksChanges'>
 type Standing = Pick<Progress, 'state'> & Partial<Progress>
 
-/** A session's log from where it began to carry a plan out. It is `open` unless the session has turned to something else. */
+/**
+ * A session's log from where it began to carry a plan out. It is `open` unless the session has turned to something
+ * else.
+ */
 export interface Work {
   entries: readonly Entry[]
   open: boolean
 }
 
-/** A phase lasts until it is reported, whatever else its session does. Any other run ends where planning begins again. */
+/**
+ * A phase lasts until it is reported, whatever else its session does. Any other run ends where planning begins again.
+ */
 export function workIn(
   entries: readonly Entry[],
   inPlace: { seq: number; deliveryId: string } | undefined,

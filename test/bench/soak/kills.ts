@@ -10,13 +10,17 @@ export type Fault = (typeof FAULTS)[number]
 export interface Trial {
   /** Does what the user does, and resolves once the last moment worth a kill has passed. It also ends when DSH does. */
   start(): Promise<unknown>
-  /** After the restart, does what the user then would, up to the plan's end. `found` is the state that the kill left. */
+  /**
+   * After the restart, does what the user then would, up to the plan's end. `found` is the state that the kill left.
+   */
   finish(): Promise<{ found: string; faults: Fault[] }>
 }
 
 export interface Scenario {
   name: string
-  /** Sets up sessions of its own. Other trials share the DSH and its model, so it scripts by session and resets nothing. */
+  /**
+   * Sets up sessions of its own. Other trials share the DSH and its model, so it scripts by session and resets nothing.
+   */
   prepare(dsh: Dsh): Promise<Trial>
 }
 

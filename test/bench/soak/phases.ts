@@ -76,7 +76,9 @@ export const PHASE_SCENARIOS: Scenario[] = [
   { name: 'phases, automatic', prepare: dsh => prepare(dsh, true) },
 ]
 
-/** At each boundary, a click races a second tab and the switch that continues automatically. Their head starts cycle. */
+/**
+ * At each boundary, a click races a second tab and the switch that continues automatically. Their head starts cycle.
+ */
 async function race(dsh: Dsh, round: number): Promise<Session> {
   dsh.model.on({}, phaseScript)
   const { planner } = await startPhased(dsh, { note: NOTE })

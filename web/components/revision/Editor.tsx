@@ -43,7 +43,10 @@ function moveToLine(field: HTMLTextAreaElement, line: number) {
   field.scrollTop = line === 1 ? 0 : top
 }
 
-/** A section that has not been in view has a guessed height. Those around this one would grow once it is, and push it away. */
+/**
+ * A section that has not been in view has a guessed height. Those around this one would grow once it is, and push it
+ * away.
+ */
 function layOutAround(section: HTMLElement) {
   for (const side of ['previousElementSibling', 'nextElementSibling'] as const) {
     let height = 0
@@ -58,7 +61,10 @@ function layOutAround(section: HTMLElement) {
   }
 }
 
-/** Chromium's time to lay out a line grows with the square of its changes of font, so a huge one gets a font that has all of it. */
+/**
+ * Chromium's time to lay out a line grows with the square of its changes of font, so a huge one gets a font that has
+ * all of it.
+ */
 function fitFont(field: HTMLTextAreaElement, incoming: string): void {
   if (incoming.split('\n').some(line => line.length > 5000 && /\p{Script=Han}/u.test(line))) field.dataset.oneFont = ''
 }

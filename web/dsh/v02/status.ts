@@ -15,7 +15,9 @@ export function statusesOf(ctx: ClientContext): Statuses {
   return (table as Observable<Statuses>).getSnapshot()
 }
 
-/** Another plugin can ask for a review too. Only `exit_plan_mode` names a call, and only those plans are ours to run. */
+/**
+ * Another plugin can ask for a review too. Only `exit_plan_mode` names a call, and only those plans are ours to run.
+ */
 export function waitingReview(statuses: Statuses, sessionId: string) {
   const pending = statuses.get(sessionId)?.pendingInteraction
   return pending?.kind === 'plan-review' && pending.questions?.[0]?.intent?.callId !== undefined ? pending : undefined

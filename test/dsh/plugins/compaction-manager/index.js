@@ -1,5 +1,5 @@
-// A stand-in for dsh-compaction-manager. It takes the same names and patches the same method, and throws if a name is taken.
-// Its tool restores nothing, as the real one may be kept from the model.
+// A stand-in for dsh-compaction-manager. It takes the same names and patches the same method, and throws if a name is
+// taken. Its tool restores nothing, as the real one may be kept from the model.
 import { ToolResultPruner } from '@deepseek-ai/dsh-compaction-tool-result-pruner'
 
 export const inject = ['tools']
