@@ -59,6 +59,8 @@ const phases = v.optional(v.array(v.pipe(v.array(index), v.nonEmpty())))
 const run = {
   review: reviewRef,
   revision,
+  /** The sender knows of no edit. If there is one, the request is refused instead of running the original. */
+  unedited: v.optional(v.boolean()),
   requestId,
   /** Absent: the session's current model. */
   model: v.optional(modelChoice),

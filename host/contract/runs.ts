@@ -121,6 +121,8 @@ export interface Run extends RunSummary {
   failure: Failure | null
   /** When that is tried again, in ms. */
   retryAt: number | null
+  /** The model that `can.retry` starts on. */
+  retryOn: Pick<Phase, 'model' | 'modelName'> | null
   /** Why the next phase is not starting, though the one before is done. */
   hold: Hold | null
   /** It had phases, but its record is evicted or unreadable. Only its first session is known. */

@@ -3,6 +3,7 @@ import type { CompactionMode, ExecuteRequest, Execution, ReviewRef } from '../co
 import type { Review } from '../dsh/port.ts'
 import { digestOf } from '../plan/hash.ts'
 import { failureOf, Refusal } from '../contract/refusal.ts'
+import { revisionOf } from '../revision/markup.ts'
 import { firstRunOf } from '../runs/compose.ts'
 import { pendingOf } from '../runs/run.ts'
 import { checkContinuation, checkNote, requireFeature } from './checks.ts'
@@ -53,6 +54,7 @@ async function begin(
   const unfinished = unfinishedIn(standing)
   if (unfinished?.attempts[0]?.request === key) return retryFresh(services, subject, unfinished)
   const review = authorize(services, standing)
+  if (request.unedited && revisionOf(services.revisions, subject)) throw new Refusal('revision-changed')
   const start = { ...revisedSubject(services, subject, request.revision), request, key }
   withdrawDelivery(subject.session, subject.plan.deliveryId)
 

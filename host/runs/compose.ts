@@ -97,13 +97,21 @@ export function compose(
   return { run, words, followedUp, ticked, images }
 }
 
-function saidDuring({ attempts }: Run): Carried {
-  return attempts.flatMap(({ seen }) => seen?.told ?? []).map(told => ({ ...told, from: 'executor' }))
+/** The notes that were written for its later attempts, and all that its executors were told. */
+function saidDuring({ attempts, setup }: Run): Carried {
+  return attempts.flatMap(({ note, seen }, index): Carried => {
+    const isNew = note.trim() !== '' && note !== (attempts[index - 1] ?? setup).note
+    const told = seen?.told.map(words => ({ ...words, from: 'executor' as const })) ?? []
+    return isNew ? [{ from: 'note', text: note, images: 0 }, ...told] : told
+  })
 }
 
 /** The plan's next run, with all that this one was given and told. */
 export function again(run: Run): Run {
-  const setup = { ...run.setup, carried: [...(run.setup.carried ?? []), ...saidDuring(run)] }
+  const setup = {
+    ...run.setup,
+    carried: [...(run.setup.carried ?? []), ...saidDuring(run).map(words => ({ ...words, afterPlan: true }))],
+  }
   const { ref, review, deliveryId, title, plan, revised } = run
   return { ...UNSTARTED, ref: { ...ref, number: ref.number + 1 }, review, deliveryId, title, plan, revised, setup }
 }
@@ -123,13 +131,13 @@ function wordsFollowedUp({ runs }: Services, { session, plan }: Subject): Carrie
     if (questions.length === 0) return []
     const wordsFrom = (from: 'note' | 'assessment', texts: string[]): Carried =>
       [...new Set(texts)].filter(text => text.trim() !== '').map(text => ({ from, text, images: 0 }))
-    const notes = run.attempts.map(({ note }) => note)
-    return [
+    const all = [
       ...(run.setup.carried ?? []),
-      ...wordsFrom('note', notes),
+      ...wordsFrom('note', [run.setup.note]),
       ...saidDuring(run),
       ...wordsFrom('assessment', questions),
     ]
+    return all.map(words => ({ ...words, afterPlan: false }))
   })
 }
 

@@ -40,11 +40,9 @@ export function toldIn({ setup: { division, language } }: Run, attempts: Attempt
 
 export function quoteCarried({ carried = [] }: Setup, language: Setup['language']): string | undefined {
   const words = RUN_WORDING[language]
-  return quoteTold(
-    words.carried,
-    carried.map(told => ({ ...told, occasion: words.occasions[told.from] })),
-    language,
-  )
+  const quoted = carried.map(told => ({ ...told, occasion: words.occasions[told.from] }))
+  const { before = [], after = [] } = Object.groupBy(quoted, ({ afterPlan }) => (afterPlan ? 'after' : 'before'))
+  return join(quoteTold(words.followedUp, before, language), quoteTold(words.repeated, after, language)) || undefined
 }
 
 /** `at` is the time that the executor is told, if it is told one. */

@@ -93,9 +93,10 @@ export function viewOf(run: Run, later?: Run, damaged: boolean = false): ShownRu
   const { ref, review, title, route, setup, trouble } = run
   const phases = withHandoff(run, phasesOf(run))
   const position = positionOf(run)
+  const pending = pendingOf(run)
   const step = stepBetweenPhases(run)
   // A hand-off that failed says so on its phase's row.
-  const shownTrouble = pendingOf(run) ? undefined : trouble
+  const shownTrouble = pending ? undefined : trouble
   return {
     ref,
     review,
@@ -112,6 +113,7 @@ export function viewOf(run: Run, later?: Run, damaged: boolean = false): ShownRu
     automatic: isOver(run) ? 'off' : run.automatic,
     failure: shownTrouble?.failure ?? null,
     retryAt: shownTrouble?.retryAt ?? null,
+    retryOn: pending?.model ? { model: pending.model, modelName: pending.modelName ?? null } : null,
     hold: step.kind === 'hold' ? step.hold : null,
     forgotten: run.forgotten ?? false,
     can: { ...actionsOf(run, later), ...(damaged && NOTHING_TO_DO) },

@@ -32,7 +32,16 @@ export const setup = v.object({
     }),
   ),
   /** The user's words from the run that this one repeats or follows up. Format 2 has none. */
-  carried: v.optional(v.array(v.object({ ...told.entries, from: v.picklist(['note', 'executor', 'assessment']) }))),
+  carried: v.optional(
+    v.array(
+      v.object({
+        ...told.entries,
+        from: v.picklist(['note', 'executor', 'assessment']),
+        /** Said during a run of this very plan, and so newer than it. */
+        afterPlan: v.optional(v.boolean()),
+      }),
+    ),
+  ),
   division: v.optional(v.object({ phases: v.array(headings), skipped: headings })),
 })
 export type Setup = v.InferOutput<typeof setup>

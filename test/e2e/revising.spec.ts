@@ -170,11 +170,11 @@ test('a comment stays with its section, and a second tab does not erase the edit
     'Page',
     'Tests',
   ])
+  await field(other).fill(EDITED)
   await button(app, 'Use this version').click()
   await expect(changes(app)).toBeVisible()
 
-  await field(other).fill(EDITED)
-  await button(other, 'Use this version').click()
+  // The other tab hears of it unasked.
   await button(other, 'Drop my text and edit that version').click()
   await expect(field(other)).toHaveValue(planOf('API', 'Page'))
   await app.button('execute').click()

@@ -257,6 +257,8 @@ test("the header follows a run by DSH's own Approve, and no newer plan hides an 
   await expect(tab.body).toContainText('Another run is unfinished: Build the shop · Phase 2 of 2 is next')
   working.release()
   await expect(tab.button('Phase 2 of 2 is next', app.header)).toBeVisible()
+  await expect(tab.phases).toHaveText([/In place.*Done/])
+  await tab.button('Show it').click()
   await expect(tab.phases).toHaveText([/Done.*The store is there/s, /Waiting/])
 })
 

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
 import { refusal, ROUTES } from '../dsh/choices.ts'
-import { expectNotRun, expectRanOnce, occurrences } from '../dsh/outcome.ts'
+import { expectNotRun, expectRanOnce, expectStillPending, occurrences } from '../dsh/outcome.ts'
 import { longExploration, PLAN, submitPlan } from '../dsh/script.ts'
 import { cards, planned, useDsh } from './host.ts'
 
@@ -181,4 +181,13 @@ test('with the file of edits cut short, the dialog and the card say so, and the 
   expect(await dialog(session)).toMatchObject({ waiting: { unreadable: true }, revising: { unreadable: damage } })
   expect(await dsh.api.ask('revision.use', { review, text: EDITED })).toEqual({ ok: false, failure: damage })
   expect(readFileSync(file)).toHaveLength(40)
+})
+
+test('a page that has not seen the edit cannot run the plan without it', async () => {
+  const { session, review } = await planned(dsh)
+  await dsh.api.get('revision.use', { review, text: `${PLAN}\nAnd more.\n` })
+  expect(await dsh.api.ask('execute', { review, route: 'in-place', unedited: true })).toMatchObject(
+    refusal('revision-changed'),
+  )
+  await expectStillPending(session)
 })

@@ -224,10 +224,10 @@ describe('running again', () => {
       { state: 'needs-you', can: { runAgain: slot } },
     ])
     const executor = session.sibling((await start(slot)).sessionId)
-    expect([(await executor.executed()).text.includes('USE-TABS'), sandboxOf(executor)]).toEqual([
-      true,
-      'workspace-write',
-    ])
+    expect([
+      /also where it differs from the plan[^]*USE-TABS/.test((await executor.executed()).text),
+      sandboxOf(executor),
+    ]).toEqual([true, 'workspace-write'])
     expect((await runsOf(session)).map(({ state }) => state)).toEqual(['done', 'ended'])
   })
 

@@ -115,6 +115,7 @@ export function run(current: Phase, { position = 1, count = 3 } = {}, overrides?
     automatic: 'off',
     failure: null,
     retryAt: null,
+    retryOn: null,
     hold: null,
     forgotten: false,
     can: {

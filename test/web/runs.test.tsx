@@ -57,6 +57,24 @@ test('a note for the next phase goes along when the automatic switch starts it',
   expect(requests('run.start')).toMatchObject([{ slot: runs.slot(1), note: 'Cards only.' }])
 })
 
+test('a model picked for the next phase outlasts its dialog, is named, and is the one that starts', async () => {
+  const { requests } = showTab()
+  await userEvent.click(await button('Model and note…'))
+  await userEvent.click(await screen.findByRole('option', { name: /V4-Pro/ }))
+  await userEvent.keyboard('{Escape}')
+  await screen.findByText(/^Runs on .*V4-Pro/)
+  await userEvent.click(await button('Start next phase'))
+  await waitFor(() => expect(requests('run.start')).toMatchObject([{ model: { model: 'deepseek-v4-pro' } }]))
+})
+
+test('the rows of an ended run ask for nothing', async () => {
+  const stopped = { ...runs.running, state: 'needs-you', reason: 'stopped' }
+  showTab(runs.replies([runs.run(stopped, {}, { state: 'ended' })]))
+  const rows = (await screen.findByText('Not finished')).closest('ol')
+  expect(rows).toHaveTextContent(/Done.*Not finished.*Not run/)
+  expect(rows).not.toHaveTextContent(/Needs you|Waiting|In progress/)
+})
+
 test('a refused switch goes back, and says why', async () => {
   showTab({ 'run.automatic': refuse({ code: 'storage-failed' }) })
   await userEvent.click(await toggle('Continue automatically'))

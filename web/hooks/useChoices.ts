@@ -1,5 +1,5 @@
 import { createContext, useContext, useLayoutEffect, useState, useSyncExternalStore } from 'react'
-import type { DialogData, FreshOptions, PlanStatus } from '../../host/contract.ts'
+import type { DialogData, FreshOptions, PlanStatus, ReviewRef } from '../../host/contract.ts'
 import { initialChoices, type RunChoices } from '../plan/choices.ts'
 import { type KeptChoices, stillAvailable } from '../plan/kept-choices.ts'
 import { useNote, useNotes } from './useNote.ts'
@@ -9,10 +9,16 @@ export const ChoicesContext = createContext<KeptChoices | null>(null)
 export const useKeptChoices = () => useContext(ChoicesContext)!
 
 /** What the user has changed in this plan's dialog. */
-export function useChanges(plan: PlanStatus | null | undefined) {
+export function useChanges(plan: Pick<PlanStatus, 'review' | 'earlierDrafts'> | null | undefined) {
   const kept = useKeptChoices()
   useSyncExternalStore(kept.subscribe, kept.getSnapshot)
   return plan ? kept.read(plan) : {}
+}
+
+/** The model that the user has picked for a later hand-off, which is kept beside its note. */
+export function useKeptModel(key: ReviewRef | undefined) {
+  const { model = null, modelName = null } = useChanges(key && { review: key, earlierDrafts: [] })
+  return { model, modelName }
 }
 
 export function useChoices(data: DialogData) {

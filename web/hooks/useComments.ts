@@ -38,7 +38,7 @@ export function useComments(data: DialogData) {
       const sending = [...unsaved.current.values()].filter(wanted)
       if (sending.length === 0) return
       const outcomes = await Promise.allSettled(sending.map(own => call('revision.comment', own)))
-      await refresh({ type: 'session-changed', sessionId })
+      await refresh({ type: 'words-saved', sessionId })
       for (const sent of sending.filter((_, index) => outcomes[index]!.status === 'fulfilled')) {
         const now = unsaved.current.get(sent.comment.anchor)!
         hold(sent.comment.anchor, now === sent ? undefined : { ...now, replaces: sent.comment.text })

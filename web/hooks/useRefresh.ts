@@ -10,6 +10,8 @@ type Change =
   | { type: 'compaction-saved'; state: CompactionState }
   /** A review, turn, command or request has come or gone, so anything about the session may differ. */
   | { type: 'session-changed'; sessionId: string }
+  /** An edit or a comment was stored, which every tab's dialog must show before it runs the plan. */
+  | { type: 'words-saved'; sessionId: string }
   | { type: 'run-started' | 'run-changed'; sessionId: string }
   | { type: 'released'; sessionId: string; status: Status }
   | { type: 'plan-read'; plan: PlanStatus }
@@ -18,9 +20,10 @@ const TABS = 'great-plan/settings'
 /** A message also reaches the other channels of the tab that sent it. */
 const THIS_TAB = Math.random()
 
-function tellOtherTabs() {
+/** That this session has changed, or without one the settings. */
+function tellOtherTabs(sessionId?: string) {
   const channel = new BroadcastChannel(TABS)
-  channel.postMessage(THIS_TAB)
+  channel.postMessage({ tab: THIS_TAB, sessionId })
   channel.close()
 }
 
@@ -28,7 +31,9 @@ function tellOtherTabs() {
 export function followOtherTabs(cache: QueryClient) {
   const changed = () => refresh(cache, { type: 'settings-changed-elsewhere' })
   const channel = new BroadcastChannel(TABS)
-  channel.onmessage = ({ data }) => data === THIS_TAB || changed()
+  channel.onmessage = ({ data: { tab, sessionId } }) => {
+    if (tab !== THIS_TAB) void (sessionId ? refresh(cache, { type: 'session-changed', sessionId }) : changed())
+  }
   const unsubscribe = focusManager.subscribe(shown => shown && changed())
   return () => {
     channel.close()
@@ -52,6 +57,9 @@ export async function refresh(cache: QueryClient, change: Change): Promise<unkno
       return cache.invalidateQueries({
         predicate: ({ queryKey }) => queryKey[0] === SETTINGS_KEY[0] || queryKey[2] === 'status',
       })
+    case 'words-saved':
+      tellOtherTabs(change.sessionId)
+      return cache.invalidateQueries({ queryKey: sessionKey(change.sessionId) })
     case 'session-changed':
       return cache.invalidateQueries({ queryKey: sessionKey(change.sessionId) })
     case 'run-started':

@@ -61,7 +61,7 @@ export function useRevision(
       await before?.()
       await store(change)
       if (change.kind === 'send') await call('revision.send', { review, language })
-      else await reread()
+      else await refresh({ type: 'words-saved', sessionId })
     },
     onSuccess(_, change) {
       after?.(change)

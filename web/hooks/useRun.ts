@@ -35,7 +35,7 @@ export function useRun(sessionId: string) {
   function ask(action: Action) {
     switch (action.kind) {
       case 'execute':
-        return call('execute', action.request)
+        return call('execute', { ...action.request, unedited: action.request.revision === undefined })
       case 'retry':
         return call('retry', { review: action.review })
       case 'wait':

@@ -3,6 +3,7 @@ import type { RequestOf, Run, Slot } from '../../host/contract.ts'
 import { problemOf } from '../failure.ts'
 import { noteKeyOf, questionKeyOf } from '../plan/runs.ts'
 import { useCall } from './useCall.ts'
+import { useKeptChoices } from './useChoices.ts'
 import { useFlowStore } from './useFlow.ts'
 import { useLanguage } from './useLanguage.ts'
 import { useNotes } from './useNote.ts'
@@ -20,14 +21,22 @@ export function useSteering(sessionId: string, run: Run, onDone?: (sessionId: st
   const call = useCall()
   const flow = useFlowStore()
   const notes = useNotes()
+  const kept = useKeptChoices()
+  const keptModel = (slot: Slot) => kept.read({ review: noteKeyOf(run, slot), earlierDrafts: [] }).model
   const refresh = useRefresh()
   const language = useLanguage()
 
   async function start(request: RequestOf<'run.start'>) {
     const key = noteKeyOf(run, request.slot)
     const note = request.note ?? notes.read(key)?.text
-    const started = await call('run.start', { ...request, note, language })
+    const started = await call('run.start', {
+      ...request,
+      model: request.model ?? keptModel(request.slot),
+      note,
+      language,
+    })
     notes.discard(key, note)
+    kept.write(key, undefined)
     // The dialog tells of side steps that failed, wherever the user is by then.
     if (started.warnings.length > 0) flow.send(run.ref.sessionId, { type: 'run-started', started })
     return started
@@ -38,9 +47,10 @@ export function useSteering(sessionId: string, run: Run, onDone?: (sessionId: st
       case 'start':
         return start(action.request)
       case 'automatic': {
-        // Left to the host, the waiting phase would start without the note that was written for it.
+        // Left to the host, the waiting phase would start without the note and the model that were chosen for it.
         const slot = run.can.next
-        const started = action.on && slot && notes.read(noteKeyOf(run, slot)) && (await start({ slot }))
+        const started =
+          action.on && slot && (notes.read(noteKeyOf(run, slot)) ?? keptModel(slot)) && (await start({ slot }))
         const noneLeft = started && run.position === run.count - 1
         return noneLeft ? null : call('run.automatic', { run: run.ref, on: action.on })
       }

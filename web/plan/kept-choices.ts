@@ -6,7 +6,10 @@ import { createBrowserStore } from '../browser-store.ts'
 import type { RunChoices } from './choices.ts'
 import { pathOf } from './reviews.ts'
 
-export type Changes = Partial<Omit<RunChoices, 'note' | 'noteWrittenFor'>>
+export type Changes = Partial<Omit<RunChoices, 'note' | 'noteWrittenFor'>> & {
+  /** Only for a run's later hand-off, whose buttons have no list of models to look it up in. */
+  modelName?: string
+}
 
 type Plan = Pick<PlanStatus, 'review' | 'earlierDrafts'>
 

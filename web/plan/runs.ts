@@ -47,6 +47,6 @@ export function summaryOf(t: TFunction, { state, phased, number, total }: RunSum
   return phased ? t(`runs.phased.${state}`, { number, total }) : t(`runs.whole.${state}`)
 }
 
-export function modelOf(t: TFunction, { model, modelName }: Phase) {
+export function modelOf(t: TFunction, { model, modelName }: Pick<Phase, 'model' | 'modelName'>) {
   return model && [modelName ?? model.model, model.effort && effortName(t, model.effort)].filter(Boolean).join(' · ')
 }

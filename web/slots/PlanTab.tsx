@@ -1,6 +1,6 @@
 import { useState } from 'react'
 import { useTranslation } from 'react-i18next'
-import type { RunsPage } from '../../host/contract.ts'
+import type { Run, RunsPage } from '../../host/contract.ts'
 import { Loading } from '../components/controls/Loading.tsx'
 import { Notice } from '../components/controls/Notice.tsx'
 import { ProblemNotice } from '../components/controls/ProblemNotice.tsx'
@@ -46,6 +46,15 @@ export function PlanTab({ sessionId }: { sessionId: string }) {
   )
 }
 
+/** The run on screen stays there when it finishes or is ended. Only a new one of this session takes its place. */
+function useUsualRun(runs: Run[], sessionId: string) {
+  const own = ownRun(runs, sessionId)
+  const newest = runs[0] && runId(runs[0].ref)
+  const [held, hold] = useState({ newest, shown: own && runId(own.ref) })
+  if (held.newest !== newest) hold({ newest, shown: runs[0]?.ref.sessionId === sessionId ? newest : held.shown })
+  return runs.find(({ ref }) => runId(ref) === held.shown) ?? own
+}
+
 /** One of the session's runs, or the plan that has not run yet. */
 function Plans({ sessionId, page: { plan, runs } }: { sessionId: string; page: RunsPage }) {
   const { t } = useTranslation()
@@ -53,7 +62,8 @@ function Plans({ sessionId, page: { plan, runs } }: { sessionId: string; page: R
   const [chosen, setChosen] = useState<string>()
   // A plan that the user has put aside does not hide what ran.
   const planFirst = plan && (chosen === UNRUN || plan.standing.state !== 'reopenable')
-  const run = runs.find(({ ref }) => runId(ref) === chosen) ?? (planFirst ? undefined : ownRun(runs, sessionId))
+  const usual = useUsualRun(runs, sessionId)
+  const run = runs.find(({ ref }) => runId(ref) === chosen) ?? (planFirst ? undefined : usual)
   const options = [
     ...(plan ? [{ value: UNRUN, label: `${t('runs.notRun')} · ${plan.title}` }] : []),
     ...runs.map(each => ({

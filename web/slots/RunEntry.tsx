@@ -5,10 +5,11 @@ import shared from '../components/controls/shared.module.css'
 import { RunChip } from '../components/runs/RunChip.tsx'
 import { Button, LinkIcon, Spinner } from '../dsh/primitives.tsx'
 import { showTab } from '../dsh/tabs.tsx'
+import { useKeptModel } from '../hooks/useChoices.ts'
 import { useRuns, useWatch } from '../hooks/useRuns.ts'
 import { useSteering } from '../hooks/useSteering.ts'
 import { useChatLink, usePlanTabShown } from '../hooks/useTabs.ts'
-import { ownRun } from '../plan/runs.ts'
+import { lastStarted, modelOf, noteKeyOf, ownRun } from '../plan/runs.ts'
 
 /** A run in the session's header: its state, and with phases the way to the one that is next or under way. */
 export function RunEntry({ sessionId, status }: { sessionId: string; status: RunStatus }) {
@@ -32,6 +33,8 @@ function WayOn({ sessionId, run }: { sessionId: string; run: Run }) {
   const steering = useSteering(sessionId, run, started => link.follow(started!))
   const starting = steering.underWay !== undefined
   const slot = run.can.next
+  const before = lastStarted(run)
+  const model = modelOf(t, useKeptModel(slot ? noteKeyOf(run, slot) : undefined)) ?? (before && modelOf(t, before))
   const executor = run.phases[run.position]?.sessionId
   const failed = steering.problem ? steering : link
   const chip = { size: 'sm', className: shared.fitting } as const
@@ -41,6 +44,7 @@ function WayOn({ sessionId, run }: { sessionId: string; run: Run }) {
         <Button
           {...chip}
           variant="primary"
+          title={model ? t('model.runsOn', { model }) : undefined}
           icon={starting ? <Spinner /> : undefined}
           disabled={starting}
           onClick={() => steering.act({ kind: 'start', request: { slot } })}

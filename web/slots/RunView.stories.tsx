@@ -14,6 +14,7 @@ type Story = StoryObj<typeof meta>
 
 export const Finished: Story = {}
 export const Blocked: Story = { args: { run: runs.run(runs.blocked) } }
+export const EndedInMidPhase: Story = { args: { run: runs.run(runs.silent, {}, { state: 'ended' }) } }
 export const AfterARestart: Story = { args: { run: runs.run(runs.waiting, {}, { automatic: 'paused' }) } }
 export const DidNotContinue: Story = {
   args: { run: runs.run(runs.waiting, {}, { failure: { code: 'model-unavailable' } }) },

@@ -17,11 +17,12 @@ import { RunHeading } from '../components/runs/RunHeading.tsx'
 import { RunNotices } from '../components/runs/RunNotices.tsx'
 import { WaysOn } from '../components/runs/WaysOn.tsx'
 import { Button } from '../dsh/primitives.tsx'
+import { useKeptModel } from '../hooks/useChoices.ts'
 import { useNote } from '../hooks/useNote.ts'
 import { isUnreachable, useRunFiles, useRunPlan } from '../hooks/useRuns.ts'
 import { useSteering } from '../hooks/useSteering.ts'
 import { useChatLink } from '../hooks/useTabs.ts'
-import { noteKeyOf, type StartKind } from '../plan/runs.ts'
+import { modelOf, noteKeyOf, type StartKind } from '../plan/runs.ts'
 import { AssessmentDialog } from './AssessmentDialog.tsx'
 import { StartDialog } from './StartDialog.tsx'
 
@@ -50,7 +51,9 @@ export function RunView({ sessionId, run, onRanAgain }: Props) {
   const problem = steering.problem ?? switching.problem
   const files = useRunFiles(sessionId, ref)
   const plan = useRunPlan(ref)
-  const nextNote = useNote(can.next ? noteKeyOf(run, can.next) : undefined)
+  const offered = can.next ?? can.retry ?? undefined
+  const nextNote = useNote(offered && noteKeyOf(run, offered))
+  const nextModel = modelOf(t, useKeptModel(offered && noteKeyOf(run, offered)))
 
   const close = () => setDialog(undefined)
   const prepare = (kind: StartKind) => setDialog({ kind, slot: can[kind]! })
@@ -92,6 +95,7 @@ export function RunView({ sessionId, run, onRanAgain }: Props) {
         <NextStep
           run={run}
           note={nextNote?.text}
+          model={nextModel}
           starting={underWay?.kind === 'start'}
           onStart={() => step({ kind: 'start', request: { slot: can.next! } })}
           onPrepare={prepare}
@@ -102,6 +106,7 @@ export function RunView({ sessionId, run, onRanAgain }: Props) {
         <WaysOn
           sessionId={sessionId}
           run={run}
+          retryModel={nextModel ?? (run.retryOn && modelOf(t, run.retryOn))}
           busy={underWay !== undefined}
           onOpenSession={link.follow}
           onRetry={() => step({ kind: 'start', request: { slot: can.retry! } })}

@@ -1,6 +1,6 @@
 import { useState } from 'react'
 import { useTranslation } from 'react-i18next'
-import type { ModelChoice, Run, Slot } from '../../host/contract.ts'
+import type { Run, Slot } from '../../host/contract.ts'
 import { DialogFrame } from '../components/controls/DialogFrame.tsx'
 import { Notice } from '../components/controls/Notice.tsx'
 import { ProblemNotice } from '../components/controls/ProblemNotice.tsx'
@@ -9,6 +9,7 @@ import { ModelPicker } from '../components/dialog/ModelPicker.tsx'
 import { NoteField } from '../components/dialog/NoteField.tsx'
 import { PhaseSwitches } from '../components/runs/PhaseSwitches.tsx'
 import { Button } from '../dsh/primitives.tsx'
+import { useKeptChoices, useKeptModel } from '../hooks/useChoices.ts'
 import { useLanguage } from '../hooks/useLanguage.ts'
 import { useLastKnown } from '../hooks/useLastKnown.ts'
 import { useNote, useNotes } from '../hooks/useNote.ts'
@@ -36,7 +37,8 @@ export function StartDialog({ sessionId, run, kind, slot, onStarted, onClose }: 
   const notes = useNotes()
   const noteKey = noteKeyOf(run, slot)
   const typed = useNote(noteKey)?.text
-  const [picked, pick] = useState<ModelChoice>()
+  const kept = useKeptChoices()
+  const picked = useKeptModel(noteKey).model ?? undefined
   const [phasing, setPhasing] = useState<{ phased?: boolean; automatic?: boolean }>({})
   const request = { slot, model: picked, phased: phasing.phased, language: useLanguage() }
   const message = usePreview(sessionId, 'run.preview', typed, note => ({ ...request, note }))
@@ -88,7 +90,12 @@ export function StartDialog({ sessionId, run, kind, slot, onStarted, onClose }: 
               <h3 className={shared.heading}>{known.title}</h3>
               <p className={shared.caption}>{place!.filter(Boolean).join(' · ')}</p>
             </div>
-            <ModelPicker catalog={{ ...known.catalog, providers }} current={current!} value={chosen} onChange={pick} />
+            <ModelPicker
+              catalog={{ ...known.catalog, providers }}
+              current={current!}
+              value={chosen}
+              onChange={choice => kept.write(noteKey, { model: choice, modelName: findModel(providers, choice)?.name })}
+            />
             {kind === 'runAgain' && known.phases > 0 && (
               <PhaseSwitches
                 sessions={known.phases}
@@ -96,6 +103,9 @@ export function StartDialog({ sessionId, run, kind, slot, onStarted, onClose }: 
                 automatic={automatic!}
                 onChange={change => setPhasing({ ...phasing, ...change })}
               />
+            )}
+            {kind === 'runAgain' && !known.phased && run.skipped.length > 0 && (
+              <Notice tone="warning">{t('runs.runsSkipped', { titles: run.skipped.join(' · ') })}</Notice>
             )}
             <NoteField value={typed ?? known.note} onChange={text => notes.write(noteKey, { text })} />
             <output className={shared.caption}>

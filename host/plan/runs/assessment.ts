@@ -37,7 +37,7 @@ export function assessmentMessage(
   { run, files, plan, revised, authored, said, question }: Assessed,
   language: Language,
 ): string {
-  const [words, { skipped, noNotes }] = [ASSESSMENT_WORDING[language], RUN_WORDING[language]]
+  const [words, { noNotes }] = [ASSESSMENT_WORDING[language], RUN_WORDING[language]]
   const reports = run.phases.map(phase => {
     const name = run.phased ? phaseName(phase, run.total) : JSON.stringify(phase.title)
     return enclose(
@@ -45,6 +45,11 @@ export function assessmentMessage(
       join(phase.report?.notes, phase.answer ?? undefined) || noNotes,
     )
   })
+  const notes = run.phases.flatMap(({ note, number }, index) =>
+    note.trim() === '' || note === run.phases[index - 1]?.note
+      ? []
+      : enclose(index === 0 ? words.note : words.noteFrom(number), note),
+  )
   const counted = ({ path, added, deleted }: ChangedFile): string => `${JSON.stringify(path)} +${added} -${deleted}`
   const list = (title: string, lines: string[]): string => `${title}:\n${lines.join('\n') || words.none}`
   const outcome = run.forgotten ? 'unknown' : run.state === 'done' ? 'done' : 'stopped'
@@ -52,11 +57,9 @@ export function assessmentMessage(
     `${words.opening[outcome]} ${JSON.stringify(run.title)}`,
     outcome === 'stopped' ? stopOf(run, language) || undefined : undefined,
     plan === undefined ? undefined : enclose(revised ? words.revision : words.plan, plan),
-    ...[...new Set(run.phases.map(({ note }) => note))]
-      .filter(note => note.trim() !== '')
-      .map(note => enclose(words.note, note)),
+    ...notes,
     run.skipped.length > 0
-      ? [skipped, ...run.skipped.map(title => `- ${JSON.stringify(title)}`)].join('\n')
+      ? [words.skipped, ...run.skipped.map(title => `- ${JSON.stringify(title)}`)].join('\n')
       : undefined,
     ...said,
     words.reports,

@@ -14,7 +14,8 @@ interface Wording {
   said: string
   during(phase: string): string
   duringRun: string
-  carried: string
+  followedUp: string
+  repeated: string
   occasions: Record<'note' | 'executor' | 'assessment', string>
   imagesLeft(count: number): string
   earlierAttempt: string
@@ -45,8 +46,11 @@ export const RUN_WORDING: Record<Language, Wording> = {
       'from the plan. What concerned only their work is no task of yours.',
     during: phase => `During phase ${phase}`,
     duringRun: 'During the run',
-    carried:
-      'What the user said about an earlier run of this work, word for word and oldest first. Follow what still applies. ' +
+    repeated:
+      'What the user said while the plan below was run before, word for word and oldest first. Follow what still ' +
+      'applies, also where it differs from the plan.',
+    followedUp:
+      'What the user said about the run that this plan follows up, word for word and oldest first. Follow what still applies. ' +
       'Where it differs from the plan or the note below, those are newer.',
     occasions: {
       note: 'Note for that run',
@@ -81,8 +85,9 @@ export const RUN_WORDING: Record<Language, Wording> = {
     said: '以下是用户对此前各执行者说过的原话，按时间先后排列。仍然适用的请照办，即使与计划不一致；只涉及它们那部分工作的，不是你的任务。',
     during: phase => `第 ${phase} 阶段期间`,
     duringRun: '执行期间',
-    carried:
-      '以下是用户就这项工作此前的一次执行说过的原话，按时间先后排列。仍然适用的请照办；与下面的计划或备注不一致时，以较新的计划和备注为准。',
+    repeated: '以下是用户在下面这份计划此前执行期间说过的原话，按时间先后排列。仍然适用的请照办，即使与计划不一致。',
+    followedUp:
+      '以下是用户就这份后续计划之前的那次执行说过的原话，按时间先后排列。仍然适用的请照办；与下面的计划或备注不一致时，以较新的计划和备注为准。',
     occasions: { note: '那次执行的备注', executor: '对那次的执行者所说', assessment: '事后向规划者提出' },
     imagesLeft: count => `另有 ${count} 张图片未附在这里`,
     earlierAttempt: '你这个阶段此前的一次尝试',

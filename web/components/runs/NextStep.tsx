@@ -9,6 +9,8 @@ interface Props {
   run: Run
   /** What the user has written for the next phase, in place of the last one's note. */
   note?: string
+  /** Likewise. */
+  model?: string | null
   starting: boolean
   onStart(): void
   /** Opens the preview of a hand-off. */
@@ -16,10 +18,10 @@ interface Props {
 }
 
 /** Between two phases: which is next, and what it starts with. */
-export function NextStep({ run, note, starting, onStart, onPrepare }: Props) {
+export function NextStep({ run, note, model: chosen, starting, onStart, onPrepare }: Props) {
   const { t } = useTranslation()
   const before = lastStarted(run)
-  const model = before && modelOf(t, before)
+  const model = chosen ?? (before && modelOf(t, before))
   const text = note ?? before?.note
   return (
     <div className={css.next}>

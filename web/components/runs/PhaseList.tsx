@@ -33,6 +33,7 @@ export function PhaseList({ sessionId, run, onOpenSession }: Props) {
             phase={phase}
             here={run.route === 'fresh' && phase.sessionId === sessionId}
             latest={phase === latest}
+            ended={run.state === 'ended'}
             onOpenSession={onOpenSession}
           />
         ))}

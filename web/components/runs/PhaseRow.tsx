@@ -16,10 +16,12 @@ interface Props {
   here: boolean
   /** The last that started. It is open until the user closes it. */
   latest: boolean
+  /** Its run was ended, so it asks nothing more of the user. */
+  ended?: boolean
   onOpenSession(sessionId: string): void
 }
 
-export function PhaseRow({ name, phase, here, latest, onOpenSession }: Props) {
+export function PhaseRow({ name, phase, here, latest, ended, onOpenSession }: Props) {
   const { t } = useTranslation()
   const [toggled, setToggled] = useState<boolean>()
   const { state, sessionId, startedAt, worked, todos, earlier } = phase
@@ -28,10 +30,12 @@ export function PhaseRow({ name, phase, here, latest, onOpenSession }: Props) {
   ) as ['report' | 'answer' | 'note', string][]
   const expandable = texts.length > 0 || earlier.length > 0
   const open = expandable && (toggled ?? latest)
+  const dropped = ended && (state === 'waiting' || state === 'needs-you') ? state : undefined
+  const label = dropped ? t(`runs.dropped.${dropped}`) : t(`runs.state.${state}`)
   const openLabel = t('runs.openSession', { name })
   return (
     <li className={css.phase} data-state={state}>
-      <StateMark state={state} />
+      <StateMark state={dropped ? 'ended' : state} />
       {expandable ? (
         <button type="button" className={css.name} aria-expanded={open} onClick={() => setToggled(!open)}>
           {name}
@@ -41,7 +45,7 @@ export function PhaseRow({ name, phase, here, latest, onOpenSession }: Props) {
         <p className={css.name}>{name}</p>
       )}
       <div className={css.end}>
-        <span className={css.state}>{t(phase.marked ? 'runs.marked' : `runs.state.${state}`)}</span>
+        <span className={css.state}>{phase.marked ? t('runs.marked') : label}</span>
         {sessionId && (
           <Button
             size="sm"
@@ -52,7 +56,7 @@ export function PhaseRow({ name, phase, here, latest, onOpenSession }: Props) {
           />
         )}
       </div>
-      {state !== 'waiting' && (
+      {sessionId !== null && (
         <p className={`${shared.caption} ${css.wide}`}>
           {modelOf(t, phase) ?? t('runs.unknownModel')}
           {startedAt !== null && (
@@ -65,7 +69,7 @@ export function PhaseRow({ name, phase, here, latest, onOpenSession }: Props) {
           {here && ` · ${t('runs.here')}`}
         </p>
       )}
-      {todos?.current && state !== 'done' && (
+      {todos?.current && state !== 'done' && !ended && (
         <p className={`${shared.caption} ${css.wide} ${css.clamped}`}>
           {t('runs.currentTodo')} {todos.current}
         </p>

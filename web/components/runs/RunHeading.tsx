@@ -36,7 +36,7 @@ export function RunHeading({ run, titleRef, onOpenPlanner }: Props) {
       {run.phased && (
         <div className={css.track}>
           {run.phases.map(({ state }, index) => (
-            <span key={index} data-state={state} />
+            <span key={index} data-state={run.state === 'ended' && state === 'needs-you' ? 'waiting' : state} />
           ))}
         </div>
       )}

@@ -23,4 +23,4 @@ type Story = StoryObj<typeof meta>
 export const Blocked: Story = {}
 export const NoReport: Story = { args: { run: runs.run(runs.silent), sessionId: 'phase-2' } }
 export const Failed: Story = { args: { run: runs.run(runs.failed) } }
-export const Stalled: Story = { args: { run: runs.stalled } }
+export const Stalled: Story = { args: { run: runs.stalled, retryModel: 'DeepSeek-V4-Pro' } }

@@ -9,6 +9,8 @@ interface Props {
   /** The session that shows it. */
   sessionId: string
   run: Run
+  /** What Retry starts on. */
+  retryModel?: string | null
   busy: boolean
   onOpenSession(sessionId: string): void
   onRetry(): void
@@ -25,7 +27,17 @@ function whyOf({ can, phased, phases, position }: Run) {
 }
 
 /** A run that cannot go on by itself: why not, and what the user can do about it. */
-export function WaysOn({ sessionId, run, busy, onOpenSession, onRetry, onMarkDone, onPrepare, onEnd }: Props) {
+export function WaysOn({
+  sessionId,
+  run,
+  retryModel,
+  busy,
+  onOpenSession,
+  onRetry,
+  onMarkDone,
+  onPrepare,
+  onEnd,
+}: Props) {
   const { t } = useTranslation()
   const { can } = run
   const { failure, sessionId: executor } = run.phases[run.position]!
@@ -41,6 +53,7 @@ export function WaysOn({ sessionId, run, busy, onOpenSession, onRetry, onMarkDon
           </p>
         )}
         {failure?.detail && <p className={shared.caption}>{failure.detail}</p>}
+        {can.retry && retryModel && <p className={shared.caption}>{t('model.runsOn', { model: retryModel })}</p>}
       </div>
       <div className={shared.row}>
         {can.retry ? (
