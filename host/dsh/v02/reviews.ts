@@ -21,7 +21,7 @@ interface Asked {
 const ASKED_WITHIN_MS = 2000
 
 /** Outlives the plugin, so that switching it off and on does not lose sight of a waiting review. */
-const asking = new WeakMap<Agent, Asked>()
+const asking = new WeakMap<Agent, Asked | { callId: string; answered: true }>()
 
 export function watchReviews(ctx: Context): (agent: Agent, session: SharedSession) => Promise<Review | undefined> {
   const claim = createClaim(ctx)
@@ -104,6 +104,8 @@ async function relay(
     return await outcome.promise
   } finally {
     await Promise.allSettled([asked.held])
+    // DSH keeps the agent for good. The outcome must go, since an error's stack holds on to our copy of the whole log.
+    if (asking.get(agent) === asked) asking.set(agent, { callId: asked.callId, answered: true })
   }
 }
 

@@ -34,8 +34,8 @@ async function race(dsh: Dsh, round: number) {
   return { session, won: reply.ok as boolean }
 }
 
-/** These functions build the first message and the link cards, which DSH then keeps in its logs. */
-const LOGGED_TEXT = ['firstMessage', 'writeCard']
+/** These functions build the first message, the goal and the link cards, which DSH then keeps in its logs. */
+const LOGGED_TEXT = ['firstMessage', 'join', 'writeCard']
 
 async function liveMemory(dsh: Dsh) {
   const { all, own } = await dsh.probe('liveBytes', { source: 'dsh-great-plan' })
