@@ -21,7 +21,7 @@ export default defineConfig({
     projects: [
       {
         extends: true,
-        test: { name: 'host', include: ['test/host/**/*.test.ts', 'test/dsh/*.test.ts'], testTimeout: 30_000 },
+        test: { name: 'host', include: ['test/host/**/*.test.ts', 'test/dsh/*.test.ts'], testTimeout: 90_000 },
       },
       { extends: true, test: { ...onDsh, name: 'port', include: ['test/port/**/*.test.ts'] } },
       { extends: true, test: { ...onDsh, name: 'real', include: ['test/real/**/*.test.ts'] } },

@@ -49,7 +49,7 @@ describe('choosing', () => {
     await closed()
     const model = { provider: 'deepseek', model: 'deepseek-v4-pro', effort: 'max' }
     expect(requests('execute')).toEqual([
-      { route: 'in-place', review, model, note: '跳过 step 3', language: 'en', requestId },
+      { route: 'in-place', review, model, note: '跳过 step 3', language: 'en', requestId, unedited: true },
     ])
     expect(requests('refreshModel')).toEqual(['source'])
     expect(localStorage).toHaveLength(0)
@@ -196,6 +196,7 @@ describe('compaction', () => {
     await user.click(button(name))
     expect(requests('execute')[1]).toEqual({
       ...way,
+      unedited: true,
       review,
       model: currentModel,
       note: 'Be quick',
@@ -249,7 +250,7 @@ describe('a fresh session', () => {
     await confirmFresh(user)
     await closed()
     expect(requests('execute')).toEqual([
-      { ...asked, route: 'fresh', model: currentModel, shown: shown.shown, requestId },
+      { ...asked, route: 'fresh', model: currentModel, shown: shown.shown, requestId, unedited: true },
     ])
     expect(requests('openSession')).toEqual(['target'])
   })

@@ -77,7 +77,7 @@ test('one click approves the review on the card, not the plan that was known bef
   await waitFor(() => expect(approve).toBeEnabled())
   await user.click(approve)
   await waitFor(() => expect(requests('openSession')).toEqual(['target']))
-  expect(requests('execute')).toEqual([{ route: 'fresh', review: newer, language: 'en' }])
+  expect(requests('execute')).toEqual([{ route: 'fresh', review: newer, language: 'en', unedited: true }])
 })
 
 test('a refused Retry in the header is explained in the dialog', async () => {
