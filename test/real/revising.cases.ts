@@ -170,6 +170,15 @@ test('saving stays inside the directory and the permission', async () => {
   expect([join(outside, 'new.md'), inside(session, 'new.md')].filter(existsSync)).toEqual([])
 })
 
+test('a page that has not seen the edit cannot run the plan without it', async () => {
+  const { session, review } = await planned(dsh)
+  await dsh.api.get('revision.use', { review, text: `${PLAN}\nAnd more.\n` })
+  expect(await dsh.api.ask('execute', { review, route: 'in-place', unedited: true })).toMatchObject(
+    refusal('revision-changed'),
+  )
+  await expectStillPending(session)
+})
+
 test('with the file of edits cut short, the dialog and the card say so, and the file is left alone', async () => {
   const { session, review } = await planned(dsh)
   await dsh.api.get('revision.use', { review, text: EDITED })
@@ -181,13 +190,4 @@ test('with the file of edits cut short, the dialog and the card say so, and the 
   expect(await dialog(session)).toMatchObject({ waiting: { unreadable: true }, revising: { unreadable: damage } })
   expect(await dsh.api.ask('revision.use', { review, text: EDITED })).toEqual({ ok: false, failure: damage })
   expect(readFileSync(file)).toHaveLength(40)
-})
-
-test('a page that has not seen the edit cannot run the plan without it', async () => {
-  const { session, review } = await planned(dsh)
-  await dsh.api.get('revision.use', { review, text: `${PLAN}\nAnd more.\n` })
-  expect(await dsh.api.ask('execute', { review, route: 'in-place', unedited: true })).toMatchObject(
-    refusal('revision-changed'),
-  )
-  await expectStillPending(session)
 })
