@@ -75,7 +75,12 @@ export async function previewAssessment(services: Services, request: AssessmentR
   const author = authorOf(catalog, authored ? planner.modelAt(ref.planSeq) : undefined, current)
   const model = request.model ?? author
   // The first half says what is asked. It stays the same once the message itself has put the plan into the context.
-  const asked = digestOf([ref, assessmentMessage({ ...assessed, plan: undefined }, language), model])
+  const asked = digestOf([
+    ref,
+    assessmentMessage({ ...assessed, plan: undefined }, language),
+    model.provider,
+    model.model,
+  ])
   const digest = asked.slice(0, HALF_DIGEST) + digestOf(text).slice(0, HALF_DIGEST)
   const obstacle = await checkPlanner(services, planner, model).then(() => null, failureOf)
   return {

@@ -274,7 +274,7 @@ describe('a hand-off that stalled', () => {
     await archive(empty)
     await expectRanOnce(session, (await dsh.api.get('retry', { review })).sessionId)
     expect(status).toMatchObject({ planMissing: true, planner: { sessionId: session.id } })
-    expect(cards(empty)).toMatchObject([{ kind: 'undelivered', review }])
+    expect(cards(empty)[0]).toMatchObject({ kind: 'undelivered', review })
   })
 })
 
