@@ -69,7 +69,9 @@ export async function observeAll(
 export async function filesOf(dsh: Dsh, run: Run): Promise<FileLists> {
   const all = await Promise.all(
     run.attempts.filter(hasArrived).map(async ({ sessionId, seen, summaries }): Promise<Changes> => {
-      const session = seen?.running ? await dsh.open(sessionId) : undefined
+      const session = seen?.running
+        ? await dsh.open(sessionId).catch((error: unknown) => void dsh.warn(String(error)))
+        : undefined
       if (session) return changesOf(session, workOf(run, session), summaries)
       return seen?.changes ?? { files: summaries.flatMap(({ files }) => files), unlisted: 0, fileToolsOnly: true }
     }),

@@ -298,12 +298,14 @@ function summed(attempt: Attempt, summary: TurnChanges): Attempt {
 /** All that was read there stays. */
 function lost(attempt: Attempt, failure: Failure): Attempt {
   if (!hasArrived(attempt)) return attempt
-  const seen = attempt.seen ?? { progress: NO_PROGRESS, endedWell: false, closed: false, told: [] }
+  const seen = attempt.seen ?? { progress: NO_PROGRESS, running: true, endedWell: false, closed: false, told: [] }
   const standing = isDone({ ...attempt, marked: false })
     ? ({ state: 'done', reason: null } as const)
     : ({ state: 'failed', reason: 'error', failure } as const)
   const worked = { ...seen.progress.worked, since: null }
-  return { ...attempt, seen: { ...seen, running: false, progress: { ...seen.progress, ...standing, worked } } }
+  // A log that did not load may load next time, with more in it.
+  const running = failure.code !== 'session-not-found' && seen.running
+  return { ...attempt, seen: { ...seen, running, progress: { ...seen.progress, ...standing, worked } } }
 }
 
 // What can happen next

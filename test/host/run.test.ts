@@ -1,6 +1,6 @@
 // The states of a run and the moves between them, as a table.
 import { describe, expect, test } from 'vitest'
-import { actionsOf, apply, nextStep, NO_PROGRESS } from '../../host/runs/run.ts'
+import { actionsOf, apply, isSettled, nextStep, NO_PROGRESS } from '../../host/runs/run.ts'
 import { viewOf } from '../../host/runs/view.ts'
 
 const heading = number => ({ title: `Phase ${number}: Part`, line: number })
@@ -128,6 +128,13 @@ test('the next run takes over once it may have started, and not when it has stal
   const later = events => after(events, { ...blank(), ref: { ...blank().ref, number: 1 } })
   const histories = [[order(1), stalls], [order(1), restarted], started(1)]
   expect(histories.map(events => offers(after(done(1)), later(events)))).toEqual(["next 2, redo 1', again", '', ''])
+})
+
+test('a phase whose log did not load in mid-chat is read again, and one whose session is deleted is not', () => {
+  const runs = ['internal', 'session-not-found'].map(code =>
+    after([...done(1), chats(1), { ...lost(1), failure: { code } }]),
+  )
+  expect(runs.map(run => isSettled(run, run.attempts[0]))).toEqual([false, true])
 })
 
 test('an event that tells nothing new gives the same run', () => {
