@@ -18,12 +18,15 @@ test('a second tab follows the settings, the one-click entry and the model', asy
   const oneClickIn = async (tab: App) =>
     (await tab.openSettings()).getByRole('switch', { name: 'Approve in new session' })
   const [here, there] = [await oneClickIn(app), await oneClickIn(second)]
-  await there.check()
+  await there.click()
+  await expect(there).toBeChecked()
   await expect(here).toBeChecked()
-  await here.uncheck()
+  await here.click()
+  await expect(here).not.toBeChecked()
   await expect(there).not.toBeChecked()
   await second.page.keyboard.press('Escape')
-  await here.check()
+  await here.click()
+  await expect(here).toBeChecked()
   await expect(second.button('oneClick', second.card)).toBeVisible()
 
   await app.page.keyboard.press('Escape')
