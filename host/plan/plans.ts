@@ -18,6 +18,10 @@ export function latestPlan(sessionId: string, entries: readonly Entry[]): Plan |
   return entry && planOf(sessionId, entry)
 }
 
+export function planEntryAt(entries: readonly Entry[], seq: number): PlanEntry | undefined {
+  return entries.filter(entry => entry.type === 'plan').find(entry => entry.seq === seq)
+}
+
 export function planOf(sessionId: string, entry: PlanEntry): Plan {
   const planHash = sha256(entry.plan)
   return {

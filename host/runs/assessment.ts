@@ -15,7 +15,7 @@ import { onModel, sendInMode } from '../execution/delivery.ts'
 import type { Services } from '../execution/services.ts'
 import { openSession } from '../execution/subject.ts'
 import { digestOf } from '../plan/hash.ts'
-import { holdsDelivery } from '../plan/plans.ts'
+import { holdsDelivery, planEntryAt } from '../plan/plans.ts'
 import { assessmentMessage } from '../plan/runs/assessment.ts'
 import { ASSESSMENT_WORDING } from '../plan/runs/assessment-wording.ts'
 import { quoteTold } from '../plan/runs/messages.ts'
@@ -50,10 +50,7 @@ export async function previewAssessment(services: Services, request: AssessmentR
   checkLength(question, LIMITS.noteChars, 'question-too-long')
   const planner = await openSession(dsh, ref.sessionId)
   const run = await refreshed(services, await findRun(services, ref))
-  const entry = planner
-    .entries()
-    .filter(candidate => candidate.type === 'plan')
-    .find(({ seq }) => seq === ref.planSeq)
+  const entry = planEntryAt(planner.entries(), ref.planSeq)
   const authored = entry !== undefined && entry.origin.kind !== 'file'
   // In place, what the user said is the planner's own conversation.
   const told = toldIn(

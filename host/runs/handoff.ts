@@ -7,7 +7,7 @@ import type { Dsh, Session } from '../dsh/port.ts'
 import { nameOfModel } from '../execution/checks.ts'
 import { START_TIMEOUT_MS, until, untilRequested } from '../execution/delivery.ts'
 import type { Services } from '../execution/services.ts'
-import { cardsIn, entriesAfter, holdsDelivery, turnEndedAfter } from '../plan/plans.ts'
+import { cardsIn, entriesAfter, holdsDelivery, planEntryAt, turnEndedAfter } from '../plan/plans.ts'
 import { wordsDigest, wordsOf } from '../plan/utterances.ts'
 import { link, sessionTitle } from './link.ts'
 import type { Order } from './message.ts'
@@ -31,12 +31,7 @@ export interface Claim {
  * something else.
  */
 export function isOutdated(planner: Session, { ref }: Run, { claim }: Order['handoff']): boolean {
-  const plan =
-    claim &&
-    planner
-      .entries()
-      .filter(entry => entry.type === 'plan')
-      .find(({ seq }) => seq === ref.planSeq)
+  const plan = claim && planEntryAt(planner.entries(), ref.planSeq)
   return (
     claim !== undefined && (!plan || wordsDigest(wordsOf(planner.entries(), planner.queued(), plan)) !== claim.words)
   )

@@ -3,6 +3,7 @@ import * as v from 'valibot'
 import { type Card, COMMANDS, type ModelChoice, readCard } from '../../contract.ts'
 import { FINISH_PHASE, report } from '../../contract/progress.ts'
 import type { Entry, Turn } from '../port.ts'
+import { jsonOr } from './json.ts'
 import type { Dialect } from './line.ts'
 import { isFromUser, isOurs, readUserMessage, textOf } from './messages.ts'
 import { toChoice } from './selection.ts'
@@ -16,11 +17,6 @@ const SKILL_TOOL = 'skill'
 
 // DSH logs feedback only inside these words, addressed to the model.
 const FEEDBACK = 'The user chose to keep planning; their feedback: '
-
-/** A model's arguments are logged as it sent them, well-formed or not. */
-function jsonOr<S extends v.GenericSchema>(schema: S): v.GenericSchema<unknown, v.InferOutput<S>> {
-  return v.union([schema, v.pipe(v.string(), v.parseJson(), schema)]) as v.GenericSchema<unknown, v.InferOutput<S>>
-}
 
 const planArguments = jsonOr(v.object({ plan: v.pipe(v.string(), v.regex(/^\s*#\s+\S/)) }))
 const skillArguments = jsonOr(v.object({ name: v.string() }))

@@ -1,5 +1,6 @@
 /** Which of DSH's tool calls are known to change nothing. */
 import * as v from 'valibot'
+import { jsonOr } from './json.ts'
 
 export const DELEGATING_TOOLS = ['subagent', 'subagent_fork', 'spawn_teammate']
 
@@ -30,8 +31,7 @@ const READING_TOOLS = new Set([
 const READING_COMMAND =
   /^(cd|ls|pwd|cat|head|tail|wc|grep|rg|tree|echo|which|stat|sed -n|find(?!.* -(delete|exec))|git (status|diff|log|show|ls-files))(\s|$)/
 
-const shellArguments = v.object({ command: v.string() })
-const shellCall = v.union([shellArguments, v.pipe(v.string(), v.parseJson(), shellArguments)])
+const shellCall = jsonOr(v.object({ command: v.string() }))
 
 export function onlyReads(name: string, callArguments: unknown): boolean {
   if (name !== 'bash') return READING_TOOLS.has(name)

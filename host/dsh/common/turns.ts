@@ -1,6 +1,7 @@
 /** Reads from DSH's events what each turn did, and when. */
 import * as v from 'valibot'
 import type { Edit, Turn } from '../port.ts'
+import { jsonOr } from './json.ts'
 import { DELEGATING_TOOLS, onlyReads } from './reading.ts'
 import type { LogEvent, Message } from './shapes.ts'
 
@@ -25,7 +26,7 @@ const editArguments = v.union([
     v.transform(args => ({ path: args.path, hunks: hunk(args.old_str, args.file_text || args.new_str) })),
   ),
 ])
-const editCall = v.union([editArguments, v.pipe(v.string(), v.parseJson(), editArguments)])
+const editCall = jsonOr(editArguments)
 
 /**
  * What DSH draws of an edit. Unlike the arguments it has what a write replaced, but a call inside a code run has none.
