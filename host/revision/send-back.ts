@@ -6,6 +6,7 @@ import type { Review, Session } from '../dsh/port.ts'
 import { FEEDBACK_DELIVERY, feedbackFollows, feedbackText } from '../plan/feedback.ts'
 import { patchBetween } from '../plan/markdown/patch.ts'
 import { holdsDelivery, turnEndedAfter } from '../plan/plans.ts'
+import { requireUnarchived } from '../execution/checks.ts'
 import { withdrawDelivery } from '../execution/delivery.ts'
 import { anchored, quoted } from './comments.ts'
 import { changeMarkup, markupOf, revisionOf } from './markup.ts'
@@ -33,6 +34,7 @@ function answerReview({ session, plan }: Subject, review: Review, text: string, 
 
 /** With no review to answer, the feedback is a message, and in plan mode so that a new draft comes back for review. */
 async function sendAsMessage(session: Session, text: string): Promise<void> {
+  requireUnarchived(session)
   const deliveryId = FEEDBACK_DELIVERY + randomUUID()
   const logged = () => holdsDelivery(session.entries(), deliveryId)
   const wasPlanning = session.inPlanMode()

@@ -284,6 +284,8 @@ test('an archived session is named as the cause', async context => {
   await session.dismiss()
   await archive(session)
   expect(await dsh.api.ask('execute', { review, route: 'in-place' })).toMatchObject(refusal('planner-archived'))
+  await dsh.api.get('revision.use', { review, text: `${PLAN}\nAnd more.\n` })
+  expect(await dsh.api.ask('revision.send', { review })).toMatchObject(refusal('planner-archived'))
   dsh.model.queue({ planMode: false }, { text: 'Which file?' })
   const executor = session.sibling((await dsh.api.get('execute', { review, route: 'fresh' })).sessionId)
   await executor.executed()
