@@ -6,18 +6,16 @@ import type { Dsh, Session } from '../dsh/port.ts'
 import { type Changes, changesOf, fileLists } from '../plan/runs/changes.ts'
 import { endedWell, progressOf, type Work, workIn } from '../plan/runs/progress.ts'
 import { saidTo } from '../plan/utterances.ts'
-import { type Attempt, hasArrived, isSettled, type Run, type RunEvent } from './run.ts'
-
-const isPhased = ({ setup, forgotten }: Run): boolean => setup.division !== undefined || forgotten === true
+import { type Attempt, hasArrived, isSettled, type Run, type RunEvent, takesReports } from './run.ts'
 
 export function workOf(run: Run, session: Session): Work {
   const inPlace = session.id === run.ref.sessionId ? { seq: run.ref.planSeq, deliveryId: run.deliveryId } : undefined
-  return workIn(session.entries(), inPlace, isPhased(run))
+  return workIn(session.entries(), inPlace, takesReports(run))
 }
 
 export function observe(run: Run, attempt: Attempt, session: Session): RunEvent {
   const work = workOf(run, session)
-  const { progress, lastSeq } = progressOf(session, work, isPhased(run))
+  const { progress, lastSeq } = progressOf(session, work, takesReports(run))
   const running = work.open && (session.running() || session.delegating())
   const firstEnd = work.entries.find(({ type }) => type === 'turn-end')?.seq ?? Infinity
   const model = session.modelAt(lastSeq)

@@ -144,6 +144,10 @@ const RETRY_MS = { least: 1000, most: 60_000 }
 export const hasArrived = ({ handoff }: Attempt): boolean => !handoff || handoff.state === 'delivered'
 export const isStarted = (run: Run): boolean => run.attempts.some(hasArrived)
 export const isOver = (run: Run): boolean => run.finished || run.endedAt !== undefined
+export const checkOf = ({ setup }: Run, position: number): string | undefined => setup.checks?.[position] || undefined
+/** Whether its executors report through `finish_phase`. A check needs a report to gate. */
+export const takesReports = (run: Run): boolean =>
+  run.setup.division !== undefined || checkOf(run, 0) !== undefined || run.forgotten === true
 export const phaseCount = ({ setup }: Run): number => setup.division?.phases.length ?? 1
 
 /** The attempt whose message has yet to arrive. */
@@ -280,8 +284,8 @@ function observed(run: Run, attempt: Attempt, seen: Observation): Attempt {
   if (!hasArrived(attempt)) return attempt
   const before = attempt.seen
   const changes = seen.changes ?? before?.changes
-  // Without phases there is no report to take back, so finished is final.
-  if (before && run.finished && !run.setup.division) {
+  // With no report to take back, finished is final.
+  if (before && run.finished && !takesReports(run)) {
     return { ...attempt, seen: { ...seen, progress: before.progress, model: before.model, changes } }
   }
   const takenBack =

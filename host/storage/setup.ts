@@ -43,6 +43,12 @@ export const setup = v.object({
     ),
   ),
   division: v.optional(v.object({ phases: v.array(headings), skipped: headings })),
+  /** By position: the command that must pass before a report of `done` counts, or '' for none. */
+  checks: v.optional(v.array(v.string())),
+  /** The positions after which even an automatic run waits for the user. */
+  pauseAfter: v.optional(v.array(v.number())),
+  /** For one more attempt at a phase whose check keeps failing. */
+  strongerModel: v.optional(modelChoice),
 })
 export type Setup = v.InferOutput<typeof setup>
 
