@@ -4,19 +4,23 @@ import adviceZh from '../locale/advice/zh.json'
 import en from '../locale/en.json'
 import panelEn from '../locale/panel/en.json'
 import panelZh from '../locale/panel/zh.json'
+import phasesEn from '../locale/phases/en.json'
+import phasesZh from '../locale/phases/zh.json'
 import revisionEn from '../locale/revision/en.json'
 import revisionZh from '../locale/revision/zh.json'
 import runsEn from '../locale/runs/en.json'
 import runsZh from '../locale/runs/zh.json'
 import zh from '../locale/zh.json'
 
-const ENGLISH = [en, revisionEn, runsEn, panelEn, adviceEn] as const
+const ENGLISH = [en, phasesEn, revisionEn, runsEn, panelEn, adviceEn] as const
 // English defines the keys, so one that Chinese lacks fails the type check.
-const CHINESE: typeof ENGLISH = [zh, revisionZh, runsZh, panelZh, adviceZh]
+const CHINESE: typeof ENGLISH = [zh, phasesZh, revisionZh, runsZh, panelZh, adviceZh]
 
 declare module 'i18next' {
   interface CustomTypeOptions {
-    resources: { translation: typeof en & typeof revisionEn & typeof runsEn & typeof panelEn & typeof adviceEn }
+    resources: {
+      translation: typeof en & typeof phasesEn & typeof revisionEn & typeof runsEn & typeof panelEn & typeof adviceEn
+    }
   }
 }
 

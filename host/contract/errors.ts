@@ -88,6 +88,7 @@ export const ERROR_CODES = [
   'executor-failed',
   // Runs
   'too-many-phases',
+  'check-too-long',
   'question-too-long',
   'run-not-found',
   /** The run has moved on, as in another tab. Nothing was done. */

@@ -22,6 +22,8 @@ export const LIMITS = {
   /** How much of a directory is searched for the files that a plan names by part of their path. */
   searchedEntries: 20_000,
   phases: 50,
+  /** The command of one check. */
+  checkChars: 4000,
   /** The notes of one `finish_phase` call. */
   reportChars: 8000,
   /** Runs that are done or ended, and still stored. Unfinished ones do not count. */

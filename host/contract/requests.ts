@@ -56,6 +56,16 @@ export const index = v.pipe(v.number(), v.safeInteger(), v.minValue(0))
 /** To run phase by phase: for each session, its indices into `PhaseOffer.found`. All ascend. */
 const phases = v.optional(v.array(v.pipe(v.array(index), v.nonEmpty())))
 
+export const safeguards = v.object({
+  /** For each session, the command that must pass before a report of `done` counts, or ''. Absent: no checks. */
+  checks: v.optional(v.array(v.string())),
+  /** The positions after which even an automatic run waits for the user. */
+  pauseAfter: v.optional(v.array(index)),
+  /** For one more attempt at a phase whose check keeps failing. */
+  strongerModel: v.optional(modelChoice),
+})
+export type Safeguards = v.InferOutput<typeof safeguards>
+
 const run = {
   review: reviewRef,
   revision,
@@ -77,6 +87,7 @@ const execute = v.variant('route', [
     route: v.literal('fresh'),
     options: v.optional(freshOptions, {}),
     phases,
+    ...safeguards.entries,
     automatic: v.optional(v.boolean()),
     /** From the `Preview` on screen. Absent for "Approve in new session", which shows none. */
     shown: v.optional(v.object({ digest: name, at: instant })),
@@ -91,6 +102,7 @@ const preview = v.object({
   note,
   language,
   phases,
+  ...safeguards.entries,
   /** Which of `phases` to show the first message of. A later one lacks the notes that are yet to be written. */
   position: v.optional(index),
 })

@@ -2,7 +2,7 @@
 import * as v from 'valibot'
 import type { Failure } from './errors.ts'
 import { cursor, type Cursor, type PhaseState, type Progress, type RunSummary } from './progress.ts'
-import { index, language, type ModelChoice, modelChoice, name, type ReviewRef } from './requests.ts'
+import { index, language, type ModelChoice, modelChoice, name, type ReviewRef, safeguards } from './requests.ts'
 import type { Catalog, Execution, Permission, PlanStatus, Preview, Route } from './results.ts'
 
 /** The planner, the plan's place in its log, and which of the plan's runs this is, from 0. */
@@ -20,6 +20,8 @@ const start = {
   note: v.optional(v.string()),
   /** Only for `can.runAgain`. Absent: as in the run before. */
   phased: v.optional(v.boolean()),
+  // Only for `can.runAgain`, which takes none of them from the run before.
+  ...safeguards.entries,
   /** Only for a run that never had a first message; any other keeps its language. */
   language,
 }

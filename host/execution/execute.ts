@@ -2,6 +2,7 @@
 import type { CompactionMode, ExecuteRequest, Execution, ReviewRef } from '../contract.ts'
 import type { Review } from '../dsh/port.ts'
 import { digestOf } from '../plan/hash.ts'
+import { safeguardsOf } from '../plan/runs/safeguards.ts'
 import { failureOf, Refusal } from '../contract/refusal.ts'
 import { revisionOf } from '../revision/markup.ts'
 import { firstRunOf } from '../runs/compose.ts'
@@ -71,6 +72,7 @@ async function begin(
 function requestKey(request: ExecuteRequest): string {
   const particular = request.route === 'fresh' ? request.options : request.route === 'compact' ? request.mode : null
   const division = request.route === 'fresh' && request.phases ? [request.phases, request.automatic ?? false] : []
+  const safeguards = request.route === 'fresh' ? safeguardsOf(request, request.phases?.length ?? 1) : {}
   return digestOf([
     request.route,
     request.model,
@@ -78,6 +80,7 @@ function requestKey(request: ExecuteRequest): string {
     particular,
     ...(request.revision ? [request.revision] : []),
     ...division,
+    ...Object.values(safeguards).filter(Boolean),
   ])
 }
 

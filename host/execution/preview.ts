@@ -30,7 +30,7 @@ export async function previewFresh(
   const shown =
     position === 0 ? first : { ...draftOf(run, { position, attempt: 0 }, choices, at), digest: first.digest }
   return {
-    ...(await previewOf(services.dsh, session, shown, at, () => checkSetup(services, run))),
+    ...(await previewOf(services.dsh, session, shown, at, () => checkSetup(services, session, run))),
     instructions: {
       count: words.planning.length + followedUp.length,
       chars: [...words.planning, ...followedUp].reduce((sum, said) => sum + charsOf(said), 0),

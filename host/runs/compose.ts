@@ -1,5 +1,5 @@
 /** Makes a run of a plan, the user's words and their options, or of the run before. */
-import type { FreshOptions, Language, ModelChoice, Permission, RunRef } from '../contract.ts'
+import type { FreshOptions, Language, ModelChoice, Permission, RunRef, Safeguards } from '../contract.ts'
 import { Refusal } from '../contract/refusal.ts'
 import type { Dsh, Image, Session } from '../dsh/port.ts'
 import type { Services } from '../execution/services.ts'
@@ -7,6 +7,7 @@ import { currentWords, type Subject } from '../execution/subject.ts'
 import { openingOf } from '../plan/first-message.ts'
 import { entriesAfter, type Plan, skillsBefore } from '../plan/plans.ts'
 import { divide } from '../plan/runs/division.ts'
+import { safeguardsOf } from '../plan/runs/safeguards.ts'
 import { tickedAtFirst, type Words } from '../plan/utterances.ts'
 import { runtimeAt } from '../plan/wording.ts'
 import type { Setup } from '../storage/setup.ts'
@@ -25,7 +26,7 @@ const UNSTARTED = {
 
 type Carried = NonNullable<Setup['carried']>
 
-export interface Wishes {
+export interface Wishes extends Safeguards {
   options: FreshOptions
   model: ModelChoice
   note: string
@@ -46,11 +47,8 @@ export interface Composition {
 export const firstRunOf = ({ review, seq }: Plan): RunRef => ({ sessionId: review.sessionId, planSeq: seq, number: 0 })
 
 /** The plan's first run, with no attempt yet. */
-export function compose(
-  services: Services,
-  subject: Subject,
-  { options, model, note, language, phases }: Wishes,
-): Composition {
+export function compose(services: Services, subject: Subject, wishes: Wishes): Composition {
+  const { options, model, note, language, phases } = wishes
   const { dsh, preferences } = services
   const { session, plan } = subject
   const settings = preferences.settings()
@@ -83,6 +81,7 @@ export function compose(
     }),
     carried: carried.filter(({ text, question }) => question !== undefined || !quotedTexts.has(text)),
     division: phases && divide(plan.plan, phases),
+    ...safeguardsOf(wishes, phases?.length ?? 1),
     images: attached,
     note,
     language,

@@ -53,6 +53,7 @@ export function draftOf(
   at: number,
 ): Draft {
   const { opening, division, language, location, images, preset, permission } = run.setup
+  const safeguards = [run.setup.checks, run.setup.pauseAfter, run.setup.strongerModel]
   const words = RUN_WORDING[language]
   const phase = division && ownPhase(division, position, language)
   const runtime = (): string => WORDING[language].runtime(runtimeAt(at, location.directory))
@@ -72,7 +73,7 @@ export function draftOf(
     run,
     order: { position, number, model, note, handoff: { state: 'starting', text, planAt, phase } },
     parts,
-    digest: digestOf([text, images.map(({ id }) => id), location, preset, permission, division]),
+    digest: digestOf([text, images.map(({ id }) => id), location, preset, permission, division, safeguards]),
   }
 }
 

@@ -5,7 +5,7 @@ import type { Session } from '../dsh/port.ts'
 import { checkDirectory, checkLength, checkModel, checkPreset } from '../execution/checks.ts'
 import type { Services } from '../execution/services.ts'
 import { checkDivision } from '../plan/runs/division.ts'
-import type { Run } from './run.ts'
+import { isStarted, type Run, takesReports } from './run.ts'
 
 export function obstacleToPhases({ dsh, runs }: Services): Failure | null {
   const gap = dsh.unavailable().find(({ feature }) => feature === 'phases')
@@ -17,25 +17,27 @@ export function refuseIf(obstacle: Failure | null | undefined): void {
 }
 
 /** Whatever the model. */
-export async function checkSetup(
-  services: Services,
-  { ref, plan, setup: { location, preset, division } }: Run,
-): Promise<void> {
+export async function checkSetup(services: Services, planner: Session, run: Run): Promise<void> {
+  const { ref, plan, setup } = run
+  const { location, preset, division, strongerModel } = setup
   checkLength(plan, LIMITS.planChars, 'plan-too-large')
-  refuseIf(division && obstacleToPhases(services))
+  if (takesReports(run)) refuseIf(obstacleToPhases(services))
   refuseIf(services.runs.damageOf(ref))
   checkDivision(division)
   const directories = [...new Set([location.directory, location.project])]
   await Promise.all([checkPreset(services.dsh, preset), ...directories.map(checkDirectory)])
+  // Its loss later on is no reason to hold up phases that may never need it.
+  if (strongerModel && !isStarted(run)) await checkExecutor(services, planner, run, strongerModel)
+}
+
+async function checkExecutor({ dsh }: Services, planner: Session, { setup }: Run, model: ModelChoice): Promise<void> {
+  const { takesImages } = await checkModel(dsh, model, await planner.model())
+  if (setup.images.length > 0 && !takesImages) throw new Refusal('images-unsupported')
 }
 
 export async function checkStart(services: Services, planner: Session, run: Run, model: ModelChoice): Promise<void> {
   const { dsh } = services
   const { images } = run.setup
-  const [{ takesImages }] = await Promise.all([
-    planner.model().then(current => checkModel(dsh, model, current)),
-    checkSetup(services, run),
-  ])
-  if (images.length > 0 && !takesImages) throw new Refusal('images-unsupported')
+  await Promise.all([checkExecutor(services, planner, run, model), checkSetup(services, planner, run)])
   await orRefuse('image-unreadable', () => Promise.all(images.map(async image => void (await dsh.readImage(image)))))
 }

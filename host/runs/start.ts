@@ -1,12 +1,13 @@
 /**
  * Drafts the attempt that a slot names: the next phase, a phase again, the plan again, or one of those that stalled.
  */
-import type { Execution, Slot, StartRequest } from '../contract.ts'
+import type { Execution, Safeguards, Slot, StartRequest } from '../contract.ts'
 import { Refusal } from '../contract/refusal.ts'
 import type { Session } from '../dsh/port.ts'
 import { checkNote } from '../execution/checks.ts'
 import type { Services } from '../execution/services.ts'
 import { divide } from '../plan/runs/division.ts'
+import { safeguardsOf } from '../plan/runs/safeguards.ts'
 import { again } from './compose.ts'
 import { release } from './end.ts'
 import { handOff } from './handoff.ts'
@@ -38,14 +39,23 @@ function isOffered(services: Services, { run, earlier }: Grounds, slot: Slot): b
 }
 
 /** The run as it is to be. Only at its start can the user say how it is divided, and whether it goes on by itself. */
-function runFor({ run, earlier }: Grounds, { phased, automatic }: Wishes): Run {
+function runFor({ run, earlier }: Grounds, wishes: Wishes): Run {
+  const { phased, automatic } = wishes
   if (!earlier) return run!
   const anew = again(earlier)
   const { setup, automatic: before } = run ?? anew
   const division =
     (phased ?? setup.division) ? (setup.division ?? earlier.setup.division ?? divide(anew.plan)) : undefined
   const isAutomatic = division !== undefined && (automatic ?? before === 'on')
-  return { ...anew, setup: { ...setup, carried: anew.setup.carried, division }, automatic: isAutomatic ? 'on' : 'off' }
+  // A start that stalled is retried with the safeguards that the user saw for it.
+  const kept: Safeguards = run && run.setup.division === division ? run.setup : {}
+  const { checks = kept.checks, pauseAfter = kept.pauseAfter, strongerModel = kept.strongerModel } = wishes
+  const safeguards = safeguardsOf({ checks, pauseAfter, strongerModel }, division?.phases.length ?? 1)
+  return {
+    ...anew,
+    setup: { ...setup, carried: anew.setup.carried, division, ...safeguards },
+    automatic: isAutomatic ? 'on' : 'off',
+  }
 }
 
 /** A message that stalled is written anew, since the user may have said more meanwhile. */

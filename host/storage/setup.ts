@@ -14,7 +14,9 @@ export const sessionChoices = {
   pausedGoal: v.boolean(),
 }
 
-const headings = v.array(v.object({ title: v.string(), line: v.number() }))
+const heading = v.object({ title: v.string(), line: v.number() })
+/** `why` is the plan's reason for leaving it out. With none, the user dropped it. */
+const leftOut = v.object({ ...heading.entries, why: v.optional(v.picklist(['done', 'deferred'])) })
 
 export const told = v.object({ text: v.string(), question: v.optional(v.string()), images: v.number() })
 
@@ -42,7 +44,7 @@ export const setup = v.object({
       }),
     ),
   ),
-  division: v.optional(v.object({ phases: v.array(headings), skipped: headings })),
+  division: v.optional(v.object({ phases: v.array(v.array(heading)), skipped: v.array(leftOut) })),
   /** By position: the command that must pass before a report of `done` counts, or '' for none. */
   checks: v.optional(v.array(v.string())),
   /** The positions after which even an automatic run waits for the user. */

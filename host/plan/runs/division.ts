@@ -1,15 +1,23 @@
 /** How the user divided a plan among sessions. */
 import { LIMITS, type OwnPhase } from '../../contract.ts'
 import { Refusal } from '../../contract/refusal.ts'
-import { type Outline, outline } from '../markdown/outline.ts'
+import { outline, type OutlinePhase } from '../markdown/outline.ts'
 import { labelOf, withoutLabel } from '../markdown/labels.ts'
 
-type Heading = Outline['phases'][number]
+type Heading = Pick<OutlinePhase, 'title' | 'line'>
 
 export interface Division {
   /** A phase has several headings if the user joined them. */
   phases: Heading[][]
-  skipped: Heading[]
+  /** `why` is the plan's reason for leaving one out. With none, the user dropped it. */
+  skipped: (Heading & { why?: 'done' | 'deferred' })[]
+}
+
+const headingOf = ({ title, line }: OutlinePhase): Heading => ({ title, line })
+
+function leftOut(phase: OutlinePhase): Division['skipped'][number] {
+  if (phase.done) return { ...headingOf(phase), why: 'done' }
+  return phase.deferred ? { ...headingOf(phase), why: 'deferred' } : headingOf(phase)
 }
 
 /** `chosen` holds indices into the plan's outline. Without it, each heading is a phase. */
@@ -22,8 +30,8 @@ export function divide(plan: string, chosen?: number[][]): Division {
   }
   const kept = new Set(ticked)
   return {
-    phases: groups.map(group => group.map(index => found[index]!)),
-    skipped: found.filter((_, index) => !kept.has(index)),
+    phases: groups.map(group => group.map(index => headingOf(found[index]!))),
+    skipped: found.filter((_, index) => !kept.has(index)).map(leftOut),
   }
 }
 
