@@ -18,6 +18,8 @@ const start = {
   /** Absent: as in the phase or run before. */
   model: v.optional(modelChoice),
   note: v.optional(v.string()),
+  /** The ids of the `StartPreview.said` that do not go along. Absent: as in the phase before. */
+  unticked: v.optional(v.array(name)),
   /** Only for `can.runAgain`. Absent: as in the run before. */
   phased: v.optional(v.boolean()),
   // Only for `can.runAgain`, which takes none of them from the run before.
@@ -175,6 +177,20 @@ export interface FileLists {
   unlisted: number
 }
 
+/** Something that the user said to one of the run's executors. */
+export interface SaidEarlier {
+  id: string
+  /** The `Phase.number` during which it was said. */
+  phase: string
+  text: string
+  /** The agent's question, for an answer. */
+  question?: string
+  /** How many came with it. They stay behind. */
+  images: number
+  /** It goes along. */
+  ticked: boolean
+}
+
 export interface StartPreview extends Pick<
   Preview,
   'parts' | 'chars' | 'tokens' | 'images' | 'directory' | 'obstacle' | 'shown'
@@ -188,6 +204,8 @@ export interface StartPreview extends Pick<
   preset: string | null
   permission: Permission | null
   catalog: Catalog
+  /** Oldest first. */
+  said: SaidEarlier[]
   phased: boolean
   /** How many phases it has, or would have if `phased`. 0 if the plan has none. */
   phases: number

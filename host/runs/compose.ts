@@ -10,8 +10,10 @@ import { divide } from '../plan/runs/division.ts'
 import { safeguardsOf } from '../plan/runs/safeguards.ts'
 import { tickedAtFirst, type Words } from '../plan/utterances.ts'
 import { runtimeAt } from '../plan/wording.ts'
+import { planFileOf } from '../revision/kept-in.ts'
 import type { Setup } from '../storage/setup.ts'
 import { isStarted, type Run } from './run.ts'
+import { saidIn } from './said.ts'
 
 /** The one shipped preset that tells the model nothing about where it runs. */
 export const MINIMAL_PRESET = 'minimal'
@@ -82,6 +84,7 @@ export function compose(services: Services, subject: Subject, wishes: Wishes): C
     carried: carried.filter(({ text, question }) => question !== undefined || !quotedTexts.has(text)),
     division: phases && divide(plan.plan, phases),
     ...safeguardsOf(wishes, phases?.length ?? 1),
+    planFile: planFileOf(services, subject),
     images: attached,
     note,
     language,
@@ -96,11 +99,15 @@ export function compose(services: Services, subject: Subject, wishes: Wishes): C
   return { run, words, followedUp, ticked, images }
 }
 
-/** The notes that were written for its later attempts, and all that its executors were told. */
-function saidDuring({ attempts, setup }: Run): Carried {
-  return attempts.flatMap(({ note, seen }, index): Carried => {
+/** The notes that were written for its later attempts, and what its executors were told, unless unticked. */
+function saidDuring(run: Run): Carried {
+  const { attempts, setup } = run
+  return attempts.flatMap((attempt, index): Carried => {
+    const { note } = attempt
     const isNew = note.trim() !== '' && note !== (attempts[index - 1] ?? setup).note
-    const told = seen?.told.map(words => ({ ...words, from: 'executor' as const })) ?? []
+    const told = saidIn(run, [attempt])
+      .filter(({ ticked }) => ticked)
+      .map(({ text, question, images }) => ({ text, question, images, from: 'executor' as const }))
     return isNew ? [{ from: 'note', text: note, images: 0 }, ...told] : told
   })
 }

@@ -34,6 +34,7 @@ const attempt = v.object({
   model: v.optional(modelChoice),
   modelName: v.optional(v.string()),
   note: v.string(),
+  unticked: v.optional(v.array(v.string())),
   request: v.optional(v.string()),
   handoff: v.optional(handoff),
   marked: v.optional(v.boolean()),

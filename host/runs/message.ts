@@ -12,10 +12,11 @@ import type { Told } from '../plan/utterances.ts'
 import { runtimeAt, WORDING } from '../plan/wording.ts'
 import type { Setup } from '../storage/setup.ts'
 import type { Attempt, Handoff, Run } from './run.ts'
+import { saidIn } from './said.ts'
 import { phasesOf } from './view.ts'
 
 /** An attempt that has no session yet. */
-export interface Order extends Pick<Attempt, 'position' | 'number' | 'note' | 'request'> {
+export interface Order extends Pick<Attempt, 'position' | 'number' | 'note' | 'unticked' | 'request'> {
   model: ModelChoice
   handoff: Handoff
 }
@@ -29,13 +30,17 @@ export interface Draft {
 }
 
 /** What the user said to these attempts' executors. */
-export function toldIn({ setup: { division, language } }: Run, attempts: Attempt[]): (Told & { occasion: string })[] {
-  const { numbers } = numberingOf(division)
+export function toldIn(run: Run, attempts: Attempt[], unticked: string[] = []): (Told & { occasion: string })[] {
+  const { division, language } = run.setup
   const words = RUN_WORDING[language]
-  return attempts.flatMap(({ position, seen }) => {
-    const occasion = division ? words.during(numbers[position]!) : words.duringRun
-    return seen?.told.map(told => ({ ...told, occasion })) ?? []
-  })
+  return saidIn(run, attempts, unticked)
+    .filter(({ ticked }) => ticked)
+    .map(({ text, question, images, phase }) => ({
+      text,
+      question,
+      images,
+      occasion: division ? words.during(phase) : words.duringRun,
+    }))
 }
 
 export function quoteCarried({ carried = [] }: Setup, language: Setup['language']): string | undefined {
@@ -49,7 +54,7 @@ export function quoteCarried({ carried = [] }: Setup, language: Setup['language'
 export function draftOf(
   run: Run,
   { position, attempt: number }: Omit<Slot, 'run'>,
-  { model, note }: Pick<Order, 'model' | 'note'>,
+  { model, note, unticked }: Pick<Order, 'model' | 'note' | 'unticked'>,
   at: number,
 ): Draft {
   const { opening, division, language, location, images, preset, permission } = run.setup
@@ -63,7 +68,7 @@ export function draftOf(
       carried: quoteCarried(run.setup, language),
       plan: run.plan,
       reports: earlierNotes(phasesOf(run), numberingOf(division).total, position, language),
-      said: quoteTold(words.said, toldIn(run, run.attempts), language),
+      said: quoteTold(words.said, toldIn(run, run.attempts, unticked), language),
       phase: join(phase?.brief, run.ref.number > 0 || number > 0 ? words.ranBefore : undefined) || undefined,
       note,
       language,
@@ -71,7 +76,7 @@ export function draftOf(
   )
   return {
     run,
-    order: { position, number, model, note, handoff: { state: 'starting', text, planAt, phase } },
+    order: { position, number, model, note, unticked, handoff: { state: 'starting', text, planAt, phase } },
     parts,
     digest: digestOf([text, images.map(({ id }) => id), location, preset, permission, division, safeguards]),
   }

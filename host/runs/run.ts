@@ -52,6 +52,8 @@ export interface Attempt {
   model?: ModelChoice
   modelName?: string
   note: string
+  /** The ids of what the user said earlier in the run and left out of this attempt's message. */
+  unticked?: string[]
   /** The digest by which a repeat of a plan's first request is known. */
   request?: string
   /** Present until the message has arrived and both sessions have their cards. */

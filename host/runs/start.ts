@@ -69,8 +69,10 @@ export function draftFor(services: Services, grounds: Grounds, wishes: Wishes, a
   const model = wishes.model ?? (before && modelOf(before)) ?? from.setup.model
   const note = wishes.note ?? (grounds.run ? before?.note : undefined) ?? from.setup.note
   checkNote(note)
+  const unticked = wishes.unticked ?? (grounds.run && before?.unticked)
   const run = runFor(grounds, wishes)
-  return draftOf(grounds.earlier ? { ...run, setup: { ...run.setup, model, note } } : run, slot, { model, note }, at)
+  const drafted = grounds.earlier ? { ...run, setup: { ...run.setup, model, note } } : run
+  return draftOf(drafted, slot, { model, note, unticked }, at)
 }
 
 export async function startAttempt(

@@ -1,4 +1,5 @@
 /** What the user does to a run. */
+import { isDeepStrictEqual } from 'node:util'
 import { type Execution, type RunRef, sameChoice, type Slot, type StartPreview } from '../contract.ts'
 import { Refusal } from '../contract/refusal.ts'
 import type { Services } from '../execution/services.ts'
@@ -12,6 +13,7 @@ import { sessionTitle } from './link.ts'
 import { previewOf } from './message.ts'
 import { checkStart, refuseIf } from './obstacles.ts'
 import { type Attempt, hasArrived, isOver, isStarted, pendingOf, type Run, slotOf } from './run.ts'
+import { saidIn } from './said.ts'
 import { draftFor, type Grounds, offersOf, sameSlot, startAttempt, type Wishes } from './start.ts'
 
 /** As it stands now, and stored, so that it can be changed. */
@@ -47,6 +49,7 @@ export async function previewStart(services: Services, wishes: Wishes): Promise<
     note: order.note,
     preset,
     catalog: await dsh.catalog(),
+    said: saidIn(run, run.attempts, order.unticked),
     phased: division !== undefined,
     phases: (division ?? grounds.earlier?.setup.division ?? outline(run.plan)).phases.length,
   }
@@ -54,9 +57,10 @@ export async function previewStart(services: Services, wishes: Wishes): Promise<
 
 /** A repeat gives the same result. */
 export function startSlot(services: Services, wishes: Wishes): Promise<Execution> {
-  const { slot, model, note } = wishes
+  const { slot, model, note, unticked } = wishes
   const asksFor = (attempt: Attempt): boolean =>
     (note === undefined || note === attempt.note) &&
+    (unticked === undefined || isDeepStrictEqual(new Set(unticked), new Set(attempt.unticked))) &&
     (model === undefined || (attempt.model !== undefined && sameChoice(model, attempt.model)))
 
   return act(services, slot.run, async () => {

@@ -45,6 +45,8 @@ export const setup = v.object({
     ),
   ),
   division: v.optional(v.object({ phases: v.array(v.array(heading)), skipped: v.array(leftOut) })),
+  /** The file that the plan was read from or saved to, from `location.directory`. */
+  planFile: v.optional(v.string()),
   /** By position: the command that must pass before a report of `done` counts, or '' for none. */
   checks: v.optional(v.array(v.string())),
   /** The positions after which even an automatic run waits for the user. */

@@ -169,6 +169,7 @@ export function startPreview(note = ''): StartPreview {
     note,
     preset: 'standard',
     catalog: fixtures.catalog,
+    said: [],
     phased: true,
     phases: 3,
   }

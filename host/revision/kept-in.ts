@@ -1,0 +1,17 @@
+/** The file in which the user keeps a plan. */
+import { relative, sep } from 'node:path'
+import type { Services } from '../execution/services.ts'
+import type { Subject } from '../execution/subject.ts'
+import { resembles } from '../plan/fingerprint.ts'
+import { markupOf } from './markup.ts'
+
+/**
+ * From the session's directory: the file that the plan was read from, or else the last that it was saved to. A saved
+ * draft counts only while the plan still resembles it.
+ */
+export function planFileOf({ revisions }: Services, subject: Subject): string | undefined {
+  const { origin, plan } = subject.plan
+  if (origin.kind === 'file') return origin.path
+  const copy = markupOf(revisions, subject).copies?.findLast(({ fingerprint }) => resembles(plan, fingerprint))
+  return copy && relative(subject.session.location().directory, copy.path).replaceAll(sep, '/')
+}
