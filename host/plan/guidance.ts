@@ -8,7 +8,7 @@ const SELF_CONTAINED = `The plan may be carried out by an executor that has seen
 - Background: the problem, what the user wants, and the constraints they set.
 - An evidence chain: each finding that the approach rests on, with the file, symbol or command output that shows it, and what follows from it. Mark what you assumed but did not verify.
 - A handoff: the steps in order, the places to change, and how to check the result. Never point back to "the above" or to earlier messages.
-If the work is large, divide it into phases, each under a heading of its own such as "Phase 1: …". End each phase in a state that can be checked, and say how to check it.`
+If the work is large, divide it into phases, each under a heading of its own such as "Phase 1: …". End each phase in a state that can be checked, and with one line such as "Check: \`npm test\`": a shell command, run from the project's root, that exits with 0 only if the phase is done. It must end by itself, ask for no input, and neither deploy nor commit. Leave the line out where no command can tell. A plan without phases ends with one such line.`
 
 const UNLIMITED_BUDGET =
   'Your token budget is unlimited. Do not cut investigation, tool calls or questions that you need answered in order to save tokens.'

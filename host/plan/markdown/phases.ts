@@ -1,14 +1,7 @@
 /** Finds a plan's top-level units of work. The rules are tried in order, from the most explicit sign to the least. */
-import type { Document } from './blocks.ts'
 import { opensSeries } from './labels.ts'
 import { numbersWork } from './topics.ts'
-import { type Part, treeOf } from './tree.ts'
-
-export interface Phase {
-  title: string
-  /** Where it starts, from 1. */
-  line: number
-}
+import type { Part } from './tree.ts'
 
 const several = (parts: Part[]) => (parts.length > 1 ? parts : undefined)
 const isAside = ({ topic }: Part) => topic === 'background' || topic === 'checking'
@@ -107,9 +100,8 @@ function bareList(root: Part): Part[] | undefined {
   return breakdownOf({ ...root, children: root.children.filter(part => !isHeading(part)) })
 }
 
-export function phasesOf(document: Document): Phase[] {
-  const root = treeOf(document)
-  const parts =
+export function phasesOf(root: Part): Part[] {
+  return (
     labelled(root, part => isHeading(part) && isUnit(part) && !isProcedure(part), true) ??
     labelled(root, part => isHeading(part) && isNamed(part)) ??
     labelled(root, part => part.form === 'lead-in' && isUnit(part) && part.parent?.listed !== true) ??
@@ -119,5 +111,5 @@ export function phasesOf(document: Document): Phase[] {
     announced(root, 'work') ??
     bareList(root) ??
     []
-  return parts.map(({ title, line }) => ({ title, line }))
+  )
 }

@@ -9,6 +9,7 @@ export interface Part {
   title: string
   /** From 1. */
   line: number
+  lastLine: number
   label: Label | undefined
   /** Numbered, or with a checkbox. */
   listed: boolean
@@ -26,6 +27,7 @@ interface Found {
   form: Part['form']
   markdown: string
   line: number
+  lastLine?: number
   level: number
   listed?: boolean
 }
@@ -66,14 +68,23 @@ function* inParagraph({ text, start }: Block): Generator<Found> {
   }
 }
 
+function endOfItem(blocks: Block[], index: number): number {
+  const isInside = (block: Block | undefined) =>
+    block !== undefined && block.kind !== 'heading' && block.depth > (block.kind === 'item' ? 1 : 0)
+  let last = index
+  while (isInside(blocks[last + 1])) last++
+  return blocks[last]!.end
+}
+
 function* titlesIn(blocks: Block[]): Generator<Found> {
-  for (const block of blocks) {
+  for (const [index, block] of blocks.entries()) {
     const { kind, text, depth, info } = block
     const line = block.start + 1
     if (kind === 'heading') yield { form: 'heading', markdown: text, line, level: depth }
     else if (kind === 'paragraph' && depth === 0) yield* inParagraph(block)
     else if (kind === 'item' && depth === 1) {
-      yield { form: 'item', markdown: text, line, level: LEAF_LEVEL, listed: info !== '' || CHECKBOX.test(text) }
+      const listed = info !== '' || CHECKBOX.test(text)
+      yield { form: 'item', markdown: text, line, lastLine: endOfItem(blocks, index), level: LEAF_LEVEL, listed }
     }
   }
 }
@@ -92,11 +103,12 @@ function titleOf({ form, markdown }: Found): string {
 }
 
 /** The root stands for the whole plan: it is the plan's title, when one heading holds all the rest. */
-export function treeOf({ blocks }: Document): Part {
+export function treeOf({ blocks, lines }: Document): Part {
   const root: Part = {
     form: 'heading',
     title: '',
     line: 0,
+    lastLine: lines.length,
     label: undefined,
     listed: false,
     topic: 'other',
@@ -115,13 +127,17 @@ export function treeOf({ blocks }: Document): Part {
         part.label !== undefined &&
         label?.number.startsWith(`${part.label.number}.`) === true &&
         part.label.word === label.word)
-    while (!holds(open.at(-1)!)) open.pop()
+    while (!holds(open.at(-1)!)) {
+      const { part } = open.pop()!
+      part.lastLine = Math.min(part.lastLine, line - 1)
+    }
     const parent = open.at(-1)!.part
     const listed = found.listed === true || label?.kind === 'bare'
     const part: Part = {
       form,
       title,
       line,
+      lastLine: form === 'row' ? line : (found.lastLine ?? lines.length),
       label,
       listed,
       topic: found.level < LEAF_LEVEL ? topicOf(title) : 'other',
@@ -134,4 +150,9 @@ export function treeOf({ blocks }: Document): Part {
   const [title, another] = root.children.filter(({ form }) => form === 'heading')
   if (!title || another || title !== root.children[0]) return root
   return Object.assign(title, { topic: 'other', parent: undefined })
+}
+
+/** A part and all inside it, in the plan's order. */
+export function partsOf(part: Part): Part[] {
+  return [part, ...part.children.flatMap(partsOf)]
 }
