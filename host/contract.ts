@@ -20,6 +20,7 @@ export type * from './contract/results.ts'
 export type * from './contract/revision.ts'
 export type * from './contract/runs.ts'
 export * from './contract/settings.ts'
+export * from './contract/usage.ts'
 
 /** rc.8 serves `/great-plan/<endpoint>`; 0.2.x serves `/api/great-plan/<endpoint>`. */
 export const CHANNEL = 'great-plan'

@@ -50,7 +50,9 @@ async function runsPage(services: Services, sessionId: string): Promise<RunsPage
 
   // Only a model that the user chose through us was stored with its name.
   const unnamed = runs.flatMap(run => run.phases).filter(({ model, modelName }) => model && modelName === null)
-  const catalog = unnamed.length > 0 && (await dsh.catalog())
+  const used = runs.flatMap(({ usage }) => usage.attempts).flatMap(({ models }) => models)
+  const catalog = unnamed.length + used.length > 0 && (await dsh.catalog())
+  for (const tokens of used) tokens.name = catalog ? listedModel(catalog, tokens)?.name : undefined
   for (const phase of unnamed)
     phase.modelName = (catalog ? listedModel(catalog, phase.model!)?.name : undefined) ?? phase.model!.model
   const hasRun = found.some(run => run.deliveryId === plan?.deliveryId)

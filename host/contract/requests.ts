@@ -56,6 +56,8 @@ export const index = v.pipe(v.number(), v.safeInteger(), v.minValue(0))
 /** To run phase by phase: for each session, its indices into `PhaseOffer.found`. All ascend. */
 const phases = v.optional(v.array(v.pipe(v.array(index), v.nonEmpty())))
 
+export const tokenLimit = v.pipe(index, v.minValue(1))
+
 export const safeguards = v.object({
   /** For each session, the command that must pass before a report of `done` counts, or ''. Absent: no checks. */
   checks: v.optional(v.array(v.string())),
@@ -63,6 +65,8 @@ export const safeguards = v.object({
   pauseAfter: v.optional(v.array(index)),
   /** For one more attempt at a phase whose check keeps failing. */
   strongerModel: v.optional(modelChoice),
+  /** Once the run has used more tokens, nothing more happens by itself. */
+  tokenLimit: v.optional(tokenLimit),
 })
 export type Safeguards = v.InferOutput<typeof safeguards>
 

@@ -4,6 +4,7 @@ import type { Failure } from './errors.ts'
 import { cursor, type Cursor, type PhaseState, type Progress, type RunSummary } from './progress.ts'
 import { index, language, type ModelChoice, modelChoice, name, type ReviewRef, safeguards } from './requests.ts'
 import type { Catalog, Execution, Permission, PlanStatus, Preview, Route } from './results.ts'
+import type { RunUsage } from './usage.ts'
 
 /** The planner, the plan's place in its log, and which of the plan's runs this is, from 0. */
 export const runRef = v.object({ sessionId: name, planSeq: index, number: index })
@@ -62,7 +63,7 @@ export interface RunResults {
   /**
    * Held until something behind the cursor changes, or for `LIMITS.watchSeconds`. If `changed`, fetch `status`, `runs`
    * and `run.files` again. Then watch from the new cursor. A browser has six connections to a host for all its tabs, so
-   * hold one for a page, and only while the page is visible.
+   * a page does better to share `plans.watch` with the others.
    */
   'runs.watch': { changed: boolean; cursor: Cursor }
   /** The plan as it ran. It never changes. */
@@ -131,6 +132,7 @@ export interface Run extends RunSummary {
   hold: Hold | null
   /** It had phases, but its record is evicted or unreadable. Only its first session is known. */
   forgotten: boolean
+  usage: RunUsage
   /**
    * What the user can do now. `markDone` and `phaseAgain` concern the first phase that is not done, or else the last.
    */

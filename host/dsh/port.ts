@@ -1,5 +1,5 @@
 /** What Great Plan needs from DSH. Each host line has an adapter; nothing outside `host/dsh` calls DSH. */
-import type { Catalog, Failure, Feature, ModelChoice, Permission, Preset, Unavailable } from '../contract.ts'
+import type { Catalog, Failure, Feature, ModelChoice, Permission, Preset, Unavailable, Usage } from '../contract.ts'
 import type { ContextSize } from './port/context.ts'
 import type { Files } from './port/files.ts'
 import type { Histories, Neighbours, SessionHistory } from './port/history.ts'
@@ -165,6 +165,8 @@ export interface Dsh extends Histories, Neighbours {
    * It joins whichever workspace has the project now, if `location` had one.
    */
   create(request: { sessionId: string; location: Location; preset: string | null }): Promise<Session>
+  /** What can be told of a session without waking it. Its subagents' work counts as its own. */
+  glance(sessionId: string): { atWork: boolean; archived: boolean }
   /** Of every session, waking none. */
   sessionIds(): Promise<Set<string>>
   catalog(): Promise<Catalog>
@@ -187,6 +189,8 @@ export interface Dsh extends Histories, Neighbours {
    * or changes its to-dos, and when DSH sums up a turn's changes. It is called once for each session that is live now.
    */
   onProgress(listener: (session: Session, changes: TurnChanges | undefined) => void): void
+  /** Calls `listener` with the top-level session as each request of a subagent, at any depth, begins and is answered. */
+  onSubagentUsage(listener: (sessionId: string, usage: Usage) => void): void
   /** A system prompt section just after DSH's plan policy. The text has no `{{`; empty leaves it out. */
   addGuidance(text: (session: Session) => string): void
   /** Calls `listener` when an agent submits a plan. It must not write to the session. */

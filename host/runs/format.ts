@@ -17,6 +17,13 @@ const handoff = v.object({
   claim: v.optional(v.object({ words: v.string(), queued })),
 })
 
+const usage = v.object({
+  models: v.array(
+    v.object({ provider: v.string(), model: v.string(), input: v.number(), cached: v.number(), output: v.number() }),
+  ),
+  unreported: v.number(),
+})
+
 const observation = v.object({
   progress: v.object({ ...progress.entries, worked: v.object({ ms: v.number(), since: v.nullable(v.number()) }) }),
   running: v.boolean(),
@@ -24,6 +31,7 @@ const observation = v.object({
   closed: v.boolean(),
   model: v.optional(modelChoice),
   told: v.array(told),
+  usage: v.optional(v.object({ ...usage.entries, delegated: v.boolean() })),
   changes: v.optional(changes),
 })
 
@@ -41,6 +49,7 @@ const attempt = v.object({
   passed: v.optional(v.boolean()),
   summaries,
   seen: v.optional(observation),
+  subagents: v.optional(usage),
 })
 
 export interface StoredRun {

@@ -7,6 +7,7 @@ import { type Changes, changesOf, fileLists } from '../plan/runs/changes.ts'
 import { endedWell, progressOf, type Work, workIn } from '../plan/runs/progress.ts'
 import { saidTo } from '../plan/utterances.ts'
 import { type Attempt, hasArrived, isSettled, type Run, type RunEvent, takesReports } from './run.ts'
+import { usageIn } from './usage.ts'
 
 export function workOf(run: Run, session: Session): Work {
   const inPlace = session.id === run.ref.sessionId ? { seq: run.ref.planSeq, deliveryId: run.deliveryId } : undefined
@@ -30,6 +31,8 @@ export function observe(run: Run, attempt: Attempt, session: Session): RunEvent 
       endedWell: endedWell(work.entries),
       closed: !work.open,
       model: isChosen ? undefined : model,
+      // Whatever a phase's session goes on to do is the phase's. Any other run's is the user's own once it is done.
+      usage: usageIn(session, work, takesReports(run) ? Infinity : lastSeq),
       told: saidTo(work.entries, work.open ? session.queued() : []),
       changes: running ? undefined : changesOf(session, work, attempt.summaries),
     },

@@ -11,11 +11,14 @@ import {
   type Run as ShownRun,
   type RunRef,
   type Slot,
+  sumUsage,
+  type Usage,
 } from '../contract.ts'
 import type { TurnChanges } from '../dsh/port.ts'
 import type { Changes } from '../plan/runs/changes.ts'
 import type { Told } from '../plan/utterances.ts'
 import type { Setup } from '../storage/setup.ts'
+import type { OwnUsage } from './usage.ts'
 
 export interface Run {
   ref: RunRef
@@ -64,6 +67,8 @@ export interface Attempt {
   passed?: boolean
   summaries: TurnChanges[]
   seen?: Observation
+  /** The tokens of the subagents that its session started. */
+  subagents?: Usage
 }
 
 export interface Handoff {
@@ -94,6 +99,8 @@ export interface Observation {
   /** The model that it worked on last, if that is not the one chosen. */
   model?: ModelChoice
   told: Told[]
+  /** Absent from older records. */
+  usage?: OwnUsage
   /** Worked out only between turns. */
   changes?: Changes
 }
@@ -113,6 +120,9 @@ export type RunEvent =
   | { type: 'marked'; sessionId: string }
   | { type: 'switched'; on: boolean }
   | { type: 'assessed'; deliveryId: string; question: string }
+  /** A subagent of that session has used these tokens. */
+  | { type: 'delegated'; sessionId: string; usage: Usage }
+  | { type: 'limited'; tokens: number | undefined }
   | { type: 'ended'; at: number }
   | { type: 'restarted' }
   | { type: 'hindered'; failure: Failure; at: number }
@@ -250,6 +260,10 @@ function move(run: Run, event: RunEvent): Run {
       const others = run.assessments.filter(other => other.deliveryId !== deliveryId)
       return { ...run, assessments: [...others, { deliveryId, question }] }
     }
+    case 'delegated':
+      return withAttempt(run, event.sessionId, attempt => delegated(run, attempt, event.usage))
+    case 'limited':
+      return { ...run, setup: { ...run.setup, tokenLimit: event.tokens } }
     case 'ended':
       return { ...run, attempts: arrived, automatic: 'off', endedAt: event.at }
     case 'restarted': {
@@ -299,6 +313,13 @@ function observed(run: Run, attempt: Attempt, seen: Observation): Attempt {
 function summed(attempt: Attempt, summary: TurnChanges): Attempt {
   if (attempt.handoff?.state === 'stalled' || attempt.seen?.closed) return attempt
   return { ...attempt, summaries: [...attempt.summaries.filter(({ turn }) => turn !== summary.turn), summary] }
+}
+
+/** What a session does once it has left the run behind is not the run's. */
+function delegated(run: Run, attempt: Attempt, usage: Usage): Attempt {
+  if (attempt.handoff?.state === 'stalled' || attempt.seen?.closed || (run.finished && !takesReports(run)))
+    return attempt
+  return { ...attempt, subagents: sumUsage(attempt.subagents ? [attempt.subagents, usage] : [usage]) }
 }
 
 /** All that was read there stays. */

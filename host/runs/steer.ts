@@ -98,6 +98,14 @@ export function end(services: Services, ref: RunRef): Promise<void> {
   })
 }
 
+export async function limitTokens(services: Services, ref: RunRef, tokens: number | null): Promise<void> {
+  await act(services, ref, async () => {
+    if (isOver(await runToChange(services, ref))) throw new Refusal('run-changed')
+    await services.runs.commit(ref, { type: 'limited', tokens: tokens ?? undefined })
+  })
+  await drive(services, ref)
+}
+
 export async function switchAutomatic(services: Services, ref: RunRef, on: boolean): Promise<void> {
   // At once: the end of a phase may be ahead of this request for the lock.
   if (!on) services.runs.note(ref, { type: 'switched', on })

@@ -53,6 +53,8 @@ export const setup = v.object({
   pauseAfter: v.optional(v.array(v.number())),
   /** For one more attempt at a phase whose check keeps failing. */
   strongerModel: v.optional(modelChoice),
+  /** Once the run has used more tokens, nothing more happens by itself. */
+  tokenLimit: v.optional(v.number()),
 })
 export type Setup = v.InferOutput<typeof setup>
 

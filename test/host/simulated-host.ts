@@ -61,6 +61,7 @@ export class SimulatedHost {
       countTokens: text => text.length,
       addSessionTool: () => {},
       onProgress: listener => (this.onProgress = listener),
+      onSubagentUsage: () => {},
       beforeTurn: listener => (this.beforeTurn = listener),
       warn: () => {},
     }
@@ -301,6 +302,7 @@ class SimulatedSession {
       this.#model = model
     })
   turns = () => turnsIn(this.state.log)
+  requests = () => []
   asking = () => false
   timeOf = () => 0
   modelAt = () => undefined

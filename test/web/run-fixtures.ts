@@ -118,6 +118,7 @@ export function run(current: Phase, { position = 1, count = 3 } = {}, overrides?
     retryOn: null,
     hold: null,
     forgotten: false,
+    usage: { attempts: [], limit: null },
     can: {
       next: state === 'waiting' ? slot(position) : null,
       retry: null,

@@ -15,6 +15,7 @@ import { find, lacks, need, on } from './services.ts'
 import type { Agent } from './shapes.ts'
 import { afterCompaction, beforeTurn } from './steps.ts'
 import { loadStockPruner } from './trim.ts'
+import { onSubagentUsage } from './usage.ts'
 import { addSessionTool, onProgress, toolDefinition } from './work.ts'
 
 const NEEDS: [Feature, string][] = [
@@ -60,6 +61,13 @@ export async function createDsh(ctx: Context, line: Line): Promise<Dsh> {
     create: async request =>
       sessionOf(await line.createAgent({ ...request, location: asItIsNow(ctx, request.location) })),
     ...historiesIn(ctx, line, stockPruner, sessionOf, warn),
+    glance(sessionId) {
+      const agent = need(ctx, 'agents').get(sessionId)
+      return {
+        atWork: agent !== undefined && (agent.status === 'running' || activity.of(agent).delegating()),
+        archived: find(ctx, 'workspaceRegistry')?.archivedSessionIds.includes(sessionId) ?? false,
+      }
+    },
     async sessionIds() {
       // Asked for at start-up, when the service may be yet to come.
       await new Promise(resolve => ctx.inject(['sessionQuery'], () => resolve(undefined)))
@@ -99,6 +107,7 @@ export async function createDsh(ctx: Context, line: Line): Promise<Dsh> {
       }),
     addSessionTool: (...given) => addSessionTool(ctx, sessionOf, ...given),
     onProgress: listener => void (lookAgain = onProgress(ctx, sessionOf, listener)),
+    onSubagentUsage: listener => onSubagentUsage(ctx, listener),
     addGuidance(text) {
       ctx.inject(
         ['systemPrompt'],

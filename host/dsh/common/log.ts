@@ -2,13 +2,14 @@
 import * as v from 'valibot'
 import { type Card, COMMANDS, type ModelChoice, readCard } from '../../contract.ts'
 import { FINISH_PHASE, report } from '../../contract/progress.ts'
-import type { Entry, Turn } from '../port.ts'
+import type { Entry, ModelRequest, Turn } from '../port.ts'
 import { jsonOr } from './json.ts'
 import type { Dialect } from './line.ts'
 import { isFromUser, isOurs, readUserMessage, textOf } from './messages.ts'
 import { toChoice } from './selection.ts'
 import type { Block, DshSession, LogEvent, Message, Selection } from './shapes.ts'
 import { FILE_TOOLS, TurnReader } from './turns.ts'
+import { UsageReader } from './usage.ts'
 
 export const PLAN_TOOL = 'exit_plan_mode'
 const QUESTION_TOOL = 'ask_user_question'
@@ -55,6 +56,7 @@ export class LogReader {
   /** Calls that count only once they have succeeded. */
   readonly #awaited = new Map<string, Call>()
   readonly #turns = new TurnReader()
+  readonly #usage = new UsageReader()
   readonly #models: { seq: number; model: ModelChoice }[] = []
   #next = 0
   #inTurn = false
@@ -73,6 +75,7 @@ export class LogReader {
     if (this.#next < this.#session.seq) {
       for (const event of this.#dialect.events(this.#session, this.#next)) {
         this.#turns.read(event)
+        this.#usage.read(event)
         const entry = this.#read(event)
         if (entry) this.#entries.push(entry)
         this.#turns.clock(event, this.#waitsForUser())
@@ -85,6 +88,11 @@ export class LogReader {
   turns(): readonly Turn[] {
     this.entries()
     return this.#turns.turns
+  }
+
+  requests(): readonly ModelRequest[] {
+    this.entries()
+    return this.#usage.requests
   }
 
   asking(): boolean {

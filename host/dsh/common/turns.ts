@@ -43,7 +43,13 @@ export class TurnReader {
     const last = this.turns.at(-1)
     if (type === 'turn/start') {
       const blank = { edits: [], spans: [], mayHaveChanged: false, actedSeq: -1, delegated: false, heardBack: false }
-      this.turns.push({ ...blank, number: (data as { turn: number }).turn, startSeq: seq, endSeq: Infinity })
+      this.turns.push({
+        ...blank,
+        delegatedSeq: -1,
+        number: (data as { turn: number }).turn,
+        startSeq: seq,
+        endSeq: Infinity,
+      })
     }
     if (type === 'user/message' && last) last.heardBack ||= (data as Message).source.kind === 'subagent-settled'
     if (type === 'approval/asked') this.approvals++
@@ -75,7 +81,7 @@ export class TurnReader {
     const turn = this.turns.at(-1)
     if (!turn) return
     if (!onlyReads(name, callArguments)) turn.actedSeq = seq
-    turn.delegated ||= DELEGATING_TOOLS.includes(name)
+    if (DELEGATING_TOOLS.includes(name)) Object.assign(turn, { delegated: true, delegatedSeq: seq })
   }
 
   addEdit(seq: number, callArguments: unknown, meta: unknown): void {

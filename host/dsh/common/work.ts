@@ -22,6 +22,7 @@ export function sessionWork(
   return {
     ...activity.of(agent),
     turns: () => log.turns(),
+    requests: () => log.requests(),
     asking: () => log.asking(),
     timeOf: seq => line.reader(session)(seq)!.time,
     modelAt: seq => log.modelAt(seq),

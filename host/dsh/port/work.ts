@@ -1,5 +1,5 @@
 /** The part of the port that follows an executor's work. */
-import type { ChangedFile, ModelChoice } from '../../contract.ts'
+import type { ChangedFile, ModelChoice, ModelTokens } from '../../contract.ts'
 
 /** A successful call of one of DSH's file tools. */
 export interface Edit {
@@ -21,6 +21,8 @@ export interface Turn {
   actedSeq: number
   /** It started a subagent. */
   delegated: boolean
+  /** Its last call that did, or -1. */
+  delegatedSeq: number
   /** A subagent's result reached it. */
   heardBack: boolean
   /** When it was at work and not waiting for the user, in ms. The last has no end while that goes on. */
@@ -34,7 +36,15 @@ export interface TurnChanges {
   unlisted: number
 }
 
+/** A step's request to the model, or a compaction's. */
+export interface ModelRequest {
+  seq: number
+  /** For each try that the provider reported on. */
+  tokens: ModelTokens[]
+}
+
 export interface SessionWork {
+  requests(): readonly ModelRequest[]
   turns(): readonly Turn[]
   /** Whether the running turn waits for the user: on a question, a permission request or a review. */
   asking(): boolean

@@ -1,4 +1,4 @@
-/** What the user chose to guard a run with: its checks, its pauses and a stronger model. */
+/** What the user chose to guard a run with: its checks, its pauses, a stronger model and a token limit. */
 import { countChars, LIMITS, type Safeguards } from '../../contract.ts'
 import { Refusal } from '../../contract/refusal.ts'
 
@@ -12,7 +12,10 @@ export function cleanCheck(typed: string): string {
 }
 
 /** As they are stored for a run of `count` phases. Wishes that mean the same come out the same. */
-export function safeguardsOf({ checks, pauseAfter = [], strongerModel }: Safeguards, count: number): Safeguards {
+export function safeguardsOf(
+  { checks, pauseAfter = [], strongerModel, tokenLimit }: Safeguards,
+  count: number,
+): Safeguards {
   if (checks && checks.length !== count)
     throw new Refusal('bad-request', { detail: `checks: expected ${count}, one for each session, with '' for none` })
   if (pauseAfter.some(position => position >= count))
@@ -22,5 +25,6 @@ export function safeguardsOf({ checks, pauseAfter = [], strongerModel }: Safegua
     checks: cleaned?.some(Boolean) ? cleaned : undefined,
     pauseAfter: pauseAfter.length > 0 ? [...new Set(pauseAfter)].toSorted((a, b) => a - b) : undefined,
     strongerModel,
+    tokenLimit,
   }
 }
