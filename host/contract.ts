@@ -2,6 +2,7 @@
 import type { InferInput } from 'valibot'
 import type { CompactionResults, compactionRequests } from './contract/compaction.ts'
 import type { Failure } from './contract/errors.ts'
+import type { plansRequests, PlansResults } from './contract/plans.ts'
 import type { planRequests } from './contract/requests.ts'
 import type { PlanResults } from './contract/results.ts'
 import type { revisionRequests, RevisionResults } from './contract/revision.ts'
@@ -14,6 +15,7 @@ export * from './contract/estimate.ts'
 export * from './contract/heading-path.ts'
 export * from './contract/limits.ts'
 export * from './contract/models.ts'
+export type * from './contract/plans.ts'
 export type * from './contract/progress.ts'
 export type * from './contract/requests.ts'
 export type * from './contract/results.ts'
@@ -25,10 +27,18 @@ export * from './contract/usage.ts'
 /** rc.8 serves `/great-plan/<endpoint>`; 0.2.x serves `/api/great-plan/<endpoint>`. */
 export const CHANNEL = 'great-plan'
 
-type Schemas = typeof planRequests & typeof compactionRequests & typeof revisionRequests & typeof runRequests
+type Schemas = typeof planRequests &
+  typeof compactionRequests &
+  typeof revisionRequests &
+  typeof runRequests &
+  typeof plansRequests
 export type Endpoint = keyof Schemas
 export type RequestOf<E extends Endpoint> = InferInput<Schemas[E]>
-export type ResultOf<E extends Endpoint> = (PlanResults & CompactionResults & RevisionResults & RunResults)[E]
+export type ResultOf<E extends Endpoint> = (PlanResults &
+  CompactionResults &
+  RevisionResults &
+  RunResults &
+  PlansResults)[E]
 
 /** The `value` inside DSH's own RPC envelope, whose list of error codes is closed to ours. */
 export type Reply<T> = { ok: true; value: T } | { ok: false; failure: Failure }

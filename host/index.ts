@@ -5,6 +5,7 @@ import { offerCommands } from './api/commands.ts'
 import { compactionHandlers } from './api/compaction.ts'
 import { dispatcher, SCHEMAS } from './api/dispatch.ts'
 import { planHandlers } from './api/endpoints.ts'
+import { plansHandlers } from './api/plans.ts'
 import { revisionHandlers } from './api/revision.ts'
 import { runHandlers } from './api/runs.ts'
 import { withoutHost } from './api/unknown-host.ts'
@@ -64,6 +65,7 @@ function start({ dsh, tables, dshVersion, storageGaps }: Host, methods: Registry
         ...compactionHandlers(services),
         ...revisionHandlers(services),
         ...runHandlers(services),
+        ...plansHandlers(services),
       },
       dsh.warn,
     ),

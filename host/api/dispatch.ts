@@ -2,12 +2,13 @@
 import * as v from 'valibot'
 import { type Endpoint, LIMITS, type Reply, type ResultOf } from '../contract.ts'
 import { compactionRequests } from '../contract/compaction.ts'
+import { plansRequests } from '../contract/plans.ts'
 import { failureOf, Refusal } from '../contract/refusal.ts'
 import { planRequests } from '../contract/requests.ts'
 import { revisionRequests } from '../contract/revision.ts'
 import { runRequests } from '../contract/runs.ts'
 
-export const SCHEMAS = { ...planRequests, ...compactionRequests, ...revisionRequests, ...runRequests }
+export const SCHEMAS = { ...planRequests, ...compactionRequests, ...revisionRequests, ...runRequests, ...plansRequests }
 
 export type Handlers<Some extends Endpoint> = {
   [E in Some]: (request: v.InferOutput<(typeof SCHEMAS)[E]>) => Promise<ResultOf<E>>

@@ -36,7 +36,7 @@ export function createServices(dsh: Dsh, tables: Tables, methods: Registry): Ser
     preferences: new Preferences(tables, dsh.warn),
     receipts: new Receipts(tables.receipts, dsh.warn),
     revisions: new Revisions(tables.revisions, dsh.warn),
-    runs: new Runs(tables.runs, dsh.warn, ({ sessionId }) => watches.changed(sessionId)),
+    runs: new Runs(tables.runs, dsh.warn, ref => watches.runChanged(ref)),
     olderRuns: new OlderRuns(tables.olderRuns, dsh.warn),
     watches,
     operations: new Operations(),

@@ -46,6 +46,12 @@ export class Runs {
     return this.#records.damage ?? null
   }
 
+  /** Why some run may be missing from `list`. */
+  get anyDamage(): Failure | null {
+    const [file] = this.#damagedFiles?.values() ?? []
+    return file ? { code: 'storage-damaged', detail: file } : this.damage
+  }
+
   /** Why this run's record cannot be read, if there may be one. */
   damageOf(ref: RunRef): Failure | null {
     const key = runKey(ref)

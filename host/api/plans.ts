@@ -1,0 +1,23 @@
+/** One function for each endpoint about all runs at once, and about tokens. */
+import type { PlansResults } from '../contract.ts'
+import type { Services } from '../execution/services.ts'
+import { listRuns, notableRuns } from '../runs/list.ts'
+import { limitTokens } from '../runs/steer.ts'
+import { ANY_RUN } from '../runs/watches.ts'
+import type { Handlers } from './dispatch.ts'
+
+export function plansHandlers(services: Services): Handlers<keyof PlansResults> {
+  const { dsh, runs, watches } = services
+  return {
+    'plans': async () => ({
+      runs: listRuns(runs.list(), dsh.glance),
+      storage: runs.anyDamage,
+      cursor: watches.cursor(ANY_RUN),
+    }),
+    'plans.watch': async ({ after }) => ({
+      ...(await watches.news(after)),
+      notable: notableRuns(runs.list(), dsh.glance, Date.now()),
+    }),
+    'run.limit': ({ run, tokens }) => limitTokens(services, run, tokens).then(() => null),
+  }
+}

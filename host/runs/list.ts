@@ -1,0 +1,80 @@
+/** The stored runs as the Plans page gets them. Pure. */
+import { isComplete, isPastLimit, type ListedRun, type Run as ShownRun, totalTokens } from '../contract.ts'
+import type { Dsh } from '../dsh/port.ts'
+import { type Attempt, hasArrived, isBusy, isOver, isStarted, nextStep, type Run } from './run.ts'
+import { viewOf } from './view.ts'
+
+type Glance = Dsh['glance']
+
+const DAY_MS = 86_400_000
+
+/** Whether the run, as it is recorded, goes no further until the user acts. */
+function waitsForUser(run: Run, shown: ShownRun): boolean {
+  // Once its session has turned to another plan, the user has left it behind.
+  if (isOver(run) || run.attempts.at(-1)?.seen?.closed) return false
+  if (run.attempts.some(({ seen }) => seen?.progress.reason === 'asking')) return true
+  if (shown.retryAt !== null) return false
+  if (run.trouble) return run.trouble.retryAt === null
+  const step = nextStep(run)
+  if (step.kind === 'wait') return step.on !== 'work'
+  return step.kind === 'hold' && step.hold.reason !== 'chat'
+}
+
+function listed(run: Run, glance: Glance): ListedRun {
+  const shown = viewOf(run)
+  const { ref, title, state, position, count, number, total, phased, phases, usage } = shown
+  const attempts = run.attempts.filter(hasArrived)
+  const wasCutOff = (attempt: Attempt): boolean =>
+    isBusy(attempt) && !attempt.handoff && !glance(attempt.sessionId).atWork
+  const isCutOff = attempts.some(wasCutOff)
+  const cutOff = isCutOff && !isOver(run)
+  const sessionId = [ref.sessionId, attempts.at(-1)?.sessionId].find(id => id !== undefined && !glance(id).archived)
+  const progress = attempts.flatMap(({ seen }) => seen?.progress ?? [])
+  const times = progress.flatMap(({ startedAt, endedAt }) => [startedAt, endedAt]).filter(time => time !== null)
+  const since = progress.findLast(({ worked }) => worked.since !== null)?.worked.since ?? null
+  return {
+    ref,
+    title,
+    state,
+    position,
+    count,
+    number,
+    total,
+    phased,
+    sessionId: sessionId ?? ref.sessionId,
+    project: run.setup.location.project,
+    // With both ends archived, the user has put it away.
+    needsUser: sessionId !== undefined && (cutOff || waitsForUser(run, shown)),
+    cutOff,
+    done: phases.filter(phase => phase.state === 'done').length,
+    activeAt: times.length > 0 ? Math.max(...times) : null,
+    startedAt: times[0] ?? null,
+    worked: { ms: progress.reduce((sum, { worked }) => sum + worked.ms, 0), since: isCutOff ? null : since },
+    tokens: {
+      total: totalTokens(usage.attempts),
+      complete: !isCutOff && isComplete(usage.attempts),
+      pastLimit: !isOver(run) && isPastLimit(usage),
+    },
+  }
+}
+
+function rankOf({ needsUser, state }: ListedRun): number {
+  if (needsUser) return 0
+  return state === 'done' || state === 'ended' ? 2 : 1
+}
+
+/** A plan's first attempt that has not arrived is left out: until then, the plan's standing speaks for it. */
+export function listRuns(runs: Run[], glance: Glance): ListedRun[] {
+  const recency = ({ activeAt }: ListedRun): number => activeAt ?? Number.MAX_SAFE_INTEGER
+  return runs
+    .filter(run => run.ref.number > 0 || isStarted(run))
+    .map(run => listed(run, glance))
+    .toSorted((a, b) => rankOf(a) - rankOf(b) || recency(b) - recency(a))
+}
+
+/** This is asked after every change, so the many runs that are long over are not looked into. */
+export function notableRuns(runs: Run[], glance: Glance, now: number): ListedRun[] {
+  const isRecent = ({ seen }: Attempt): boolean => (seen?.progress.endedAt ?? 0) > now - DAY_MS
+  const candidates = runs.filter(run => !isOver(run) || (run.finished && run.attempts.some(isRecent)))
+  return listRuns(candidates, glance).filter(({ needsUser, state }) => needsUser || state === 'done')
+}
