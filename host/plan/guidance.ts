@@ -18,7 +18,8 @@ function brainstorming(tool: string | undefined): string {
     tool === undefined
       ? ['- Explore more than one approach, and verify the evidence for each before you choose.']
       : [
-          `- Lead a team with the \`${tool}\` tool. Start at least two explorers in parallel, each with a scope of its own and told to change nothing.`,
+          '- Explore a small change alone: one that touches a few files and has an evident approach.',
+          `- For anything larger, lead a team with the \`${tool}\` tool. Start at least two explorers in parallel, each with a scope of its own and told to change nothing.`,
           '- Give their findings to a separate drafter, who writes the first draft of the plan.',
           '- Verify their evidence yourself before you rely on it. You answer for the plan, and you submit it.',
         ]
@@ -27,6 +28,8 @@ function brainstorming(tool: string | undefined): string {
     ...investigation,
     '- Ask the user one short question at a time, and only when the answer could change the approach.',
     '- In the plan, sum up the rationale, the trade-offs and the assumptions.',
+    // Said and not switched, since another system prompt would cost the planner its cache.
+    'None of this applies when you are asked to review the result of a run: look at it yourself, and answer.',
   ].join('\n')
 }
 

@@ -13,7 +13,7 @@ const WORDS = {
   fresh: { en: 'Start fresh and execute…', zh: '在新会话中执行…' },
   confirmFresh: { en: 'Start fresh and execute', zh: '在新会话中执行' },
   firstMessage: { en: 'First message', zh: '首条消息' },
-  back: { en: 'Back to editing', zh: '返回修改' },
+  back: { en: 'Back to editing in chat', zh: '回到对话修改' },
   retryCompaction: { en: 'Retry compaction', zh: '重试压缩' },
   executeAnyway: { en: 'Execute anyway', zh: '仍然执行' },
   cancel: { en: 'Cancel', zh: '取消' },

@@ -59,11 +59,19 @@ test('opening a session costs at most one request, and nothing polls', async ({ 
   expect(requests.filter(name => name !== 'language')).toEqual(['status'])
 })
 
-test('the user can stop keeping the plan from the header', async ({ app, dsh, session }) => {
+test('once the run has finished, the plan is unpinned from the Plan tab and not from the header', async ({
+  app,
+  dsh,
+  session,
+}) => {
   await dsh.api.get('execute', { review: await session.plan(), route: 'in-place' })
   await expectRanOnce(session)
   await app.open(session)
-  const release = app.header.getByRole('button', { name: 'Stop keeping the plan' })
+  const release = app.page.getByRole('button', { name: 'Unpin the plan' })
+  const finished = app.header.getByRole('button', { name: 'Run finished' })
+  await expect(finished).toBeVisible()
+  await expect(release).toBeHidden()
+  await finished.click()
   await release.click()
   await expect(release).toBeHidden()
   expect(await session.command('/compact')).toMatchObject({ kind: 'success' })

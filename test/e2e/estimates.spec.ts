@@ -18,7 +18,7 @@ test('the recommendation moves with the model, and one click follows it', async 
   const inPlace = app.dialog.getByRole('meter', { name: 'Context in place' })
   // rc.8 rewrites the system prompt on leaving plan mode, whatever the model.
   await expect(inPlace).toHaveText(
-    byLine({ '0.2': /^About \d+K tokens, \d+K probably cached$/, 'rc.8': /^About \d+K tokens, read anew$/ }),
+    byLine({ '0.2': /^About \d+K tokens, \d+K probably cached$/, 'rc.8': /^About \d+K tokens, not cached$/ }),
   )
   await expect(app.dialog.locator(RECOMMENDED)).toHaveAttribute(
     'data-route',
@@ -50,7 +50,7 @@ test('the recommendation moves with the model, and one click follows it', async 
   )
 
   await app.chooseModel('DeepSeek-V4-Pro')
-  await expect(app.dialog).toContainText(/Why “Instant”: \d+K tokens would be read anew; Instant leaves \d+K/)
+  await expect(app.dialog).toContainText(/Why “Instant”: \d+K tokens would be sent with no cache; Instant leaves \d+K/)
   await app.button('compact').click()
   const { model, text } = await session.executed()
   expect([model, text.includes('finding-0 00100'), text.includes('finding-13 00100')]).toEqual([PRO.model, false, true])

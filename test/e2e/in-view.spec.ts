@@ -61,8 +61,8 @@ test('Retry, both links and the end of keeping are in the header, also after the
   const { target } = await expectRanFresh(session)
   await expect.poll(() => app.currentSessionId()).toBe(target.id)
 
-  await inHeader('Stop keeping the plan')
-  await app.expectAccessible(app.header.locator('div:has(> button:text("Stop keeping the plan"))'))
+  await inHeader('Run finished')
+  await app.expectAccessible(app.header.locator('div:has(> button:text("Run finished"))'))
   await (await inHeader('Open the planning session')).click()
   await expect.poll(() => app.currentSessionId()).toBe(session.id)
 

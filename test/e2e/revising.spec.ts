@@ -54,7 +54,7 @@ test('an edit survives a reload, shows on the card, and is all that a fresh exec
   await button(app, 'Use this version').click()
   await expect(changes(app)).toContainText('完成后报告')
   await app.page.reload()
-  await expect(app.card).toContainText('Edit waiting')
+  await expect(app.card).toContainText('With your edits')
   await app.button('options', app.card).click()
   await app.openPreview()
   const shown = await app.confirmPreview()

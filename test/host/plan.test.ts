@@ -303,6 +303,12 @@ describe('the guidance', () => {
     expect(planGuidance(on, undefined)).not.toMatch(/explorers|drafter|team/)
   })
 
+  test('calls for no team for a small change, and no brainstorming for a review', () => {
+    expect(planGuidance(on, 'subagent')).toMatch(/small change alone.*\n- For anything larger, lead a team/)
+    for (const tool of ['subagent', undefined])
+      expect(planGuidance(on, tool)).toContain('None of this applies when you are asked to review the result')
+  })
+
   test('always asks for a plan that stands alone, and the rest by switch', () => {
     const bare = planGuidance({ brainstorming: false, unlimitedBudget: false }, 'subagent')
     expect(bare).toMatch(

@@ -149,12 +149,12 @@ describe('in the dialog', () => {
     expect(bars('max')).toEqual(['84210', '84210', '84210'])
     expect(bars('text')).toEqual([
       'About 84K tokens, 82K probably cached',
-      'A guess: 15K tokens, read anew',
-      'About 9.7K tokens, read anew',
+      'Roughly 15K tokens, depending on the summary',
+      'About 9.7K tokens, not cached',
     ])
     screen.getByText('Why “In place”: nothing is lost, and 82K of its 84K tokens are probably cached.')
     await choose('Acme Small')
-    expect(bars('text')[0]).toBe('About 81K of 32K tokens, read anew')
+    expect(bars('text')[0]).toBe('About 81K of 32K tokens, not cached')
     screen.getByText('Why “Fresh session”: 81K tokens do not fit the 32K window; a fresh session starts with 9.7K.')
   })
 
@@ -176,7 +176,9 @@ describe('in the dialog', () => {
   test('the recommended way of compacting is the one that runs', async () => {
     const { user, choose, requests } = await open()
     await choose('V4-Pro')
-    screen.getByText('Why “Instant”: 84K tokens would be read anew; Instant leaves 21K, and the rest can be read back.')
+    screen.getByText(
+      'Why “Instant”: 84K tokens would be sent with no cache; Instant leaves 21K, and the rest can be read back.',
+    )
     await user.click(screen.getByRole('button', { name: 'Compact and execute' }))
     expect(requests('execute')).toMatchObject([{ route: 'compact', mode: 'instant' }])
   })

@@ -112,7 +112,7 @@ describe('choosing', () => {
 
   test('Back to editing is the native discuss action', async () => {
     const { user, requests } = await open()
-    await user.click(button('Back to editing'))
+    await user.click(button('Back to editing in chat'))
     await closed()
     expect(requests('dismissReview')).toEqual(['source'])
   })

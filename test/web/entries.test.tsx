@@ -132,7 +132,7 @@ test('a kept plan can be released', async () => {
   const here = { state: 'executed', sessionId: 'source' }
   const replies = { status: () => fixtures.status(here, { keepingPlan: true }), release: () => fixtures.status(here) }
   const { user, requests } = renderWithHost(<Session />, { replies })
-  await user.click(await find('Stop keeping the plan'))
+  await user.click(await find('Unpin the plan'))
   await waitFor(() => expect(screen.queryByRole('button')).toBeNull())
   expect(requests('release')).toEqual([{ sessionId: 'source' }])
 })

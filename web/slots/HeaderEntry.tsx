@@ -60,7 +60,8 @@ export function HeaderEntry(props: HeaderEntryProps) {
       <HeaderButtons
         sessionId={sessionId}
         standing={shown()}
-        keepingPlan={status.data?.keepingPlan ?? false}
+        // Once the run has finished, the Plan tab offers to unpin.
+        keepingPlan={status.data?.keepingPlan === true && runStatus?.state !== 'done'}
         plannerId={runStatus?.phased ? undefined : status.data?.planner?.sessionId}
         planMissing={status.data?.planMissing}
         retryModel={startsOnName(t, plan?.startsOn)}

@@ -15,6 +15,7 @@ import { useRefresh } from '../hooks/useRefresh.ts'
 import { isUnreachable, useRuns, useWatch } from '../hooks/useRuns.ts'
 import { useAsPlanTab } from '../hooks/useTabs.ts'
 import { canGoOn, ownRun, runId, summaryOf } from '../plan/runs.ts'
+import { PinnedPlan } from './PinnedPlan.tsx'
 import { RunView } from './RunView.tsx'
 
 const UNRUN = 'unrun'
@@ -42,6 +43,7 @@ export function PlanTab({ sessionId }: { sessionId: string }) {
       )}
       {page?.storage && <ProblemNotice problem={page.storage} tone="warning" />}
       {page && <Plans sessionId={sessionId} page={page} />}
+      {page && <PinnedPlan sessionId={sessionId} />}
     </TabPage>
   )
 }
