@@ -9,6 +9,7 @@ import type { revisionRequests, RevisionResults } from './contract/revision.ts'
 import type { runRequests, RunResults } from './contract/runs.ts'
 
 export * from './contract/cards.ts'
+export type * from './contract/changes.ts'
 export type * from './contract/compaction.ts'
 export * from './contract/errors.ts'
 export * from './contract/estimate.ts'

@@ -1,6 +1,8 @@
 import { createInstance } from 'i18next'
 import adviceEn from '../locale/advice/en.json'
 import adviceZh from '../locale/advice/zh.json'
+import changesEn from '../locale/changes/en.json'
+import changesZh from '../locale/changes/zh.json'
 import en from '../locale/en.json'
 import panelEn from '../locale/panel/en.json'
 import panelZh from '../locale/panel/zh.json'
@@ -12,14 +14,20 @@ import runsEn from '../locale/runs/en.json'
 import runsZh from '../locale/runs/zh.json'
 import zh from '../locale/zh.json'
 
-const ENGLISH = [en, phasesEn, revisionEn, runsEn, panelEn, adviceEn] as const
+const ENGLISH = [en, phasesEn, revisionEn, runsEn, changesEn, panelEn, adviceEn] as const
 // English defines the keys, so one that Chinese lacks fails the type check.
-const CHINESE: typeof ENGLISH = [zh, phasesZh, revisionZh, runsZh, panelZh, adviceZh]
+const CHINESE: typeof ENGLISH = [zh, phasesZh, revisionZh, runsZh, changesZh, panelZh, adviceZh]
 
 declare module 'i18next' {
   interface CustomTypeOptions {
     resources: {
-      translation: typeof en & typeof phasesEn & typeof revisionEn & typeof runsEn & typeof panelEn & typeof adviceEn
+      translation: typeof en &
+        typeof phasesEn &
+        typeof revisionEn &
+        typeof runsEn &
+        typeof changesEn &
+        typeof panelEn &
+        typeof adviceEn
     }
   }
 }

@@ -3,6 +3,7 @@ import type { Cursor, PlanStatus, RunStatus, Status } from '../contract.ts'
 import type { Session } from '../dsh/port.ts'
 import { planToKeep } from '../execution/keeping.ts'
 import { waitingOn } from '../revision/markup.ts'
+import { atWorkBeside } from '../runs/beside.ts'
 import { toShow } from '../runs/driver.ts'
 import { isOver, isStarted, type Run } from '../runs/run.ts'
 import { runsAround } from '../runs/find.ts'
@@ -70,7 +71,10 @@ export async function statusOf(services: Services, session: Session | undefined)
   const cursor = services.watches.cursor(...(session ? [session.id] : []))
   const received = session && receivedIn(session.entries())
   const origin = received ?? (session && cardsIn(session.entries()).find(card => card.kind === 'undelivered'))
+  const beside = session && (plan || received) ? await atWorkBeside(services, session) : []
+  cursor.sessions.push(...beside.map(({ ref }) => ref.sessionId))
   return {
+    ...(beside.length > 0 && { beside }),
     planner: origin ? { sessionId: origin.review.sessionId, title: origin.title } : null,
     planMissing: origin?.kind === 'undelivered',
     cursor,

@@ -3,6 +3,10 @@ import * as v from 'valibot'
 import type { Failure } from './errors.ts'
 import { index, name } from './requests.ts'
 
+/** The planner, the plan's place in its log, and which of the plan's runs this is, from 0. */
+export const runRef = v.object({ sessionId: name, planSeq: index, number: index })
+export type RunRef = v.InferOutput<typeof runRef>
+
 /** Where a reader stands in the changes to some sessions' runs. Pass it back as it came. */
 export const cursor = v.object({ boot: name, at: index, sessions: v.pipe(v.array(name), v.maxLength(1000)) })
 export type Cursor = v.InferOutput<typeof cursor>

@@ -4,6 +4,7 @@ import type { Choices, ModelChoice, ReviewRef } from './requests.ts'
 import type { Revising } from './revision.ts'
 import type { Cursor, PhaseOffer, RunStatus } from './progress.ts'
 import type { Settings } from './settings.ts'
+import type { OtherRun } from './changes.ts'
 
 export interface PlanResults {
   /** Cheap. Ask when a session opens, and again when its review, turn or cards change. */
@@ -90,6 +91,8 @@ export interface Status {
   cursor?: Cursor
   /** A plan was on its way to this session, and has not arrived. `planner` says where from. */
   planMissing?: boolean
+  /** The runs at work in other sessions, in this directory or in one inside or around it. `cursor` covers them. */
+  beside?: OtherRun[]
 }
 
 export interface Execution {

@@ -1,14 +1,20 @@
 /** Following a run, and steering one that goes phase by phase. */
 import * as v from 'valibot'
 import type { Failure } from './errors.ts'
-import { cursor, type Cursor, type PhaseState, type Progress, type RunSummary } from './progress.ts'
+import {
+  cursor,
+  type Cursor,
+  type PhaseState,
+  type Progress,
+  runRef,
+  type RunRef,
+  type RunSummary,
+} from './progress.ts'
 import { index, language, type ModelChoice, modelChoice, name, type ReviewRef, safeguards } from './requests.ts'
 import type { Catalog, Execution, Permission, PlanStatus, Preview, Route } from './results.ts'
 import type { RunUsage } from './usage.ts'
 
-/** The planner, the plan's place in its log, and which of the plan's runs this is, from 0. */
-export const runRef = v.object({ sessionId: name, planSeq: index, number: index })
-export type RunRef = v.InferOutput<typeof runRef>
+export { runRef, type RunRef }
 
 /** Names one hand-off, so that asking for it twice starts it once. Take it from `Run.can`. */
 const slot = v.object({ run: runRef, position: index, attempt: index })

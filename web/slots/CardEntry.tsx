@@ -13,6 +13,7 @@ import { useHasUnusedEdit } from '../hooks/useUnusedEdit.ts'
 import { shapesFreshSession } from '../plan/kept-choices.ts'
 import { startsOnName } from '../plan/names.ts'
 import { waitingWords } from '../plan/revision.ts'
+import { Beside } from './Beside.tsx'
 
 export function CardEntry({ sessionId }: CardEntryProps) {
   const { t } = useTranslation()
@@ -40,10 +41,13 @@ export function CardEntry({ sessionId }: CardEntryProps) {
   }
 
   return (
-    <CardButtons
-      waiting={waitingWords(plan?.waiting, typing) ?? (hasNote ? 'note' : undefined)}
-      oneClick={plan && status.data?.oneClick ? oneClick(plan) : undefined}
-      onOpen={open}
-    />
+    <>
+      <Beside brief sessionId={sessionId} />
+      <CardButtons
+        waiting={waitingWords(plan?.waiting, typing) ?? (hasNote ? 'note' : undefined)}
+        oneClick={plan && status.data?.oneClick ? oneClick(plan) : undefined}
+        onOpen={open}
+      />
+    </>
   )
 }

@@ -9,6 +9,7 @@ import { useFlow } from '../hooks/useFlow.ts'
 import { useHost } from '../hooks/useHost.ts'
 import { useOtherNotes } from '../hooks/useNote.ts'
 import type { Gone } from '../plan/kept-choices.ts'
+import { Beside } from './Beside.tsx'
 
 interface Props {
   data: DialogData
@@ -31,6 +32,7 @@ export function DecisionNotices({ data, problem, turnRunning, gone }: Props) {
     <>
       {problem && <ProblemNotice problem={problem} />}
       {data.storage && data.storage.code !== problem?.code && <ProblemNotice problem={data.storage} tone="warning" />}
+      <Beside sessionId={sessionId} onLeave={close} />
       {data.ranBefore && (
         <RanBefore
           sourceId={sessionId}

@@ -10,6 +10,7 @@ import { useRuns, useWatch } from '../hooks/useRuns.ts'
 import { useSteering } from '../hooks/useSteering.ts'
 import { useChatLink, usePlanTabShown } from '../hooks/useTabs.ts'
 import { lastStarted, modelOf, noteKeyOf, ownRun } from '../plan/runs.ts'
+import { Beside } from './Beside.tsx'
 
 /** A run in the session's header: its state, and with phases the way to the one that is next or under way. */
 export function RunEntry({ sessionId, status }: { sessionId: string; status: RunStatus }) {
@@ -40,6 +41,7 @@ function WayOn({ sessionId, run }: { sessionId: string; run: Run }) {
   const chip = { size: 'sm', className: shared.fitting } as const
   return (
     <>
+      {slot && <Beside brief sessionId={sessionId} run={run.ref} />}
       {slot && (
         <Button
           {...chip}

@@ -24,6 +24,7 @@ import { useSteering } from '../hooks/useSteering.ts'
 import { useChatLink } from '../hooks/useTabs.ts'
 import { modelOf, noteKeyOf, type StartKind } from '../plan/runs.ts'
 import { AssessmentDialog } from './AssessmentDialog.tsx'
+import { Beside } from './Beside.tsx'
 import { StartDialog } from './StartDialog.tsx'
 
 interface Props {
@@ -91,6 +92,7 @@ export function RunView({ sessionId, run, onRanAgain }: Props) {
       />
       {problem && problem.code !== run.phases[run.position]?.failure?.code && <ProblemNotice problem={problem} />}
       <RunNotices sessionId={sessionId} run={problem ? { ...run, failure: null } : run} onOpenSession={link.follow} />
+      {offered && <Beside sessionId={sessionId} run={ref} />}
       {can.next && (
         <NextStep
           run={run}

@@ -18,6 +18,7 @@ import { useSteering } from '../hooks/useSteering.ts'
 import { findModel, including } from '../plan/models.ts'
 import { choiceName, permissionName, presetName } from '../plan/names.ts'
 import { lastStarted, noteKeyOf, type StartKind } from '../plan/runs.ts'
+import { Beside } from './Beside.tsx'
 import { MessagePreview } from './MessagePreview.tsx'
 
 interface Props {
@@ -72,6 +73,7 @@ export function StartDialog({ sessionId, run, kind, slot, onStarted, onClose }: 
             {problem && problem.code !== message.preview?.obstacle?.code && !message.query.error && (
               <ProblemNotice problem={problem} />
             )}
+            <Beside sessionId={sessionId} run={run.ref} onLeave={onClose} />
             {(kind === 'runAgain' || kind === 'phaseAgain') && (
               <Notice tone="warning">
                 {t('runs.changesStay')} {kind === 'runAgain' && run.can.end && t('runs.endsThisRun')}
