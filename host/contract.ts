@@ -1,5 +1,6 @@
 /** All that crosses between host and browser. It pulls in no library, so the client bundle stays small. */
 import type { InferInput } from 'valibot'
+import type { checkRequests, CheckResults } from './contract/checks.ts'
 import type { CompactionResults, compactionRequests } from './contract/compaction.ts'
 import type { Failure } from './contract/errors.ts'
 import type { plansRequests, PlansResults } from './contract/plans.ts'
@@ -10,6 +11,9 @@ import type { runRequests, RunResults } from './contract/runs.ts'
 
 export * from './contract/cards.ts'
 export type * from './contract/changes.ts'
+export * from './contract/check-outcome.ts'
+export type * from './contract/check-result.ts'
+export type * from './contract/checks.ts'
 export type * from './contract/compaction.ts'
 export * from './contract/errors.ts'
 export * from './contract/estimate.ts'
@@ -32,6 +36,7 @@ type Schemas = typeof planRequests &
   typeof compactionRequests &
   typeof revisionRequests &
   typeof runRequests &
+  typeof checkRequests &
   typeof plansRequests
 export type Endpoint = keyof Schemas
 export type RequestOf<E extends Endpoint> = InferInput<Schemas[E]>
@@ -39,6 +44,7 @@ export type ResultOf<E extends Endpoint> = (PlanResults &
   CompactionResults &
   RevisionResults &
   RunResults &
+  CheckResults &
   PlansResults)[E]
 
 /** The `value` inside DSH's own RPC envelope, whose list of error codes is closed to ours. */

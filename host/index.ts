@@ -1,6 +1,7 @@
 /** The host half's entry: connects to whichever DSH is running and registers what the plugin offers. */
 import type { Context } from '@deepseek-ai/cordis'
 import { version } from '../package.json'
+import { checkHandlers } from './api/checks.ts'
 import { offerCommands } from './api/commands.ts'
 import { compactionHandlers } from './api/compaction.ts'
 import { dispatcher, SCHEMAS } from './api/dispatch.ts'
@@ -65,13 +66,14 @@ function start({ dsh, tables, dshVersion, storageGaps }: Host, methods: Registry
         ...compactionHandlers(services),
         ...revisionHandlers(services),
         ...runHandlers(services),
+        ...checkHandlers(services),
         ...plansHandlers(services),
       },
       dsh.warn,
     ),
     async stop() {
       services.watches.close()
-      await Promise.all([services.driving.stop(), services.operations.drain()])
+      await Promise.all([services.driving.stop(), services.checks.stopAll(), services.operations.drain()])
       await services.runs.drain()
     },
   }

@@ -3,6 +3,8 @@ import adviceEn from '../locale/advice/en.json'
 import adviceZh from '../locale/advice/zh.json'
 import changesEn from '../locale/changes/en.json'
 import changesZh from '../locale/changes/zh.json'
+import checksEn from '../locale/checks/en.json'
+import checksZh from '../locale/checks/zh.json'
 import en from '../locale/en.json'
 import panelEn from '../locale/panel/en.json'
 import panelZh from '../locale/panel/zh.json'
@@ -14,9 +16,9 @@ import runsEn from '../locale/runs/en.json'
 import runsZh from '../locale/runs/zh.json'
 import zh from '../locale/zh.json'
 
-const ENGLISH = [en, phasesEn, revisionEn, runsEn, changesEn, panelEn, adviceEn] as const
+const ENGLISH = [en, phasesEn, revisionEn, runsEn, checksEn, changesEn, panelEn, adviceEn] as const
 // English defines the keys, so one that Chinese lacks fails the type check.
-const CHINESE: typeof ENGLISH = [zh, phasesZh, revisionZh, runsZh, changesZh, panelZh, adviceZh]
+const CHINESE: typeof ENGLISH = [zh, phasesZh, revisionZh, runsZh, checksZh, changesZh, panelZh, adviceZh]
 
 declare module 'i18next' {
   interface CustomTypeOptions {
@@ -25,6 +27,7 @@ declare module 'i18next' {
         typeof phasesEn &
         typeof revisionEn &
         typeof runsEn &
+        typeof checksEn &
         typeof changesEn &
         typeof panelEn &
         typeof adviceEn

@@ -1,6 +1,7 @@
 /** The boundary with the browser: nothing passes unvalidated, and nothing is thrown back. */
 import * as v from 'valibot'
 import { type Endpoint, LIMITS, type Reply, type ResultOf } from '../contract.ts'
+import { checkRequests } from '../contract/checks.ts'
 import { compactionRequests } from '../contract/compaction.ts'
 import { plansRequests } from '../contract/plans.ts'
 import { failureOf, Refusal } from '../contract/refusal.ts'
@@ -8,7 +9,14 @@ import { planRequests } from '../contract/requests.ts'
 import { revisionRequests } from '../contract/revision.ts'
 import { runRequests } from '../contract/runs.ts'
 
-export const SCHEMAS = { ...planRequests, ...compactionRequests, ...revisionRequests, ...runRequests, ...plansRequests }
+export const SCHEMAS = {
+  ...planRequests,
+  ...compactionRequests,
+  ...revisionRequests,
+  ...runRequests,
+  ...checkRequests,
+  ...plansRequests,
+}
 
 export type Handlers<Some extends Endpoint> = {
   [E in Some]: (request: v.InferOutput<(typeof SCHEMAS)[E]>) => Promise<ResultOf<E>>

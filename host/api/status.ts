@@ -60,9 +60,9 @@ async function runToShow(services: Services, session: Session, cursor: Cursor): 
 async function runStatus(services: Services, session: Session, cursor: Cursor): Promise<RunStatus | null> {
   const run = await runToShow(services, session, cursor)
   if (!run || run.forgotten) return null
-  const { state, position, count, number, total, phased } = viewOf(run)
+  const { state, position, count, number, total, phased, retryAt } = viewOf(run)
   const own = phased ? run.attempts.find(({ sessionId }) => sessionId === session.id) : undefined
-  return { state, position, count, number, total, phased, own: own?.position ?? null, cursor }
+  return { state, position, count, number, total, phased, retryAt, own: own?.position ?? null, cursor }
 }
 
 /** A subagent's session cannot be opened, and has nothing to show. */

@@ -89,6 +89,9 @@ export const ERROR_CODES = [
   // Runs
   'too-many-phases',
   'check-too-long',
+  'check-empty',
+  /** The executor's session began no turn. */
+  'continue-failed',
   'question-too-long',
   'run-not-found',
   /** The run has moved on, as in another tab. Nothing was done. */

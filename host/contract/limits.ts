@@ -24,6 +24,14 @@ export const LIMITS = {
   phases: 50,
   /** The command of one check. */
   checkChars: 4000,
+  /** How many reports in a row a check refuses before the phase waits for the user. */
+  checkFailures: 3,
+  /** How much of the end of a check's output is kept. */
+  checkOutputChars: 4000,
+  /** The longest time limit that a check can be given. */
+  checkMinutes: 240,
+  /** How long an automatic run keeps trying a provider that fails. */
+  outageMinutes: 60,
   /** The notes of one `finish_phase` call. */
   reportChars: 8000,
   /** Runs that are done or ended, and still stored. Unfinished ones do not count. */

@@ -72,6 +72,8 @@ export interface RunSummary {
   number: string
   total: string
   phased: boolean
+  /** When the run tries again by itself, in ms: after a `failure` of its own, or else after the provider's. */
+  retryAt: number | null
 }
 
 /** `Status.run`: the run that this session carries out, or else its latest. */

@@ -1,4 +1,5 @@
 import * as v from 'valibot'
+import { LIMITS } from './limits.ts'
 
 export const name = v.pipe(v.string(), v.nonEmpty(), v.maxLength(4096))
 
@@ -121,6 +122,7 @@ export const settingsChange = v.partial(
     pausedGoal: v.boolean(),
     oneClick: v.boolean(),
     keepPlan: v.boolean(),
+    checkMinutes: v.pipe(v.number(), v.gtValue(0), v.maxValue(LIMITS.checkMinutes)),
     compactionMode,
   }),
 )

@@ -1,11 +1,13 @@
 /** Following a run, and steering one that goes phase by phase. */
 import * as v from 'valibot'
+import type { CheckResult } from './check-result.ts'
 import type { Failure } from './errors.ts'
 import {
-  cursor,
   type Cursor,
+  cursor,
   type PhaseState,
   type Progress,
+  type Reason,
   runRef,
   type RunRef,
   type RunSummary,
@@ -90,8 +92,10 @@ export interface RunResults {
   'run.review': { sessionId: string }
 }
 
-export interface Phase extends Omit<Progress, 'state'> {
+export interface Phase extends Omit<Progress, 'state' | 'reason'> {
   state: PhaseState
+  /** `check-failed` (`needs-you`): it reported `done`, and its check has not passed. */
+  reason: Reason | 'check-failed' | null
   /** Without its number. In a run without phases, the plan's. */
   title: string
   /** As the plan numbers it, such as `3`, or `1–2` for two that were joined. */
@@ -105,14 +109,21 @@ export interface Phase extends Omit<Progress, 'state'> {
   note: string
   /** The user marked it done. */
   marked: boolean
+  /** The command that must pass before a report of `done` counts. */
+  check: string | null
+  /** The latest check that was run on its latest attempt. */
+  lastCheck: CheckResult | null
+  /** Even an automatic run waits after it. */
+  pauseAfter: boolean
 }
 
 export interface Hold {
   /**
-   * `chat`: an earlier phase's session is at work again. The other two keep only an automatic run waiting: the phase
-   * was `marked` done, or its turn was `cut-short` after the report.
+   * `chat`: an earlier phase's session is at work again. The others keep only an automatic run waiting: the phase
+   * was `marked` done, its turn was `cut-short` after the report, its `check` has since been run and did not pass, or
+   * the user asked for a `pause` after it.
    */
-  reason: 'chat' | 'marked' | 'cut-short'
+  reason: 'chat' | 'marked' | 'cut-short' | 'check' | 'pause'
   position: number
 }
 
@@ -130,8 +141,6 @@ export interface Run extends RunSummary {
   automatic: 'on' | 'off' | 'paused'
   /** Why the next phase did not start by itself. */
   failure: Failure | null
-  /** When that is tried again, in ms. */
-  retryAt: number | null
   /** The model that `can.retry` starts on. */
   retryOn: Pick<Phase, 'model' | 'modelName'> | null
   /** Why the next phase is not starting, though the one before is done. */
@@ -148,6 +157,10 @@ export interface Run extends RunSummary {
     retry: Slot | null
     phaseAgain: Slot | null
     markDone: Slot | null
+    /** The position whose executor `run.continue` sends on. */
+    continue: number | null
+    /** `run.check`, on any phase that has started. */
+    check: boolean
     /** Only on a plan's latest run. Once the new one has started, an unfinished one is ended. */
     runAgain: Slot | null
     automatic: boolean

@@ -16,6 +16,8 @@ export interface Settings {
   /** Put the plan back when compaction takes it out of the executor's context. */
   keepPlan: boolean
   compactionMode: CompactionMode
+  /** A check's time limit. */
+  checkMinutes: number
 }
 
 export const DEFAULT_SETTINGS: Readonly<Settings> = {
@@ -27,4 +29,5 @@ export const DEFAULT_SETTINGS: Readonly<Settings> = {
   oneClick: false,
   keepPlan: true,
   compactionMode: 'summary',
+  checkMinutes: 10,
 }

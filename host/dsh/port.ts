@@ -4,11 +4,13 @@ import type { ContextSize } from './port/context.ts'
 import type { Files } from './port/files.ts'
 import type { Histories, Neighbours, SessionHistory } from './port/history.ts'
 import type { Entry, Image, PlanEntry, UserMessage } from './port/log.ts'
+import type { ShellResult } from './port/shell.ts'
 import type { SessionWork, TurnChanges } from './port/work.ts'
 
 export type * from './port/context.ts'
 export type * from './port/history.ts'
 export type * from './port/log.ts'
+export type * from './port/shell.ts'
 export type * from './port/work.ts'
 
 export type Dispose = () => void
@@ -76,6 +78,8 @@ export interface Session extends SessionHistory, SessionWork {
   send(message: Outgoing): Promise<void>
   /** Logs a message as the user before the running turn's next step, in the same write to disk as what precedes it. */
   inject(message: Omit<Outgoing, 'images'>): Dispose
+  /** Begins a turn of an idle session with plugin-sourced text, which is logged as a `reminder` with this id. */
+  wake(text: string, summary: string, id: string): void
   /** Appends a `COMMANDS.link` card. */
   addCard(text: string): void
   rename(title: string): Promise<void>
@@ -88,6 +92,8 @@ export interface Session extends SessionHistory, SessionWork {
   /** Whether the user has archived it, on a host that then runs no turn there. */
   archived(): boolean
   hasTool(name: string): boolean
+  /** Runs a command in its directory and sandbox, asking no approval. Nothing that it started outlives it. */
+  shell(command: string, timeoutMs: number, signal: AbortSignal): Promise<ShellResult>
   /** True also while a switch into plan mode is pending, false while a switch out of it is. */
   inPlanMode(): boolean
   /** Whether its preset has plan mode. */
@@ -149,8 +155,8 @@ export interface Tool {
   name: string
   description: string
   parameters: object
-  /** What it throws reaches the model as a failed call. */
-  run(args: unknown, session: Session): string | Promise<string>
+  /** What it throws reaches the model as a failed call. `signal` is aborted when the turn is stopped. */
+  run(args: unknown, session: Session, signal: AbortSignal): string | Promise<string>
 }
 
 /** Registrations last until the plugin unloads. */

@@ -1,6 +1,7 @@
 import { type Compactor, createCompactor } from '../compaction/compactor.ts'
 import type { Registry } from '../compaction/registry.ts'
 import type { Dsh, Tables } from '../dsh/port.ts'
+import { ChecksUnderWay } from '../runs/checks-under-way.ts'
 import { Driving } from '../runs/driving.ts'
 import { Runs } from '../runs/store.ts'
 import { Watches } from '../runs/watches.ts'
@@ -24,6 +25,7 @@ export interface Services {
   operations: Operations
   /** What is done to its runs, which a later plan's compaction must not hold up. */
   driving: Driving
+  checks: ChecksUnderWay
   compactionStore: CompactionStore
   compactor: Compactor
 }
@@ -41,6 +43,7 @@ export function createServices(dsh: Dsh, tables: Tables, methods: Registry): Ser
     watches,
     operations: new Operations(),
     driving: new Driving(),
+    checks: new ChecksUnderWay(),
     compactionStore,
     compactor: createCompactor(methods, () => compactionStore.current(), dsh.warn),
   }

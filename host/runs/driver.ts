@@ -2,6 +2,7 @@
  * The one loop: after any event, save the run and take its next step. Every attempt starts under the lock that is held
  * here.
  */
+import { isDeepStrictEqual } from 'node:util'
 import type { RunRef } from '../contract.ts'
 import { failureOf, Refusal } from '../contract/refusal.ts'
 import type { Session } from '../dsh/port.ts'
@@ -12,6 +13,7 @@ import { proofOf } from '../plan/proof.ts'
 import { findRun } from './find.ts'
 import { inspect } from './handoff.ts'
 import { link } from './link.ts'
+import { sendOn } from './nudge.ts'
 import { observeAll } from './observe.ts'
 import { nextStep, pendingOf, type Run, type Step } from './run.ts'
 import { startAttempt } from './start.ts'
@@ -77,11 +79,27 @@ async function take(services: Services, run: Run, step: Step): Promise<boolean> 
       const session = await planner()
       // An executor may have stirred, or the switch been turned, while the planner was opened.
       const current = await refreshed(services, run)
-      if (nextStep(current).kind !== 'start') return true
-      await startAttempt(services, session, { run: current }, { slot: step.slot }).catch((error: unknown) => {
-        // A hand-off that stalled waits for Retry, and its phase says why.
-        if (!pendingOf(runs.get(run.ref)!)) throw error
-      })
+      if (!isDeepStrictEqual(nextStep(current), step)) return true
+      await startAttempt(services, session, { run: current }, { slot: step.slot, model: step.model }).catch(
+        (error: unknown) => {
+          // A hand-off that stalled waits for Retry, and its phase says why.
+          if (!pendingOf(runs.get(run.ref)!)) throw error
+        },
+      )
+      return true
+    }
+    case 'nudge': {
+      const { attempt, stall } = step
+      if (stall.nudge === 'outage' && stall.at > Date.now()) {
+        services.driving.later(runKey(run.ref), stall.at, () => void drive(services, run.ref))
+        return false
+      }
+      const current = await refreshed(services, run)
+      const session = await openSession(dsh, attempt.sessionId)
+      // The user may have been quicker.
+      if (session.running()) return false
+      if (isDeepStrictEqual(nextStep(runs.get(run.ref) ?? current), step))
+        await sendOn(services, current, attempt, session, stall.nudge)
       return true
     }
     default:

@@ -30,6 +30,7 @@ export async function endRun(services: Services, ref: RunRef): Promise<void> {
     session?.stop()
     session?.stopSubagents()
   }
+  await Promise.all(run.attempts.map(({ sessionId }) => services.checks.stop(ref, sessionId)))
   await Promise.all(
     currentAttempts(run)
       .filter(attempt => !isDone(attempt))

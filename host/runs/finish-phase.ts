@@ -5,19 +5,45 @@ import { FINISH_PHASE, report } from '../contract/progress.ts'
 import type { Session, Tool } from '../dsh/port.ts'
 import type { Services } from '../execution/services.ts'
 import { receivedIn } from '../plan/kept.ts'
+import { join } from '../plan/quoting.ts'
+import { CHECK_WORDING, describeCheck } from '../plan/runs/check-wording.ts'
+import { isUsersSay } from '../plan/runs/stall.ts'
+import { runCheck } from './check.ts'
+import { failuresIn } from './checking.ts'
+import { type Attempt, checkOf, type Run, takesReports } from './run.ts'
 
-export function carriesPhase({ runs }: Services, session: Session): boolean {
+export function carriesPhase(services: Services, session: Session): boolean {
   const card = receivedIn(session.entries())
   // A branch inherits the card, but is no part of the run.
-  if (card) return card.sessionId === session.id && card.phase !== undefined
-  // The first request leaves before the card is written.
-  return runs
-    .in(session.id)
-    .some(({ attempts }) =>
-      attempts.some(
-        ({ sessionId, handoff }) => sessionId === session.id && handoff?.phase && handoff.state !== 'stalled',
-      ),
-    )
+  if (card && (card.sessionId !== session.id || card.phase)) return card.sessionId === session.id
+  // The first request leaves before the card is written, and a run with a check but no phases has none on its card.
+  return placeOf(services, session) !== undefined
+}
+
+/** The run that awaits this session's report. */
+function placeOf({ runs }: Services, session: Session): { run: Run; attempt: Attempt } | undefined {
+  for (const run of runs.in(session.id).filter(takesReports)) {
+    const attempt = run.attempts.findLast(({ sessionId }) => sessionId === session.id)!
+    if (attempt.handoff?.state !== 'stalled') return { run, attempt }
+  }
+  return undefined
+}
+
+/** Runs the phase's check. Unless it passes, the call fails, so that no report is in the log. */
+async function gate(services: Services, session: Session, notes: string, signal: AbortSignal): Promise<void> {
+  const place = placeOf(services, session)
+  const command = place && checkOf(place.run, place.attempt.position)
+  if (!command) return
+  const { ref, setup } = place.run
+  const words = CHECK_WORDING[setup.language]
+  const round = session.entries().findLast(isUsersSay)?.seq ?? 0
+  const triesLeft = (): number => LIMITS.checkFailures - failuresIn(placeOf(services, session)?.attempt.check, round)
+  if (triesLeft() <= 0) throw new Error(words.giveUp)
+
+  const result = await runCheck(services, ref, session, { command, gated: { notes, round }, signal })
+  if (result.outcome === 'passed') return
+  if (result.outcome === 'stopped') throw new Error(words.stopped)
+  throw new Error(join(describeCheck(result, setup.language), triesLeft() > 0 ? words.mend(triesLeft()) : words.giveUp))
 }
 
 export function finishPhase(services: Services): Tool {
@@ -40,7 +66,7 @@ export function finishPhase(services: Services): Tool {
       required: ['status', 'notes'],
     },
     // The call in the log is the report.
-    run(args, session) {
+    async run(args, session, signal) {
       if (!carriesPhase(services, session)) throw new Error('Only the session that was given a phase can report on it.')
       const parsed = v.safeParse(report, args)
       if (!parsed.success)
@@ -50,6 +76,7 @@ export function finishPhase(services: Services): Tool {
         throw new Error(
           `Nothing was recorded. The notes have ${chars} characters, and the limit is ${LIMITS.reportChars}. Shorten them and call again.`,
         )
+      if (parsed.output.status === 'done') await gate(services, session, parsed.output.notes, signal)
       return 'Recorded. Do not begin another phase. End your turn with a short message to the user.'
     },
   }

@@ -4,6 +4,7 @@ import { ownPhase } from '../contract/progress.ts'
 import { modelChoice, reviewRef } from '../contract/requests.ts'
 import { runRef } from '../contract/runs.ts'
 import { changes, failure, progress, queued, setup, summaries, told } from '../storage/setup.ts'
+import { checking } from './checking.ts'
 import type { Run } from './run.ts'
 
 export const FORMAT = 3
@@ -24,10 +25,16 @@ const usage = v.object({
   unreported: v.number(),
 })
 
+const stall = v.variant('nudge', [
+  v.object({ nudge: v.literal('outage'), at: v.number() }),
+  v.object({ nudge: v.literal('report') }),
+])
+
 const observation = v.object({
   progress: v.object({ ...progress.entries, worked: v.object({ ms: v.number(), since: v.nullable(v.number()) }) }),
   running: v.boolean(),
   endedWell: v.boolean(),
+  stall: v.optional(stall),
   closed: v.boolean(),
   model: v.optional(modelChoice),
   told: v.array(told),
@@ -47,6 +54,7 @@ const attempt = v.object({
   handoff: v.optional(handoff),
   marked: v.optional(v.boolean()),
   passed: v.optional(v.boolean()),
+  check: v.optional(checking),
   summaries,
   seen: v.optional(observation),
   subagents: v.optional(usage),

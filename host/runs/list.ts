@@ -1,6 +1,7 @@
 /** The stored runs as the Plans page gets them. Pure. */
 import { isComplete, isPastLimit, type ListedRun, type Run as ShownRun, totalTokens } from '../contract.ts'
 import type { Dsh } from '../dsh/port.ts'
+import { isChecking } from './checking.ts'
 import { type Attempt, hasArrived, isBusy, isOver, isStarted, nextStep, type Run } from './run.ts'
 import { viewOf } from './view.ts'
 
@@ -22,10 +23,10 @@ function waitsForUser(run: Run, shown: ShownRun): boolean {
 
 function listed(run: Run, glance: Glance): ListedRun {
   const shown = viewOf(run)
-  const { ref, title, state, position, count, number, total, phased, phases, usage } = shown
+  const { ref, title, state, position, count, number, total, phased, retryAt, phases, usage } = shown
   const attempts = run.attempts.filter(hasArrived)
   const wasCutOff = (attempt: Attempt): boolean =>
-    isBusy(attempt) && !attempt.handoff && !glance(attempt.sessionId).atWork
+    isBusy(attempt) && !isChecking(attempt.check) && !attempt.handoff && !glance(attempt.sessionId).atWork
   const isCutOff = attempts.some(wasCutOff)
   const cutOff = isCutOff && !isOver(run)
   const sessionId = [ref.sessionId, attempts.at(-1)?.sessionId].find(id => id !== undefined && !glance(id).archived)
@@ -41,6 +42,7 @@ function listed(run: Run, glance: Glance): ListedRun {
     number,
     total,
     phased,
+    retryAt,
     sessionId: sessionId ?? ref.sessionId,
     project: run.setup.location.project,
     // With both ends archived, the user has put it away.

@@ -5,6 +5,7 @@ import { failureOf } from '../contract/refusal.ts'
 import type { Dsh, Session } from '../dsh/port.ts'
 import { type Changes, changesOf, fileLists } from '../plan/runs/changes.ts'
 import { endedWell, progressOf, type Work, workIn } from '../plan/runs/progress.ts'
+import { stallOf } from '../plan/runs/stall.ts'
 import { saidTo } from '../plan/utterances.ts'
 import { type Attempt, hasArrived, isSettled, type Run, type RunEvent, takesReports } from './run.ts'
 import { usageIn } from './usage.ts'
@@ -22,6 +23,7 @@ export function observe(run: Run, attempt: Attempt, session: Session): RunEvent 
   const model = session.modelAt(lastSeq)
   // Against its own first turn, since DSH may write the chosen model another way.
   const isChosen = attempt.model !== undefined && isDeepStrictEqual(model, session.modelAt(firstEnd))
+  const owesReport = takesReports(run) && (progress.reason === 'no-report' || progress.reason === 'error')
   return {
     type: 'observed',
     sessionId: session.id,
@@ -29,6 +31,7 @@ export function observe(run: Run, attempt: Attempt, session: Session): RunEvent 
       progress,
       running,
       endedWell: endedWell(work.entries),
+      stall: owesReport ? stallOf(work.entries, session.turns().at(-1)) : undefined,
       closed: !work.open,
       model: isChosen ? undefined : model,
       // Whatever a phase's session goes on to do is the phase's. Any other run's is the user's own once it is done.

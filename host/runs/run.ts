@@ -1,5 +1,6 @@
 /** Every state of a run, and every move between them. Pure: `driver.ts` does what this decides. */
 import {
+  type CheckResult,
   type Failure,
   type Hold,
   LIMITS,
@@ -10,15 +11,28 @@ import {
   type Route,
   type Run as ShownRun,
   type RunRef,
+  sameChoice,
   type Slot,
   sumUsage,
   type Usage,
 } from '../contract.ts'
 import type { TurnChanges } from '../dsh/port.ts'
 import type { Changes } from '../plan/runs/changes.ts'
+import type { Stall } from '../plan/runs/stall.ts'
 import type { Told } from '../plan/utterances.ts'
 import type { Setup } from '../storage/setup.ts'
 import type { OwnUsage } from './usage.ts'
+import {
+  checked,
+  type Checking,
+  cutOff,
+  type Gated,
+  hasTriesLeft,
+  holdsReport,
+  isChecking,
+  isExhausted,
+  isInDoubt,
+} from './checking.ts'
 
 export interface Run {
   ref: RunRef
@@ -65,6 +79,7 @@ export interface Attempt {
   marked?: boolean
   /** The run may go past it, however it ended: it has done so, or the user switched continuing on since. */
   passed?: boolean
+  check?: Checking
   summaries: TurnChanges[]
   seen?: Observation
   /** The tokens of the subagents that its session started. */
@@ -94,6 +109,8 @@ export interface Observation {
   running: boolean
   /** It reported `done`, and no turn since was stopped or failed. */
   endedWell: boolean
+  /** It owes a report, and a word from us may get it going. */
+  stall?: Stall
   /** The session has turned to another plan, so nothing more there belongs to this run. */
   closed: boolean
   /** The model that it worked on last, if that is not the one chosen. */
@@ -118,6 +135,10 @@ export type RunEvent =
   /** The session is deleted, or its log does not load. */
   | { type: 'lost'; sessionId: string; failure: Failure }
   | { type: 'marked'; sessionId: string }
+  /** A check has begun or ended. */
+  | { type: 'checked'; sessionId: string; result: CheckResult; gated?: Gated }
+  /** The user gave a phase another check, or '' for none. */
+  | { type: 'check-set'; position: number; command: string }
   | { type: 'switched'; on: boolean }
   | { type: 'assessed'; deliveryId: string; question: string }
   /** A subagent of that session has used these tokens. */
@@ -132,7 +153,10 @@ export type Step =
   /** Look whether a message that may have arrived has. It sends nothing. */
   | { kind: 'inspect' }
   | { kind: 'link'; attempt: Attempt }
-  | { kind: 'start'; slot: Slot }
+  /** With a `model`, it is one more attempt at a phase whose check keeps failing. */
+  | { kind: 'start'; slot: Slot; model?: ModelChoice }
+  /** Send an executor on in its own session. */
+  | { kind: 'nudge'; attempt: Attempt; stall: Stall }
   /** An executor or a hand-off is at work, or the current phase says what it needs, or the run goes on by clicks. */
   | { kind: 'wait'; on: 'work' | 'phase' | 'click' }
   | { kind: 'hold'; hold: Hold }
@@ -160,6 +184,8 @@ export const checkOf = ({ setup }: Run, position: number): string | undefined =>
 /** Whether its executors report through `finish_phase`. A check needs a report to gate. */
 export const takesReports = (run: Run): boolean =>
   run.setup.division !== undefined || checkOf(run, 0) !== undefined || run.forgotten === true
+/** Every step that a run takes unasked needs this. */
+const mayActAlone = (run: Run): boolean => !isOver(run)
 export const phaseCount = ({ setup }: Run): number => setup.division?.phases.length ?? 1
 
 /** The attempt whose message has yet to arrive. */
@@ -176,13 +202,19 @@ export function currentAttempts({ attempts }: Run): Attempt[] {
 }
 
 /** One that has yet to be seen has only just arrived. */
-export function isBusy({ seen }: Attempt): boolean {
-  return !seen || seen.progress.state === 'running' || seen.progress.reason === 'asking'
+export function isBusy({ seen, check }: Attempt): boolean {
+  return !seen || seen.progress.state === 'running' || seen.progress.reason === 'asking' || isChecking(check)
 }
 
-/** A report of `done` stands through whatever its session does next, until another takes it back. */
-export function isDone({ marked, seen }: Attempt): boolean {
-  return marked === true || seen?.progress.state === 'done' || seen?.progress.report?.status === 'done'
+/** A report of `done` stands through whatever its session does next, until another takes it back or fails its check. */
+export function isDone({ marked, seen, check }: Attempt): boolean {
+  if (marked || check?.upheld) return true
+  return !holdsReport(check) && (seen?.progress.state === 'done' || seen?.progress.report?.status === 'done')
+}
+
+/** Such an attempt's model is for its own phase only. */
+export function isStronger({ setup: { strongerModel } }: Run, { number, model }: Attempt): boolean {
+  return number > 0 && strongerModel !== undefined && model !== undefined && sameChoice(model, strongerModel)
 }
 
 /** Whether what is stored of an attempt will do until its session next stirs, which spares waking it. */
@@ -253,6 +285,12 @@ function move(run: Run, event: RunEvent): Run {
       return withAttempt(run, event.sessionId, attempt => lost(attempt, event.failure))
     case 'marked':
       return withAttempt({ ...run, attempts: arrived }, event.sessionId, attempt => ({ ...attempt, marked: true }))
+    case 'checked':
+      return withAttempt(run, event.sessionId, attempt => withCheck(attempt, event.result, event.gated))
+    case 'check-set': {
+      const before = Array.from({ length: phaseCount(run) }, (_, position) => checkOf(run, position) ?? '')
+      return { ...run, setup: { ...run.setup, checks: before.with(event.position, event.command) } }
+    }
     case 'switched':
       return event.on ? { ...run, automatic: 'on', attempts: run.attempts.map(pass) } : { ...run, automatic: 'off' }
     case 'assessed': {
@@ -267,8 +305,9 @@ function move(run: Run, event: RunEvent): Run {
     case 'ended':
       return { ...run, attempts: arrived, automatic: 'off', endedAt: event.at }
     case 'restarted': {
-      const cutOff = pending?.handoff.state === 'starting' ? withHandoff({ state: 'uncertain' }) : run
-      return { ...cutOff, automatic: run.automatic === 'off' ? 'off' : 'paused' }
+      const after = pending?.handoff.state === 'starting' ? withHandoff({ state: 'uncertain' }) : run
+      const attempts = after.attempts.map(one => (one.check ? { ...one, check: cutOff(one.check) } : one))
+      return { ...after, attempts, automatic: run.automatic === 'off' ? 'off' : 'paused' }
     }
     case 'hindered': {
       const { failure, at } = event
@@ -306,7 +345,14 @@ function observed(run: Run, attempt: Attempt, seen: Observation): Attempt {
   }
   const takenBack =
     before && seen.progress.report?.status === 'blocked' && !isSame(seen.progress.report, before.progress.report)
-  return { ...attempt, ...(takenBack && { marked: false, passed: false }), seen: { ...seen, changes } }
+  const check = attempt.check && { ...attempt.check, held: undefined, upheld: undefined }
+  return { ...attempt, ...(takenBack && { marked: false, passed: false, check }), seen: { ...seen, changes } }
+}
+
+/** A check that the user runs on finished work, and that passes, lets the run go past it. */
+function withCheck(attempt: Attempt, result: CheckResult, gated: Gated | undefined): Attempt {
+  const after = { ...attempt, check: checked(attempt.check, result, gated) }
+  return { ...after, passed: !gated && result.outcome === 'passed' && isDone(after) }
 }
 
 /** A quick executor can be done before its hand-off is. A session that stalled is the user's, whatever it does. */
@@ -326,16 +372,25 @@ function delegated(run: Run, attempt: Attempt, usage: Usage): Attempt {
 function lost(attempt: Attempt, failure: Failure): Attempt {
   if (!hasArrived(attempt)) return attempt
   const seen = attempt.seen ?? { progress: NO_PROGRESS, running: true, endedWell: false, closed: false, told: [] }
-  const standing = isDone({ ...attempt, marked: false })
+  const standing = isDone({ ...attempt, marked: false, check: undefined })
     ? ({ state: 'done', reason: null } as const)
     : ({ state: 'failed', reason: 'error', failure } as const)
   const worked = { ...seen.progress.worked, since: null }
   // A log that did not load may load next time, with more in it.
   const running = failure.code !== 'session-not-found' && seen.running
-  return { ...attempt, seen: { ...seen, running, progress: { ...seen.progress, ...standing, worked } } }
+  return {
+    ...attempt,
+    seen: { ...seen, running, stall: undefined, progress: { ...seen.progress, ...standing, worked } },
+  }
 }
 
 // What can happen next
+
+function canBeSentOn(attempt: Attempt): boolean {
+  const { closed, progress } = attempt.seen!
+  const isLost = progress.failure !== null && progress.failure.code !== 'executor-failed'
+  return !isDone(attempt) && !closed && !isLost && progress.reason !== 'archived'
+}
 
 /** What the user can do. `later` is the plan's next run, which takes over unless its start has stalled. */
 export function actionsOf(run: Run, later?: Run): ShownRun['can'] {
@@ -347,7 +402,7 @@ export function actionsOf(run: Run, later?: Run): ShownRun['can'] {
   // A message that may have arrived must be looked for before anything else starts.
   const steerable = isLatest && (!pending || pending.handoff.state === 'stalled')
   const free = steerable && !anyBusy(run)
-  const canRedo = free && run.endedAt === undefined && run.setup.division !== undefined
+  const canRedo = free && run.endedAt === undefined && takesReports(run)
   // Beside a stalled hand-off, whose own redo is Retry, the phase before it is on offer only if it needs one.
   const needsRedo = attempt && (!pending || (pending.position !== attempt.position && !isDone(attempt)))
   return {
@@ -355,9 +410,11 @@ export function actionsOf(run: Run, later?: Run): ShownRun['can'] {
     retry: pending && pending.handoff.state !== 'starting' ? slotOf(run, pending) : null,
     phaseAgain: canRedo && needsRedo ? { ...slotOf(run, attempt), attempt: attempt.number + 1 } : null,
     markDone: steerable && open && attempt && !isDone(attempt) && !isBusy(attempt) ? slotOf(run, attempt) : null,
+    continue: free && open && !pending && attempt && canBeSentOn(attempt) ? attempt.position : null,
+    check: attempt !== undefined && !anyBusy(run) && pending?.handoff.state !== 'starting',
     runAgain:
       free && (attempt || !open) ? { run: { ...run.ref, number: run.ref.number + 1 }, position: 0, attempt: 0 } : null,
-    automatic: open && run.setup.division !== undefined && current.length < phaseCount(run),
+    automatic: open && run.setup.division !== undefined,
     end: open,
     review: attempt !== undefined && !anyBusy(run),
   }
@@ -379,13 +436,39 @@ export function stepBetweenPhases(run: Run): Step {
   const current = currentAttempts(run)
   const at = current[positionOf(run)]
   if (at && isBusy(at)) return { kind: 'wait', on: 'work' }
-  if (at && !isDone(at)) return { kind: 'wait', on: 'phase' }
+  if (at && !isDone(at)) return rescueOf(run, at) ?? { kind: 'wait', on: 'phase' }
+  if (current.some(({ check, seen }) => isChecking(check) && !seen?.running)) return { kind: 'wait', on: 'work' }
 
   const chatting = anyBusy(run)
   if (chatting) return { kind: 'hold', hold: { reason: 'chat', position: chatting.position } }
   const slot = dueOf(run)
   if (!slot || run.automatic !== 'on') return { kind: 'wait', on: 'click' }
-  const doubtful = current.find(({ passed, seen }) => !passed && !seen?.endedWell)
-  if (!doubtful) return { kind: 'start', slot }
-  return { kind: 'hold', hold: { reason: doubtful.marked ? 'marked' : 'cut-short', position: doubtful.position } }
+  const doubtful = current.find(({ passed, seen, check }) => !passed && (!seen?.endedWell || isInDoubt(check)))
+  if (doubtful) return { kind: 'hold', hold: { reason: doubtOf(doubtful), position: doubtful.position } }
+  const before = slot.position - 1
+  if (run.setup.pauseAfter?.includes(before)) return { kind: 'hold', hold: { reason: 'pause', position: before } }
+  return mayActAlone(run) ? { kind: 'start', slot } : { kind: 'wait', on: 'click' }
+}
+
+function doubtOf({ marked, check }: Attempt): Hold['reason'] {
+  if (marked) return 'marked'
+  return isInDoubt(check) ? 'check' : 'cut-short'
+}
+
+/** What may get an unfinished phase going without the user. */
+function rescueOf(run: Run, attempt: Attempt): Step | undefined {
+  const { position, check } = attempt
+  const { stall, progress } = attempt.seen!
+  const { phaseAgain, continue: waiting } = actionsOf(run)
+  if (!mayActAlone(run) || waiting !== position) return undefined
+  if (isExhausted(check)) {
+    // Naming the model was the user's consent, so this does not need an automatic run.
+    const model = run.setup.strongerModel
+    const wasTried = run.attempts.some(other => other.position === position && isStronger(run, other))
+    const gaveUp = progress.reason === 'no-report' || progress.reason === 'error'
+    return model && phaseAgain && gaveUp && !wasTried ? { kind: 'start', slot: phaseAgain, model } : undefined
+  }
+  if (!stall || run.automatic !== 'on') return undefined
+  const awaitsUser = stall.nudge === 'report' && holdsReport(check) && !hasTriesLeft(check)
+  return awaitsUser ? undefined : { kind: 'nudge', attempt, stall }
 }

@@ -12,7 +12,18 @@ import { again } from './compose.ts'
 import { release } from './end.ts'
 import { handOff } from './handoff.ts'
 import { type Draft, draftOf } from './message.ts'
-import { actionsOf, currentAttempts, hasArrived, isBusy, isDone, pendingOf, type Run, slotOf } from './run.ts'
+import {
+  actionsOf,
+  type Attempt,
+  currentAttempts,
+  hasArrived,
+  isBusy,
+  isDone,
+  isStronger,
+  pendingOf,
+  type Run,
+  slotOf,
+} from './run.ts'
 import { runKey } from './store.ts'
 import { modelOf } from './view.ts'
 
@@ -66,7 +77,9 @@ export function draftFor(services: Services, grounds: Grounds, wishes: Wishes, a
   const pending = grounds.run && pendingOf(grounds.run)
   const stalled = pending && sameSlot(slotOf(from, pending), slot) ? pending : undefined
   const before = stalled ?? from.attempts.findLast(hasArrived)
-  const model = wishes.model ?? (before && modelOf(before)) ?? from.setup.model
+  const isUsual = (attempt: Attempt): boolean => hasArrived(attempt) && !isStronger(from, attempt)
+  const leader = stalled ?? (slot.attempt > 0 ? before : from.attempts.findLast(isUsual))
+  const model = wishes.model ?? (leader && modelOf(leader)) ?? from.setup.model
   const note = wishes.note ?? (grounds.run ? before?.note : undefined) ?? from.setup.note
   checkNote(note)
   const unticked = wishes.unticked ?? (grounds.run && before?.unticked)

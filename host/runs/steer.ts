@@ -17,7 +17,7 @@ import { saidIn } from './said.ts'
 import { draftFor, type Grounds, offersOf, sameSlot, startAttempt, type Wishes } from './start.ts'
 
 /** As it stands now, and stored, so that it can be changed. */
-async function runToChange(services: Services, ref: RunRef): Promise<Run> {
+export async function runToChange(services: Services, ref: RunRef): Promise<Run> {
   refuseIf(services.runs.damageOf(ref))
   const run = await findRun(services, ref, true)
   // A plan's very first attempt is retried from its dialog.

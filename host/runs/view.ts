@@ -2,9 +2,11 @@
 import type { ModelChoice, Phase, Run as ShownRun, RunSummary } from '../contract.ts'
 import { sameModel } from '../contract/models.ts'
 import { numberingOf, phaseTitle } from '../plan/runs/division.ts'
+import { holdsReport, isChecking } from './checking.ts'
 import {
   actionsOf,
   type Attempt,
+  checkOf,
   hasArrived,
   isBusy,
   isDone,
@@ -13,13 +15,25 @@ import {
   pendingOf,
   positionOf,
   type Run,
+  type Step,
   stepBetweenPhases,
 } from './run.ts'
 import { usageOf } from './usage.ts'
 
 export const modelOf = ({ seen, model }: Attempt): ModelChoice | undefined => seen?.model ?? model
 
-function rowOf(run: Run, attempts: Attempt[]): Omit<Phase, 'title' | 'number'> {
+/** The log does not show a report that its check has held back, nor that a check is running. */
+function heldReportOf(attempt: Attempt): Partial<Phase> {
+  const { check, seen } = attempt
+  if (isDone(attempt))
+    return check?.held === undefined ? {} : { report: { status: 'done', notes: check.held }, answer: null }
+  if (isChecking(check)) return { state: 'running', reason: null, failure: null }
+  if (!holdsReport(check)) return {}
+  const waitsOnCheck = seen?.progress.reason === 'no-report' || seen?.progress.state === 'done'
+  return waitsOnCheck ? { state: 'needs-you', reason: 'check-failed', report: null } : {}
+}
+
+function rowOf(run: Run, attempts: Attempt[]): Omit<Phase, 'title' | 'number' | 'check' | 'pauseAfter'> {
   const attempt = attempts.at(-1)
   if (!attempt)
     return {
@@ -31,12 +45,14 @@ function rowOf(run: Run, attempts: Attempt[]): Omit<Phase, 'title' | 'number'> {
       modelName: null,
       note: '',
       marked: false,
+      lastCheck: null,
     }
-  const { sessionId, seen, note, marked = false } = attempt
+  const { sessionId, seen, note, marked = false, check } = attempt
   const model = modelOf(attempt)
   const isNamed = model && attempt.model && sameModel(model, attempt.model)
   return {
     ...(seen?.progress ?? { ...NO_PROGRESS, state: 'running' }),
+    ...heldReportOf(attempt),
     ...(isDone(attempt) && (run.finished || !isBusy(attempt)) && { state: 'done', reason: null, failure: null }),
     sessionId,
     earlier: attempts.slice(0, -1).map(other => other.sessionId),
@@ -44,6 +60,7 @@ function rowOf(run: Run, attempts: Attempt[]): Omit<Phase, 'title' | 'number'> {
     modelName: (isNamed ? attempt.modelName : undefined) ?? null,
     note,
     marked,
+    lastCheck: check?.last ?? null,
   }
 }
 
@@ -57,6 +74,8 @@ export function phasesOf(run: Run): Phase[] {
     ...rowOf(run, byPosition.get(position) ?? []),
     title,
     number: numbers[position]!,
+    check: checkOf(run, position) ?? null,
+    pauseAfter: run.setup.pauseAfter?.includes(position) ?? false,
   }))
 }
 
@@ -69,7 +88,15 @@ function withHandoff(run: Run, phases: Phase[]): Phase[] {
     handoff.state === 'starting'
       ? ({ ...NO_PROGRESS, state: 'running' } as const)
       : ({ state: 'failed', reason: 'error', failure } as const)
-  return phases.with(position, { ...phases[position]!, ...standing, marked: false })
+  return phases.with(position, { ...phases[position]!, ...standing, marked: false, lastCheck: null })
+}
+
+/** A phase that is about to be reminded, or tried on the stronger model, does not need the user even for a moment. */
+function withRescue(run: Run, step: Step, phases: Phase[]): Phase[] {
+  const isAtOnce = step.kind === 'nudge' ? step.stall.nudge === 'report' : step.kind === 'start' && step.model
+  if (!isAtOnce || run.trouble) return phases
+  const position = positionOf(run)
+  return phases.with(position, { ...phases[position]!, state: 'running', reason: null, failure: null })
 }
 
 function stateOf(run: Run, current: Phase): RunSummary['state'] {
@@ -84,6 +111,8 @@ const NOTHING_TO_DO = {
   retry: null,
   phaseAgain: null,
   markDone: null,
+  continue: null,
+  check: false,
   runAgain: null,
   automatic: false,
   end: false,
@@ -92,10 +121,11 @@ const NOTHING_TO_DO = {
 /** `damaged` means that its record cannot be read, so that nothing which would change it is offered. */
 export function viewOf(run: Run, later?: Run, damaged: boolean = false): ShownRun {
   const { ref, review, title, route, setup, trouble } = run
-  const phases = withHandoff(run, phasesOf(run))
   const position = positionOf(run)
   const pending = pendingOf(run)
   const step = stepBetweenPhases(run)
+  const phases = withRescue(run, step, withHandoff(run, phasesOf(run)))
+  const outage = step.kind === 'nudge' && step.stall.nudge === 'outage' && !trouble ? step.stall : undefined
   // A hand-off that failed says so on its phase's row.
   const shownTrouble = pending ? undefined : trouble
   return {
@@ -113,7 +143,7 @@ export function viewOf(run: Run, later?: Run, damaged: boolean = false): ShownRu
     skipped: setup.division?.skipped.map(heading => phaseTitle([heading])) ?? [],
     automatic: isOver(run) ? 'off' : run.automatic,
     failure: shownTrouble?.failure ?? null,
-    retryAt: shownTrouble?.retryAt ?? null,
+    retryAt: outage?.at ?? shownTrouble?.retryAt ?? null,
     retryOn: pending?.model ? { model: pending.model, modelName: pending.modelName ?? null } : null,
     hold: step.kind === 'hold' ? step.hold : null,
     forgotten: run.forgotten ?? false,

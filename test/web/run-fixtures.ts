@@ -32,6 +32,9 @@ export const waiting: Phase = {
   modelName: null,
   note: '',
   marked: false,
+  check: null,
+  lastCheck: null,
+  pauseAfter: false,
   reason: null,
   failure: null,
   startedAt: null,
@@ -124,6 +127,8 @@ export function run(current: Phase, { position = 1, count = 3 } = {}, overrides?
       retry: null,
       phaseAgain: stuck ? slot(position, 1) : null,
       markDone: stuck ? slot(position) : null,
+      continue: stuck && current.reason !== 'asking' ? position : null,
+      check: state !== 'running',
       runAgain: state === 'running' ? null : { ...slot(0), run: { ...ref, number: 1 } },
       automatic: count > 1 && state !== 'done',
       end: count > 1 && state !== 'done',
@@ -138,7 +143,7 @@ export const finished = run(done, { position: 2 })
 const notStarted = run({ ...waiting, state: 'failed', reason: 'error', failure: { code: 'create-failed' } })
 export const stalled: Run = {
   ...notStarted,
-  can: { ...notStarted.can, retry: slot(1), markDone: null, phaseAgain: null },
+  can: { ...notStarted.can, retry: slot(1), markDone: null, phaseAgain: null, continue: null },
 }
 
 export const page = (runs: Run[], overrides?: Partial<RunsPage>): RunsPage => ({
@@ -197,6 +202,10 @@ export const replies = (runs: Run[], overrides?: Partial<RunsPage>): Replies => 
   'run.automatic': () => null,
   'run.markDone': () => null,
   'run.end': () => null,
+  'run.continue': () => null,
+  'run.check': () => null,
+  'run.stopCheck': () => null,
+  'run.checkOffer': () => ({ command: 'npm test' }),
   'run.reviewPreview': () => assessment,
   'run.review': () => ({ sessionId: 'source' }),
 })

@@ -6,6 +6,7 @@ import type { Entry, ModelRequest, Turn } from '../port.ts'
 import { jsonOr } from './json.ts'
 import type { Dialect } from './line.ts'
 import { isFromUser, isOurs, readUserMessage, textOf } from './messages.ts'
+import { type ProviderError, readError } from './provider-error.ts'
 import { toChoice } from './selection.ts'
 import type { Block, DshSession, LogEvent, Message, Selection } from './shapes.ts'
 import { FILE_TOOLS, TurnReader } from './turns.ts'
@@ -130,12 +131,12 @@ export class LogReader {
         this.#inTurn = true
         return undefined
       case 'turn/end': {
-        const { reason } = data as { reason: { kind: string; error?: { message: string } } | null }
+        const { reason } = data as { reason: { kind: string; error?: ProviderError } | null }
         this.#inTurn = false
         this.#reviewCallId = undefined
         this.#questions.clear()
         this.#awaited.clear()
-        return { type: 'turn-end', seq, at: time, reason: reason?.kind ?? 'completed', error: reason?.error?.message }
+        return { type: 'turn-end', seq, at: time, reason: reason?.kind ?? 'completed', ...readError(reason?.error) }
       }
       case 'assistant/message': {
         const { content } = (data as { message: Message }).message
@@ -239,9 +240,10 @@ export class LogReader {
       return verdict
     }
     this.#questions.delete(callId)
-    return !isError && !v.is(unanswered, text)
-      ? { type: 'answers', seq, answers: answersIn(questions, text) }
-      : undefined
+    if (isError) return undefined
+    if (!v.is(unanswered, text)) return { type: 'answers', seq, answers: answersIn(questions, text) }
+    this.#turns.leaveQuestion()
+    return undefined
   }
 }
 

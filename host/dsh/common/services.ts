@@ -15,6 +15,9 @@ import type {
   ModelInfo,
   QuestionRequest,
 } from './shapes.ts'
+import { type ShellResult } from '../port.ts'
+
+type ShellRun = Omit<ShellResult, 'denied'> & { sandbox?: { denied: boolean } }
 
 export interface DshServices {
   agents: {
@@ -87,6 +90,13 @@ export interface DshServices {
   workspaceChanges: {
     summary(sessionId: string, seq: number): { turn: number; files: ChangedFile[]; total: number } | undefined
   }
+  shell: {
+    resolve(request: object): unknown
+    /** 0.2.x has `execute`, and rc.8 `run`. */
+    execute?(spec: unknown): Promise<{ result(): Promise<ShellRun> }>
+    run(spec: unknown): Promise<ShellRun>
+  }
+  sandboxPolicy: { resolve(request: { session: DshSession }): unknown }
   storage: { backend: { get(name: string): { root?: string }; names(): string[] } }
   storageDomain: { open(spec: unknown): Promise<{ table(name: string): unknown; close(): Promise<void> }> }
 }

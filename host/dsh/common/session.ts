@@ -14,6 +14,7 @@ import { isFromUser, newMessage, readUserMessage } from './messages.ts'
 import { permissionAt, permissionOf, setPermissionOf } from './permissions.ts'
 import { find, need, on, unwrap } from './services.ts'
 import type { Agent, Block, ImageRef, Message } from './shapes.ts'
+import { runShell } from './shell.ts'
 import type { Pruner } from './trim.ts'
 import { sessionWork } from './work.ts'
 
@@ -33,6 +34,12 @@ export function createSession(
   const { session, inbox } = agent
   const log = new LogReader(session, line)
   const waiting = (): Message[] => [...inbox.nextStep, ...inbox.nextTurn]
+  // Steering puts it ahead of what the user has queued.
+  const begin = (message: Message): void => (inbox.nextTurn.length > 0 ? agent.steer(message) : agent.followup(message))
+  function notice(text: string, summary: string, id?: string): Message {
+    const source = { ...line.source, form: 'notice', summary: summary.slice(0, SUMMARY_LENGTH).toWellFormed() }
+    return { ...newMessage(text, source), ...(id && { id }) }
+  }
 
   const shared: SharedSession = {
     ...sessionHistory(ctx, line, session, () => unwrap(find(ctx, 'toolResultPruner', agent)) ?? stockPruner),
@@ -72,10 +79,9 @@ export function createSession(
     // Straight into the inbox, as `/plan` does it: `prompt` would have us decode and upload stored images again.
     async send({ deliveryId, text, images }) {
       const attachments = images.map(({ attachment }): Block => ({ type: 'image', attachment: attachment as ImageRef }))
-      const message = newMessage(text, { kind: 'user', rpcId: deliveryId }, attachments)
-      if (inbox.nextTurn.length > 0) agent.steer(message)
-      else agent.followup(message)
+      begin(newMessage(text, { kind: 'user', rpcId: deliveryId }, attachments))
     },
+    wake: (text, summary, id) => begin(notice(text, summary, id)),
     // Not through the inbox: DSH takes messages out of it and flushes before it logs them, and a crash there loses
     // them.
     inject({ deliveryId, text }) {
@@ -113,6 +119,7 @@ export function createSession(
     },
     archived: () => false,
     hasTool: name => find(ctx, 'tools')?.get(name, agent) !== undefined,
+    shell: (command, timeoutMs, signal) => runShell(ctx, line, agent, command, timeoutMs, signal),
     inPlanMode() {
       const mode = find(ctx, 'planMode', agent)?.get(agent)
       return mode?.pending ?? mode?.active ?? false
@@ -130,10 +137,8 @@ export function createSession(
     contextSize: plan => contextSize(ctx, line, agent, plan),
     startingTokens: preset => startingTokens(ctx, line, agent, preset),
     holds: (...sought) => holds(session.deriveMessages(), ...sought),
-    remind(text, summary, id) {
-      const source = { ...line.source, form: 'notice', summary: summary.slice(0, SUMMARY_LENGTH).toWellFormed() }
-      session.append('user/message', { ...newMessage(text, source), ...(id && { id }) }, { surfaceOp: 'append' })
-    },
+    remind: (text, summary, id) =>
+      void session.append('user/message', notice(text, summary, id), { surfaceOp: 'append' }),
   }
   const own = line.ownMethods(agent, shared)
   return { ...shared, ...own }

@@ -84,6 +84,11 @@ export class TurnReader {
     if (DELEGATING_TOOLS.includes(name)) Object.assign(turn, { delegated: true, delegatedSeq: seq })
   }
 
+  leaveQuestion(): void {
+    const turn = this.turns.at(-1)
+    if (turn) turn.leftQuestion = true
+  }
+
   addEdit(seq: number, callArguments: unknown, meta: unknown): void {
     const call = v.safeParse(editCall, callArguments)
     if (!call.success) return

@@ -83,9 +83,9 @@ export function toolDefinition({ run, ...schema }: Tool, sessionOf: (agent: Agen
     ...schema,
     output: { schema: { type: 'string' }, render: (_args: unknown, text: string) => [{ type: 'text', text }] },
     isConcurrencySafe: () => true,
-    async execute(args: unknown, { agent }: { agent?: Agent }) {
+    async execute(args: unknown, { agent, signal }: { agent?: Agent; signal: AbortSignal }) {
       if (!agent) throw new Error(`${schema.name} works only inside a session.`)
-      return run(args, sessionOf(agent))
+      return run(args, sessionOf(agent), signal)
     },
   }
 }

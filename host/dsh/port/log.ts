@@ -43,8 +43,8 @@ export type Entry =
   | { type: 'step'; seq: number }
   /** What the model said in a message with no calls. */
   | { type: 'answer'; seq: number; at: number; text: string }
-  /** `reason` is DSH's: `completed`, `aborted`, `error` and others. */
-  | { type: 'turn-end'; seq: number; at: number; reason: string; error?: string }
+  /** `reason` is DSH's: `completed`, `aborted`, `error` and others. `outage` marks an error that may pass. */
+  | { type: 'turn-end'; seq: number; at: number; reason: string; error?: string; outage?: { retryAfterMs?: number } }
   /** The agent's whole to-do list. */
   | { type: 'todos'; seq: number; todos: { content: string; status: string }[] }
   /** A `finish_phase` call that was accepted. */
@@ -52,7 +52,7 @@ export type Entry =
   | { type: 'goal-complete'; seq: number }
   /** A skill that the agent, or the user for it, loaded. */
   | { type: 'skill'; seq: number; name: string }
-  /** Context that `remind` added under an id. */
+  /** Context that `remind` or `wake` added under an id. */
   | { type: 'reminder'; seq: number; id: string }
   /** The text of a card written by `addCard`. */
   | { type: 'card'; seq: number; text: string }

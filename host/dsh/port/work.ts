@@ -25,6 +25,8 @@ export interface Turn {
   delegatedSeq: number
   /** A subagent's result reached it. */
   heardBack: boolean
+  /** A question of its timed out, and can still be answered. */
+  leftQuestion?: boolean
   /** When it was at work and not waiting for the user, in ms. The last has no end while that goes on. */
   spans: { from: number; to: number | null }[]
 }

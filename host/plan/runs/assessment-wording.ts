@@ -4,7 +4,7 @@ import type { Language, Reason } from '../../contract.ts'
 interface Wording {
   opening: Record<'done' | 'stopped' | 'unknown', string>
   stoppedAt(phase: string): string
-  why: Record<Reason | 'waiting' | 'blocked' | 'todos-left', string>
+  why: Record<Reason | 'waiting' | 'blocked' | 'todos-left' | 'check-failed', string>
   ended: string
   error: string
   plan: string
@@ -41,6 +41,7 @@ export const ASSESSMENT_WORDING: Record<Language, Wording> = {
       'asking': 'The executor is waiting for my answer.',
       'stopped': 'The executor was stopped.',
       'no-report': 'The executor ended its turn without a report.',
+      'check-failed': 'The executor reported it done, but its check has not passed.',
       'todos-left': 'The executor ended its turn with to-dos left.',
       'no-work': 'The executor ended its turn, and no change was seen in it.',
       'archived': 'The executor’s session is archived.',
@@ -87,6 +88,7 @@ export const ASSESSMENT_WORDING: Record<Language, Wording> = {
       'asking': '执行者正在等我回答。',
       'stopped': '执行者被停止了。',
       'no-report': '执行者结束了这一轮，但没有提交报告。',
+      'check-failed': '执行者报告已完成，但检查没有通过。',
       'todos-left': '执行者结束了这一轮，但还有待办事项没完成。',
       'no-work': '执行者结束了这一轮，其间没有看到任何改动。',
       'archived': '执行者的会话已归档。',

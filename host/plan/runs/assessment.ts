@@ -3,6 +3,7 @@ import type { ChangedFile, FileLists, Language, Run } from '../../contract.ts'
 import { enclose, join } from '../quoting.ts'
 import { phaseName, standingOf } from './messages.ts'
 import { ASSESSMENT_WORDING } from './assessment-wording.ts'
+import { verdictOf } from './check-wording.ts'
 import { RUN_WORDING } from './wording.ts'
 
 export interface Assessed {
@@ -40,9 +41,10 @@ export function assessmentMessage(
   const [words, { noNotes }] = [ASSESSMENT_WORDING[language], RUN_WORDING[language]]
   const reports = run.phases.map(phase => {
     const name = run.phased ? phaseName(phase, run.total) : JSON.stringify(phase.title)
-    return enclose(
-      `[${name}: ${standingOf(phase, language)}]`,
-      join(phase.report?.notes, phase.answer ?? undefined) || noNotes,
+    const { report, answer, lastCheck } = phase
+    return join(
+      enclose(`[${name}: ${standingOf(phase, language)}]`, join(report?.notes, answer ?? undefined) || noNotes),
+      lastCheck ? verdictOf(lastCheck, language) : undefined,
     )
   })
   const notes = run.phases.flatMap(({ note, number }, index) =>

@@ -2,6 +2,7 @@
 import type { Progress } from '../../contract.ts'
 import type { Entry, Session, Turn } from '../../dsh/port.ts'
 import { entriesAfter } from '../plans.ts'
+import { isUsersSay } from './stall.ts'
 
 type Executor = Pick<Session, 'running' | 'asking' | 'delegating' | 'archived' | 'timeOf' | 'turns' | 'tracksChanges'>
 type Standing = Pick<Progress, 'state'> & Partial<Progress>
@@ -120,8 +121,7 @@ export function progressOf(session: Executor, work: Work, phased: boolean): { pr
   const report = entries.findLast(entry => entry.type === 'report')
   const sinceReport = entriesAfter(entries, report?.seq ?? Infinity)
   // `done` stands until it is taken back. `blocked` is answered by whatever the user says next.
-  const stands =
-    report !== undefined && (report.status === 'done' || !sinceReport.some(({ type }) => type === 'message'))
+  const stands = report !== undefined && (report.status === 'done' || !sinceReport.some(isUsersSay))
   const end = finish ?? (stands ? sinceReport.find(entry => entry.type === 'turn-end') : undefined)
   const turns = turnsOf(session, work)
   const afterwards = turns.find(({ startSeq, heardBack }) => end && startSeq > end.seq && (finish || !heardBack))
@@ -157,15 +157,18 @@ export function progressOf(session: Executor, work: Work, phased: boolean): { pr
   return { progress, lastSeq }
 }
 
-/** Whether the next phase may start unasked: `done`, and no turn since was stopped or failed. */
+/**
+ * Whether the next phase may start unasked: `done`, and no turn since was stopped or failed. The reporting turn may
+ * fail, since only its closing message was left.
+ */
 export function endedWell(entries: readonly Entry[]): boolean {
   const report = entries.findLast(entry => entry.type === 'report')
-  const since = entriesAfter(entries, report?.seq ?? Infinity).filter(
-    entry => entry.type === 'turn-end' || entry.type === 'step',
-  )
+  const since = entriesAfter(entries, report?.seq ?? Infinity)
+  const [closing, ...later] = since.filter(entry => entry.type === 'turn-end')
   return (
     report?.status === 'done' &&
-    since.at(-1)?.type === 'turn-end' &&
-    since.every(entry => entry.type === 'step' || entry.reason === 'completed')
+    since.findLast(({ type }) => type === 'turn-end' || type === 'step')?.type === 'turn-end' &&
+    ['completed', 'error', 'max-tokens'].includes(closing!.reason) &&
+    later.every(({ reason }) => reason === 'completed')
   )
 }

@@ -1,5 +1,5 @@
 import { useTranslation } from 'react-i18next'
-import { DEFAULT_SETTINGS, type Settings } from '../../../host/contract.ts'
+import { DEFAULT_SETTINGS, LIMITS, type Settings } from '../../../host/contract.ts'
 import { Select } from '../controls/Select.tsx'
 import { SettingRow } from '../controls/SettingRow.tsx'
 import { Switch } from '../controls/Switch.tsx'
@@ -10,6 +10,8 @@ interface Props {
   onChange(change: Partial<Settings>): void
 }
 
+const CHECK_MINUTES = [1, 2, 5, 10, 20, 30, 60, 120, LIMITS.checkMinutes]
+
 export function SettingRows({ settings, onChange }: Props) {
   const { t } = useTranslation()
 
@@ -19,7 +21,7 @@ export function SettingRows({ settings, onChange }: Props) {
     onReset: settings[key] === DEFAULT_SETTINGS[key] ? undefined : () => onChange({ [key]: DEFAULT_SETTINGS[key] }),
   })
 
-  const toggle = (key: Exclude<keyof Settings, 'compactionMode'>) => (
+  const toggle = (key: Exclude<keyof Settings, 'compactionMode' | 'checkMinutes'>) => (
     <SettingRow {...row(key)}>
       {control => <Switch {...control} checked={settings[key]} onChange={on => onChange({ [key]: on })} />}
     </SettingRow>
@@ -36,6 +38,21 @@ export function SettingRows({ settings, onChange }: Props) {
         {toggle('includeRuntimeContext')}
         {toggle('pausedGoal')}
         {toggle('oneClick')}
+      </Section>
+      <Section title={t('settings.runs')}>
+        <SettingRow {...row('checkMinutes')}>
+          {control => (
+            <Select
+              {...control}
+              value={`${settings.checkMinutes}`}
+              options={[...new Set([...CHECK_MINUTES, settings.checkMinutes])].map(minutes => ({
+                value: `${minutes}`,
+                label: t('settings.checkMinutes.value', { minutes }),
+              }))}
+              onChange={minutes => onChange({ checkMinutes: Number(minutes) })}
+            />
+          )}
+        </SettingRow>
       </Section>
       <Section title={t('settings.context')}>
         <SettingRow {...row('compactionMode')}>

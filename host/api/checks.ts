@@ -1,0 +1,14 @@
+/** One function for each endpoint about a phase's check and its executor. */
+import type { CheckResults } from '../contract.ts'
+import type { Services } from '../execution/services.ts'
+import { checkOffer, continuePhase, startCheck, stopCheck } from '../runs/steer-executor.ts'
+import type { Handlers } from './dispatch.ts'
+
+export function checkHandlers(services: Services): Handlers<keyof CheckResults> {
+  return {
+    'run.checkOffer': async ({ run, position }) => ({ command: await checkOffer(services, run, position) }),
+    'run.check': ({ run, position, command }) => startCheck(services, run, position, command).then(() => null),
+    'run.stopCheck': ({ run, position }) => stopCheck(services, run, position).then(() => null),
+    'run.continue': ({ run, position }) => continuePhase(services, run, position).then(() => null),
+  }
+}

@@ -1,0 +1,23 @@
+/** A phase's check, and sending a waiting executor on. */
+import * as v from 'valibot'
+import { index } from './requests.ts'
+import { runRef } from './runs.ts'
+
+const ofPhase = { run: runRef, position: index }
+
+export const checkRequests = {
+  'run.checkOffer': v.object(ofPhase),
+  'run.check': v.object({ ...ofPhase, command: v.string() }),
+  'run.stopCheck': v.object(ofPhase),
+  'run.continue': v.object(ofPhase),
+}
+
+export interface CheckResults {
+  /** What the plan gives as this phase's check, or ''. Nothing runs. */
+  'run.checkOffer': { command: string }
+  /** Answers once the command has begun. `Phase.lastCheck` tells the rest. */
+  'run.check': null
+  'run.stopCheck': null
+  /** Sends the executor of `can.continue` on, in its own session. */
+  'run.continue': null
+}

@@ -1,0 +1,67 @@
+/** Why an executor has stopped short, where a word from us may get it going again. */
+import { LIMITS } from '../../contract.ts'
+import type { Entry, Turn } from '../../dsh/port.ts'
+
+/** `continue` is the user's click. The others come by themselves. */
+export type Nudge = 'outage' | 'report' | 'continue'
+
+/** `at` is when to try again, in ms. */
+export type Stall = { nudge: 'outage'; at: number } | { nudge: 'report' }
+
+type TurnEnd = Extract<Entry, { type: 'turn-end' }>
+
+const DELAY_MS = { first: 30_000, least: 1000, most: 600_000 }
+
+/** The id of a nudge's message says what kind it was. */
+export const nudgePrefix = (nudge: Nudge): string => `great-plan-nudge-${nudge}-`
+
+export const isNudge = (entry: Entry, nudge: Nudge): boolean =>
+  entry.type === 'reminder' && entry.id.startsWith(nudgePrefix(nudge))
+
+/** A message, or a click on Continue. */
+export const isUsersSay = (entry: Entry): boolean => entry.type === 'message' || isNudge(entry, 'continue')
+
+/** The turns that the provider has failed in a row, latest first. An answer from it, or the user, begins a new count. */
+function outagesIn(entries: readonly Entry[]): TurnEnd[] {
+  const outages: TurnEnd[] = []
+  let steps = 0
+  for (const entry of entries.toReversed()) {
+    if (entry.type === 'step') steps++
+    if (isUsersSay(entry) || (entry.type === 'step' && steps > 1)) break
+    if (entry.type !== 'turn-end') continue
+    if (!entry.outage) break
+    outages.push(entry)
+    steps = 0
+  }
+  return outages
+}
+
+function retryAfter(outages: TurnEnd[]): Stall | undefined {
+  const [latest, first] = [outages[0]!, outages.at(-1)!]
+  const doubled = (ms: number): number => Math.min(ms * 2 ** (outages.length - 1), DELAY_MS.most)
+  const asked = latest.outage!.retryAfterMs
+  // A provider that keeps asking for a second's wait must not get an hour of requests.
+  const delay = asked === undefined ? doubled(DELAY_MS.first) : Math.max(asked, doubled(DELAY_MS.least))
+  const at = Math.ceil(latest.at + delay)
+  return at - first.at <= LIMITS.outageMinutes * 60_000 ? { nudge: 'outage', at } : undefined
+}
+
+/** A question mark that ends a sentence, outside code. One too many only spares a reminder. */
+const asks = (answer: string): boolean => /？|\?(?![\w.=&?])/.test(answer.replace(/(`+)[^`]*\1/g, ''))
+
+function isSilent(entries: readonly Entry[], turn: Turn): boolean {
+  const own = entries.filter(({ seq }) => seq > turn.startSeq)
+  const answer = own.findLast(entry => entry.type === 'answer')
+  const isChat = turn.actedSeq < 0 && own.some(entry => entry.type === 'message' && !entry.message.deliveryId)
+  return !isChat && !turn.leftQuestion && !asks(answer?.text ?? '')
+}
+
+/** For an executor that is idle and owes a report. */
+export function stallOf(entries: readonly Entry[], turn: Turn | undefined): Stall | undefined {
+  const end = entries.findLast(entry => entry.type === 'turn-end' || entry.type === 'step')
+  if (!turn || end?.type !== 'turn-end') return undefined
+  if (end.outage) return retryAfter(outagesIn(entries.filter(({ seq }) => seq <= end.seq)))
+  const wasReminded = entries.some(entry => isNudge(entry, 'report'))
+  const ended = end.reason === 'completed' || end.reason === 'max-tokens'
+  return ended && !wasReminded && isSilent(entries, turn) ? { nudge: 'report' } : undefined
+}

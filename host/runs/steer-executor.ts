@@ -1,0 +1,58 @@
+/** What the user does to a phase where it stands: runs its check, stops that, or sends its executor on. */
+import type { RunRef } from '../contract.ts'
+import { Refusal } from '../contract/refusal.ts'
+import type { Services } from '../execution/services.ts'
+import { openSession } from '../execution/subject.ts'
+import { outline } from '../plan/markdown/outline.ts'
+import { cleanCheck } from '../plan/runs/safeguards.ts'
+import { runCheck } from './check.ts'
+import { holdsReport } from './checking.ts'
+import { act } from './driver.ts'
+import { release } from './end.ts'
+import { findRun } from './find.ts'
+import { sendOn } from './nudge.ts'
+import { checkOf, currentAttempts, isDone } from './run.ts'
+import { offersOf } from './start.ts'
+import { runToChange } from './steer.ts'
+
+export async function checkOffer(services: Services, ref: RunRef, position: number): Promise<string> {
+  const { plan, setup } = await findRun(services, ref)
+  const { phases, check = '' } = outline(plan)
+  const lines = setup.division?.phases[position]?.map(({ line }) => line)
+  const own = phases.filter(({ line }) => lines?.includes(line) ?? true).flatMap(phase => phase.check ?? [])
+  return (lines ? own.at(-1) : check || own.at(-1)) ?? ''
+}
+
+export function startCheck(services: Services, ref: RunRef, position: number, typed: string): Promise<void> {
+  return act(services, ref, async () => {
+    const { dsh, runs } = services
+    const command = cleanCheck(typed)
+    if (command === '') throw new Refusal('check-empty')
+    const found = currentAttempts(await runToChange(services, ref))[position]
+    const session = found && (await openSession(dsh, found.sessionId))
+    const run = runs.get(ref)
+    if (!session || !run || !offersOf(services, run).check) throw new Refusal('run-changed')
+    // The command that the user runs on an unfinished phase is the one that its next report must pass.
+    const isCorrected = !isDone(found) && ![command, undefined].includes(checkOf(run, position))
+    if (isCorrected) await runs.commit(ref, { type: 'check-set', position, command })
+    const upholds = holdsReport(currentAttempts(run)[position]!.check)
+    runCheck(services, ref, session, { command })
+      .then(({ outcome }) => (upholds && outcome === 'passed' ? release(services, run, found) : undefined))
+      .catch((error: unknown) => dsh.warn(String(error)))
+  })
+}
+
+export async function stopCheck(services: Services, ref: RunRef, position: number): Promise<void> {
+  const attempt = currentAttempts(await findRun(services, ref))[position]
+  if (attempt) await services.checks.stop(ref, attempt.sessionId)
+}
+
+export function continuePhase(services: Services, ref: RunRef, position: number): Promise<void> {
+  return act(services, ref, async () => {
+    const found = currentAttempts(await runToChange(services, ref))[position]
+    const session = found && (await openSession(services.dsh, found.sessionId))
+    const run = services.runs.get(ref)!
+    if (!session || session.running() || offersOf(services, run).continue !== position) throw new Refusal('run-changed')
+    await sendOn(services, run, currentAttempts(run)[position]!, session, 'continue')
+  })
+}
