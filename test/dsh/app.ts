@@ -18,6 +18,7 @@ const WORDS = {
   executeAnyway: { en: 'Execute anyway', zh: '仍然执行' },
   cancel: { en: 'Cancel', zh: '取消' },
   searchModels: { en: 'Search models', zh: '搜索模型' },
+  sizes: { en: 'Compare sizes', zh: '对比上下文大小' },
   instant: { en: 'Instant', zh: '即时' },
   summary: { en: 'Summary', zh: '摘要' },
   note: { en: 'Note for the executor', zh: '给执行者的备注' },

@@ -52,7 +52,9 @@ for (const [language, colorScheme] of [
     test('executing takes two clicks and no scrolling at 1280×720', async ({ app, session }) => {
       await session.plan({ plan: `${PLAN}\n${'More detail.\n\n'.repeat(100)}` })
       await app.openDialog(session)
-      await expect(app.dialog.getByRole('meter')).toHaveCount(3)
+      await expect(app.button('sizes')).toBeVisible()
+      await expect(app.dialog.getByRole('meter')).toHaveCount(0)
+      await app.expectAccessible()
       for (const key of ['execute', 'compact', 'fresh'] as const)
         await expect(app.button(key)).toBeInViewport({ ratio: 1 })
       await app.button('execute').click()

@@ -158,6 +158,51 @@ describe('in the dialog', () => {
     screen.getByText('Why “Fresh session”: 81K tokens do not fit the 32K window; a fresh session starts with 9.7K.')
   })
 
+  describe('with a small history', () => {
+    const inPlace = { rewritten: 11_000, appended: 11_000, unchanged: 11_000 }
+    const basis = { ...estimate.basis, inPlace }
+    const small = { ...estimate, inPlace: 11_000, instant: 11_000, summaryGuess: 9300, fresh: 8900, basis }
+    async function openSmall(change) {
+      const replies = { estimate: () => ({ ...small, ...change }) }
+      const view = renderWithHost(<ExecutionDialog />, { replies, dialog: { sessionId: 'source' } })
+      await screen.findByText(/^(Recommended|Try .*)$/)
+      return view
+    }
+
+    test('no figure shows until it is asked for', async () => {
+      const { user } = await openSmall()
+      await user.click(screen.getByRole('option', { name: 'DeepSeek-V4-Pro' }))
+      expect(screen.getByRole('dialog')).not.toHaveTextContent(/tokens|cache/)
+      await user.click(screen.getByRole('button', { name: 'Compare sizes' }))
+      expect(bars('now')).toEqual(['11000', '9300', '8900'])
+    })
+
+    test('a way that saves over 10,000 tokens brings the figures out', async () => {
+      await openSmall({ fresh: 999 })
+      expect(bars('now')).toEqual(['11000', '9300', '999'])
+    })
+
+    test('so does a start that leaves little room', async () => {
+      await openSmall({ basis: { ...basis, thresholdPercent: 2 } })
+      expect(bars('now')).toHaveLength(3)
+    })
+
+    test('advice other than in place keeps its reason', async () => {
+      await openSmall({ plan: { tokens: 2400, phases: 5, files: 30 } })
+      expect(screen.getByText(/^Why “Phases”/)).toBeVisible()
+      expect(screen.queryByRole('meter')).toBeNull()
+    })
+
+    test('Instant is not offered when it would hide nothing', async () => {
+      const { user } = await openSmall()
+      const compact = screen.getByRole('button', { name: 'Compact and execute' })
+      expect(compact).toBeEnabled()
+      await user.click(screen.getByRole('radio', { name: 'Instant' }))
+      expect(compact).toBeDisabled()
+      expect(compact).toHaveAccessibleDescription('There is no old tool traffic worth hiding.')
+    })
+  })
+
   test('a start that automatic compaction would cut is not said to keep everything', async () => {
     await open({ estimate: () => ({ ...estimate, basis: { ...estimate.basis, thresholdPercent: 5 } }) })
     screen.getByText(/^Why “Instant”: 84K tokens would set off automatic compaction, which starts at 50K; /)

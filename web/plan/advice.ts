@@ -15,6 +15,8 @@ const LONG_HISTORY = 200_000
 const LONG_UNCACHED = 50_000
 /** Leaving history behind is worth it only if no more than this share remains. */
 const WORTHWHILE_SHARE = 2 / 3
+/** A way that saves no more than this hardly differs from running in place. */
+const SMALL_SAVING = 10_000
 /** A plan shorter than this probably leans on the conversation. */
 const BRIEF_PLAN = 300
 const LARGE_PLAN = { phases: 3, files: 20, tokens: 3000 }
@@ -96,6 +98,13 @@ export function advise(forecast: Forecast): Advice {
   const advice = bestWay(forecast)
   const caveat = excessOf(forecast.tokens[advice.way === 'phases' ? 'fresh' : advice.way]!, forecast)
   return caveat ? { ...advice, caveat } : advice
+}
+
+/** Whether the history is so small that comparing the ways' sizes would help no one choose. */
+export function hardlyDiffer(forecast: Forecast): boolean {
+  const inPlace = forecast.tokens['in-place']
+  const smallest = Math.min(...Object.values(forecast.tokens).map(tokens => tokens ?? Infinity))
+  return inPlace <= LONG_UNCACHED && inPlace - smallest <= SMALL_SAVING && !crampOf(inPlace, forecast)
 }
 
 export interface Outlook {

@@ -9,10 +9,9 @@ const meta = {
 export default meta
 type Story = StoryObj<typeof meta>
 
-export const ReadAnew: Story = {}
+export const NotCached: Story = {}
 export const MostlyCached: Story = { args: { cached: 81_000 } }
 export const Guess: Story = { args: { guess: true } }
 export const NearTheWindow: Story = { args: { contextWindow: 128_000 } }
 export const OverTheWindow: Story = { args: { contextWindow: 32_000 } }
-export const Pending: Story = { args: { tokens: undefined } }
 export const NoEstimate: Story = { args: { tokens: null } }

@@ -4,8 +4,8 @@ import css from './ContextMeter.module.css'
 
 interface Props {
   label: string
-  /** Undefined while it is being worked out, null if it cannot be. */
-  tokens: number | null | undefined
+  /** Null if it cannot be worked out. */
+  tokens: number | null
   /** The part of `tokens` that the provider has probably cached. */
   cached?: number
   /** The largest of the bars that this one is compared with. */
@@ -18,9 +18,7 @@ interface Props {
 /** The context that the executor would start with, on a scale that all routes share. */
 export function ContextMeter({ label, tokens, cached = 0, largest, contextWindow, guess }: Props) {
   const { t } = useTranslation()
-  if (typeof tokens !== 'number') {
-    return <p className={shared.caption}>{t(tokens === null ? 'meter.unknown' : 'meter.pending')}</p>
-  }
+  if (tokens === null) return <p className={shared.caption}>{t('meter.unknown')}</p>
   const full = Math.max(largest, tokens, contextWindow ?? 0)
   const share = (part: number) => `${(100 * part) / full}%`
   const amount = contextWindow === null ? t('meter.alone', { tokens }) : t('meter.of', { tokens, contextWindow })

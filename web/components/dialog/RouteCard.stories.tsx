@@ -9,7 +9,6 @@ const meta = {
     description: 'Continues here, with the whole conversation.',
     primary: false,
     disabled: false,
-    meter: null,
     onChoose: fn(),
   },
 } satisfies Meta<typeof RouteCard>

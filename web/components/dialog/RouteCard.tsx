@@ -15,11 +15,10 @@ interface Props {
   disabled: boolean
   /** Choices that belong to this route. */
   options?: ReactNode
-  meter: ReactNode
   onChoose(): void
 }
 
-export function RouteCard({ route, description, tag, primary, disabled, options, meter, onChoose }: Props) {
+export function RouteCard({ route, description, tag, primary, disabled, options, onChoose }: Props) {
   const { t } = useTranslation()
   const id = useId()
   return (
@@ -32,7 +31,6 @@ export function RouteCard({ route, description, tag, primary, disabled, options,
       <p id={id} className={`${shared.caption} ${css.description}`}>
         {description}
       </p>
-      <div className={css.meter}>{meter}</div>
       <Button
         className={css.action}
         variant={primary ? 'primary' : 'outline'}

@@ -30,6 +30,11 @@ type Story = StoryObj<typeof meta>
 const uncached = outlook({ cached: 0, cacheMiss: 'otherModel' })
 
 export const Cached: Story = {}
+export const SmallHistory: Story = {
+  args: {
+    outlook: outlook({ cached: 0, tokens: { 'in-place': 11_000, 'instant': 10_400, 'summary': 9300, 'fresh': 8900 } }),
+  },
+}
 export const Estimating: Story = { args: { outlook: undefined } }
 export const NothingToHide: Story = {
   args: {

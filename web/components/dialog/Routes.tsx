@@ -2,13 +2,13 @@ import { useId } from 'react'
 import { useTranslation } from 'react-i18next'
 import type { CompactionMode, DialogData, Feature, Model, Route } from '../../../host/contract.ts'
 import { Button } from '../../dsh/primitives.tsx'
-import { crowds, excessOf, type Advice, type Outlook } from '../../plan/advice.ts'
+import { excessOf, hardlyDiffer, type Advice, type Outlook } from '../../plan/advice.ts'
 import { Notice } from '../controls/Notice.tsx'
 import shared from '../controls/shared.module.css'
-import { ContextMeter } from './ContextMeter.tsx'
 import { Reason } from './Reason.tsx'
 import { RouteCard } from './RouteCard.tsx'
 import css from './Routes.module.css'
+import { Sizes } from './Sizes.tsx'
 
 interface Props {
   data: Pick<DialogData, 'historyHasImages' | 'ranBefore' | 'unavailable'>
@@ -34,20 +34,19 @@ const ROUTE_OF: Record<Advice['way'], Route> = {
   'phases': 'fresh',
 }
 
-/** The three routes, each with its cost, and which of them we would take. */
+/** The three routes, what they cost where that matters, and which of them we would take. */
 export function Routes({ data, outlook, model, mode, disabled, imagesInTheWay, onModeChange, onChoose }: Props) {
   const { t } = useTranslation()
   const radioGroup = useId()
   const { forecast, advice } = outlook ?? {}
   const inPlace = forecast?.tokens['in-place'] ?? 0
-  const largest = Math.max(0, ...Object.values(forecast?.tokens ?? {}).map(tokens => tokens ?? 0))
-  const contextWindow =
-    model.contextWindow !== null && crowds(largest, model.contextWindow) ? model.contextWindow : null
+  const quiet = forecast !== undefined && hardlyDiffer(forecast)
 
   function card(way: Exclude<Advice['way'], 'phases'>, feature: Feature, description: string) {
     const route = ROUTE_OF[way]
     const lack = data.unavailable.find(entry => entry.feature === feature)
     const refused = imagesInTheWay === true && (way === 'in-place' || way === 'instant')
+    const idle = way === 'instant' && forecast?.instantHidesNothing === true
     // The card may hold the recommended way without its button leading there.
     const advised = advice && ROUTE_OF[advice.way] === route ? advice.way : undefined
     return {
@@ -57,22 +56,13 @@ export function Routes({ data, outlook, model, mode, disabled, imagesInTheWay, o
         advised &&
         (advised === way ? t('advice.recommended') : t('advice.recommendedWay', { way: t(`advice.ways.${advised}`) })),
       primary: !data.ranBefore && (advice?.way ?? 'in-place') === way,
-      disabled: disabled || refused || lack !== undefined,
+      disabled: disabled || refused || idle || lack !== undefined,
       onChoose: () => onChoose(route),
-      meter: !lack && (
-        <ContextMeter
-          label={t(`routes.${route}.meter`)}
-          tokens={outlook && outlook.forecast.tokens[way]}
-          cached={way === 'in-place' ? forecast?.cached : 0}
-          largest={largest}
-          contextWindow={contextWindow}
-          guess={way === 'summary'}
-        />
-      ),
     }
   }
 
   function describeInPlace() {
+    if (quiet) return t('routes.in-place.description')
     return forecast && excessOf(inPlace, forecast) === 'pastThreshold'
       ? t('routes.in-place.pastThreshold', { threshold: forecast.threshold })
       : t(`routes.in-place.${forecast?.cacheMiss ?? 'description'}`)
@@ -80,10 +70,10 @@ export function Routes({ data, outlook, model, mode, disabled, imagesInTheWay, o
 
   function describeCompaction() {
     if (mode === 'summary') return t('routes.compact.summary')
-    if (!forecast?.tokens.instant) return t('routes.compact.instant')
-    return forecast.instantHidesNothing
-      ? t('routes.compact.instantIdle')
-      : t('routes.compact.instantSaves', { before: inPlace, after: forecast.tokens.instant })
+    if (forecast?.instantHidesNothing) return t('routes.compact.instantIdle')
+    return forecast?.tokens.instant && !quiet
+      ? t('routes.compact.instantSaves', { before: inPlace, after: forecast.tokens.instant })
+      : t('routes.compact.instant')
   }
 
   const modes = (
@@ -114,15 +104,24 @@ export function Routes({ data, outlook, model, mode, disabled, imagesInTheWay, o
       <RouteCard {...card('in-place', 'review', describeInPlace())} />
       <RouteCard {...card(mode, mode, describeCompaction())} options={modes} />
       <RouteCard {...card('fresh', 'fresh', t('routes.fresh.description'))} />
-      <div className={css.advice}>
-        <p className={shared.caption} aria-live="polite">
-          {forecast && advice && <Reason advice={advice} forecast={forecast} />}
-        </p>
-        {advice?.way === 'phases' && (
-          <Button variant="primary" disabled={disabled} onClick={() => onChoose('phases')}>
-            {t('routes.fresh.inPhases')}
-          </Button>
+      <div className={css.figures}>
+        {forecast ? (
+          <Sizes forecast={forecast} mode={mode} folded={quiet} />
+        ) : (
+          <p className={shared.caption}>{t(outlook === null ? 'meter.unknown' : 'meter.pending')}</p>
         )}
+        <div className={css.advice}>
+          <p className={shared.caption} aria-live="polite">
+            {forecast && advice && !(quiet && advice.way === 'in-place') && (
+              <Reason advice={advice} forecast={forecast} />
+            )}
+          </p>
+          {advice?.way === 'phases' && (
+            <Button variant="primary" disabled={disabled} onClick={() => onChoose('phases')}>
+              {t('routes.fresh.inPhases')}
+            </Button>
+          )}
+        </div>
       </div>
     </div>
   )
