@@ -38,7 +38,7 @@ export async function estimateOf(
     : undefined
   await setImmediate()
   const { phases, files } = outline(plan.plan)
-  const added = afterApproval(additionFor(subject, { note: '', language: 'en' }))
+  const added = afterApproval(additionFor(services, subject, { note: '', language: 'en' }))
 
   const density = densityOf(size)
   const scaled = (tokens: number): number => Math.round(tokens * density)

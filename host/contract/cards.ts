@@ -21,6 +21,8 @@ interface Start {
   sessionId: string
   note: string
   language: Language
+  /** In the executor of a whole plan: what it was told of its task, beside the plan. */
+  brief?: string
 }
 
 /** A command result. Cards stay in session logs for good, so a field is never removed or given a new meaning. */
@@ -39,13 +41,19 @@ export type Card =
       phases?: number
       run?: RunRef
     })
-  /** In a fresh session: it came from `review.sessionId`. `planAt` is the plan's span in the first message. */
+  /**
+   * In a fresh session: it came from `review.sessionId`. `planAt` is the plan's span in the first message, and
+   * `wordsAt` are those that quote the user.
+   */
   | (Start & {
       kind: 'received'
       deliveryId: string
       planAt: [start: number, end: number]
+      wordsAt?: [start: number, end: number][]
       run?: RunRef
       phase?: OwnPhase
+      /** Without phases, it has a check, and so ends with a report too. */
+      checked?: boolean
     })
   /** In the source: approved but not started. Retry applies only while the status still says so. */
   | { kind: 'stalled'; review: ReviewRef; title: string; failure: Failure }

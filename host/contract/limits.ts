@@ -34,6 +34,11 @@ export const LIMITS = {
   outageMinutes: 60,
   /** The notes of one `finish_phase` call. */
   reportChars: 8000,
+  /** All that an executor is told of the work before it. Notes that do not fit are named instead. */
+  backgroundChars: 36_000,
+  /** A list of changed files in that, and one that the executor asks for. The rest are counted. */
+  fileListChars: 4000,
+  askedFileListChars: 20_000,
   /** Runs that are done or ended, and still stored. Unfinished ones do not count. */
   finishedRuns: 100,
   /** An unfinished run in which nothing has happened for this long is no longer stored. */

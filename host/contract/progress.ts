@@ -34,6 +34,9 @@ export const FINISH_PHASE = 'finish_phase'
 export const report = v.object({ status: v.picklist(['done', 'blocked']), notes: v.string() })
 export type Report = v.InferOutput<typeof report>
 
+/** The tool with which it reads an earlier phase's notes. */
+export const READ_PHASE_NOTES = 'read_phase_notes'
+
 /** A phase as its executor knows it. `brief` is what it was told of its part. Format 2 has no `number` or `total`. */
 export const ownPhase = v.object({
   number: v.optional(v.string()),

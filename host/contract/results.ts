@@ -217,14 +217,18 @@ export type PartKind =
   | 'skills'
   | 'carried'
   | 'plan'
-  | 'reports'
   | 'said'
   | 'phase'
+  | 'task'
   | 'note'
   | 'closing'
+  | 'reports'
 
 export interface Preview {
-  /** The first message is these texts in order, joined by a blank line. */
+  /**
+   * The first message is these texts in order, joined by a blank line. A part of the kind `reports` comes last, and
+   * follows as a message of its own, which is not in the user's name.
+   */
   parts: { kind: PartKind; text: string }[]
   chars: number
   tokens: number

@@ -50,6 +50,8 @@ export interface Outgoing {
   deliveryId: string
   text: string
   images: Image[]
+  /** Follows it under the plugin's own source, in the same write to disk. The chat shows `summary`. */
+  follower?: { text: string; summary: string }
 }
 
 /** A session with a live agent. */
@@ -77,7 +79,7 @@ export interface Session extends SessionHistory, SessionWork {
   /** Sends a message as the user to an idle session. It is in the first request, even if others are queued. */
   send(message: Outgoing): Promise<void>
   /** Logs a message as the user before the running turn's next step, in the same write to disk as what precedes it. */
-  inject(message: Omit<Outgoing, 'images'>): Dispose
+  inject(message: Pick<Outgoing, 'deliveryId' | 'text'>): Dispose
   /** Begins a turn of an idle session with plugin-sourced text, which is logged as a `reminder` with this id. */
   wake(text: string, summary: string, id: string): void
   /** Appends a `COMMANDS.link` card. */
@@ -85,6 +87,8 @@ export interface Session extends SessionHistory, SessionWork {
   rename(title: string): Promise<void>
   /** Does nothing if the session has a goal. Starts no rounds. */
   storePausedGoal(objective: string): void
+  /** Does nothing unless the session's goal is this one, and paused. */
+  completePausedGoal(objective: string): void
 
   /** Null on a host without presets. */
   preset(): string | null

@@ -1,10 +1,12 @@
 /** Runs the plan in the session that wrote it. Success is reported only once the start is on disk. */
-import { type ExecuteRequest, type Execution, type ModelChoice, writeCard } from '../contract.ts'
+import { type ExecuteRequest, type Execution, type Language, type ModelChoice, writeCard } from '../contract.ts'
 import { failureOf, orRefuse, Refusal } from '../contract/refusal.ts'
 import type { Review } from '../dsh/port.ts'
 import { type Addition, afterApproval, lateApproval, noteText } from '../plan/first-message.ts'
 import { begunHere } from '../plan/proof.ts'
 import { turnEndedAfter } from '../plan/plans.ts'
+import { wholeBrief } from '../plan/runs/brief.ts'
+import { planFileOf } from '../revision/kept-in.ts'
 import { firstRunOf } from '../runs/compose.ts'
 import { takeIn } from '../runs/driver.ts'
 import { checkContinuation, nameOfModel } from './checks.ts'
@@ -27,7 +29,9 @@ export async function runInPlace(services: Services, start: Start, review: Revie
 
   // Held, so that a native Approve that wins cannot start on a model that we have yet to take back.
   const begin = (approval: () => Promise<boolean>): Promise<boolean> => onModel(session, model, previous, approval)
-  const won = await (review ? review.hold(() => begin(() => approve(start, review))) : begin(() => approveLate(start)))
+  const won = await (review
+    ? review.hold(() => begin(() => approve(services, start, review)))
+    : begin(() => approveLate(services, start)))
   if (!won) throw await lostRace(services, start)
   await confirm(services, start, model)
   return { route: request.route, sessionId: session.id, warnings: [] }
@@ -35,16 +39,24 @@ export async function runInPlace(services: Services, start: Start, review: Revie
 
 /** An approval that a crash cut off may have left the revision and the note in the context. */
 export function additionFor(
-  { session, plan }: Subject,
+  services: Services,
+  subject: Subject,
   { note, language }: Pick<ExecuteRequest, 'note' | 'language'>,
 ): Addition {
-  const framed = noteText(note, language)
+  const { session, plan } = subject
+  const isThere = (text: string | undefined): boolean => text !== undefined && cutOff(subject, text)
+  const brief = briefFor(services, subject, language)
   return {
     plan: plan.revised || !session.holds(plan.plan, plan) ? plan.plan : undefined,
     revised: plan.revised,
-    note: framed !== undefined && cutOff({ session, plan }, framed) ? '' : note,
+    brief: isThere(brief) ? undefined : brief,
+    note: isThere(noteText(note, language)) ? '' : note,
     language,
   }
+}
+
+function briefFor(services: Services, subject: Subject, language: Language): string | undefined {
+  return wholeBrief({ language, planFile: planFileOf(services, subject) })
 }
 
 const additionId = ({ plan }: Subject): string => `${plan.deliveryId}-addition`
@@ -57,9 +69,9 @@ function cutOff(subject: Subject, text: string): boolean {
   return last?.type === 'message' && last.message.text.includes(text) && subject.session.holds(text)
 }
 
-async function approve(start: Start, review: Review): Promise<boolean> {
+async function approve(services: Services, start: Start, review: Review): Promise<boolean> {
   const { session, plan, request } = start
-  const text = afterApproval(additionFor(start, request))
+  const text = afterApproval(additionFor(services, start, request))
   if (!(await review.approve())) return false
   if (text === '') return true
   // The approval cannot carry text, and any earlier the text could reach the planner instead.
@@ -70,11 +82,11 @@ async function approve(start: Start, review: Review): Promise<boolean> {
   return true
 }
 
-async function approveLate(start: Start): Promise<true> {
+async function approveLate(services: Services, start: Start): Promise<true> {
   const { session, plan, request } = start
   await sendInMode(
     session,
-    { deliveryId: plan.deliveryId, text: lateApproval(additionFor(start, request)), images: [] },
+    { deliveryId: plan.deliveryId, text: lateApproval(additionFor(services, start, request)), images: [] },
     false,
   )
   return true
@@ -106,6 +118,7 @@ async function confirm(services: Services, start: Start, model: ModelChoice): Pr
           sessionId: session.id,
           note,
           language,
+          brief: briefFor(services, start, language),
           route,
           model,
           modelName,

@@ -12,12 +12,17 @@ export function planToKeep({ preferences }: Services, session: Session): KeptPla
 export function restorePlan(services: Services, session: Session): void {
   const kept = planToKeep(services, session)
   if (!kept) return
-  const { plan, submittedAs, note, language, title, phase } = kept
-  const framedNote = noteText(note, language)
-  // A summary can quote the plan and drop the note.
-  const holdsPlan = session.holds(plan, submittedAs) && (!phase || session.holds(phase.brief))
-  if (holdsPlan && (framedNote === undefined || session.holds(framedNote))) return
-  session.remind(planReminder(holdsPlan ? undefined : plan, note, language, phase), title)
+  const { plan, submittedAs, words, brief, note, language, title } = kept
+  // A summary can quote the plan and drop the rest.
+  const lostPlan = !session.holds(plan, submittedAs)
+  const lostOf = (texts: (string | undefined)[]): string[] =>
+    texts.filter(text => text !== undefined).filter(text => !session.holds(text))
+  const lost = [
+    ...lostOf(words.before),
+    ...(lostPlan ? [plan] : []),
+    ...lostOf([...words.after, brief, noteText(note, language)]),
+  ]
+  if (lost.length > 0) session.remind(planReminder(lost, lostPlan, language), title)
 }
 
 export async function releasePlan(session: Session): Promise<void> {

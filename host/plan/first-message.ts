@@ -1,23 +1,26 @@
 /** The parts of a message to the executor, in their order. */
-import type { Language, OwnPhase, PartKind } from '../contract.ts'
+import type { Language, PartKind } from '../contract.ts'
 import type { Image } from '../dsh/port.ts'
 import { enclose, join, SEPARATOR } from './quoting.ts'
-import { RUN_WORDING } from './runs/wording.ts'
 import type { Said } from './utterances.ts'
 import { CLOSING_LINE, type Runtime, WORDING } from './wording.ts'
 
-/** All that follows the opening. From `reports` on, it differs from phase to phase. */
+type Span = [start: number, end: number]
+
+/** All that follows the opening. What comes after the plan differs from phase to phase. */
 export interface Ending {
   /** What the user said about an earlier run. */
   carried?: string
   plan: string
-  /** The earlier executors' notes. */
-  reports?: string
-  /** What the user said to them. */
+  /** A phase's runtime context, which has the time. */
+  phaseRuntime?: string
+  /** What the user said to the earlier executors. */
   said?: string
-  /** Which part of the plan is the executor's own. */
+  /** The executor's own phase, or else what goes with the whole plan. */
   phase?: string
+  task?: string
   note: string
+  closing?: string
   language: Language
 }
 
@@ -35,7 +38,9 @@ export interface Ingredients {
 export interface FirstMessage {
   parts: { kind: PartKind; text: string }[]
   text: string
-  planAt: [start: number, end: number]
+  planAt: Span
+  /** The parts that quote the user, but for the note. */
+  wordsAt: Span[]
 }
 
 /** What comes first, and is the same for every phase. */
@@ -71,20 +76,35 @@ function partsOf(candidates: [PartKind, string | undefined][]): FirstMessage['pa
 }
 
 export function firstMessage(opening: FirstMessage['parts'], from: Ending): FirstMessage {
-  const beforePlan = [...opening, ...partsOf([['carried', from.carried]])]
   const parts = [
-    ...beforePlan,
+    ...opening,
     ...partsOf([
+      ['carried', from.carried],
       ['plan', from.plan],
-      ['reports', from.reports],
+      ['runtime', from.phaseRuntime],
       ['said', from.said],
       ['phase', from.phase],
+      ['task', from.task],
       ['note', noteText(from.note, from.language)],
-      ['closing', CLOSING_LINE],
+      ['closing', from.closing ?? CLOSING_LINE],
     ]),
   ]
-  const start = beforePlan.reduce((length, part) => length + part.text.length + SEPARATOR.length, 0)
-  return { parts, text: parts.map(part => part.text).join(SEPARATOR), planAt: [start, start + from.plan.length] }
+  return {
+    parts,
+    text: parts.map(part => part.text).join(SEPARATOR),
+    planAt: spansOf(parts, ['plan'])[0]!,
+    wordsAt: spansOf(parts, ['earlier', 'instructions', 'carried', 'said']),
+  }
+}
+
+function spansOf(parts: FirstMessage['parts'], kinds: PartKind[]): Span[] {
+  const spans: Span[] = []
+  let start = 0
+  for (const { kind, text } of parts) {
+    if (kinds.includes(kind)) spans.push([start, start + text.length])
+    start += text.length + SEPARATOR.length
+  }
+  return spans
 }
 
 /** Undefined for a blank note. */
@@ -97,13 +117,14 @@ export interface Addition {
   /** Undefined if the context holds it. */
   plan: string | undefined
   revised: boolean
+  brief?: string
   note: string
   language: Language
 }
 
 /** Follows the native approval. Empty if that says it all. */
-export function afterApproval({ plan, revised, note, language }: Addition): string {
-  return join(revised ? WORDING[language].revised : undefined, plan, noteText(note, language))
+export function afterApproval({ plan, revised, brief, note, language }: Addition): string {
+  return join(revised ? WORDING[language].revised : undefined, plan, brief, noteText(note, language))
 }
 
 /** Stands in for the native approval where there is no review. */
@@ -111,19 +132,13 @@ export function lateApproval(addition: Addition): string {
   return join(WORDING[addition.language].approvedLater, afterApproval(addition) || undefined, CLOSING_LINE)
 }
 
-/** Puts back what compaction took: the plan with its note, or the note alone. */
-export function planReminder(plan: string | undefined, note: string, language: Language, phase?: OwnPhase): string {
+/** Puts back the parts that compaction took. */
+export function planReminder(lost: string[], lostPlan: boolean, language: Language): string {
   const words = WORDING[language]
-  return join(
-    plan === undefined ? words.keptNote : words.kept,
-    plan,
-    phase?.brief,
-    noteText(note, language),
-    words.laterWins,
-  )
+  return join(lostPlan ? words.kept : words.keptRest, ...lost, words.laterWins)
 }
 
 /** DSH's banner shows an objective's start as plain text, so that is a sentence longer than the banner. */
-export function goalObjective(title: string, plan: string, note: string, language: Language, phase?: OwnPhase): string {
-  return join((phase ? RUN_WORDING : WORDING)[language].goal(title), plan, phase?.brief, noteText(note, language))
+export function goalObjective(title: string, plan: string, note: string, language: Language): string {
+  return join(WORDING[language].goal(title), plan, noteText(note, language))
 }

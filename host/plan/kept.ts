@@ -1,5 +1,5 @@
 /** Which plan a session must not lose to compaction. */
-import { type Card, type Language, LIMITS, type OwnPhase } from '../contract.ts'
+import { type Card, type Language, LIMITS } from '../contract.ts'
 import type { Entry, PlanEntry } from '../dsh/port.ts'
 import { cardsIn, entriesAfter } from './plans.ts'
 
@@ -11,8 +11,10 @@ export interface KeptPlan {
   /** Kept with the plan: without "skip step 3", the plan alone would bring step 3 back. */
   note: string
   language: Language
-  /** Without it, the plan alone would ask for every phase. */
-  phase?: OwnPhase
+  /** The executor's own task. Without it, the plan alone would ask for every phase. */
+  brief?: string
+  /** The user's words as a fresh session's first message quoted them, before the plan and after it. */
+  words: { before: string[]; after: string[] }
 }
 
 export type Received = Extract<Card, { kind: 'received' }>
@@ -26,7 +28,8 @@ export function keptPlan(entries: readonly Entry[]): KeptPlan | undefined {
     // By kind and not by session id, since a branch inherits its parent's cards.
     if (card?.kind !== 'received' && !(card?.kind === 'started' && card.route !== 'fresh')) continue
     const phase = card.kind === 'received' ? card.phase : undefined
-    const over = phase
+    const endsWithReport = phase !== undefined || (card.kind === 'received' && card.checked)
+    const over = endsWithReport
       ? entries.findLast(other => other.type === 'report')?.status === 'done'
       : endOfWork(entriesAfter(entries, entry.seq))
     if (over) return undefined
@@ -37,7 +40,9 @@ export function keptPlan(entries: readonly Entry[]): KeptPlan | undefined {
         ? entries.findLast(other => other.type === 'plan')
         : undefined
     const plan = card.kind === 'started' ? (card.revision ?? submittedAs?.plan) : receivedPlan(entries, card)
-    return plan === undefined ? undefined : { plan, submittedAs, title, note, language, phase }
+    if (plan === undefined) return undefined
+    const words = card.kind === 'received' ? receivedWords(entries, card) : { before: [], after: [] }
+    return { plan, submittedAs, title, note, language, brief: phase?.brief ?? card.brief, words }
   }
   return undefined
 }
@@ -46,9 +51,20 @@ export function receivedIn(entries: readonly Entry[]): Received | undefined {
   return cardsIn(entries).find(card => card.kind === 'received')
 }
 
-export function receivedPlan(entries: readonly Entry[], { deliveryId, planAt }: Received): string | undefined {
+function receivedText(entries: readonly Entry[], { deliveryId }: Received): string | undefined {
   const first = entries.find(entry => entry.type === 'message' && entry.message.deliveryId === deliveryId)
-  return first?.type === 'message' ? first.message.text.slice(...planAt) : undefined
+  return first?.type === 'message' ? first.message.text : undefined
+}
+
+export function receivedPlan(entries: readonly Entry[], card: Received): string | undefined {
+  return receivedText(entries, card)?.slice(...card.planAt)
+}
+
+function receivedWords(entries: readonly Entry[], card: Received): KeptPlan['words'] {
+  const { planAt, wordsAt = [] } = card
+  const text = receivedText(entries, card) ?? ''
+  const { before = [], after = [] } = Object.groupBy(wordsAt, ([start]) => (start < planAt[0] ? 'before' : 'after'))
+  return { before: before.map(span => text.slice(...span)), after: after.map(span => text.slice(...span)) }
 }
 
 /** The end of one turn proves nothing: the executor may only have asked a question. */

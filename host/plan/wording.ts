@@ -2,7 +2,8 @@
 import type { Language, Utterance } from '../contract.ts'
 
 /** DSH's own words after an approval, which models already know. Never translated. */
-export const CLOSING_LINE = 'Plan approved — plan mode exited; carry out the plan starting with your next step.'
+export const APPROVED = 'Plan approved — plan mode exited'
+export const CLOSING_LINE = `${APPROVED}; carry out the plan starting with your next step.`
 
 export interface Runtime {
   directory: string
@@ -32,7 +33,7 @@ interface Wording {
   skills(names: string): string
   goal(title: string): string
   kept: string
-  keptNote: string
+  keptRest: string
   laterWins: string
   handedOff(sessionId: string): string
   handedOffSummary: string
@@ -51,7 +52,7 @@ export const WORDING: Record<Language, Wording> = {
         `- Working directory: ${directory}`,
         `- Platform: ${platform}`,
         `- Time: ${time} (${zone})`,
-        '- Earlier context was cleared. This message is all that remains of it.',
+        '- Earlier context was cleared. What you are given here is all that remains of it.',
       ].join('\n'),
     earlier:
       'What the user said before planning began, word for word. Treat it as standing constraints, not as new tasks.',
@@ -75,9 +76,9 @@ export const WORDING: Record<Language, Wording> = {
     kept:
       'Compaction removed the approved plan from your context, so here it is again, unchanged. Go on from where the ' +
       'work stands, and do not repeat finished steps.',
-    keptNote: 'Compaction removed the note that came with the approved plan, so here it is again.',
+    keptRest: 'Compaction removed some of what came with the approved plan, so here it is again, unchanged.',
     laterWins:
-      'This dates from the approval. Later messages from the user win over both the plan and the note. If the work is ' +
+      'This dates from the approval. Later messages from the user win over all of it. If the work is ' +
       'finished, do not start it again.',
     handedOff: sessionId =>
       `The user approved your latest plan and handed it to another session (${sessionId}), which carries it out. ` +
@@ -94,7 +95,7 @@ export const WORDING: Record<Language, Wording> = {
         `- 工作目录：${directory}`,
         `- 平台：${platform}`,
         `- 时间：${time}（${zone}）`,
-        '- 此前的上下文已被清除，只留下这条消息。',
+        '- 此前的上下文已被清除，只留下这里给出的内容。',
       ].join('\n'),
     earlier: '以下是用户在开始规划之前说过的原话。请把它们当作持续有效的约束，而不是新的任务。',
     instructions: '以下是用户在规划期间说过的原话，按时间先后排列。',
@@ -109,8 +110,8 @@ export const WORDING: Record<Language, Wording> = {
       `${title}——请把这份已批准的计划执行到底。用户的备注或之后的消息与计划不一致时，以备注和之后的消息为准。` +
       '下面先给出计划的全文；如果用户在批准时写了备注，备注附在计划的后面。',
     kept: '压缩把已批准的计划移出了你的上下文，下面原样再给出一次。请从当前进度继续，不要重复已完成的步骤。',
-    keptNote: '压缩把随计划一同批准的备注移出了你的上下文，下面再给出一次。',
-    laterWins: '以上是批准时的内容。用户之后的消息优先于计划和备注。如果工作已经完成，不要重新开始。',
+    keptRest: '压缩把随已批准计划一同给出的部分内容移出了你的上下文，下面原样再给出一次。',
+    laterWins: '以上是批准时的内容。用户之后的消息优先于以上全部内容。如果工作已经完成，不要重新开始。',
     handedOff: sessionId =>
       `用户已批准你最新的计划，并把它交给另一个会话（${sessionId}）执行。不要在这里执行它，也不要再次提交。如果用户让你继续，请告知计划在哪里执行。只为新的需求做规划。`,
     handedOffSummary: '计划正在另一个会话中执行',

@@ -11,6 +11,7 @@ import { openSession } from '../execution/subject.ts'
 import { latestPlan } from '../plan/plans.ts'
 import { proofOf } from '../plan/proof.ts'
 import { findRun } from './find.ts'
+import { closeGoal } from './goal.ts'
 import { inspect } from './handoff.ts'
 import { link } from './link.ts'
 import { sendOn } from './nudge.ts'
@@ -75,6 +76,9 @@ async function take(services: Services, run: Run, step: Step): Promise<boolean> 
       if (failure) throw new Refusal(failure.code, failure)
       return true
     }
+    case 'close-goal':
+      await closeGoal(services, run, step.attempt)
+      return true
     case 'start': {
       const session = await planner()
       // An executor may have stirred, or the switch been turned, while the planner was opened.

@@ -21,7 +21,7 @@ export function carriesPhase(services: Services, session: Session): boolean {
 }
 
 /** The run that awaits this session's report. */
-function placeOf({ runs }: Services, session: Session): { run: Run; attempt: Attempt } | undefined {
+export function placeOf({ runs }: Services, session: Session): { run: Run; attempt: Attempt } | undefined {
   for (const run of runs.in(session.id).filter(takesReports)) {
     const attempt = run.attempts.findLast(({ sessionId }) => sessionId === session.id)!
     if (attempt.handoff?.state !== 'stalled') return { run, attempt }

@@ -13,7 +13,10 @@ const handoff = v.object({
   state: v.picklist(['starting', 'stalled', 'uncertain', 'delivered']),
   text: v.string(),
   planAt: v.tuple([v.number(), v.number()]),
+  wordsAt: v.optional(v.array(v.tuple([v.number(), v.number()]))),
   phase: v.optional(ownPhase),
+  brief: v.optional(v.string()),
+  background: v.optional(v.string()),
   failure: v.optional(failure),
   claim: v.optional(v.object({ words: v.string(), queued })),
 })
@@ -52,6 +55,7 @@ const attempt = v.object({
   unticked: v.optional(v.array(v.string())),
   request: v.optional(v.string()),
   handoff: v.optional(handoff),
+  hasGoal: v.optional(v.boolean()),
   marked: v.optional(v.boolean()),
   passed: v.optional(v.boolean()),
   check: v.optional(checking),

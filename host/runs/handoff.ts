@@ -8,6 +8,7 @@ import { nameOfModel } from '../execution/checks.ts'
 import { START_TIMEOUT_MS, until, untilRequested } from '../execution/delivery.ts'
 import type { Services } from '../execution/services.ts'
 import { cardsIn, entriesAfter, holdsDelivery, planEntryAt, turnEndedAfter } from '../plan/plans.ts'
+import { BACKGROUND_WORDING } from '../plan/runs/background-wording.ts'
 import { wordsDigest, wordsOf } from '../plan/utterances.ts'
 import { link, sessionTitle } from './link.ts'
 import type { Order } from './message.ts'
@@ -124,7 +125,10 @@ async function stopPlanning(planner: Session, planSeq: number): Promise<void> {
 
 async function deliver(dsh: Dsh, target: Session, run: Run, order: Order): Promise<void> {
   const deliveryId = deliveryIdOf(run, order)
-  await target.send({ deliveryId, text: order.handoff.text, images: run.setup.images })
+  const { text, background } = order.handoff
+  const { summary } = BACKGROUND_WORDING[run.setup.language]
+  const follower = background === undefined ? undefined : { text: background, summary }
+  await target.send({ deliveryId, text, images: run.setup.images, follower })
   // Named before the message is logged, so that DSH spends no request on a title. `link` reports a failure.
   await target
     .rename(sessionTitle(run, order.handoff))

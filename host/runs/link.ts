@@ -5,12 +5,12 @@
 import { type Failure, type RunRef, writeCard } from '../contract.ts'
 import type { Session } from '../dsh/port.ts'
 import type { Services } from '../execution/services.ts'
-import { goalObjective } from '../plan/first-message.ts'
 import { cardsIn } from '../plan/plans.ts'
 import { placedTitle } from '../plan/runs/division.ts'
 import { endRun } from './end.ts'
+import { objectiveOf } from './goal.ts'
 import { observe } from './observe.ts'
-import { type Handoff, isOver, type Run } from './run.ts'
+import { type Handoff, isOver, type Run, takesReports } from './run.ts'
 import { SideSteps } from './side-steps.ts'
 import { deliveryIdOf } from './target.ts'
 
@@ -23,7 +23,8 @@ export async function link(services: Services, planner: Session, target: Session
   const attempt = run.attempts.findLast(({ sessionId }) => sessionId === target.id)!
   const { review, title, plan, setup } = run
   const { note, model = setup.model, modelName, request = '', handoff } = attempt
-  const { planAt, phase, claim } = handoff!
+  const { planAt, wordsAt, phase, brief, claim } = handoff!
+  const hasGoal = setup.pausedGoal && !phase
   const start = { review, title, sessionId: target.id, note, language: setup.language }
   const isFirst = attempt === run.attempts[0]
   const steps = new SideSteps(dsh)
@@ -35,14 +36,14 @@ export async function link(services: Services, planner: Session, target: Session
       ...start,
       deliveryId: deliveryIdOf(run, attempt),
       planAt,
+      wordsAt,
+      brief,
       run: ref,
       phase,
+      checked: phase ? undefined : takesReports(run),
     })
     await steps.try('title-failed', () => target.rename(sessionTitle(run, handoff!)))
-    if (setup.pausedGoal)
-      await steps.try('goal-failed', () =>
-        target.storePausedGoal(goalObjective(title, plan, note, setup.language, phase)),
-      )
+    if (hasGoal) await steps.try('goal-failed', () => target.storePausedGoal(objectiveOf(run, attempt)))
     await steps.try('link-failed', () => target.addCard(received))
   }
   await steps.try('link-failed', async () => {
@@ -62,7 +63,7 @@ export async function link(services: Services, planner: Session, target: Session
     const replaced = isFirst && ref.number > 0 ? runs.get({ ...ref, number: ref.number - 1 }) : undefined
     if (replaced && !isOver(replaced)) await endRun(services, replaced.ref)
     await Promise.all([isFirst && planner.flush(), target.flush()])
-    runs.note(ref, { type: 'linked', sessionId: target.id })
+    runs.note(ref, { type: 'linked', sessionId: target.id, hasGoal })
   })
   await steps.try('run-failed', () => runs.save(ref))
   return steps.failures

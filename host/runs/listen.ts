@@ -4,11 +4,13 @@ import type { Services } from '../execution/services.ts'
 import { wasEnded } from './end.ts'
 import { carriesPhase, finishPhase } from './finish-phase.ts'
 import { follow, saveAwakening } from './follow.ts'
+import { readPhaseNotes, readsNotes } from './read-phase-notes.ts'
 import { countSubagent } from './subagent-usage.ts'
 
 export function listen(services: Services): void {
   const { dsh } = services
   dsh.addSessionTool(finishPhase(services), session => carriesPhase(services, session))
+  dsh.addSessionTool(readPhaseNotes(services), session => readsNotes(services, session))
   dsh.onProgress((session, summary) => follow(services, session, summary))
   dsh.onSubagentUsage((sessionId, usage) => countSubagent(services, sessionId, usage))
   dsh.beforeTurn(async (session, byBackground) => {

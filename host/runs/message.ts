@@ -5,15 +5,18 @@ import type { Dsh, Session } from '../dsh/port.ts'
 import { type FirstMessage, firstMessage } from '../plan/first-message.ts'
 import { digestOf } from '../plan/hash.ts'
 import { join } from '../plan/quoting.ts'
+import { backgroundOf } from '../plan/runs/background.ts'
+import { BRIEF_WORDING } from '../plan/runs/brief-wording.ts'
+import { closingOf, ownPhase, wholeBrief } from '../plan/runs/brief.ts'
 import { numberingOf } from '../plan/runs/division.ts'
-import { earlierNotes, ownPhase, quoteTold } from '../plan/runs/messages.ts'
+import { phaseName, quoteTold } from '../plan/runs/messages.ts'
 import { RUN_WORDING } from '../plan/runs/wording.ts'
 import type { Told } from '../plan/utterances.ts'
 import { runtimeAt, WORDING } from '../plan/wording.ts'
 import type { Setup } from '../storage/setup.ts'
-import type { Attempt, Handoff, Run } from './run.ts'
+import { earlierWork } from './earlier-work.ts'
+import { type Attempt, checkOf, type Handoff, type Run } from './run.ts'
 import { saidIn } from './said.ts'
-import { phasesOf } from './view.ts'
 
 /** An attempt that has no session yet. */
 export interface Order extends Pick<Attempt, 'position' | 'number' | 'note' | 'unticked' | 'request'> {
@@ -27,6 +30,12 @@ export interface Draft {
   parts: FirstMessage['parts']
   /** Covers all that a preview shows. */
   digest: string
+}
+
+interface Opening {
+  parts: FirstMessage['parts']
+  /** Set if it has to follow the plan. */
+  runtime?: string
 }
 
 /** What the user said to these attempts' executors. */
@@ -50,6 +59,18 @@ export function quoteCarried({ carried = [] }: Setup, language: Setup['language'
   return join(quoteTold(words.followedUp, before, language), quoteTold(words.repeated, after, language)) || undefined
 }
 
+/**
+ * The stored opening is for a whole plan, since Run again may divide it or not. A phase is told the time only after the
+ * plan, so that all phases begin with the same bytes.
+ */
+function openingFor({ opening, division, language, location }: Setup, at: number): Opening {
+  const hasRuntime = opening.some(({ kind }) => kind === 'runtime')
+  const runtime = hasRuntime ? WORDING[language].runtime(runtimeAt(at, location.directory)) : undefined
+  if (!division) return { parts: opening.map(part => (part.kind === 'runtime' ? { ...part, text: runtime! } : part)) }
+  const rest = opening.filter(({ kind }) => kind !== 'intro' && kind !== 'runtime')
+  return { parts: [{ kind: 'intro', text: BRIEF_WORDING[language].intro }, ...rest], runtime }
+}
+
 /** `at` is the time that the executor is told, if it is told one. */
 export function draftOf(
   run: Run,
@@ -57,28 +78,42 @@ export function draftOf(
   { model, note, unticked }: Pick<Order, 'model' | 'note' | 'unticked'>,
   at: number,
 ): Draft {
-  const { opening, division, language, location, images, preset, permission } = run.setup
+  const { division, language, planFile, location, images, preset, permission } = run.setup
   const safeguards = [run.setup.checks, run.setup.pauseAfter, run.setup.strongerModel]
-  const words = RUN_WORDING[language]
-  const phase = division && ownPhase(division, position, language)
-  const runtime = (): string => WORDING[language].runtime(runtimeAt(at, location.directory))
-  const { parts, text, planAt } = firstMessage(
-    opening.map(part => (part.kind === 'runtime' ? { ...part, text: runtime() } : part)),
-    {
-      carried: quoteCarried(run.setup, language),
-      plan: run.plan,
-      reports: earlierNotes(phasesOf(run), numberingOf(division).total, position, language),
-      said: quoteTold(words.said, toldIn(run, run.attempts, unticked), language),
-      phase: join(phase?.brief, run.ref.number > 0 || number > 0 ? words.ranBefore : undefined) || undefined,
-      note,
-      language,
-    },
-  )
+  const terms = { language, planFile, check: checkOf(run, position), ranBefore: run.ref.number > 0 || number > 0 }
+  const phase = division && ownPhase(run.plan, division, position, terms)
+  const brief = phase ? undefined : wholeBrief(terms)
+  const opening = openingFor(run.setup, at)
+  const { parts, ...message } = firstMessage(opening.parts, {
+    carried: quoteCarried(run.setup, language),
+    plan: run.plan,
+    phaseRuntime: opening.runtime,
+    said: quoteTold(RUN_WORDING[language].said, toldIn(run, run.attempts, unticked), language),
+    phase: phase?.brief,
+    task: brief,
+    note,
+    closing: phase && closingOf(phase, language),
+    language,
+  })
+  const { total } = numberingOf(division)
+  const background = backgroundOf(earlierWork(run, position), {
+    language,
+    total,
+    phase: phase && phaseName(phase, total),
+  })
+  const texts = [message.text, background]
   return {
     run,
-    order: { position, number, model, note, unticked, handoff: { state: 'starting', text, planAt, phase } },
-    parts,
-    digest: digestOf([text, images.map(({ id }) => id), location, preset, permission, division, safeguards]),
+    order: {
+      position,
+      number,
+      model,
+      note,
+      unticked,
+      handoff: { state: 'starting', ...message, phase, brief, background },
+    },
+    parts: background === undefined ? parts : [...parts, { kind: 'reports', text: background }],
+    digest: digestOf([texts, images.map(({ id }) => id), location, preset, permission, division, safeguards]),
   }
 }
 
@@ -96,7 +131,7 @@ export async function previewOf(
   check: () => Promise<unknown>,
 ): Promise<MessagePreview> {
   const { location, permission, preset } = run.setup
-  const { text } = order.handoff
+  const text = join(order.handoff.text, order.handoff.background)
   const tokens = dsh.countTokens(text)
   const obstacle: Failure | null = await check().then(() => null, failureOf)
   // An estimate that fails must not keep the plan from running.

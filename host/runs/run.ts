@@ -75,6 +75,8 @@ export interface Attempt {
   request?: string
   /** Present until the message has arrived and both sessions have their cards. */
   handoff?: Handoff
+  /** Its session has a paused goal of ours, to be closed when the run is done. */
+  hasGoal?: boolean
   /** The user's word that it is done. */
   marked?: boolean
   /** The run may go past it, however it ended: it has done so, or the user switched continuing on since. */
@@ -93,7 +95,12 @@ export interface Handoff {
   state: 'starting' | 'stalled' | 'uncertain' | 'delivered'
   text: string
   planAt: [start: number, end: number]
+  wordsAt?: [start: number, end: number][]
   phase?: OwnPhase
+  /** Without phases, what `text` says of the task beside the plan. */
+  brief?: string
+  /** What follows `text` under our own source. */
+  background?: string
   failure?: Failure
   /**
    * A plan's first hand-off takes it from the planner: the digest of the user's words then, and the queued ones among
@@ -129,7 +136,8 @@ export type RunEvent =
   | { type: 'retargeted'; sessionId: string }
   | { type: 'undelivered'; state: 'stalled' | 'uncertain'; failure: Failure }
   | { type: 'delivered' }
-  | { type: 'linked'; sessionId: string }
+  | { type: 'linked'; sessionId: string; hasGoal?: boolean }
+  | { type: 'goal-closed'; sessionId: string }
   | { type: 'observed'; sessionId: string; seen: Observation }
   | { type: 'summed'; sessionId: string; summary: TurnChanges }
   /** The session is deleted, or its log does not load. */
@@ -153,6 +161,7 @@ export type Step =
   /** Look whether a message that may have arrived has. It sends nothing. */
   | { kind: 'inspect' }
   | { kind: 'link'; attempt: Attempt }
+  | { kind: 'close-goal'; attempt: Attempt }
   /** With a `model`, it is one more attempt at a phase whose check keeps failing. */
   | { kind: 'start'; slot: Slot; model?: ModelChoice }
   /** Send an executor on in its own session. */
@@ -276,7 +285,11 @@ function move(run: Run, event: RunEvent): Run {
     case 'delivered':
       return pending ? withHandoff({ state: 'delivered', failure: undefined }) : run
     case 'linked':
-      return withAttempt(run, event.sessionId, ({ handoff: _done, ...attempt }) => attempt)
+      return withAttempt(run, event.sessionId, ({ handoff: _done, ...attempt }) =>
+        event.hasGoal ? { ...attempt, hasGoal: true } : attempt,
+      )
+    case 'goal-closed':
+      return withAttempt(run, event.sessionId, ({ hasGoal: _closed, ...attempt }) => attempt)
     case 'observed':
       return withAttempt(run, event.sessionId, attempt => observed(run, attempt, event.seen))
     case 'summed':
@@ -426,6 +439,8 @@ export function nextStep(run: Run): Step {
   if (pending?.handoff.state === 'uncertain') return { kind: 'inspect' }
   const unlinked = run.attempts.find(({ handoff }) => handoff?.state === 'delivered')
   if (unlinked) return { kind: 'link', attempt: unlinked }
+  const withGoal = run.finished && run.attempts.find(({ hasGoal, seen }) => hasGoal && !seen?.running)
+  if (withGoal) return { kind: 'close-goal', attempt: withGoal }
   return stepBetweenPhases(run)
 }
 

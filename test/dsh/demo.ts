@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process'
 import { ASSESSMENT_WORDING } from '../../host/plan/runs/assessment-wording.ts'
 import type { ModelRequest, Reply } from './model.ts'
-import { APPROVAL, bash, call, MARKER, MARKER_FILE, news, submitPlan, wasDismissed } from './script.ts'
+import { APPROVED, bash, call, MARKER, MARKER_FILE, news, submitPlan, wasDismissed } from './script.ts'
 
 const COPY = {
   en: {
@@ -120,7 +120,7 @@ const STEP_MS = 400
 
 function executorReply(request: ModelRequest, copy: typeof COPY.en): Reply | undefined {
   const { messages, tools } = request
-  const start = messages.findLastIndex(({ text }) => text.includes(APPROVAL))
+  const start = messages.findLastIndex(({ text }) => text.includes(APPROVED))
   if (start < 0) return undefined
   // PTC calls its tools from a program, and Minimal has little but a shell.
   const programs = tools.includes('run_code')
@@ -168,10 +168,10 @@ function executorReply(request: ModelRequest, copy: typeof COPY.en): Reply | und
 
 /** Which of the demo's phases a first message assigns, from 0. Undefined if the plan runs whole. */
 function ownPhases(message: string): number[] | undefined {
-  const [, list] = /(?:Yours is|你负责的是) \S+\/\d+.*((?:\n- .*)+)/.exec(message) ?? []
-  return list === undefined
+  const [, quoted] = /(?:Yours is|你负责的是) \S+\/\d+.*\n"""\n([^]*?)\n"""/.exec(message) ?? []
+  return quoted === undefined
     ? undefined
-    : [/Phase 1|第一/, /Phase 2|第二/, /Phase 3|第三/].flatMap((title, phase) => (title.test(list) ? phase : []))
+    : [/Phase 1|第一/, /Phase 2|第二/, /Phase 3|第三/].flatMap((title, phase) => (title.test(quoted) ? phase : []))
 }
 
 /** DSH sees what the shell changes only in a git repository. Without git the demo still runs. */

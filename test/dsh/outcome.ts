@@ -1,14 +1,14 @@
 /** What a run left on disk and sent to the model. None of it relies on what Great Plan reports, or on a test runner. */
 import assert from 'node:assert/strict'
 import type { ModelRequest } from './model.ts'
-import { APPROVAL, MARKER, startsExecution } from './script.ts'
+import { APPROVED, MARKER, startsExecution } from './script.ts'
 import type { Session } from './session.ts'
 import { until } from './until.ts'
 
 export const occurrences = (text: string, part: string) => text.split(part).length - 1
 
 /** The first of the messages that hold an approval: in a fresh session, the first message. */
-export const approvalIn = (request: ModelRequest) => request.messages.find(({ text }) => text.includes(APPROVAL))!
+export const approvalIn = (request: ModelRequest) => request.messages.find(({ text }) => text.includes(APPROVED))!
 
 /** For each approval in the workspace's logs, the session that holds it. */
 export async function approvalsOnDisk(source: Session): Promise<string[]> {
@@ -19,7 +19,7 @@ export async function approvalsOnDisk(source: Session): Promise<string[]> {
       .filter(
         ({ type, surfaceOp }) => (type === 'user/message' || type === 'tool/result') && surfaceOp?.op !== 'replace',
       )
-      .filter(({ data }) => JSON.stringify(data).includes(APPROVAL))
+      .filter(({ data }) => JSON.stringify(data).includes(APPROVED))
       .map(() => id),
   )
 }

@@ -1,6 +1,8 @@
 import type { Message, ModelRequest, Reply } from './model.ts'
 
-export const APPROVAL = 'Plan approved — plan mode exited; carry out the plan starting with your next step.'
+/** How every executor's start begins its last line. A phase's goes on in its own way. */
+export const APPROVED = 'Plan approved — plan mode exited'
+export const APPROVAL = `${APPROVED}; carry out the plan starting with your next step.`
 export const MARKER = 'PLAN-8472\n'
 export const MARKER_FILE = 'marker.txt'
 export const PLAN_TITLE = 'Record the marker'
@@ -44,7 +46,7 @@ export const lastCall = (request: ModelRequest) =>
 
 /** Whether this is an executor's first request. */
 export function startsExecution(request: ModelRequest): boolean {
-  return request.kind === 'turn' && news(request).some(message => message.text.includes(APPROVAL))
+  return request.kind === 'turn' && news(request).some(message => message.text.includes(APPROVED))
 }
 
 export const wasDismissed = (request: ModelRequest) =>

@@ -292,6 +292,9 @@ class SimulatedSession {
   storePausedGoal = goal => {
     this.state.goal ??= goal
   }
+  completePausedGoal = () => {
+    this.state.goal = null
+  }
   preset = () => null
   location = () => ({ directory: tmpdir(), project: tmpdir(), workspaceId: null })
   inPlanMode = () => !this.#leaving && (this.state.log.findLast(entry => entry.type === 'plan-mode')?.active ?? false)

@@ -100,7 +100,8 @@ describe('format 2', () => {
     const { text, deliveryId } = firstMessageIn(host, sessionId)
     expect([sessionId, deliveryId]).toEqual([stalled.targetId, stalled.order.deliveryId])
     // It is numbered as the plan is, whose fourth phase was left out.
-    expect(text).toBe(stalled.order.text.replace('[1/3 ', '[1/4 ').replace('is 2/3', 'is 2/4'))
+    expect(text).toMatch(/Yours is 2\/4[^]*Be brief\./)
+    expect(text).toContain(stalled.order.text.slice(stalled.order.text.indexOf('\n\n'), stalled.order.planAt[1]))
     const run = host.services.runs.get(ref)
     expect(run.attempts.map(attempt => targetIdOf(run, attempt, 0))).toEqual([
       record.executors[0].sessionId,

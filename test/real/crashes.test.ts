@@ -82,7 +82,8 @@ async function expectHandedOver(session, request) {
   expect(['', MARKER]).toContain(session.marker())
   expect(userTexts(target)[0]).toContain('QUEUED-WORDS')
   expect(sandboxOf(target)).toBe('danger-full-access')
-  expect(target.events('goal/change').map(({ data }) => data.operation)).toEqual(['create', 'pause'])
+  const operations = target.events('goal/change').map(({ data }) => data.operation)
+  expect(operations.join()).toMatch(/^create,pause(,complete)?$/)
   expect(cards(session).filter(card => card.kind === 'started')).toMatchObject([{ sessionId }])
   expect(cards(target).filter(card => card.kind !== 'undelivered')).toMatchObject([
     { kind: 'received', review: { sessionId: session.id } },

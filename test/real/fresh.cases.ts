@@ -107,16 +107,16 @@ describe('the first message', () => {
 })
 
 describe('the target', () => {
-  test('is titled, out of plan mode and holds a paused goal, which starts no rounds', async () => {
+  test('is titled, out of plan mode and holds a paused goal, which starts no rounds and is closed at the end', async () => {
     const { session, review } = await planned(dsh)
     const { target, first } = await handOff(session, review)
     expect(first.planMode).toBe(false)
     expect(target.events('session/title').at(-1).data.title).toBe(PLAN_TITLE)
     expect(dsh.model.received({ kind: 'title', sessionId: target.id })).toEqual([])
-    expect(target.events('goal/change').at(-1).data.goal).toMatchObject({
-      objective: expect.stringContaining(PLAN.trim()),
-      phase: 'paused',
-    })
+    await until('the goal to be closed', () => target.events('goal/change').length === 3)
+    expect(target.events('goal/change').map(({ data }) => data.goal)).toMatchObject(
+      ['active', 'paused', 'complete'].map(phase => ({ phase, objective: expect.stringContaining(PLAN.trim()) })),
+    )
     await sleep(300)
     expect([target.events('turn/start').length, target.requests().length]).toEqual([1, 2])
   })

@@ -305,7 +305,7 @@ test("phases keep the plan's numbers, and a newer plan's run does not hide their
   dsh.model.queue({ sessionId: first.id }, OVER)
   await first.chat('Hello.')
   const third = planner.sibling((await start(waiting.can.next)).sessionId)
-  expect((await third.executed()).text).toMatch(/\[1\/3 "Parser": done\][^]*\[During phase 1\][^]*Yours is 3\/3/)
+  expect((await third.executed()).text).toMatch(/\[During phase 1\][^]*Yours is 3\/3[^]*\[1\/3 "Parser": done\]/)
   expect([third.events('session/title').at(-1).data.title, planner.marker()]).toEqual(['3/3 Page', `1\n${MARKER}3\n`])
   expect(run).toMatchObject({ state: 'waiting', number: '3', total: '3' })
 })

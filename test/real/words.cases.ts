@@ -70,6 +70,7 @@ test('a plan whose to-dos are all done is no longer put back', async () => {
 })
 
 test('a resumed goal has the plan and the note, behind a plain sentence for the banner', async () => {
+  dsh.model.queue({ planMode: false }, { text: 'A question first.' })
   const executor = await executing('fresh')
   const { objective } = executor.events('goal/change').at(-1).data.goal
   expect(objective).toMatch(/^Record the marker — [^#\n]{150}/)

@@ -147,7 +147,10 @@ export class LogReader {
       case 'todo/write':
         return { type: 'todos', seq, ...(data as Pick<Extract<Entry, { type: 'todos' }>, 'todos'>) }
       case 'goal/change':
-        return (data as { operation: string }).operation === 'complete' ? { type: 'goal-complete', seq } : undefined
+        // Between turns it is our own doing, which says nothing new about the work.
+        return this.#inTurn && (data as { operation: string }).operation === 'complete'
+          ? { type: 'goal-complete', seq }
+          : undefined
       case 'tool/call':
         return this.#readCall(seq, time, { ...(data as Call), rootCallId: (data as Call).callId })
       case `${this.#dialect.nestedCall}-start`:

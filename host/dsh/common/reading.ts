@@ -1,5 +1,6 @@
 /** Which of DSH's tool calls are known to change nothing. */
 import * as v from 'valibot'
+import { READ_PHASE_NOTES } from '../../contract/progress.ts'
 import { jsonOr } from './json.ts'
 
 export const DELEGATING_TOOLS = ['subagent', 'subagent_fork', 'spawn_teammate']
@@ -20,6 +21,7 @@ const READING_TOOLS = new Set([
   'exit_plan_mode',
   'todo_write',
   'get_goal',
+  READ_PHASE_NOTES,
   'restore_context',
   'restore_compacted',
   'run_code',

@@ -56,9 +56,10 @@ export interface DshServices {
     set(session: DshSession, name: string): void
   }
   goals: {
-    get(agent: Agent): GoalRef | undefined
+    get(agent: Agent): (GoalRef & { objective: string; phase: string }) | undefined
     create(agent: Agent, request: { objective: string }): GoalRef
     pause(agent: Agent, goal: GoalRef): unknown
+    complete(agent: Agent, goal: GoalRef): unknown
   }
   attachments: { readImage(ref: unknown): Promise<{ ref: ImageRef; data: Uint8Array }> }
   tokenMeter: {

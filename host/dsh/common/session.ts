@@ -15,6 +15,7 @@ import { permissionAt, permissionOf, setPermissionOf } from './permissions.ts'
 import { find, need, on, unwrap } from './services.ts'
 import type { Agent, Block, ImageRef, Message } from './shapes.ts'
 import { runShell } from './shell.ts'
+import { logAfter } from './steps.ts'
 import type { Pruner } from './trim.ts'
 import { sessionWork } from './work.ts'
 
@@ -77,9 +78,11 @@ export function createSession(
         .map(message => readUserMessage(message, line)),
     withdraw: messageId => void inbox.remove(messageId),
     // Straight into the inbox, as `/plan` does it: `prompt` would have us decode and upload stored images again.
-    async send({ deliveryId, text, images }) {
+    async send({ deliveryId, text, images, follower }) {
       const attachments = images.map(({ attachment }): Block => ({ type: 'image', attachment: attachment as ImageRef }))
-      begin(newMessage(text, { kind: 'user', rpcId: deliveryId }, attachments))
+      const message = newMessage(text, { kind: 'user', rpcId: deliveryId }, attachments)
+      if (follower) logAfter(ctx, agent, message, notice(follower.text, follower.summary))
+      begin(message)
     },
     wake: (text, summary, id) => begin(notice(text, summary, id)),
     // Not through the inbox: DSH takes messages out of it and flushes before it logs them, and a crash there loses
@@ -107,6 +110,12 @@ export function createSession(
         const { id, revision } = goals.create(agent, { objective })
         goals.pause(agent, { id, revision })
       })
+    },
+    completePausedGoal(objective) {
+      const goals = need(ctx, 'goals', agent)
+      const goal = goals.get(agent)
+      if (goal?.phase !== 'paused' || goal.objective !== objective.trim()) return
+      goals.complete(agent, { id: goal.id, revision: goal.revision })
     },
 
     preset: () => find(ctx, 'agentPresets')?.composedPreset(agent.ctx) ?? null,

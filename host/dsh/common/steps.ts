@@ -51,3 +51,17 @@ export function beforeTurn(
     return { kind: 'enter', messages: [] }
   })
 }
+
+/**
+ * Has the agent's next step log `follower` with `message`, if it takes that. In the inbox, a crash could part the two.
+ */
+export function logAfter(ctx: Context, agent: Agent, message: Message, follower: Message): void {
+  const stopListening = on(ctx, 'agent/pre-step', async (step, next) => {
+    if (step.agent !== agent) return next()
+    stopListening()
+    const decision = await next()
+    if (decision.kind !== 'enter') return decision
+    const messages = decision.messages.flatMap(taken => (taken.id === message.id ? [taken, follower] : taken))
+    return { ...decision, messages }
+  })
+}

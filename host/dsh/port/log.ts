@@ -49,6 +49,7 @@ export type Entry =
   | { type: 'todos'; seq: number; todos: { content: string; status: string }[] }
   /** A `finish_phase` call that was accepted. */
   | ({ type: 'report'; seq: number } & Report)
+  /** The agent said so, during a turn. */
   | { type: 'goal-complete'; seq: number }
   /** A skill that the agent, or the user for it, loaded. */
   | { type: 'skill'; seq: number; name: string }

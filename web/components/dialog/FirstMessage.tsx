@@ -27,7 +27,7 @@ export function FirstMessage({ title, preview: { parts, chars, tokens }, stale, 
   const phase = parts.find(({ kind }) => kind === 'phase')?.text
   // The messages of a run's phases begin alike, and differ only after the plan.
   useLayoutEffect(() => {
-    const own = phase && region.current!.querySelector<HTMLElement>('[data-part=reports], [data-part=phase]')
+    const own = phase && region.current!.querySelector<HTMLElement>('[data-part=said], [data-part=phase]')
     if (own) region.current!.scrollTop = own.offsetTop
   }, [phase])
   return (

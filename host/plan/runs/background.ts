@@ -1,0 +1,114 @@
+/**
+ * What an executor is told of the work before it. Agents and commands wrote most of it, so it never goes in the user's
+ * name.
+ */
+import { type Language, LIMITS } from '../../contract.ts'
+import { enclose, join, SEPARATOR } from '../quoting.ts'
+import { BACKGROUND_WORDING } from './background-wording.ts'
+import type { Changes } from './changes.ts'
+import { phaseName } from './messages.ts'
+import { RUN_WORDING } from './wording.ts'
+
+/** What has been done at one phase. */
+export interface EarlierWork {
+  number: string
+  title: string
+  /** It is the reader's own phase, and so an earlier attempt. */
+  isOwn: boolean
+  standing: string
+  notes: string | undefined
+  /** Of each attempt. */
+  changes: Changes[]
+  /** In words, how its last check ended, if that did not pass. */
+  failedCheck?: string
+}
+
+export interface Reader {
+  language: Language
+  /** The number of the plan's last phase. */
+  total: string
+  /** Its own phase by name, unless it runs the whole plan. */
+  phase?: string
+}
+
+/** The plan has the whole title. */
+const TITLE_START = /^(.{40}).+/su
+
+function labelOf({ number, title, isOwn, standing }: EarlierWork, { language, total }: Reader): string {
+  const name = phaseName({ number, title: title.replace(TITLE_START, '$1…') }, total)
+  return `${isOwn ? BACKGROUND_WORDING[language].earlierAttempt : name}: ${standing}`
+}
+
+/** Each has a fence of its own, so none can pose as another. */
+function quoteNotes(work: EarlierWork, reader: Reader): string {
+  return enclose(`[${labelOf(work, reader)}]`, work.notes || RUN_WORDING[reader.language].noNotes)
+}
+
+/** The first texts that fit in `room`, with a separator after each. */
+function fitting(texts: string[], room: number): string[] {
+  let used = 0
+  const overflow = texts.findIndex(text => (used += text.length + SEPARATOR.length) > room)
+  return overflow < 0 ? texts : texts.slice(0, overflow)
+}
+
+/** The latest phase's files come first, so it is the oldest that do not fit. */
+function listFiles(lead: string, works: EarlierWork[], room: number, language: Language): string | undefined {
+  if (works.length === 0) return undefined
+  const words = BACKGROUND_WORDING[language]
+  const touches = works
+    .toReversed()
+    .flatMap(({ number, changes }) => changes.flatMap(({ files }) => files.map(({ path }) => ({ path, number }))))
+  const lines = [...Map.groupBy(touches, ({ path }) => path)].map(([path, same]) => {
+    const numbers = [...new Set(same.map(({ number }) => number))].toReversed().join(', ')
+    return `- ${JSON.stringify(path)}${works[0]!.isOwn ? '' : ` (${words.inPhases(numbers)})`}`
+  })
+  const listed = fitting(lines, room)
+  const changes = works.flatMap(work => work.changes)
+  const more = changes.reduce((sum, { unlisted }) => sum + unlisted, lines.length - listed.length)
+  return [
+    lead,
+    ...(lines.length > 0 ? listed : [words.noFiles]),
+    ...(more > 0 ? [words.moreFiles(more)] : []),
+    ...(changes.some(({ fileToolsOnly }) => fileToolsOnly) ? [words.fileToolsOnly] : []),
+  ].join('\n')
+}
+
+/**
+ * `works` are in the plan's order. The notes get the room that the rest leaves: first the reader's own phase, then the
+ * latest.
+ */
+export function backgroundOf(works: EarlierWork[], reader: Reader): string | undefined {
+  if (works.length === 0) return undefined
+  const { language } = reader
+  const words = BACKGROUND_WORDING[language]
+  const [own, others] = [works.filter(({ isOwn }) => isOwn), works.filter(({ isOwn }) => !isOwn)]
+  const failedCheck = own[0]?.failedCheck
+  const facts = {
+    files: listFiles(words.files, others, LIMITS.fileListChars, language),
+    ownFiles: listFiles(words.ownFiles, own, LIMITS.fileListChars, language),
+    check: failedCheck && `${words.lastCheck} ${failedCheck}`,
+  }
+  const written = (named: EarlierWork[], quoted: string[]): string =>
+    join(
+      words.lead,
+      facts.files,
+      named.length > 0 ? [words.older, ...named.map(work => `- ${labelOf(work, reader)}`)].join('\n') : undefined,
+      quoted.length > 0 ? join(words.notes, ...quoted) : undefined,
+      facts.ownFiles,
+      facts.check,
+      words.closing(reader.phase),
+    )
+
+  const ordered = [...others, ...own]
+  const room = LIMITS.backgroundChars - written(ordered, ['']).length
+  const latestFirst = ordered.toReversed().map(work => quoteNotes(work, reader))
+  const quoted = fitting(latestFirst, room).toReversed()
+  return written(ordered.slice(0, ordered.length - quoted.length), quoted)
+}
+
+/** All of one phase, for the executor that asks. */
+export function recordOf(work: EarlierWork, reader: Reader): string {
+  const words = BACKGROUND_WORDING[reader.language]
+  const files = listFiles(work.isOwn ? words.ownFiles : words.files, [work], LIMITS.askedFileListChars, reader.language)
+  return join(words.lead, quoteNotes(work, reader), files)
+}

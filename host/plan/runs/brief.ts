@@ -1,0 +1,62 @@
+/** What an executor is told of its own task. */
+import type { Language, OwnPhase } from '../../contract.ts'
+import { phaseTexts } from '../markdown/spans.ts'
+import { enclose, join } from '../quoting.ts'
+import { APPROVED } from '../wording.ts'
+import { BRIEF_WORDING } from './brief-wording.ts'
+import { type Division, numberingOf, phaseTitle } from './division.ts'
+import { phaseName } from './messages.ts'
+
+export interface Terms {
+  language: Language
+  planFile?: string
+  check?: string
+  ranBefore?: boolean
+}
+
+function termsOf({ language, planFile, check, ranBefore }: Terms): (string | undefined)[] {
+  const words = BRIEF_WORDING[language]
+  return [
+    ranBefore ? words.ranBefore : undefined,
+    planFile && words.planFile(JSON.stringify(planFile)),
+    check && enclose(words.check, check),
+  ]
+}
+
+/** For the executor of a whole plan. Undefined if the plan says it all. */
+export function wholeBrief(terms: Terms): string | undefined {
+  return join(...termsOf(terms), terms.check && BRIEF_WORDING[terms.language].finish) || undefined
+}
+
+function textOfPhase(plan: string, { phases, skipped }: Division, position: number): string {
+  const starts = [...phases.flat(), ...skipped].map(({ line }) => line)
+  const own = new Set(phases[position]!.map(({ line }) => line))
+  return join(...phaseTexts(plan, starts).flatMap(({ line, text }) => (own.has(line) ? text : [])))
+}
+
+function leftOutOf({ skipped }: Division, language: Language): string[] {
+  const { leftOut } = BRIEF_WORDING[language]
+  return [...Map.groupBy(skipped, ({ why }) => why ?? ('dropped' as const))].map(([why, headings]) =>
+    [leftOut[why], ...headings.map(({ title }) => `- ${JSON.stringify(title)}`)].join('\n'),
+  )
+}
+
+export function ownPhase(plan: string, division: Division, position: number, terms: Terms): Required<OwnPhase> {
+  const words = BRIEF_WORDING[terms.language]
+  const { numbers, total } = numberingOf(division)
+  const count = division.phases.length
+  const place = { position, count, number: numbers[position]!, total, title: phaseTitle(division.phases[position]!) }
+  const brief = join(
+    enclose(words.own(phaseName(place, total)), textOfPhase(plan, division, position)),
+    position === count - 1 ? `${words.others} ${words.last}` : words.others,
+    ...leftOutOf(division, terms.language),
+    ...termsOf(terms),
+    words.finish,
+  )
+  return { ...place, brief }
+}
+
+/** In place of DSH's closing line, which asks for the whole plan. */
+export function closingOf(phase: Required<OwnPhase>, language: Language): string {
+  return APPROVED + BRIEF_WORDING[language].closing(phaseName(phase, phase.total))
+}

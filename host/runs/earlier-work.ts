@@ -1,0 +1,34 @@
+/** What a run's record says of the work before an attempt. Pure. */
+import { hasFailed } from '../contract.ts'
+import { BACKGROUND_WORDING } from '../plan/runs/background-wording.ts'
+import type { EarlierWork } from '../plan/runs/background.ts'
+import type { Changes } from '../plan/runs/changes.ts'
+import { describeCheck } from '../plan/runs/check-wording.ts'
+import { standingOf } from '../plan/runs/messages.ts'
+import { holdsReport } from './checking.ts'
+import { hasArrived, isDone, type Run } from './run.ts'
+import { phasesOf } from './view.ts'
+
+const UNSEEN: Changes = { files: [], unlisted: 0, fileToolsOnly: true }
+
+/** For the executor of the phase at `own`: each phase that has started. */
+export function earlierWork(run: Run, own: number): EarlierWork[] {
+  const { language } = run.setup
+  const byPosition = Map.groupBy(run.attempts.filter(hasArrived), ({ position }) => position)
+  return phasesOf(run).flatMap((phase, position) => {
+    const attempts = byPosition.get(position)
+    if (!attempts) return []
+    const attempt = attempts.at(-1)!
+    const { check } = attempt
+    const wasRefused = holdsReport(check) && !isDone(attempt) && phase.state !== 'blocked'
+    return {
+      number: phase.number,
+      title: phase.title,
+      isOwn: position === own,
+      standing: wasRefused ? BACKGROUND_WORDING[language].refused : standingOf(phase, language),
+      notes: wasRefused ? check!.held : phase.report?.notes,
+      failedCheck: check && hasFailed(check.last) ? describeCheck(check.last, language) : undefined,
+      changes: attempts.map(({ seen }) => seen?.changes ?? UNSEEN),
+    }
+  })
+}
