@@ -7,8 +7,10 @@ import { createFlowStore, type FlowStore } from './flow.ts'
 import { ChoicesContext } from './hooks/useChoices.ts'
 import { FlowContext } from './hooks/useFlow.ts'
 import { HostContext } from './hooks/useHost.ts'
+import { NewsContext } from './hooks/useNews.ts'
 import { NotesContext } from './hooks/useNote.ts'
 import { createI18n } from './i18n.ts'
+import { createNews, type NewsStore } from './news/news.ts'
 import { createKeptChoices, type KeptChoices } from './plan/kept-choices.ts'
 import { createNotes, type Notes } from './plan/notes.ts'
 
@@ -20,6 +22,7 @@ export interface Shared {
   flow: FlowStore
   notes: Notes
   choices: KeptChoices
+  news: NewsStore
 }
 
 function createQueryClient() {
@@ -40,6 +43,7 @@ export function createShared(host: HostServices, language: string): Shared {
     flow: createFlowStore(),
     notes: createNotes(),
     choices: createKeptChoices(),
+    news: createNews(),
   }
 }
 
@@ -50,6 +54,7 @@ export function Providers({
   flow,
   notes,
   choices,
+  news,
   children,
 }: Shared & { children: ReactNode }) {
   return (
@@ -58,7 +63,9 @@ export function Providers({
         <I18nextProvider i18n={i18n}>
           <FlowContext.Provider value={flow}>
             <NotesContext.Provider value={notes}>
-              <ChoicesContext.Provider value={choices}>{children}</ChoicesContext.Provider>
+              <ChoicesContext.Provider value={choices}>
+                <NewsContext.Provider value={news}>{children}</NewsContext.Provider>
+              </ChoicesContext.Provider>
             </NotesContext.Provider>
           </FlowContext.Provider>
         </I18nextProvider>

@@ -10,15 +10,17 @@ import panelEn from '../locale/panel/en.json'
 import panelZh from '../locale/panel/zh.json'
 import phasesEn from '../locale/phases/en.json'
 import phasesZh from '../locale/phases/zh.json'
+import plansEn from '../locale/plans/en.json'
+import plansZh from '../locale/plans/zh.json'
 import revisionEn from '../locale/revision/en.json'
 import revisionZh from '../locale/revision/zh.json'
 import runsEn from '../locale/runs/en.json'
 import runsZh from '../locale/runs/zh.json'
 import zh from '../locale/zh.json'
 
-const ENGLISH = [en, phasesEn, revisionEn, runsEn, checksEn, changesEn, panelEn, adviceEn] as const
+const ENGLISH = [en, phasesEn, revisionEn, runsEn, checksEn, changesEn, plansEn, panelEn, adviceEn] as const
 // English defines the keys, so one that Chinese lacks fails the type check.
-const CHINESE: typeof ENGLISH = [zh, phasesZh, revisionZh, runsZh, checksZh, changesZh, panelZh, adviceZh]
+const CHINESE: typeof ENGLISH = [zh, phasesZh, revisionZh, runsZh, checksZh, changesZh, plansZh, panelZh, adviceZh]
 
 declare module 'i18next' {
   interface CustomTypeOptions {
@@ -29,6 +31,7 @@ declare module 'i18next' {
         typeof runsEn &
         typeof checksEn &
         typeof changesEn &
+        typeof plansEn &
         typeof panelEn &
         typeof adviceEn
     }

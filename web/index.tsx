@@ -1,17 +1,24 @@
 import type { ComponentType } from 'react'
-import { COMMANDS, readCard } from '../host/contract.ts'
+import { CHANNEL, COMMANDS, type ListedRun, readCard } from '../host/contract.ts'
 import { withPort } from './dsh/detect.ts'
+import { select } from './dsh/observable.ts'
 import type { ClientContext, WebPort } from './dsh/port.ts'
 import { CompactIcon } from './dsh/primitives.tsx'
+import { countInTitle } from './dsh/title.ts'
 import { problemOf } from './failure.ts'
 import { createCall } from './hooks/useCall.ts'
 import { followOtherTabs, refresh } from './hooks/useRefresh.ts'
+import { showRun } from './hooks/useTabs.ts'
+import { countNeedingUser, followNews } from './news/news.ts'
+import { notify } from './news/notify.ts'
+import { onStop } from './news/stops.ts'
 import { createShared, Providers, type Shared } from './Providers.tsx'
 import { CardEntry } from './slots/CardEntry.tsx'
 import { CommandCard } from './slots/CommandCard.tsx'
 import { CompactionPage } from './slots/CompactionPage.tsx'
 import { ExecutionDialog } from './slots/ExecutionDialog.tsx'
 import { HeaderEntry } from './slots/HeaderEntry.tsx'
+import { PlansIcon, PlansPage } from './slots/PlansPage.tsx'
 import { PlanTab } from './slots/PlanTab.tsx'
 import { SettingsPage } from './slots/SettingsPage.tsx'
 
@@ -42,6 +49,16 @@ function fillSlots(port: WebPort, shared: Shared) {
   port.addTab(() => t()('runs.tab'), provide(PlanTab))
   port.addSettingsPage({ label: () => t()('meta.title'), Content: provide(SettingsPage) })
   port.addPanel({
+    id: `${CHANNEL}-plans`,
+    order: 59,
+    label: () => t()('plans.title'),
+    closeLabel: () => t()('common.close'),
+    Icon: provide(PlansIcon),
+    Content: provide(PlansPage),
+  })
+  port.addPanel({
+    id: CHANNEL,
+    order: 60,
     label: () => t()('compaction.title'),
     closeLabel: () => t()('common.close'),
     Icon: CompactIcon,
@@ -82,6 +99,12 @@ function tellLanguage(port: WebPort) {
   return port.language.subscribe(tell)
 }
 
+function notifyOfStops(port: WebPort, { news, i18n, flow }: Shared) {
+  const open = (run: ListedRun) =>
+    showRun(port, run).catch(error => flow.send(run.sessionId, { type: 'failed', problem: problemOf(error) }))
+  return onStop(news, run => notify(i18n, run, () => void open(run)))
+}
+
 export function apply(ctx: ClientContext) {
   withPort(ctx, (port, scope) => {
     const { language } = port
@@ -92,6 +115,9 @@ export function apply(ctx: ClientContext) {
     scope.effect(() => () => shared.queryClient.clear(), 'great-plan: queries')
     scope.effect(() => followOtherTabs(shared.queryClient), 'great-plan: other tabs')
     scope.effect(() => tellLanguage(port), 'great-plan: language of commands')
+    scope.effect(() => followNews(createCall(port), shared.news), 'great-plan: news')
+    scope.effect(() => countInTitle(select(shared.news, countNeedingUser)), 'great-plan: title')
+    scope.effect(() => notifyOfStops(port, shared), 'great-plan: notifications')
     fillSlots(port, shared)
     followHost(port, shared)
   })

@@ -31,16 +31,21 @@ export interface ListedRun extends RunSummary {
   project: string
   /** Nothing more will happen until the user acts. */
   needsUser: boolean
-  /** Its record says that an executor is at work, and none is, as after a restart. How far it got is unknown. */
-  cutOff: boolean
+  /**
+   * What stopped it, where `state` does not say. `cut-off`: its record says that an executor is at work, and none is,
+   * as after a crash, so how far it got is unknown. `restarted`: it would go on by itself, had DSH not restarted.
+   */
+  why: 'cut-off' | 'asking' | 'check-failed' | 'pause' | 'token-limit' | 'restarted' | null
   /** How many of its phases. */
   done: number
+  /** How many have started, over all its phases. */
+  attempts: number
   /** When an executor last started or stopped, in ms. */
   activeAt: number | null
   startedAt: number | null
   worked: Progress['worked']
   /** If not `complete`, the run used at least so many. */
-  tokens: { total: number; complete: boolean; pastLimit: boolean }
+  tokens: { total: number; complete: boolean }
 }
 
 export interface PlansPage {

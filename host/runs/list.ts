@@ -21,6 +21,14 @@ function waitsForUser(run: Run, shown: ShownRun): boolean {
   return step.kind === 'hold' && step.hold.reason !== 'chat'
 }
 
+function whyOf({ phases, position, hold, usage, automatic, can }: ShownRun): ListedRun['why'] {
+  if (phases.some(({ reason }) => reason === 'asking')) return 'asking'
+  if (phases[position]!.reason === 'check-failed' || hold?.reason === 'check') return 'check-failed'
+  if (hold) return hold.reason === 'pause' ? 'pause' : null
+  if (automatic !== 'off' && isPastLimit(usage)) return 'token-limit'
+  return automatic === 'paused' && can.next ? 'restarted' : null
+}
+
 function listed(run: Run, glance: Glance): ListedRun {
   const shown = viewOf(run)
   const { ref, title, state, position, count, number, total, phased, retryAt, phases, usage } = shown
@@ -30,6 +38,9 @@ function listed(run: Run, glance: Glance): ListedRun {
   const isCutOff = attempts.some(wasCutOff)
   const cutOff = isCutOff && !isOver(run)
   const sessionId = [ref.sessionId, attempts.at(-1)?.sessionId].find(id => id !== undefined && !glance(id).archived)
+  // With both ends archived, the user has put it away.
+  const needsUser = sessionId !== undefined && (cutOff || waitsForUser(run, shown))
+  const why = cutOff ? 'cut-off' : whyOf(shown)
   const progress = attempts.flatMap(({ seen }) => seen?.progress ?? [])
   const times = progress.flatMap(({ startedAt, endedAt }) => [startedAt, endedAt]).filter(time => time !== null)
   const since = progress.findLast(({ worked }) => worked.since !== null)?.worked.since ?? null
@@ -45,18 +56,14 @@ function listed(run: Run, glance: Glance): ListedRun {
     retryAt,
     sessionId: sessionId ?? ref.sessionId,
     project: run.setup.location.project,
-    // With both ends archived, the user has put it away.
-    needsUser: sessionId !== undefined && (cutOff || waitsForUser(run, shown)),
-    cutOff,
+    needsUser,
+    why: needsUser || cutOff ? why : null,
+    attempts: attempts.length,
     done: phases.filter(phase => phase.state === 'done').length,
     activeAt: times.length > 0 ? Math.max(...times) : null,
     startedAt: times[0] ?? null,
     worked: { ms: progress.reduce((sum, { worked }) => sum + worked.ms, 0), since: isCutOff ? null : since },
-    tokens: {
-      total: totalTokens(usage.attempts),
-      complete: !isCutOff && isComplete(usage.attempts),
-      pastLimit: !isOver(run) && isPastLimit(usage),
-    },
+    tokens: { total: totalTokens(usage.attempts), complete: !isCutOff && isComplete(usage.attempts) },
   }
 }
 

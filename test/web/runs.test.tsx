@@ -8,8 +8,9 @@ import { ExecutionDialog } from '../../web/slots/ExecutionDialog.tsx'
 import { PlanTab } from '../../web/slots/PlanTab.tsx'
 import * as fixtures from './fixtures.ts'
 import { renderWithHost } from './render.tsx'
+import { news } from './plans-fixtures.ts'
 import * as runs from './run-fixtures.ts'
-import { never, refuse } from './stage.ts'
+import { refuse } from './stage.ts'
 
 const button = (name, scope = screen) => scope.findByRole('button', { name })
 const toggle = name => screen.findByRole('switch', { name })
@@ -26,6 +27,9 @@ test.each([
 ])('%j divides four phases into %j', (division, groups) => {
   expect(groupsOf(4, { plan: '', ...division })).toEqual(groups)
 })
+
+const hearOfChange = shared =>
+  shared.news.update(heard => ({ ...heard, latest: news({ at: 2, changes: { source: 2 } }) }))
 
 test('a division is dropped when the plan is edited', () => {
   expect(groupsOf(2, divisionOf('edited', { plan: 'first', skipped: [0], joined: [] }))).toEqual([[0], [1]])
@@ -83,25 +87,24 @@ test('a refused switch goes back, and says why', async () => {
 })
 
 test('a dialog that is open while the run moves on does not start the phase after', async () => {
-  const change = Promise.withResolvers()
   let position = 1
-  const { requests } = showTab({
-    'runs': () => runs.page([runs.run(runs.waiting, { position })], { cursor: { ...runs.cursor, at: position } }),
-    'runs.watch': ({ cursor }) => (cursor.at === 1 ? change.promise : never()),
+  const { requests, shared } = showTab({
+    runs: () => runs.page([runs.run(runs.waiting, { position })], { cursor: { ...runs.cursor, at: position } }),
   })
   await userEvent.click(await button('Model and note…'))
   position = 2
-  change.resolve({ changed: true, cursor: runs.cursor })
+  act(() => hearOfChange(shared))
   await screen.findByText('Phase 3 of 3 is next')
   await userEvent.click(await button('Start next phase', within(screen.getByRole('dialog'))))
   expect(requests('run.start')).toMatchObject([{ slot: runs.slot(1) }])
 })
 
-test('only a visible page holds a connection', async () => {
+test('a hidden page reads a change only once it is shown', async () => {
   focusManager.setFocused(false)
-  const { requests } = showTab()
-  await screen.findByRole('list', { name: 'Changed as planned' })
-  expect(requests('runs.watch')).toEqual([])
+  const { requests, shared } = showTab()
+  await screen.findByRole('heading', { name: 'Result' })
+  await act(async () => hearOfChange(shared))
+  expect(requests('runs')).toHaveLength(1)
   act(() => focusManager.setFocused(true))
-  await waitFor(() => expect(requests('runs.watch')).toEqual([{ cursor: runs.cursor }]))
+  await waitFor(() => expect(requests('runs')).toHaveLength(2))
 })

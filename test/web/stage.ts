@@ -34,7 +34,6 @@ const USUAL: Replies = {
   'retry': () => ({ route: 'fresh', sessionId: 'target', warnings: [] }),
   'cancel': () => ({ cancelled: true }),
   'wait': never,
-  'runs.watch': never,
   'settings': () => fixtures.settingsPage(),
   'settings.update': change => fixtures.settingsPage({ settings: { ...fixtures.settingsPage().settings, ...change } }),
   'settings.forget': () => fixtures.settingsPage(),

@@ -41,6 +41,20 @@ export interface Page {
   Content: ComponentType
 }
 
+export interface PanelProps {
+  /** Call it after opening a session, so that the panel does not cover it. */
+  onLeave?: () => void
+}
+
+export interface Panel extends Pick<Page, 'label'> {
+  id: string
+  /** Its place among the sidebar's entries. */
+  order: number
+  closeLabel(): string
+  Icon: ComponentType<{ size?: number }>
+  Content: ComponentType<PanelProps>
+}
+
 /** The parts of the port that components use. Stories and tests supply their own. */
 export interface HostServices {
   /** Resolves to the host half's reply, and rejects when it cannot be reached. */
@@ -72,7 +86,7 @@ export interface WebPort extends HostServices {
   addTab(label: Page['label'], Tab: ComponentType<{ sessionId: string }>): void
   addSettingsPage(page: Page): void
   /** A page reached from the sidebar. The adapter supplies the heading and the scrolling; `Content` is the body. */
-  addPanel(panel: Page & { closeLabel(): string; Icon: ComponentType<{ size?: number }> }): void
+  addPanel(panel: Panel): void
   addCommandCard(command: string, Card: ComponentType<CommandCardProps>): void
 }
 

@@ -5,6 +5,7 @@ import { useCall } from './useCall.ts'
 // Nothing is kept once its view closes (`gcTime: 0`), so that the user decides on what is true now.
 
 export const SETTINGS_KEY = ['settings']
+export const PLANS_KEY = ['plans']
 export const SESSIONS_KEY = ['session']
 export const sessionKey = (sessionId: string) => [...SESSIONS_KEY, sessionId]
 export const statusKey = (sessionId: string) => [...sessionKey(sessionId), 'status']

@@ -2,10 +2,10 @@
 import { focusManager, useQueryClient, type QueryClient } from '@tanstack/react-query'
 import { useCallback } from 'react'
 import type { CompactionState, PlanStatus, SettingsPage, Status } from '../../host/contract.ts'
-import { runsKey, SESSIONS_KEY, sessionKey, SETTINGS_KEY, statusKey } from './queries.ts'
+import { PLANS_KEY, runsKey, sessionKey, SESSIONS_KEY, SETTINGS_KEY, statusKey } from './queries.ts'
 
-type Change =
-  | { type: 'reconnected' | 'settings-changed-elsewhere' }
+export type Change =
+  | { type: 'reconnected' | 'settings-changed-elsewhere' | 'any-run-changed' }
   | { type: 'settings-saved'; page: SettingsPage }
   | { type: 'compaction-saved'; state: CompactionState }
   /** A review, turn, command or request has come or gone, so anything about the session may differ. */
@@ -67,6 +67,8 @@ export async function refresh(cache: QueryClient, change: Change): Promise<unkno
       return Promise.all(
         [statusKey, runsKey].map(keyOf => cache.invalidateQueries({ queryKey: keyOf(change.sessionId) })),
       )
+    case 'any-run-changed':
+      return cache.invalidateQueries({ queryKey: PLANS_KEY })
     case 'released':
       return cache.setQueryData(statusKey(change.sessionId), change.status)
     case 'plan-read':

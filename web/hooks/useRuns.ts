@@ -1,11 +1,10 @@
 /** Reading runs, and hearing of their changes. */
-import { focusManager, skipToken, useQuery } from '@tanstack/react-query'
-import { useSyncExternalStore } from 'react'
+import { useQuery } from '@tanstack/react-query'
 import type { Cursor, RunRef } from '../../host/contract.ts'
 import { problemOf } from '../failure.ts'
 import { runsKey } from './queries.ts'
 import { useCall } from './useCall.ts'
-import { useRefresh } from './useRefresh.ts'
+import { useCatchUp } from './useNews.ts'
 
 /** What was read last then stays on screen, under one notice. */
 export const isUnreachable = (error: Error | null) => error !== null && problemOf(error).code === 'unreachable'
@@ -29,24 +28,6 @@ export function useRunFiles(sessionId: string, run: RunRef) {
   })
 }
 
-/**
- * Holds a request until something behind the cursor changes, then has it read again, which brings the next cursor.
- * A hidden page lets go, since all the tabs of a browser share six connections. Returns whether the host is out of
- * reach.
- */
-export function useWatch(sessionId: string, cursor: Cursor | undefined) {
-  const call = useCall()
-  const refresh = useRefresh()
-  const visible = useSyncExternalStore(focusManager.subscribe, () => focusManager.isFocused())
-  const from = visible ? cursor : undefined
-
-  async function watch(signal: AbortSignal, since: Cursor) {
-    let answer = { changed: false, cursor: since }
-    while (!answer.changed) answer = await call('runs.watch', { cursor: answer.cursor }, signal)
-    await refresh({ type: 'run-changed', sessionId })
-    return null
-  }
-
-  const queryFn = from ? ({ signal }: { signal: AbortSignal }) => watch(signal, from) : skipToken
-  return useQuery({ queryKey: ['watch', sessionId, from], queryFn, retry: true, gcTime: 0 }).failureCount > 0
-}
+/** Keeps a session's runs and status up to date. Returns whether the host is out of reach. */
+export const useWatch = (sessionId: string, cursor: Cursor | undefined) =>
+  useCatchUp(cursor, { type: 'run-changed', sessionId })

@@ -1,12 +1,17 @@
 /** What a session's header and its Plan tab, which DSH mounts apart, need to know of each other. */
 import { useEffect, useSyncExternalStore } from 'react'
+import { useTranslation } from 'react-i18next'
+import type { ListedRun } from '../../host/contract.ts'
 import { focusComposer } from '../dsh/composer.ts'
-import { showChat } from '../dsh/tabs.tsx'
+import type { HostServices } from '../dsh/port.ts'
+import { showChat, showTab } from '../dsh/tabs.tsx'
+import { runId } from '../plan/runs.ts'
 import { createStore } from '../store.ts'
 import { useSessionLink } from './useSessionLink.ts'
 
 const planTab = createStore<string | undefined>(undefined)
 const chatWanted = createStore<string | undefined>(undefined)
+const runWanted = createStore<ListedRun | undefined>(undefined)
 
 /** While it is shown, the tab does the watching and offers the next step. */
 export function useAsPlanTab(sessionId: string, ready: boolean) {
@@ -41,4 +46,34 @@ export function useChatWhenWanted(sessionId: string) {
     showChat()
     focusComposer()
   }, [wanted])
+}
+
+/** Leads to a run in its Plan tab. */
+export async function showRun(host: HostServices, run: ListedRun) {
+  await host.openSession(run.sessionId)
+  runWanted.update(() => run)
+}
+
+function useRunWanted(sessionId: string) {
+  const run = useSyncExternalStore(runWanted.subscribe, runWanted.getSnapshot)
+  return run?.sessionId === sessionId ? run : undefined
+}
+
+/** The header's end of `showRun`. */
+export function usePlanTabWhenWanted(sessionId: string) {
+  const label = useTranslation().t('runs.tab')
+  const wanted = useRunWanted(sessionId)
+  useEffect(() => {
+    if (wanted) showTab(label)
+  }, [wanted, label])
+}
+
+/** And the tab's. */
+export function useRunWhenWanted(sessionId: string, choose: (id: string) => void) {
+  const wanted = useRunWanted(sessionId)
+  useEffect(() => {
+    if (!wanted) return
+    runWanted.update(() => undefined)
+    choose(runId(wanted.ref))
+  }, [wanted, choose])
 }

@@ -13,7 +13,7 @@ import { useUnsentNote } from '../hooks/useNote.ts'
 import { useRun } from '../hooks/useRun.ts'
 import { useWatch } from '../hooks/useRuns.ts'
 import { useSessionLink } from '../hooks/useSessionLink.ts'
-import { useChatWhenWanted } from '../hooks/useTabs.ts'
+import { useChatWhenWanted, usePlanTabWhenWanted } from '../hooks/useTabs.ts'
 import { useHasUnusedEdit } from '../hooks/useUnusedEdit.ts'
 import { startsOnName } from '../plan/names.ts'
 import { RunEntry } from './RunEntry.tsx'
@@ -33,6 +33,7 @@ export function HeaderEntry(props: HeaderEntryProps) {
   const typing = useHasUnusedEdit(plan)
   const runStatus = status.data?.run
   useChatWhenWanted(sessionId)
+  usePlanTabWhenWanted(sessionId)
   // The card goes before the host has heard of DSH's own Approve, so the status read then may know of no run yet.
   const wasAnswered = useLastKnown(reviewKey) !== undefined && reviewKey === undefined
   useWatch(

@@ -13,7 +13,7 @@ import { TabPage } from '../dsh/tabs.tsx'
 import { useFlow } from '../hooks/useFlow.ts'
 import { useRefresh } from '../hooks/useRefresh.ts'
 import { isUnreachable, useRuns, useWatch } from '../hooks/useRuns.ts'
-import { useAsPlanTab } from '../hooks/useTabs.ts'
+import { useAsPlanTab, useRunWhenWanted } from '../hooks/useTabs.ts'
 import { canGoOn, ownRun, runId, summaryOf } from '../plan/runs.ts'
 import { PinnedPlan } from './PinnedPlan.tsx'
 import { RunView } from './RunView.tsx'
@@ -62,6 +62,7 @@ function Plans({ sessionId, page: { plan, runs } }: { sessionId: string; page: R
   const { t } = useTranslation()
   const { open } = useFlow(sessionId)
   const [chosen, setChosen] = useState<string>()
+  useRunWhenWanted(sessionId, setChosen)
   // A plan that the user has put aside does not hide what ran.
   const planFirst = plan && (chosen === UNRUN || plan.standing.state !== 'reopenable')
   const usual = useUsualRun(runs, sessionId)

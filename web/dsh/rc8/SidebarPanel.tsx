@@ -1,9 +1,9 @@
 import { useState, useSyncExternalStore } from 'react'
 import { DialogBody, DialogFrame } from '../../components/controls/DialogFrame.tsx'
-import type { WebPort } from '../port.ts'
+import type { Panel, WebPort } from '../port.ts'
 import css from './SidebarPanel.module.css'
 
-type Props = Parameters<WebPort['addPanel']>[0] & Pick<WebPort, 'language'> & { wide: boolean }
+type Props = Omit<Panel, 'id' | 'order'> & Pick<WebPort, 'language'> & { wide: boolean }
 
 /** rc.8 has no sidebar panels, so a row above Settings opens the panel as a dialog. */
 export function SidebarPanel({ label, closeLabel, Icon, Content, language, wide }: Props) {
@@ -26,7 +26,7 @@ export function SidebarPanel({ label, closeLabel, Icon, Content, language, wide 
       {open && (
         <DialogFrame title={label()} closeLabel={closeLabel()} onClose={() => setOpen(false)}>
           <DialogBody>
-            <Content />
+            <Content onLeave={() => setOpen(false)} />
           </DialogBody>
         </DialogFrame>
       )}

@@ -43,7 +43,7 @@ function createPort(ctx: ClientContext): WebPort {
     addEntries: entries =>
       fillSlot(ctx, 'conversation.session.header.actions', { id: CHANNEL, order: 30 }, sessionEntries(entries)),
     addPanel: panel =>
-      fillSlot(ctx, 'sidebar.footer.action', { id: CHANNEL }, ({ wide }: { wide: boolean }) =>
+      fillSlot(ctx, 'sidebar.footer.action', { id: panel.id, order: panel.order }, ({ wide }: { wide: boolean }) =>
         createElement(SidebarPanel, { ...panel, wide, language: common.language }),
       ),
   }

@@ -10,7 +10,7 @@ import { sessionEntries } from './entries.tsx'
 import { PanelPage } from './PanelPage.tsx'
 import { statusesOf, waitingReview } from './status.ts'
 
-/** The key of our page under Plugins. */
+/** The key of our page under Plugins, which shows the panel that has the plugin's own id. */
 const PACKAGE = 'dsh-great-plan'
 
 interface SessionList {
@@ -54,13 +54,13 @@ function createPort(ctx: ClientContext): WebPort {
       if (command === COMMANDS.open) runBareAtOnce(ctx, command)
     },
 
-    addPanel({ label, Icon, Content }) {
+    addPanel({ id, order, label, Icon, Content }) {
       const Page = () => createElement(PanelPage, { label, Content, language: common.language })
-      fillSlot(ctx, 'main', { key: CHANNEL }, Page)
-      fillSlot(ctx, 'sidebar.panellist', { id: CHANNEL, order: 60, label }, ({ size }: { size: number }) =>
+      fillSlot(ctx, 'main', { key: id }, Page)
+      fillSlot(ctx, 'sidebar.panellist', { id, order, label }, ({ size }: { size: number }) =>
         createElement(Icon, { size }),
       )
-      fillSlot(ctx, 'plugins.bundle.config', { key: PACKAGE }, () => createElement(Content))
+      if (id === CHANNEL) fillSlot(ctx, 'plugins.bundle.config', { key: PACKAGE }, () => createElement(Content))
     },
   }
 }

@@ -1,0 +1,68 @@
+import type { AttemptUsage, ListedRun, News, PlansPage, RunUsage } from '../../host/contract.ts'
+import * as fixtures from './fixtures.ts'
+import { cursor, ref } from './run-fixtures.ts'
+
+export const listed = (planSeq: number, overrides?: Partial<ListedRun>): ListedRun => ({
+  ref: { ...ref, planSeq },
+  title: fixtures.title,
+  sessionId: 'source',
+  project: '/srv/uploader',
+  state: 'running',
+  position: 1,
+  count: 3,
+  number: '2',
+  total: '3',
+  phased: true,
+  retryAt: null,
+  needsUser: false,
+  why: null,
+  done: 1,
+  attempts: 2,
+  activeAt: 1e12,
+  startedAt: 1e12,
+  worked: { ms: 252_000, since: null },
+  tokens: { total: 184_200, complete: true },
+  ...overrides,
+})
+
+export const blocked = listed(1, { title: 'Move the queue to Postgres', state: 'blocked', needsUser: true })
+export const cutOff = listed(2, {
+  title: '在设置页显示 <b>重试</b> 次数',
+  project: 'C:\\work\\设置页\\',
+  needsUser: true,
+  why: 'cut-off',
+  tokens: { total: 9100, complete: false },
+})
+export const running = listed(3)
+export const finished = listed(4, { title: 'Rename the CLI’s flags', state: 'done', phased: false })
+
+export const page = (runs = [blocked, cutOff, running, finished]): PlansPage => ({
+  runs,
+  storage: null,
+  cursor: { ...cursor, sessions: ['*'] },
+})
+
+export const news = (overrides?: Partial<News>): News => ({
+  boot: cursor.boot,
+  at: cursor.at,
+  changes: {},
+  since: 0,
+  notable: [],
+  ...overrides,
+})
+
+const flash = { provider: 'deepseek', model: 'flash', name: 'V4.1-Flash', input: 12_400, cached: 96_000, output: 3100 }
+const pro = { provider: 'deepseek', model: 'pro', name: 'V4-Pro', input: 20_000, cached: 0, output: 900 }
+const attempt = (position: number, overrides?: Partial<AttemptUsage>): AttemptUsage => ({
+  position,
+  models: [flash],
+  unreported: 0,
+  unseen: null,
+  ...overrides,
+})
+
+export const usage: RunUsage = { attempts: [attempt(0), attempt(1), attempt(1, { models: [pro, flash] })], limit: null }
+export const partlyCounted: RunUsage = {
+  attempts: [attempt(0, { models: [], unseen: 'session' }), attempt(1, { unreported: 2, unseen: 'subagents' })],
+  limit: null,
+}

@@ -1,0 +1,44 @@
+import { memo } from 'react'
+import { useTranslation } from 'react-i18next'
+import type { ListedRun } from '../../../host/contract.ts'
+import { folderOf, stateOf, whyOf } from '../../plan/listed-runs.ts'
+import { tokensInBrief } from '../../plan/tokens.ts'
+import shared from '../controls/shared.module.css'
+import { Elapsed } from '../runs/Elapsed.tsx'
+import { StateMark } from '../runs/StateMark.tsx'
+import css from './plans.module.css'
+
+const DAY_AND_TIME = { month: 'short', day: 'numeric', hour: 'numeric', minute: 'numeric' }
+
+/** One run on the Plans page. The whole row leads to its Plan tab. */
+export const RunRow = memo(function RunRow({ run, onOpen }: { run: ListedRun; onOpen(run: ListedRun): void }) {
+  const { t } = useTranslation()
+  const { ref, state, needsUser, phased, done, count, activeAt, startedAt, worked, tokens } = run
+  const why = whyOf(t, run)
+  const place = [
+    folderOf(run),
+    ref.number > 0 && t('runs.number', { number: ref.number + 1 }),
+    phased && t('plans.progress', { done, count }),
+    activeAt !== null && t('plans.activeAt', { time: new Date(activeAt), formatParams: { time: DAY_AND_TIME } }),
+  ]
+  return (
+    <li>
+      <button type="button" className={css.row} onClick={() => onOpen(run)}>
+        <StateMark state={needsUser && state !== 'failed' ? 'needs-you' : state} />
+        <span className={css.title}>{run.title}</span> <span className={css.state}>{stateOf(t, run)}</span>{' '}
+        <span className={`${shared.caption} ${css.place}`} title={run.project}>
+          {place.filter(Boolean).join(' · ')}
+        </span>{' '}
+        <span className={`${shared.caption} ${css.used}`}>
+          {startedAt !== null && (
+            <>
+              <Elapsed startedAt={startedAt} worked={worked} /> ·{' '}
+            </>
+          )}
+          {tokensInBrief(t, tokens)}
+        </span>{' '}
+        {why && <span className={`${shared.caption} ${css.why}`}>{why}</span>}
+      </button>
+    </li>
+  )
+})
