@@ -13,6 +13,7 @@ type Action =
   | { kind: 'start'; request: RequestOf<'run.start'> }
   | { kind: 'automatic'; on: boolean }
   | { kind: 'markDone'; slot: Slot }
+  | { kind: 'continue'; position: number }
   | { kind: 'end' }
   | { kind: 'assess'; request: RequestOf<'run.review'> }
 
@@ -48,7 +49,8 @@ export function useSteering(sessionId: string, run: Run, onDone?: (sessionId: st
         return start(action.request)
       case 'automatic': {
         // Left to the host, the waiting phase would start without the note and the model that were chosen for it.
-        const slot = run.can.next
+        // The switch does not end a pause, though.
+        const slot = run.phases[run.position - 1]?.pauseAfter ? null : run.can.next
         const started =
           action.on && slot && (notes.read(noteKeyOf(run, slot)) ?? keptModel(slot)) && (await start({ slot }))
         const noneLeft = started && run.position === run.count - 1
@@ -56,6 +58,8 @@ export function useSteering(sessionId: string, run: Run, onDone?: (sessionId: st
       }
       case 'markDone':
         return call('run.markDone', { slot: action.slot })
+      case 'continue':
+        return call('run.continue', { run: run.ref, position: action.position })
       case 'end':
         return call('run.end', { run: run.ref })
       case 'assess': {

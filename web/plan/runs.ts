@@ -43,7 +43,8 @@ export function questionKeyOf({ review, ref }: Run): ReviewRef {
 export const placedTitle = ({ total }: Run, { number, title }: Phase) => `${number}/${total} ${title}`
 
 /** The run's state in a few words. */
-export function summaryOf(t: TFunction, { state, phased, number, total }: RunSummary) {
+export function summaryOf(t: TFunction, { state, phased, number, total, retryAt }: RunSummary) {
+  if (state === 'failed' && retryAt !== null) return t('runs.retrying')
   return phased ? t(`runs.phased.${state}`, { number, total }) : t(`runs.whole.${state}`)
 }
 

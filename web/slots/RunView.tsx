@@ -25,6 +25,7 @@ import { useChatLink } from '../hooks/useTabs.ts'
 import { modelOf, noteKeyOf, type StartKind } from '../plan/runs.ts'
 import { AssessmentDialog } from './AssessmentDialog.tsx'
 import { Beside } from './Beside.tsx'
+import { PhaseCheck } from './PhaseCheck.tsx'
 import { StartDialog } from './StartDialog.tsx'
 
 interface Props {
@@ -112,6 +113,7 @@ export function RunView({ sessionId, run, onRanAgain }: Props) {
           busy={underWay !== undefined}
           onOpenSession={link.follow}
           onRetry={() => step({ kind: 'start', request: { slot: can.retry! } })}
+          onContinue={() => step({ kind: 'continue', position: can.continue! })}
           onMarkDone={() => step({ kind: 'markDone', slot: can.markDone! })}
           onPrepare={prepare}
           onEnd={() => setDialog('end')}
@@ -128,7 +130,9 @@ export function RunView({ sessionId, run, onRanAgain }: Props) {
           )
         }
       >
-        <PhaseList sessionId={sessionId} run={run} onOpenSession={link.follow} />
+        <PhaseList sessionId={sessionId} run={run} onOpenSession={link.follow}>
+          {position => <PhaseCheck sessionId={sessionId} run={run} position={position} />}
+        </PhaseList>
         {!stuck && (can.end || can.phaseAgain) && (
           <div className={shared.row}>
             {can.phaseAgain && (

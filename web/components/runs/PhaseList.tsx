@@ -1,4 +1,4 @@
-import { useState } from 'react'
+import { type ReactNode, useState } from 'react'
 import { useTranslation } from 'react-i18next'
 import type { Run } from '../../../host/contract.ts'
 import { Button } from '../../dsh/primitives.tsx'
@@ -15,9 +15,11 @@ interface Props {
   sessionId: string
   run: Run
   onOpenSession(sessionId: string): void
+  /** Goes on each phase's row. */
+  children?(position: number): ReactNode
 }
 
-export function PhaseList({ sessionId, run, onOpenSession }: Props) {
+export function PhaseList({ sessionId, run, onOpenSession, children }: Props) {
   const { t } = useTranslation()
   const [all, setAll] = useState(false)
   const { phases, phased, skipped } = run
@@ -35,7 +37,9 @@ export function PhaseList({ sessionId, run, onOpenSession }: Props) {
             latest={phase === latest}
             ended={run.state === 'ended'}
             onOpenSession={onOpenSession}
-          />
+          >
+            {children?.(first + index)}
+          </PhaseRow>
         ))}
       </ol>
       {phases.length > AT_FIRST && (

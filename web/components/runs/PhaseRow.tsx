@@ -1,4 +1,4 @@
-import { useState } from 'react'
+import { type ReactNode, useState } from 'react'
 import { useTranslation } from 'react-i18next'
 import type { Phase } from '../../../host/contract.ts'
 import { Button, ChevronDownIcon, ChevronRightIcon, LinkIcon } from '../../dsh/primitives.tsx'
@@ -19,9 +19,11 @@ interface Props {
   /** Its run was ended, so it asks nothing more of the user. */
   ended?: boolean
   onOpenSession(sessionId: string): void
+  /** What came of it, which stays in view when the row is closed. */
+  children?: ReactNode
 }
 
-export function PhaseRow({ name, phase, here, latest, ended, onOpenSession }: Props) {
+export function PhaseRow({ name, phase, here, latest, ended, onOpenSession, children }: Props) {
   const { t } = useTranslation()
   const [toggled, setToggled] = useState<boolean>()
   const { state, sessionId, startedAt, worked, todos, earlier } = phase
@@ -74,6 +76,7 @@ export function PhaseRow({ name, phase, here, latest, ended, onOpenSession }: Pr
           {t('runs.currentTodo')} {todos.current}
         </p>
       )}
+      {children && <div className={css.wide}>{children}</div>}
       {open && (
         <div className={`${shared.stack} ${css.wide} ${css.details}`}>
           {texts.map(([kind, text]) => (

@@ -1,5 +1,5 @@
 import { useTranslation } from 'react-i18next'
-import type { Run } from '../../../host/contract.ts'
+import { hasFailed, type Run } from '../../../host/contract.ts'
 import { Button, LinkIcon } from '../../dsh/primitives.tsx'
 import { Notice } from '../controls/Notice.tsx'
 import { ProblemNotice } from '../controls/ProblemNotice.tsx'
@@ -18,6 +18,8 @@ export function RunNotices({ sessionId, run, onOpenSession }: Props) {
   const { failure, retryAt, hold, automatic, can } = run
   const held = hold && run.phases[hold.position]!
   const chat = hold?.reason === 'chat' && held?.sessionId !== sessionId ? held?.sessionId : undefined
+  // The heading says that all is done.
+  const doubted = run.state === 'done' && run.phases.findLast(({ lastCheck }) => hasFailed(lastCheck))
   const time = retryAt === null ? undefined : new Date(retryAt).toLocaleTimeString(i18n.resolvedLanguage)
   return (
     <>
@@ -40,6 +42,11 @@ export function RunNotices({ sessionId, run, onOpenSession }: Props) {
           }
         >
           {t(`runs.hold.${hold.reason}`, { number: held!.number })}
+        </Notice>
+      )}
+      {doubted && (
+        <Notice tone="warning">
+          {t(run.phased ? 'check.failedIn' : 'check.failedWhole', { number: doubted.number })}
         </Notice>
       )}
       {automatic === 'paused' && can.automatic && <Notice>{t('runs.paused')}</Notice>}

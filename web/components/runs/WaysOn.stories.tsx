@@ -2,6 +2,7 @@ import type { Meta, StoryObj } from '@storybook/react-vite'
 import { fn } from 'storybook/test'
 import * as runs from '../../../test/web/run-fixtures.ts'
 import { WaysOn } from './WaysOn.tsx'
+import { checkFailed } from '../../../test/web/check-fixtures.ts'
 
 const meta = {
   component: WaysOn,
@@ -11,6 +12,7 @@ const meta = {
     busy: false,
     onOpenSession: fn(),
     onRetry: fn(),
+    onContinue: fn(),
     onMarkDone: fn(),
     onPrepare: fn(),
     onEnd: fn(),
@@ -24,3 +26,5 @@ export const Blocked: Story = {}
 export const NoReport: Story = { args: { run: runs.run(runs.silent), sessionId: 'phase-2' } }
 export const Failed: Story = { args: { run: runs.run(runs.failed) } }
 export const Stalled: Story = { args: { run: runs.stalled, retryModel: 'DeepSeek-V4-Pro' } }
+export const CheckFailed: Story = { args: { run: runs.run(checkFailed) } }
+export const Outage: Story = { args: { run: runs.run(runs.failed, {}, { automatic: 'on', retryAt: 1e12 }) } }

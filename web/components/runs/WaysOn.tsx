@@ -14,6 +14,7 @@ interface Props {
   busy: boolean
   onOpenSession(sessionId: string): void
   onRetry(): void
+  onContinue(): void
   onMarkDone(): void
   onPrepare(kind: StartKind): void
   onEnd(): void
@@ -34,28 +35,38 @@ export function WaysOn({
   busy,
   onOpenSession,
   onRetry,
+  onContinue,
   onMarkDone,
   onPrepare,
   onEnd,
 }: Props) {
-  const { t } = useTranslation()
+  const { t, i18n } = useTranslation()
   const { can } = run
-  const { failure, sessionId: executor } = run.phases[run.position]!
+  const { failure, check, sessionId: executor } = run.phases[run.position]!
   const why = whyOf(run)
+  const time =
+    run.failure === null && run.retryAt ? new Date(run.retryAt).toLocaleTimeString(i18n.resolvedLanguage) : undefined
+  const canContinue = can.continue === run.position
   const other = { variant: 'outline', disabled: busy } as const
   return (
     <div className={css.next} data-stuck>
       <div role="status">
-        <p className={shared.heading}>{t(`runs.why.${why}`)}</p>
-        {failure && (
+        <p className={shared.heading}>{time ? t('runs.why.outage', { time }) : t(`runs.why.${why}`)}</p>
+        {failure && !time && (
           <p className={shared.caption} data-code={failure.code}>
             {t(`errors.${failure.code}`, { ...failure })}
           </p>
         )}
         {failure?.detail && <p className={shared.caption}>{failure.detail}</p>}
+        {check !== null && can.markDone && !time && <p className={shared.caption}>{t('check.overrides')}</p>}
         {can.retry && retryModel && <p className={shared.caption}>{t('model.runsOn', { model: retryModel })}</p>}
       </div>
       <div className={shared.row}>
+        {canContinue && (
+          <Button variant="primary" disabled={busy} onClick={onContinue}>
+            {t('runs.continue')}
+          </Button>
+        )}
         {can.retry ? (
           <>
             <Button variant="primary" disabled={busy} onClick={onRetry}>
@@ -68,7 +79,7 @@ export function WaysOn({
         ) : (
           executor &&
           failure?.code !== 'session-not-found' && (
-            <Button variant="primary" onClick={() => onOpenSession(executor)}>
+            <Button variant={canContinue ? 'outline' : 'primary'} onClick={() => onOpenSession(executor)}>
               {t(executor === sessionId ? 'runs.goOnHere' : 'runs.goOn')}
             </Button>
           )

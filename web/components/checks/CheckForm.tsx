@@ -1,0 +1,54 @@
+import { useState } from 'react'
+import { useTranslation } from 'react-i18next'
+import { Button } from '../../dsh/primitives.tsx'
+import shared from '../controls/shared.module.css'
+import css from './checks.module.css'
+
+interface Props {
+  offered: string
+  /** The command will take the place of the phase's check. */
+  replaces: boolean
+  disabled: boolean
+  onRun(command: string): void
+  onCancel(): void
+}
+
+/** Shows a command before it runs, and lets the user change it. */
+export function CheckForm({ offered, replaces, disabled, onRun, onCancel }: Props) {
+  const { t } = useTranslation()
+  const [command, setCommand] = useState(offered)
+  const canRun = !disabled && command.trim() !== ''
+  return (
+    <div className={shared.stack}>
+      <textarea
+        className={`${shared.field} ${css.field}`}
+        aria-label={t('check.command')}
+        placeholder={t('check.command')}
+        rows={1}
+        spellCheck={false}
+        autoCapitalize="off"
+        autoFocus
+        value={command}
+        onChange={({ target }) => setCommand(target.value)}
+        onKeyDown={event => {
+          if (event.nativeEvent.isComposing) return
+          if (event.key === 'Escape') onCancel()
+          if (event.key !== 'Enter' || event.shiftKey) return
+          event.preventDefault()
+          if (canRun) onRun(command)
+        }}
+      />
+      <p className={shared.caption}>
+        {t('check.where')} {replaces && t('check.replaces')}
+      </p>
+      <div className={shared.row}>
+        <Button size="sm" variant="primary" disabled={!canRun} onClick={() => onRun(command)}>
+          {t('check.run')}
+        </Button>
+        <Button size="sm" onClick={onCancel}>
+          {t('common.cancel')}
+        </Button>
+      </div>
+    </div>
+  )
+}

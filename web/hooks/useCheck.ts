@@ -1,0 +1,26 @@
+import { useMutation } from '@tanstack/react-query'
+import type { RunRef } from '../../host/contract.ts'
+import { problemOf } from '../failure.ts'
+import { useCall } from './useCall.ts'
+import { useRefresh } from './useRefresh.ts'
+
+/** Runs and stops one phase's check, from the session `sessionId`. */
+export function useCheck(sessionId: string, run: RunRef, position: number) {
+  const call = useCall()
+  const refresh = useRefresh()
+  const offer = useMutation({ mutationFn: () => call('run.checkOffer', { run, position }) })
+  const change = useMutation({
+    mutationFn: (command: string | null) =>
+      command === null ? call('run.stopCheck', { run, position }) : call('run.check', { run, position, command }),
+    onSettled: () => refresh({ type: 'run-changed', sessionId }),
+  })
+  const error = change.error ?? offer.error
+  return {
+    /** What the plan gives as this phase's check, or ''. */
+    offer: (take: (command: string) => void) => offer.mutate(undefined, { onSuccess: ({ command }) => take(command) }),
+    start: (command: string, onSuccess: () => void) => change.mutate(command, { onSuccess }),
+    stop: () => change.mutate(null),
+    busy: change.isPending || offer.isPending,
+    problem: error ? problemOf(error) : undefined,
+  }
+}

@@ -1,0 +1,91 @@
+import { useRef, useState } from 'react'
+import { useTranslation } from 'react-i18next'
+import type { Run } from '../../host/contract.ts'
+import { CheckForm } from '../components/checks/CheckForm.tsx'
+import { CheckLine } from '../components/checks/CheckLine.tsx'
+import { ProblemNotice } from '../components/controls/ProblemNotice.tsx'
+import shared from '../components/controls/shared.module.css'
+import { Button, EditIcon } from '../dsh/primitives.tsx'
+import { useCheck } from '../hooks/useCheck.ts'
+
+interface Props {
+  /** The session that shows the run. */
+  sessionId: string
+  run: Run
+  position: number
+}
+
+/** A phase's check on its row. A command runs only once it is on screen. */
+export function PhaseCheck({ sessionId, run, position }: Props) {
+  const { t } = useTranslation()
+  const { offer, start, stop, busy, problem } = useCheck(sessionId, run.ref, position)
+  const [offered, setOffered] = useState<string>()
+  const holder = useRef<HTMLDivElement>(null)
+  const phase = run.phases[position]!
+  const { check, lastCheck, state } = phase
+  const command = lastCheck?.command ?? check
+  const isAhead = state === 'waiting' || state === 'running'
+  const isRunning = lastCheck?.outcome === 'running'
+  const canRun = run.can.check && phase.sessionId !== null
+  const pauses = phase.pauseAfter && run.state !== 'ended' && run.phases[position + 1]?.state === 'waiting'
+
+  /** The form and the buttons come and go, and would take the focus with them. */
+  function closeForm() {
+    holder.current?.focus()
+    setOffered(undefined)
+  }
+
+  const buttons = isRunning ? (
+    <Button size="sm" disabled={busy} onClick={stopNow}>
+      {t('check.stop')}
+    </Button>
+  ) : (
+    canRun &&
+    offered === undefined && (
+      <>
+        <Button size="sm" disabled={busy} onClick={() => (command === null ? offer(setOffered) : runNow(command))}>
+          {t('check.run')}
+        </Button>
+        {command !== null && (
+          <Button
+            size="sm"
+            aria-label={t('check.edit')}
+            title={t('check.edit')}
+            icon={<EditIcon size={14} />}
+            onClick={() => setOffered(command)}
+          />
+        )}
+      </>
+    )
+  )
+
+  function stopNow() {
+    holder.current?.focus()
+    stop()
+  }
+
+  function runNow(shown: string) {
+    holder.current?.focus()
+    start(shown, () => setOffered(undefined))
+  }
+
+  return (
+    <div ref={holder} tabIndex={-1} style={{ outline: 0 }}>
+      {(command !== null || !isAhead) && (
+        <CheckLine phase={phase} ended={run.state === 'ended'} buttons={buttons}>
+          {offered !== undefined && (
+            <CheckForm
+              offered={offered}
+              replaces={check !== null && state !== 'done'}
+              disabled={busy || !canRun}
+              onRun={runNow}
+              onCancel={closeForm}
+            />
+          )}
+          {problem && <ProblemNotice problem={problem} />}
+        </CheckLine>
+      )}
+      {pauses && <p className={shared.caption}>{t('check.pauses')}</p>}
+    </div>
+  )
+}
