@@ -7,6 +7,7 @@ import type { Session } from '../dsh/port.ts'
 import type { Services } from '../execution/services.ts'
 import { cardsIn } from '../plan/plans.ts'
 import { placedTitle } from '../plan/runs/division.ts'
+import { phaseSessionTitle } from '../plan/runs/session-title.ts'
 import { endRun } from './end.ts'
 import { objectiveOf } from './goal.ts'
 import { observe } from './observe.ts'
@@ -14,7 +15,8 @@ import { type Handoff, isOver, type Run, takesReports } from './run.ts'
 import { SideSteps } from './side-steps.ts'
 import { deliveryIdOf } from './target.ts'
 
-export const sessionTitle = ({ title }: Run, { phase }: Handoff): string => (phase ? placedTitle(phase) : title)
+export const sessionTitle = ({ title }: Run, { phase }: Handoff): string =>
+  phase ? phaseSessionTitle(placedTitle(phase), title) : title
 
 /** Safe to repeat. Until the cards are on disk the attempt keeps its hand-off, and its run is never evicted. */
 export async function link(services: Services, planner: Session, target: Session, ref: RunRef): Promise<Failure[]> {

@@ -3,6 +3,7 @@ import {
   type CheckResult,
   type Failure,
   type Hold,
+  isPastLimit,
   LIMITS,
   type ModelChoice,
   type OwnPhase,
@@ -11,6 +12,7 @@ import {
   type Route,
   type Run as ShownRun,
   type RunRef,
+  type RunUsage,
   sameChoice,
   type Slot,
   sumUsage,
@@ -21,7 +23,7 @@ import type { Changes } from '../plan/runs/changes.ts'
 import type { Stall } from '../plan/runs/stall.ts'
 import type { Told } from '../plan/utterances.ts'
 import type { Setup } from '../storage/setup.ts'
-import type { OwnUsage } from './usage.ts'
+import { type OwnUsage, usageOf } from './usage.ts'
 import {
   checked,
   type Checking,
@@ -193,8 +195,9 @@ export const checkOf = ({ setup }: Run, position: number): string | undefined =>
 /** Whether its executors report through `finish_phase`. A check needs a report to gate. */
 export const takesReports = (run: Run): boolean =>
   run.setup.division !== undefined || checkOf(run, 0) !== undefined || run.forgotten === true
+export const usageOfRun = ({ attempts, setup }: Run): RunUsage => usageOf(attempts.filter(hasArrived), setup.tokenLimit)
 /** Every step that a run takes unasked needs this. */
-const mayActAlone = (run: Run): boolean => !isOver(run)
+const mayActAlone = (run: Run): boolean => !isOver(run) && !isPastLimit(usageOfRun(run))
 export const phaseCount = ({ setup }: Run): number => setup.division?.phases.length ?? 1
 
 /** The attempt whose message has yet to arrive. */

@@ -17,8 +17,8 @@ import {
   type Run,
   type Step,
   stepBetweenPhases,
+  usageOfRun,
 } from './run.ts'
-import { usageOf } from './usage.ts'
 
 export const modelOf = ({ seen, model }: Attempt): ModelChoice | undefined => seen?.model ?? model
 
@@ -147,7 +147,7 @@ export function viewOf(run: Run, later?: Run, damaged: boolean = false): ShownRu
     retryOn: pending?.model ? { model: pending.model, modelName: pending.modelName ?? null } : null,
     hold: step.kind === 'hold' ? step.hold : null,
     forgotten: run.forgotten ?? false,
-    usage: usageOf(run.attempts.filter(hasArrived), setup.tokenLimit),
+    usage: usageOfRun(run),
     can: { ...actionsOf(run, later), ...(damaged && NOTHING_TO_DO) },
   }
 }

@@ -36,7 +36,7 @@ export const chatWire: Wire = {
     }
   },
 
-  write({ text, calls, inputTokens, outputTokens }: Answer) {
+  write({ text, calls, tokens: { input, cached, output } }: Answer) {
     const tool_calls = calls.map(({ id, name, args }, index) => ({
       index,
       id,
@@ -47,7 +47,7 @@ export const chatWire: Wire = {
       { choices: [{ index: 0, delta: { role: 'assistant', content: text, tool_calls } }] },
       {
         choices: [{ index: 0, delta: {}, finish_reason: calls.length > 0 ? 'tool_calls' : 'stop' }],
-        usage: { prompt_tokens: inputTokens, completion_tokens: outputTokens },
+        usage: { prompt_tokens: input + cached, prompt_cache_hit_tokens: cached, completion_tokens: output },
       },
     ]
     return [...chunks.map(chunk => JSON.stringify(chunk)), '[DONE]'].map(data => `data: ${data}\n\n`).join('')

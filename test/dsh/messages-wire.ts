@@ -47,13 +47,13 @@ export const messagesWire: Wire = {
     }
   },
 
-  write({ text, calls, inputTokens, outputTokens }: Answer) {
+  write({ text, calls, tokens: { input, cached, output } }: Answer) {
     const blocks = [
       ...(text || calls.length === 0 ? [{ type: 'text', text }] : []),
       ...calls.map(({ id, name, args }) => ({ type: 'tool_use', id, name, input: args })),
     ]
     const events = [
-      { type: 'message_start', message: { usage: { input_tokens: inputTokens } } },
+      { type: 'message_start', message: { usage: { input_tokens: input, cache_read_input_tokens: cached } } },
       ...blocks.flatMap((content_block, index) => [
         { type: 'content_block_start', index, content_block },
         { type: 'content_block_stop', index },
@@ -61,7 +61,7 @@ export const messagesWire: Wire = {
       {
         type: 'message_delta',
         delta: { stop_reason: calls.length > 0 ? 'tool_use' : 'end_turn' },
-        usage: { output_tokens: outputTokens },
+        usage: { output_tokens: output },
       },
       { type: 'message_stop' },
     ]

@@ -4,6 +4,7 @@ import { createServer, type IncomingMessage, type ServerResponse } from 'node:ht
 import type { AddressInfo } from 'node:net'
 import { json } from 'node:stream/consumers'
 import { setTimeout as sleep } from 'node:timers/promises'
+import type { Tokens } from '../../host/contract.ts'
 import { chatWire } from './chat-wire.ts'
 import { messagesWire } from './messages-wire.ts'
 import { until } from './until.ts'
@@ -41,6 +42,8 @@ export interface ModelRequest {
   /** Whether DSH hung up before the reply. */
   aborted: boolean
   body: any
+  /** The tokens that its answer reported. */
+  reported?: Tokens
 }
 
 export interface Reply {
@@ -49,6 +52,8 @@ export interface Reply {
   /** DSH retries 429 and 5xx, and gives up at once on 400. */
   error?: { status: number; message: string }
   delayMs?: number
+  /** Reported as read from the cache, besides the input. */
+  cachedTokens?: number
 }
 
 /** Returns nothing to leave the request to the next script. An async script holds the request while it waits. */
@@ -57,8 +62,7 @@ export type Script = (request: ModelRequest) => Reply | undefined | void | Promi
 export interface Answer {
   text: string
   calls: Call[]
-  inputTokens: number
-  outputTokens: number
+  tokens: Tokens
 }
 
 /** One HTTP protocol that a DSH speaks to its model. */
@@ -177,17 +181,18 @@ export class ScriptedModel {
     })
     this.requests.push(request)
 
-    const { text = '', calls = [], error, delayMs } = await this.#reply(request)
+    const { text = '', calls = [], error, delayMs, cachedTokens = 0 } = await this.#reply(request)
     if (delayMs) await sleep(delayMs)
     if (error) return void response.writeHead(error.status).end(JSON.stringify({ error }))
     const answer = { text, calls: calls.map(call => ({ id: `call_${randomUUID()}`, ...call })) }
-    response.writeHead(200, { 'content-type': 'text/event-stream' }).end(
-      wire.write({
-        ...answer,
-        inputTokens: tokensOf(request.system + request.text + JSON.stringify(body.tools ?? '')),
-        outputTokens: tokensOf(textOf(answer)),
-      }),
-    )
+    request.reported = {
+      input: tokensOf(request.system + request.text + JSON.stringify(body.tools ?? '')),
+      cached: cachedTokens,
+      output: tokensOf(textOf(answer)),
+    }
+    response
+      .writeHead(200, { 'content-type': 'text/event-stream' })
+      .end(wire.write({ ...answer, tokens: request.reported }))
   }
 
   async #reply(request: ModelRequest): Promise<Reply> {

@@ -1,5 +1,6 @@
 // The states of a run and the moves between them, as a table.
 import { describe, expect, test } from 'vitest'
+import { listRuns } from '../../host/runs/list.ts'
 import { actionsOf, apply, isSettled, nextStep, NO_PROGRESS } from '../../host/runs/run.ts'
 import { viewOf } from '../../host/runs/view.ts'
 
@@ -7,6 +8,7 @@ const heading = number => ({ title: `Phase ${number}: Part`, line: number })
 const blank = (phases = 3) => ({
   ref: { sessionId: 'planner', planSeq: 1, number: 0 },
   setup: {
+    location: { project: '/project' },
     division:
       phases > 1
         ? { phases: Array.from({ length: phases }, (_, index) => [heading(index + 1)]), skipped: [] }
@@ -151,4 +153,56 @@ test('a step that keeps failing is tried ever more seldom, for ten minutes', () 
   }
   expect([tries.slice(0, 9), tries.at(-1)]).toEqual([[0, 1, 2, 4, 8, 16, 32, 64, 124], 604])
   expect(viewOf(run)).toMatchObject({ failure: FAILURE, retryAt: null, can: { next: { position: 1 } } })
+})
+
+const tokens = input => ({ models: [{ provider: 'p', model: 'm', input, cached: 10, output: 1 }], unreported: 0 })
+const using = (event, input) => ({ ...event, seen: { ...event.seen, usage: tokens(input) } })
+const limit = count => ({ type: 'limited', tokens: count })
+const stalled = (progress, stall) => seen(1, progress, { stall })
+const outage = stalled({ state: 'failed', reason: 'error' }, { nudge: 'outage', at: 5000 })
+const silence = stalled({ state: 'needs-you', reason: 'no-report' }, { nudge: 'report' })
+
+test.each([
+  ['the next phase', reports(1), 'start 2', 'wait click'],
+  ['a try after an outage', outage, 'nudge', 'wait phase'],
+  ['a reminder', silence, 'nudge', 'wait phase'],
+])('a token limit holds back %s once it is passed, subagents included', (_, event, free, held) => {
+  const atLimit = [...started(1), limit(100), using(event, 89)]
+  const past = [...atLimit, { type: 'delegated', sessionId: idOf(1), usage: tokens(0) }]
+  const histories = [atLimit, past, [...past, limit(111)], [...past, limit(undefined)]]
+  expect(histories.map(events => stepOf(after(events)))).toEqual([free, held, free, free])
+})
+
+describe('in the list of runs', () => {
+  const working = [...started(1), seen(1, { state: 'running' })]
+  const checkFails = { type: 'checked', sessionId: idOf(1), result: { outcome: 'failed' } }
+  const list = (runs, glance?) => listRuns(runs, () => ({ atWork: true, archived: false, ...glance }))
+
+  // prettier-ignore
+  test.each([
+    ['at work', working, false, null],
+    ['between two phases', done(1), false, null],
+    ['waiting out an outage', [...started(1), outage], false, null],
+    ['about to be reminded', [...started(1), silence], false, null],
+    ['finished', done(1, 2, 3), false, null],
+    ['ended', [...started(1), blocks(1), { type: 'ended', at: 1 }], false, null],
+    ['waiting for a click', [off, ...done(1)], true, null],
+    ['blocked', [...started(1), blocks(1)], true, null],
+    ['asking', [...started(1), seen(1, { state: 'needs-you', reason: 'asking' })], true, 'asking'],
+    ['with a failed check', [...done(1), checkFails], true, 'check-failed'],
+    ['past its limit', [...started(1), limit(5), using(reports(1), 5)], true, 'token-limit'],
+    ['past its limit in an outage', [...started(1), limit(5), using(outage, 5)], true, 'token-limit'],
+    ['restarted between phases', [...done(1), restarted], true, 'restarted'],
+  ])('whether a run %s needs the user', (_, events, needsUser, why) => {
+    expect(list([after(events)])).toMatchObject([{ needsUser, why }])
+  })
+
+  test('so does one at a pause or cut off, unless its sessions are archived', () => {
+    const pausing = { ...blank(), setup: { ...blank().setup, pauseAfter: [0] } }
+    expect(list([after(done(1), pausing)])).toMatchObject([{ needsUser: true, why: 'pause' }])
+    expect(list([after(working)], { atWork: false })).toMatchObject([
+      { needsUser: true, why: 'cut-off', tokens: { complete: false } },
+    ])
+    expect(list([after(working)], { atWork: false, archived: true })).toMatchObject([{ needsUser: false }])
+  })
 })

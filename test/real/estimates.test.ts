@@ -32,8 +32,11 @@ beforeEach(() => {
     vi.spyOn(wire, 'write').mockImplementation(answer =>
       write({
         ...answer,
-        inputTokens: Math.round(count(textOf(dsh.model.received().at(-1) ?? { body: {} }))),
-        outputTokens: Math.round(count(answer.text + spoken(answer.calls))),
+        tokens: {
+          input: Math.round(count(textOf(dsh.model.received().at(-1) ?? { body: {} }))),
+          cached: 0,
+          output: Math.round(count(answer.text + spoken(answer.calls))),
+        },
       }),
     )
   }

@@ -54,7 +54,7 @@ test('each phase gets the plan, the words, its place and the earlier notes, as p
   ])
   expect(await runsOf(first)).toEqual([run])
   const next = await dsh.api.get('run.preview', { slot: run.can.next, model: PRO })
-  expect(next).toMatchObject({ title: '2/3 Store', note: 'MY-NOTE', obstacle: null })
+  expect(next).toMatchObject({ title: '2/3 Store · Build it in phases', note: 'MY-NOTE', obstacle: null })
   expect(await dsh.api.ask('run.start', { slot: run.can.next, note: 'Other.', shown: next.shown })).toMatchObject(
     refusal('preview-changed'),
   )
@@ -72,8 +72,8 @@ test('each phase gets the plan, the words, its place and the earlier notes, as p
   ])
     expect(request.text).toContain(part)
   expect([titleOf(first), titleOf(second), sandboxOf(second)]).toEqual([
-    '1/3 Parser',
-    '2/3 Store',
+    '1/3 Parser · Build it in phases',
+    '2/3 Store · Build it in phases',
     'danger-full-access',
   ])
   expect(second.events('goal/change')).toEqual([])
@@ -120,7 +120,7 @@ test('phases can be joined and left out, within the limit', async () => {
   expect((await first.executed()).text).toMatch(
     /Yours is 1–2\/52[^]*## Phase 1: Parser[^]*## Phase 2: Store[^]*do not carry them out:\n- "Phase 3: Page"/,
   )
-  expect(titleOf(first)).toBe('1–2/52 Parser + Store')
+  expect(titleOf(first)).toBe('1–2/52 Parser + Store · Build it in phases')
   expect((await runsOf(session))[0].skipped).toHaveLength(49)
 })
 

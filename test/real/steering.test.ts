@@ -306,7 +306,10 @@ test("phases keep the plan's numbers, and a newer plan's run does not hide their
   await first.chat('Hello.')
   const third = planner.sibling((await start(waiting.can.next)).sessionId)
   expect((await third.executed()).text).toMatch(/\[During phase 1\][^]*Yours is 3\/3[^]*\[1\/3 "Parser": done\]/)
-  expect([third.events('session/title').at(-1).data.title, planner.marker()]).toEqual(['3/3 Page', `1\n${MARKER}3\n`])
+  expect([third.events('session/title').at(-1).data.title, planner.marker()]).toEqual([
+    '3/3 Page · Build it in phases',
+    `1\n${MARKER}3\n`,
+  ])
   expect(run).toMatchObject({ state: 'waiting', number: '3', total: '3' })
 })
 

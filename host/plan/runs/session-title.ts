@@ -1,0 +1,25 @@
+/** The title of a phase's session, as in "2/5 Store · Build the shop". */
+
+/** DSH cuts a longer title off, which would lose the plan. In UTF-8. */
+const TITLE_BYTES = 80
+const SEPARATOR = ' · '
+const ELLIPSIS = '…'
+
+const bytesOf = (text: string): number => Buffer.byteLength(text)
+
+function shortened(text: string, bytes: number): string {
+  if (bytesOf(text) <= bytes) return text
+  let kept = ''
+  for (const { segment } of new Intl.Segmenter().segment(text)) {
+    if (bytesOf(kept + segment + ELLIPSIS) > bytes) break
+    kept += segment
+  }
+  return kept.trimEnd() + ELLIPSIS
+}
+
+/** Each gets half of the room, and whatever the other leaves. */
+export function phaseSessionTitle(phase: string, plan: string): string {
+  const room = TITLE_BYTES - bytesOf(SEPARATOR)
+  const first = shortened(phase, Math.max(room / 2, room - bytesOf(plan)))
+  return first + SEPARATOR + shortened(plan, room - bytesOf(first))
+}
