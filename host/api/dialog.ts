@@ -1,14 +1,5 @@
 /** What the dialog shows before anything is chosen. */
-import {
-  type Catalog,
-  type Choices,
-  type DialogData,
-  type Failure,
-  listedModel,
-  type Preset,
-  type Standing,
-  type Unavailable,
-} from '../contract.ts'
+import { type Choices, type DialogData, type Failure, type Standing, type Unavailable } from '../contract.ts'
 import { permissionsOf } from '../runs/compose.ts'
 import type { Services } from '../execution/services.ts'
 import { currentWords } from '../execution/subject.ts'
@@ -16,6 +7,7 @@ import type { Subject } from '../execution/subject.ts'
 import { firstTurnError, sameTextRan } from '../plan/proof.ts'
 import { earlierDrafts } from '../plan/plans.ts'
 import { toUtterance } from '../plan/utterances.ts'
+import { initialChoices } from './remembered.ts'
 import { revisingOf } from './revision.ts'
 import { planStatus } from './status.ts'
 
@@ -67,29 +59,4 @@ async function runFailure({ dsh }: Services, { session, plan }: Subject, standin
       ? firstTurnError(executor.entries(), sessionId === session.id ? plan.seq : -1)
       : undefined
   return detail === undefined ? null : { code: 'executor-failed', detail, sessionId }
-}
-
-export function initialChoices(
-  own: Choices,
-  choices: Choices | undefined,
-  catalog: Catalog,
-  presets: Preset[],
-): Pick<DialogData, 'initial' | 'remembered'> {
-  if (!choices) return { initial: own, remembered: null }
-  const initial = { ...choices }
-  const gone: ('model' | 'effort' | 'preset')[] = []
-  const { provider, model, effort } = choices.model
-  const listed = listedModel(catalog, choices.model)
-  if (!listed) {
-    gone.push('model')
-    initial.model = own.model
-  } else if (effort !== undefined && !listed.efforts.some(({ id }) => id === effort)) {
-    gone.push('effort')
-    initial.model = { provider, model }
-  }
-  if (!presets.some(({ id, broken }) => id === choices.preset && broken === null)) {
-    if (choices.preset !== null) gone.push('preset')
-    initial.preset = own.preset
-  }
-  return { initial, remembered: { choices, gone } }
 }

@@ -14,6 +14,7 @@ import type { Subject } from '../execution/subject.ts'
 import { receivedIn } from '../plan/kept.ts'
 import { cardsIn, latestPlan, sameReview } from '../plan/plans.ts'
 import { relatedPlans, startsOn } from './related.ts'
+import { usualChoices } from './remembered.ts'
 
 export async function planStatus(services: Services, subject: Subject): Promise<PlanStatus> {
   const {
@@ -73,14 +74,16 @@ export async function statusOf(services: Services, session: Session | undefined)
   const origin = received ?? (session && cardsIn(session.entries()).find(card => card.kind === 'undelivered'))
   const beside = session && (plan || received) ? await atWorkBeside(services, session) : []
   cursor.sessions.push(...beside.map(({ ref }) => ref.sessionId))
+  const status = plan ? await planStatus(services, { session, plan }) : null
   return {
     ...(beside.length > 0 && { beside }),
     planner: origin ? { sessionId: origin.review.sessionId, title: origin.title } : null,
     planMissing: origin?.kind === 'undelivered',
     cursor,
-    plan: plan ? await planStatus(services, { session, plan }) : null,
+    plan: status,
     keepingPlan: session !== undefined && planToKeep(services, session) !== undefined,
     oneClick: services.preferences.settings().oneClick,
+    usual: session && status?.standing.state === 'pending' ? await usualChoices(services, session) : undefined,
     // A planner's log that does not load must not take its executor's header with it.
     run:
       (await (session &&

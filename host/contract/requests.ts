@@ -20,7 +20,13 @@ export type ModelChoice = v.InferOutput<typeof modelChoice>
 const compactionMode = v.picklist(['instant', 'summary'])
 
 /** What "Use these choices next time" keeps. A permission is never among them. */
-export const choices = v.object({ model: modelChoice, preset: v.nullable(name), compactionMode })
+export const choices = v.object({
+  model: modelChoice,
+  preset: v.nullable(name),
+  compactionMode,
+  /** The one that the review card offers. Absent: in place. */
+  route: v.optional(v.picklist(['in-place', 'compact', 'fresh'])),
+})
 export type Choices = v.InferOutput<typeof choices>
 
 /** The language of our own words in a message to the executor. */

@@ -86,6 +86,8 @@ export interface Status {
   keepingPlan: boolean
   /** The "Approve in new session" setting. */
   oneClick: boolean
+  /** While a review waits: the workspace's remembered choices, unless one that their route needs is gone. */
+  usual?: { choices: Choices; modelName: string }
   run?: RunStatus | null
   /** To hear of a run that has yet to begin. */
   cursor?: Cursor

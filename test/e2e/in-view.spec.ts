@@ -1,10 +1,11 @@
 /** Our entries stay in view and labelled, whatever DSH folds away and however narrow the page. */
 import type { Locator } from '@playwright/test'
-import { CREATE } from '../dsh/choices.ts'
+import { CREATE, PRO } from '../dsh/choices.ts'
 import { expect, test } from '../dsh/fixtures.ts'
 import { expectRanFresh } from '../dsh/outcome.ts'
 
 const WIDE = { width: 1440, height: 720 }
+const BESIDE_THE_PANE = { width: 1280, height: 720 }
 const PHONE = { width: 360, height: 720 }
 
 /** The label is drawn, on one line, and the button is neither cut off nor covered. */
@@ -16,28 +17,53 @@ async function expectLabelled(scope: Locator, label: string) {
   expect(
     await button.evaluate(element => {
       const text = document.createRange()
-      text.selectNode(element.lastChild!)
-      return text.getClientRects().length
+      text.selectNodeContents(element.lastChild!)
+      return text.getBoundingClientRect().width < element.clientWidth && text.getClientRects().length
     }),
   ).toBe(1)
   return button
 }
 
-test("on the card our buttons are as large as DSH's own, and fit", async ({ app, page, session, settings }) => {
-  await settings({ oneClick: true })
-  await session.plan()
-  await page.setViewportSize(WIDE)
-  await app.open(session)
-  for (const size of [WIDE, PHONE]) {
-    await page.setViewportSize(size)
-    if (size === PHONE) await app.closePlanPane()
-    const approve = await app.button('approve', app.card).boundingBox()
-    for (const label of ['Execution options', 'Approve in new session']) {
-      const ours = await (await expectLabelled(app.card, label)).boundingBox()
-      expect(ours!.height).toBe(approve!.height)
+/** The card's actions are of one height, in two rows at most, and those begin and end together. */
+async function expectTidyRows(card: Locator) {
+  const boxes = await card
+    .locator('[role=status] + * button')
+    .evaluateAll(buttons => buttons.map(button => button.getBoundingClientRect().toJSON()))
+  const rows = [...Map.groupBy(boxes, box => box.top).values()]
+  expect(rows.length).toBeLessThanOrEqual(2)
+  expect(new Set(boxes.map(box => box.height)).size).toBe(1)
+  expect(rows.at(-1)![0].left).toBeCloseTo(rows[0]![0].left, 0)
+  expect(rows.at(-1)!.at(-1).right).toBeCloseTo(rows[0]!.at(-1).right, 0)
+}
+
+test("on the card our buttons are as large as DSH's own, in two tidy rows at most", async ({
+  app,
+  dsh,
+  page,
+  session,
+  settings,
+}) => {
+  async function expectEntries(...labels: string[]) {
+    await page.setViewportSize(WIDE)
+    await app.open(session)
+    for (const size of [WIDE, BESIDE_THE_PANE, PHONE]) {
+      await page.setViewportSize(size)
+      if (size === PHONE) await app.closePlanPane()
+      for (const label of labels) await expectLabelled(app.card, label)
+      await expect(app.button('approve', app.card)).toBeInViewport({ ratio: 0.99 })
+      await expectTidyRows(app.card)
     }
-    await expect(app.button('approve', app.card)).toBeInViewport({ ratio: 0.99 })
   }
+  await session.plan()
+  await expectEntries('Execution options')
+  await settings({ oneClick: true })
+  await expectEntries('Execution options', 'Approve in new session')
+
+  const other = await dsh.session({ workspace: session.workspace })
+  const remember = { model: { ...PRO, effort: 'low' }, preset: null, compactionMode: 'summary', route: 'compact' }
+  await dsh.api.get('execute', { review: await other.plan(), route: 'in-place', remember })
+  await expectEntries('Execution options', 'Execute on V4-Pro')
+  await expect(app.button('oneClick', app.card)).toBeHidden()
 })
 
 test('Retry, both links and the end of keeping are in the header, also after the turn', async ({

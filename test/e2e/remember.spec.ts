@@ -1,3 +1,5 @@
+import { rmSync } from 'node:fs'
+import { join } from 'node:path'
 import { PLANNER, PLANNER_NAME, PRO } from '../dsh/choices.ts'
 import { expect, test } from '../dsh/fixtures.ts'
 import { expectRanFresh, expectRanOnce } from '../dsh/outcome.ts'
@@ -44,6 +46,34 @@ test('choices are kept for the workspace, never the permission, and can be clear
   await checked(PLANNER_NAME)
 })
 
+test('the card offers the remembered choices, and one click runs the plan on them with the note', async ({
+  app,
+  dsh,
+  session,
+}) => {
+  await session.plan()
+  await app.openDialog(session)
+  await app.chooseModel('DeepSeek-V4-Pro', 'Low')
+  await app.dialog.getByRole('checkbox', { name: 'Use these choices next time' }).check()
+  await app.button('execute').click()
+  await expectRanOnce(session)
+
+  rmSync(join(session.workspace.path, 'marker.txt'))
+  const next = await dsh.session({ workspace: session.workspace })
+  await next.plan()
+  await app.openDialog(next)
+  await app.dialog.getByRole('textbox', { name: app.word('note') }).fill('Keep the 问候 as it is.')
+  await app.page.reload()
+  await app.card.getByRole('button', { name: 'Execute on V4-Pro', exact: true }).dblclick()
+
+  const first = await expectRanOnce(next)
+  expect(first).toMatchObject({ model: PRO.model, effort: 'low' })
+  expect(first.text.split('Keep the 问候 as it is.')).toHaveLength(2)
+  await expect(app.header.getByRole('button', { name: 'Run finished' })).toBeVisible()
+  await expect(app.header).not.toContainText('Note not sent')
+  await expect(app.dialog).toBeHidden()
+})
+
 test('a remembered model that no longer exists falls back visibly', async ({ app, dsh, session }) => {
   const remember = { model: { ...PRO, model: 'retired-model' }, preset: 'standard', compactionMode: 'summary' }
   await dsh.api.get('execute', { review: await session.plan(), route: 'in-place', remember })
@@ -53,6 +83,7 @@ test('a remembered model that no longer exists falls back visibly', async ({ app
   await next.plan()
   await app.openDialog(next)
   await expect(app.dialog).toContainText('retired-model')
+  await expect(app.card.getByText(/^Execute on/)).toHaveCount(0)
   await app.button('execute').click()
   expect((await next.executed()).model).toBe(PLANNER)
 })

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs'
 import { describe, expect, test, vi } from 'vitest'
 import { DEFAULT_SETTINGS, readCard } from '../../host/contract.ts'
-import { initialChoices } from '../../host/api/dialog.ts'
+import { initialChoices } from '../../host/api/remembered.ts'
 import { Receipts } from '../../host/storage/receipts.ts'
 import { Preferences } from '../../host/storage/preferences.ts'
 import { memoryTable } from './simulated-host.ts'

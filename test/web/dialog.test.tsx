@@ -86,6 +86,7 @@ describe('choosing', () => {
       model: currentModel,
       preset: 'standard',
       compactionMode: 'instant',
+      route: 'fresh',
     })
   })
 

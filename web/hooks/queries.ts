@@ -9,6 +9,7 @@ export const PLANS_KEY = ['plans']
 export const SESSIONS_KEY = ['session']
 export const sessionKey = (sessionId: string) => [...SESSIONS_KEY, sessionId]
 export const statusKey = (sessionId: string) => [...sessionKey(sessionId), 'status']
+export const dialogKey = (sessionId: string) => [...sessionKey(sessionId), 'dialog']
 export const runsKey = (sessionId: string) => [...sessionKey(sessionId), 'runs']
 
 /** Many components read it, so mounting one more does not ask again. */
@@ -21,7 +22,7 @@ export function useStatus(sessionId: string) {
 export function useDialogData(sessionId: string) {
   const call = useCall()
   return useQuery({
-    queryKey: [...sessionKey(sessionId), 'dialog'],
+    queryKey: dialogKey(sessionId),
     queryFn: ({ signal }) => call('dialog', { sessionId }, signal),
     gcTime: 0,
   })

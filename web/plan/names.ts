@@ -28,6 +28,9 @@ export function startsOnName(t: TFunction, model: PlanStatus['startsOn']) {
   return model?.effort ? `${model.name} · ${effortName(t, model.effort)}` : model?.name
 }
 
+/** For a button, where most models would otherwise begin with the same word. */
+export const shortModelName = (name: string) => name.replace(/^DeepSeek[- ](?=V\d)/i, '')
+
 export function permissionName(t: TFunction, id: string) {
   const known = PERMISSIONS.find(permission => permission === id)
   return known ? t(`permissions.${known}`) : id

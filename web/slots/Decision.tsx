@@ -89,7 +89,7 @@ export function Decision({ data, step, problem, progress }: Props) {
   function execute(way: Way) {
     const mode = way.route === 'compact' ? way.mode : choices.mode
     const remember = choices.remember
-      ? { model: choices.model, preset: choices.fresh.preset ?? null, compactionMode: mode }
+      ? { model: choices.model, preset: choices.fresh.preset ?? null, compactionMode: mode, route: way.route }
       : undefined
     const request = {
       ...way,

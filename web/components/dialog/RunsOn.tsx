@@ -3,11 +3,7 @@ import shared from '../controls/shared.module.css'
 import css from './RunsOn.module.css'
 
 /** Names the model beside a button that starts it. */
-export function RunsOn({ id, model }: { id?: string; model: string }) {
+export function RunsOn({ model }: { model: string }) {
   const { t } = useTranslation()
-  return (
-    <span id={id} className={`${shared.caption} ${css.runsOn}`}>
-      {t('model.runsOn', { model })}
-    </span>
-  )
+  return <span className={`${shared.caption} ${css.runsOn}`}>{t('model.runsOn', { model })}</span>
 }

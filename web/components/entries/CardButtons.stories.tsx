@@ -4,16 +4,22 @@ import { CardButtons } from './CardButtons.tsx'
 
 const meta = {
   component: CardButtons,
-  args: { onOpen: fn() },
+  args: { opens: { onClick: fn() } },
 } satisfies Meta<typeof CardButtons>
 
 export default meta
 type Story = StoryObj<typeof meta>
 
+const model = { name: 'DeepSeek-V4-Pro', effort: 'max' }
+
 export const Usual: Story = {}
 export const EditWaiting: Story = { args: { waiting: 'edit' } }
 export const NoteWaiting: Story = { args: { waiting: 'note' } }
 export const WithOneClick: Story = {
-  args: { oneClick: { disabled: false, model: 'DeepSeek-V4-Pro · Max', onApprove: fn() } },
+  args: { oneClick: { disabled: false, model, onApprove: fn() } },
+}
+export const Remembered: Story = { args: { oneClick: { route: 'compact', model, disabled: false, onApprove: fn() } } }
+export const RememberedWithPreview: Story = {
+  args: { oneClick: { route: 'fresh', model, opensDialog: true, disabled: false, onApprove: fn() } },
 }
 export const Approving: Story = { args: { oneClick: { disabled: true, onApprove: fn() } } }

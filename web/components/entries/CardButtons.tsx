@@ -1,49 +1,72 @@
-import { useId } from 'react'
+import type { ComponentProps } from 'react'
 import { useTranslation } from 'react-i18next'
+import type { PlanStatus, Route } from '../../../host/contract.ts'
 import { Button } from '../../dsh/primitives.tsx'
+import { effortName, shortModelName, startsOnName } from '../../plan/names.ts'
 import shared from '../controls/shared.module.css'
-import { RunsOn } from '../dialog/RunsOn.tsx'
+import css from './CardButtons.module.css'
+
+export interface OneClick {
+  /** The remembered one. Without it the button is "Approve in new session". */
+  route?: Route
+  model?: PlanStatus['startsOn']
+  disabled: boolean
+  /** Something needs a look first. */
+  opensDialog?: boolean
+  onApprove(): void
+}
 
 interface Props {
   /** What the native Approve would leave behind. */
   waiting?: 'edit' | 'comments' | 'typing' | 'unreadable' | 'note'
-  /** Absent while the setting is off. It starts `model`, or opens the dialog where something needs a look first. */
-  oneClick?: { disabled: boolean; model?: string; opensDialog?: boolean; onApprove(): void }
-  onOpen(): void
+  oneClick?: OneClick
+  opens: Pick<ComponentProps<'button'>, 'onClick' | 'onPointerDown'>
 }
 
 /** Our buttons on DSH's review card. */
-export function CardButtons({ waiting, oneClick, onOpen }: Props) {
+export function CardButtons({ waiting, oneClick, opens }: Props) {
   const { t } = useTranslation()
-  const modelId = useId()
   const label = waiting && t(waiting === 'note' ? 'note.waiting' : `waiting.${waiting}`)
-  const look = { variant: 'outline', className: shared.fitting } as const
   return (
     <>
       <Button
-        {...look}
+        {...opens}
+        variant="outline"
+        className={css.button}
         aria-haspopup="dialog"
         aria-label={t('dialog.title')}
         title={label && `${label}. ${t(waiting === 'note' ? 'note.waitingHint' : 'waiting.hint')}`}
-        onClick={onOpen}
       >
-        {t('dialog.title')}
+        <span>{t('dialog.title')}</span>
         {label && <span className={shared.tag}>{label}</span>}
       </Button>
-      {oneClick && (
-        <Button
-          {...look}
-          aria-label={t('entry.oneClickName')}
-          aria-haspopup={oneClick.opensDialog ? 'dialog' : undefined}
-          aria-describedby={oneClick.model && modelId}
-          disabled={oneClick.disabled}
-          onKeyDown={event => event.repeat && event.key !== 'Tab' && event.preventDefault()}
-          onClick={oneClick.onApprove}
-        >
-          {t('entry.oneClick')}
-        </Button>
-      )}
-      {oneClick?.model && <RunsOn id={modelId} model={oneClick.model} />}
+      {oneClick && <OneClickButton {...oneClick} />}
     </>
   )
 }
+
+function OneClickButton({ route, model, disabled, opensDialog, onApprove }: OneClick) {
+  const { t } = useTranslation()
+  const name = model && shortModelName(model.name)
+  const label = route ? t('entry.usual', { model: name }) + (opensDialog ? '…' : '') : t('entry.oneClick')
+  const way = route && route !== 'in-place' && t(`routes.${route}.title`)
+  const effort = model?.effort && effortName(t, model.effort)
+  const runsOn = model && t('model.runsOn', { model: startsOnName(t, model) })
+  return (
+    <Button
+      variant="outline"
+      className={css.button}
+      aria-label={route ? label : t('entry.oneClickName')}
+      aria-haspopup={opensDialog ? 'dialog' : undefined}
+      title={joined(runsOn, way)}
+      data-detail={joined(route ? way : name, effort)}
+      disabled={disabled}
+      onKeyDown={event => event.repeat && event.key !== 'Tab' && event.preventDefault()}
+      onClick={onApprove}
+    >
+      <span>{label}</span>
+    </Button>
+  )
+}
+
+const joined = (...parts: (string | false | undefined)[]) => parts.filter(Boolean).join(' · ') || undefined

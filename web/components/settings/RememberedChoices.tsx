@@ -12,12 +12,13 @@ interface Props {
 
 export function RememberedChoices({ remembered, onForget }: Props) {
   const { t } = useTranslation()
-  const describe = ({ choices: { model, preset, compactionMode }, names }: Props['remembered'][number]) =>
+  const describe = ({ choices: { model, preset, compactionMode, route }, names }: Props['remembered'][number]) =>
     [
       names.model,
       effortName(t, model.effort),
       preset && presetName(t, preset, names.preset ?? preset),
       t(`modes.${compactionMode}`),
+      route && t(`routes.${route}.title`),
     ]
       .filter(Boolean)
       .join(' · ')
