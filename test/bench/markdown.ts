@@ -1,29 +1,63 @@
-/** How often `outline` finds a real plan's phases, and how the outline and the diff bear the largest plans. */
+/** How often `outline` finds a plan's phases, ticks and checks, and how the outline and the diff bear the largest plans. */
 import { existsSync, readFileSync } from 'node:fs'
 import { join, resolve } from 'node:path'
-import { outline } from '../../host/outline.ts'
+import { type Outline, outline } from '../../host/outline.ts'
 import { changesBetween } from '../../host/plan/markdown/diff.ts'
+import { SAMPLES } from '../host/markdown/samples.ts'
 import { type Figure, median, report } from './report.ts'
 
 const CHARS = 128_000
 const plans = resolve(process.argv[2] ?? join(import.meta.dirname, '../../../shared/plans'))
 const figures: Figure[] = []
 
+/** From plan 31 on, `done` and `checks` are by the phase's index, and `checks` holds text that a check must contain. */
+interface Labels {
+  file: string
+  phases: number[]
+  done?: number[]
+  checks?: Record<string, string>
+  neverChecks?: string[]
+}
+
+/** Each says what is wrong in an outline, or gives undefined where the plan has no such labels. */
+const SCORES: Record<string, (found: Outline, labels: Labels) => string[] | undefined> = {
+  phases: ({ phases }, labels) => mismatch(phases.map(({ line }) => line), labels.phases),
+  ticks: ({ phases }, { done }) => done && mismatch(phases.flatMap((phase, index) => (phase.done ? index : [])), done),
+  checks: ({ phases, check }, { checks, neverChecks = [] }) =>
+    checks && [
+      ...Object.entries(checks)
+        .filter(([index, text]) => !phases[Number(index)]?.check?.includes(text))
+        .map(([index, text]) => `the check at ${index} lacks "${text}"`),
+      ...neverChecks
+        .filter(text => [check, ...phases.map(phase => phase.check)].some(found => found?.includes(text)))
+        .map(text => `a check has "${text}"`),
+    ],
+}
+
+function mismatch(found: number[], labelled: number[]): string[] {
+  return found.join() === labelled.join() ? [] : [`found [${found}], labelled [${labelled}]`]
+}
+
+function score(source: string, labelled: (Labels & { text: string })[], mayMissPhases: number): void {
+  for (const [name, faultsOf] of Object.entries(SCORES)) {
+    const scored = labelled.flatMap(plan => {
+      const faults = faultsOf(outline(plan.text), plan)
+      return faults ? { file: plan.file, faults } : []
+    })
+    const missed = scored.filter(({ faults }) => faults.length > 0)
+    for (const { file, faults } of missed) console.log(`${file}, ${name}: ${faults.join('; ')}`)
+    console.log(`Exactly right in ${name}: ${scored.length - missed.length} of ${scored.length} ${source}`)
+    figures.push({ name: `Missed in ${name}, ${source}`, value: missed.length, target: name === 'phases' ? mayMissPhases : 0 })
+  }
+}
+
+score('sample plans', SAMPLES, 0)
 if (existsSync(join(plans, 'index.json'))) {
-  const labelled: { file: string; phases: number[] }[] = JSON.parse(readFileSync(join(plans, 'index.json'), 'utf8'))
-  const missed = labelled.filter(({ file, phases }) => {
-    const found = outline(readFileSync(join(plans, file), 'utf8')).phases.map(({ line }) => line)
-    if (found.join() !== phases.join()) console.log(`${file}: found [${found}], labelled [${phases}]`)
-    return found.join() !== phases.join()
-  })
-  console.log(`Phases exactly right: ${labelled.length - missed.length} of ${labelled.length} model-labelled plans`)
-  figures.push({
-    name: 'Plans whose phases are missed',
-    value: missed.length,
-    target: Math.floor((labelled.length * 4) / 30),
-  })
+  const index: Labels[] = JSON.parse(readFileSync(join(plans, 'index.json'), 'utf8'))
+  const labelled = index.map(labels => Object.assign(labels, { text: readFileSync(join(plans, labels.file), 'utf8') }))
+  score('model-labelled real plans', labelled, Math.floor((labelled.length * 4) / 30))
 } else {
-  console.log(`No score: there is no index.json in ${plans}. Name a folder of labelled plans as the argument.`)
+  console.log(`No score on real plans: there is no index.json in ${plans}. Name a folder of labelled plans as the argument.`)
 }
 
 let seed = 1
@@ -52,6 +86,14 @@ const SHAPES: Record<string, (index: number) => string> = {
   'brackets and stars': () => ['[', '*', '`', '(', '_', '<'][random(6)]!,
   'slashes and dots': () => ['a/', '.', '../', 'b.'][random(4)]!,
   'spaces': index => (index % 20_000 ? ' ' : 'a'),
+  'open tasks': () => `<task><name>${word()}\n`,
+  'names in one task': index => (index ? '<name>  ' : '<task>'),
+  'open summaries': () => '<summary>',
+  'checks': index => `## Phase ${index}\n- [x] Run \`npm test -- ${word()}\`\n`,
+  'commands on one line': index => (index ? `\`make ${word()}\` ` : 'Check: '),
+  'rows of progress': index => (index ? `| Phase ${index} | done |\n` : '## Phase 1\n## Phase 2\n## Progress\n| Phase | Status |\n'),
+  'Chinese items': index => (index % 2 ? `- ${han()}\n` : `${index % 999}、${han()}\n`),
+  'backticks': () => '`',
   'open front matter': index => (index ? 'a: b\n' : '---\n'),
 }
 

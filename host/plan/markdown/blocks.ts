@@ -62,7 +62,7 @@ export function frontMatterOf(text: string): string {
 }
 
 /** Models quote Markdown in a fence no longer than the fences inside it, which would end the quotation early. */
-function withoutNestedFences(lines: string[]): string[] {
+export function withoutNestedFences(lines: string[]): string[] {
   const result = [...lines]
   let outer: { length: number; quotesMarkdown: boolean } | undefined
   let opened: number | undefined
@@ -81,12 +81,21 @@ function withoutNestedFences(lines: string[]): string[] {
   return result
 }
 
+/** How many lines the front matter takes. */
+export function frontMatterLines(text: string): number {
+  const frontMatter = frontMatterOf(text)
+  return frontMatter ? frontMatter.trimEnd().split('\n').length : 0
+}
+
 export function readDocument(markdown: string): Document {
   const text = normalized(markdown)
   const lines = text.split('\n')
-  const frontMatter = frontMatterOf(text)
-  const body = withoutNestedFences(lines).fill('', 0, frontMatter ? frontMatter.trimEnd().split('\n').length : 0)
-  const tokens = parser.parse(body.join('\n'), {})
+  return { lines, blocks: blocksOf(withoutNestedFences(lines).fill('', 0, frontMatterLines(text)), { html: true }) }
+}
+
+/** Without `html` a tag is text, and so cannot hide the heading or the list under it. */
+export function blocksOf(lines: string[], options: { html: boolean }): Block[] {
+  const tokens = parser.set(options).parse(lines.join('\n'), {})
   const blocks: Block[] = []
   const add = ({ map, level }: Token, kind: Block['kind'], text: string, info = '', depth = level >> 1) =>
     blocks.push({ kind, start: map![0], end: map![1], text, depth, info })
@@ -100,7 +109,7 @@ export function readDocument(markdown: string): Document {
     else if (type === 'fence' || type === 'code_block') add(token, 'code', content, info)
     else if (type === 'html_block') add(token, 'html', content)
   })
-  return { lines, blocks }
+  return blocks
 }
 
 export function shortened(text: string, chars: number): string {
@@ -118,7 +127,7 @@ export function plainTitle(markdown: string): string {
   const source = markdown.slice(0, 4 * TITLE_CHARS).replace(/\s+/g, ' ')
   if (!/[*_`[\\&~]/.test(source)) return shortened(source.trim(), TITLE_CHARS)
   const tokens: Token[] = []
-  parser.inline.parse(source, parser, {}, tokens)
+  parser.set({ html: true }).inline.parse(source, parser, {}, tokens)
   // CommonMark leaves the stars of `**阶段一：**迁移` in place.
   const text = tokens.map(({ type, content }) => (type === 'text' ? content.replaceAll('**', '') : content)).join('')
   return shortened(text.trim(), TITLE_CHARS)

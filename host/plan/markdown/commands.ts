@@ -111,6 +111,12 @@ function sortOfSimple(simple: string): Sort {
   return LOOKS_LIKE_ONE.test(command) ? 'unknown' : 'unfit'
 }
 
+/** Whether a line of running text opens as a command does. */
+export function startsCommand(line: string): boolean {
+  const command = line.slice(0, 120).replace(LAUNCHER, '')
+  return CHECKS.test(command) || command.startsWith('cd ') || (KNOWN.test(command) && /\s-|[/.]\w/.test(command))
+}
+
 export function sortOf(command: string): Sort {
   if (command.length > LONGEST) return 'unfit'
   const bare = masked(command)

@@ -30,7 +30,7 @@ export interface Label {
   kind: 'stage' | 'step' | 'named' | 'bare'
   /** In lower case. */
   word: string
-  /** As written, and where. */
+  /** As written but for full-width digits, and where. */
   number: string
   numberAt: number
   /** Where the label ends. */
@@ -38,7 +38,7 @@ export interface Label {
 }
 
 export function labelOf(title: string): Label | undefined {
-  const start = title.slice(0, 64)
+  const start = title.slice(0, 64).replace(/[０-９]|(?<=[\d０-９])．(?=[\d０-９])/g, wide => wide.normalize('NFKC'))
   if (!MAY_BE_LABELLED.test(start)) return undefined
   for (const form of FORMS) {
     const match = form.exec(start)
@@ -54,6 +54,18 @@ export function labelOf(title: string): Label | undefined {
     }
   }
   return undefined
+}
+
+const HAN_DIGITS = '零一二三四五六七八九'
+const ROMAN = ['', 'i', 'ii', 'iii', 'iv', 'v', 'vi', 'vii', 'viii', 'ix', 'x', 'xi', 'xii']
+
+/** "3" for "03", "three", "III", "三" and "③". A letter, or a number such as "2b", stays as it is. */
+export function inDigits(number: string): string {
+  const written = number.toLowerCase().normalize('NFKC')
+  const [, tens, ones] = /^(.?)十(.?)$/.exec(written) ?? []
+  if (tens !== undefined) return `${10 * HAN_DIGITS.indexOf(tens || '一') + HAN_DIGITS.indexOf(ones || '零')}`
+  const value = Math.max(...[[...HAN_DIGITS], SPELLED.split('|'), ROMAN].map(series => series.indexOf(written)))
+  return value >= 0 ? `${value}` : written.replace(/^0+(?=\d)/, '')
 }
 
 /** Whether a label is the first of a series: 0, 1, A, I or 一. */

@@ -1,13 +1,16 @@
 /** A plan's phases and the files that it names. */
 import { asksAfterEach, asksApproval } from './approvals.ts'
-import { readDocument } from './blocks.ts'
 import { checksOfPhase, overallChecks } from './checks.ts'
 import { joined } from './commands.ts'
 import { filesOf } from './files.ts'
+import { gapsIn, type StrayBoxes, strayBoxesIn } from './omissions.ts'
 import { phasesOf } from './phases.ts'
+import { readPlan } from './reading.ts'
 import { spansAt } from './spans.ts'
 import { divided, statementsOf } from './statements.ts'
-import { partsOf, treeOf } from './tree.ts'
+import { summaryEntries, todoEntries } from './summaries.ts'
+import { statusesOf } from './ticks.ts'
+import { type Part, partsOf, todoParts, treeOf } from './tree.ts'
 
 export interface OutlinePhase {
   title: string
@@ -24,33 +27,69 @@ export interface OutlinePhase {
 }
 
 export interface Outline {
-  /** The top-level units of work. Two or more, or none. */
+  /** The top-level units of work. Two or more, or none, unless some were started by hand. */
   phases: OutlinePhase[]
-  /** The plan's overall check. With phases, the last one's includes it. */
+  /** The plan's overall check. With phases, the last that is not put off includes it. */
   check?: string
   /** The files and folders that the plan names, once each. They may be partial paths or patterns. */
   files: string[]
+  /** The numbers that the series of phases skips, as in "3" or "5–7". */
+  gaps?: string[]
+  /** The open boxes that lie outside every phase. */
+  strayBoxes?: StrayBoxes
 }
 
-/** Reads any Markdown plan, in time linear in its length. */
-export function outline(markdown: string): Outline {
-  const document = readDocument(markdown)
-  const root = treeOf(document)
-  const parts = phasesOf(root)
+/** A heading, or a numbered line that stands for one. The plan's own title is none. */
+const canStart = ({ form, label, parent }: Part) =>
+  parent !== undefined && (form === 'heading' || form === 'task' || (form === 'lead-in' && label !== undefined))
+
+/** The headings at which a phase may be started by hand. */
+export function headingsOf(markdown: string): Pick<OutlinePhase, 'title' | 'line'>[] {
+  return partsOf(treeOf(readPlan(markdown)))
+    .filter(canStart)
+    .map(({ title, line }) => ({ title, line }))
+}
+
+/**
+ * Reads any Markdown plan, in time linear in its length. `starts` are the lines of headings that begin a phase,
+ * beside those that are found.
+ */
+export function outline(markdown: string, starts: number[] = []): Outline {
+  const reading = readPlan(markdown)
+  const root = treeOf(reading)
+  const todos = todoParts(reading)
+  const all = [...todos, ...partsOf(root)]
+  const found = new Set(phasesOf(root, todos))
+  const added = new Set(starts)
+  const parts = all.filter(part => found.has(part) || (added.has(part.line) && canStart(part)))
+
   const spans = spansAt(
     parts.map(({ line }) => line),
-    partsOf(root),
-    document.lines,
+    all,
+    reading.lines,
   )
-  const { inside, outside } = divided(statementsOf(document), spans)
+  const { inside, outside } = divided(statementsOf(reading), spans)
+  const entries = [...todoEntries(reading.todos, parts), ...summaryEntries(outside, parts)]
+  const statuses = statusesOf(parts, inside, entries, reading.lines)
   const overall = overallChecks(outside, root.line, parts.length > 0)
+  const last = statuses.findLastIndex(status => status !== 'deferred')
   const pausesAlways = asksAfterEach(outside)
+
   const phases = parts.map(({ title, line }, index): OutlinePhase => {
     const statements = inside[index]!
-    const check = joined([...checksOfPhase(statements), ...(index === parts.length - 1 ? overall : [])])
+    const check = joined([...checksOfPhase(statements), ...(index === last ? overall : [])])
+    const status = statuses[index]!
     const approval = pausesAlways || asksApproval(statements)
-    return { title, line, ...(check && { check }), ...(approval && { approval }) }
+    return { title, line, ...(check && { check }), ...(status !== 'open' && { [status]: true }), ...(approval && { approval }) }
   })
   const check = joined(overall)
-  return { phases, ...(check && { check }), files: filesOf(document) }
+  const gaps = gapsIn(parts)
+  const strayBoxes = parts.length > 0 && strayBoxesIn(outside, entries)
+  return {
+    phases,
+    ...(check && { check }),
+    files: filesOf(reading),
+    ...(gaps.length > 0 && { gaps }),
+    ...(strayBoxes && { strayBoxes }),
+  }
 }

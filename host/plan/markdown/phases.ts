@@ -59,12 +59,16 @@ function labelled(root: Part, test: (part: Part) => boolean, asideToo = false): 
   return candidates.find(series => series.some(isStage)) ?? candidates[0]
 }
 
+/** In a numbered list, the boxes between the numbers belong to them. */
+function list({ children }: Part): Part[] | undefined {
+  const items = children.filter(child => !isTitle(child) && (child.listed || isUnit(child) || isNamed(child)))
+  return (items[0]?.numbered ? several(items.filter(({ numbered }) => numbered)) : undefined) ?? several(items)
+}
+
 /** How a section breaks its work down: by numbered titles, by a list, or, if it promises an order, by any headings. */
 function breakdownOf(section: Part): Part[] | undefined {
   const titles = section.children.filter(isTitle)
   const introduced = titles.filter(title => title.form === 'lead-in' && !isAside(title))
-  const list = (part: Part) =>
-    several(part.children.filter(child => !isTitle(child) && (child.listed || isUnit(child) || isNamed(child))))
   return (
     several(titles.filter(title => title.listed || isNamed(title))) ??
     (section.topic === 'order'
@@ -100,16 +104,30 @@ function bareList(root: Part): Part[] | undefined {
   return breakdownOf({ ...root, children: root.children.filter(part => !isHeading(part)) })
 }
 
-export function phasesOf(root: Part): Part[] {
-  return (
-    labelled(root, part => isHeading(part) && isUnit(part) && !isProcedure(part), true) ??
+/** In an ExecPlan, "Concrete Steps" are the commands that go with the "Plan of Work". */
+function withoutProcedure(root: Part): Part {
+  const work = root.children.find(({ title }) => /plan of work/i.test(title))
+  if (!work || !breakdownOf(work)) return root
+  return { ...root, children: root.children.filter(({ title }) => !/concrete steps/i.test(title)) }
+}
+
+const isTask = ({ form }: Part) => form === 'task'
+const holdsTasks = (parts: Part[] | undefined) => parts?.some(part => outermost(part, isTask).length > 0) === true
+
+/** `todos` are those of the front matter. They give way to sections of work, but not to a mere list. */
+export function phasesOf(whole: Part, todos: Part[]): Part[] {
+  const root = withoutProcedure(whole)
+  const headings = labelled(root, part => isHeading(part) && isUnit(part) && !isProcedure(part), true)
+  const tasks = outermost(root, isTask)
+  if (tasks.length > 0 && !holdsTasks(headings)) return several(tasks) ?? []
+  const found =
+    headings ??
     labelled(root, part => isHeading(part) && isNamed(part)) ??
     labelled(root, part => part.form === 'lead-in' && isUnit(part) && part.parent?.listed !== true) ??
     numberedSections(root) ??
     announced(root, 'order') ??
     labelled(root, isUnit) ??
     announced(root, 'work') ??
-    bareList(root) ??
-    []
-  )
+    bareList(root)
+  return (found?.every(isTitle) ? found : (several(todos) ?? found)) ?? []
 }

@@ -1,6 +1,6 @@
 /** Where each phase's own text lies. */
-import { readDocument } from './blocks.ts'
-import { type Part, partsOf, treeOf } from './tree.ts'
+import { readPlan } from './reading.ts'
+import { type Part, partsOf, todoParts, treeOf } from './tree.ts'
 
 /** Lines, from 1, both included. */
 export interface Span {
@@ -8,15 +8,32 @@ export interface Span {
   lastLine: number
 }
 
-/** A phase ends with its section or list item, and at the latest where the next one starts. */
+/** The bullets right under a numbered item belong to it, even if they are not indented. */
+function endOf(part: Part, partAt: Map<number, Part>, lines: string[]): number {
+  let end = part.lastLine
+  if (part.form !== 'item' || !part.numbered) return end
+  for (let line = end + 1; line <= lines.length; line++) {
+    const next = partAt.get(line)
+    if (next?.form === 'item' && !next.numbered) line = end = next.lastLine
+    else if (lines[line - 1]!.trim()) break
+  }
+  return end
+}
+
+/**
+ * A phase ends with its section or list item, and at the latest where the next one starts. One that starts inside
+ * another takes over the rest of it.
+ */
 export function spansAt(starts: number[], parts: Part[], lines: string[]): Span[] {
   const partAt = new Map(parts.map(part => [part.line, part]))
+  let reach = 0
   return starts.map((line, index) => {
     const part = partAt.get(line)
     const next = starts[index + 1] ?? lines.length + 1
     // What stands unindented between two items belongs to the first.
     const reachesNext = part?.form === 'item' && partAt.get(next)?.parent === part.parent
-    let lastLine = Math.min(next - 1, part && !reachesNext ? part.lastLine : Infinity)
+    reach = Math.max(reach, part && !reachesNext ? endOf(part, partAt, lines) : next - 1)
+    let lastLine = Math.min(next - 1, reach)
     while (lastLine > line && !lines[lastLine - 1]?.trim()) lastLine--
     return { line, lastLine }
   })
@@ -27,10 +44,10 @@ export function spansAt(starts: number[], parts: Part[], lines: string[]): Span[
  * too. They come back in the plan's order. The text has no BOM, and ends its lines with "\n".
  */
 export function phaseTexts(markdown: string, starts: number[]): (Span & { text: string })[] {
-  const document = readDocument(markdown)
-  const { lines } = document
+  const reading = readPlan(markdown)
+  const { lines } = reading
   const ordered = starts.toSorted((a, b) => a - b)
-  return spansAt(ordered, partsOf(treeOf(document)), lines).map(span => ({
+  return spansAt(ordered, [...todoParts(reading), ...partsOf(treeOf(reading))], lines).map(span => ({
     ...span,
     text: lines.slice(span.line - 1, span.lastLine).join('\n'),
   }))

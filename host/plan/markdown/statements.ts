@@ -1,5 +1,6 @@
 /** A plan as a run of statements, each of which knows what introduces it. Checks, ticks and approvals are read from them. */
 import type { Block, Document } from './blocks.ts'
+import { startsCommand } from './commands.ts'
 
 export interface Statement {
   kind: Block['kind']
@@ -20,29 +21,35 @@ const ITEM_LEVEL = 9
 /** A line that does not merely continue the one above: a row, a tag, a box, a number or a label. */
 const OPENS = /^(?:[|<☐☑✅]|\*\*|[-*+] |\d{1,3}[.、．）)]|[^\s`:：]{1,20}(?: [^\s`:：]{1,20}){0,2}[:：])/u
 const ONLY_LEADS_IN = /[:：][*_]{0,2}$|^\*\*[^*]+\*\*$/
+const BETWEEN_ELEMENTS = /(?<=<\/[\w-]{1,20}>) ?(?=<\/?[a-z])/
 const TAG_ALONE = /^<[a-z_-]+(?: [^<>]*)?>$/i
 
 function* linesOf({ kind, text, start }: Block): Generator<{ line: number; text: string }> {
   if (kind === 'code') return yield { line: start + 1, text }
   let held: string[] = []
   let line = start + 1
+  let isComplete = false
   for (const [offset, source] of text.split('\n').entries()) {
-    const next = source.replace(/^[\s>]+/, '').trimEnd()
-    if (held.length > 0 && (kind === 'html' || OPENS.test(next) || held.at(-1)!.endsWith('>'))) {
-      yield { line, text: held.join(' ') }
-      held = []
-      line = start + offset + 1
+    for (const next of source.replace(/^[\s>]+/, '').trimEnd().split(BETWEEN_ELEMENTS)) {
+      // A wrapped line inside backticks may start with anything.
+      const isCommand = !next.includes('`') && startsCommand(next)
+      if (held.length > 0 && (isComplete || isCommand || OPENS.test(next))) {
+        yield { line, text: held.join(' ') }
+        held = []
+        line = start + offset + 1
+      }
+      if (next) held.push(next)
+      isComplete = (isCommand && !/[\\&|]$/.test(next)) || next.endsWith('>')
     }
-    if (next) held.push(next)
   }
   if (held.length > 0) yield { line, text: held.join(' ') }
 }
 
-function levelOf({ kind, depth }: Block, text: string, isFirst: boolean): number {
+function levelOf({ kind, depth }: Block, isFirst: boolean): number {
   if (kind === 'heading') return depth
   if (kind === 'item' && isFirst) return ITEM_LEVEL + depth
   if (depth > 0) return ITEM_LEVEL + depth + (kind === 'code' ? 0.75 : 0.5)
-  return kind === 'code' || (kind === 'html' && !text.startsWith('<')) ? ITEM_LEVEL : LEAD_IN_LEVEL
+  return kind === 'code' ? ITEM_LEVEL : LEAD_IN_LEVEL
 }
 
 export function statementsOf({ blocks }: Document): Statement[] {
@@ -52,12 +59,11 @@ export function statementsOf({ blocks }: Document): Statement[] {
     while ((open.at(-1)?.level ?? 0) >= level) open.pop()
   }
   for (const block of blocks) {
-    if (block.kind === 'html' && block.text.trimStart().startsWith('<!--')) continue
     for (const { line, text } of linesOf(block)) {
       const isFirst = line === block.start + 1
       const kind = block.kind === 'item' && !isFirst ? 'paragraph' : block.kind
       const isTag = kind !== 'code' && TAG_ALONE.test(text)
-      const level = isTag ? TAG_LEVEL : levelOf(block, text, isFirst)
+      const level = isTag ? TAG_LEVEL : levelOf(block, isFirst)
       closeFrom(kind !== 'code' && text.startsWith('</') ? TAG_LEVEL : level)
       const statement = { kind, line, text, info: block.info, under: open.at(-1)?.statement }
       statements.push(statement)

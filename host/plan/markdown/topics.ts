@@ -12,7 +12,7 @@ const BACKGROUND = either(
 )
 const CHECKING = either('tests?|testing|verification|validation|qa', '测试|验证')
 const ORDER = either(
-  'steps|step-by-step|tasks|phases|stages|milestones|to-?dos?|roadmap|breakdown|work items|sequence|order' +
+  'steps|step-by-step|tasks|phases|stages|milestones|to-?dos?|roadmap|breakdown|work items|plan of work|sequence|order' +
     '|(?:implementation|execution|action|work|migration|delivery) (?:plan|checklist)',
   '步骤|阶段(?:计划|划分|规划|安排)|分阶段|里程碑|顺序|路线图|待办|任务(?:列表|清单|拆分|分解|拆解)|(?:实施|执行|实现|开发|行动|迁移)(?:计划|清单|路径|阶段|任务)',
 )

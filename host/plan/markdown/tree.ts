@@ -1,11 +1,12 @@
 /** A plan as a tree of everything that could title a piece of work. */
-import { type Block, type Document, plainTitle } from './blocks.ts'
+import { type Block, plainTitle } from './blocks.ts'
 import { type Label, labelOf } from './labels.ts'
+import type { Reading } from './reading.ts'
 import { type Topic, topicOf } from './topics.ts'
 
 export interface Part {
-  /** A `lead-in` is a paragraph that stands for a heading. A `row` is a table's. */
-  form: 'heading' | 'lead-in' | 'item' | 'row'
+  /** A `lead-in` is a paragraph that stands for a heading. A `row` is a table's, and a `todo` the front matter's. */
+  form: 'heading' | 'lead-in' | 'item' | 'row' | 'task' | 'todo'
   title: string
   /** From 1. */
   line: number
@@ -13,6 +14,7 @@ export interface Part {
   label: Label | undefined
   /** Numbered, or with a checkbox. */
   listed: boolean
+  numbered: boolean
   topic: Topic
   parent: Part | undefined
   children: Part[]
@@ -20,7 +22,7 @@ export interface Part {
 
 const LEAD_IN_LEVEL = 7
 const LEAF_LEVEL = 9
-const CHECKBOX = /^\[[ xX~-]\]\s*/
+const CHECKBOX = /^\[[ xX~/✓✔-]\](?:\\?\*(?=\s))?\s*/
 const BOLD_START = /^\*\*(.{1,200}?)\*\*(.?)/
 
 interface Found {
@@ -30,6 +32,7 @@ interface Found {
   lastLine?: number
   level: number
   listed?: boolean
+  numbered?: boolean
 }
 
 function* inParagraph({ text, start }: Block): Generator<Found> {
@@ -51,7 +54,7 @@ function* inParagraph({ text, start }: Block): Generator<Found> {
     } else if (markdown.startsWith('>')) {
       continue
     } else if (label?.kind === 'bare' && !markdown.startsWith('**')) {
-      // "1、" starts a list item in Chinese, though not in Markdown.
+      // "一、" starts a list item in Chinese, though not in Markdown.
       if (/^[、．）]/.test(markdown.slice(label.end))) yield { form: 'item', markdown, line, level: LEAF_LEVEL }
     } else if (
       label
@@ -84,15 +87,26 @@ function* titlesIn(blocks: Block[]): Generator<Found> {
     else if (kind === 'paragraph' && depth === 0) yield* inParagraph(block)
     else if (kind === 'item' && depth === 1) {
       const listed = info !== '' || CHECKBOX.test(text)
-      yield { form: 'item', markdown: text, line, lastLine: endOfItem(blocks, index), level: LEAF_LEVEL, listed }
+      const lastLine = endOfItem(blocks, index)
+      yield { form: 'item', markdown: text, line, lastLine, level: LEAF_LEVEL, listed, numbered: info !== '' }
     }
   }
+}
+
+/** A task is one piece of work, whatever lists and headings it holds. */
+function allTitles({ blocks, lines, tasks, todos }: Reading): Found[] {
+  const isTaken = new Uint8Array(lines.length + 1)
+  for (const { line, lastLine } of [...todos, ...tasks]) isTaken.fill(1, line, lastLine + 1)
+  return [
+    ...[...titlesIn(blocks)].filter(({ line }) => !isTaken[line]),
+    ...tasks.map(({ title, ...span }): Found => ({ form: 'task', markdown: title, ...span, level: LEAF_LEVEL })),
+  ].sort((a, b) => a.line - b.line)
 }
 
 /** A heading whole; of running text, the bold words that open it or else its first sentence. */
 function titleOf({ form, markdown }: Found): string {
   const text = markdown.replace(CHECKBOX, '')
-  if (form === 'heading') return plainTitle(text)
+  if (form === 'heading' || form === 'task') return plainTitle(text)
   const bold = BOLD_START.exec(text)?.[1]
   const onlyLabel = bold !== undefined && bold.length - (labelOf(bold)?.end ?? -2) < 2
   const [sentence = ''] = plainTitle(bold === undefined || onlyLabel ? text : bold).split(
@@ -102,31 +116,39 @@ function titleOf({ form, markdown }: Found): string {
   return sentence.replace(/[.:：]$/, '')
 }
 
+function lonePart(form: Part['form'], title: string, line: number, lastLine: number): Part {
+  const label = labelOf(title)
+  return { form, title, line, lastLine, label, listed: false, numbered: false, topic: 'other', parent: undefined, children: [] }
+}
+
+/** They stand outside the tree. */
+export function todoParts({ todos }: Reading): Part[] {
+  return todos.map(({ title, line, lastLine }) =>
+    lonePart('todo', titleOf({ form: 'todo', markdown: title, line, level: LEAF_LEVEL }), line, lastLine),
+  )
+}
+
+/**
+ * "## 4.1" belongs to "## 4", though they are written at one level. "Phase 1.5" was put in between 1 and 2, and so was
+ * "Phase 1.1" if Phase 1 has work of its own.
+ */
+function isSubdivision(label: Label | undefined, { label: whole, children }: Part): boolean {
+  if (!label || !whole || label.word !== whole.word || !label.number.startsWith(`${whole.number}.`)) return false
+  if (children.at(-1)?.label?.number.startsWith(`${whole.number}.`) && children.at(-1)!.label!.word === label.word) return true
+  return /^\.[01](?!\d)/.test(label.number.slice(whole.number.length)) && (label.kind !== 'stage' || children.length === 0)
+}
+
 /** The root stands for the whole plan: it is the plan's title, when one heading holds all the rest. */
-export function treeOf({ blocks, lines }: Document): Part {
-  const root: Part = {
-    form: 'heading',
-    title: '',
-    line: 0,
-    lastLine: lines.length,
-    label: undefined,
-    listed: false,
-    topic: 'other',
-    parent: undefined,
-    children: [],
-  }
+export function treeOf(reading: Reading): Part {
+  const { lines } = reading
+  const root = lonePart('heading', '', 0, lines.length)
   const open = [{ part: root, level: 0 }]
-  for (const found of titlesIn(blocks)) {
+  for (const found of allTitles(reading)) {
     const { form, line } = found
     const title = titleOf(found)
     const label = labelOf(title)
-    // "## 4.1" belongs to "## 4", though they are written at one level.
     const holds = ({ part, level }: (typeof open)[number]) =>
-      level < found.level ||
-      (level === found.level &&
-        part.label !== undefined &&
-        label?.number.startsWith(`${part.label.number}.`) === true &&
-        part.label.word === label.word)
+      level < found.level || (level === found.level && form !== 'task' && isSubdivision(label, part))
     while (!holds(open.at(-1)!)) {
       const { part } = open.pop()!
       part.lastLine = Math.min(part.lastLine, line - 1)
@@ -140,6 +162,7 @@ export function treeOf({ blocks, lines }: Document): Part {
       lastLine: form === 'row' ? line : (found.lastLine ?? lines.length),
       label,
       listed,
+      numbered: found.numbered === true || label?.kind === 'bare',
       topic: found.level < LEAF_LEVEL ? topicOf(title) : 'other',
       parent,
       children: [],
