@@ -89,7 +89,13 @@ export interface RunStatus extends RunSummary {
 /** `Preview.phases`. */
 export interface PhaseOffer {
   /** The plan's phases: two or more, or none. Titles are as the plan has them. */
-  found: { title: string; line: number }[]
+  found: { title: string; line: number; check?: string; done?: boolean; deferred?: boolean; approval?: boolean }[]
+  /** The headings that are no phase yet. A request's `starts` makes them one. */
+  headings?: { title: string; line: number }[]
+  /** The numbers that the series of phases skips, as in "3" or "5–7". */
+  gaps?: string[]
+  /** The open boxes outside every phase, with the line and the text of the first. */
+  strayBoxes?: { count: number; line: number; text: string }
   /** Why the plan cannot run phase by phase here: `unsupported-host` or `storage-damaged`. */
   obstacle: Failure | null
 }

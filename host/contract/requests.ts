@@ -65,6 +65,9 @@ const phases = v.optional(v.array(v.pipe(v.array(index), v.nonEmpty())))
 
 export const tokenLimit = v.pipe(index, v.minValue(1))
 
+/** The lines of headings at which the user starts a phase that was not found. `phases` counts them in. */
+const starts = v.optional(v.array(index))
+
 export const safeguards = v.object({
   /** For each session, the command that must pass before a report of `done` counts, or ''. Absent: no checks. */
   checks: v.optional(v.array(v.string())),
@@ -98,6 +101,7 @@ const execute = v.variant('route', [
     route: v.literal('fresh'),
     options: v.optional(freshOptions, {}),
     phases,
+    starts,
     ...safeguards.entries,
     automatic: v.optional(v.boolean()),
     /** From the `Preview` on screen. Absent for "Approve in new session", which shows none. */
@@ -113,6 +117,7 @@ const preview = v.object({
   note,
   language,
   phases,
+  starts,
   ...safeguards.entries,
   /** Which of `phases` to show the first message of. A later one lacks the notes that are yet to be written. */
   position: v.optional(index),

@@ -1,8 +1,8 @@
 /** What a plan's first fresh session would get, and what there is to choose about it. */
 import type { Preview, PreviewRequest } from '../contract.ts'
 import { Refusal } from '../contract/refusal.ts'
-import { outline } from '../plan/markdown/outline.ts'
 import { skillsBefore } from '../plan/plans.ts'
+import { offerOf } from '../plan/runs/division.ts'
 import { charsOf, toUtterance } from '../plan/utterances.ts'
 import { compose, MINIMAL_PRESET } from '../runs/compose.ts'
 import { draftOf, previewOf } from '../runs/message.ts'
@@ -40,6 +40,6 @@ export async function previewFresh(
     earlier: words.earlier.map(said => Object.assign(toUtterance(said), { ticked: ticked.has(said.id) })),
     images: images.map(({ id, name }) => ({ id, name })),
     skills: skillsBefore(session.entries(), plan),
-    phases: { found: outline(plan.plan).phases, obstacle: obstacleToPhases(services) },
+    phases: { ...offerOf(plan.plan, wishes.starts), obstacle: obstacleToPhases(services) },
   }
 }

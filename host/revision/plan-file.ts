@@ -7,6 +7,7 @@ import { failureOf, orRefuse, Refusal } from '../contract/refusal.ts'
 import type { Session } from '../dsh/port.ts'
 import type { Subject } from '../execution/subject.ts'
 import { frontMatterOf, normalized } from '../plan/markdown/blocks.ts'
+import { todosOf } from '../plan/markdown/todos.ts'
 import { typedPath } from '../plan/typed-path.ts'
 import { spelledOnDisk } from './disk.ts'
 
@@ -16,7 +17,7 @@ export const MAX_BYTES = 8 * LIMITS.planChars
 export interface PlanFile {
   /** From the session's directory. */
   path: string
-  /** Without a BOM or front matter, and with plain line endings. */
+  /** Without a BOM or front matter other than to-dos, and with plain line endings. */
   plan: string
   writtenAt: number
 }
@@ -25,10 +26,12 @@ export function pathOf(session: Session, typed: string): Promise<string> {
   return spelledOnDisk(session.location().directory, typedPath(typed).replace(/^~(?=\/)/, homedir))
 }
 
-/** `head` is the front matter, with the blank lines before the plan. */
+/** `head` is the front matter, with the blank lines before the plan. One that lists to-dos is part of the plan. */
 export function partsOf(text: string): { head: string; plan: string } {
   const whole = normalized(text)
-  const plan = whole.slice(frontMatterOf(whole).length).replace(/^\s*\n/, '')
+  const frontMatter = frontMatterOf(whole)
+  if (todosOf(frontMatter.split('\n')).length > 0) return { head: '', plan: whole }
+  const plan = whole.slice(frontMatter.length).replace(/^\s*\n/, '')
   return { head: whole.slice(0, whole.length - plan.length), plan }
 }
 

@@ -34,6 +34,7 @@ export interface Wishes extends Safeguards {
   note: string
   language: Language
   phases?: number[][]
+  starts?: number[]
 }
 
 export interface Composition {
@@ -82,7 +83,7 @@ export function compose(services: Services, subject: Subject, wishes: Wishes): C
       skills: options.includeSkills === false ? [] : skillsBefore(session.entries(), plan),
     }),
     carried: carried.filter(({ text, question }) => question !== undefined || !quotedTexts.has(text)),
-    division: phases && divide(plan.plan, phases),
+    division: phases && divide(plan.plan, phases, wishes.starts),
     ...safeguardsOf(wishes, phases?.length ?? 1),
     planFile: planFileOf(services, subject),
     images: attached,

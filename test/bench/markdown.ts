@@ -21,8 +21,17 @@ interface Labels {
 
 /** Each says what is wrong in an outline, or gives undefined where the plan has no such labels. */
 const SCORES: Record<string, (found: Outline, labels: Labels) => string[] | undefined> = {
-  phases: ({ phases }, labels) => mismatch(phases.map(({ line }) => line), labels.phases),
-  ticks: ({ phases }, { done }) => done && mismatch(phases.flatMap((phase, index) => (phase.done ? index : [])), done),
+  phases: ({ phases }, labels) =>
+    mismatch(
+      phases.map(({ line }) => line),
+      labels.phases,
+    ),
+  ticks: ({ phases }, { done }) =>
+    done &&
+    mismatch(
+      phases.flatMap((phase, index) => (phase.done ? index : [])),
+      done,
+    ),
   checks: ({ phases, check }, { checks, neverChecks = [] }) =>
     checks && [
       ...Object.entries(checks)
@@ -47,7 +56,11 @@ function score(source: string, labelled: (Labels & { text: string })[], mayMissP
     const missed = scored.filter(({ faults }) => faults.length > 0)
     for (const { file, faults } of missed) console.log(`${file}, ${name}: ${faults.join('; ')}`)
     console.log(`Exactly right in ${name}: ${scored.length - missed.length} of ${scored.length} ${source}`)
-    figures.push({ name: `Missed in ${name}, ${source}`, value: missed.length, target: name === 'phases' ? mayMissPhases : 0 })
+    figures.push({
+      name: `Missed in ${name}, ${source}`,
+      value: missed.length,
+      target: name === 'phases' ? mayMissPhases : 0,
+    })
   }
 }
 
@@ -57,7 +70,9 @@ if (existsSync(join(plans, 'index.json'))) {
   const labelled = index.map(labels => Object.assign(labels, { text: readFileSync(join(plans, labels.file), 'utf8') }))
   score('model-labelled real plans', labelled, Math.floor((labelled.length * 4) / 30))
 } else {
-  console.log(`No score on real plans: there is no index.json in ${plans}. Name a folder of labelled plans as the argument.`)
+  console.log(
+    `No score on real plans: there is no index.json in ${plans}. Name a folder of labelled plans as the argument.`,
+  )
 }
 
 let seed = 1
@@ -91,7 +106,8 @@ const SHAPES: Record<string, (index: number) => string> = {
   'open summaries': () => '<summary>',
   'checks': index => `## Phase ${index}\n- [x] Run \`npm test -- ${word()}\`\n`,
   'commands on one line': index => (index ? `\`make ${word()}\` ` : 'Check: '),
-  'rows of progress': index => (index ? `| Phase ${index} | done |\n` : '## Phase 1\n## Phase 2\n## Progress\n| Phase | Status |\n'),
+  'rows of progress': index =>
+    index ? `| Phase ${index} | done |\n` : '## Phase 1\n## Phase 2\n## Progress\n| Phase | Status |\n',
   'Chinese items': index => (index % 2 ? `- ${han()}\n` : `${index % 999}、${han()}\n`),
   'backticks': () => '`',
   'open front matter': index => (index ? 'a: b\n' : '---\n'),

@@ -3,25 +3,33 @@ import type { Statement } from './statements.ts'
 
 const PERSON = String.raw`(?:user|human|manual|my|your|owner|maintainer|reviewer|stakeholder|team|lead)(?:'?s)?`
 const CONSENT = '(?:approval|confirmation|sign-?off|go-?ahead|review)'
-const ASKS = new RegExp(
-  [
-    String.raw`\b(?:pause|stop|wait|await|halt)\b(?: here| now)?(?:,? and (?:wait|ask))?(?: for)?(?: an?| the| explicit)* (?:${PERSON} )?${CONSENT}`,
-    String.raw`\b(?:wait for|ask) (?:me|the user|a human|the owner) to (?:approve|confirm|review|sign off)`,
-    String.raw`\b(?:get|obtain|ask for|request|needs?|requires?) (?:an? |the |explicit )*(?:${PERSON} ${CONSENT}|(?:approval|sign-?off) (?:from|before))`,
-    String.raw`\b${PERSON} ${CONSENT} (?:is )?(?:required|needed|before|gate)`,
-    String.raw`\b(?:approval|sign-?off) (?:is )?(?:required|needed) before`,
-    String.raw`\b(?:do not|don't) (?:proceed|continue|go on)[^.]{0,40} (?:until|without)[^.]{0,30}(?:approv|confirm|sign)`,
-    'checkpoint:(?:human|decision)|user manual verification',
-    '(?:等待?|待|经|需要?|请|由)(?:用户|人工|我|负责人)(?:确认|批准|审批|审核|验收|同意)',
-    '(?:暂停|停下)[^。]{0,8}(?:确认|批准|审批|审核)|(?:用户|人工)(?:确认|批准|审批|审核)(?:通过)?后[再才方]',
-  ].join('|'),
-  'i',
+const either = (...forms: string[]) => new RegExp(forms.join('|'), 'i')
+
+const ASKS = either(
+  String.raw`\b(?:pause|stop|wait|await|halt)\b(?: here| now)?(?:,? and (?:wait|ask))?(?: for)?(?: an?| the| explicit){0,2} (?:${PERSON} )?${CONSENT}`,
+  String.raw`\b(?:wait for|ask) (?:me|the user|a human|the owner) to (?:approve|confirm|review|sign off)`,
+  String.raw`\b(?:get|obtain|ask for|needs?|requires?) (?:an? |the |explicit ){0,2}(?:my ${CONSENT}|sign-?off (?:from|before))`,
+  String.raw`\b(?:do not|don't) (?:proceed|continue|go on)[^.]{0,40} (?:until|without)[^.]{0,30}(?:approv|confirm|sign)`,
+  String.raw`^\W*(?:(?:needs|requires) ${PERSON} ${CONSENT}|${PERSON} (?:approval|sign-?off) (?:is )?(?:required|needed))`,
+  'checkpoint:(?:human|decision)|user manual verification',
+  '(?:暂停|停下)[^。]{0,8}(?:确认|批准|审批|审核)|(?:等待?|请|由)我(?:确认|批准|审批|审核|验收)',
+)
+/** These also describe what the software does, so they count only beside words about going on. */
+const MENTIONS = either(
+  String.raw`\b(?:${PERSON} ${CONSENT}|approval|sign-?off)\b`,
+  '(?:用户|人工|负责人)(?:确认|批准|审批|审核|验收|同意)',
+)
+const GOING_ON = either(
+  String.raw`\bbefore (?:proceeding|continuing|going on|moving on|(?:starting )?(?:the next )?(?:phase|stage|milestone)\b)`,
+  '[再才方]可?能?(?:继续|进入|开始)|下一个?阶段',
 )
 const DENIES = /(?:\b(?:no|not|never|without)\b|n't|无需?|不)[^.,;。，；]{0,16}$/i
 const EVERY_PHASE = /\b(?:each|every|between) (?:phase|stage|milestone|task|step)|每一?个?(?:阶段|任务|步)/i
 
 function asks({ kind, text }: Statement): boolean {
-  const match = kind === 'code' ? null : ASKS.exec(text.replaceAll('**', ''))
+  if (kind === 'code') return false
+  const words = text.replaceAll('**', '')
+  const match = ASKS.exec(words) ?? (GOING_ON.test(words) ? MENTIONS.exec(words) : null)
   return match !== null && !DENIES.test(match.input.slice(Math.max(0, match.index - 30), match.index))
 }
 

@@ -35,7 +35,8 @@ const SEARCHES = /(?:^|&& |\| ?)(?:git )?(?:grep|rg|ls) /
 const SHELL = /^(?:|(?:ba|z)?sh|shell|console|terminal|shell-?session|text|powershell|pwsh)$/i
 const CODE_SPAN = /``([^`].{0,1000}?)``|`([^`]+)`/g
 const PROSE = /\s(?:and|or|the|then|that|with|should|shows?|returns?|is|are|in|to|for|all|still)\b|[,\P{ASCII}]|\s\(/u
-const OUTCOME = /(?:\s+(?:(?:must |should )?pass(?:es)?|succeeds|is green|exits 0)|\s*(?:全部)?通过)?[.。]?$/
+const OUTCOME =
+  /(?:\s+(?:(?:must |should )?pass(?:es)?|succeeds|is green|exits 0)|\s*(?:全部)?通过)?(?:(?<![ ./])\.|。)?$/
 
 /** How surely the plan offers a command as a check, and so which sorts we take. */
 const TAKEN = {
@@ -122,7 +123,7 @@ function unquoted(text: string, setting: Setting): Script[] {
     .replace(/(?:<\/\w+>){1,2}$/, '')
     .replaceAll('&amp;', '&')
     .replace(/^(?:\[.\] )?(?:run:? |运行|执行)?\s*/i, '')
-    .replace(OUTCOME, ending => (/[ .]\.$/.test(text) && ending === '.' ? ending : ''))
+    .replace(OUTCOME, '')
   if (PROSE.test(command.replace(/"[^"]*"|'[^']*'/g, ''))) return []
   // "make sure it works" and "test login" are sentences.
   const hasSigns = /\s-|[/.]\w/.test(command)

@@ -24,7 +24,9 @@ function placeOf({ label }: Part, lettered: boolean) {
     return { series: label.word, place, name: (other: number) => String.fromCodePoint(64 + other) }
   }
   const [, whole = '', last] = /^(.*\.|[a-z]?)(\d+)[a-z]?$/.exec(inDigits(label.number)) ?? []
-  return last === undefined ? undefined : { series: label.word + whole, place: Number(last), name: (other: number) => whole + other }
+  return last === undefined
+    ? undefined
+    : { series: label.word + whole, place: Number(last), name: (other: number) => whole + other }
 }
 
 /** The numbers that a series skips. A plan may be the rest of a longer one, so before its first only a 1 is missed. */
@@ -48,7 +50,9 @@ export function gapsIn(phases: Part[]): string[] {
 /** A summary's box stands for a phase, and so is not astray. */
 export function strayBoxesIn(outside: Statement[], entries: Entry[]): StrayBoxes | undefined {
   const summary = new Set(entries.map(({ line }) => line))
-  const boxes = outside.filter(({ kind, text, line }) => kind !== 'code' && boxOf(text) === 'open' && !summary.has(line))
+  const boxes = outside.filter(
+    ({ kind, text, line }) => kind !== 'code' && boxOf(text) === 'open' && !summary.has(line),
+  )
   const [first] = boxes
   return first && { count: boxes.length, line: first.line, text: plainTitle(first.text.replace(/^\[.\]|^./u, '')) }
 }

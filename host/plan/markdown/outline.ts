@@ -80,7 +80,13 @@ export function outline(markdown: string, starts: number[] = []): Outline {
     const check = joined([...checksOfPhase(statements), ...(index === last ? overall : [])])
     const status = statuses[index]!
     const approval = pausesAlways || asksApproval(statements)
-    return { title, line, ...(check && { check }), ...(status !== 'open' && { [status]: true }), ...(approval && { approval }) }
+    return {
+      title,
+      line,
+      ...(check && { check }),
+      ...(status !== 'open' && { [status]: true }),
+      ...(approval && { approval }),
+    }
   })
   const check = joined(overall)
   const gaps = gapsIn(parts)

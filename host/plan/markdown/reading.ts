@@ -14,7 +14,8 @@ const HIDES = /^\s*(?:<!--|<(?:pre|script|style)[\s>])/i
 const SHOWS = /-->|<\/(?:pre|script|style)>/i
 const ODD_SPACE = /[\u00A0\u2000-\u200A\u202F\u3000]/g
 const WRAPPERS = /^ {0,8}(?:<\/?(?:details|div|section)(?: [^<>]*)?> ?|<summary>[^]{0,300}?<\/summary> ?)+/i
-const CHINESE_ITEM = /^ {0,3}(?:[（(]?[\d０-９]{1,3}(?:[、）]|．(?![\d０-９]))|\(\d{1,3}\)|\d{1,3}\.(?=\p{sc=Han})|[①-⑳])/u
+const CHINESE_ITEM =
+  /^ {0,3}(?:[（(]?[\d０-９]{1,3}(?:[、）]|．(?![\d０-９]))|\(\d{1,3}\)|\d{1,3}\.(?=\p{sc=Han})|[①-⑳])/u
 const CHINESE_HEADING = /^[一二三四五六七八九十]{1,3}、.{1,40}$/
 /** Markdown would take these as more of the paragraph or the list item above. */
 const STARTS_ANEW = /^(?:<\/?[a-z]|\d{1,3}[.)] )/i

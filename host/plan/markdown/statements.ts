@@ -30,7 +30,10 @@ function* linesOf({ kind, text, start }: Block): Generator<{ line: number; text:
   let line = start + 1
   let isComplete = false
   for (const [offset, source] of text.split('\n').entries()) {
-    for (const next of source.replace(/^[\s>]+/, '').trimEnd().split(BETWEEN_ELEMENTS)) {
+    for (const next of source
+      .replace(/^[\s>]+/, '')
+      .trimEnd()
+      .split(BETWEEN_ELEMENTS)) {
       // A wrapped line inside backticks may start with anything.
       const isCommand = !next.includes('`') && startsCommand(next)
       if (held.length > 0 && (isComplete || isCommand || OPENS.test(next))) {
@@ -45,11 +48,11 @@ function* linesOf({ kind, text, start }: Block): Generator<{ line: number; text:
   if (held.length > 0) yield { line, text: held.join(' ') }
 }
 
-function levelOf({ kind, depth }: Block, isFirst: boolean): number {
+function levelOf({ kind, depth }: Block, text: string, isFirst: boolean): number {
   if (kind === 'heading') return depth
   if (kind === 'item' && isFirst) return ITEM_LEVEL + depth
   if (depth > 0) return ITEM_LEVEL + depth + (kind === 'code' ? 0.75 : 0.5)
-  return kind === 'code' ? ITEM_LEVEL : LEAD_IN_LEVEL
+  return kind === 'code' || startsCommand(text) ? ITEM_LEVEL : LEAD_IN_LEVEL
 }
 
 export function statementsOf({ blocks }: Document): Statement[] {
@@ -63,7 +66,7 @@ export function statementsOf({ blocks }: Document): Statement[] {
       const isFirst = line === block.start + 1
       const kind = block.kind === 'item' && !isFirst ? 'paragraph' : block.kind
       const isTag = kind !== 'code' && TAG_ALONE.test(text)
-      const level = isTag ? TAG_LEVEL : levelOf(block, isFirst)
+      const level = isTag ? TAG_LEVEL : levelOf(block, text, isFirst)
       closeFrom(kind !== 'code' && text.startsWith('</') ? TAG_LEVEL : level)
       const statement = { kind, line, text, info: block.info, under: open.at(-1)?.statement }
       statements.push(statement)

@@ -42,7 +42,16 @@ const remark = (words: string) =>
   )
 const REMARKS_DONE = remark(DONE)
 const REMARKS_DEFERRED = remark(`${FUTURE_WORK}|${DEFERRED}`)
-const BETWEEN_REMARKS = new RegExp(String.raw`[()（）[\]【】:：—–|]| - |(?=${TICK})| (?=已完成|(?:DONE|COMPLETED?|DEFERRED)\P{L}*$)`, 'u')
+const BETWEEN_REMARKS = new RegExp(
+  String.raw`[()（）[\]【】:：—–|]| - |(?=${TICK})| (?=已完成|(?:DONE|COMPLETED?|DEFERRED)\P{L}*$)`,
+  'u',
+)
+
+/** Of a text that is a status and no more. */
+export function statusAlone(text: string): Status | undefined {
+  if (REMARKS_DEFERRED.test(text)) return 'deferred'
+  return REMARKS_DONE.test(text) || (text.length <= 3 && isTicked(text)) ? 'done' : undefined
+}
 
 /** What a title says of itself: "Store (done)", "Store — DEFERRED", "Future work". `name` has no label. */
 export function statusInTitle(name: string): Status | undefined {

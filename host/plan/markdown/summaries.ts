@@ -18,7 +18,14 @@ const NUMBER_COLUMN = /^\W*(?:phase|stage|milestone|task|step|阶段|任务|步�
 /** A tick there is a wish, or about something else that phases have. */
 const NO_SUMMARY = /criteria|acceptance|dependenc|prerequisite|deliverable|review|标准|验收|依赖|交付/i
 const BEFORE_TITLE = /^(?:\[.\]|[^\p{L}\p{N}(]){0,6}(?:\([^()]{0,40}\) ?)?/u
-const SAME_WORD: Record<string, string> = { 阶段: 'phase', 里程碑: 'milestone', m: 'milestone', 任务: 'task', 步骤: 'step', 步: 'step' }
+const SAME_WORD: Record<string, string> = {
+  阶段: 'phase',
+  里程碑: 'milestone',
+  m: 'milestone',
+  任务: 'task',
+  步骤: 'step',
+  步: 'step',
+}
 
 const nameOf = (title: string) =>
   withoutLabel(title)
@@ -35,7 +42,8 @@ function labelKeyOf(title: string): string | undefined {
 function finderOf(phases: Part[]): (title: string) => number | undefined {
   const indices = new Map<string | undefined, number | undefined>()
   phases.forEach(({ title }, index) => {
-    for (const key of [labelKeyOf(title), nameOf(title)]) if (key) indices.set(key, indices.has(key) ? undefined : index)
+    for (const key of [labelKeyOf(title), nameOf(title)])
+      if (key) indices.set(key, indices.has(key) ? undefined : index)
   })
   return title => indices.get(labelKeyOf(title)) ?? indices.get(nameOf(title))
 }
@@ -73,7 +81,13 @@ export function summaryEntries(statements: Statement[], phases: Part[]): Entry[]
   let header: string[] | undefined
   return statements.flatMap(statement => {
     const { kind, text, line, under } = statement
-    const cells = kind !== 'code' && text.startsWith('|') ? text.split('|', 13).slice(1).map(cell => cell.trim()) : undefined
+    const cells =
+      kind !== 'code' && text.startsWith('|')
+        ? text
+            .split('|', 13)
+            .slice(1)
+            .map(cell => cell.trim())
+        : undefined
     header = cells && (header ?? cells.map(name => name.slice(0, 40)))
     if (kind === 'code' || kind === 'heading' || (under?.under && NO_SUMMARY.test(under.text.slice(0, 80)))) return []
     const said = cells ? inRow(cells, header!) : inLine(statement)

@@ -1,25 +1,35 @@
 /** Which phases a plan marks as done, and which it puts off. */
 import { withoutLabel } from './labels.ts'
 import type { Statement } from './statements.ts'
-import { boxOf, isTicked, type Status, statusInTitle, statusOf } from './status.ts'
+import { boxOf, isTicked, type Status, statusAlone, statusInTitle, statusOf } from './status.ts'
 import type { Entry } from './summaries.ts'
 import type { Part } from './tree.ts'
 
-const STATUS_LINE = /^\P{L}{0,6}(?:(?:phase |task |current )?status|progress|(?:当前|完成)?状态|进度)[*_ ]{0,3}[:：|>](.*)/iu
+const STATUS_LINE =
+  /^\P{L}{0,6}(?:(?:phase |task |current )?status|progress|(?:当前|完成)?状态|进度)[*_ ]{0,3}[:：|>](.*)/iu
 const STATUS_ATTRIBUTE = /^<task [^<>]*\bstatus="([^"]*)"/i
 const STRUCK_OUT = /^[\s#*\d.)-]{0,12}~~[^~]+~~\P{L}*$/u
-const ONLY_DONE = /^\P{L}*(?:done|completed?|finished|已完成)(?: (?:phases|tasks|steps|work)|的?(?:阶段|任务|工作))?\P{L}*$/iu
+const ONLY_DONE =
+  /^\P{L}*(?:done|completed?|finished|已完成)(?: (?:phases|tasks|steps|work)|的?(?:阶段|任务|工作))?\P{L}*$/iu
 /** Emoji that say nothing of progress. Beside them, a leading ✅ is one more ornament. */
 const ORNAMENT = /^(?![✅✔☑⏳🚧🔄❌⬜🔲🔜📋🟡🟢🔴⏸])\p{Extended_Pictographic}/u
 
-function markOf({ title }: Part, source: string, hasOrnaments: boolean): Status | undefined {
-  const remarked = statusInTitle(withoutLabel(title)) ?? statusInTitle(title)
-  if (remarked) return remarked
-  const text = source.replace(/^\s*(?:#+|[-*+]|\d+[.)])\s+/, '').trim()
+const unanimous = (statuses: (Status | undefined)[]) => (new Set(statuses).size === 1 ? statuses[0] : undefined)
+
+function markOf({ title, form }: Part, source: string, hasOrnaments: boolean): Status | undefined {
+  if (form === 'row')
+    return unanimous(
+      source
+        .split('|', 13)
+        .slice(2)
+        .flatMap(cell => statusAlone(cell.trim()) ?? []),
+    )
+  const text = source.replace(/^\s*(?:#+|[-*+]|\d+[.)、．）])\s*/, '').trim()
   const box = boxOf(text)
-  if (box) return box === 'ticked' ? 'done' : undefined
-  const hasTick = isTicked(hasOrnaments ? title.slice(2) : title) || isTicked(text.slice(-2))
-  return hasTick || STRUCK_OUT.test(source.slice(0, 300)) ? 'done' : undefined
+  if (box === 'ticked' || isTicked(text.slice(-2))) return 'done'
+  const remarked = statusInTitle(withoutLabel(title)) ?? statusInTitle(title.replace(/[:：]/, ''))
+  if (remarked || box) return remarked
+  return isTicked(hasOrnaments ? title.slice(2) : title) || STRUCK_OUT.test(source.slice(0, 300)) ? 'done' : undefined
 }
 
 /** Only the phase's own: one under a later heading is a task's. */
@@ -54,7 +64,6 @@ export function statusesOf(phases: Part[], inside: Statement[][], entries: Entry
   return phases.map((phase, index) => {
     const statements = inside[index]!
     const tasks = phase.children.filter(({ form, label }) => form !== 'item' && form !== 'row' && label)
-    const unanimous = (statuses: (Status | undefined)[]) => (new Set(statuses).size === 1 ? statuses[0] : undefined)
     const said = new Set([
       mark(phase),
       statusLineOf(statements),

@@ -118,7 +118,18 @@ function titleOf({ form, markdown }: Found): string {
 
 function lonePart(form: Part['form'], title: string, line: number, lastLine: number): Part {
   const label = labelOf(title)
-  return { form, title, line, lastLine, label, listed: false, numbered: false, topic: 'other', parent: undefined, children: [] }
+  return {
+    form,
+    title,
+    line,
+    lastLine,
+    label,
+    listed: false,
+    numbered: false,
+    topic: 'other',
+    parent: undefined,
+    children: [],
+  }
 }
 
 /** They stand outside the tree. */
@@ -134,8 +145,11 @@ export function todoParts({ todos }: Reading): Part[] {
  */
 function isSubdivision(label: Label | undefined, { label: whole, children }: Part): boolean {
   if (!label || !whole || label.word !== whole.word || !label.number.startsWith(`${whole.number}.`)) return false
-  if (children.at(-1)?.label?.number.startsWith(`${whole.number}.`) && children.at(-1)!.label!.word === label.word) return true
-  return /^\.[01](?!\d)/.test(label.number.slice(whole.number.length)) && (label.kind !== 'stage' || children.length === 0)
+  if (children.at(-1)?.label?.number.startsWith(`${whole.number}.`) && children.at(-1)!.label!.word === label.word)
+    return true
+  return (
+    /^\.[01](?!\d)/.test(label.number.slice(whole.number.length)) && (label.kind !== 'stage' || children.length === 0)
+  )
 }
 
 /** The root stands for the whole plan: it is the plan's title, when one heading holds all the rest. */

@@ -1,7 +1,7 @@
 /** How the user divided a plan among sessions. */
-import { LIMITS, type OwnPhase } from '../../contract.ts'
+import { LIMITS, type OwnPhase, type PhaseOffer } from '../../contract.ts'
 import { Refusal } from '../../contract/refusal.ts'
-import { outline, type OutlinePhase } from '../markdown/outline.ts'
+import { headingsOf, outline, type OutlinePhase } from '../markdown/outline.ts'
 import { labelOf, withoutLabel } from '../markdown/labels.ts'
 
 type Heading = Pick<OutlinePhase, 'title' | 'line'>
@@ -20,9 +20,18 @@ function leftOut(phase: OutlinePhase): Division['skipped'][number] {
   return phase.deferred ? { ...headingOf(phase), why: 'deferred' } : headingOf(phase)
 }
 
+/** The plan's phases with those that the user started by hand, and where more could start. */
+export function offerOf(plan: string, starts: number[] = []): Omit<PhaseOffer, 'obstacle'> {
+  const { phases, gaps, strayBoxes } = outline(plan, starts)
+  const lines = new Set(phases.map(({ line }) => line))
+  if (starts.some(line => !lines.has(line)))
+    throw new Refusal('bad-request', { detail: "starts: expected lines of the plan's headings" })
+  return { found: phases, headings: headingsOf(plan).filter(({ line }) => !lines.has(line)), gaps, strayBoxes }
+}
+
 /** `chosen` holds indices into the plan's outline. Without it, each heading is a phase. */
-export function divide(plan: string, chosen?: number[][]): Division {
-  const found = outline(plan).phases
+export function divide(plan: string, chosen?: number[][], starts?: number[]): Division {
+  const { found } = offerOf(plan, starts)
   const groups = chosen ?? found.map((_, index) => [index])
   const ticked = groups.flat()
   if (ticked.length === 0 || ticked.some((index, at) => index >= found.length || index <= (ticked[at - 1] ?? -1))) {

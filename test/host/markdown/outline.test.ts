@@ -36,6 +36,22 @@ const PLANS = {
   'quoted, commented and fenced headings':
     '# P\n> ## Phase 1\n> ## Phase 2\n\n<!--\n## Phase 1\n-->\n~~~\n## Phase 3\n## Phase 4\n~~~',
   'Markdown quoted with fences inside it': '# P\n»## Task 1\n```markdown\n```sh\nls\n```\n## Task 7\n```\n»## Task 2',
+  'a phase put in between': '# P\n»## Phase 1\nDo it.\n»## Phase 1.5\n»## Phase 2',
+  'parts of a phase at its own level': '# P\n»## Phase 1\n## Phase 1.1\n## Phase 1.2\n»## Phase 2',
+  'a heading right under a summary': '# P\n<details><summary>Old</summary>\n»## Phase 1\n</details>\n»## Phase 2',
+  'summaries for headings':
+    '# P\n<details>\n»<summary><b>Phase 1: A</b></summary>\n\n- x\n</details>\n»<details><summary>Phase 2: B</summary>\n</details>',
+  'bold lines right under bullets': '# P\n»**Phase 1: A**\n- x\n»**Phase 2: B**\n- y',
+  'full-width stops with bullets': '# 计划\n»1．建表\n- 甲\n»2．迁移\n- 乙',
+  'full-width brackets with bullets': '# 计划\n## 步骤\n»1）建表\n   - 甲\n\n说明\n»2）迁移\n   - 乙',
+  'numbers with no space': '# 计划\n»1.建表\n»2.迁移',
+  'Chinese numerals with bullets': '# 计划\n## 步骤\n»一、建表\n- 甲\n»二、迁移\n- 乙',
+  'odd spaces after numbers': '# P\n»1.\u00A0A\n»2.\u3000B',
+  'odd spaces in headings': '# P\n»##\u00A0Phase\u00A01\n»##\u3000Phase 2',
+  'a whole plan in a fence': '````md\n# P\n»## Phase 1\n```\n## Phase 7\n```\n»## Phase 2\n````',
+  'a fence that is only part of a plan': '# P\n»1. Write\n```md\n## Step 1\n## Step 2\n```\n»2. Read',
+  'one task with a list': '<task>\n<name>A</name>\n<action>\n\n1. a\n2. b\n</action>\n</task>',
+  'tasks inside phases': '»## Phase 1\n<task><name>A</name></task>\n<task><name>B</name></task>\n»## Phase 2',
   'nothing': '',
 }
 

@@ -34,6 +34,8 @@ describe.each(
       'Phase 1: A - Complete (2026-01-02)',
       'Phase 1: A ✅ COMPLETE',
       '✅ Phase 1: A',
+      'Phase 1 (done)',
+      'Phase 1: A (not blocking) ✅',
       '[x] Phase 1: A',
       '~~Phase 1: A~~',
       'Phase 1: 存储【已完成】',
@@ -97,7 +99,10 @@ test('a tick among ornaments is one of them', () => {
 })
 
 test.each([
-  [['Phase 1', 'Phase 2', 'Phase 4', 'Phase 8'], ['3', '5–7']],
+  [
+    ['Phase 1', 'Phase 2', 'Phase 4', 'Phase 8'],
+    ['3', '5–7'],
+  ],
   [['Phase 2', 'Phase 3'], ['1']],
   [['第一阶段', '第三阶段'], ['2']],
   [['Phase I', 'Phase III'], ['2']],
