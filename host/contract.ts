@@ -2,6 +2,7 @@
 import type { InferInput } from 'valibot'
 import type { checkRequests, CheckResults } from './contract/checks.ts'
 import type { CompactionResults, compactionRequests } from './contract/compaction.ts'
+import type { editRequests, EditResults } from './contract/edits.ts'
 import type { Failure } from './contract/errors.ts'
 import type { plansRequests, PlansResults } from './contract/plans.ts'
 import type { planRequests } from './contract/requests.ts'
@@ -15,6 +16,7 @@ export * from './contract/check-outcome.ts'
 export type * from './contract/check-result.ts'
 export type * from './contract/checks.ts'
 export type * from './contract/compaction.ts'
+export type * from './contract/edits.ts'
 export * from './contract/errors.ts'
 export * from './contract/estimate.ts'
 export * from './contract/heading-path.ts'
@@ -36,6 +38,7 @@ type Schemas = typeof planRequests &
   typeof compactionRequests &
   typeof revisionRequests &
   typeof runRequests &
+  typeof editRequests &
   typeof checkRequests &
   typeof plansRequests
 export type Endpoint = keyof Schemas
@@ -44,6 +47,7 @@ export type ResultOf<E extends Endpoint> = (PlanResults &
   CompactionResults &
   RevisionResults &
   RunResults &
+  EditResults &
   CheckResults &
   PlansResults)[E]
 

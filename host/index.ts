@@ -5,6 +5,7 @@ import { checkHandlers } from './api/checks.ts'
 import { offerCommands } from './api/commands.ts'
 import { compactionHandlers } from './api/compaction.ts'
 import { dispatcher, SCHEMAS } from './api/dispatch.ts'
+import { editHandlers } from './api/edits.ts'
 import { planHandlers } from './api/endpoints.ts'
 import { plansHandlers } from './api/plans.ts'
 import { revisionHandlers } from './api/revision.ts'
@@ -66,6 +67,7 @@ function start({ dsh, tables, dshVersion, storageGaps }: Host, methods: Registry
         ...compactionHandlers(services),
         ...revisionHandlers(services),
         ...runHandlers(services),
+        ...editHandlers(services),
         ...checkHandlers(services),
         ...plansHandlers(services),
       },

@@ -5,6 +5,8 @@ import changesEn from '../locale/changes/en.json'
 import changesZh from '../locale/changes/zh.json'
 import checksEn from '../locale/checks/en.json'
 import checksZh from '../locale/checks/zh.json'
+import editsEn from '../locale/edits/en.json'
+import editsZh from '../locale/edits/zh.json'
 import en from '../locale/en.json'
 import panelEn from '../locale/panel/en.json'
 import panelZh from '../locale/panel/zh.json'
@@ -18,9 +20,20 @@ import runsEn from '../locale/runs/en.json'
 import runsZh from '../locale/runs/zh.json'
 import zh from '../locale/zh.json'
 
-const ENGLISH = [en, phasesEn, revisionEn, runsEn, checksEn, changesEn, plansEn, panelEn, adviceEn] as const
+const ENGLISH = [en, phasesEn, revisionEn, runsEn, editsEn, checksEn, changesEn, plansEn, panelEn, adviceEn] as const
 // English defines the keys, so one that Chinese lacks fails the type check.
-const CHINESE: typeof ENGLISH = [zh, phasesZh, revisionZh, runsZh, checksZh, changesZh, plansZh, panelZh, adviceZh]
+const CHINESE: typeof ENGLISH = [
+  zh,
+  phasesZh,
+  revisionZh,
+  runsZh,
+  editsZh,
+  checksZh,
+  changesZh,
+  plansZh,
+  panelZh,
+  adviceZh,
+]
 
 declare module 'i18next' {
   interface CustomTypeOptions {
@@ -29,6 +42,7 @@ declare module 'i18next' {
         typeof phasesEn &
         typeof revisionEn &
         typeof runsEn &
+        typeof editsEn &
         typeof checksEn &
         typeof changesEn &
         typeof plansEn &

@@ -4,6 +4,7 @@ import { type Endpoint, LIMITS, type Reply, type ResultOf } from '../contract.ts
 import { checkRequests } from '../contract/checks.ts'
 import { compactionRequests } from '../contract/compaction.ts'
 import { plansRequests } from '../contract/plans.ts'
+import { editRequests } from '../contract/edits.ts'
 import { failureOf, Refusal } from '../contract/refusal.ts'
 import { planRequests } from '../contract/requests.ts'
 import { revisionRequests } from '../contract/revision.ts'
@@ -14,6 +15,7 @@ export const SCHEMAS = {
   ...compactionRequests,
   ...revisionRequests,
   ...runRequests,
+  ...editRequests,
   ...checkRequests,
   ...plansRequests,
 }

@@ -4,6 +4,7 @@ import type { Services } from '../execution/services.ts'
 import { latestPlan } from '../plan/plans.ts'
 import { previewAssessment, sendAssessment } from '../runs/assessment.ts'
 import { toShow } from '../runs/driver.ts'
+import { planOf } from '../runs/edit.ts'
 import { findRun, runsAround } from '../runs/find.ts'
 import { filesOf } from '../runs/observe.ts'
 import type { Run } from '../runs/run.ts'
@@ -16,7 +17,7 @@ export function runHandlers(services: Services): Handlers<keyof RunResults> {
   return {
     'runs': ({ sessionId }) => runsPage(services, sessionId),
     'runs.watch': ({ cursor }) => services.watches.watch(cursor),
-    'run.plan': async ({ run }) => ({ plan: (await findRun(services, run)).plan }),
+    'run.plan': ({ run, version }) => planOf(services, run, version),
     'run.files': async ({ run }) => filesOf(services.dsh, await toShow(services, await findRun(services, run))),
     'run.preview': request => previewStart(services, request),
     'run.start': request => startSlot(services, request),

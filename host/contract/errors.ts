@@ -96,6 +96,17 @@ export const ERROR_CODES = [
   'run-not-found',
   /** The run has moved on, as in another tab. Nothing was done. */
   'run-changed',
+  // Editing a run's plan
+  /** `detail` has their titles. */
+  'started-phase-changed',
+  /** The request's phases are not those that have yet to start. */
+  'phase-started',
+  /** The edit began on a version that is no longer the latest. */
+  'plan-edited',
+  /** The user has yet to say whether to follow the file as it is now. */
+  'plan-file-changed',
+  'no-phase-left',
+  'too-many-versions',
   // Warnings beside a plan that did start
   /** Its run could not be stored. */
   'run-failed',

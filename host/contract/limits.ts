@@ -22,6 +22,10 @@ export const LIMITS = {
   /** How much of a directory is searched for the files that a plan names by part of their path. */
   searchedEntries: 20_000,
   phases: 50,
+  /** Of one run's plan, the first included. */
+  planVersions: 50,
+  /** How long an editor that is not heard from keeps the next phase from starting by itself. */
+  editingSeconds: 120,
   /** The command of one check. */
   checkChars: 4000,
   /** How many reports in a row a check refuses before the phase waits for the user. */

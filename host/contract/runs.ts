@@ -15,6 +15,7 @@ import {
 import { index, language, type ModelChoice, modelChoice, name, type ReviewRef, safeguards } from './requests.ts'
 import type { Catalog, Execution, Permission, PlanStatus, Preview, Route } from './results.ts'
 import type { RunUsage } from './usage.ts'
+import type { PlanDifference, PlanEdit } from './edits.ts'
 
 export { runRef, type RunRef }
 
@@ -45,7 +46,8 @@ const ofRun = v.object({ run: runRef })
 export const runRequests = {
   'runs': v.object({ sessionId: name }),
   'runs.watch': v.object({ cursor }),
-  'run.plan': ofRun,
+  /** `version` counts from 0. Absent: the latest. */
+  'run.plan': v.object({ run: runRef, version: v.optional(index) }),
   'run.files': ofRun,
   'run.preview': v.object(start),
   'run.start': v.object({
@@ -74,8 +76,8 @@ export interface RunResults {
    * a page does better to share `plans.watch` with the others.
    */
   'runs.watch': { changed: boolean; cursor: Cursor }
-  /** The plan as it ran. It never changes. */
-  'run.plan': { plan: string }
+  /** A version of the plan, and how it differs from the one before, if there is one. */
+  'run.plan': { plan: string; difference?: PlanDifference }
   'run.files': FileLists
   /** What `run.start` would send. */
   'run.preview': StartPreview
@@ -104,6 +106,8 @@ export interface Phase extends Omit<Progress, 'state' | 'reason'> {
   sessionId: string | null
   /** The sessions of earlier attempts, oldest first. */
   earlier: string[]
+  /** For each attempt, oldest first, the version of the plan that it got. */
+  versions: number[]
   model: ModelChoice | null
   modelName: string | null
   note: string
@@ -122,8 +126,11 @@ export interface Hold {
    * `chat`: an earlier phase's session is at work again. The others keep only an automatic run waiting: the phase
    * was `marked` done, its turn was `cut-short` after the report, its `check` has since been run and did not pass, or
    * the user asked for a `pause` after it.
+   *
+   * These two have the next phase's position: the plan's `file` has changed, which holds any run, or the user is
+   * `editing` the plan.
    */
-  reason: 'chat' | 'marked' | 'cut-short' | 'check' | 'pause'
+  reason: 'chat' | 'marked' | 'cut-short' | 'check' | 'pause' | 'file' | 'editing'
   position: number
 }
 
@@ -145,6 +152,8 @@ export interface Run extends RunSummary {
   retryOn: Pick<Phase, 'model' | 'modelName'> | null
   /** Why the next phase is not starting, though the one before is done. */
   hold: Hold | null
+  /** What made each version of the plan after the first, which is version 0. */
+  edits: PlanEdit[]
   /** It had phases, but its record is evicted or unreadable. Only its first session is known. */
   forgotten: boolean
   usage: RunUsage
@@ -164,6 +173,8 @@ export interface Run extends RunSummary {
     /** Only on a plan's latest run. Once the new one has started, an unfinished one is ended. */
     runAgain: Slot | null
     automatic: boolean
+    /** `run.edit`, for the phases that have not started. */
+    edit: boolean
     end: boolean
     review: boolean
   }

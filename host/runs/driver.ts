@@ -19,6 +19,7 @@ import { observeAll } from './observe.ts'
 import { nextStep, pendingOf, type Run, type Step } from './run.ts'
 import { startAttempt } from './start.ts'
 import { runKey } from './store.ts'
+import { lookAtFile } from './plan-file.ts'
 
 /** One for all the runs of a plan, since starting it again ends the run before. */
 const lockOf = ({ sessionId, planSeq }: RunRef): string => `${sessionId}#${planSeq}`
@@ -126,7 +127,8 @@ async function wasNeverClaimed(planner: Session, run: Run): Promise<boolean> {
 }
 
 /**
- * The run after a look at each session that may have moved unseen, as before a restart. See `observeAll` for `awake`.
+ * The run after a look at the plan's file, and at each session that may have moved unseen, as before a restart. See
+ * `observeAll` for `awake`.
  */
 export async function refreshed(services: Services, run: Run, awake?: string): Promise<Run> {
   const { dsh, runs } = services
@@ -134,7 +136,8 @@ export async function refreshed(services: Services, run: Run, awake?: string): P
   if (runs.get(run.ref)?.route !== run.route) return run
   const current = (): Run => runs.get(run.ref) ?? run
   await observeAll(dsh, current, event => runs.note(run.ref, event), awake)
-  if (runs.isUnsaved(run.ref) && !current().trouble) void drive(services, run.ref)
+  const isNews = await lookAtFile(services, current())
+  if ((isNews || runs.isUnsaved(run.ref)) && !current().trouble) void drive(services, run.ref)
   return current()
 }
 

@@ -22,9 +22,14 @@ export class Driving {
     return outcome
   }
 
-  /** Unless work for this `key` begins before then. */
+  /** Unless work for this `key` begins before then, or is put off again. */
   later(key: string, at: number, work: () => void): void {
-    if (!this.stopped) this.#timers.set(key, setTimeout(work, at - Date.now()).unref())
+    clearTimeout(this.#timers.get(key))
+    const whenDue = (): void => {
+      this.#timers.delete(key)
+      work()
+    }
+    if (!this.stopped) this.#timers.set(key, setTimeout(whenDue, at - Date.now()).unref())
   }
 
   /** Waits for hand-offs, which must not be left half done. */

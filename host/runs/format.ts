@@ -48,6 +48,7 @@ const observation = v.object({
 const attempt = v.object({
   position: v.number(),
   number: v.number(),
+  version: v.optional(v.number()),
   sessionId: v.string(),
   model: v.optional(modelChoice),
   modelName: v.optional(v.string()),
@@ -62,6 +63,17 @@ const attempt = v.object({
   summaries,
   seen: v.optional(observation),
   subagents: v.optional(usage),
+})
+
+const edit = v.object({
+  at: v.number(),
+  source: v.picklist(['tab', 'file']),
+  started: v.number(),
+  replaced: v.object({
+    plan: v.string(),
+    division: v.unwrap(setup.entries.division),
+    ...v.pick(setup, ['checks', 'pauseAfter']).entries,
+  }),
 })
 
 export interface StoredRun {
@@ -81,6 +93,8 @@ export const storedRun: v.GenericSchema<unknown, StoredRun> = v.object({
     revised: v.boolean(),
     route: v.picklist(['in-place', 'compact', 'fresh']),
     setup,
+    edits: v.optional(v.array(edit)),
+    knownFile: v.optional(v.union([v.object({ plan: v.string() }), v.object({ failure })])),
     attempts: v.array(attempt),
     automatic: v.picklist(['on', 'off', 'paused']),
     finished: v.boolean(),

@@ -16,6 +16,7 @@ import { checkStart } from './obstacles.ts'
 import { isStarted, pendingOf, type Run } from './run.ts'
 import { SideSteps } from './side-steps.ts'
 import { deliveredTarget, deliveryIdOf, freeTarget, inspectTarget, targetIdOf } from './target.ts'
+import { knowingFile } from './plan-file.ts'
 
 export const STOP_TIMEOUT_MS = 10_000
 
@@ -56,7 +57,11 @@ export async function handOff(
   // What the run says that the user said must survive a crash too.
   if (claim) await orRefuse('storage-failed', () => planner.flush())
   const attempt = { ...order, modelName, sessionId: target.sessionId, summaries: [] }
-  const ordered = await runs.commit(ref, { type: 'ordered', attempt }, isStarted(run) ? undefined : run)
+  const ordered = await runs.commit(
+    ref,
+    { type: 'ordered', attempt },
+    isStarted(run) ? undefined : await knowingFile(planner, run),
+  )
   await claim?.take().catch(async (error: unknown) => {
     await runs.discard(ref)
     throw error

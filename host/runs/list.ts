@@ -18,7 +18,7 @@ function waitsForUser(run: Run, shown: ShownRun): boolean {
   if (run.trouble) return run.trouble.retryAt === null
   const step = nextStep(run)
   if (step.kind === 'wait') return step.on !== 'work'
-  return step.kind === 'hold' && step.hold.reason !== 'chat'
+  return step.kind === 'hold' && step.hold.reason !== 'chat' && step.hold.reason !== 'editing'
 }
 
 function whyOf({ phases, position, hold, usage, automatic, can }: ShownRun): ListedRun['why'] {

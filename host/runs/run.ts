@@ -22,7 +22,6 @@ import type { TurnChanges } from '../dsh/port.ts'
 import type { Changes } from '../plan/runs/changes.ts'
 import type { Stall } from '../plan/runs/stall.ts'
 import type { Told } from '../plan/utterances.ts'
-import type { Setup } from '../storage/setup.ts'
 import { type OwnUsage, usageOf } from './usage.ts'
 import {
   checked,
@@ -35,18 +34,15 @@ import {
   isExhausted,
   isInDoubt,
 } from './checking.ts'
+import { moveVersion, type Versioned, type VersionEvent, versionOf } from './versions.ts'
 
-export interface Run {
+export interface Run extends Versioned {
   ref: RunRef
   review: ReviewRef
   /** The plan's. Each attempt's first message is marked with an id made from it. */
   deliveryId: string
   title: string
-  /** The text that runs, and whether that is the user's revision. */
-  plan: string
-  revised: boolean
   route: Route
-  setup: Setup
   /** In the order in which they were ordered. Only the last can have yet to arrive. */
   attempts: Attempt[]
   automatic: ShownRun['automatic']
@@ -66,6 +62,8 @@ export interface Attempt {
   position: number
   /** Which go at that phase, from 0. */
   number: number
+  /** Which version of the plan it got. Absent: the first, which is 0. */
+  version?: number
   sessionId: string
   /** As chosen. Absent after DSH's own Approve. */
   model?: ModelChoice
@@ -158,6 +156,7 @@ export type RunEvent =
   | { type: 'restarted' }
   | { type: 'hindered'; failure: Failure; at: number }
   | { type: 'unhindered' }
+  | VersionEvent
 
 export type Step =
   /** Look whether a message that may have arrived has. It sends nothing. */
@@ -256,6 +255,12 @@ function dueOf(run: Run): Slot | null {
   return isDue ? { run: run.ref, position: current.length, attempt: 0 } : null
 }
 
+export const isBetweenPhases = (run: Run): boolean => !isOver(run) && !pendingOf(run) && dueOf(run) !== null
+
+/** How many phases can no longer be edited. A hand-off that stalled counts, since its session may exist. */
+export const startedCount = (run: Run): number =>
+  Math.max(currentAttempts(run).length, (pendingOf(run)?.position ?? -1) + 1)
+
 export const slotOf = ({ ref }: Run, { position, number }: Attempt): Slot => ({ run: ref, position, attempt: number })
 
 // What happens to it
@@ -280,7 +285,7 @@ function move(run: Run, event: RunEvent): Run {
 
   switch (event.type) {
     case 'ordered':
-      return { ...run, attempts: [...arrived.map(pass), event.attempt] }
+      return { ...run, attempts: [...arrived.map(pass), { ...event.attempt, version: versionOf(run) || undefined }] }
     case 'retargeted':
       return pending ? withHandoff({}, { ...pending, sessionId: event.sessionId }) : run
     case 'undelivered':
@@ -334,6 +339,11 @@ function move(run: Run, event: RunEvent): Run {
         trouble: { failure, since, retryAt: at - since < LIMITS.retryMinutes * 60_000 ? at + delay : null },
       }
     }
+    case 'edited':
+    case 'file-read':
+    case 'file-declined':
+    case 'editing':
+      return moveVersion(run, event)
     case 'unhindered':
       return run.trouble ? { ...run, trouble: undefined } : run
   }
@@ -422,7 +432,7 @@ export function actionsOf(run: Run, later?: Run): ShownRun['can'] {
   // Beside a stalled hand-off, whose own redo is Retry, the phase before it is on offer only if it needs one.
   const needsRedo = attempt && (!pending || (pending.position !== attempt.position && !isDone(attempt)))
   return {
-    next: free && open && !pending ? dueOf(run) : null,
+    next: free && open && !pending && !run.changedFile ? dueOf(run) : null,
     retry: pending && pending.handoff.state !== 'starting' ? slotOf(run, pending) : null,
     phaseAgain: canRedo && needsRedo ? { ...slotOf(run, attempt), attempt: attempt.number + 1 } : null,
     markDone: steerable && open && attempt && !isDone(attempt) && !isBusy(attempt) ? slotOf(run, attempt) : null,
@@ -431,6 +441,7 @@ export function actionsOf(run: Run, later?: Run): ShownRun['can'] {
     runAgain:
       free && (attempt || !open) ? { run: { ...run.ref, number: run.ref.number + 1 }, position: 0, attempt: 0 } : null,
     automatic: open && run.setup.division !== undefined,
+    edit: open && isLatest && run.setup.division !== undefined,
     end: open,
     review: attempt !== undefined && !anyBusy(run),
   }
@@ -460,11 +471,13 @@ export function stepBetweenPhases(run: Run): Step {
   const chatting = anyBusy(run)
   if (chatting) return { kind: 'hold', hold: { reason: 'chat', position: chatting.position } }
   const slot = dueOf(run)
+  if (slot && run.changedFile) return { kind: 'hold', hold: { reason: 'file', position: slot.position } }
   if (!slot || run.automatic !== 'on') return { kind: 'wait', on: 'click' }
   const doubtful = current.find(({ passed, seen, check }) => !passed && (!seen?.endedWell || isInDoubt(check)))
   if (doubtful) return { kind: 'hold', hold: { reason: doubtOf(doubtful), position: doubtful.position } }
   const before = slot.position - 1
   if (run.setup.pauseAfter?.includes(before)) return { kind: 'hold', hold: { reason: 'pause', position: before } }
+  if (run.editors?.length) return { kind: 'hold', hold: { reason: 'editing', position: slot.position } }
   return mayActAlone(run) ? { kind: 'start', slot } : { kind: 'wait', on: 'click' }
 }
 

@@ -72,7 +72,8 @@ function runFor({ run, earlier }: Grounds, wishes: Wishes): Run {
 /** A message that stalled is written anew, since the user may have said more meanwhile. */
 export function draftFor(services: Services, grounds: Grounds, wishes: Wishes, at: number): Draft {
   const { slot } = wishes
-  if (!isOffered(services, grounds, slot)) throw new Refusal('run-changed')
+  if (!isOffered(services, grounds, slot))
+    throw new Refusal(grounds.run?.changedFile ? 'plan-file-changed' : 'run-changed')
   const from = (grounds.run ?? grounds.earlier)!
   const pending = grounds.run && pendingOf(grounds.run)
   const stalled = pending && sameSlot(slotOf(from, pending), slot) ? pending : undefined

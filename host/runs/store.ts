@@ -19,8 +19,11 @@ function gistOf({ seen, ...attempt }: Attempt): unknown {
   return [attempt, seen?.running ? [seen.progress.report, seen.told, seen.model] : seen]
 }
 
+/** These change only what is never stored. */
+const PASSING = new Set<RunEvent['type']>(['hindered', 'unhindered', 'file-read', 'editing'])
+
 function isWorthSaving(before: Run, after: Run, { type }: RunEvent): boolean {
-  if (type !== 'observed') return type !== 'hindered' && type !== 'unhindered'
+  if (type !== 'observed') return !PASSING.has(type)
   const index = after.attempts.findIndex((attempt, at) => attempt !== before.attempts[at])
   return JSON.stringify(gistOf(before.attempts[index]!)) !== JSON.stringify(gistOf(after.attempts[index]!))
 }
@@ -151,7 +154,7 @@ export class Runs {
     return run
   }
 
-  async #write({ trouble: _passing, ...run }: Run): Promise<void> {
+  async #write({ trouble: _trouble, changedFile: _file, editors: _editors, ...run }: Run): Promise<void> {
     const key = runKey(run.ref)
     const before = this.#records.get(key)?.run
     const wasUnsaved = this.#unsaved.delete(key)

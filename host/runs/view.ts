@@ -41,6 +41,7 @@ function rowOf(run: Run, attempts: Attempt[]): Omit<Phase, 'title' | 'number' | 
       state: 'waiting',
       sessionId: null,
       earlier: [],
+      versions: [],
       model: null,
       modelName: null,
       note: '',
@@ -56,6 +57,7 @@ function rowOf(run: Run, attempts: Attempt[]): Omit<Phase, 'title' | 'number' | 
     ...(isDone(attempt) && (run.finished || !isBusy(attempt)) && { state: 'done', reason: null, failure: null }),
     sessionId,
     earlier: attempts.slice(0, -1).map(other => other.sessionId),
+    versions: attempts.map(({ version = 0 }) => version),
     model: model ?? null,
     modelName: (isNamed ? attempt.modelName : undefined) ?? null,
     note,
@@ -115,6 +117,7 @@ const NOTHING_TO_DO = {
   check: false,
   runAgain: null,
   automatic: false,
+  edit: false,
   end: false,
 }
 
@@ -146,6 +149,7 @@ export function viewOf(run: Run, later?: Run, damaged: boolean = false): ShownRu
     retryAt: outage?.at ?? shownTrouble?.retryAt ?? null,
     retryOn: pending?.model ? { model: pending.model, modelName: pending.modelName ?? null } : null,
     hold: step.kind === 'hold' ? step.hold : null,
+    edits: (run.edits ?? []).map(({ at, source }) => ({ at, source })),
     forgotten: run.forgotten ?? false,
     usage: usageOfRun(run),
     can: { ...actionsOf(run, later), ...(damaged && NOTHING_TO_DO) },

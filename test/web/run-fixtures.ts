@@ -28,6 +28,7 @@ export const waiting: Phase = {
   worked: { ms: 0, since: null },
   sessionId: null,
   earlier: [],
+  versions: [],
   model: null,
   modelName: null,
   note: '',
@@ -120,6 +121,7 @@ export function run(current: Phase, { position = 1, count = 3 } = {}, overrides?
     retryAt: null,
     retryOn: null,
     hold: null,
+    edits: [],
     forgotten: false,
     usage: { attempts: [], limit: null },
     can: {
@@ -131,6 +133,7 @@ export function run(current: Phase, { position = 1, count = 3 } = {}, overrides?
       check: state !== 'running',
       runAgain: state === 'running' ? null : { ...slot(0), run: { ...ref, number: 1 } },
       automatic: count > 1 && state !== 'done',
+      edit: count > 1 && state !== 'done',
       end: count > 1 && state !== 'done',
       review: state !== 'running',
     },

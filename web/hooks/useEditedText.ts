@@ -1,10 +1,8 @@
-import { useEffect, useRef, useState } from 'react'
+import { useState } from 'react'
 import type { DialogData } from '../../host/contract.ts'
 import { asTyped, chosenText } from '../plan/revision.ts'
 import { discardUnusedEdit, replaceUnusedEdit, type UnusedEdit, unusedEdits } from '../plan/typing.ts'
-
-/** The longer the plan, the more it costs to draw again, so the longer the pause in typing that it waits for. */
-const pauseFor = (text: string) => 200 + text.length / 200
+import { useTyping } from './useTyping.ts'
 
 /** The text in the editor's field, and what it began on. The browser keeps each change. */
 export function useEditedText(data: DialogData) {
@@ -19,24 +17,12 @@ export function useEditedText(data: DialogData) {
     /** How often the field has been filled anew. */
     restarts: 0,
   }))
-  // The field holds the text. Were it state, every key would draw the outline and the rendering again.
-  const latest = useRef(start.text)
-  const [settled, setSettled] = useState(start.text)
-  const [typing, setTyping] = useState(false)
+  const { latest, settled, typing, settle, typed } = useTyping(start.text)
   const [notKept, setNotKept] = useState<string>()
-  const timer = useRef<ReturnType<typeof setTimeout>>(undefined)
-  useEffect(() => () => clearTimeout(timer.current), [])
 
   const keepOwn = () => setStart({ ...start, over: inUse })
   // This tab's own text may have become the one in use.
   if (inUse !== start.over && (inUse === null || settled === chosen)) keepOwn()
-
-  function settle() {
-    clearTimeout(timer.current)
-    setSettled(latest.current)
-    setTyping(false)
-    return latest.current
-  }
 
   function unused(): UnusedEdit | undefined {
     return latest.current === chosen ? undefined : { of: start.of, over: start.over, text: latest.current }
@@ -44,10 +30,7 @@ export function useEditedText(data: DialogData) {
 
   function type(text: string) {
     const previous = latest.current
-    latest.current = text
-    setTyping(true)
-    clearTimeout(timer.current)
-    timer.current = setTimeout(settle, pauseFor(text))
+    typed(text)
     try {
       replaceUnusedEdit(data, previous, unused())
       setNotKept(undefined)
@@ -59,8 +42,7 @@ export function useEditedText(data: DialogData) {
   function dropOwn() {
     const own = unused()
     if (own) discardUnusedEdit(data, own)
-    latest.current = chosen
-    settle()
+    settle(chosen)
     setStart({ of: planHash, over: inUse, text: chosen, restarts: start.restarts + 1 })
   }
 

@@ -1,5 +1,5 @@
 /** Reading runs, and hearing of their changes. */
-import { useQuery } from '@tanstack/react-query'
+import { keepPreviousData, useQuery } from '@tanstack/react-query'
 import type { Cursor, RunRef } from '../../host/contract.ts'
 import { problemOf } from '../failure.ts'
 import { runsKey } from './queries.ts'
@@ -14,9 +14,15 @@ export function useRuns(sessionId: string, enabled = true) {
   return useQuery({ queryKey: runsKey(sessionId), queryFn: () => call('runs', { sessionId }), gcTime: 0, enabled })
 }
 
-export function useRunPlan(run: RunRef) {
+/** The version comes back with its text, since the one before stays on show meanwhile. */
+export function useRunPlan(run: RunRef, version: number) {
   const call = useCall()
-  return useQuery({ queryKey: ['run-plan', run], queryFn: () => call('run.plan', { run }), gcTime: 0 })
+  return useQuery({
+    queryKey: ['run-plan', run, version],
+    queryFn: async () => ({ version, ...(await call('run.plan', { run, version })) }),
+    placeholderData: keepPreviousData,
+    gcTime: 0,
+  })
 }
 
 export function useRunFiles(sessionId: string, run: RunRef) {

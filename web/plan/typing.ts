@@ -36,11 +36,17 @@ export function followTyping(listener: () => void) {
   }
 }
 
-const readList = <T>(key: string) => JSON.parse(localStorage.getItem(key) ?? '[]') as T[]
+export const readList = <T>(key: string) => JSON.parse(localStorage.getItem(key) ?? '[]') as T[]
 
 function writeList(key: string, list: unknown[]) {
   if (list.length === 0) localStorage.removeItem(key)
   else localStorage.setItem(key, JSON.stringify(list))
+}
+
+/** And tells those that follow the typing. */
+export function replaceList(key: string, list: unknown[]) {
+  writeList(key, list)
+  writes.update(count => count + 1)
 }
 
 /** Oldest first. Tabs that typed at the same time have one each. */

@@ -1,10 +1,11 @@
-import { useDeferredValue, useMemo, type ReactNode } from 'react'
+import { type ReactNode, useDeferredValue, useMemo, useRef } from 'react'
 import { useTranslation } from 'react-i18next'
 import type { DialogData } from '../../host/contract.ts'
 import { DialogFooter } from '../components/controls/DialogFrame.tsx'
 import { ProblemNotice } from '../components/controls/ProblemNotice.tsx'
-import { Editor } from '../components/revision/Editor.tsx'
+import { Editor, type Jump } from '../components/revision/Editor.tsx'
 import { EditorNotices } from '../components/revision/EditorNotices.tsx'
+import { Outline } from '../components/revision/Outline.tsx'
 import { Button, ChevronLeftIcon } from '../dsh/primitives.tsx'
 import { problemOf } from '../failure.ts'
 import { useComments } from '../hooks/useComments.ts'
@@ -34,6 +35,7 @@ function Editing({ data, notices, onChosen, onBack }: Props) {
   const { settled, edited, overtaken } = text
   const problem = useMemo(() => problemWithText(settled), [settled])
   const sections = useSections(review, settled, problem?.code !== 'revision-too-long')
+  const jump = useRef<Jump>(null)
   const outlined = useDeferredValue(sections.data)
   const { comments, change: changeComment, flush } = useComments(data)
   const revision = useRevision(data, {
@@ -66,9 +68,16 @@ function Editing({ data, notices, onChosen, onBack }: Props) {
         settledText={settled}
         outlined={outlined}
         problem={problem}
-        comments={comments}
+        jumpRef={jump}
+        outline={
+          <Outline
+            sections={outlined?.sections ?? []}
+            comments={outlined ? comments : []}
+            onJump={({ line }) => jump.current!(line)}
+            onComment={changeComment}
+          />
+        }
         onType={text.type}
-        onComment={changeComment}
       >
         {notices}
         <EditorNotices

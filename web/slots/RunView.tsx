@@ -12,20 +12,22 @@ import { ConfirmEnd } from '../components/runs/ConfirmEnd.tsx'
 import { NextStep } from '../components/runs/NextStep.tsx'
 import { Part } from '../components/runs/Part.tsx'
 import { PhaseList } from '../components/runs/PhaseList.tsx'
-import { PlanText } from '../components/runs/PlanText.tsx'
 import { RunHeading } from '../components/runs/RunHeading.tsx'
 import { RunNotices } from '../components/runs/RunNotices.tsx'
 import { WaysOn } from '../components/runs/WaysOn.tsx'
 import { Button } from '../dsh/primitives.tsx'
 import { useKeptModel } from '../hooks/useChoices.ts'
 import { useNote } from '../hooks/useNote.ts'
-import { isUnreachable, useRunFiles, useRunPlan } from '../hooks/useRuns.ts'
+import { isUnreachable, useRunFiles } from '../hooks/useRuns.ts'
 import { useSteering } from '../hooks/useSteering.ts'
 import { useChatLink } from '../hooks/useTabs.ts'
 import { modelOf, noteKeyOf, type StartKind } from '../plan/runs.ts'
 import { AssessmentDialog } from './AssessmentDialog.tsx'
 import { Beside } from './Beside.tsx'
 import { PhaseCheck } from './PhaseCheck.tsx'
+import { PlanQuestions } from './PlanQuestions.tsx'
+import { RunEditor } from './RunEditor.tsx'
+import { RunPlan } from './RunPlan.tsx'
 import { StartDialog } from './StartDialog.tsx'
 
 interface Props {
@@ -36,7 +38,7 @@ interface Props {
 }
 
 /** A hand-off keeps the slot that it was opened on, so that it cannot start another if the run moves meanwhile. */
-type Dialog = 'assessment' | 'end' | { kind: StartKind; slot: Slot }
+type Dialog = 'assessment' | 'edit' | 'end' | { kind: StartKind; slot: Slot }
 
 /** One run in the Plan tab: what to do next, its phases, its result and its plan. */
 export function RunView({ sessionId, run, onRanAgain }: Props) {
@@ -52,7 +54,6 @@ export function RunView({ sessionId, run, onRanAgain }: Props) {
   const { act, underWay } = steering
   const problem = steering.problem ?? switching.problem
   const files = useRunFiles(sessionId, ref)
-  const plan = useRunPlan(ref)
   const offered = can.next ?? can.retry ?? undefined
   const nextNote = useNote(offered && noteKeyOf(run, offered))
   const nextModel = modelOf(t, useKeptModel(offered && noteKeyOf(run, offered)))
@@ -94,6 +95,12 @@ export function RunView({ sessionId, run, onRanAgain }: Props) {
       {problem && problem.code !== run.phases[run.position]?.failure?.code && <ProblemNotice problem={problem} />}
       <RunNotices sessionId={sessionId} run={problem ? { ...run, failure: null } : run} onOpenSession={link.follow} />
       {offered && <Beside sessionId={sessionId} run={ref} />}
+      <PlanQuestions
+        sessionId={sessionId}
+        run={run}
+        onEdit={() => setDialog('edit')}
+        onAnswered={() => title.current!.focus()}
+      />
       {can.next && (
         <NextStep
           run={run}
@@ -133,14 +140,19 @@ export function RunView({ sessionId, run, onRanAgain }: Props) {
         <PhaseList sessionId={sessionId} run={run} onOpenSession={link.follow}>
           {position => <PhaseCheck sessionId={sessionId} run={run} position={position} />}
         </PhaseList>
-        {!stuck && (can.end || can.phaseAgain) && (
+        {(can.edit || (!stuck && (can.end || can.phaseAgain))) && (
           <div className={shared.row}>
-            {can.phaseAgain && (
+            {can.edit && (
+              <Button {...opensDialog} onClick={() => setDialog('edit')}>
+                {t('edits.open')}
+              </Button>
+            )}
+            {!stuck && can.phaseAgain && (
               <Button {...opensDialog} onClick={() => prepare('phaseAgain')}>
                 {t('runs.numberAgain', { number: run.phases[can.phaseAgain.position]!.number })}
               </Button>
             )}
-            {can.end && (
+            {!stuck && can.end && (
               <Button {...opensDialog} onClick={() => setDialog('end')}>
                 {t('runs.end.open')}
               </Button>
@@ -155,11 +167,7 @@ export function RunView({ sessionId, run, onRanAgain }: Props) {
           <Loading query={files} />
         )}
       </Part>
-      {plan.data ? (
-        <PlanText heading={t('runs.planAsRun')} title={run.title} plan={plan.data.plan} />
-      ) : (
-        <Loading query={plan} />
-      )}
+      <RunPlan run={run} />
       {link.problem && <ProblemToast problem={link.problem} onDone={link.reset} />}
 
       {dialog === 'end' && (
@@ -172,6 +180,7 @@ export function RunView({ sessionId, run, onRanAgain }: Props) {
           }}
         />
       )}
+      {dialog === 'edit' && <RunEditor sessionId={sessionId} run={run} onClose={close} />}
       {dialog === 'assessment' && (
         <AssessmentDialog sessionId={sessionId} run={run} onSent={() => link.follow(ref.sessionId)} onClose={close} />
       )}

@@ -3,6 +3,7 @@ import { fn } from 'storybook/test'
 import { plan } from '../../../test/web/fixtures.ts'
 import { comment, sections } from '../../../test/web/revision-fixtures.ts'
 import { Editor } from './Editor.tsx'
+import { Outline } from './Outline.tsx'
 
 const meta = {
   component: Editor,
@@ -10,9 +11,8 @@ const meta = {
     initialText: plan,
     settledText: plan,
     outlined: { text: plan, sections },
-    comments: [comment],
+    outline: <Outline sections={sections} comments={[comment]} onJump={fn()} onComment={fn()} />,
     onType: fn(),
-    onComment: fn(),
   },
 } satisfies Meta<typeof Editor>
 

@@ -1,23 +1,26 @@
-import { memo, useLayoutEffect, useMemo, useRef, type ReactNode } from 'react'
+import { memo, type ReactNode, type Ref, useImperativeHandle, useLayoutEffect, useMemo, useRef } from 'react'
 import { useTranslation } from 'react-i18next'
-import { type AnchoredComment, type AnchoredSection, countChars, LIMITS } from '../../../host/contract.ts'
+import { countChars, LIMITS, type Section } from '../../../host/contract.ts'
 import type { Problem } from '../../failure.ts'
 import { ProblemNotice } from '../controls/ProblemNotice.tsx'
 import shared from '../controls/shared.module.css'
 import css from './Editor.module.css'
-import { Outline } from './Outline.tsx'
 import { RenderedPlan } from './RenderedPlan.tsx'
+
+/** Shows a line, from 1, in the text and in the rendering. */
+export type Jump = (line: number) => void
 
 interface Props {
   initialText: string
   /** The field's text at the last pause in typing. */
   settledText: string
   /** The last text whose sections are known. */
-  outlined: { text: string; sections: AnchoredSection[] } | undefined
+  outlined: { text: string; sections: Section[] } | undefined
   problem?: Problem
-  comments: AnchoredComment[]
+  /** The first pane. */
+  outline: ReactNode
+  jumpRef?: Ref<Jump>
   onType(text: string): void
-  onComment(comment: AnchoredComment): void
   /** Notices. */
   children?: ReactNode
 }
@@ -80,7 +83,7 @@ const Rendering = memo(({ text, sections }: NonNullable<Props['outlined']>) => {
 })
 
 /** The plan's outline, its Markdown and its rendering, side by side. */
-export function Editor({ initialText, settledText, outlined, problem, comments, onType, onComment, children }: Props) {
+export function Editor({ initialText, settledText, outlined, problem, outline, jumpRef, onType, children }: Props) {
   const { t } = useTranslation()
   const field = useRef<HTMLTextAreaElement>(null)
   const rendering = useRef<HTMLElement>(null)
@@ -96,24 +99,23 @@ export function Editor({ initialText, settledText, outlined, problem, comments, 
     return () => area.removeEventListener('beforeinput', beforeInput)
   }, [initialText])
 
-  function jump(section: AnchoredSection) {
-    const rendered = rendering.current!.children[outlined!.sections.indexOf(section)] as HTMLElement
-    layOutAround(rendered)
-    rendering.current!.scrollTop = rendered.offsetTop
-    moveToLine(field.current!, section.line)
+  function jump(line: number) {
+    const index = outlined?.sections.findLastIndex(section => section.line <= line) ?? -1
+    const rendered = rendering.current!.children[index] as HTMLElement | undefined
+    if (rendered) {
+      layOutAround(rendered)
+      rendering.current!.scrollTop = rendered.offsetTop
+    }
+    moveToLine(field.current!, line)
   }
+  useImperativeHandle(jumpRef, () => jump)
 
   return (
     <div className={css.editor}>
       {children}
       {problem && <ProblemNotice problem={problem} />}
       <div className={css.panes}>
-        <Outline
-          sections={outlined?.sections ?? []}
-          comments={outlined ? comments : []}
-          onJump={jump}
-          onComment={onComment}
-        />
+        {outline}
         <div className={css.source}>
           <textarea
             ref={field}

@@ -31,7 +31,7 @@ export function RunNotices({ sessionId, run, onOpenSession }: Props) {
           actions={time && <span className={shared.caption}>{t('runs.retryAt', { time })}</span>}
         />
       )}
-      {hold && (
+      {hold && hold.reason !== 'file' && (
         <Notice
           actions={
             chat && (

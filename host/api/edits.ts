@@ -1,0 +1,18 @@
+/** One function for each endpoint that changes the plan of a run. */
+import type { EditResults } from '../contract.ts'
+import type { Services } from '../execution/services.ts'
+import { answerForFile, editRun, fileChangeOf, noteEditor, previewEdit } from '../runs/edit.ts'
+import type { Handlers } from './dispatch.ts'
+
+export function editHandlers(services: Services): Handlers<keyof EditResults> {
+  return {
+    'run.editPreview': ({ run, text }) => previewEdit(services, run, text),
+    'run.edit': request => editRun(services, request).then(() => null),
+    'run.editing': async ({ run, editor, open }) => {
+      noteEditor(services, run, editor, open)
+      return null
+    },
+    'run.fileChange': ({ run }) => fileChangeOf(services, run),
+    'run.fileAnswer': ({ run, digest, follow }) => answerForFile(services, run, digest, follow).then(() => null),
+  }
+}

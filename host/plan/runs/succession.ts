@@ -1,0 +1,122 @@
+/** Finds the phases of a divided plan again in another text of it. */
+import { plainTitle, readDocument } from '../markdown/blocks.ts'
+import { labelOf, withoutLabel } from '../markdown/labels.ts'
+import { outline, type OutlinePhase } from '../markdown/outline.ts'
+import { phaseTexts } from '../markdown/spans.ts'
+import { gistOf } from '../markdown/unticked.ts'
+import type { Division } from './division.ts'
+
+/** One heading's part of a plan. */
+export interface Stretch extends OutlinePhase {
+  lastLine: number
+  text: string
+  gist: string
+  /** The title without its number and ticks. */
+  name: string
+  /** The outline has it, and so has read its check. */
+  outlined: boolean
+}
+
+export interface Successor extends Stretch {
+  /** What it was in the earlier text. Absent if it is new. */
+  origin?: Stretch
+}
+
+type Start = OutlinePhase & Pick<Stretch, 'outlined'>
+
+function stretchesAt(plan: string, starts: Start[]): Stretch[] {
+  const startAt = new Map(starts.map(start => [start.line, start]))
+  return phaseTexts(plan, [...startAt.keys()]).map(span => {
+    const start = startAt.get(span.line)!
+    return { ...start, ...span, gist: gistOf(span.text), name: withoutLabel(gistOf(start.title).trim()) }
+  })
+}
+
+const outlined = (plan: string): Start[] => outline(plan).phases.map(phase => ({ ...phase, outlined: true }))
+
+/** Every phase of a division, those left out too, in the plan's order. */
+export function stretchesOf(plan: string, { phases, skipped }: Division): Stretch[] {
+  const found = new Map(outlined(plan).map(start => [start.line, start]))
+  const headings = [...phases.flat(), ...skipped]
+  return stretchesAt(
+    plan,
+    headings.map(({ title, line }) => ({ outlined: false, ...found.get(line), title, line })),
+  )
+}
+
+/** For each line, its words and how many lines above it have the same. */
+function lineKeys(lines: string[]): string[] {
+  const counts = new Map<string, number>()
+  return lines.map(line => {
+    const gist = gistOf(line)
+    counts.set(gist, (counts.get(gist) ?? 0) + 1)
+    return `${counts.get(gist)} ${gist}`
+  })
+}
+
+/**
+ * Where phases may start in `text`, whatever its outline says: on a line that started one in `plan`, and at a new
+ * heading of the same level.
+ */
+function familiarStarts(plan: string, before: Stretch[], text: string): Start[] {
+  const [earlier, later] = [readDocument(plan), readDocument(text)]
+  const [earlierKeys, laterKeys] = [lineKeys(earlier.lines), lineKeys(later.lines)]
+  const lineWith = new Map(laterKeys.map((key, index) => [key, index + 1]))
+  const kept = before.flatMap(({ title, line }) => {
+    const now = lineWith.get(earlierKeys[line - 1]!)
+    return now === undefined ? [] : [{ title, line: now, outlined: false }]
+  })
+
+  const lines = new Set(before.map(({ line }) => line))
+  const levels = new Set(
+    earlier.blocks.filter(({ kind, start }) => kind === 'heading' && lines.has(start + 1)).map(({ depth }) => depth),
+  )
+  const known = new Set(earlierKeys)
+  const added = later.blocks
+    .filter(({ kind, depth, start }) => kind === 'heading' && levels.has(depth) && !known.has(laterKeys[start]!))
+    .map(({ text: title, start }) => ({ title: plainTitle(title), line: start + 1, outlined: false }))
+  return [...added, ...kept]
+}
+
+const bodyOf = ({ gist }: Stretch): string => gist.split('\n').slice(1).join('\n')
+
+function numberOf({ title }: Stretch): string | undefined {
+  const label = labelOf(title)
+  return label && `${label.word} ${label.number}`
+}
+
+/** From the surest sign that two stretches are one phase to the least. An empty key matches nothing. */
+const LIKENESSES: ((stretch: Stretch) => string | undefined)[] = [
+  ({ gist }) => gist,
+  stretch => `${stretch.name}\n${bodyOf(stretch)}`,
+  ({ name }) => name,
+  bodyOf,
+  numberOf,
+]
+
+function paired(before: Stretch[], after: Stretch[]): Successor[] {
+  const origins = new Map<Stretch, Stretch>()
+  for (const keyOf of LIKENESSES) {
+    const taken = new Set(origins.values())
+    const unmatched = before.filter(stretch => !taken.has(stretch))
+    const waiting = Map.groupBy(unmatched.toReversed(), keyOf)
+    for (const stretch of after.filter(other => !origins.has(other))) {
+      const key = keyOf(stretch)
+      const origin = key ? waiting.get(key)?.pop() : undefined
+      if (origin) origins.set(stretch, origin)
+    }
+  }
+  return after.map(stretch => ({ ...stretch, origin: origins.get(stretch) }))
+}
+
+/** The phases of `text`, in its order. `before` are those of `plan`. */
+export function successorsIn(text: string, plan: string, before: Stretch[]): Successor[] {
+  const familiar = familiarStarts(plan, before, text)
+  const found = outlined(text)
+  const lines = new Set(familiar.map(({ line }) => line))
+  const holds = ({ line, lastLine }: Stretch): boolean => line < found[0]!.line && found.at(-1)!.line <= lastLine
+  // Left with one phase, the outline takes the steps inside it for the phases.
+  const foundSteps =
+    found.length > 0 && !found.some(({ line }) => lines.has(line)) && stretchesAt(text, familiar).some(holds)
+  return paired(before, stretchesAt(text, foundSteps ? familiar : [...familiar, ...found]))
+}
