@@ -34,8 +34,9 @@ export interface ListedRun extends RunSummary {
   /**
    * What stopped it, where `state` does not say. `cut-off`: its record says that an executor is at work, and none is,
    * as after a crash, so how far it got is unknown. `restarted`: it would go on by itself, had DSH not restarted.
+   * `pause` and `file` are as in `Hold`.
    */
-  why: 'cut-off' | 'asking' | 'check-failed' | 'pause' | 'token-limit' | 'restarted' | null
+  why: 'cut-off' | 'asking' | 'check-failed' | 'pause' | 'file' | 'token-limit' | 'restarted' | null
   /** How many of its phases. */
   done: number
   /** How many have started, over all its phases. */

@@ -24,7 +24,7 @@ function waitsForUser(run: Run, shown: ShownRun): boolean {
 function whyOf({ phases, position, hold, usage, automatic, can }: ShownRun): ListedRun['why'] {
   if (phases.some(({ reason }) => reason === 'asking')) return 'asking'
   if (phases[position]!.reason === 'check-failed' || hold?.reason === 'check') return 'check-failed'
-  if (hold) return hold.reason === 'pause' ? 'pause' : null
+  if (hold) return hold.reason === 'pause' || hold.reason === 'file' ? hold.reason : null
   if (automatic !== 'off' && isPastLimit(usage)) return 'token-limit'
   return automatic === 'paused' && can.next ? 'restarted' : null
 }

@@ -14,6 +14,7 @@ type Action =
   | { kind: 'automatic'; on: boolean }
   | { kind: 'markDone'; slot: Slot }
   | { kind: 'continue'; position: number }
+  | { kind: 'limit'; tokens: number | null }
   | { kind: 'end' }
   | { kind: 'assess'; request: RequestOf<'run.review'> }
 
@@ -60,6 +61,8 @@ export function useSteering(sessionId: string, run: Run, onDone?: (sessionId: st
         return call('run.markDone', { slot: action.slot })
       case 'continue':
         return call('run.continue', { run: run.ref, position: action.position })
+      case 'limit':
+        return call('run.limit', { run: run.ref, tokens: action.tokens })
       case 'end':
         return call('run.end', { run: run.ref })
       case 'assess': {

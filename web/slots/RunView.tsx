@@ -15,6 +15,7 @@ import { PhaseList } from '../components/runs/PhaseList.tsx'
 import { RunHeading } from '../components/runs/RunHeading.tsx'
 import { RunNotices } from '../components/runs/RunNotices.tsx'
 import { WaysOn } from '../components/runs/WaysOn.tsx'
+import { RunTokens } from '../components/tokens/RunTokens.tsx'
 import { Button } from '../dsh/primitives.tsx'
 import { useKeptModel } from '../hooks/useChoices.ts'
 import { useNote } from '../hooks/useNote.ts'
@@ -51,6 +52,7 @@ export function RunView({ sessionId, run, onRanAgain }: Props) {
   const link = useChatLink(sessionId)
   const steering = useSteering(sessionId, run)
   const switching = useSteering(sessionId, run)
+  const limiting = useSteering(sessionId, run)
   const { act, underWay } = steering
   const problem = steering.problem ?? switching.problem
   const files = useRunFiles(sessionId, ref)
@@ -167,6 +169,7 @@ export function RunView({ sessionId, run, onRanAgain }: Props) {
           <Loading query={files} />
         )}
       </Part>
+      <RunTokens run={run} problem={limiting.problem} onLimit={tokens => limiting.act({ kind: 'limit', tokens })} />
       <RunPlan run={run} />
       {link.problem && <ProblemToast problem={link.problem} onDone={link.reset} />}
 

@@ -33,6 +33,7 @@ export function PhaseList({ sessionId, run, onOpenSession, children }: Props) {
             key={first + index}
             name={phased ? placedTitle(run, phase) : t(`routes.${run.route}.title`)}
             phase={phase}
+            usage={run.usage.attempts.filter(({ position }) => position === first + index)}
             here={run.route === 'fresh' && phase.sessionId === sessionId}
             latest={phase === latest}
             ended={run.state === 'ended'}

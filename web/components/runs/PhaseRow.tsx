@@ -1,8 +1,9 @@
 import { type ReactNode, useState } from 'react'
 import { useTranslation } from 'react-i18next'
-import type { Phase } from '../../../host/contract.ts'
+import type { AttemptUsage, Phase } from '../../../host/contract.ts'
 import { Button, ChevronDownIcon, ChevronRightIcon, LinkIcon } from '../../dsh/primitives.tsx'
 import { modelOf } from '../../plan/runs.ts'
+import { tokensInBrief, totalOf } from '../../plan/tokens.ts'
 import shared from '../controls/shared.module.css'
 import { Verbatim } from '../controls/Verbatim.tsx'
 import { Elapsed } from './Elapsed.tsx'
@@ -12,6 +13,8 @@ import { StateMark } from './StateMark.tsx'
 interface Props {
   name: string
   phase: Phase
+  /** Of each of its attempts. */
+  usage?: AttemptUsage[]
   /** It runs in the session that shows the tab. */
   here: boolean
   /** The last that started. It is open until the user closes it. */
@@ -23,7 +26,7 @@ interface Props {
   children?: ReactNode
 }
 
-export function PhaseRow({ name, phase, here, latest, ended, onOpenSession, children }: Props) {
+export function PhaseRow({ name, phase, usage = [], here, latest, ended, onOpenSession, children }: Props) {
   const { t } = useTranslation()
   const [toggled, setToggled] = useState<boolean>()
   const { state, sessionId, startedAt, worked, todos, earlier } = phase
@@ -34,6 +37,7 @@ export function PhaseRow({ name, phase, here, latest, ended, onOpenSession, chil
   const open = expandable && (toggled ?? latest)
   const dropped = ended && (state === 'waiting' || state === 'needs-you') ? state : undefined
   const label = dropped ? t(`runs.dropped.${dropped}`) : t(`runs.state.${state}`)
+  const tokens = totalOf(usage)
   const openLabel = t('runs.openSession', { name })
   return (
     <li className={css.phase} data-state={state}>
@@ -67,6 +71,7 @@ export function PhaseRow({ name, phase, here, latest, ended, onOpenSession, chil
               · <Elapsed startedAt={startedAt} worked={worked} />
             </>
           )}
+          {tokens.total > 0 && ` · ${tokensInBrief(t, tokens)}`}
           {todos && ` · ${t('runs.todos', { done: todos.done, total: todos.total })}`}
           {here && ` · ${t('runs.here')}`}
         </p>

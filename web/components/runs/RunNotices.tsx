@@ -1,5 +1,5 @@
 import { useTranslation } from 'react-i18next'
-import { hasFailed, type Run } from '../../../host/contract.ts'
+import { hasFailed, isPastLimit, type Run } from '../../../host/contract.ts'
 import { Button, LinkIcon } from '../../dsh/primitives.tsx'
 import { Notice } from '../controls/Notice.tsx'
 import { ProblemNotice } from '../controls/ProblemNotice.tsx'
@@ -43,6 +43,9 @@ export function RunNotices({ sessionId, run, onOpenSession }: Props) {
         >
           {t(`runs.hold.${hold.reason}`, { number: held!.number })}
         </Notice>
+      )}
+      {can.end && isPastLimit(run.usage) && (
+        <Notice tone="warning">{t('tokens.limit.passed', { limit: run.usage.limit })}</Notice>
       )}
       {doubted && (
         <Notice tone="warning">
