@@ -49,8 +49,8 @@ export interface ModelRequest {
 export interface Reply {
   text?: string
   calls?: (Omit<Call, 'id'> & { id?: string })[]
-  /** DSH retries 429 and 5xx, and gives up at once on 400. */
-  error?: { status: number; message: string }
+  /** DSH retries 429 and 5xx, and gives up at once on 400. `retryAfter` is in seconds. */
+  error?: { status: number; message: string; retryAfter?: number }
   delayMs?: number
   /** Reported as read from the cache, besides the input. */
   cachedTokens?: number
@@ -183,6 +183,7 @@ export class ScriptedModel {
 
     const { text = '', calls = [], error, delayMs, cachedTokens = 0 } = await this.#reply(request)
     if (delayMs) await sleep(delayMs)
+    if (error?.retryAfter) response.setHeader('retry-after', error.retryAfter)
     if (error) return void response.writeHead(error.status).end(JSON.stringify({ error }))
     const answer = { text, calls: calls.map(call => ({ id: `call_${randomUUID()}`, ...call })) }
     request.reported = {
