@@ -1,9 +1,11 @@
 /** What the dialog shows before anything is chosen. */
 import { type Choices, type DialogData, type Failure, type Standing, type Unavailable } from '../contract.ts'
 import { permissionsOf } from '../runs/compose.ts'
+import { obstacleToPhases } from '../runs/obstacles.ts'
 import type { Services } from '../execution/services.ts'
 import { currentWords } from '../execution/subject.ts'
 import type { Subject } from '../execution/subject.ts'
+import { outline } from '../plan/markdown/outline.ts'
 import { firstTurnError, sameTextRan } from '../plan/proof.ts'
 import { earlierDrafts } from '../plan/plans.ts'
 import { toUtterance } from '../plan/utterances.ts'
@@ -33,6 +35,7 @@ export async function dialogData(
     plan: plan.plan,
     previousPlan: earlierDrafts(session.entries(), plan).at(-1)?.plan ?? null,
     revising,
+    phases: phasesIn(services, revising.revision?.text ?? plan.plan),
     ranBefore: ranBefore ? { sessionId: ranBefore.sessionId } : null,
     runFailure: await runFailure(services, subject, status.standing),
     storage: services.receipts.damage,
@@ -48,6 +51,11 @@ export async function dialogData(
     settings,
     unavailable: session.canSummarize() ? unavailable : [...unavailable, { feature: 'summary', missing: 'compaction' }],
   }
+}
+
+function phasesIn(services: Services, plan: string): DialogData['phases'] {
+  const phases = obstacleToPhases(services) ? [] : outline(plan).phases
+  return phases.length > 0 ? { count: phases.length, done: phases.filter(({ done }) => done).length } : undefined
 }
 
 async function runFailure({ dsh }: Services, { session, plan }: Subject, standing: Standing): Promise<Failure | null> {

@@ -86,10 +86,28 @@ export interface RunStatus extends RunSummary {
   cursor: Cursor
 }
 
+/** A phase as the plan gives it. */
+export interface FoundPhase {
+  title: string
+  /** Where it starts, from 1. */
+  line: number
+  /** A proposal. It runs only if a request names it. */
+  check?: string
+  done?: boolean
+  /** It is backlog or future work. */
+  deferred?: boolean
+  /** The plan asks for a person's approval after it. */
+  approval?: boolean
+}
+
 /** `Preview.phases`. */
 export interface PhaseOffer {
   /** The plan's phases: two or more, or none. Titles are as the plan has them. */
-  found: { title: string; line: number; check?: string; done?: boolean; deferred?: boolean; approval?: boolean }[]
+  found: FoundPhase[]
+  /** The request's `starts`, whose phases are among them. */
+  starts?: number[]
+  /** The plan's overall check, as a proposal for a run without phases. */
+  check?: string
   /** The headings that are no phase yet. A request's `starts` makes them one. */
   headings?: { title: string; line: number }[]
   /** The numbers that the series of phases skips, as in "3" or "5–7". */

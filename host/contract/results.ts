@@ -185,6 +185,8 @@ export interface DialogData extends PlanStatus {
   /** The draft before this one in the same stretch of plan mode. */
   previousPlan: string | null
   revising: Revising
+  /** Of the text that would run. Absent if it has none, or they cannot run here. */
+  phases?: { count: number; done: number }
   /** Where an earlier plan of this session with this very text ran. */
   ranBefore: { sessionId: string } | null
   /** `executor-failed`, if the plan has run and got no further than that. */

@@ -2,7 +2,6 @@ import { act, screen, waitFor, within } from '@testing-library/react'
 import { userEvent } from '@testing-library/user-event'
 import { focusManager } from '@tanstack/react-query'
 import { afterEach, expect, test } from 'vitest'
-import { divisionOf, groupsOf } from '../../web/plan/division.ts'
 import { ownRun } from '../../web/plan/runs.ts'
 import { ExecutionDialog } from '../../web/slots/ExecutionDialog.tsx'
 import { PlanTab } from '../../web/slots/PlanTab.tsx'
@@ -19,21 +18,8 @@ const showTab = replies =>
 
 afterEach(() => focusManager.setFocused(undefined))
 
-test.each([
-  [{ skipped: [], joined: [] }, [[0], [1], [2], [3]]],
-  [{ skipped: [], joined: [1, 2] }, [[0, 1, 2], [3]]],
-  [{ skipped: [1], joined: [1, 2] }, [[0, 2], [3]]],
-  [{ skipped: [0], joined: [1] }, [[1], [2], [3]]],
-])('%j divides four phases into %j', (division, groups) => {
-  expect(groupsOf(4, { plan: '', ...division })).toEqual(groups)
-})
-
 const hearOfChange = shared =>
   shared.news.update(heard => ({ ...heard, latest: news({ at: 2, changes: { source: 2 } }) }))
-
-test('a division is dropped when the plan is edited', () => {
-  expect(groupsOf(2, divisionOf('edited', { plan: 'first', skipped: [0], joined: [] }))).toEqual([[0], [1]])
-})
 
 test('a planner is shown its latest run, and an executor its own', () => {
   const again = { ...runs.finished, ref: { ...runs.ref, number: 1 }, phases: [{ ...runs.done, sessionId: 'later' }] }

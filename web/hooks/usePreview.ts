@@ -16,7 +16,7 @@ export interface Previewed<T> {
 }
 
 /**
- * A message that the user is about to send, with what they have `typed` for it.
+ * A message that the user is about to send, with what they have `typed` for it and the `checks` in its request.
  * It follows their typing, and does not change under their eyes while a run goes on.
  */
 export function usePreview<E extends 'preview' | 'run.preview' | 'run.reviewPreview', Typed extends string | undefined>(
@@ -24,16 +24,19 @@ export function usePreview<E extends 'preview' | 'run.preview' | 'run.reviewPrev
   endpoint: E,
   typed: Typed,
   requestWith: (text: Typed) => RequestOf<E>,
+  checks: string[] = [],
 ): Previewed<ResultOf<E>> {
   const call = useCall()
   const text = useDebounced(typed, TYPING_PAUSE_MS)
+  const commands = checks.join('\n')
+  const typingCheck = useDebounced(commands, TYPING_PAUSE_MS) !== commands
   const request = requestWith(text)
   const query = useQuery({
     queryKey: [...sessionKey(sessionId), endpoint, request],
     queryFn: ({ signal }) => call(endpoint, request, signal),
     placeholderData: keepPreviousData,
     gcTime: 0,
-    enabled: noteFits(text ?? ''),
+    enabled: noteFits(text ?? '') && !typingCheck,
   })
   const stale = query.isFetching || query.isPlaceholderData || text !== typed
   return { query, preview: query.isError ? undefined : query.data, stale }

@@ -5,20 +5,16 @@ import {
   type FreshOptions,
   type ModelChoice,
 } from '../../host/contract.ts'
-import type { Division } from './division.ts'
 import type { Note } from './notes.ts'
+import type { Phasing } from './phasing.ts'
 
 /** What the user has chosen in the dialog. Nothing here reaches the host until the plan is executed. */
-export interface RunChoices {
+export interface RunChoices extends Phasing {
   model: ModelChoice
   mode: CompactionMode
   /** By a click, a remembered choice or the setting. Until then it follows the recommendation. */
   modeChosen: boolean
   fresh: FreshOptions
-  /** A fresh run goes phase by phase, if the plan has phases. */
-  phased?: boolean
-  automatic?: boolean
-  division?: Division
   remember: boolean
   /** Unsent comments follow the note unless this is set. */
   withoutComments?: boolean

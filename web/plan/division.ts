@@ -1,24 +1,87 @@
-/** How the user has divided a plan among sessions. Numbers are places in `PhaseOffer.found`. */
+/** How the user has divided a plan among sessions, and what follows each. What they leave alone is as the plan says. */
+import type { FoundPhase } from '../../host/contract.ts'
+
+/** A phase goes by its line, since its place changes when another is added. */
 export interface Division {
   /** The text that it was made for. */
   plan: string
+  /** The headings at which the user has started a phase. */
+  starts?: number[]
+  ticks?: Record<number, boolean>
+  /** A joined phase shares the session of the nearest ticked one before it. */
+  joins?: Record<number, boolean>
+  /** Stands in for every check that the plan gives. */
+  checkForAll?: string
+  /** These two go by `Sitting.key`. */
+  checks?: Record<string, string>
+  pauses?: Record<string, boolean>
+}
+
+/** As browsers kept it for version 0.3, by the phases' places. */
+interface DivisionByPlace {
+  plan: string
   skipped: number[]
-  /** Each shares the session of the nearest ticked phase before it. */
   joined: number[]
 }
 
-/** A division of another text does not carry over, since its phases may differ. */
-export function divisionOf(plan: string, chosen: Division | undefined): Division {
-  return chosen?.plan === plan ? chosen : { plan, skipped: [], joined: [] }
+/** What one session carries out: a phase, or several that were joined. */
+export interface Sitting {
+  key: string
+  title: string
+  /** Its places in `PhaseOffer.found`. */
+  places: number[]
+  check: string
+  pause: boolean
 }
 
-/** One group for each session, in order. */
-export function groupsOf(count: number, { skipped, joined }: Division): number[][] {
-  const groups: number[][] = []
-  for (let index = 0; index < count; index++) {
-    if (skipped.includes(index)) continue
-    if (joined.includes(index) && groups.length > 0) groups.at(-1)!.push(index)
-    else groups.push([index])
+/** A division of another text does not carry over, since its phases may differ. */
+export function divisionOf(plan: string, kept: Division | DivisionByPlace | undefined, found: FoundPhase[]): Division {
+  if (kept?.plan !== plan) return { plan }
+  if (!('skipped' in kept)) return kept
+  const byLine = (isSet: (place: number) => boolean) =>
+    Object.fromEntries(found.map(({ line }, place) => [line, isSet(place)]))
+  return {
+    plan,
+    ticks: byLine(place => !kept.skipped.includes(place)),
+    joins: byLine(place => kept.joined.includes(place)),
   }
-  return groups
+}
+
+export const isTicked = ({ line, done, deferred }: FoundPhase, { ticks }: Division) =>
+  ticks?.[line] ?? !(done || deferred)
+
+export const sittingKey = (lines: number[]) => lines.join('+')
+
+/** One command that fails if any of these does. A subshell keeps one's `cd`, `;` or comment from reaching the next. */
+export function allOf(checks: string[]): string {
+  const distinct = [...new Set(checks.map(check => check.trim()).filter(Boolean))]
+  if (distinct.length === 1) return distinct[0]!
+  const enclosed = distinct.map(check => {
+    if (/[\n#]/.test(check)) return `(\n${check}\n)`
+    return /[;&|]|^(?:cd|export|source|\.) /.test(check) ? `( ${check} )` : check
+  })
+  return enclosed.join(' && ')
+}
+
+/** In order. None, if no phase is ticked. */
+export function sittingsOf(found: FoundPhase[], division: Division): Sitting[] {
+  const { joins, checkForAll = '', checks, pauses } = division
+  const groups: number[][] = []
+  found.forEach((phase, place) => {
+    if (!isTicked(phase, division)) return
+    if (joins?.[phase.line] && groups.length > 0) groups.at(-1)!.push(place)
+    else groups.push([place])
+  })
+  const checkOf = ({ line, check = '' }: FoundPhase) => checks?.[line] ?? (checkForAll.trim() ? checkForAll : check)
+  return groups.map(places => {
+    const phases = places.map(place => found[place]!)
+    const key = sittingKey(phases.map(({ line }) => line))
+    return {
+      key,
+      title: phases.map(({ title }) => title).join(' + '),
+      places,
+      check: checks?.[key] ?? allOf(phases.map(checkOf)),
+      pause: pauses?.[key] ?? phases.some(({ line, approval }) => pauses?.[line] ?? approval),
+    }
+  })
 }

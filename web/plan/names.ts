@@ -17,6 +17,14 @@ export function effortName(t: TFunction, id: string | undefined, name = id) {
   return known ? t(`efforts.${known}`) : (name ?? t('model.defaultEffort'))
 }
 
+/** For a select, where '' is the provider's default. */
+export function effortOptions(t: TFunction, efforts: Model['efforts']) {
+  return [
+    { value: '', label: t('model.defaultEffort') },
+    ...efforts.map(({ id, name }) => ({ value: id, label: effortName(t, id, name) })),
+  ]
+}
+
 /** A model with the effort that it runs on. */
 export function choiceName(t: TFunction, model: Model, effort: string | undefined) {
   return effort

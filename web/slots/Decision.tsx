@@ -27,6 +27,7 @@ import { newRequestId, useRun } from '../hooks/useRun.ts'
 import { following, outlookOf } from '../plan/advice.ts'
 import { findModel, including } from '../plan/models.ts'
 import { choiceName } from '../plan/names.ts'
+import type { PhasingRequest } from '../plan/phasing.ts'
 import { sameReview } from '../plan/reviews.ts'
 import { noteWithComments } from '../plan/revision.ts'
 import { DecisionNotices } from './DecisionNotices.tsx'
@@ -45,7 +46,7 @@ interface Props {
 type Way =
   | { route: 'in-place' }
   | { route: 'compact'; mode: CompactionMode }
-  | { route: 'fresh'; options: FreshOptions; shown: Preview['shown']; phases?: number[][]; automatic?: boolean }
+  | ({ route: 'fresh'; options: FreshOptions; shown: Preview['shown']; automatic?: boolean } & PhasingRequest)
 
 /**
  * The dialog for a plan that can still be executed: the choices, the editor, the fresh preview, and a failed
@@ -170,8 +171,14 @@ export function Decision({ data, step, problem, progress }: Props) {
           {...common}
           wholeNote={wholeNote}
           onBack={() => goTo('options')}
-          onConfirm={(shown, phases) =>
-            execute({ route: 'fresh', options: choices.fresh, shown, phases, automatic: phases && choices.automatic })
+          onConfirm={(shown, phasing) =>
+            execute({
+              route: 'fresh',
+              options: choices.fresh,
+              shown,
+              ...phasing,
+              automatic: phasing.phases && choices.automatic,
+            })
           }
         />
       </Step>

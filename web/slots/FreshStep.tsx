@@ -5,14 +5,15 @@ import { ProblemNotice } from '../components/controls/ProblemNotice.tsx'
 import shared from '../components/controls/shared.module.css'
 import { FreshChoices } from '../components/dialog/FreshChoices.tsx'
 import { NoteField } from '../components/dialog/NoteField.tsx'
+import { PhaseChoices } from '../components/phases/PhaseChoices.tsx'
 import { UnsentComments } from '../components/revision/UnsentComments.tsx'
 import { MessagePicker } from '../components/runs/MessagePicker.tsx'
-import { PhaseChoices } from '../components/runs/PhaseChoices.tsx'
 import { Button, ChevronLeftIcon } from '../dsh/primitives.tsx'
 import { useLanguage } from '../hooks/useLanguage.ts'
 import { usePreview } from '../hooks/usePreview.ts'
 import type { RunChoices } from '../plan/choices.ts'
-import { divisionOf, groupsOf } from '../plan/division.ts'
+import { divisionOf } from '../plan/division.ts'
+import { arrange, canStart, type PhasingRequest, requestOf } from '../plan/phasing.ts'
 import { chosenText } from '../plan/revision.ts'
 import { choiceName } from '../plan/names.ts'
 import { MessagePreview } from './MessagePreview.tsx'
@@ -28,7 +29,7 @@ interface Props {
   starting: boolean
   onChange(change: Partial<RunChoices>): void
   onBack(): void
-  onConfirm(shown: Preview['shown'], phases: number[][] | undefined): void
+  onConfirm(shown: Preview['shown'], phasing: PhasingRequest): void
 }
 
 /** The choices for a plan's first fresh session, beside its first message. */
@@ -50,20 +51,13 @@ export function FreshStep({
   const { title, text, hash: revision } = chosenText(data)
   // The first preview names the plan's phases, which the later ones may then ask for.
   const [offer, setOffer] = useState<PhaseOffer>()
-  const division = divisionOf(text, choices.division)
-  const phases =
-    choices.phased && offer?.found.length && !offer.obstacle ? groupsOf(offer.found.length, division) : undefined
+  const arranged = offer && arrange(offer, choices, divisionOf(text, choices.division, offer.found))
+  const phasing = requestOf(arranged)
+  const { phases } = phasing
   const [picked, pick] = useState(0)
   const position = phases && Math.min(picked, phases.length - 1)
-  const message = usePreview(review.sessionId, 'preview', wholeNote, note => ({
-    review,
-    revision,
-    options: choices.fresh,
-    note,
-    language,
-    phases,
-    position,
-  }))
+  const request = { review, revision, options: choices.fresh, language, ...phasing, position }
+  const message = usePreview(review.sessionId, 'preview', wholeNote, note => ({ ...request, note }), phasing.checks)
   const { preview } = message
   if (preview?.phases && preview.phases !== offer) setOffer(preview.phases)
 
@@ -95,30 +89,30 @@ export function FreshStep({
           )}
         </>
       }
-      picker={phases && <MessagePicker found={offer!.found} groups={phases} position={position!} onChange={pick} />}
+      picker={
+        phases && (
+          <MessagePicker
+            titles={arranged!.sittings.map(sitting => sitting.title)}
+            position={position!}
+            onChange={pick}
+          />
+        )
+      }
       back={
         <Button icon={<ChevronLeftIcon />} disabled={starting} onClick={onBack}>
           {t('dialog.back')}
         </Button>
       }
       confirmLabel={t('fresh.confirm')}
-      blocked={blocked || imagesInTheWay}
+      blocked={blocked || imagesInTheWay || !canStart(arranged)}
       starting={starting}
-      onConfirm={shown => onConfirm(shown, phases)}
+      onConfirm={shown => onConfirm(shown, phasing)}
     >
       <div>
         <h3 className={shared.heading}>{choiceName(t, model, choices.model.effort)}</h3>
         <p className={shared.caption}>{preview && t('fresh.directory', { directory: preview.directory })}</p>
       </div>
-      {offer && (
-        <PhaseChoices
-          offer={offer}
-          phased={!!choices.phased}
-          automatic={!!choices.automatic}
-          division={division}
-          onChange={onChange}
-        />
-      )}
+      {arranged && <PhaseChoices arranged={arranged} providers={data.catalog.providers} onChange={onChange} />}
       <FreshChoices
         presets={data.presets}
         permissions={data.permissions}

@@ -22,11 +22,12 @@ function leftOut(phase: OutlinePhase): Division['skipped'][number] {
 
 /** The plan's phases with those that the user started by hand, and where more could start. */
 export function offerOf(plan: string, starts: number[] = []): Omit<PhaseOffer, 'obstacle'> {
-  const { phases, gaps, strayBoxes } = outline(plan, starts)
+  const { phases, check, gaps, strayBoxes } = outline(plan, starts)
   const lines = new Set(phases.map(({ line }) => line))
   if (starts.some(line => !lines.has(line)))
     throw new Refusal('bad-request', { detail: "starts: expected lines of the plan's headings" })
-  return { found: phases, headings: headingsOf(plan).filter(({ line }) => !lines.has(line)), gaps, strayBoxes }
+  const headings = headingsOf(plan).filter(({ line }) => !lines.has(line))
+  return { found: phases, starts, check, headings, gaps, strayBoxes }
 }
 
 /** `chosen` holds indices into the plan's outline. Without it, each heading is a phase. */

@@ -4,7 +4,7 @@ import { useTranslation } from 'react-i18next'
 import { sameModel, type Catalog, type ModelChoice } from '../../../host/contract.ts'
 import { CheckIcon, Input, SearchIcon } from '../../dsh/primitives.tsx'
 import { findModel, searchModels, switchModel } from '../../plan/models.ts'
-import { effortName } from '../../plan/names.ts'
+import { effortOptions } from '../../plan/names.ts'
 import { SettingRow } from '../controls/SettingRow.tsx'
 import { Notice } from '../controls/Notice.tsx'
 import { Select } from '../controls/Select.tsx'
@@ -90,10 +90,7 @@ export function ModelPicker({ catalog, current, value, onChange }: Props) {
             {...control}
             value={value.effort ?? ''}
             disabled={efforts.length === 0}
-            options={[
-              { value: '', label: t('model.defaultEffort') },
-              ...efforts.map(effort => ({ value: effort.id, label: effortName(t, effort.id, effort.name) })),
-            ]}
+            options={effortOptions(t, efforts)}
             onChange={effort => chooseEffort(effort || undefined)}
           />
         )}

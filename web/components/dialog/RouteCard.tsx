@@ -16,9 +16,11 @@ interface Props {
   /** Choices that belong to this route. */
   options?: ReactNode
   onChoose(): void
+  /** Another way along this route. */
+  children?: ReactNode
 }
 
-export function RouteCard({ route, description, tag, primary, disabled, options, onChoose }: Props) {
+export function RouteCard({ route, description, tag, primary, disabled, options, onChoose, children }: Props) {
   const { t } = useTranslation()
   const id = useId()
   return (
@@ -40,6 +42,7 @@ export function RouteCard({ route, description, tag, primary, disabled, options,
       >
         {t(`routes.${route}.action`)}
       </Button>
+      {children && <div className={css.options}>{children}</div>}
     </div>
   )
 }

@@ -1,17 +1,17 @@
 import { useId } from 'react'
 import { useTranslation } from 'react-i18next'
 import type { CompactionMode, DialogData, Feature, Model, Route } from '../../../host/contract.ts'
-import { Button } from '../../dsh/primitives.tsx'
 import { excessOf, hardlyDiffer, type Advice, type Outlook } from '../../plan/advice.ts'
 import { Notice } from '../controls/Notice.tsx'
 import shared from '../controls/shared.module.css'
+import { PhasesFound } from '../phases/PhasesFound.tsx'
 import { Reason } from './Reason.tsx'
 import { RouteCard } from './RouteCard.tsx'
 import css from './Routes.module.css'
 import { Sizes } from './Sizes.tsx'
 
 interface Props {
-  data: Pick<DialogData, 'historyHasImages' | 'ranBefore' | 'unavailable'>
+  data: Pick<DialogData, 'historyHasImages' | 'phases' | 'ranBefore' | 'unavailable'>
   /** Undefined while it loads, null if there is none. */
   outlook: Outlook | null | undefined
   model: Model
@@ -76,6 +76,8 @@ export function Routes({ data, outlook, model, mode, disabled, imagesInTheWay, o
       : t('routes.compact.instant')
   }
 
+  const freshCard = card('fresh', 'fresh', t('routes.fresh.description'))
+
   const modes = (
     <div role="radiogroup" aria-label={t('modes.label')} className={css.modes}>
       {MODES.map(option => (
@@ -103,25 +105,27 @@ export function Routes({ data, outlook, model, mode, disabled, imagesInTheWay, o
       {forecast?.obstacle === 'thinking' && <Notice tone="warning">{t('advice.thinkingWarning')}</Notice>}
       <RouteCard {...card('in-place', 'review', describeInPlace())} />
       <RouteCard {...card(mode, mode, describeCompaction())} options={modes} />
-      <RouteCard {...card('fresh', 'fresh', t('routes.fresh.description'))} />
+      <RouteCard {...freshCard}>
+        {data.phases && (
+          <PhasesFound
+            {...data.phases}
+            primary={advice?.way === 'phases'}
+            disabled={freshCard.disabled}
+            onChoose={() => onChoose('phases')}
+          />
+        )}
+      </RouteCard>
       <div className={css.figures}>
         {forecast ? (
           <Sizes forecast={forecast} mode={mode} folded={quiet} />
         ) : (
           <p className={shared.caption}>{t(outlook === null ? 'meter.unknown' : 'meter.pending')}</p>
         )}
-        <div className={css.advice}>
-          <p className={shared.caption} aria-live="polite">
-            {forecast && advice && !(quiet && advice.way === 'in-place') && (
-              <Reason advice={advice} forecast={forecast} />
-            )}
-          </p>
-          {advice?.way === 'phases' && (
-            <Button variant="primary" disabled={disabled} onClick={() => onChoose('phases')}>
-              {t('routes.fresh.inPhases')}
-            </Button>
+        <p className={shared.caption} aria-live="polite">
+          {forecast && advice && !(quiet && advice.way === 'in-place') && (
+            <Reason advice={advice} forecast={forecast} />
           )}
-        </div>
+        </p>
       </div>
     </div>
   )

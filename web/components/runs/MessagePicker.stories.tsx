@@ -5,7 +5,7 @@ import { MessagePicker } from './MessagePicker.tsx'
 
 const meta = {
   component: MessagePicker,
-  args: { found: runs.offer.found, groups: [[0], [1, 2]], position: 1, onChange: fn() },
+  args: { titles: runs.offer.found.map(({ title }) => title), position: 1, onChange: fn() },
 } satisfies Meta<typeof MessagePicker>
 
 export default meta

@@ -1,22 +1,18 @@
 import { useTranslation } from 'react-i18next'
-import type { PhaseOffer } from '../../../host/contract.ts'
 import { Select } from '../controls/Select.tsx'
 import shared from '../controls/shared.module.css'
 
 interface Props {
-  found: PhaseOffer['found']
-  groups: number[][]
+  /** One for each session. */
+  titles: string[]
   position: number
   onChange(position: number): void
 }
 
 /** Chooses the phase whose first message the preview shows. */
-export function MessagePicker({ found, groups, position, onChange }: Props) {
+export function MessagePicker({ titles, position, onChange }: Props) {
   const { t } = useTranslation()
-  const options = groups.map((group, index) => ({
-    value: `${index}`,
-    label: group.map(phase => found[phase]?.title).join(' + '),
-  }))
+  const options = titles.map((label, index) => ({ value: `${index}`, label }))
   return (
     <>
       <Select

@@ -1,0 +1,31 @@
+import type { PhaseOffer } from '../../host/contract.ts'
+import { arrange, type Phasing } from '../../web/plan/phasing.ts'
+
+export const halfDone: PhaseOffer = {
+  found: [
+    { title: 'Phase 1: Schema', line: 3, done: true, check: 'npm run migrate:check' },
+    { title: 'Phase 2: Store', line: 9, check: 'npm test -- store', approval: true },
+    { title: 'Phase 3: 页面', line: 15, check: 'cd web && npm test' },
+    { title: 'Phase 4: Docs', line: 21 },
+    { title: 'Backlog', line: 27, deferred: true },
+  ],
+  check: 'npm test',
+  obstacle: null,
+}
+
+export const allDone = { found: halfDone.found.slice(0, 2).map(({ title, line }) => ({ title, line, done: true })) }
+
+export const omissions = {
+  headings: [
+    { title: 'Background', line: 1 },
+    { title: 'Wire it up', line: 12 },
+  ],
+  gaps: ['5', '7–9'],
+  strayBoxes: { count: 2, line: 13, text: 'Add the <b>route</b>' },
+}
+
+export const untouched = { plan: '' }
+export const joined = { plan: '', joins: { 15: true } }
+
+export const arranged = (phasing: Phasing, offer?: Partial<PhaseOffer>) =>
+  arrange({ ...halfDone, ...offer }, phasing, untouched)

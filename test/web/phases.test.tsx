@@ -1,0 +1,159 @@
+import { screen, waitFor } from '@testing-library/react'
+import { expect, test } from 'vitest'
+import { ExecutionDialog } from '../../web/slots/ExecutionDialog.tsx'
+import * as fixtures from './fixtures.ts'
+import { allDone, halfDone, omissions } from './phase-fixtures.ts'
+import { renderWithHost } from './render.tsx'
+
+const button = name => screen.findByRole('button', { name })
+const toggle = name => screen.findByRole('switch', { name })
+const box = name => screen.findByRole('checkbox', { name })
+const field = name => screen.findByRole('textbox', { name })
+
+/** As the host answers a request with `starts`. */
+function startedAt({ found, headings = [], ...offer }, starts = []) {
+  const started = headings.filter(({ line }) => starts.includes(line))
+  return {
+    ...offer,
+    starts,
+    found: [...found, ...started].toSorted((a, b) => a.line - b.line),
+    headings: headings.filter(heading => !started.includes(heading)),
+  }
+}
+
+async function openPreview(offer = {}) {
+  const stage = renderWithHost(<ExecutionDialog />, {
+    dialog: { sessionId: 'source' },
+    replies: {
+      preview: request => fixtures.preview(request, { phases: startedAt({ ...halfDone, ...offer }, request.starts) }),
+    },
+  })
+  const { user, requests } = stage
+  await user.click(await button('Start fresh and execute…'))
+  return {
+    ...stage,
+    async replace(name, text) {
+      await user.clear(await field(name))
+      if (text) await user.paste(text)
+    },
+    /** Confirms, and gives the request. */
+    async sent() {
+      const confirm = await button('Start fresh and execute')
+      await waitFor(() => expect(confirm).toBeEnabled())
+      await user.click(confirm)
+      const [request] = requests('execute')
+      expect(requests('preview').at(-1).checks).toEqual(request.checks)
+      return JSON.parse(JSON.stringify(request))
+    },
+  }
+}
+
+test('phases start as the plan has them: done and deferred ones left out, checks filled in, approvals paused', async () => {
+  const { user, sent } = await openPreview()
+  expect(await toggle('Run phase by phase')).toHaveAccessibleDescription(/^1 of 5 done · In 3 new sessions/)
+  await user.click(await toggle('Run phase by phase'))
+  expect(await box('Phase 1: Schema')).not.toBeChecked()
+  expect(await box('Backlog')).not.toBeChecked()
+  expect(await field('Check for Phase 2: Store')).toHaveValue('npm test -- store')
+  expect(await box('Pause after Phase 2: Store')).toBeChecked()
+  expect(await sent()).toMatchObject({
+    phases: [[1], [2], [3]],
+    checks: ['npm test -- store', 'cd web && npm test', ''],
+    pauseAfter: [0],
+  })
+})
+
+test('a check can be emptied or take several lines, and a pause can move', async () => {
+  const { user, replace, sent } = await openPreview()
+  await user.click(await toggle('Run phase by phase'))
+  await replace('Check for Phase 2: Store', '')
+  await replace('Check for Phase 4: Docs', 'make docs\nmake links')
+  expect(await field('Check for Phase 4: Docs')).toHaveAccessibleDescription(/Only the last line decides/)
+  await replace('Check for Phase 4: Docs', 'make docs &&\nmake links')
+  expect(await field('Check for Phase 4: Docs')).not.toHaveAccessibleDescription()
+  await user.click(await box('Pause after Phase 2: Store'))
+  await user.click(await box('Pause after Phase 3: 页面'))
+  expect(await sent()).toMatchObject({
+    checks: ['', 'cd web && npm test', 'make docs &&\nmake links'],
+    pauseAfter: [1],
+  })
+})
+
+test('one command goes to all phases, and one of them can still differ', async () => {
+  const { user, replace, sent } = await openPreview()
+  await user.click(await toggle('Run phase by phase'))
+  await replace('Check for Phase 2: Store', 'typed before')
+  await replace('One command for all phases', 'make check')
+  await replace('Check for Phase 4: Docs', '')
+  await user.selectOptions(screen.getByRole('combobox', { name: 'Stronger model' }), screen.getByText(/V4-Pro/))
+  expect(await sent()).toMatchObject({
+    checks: ['make check', 'make check', ''],
+    strongerModel: { model: 'deepseek-v4-pro' },
+  })
+})
+
+test('a check that is not on screen is not sent', async () => {
+  const { user, sent } = await openPreview()
+  await user.click(await toggle('Run phase by phase'))
+  await user.selectOptions(screen.getByRole('combobox', { name: 'Stronger model' }), screen.getByText(/V4-Pro/))
+  await user.click(await toggle('Run phase by phase'))
+  expect(await toggle('Check the result')).not.toBeChecked()
+  const request = await sent()
+  for (const key of ['phases', 'checks', 'pauseAfter', 'strongerModel']) expect(request).not.toHaveProperty(key)
+})
+
+test('a run without phases takes the overall check once that is switched on', async () => {
+  const { user, sent } = await openPreview({ found: [] })
+  await user.click(await toggle('Check the result'))
+  expect(await field('Check for the whole plan')).toHaveValue('npm test')
+  expect(await sent()).toMatchObject({ checks: ['npm test'] })
+})
+
+test('a plan that is all done starts only once a phase is ticked', async () => {
+  const { user, sent } = await openPreview(allDone)
+  await user.click(await toggle('Run phase by phase'))
+  expect(screen.getByText(/marks every phase as done/)).toBeVisible()
+  await screen.findByRole('region', { name: 'First message' })
+  expect(await button('Start fresh and execute')).toBeDisabled()
+  await user.click(await box('Phase 2: Store'))
+  expect(await sent()).toMatchObject({ phases: [[1]] })
+})
+
+test('the first screen names the phases, and leads to them', async () => {
+  const { user } = renderWithHost(<ExecutionDialog />, {
+    dialog: { sessionId: 'source' },
+    replies: {
+      dialog: () => fixtures.dialogData({ phases: { count: 5, done: 1 } }),
+      preview: request => fixtures.preview(request, { phases: halfDone }),
+    },
+  })
+  await screen.findByText('This plan has 5 phases · 1 of 5 done')
+  await user.click(await button('Run in phases…'))
+  expect(await toggle('Run phase by phase')).toBeChecked()
+})
+
+test('the preview says what may be missing, and a phase started by hand leaves the other choices where they were', async () => {
+  const { user, replace, sent } = await openPreview(omissions)
+  await user.click(await toggle('Run phase by phase'))
+  expect(screen.getByText(/numbers skip 5 and 7–9/)).toBeVisible()
+  expect(screen.getByText(/2 open boxes are in no phase.*line 13: “Add the <b>route<\/b>”/)).toBeVisible()
+  await user.click(await box('Phase 3: 页面'))
+  await replace('Check for Phase 4: Docs', 'make docs')
+  await user.click(screen.getByText('Start a phase at another heading'))
+  await user.click(await box('Start a phase at “Wire it up”'))
+  await replace('Check for Wire it up', 'make wires')
+  expect(await sent()).toMatchObject({
+    starts: [12],
+    phases: [[1], [2], [4]],
+    checks: ['npm test -- store', 'make wires', 'make docs'],
+  })
+})
+
+test('a plan with no phases can be divided by hand, and made whole again', async () => {
+  const { user, sent } = await openPreview({ found: [], headings: omissions.headings })
+  await user.click(await screen.findByText('Divide into phases at headings'))
+  await user.click(await box('Start a phase at “Wire it up”'))
+  expect(await toggle('Run phase by phase')).toBeChecked()
+  await user.click(await box('Start a phase at “Wire it up”'))
+  expect(await sent()).not.toHaveProperty('phases')
+})

@@ -1,0 +1,41 @@
+import { spawnSync } from 'node:child_process'
+import { expect, test } from 'vitest'
+import { allOf, divisionOf, sittingsOf } from '../../web/plan/division.ts'
+import { halfDone } from './phase-fixtures.ts'
+
+const four = [10, 20, 30, 40].map(line => ({ title: `At ${line}`, line }))
+const placesIn = division => sittingsOf(four, division).map(({ places }) => places)
+
+test.each([
+  [{}, [[0], [1], [2], [3]]],
+  [{ joins: { 20: true, 30: true } }, [[0, 1, 2], [3]]],
+  [{ ticks: { 20: false }, joins: { 20: true, 30: true } }, [[0, 2], [3]]],
+  [{ ticks: { 10: false }, joins: { 20: true } }, [[1], [2], [3]]],
+])('%j divides four phases into %j', (division, places) => {
+  expect(placesIn(division)).toEqual(places)
+})
+
+test('a division is dropped when the plan is edited', () => {
+  expect(placesIn(divisionOf('edited', { plan: 'first', ticks: { 10: false } }, four))).toHaveLength(4)
+})
+
+test('a division that version 0.3 kept still holds', () => {
+  expect(placesIn(divisionOf('plan', { plan: 'plan', skipped: [1], joined: [2] }, four))).toEqual([[0, 2], [3]])
+})
+
+test('joined phases share the checks and the pause of both, with what the user typed for either', () => {
+  const [joined] = sittingsOf(halfDone.found, { plan: '', joins: { 15: true }, checks: { 9: 'make test' } })
+  expect(joined).toMatchObject({ check: 'make test && ( cd web && npm test )', pause: true })
+})
+
+test.each([
+  [['true', 'true', ''], 0],
+  [['false', 'true; true'], 1],
+  [['false', 'false || true'], 1],
+  [['true # all is well', 'false'], 1],
+  [['false', 'true\ntrue'], 1],
+  [['cd /', 'test -f package.json'], 0],
+  [['(true) && (true)', 'true'], 0],
+])('the checks %j together exit with %i', (checks, status) => {
+  expect(spawnSync('bash', ['-c', allOf(checks)]).status).toBe(status)
+})

@@ -1,0 +1,63 @@
+/** Whether a fresh run goes in phases and is checked: as the user chooses it, and as the host is asked for it. */
+import type { ModelChoice, PhaseOffer, Safeguards } from '../../host/contract.ts'
+import { allOf, type Division, type Sitting, sittingsOf } from './division.ts'
+
+export interface Phasing {
+  /** It goes phase by phase, if the plan has phases. */
+  phased?: boolean
+  automatic?: boolean
+  division?: Division
+  /** A run without phases has a check, and the one that the user typed for it. */
+  checked?: boolean
+  check?: string
+  strongerModel?: ModelChoice
+}
+
+/** The choices as they are drawn. The request is made from this alone, so it holds no check that is not on screen. */
+export interface Arrangement extends Phasing {
+  offer: PhaseOffer
+  division: Division
+  phased: boolean
+  /** Also while it is not `phased`. */
+  sittings: Sitting[]
+  check: string
+  /** Those in force, one for each session. */
+  checks: string[]
+}
+
+export interface PhasingRequest extends Safeguards {
+  phases?: number[][]
+  starts?: number[]
+}
+
+export const hasCheck = ({ checks }: Arrangement) => checks.some(check => check.trim() !== '')
+
+export function arrange(offer: PhaseOffer, phasing: Phasing, division: Division): Arrangement {
+  const { found, obstacle } = offer
+  const phased = !!phasing.phased && !obstacle && found.length > 0
+  const checked = !!phasing.checked && !obstacle
+  const sittings = sittingsOf(found, division)
+  const check = phasing.check ?? offer.check ?? allOf(found.map(phase => (phase.deferred ? '' : (phase.check ?? ''))))
+  const checks = phased ? sittings.map(sitting => sitting.check) : [checked ? check : '']
+  return { ...phasing, offer, division, phased, sittings, checked, check, checks }
+}
+
+/** Not while no phase is ticked, nor before the host has listed the phases that the user started by hand. */
+export function canStart(arranged: Arrangement | undefined): boolean {
+  if (!arranged) return true
+  const { offer, division, phased, sittings } = arranged
+  return (offer.starts ?? []).join() === (division.starts ?? []).join() && !(phased && sittings.length === 0)
+}
+
+export function requestOf(arranged: Arrangement | undefined): PhasingRequest {
+  if (!arranged) return {}
+  const { phased, division, sittings, checks, strongerModel } = arranged
+  const { starts } = division
+  if (!canStart(arranged)) return { starts }
+  const checking = hasCheck(arranged) && { checks, strongerModel }
+  if (!phased) return { starts, ...checking }
+  // Nothing waits after the last.
+  const pauseAfter = sittings.slice(0, -1).flatMap(({ pause }, position) => (pause ? [position] : []))
+  const phases = sittings.map(({ places }) => places)
+  return { starts, phases, ...checking, ...(pauseAfter.length > 0 && { pauseAfter }) }
+}
