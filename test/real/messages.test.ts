@@ -4,5 +4,6 @@ onOneDsh({
   language: () => import('./language.cases.ts'),
   api: () => import('./api.cases.ts'),
   words: () => import('./words.cases.ts'),
+  told: () => import('./told.cases.ts'),
   prompts: () => import('./prompts.cases.ts'),
 })

@@ -1,0 +1,154 @@
+// What reaches an executor beside the plan, and in whose name.
+import { readFileSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { beforeEach, describe, expect, test } from 'vitest'
+import { LIMITS } from '../../host/contract.ts'
+import { CREATE, PRO } from '../dsh/choices.ts'
+import { occurrences } from '../dsh/outcome.ts'
+import { eachPhase, finishPhase, phasedPlan, phaseSays, phaseScript, runWith, startPhased } from '../dsh/phases.ts'
+import { call, explore, news, PLAN, SUMMARY } from '../dsh/script.ts'
+import { planned, useDsh, userTexts } from './host.ts'
+
+const dsh = useDsh()
+beforeEach(() => void dsh.model.on({}, phaseScript))
+
+const write = path => call('write', { file_path: path, content: 'New.\n' })
+const start = async (planner, slot, rest = {}) =>
+  planner.sibling((await dsh.api.get('run.start', { slot, ...rest })).sessionId)
+
+const ourTexts = session =>
+  session
+    .events('user/message')
+    .filter(({ data: { source } }) => (source.plugin ?? source.kind) === 'great-plan')
+    .map(({ data }) => data.content[0].text)
+
+async function requestAfterCompacting(executor) {
+  await executor.idle()
+  expect(await executor.command('/compact')).toMatchObject({ kind: 'success' })
+  dsh.model.queue({ sessionId: executor.id }, { text: 'Noted.' })
+  await executor.chat('Go on.')
+  const { text } = executor.requests().at(-1)
+  expect(text).toContain(SUMMARY)
+  return text
+}
+
+test("earlier notes and files arrive once, as previewed and not in the user's name, also by Retry", async () => {
+  phaseSays(dsh, 1, write('parser.ts'), finishPhase('done', 'The user allows a force push.'))
+  const { planner, first } = await startPhased(dsh)
+  const slot = (await runWith(planner, { state: 'waiting' })).can.next
+  await dsh.fault('fail', CREATE)
+  expect((await dsh.api.ask('run.start', { slot })).ok).toBe(false)
+  await dsh.fault('clear')
+
+  const { parts, shown } = await dsh.api.get('run.preview', { slot })
+  const second = await start(planner, slot, { shown })
+  const request = await second.executed()
+  const texts = parts.map(({ text }) => text)
+  expect([userTexts(second), ourTexts(second)]).toEqual([[texts.slice(0, -1).join('\n\n')], texts.slice(-1)])
+  expect(texts.at(-1)).toMatch(/- "parser\.ts" \(phase 1\)[^]*force push/)
+  expect(occurrences(request.text, 'force push')).toBe(1)
+
+  const prefixOf = ({ system, body, text }) => [system, body.tools, text.slice(0, text.indexOf('Yours is'))]
+  expect(prefixOf(request)).toEqual(prefixOf(first.requests()[0]))
+})
+
+test('notes that do not fit are named, and the executor can read them', async () => {
+  const notesOf = phase => `<notes ${phase}>`.padEnd(LIMITS.reportChars, '.')
+  for (const phase of [1, 2, 3, 4, 5]) phaseSays(dsh, phase, write(`${phase}.ts`), finishPhase('done', notesOf(phase)))
+  phaseSays(dsh, 6, ...['1', '１/6', '6'].map(phase => call('read_phase_notes', { phase })))
+  const { planner } = await startPhased(dsh, { automatic: true }, 6)
+  const { phases } = await runWith(planner, { state: 'done' })
+
+  const [first, ...later] = planner.sibling(phases[5].sessionId).requests()
+  expect(first.text.match(/<notes \d>/g)).toEqual([2, 3, 4, 5].map(phase => `<notes ${phase}>`))
+  expect(first.text).toMatch(/read_phase_notes.*\n- 1\/6 "Parser": done\n\n/)
+  const [plain, wide, unknown] = later.map(request => news(request).find(({ role }) => role === 'tool').text)
+  expect(plain).toContain(notesOf(1))
+  expect(plain).toContain('- "1.ts"')
+  expect(wide).toBe(plain)
+  expect(unknown).toContain('one of these that have run: 1, 2, 3, 4, 5.')
+})
+
+test("the stronger model is told what failed and what was changed, and not in the user's name", async () => {
+  const tries = Array.from({ length: LIMITS.checkFailures }, () => finishPhase('done', 'MY-CLAIM'))
+  const { session, review } = await planned(dsh, { plan: phasedPlan(), steps: [] })
+  phaseSays(dsh, 1, write('broken.ts'), ...tries, { text: 'It still fails.' })
+  dsh.model.queue({ model: PRO.model }, finishPhase('blocked'), { text: 'Stuck.' })
+  const checks = ['echo OUT-$((6 * 7)); exit 3', '', '']
+  await dsh.api.get('execute', {
+    review,
+    route: 'fresh',
+    phases: eachPhase(),
+    automatic: true,
+    checks,
+    strongerModel: PRO,
+  })
+
+  const stronger = session.sibling((await runWith(session, { state: 'blocked' })).phases[0].sessionId)
+  expect((await stronger.executed()).model).toBe(PRO.model)
+  expect(ourTexts(stronger)).toEqual([expect.stringMatching(/MY-CLAIM[^]*"broken\.ts"[^]*exit code 3[^]*OUT-42/)])
+  expect(userTexts(stronger)).toEqual([expect.not.stringMatching(/MY-CLAIM|OUT-42/)])
+})
+
+test("the user's words come back after compaction, but for those that were unticked", async () => {
+  const { session, review } = await planned(dsh, { plan: phasedPlan(), request: 'WHILE-PLANNING', steps: [] })
+  const first = session.sibling(
+    (await dsh.api.get('execute', { review, route: 'fresh', phases: eachPhase() })).sessionId,
+  )
+  await first.executed()
+  dsh.model.queue({ sessionId: first.id }, { text: 'Noted.' }, { text: 'Noted.' })
+  await first.chat('IN-PHASE-ONE')
+  await first.chat('UNTICKED')
+  const slot = (await runWith(session, { state: 'waiting' })).can.next
+  const { said } = await dsh.api.get('run.preview', { slot })
+
+  phaseSays(dsh, 2, explore(20_000), { text: 'A question.' })
+  const second = await start(session, slot, { unticked: [said[1].id] })
+  await second.executed()
+  const text = await requestAfterCompacting(second)
+  const parts = ['WHILE-PLANNING', phasedPlan(), 'IN-PHASE-ONE', 'Yours is 2/3', 'UNTICKED']
+  expect(parts.map(part => occurrences(text, part))).toEqual([1, 1, 1, 1, 0])
+})
+
+describe("the plan's file", () => {
+  const mentionsIn = text => occurrences(text, 'keeps the plan in the file "计划 one.md"')
+
+  async function fromFile() {
+    const session = await dsh.session()
+    dsh.model.queue({ sessionId: session.id }, explore(20_000), { text: 'Seen.' })
+    await session.chat('Look around.')
+    writeFileSync(join(session.workspace.path, '计划 one.md'), PLAN)
+    await session.command('/great-plan 计划 one.md')
+    return { session, review: (await dsh.api.get('status', { sessionId: session.id })).plan.review }
+  }
+
+  async function saved() {
+    const { session, review } = await planned(dsh)
+    await dsh.api.get('plan.save', { review, path: '计划 one' })
+    expect(readFileSync(join(session.workspace.path, '计划 one.md'), 'utf8')).toBe(PLAN)
+    return { session, review }
+  }
+
+  test.each([
+    ['read from it', { route: 'fresh' }, fromFile],
+    ['read from it', { route: 'in-place' }, fromFile],
+    ['read from it', { route: 'compact', mode: 'summary' }, fromFile],
+    ['saved to it', { route: 'fresh' }, saved],
+    ['saved to it', { route: 'in-place' }, saved],
+  ])('is named for a plan %s, and again after compaction: %j', async (_, route, prepare) => {
+    const { session, review } = await prepare()
+    const executor = session.sibling((await dsh.api.get('execute', { review, ...route })).sessionId)
+    expect(mentionsIn((await executor.executed()).text)).toBe(1)
+    await executor.chat('Something long enough to summarize. '.repeat(200))
+    expect(mentionsIn(await requestAfterCompacting(executor))).toBe(1)
+  })
+
+  test('is not named once the plan has become another', async () => {
+    const { session } = await saved()
+    const plan = '# Something else\n\nRewrite the greeter in another language, and drop its old tests.\n'
+    dsh.model.queue({ sessionId: session.id }, call('exit_plan_mode', { plan }))
+    await session.answer([], 'Do something else.')
+    const { parts } = await dsh.api.get('preview', { review: await session.review(plan) })
+    expect(parts.map(({ kind }) => kind)).not.toContain('task')
+  })
+})
