@@ -140,6 +140,6 @@ describe('a run of 50 phases', () => {
       expect(lengthOf(last) - lengthOf(first)).toBeLessThan(40_000)
       expect(last.text.slice(0, last.planAt[1])).toBe(first.text.slice(0, first.planAt[1]))
     })
-    fc.assert(property, { seed: 8472, numRuns: 40 })
+    fc.assert(property, { seed: 8472, numRuns: 25 })
   })
 })

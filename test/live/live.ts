@@ -94,6 +94,8 @@ for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => void dsh.di
 try {
   await dsh.install()
   await dsh.start()
+  // A team of explorers would cost more than this change is worth.
+  await dsh.api.get('settings.update', { brainstorming: false })
   const planner = await dsh.session()
   const readme = readmeIn(planner.workspace.path)
   makeRepository(planner.workspace.path)

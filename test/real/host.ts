@@ -45,6 +45,13 @@ export const userTexts = session =>
     .filter(event => event.data.source.kind === 'user')
     .map(event => event.data.content.at(-1).text)
 
+/** What Great Plan said there under its own source. */
+export const ourTexts = session =>
+  session
+    .events('user/message')
+    .filter(({ data: { source } }) => (source.plugin ?? source.kind) === 'great-plan')
+    .map(({ data }) => data.content[0].text)
+
 /** Every session of the source's workspace but the source. */
 export const siblings = async session => (await session.others()).map(id => session.sibling(id))
 

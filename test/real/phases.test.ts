@@ -18,7 +18,7 @@ import {
 } from '../dsh/phases.ts'
 import { bash, call, explore, startsExecution } from '../dsh/script.ts'
 import { until } from '../dsh/until.ts'
-import { planned, sandboxOf, useDsh } from './host.ts'
+import { ourTexts, planned, sandboxOf, useDsh } from './host.ts'
 import { deleteRuns, deleteSession, editRuns, storedRuns } from '../dsh/storage.ts'
 
 const dsh = useDsh()
@@ -373,6 +373,7 @@ describe('after a restart', () => {
       const { sessionId } = await start(slot)
       await planner.sibling(sessionId).idle()
       expect(await approvalsOnDisk(planner)).toHaveLength(2)
+      expect(ourTexts(planner.sibling(sessionId))).toEqual([expect.stringContaining('Notes of phase 1.')])
       expect((await runsOf(planner))[0].phases[1].sessionId).toBe(sessionId)
     },
   )

@@ -54,7 +54,7 @@ test("guidance is in the prompt only in plan mode, and names the agent's own del
     [],
   ])
   expect(planning!.tools).toContain('subagent')
-  expect(planning!.system).toContain('Lead a team with the `subagent` tool')
+  expect(planning!.system).toContain('lead a team with the `subagent` tool')
   expect(planning!.system).not.toContain('spawn_teammate')
 })
 
@@ -71,7 +71,7 @@ test('an agent that calls its tools from programs is told to delegate too', asyn
   const session = await dsh.session({ preset: CODE_PRESET })
   dsh.model.queue({ sessionId: session.id }, { text: 'Thinking.' })
   await session.command('/plan Plan the marker.')
-  expect((await dsh.model.first({ sessionId: session.id })).system).toContain('Lead a team with the `subagent` tool')
+  expect((await dsh.model.first({ sessionId: session.id })).system).toContain('lead a team with the `subagent` tool')
 })
 
 test('an agent with no delegation and no compaction is told of neither, and its plan still runs', async () => {

@@ -7,7 +7,7 @@ import { CREATE, PRO } from '../dsh/choices.ts'
 import { occurrences } from '../dsh/outcome.ts'
 import { eachPhase, finishPhase, phasedPlan, phaseSays, phaseScript, runWith, startPhased } from '../dsh/phases.ts'
 import { call, explore, news, PLAN, SUMMARY } from '../dsh/script.ts'
-import { planned, useDsh, userTexts } from './host.ts'
+import { ourTexts, planned, useDsh, userTexts } from './host.ts'
 
 const dsh = useDsh()
 beforeEach(() => void dsh.model.on({}, phaseScript))
@@ -15,12 +15,6 @@ beforeEach(() => void dsh.model.on({}, phaseScript))
 const write = path => call('write', { file_path: path, content: 'New.\n' })
 const start = async (planner, slot, rest = {}) =>
   planner.sibling((await dsh.api.get('run.start', { slot, ...rest })).sessionId)
-
-const ourTexts = session =>
-  session
-    .events('user/message')
-    .filter(({ data: { source } }) => (source.plugin ?? source.kind) === 'great-plan')
-    .map(({ data }) => data.content[0].text)
 
 async function requestAfterCompacting(executor) {
   await executor.idle()
