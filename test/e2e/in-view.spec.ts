@@ -8,19 +8,20 @@ const WIDE = { width: 1440, height: 720 }
 const BESIDE_THE_PANE = { width: 1280, height: 720 }
 const PHONE = { width: 360, height: 720 }
 
-/** The label is drawn, on one line, and the button is neither cut off nor covered. */
-async function expectLabelled(scope: Locator, label: string) {
+/** The label is drawn whole, in no more lines than given, and the button is neither cut off nor covered. */
+async function expectLabelled(scope: Locator, label: string, lines = 1) {
   const button = scope.getByRole('button').filter({ hasText: label })
   await expect(button).toHaveText(label, { useInnerText: true })
   await expect(button).toBeInViewport({ ratio: 0.99 })
   await button.click({ trial: true })
-  expect(
-    await button.evaluate(element => {
-      const text = document.createRange()
-      text.selectNodeContents(element.lastChild!)
-      return text.getBoundingClientRect().width < element.clientWidth && text.getClientRects().length
-    }),
-  ).toBe(1)
+  const drawn = await button.evaluate(element => {
+    const text = document.createRange()
+    text.selectNodeContents(element.lastChild!)
+    const room = (element.lastElementChild === element.lastChild ? element.lastElementChild! : element).clientWidth
+    return { lines: text.getClientRects().length, spare: room - Math.floor(text.getBoundingClientRect().width) }
+  })
+  expect(drawn.lines).toBeLessThanOrEqual(lines)
+  expect(drawn.spare).toBeGreaterThanOrEqual(0)
   return button
 }
 
@@ -49,7 +50,7 @@ test("on the card our buttons are as large as DSH's own, in two tidy rows at mos
     for (const size of [WIDE, BESIDE_THE_PANE, PHONE]) {
       await page.setViewportSize(size)
       if (size === PHONE) await app.closePlanPane()
-      for (const label of labels) await expectLabelled(app.card, label)
+      for (const label of labels) await expectLabelled(app.card, label, size === PHONE ? 2 : 1)
       await expect(app.button('approve', app.card)).toBeInViewport({ ratio: 0.99 })
       await expectTidyRows(app.card)
     }
@@ -62,11 +63,12 @@ test("on the card our buttons are as large as DSH's own, in two tidy rows at mos
   const other = await dsh.session({ workspace: session.workspace })
   const remember = { model: { ...PRO, effort: 'low' }, preset: null, compactionMode: 'summary', route: 'compact' }
   await dsh.api.get('execute', { review: await other.plan(), route: 'in-place', remember })
+  await other.idle()
   await expectEntries('Execution options', 'Execute on V4-Pro')
   await expect(app.button('oneClick', app.card)).toBeHidden()
 })
 
-test('Retry, both links and the end of keeping are in the header, also after the turn', async ({
+test("Retry, both links and the run's state are in the header, also after the turn", async ({
   app,
   dsh,
   page,

@@ -60,13 +60,12 @@ export function CardEntry({ sessionId }: CardEntryProps) {
   }
 
   return (
-    <>
+    <CardButtons
+      waiting={waitingWords(plan?.waiting, typing) ?? (hasNote ? 'note' : undefined)}
+      oneClick={plan ? oneClick(plan) : undefined}
+      opens={opens}
+    >
       <Beside brief sessionId={sessionId} />
-      <CardButtons
-        waiting={waitingWords(plan?.waiting, typing) ?? (hasNote ? 'note' : undefined)}
-        oneClick={plan ? oneClick(plan) : undefined}
-        opens={opens}
-      />
-    </>
+    </CardButtons>
   )
 }

@@ -1,4 +1,4 @@
-import type { ComponentProps } from 'react'
+import type { ComponentProps, ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
 import type { PlanStatus, Route } from '../../../host/contract.ts'
 import { Button } from '../../dsh/primitives.tsx'
@@ -21,26 +21,31 @@ interface Props {
   waiting?: 'edit' | 'comments' | 'typing' | 'unreadable' | 'note'
   oneClick?: OneClick
   opens: Pick<ComponentProps<'button'>, 'onClick' | 'onPointerDown'>
+  /** A warning, on a line above the buttons. */
+  children?: ReactNode
 }
 
 /** Our buttons on DSH's review card. */
-export function CardButtons({ waiting, oneClick, opens }: Props) {
+export function CardButtons({ waiting, oneClick, opens, children }: Props) {
   const { t } = useTranslation()
   const label = waiting && t(waiting === 'note' ? 'note.waiting' : `waiting.${waiting}`)
   return (
     <>
-      <Button
-        {...opens}
-        variant="outline"
-        className={css.button}
-        aria-haspopup="dialog"
-        aria-label={t('dialog.title')}
-        title={label && `${label}. ${t(waiting === 'note' ? 'note.waitingHint' : 'waiting.hint')}`}
-      >
-        <span>{t('dialog.title')}</span>
-        {label && <span className={shared.tag}>{label}</span>}
-      </Button>
-      {oneClick && <OneClickButton {...oneClick} />}
+      <div className={css.warning}>{children}</div>
+      <div className={css.row}>
+        <Button
+          {...opens}
+          variant="outline"
+          className={css.button}
+          aria-haspopup="dialog"
+          aria-label={t('dialog.title')}
+          title={label && `${label}. ${t(waiting === 'note' ? 'note.waitingHint' : 'waiting.hint')}`}
+        >
+          <span>{t('dialog.title')}</span>
+          {label && <span className={shared.tag}>{label}</span>}
+        </Button>
+        {oneClick && <OneClickButton {...oneClick} />}
+      </div>
     </>
   )
 }
