@@ -44,8 +44,12 @@ async function runInPhases(session: Session, titles: string[], automatic = false
   await session.dsh.api.get('execute', { review, route: 'fresh', phases: titles.map((_, index) => [index]), automatic })
 }
 
+/** As a preview shows it: the user's message, and then ours on the earlier work. */
 const messageOf = (request: ModelRequest | undefined) =>
-  request?.messages.find(({ text }) => text.includes('# Build the shop'))?.text
+  request?.messages
+    .map(({ text }) => text)
+    .filter(text => text.includes('# Build the shop') || text.startsWith('This is from Great Plan'))
+    .join('\n\n')
 
 test('a plan runs phase by phase as previewed, and its result goes back to the planner', async ({
   app,
