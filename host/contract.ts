@@ -9,6 +9,7 @@ import type { planRequests } from './contract/requests.ts'
 import type { PlanResults } from './contract/results.ts'
 import type { revisionRequests, RevisionResults } from './contract/revision.ts'
 import type { runRequests, RunResults } from './contract/runs.ts'
+import type { undoRequests, UndoResults } from './contract/undo.ts'
 
 export * from './contract/cards.ts'
 export type * from './contract/changes.ts'
@@ -19,6 +20,7 @@ export type * from './contract/compaction.ts'
 export type * from './contract/edits.ts'
 export * from './contract/errors.ts'
 export * from './contract/estimate.ts'
+export type * from './contract/gaps.ts'
 export * from './contract/heading-path.ts'
 export * from './contract/limits.ts'
 export * from './contract/models.ts'
@@ -29,6 +31,7 @@ export type * from './contract/results.ts'
 export type * from './contract/revision.ts'
 export type * from './contract/runs.ts'
 export * from './contract/settings.ts'
+export type * from './contract/undo.ts'
 export * from './contract/usage.ts'
 
 /** rc.8 serves `/great-plan/<endpoint>`; 0.2.x serves `/api/great-plan/<endpoint>`. */
@@ -40,6 +43,7 @@ type Schemas = typeof planRequests &
   typeof runRequests &
   typeof editRequests &
   typeof checkRequests &
+  typeof undoRequests &
   typeof plansRequests
 export type Endpoint = keyof Schemas
 export type RequestOf<E extends Endpoint> = InferInput<Schemas[E]>
@@ -49,6 +53,7 @@ export type ResultOf<E extends Endpoint> = (PlanResults &
   RunResults &
   EditResults &
   CheckResults &
+  UndoResults &
   PlansResults)[E]
 
 /** The `value` inside DSH's own RPC envelope, whose list of error codes is closed to ours. */

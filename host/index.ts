@@ -10,6 +10,7 @@ import { planHandlers } from './api/endpoints.ts'
 import { plansHandlers } from './api/plans.ts'
 import { revisionHandlers } from './api/revision.ts'
 import { runHandlers } from './api/runs.ts'
+import { undoHandlers } from './api/undo.ts'
 import { withoutHost } from './api/unknown-host.ts'
 import { offerRecall } from './compaction/recall.ts'
 import { createRegistry, type Registry } from './compaction/registry.ts'
@@ -69,6 +70,7 @@ function start({ dsh, tables, dshVersion, storageGaps }: Host, methods: Registry
         ...runHandlers(services),
         ...editHandlers(services),
         ...checkHandlers(services),
+        ...undoHandlers(services),
         ...plansHandlers(services),
       },
       dsh.warn,
@@ -76,6 +78,7 @@ function start({ dsh, tables, dshVersion, storageGaps }: Host, methods: Registry
     async stop() {
       services.watches.close()
       await Promise.all([services.driving.stop(), services.checks.stopAll(), services.operations.drain()])
+      await services.tracking.locks.allFree()
       await services.runs.drain()
     },
   }

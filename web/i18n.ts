@@ -3,6 +3,8 @@ import adviceEn from '../locale/advice/en.json'
 import adviceZh from '../locale/advice/zh.json'
 import changesEn from '../locale/changes/en.json'
 import changesZh from '../locale/changes/zh.json'
+import checkpointsEn from '../locale/checkpoints/en.json'
+import checkpointsZh from '../locale/checkpoints/zh.json'
 import checksEn from '../locale/checks/en.json'
 import checksZh from '../locale/checks/zh.json'
 import editsEn from '../locale/edits/en.json'
@@ -20,7 +22,19 @@ import runsEn from '../locale/runs/en.json'
 import runsZh from '../locale/runs/zh.json'
 import zh from '../locale/zh.json'
 
-const ENGLISH = [en, phasesEn, revisionEn, runsEn, editsEn, checksEn, changesEn, plansEn, panelEn, adviceEn] as const
+const ENGLISH = [
+  en,
+  phasesEn,
+  revisionEn,
+  runsEn,
+  editsEn,
+  checksEn,
+  checkpointsEn,
+  changesEn,
+  plansEn,
+  panelEn,
+  adviceEn,
+] as const
 // English defines the keys, so one that Chinese lacks fails the type check.
 const CHINESE: typeof ENGLISH = [
   zh,
@@ -29,6 +43,7 @@ const CHINESE: typeof ENGLISH = [
   runsZh,
   editsZh,
   checksZh,
+  checkpointsZh,
   changesZh,
   plansZh,
   panelZh,
@@ -44,6 +59,7 @@ declare module 'i18next' {
         typeof runsEn &
         typeof editsEn &
         typeof checksEn &
+        typeof checkpointsEn &
         typeof changesEn &
         typeof plansEn &
         typeof panelEn &

@@ -9,6 +9,7 @@ import { failureOf, Refusal } from '../contract/refusal.ts'
 import { planRequests } from '../contract/requests.ts'
 import { revisionRequests } from '../contract/revision.ts'
 import { runRequests } from '../contract/runs.ts'
+import { undoRequests } from '../contract/undo.ts'
 
 export const SCHEMAS = {
   ...planRequests,
@@ -17,6 +18,7 @@ export const SCHEMAS = {
   ...runRequests,
   ...editRequests,
   ...checkRequests,
+  ...undoRequests,
   ...plansRequests,
 }
 

@@ -20,6 +20,7 @@ import { currentWords, openSession } from '../execution/subject.ts'
 import type { Subject } from '../execution/subject.ts'
 import { orRefuse, Refusal } from '../contract/refusal.ts'
 import { releasePlan } from '../execution/keeping.ts'
+import { prepareCheckpoints } from '../runs/track.ts'
 import type { Handlers } from './dispatch.ts'
 import { statusOf } from './status.ts'
 
@@ -39,8 +40,11 @@ export function planHandlers(
   })
   return {
     'status': async ({ sessionId }) => statusOf(services, await dsh.open(sessionId)),
-    'dialog': async ({ sessionId }) =>
-      dialogData(services, latestSubject(await openSession(dsh, sessionId)), report().unavailable),
+    'dialog': async ({ sessionId }) => {
+      // A plan from a file, an answer or before a restart was not seen being submitted.
+      void prepareCheckpoints(services, sessionId)
+      return dialogData(services, latestSubject(await openSession(dsh, sessionId)), report().unavailable)
+    },
     'estimate': async request => estimateOf(services, await subjectOf(request), request.preset, report().unavailable),
     'preview': async request => previewFresh(services, await subjectOf(request), request),
     'image': async ({ sessionId, imageId }) => {

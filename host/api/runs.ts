@@ -9,6 +9,7 @@ import { findRun, runsAround } from '../runs/find.ts'
 import { filesOf } from '../runs/observe.ts'
 import type { Run } from '../runs/run.ts'
 import { end, markDone, previewStart, startSlot, switchAutomatic } from '../runs/steer.ts'
+import { prepareCheckpoints } from '../runs/track.ts'
 import { viewOf } from '../runs/view.ts'
 import type { Handlers } from './dispatch.ts'
 import { planStatus } from './status.ts'
@@ -19,7 +20,10 @@ export function runHandlers(services: Services): Handlers<keyof RunResults> {
     'runs.watch': ({ cursor }) => services.watches.watch(cursor),
     'run.plan': ({ run, version }) => planOf(services, run, version),
     'run.files': async ({ run }) => filesOf(services.dsh, await toShow(services, await findRun(services, run))),
-    'run.preview': request => previewStart(services, request),
+    'run.preview': request => {
+      void prepareCheckpoints(services, request.slot.run.sessionId)
+      return previewStart(services, request)
+    },
     'run.start': request => startSlot(services, request),
     'run.automatic': ({ run, on }) => switchAutomatic(services, run, on).then(() => null),
     'run.markDone': ({ slot }) => markDone(services, slot).then(() => null),

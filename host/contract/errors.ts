@@ -107,6 +107,16 @@ export const ERROR_CODES = [
   'plan-file-changed',
   'no-phase-left',
   'too-many-versions',
+  // Undoing
+  /** The files are no longer as the preview had them. Nothing was done. */
+  'files-changed',
+  /** It, or a check, is at work in that directory; `sessionId` says where. */
+  'executor-at-work',
+  'no-checkpoints',
+  /** The files are as they were. */
+  'undo-failed',
+  /** Some files are taken back, and could not be put as they were. */
+  'undo-incomplete',
   // Warnings beside a plan that did start
   /** Its run could not be stored. */
   'run-failed',

@@ -51,6 +51,13 @@ export const LIMITS = {
   retryMinutes: 10,
   /** How long `runs.watch` is held when nothing changes. */
   watchSeconds: 120,
+  /** In one checkpoint. */
+  checkpointFiles: 200_000,
+  checkpointFileBytes: 250_000_000,
+  /** Of all checkpoints together. */
+  checkpointDiskBytes: 10_000_000_000,
+  /** How long an executor's first tool call waits for the checkpoint before it. */
+  checkpointWaitSeconds: 60,
   /** Of formats 1 and 2. */
   finishedReceipts: 200,
   finishedReceiptDays: 30,

@@ -133,6 +133,7 @@ export const settingsChange = v.partial(
     pausedGoal: v.boolean(),
     oneClick: v.boolean(),
     keepPlan: v.boolean(),
+    checkpoints: v.boolean(),
     checkMinutes: v.pipe(v.number(), v.gtValue(0), v.maxValue(LIMITS.checkMinutes)),
     compactionMode,
   }),

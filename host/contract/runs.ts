@@ -2,6 +2,7 @@
 import * as v from 'valibot'
 import type { CheckResult } from './check-result.ts'
 import type { Failure } from './errors.ts'
+import type { CheckpointGap } from './gaps.ts'
 import {
   type Cursor,
   cursor,
@@ -22,6 +23,9 @@ export { runRef, type RunRef }
 /** Names one hand-off, so that asking for it twice starts it once. Take it from `Run.can`. */
 const slot = v.object({ run: runRef, position: index, attempt: index })
 export type Slot = v.InferOutput<typeof slot>
+
+/** The `digest` of the `UndoPreview` on screen, and which of its files that have changed since may be overwritten. */
+export const undoConsent = v.object({ digest: name, overwrite: v.optional(v.array(v.string()), []) })
 
 const start = {
   slot,
@@ -49,11 +53,14 @@ export const runRequests = {
   /** `version` counts from 0. Absent: the latest. */
   'run.plan': v.object({ run: runRef, version: v.optional(index) }),
   'run.files': ofRun,
-  'run.preview': v.object(start),
+  /** `undoFirst` gives the message of a `run.start` with `undo`. */
+  'run.preview': v.object({ ...start, undoFirst: v.optional(v.boolean()) }),
   'run.start': v.object({
     ...start,
     /** Only for `can.runAgain`. */
     automatic: v.optional(v.boolean()),
+    /** Undoes the slot's phase and those after it first. For `can.runAgain`, the run before, from `position` or whole. */
+    undo: v.optional(v.object({ ...undoConsent.entries, position: v.optional(index) })),
     /** From the `StartPreview` on screen, if one is. */
     shown: v.optional(v.object({ digest: name, at: v.pipe(index, v.maxValue(8.64e15)) })),
   }),
@@ -134,6 +141,22 @@ export interface Hold {
   position: number
 }
 
+export interface UndoOffers {
+  /** By position. */
+  phases: {
+    /** It can be undone now, with those after it. */
+    undo: boolean
+    /** Runs it again, after which the later phases are waiting again. For `run.preview` and `run.start`. */
+    redo: Slot | null
+    /** Why it, or a phase after it, has no checkpoints. */
+    gap: CheckpointGap | null
+    /** It was undone, and has not started again. */
+    undone: boolean
+  }[]
+  /** The last undo, for as long as it can be undone. `at` is in ms. */
+  reinstate: { position: number; at: number } | null
+}
+
 export interface Run extends RunSummary {
   ref: RunRef
   review: ReviewRef
@@ -156,6 +179,7 @@ export interface Run extends RunSummary {
   edits: PlanEdit[]
   /** It had phases, but its record is evicted or unreadable. Only its first session is known. */
   forgotten: boolean
+  undo: UndoOffers
   usage: RunUsage
   /**
    * What the user can do now. `markDone` and `phaseAgain` concern the first phase that is not done, or else the last.

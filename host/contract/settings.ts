@@ -18,6 +18,8 @@ export interface Settings {
   compactionMode: CompactionMode
   /** A check's time limit. */
   checkMinutes: number
+  /** Keep the project's files before and after each attempt. */
+  checkpoints: boolean
 }
 
 export const DEFAULT_SETTINGS: Readonly<Settings> = {
@@ -30,4 +32,5 @@ export const DEFAULT_SETTINGS: Readonly<Settings> = {
   keepPlan: true,
   compactionMode: 'summary',
   checkMinutes: 10,
+  checkpoints: true,
 }

@@ -213,6 +213,10 @@ export interface Dsh extends Histories, Neighbours {
    * nothing that it was told until `listener` has answered.
    */
   beforeTurn(listener: (session: Session, byBackground: boolean) => Promise<'sleep' | undefined>): void
+  /** Holds each tool call of a top-level session until `listener` has answered. It must not reject. */
+  beforeToolCall(listener: (session: Session, stopped: AbortSignal) => Promise<void>): void
+  /** The folder in which DSH keeps its own data. */
+  home(): string
   /** For Settings and the bug report. */
   warn(message: string): void
 }

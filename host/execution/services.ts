@@ -1,6 +1,8 @@
+import { Checkpoints } from '../checkpoints/store.ts'
 import { type Compactor, createCompactor } from '../compaction/compactor.ts'
 import type { Registry } from '../compaction/registry.ts'
 import type { Dsh, Tables } from '../dsh/port.ts'
+import { Locks } from '../locks.ts'
 import { ChecksUnderWay } from '../runs/checks-under-way.ts'
 import { Driving } from '../runs/driving.ts'
 import { Runs } from '../runs/store.ts'
@@ -26,6 +28,9 @@ export interface Services {
   /** What is done to its runs, which a later plan's compaction must not hold up. */
   driving: Driving
   checks: ChecksUnderWay
+  checkpoints: Checkpoints
+  /** Since when executors are watched, in ms, and a lock for each one's checkpoints. */
+  tracking: { since: number; locks: Locks }
   compactionStore: CompactionStore
   compactor: Compactor
 }
@@ -44,6 +49,8 @@ export function createServices(dsh: Dsh, tables: Tables, methods: Registry): Ser
     operations: new Operations(),
     driving: new Driving(),
     checks: new ChecksUnderWay(),
+    checkpoints: new Checkpoints(dsh.home()),
+    tracking: { since: Date.now(), locks: new Locks() },
     compactionStore,
     compactor: createCompactor(methods, () => compactionStore.current(), dsh.warn),
   }

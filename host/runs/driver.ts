@@ -20,6 +20,7 @@ import { nextStep, pendingOf, type Run, type Step } from './run.ts'
 import { startAttempt } from './start.ts'
 import { runKey } from './store.ts'
 import { lookAtFile } from './plan-file.ts'
+import { finishUndo } from './undoing.ts'
 
 /** One for all the runs of a plan, since starting it again ends the run before. */
 const lockOf = ({ sessionId, planSeq }: RunRef): string => `${sessionId}#${planSeq}`
@@ -66,6 +67,9 @@ async function take(services: Services, run: Run, step: Step): Promise<boolean> 
     case 'inspect':
       if (await wasNeverClaimed(await planner(), run)) await runs.discard(run.ref)
       else await inspect(services, await planner(), run)
+      return true
+    case 'undo':
+      await finishUndo(services, run.ref)
       return true
     case 'link': {
       const { sessionId } = step.attempt

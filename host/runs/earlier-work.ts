@@ -6,18 +6,21 @@ import type { Changes } from '../plan/runs/changes.ts'
 import { describeCheck } from '../plan/runs/check-wording.ts'
 import { standingOf } from '../plan/runs/messages.ts'
 import { holdsReport } from './checking.ts'
-import { hasArrived, isDone, type Run } from './run.ts'
+import { hasArrived, isDone, isSetAside, type Run } from './run.ts'
 import { phasesOf } from './view.ts'
 
 const UNSEEN: Changes = { files: [], unlisted: 0, fileToolsOnly: true }
 
-/** For the executor of the phase at `own`: each phase that has started. */
+/** For the executor of the phase at `own`: each phase that has started, and is not waiting again. */
 export function earlierWork(run: Run, own: number): EarlierWork[] {
   const { language } = run.setup
-  const byPosition = Map.groupBy(run.attempts.filter(hasArrived), ({ position }) => position)
+  const byPosition = Map.groupBy(
+    run.attempts.filter(attempt => hasArrived(attempt) && !attempt.undone),
+    ({ position }) => position,
+  )
   return phasesOf(run).flatMap((phase, position) => {
     const attempts = byPosition.get(position)
-    if (!attempts) return []
+    if (!attempts || isSetAside(attempts.at(-1)!)) return []
     const attempt = attempts.at(-1)!
     const { check } = attempt
     const wasRefused = holdsReport(check) && !isDone(attempt) && phase.state !== 'blocked'

@@ -15,7 +15,7 @@ import { observe } from './observe.ts'
 import { hasArrived, isDone, isStarted, pendingOf, type Run } from './run.ts'
 
 export function follow(services: Services, session: Session, summary: TurnChanges | undefined): void {
-  const { dsh, runs, watches } = services
+  const { runs, watches } = services
   const known = runs.in(session.id)
   for (const { ref } of known) tell(services, ref, session, summary)
   // Its plan's standing may have changed too.
@@ -23,14 +23,18 @@ export function follow(services: Services, session: Session, summary: TurnChange
   // A run that is not stored has nothing else to tell its planner's pages.
   const plannerId = known.length === 0 && receivedIn(session.entries())?.review.sessionId
   if (plannerId) watches.changed(plannerId)
-  if (runs.damage) return
+  takeUpAll(services, session, summary)
+}
 
-  for (const ref of unstoredIn(services, session)) {
+/** Stores the runs that this session carries out with no record. None of these rejects. */
+export function takeUpAll(services: Services, session: Session, summary?: TurnChanges): Promise<void>[] {
+  const { dsh, runs } = services
+  return (runs.damage ? [] : unstoredIn(services, session)).map(ref =>
     takeUp(services, ref, session, summary).catch((error: unknown) => {
       const { code, detail = '' } = failureOf(error)
       dsh.warn(`could not store the run in session ${session.id}: ${code} ${detail}`)
-    })
-  }
+    }),
+  )
 }
 
 function tell(services: Services, ref: RunRef, session: Session, summary: TurnChanges | undefined): void {

@@ -6,6 +6,7 @@ import { runRef } from '../contract/runs.ts'
 import { changes, failure, progress, queued, setup, summaries, told } from '../storage/setup.ts'
 import { checking } from './checking.ts'
 import type { Run } from './run.ts'
+import { attemptCheckpoints, undoing } from './spans.ts'
 
 export const FORMAT = 3
 
@@ -62,6 +63,9 @@ const attempt = v.object({
   check: v.optional(checking),
   summaries,
   seen: v.optional(observation),
+  checkpoints: v.optional(attemptCheckpoints),
+  undone: v.optional(v.boolean()),
+  superseded: v.optional(v.boolean()),
   subagents: v.optional(usage),
 })
 
@@ -99,6 +103,8 @@ export const storedRun: v.GenericSchema<unknown, StoredRun> = v.object({
     automatic: v.picklist(['on', 'off', 'paused']),
     finished: v.boolean(),
     endedAt: v.optional(v.number()),
+    undos: v.optional(v.array(undoing)),
+    undoing: v.optional(undoing),
     assessments: v.array(v.object({ deliveryId: v.string(), question: v.string() })),
   }),
 })

@@ -1,10 +1,12 @@
-/** At start-up: settles the hand-offs that a crash interrupted, and drops what is no longer kept. It sends nothing. */
+/** At start-up: settles the hand-offs and undos that a crash interrupted, and drops what is no longer kept. It sends nothing. */
 import type { ReviewRef, RunRef } from '../contract.ts'
 import type { Services } from '../execution/services.ts'
 import { runOf } from '../storage/receipts.ts'
 import { drive } from './driver.ts'
 import { lookUp } from './find.ts'
+import { sweep } from './prune.ts'
 import { nextStep } from './run.ts'
+import { closeInterrupted } from './track.ts'
 
 export async function recover(services: Services): Promise<void> {
   const { dsh, runs, receipts, operations } = services
@@ -17,7 +19,13 @@ export async function recover(services: Services): Promise<void> {
     operations.run(review, `recover:${ref.number}`, 'starting', async () => {
       if ((await dsh.open(ref.sessionId)) && (await lookUp(services, ref))) await drive(services, ref)
     })
-  const tasks = [receipts.evict(), runs.evict(), discardOrphans(services), ...unsettled.map(settle)]
+  const halfUndone = runs.list().filter(({ undoing }) => undoing)
+  const ofCheckpoints = [
+    closeInterrupted(services),
+    sweep(services),
+    ...halfUndone.map(({ ref }) => drive(services, ref)),
+  ]
+  const tasks = [receipts.evict(), runs.evict(), discardOrphans(services), ...unsettled.map(settle), ...ofCheckpoints]
   for (const task of await Promise.allSettled(tasks)) {
     if (task.status === 'rejected') dsh.warn(`could not recover: ${String(task.reason)}`)
   }

@@ -35,6 +35,7 @@ import {
   isInDoubt,
 } from './checking.ts'
 import { moveVersion, type Versioned, type VersionEvent, versionOf } from './versions.ts'
+import type { AttemptCheckpoints, Undoing } from './spans.ts'
 
 export interface Run extends Versioned {
   ref: RunRef
@@ -52,6 +53,10 @@ export interface Run extends Versioned {
   endedAt?: number
   /** The messages that asked the planner about it, each with the user's own question. */
   assessments: { deliveryId: string; question: string }[]
+  /** Those that can be undone in turn, oldest first: all since the last attempt arrived. */
+  undos?: Undoing[]
+  /** Its files are being written. */
+  undoing?: Undoing
   /** It had phases, and only its first session is known. Such a run is never stored. */
   forgotten?: boolean
   /** Why the run's own last step failed. Never stored, since storing may be what failed. */
@@ -84,6 +89,12 @@ export interface Attempt {
   check?: Checking
   summaries: TurnChanges[]
   seen?: Observation
+  /** Absent if its work began unwatched. */
+  checkpoints?: AttemptCheckpoints
+  /** Its changes were taken back. Only what the user said there, and its tokens, still count. */
+  undone?: boolean
+  /** An earlier phase has run again since, so its own is waiting again. Its changes are still there. */
+  superseded?: boolean
   /** The tokens of the subagents that its session started. */
   subagents?: Usage
 }
@@ -152,6 +163,13 @@ export type RunEvent =
   /** A subagent of that session has used these tokens. */
   | { type: 'delegated'; sessionId: string; usage: Usage }
   | { type: 'limited'; tokens: number | undefined }
+  | { type: 'checkpointed'; sessionId: string; checkpoints: AttemptCheckpoints }
+  /** The user has deleted all checkpoints. */
+  | { type: 'cleared' }
+  /** An undo begins, and then has either written its files or put them back. */
+  | { type: 'undoing'; undoing: Undoing }
+  | { type: 'undone' }
+  | { type: 'undo-dropped' }
   | { type: 'ended'; at: number }
   | { type: 'restarted' }
   | { type: 'hindered'; failure: Failure; at: number }
@@ -162,6 +180,8 @@ export type Step =
   /** Look whether a message that may have arrived has. It sends nothing. */
   | { kind: 'inspect' }
   | { kind: 'link'; attempt: Attempt }
+  /** Finish the undo that a crash cut off. */
+  | { kind: 'undo' }
   | { kind: 'close-goal'; attempt: Attempt }
   /** With a `model`, it is one more attempt at a phase whose check keeps failing. */
   | { kind: 'start'; slot: Slot; model?: ModelChoice }
@@ -188,6 +208,7 @@ const RETRY_MS = { least: 1000, most: 60_000 }
 // What a run is
 
 export const hasArrived = ({ handoff }: Attempt): boolean => !handoff || handoff.state === 'delivered'
+export const isSetAside = ({ undone, superseded }: Attempt): boolean => Boolean(undone || superseded)
 export const isStarted = (run: Run): boolean => run.attempts.some(hasArrived)
 export const isOver = (run: Run): boolean => run.finished || run.endedAt !== undefined
 export const checkOf = ({ setup }: Run, position: number): string | undefined => setup.checks?.[position] || undefined
@@ -205,10 +226,10 @@ export function pendingOf({ attempts }: Run): (Attempt & { handoff: Handoff }) |
   return last?.handoff && !hasArrived(last) ? { ...last, handoff: last.handoff } : undefined
 }
 
-/** For each phase that has started, its latest attempt. */
+/** For each phase that has started and is not waiting again, its latest attempt. */
 export function currentAttempts({ attempts }: Run): Attempt[] {
   const current: Attempt[] = []
-  for (const attempt of attempts.filter(hasArrived)) current[attempt.position] = attempt
+  for (const attempt of attempts.filter(hasArrived)) if (!isSetAside(attempt)) current[attempt.position] = attempt
   return current
 }
 
@@ -248,11 +269,16 @@ export function positionOf(run: Run): number {
 
 const anyBusy = ({ attempts }: Run): Attempt | undefined => attempts.filter(hasArrived).find(isBusy)
 
-/** The next phase, if all before it are done. */
+export function nextSlot({ ref, attempts }: Run, position: number): Slot {
+  const last = attempts.findLast(attempt => hasArrived(attempt) && attempt.position === position)
+  return { run: ref, position, attempt: last ? last.number + 1 : 0 }
+}
+
+/** The next phase, if all before it are done. Undone, a run without reports can only be run again. */
 function dueOf(run: Run): Slot | null {
   const current = currentAttempts(run)
-  const isDue = current.every(isDone) && current.length < phaseCount(run)
-  return isDue ? { run: run.ref, position: current.length, attempt: 0 } : null
+  const isDue = current.every(isDone) && current.length < phaseCount(run) && takesReports(run)
+  return isDue ? nextSlot(run, current.length) : null
 }
 
 export const isBetweenPhases = (run: Run): boolean => !isOver(run) && !pendingOf(run) && dueOf(run) !== null
@@ -290,8 +316,11 @@ function move(run: Run, event: RunEvent): Run {
       return pending ? withHandoff({}, { ...pending, sessionId: event.sessionId }) : run
     case 'undelivered':
       return pending ? withHandoff({ state: event.state, failure: event.failure }) : run
-    case 'delivered':
-      return pending ? withHandoff({ state: 'delivered', failure: undefined }) : run
+    case 'delivered': {
+      if (!pending) return run
+      const attempt = withHandoff({ state: 'delivered', failure: undefined }).attempts.at(-1)!
+      return { ...run, attempts: makeWay(run, pending.position).attempts.with(-1, attempt), undos: undefined }
+    }
     case 'linked':
       return withAttempt(run, event.sessionId, ({ handoff: _done, ...attempt }) =>
         event.hasGoal ? { ...attempt, hasGoal: true } : attempt,
@@ -323,6 +352,16 @@ function move(run: Run, event: RunEvent): Run {
       return withAttempt(run, event.sessionId, attempt => delegated(run, attempt, event.usage))
     case 'limited':
       return { ...run, setup: { ...run.setup, tokenLimit: event.tokens } }
+    case 'checkpointed':
+      return withAttempt(run, event.sessionId, attempt => ({ ...attempt, checkpoints: event.checkpoints }))
+    case 'cleared':
+      return { ...run, attempts: run.attempts.map(cleared), undos: undefined }
+    case 'undoing':
+      return { ...run, attempts: arrived, automatic: 'off', undoing: event.undoing }
+    case 'undone':
+      return run.undoing ? undone(run, run.undoing) : run
+    case 'undo-dropped':
+      return { ...run, undoing: undefined }
     case 'ended':
       return { ...run, attempts: arrived, automatic: 'off', endedAt: event.at }
     case 'restarted': {
@@ -360,6 +399,29 @@ function withAttempt(run: Run, sessionId: string, change: (attempt: Attempt) => 
 
 const pass = (attempt: Attempt): Attempt =>
   isDone(attempt) && !isBusy(attempt) ? { ...attempt, passed: true } : attempt
+
+/** When a phase that is done runs again, those after it are waiting again. */
+export function makeWay(run: Run, position: number): Run {
+  const replaced = currentAttempts(run)[position]
+  if (!replaced || !isDone(replaced)) return run
+  const attempts = run.attempts.map(other => (other.position > position ? { ...other, superseded: true } : other))
+  return { ...run, attempts }
+}
+
+function undone({ attempts, undos = [], ...run }: Run, undoing: Undoing): Run {
+  const { sessionIds, reinstates } = undoing
+  return {
+    ...run,
+    attempts: attempts.map(one => (sessionIds.includes(one.sessionId) ? { ...one, undone: !reinstates } : one)),
+    undos: reinstates ? undos.slice(0, -1) : [...undos, undoing],
+    undoing: undefined,
+  }
+}
+
+function cleared(attempt: Attempt): Attempt {
+  const hasAny = attempt.checkpoints?.open || attempt.checkpoints?.spans.length
+  return hasAny ? { ...attempt, checkpoints: { spans: [], gap: { reason: 'cleared' } } } : attempt
+}
 
 function observed(run: Run, attempt: Attempt, seen: Observation): Attempt {
   if (!hasArrived(attempt)) return attempt
@@ -426,7 +488,7 @@ export function actionsOf(run: Run, later?: Run): ShownRun['can'] {
   const open = !isOver(run)
   const isLatest = !later || (!isStarted(later) && pendingOf(later)?.handoff.state === 'stalled')
   // A message that may have arrived must be looked for before anything else starts.
-  const steerable = isLatest && (!pending || pending.handoff.state === 'stalled')
+  const steerable = isLatest && !run.undoing && (!pending || pending.handoff.state === 'stalled')
   const free = steerable && !anyBusy(run)
   const canRedo = free && run.endedAt === undefined && takesReports(run)
   // Beside a stalled hand-off, whose own redo is Retry, the phase before it is on offer only if it needs one.
@@ -437,9 +499,11 @@ export function actionsOf(run: Run, later?: Run): ShownRun['can'] {
     phaseAgain: canRedo && needsRedo ? { ...slotOf(run, attempt), attempt: attempt.number + 1 } : null,
     markDone: steerable && open && attempt && !isDone(attempt) && !isBusy(attempt) ? slotOf(run, attempt) : null,
     continue: free && open && !pending && attempt && canBeSentOn(attempt) ? attempt.position : null,
-    check: attempt !== undefined && !anyBusy(run) && pending?.handoff.state !== 'starting',
+    check: attempt !== undefined && !run.undoing && !anyBusy(run) && pending?.handoff.state !== 'starting',
     runAgain:
-      free && (attempt || !open) ? { run: { ...run.ref, number: run.ref.number + 1 }, position: 0, attempt: 0 } : null,
+      free && (isStarted(run) || !open)
+        ? { run: { ...run.ref, number: run.ref.number + 1 }, position: 0, attempt: 0 }
+        : null,
     automatic: open && run.setup.division !== undefined,
     edit: open && isLatest && run.setup.division !== undefined,
     end: open,
@@ -449,6 +513,7 @@ export function actionsOf(run: Run, later?: Run): ShownRun['can'] {
 
 /** What the run does by itself. It is asked after every event. */
 export function nextStep(run: Run): Step {
+  if (run.undoing) return { kind: 'undo' }
   const pending = pendingOf(run)
   if (pending?.handoff.state === 'uncertain') return { kind: 'inspect' }
   const unlinked = run.attempts.find(({ handoff }) => handoff?.state === 'delivered')
@@ -495,7 +560,9 @@ function rescueOf(run: Run, attempt: Attempt): Step | undefined {
   if (isExhausted(check)) {
     // Naming the model was the user's consent, so this does not need an automatic run.
     const model = run.setup.strongerModel
-    const wasTried = run.attempts.some(other => other.position === position && isStronger(run, other))
+    const wasTried = run.attempts.some(
+      other => other.position === position && !isSetAside(other) && isStronger(run, other),
+    )
     const gaveUp = progress.reason === 'no-report' || progress.reason === 'error'
     return model && phaseAgain && gaveUp && !wasTried ? { kind: 'start', slot: phaseAgain, model } : undefined
   }

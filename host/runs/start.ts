@@ -20,11 +20,13 @@ import {
   isBusy,
   isDone,
   isStronger,
+  makeWay,
   pendingOf,
   type Run,
   slotOf,
 } from './run.ts'
 import { runKey } from './store.ts'
+import { undoOffersOf } from './undo-offers.ts'
 import { modelOf } from './view.ts'
 
 export type Wishes = Omit<StartRequest, 'language'>
@@ -38,15 +40,18 @@ export interface Grounds {
 export const sameSlot = (a: Slot | null | undefined, b: Slot): boolean =>
   a != null && runKey(a.run) === runKey(b.run) && a.position === b.position && a.attempt === b.attempt
 
-export function offersOf({ runs }: Services, run: Run): ReturnType<typeof actionsOf> {
-  return actionsOf(run, runs.get({ ...run.ref, number: run.ref.number + 1 }))
+const laterThan = ({ runs }: Services, { ref }: Run): Run | undefined => runs.get({ ...ref, number: ref.number + 1 })
+
+export function offersOf(services: Services, run: Run): ReturnType<typeof actionsOf> {
+  return actionsOf(run, laterThan(services, run))
 }
 
 function isOffered(services: Services, { run, earlier }: Grounds, slot: Slot): boolean {
   if (!run) return sameSlot(offersOf(services, earlier!).runAgain, slot)
   const { next, phaseAgain, retry } = offersOf(services, run)
+  const redo = undoOffersOf(run, laterThan(services, run)).phases[slot.position]?.redo
   const isBeside = earlier?.attempts.filter(hasArrived).some(isBusy)
-  return !isBeside && [next, phaseAgain, retry].some(offered => sameSlot(offered, slot))
+  return !isBeside && [next, phaseAgain, redo, retry].some(offered => sameSlot(offered, slot))
 }
 
 /** The run as it is to be. Only at its start can the user say how it is divided, and whether it goes on by itself. */
@@ -85,7 +90,7 @@ export function draftFor(services: Services, grounds: Grounds, wishes: Wishes, a
   checkNote(note)
   const unticked = wishes.unticked ?? (grounds.run && before?.unticked)
   const run = runFor(grounds, wishes)
-  const drafted = grounds.earlier ? { ...run, setup: { ...run.setup, model, note } } : run
+  const drafted = grounds.earlier ? { ...run, setup: { ...run.setup, model, note } } : makeWay(run, slot.position)
   return draftOf(drafted, slot, { model, note, unticked }, at)
 }
 

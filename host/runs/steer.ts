@@ -12,6 +12,7 @@ import { inspect } from './handoff.ts'
 import { sessionTitle } from './link.ts'
 import { previewOf } from './message.ts'
 import { checkStart, refuseIf } from './obstacles.ts'
+import { afterUndo, undoAndStart } from './redo.ts'
 import { type Attempt, hasArrived, isOver, isStarted, pendingOf, type Run, slotOf } from './run.ts'
 import { saidIn } from './said.ts'
 import { draftFor, type Grounds, offersOf, sameSlot, startAttempt, type Wishes } from './start.ts'
@@ -33,12 +34,15 @@ async function groundsOf(services: Services, { run: ref, position, attempt }: Sl
   return { run: run && pendingOf(run) && run, earlier: await runToChange(services, { ...ref, number: ref.number - 1 }) }
 }
 
-export async function previewStart(services: Services, wishes: Wishes): Promise<StartPreview> {
+export async function previewStart(
+  services: Services,
+  wishes: Wishes & { undoFirst?: boolean },
+): Promise<StartPreview> {
   const { dsh } = services
   const planner = await openSession(dsh, wishes.slot.run.sessionId)
   const grounds = await groundsOf(services, wishes.slot)
   const at = Date.now()
-  const draft = draftFor(services, grounds, wishes, at)
+  const draft = draftFor(services, wishes.undoFirst ? afterUndo(grounds, wishes.slot) : grounds, wishes, at)
   const { run, order } = draft
   const { images, preset, division } = run.setup
   return {
@@ -71,7 +75,7 @@ export function startSlot(services: Services, wishes: Wishes): Promise<Execution
     const started = grounds.run?.attempts.find(
       attempt => hasArrived(attempt) && sameSlot(slotOf(grounds.run!, attempt), slot),
     )
-    if (!started) return startAttempt(services, planner, grounds, wishes)
+    if (!started) return (wishes.undo ? undoAndStart : startAttempt)(services, planner, grounds, wishes)
     if (!asksFor(started)) throw new Refusal('already-handled', { sessionId: started.sessionId })
     return { route: 'fresh', sessionId: started.sessionId, warnings: found?.warnings ?? [] }
   })

@@ -36,6 +36,7 @@ export class Runs {
   readonly #writing = new Locks()
   readonly #warn: (message: string) => void
   readonly #onChange: (ref: RunRef) => void
+  #onDiscard: ((run: Run) => void) | undefined
 
   constructor(table: Table, warn: (message: string) => void, onChange: (ref: RunRef) => void) {
     this.#records = new Records('runs', table, storedRun, warn, FORMAT)
@@ -53,6 +54,14 @@ export class Runs {
   get anyDamage(): Failure | null {
     const [file] = this.#damagedFiles?.values() ?? []
     return file ? { code: 'storage-damaged', detail: file } : this.damage
+  }
+
+  get areAllRead(): boolean {
+    return this.#records.areAllRead
+  }
+
+  onDiscard(listener: (run: Run) => void): void {
+    this.#onDiscard = listener
   }
 
   /** Why this run's record cannot be read, if there may be one. */
@@ -119,10 +128,12 @@ export class Runs {
   discard(ref: RunRef): Promise<void> {
     const key = runKey(ref)
     return this.#writing.hold(key, async () => {
+      const run = this.#runs.get(key)
       this.#runs.delete(key)
       this.#unsaved.delete(key)
       this.#onChange(ref)
       await this.#records.delete(key).catch((error: unknown) => this.#warn(`could not drop a run: ${String(error)}`))
+      if (run) this.#onDiscard?.(run)
     })
   }
 
@@ -133,7 +144,9 @@ export class Runs {
       .all()
       .filter(
         ([key, { run }]) =>
-          !this.#unsaved.has(key) && run.attempts.every(({ handoff }) => !handoff || handoff.state === 'stalled'),
+          !this.#unsaved.has(key) &&
+          !run.undoing &&
+          run.attempts.every(({ handoff }) => !handoff || handoff.state === 'stalled'),
       )
     const { over = [], open = [] } = Object.groupBy(
       resting.map(([, stored]) => stored),

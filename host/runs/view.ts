@@ -11,6 +11,7 @@ import {
   isBusy,
   isDone,
   isOver,
+  isSetAside,
   NO_PROGRESS,
   pendingOf,
   positionOf,
@@ -19,6 +20,7 @@ import {
   stepBetweenPhases,
   usageOfRun,
 } from './run.ts'
+import { undoOffersOf } from './undo-offers.ts'
 
 export const modelOf = ({ seen, model }: Attempt): ModelChoice | undefined => seen?.model ?? model
 
@@ -35,12 +37,12 @@ function heldReportOf(attempt: Attempt): Partial<Phase> {
 
 function rowOf(run: Run, attempts: Attempt[]): Omit<Phase, 'title' | 'number' | 'check' | 'pauseAfter'> {
   const attempt = attempts.at(-1)
-  if (!attempt)
+  if (!attempt || isSetAside(attempt))
     return {
       ...NO_PROGRESS,
       state: 'waiting',
       sessionId: null,
-      earlier: [],
+      earlier: attempts.map(other => other.sessionId),
       versions: [],
       model: null,
       modelName: null,
@@ -151,6 +153,7 @@ export function viewOf(run: Run, later?: Run, damaged: boolean = false): ShownRu
     hold: step.kind === 'hold' ? step.hold : null,
     edits: (run.edits ?? []).map(({ at, source }) => ({ at, source })),
     forgotten: run.forgotten ?? false,
+    undo: undoOffersOf(run, later, damaged),
     usage: usageOfRun(run),
     can: { ...actionsOf(run, later), ...(damaged && NOTHING_TO_DO) },
   }

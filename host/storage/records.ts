@@ -43,6 +43,10 @@ export class Records<T extends object> {
     return this.#unreadable.has(key)
   }
 
+  get areAllRead(): boolean {
+    return !this.damage && this.#unreadable.size === 0
+  }
+
   all(): [string, T][] {
     return [...this.#readable]
   }

@@ -37,6 +37,7 @@ export class SimulatedHost {
   saveFailed = false
   onProgress
   beforeTurn
+  beforeToolCall
   readonly #schedule: (canFail: boolean) => Promise<void>
 
   /** `schedule` resolves when the caller may go on, and rejects to inject a failure. */
@@ -63,6 +64,9 @@ export class SimulatedHost {
       onProgress: listener => (this.onProgress = listener),
       onSubagentUsage: () => {},
       beforeTurn: listener => (this.beforeTurn = listener),
+      afterPlan: () => {},
+      beforeToolCall: listener => (this.beforeToolCall = listener),
+      home: () => `${tmpdir()}/great-plan-simulated-home`,
       warn: () => {},
     }
     const saving = () =>

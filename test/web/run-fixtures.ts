@@ -123,6 +123,7 @@ export function run(current: Phase, { position = 1, count = 3 } = {}, overrides?
     hold: null,
     edits: [],
     forgotten: false,
+    undo: { phases: phases.map(() => ({ undo: false, redo: null, gap: null, undone: false })), reinstate: null },
     usage: { attempts: [], limit: null },
     can: {
       next: state === 'waiting' ? slot(position) : null,

@@ -36,6 +36,8 @@ const USUAL: Replies = {
   'wait': never,
   'settings': () => fixtures.settingsPage(),
   'settings.update': change => fixtures.settingsPage({ settings: { ...fixtures.settingsPage().settings, ...change } }),
+  'checkpoints': () => ({ bytes: 48_300_000 }),
+  'checkpoints.clear': () => ({ bytes: 0 }),
   'settings.forget': () => fixtures.settingsPage(),
 }
 

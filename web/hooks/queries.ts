@@ -6,6 +6,7 @@ import { useCall } from './useCall.ts'
 
 export const SETTINGS_KEY = ['settings']
 export const PLANS_KEY = ['plans']
+export const SPACE_KEY = [...SETTINGS_KEY, 'checkpoints']
 export const SESSIONS_KEY = ['session']
 export const sessionKey = (sessionId: string) => [...SESSIONS_KEY, sessionId]
 export const statusKey = (sessionId: string) => [...sessionKey(sessionId), 'status']
@@ -57,4 +58,9 @@ export function useThumbnails(sessionId: string, images: ImageInfo[]) {
 export function useSettingsPage() {
   const call = useCall()
   return useQuery({ queryKey: SETTINGS_KEY, queryFn: () => call('settings', {}), gcTime: 0 })
+}
+
+export function useCheckpointSpace() {
+  const call = useCall()
+  return useQuery({ queryKey: SPACE_KEY, queryFn: () => call('checkpoints', {}), gcTime: 0 })
 }

@@ -2,10 +2,10 @@
 import { focusManager, useQueryClient, type QueryClient } from '@tanstack/react-query'
 import { useCallback } from 'react'
 import type { CompactionState, PlanStatus, SettingsPage, Status } from '../../host/contract.ts'
-import { PLANS_KEY, runsKey, sessionKey, SESSIONS_KEY, SETTINGS_KEY, statusKey } from './queries.ts'
+import { PLANS_KEY, runsKey, sessionKey, SESSIONS_KEY, SETTINGS_KEY, SPACE_KEY, statusKey } from './queries.ts'
 
 export type Change =
-  | { type: 'reconnected' | 'settings-changed-elsewhere' | 'any-run-changed' }
+  | { type: 'reconnected' | 'checkpoints-cleared' | 'settings-changed-elsewhere' | 'any-run-changed' }
   | { type: 'settings-saved'; page: SettingsPage }
   | { type: 'compaction-saved'; state: CompactionState }
   /** A review, turn, command or request has come or gone, so anything about the session may differ. */
@@ -50,6 +50,9 @@ export async function refresh(cache: QueryClient, change: Change): Promise<unkno
       cache.setQueryData(SETTINGS_KEY, change.page)
       tellOtherTabs()
       return cache.invalidateQueries({ queryKey: SESSIONS_KEY })
+    case 'checkpoints-cleared':
+      tellOtherTabs()
+      return cache.invalidateQueries({ queryKey: SPACE_KEY })
     case 'compaction-saved':
       tellOtherTabs()
       return cache.setQueryData([...SETTINGS_KEY, 'compaction'], change.state)

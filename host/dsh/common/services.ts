@@ -98,6 +98,7 @@ export interface DshServices {
     run(spec: unknown): Promise<ShellRun>
   }
   sandboxPolicy: { resolve(request: { session: DshSession }): unknown }
+  dshHomePath(): string
   storage: { backend: { get(name: string): { root?: string }; names(): string[] } }
   storageDomain: { open(spec: unknown): Promise<{ table(name: string): unknown; close(): Promise<void> }> }
 }
@@ -122,6 +123,7 @@ interface DshEvents {
   'subagent/start'(child: { id: string }): void
   'subagent/end'(child: { id: string }): void
   'user-questions/request'(request: QuestionRequest, next: () => Promise<unknown>): Promise<unknown>
+  'tools/pre-execute'(call: ToolCall & { signal: AbortSignal }, next: () => Promise<unknown>): Promise<unknown>
   'tools/execute'(call: ToolCall, next: () => Promise<{ isError: boolean }>): Promise<unknown>
   'tools/post-execute'(call: ToolCall, result: unknown, next: () => Promise<unknown>): Promise<unknown>
 }

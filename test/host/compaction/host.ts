@@ -293,6 +293,7 @@ export async function startHost(
     tokenMeter: meter,
     tools: { register: tool => (tools.set(tool.name, tool), () => tools.delete(tool.name)) },
   }
+  root.provide('dshHomePath', () => '/home')
   for (const [name, service] of Object.entries(services)) if (!without.includes(name)) root.provide(name, service)
 
   const table = memoryTable(records)

@@ -1,3 +1,4 @@
+import type { ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
 import { DEFAULT_SETTINGS, LIMITS, type Settings } from '../../../host/contract.ts'
 import { Select } from '../controls/Select.tsx'
@@ -7,12 +8,14 @@ import { Section } from '../controls/Section.tsx'
 
 interface Props {
   settings: Settings
+  /** The row that follows the switch for checkpoints. */
+  checkpointSpace?: ReactNode
   onChange(change: Partial<Settings>): void
 }
 
 const CHECK_MINUTES = [1, 2, 5, 10, 20, 30, 60, 120, LIMITS.checkMinutes]
 
-export function SettingRows({ settings, onChange }: Props) {
+export function SettingRows({ settings, checkpointSpace, onChange }: Props) {
   const { t } = useTranslation()
 
   const row = (key: keyof Settings) => ({
@@ -53,6 +56,8 @@ export function SettingRows({ settings, onChange }: Props) {
             />
           )}
         </SettingRow>
+        {toggle('checkpoints')}
+        {checkpointSpace}
       </Section>
       <Section title={t('settings.context')}>
         <SettingRow {...row('compactionMode')}>

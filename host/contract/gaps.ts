@@ -1,0 +1,27 @@
+export const GAP_REASONS = [
+  'not-a-repository',
+  'no-git',
+  /** The setting. */
+  'off',
+  /** With `limit`. */
+  'too-many-files',
+  /** `detail` names it, and `limit` is in bytes. */
+  'file-too-large',
+  /** `limit` is in bytes. */
+  'disk-limit',
+  /** The executor would have had to wait for more than `limit` seconds. */
+  'too-slow',
+  /** The work began before Great Plan kept checkpoints, or while it was not loaded. */
+  'not-taken',
+  /** The user cleared them in Settings. */
+  'cleared',
+  /** `detail` says how. */
+  'failed',
+] as const
+
+/** Why there are no checkpoints. */
+export interface CheckpointGap {
+  reason: (typeof GAP_REASONS)[number]
+  detail?: string
+  limit?: number
+}

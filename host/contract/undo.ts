@@ -1,0 +1,65 @@
+/** Checkpoints, and taking back what a run changed. */
+import * as v from 'valibot'
+import type { Failure } from './errors.ts'
+import { index } from './requests.ts'
+import { runRef, undoConsent } from './runs.ts'
+
+export const undoRequests = {
+  'run.undoPreview': v.object({ run: runRef, position: index }),
+  'run.undo': v.object({ run: runRef, position: index, ...undoConsent.entries }),
+  'run.reinstatePreview': v.object({ run: runRef }),
+  'run.reinstate': v.object({ run: runRef, ...undoConsent.entries }),
+  'checkpoints': v.object({}),
+  'checkpoints.clear': v.object({}),
+}
+export type UndoConsent = v.InferOutput<typeof undoConsent>
+
+export interface UndoResults {
+  /** What `run.undo` would do. It is refused with `run-changed` where `Run.undo` does not offer it. */
+  'run.undoPreview': UndoPreview
+  /** Takes back the phase at `position` and those after it. `files-changed` means: fetch the preview again. */
+  'run.undo': UndoOutcome
+  'run.reinstatePreview': UndoPreview
+  /** Undoes the last undo: its files come back, and its phases count again. */
+  'run.reinstate': UndoOutcome
+  'checkpoints': CheckpointSpace
+  /** Deletes every run's checkpoints. */
+  'checkpoints.clear': CheckpointSpace
+}
+
+export interface UndoFile {
+  /** From the run's directory. */
+  path: string
+  action: 'restore' | 'delete'
+  /**
+   * `changed`: something else has changed it since, so it is left alone unless `overwrite` names it. `blocked`: a
+   * folder, file or link that the undo does not remove is in its way, so it is left alone in any case.
+   */
+  conflict: 'changed' | 'blocked' | null
+}
+
+export interface UndoPreview {
+  directory: string
+  /** The phases concerned. */
+  positions: number[]
+  /** Sorted by path. */
+  files: UndoFile[]
+  /** Which cannot be taken back. */
+  submodules: string[]
+  /** DSH stopped during this work, so what was edited before it started again counts as part of it. */
+  interrupted: boolean
+  /** `executor-at-work`, with its session. */
+  obstacle: Failure | null
+  digest: string
+}
+
+export interface UndoOutcome {
+  restored: number
+  deleted: number
+  /** The files that were left alone. */
+  left: string[]
+}
+
+export interface CheckpointSpace {
+  bytes: number
+}

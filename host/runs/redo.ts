@@ -1,0 +1,39 @@
+/** Starts a phase or a plan again, after undoing what it did before. */
+import type { Execution, Slot } from '../contract.ts'
+import { Refusal } from '../contract/refusal.ts'
+import type { Session } from '../dsh/port.ts'
+import type { Services } from '../execution/services.ts'
+import { checkStart } from './obstacles.ts'
+import { draftFor, type Grounds, startAttempt, type Wishes } from './start.ts'
+import { asIfUndone, undo } from './undo.ts'
+import { attemptsFrom } from './undo-offers.ts'
+
+/** A new run is told nothing of the phases of the one before, so an undo there changes no message. */
+export function afterUndo(grounds: Grounds, { position }: Slot): Grounds {
+  return grounds.earlier ? grounds : { run: asIfUndone(grounds.run!, position) }
+}
+
+/** Whatever would refuse the start does so before a file is touched. Call it with the plan's lock. */
+export async function undoAndStart(
+  services: Services,
+  planner: Session,
+  grounds: Grounds,
+  wishes: Wishes,
+): Promise<Execution> {
+  const { runs } = services
+  const { slot, shown } = wishes
+  const { run, order, digest } = draftFor(services, afterUndo(grounds, slot), wishes, shown?.at ?? Date.now())
+  if (shown && shown.digest !== digest) throw new Refusal('preview-changed')
+  await checkStart(services, planner, run, order.model)
+
+  const before = grounds.earlier ?? grounds.run!
+  const position = grounds.earlier ? (wishes.undo!.position ?? 0) : slot.position
+  // After a start that failed, the same request finds the undo done.
+  if (attemptsFrom(before, position).length > 0) await undo(services, before, position, wishes.undo!)
+  const undone = runs.get(before.ref)
+  if (grounds.earlier) return startAttempt(services, planner, { ...grounds, earlier: undone }, wishes)
+  const execution = await startAttempt(services, planner, { run: undone }, wishes)
+  // The undo switched it off, so that nothing would start in between.
+  if (before.automatic === 'on') runs.note(before.ref, { type: 'switched', on: true })
+  return execution
+}

@@ -1,0 +1,52 @@
+/** What a run keeps of its checkpoints. Pure. */
+import { isAbsolute, relative, sep } from 'node:path'
+import * as v from 'valibot'
+import { GAP_REASONS } from '../contract/gaps.ts'
+import type { Setup } from '../storage/setup.ts'
+
+const checkpoint = v.pipe(v.string(), v.regex(/^[0-9a-f]{40}$/))
+
+/** One stretch in which an attempt's session was at work. Times are in ms. */
+const span = v.object({
+  before: checkpoint,
+  after: checkpoint,
+  from: v.number(),
+  to: v.number(),
+  /** DSH stopped meanwhile, and `after` is from when it started again. */
+  interrupted: v.optional(v.boolean()),
+})
+export type Span = v.InferOutput<typeof span>
+
+export const attemptCheckpoints = v.object({
+  /** Oldest first. Only the first may have changed nothing. What happened between two is not the attempt's. */
+  spans: v.array(span),
+  /** The one that is under way. */
+  open: v.optional(v.object({ before: checkpoint, from: v.number() })),
+  /** Some of its work was not seen, so it has no spans at all, and gets no more. */
+  gap: v.optional(
+    v.object({ reason: v.picklist(GAP_REASONS), detail: v.optional(v.string()), limit: v.optional(v.number()) }),
+  ),
+})
+export type AttemptCheckpoints = v.InferOutput<typeof attemptCheckpoints>
+
+/** An undo, or the undoing of one. */
+export const undoing = v.object({
+  position: v.number(),
+  at: v.number(),
+  /** The attempts concerned. */
+  sessionIds: v.array(v.string()),
+  /** Only the files that it changes. Absent if there are none. */
+  pair: v.optional(v.object({ before: checkpoint, after: checkpoint })),
+  /** It takes the last undo back. */
+  reinstates: v.optional(v.boolean()),
+})
+export type Undoing = v.InferOutput<typeof undoing>
+
+export function isWithin(outer: string, inner: string): boolean {
+  const path = relative(outer, inner)
+  return path.split(sep)[0] !== '..' && !isAbsolute(path)
+}
+
+/** The directory whose files are kept: the project, unless the session has moved out of it. */
+export const keptDirectory = ({ project, directory }: Setup['location']): string =>
+  isWithin(project, directory) ? project : directory

@@ -1,0 +1,140 @@
+/** Takes a checkpoint before an executor's first tool call, and another when it comes to rest. */
+import { setTimeout } from 'node:timers/promises'
+import { gapOf, Unkept } from '../checkpoints/unkept.ts'
+import { LIMITS, type RunRef } from '../contract.ts'
+import type { Session } from '../dsh/port.ts'
+import type { Services } from '../execution/services.ts'
+import { drive } from './driver.ts'
+import { takeUpAll } from './follow.ts'
+import { workOf } from './observe.ts'
+import { prune } from './prune.ts'
+import type { Attempt, Run } from './run.ts'
+import { type AttemptCheckpoints, keptDirectory } from './spans.ts'
+
+interface Place {
+  ref: RunRef
+  sessionId: string
+}
+
+const attemptIn = (run: Run | undefined, id: string): Attempt | undefined =>
+  run?.attempts.findLast(({ sessionId }) => sessionId === id)
+
+const keptAt = ({ runs }: Services, { ref, sessionId }: Place): AttemptCheckpoints | undefined =>
+  attemptIn(runs.get(ref), sessionId)?.checkpoints
+
+/** A gap is final, so nothing is noted over one. */
+function note(services: Services, place: Place, checkpoints: AttemptCheckpoints): void {
+  if (keptAt(services, place)?.gap) return
+  services.runs.note(place.ref, { type: 'checkpointed', sessionId: place.sessionId, checkpoints })
+  void drive(services, place.ref)
+}
+
+function giveUp(services: Services, place: Place, error: unknown): void {
+  if (!(error instanceof Unkept)) services.dsh.warn(`could not take a checkpoint: ${String(error)}`)
+  note(services, place, { spans: [], gap: gapOf(error) })
+}
+
+/** Whether no tool call of this attempt can have passed unseen, as one did before the plugin loaded. */
+function isSeenFromStart({ tracking }: Services, run: Run, attempt: Attempt, session: Session): boolean {
+  if (attempt.handoff?.state === 'starting') return true
+  const { entries } = workOf(run, session)
+  const isNew = entries[0] !== undefined && session.timeOf(entries[0].seq) >= tracking.since
+  return isNew && entries.filter(({ type }) => type === 'step').length <= 1
+}
+
+/** The attempt that this session is carrying out, if it gets checkpoints. Its record of them begins here. */
+function placeOf(services: Services, session: Session): Place | undefined {
+  for (const run of services.runs.in(session.id)) {
+    const attempt = attemptIn(run, session.id)!
+    if (attempt.undone || attempt.seen?.closed || attempt.handoff?.state === 'stalled') continue
+    const place = { ref: run.ref, sessionId: session.id }
+    if (!attempt.checkpoints && isSeenFromStart(services, run, attempt, session)) note(services, place, { spans: [] })
+    const kept = keptAt(services, place)
+    if (kept && !kept.gap) return place
+  }
+  return undefined
+}
+
+async function open(services: Services, place: Place): Promise<void> {
+  const { runs, checkpoints, preferences, dsh } = services
+  const kept = keptAt(services, place)
+  if (!kept || kept.gap || kept.open) return
+  if (!preferences.settings().checkpoints) throw new Unkept({ reason: 'off' })
+  const before = await checkpoints.take(keptDirectory(runs.get(place.ref)!.setup.location))
+  note(services, place, { ...kept, open: { before, from: Date.now() } })
+  // On disk before any file changes. A save that fails is the driver's to try again.
+  await runs.save(place.ref).catch((error: unknown) => dsh.warn(`could not save a checkpoint: ${String(error)}`))
+}
+
+function close(services: Services, place: Place, interrupted?: true): Promise<void> {
+  const { runs, checkpoints, tracking } = services
+  return tracking.locks
+    .hold(place.sessionId, async () => {
+      const { spans = [], open: begun } = keptAt(services, place) ?? {}
+      if (!begun) return
+      const directory = keptDirectory(runs.get(place.ref)!.setup.location)
+      const after = await checkpoints.take(directory, begun.before)
+      const span = { ...begun, after, to: Date.now(), interrupted }
+      note(services, place, { spans: after === begun.before && spans.length > 0 ? spans : [...spans, span] })
+      if (await checkpoints.isCrowded(directory)) void prune(services, directory)
+    })
+    .catch((error: unknown) => giveUp(services, place, error))
+}
+
+/** Never rejects. Past the limit the call goes ahead, and its attempt has no checkpoints. */
+export async function beforeToolCall(services: Services, session: Session, stopped: AbortSignal): Promise<void> {
+  const adopting = takeUpAll(services, session)
+  if (adopting.length === 0 && !placeOf(services, session)) return
+  const limit = LIMITS.checkpointWaitSeconds
+  const waiting = new AbortController()
+  const late = setTimeout(limit * 1000, undefined, { signal: AbortSignal.any([waiting.signal, stopped]) }).then(() => {
+    throw new Unkept({ reason: 'too-slow', limit })
+  })
+  let place: Place | undefined
+  try {
+    await Promise.race([Promise.all(adopting), late])
+    place = placeOf(services, session)
+    if (place) await Promise.race([services.tracking.locks.hold(session.id, () => open(services, place!)), late])
+  } catch (error) {
+    // A call that was stopped never runs.
+    if (place && !stopped.aborted) giveUp(services, place, error)
+  } finally {
+    waiting.abort()
+  }
+}
+
+/** Ends the stretch of work of a session that has come to rest, or has turned to another plan. */
+export function trackProgress(services: Services, session: Session): void {
+  const own = placeOf(services, session)
+  const isAtWork = session.running() || session.delegating()
+  for (const { ref } of services.runs.in(session.id)) {
+    const place = { ref, sessionId: session.id }
+    const isOwn = ref === own?.ref
+    // Its own may still be opening, if it was stopped during that wait.
+    if (isOwn ? !isAtWork : keptAt(services, place)?.open) void close(services, place)
+  }
+}
+
+/** At start-up, for the work that DSH's end cut off. */
+export async function closeInterrupted(services: Services): Promise<void> {
+  const places = services.runs
+    .list()
+    .flatMap(({ ref, attempts }) =>
+      attempts.filter(({ checkpoints }) => checkpoints?.open).map(({ sessionId }) => ({ ref, sessionId })),
+    )
+  await Promise.all(places.map(place => close(services, place, true)))
+}
+
+/** A directory's first checkpoint reads every file, so it is taken while the user reads the plan. */
+export async function prepareCheckpoints(
+  { dsh, checkpoints, preferences }: Services,
+  sessionId: string,
+): Promise<void> {
+  try {
+    const session = preferences.settings().checkpoints ? await dsh.open(sessionId) : undefined
+    if (session) await checkpoints.prepare(keptDirectory(session.location()))
+  } catch (error) {
+    // The run meets the same reason, and shows it.
+    if (!(error instanceof Unkept)) dsh.warn(`could not take a checkpoint: ${String(error)}`)
+  }
+}
