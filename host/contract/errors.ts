@@ -105,7 +105,8 @@ export const ERROR_CODES = [
   'plan-edited',
   /** The user has yet to say whether to follow the file as it is now. */
   'plan-file-changed',
-  'no-phase-left',
+  /** A phase that has run, and is waiting again, can be rewritten but must keep its place. `detail` is its title. */
+  'tried-phase-moved',
   'too-many-versions',
   // Undoing
   /** The files are no longer as the preview had them. Nothing was done. */

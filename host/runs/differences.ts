@@ -9,6 +9,9 @@ import { type Edition, editionOf, remainderOf, restored, rework } from '../plan/
 import { type Run, startedCount } from './run.ts'
 import { editionAt, type FileReading } from './versions.ts'
 
+/** How many phases have had an attempt, whatever became of it. */
+export const triedCount = ({ attempts }: Run): number => Math.max(-1, ...attempts.map(({ position }) => position)) + 1
+
 /** Whether the file asks for other remaining phases than it was known to, and than the run has. */
 export function isNews(run: Run, file: FileReading): boolean {
   const { knownFile = { plan: run.plan } } = run
@@ -27,6 +30,7 @@ export function following(run: Run, filePlan: string): Edition {
   return editionOf(
     reworked,
     reworked.rows.filter(row => !row.started),
+    triedCount(run),
   )
 }
 

@@ -15,7 +15,7 @@ import { digestOf } from '../plan/hash.ts'
 import { anchoredSections } from '../plan/markdown/anchors.ts'
 import { normalized } from '../plan/markdown/blocks.ts'
 import { type Edition, editionOf, restored, type Rework, rework } from '../plan/runs/rework.ts'
-import { differenceOf, fileChangeIn, following } from './differences.ts'
+import { differenceOf, fileChangeIn, following, triedCount } from './differences.ts'
 import { act, drive } from './driver.ts'
 import { findRun } from './find.ts'
 import { type Run, startedCount } from './run.ts'
@@ -70,7 +70,8 @@ function isRepeat(run: Run, { version, text, phases }: EditRequest): boolean {
   const edit = run.edits?.[version]
   if (!edit || normalized(text) !== editionAt(run, version + 1).plan) return false
   const draft = rework(edit.replaced, edit.started, text)
-  const fits = draft.rows.filter(({ started }) => !started).length === phases.length
+  const remaining = draft.rows.filter(({ started }) => !started)
+  const fits = remaining.length === phases.length && remaining.every(({ id }, index) => id === phases[index]!.id)
   return fits && isSameEdition(editionOf(draft, phases), editionAt(run, version + 1))
 }
 
@@ -82,7 +83,7 @@ export function editRun(services: Services, request: EditRequest): Promise<void>
     if (!offersOf(services, run).edit) throw new Refusal('run-changed')
     if (version !== versionOf(run)) throw new Refusal('plan-edited')
     const answered = answers !== undefined && answers === fileChangeIn(run)?.digest ? run.changedFile : undefined
-    await commit(services, run, editionOf(reworked(run, text), phases), 'tab', answered)
+    await commit(services, run, editionOf(reworked(run, text), phases, triedCount(run)), 'tab', answered)
   })
 }
 

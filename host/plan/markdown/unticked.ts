@@ -2,21 +2,21 @@
 import { normalized } from './blocks.ts'
 
 const STATE =
-  '(?:done|completed?|finished|passed|verified|implemented|in[ _-]progress|wip|started|not[ _-]started|pending|to[ -]?do|' +
+  '(?:done|completed?|finished|passed|verified|implemented|shipped|merged|in[ _-]progress|wip|started|not[ _-]started|pending|to[ -]?do|' +
   'planned|open|blocked|已?完成|进行中|未开始|未完成|待办|待开始|待处理|受阻)'
 const DATE = String.raw`(?:[ ,，]{0,2}(?:on )?[(（]?\d{4}-\d\d-\d\d[)）]?)?`
-const SIGNS = /[ \t]?[✅✔✓☑☐⬜🔲⏳🚧🔄🟢🟡⚪]\uFE0F?/gu
+const SIGNS = /[ \t]?[✅✔✓√☑☐⬜🔲⏳🚧🔄🟢🟡⚪]\uFE0F?/gu
 
 const BOX = /^([\s>]*(?:(?:[-*+]|\d+[.)、．）]|#{1,6})\s*)?)\[[xX✓✔✅~/-]?\](?![(:[])/u
 const STATUS_LINE = new RegExp(
-  String.raw`^[\s>*_+-]*(?:<status>|(?:status|state|progress|状态|进度)[*_ ]*[:：])[\s*_\x60"']*(?:${STATE}${DATE})?[\s*_\x60"'.。]*(?:</status>)?$`,
+  String.raw`^[\s>*_+-]*(?:<status>|(?:status|state|progress|状态|进度)[*_ ]*[:：])[\s*_\x60"']*(?:$|${STATE}(?![a-z]))`,
   'i',
 )
 const SUFFIX = new RegExp(
   String.raw` ?[*_]{0,2}(?:[(（\[【]${STATE}${DATE}[)）\]】]|[—–-] ${STATE}${DATE})(?:[*_]{1,2})?$`,
   'i',
 )
-const AFTER_SIGN = new RegExp(String.raw`(?<=[✅✔✓☑⏳🚧🔄]\uFE0F?) ?[*_]{0,2}${STATE}?${DATE}[*_]{0,2}$`, 'iu')
+const AFTER_SIGN = new RegExp(String.raw`(?<=[✅✔✓√☑⏳🚧🔄]\uFE0F?) ?[*_]{0,2}${STATE}?${DATE}[*_]{0,2}$`, 'iu')
 const TITLE_SUFFIX = /(?<=\S) (?:DONE|COMPLETED?)$/
 const CELL = new RegExp(String.raw`(?<=\|)\s*(?:\[[ x]\]|[*_]{0,2}${STATE}[*_]{0,2})?\s*(?=\|)`, 'gi')
 const ATTRIBUTE = new RegExp(String.raw` (?:status="${STATE}"|done="(?:true|false)")`, 'i')

@@ -106,7 +106,8 @@ export function rework(edition: Edition, started: number, typed: string): Rework
     // Of a session that was split, the last part finishes what its check and pause were for.
     if (lastGroups.get(position) !== stretches) return { ...row, ...proposed, included: true }
     const check = checkFor(chosen.check, formerly.get(position)!, stretches)
-    return { ...row, check, pause: chosen.pause || asksAnew, included: true }
+    const isPutOff = stretches.every(({ deferred, origin }) => deferred && !origin?.deferred)
+    return { ...row, check, pause: chosen.pause || asksAnew, included: !isPutOff }
   })
 
   const intact = new Set(after.filter(({ gist, origin }) => gist === origin?.gist).map(({ origin }) => origin))
@@ -143,10 +144,13 @@ function leftOut(
   return [deferred ? { title, line, why: 'deferred' } : { title, line }]
 }
 
-/** `wishes` has one for each row that has not started. Its commands are the only ones that can become checks. */
-export function editionOf({ edition, text, rows, disturbed }: Rework, wishes: PhaseWish[]): Edition {
+/**
+ * `wishes` has one for each row that has not started. Its commands are the only ones that can become checks. The first
+ * `tried` phases keep their places, by which their attempts are known, even those that are waiting again.
+ */
+export function editionOf({ edition, text, rows, disturbed }: Rework, wishes: PhaseWish[], tried: number = 0): Edition {
   if (disturbed[0])
-    throw new Refusal('started-phase-changed', { detail: disturbed.map(({ title }) => title).join('\n') })
+    throw new Refusal('started-phase-changed', { detail: disturbed.map(({ title }) => title).join(' · ') })
   const { ran = [], remaining = [] } = Object.groupBy(rows, ({ started }) => (started ? 'ran' : 'remaining'))
   if (remaining.length !== wishes.length || remaining.some(({ id }, index) => id !== wishes[index]!.id))
     throw new Refusal('phase-started')
@@ -158,7 +162,8 @@ export function editionOf({ edition, text, rows, disturbed }: Rework, wishes: Ph
       .filter(({ included }) => !included)
       .flatMap(({ stretches }) => stretches.flatMap(stretch => leftOut(stretch, edition.division))),
   }
-  if (sessions.length === 0) throw new Refusal('no-phase-left')
+  const moved = edition.division.phases.slice(0, tried).find((_, position) => sessions[position]?.position !== position)
+  if (moved) throw new Refusal('tried-phase-moved', { detail: moved[0]!.title })
   checkDivision(division)
   const { checks, pauseAfter } = safeguardsOf(
     {

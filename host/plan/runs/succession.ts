@@ -1,7 +1,8 @@
 /** Finds the phases of a divided plan again in another text of it. */
-import { plainTitle, readDocument } from '../markdown/blocks.ts'
+import { plainTitle } from '../markdown/blocks.ts'
 import { labelOf, withoutLabel } from '../markdown/labels.ts'
 import { outline, type OutlinePhase } from '../markdown/outline.ts'
+import { readPlan } from '../markdown/reading.ts'
 import { phaseTexts } from '../markdown/spans.ts'
 import { gistOf } from '../markdown/unticked.ts'
 import type { Division } from './division.ts'
@@ -32,12 +33,15 @@ function stretchesAt(plan: string, starts: Start[]): Stretch[] {
   })
 }
 
-const outlined = (plan: string): Start[] => outline(plan).phases.map(phase => ({ ...phase, outlined: true }))
+function outlined(plan: string, byHand: { line: number }[] = []): Start[] {
+  const starts = byHand.map(({ line }) => line)
+  return outline(plan, starts).phases.map(phase => ({ ...phase, outlined: true }))
+}
 
 /** Every phase of a division, those left out too, in the plan's order. */
 export function stretchesOf(plan: string, { phases, skipped }: Division): Stretch[] {
-  const found = new Map(outlined(plan).map(start => [start.line, start]))
   const headings = [...phases.flat(), ...skipped]
+  const found = new Map(outlined(plan, headings).map(start => [start.line, start]))
   return stretchesAt(
     plan,
     headings.map(({ title, line }) => ({ outlined: false, ...found.get(line), title, line })),
@@ -58,8 +62,8 @@ function lineKeys(lines: string[]): string[] {
  * Where phases may start in `text`, whatever its outline says: on a line that started one in `plan`, and at a new
  * heading of the same level.
  */
-function familiarStarts(plan: string, before: Stretch[], text: string): Start[] {
-  const [earlier, later] = [readDocument(plan), readDocument(text)]
+function familiarStarts(plan: string, before: Stretch[], text: string): { kept: Start[]; added: Start[] } {
+  const [earlier, later] = [readPlan(plan), readPlan(text)]
   const [earlierKeys, laterKeys] = [lineKeys(earlier.lines), lineKeys(later.lines)]
   const lineWith = new Map(laterKeys.map((key, index) => [key, index + 1]))
   const kept = before.flatMap(({ title, line }) => {
@@ -75,7 +79,7 @@ function familiarStarts(plan: string, before: Stretch[], text: string): Start[] 
   const added = later.blocks
     .filter(({ kind, depth, start }) => kind === 'heading' && levels.has(depth) && !known.has(laterKeys[start]!))
     .map(({ text: title, start }) => ({ title: plainTitle(title), line: start + 1, outlined: false }))
-  return [...added, ...kept]
+  return { kept, added }
 }
 
 const bodyOf = ({ gist }: Stretch): string => gist.split('\n').slice(1).join('\n')
@@ -111,12 +115,14 @@ function paired(before: Stretch[], after: Stretch[]): Successor[] {
 
 /** The phases of `text`, in its order. `before` are those of `plan`. */
 export function successorsIn(text: string, plan: string, before: Stretch[]): Successor[] {
-  const familiar = familiarStarts(plan, before, text)
+  const { kept, added } = familiarStarts(plan, before, text)
+  const familiar = [...added, ...kept]
   const found = outlined(text)
-  const lines = new Set(familiar.map(({ line }) => line))
-  const holds = ({ line, lastLine }: Stretch): boolean => line < found[0]!.line && found.at(-1)!.line <= lastLine
+  const lines = new Set(found.map(({ line }) => line))
+  const isFound = ({ line }: Start): boolean => lines.has(line)
+  const holdsAll = ({ line, lastLine }: Stretch): boolean => line < found[0]!.line && found.at(-1)!.line <= lastLine
   // Left with one phase, the outline takes the steps inside it for the phases.
-  const foundSteps =
-    found.length > 0 && !found.some(({ line }) => lines.has(line)) && stretchesAt(text, familiar).some(holds)
-  return paired(before, stretchesAt(text, foundSteps ? familiar : [...familiar, ...found]))
+  if (found.length > 0 && !familiar.some(isFound) && stretchesAt(text, familiar).some(holdsAll))
+    return paired(before, stretchesAt(text, familiar))
+  return paired(before, stretchesAt(text, [...familiar, ...(kept.every(isFound) ? found : outlined(text, kept))]))
 }

@@ -24,7 +24,7 @@ export function Difference({ changes, remaining }: PlanDifference) {
               {title}
               {!was && <span className={shared.tag}>{t('edits.new')}</span>}
               {pause !== (was?.pause ?? false) && (
-                <span className={shared.tag}>{t(pause ? 'edits.pauseShort' : 'edits.noPause')}</span>
+                <span className={shared.tag}>{t(pause ? 'phasing.pause' : 'edits.noPause')}</span>
               )}
             </div>
             {check !== (was?.check ?? '') && (
@@ -38,7 +38,7 @@ export function Difference({ changes, remaining }: PlanDifference) {
                     {' → '}
                   </>
                 )}
-                {check ? <code>{check}</code> : t('edits.noCheck')}
+                {check ? <code>{check}</code> : t('phasing.noCheck')}
               </p>
             )}
           </li>

@@ -2,6 +2,7 @@ import { useTranslation } from 'react-i18next'
 import type { DraftPhase } from '../../../host/contract.ts'
 import type { PhaseChoice } from '../../plan/run-drafts.ts'
 import shared from '../controls/shared.module.css'
+import { CheckField } from '../phases/CheckField.tsx'
 import outline from '../revision/Outline.module.css'
 import css from './edits.module.css'
 
@@ -42,23 +43,20 @@ export function DraftPhases({ phases, onJump, onChoose }: Props) {
             </div>
             {included && !started && (
               <>
-                <textarea
-                  className={`${shared.field} ${css.check}`}
-                  aria-label={t('edits.check', { title })}
-                  placeholder={t('edits.noCheck')}
-                  rows={check.split('\n').length}
-                  spellCheck={false}
+                <CheckField
+                  name={t('phasing.checkFor', { title })}
+                  placeholder={t('phasing.noCheck')}
                   value={check}
-                  onChange={event => onChoose(id, { check: event.target.value })}
+                  onChange={typed => onChoose(id, { check: typed })}
                 />
                 <label className={shared.choice}>
                   <input
                     type="checkbox"
-                    aria-label={t('edits.pause', { title })}
+                    aria-label={t('phasing.pauseAfter', { title })}
                     checked={pause}
                     onChange={event => onChoose(id, { pause: event.target.checked })}
                   />
-                  {t('edits.pauseShort')}
+                  {t('phasing.pause')}
                 </label>
               </>
             )}
