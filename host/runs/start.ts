@@ -66,7 +66,8 @@ function runFor({ run, earlier }: Grounds, wishes: Wishes): Run {
   // A start that stalled is retried with the safeguards that the user saw for it.
   const kept: Safeguards = run && run.setup.division === division ? run.setup : {}
   const { checks = kept.checks, pauseAfter = kept.pauseAfter, strongerModel = kept.strongerModel } = wishes
-  const safeguards = safeguardsOf({ checks, pauseAfter, strongerModel }, division?.phases.length ?? 1)
+  const tokenLimit = wishes.tokenLimit ?? kept.tokenLimit
+  const safeguards = safeguardsOf({ checks, pauseAfter, strongerModel, tokenLimit }, division?.phases.length ?? 1)
   return {
     ...anew,
     setup: { ...setup, carried: anew.setup.carried, division, ...safeguards },

@@ -1,6 +1,7 @@
 /** Whether a fresh run goes in phases and is checked: as the user chooses it, and as the host is asked for it. */
 import type { ModelChoice, PhaseOffer, Safeguards } from '../../host/contract.ts'
 import { allOf, type Division, type Sitting, sittingsOf } from './division.ts'
+import { readTokenLimit } from './tokens.ts'
 
 export interface Phasing {
   /** It goes phase by phase, if the plan has phases. */
@@ -11,6 +12,8 @@ export interface Phasing {
   checked?: boolean
   check?: string
   strongerModel?: ModelChoice
+  /** As typed. */
+  tokenLimit?: string
 }
 
 /** The choices as they are drawn. The request is made from this alone, so it holds no check that is not on screen. */
@@ -43,21 +46,32 @@ export function arrange(offer: PhaseOffer, phasing: Phasing, division: Division)
 }
 
 /** Not while no phase is ticked, nor before the host has listed the phases that the user started by hand. */
-export function canStart(arranged: Arrangement | undefined): boolean {
-  if (!arranged) return true
-  const { offer, division, phased, sittings } = arranged
+function isDivided({ offer, division, phased, sittings }: Arrangement): boolean {
   return (offer.starts ?? []).join() === (division.starts ?? []).join() && !(phased && sittings.length === 0)
 }
+
+const limitOf = ({ phased, automatic, tokenLimit = '' }: Arrangement) =>
+  phased && automatic ? readTokenLimit(tokenLimit) : null
+
+export const canStart = (arranged: Arrangement | undefined) =>
+  !arranged || (isDivided(arranged) && limitOf(arranged) !== undefined)
 
 export function requestOf(arranged: Arrangement | undefined): PhasingRequest {
   if (!arranged) return {}
   const { phased, division, sittings, checks, strongerModel } = arranged
   const { starts } = division
-  if (!canStart(arranged)) return { starts }
+  if (!isDivided(arranged)) return { starts }
   const checking = hasCheck(arranged) && { checks, strongerModel }
   if (!phased) return { starts, ...checking }
   // Nothing waits after the last.
   const pauseAfter = sittings.slice(0, -1).flatMap(({ pause }, position) => (pause ? [position] : []))
   const phases = sittings.map(({ places }) => places)
-  return { starts, phases, ...checking, ...(pauseAfter.length > 0 && { pauseAfter }) }
+  const tokenLimit = limitOf(arranged)
+  return {
+    starts,
+    phases,
+    ...checking,
+    ...(pauseAfter.length > 0 && { pauseAfter }),
+    ...(tokenLimit && { tokenLimit }),
+  }
 }

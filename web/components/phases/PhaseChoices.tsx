@@ -6,6 +6,7 @@ import { Notice } from '../controls/Notice.tsx'
 import { SettingRow } from '../controls/SettingRow.tsx'
 import shared from '../controls/shared.module.css'
 import { Switch } from '../controls/Switch.tsx'
+import { TokenLimitField } from '../tokens/TokenLimitField.tsx'
 import { CheckField } from './CheckField.tsx'
 import { Omissions } from './Omissions.tsx'
 import { OtherHeadings } from './OtherHeadings.tsx'
@@ -69,6 +70,9 @@ export function PhaseChoices({ arranged, providers, onChange }: Props) {
           )}
           <p className={shared.caption}>{t('phasing.checkHint')}</p>
           {toggle('automatic', t('runs.automatic'), t('runs.automaticHint'))}
+          {arranged.automatic && (
+            <TokenLimitField value={arranged.tokenLimit ?? ''} onChange={tokenLimit => onChange({ tokenLimit })} />
+          )}
         </>
       ) : (
         !obstacle && toggle('checked', t('phasing.checked'), checked ? t('phasing.checkHint') : undefined)
