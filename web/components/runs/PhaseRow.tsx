@@ -6,6 +6,7 @@ import { modelOf } from '../../plan/runs.ts'
 import { tokensInBrief, totalOf } from '../../plan/tokens.ts'
 import shared from '../controls/shared.module.css'
 import { Verbatim } from '../controls/Verbatim.tsx'
+import { RenderedPlan } from '../revision/RenderedPlan.tsx'
 import { Elapsed } from './Elapsed.tsx'
 import css from './runs.module.css'
 import { StateMark } from './StateMark.tsx'
@@ -89,7 +90,7 @@ export function PhaseRow({ name, phase, usage = [], here, latest, ended, onOpenS
               <p className={shared.caption} aria-hidden>
                 {t(`runs.texts.${kind}`)}
               </p>
-              <Verbatim text={text} />
+              {kind === 'answer' ? <RenderedPlan text={text} /> : <Verbatim text={text} />}
             </div>
           ))}
           {earlier.length > 0 && (
