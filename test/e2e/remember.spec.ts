@@ -1,8 +1,6 @@
-import { rmSync } from 'node:fs'
-import { join } from 'node:path'
 import { PLANNER, PLANNER_NAME, PRO } from '../dsh/choices.ts'
 import { expect, test } from '../dsh/fixtures.ts'
-import { expectRanFresh, expectRanOnce } from '../dsh/outcome.ts'
+import { approvalsOnDisk, expectRanFresh, expectRanOnce, occurrences } from '../dsh/outcome.ts'
 
 test('choices are kept for the workspace, never the permission, and can be cleared', async ({ app, dsh, session }) => {
   const saved = await dsh.savedDefaultModel()
@@ -58,7 +56,6 @@ test('the card offers the remembered choices, and one click runs the plan on the
   await app.button('execute').click()
   await expectRanOnce(session)
 
-  rmSync(join(session.workspace.path, 'marker.txt'))
   const next = await dsh.session({ workspace: session.workspace })
   await next.plan()
   await app.openDialog(next)
@@ -66,9 +63,11 @@ test('the card offers the remembered choices, and one click runs the plan on the
   await app.page.reload()
   await app.card.getByRole('button', { name: 'Execute on V4-Pro', exact: true }).dblclick()
 
-  const first = await expectRanOnce(next)
+  const first = await next.executed()
+  await next.idle()
+  expect(await approvalsOnDisk(next)).toEqual([next.id, session.id])
   expect(first).toMatchObject({ model: PRO.model, effort: 'low' })
-  expect(first.text.split('Keep the 问候 as it is.')).toHaveLength(2)
+  expect(occurrences(first.text, 'Keep the 问候 as it is.')).toBe(1)
   await expect(app.header.getByRole('button', { name: 'Run finished' })).toBeVisible()
   await expect(app.header).not.toContainText('Note not sent')
   await expect(app.dialog).toBeHidden()
