@@ -1,3 +1,5 @@
+import { hash } from 'node:crypto'
+import { relative } from 'node:path'
 import type { Plugin, UserConfig } from 'vite'
 import manifest from './package.json' with { type: 'json' }
 
@@ -29,13 +31,17 @@ function inlineCss(): Plugin {
   }
 }
 
-/** Parts of Radix that the dialog does without, and what stands in for each. */
+/** Parts of libraries that we do without, and what stands in for each. */
 const STUBS = new Map([
   // A guard goes first in the body, and DSH's `> * + *` rules then restyle the whole conversation. The dialog loops Tab
   // itself.
   ['@radix-ui/react-focus-guards', 'export function useFocusGuards() {}'],
   // Only for Dialog.Overlay, which DialogFrame replaces. Its side effects keep it from being shaken out.
   ['react-remove-scroll', 'export const RemoveScroll = null'],
+  // It keeps a closed dialog for its exit animation. Ours is open for as long as it is mounted.
+  ['@radix-ui/react-presence', 'export const Presence = ({ children }) => children'],
+  // For React 17 and older.
+  ['use-sync-external-store/shim', "export { useSyncExternalStore } from 'react'"],
 ])
 
 function stubs(): Plugin {
@@ -47,6 +53,10 @@ function stubs(): Plugin {
     load: id => (id.startsWith(prefix) ? STUBS.get(id.slice(prefix.length)) : null),
   }
 }
+
+/** A sheet's classes share one prefix, which compresses better than Vite's hash and line number after each. */
+const scopedName = (name: string, sheet: string) =>
+  `gp${hash('sha256', relative(import.meta.dirname, sheet), 'base64url').slice(0, 4)}${name}`
 
 export const hostBuild: UserConfig = {
   ssr: { noExternal: true },
@@ -64,6 +74,7 @@ export const hostBuild: UserConfig = {
 
 export const clientBuild: UserConfig = {
   plugins: [inlineCss(), stubs()],
+  css: { modules: { generateScopedName: scopedName } },
   define: { 'process.env.NODE_ENV': JSON.stringify('production') },
   build: {
     license: { fileName: 'client-licenses.json' },

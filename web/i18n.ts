@@ -10,6 +10,7 @@ import checksZh from '../locale/checks/zh.json'
 import editsEn from '../locale/edits/en.json'
 import editsZh from '../locale/edits/zh.json'
 import en from '../locale/en.json'
+import zh from '../locale/zh.json'
 import panelEn from '../locale/panel/en.json'
 import panelZh from '../locale/panel/zh.json'
 import phasesEn from '../locale/phases/en.json'
@@ -20,7 +21,6 @@ import revisionEn from '../locale/revision/en.json'
 import revisionZh from '../locale/revision/zh.json'
 import runsEn from '../locale/runs/en.json'
 import runsZh from '../locale/runs/zh.json'
-import zh from '../locale/zh.json'
 
 const ENGLISH = [
   en,
