@@ -1,0 +1,267 @@
+// A phase is done only when its check has passed, and an automatic run gets over passing trouble.
+import { randomInt } from 'node:crypto'
+import { existsSync, globSync, readFileSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { beforeEach, describe, expect, test } from 'vitest'
+import { PLANNER, PRO, refusal } from '../dsh/choices.ts'
+import { atRest, finishPhase, phaseIn, phaseSays, phaseScript, runsOf, runWith, startPhased } from '../dsh/phases.ts'
+import { bash, news } from '../dsh/script.ts'
+import { until } from '../dsh/until.ts'
+import { planned, useDsh, userTexts } from './host.ts'
+
+const dsh = useDsh()
+beforeEach(() => void dsh.model.on({}, phaseScript))
+
+const OVER = { text: 'Over.' }
+const NEEDS_MENDING = 'echo ran >> checks.log; test -f mended || { echo "没有 {{mended}}" >&2; exit 3; }'
+const DONE_THRICE = [finishPhase(), finishPhase(), finishPhase()]
+
+const checked = (check, rest = {}) => startPhased(dsh, { automatic: true, checks: [check, ''], ...rest }, 2)
+const runWhere = (planner, what, holds) => until(what, () => runsOf(planner).then(([run]) => run && holds(run) && run))
+const fileOf = ({ workspace }, name) => join(workspace.path, name)
+const timesChecked = session => readFileSync(fileOf(session, 'checks.log'), 'utf8').split('\n').length - 1
+const heard = request =>
+  news(request)
+    .map(({ text }) => text)
+    .join('\n')
+const started = () => [...new Set(dsh.model.received().flatMap(request => phaseIn(request) ?? []))]
+const outcomeIs = outcome => run => run.phases[0].lastCheck?.outcome === outcome
+
+function commandIn(file) {
+  try {
+    return readFileSync(file, 'utf8').replaceAll('\0', ' ').trim()
+  } catch (error) {
+    // It ended after it was listed.
+    if (error.code === 'ENOENT' || error.code === 'ESRCH') return undefined
+    throw error
+  }
+}
+
+/** A command that never ends. Its number finds it, also inside a sandbox that has process ids of its own. */
+function endless() {
+  const command = `sleep ${randomInt(1e6, 1e7)}`
+  const isAlive = () => globSync('/proc/[0-9]*/cmdline').some(file => commandIn(file) === command)
+  return { command, begun: () => until('the command', isAlive), gone: () => until('its end', () => !isAlive()) }
+}
+
+describe('a check', () => {
+  test('that fails goes back to the executor, and the next phase starts once it passes', async () => {
+    phaseSays(dsh, 1, finishPhase('done', 'TOO-EARLY'), bash('touch mended'), finishPhase('done', 'MENDED'), OVER)
+    const { planner, first } = await checked(NEEDS_MENDING)
+    const { phases } = await runWith(planner, { state: 'done' })
+    expect(heard(first.requests()[1])).toMatch(/exit code 3[^]*没有 \{\{mended\}\}[^]*Tries left: 2/)
+    expect(phases).toMatchObject([
+      { lastCheck: { outcome: 'passed', command: NEEDS_MENDING }, report: { notes: 'MENDED' } },
+      { check: null, lastCheck: null },
+    ])
+    expect(timesChecked(planner)).toBe(2)
+    expect(planner.sibling(phases[1].sessionId).requests()[0].text).not.toContain('TOO-EARLY')
+  })
+
+  test('waits for the user after its third failure, and Continue gives three more tries', async () => {
+    phaseSays(dsh, 1, ...DONE_THRICE, finishPhase(), OVER, bash('touch mended'), finishPhase(), OVER)
+    const { planner, first } = await checked(NEEDS_MENDING)
+    const run = await runWith(planner, { state: 'needs-you' })
+    await atRest(planner)
+    expect(run.phases[0]).toMatchObject({
+      reason: 'check-failed',
+      report: null,
+      lastCheck: { outcome: 'failed', exitCode: 3, output: '没有 {{mended}}' },
+    })
+    expect([timesChecked(planner), started(), run.can.next]).toEqual([3, [1], null])
+
+    await dsh.api.get('run.continue', { run: run.ref, position: 0 })
+    await runWith(planner, { state: 'done' })
+    expect(heard(first.requests()[5])).toContain('没有 {{mended}}')
+    expect(userTexts(first)).toHaveLength(1)
+  })
+
+  test('that the user mends and runs lets the report count', async () => {
+    phaseSays(dsh, 1, finishPhase(), finishPhase(), finishPhase('done', 'HELD-NOTES'), OVER)
+    const { planner } = await checked('npm-tset')
+    const { ref, phases } = await runWith(planner, { state: 'needs-you' })
+    expect(phases[0].lastCheck).toMatchObject({ outcome: 'missing', exitCode: 127 })
+    expect(await dsh.api.ask('run.check', { run: ref, position: 0, command: ' \r\n' })).toEqual(refusal('check-empty'))
+    await dsh.api.get('run.check', { run: ref, position: 0, command: 'true\r\ntrue\r\n' })
+    const run = await runWith(planner, { state: 'done' })
+    expect(run.phases[0]).toMatchObject({ check: 'true\ntrue', marked: false, lastCheck: { outcome: 'passed' } })
+    expect(planner.sibling(run.phases[1].sessionId).requests()[0].text).toContain('HELD-NOTES')
+  })
+
+  test('is overridden by Mark done, which starts nothing', async () => {
+    phaseSays(dsh, 1, ...DONE_THRICE, OVER)
+    const { planner } = await checked('false')
+    const { can } = await runWith(planner, { state: 'needs-you' })
+    await dsh.api.get('run.markDone', { slot: can.markDone })
+    await atRest(planner)
+    const [run] = await runsOf(planner)
+    expect(run).toMatchObject({ state: 'waiting', hold: { reason: 'marked' } })
+    expect(run.phases[0]).toMatchObject({ state: 'done', marked: true, lastCheck: { outcome: 'failed' } })
+  })
+
+  test('that keeps failing gets one attempt on the stronger model, and the next phase the usual one', async () => {
+    phaseSays(dsh, 1, ...DONE_THRICE, OVER, bash('touch mended'), finishPhase(), OVER)
+    const { planner } = await checked(NEEDS_MENDING, { strongerModel: PRO })
+    const { phases } = await runWith(planner, { state: 'done' })
+    const [stronger, next] = phases.map(({ sessionId }) => planner.sibling(sessionId).requests()[0])
+    expect([phases[0].earlier.length, stronger.model, next.model]).toEqual([1, PRO.model, PLANNER])
+    expect(stronger.text).toMatch(/exit code 3[^]*没有 \{\{mended\}\}/)
+  })
+
+  test('runs in the executor’s sandbox', async () => {
+    phaseSays(dsh, 1, ...DONE_THRICE, OVER)
+    const { planner } = await checked('touch written', { options: { permission: 'read-only' } })
+    const { phases } = await runWith(planner, { state: 'needs-you' })
+    expect([phases[0].lastCheck.outcome, existsSync(fileOf(planner, 'written'))]).toEqual(['denied', false])
+  })
+
+  test('leaves nothing running in the background', async () => {
+    const { command, begun, gone } = endless()
+    const { planner } = await checked(`${command} >/dev/null 2>&1 &\nuntil test -f go; do sleep 0.05; done`)
+    await begun()
+    writeFileSync(fileOf(planner, 'go'), '')
+    expect((await runWith(planner, { state: 'done' })).phases[0].lastCheck.outcome).toBe('passed')
+    await gone()
+  })
+
+  test('is ended at its time limit', async () => {
+    await dsh.api.get('settings.update', { checkMinutes: 0.005 })
+    phaseSays(dsh, 1, finishPhase(), finishPhase('blocked'), OVER)
+    const { command, gone } = endless()
+    const { planner, first } = await checked(command)
+    expect((await runWith(planner, { state: 'blocked' })).phases[0].lastCheck.outcome).toBe('timeout')
+    expect(heard(first.requests()[1])).toContain('time limit')
+    await gone()
+  })
+
+  test.each([
+    ['the turn', ({ first }) => first.call('cancel')],
+    ['the run', (_, ref) => dsh.api.get('run.end', { run: ref })],
+    ['Stop check', (_, ref) => dsh.api.get('run.stopCheck', { run: ref, position: 0 })],
+  ])('stops with %s, and has then not passed', async (_, stop) => {
+    const { command, begun, gone } = endless()
+    const run = await checked(command)
+    await begun()
+    await stop(run, (await runWhere(run.planner, 'the check', outcomeIs('running'))).ref)
+    await gone()
+    await run.first.idle()
+    await atRest(run.planner)
+    const [{ phases }] = await runsOf(run.planner)
+    expect(phases[0]).toMatchObject({ state: 'needs-you', report: null, lastCheck: { outcome: 'stopped' } })
+    expect(started()).toEqual([1])
+  })
+
+  test('that a crash cuts off counts as not checked, whatever it goes on to do', async () => {
+    const { planner } = await checked('touch begun; until test -f go; do sleep 0.05; done')
+    await until('the check', () => existsSync(fileOf(planner, 'begun')))
+    await atRest(planner)
+    await dsh.stop('SIGKILL')
+    writeFileSync(fileOf(planner, 'go'), '')
+    await dsh.start()
+    const run = await runWith(planner, { state: 'failed' })
+    expect(run.phases[0]).toMatchObject({ reason: 'interrupted', report: null, lastCheck: { outcome: 'stopped' } })
+    await dsh.api.get('run.continue', { run: run.ref, position: 0 })
+    expect((await runWith(planner, { state: 'waiting' })).phases[0].lastCheck.outcome).toBe('passed')
+  })
+
+  test('ends with DSH', async () => {
+    const { command, begun, gone } = endless()
+    const { planner } = await checked(command)
+    await begun()
+    await dsh.restart()
+    await gone()
+    expect((await runsOf(planner))[0].phases[0]).toMatchObject({ report: null, lastCheck: { outcome: 'stopped' } })
+  })
+
+  test('gates a run without phases too', async () => {
+    const { session, review } = await planned(dsh)
+    const replies = [finishPhase(), bash('touch mended'), finishPhase(), OVER]
+    dsh.model.on({ planMode: false }, () => replies.shift())
+    await dsh.api.get('execute', { review, route: 'fresh', checks: [NEEDS_MENDING] })
+    const { phased, phases } = await runWith(session, { state: 'done' })
+    expect([phased, phases[0].lastCheck.outcome, timesChecked(session)]).toEqual([false, 'passed', 2])
+  })
+
+  test('can be run on a plan that was approved in place, and the model hears nothing of it', async () => {
+    const { session } = await planned(dsh, { plan: '# Mark it\n\nWrite the marker.\n\nCheck: `npm test`\n' })
+    await session.approve()
+    const { ref } = await runWith(session, { state: 'done' })
+    await session.idle()
+    const requests = session.requests().length
+    expect(await dsh.api.get('run.checkOffer', { run: ref, position: 0 })).toEqual({ command: 'npm test' })
+    await dsh.api.get('run.check', { run: ref, position: 0, command: 'cat marker.txt' })
+    const run = await runWhere(session, 'the check', outcomeIs('passed'))
+    expect([run.state, run.phases[0].lastCheck.output, session.requests().length]).toEqual([
+      'done',
+      'PLAN-8472',
+      requests,
+    ])
+  })
+})
+
+describe('an automatic run', () => {
+  /** DSH leaves a wait of this length to its caller. */
+  const limited = seconds => ({ error: { status: 429, message: 'SLOW-DOWN', retryAfter: seconds } })
+
+  test('pauses where it was asked to, and then goes on by itself', async () => {
+    const { planner } = await startPhased(dsh, { automatic: true, pauseAfter: [0] })
+    const run = await runWith(planner, { state: 'waiting' })
+    await atRest(planner)
+    expect([run.hold, started()]).toEqual([{ reason: 'pause', position: 0 }, [1]])
+    await dsh.api.get('run.start', { slot: run.can.next })
+    await runWith(planner, { state: 'done' })
+  })
+
+  test('says when it will try a rate limit again, and does so at once if asked', async () => {
+    phaseSays(dsh, 1, limited(900))
+    const before = Date.now()
+    const { planner, first } = await startPhased(dsh, { automatic: true }, 2)
+    const run = await runWhere(planner, 'the wait', ({ retryAt }) => retryAt)
+    expect(run.retryAt - 900_000).toBeGreaterThanOrEqual(before)
+    expect(run.retryAt - 900_000).toBeLessThanOrEqual(Date.now())
+    await dsh.api.get('run.continue', { run: run.ref, position: 0 })
+    expect((await runWith(planner, { state: 'done' })).phases[0]).toMatchObject({ sessionId: first.id, earlier: [] })
+  })
+
+  test('goes on in the same session after the provider’s delay', async () => {
+    const stop = dsh.model.on({ planMode: false }, request =>
+      /trying again/.test(request.text) ? stop() : limited(0.01),
+    )
+    const { planner, first } = await startPhased(dsh, { automatic: true }, 2)
+    expect((await runWith(planner, { state: 'done' })).phases[0]).toMatchObject({ sessionId: first.id, earlier: [] })
+    expect([first.events('turn/end').map(({ data }) => data.reason.kind), userTexts(first).length]).toEqual([
+      ['error', 'completed'],
+      1,
+    ])
+  })
+
+  test.each([401, 402])('never tries again after HTTP %i', async status => {
+    phaseSays(dsh, 1, { error: { status, message: 'NO' } })
+    const { planner } = await startPhased(dsh, { automatic: true }, 2)
+    expect(await runWith(planner, { state: 'failed' })).toMatchObject({ retryAt: null, can: { continue: 0 } })
+  })
+
+  test('reminds a silent executor once', async () => {
+    phaseSays(dsh, 1, OVER, OVER)
+    const { planner, first } = await startPhased(dsh, { automatic: true }, 2)
+    const run = await runWith(planner, { state: 'needs-you' })
+    await atRest(planner)
+    expect([run.phases[0].reason, first.requests().length, userTexts(first).length]).toEqual(['no-report', 2, 1])
+    expect(heard(first.requests()[1])).toContain('without a report')
+  })
+
+  test.each(['Which store shall I use?', '用哪个数据库？'])('leaves an executor alone that asks: %s', async text => {
+    phaseSays(dsh, 1, { text })
+    const { planner, first } = await startPhased(dsh, { automatic: true }, 2)
+    await runWith(planner, { state: 'needs-you' })
+    await atRest(planner)
+    expect(first.requests()).toHaveLength(1)
+  })
+
+  test('counts a report whose closing message fails', async () => {
+    phaseSays(dsh, 1, finishPhase(), { error: { status: 400, message: 'LOST' } })
+    const { planner } = await checked('true')
+    await runWith(planner, { state: 'done' })
+    expect(started()).toEqual([1, 2])
+  })
+})
