@@ -61,12 +61,12 @@ const instant = v.pipe(v.number(), v.integer(), v.minValue(0), v.maxValue(8.64e1
 export const index = v.pipe(v.number(), v.safeInteger(), v.minValue(0))
 
 /** To run phase by phase: for each session, its indices into `PhaseOffer.found`. All ascend. */
-const phases = v.optional(v.array(v.pipe(v.array(index), v.nonEmpty())))
+export const phases = v.optional(v.array(v.pipe(v.array(index), v.nonEmpty())))
 
 export const tokenLimit = v.pipe(index, v.minValue(1))
 
 /** The lines of headings at which the user starts a phase that was not found. `phases` counts them in. */
-const starts = v.optional(v.array(index))
+export const starts = v.optional(v.array(index))
 
 export const safeguards = v.object({
   /** For each session, the command that must pass before a report of `done` counts, or ''. Absent: no checks. */

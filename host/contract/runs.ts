@@ -4,16 +4,28 @@ import type { CheckResult } from './check-result.ts'
 import type { Failure } from './errors.ts'
 import type { CheckpointGap } from './gaps.ts'
 import {
-  type Cursor,
   cursor,
+  type Cursor,
+  type PhaseOffer,
   type PhaseState,
   type Progress,
   type Reason,
-  runRef,
   type RunRef,
+  runRef,
   type RunSummary,
 } from './progress.ts'
-import { index, language, type ModelChoice, modelChoice, name, type ReviewRef, safeguards } from './requests.ts'
+import {
+  index,
+  language,
+  modelChoice,
+  type ModelChoice,
+  name,
+  phases,
+  type ReviewRef,
+  type Safeguards,
+  safeguards,
+  starts,
+} from './requests.ts'
 import type { Catalog, Execution, Permission, PlanStatus, Preview, Route } from './results.ts'
 import type { RunUsage } from './usage.ts'
 import type { PlanDifference, PlanEdit } from './edits.ts'
@@ -34,8 +46,13 @@ const start = {
   note: v.optional(v.string()),
   /** The ids of the `StartPreview.said` that do not go along. Absent: as in the phase before. */
   unticked: v.optional(v.array(name)),
+  /** This phase's check from now on, or '' for none. Absent: it stays. */
+  check: v.optional(v.string()),
   /** Only for `can.runAgain`. Absent: as in the run before. */
   phased: v.optional(v.boolean()),
+  // Only for `can.runAgain`, in place of the division of the run before. See `StartPreview.again`.
+  phases,
+  starts,
   // Only for `can.runAgain`, which takes none of them from the run before.
   ...safeguards.entries,
   /** Only for a run that never had a first message; any other keeps its language. */
@@ -247,6 +264,14 @@ export interface SaidEarlier {
   ticked: boolean
 }
 
+/** The choices for running a plan again. A phase that an earlier run did counts as `done`. */
+export interface AgainOffer extends PhaseOffer {
+  /** Differs once the plan has been edited. */
+  planDigest: string
+  /** What was chosen for the run before, with each phase as its line. No `sessions` if it had no phases. */
+  before: Safeguards & { sessions: number[][]; skipped: number[]; starts: number[] }
+}
+
 export interface StartPreview extends Pick<
   Preview,
   'parts' | 'chars' | 'tokens' | 'images' | 'directory' | 'obstacle' | 'shown'
@@ -262,6 +287,10 @@ export interface StartPreview extends Pick<
   catalog: Catalog
   /** Oldest first. */
   said: SaidEarlier[]
+  /** This phase's, or ''. */
+  check: string
+  /** Only for `can.runAgain`. */
+  again?: AgainOffer
   phased: boolean
   /** How many phases it has, or would have if `phased`. 0 if the plan has none. */
   phases: number

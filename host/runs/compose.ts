@@ -101,12 +101,12 @@ export function compose(services: Services, subject: Subject, wishes: Wishes): C
 }
 
 /** The notes that were written for its later attempts, and what its executors were told, unless unticked. */
-function saidDuring(run: Run): Carried {
+function saidDuring(run: Run, unticked?: string[]): Carried {
   const { attempts, setup } = run
   return attempts.flatMap((attempt, index): Carried => {
     const { note } = attempt
     const isNew = note.trim() !== '' && note !== (attempts[index - 1] ?? setup).note
-    const told = saidIn(run, [attempt])
+    const told = saidIn(run, [attempt], unticked)
       .filter(({ ticked }) => ticked)
       .map(({ text, question, images }) => ({ text, question, images, from: 'executor' as const }))
     return isNew ? [{ from: 'note', text: note, images: 0 }, ...told] : told
@@ -114,10 +114,10 @@ function saidDuring(run: Run): Carried {
 }
 
 /** The plan's next run, with all that this one was given and told. */
-export function again(run: Run): Run {
+export function again(run: Run, unticked?: string[]): Run {
   const setup = {
     ...run.setup,
-    carried: [...(run.setup.carried ?? []), ...saidDuring(run).map(words => ({ ...words, afterPlan: true }))],
+    carried: [...(run.setup.carried ?? []), ...saidDuring(run, unticked).map(words => ({ ...words, afterPlan: true }))],
   }
   const { ref, review, deliveryId, title, plan, revised } = run
   return { ...UNSTARTED, ref: { ...ref, number: ref.number + 1 }, review, deliveryId, title, plan, revised, setup }

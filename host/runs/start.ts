@@ -6,15 +6,18 @@ import { Refusal } from '../contract/refusal.ts'
 import type { Session } from '../dsh/port.ts'
 import { checkNote } from '../execution/checks.ts'
 import type { Services } from '../execution/services.ts'
-import { divide } from '../plan/runs/division.ts'
-import { safeguardsOf } from '../plan/runs/safeguards.ts'
+import { divide, type Division } from '../plan/runs/division.ts'
+import { cleanCheck, safeguardsOf } from '../plan/runs/safeguards.ts'
+import { divideAgain } from './again.ts'
 import { again } from './compose.ts'
 import { release } from './end.ts'
 import { handOff } from './handoff.ts'
 import { type Draft, draftOf } from './message.ts'
 import {
   actionsOf,
+  apply,
   type Attempt,
+  checkOf,
   currentAttempts,
   hasArrived,
   isBusy,
@@ -54,14 +57,23 @@ function isOffered(services: Services, { run, earlier }: Grounds, slot: Slot): b
   return !isBeside && [next, phaseAgain, redo, retry].some(offered => sameSlot(offered, slot))
 }
 
+function divisionFor(earlier: Run, before: Division | undefined, wishes: Wishes): Division | undefined {
+  const { phases, starts, phased = phases !== undefined || before !== undefined } = wishes
+  if (!phased) return undefined
+  return phases ? divideAgain(earlier, phases, starts) : (before ?? earlier.setup.division ?? divide(earlier.plan))
+}
+
+function withCheck(run: Run, { slot: { position }, check }: Wishes): Run {
+  return check === undefined ? run : apply(run, { type: 'check-set', position, command: cleanCheck(check) })
+}
+
 /** The run as it is to be. Only at its start can the user say how it is divided, and whether it goes on by itself. */
 function runFor({ run, earlier }: Grounds, wishes: Wishes): Run {
-  const { phased, automatic } = wishes
+  const { automatic } = wishes
   if (!earlier) return run!
-  const anew = again(earlier)
+  const anew = again(earlier, wishes.unticked)
   const { setup, automatic: before } = run ?? anew
-  const division =
-    (phased ?? setup.division) ? (setup.division ?? earlier.setup.division ?? divide(anew.plan)) : undefined
+  const division = divisionFor(earlier, setup.division, wishes)
   const isAutomatic = division !== undefined && (automatic ?? before === 'on')
   // A start that stalled is retried with the safeguards that the user saw for it.
   const kept: Safeguards = run && run.setup.division === division ? run.setup : {}
@@ -89,8 +101,8 @@ export function draftFor(services: Services, grounds: Grounds, wishes: Wishes, a
   const model = wishes.model ?? (leader && modelOf(leader)) ?? from.setup.model
   const note = wishes.note ?? (grounds.run ? before?.note : undefined) ?? from.setup.note
   checkNote(note)
-  const unticked = wishes.unticked ?? (grounds.run && before?.unticked)
-  const run = runFor(grounds, wishes)
+  const unticked = wishes.unticked ?? before?.unticked
+  const run = withCheck(runFor(grounds, { ...wishes, unticked }), wishes)
   const drafted = grounds.earlier ? { ...run, setup: { ...run.setup, model, note } } : makeWay(run, slot.position)
   return draftOf(drafted, slot, { model, note, unticked }, at)
 }
@@ -107,7 +119,12 @@ export async function startAttempt(
     throw new Refusal('delivery-uncertain', { sessionId: pending.sessionId, retryable: true })
   const { run, order, digest } = draftFor(services, grounds, wishes, shown?.at ?? Date.now())
   if (shown && shown.digest !== digest) throw new Refusal('preview-changed')
-  const replaced = currentAttempts(run)[order.position]
+  const { position } = order
+  const check = checkOf(run, position)
+  // A new run is stored whole, with its first attempt.
+  if (!grounds.earlier && check !== checkOf(grounds.run!, position))
+    await services.runs.commit(run.ref, { type: 'check-set', position, command: check ?? '' })
+  const replaced = currentAttempts(run)[position]
   const execution = await handOff(services, planner, run, order)
   if (replaced && !isDone(replaced))
     await release(services, run, replaced).catch((error: unknown) => services.dsh.warn(String(error)))

@@ -5,6 +5,8 @@ import { Refusal } from '../contract/refusal.ts'
 import type { Services } from '../execution/services.ts'
 import { openSession } from '../execution/subject.ts'
 import { outline } from '../plan/markdown/outline.ts'
+import { cleanCheck } from '../plan/runs/safeguards.ts'
+import { offerAgain } from './again.ts'
 import { act, drive, refreshed } from './driver.ts'
 import { endRun, release } from './end.ts'
 import { findRun, lookUp } from './find.ts'
@@ -13,7 +15,7 @@ import { sessionTitle } from './link.ts'
 import { previewOf } from './message.ts'
 import { checkStart, refuseIf } from './obstacles.ts'
 import { afterUndo, undoAndStart } from './redo.ts'
-import { type Attempt, hasArrived, isOver, isStarted, pendingOf, type Run, slotOf } from './run.ts'
+import { type Attempt, checkOf, hasArrived, isOver, isStarted, pendingOf, type Run, slotOf } from './run.ts'
 import { saidIn } from './said.ts'
 import { draftFor, type Grounds, offersOf, sameSlot, startAttempt, type Wishes } from './start.ts'
 
@@ -45,6 +47,7 @@ export async function previewStart(
   const draft = draftFor(services, wishes.undoFirst ? afterUndo(grounds, wishes.slot) : grounds, wishes, at)
   const { run, order } = draft
   const { images, preset, division } = run.setup
+  const spokenIn = grounds.earlier ?? run
   return {
     ...(await previewOf(dsh, planner, draft, at, () => checkStart(services, planner, run, order.model))),
     images: images.map(({ id, name }) => ({ id, name })),
@@ -53,7 +56,9 @@ export async function previewStart(
     note: order.note,
     preset,
     catalog: await dsh.catalog(),
-    said: saidIn(run, run.attempts, order.unticked),
+    said: saidIn(spokenIn, spokenIn.attempts, order.unticked),
+    check: checkOf(run, order.position) ?? '',
+    again: grounds.earlier && offerAgain(services, grounds.earlier, wishes.starts),
     phased: division !== undefined,
     phases: (division ?? grounds.earlier?.setup.division ?? outline(run.plan)).phases.length,
   }
@@ -61,8 +66,9 @@ export async function previewStart(
 
 /** A repeat gives the same result. */
 export function startSlot(services: Services, wishes: Wishes): Promise<Execution> {
-  const { slot, model, note, unticked } = wishes
-  const asksFor = (attempt: Attempt): boolean =>
+  const { slot, model, note, unticked, check } = wishes
+  const asksFor = (run: Run, attempt: Attempt): boolean =>
+    (check === undefined || cleanCheck(check) === (checkOf(run, attempt.position) ?? '')) &&
     (note === undefined || note === attempt.note) &&
     (unticked === undefined || isDeepStrictEqual(new Set(unticked), new Set(attempt.unticked))) &&
     (model === undefined || (attempt.model !== undefined && sameChoice(model, attempt.model)))
@@ -76,7 +82,7 @@ export function startSlot(services: Services, wishes: Wishes): Promise<Execution
       attempt => hasArrived(attempt) && sameSlot(slotOf(grounds.run!, attempt), slot),
     )
     if (!started) return (wishes.undo ? undoAndStart : startAttempt)(services, planner, grounds, wishes)
-    if (!asksFor(started)) throw new Refusal('already-handled', { sessionId: started.sessionId })
+    if (!asksFor(grounds.run!, started)) throw new Refusal('already-handled', { sessionId: started.sessionId })
     return { route: 'fresh', sessionId: started.sessionId, warnings: found?.warnings ?? [] }
   })
 }

@@ -255,7 +255,10 @@ describe('in the dialog', () => {
 
   test('a large plan is offered in phases, in Chinese too', async () => {
     const { user } = await open(
-      { estimate: () => ({ ...estimate, plan: { tokens: 2400, phases: 5, files: 30 } }) },
+      {
+        dialog: () => fixtures.dialogData({ phases: { count: 5, done: 0 } }),
+        estimate: () => ({ ...estimate, plan: { tokens: 2400, phases: 5, files: 30 } }),
+      },
       'zh',
     )
     screen.getByText('推荐“分阶段执行”：5 个阶段、30 个文件，对一个会话来说太多。')

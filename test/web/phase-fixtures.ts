@@ -1,4 +1,4 @@
-import type { PhaseOffer } from '../../host/contract.ts'
+import type { AgainOffer, PhaseOffer, SaidEarlier } from '../../host/contract.ts'
 import { arrange, type Phasing } from '../../web/plan/phasing.ts'
 
 export const halfDone: PhaseOffer = {
@@ -29,3 +29,14 @@ export const joined = { plan: '', joins: { 15: true } }
 
 export const arranged = (phasing: Phasing, offer?: Partial<PhaseOffer>) =>
   arrange({ ...halfDone, ...offer }, phasing, untouched)
+
+export const said: SaidEarlier[] = [
+  { id: 'continue', phase: '1', text: 'continue', images: 0, ticked: true },
+  { id: 'cents', phase: '1', text: 'Round to cents.', images: 0, ticked: true },
+]
+
+export const again: AgainOffer = {
+  ...halfDone,
+  planDigest: 'digest',
+  before: { sessions: [[9, 15], [21]], skipped: [3, 27], starts: [], checks: ['make both', ''], pauseAfter: [0] },
+}

@@ -1,9 +1,11 @@
 import { screen, waitFor } from '@testing-library/react'
 import { expect, test } from 'vitest'
 import { ExecutionDialog } from '../../web/slots/ExecutionDialog.tsx'
+import { PlanTab } from '../../web/slots/PlanTab.tsx'
 import * as fixtures from './fixtures.ts'
-import { allDone, halfDone, omissions } from './phase-fixtures.ts'
+import { again, allDone, halfDone, omissions, said } from './phase-fixtures.ts'
 import { renderWithHost } from './render.tsx'
+import * as runs from './run-fixtures.ts'
 
 const button = name => screen.findByRole('button', { name })
 const toggle = name => screen.findByRole('switch', { name })
@@ -156,4 +158,42 @@ test('a plan with no phases can be divided by hand, and made whole again', async
   expect(await toggle('Run phase by phase')).toBeChecked()
   await user.click(await box('Start a phase at “Wire it up”'))
   expect(await sent()).not.toHaveProperty('phases')
+})
+
+const showTab = (run, preview) =>
+  renderWithHost(<PlanTab sessionId="source" />, {
+    replies: { ...runs.replies([run]), 'run.preview': () => ({ ...runs.startPreview(), ...preview }) },
+  })
+
+test('a check and an untick for the next phase outlast their dialog, and go with the start', async () => {
+  const { user, requests } = showTab(runs.run(runs.waiting), { check: 'npm test', said })
+  await user.click(await button('Model and note…'))
+  await user.type(await field('Check for Keep failed files in the queue'), ' queue')
+  await user.click(await box('continue'))
+  await user.keyboard('{Escape}')
+  await screen.findByText('Your check: npm test queue')
+  await user.click(await button('Start next phase'))
+  await waitFor(() =>
+    expect(requests('run.start')).toMatchObject([{ check: 'npm test queue', unticked: ['continue'] }]),
+  )
+})
+
+test('Run again opens on the choices of the run before, and sends those on screen', async () => {
+  const before = { ...again.before, strongerModel: fixtures.currentModel }
+  const { user, requests } = showTab(runs.finished, { again: { ...again, before } })
+  await user.click(await button('Run again…'))
+  expect(await field('Check for Phase 2: Store + Phase 3: 页面')).toHaveValue('make both')
+  await user.click(await box('Phase 1: Schema'))
+  await user.selectOptions(screen.getByRole('combobox', { name: 'Stronger model' }), 'None')
+  const confirm = await button('Run again')
+  await waitFor(() => expect(confirm).toBeEnabled())
+  await user.click(confirm)
+  expect(requests('run.start')).toMatchObject([
+    {
+      phases: [[0], [1, 2], [3]],
+      checks: ['npm run migrate:check', 'make both', ''],
+      pauseAfter: [1],
+      strongerModel: undefined,
+    },
+  ])
 })

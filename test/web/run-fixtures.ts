@@ -180,6 +180,7 @@ export function startPreview(note = ''): StartPreview {
     preset: 'standard',
     catalog: fixtures.catalog,
     said: [],
+    check: '',
     phased: true,
     phases: 3,
   }

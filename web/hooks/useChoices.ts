@@ -15,9 +15,13 @@ export function useChanges(plan: Pick<PlanStatus, 'review' | 'earlierDrafts'> | 
   return plan ? kept.read(plan) : {}
 }
 
-/** The model that the user has picked for a later hand-off, which is kept beside its note. */
+/** What the user has chosen for a later hand-off, which is kept beside its note. */
+export function useKeptStart(key: ReviewRef | undefined) {
+  return useChanges(key && { review: key, earlierDrafts: [] })
+}
+
 export function useKeptModel(key: ReviewRef | undefined) {
-  const { model = null, modelName = null } = useChanges(key && { review: key, earlierDrafts: [] })
+  const { model = null, modelName = null } = useKeptStart(key)
   return { model, modelName }
 }
 

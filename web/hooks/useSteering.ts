@@ -24,19 +24,16 @@ export function useSteering(sessionId: string, run: Run, onDone?: (sessionId: st
   const flow = useFlowStore()
   const notes = useNotes()
   const kept = useKeptChoices()
-  const keptModel = (slot: Slot) => kept.read({ review: noteKeyOf(run, slot), earlierDrafts: [] }).model
+  const keptFor = (slot: Slot) => kept.read({ review: noteKeyOf(run, slot), earlierDrafts: [] })
   const refresh = useRefresh()
   const language = useLanguage()
 
   async function start(request: RequestOf<'run.start'>) {
     const key = noteKeyOf(run, request.slot)
     const note = request.note ?? notes.read(key)?.text
-    const started = await call('run.start', {
-      ...request,
-      model: request.model ?? keptModel(request.slot),
-      note,
-      language,
-    })
+    // A request from the preview holds all that was on screen there.
+    const { model, phaseCheck: check, unticked } = request.shown ? {} : keptFor(request.slot)
+    const started = await call('run.start', { model, check, unticked, ...request, note, language })
     notes.discard(key, note)
     kept.write(key, undefined)
     // The dialog tells of side steps that failed, wherever the user is by then.
@@ -49,11 +46,11 @@ export function useSteering(sessionId: string, run: Run, onDone?: (sessionId: st
       case 'start':
         return start(action.request)
       case 'automatic': {
-        // Left to the host, the waiting phase would start without the note and the model that were chosen for it.
+        // Left to the host, the waiting phase would start without what was chosen for it.
         // The switch does not end a pause, though.
         const slot = run.phases[run.position - 1]?.pauseAfter ? null : run.can.next
-        const started =
-          action.on && slot && (notes.read(noteKeyOf(run, slot)) ?? keptModel(slot)) && (await start({ slot }))
+        const isPrepared = slot && (notes.read(noteKeyOf(run, slot)) || Object.keys(keptFor(slot)).length > 0)
+        const started = action.on && isPrepared && (await start({ slot }))
         const noneLeft = started && run.position === run.count - 1
         return noneLeft ? null : call('run.automatic', { run: run.ref, on: action.on })
       }

@@ -9,6 +9,9 @@ import { pathOf } from './reviews.ts'
 export type Changes = Partial<Omit<RunChoices, 'note' | 'noteWrittenFor'>> & {
   /** Only for a run's later hand-off, whose buttons have no list of models to look it up in. */
   modelName?: string
+  /** Likewise only there: that phase's check, and what the user said in earlier ones and leaves out. */
+  phaseCheck?: string
+  unticked?: string[]
 }
 
 type Plan = Pick<PlanStatus, 'review' | 'earlierDrafts'>

@@ -11,7 +11,8 @@ export interface Phasing {
   /** A run without phases has a check, and the one that the user typed for it. */
   checked?: boolean
   check?: string
-  strongerModel?: ModelChoice
+  /** Null once the user has chosen none. */
+  strongerModel?: ModelChoice | null
   /** As typed. */
   tokenLimit?: string
 }
@@ -61,7 +62,7 @@ export function requestOf(arranged: Arrangement | undefined): PhasingRequest {
   const { phased, division, sittings, checks, strongerModel } = arranged
   const { starts } = division
   if (!isDivided(arranged)) return { starts }
-  const checking = hasCheck(arranged) && { checks, strongerModel }
+  const checking = hasCheck(arranged) && { checks, strongerModel: strongerModel ?? undefined }
   if (!phased) return { starts, ...checking }
   // Nothing waits after the last.
   const pauseAfter = sittings.slice(0, -1).flatMap(({ pause }, position) => (pause ? [position] : []))

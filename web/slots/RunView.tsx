@@ -17,7 +17,7 @@ import { RunNotices } from '../components/runs/RunNotices.tsx'
 import { WaysOn } from '../components/runs/WaysOn.tsx'
 import { RunTokens } from '../components/tokens/RunTokens.tsx'
 import { Button } from '../dsh/primitives.tsx'
-import { useKeptModel } from '../hooks/useChoices.ts'
+import { useKeptModel, useKeptStart } from '../hooks/useChoices.ts'
 import { useNote } from '../hooks/useNote.ts'
 import { isUnreachable, useRunFiles } from '../hooks/useRuns.ts'
 import { useSteering } from '../hooks/useSteering.ts'
@@ -58,6 +58,7 @@ export function RunView({ sessionId, run, onRanAgain }: Props) {
   const files = useRunFiles(sessionId, ref)
   const offered = can.next ?? can.retry ?? undefined
   const nextNote = useNote(offered && noteKeyOf(run, offered))
+  const nextCheck = useKeptStart(offered && noteKeyOf(run, offered)).phaseCheck
   const nextModel = modelOf(t, useKeptModel(offered && noteKeyOf(run, offered)))
 
   const close = () => setDialog(undefined)
@@ -108,6 +109,7 @@ export function RunView({ sessionId, run, onRanAgain }: Props) {
           run={run}
           note={nextNote?.text}
           model={nextModel}
+          check={nextCheck}
           starting={underWay?.kind === 'start'}
           onStart={() => step({ kind: 'start', request: { slot: can.next! } })}
           onPrepare={prepare}

@@ -1,5 +1,7 @@
 import type { Meta, StoryObj } from '@storybook/react-vite'
 import { fn } from 'storybook/test'
+import type { StartPreview } from '../../host/contract.ts'
+import * as phases from '../../test/web/phase-fixtures.ts'
 import * as runs from '../../test/web/run-fixtures.ts'
 import { StartDialog } from './StartDialog.tsx'
 
@@ -19,5 +21,10 @@ const meta = {
 export default meta
 type Story = StoryObj<typeof meta>
 
+const previewing = (change: Partial<StartPreview>) => ({
+  replies: { 'run.preview': () => ({ ...runs.startPreview(), ...change }) },
+})
+
 export const NextPhase: Story = {}
-export const RunAgain: Story = { args: { kind: 'runAgain' } }
+export const CheckedAfterAChat: Story = { parameters: previewing({ check: 'npm test', said: phases.said }) }
+export const RunAgain: Story = { args: { kind: 'runAgain' }, parameters: previewing({ again: phases.again }) }

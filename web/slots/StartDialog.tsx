@@ -1,22 +1,27 @@
 import { useState } from 'react'
 import { useTranslation } from 'react-i18next'
-import type { Run, Slot } from '../../host/contract.ts'
+import type { AgainOffer, Run, Slot } from '../../host/contract.ts'
 import { DialogFrame } from '../components/controls/DialogFrame.tsx'
 import { Notice } from '../components/controls/Notice.tsx'
 import { ProblemNotice } from '../components/controls/ProblemNotice.tsx'
 import shared from '../components/controls/shared.module.css'
 import { ModelPicker } from '../components/dialog/ModelPicker.tsx'
 import { NoteField } from '../components/dialog/NoteField.tsx'
-import { PhaseSwitches } from '../components/runs/PhaseSwitches.tsx'
+import { CheckField } from '../components/phases/CheckField.tsx'
+import { PhaseChoices } from '../components/phases/PhaseChoices.tsx'
+import { SaidEarlier } from '../components/phases/SaidEarlier.tsx'
 import { Button } from '../dsh/primitives.tsx'
-import { useKeptChoices, useKeptModel } from '../hooks/useChoices.ts'
+import { useKeptChoices, useKeptStart } from '../hooks/useChoices.ts'
 import { useLanguage } from '../hooks/useLanguage.ts'
 import { useLastKnown } from '../hooks/useLastKnown.ts'
 import { useNote, useNotes } from '../hooks/useNote.ts'
 import { usePreview } from '../hooks/usePreview.ts'
 import { useSteering } from '../hooks/useSteering.ts'
+import { arrangeAgain } from '../plan/again.ts'
+import type { Changes } from '../plan/kept-choices.ts'
 import { findModel, including } from '../plan/models.ts'
 import { choiceName, permissionName, presetName } from '../plan/names.ts'
+import { canStart, requestOf } from '../plan/phasing.ts'
 import { lastStarted, noteKeyOf, type StartKind } from '../plan/runs.ts'
 import { Beside } from './Beside.tsx'
 import { MessagePreview } from './MessagePreview.tsx'
@@ -31,7 +36,7 @@ interface Props {
 }
 
 /**
- * A later hand-off of a run, with its model, note and first message. What the user leaves alone stays as it was before.
+ * A later hand-off of a run, with its choices and first message. What the user leaves alone stays as it was before.
  */
 export function StartDialog({ sessionId, run, kind, slot, onStarted, onClose }: Props) {
   const { t } = useTranslation()
@@ -39,17 +44,26 @@ export function StartDialog({ sessionId, run, kind, slot, onStarted, onClose }: 
   const noteKey = noteKeyOf(run, slot)
   const typed = useNote(noteKey)?.text
   const kept = useKeptChoices()
-  const picked = useKeptModel(noteKey).model ?? undefined
-  const [phasing, setPhasing] = useState<{ phased?: boolean; automatic?: boolean }>({})
-  const request = { slot, model: picked, phased: phasing.phased, language: useLanguage() }
-  const message = usePreview(sessionId, 'run.preview', typed, note => ({ ...request, note }))
+  const changes = useKeptStart(noteKey)
+  const change = (changed: Changes) => kept.write(noteKey, { ...changes, ...changed })
+  const { model: picked, phaseCheck: check, unticked } = changes
+  // The first preview of a new run names the plan's phases, which the later ones may then ask for.
+  const [offer, setOffer] = useState<AgainOffer>()
+  const arranged = offer && arrangeAgain(offer, changes)
+  const phasing = requestOf(arranged)
+  const ownChoices = kind === 'runAgain' ? { ...phasing, phased: arranged && !!phasing.phases } : { check }
+  const request = { slot, model: picked, unticked, ...ownChoices, language: useLanguage() }
+  const checks = phasing.checks ?? [check ?? '']
+  const message = usePreview(sessionId, 'run.preview', typed, note => ({ ...request, note }), checks)
+  const offered = kind === 'runAgain' ? message.preview?.again : undefined
+  if (offered && offered !== offer) setOffer(offered)
   // The choices stay on screen through a failed preview, since changing them is the way out of it.
   const known = useLastKnown(message.preview)
   const { act, underWay, problem } = useSteering(sessionId, run, () => {
     onClose()
     onStarted()
   })
-  const automatic = kind === 'runAgain' ? (phasing.automatic ?? false) : undefined
+  const automatic = kind === 'runAgain' ? (changes.automatic ?? false) : undefined
   const chosen = picked ?? known?.model
   const current = lastStarted(run)?.model ?? chosen
   const providers = known ? including(including(known.catalog.providers, current!), chosen!) : []
@@ -83,6 +97,7 @@ export function StartDialog({ sessionId, run, kind, slot, onStarted, onClose }: 
         }
         back={<Button onClick={onClose}>{t('common.cancel')}</Button>}
         confirmLabel={t(`runs.start.${kind}.confirm`)}
+        blocked={!canStart(arranged)}
         starting={underWay !== undefined}
         onConfirm={shown => act({ kind: 'start', request: { ...request, note: typed, automatic, shown } })}
       >
@@ -92,22 +107,31 @@ export function StartDialog({ sessionId, run, kind, slot, onStarted, onClose }: 
               <h3 className={shared.heading}>{known.title}</h3>
               <p className={shared.caption}>{place!.filter(Boolean).join(' · ')}</p>
             </div>
+            {arranged && <PhaseChoices arranged={arranged} providers={known.catalog.providers} onChange={change} />}
+            {arranged && !arranged.phased && run.skipped.length > 0 && (
+              <Notice tone="warning">{t('runs.runsSkipped', { titles: run.skipped.join(' · ') })}</Notice>
+            )}
             <ModelPicker
               catalog={{ ...known.catalog, providers }}
               current={current!}
               value={chosen}
-              onChange={choice => kept.write(noteKey, { model: choice, modelName: findModel(providers, choice)?.name })}
+              onChange={choice => change({ model: choice, modelName: findModel(providers, choice)?.name })}
             />
-            {kind === 'runAgain' && known.phases > 0 && (
-              <PhaseSwitches
-                sessions={known.phases}
-                phased={phasing.phased ?? known.phased}
-                automatic={automatic!}
-                onChange={change => setPhasing({ ...phasing, ...change })}
+            {kind !== 'runAgain' && (
+              <CheckField
+                labelled
+                name={t('phasing.checkFor', { title: run.phases[slot.position]!.title })}
+                value={check ?? known.check}
+                onChange={command => change({ phaseCheck: command })}
               />
             )}
-            {kind === 'runAgain' && !known.phased && run.skipped.length > 0 && (
-              <Notice tone="warning">{t('runs.runsSkipped', { titles: run.skipped.join(' · ') })}</Notice>
+            {known.said.length > 0 && (
+              <SaidEarlier
+                title={t(known.again ? 'parts.carried' : 'parts.said')}
+                said={known.said}
+                unticked={unticked}
+                onChange={ids => change({ unticked: ids })}
+              />
             )}
             <NoteField value={typed ?? known.note} onChange={text => notes.write(noteKey, { text })} />
             <output className={shared.caption}>

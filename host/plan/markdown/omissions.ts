@@ -32,7 +32,13 @@ function placeOf({ label }: Part, lettered: boolean) {
 /** The numbers that a series skips. A plan may be the rest of a longer one, so before its first only a 1 is missed. */
 export function gapsIn(phases: Part[]): string[] {
   const lettered = phases.every(({ label }) => /^[a-h]$/i.test(label?.number ?? ''))
-  const places = phases.flatMap(phase => placeOf(phase, lettered) ?? [])
+  const places: NonNullable<ReturnType<typeof placeOf>>[] = []
+  for (const phase of phases) {
+    const before = places.at(-1)
+    // One without a number, as when it was started by hand, takes the next.
+    const place = placeOf(phase, lettered) ?? (before && { ...before, place: before.place + 1 })
+    if (place) places.push(place)
+  }
   // "Phase 3.1" and "Phase 3.2" stand for a Phase 3.
   const divided = new Set(places.map(({ series }) => series))
   return [...Map.groupBy(places, ({ series }) => series)].flatMap(([series, members], order) => {

@@ -5,7 +5,7 @@ import { EarlierMessages } from './EarlierMessages.tsx'
 
 const meta = {
   component: EarlierMessages,
-  args: { utterances: fixtures.earlier, ticked: ['e2'], onChange: fn() },
+  args: { title: 'Said before planning', utterances: fixtures.earlier, ticked: ['e2'], onChange: fn() },
 } satisfies Meta<typeof EarlierMessages>
 
 export default meta

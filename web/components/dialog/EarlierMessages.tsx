@@ -5,8 +5,9 @@ import shared from '../controls/shared.module.css'
 import css from './EarlierMessages.module.css'
 
 interface Props {
+  title: string
   /** Oldest first. */
-  utterances: Utterance[]
+  utterances: Pick<Utterance, 'id' | 'question' | 'text'>[]
   ticked: string[]
   onChange(ticked: string[]): void
 }
@@ -14,8 +15,8 @@ interface Props {
 /** More than the two lines that show. The rest would only take time to lay out. */
 const OPENING = /^[^]{0,500}/u
 
-/** What the user said before plan mode. A ticked one appears whole in the preview. */
-export function EarlierMessages({ utterances, ticked, onChange }: Props) {
+/** What the user said before plan mode, or in earlier phases. A ticked one appears whole in the preview. */
+export function EarlierMessages({ title, utterances, ticked, onChange }: Props) {
   const { t } = useTranslation()
   const id = useId()
   const list = useRef<HTMLDivElement>(null)
@@ -28,7 +29,7 @@ export function EarlierMessages({ utterances, ticked, onChange }: Props) {
 
   return (
     <div role="group" aria-labelledby={id}>
-      <div id={id}>{t('fresh.earlier')}</div>
+      <div id={id}>{title}</div>
       <p className={shared.caption}>{t('fresh.earlierTicked', { ticked: ticked.length, total: utterances.length })}</p>
       <div ref={list} className={css.messages}>
         {utterances.map(({ id: own, question, text }) => (

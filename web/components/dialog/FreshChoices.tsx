@@ -81,6 +81,7 @@ export function FreshChoices({ presets, permissions, preview, value, onChange }:
       {!!preview?.images.length && toggle('includeImages', t('fresh.imageCount', { count: preview.images.length }))}
       {!!preview?.earlier.length && (
         <EarlierMessages
+          title={t('fresh.earlier')}
           utterances={preview.earlier}
           ticked={value.earlier ?? preview.earlier.filter(({ ticked }) => ticked).map(({ id }) => id)}
           onChange={earlier => onChange({ earlier })}

@@ -47,7 +47,12 @@ export const NothingToHide: Story = {
 }
 export const AnotherModel: Story = { args: { mode: 'instant', outlook: uncached } }
 export const AnotherModeChosen: Story = { args: { outlook: uncached } }
-export const LargePlan: Story = { args: { outlook: outlook({ plan: { tokens: 2400, phases: 5, files: 30 } }) } }
+export const LargePlan: Story = {
+  args: {
+    data: { ...meta.args.data, phases: { count: 5, done: 0 } },
+    outlook: outlook({ plan: { tokens: 2400, phases: 5, files: 30 } }),
+  },
+}
 export const HistoryDoesNotFit: Story = {
   args: {
     model: fixtures.small,

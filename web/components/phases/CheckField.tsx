@@ -6,6 +6,8 @@ import css from './phases.module.css'
 
 interface Props {
   name: string
+  /** The name is written above it. */
+  labelled?: boolean
   placeholder?: string
   value: string
   onChange(value: string): void
@@ -19,14 +21,16 @@ function hasLooseLines(command: string) {
 }
 
 /** A shell command. It grows with its text, so that none of what will run is out of sight. */
-export function CheckField({ name, placeholder, value, onChange }: Props) {
+export function CheckField({ name, labelled, placeholder, value, onChange }: Props) {
   const { t } = useTranslation()
   const id = useId()
   const loose = hasLooseLines(value)
   return (
     <div className={css.check}>
+      {labelled && <label htmlFor={`${id}field`}>{name}</label>}
       <div className={css.growing} data-text={value}>
         <textarea
+          id={`${id}field`}
           className={shared.field}
           rows={1}
           spellCheck={false}

@@ -44,10 +44,15 @@ export function PhaseChoices({ arranged, providers, onChange }: Props) {
       {found.length > 0 && toggle('phased', t('runs.phaseByPhase'), summary.filter(Boolean).join(' · '))}
       {phased && (
         <>
+          {toggle('automatic', t('runs.automatic'), t('runs.automaticHint'))}
+          {arranged.automatic && (
+            <TokenLimitField value={arranged.tokenLimit ?? ''} onChange={tokenLimit => onChange({ tokenLimit })} />
+          )}
           <Omissions gaps={offer.gaps} strayBoxes={offer.strayBoxes} />
           {sittings.length === 0 && (
             <Notice tone="warning">{t(done === found.length ? 'phasing.allDone' : 'phasing.noneTicked')}</Notice>
           )}
+          <p className={shared.caption}>{t('phasing.checksHint')}</p>
           <PhaseTicks found={found} division={division} sittings={sittings} onChange={divide} />
         </>
       )}
@@ -58,32 +63,23 @@ export function PhaseChoices({ arranged, providers, onChange }: Props) {
           onChange={starts => onChange({ phased: true, division: { ...division, starts } })}
         />
       )}
-      {phased ? (
-        <>
-          {sittings.length > 1 && (
-            <CheckField
-              name={t('phasing.forAll')}
-              placeholder={t('phasing.forAll')}
-              value={division.checkForAll ?? ''}
-              onChange={checkForAll => divide({ checkForAll, checks: {} })}
-            />
-          )}
-          <p className={shared.caption}>{t('phasing.checkHint')}</p>
-          {toggle('automatic', t('runs.automatic'), t('runs.automaticHint'))}
-          {arranged.automatic && (
-            <TokenLimitField value={arranged.tokenLimit ?? ''} onChange={tokenLimit => onChange({ tokenLimit })} />
-          )}
-        </>
-      ) : (
-        !obstacle && toggle('checked', t('phasing.checked'), checked ? t('phasing.checkHint') : undefined)
+      {phased && sittings.length > 1 && (
+        <CheckField
+          labelled
+          name={t('phasing.forAll')}
+          placeholder={t('phasing.forAllHint')}
+          value={division.checkForAll ?? ''}
+          onChange={checkForAll => divide({ checkForAll, checks: {} })}
+        />
       )}
+      {!phased && !obstacle && toggle('checked', t('phasing.checked'), checked ? t('phasing.checkHint') : undefined)}
       {checked && !phased && (
         <CheckField name={t('phasing.planCheck')} value={arranged.check} onChange={check => onChange({ check })} />
       )}
       {hasCheck(arranged) && (
         <StrongerModel
           providers={providers}
-          value={arranged.strongerModel}
+          value={arranged.strongerModel ?? null}
           onChange={strongerModel => onChange({ strongerModel })}
         />
       )}

@@ -5,7 +5,7 @@ import { StrongerModel } from './StrongerModel.tsx'
 
 const meta = {
   component: StrongerModel,
-  args: { providers: fixtures.catalog.providers, value: undefined, onChange: fn() },
+  args: { providers: fixtures.catalog.providers, value: null, onChange: fn() },
 } satisfies Meta<typeof StrongerModel>
 
 export default meta

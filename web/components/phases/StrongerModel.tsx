@@ -7,18 +7,20 @@ import { SettingRow } from '../controls/SettingRow.tsx'
 
 interface Props {
   providers: Catalog['providers']
-  value: ModelChoice | undefined
-  onChange(value: ModelChoice | undefined): void
+  value: ModelChoice | null
+  onChange(value: ModelChoice | null): void
 }
 
 /** The model for one more attempt at a phase whose check keeps failing. */
 export function StrongerModel({ providers: listed, value, onChange }: Props) {
   const { t } = useTranslation()
   const providers = value ? including(listed, value) : listed
-  const models = providers.flatMap(provider =>
+  const isAmbiguous = (name: string) =>
+    providers.filter(({ models }) => models.some(model => model.name === name)).length > 1
+  const options = providers.flatMap(provider =>
     provider.models.map(model => ({
       choice: switchModel(value?.effort, provider.id, model),
-      label: providers.length > 1 ? `${model.name} · ${provider.name}` : model.name,
+      label: isAmbiguous(model.name) ? `${model.name} · ${provider.name}` : model.name,
     })),
   )
   const efforts = value ? findModel(providers, value)!.efforts : []
@@ -28,12 +30,12 @@ export function StrongerModel({ providers: listed, value, onChange }: Props) {
         {control => (
           <Select
             {...control}
-            value={value ? `${models.findIndex(({ choice }) => sameModel(choice, value))}` : ''}
+            value={value ? `${options.findIndex(({ choice }) => sameModel(choice, value))}` : ''}
             options={[
               { value: '', label: t('phasing.noStronger') },
-              ...models.map(({ label }, index) => ({ value: `${index}`, label })),
+              ...options.map(({ label }, index) => ({ value: `${index}`, label })),
             ]}
-            onChange={index => onChange(index ? models[Number(index)]!.choice : undefined)}
+            onChange={index => onChange(index ? options[Number(index)]!.choice : null)}
           />
         )}
       </SettingRow>

@@ -11,6 +11,8 @@ interface Props {
   note?: string
   /** Likewise. */
   model?: string | null
+  /** And in place of the check on the phase's row. */
+  check?: string
   starting: boolean
   onStart(): void
   /** Opens the preview of a hand-off. */
@@ -18,7 +20,7 @@ interface Props {
 }
 
 /** Between two phases: which is next, and what it starts with. */
-export function NextStep({ run, note, model: chosen, starting, onStart, onPrepare }: Props) {
+export function NextStep({ run, note, model: chosen, check, starting, onStart, onPrepare }: Props) {
   const { t } = useTranslation()
   const before = lastStarted(run)
   const model = chosen ?? (before && modelOf(t, before))
@@ -30,6 +32,11 @@ export function NextStep({ run, note, model: chosen, starting, onStart, onPrepar
           {t('runs.next')} {placedTitle(run, run.phases[run.position]!)}
         </p>
         {model && <p className={shared.caption}>{t('model.runsOn', { model })}</p>}
+        {check !== undefined && (
+          <p className={`${shared.caption} ${css.clamped}`}>
+            {check.trim() ? t('phasing.nextCheck', { check }) : t('phasing.noCheck')}
+          </p>
+        )}
         {text && (
           <p className={`${shared.caption} ${css.clamped}`}>
             {t('runs.nextNote')} {text}

@@ -1,0 +1,15 @@
+import type { Meta, StoryObj } from '@storybook/react-vite'
+import { fn } from 'storybook/test'
+import * as phases from '../../../test/web/phase-fixtures.ts'
+import { SaidEarlier } from './SaidEarlier.tsx'
+
+const meta = {
+  component: SaidEarlier,
+  args: { title: 'What you said in earlier phases', said: phases.said, unticked: undefined, onChange: fn() },
+} satisfies Meta<typeof SaidEarlier>
+
+export default meta
+type Story = StoryObj<typeof meta>
+
+export const AllTicked: Story = {}
+export const OneUnticked: Story = { args: { unticked: ['continue'] } }
