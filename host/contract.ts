@@ -1,5 +1,6 @@
 /** All that crosses between host and browser. It pulls in no library, so the client bundle stays small. */
 import type { InferInput } from 'valibot'
+import type { changesRequests, ChangesResults } from './contract/changes.ts'
 import type { checkRequests, CheckResults } from './contract/checks.ts'
 import type { CompactionResults, compactionRequests } from './contract/compaction.ts'
 import type { editRequests, EditResults } from './contract/edits.ts'
@@ -43,6 +44,7 @@ type Schemas = typeof planRequests &
   typeof runRequests &
   typeof editRequests &
   typeof checkRequests &
+  typeof changesRequests &
   typeof undoRequests &
   typeof plansRequests
 export type Endpoint = keyof Schemas
@@ -53,6 +55,7 @@ export type ResultOf<E extends Endpoint> = (PlanResults &
   RunResults &
   EditResults &
   CheckResults &
+  ChangesResults &
   UndoResults &
   PlansResults)[E]
 

@@ -1,6 +1,7 @@
 /** The host half's entry: connects to whichever DSH is running and registers what the plugin offers. */
 import type { Context } from '@deepseek-ai/cordis'
 import { version } from '../package.json'
+import { changesHandlers } from './api/changes.ts'
 import { checkHandlers } from './api/checks.ts'
 import { offerCommands } from './api/commands.ts'
 import { compactionHandlers } from './api/compaction.ts'
@@ -70,6 +71,7 @@ function start({ dsh, tables, dshVersion, storageGaps }: Host, methods: Registry
         ...runHandlers(services),
         ...editHandlers(services),
         ...checkHandlers(services),
+        ...changesHandlers(services),
         ...undoHandlers(services),
         ...plansHandlers(services),
       },

@@ -1,6 +1,7 @@
 /** The boundary with the browser: nothing passes unvalidated, and nothing is thrown back. */
 import * as v from 'valibot'
 import { type Endpoint, LIMITS, type Reply, type ResultOf } from '../contract.ts'
+import { changesRequests } from '../contract/changes.ts'
 import { checkRequests } from '../contract/checks.ts'
 import { compactionRequests } from '../contract/compaction.ts'
 import { plansRequests } from '../contract/plans.ts'
@@ -18,6 +19,7 @@ export const SCHEMAS = {
   ...runRequests,
   ...editRequests,
   ...checkRequests,
+  ...changesRequests,
   ...undoRequests,
   ...plansRequests,
 }

@@ -5,8 +5,7 @@ import { latestPlan } from '../plan/plans.ts'
 import { previewAssessment, sendAssessment } from '../runs/assessment.ts'
 import { toShow } from '../runs/driver.ts'
 import { planOf } from '../runs/edit.ts'
-import { findRun, runsAround } from '../runs/find.ts'
-import { filesOf } from '../runs/observe.ts'
+import { runsAround } from '../runs/find.ts'
 import type { Run } from '../runs/run.ts'
 import { end, markDone, previewStart, startSlot, switchAutomatic } from '../runs/steer.ts'
 import { prepareCheckpoints } from '../runs/track.ts'
@@ -19,7 +18,6 @@ export function runHandlers(services: Services): Handlers<keyof RunResults> {
     'runs': ({ sessionId }) => runsPage(services, sessionId),
     'runs.watch': ({ cursor }) => services.watches.watch(cursor),
     'run.plan': ({ run, version }) => planOf(services, run, version),
-    'run.files': async ({ run }) => filesOf(services.dsh, await toShow(services, await findRun(services, run))),
     'run.preview': request => {
       void prepareCheckpoints(services, request.slot.run.sessionId)
       return previewStart(services, request)

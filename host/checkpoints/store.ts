@@ -86,6 +86,11 @@ export class Checkpoints {
     return { bytes, content: bytes > maxBytes ? null : await git(store, ['cat-file', 'blob', blob]) }
   }
 
+  /** Both sides of a `FileChange`, as a unified diff. */
+  patch(directory: string, before: Version, after: Version): Promise<Buffer> {
+    return this.#in(directory, store => git(store, ['diff', '--text', before.blob, after.blob]))
+  }
+
   /** What was there and was not kept: ignored, unreadable or a submodule. A folder ends in `/`. */
   async unseen(directory: string, checkpoint: Checkpoint): Promise<{ paths: string[]; submodules: string[] }> {
     const { unseen, submodules } = await notesOf(this.#storeOf(directory), checkpoint)

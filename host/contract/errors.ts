@@ -96,6 +96,8 @@ export const ERROR_CODES = [
   'run-not-found',
   /** The run has moved on, as in another tab. Nothing was done. */
   'run-changed',
+  /** The checkpoints hold no change to the file whose diff was asked for. */
+  'no-such-change',
   // Editing a run's plan
   /** `detail` has their titles. */
   'started-phase-changed',

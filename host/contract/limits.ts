@@ -58,6 +58,14 @@ export const LIMITS = {
   checkpointDiskBytes: 10_000_000_000,
   /** How long an executor's first tool call waits for the checkpoint before it. */
   checkpointWaitSeconds: 60,
+  /** A diff with more changed lines or bytes is sent only on request. */
+  diffLinesAtOnce: 2000,
+  diffBytesAtOnce: 256 * 2 ** 10,
+  /** And one with more than these not at all. */
+  diffLines: 50_000,
+  diffBytes: 8 * 2 ** 20,
+  /** Of each list of files that the planner gets. It is told how many more there are. */
+  assessedFiles: 500,
   /** Of formats 1 and 2. */
   finishedReceipts: 200,
   finishedReceiptDays: 30,

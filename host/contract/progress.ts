@@ -7,6 +7,14 @@ import { index, name } from './requests.ts'
 export const runRef = v.object({ sessionId: name, planSeq: index, number: index })
 export type RunRef = v.InferOutput<typeof runRef>
 
+/** Another run in the same directory. */
+export interface OtherRun {
+  ref: RunRef
+  title: string
+  /** Its executor that is at work, or was at the same time. */
+  sessionId: string
+}
+
 /** Where a reader stands in the changes to some sessions' runs. Pass it back as it came. */
 export const cursor = v.object({ boot: name, at: index, sessions: v.pipe(v.array(name), v.maxLength(1000)) })
 export type Cursor = v.InferOutput<typeof cursor>

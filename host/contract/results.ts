@@ -2,9 +2,8 @@ import type { Failure } from './errors.ts'
 import type { Estimate } from './estimate.ts'
 import type { Choices, ModelChoice, ReviewRef } from './requests.ts'
 import type { Revising } from './revision.ts'
-import type { Cursor, PhaseOffer, RunStatus } from './progress.ts'
+import type { Cursor, OtherRun, PhaseOffer, RunStatus } from './progress.ts'
 import type { Settings } from './settings.ts'
-import type { OtherRun } from './changes.ts'
 
 export interface PlanResults {
   /** Cheap. Ask when a session opens, and again when its review, turn or cards change. */

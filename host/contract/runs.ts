@@ -69,7 +69,6 @@ export const runRequests = {
   'runs.watch': v.object({ cursor }),
   /** `version` counts from 0. Absent: the latest. */
   'run.plan': v.object({ run: runRef, version: v.optional(index) }),
-  'run.files': ofRun,
   /** `undoFirst` gives the message of a `run.start` with `undo`. */
   'run.preview': v.object({ ...start, undoFirst: v.optional(v.boolean()) }),
   'run.start': v.object({
@@ -102,7 +101,6 @@ export interface RunResults {
   'runs.watch': { changed: boolean; cursor: Cursor }
   /** A version of the plan, and how it differs from the one before, if there is one. */
   'run.plan': { plan: string; difference?: PlanDifference }
-  'run.files': FileLists
   /** What `run.start` would send. */
   'run.preview': StartPreview
   /** Starts the next phase, a phase again or the plan again, or retries that. A repeat gives the same result. */
@@ -229,25 +227,6 @@ export interface RunsPage {
   /** `storage-damaged`. */
   storage: Failure | null
   cursor: Cursor
-}
-
-export interface ChangedFile {
-  /** Relative to the run's directory, if it lies within. */
-  path: string
-  /** Lines, summed over all turns and phases. */
-  added: number
-  deleted: number
-}
-
-export interface FileLists {
-  asPlanned: ChangedFile[]
-  unplanned: ChangedFile[]
-  /** As the plan names them. */
-  unchanged: string[]
-  /** For some or all of the run only file-tool edits could be seen, so what the shell changed may be missing. */
-  fileToolsOnly: boolean
-  /** Changed files that DSH counted but did not list. */
-  unlisted: number
 }
 
 /** Something that the user said to one of the run's executors. */

@@ -5,7 +5,7 @@ import type { Files } from './port/files.ts'
 import type { Histories, Neighbours, SessionHistory } from './port/history.ts'
 import type { Entry, Image, PlanEntry, UserMessage } from './port/log.ts'
 import type { ShellResult } from './port/shell.ts'
-import type { SessionWork, TurnChanges } from './port/work.ts'
+import type { SessionWork } from './port/work.ts'
 
 export type * from './port/context.ts'
 export type * from './port/history.ts'
@@ -198,7 +198,7 @@ export interface Dsh extends Histories, Neighbours {
    * Calls `listener` when a top-level session or its subagents start or stop, when it asks, edits, hears from the user
    * or changes its to-dos, and when DSH sums up a turn's changes. It is called once for each session that is live now.
    */
-  onProgress(listener: (session: Session, changes: TurnChanges | undefined) => void): void
+  onProgress(listener: (session: Session) => void): void
   /** Calls `listener` with the top-level session as each request of a subagent, at any depth, begins and is answered. */
   onSubagentUsage(listener: (sessionId: string, usage: Usage) => void): void
   /** A system prompt section just after DSH's plan policy. The text has no `{{`; empty leaves it out. */

@@ -19,10 +19,10 @@ import { holdsDelivery, planEntryAt } from '../plan/plans.ts'
 import { assessmentMessage } from '../plan/runs/assessment.ts'
 import { ASSESSMENT_WORDING } from '../plan/runs/assessment-wording.ts'
 import { quoteTold } from '../plan/runs/messages.ts'
+import { filesOf } from './changes.ts'
 import { act, refreshed } from './driver.ts'
 import { canStore, findRun } from './find.ts'
 import { quoteCarried, toldIn } from './message.ts'
-import { filesOf } from './observe.ts'
 import { refuseIf } from './obstacles.ts'
 import { viewOf } from './view.ts'
 
@@ -59,7 +59,7 @@ export async function previewAssessment(services: Services, request: AssessmentR
   )
   const assessed = {
     run: viewOf(run),
-    files: await filesOf(dsh, run),
+    files: await filesOf(services, run),
     revised: run.revised,
     authored,
     said: [quoteCarried(run.setup, language), quoteTold(ASSESSMENT_WORDING[language].said, told, language)],

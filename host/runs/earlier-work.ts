@@ -1,18 +1,15 @@
 /** What a run's record says of the work before an attempt. Pure. */
-import { hasFailed } from '../contract.ts'
+import { hasFailed, type RunFiles } from '../contract.ts'
 import { BACKGROUND_WORDING } from '../plan/runs/background-wording.ts'
 import type { EarlierWork } from '../plan/runs/background.ts'
-import type { Changes } from '../plan/runs/changes.ts'
 import { describeCheck } from '../plan/runs/check-wording.ts'
 import { standingOf } from '../plan/runs/messages.ts'
 import { holdsReport } from './checking.ts'
 import { hasArrived, isDone, isSetAside, type Run } from './run.ts'
 import { phasesOf } from './view.ts'
 
-const UNSEEN: Changes = { files: [], unlisted: 0, fileToolsOnly: true }
-
 /** For the executor of the phase at `own`: each phase that has started, and is not waiting again. */
-export function earlierWork(run: Run, own: number): EarlierWork[] {
+export function earlierWork(run: Run, own: number, changes: RunFiles['phases']): EarlierWork[] {
   const { language } = run.setup
   const byPosition = Map.groupBy(
     run.attempts.filter(attempt => hasArrived(attempt) && !attempt.undone),
@@ -31,7 +28,7 @@ export function earlierWork(run: Run, own: number): EarlierWork[] {
       standing: wasRefused ? BACKGROUND_WORDING[language].refused : standingOf(phase, language),
       notes: wasRefused ? check!.held : phase.report?.notes,
       failedCheck: check && hasFailed(check.last) ? describeCheck(check.last, language) : undefined,
-      changes: attempts.map(({ seen }) => seen?.changes ?? UNSEEN),
+      changes: changes[position]!,
     }
   })
 }

@@ -1,7 +1,7 @@
 /** Tells each run what its executors do. */
 import type { RunRef } from '../contract.ts'
 import { failureOf } from '../contract/refusal.ts'
-import type { Session, TurnChanges } from '../dsh/port.ts'
+import type { Session } from '../dsh/port.ts'
 import { untilRequested } from '../execution/delivery.ts'
 import type { Services } from '../execution/services.ts'
 import { receivedIn } from '../plan/kept.ts'
@@ -14,32 +14,31 @@ import { lookUp } from './find.ts'
 import { observe } from './observe.ts'
 import { hasArrived, isDone, isStarted, pendingOf, type Run } from './run.ts'
 
-export function follow(services: Services, session: Session, summary: TurnChanges | undefined): void {
+export function follow(services: Services, session: Session): void {
   const { runs, watches } = services
   const known = runs.in(session.id)
-  for (const { ref } of known) tell(services, ref, session, summary)
+  for (const { ref } of known) tell(services, ref, session)
   // Its plan's standing may have changed too.
   if (!session.running() || session.entries().at(-1)?.type !== 'step') watches.changed(session.id)
   // A run that is not stored has nothing else to tell its planner's pages.
   const plannerId = known.length === 0 && receivedIn(session.entries())?.review.sessionId
   if (plannerId) watches.changed(plannerId)
-  takeUpAll(services, session, summary)
+  takeUpAll(services, session)
 }
 
 /** Stores the runs that this session carries out with no record. None of these rejects. */
-export function takeUpAll(services: Services, session: Session, summary?: TurnChanges): Promise<void>[] {
+export function takeUpAll(services: Services, session: Session): Promise<void>[] {
   const { dsh, runs } = services
   return (runs.damage ? [] : unstoredIn(services, session)).map(ref =>
-    takeUp(services, ref, session, summary).catch((error: unknown) => {
+    takeUp(services, ref, session).catch((error: unknown) => {
       const { code, detail = '' } = failureOf(error)
       dsh.warn(`could not store the run in session ${session.id}: ${code} ${detail}`)
     }),
   )
 }
 
-function tell(services: Services, ref: RunRef, session: Session, summary: TurnChanges | undefined): void {
+function tell(services: Services, ref: RunRef, session: Session): void {
   const { runs } = services
-  if (summary) runs.note(ref, { type: 'summed', sessionId: session.id, summary })
   const run = runs.get(ref)
   const attempt = run?.attempts.findLast(({ sessionId }) => sessionId === session.id)
   if (!run || !attempt || attempt.seen?.closed) return
@@ -59,16 +58,11 @@ function unstoredIn({ runs }: Services, session: Session): RunRef[] {
   return refs.filter(ref => ref !== undefined).filter(ref => !hasStarted(runs.get(ref)))
 }
 
-async function takeUp(
-  services: Services,
-  ref: RunRef,
-  session: Session,
-  summary: TurnChanges | undefined,
-): Promise<void> {
+async function takeUp(services: Services, ref: RunRef, session: Session): Promise<void> {
   await untilRequested(session)
   // A start of ours writes its card, with the note and the revision, before it lets go.
   await services.operations.settled(session.id)
-  if (await lookUp(services, ref, true)) tell(services, ref, session, summary)
+  if (await lookUp(services, ref, true)) tell(services, ref, session)
 }
 
 /**

@@ -13,8 +13,8 @@ export function listen(services: Services): void {
   const { dsh } = services
   dsh.addSessionTool(finishPhase(services), session => carriesPhase(services, session))
   dsh.addSessionTool(readPhaseNotes(services), session => readsNotes(services, session))
-  dsh.onProgress((session, summary) => {
-    follow(services, session, summary)
+  dsh.onProgress(session => {
+    follow(services, session)
     trackProgress(services, session)
   })
   dsh.afterPlan(sessionId => void prepareCheckpoints(services, sessionId))

@@ -1,5 +1,5 @@
 /** The first message of any attempt. A preview shows what this returns, and a hand-off sends it. */
-import { countChars, type Failure, type ModelChoice, type Preview, type Slot } from '../contract.ts'
+import { countChars, type Failure, type ModelChoice, type Preview, type RunFiles, type Slot } from '../contract.ts'
 import { failureOf } from '../contract/refusal.ts'
 import type { Dsh, Session } from '../dsh/port.ts'
 import { type FirstMessage, firstMessage } from '../plan/first-message.ts'
@@ -71,12 +71,13 @@ function openingFor({ opening, division, language, location }: Setup, at: number
   return { parts: [{ kind: 'intro', text: BRIEF_WORDING[language].intro }, ...rest], runtime }
 }
 
-/** `at` is the time that the executor is told, if it is told one. */
+/** `at` is the time that the executor is told, if it is told one. A run that has attempts needs their `changes`. */
 export function draftOf(
   run: Run,
   { position, attempt: number }: Omit<Slot, 'run'>,
   { model, note, unticked }: Pick<Order, 'model' | 'note' | 'unticked'>,
   at: number,
+  changes: RunFiles['phases'] = [],
 ): Draft {
   const { division, language, planFile, location, images, preset, permission } = run.setup
   const safeguards = [run.setup.checks, run.setup.pauseAfter, run.setup.strongerModel]
@@ -96,7 +97,7 @@ export function draftOf(
     language,
   })
   const { total } = numberingOf(division)
-  const background = backgroundOf(earlierWork(run, position), {
+  const background = backgroundOf(earlierWork(run, position, changes), {
     language,
     total,
     phase: phase && phaseName(phase, total),

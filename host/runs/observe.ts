@@ -1,9 +1,8 @@
 /** An attempt's session, as events. */
 import { isDeepStrictEqual } from 'node:util'
-import type { FileLists } from '../contract.ts'
 import { failureOf } from '../contract/refusal.ts'
 import type { Dsh, Session } from '../dsh/port.ts'
-import { type Changes, changesOf, fileLists } from '../plan/runs/changes.ts'
+import { loggedChanges } from '../plan/runs/changes.ts'
 import { endedWell, progressOf, type Work, workIn } from '../plan/runs/progress.ts'
 import { stallOf } from '../plan/runs/stall.ts'
 import { saidTo } from '../plan/utterances.ts'
@@ -37,7 +36,7 @@ export function observe(run: Run, attempt: Attempt, session: Session): RunEvent 
       // Whatever a phase's session goes on to do is the phase's. Any other run's is the user's own once it is done.
       usage: usageIn(session, work, takesReports(run) ? Infinity : lastSeq),
       told: saidTo(work.entries, work.open ? session.queued() : []),
-      changes: running ? undefined : changesOf(session, work, attempt.summaries),
+      changes: running ? undefined : loggedChanges(session, work, attempt.summaries),
     },
   }
 }
@@ -67,18 +66,4 @@ export async function observeAll(
       else if (attempt) take(observe(run, attempt, session))
     }),
   )
-}
-
-/** Of a turn that is running, the edits so far. */
-export async function filesOf(dsh: Dsh, run: Run): Promise<FileLists> {
-  const all = await Promise.all(
-    run.attempts.filter(hasArrived).map(async ({ sessionId, seen, summaries }): Promise<Changes> => {
-      const session = seen?.running
-        ? await dsh.open(sessionId).catch((error: unknown) => void dsh.warn(String(error)))
-        : undefined
-      if (session) return changesOf(session, workOf(run, session), summaries)
-      return seen?.changes ?? { files: summaries.flatMap(({ files }) => files), unlisted: 0, fileToolsOnly: true }
-    }),
-  )
-  return fileLists(run.plan, all, run.setup.location.project)
 }

@@ -5,6 +5,7 @@ import type { Session, Tool } from '../dsh/port.ts'
 import type { Services } from '../execution/services.ts'
 import { recordOf } from '../plan/runs/background.ts'
 import { numberingOf } from '../plan/runs/division.ts'
+import { changesByPhase } from './changes.ts'
 import { earlierWork } from './earlier-work.ts'
 import { placeOf } from './finish-phase.ts'
 
@@ -28,11 +29,12 @@ export function readPhaseNotes(services: Services): Tool {
       properties: { phase: { type: 'string', description: 'Its number, such as "3".' } },
       required: ['phase'],
     },
-    run(args, session) {
+    async run(args, session) {
       const own = placeOf(services, session)
       if (!own) throw new Error('This session is no phase of a stored run, so there are no notes to read.')
       const { run, attempt } = own
-      const works = earlierWork({ ...run, attempts: run.attempts.filter(other => other !== attempt) }, attempt.position)
+      const before = { ...run, attempts: run.attempts.filter(other => other !== attempt) }
+      const works = earlierWork(before, attempt.position, await changesByPhase(services, before))
       const parsed = v.safeParse(asked, args)
       const wanted = parsed.success ? firstNumberIn(parsed.output.phase) : undefined
       const work = works.find(({ number }) => firstNumberIn(number) === wanted)

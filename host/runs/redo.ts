@@ -22,7 +22,7 @@ export async function undoAndStart(
 ): Promise<Execution> {
   const { runs } = services
   const { slot, shown } = wishes
-  const { run, order, digest } = draftFor(services, afterUndo(grounds, slot), wishes, shown?.at ?? Date.now())
+  const { run, order, digest } = await draftFor(services, afterUndo(grounds, slot), wishes, shown?.at ?? Date.now())
   if (shown && shown.digest !== digest) throw new Refusal('preview-changed')
   await checkStart(services, planner, run, order.model)
 

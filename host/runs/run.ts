@@ -18,8 +18,7 @@ import {
   sumUsage,
   type Usage,
 } from '../contract.ts'
-import type { TurnChanges } from '../dsh/port.ts'
-import type { Changes } from '../plan/runs/changes.ts'
+import type { LoggedChanges, TurnSummary } from '../plan/runs/changes.ts'
 import type { Stall } from '../plan/runs/stall.ts'
 import type { Told } from '../plan/utterances.ts'
 import { type OwnUsage, usageOf } from './usage.ts'
@@ -87,7 +86,8 @@ export interface Attempt {
   /** The run may go past it, however it ended: it has done so, or the user switched continuing on since. */
   passed?: boolean
   check?: Checking
-  summaries: TurnChanges[]
+  /** Empty, unless it was stored before there were checkpoints. */
+  summaries: TurnSummary[]
   seen?: Observation
   /** Absent if its work began unwatched. */
   checkpoints?: AttemptCheckpoints
@@ -137,7 +137,7 @@ export interface Observation {
   /** Absent from older records. */
   usage?: OwnUsage
   /** Worked out only between turns. */
-  changes?: Changes
+  changes?: LoggedChanges
 }
 
 export type RunEvent =
@@ -150,7 +150,6 @@ export type RunEvent =
   | { type: 'linked'; sessionId: string; hasGoal?: boolean }
   | { type: 'goal-closed'; sessionId: string }
   | { type: 'observed'; sessionId: string; seen: Observation }
-  | { type: 'summed'; sessionId: string; summary: TurnChanges }
   /** The session is deleted, or its log does not load. */
   | { type: 'lost'; sessionId: string; failure: Failure }
   | { type: 'marked'; sessionId: string }
@@ -329,8 +328,6 @@ function move(run: Run, event: RunEvent): Run {
       return withAttempt(run, event.sessionId, ({ hasGoal: _closed, ...attempt }) => attempt)
     case 'observed':
       return withAttempt(run, event.sessionId, attempt => observed(run, attempt, event.seen))
-    case 'summed':
-      return withAttempt(run, event.sessionId, attempt => summed(attempt, event.summary))
     case 'lost':
       return withAttempt(run, event.sessionId, attempt => lost(attempt, event.failure))
     case 'marked':
@@ -441,12 +438,6 @@ function observed(run: Run, attempt: Attempt, seen: Observation): Attempt {
 function withCheck(attempt: Attempt, result: CheckResult, gated: Gated | undefined): Attempt {
   const after = { ...attempt, check: checked(attempt.check, result, gated) }
   return { ...after, passed: !gated && result.outcome === 'passed' && isDone(after) }
-}
-
-/** A quick executor can be done before its hand-off is. A session that stalled is the user's, whatever it does. */
-function summed(attempt: Attempt, summary: TurnChanges): Attempt {
-  if (attempt.handoff?.state === 'stalled' || attempt.seen?.closed) return attempt
-  return { ...attempt, summaries: [...attempt.summaries.filter(({ turn }) => turn !== summary.turn), summary] }
 }
 
 /** What a session does once it has left the run behind is not the run's. */

@@ -9,6 +9,7 @@ import type { Services } from '../execution/services.ts'
 import { divide, type Division } from '../plan/runs/division.ts'
 import { cleanCheck, safeguardsOf } from '../plan/runs/safeguards.ts'
 import { divideAgain } from './again.ts'
+import { changesByPhase } from './changes.ts'
 import { again } from './compose.ts'
 import { release } from './end.ts'
 import { handOff } from './handoff.ts'
@@ -88,7 +89,7 @@ function runFor({ run, earlier }: Grounds, wishes: Wishes): Run {
 }
 
 /** A message that stalled is written anew, since the user may have said more meanwhile. */
-export function draftFor(services: Services, grounds: Grounds, wishes: Wishes, at: number): Draft {
+export async function draftFor(services: Services, grounds: Grounds, wishes: Wishes, at: number): Promise<Draft> {
   const { slot } = wishes
   if (!isOffered(services, grounds, slot))
     throw new Refusal(grounds.run?.changedFile ? 'plan-file-changed' : 'run-changed')
@@ -104,7 +105,7 @@ export function draftFor(services: Services, grounds: Grounds, wishes: Wishes, a
   const unticked = wishes.unticked ?? before?.unticked
   const run = withCheck(runFor(grounds, { ...wishes, unticked }), wishes)
   const drafted = grounds.earlier ? { ...run, setup: { ...run.setup, model, note } } : makeWay(run, slot.position)
-  return draftOf(drafted, slot, { model, note, unticked }, at)
+  return draftOf(drafted, slot, { model, note, unticked }, at, await changesByPhase(services, drafted))
 }
 
 export async function startAttempt(
@@ -117,7 +118,7 @@ export async function startAttempt(
   const pending = grounds.run && pendingOf(grounds.run)
   if (pending && pending.handoff.state !== 'stalled')
     throw new Refusal('delivery-uncertain', { sessionId: pending.sessionId, retryable: true })
-  const { run, order, digest } = draftFor(services, grounds, wishes, shown?.at ?? Date.now())
+  const { run, order, digest } = await draftFor(services, grounds, wishes, shown?.at ?? Date.now())
   if (shown && shown.digest !== digest) throw new Refusal('preview-changed')
   const { position } = order
   const check = checkOf(run, position)

@@ -44,7 +44,7 @@ export async function previewStart(
   const planner = await openSession(dsh, wishes.slot.run.sessionId)
   const grounds = await groundsOf(services, wishes.slot)
   const at = Date.now()
-  const draft = draftFor(services, wishes.undoFirst ? afterUndo(grounds, wishes.slot) : grounds, wishes, at)
+  const draft = await draftFor(services, wishes.undoFirst ? afterUndo(grounds, wishes.slot) : grounds, wishes, at)
   const { run, order } = draft
   const { images, preset, division } = run.setup
   const spokenIn = grounds.earlier ?? run

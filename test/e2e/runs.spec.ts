@@ -125,7 +125,7 @@ test('a plan runs phase by phase as previewed, and its result goes back to the p
 
   await test.step('the result stands against the plan', async () => {
     await tab.show()
-    await expect(tab.files('Changed as planned')).toHaveText(['src/cart.ts +1 −0', 'src/store.ts +2 −0'])
+    await expect(tab.files('Changed, named in the plan')).toHaveText(['src/cart.ts +1 −0', 'src/store.ts +2 −0'])
     await expect(tab.files('Changed, not in the plan')).toHaveText(['notes <b>.txt +3 −0'])
     await expect(tab.files('In the plan, not changed')).toHaveText([
       'README.md',
@@ -319,7 +319,7 @@ test.describe('in Chinese, dark and narrow', () => {
     await expect(tab.button('开始下一阶段')).toBeInViewport({ ratio: 1 })
     await expect(tab.body.getByRole('switch', { name: '自动继续' })).toBeVisible()
     await expect(tab.files('计划外的改动')).toHaveCount(1)
-    await expect(tab.files('按计划改动')).toHaveCount(0)
+    await expect(tab.files('计划提到且已改动')).toHaveCount(0)
     await expect(tab.files('计划提到但未改动')).toHaveCount(10)
     for (const name of ['请规划者复查', '再次执行…']) await expect(tab.button(name)).toBeVisible()
     await tab.button('显示全部 50 项').click()

@@ -42,7 +42,9 @@ function refusedAt(position, { notes = 'I-TRIED', output = 'THE-OUTPUT', paths =
 }
 
 function draft(run, position, { attempt = 0, at = 0, unticked } = {}) {
-  const { order, parts, digest } = draftOf(run, { position, attempt }, { note: '', unticked }, at)
+  const changes = []
+  for (const { position, seen } of run.attempts) changes[position] = seen.changes
+  const { order, parts, digest } = draftOf(run, { position, attempt }, { note: '', unticked }, at, changes)
   return { ...order.handoff, parts, digest }
 }
 

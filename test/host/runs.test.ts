@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest'
 import { onlyReads } from '../../host/dsh/common/reading.ts'
-import { changesOf, fileLists } from '../../host/plan/runs/changes.ts'
+import { loggedChanges } from '../../host/plan/runs/changes.ts'
 import { numberingOf } from '../../host/plan/runs/division.ts'
 import { endedWell, progressOf, workIn } from '../../host/plan/runs/progress.ts'
 import { turnsIn } from './simulated-host.ts'
@@ -113,42 +113,20 @@ test.each([
 describe('changed files', () => {
   const file = (path, added = 1, deleted = 0) => ({ path, added, deleted })
 
-  test('match partial paths, folders and line numbers, and are summed over phases', () => {
-    const plan = '# Plan\n\nEdit `api/users.ts:42`, `/repo/README.md`, all of `locale/` and `gone.ts`.\n'
-    const phases = [
-      [file('src/api/users.ts', 2, 1), file('locale/zh.json')],
-      [file('src/api/users.ts'), file('README.md'), file('src/superusers.ts')],
-    ]
-    expect(
-      fileLists(
-        plan,
-        phases.map(files => ({ files, unlisted: 1, fileToolsOnly: false })),
-        '/repo',
-      ),
-    ).toEqual({
-      asPlanned: [file('README.md'), file('locale/zh.json'), file('src/api/users.ts', 3, 1)],
-      unplanned: [file('src/superusers.ts')],
-      unchanged: ['gone.ts'],
-      fileToolsOnly: false,
-      unlisted: 2,
-    })
-  })
-
-  test('a turn whose summary is lost counts by its file tools, and says so', () => {
+  test('an older run counts by its stored summaries, and its other turns by their file tools', () => {
     const turn = (number, path, mayHaveChanged) => ({
       number,
       endSeq: number * 10,
       mayHaveChanged,
       edits: [{ seq: number * 10 - 1, path, hunks: [{ before: 'a\nb', after: 'a\nc\nd\n' }] }],
     })
-    const turns = [turn(1, 'summed.ts', true), turn(2, 'undone.ts', false), turn(3, '/repo/src/../lost.ts', true)]
+    const turns = [turn(1, 'summed.ts', true), turn(3, '/repo/src/../lost.ts', true)]
     const session = {
-      tracksChanges: () => true,
       turns: () => turns,
       location: () => ({ directory: '/repo', project: '/repo' }),
     }
     expect(
-      changesOf(session, { entries: logOf([said]), open: true }, [
+      loggedChanges(session, { entries: logOf([said]), open: true }, [
         { turn: 1, files: [file('summed.ts', 9)], unlisted: 0 },
       ]),
     ).toEqual({ files: [file('lost.ts', 2, 1), file('summed.ts', 9)], unlisted: 0, fileToolsOnly: true })

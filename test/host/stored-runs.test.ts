@@ -204,13 +204,13 @@ describe('format 3', () => {
       () => {},
     )
     const { ref, attempts } = stored.run
-    runs.note(ref, { type: 'summed', sessionId: attempts[0].sessionId, summary: { turn: 9, files: [], unlisted: 0 } })
+    runs.note(ref, { type: 'marked', sessionId: attempts[0].sessionId })
     for (const write of [runs.save(ref), runs.commit(ref, { type: 'ended', at: 1 })]) {
       await expect(write).rejects.toMatchObject({ failure: { code: 'storage-failed' } })
     }
     full = false
     await runs.save(ref)
     const { run } = rows.get(key)
-    expect([run.endedAt, run.attempts[0].summaries.at(-1).turn]).toEqual([undefined, 9])
+    expect([run.endedAt, attempts[0].marked, run.attempts[0].marked]).toEqual([undefined, undefined, true])
   })
 })

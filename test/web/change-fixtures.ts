@@ -1,7 +1,57 @@
-import type { OtherRun } from '../../host/contract.ts'
+import type { ChangedFile, Changes, FileDiff, OtherRun, RunFiles, UndoPreview } from '../../host/contract.ts'
 
 export const other: OtherRun = {
   ref: { sessionId: 'other-planner', planSeq: 3, number: 0 },
   title: 'Rename the settings',
   sessionId: 'other-executor',
+}
+
+export const edited: ChangedFile = { path: 'src/upload.ts', added: 48, deleted: 7, status: 'modified' }
+export const added: ChangedFile = { path: 'src/backoff.ts', added: 21, deleted: 0, status: 'added' }
+export const renamed: ChangedFile = {
+  path: 'docs/重试 <b>.md',
+  added: 3,
+  deleted: 1,
+  status: 'renamed',
+  from: 'docs/retry.md',
+}
+export const image: ChangedFile = { path: 'logo.png', added: 0, deleted: 0, status: 'deleted', binary: true }
+
+const inSight = { gap: null, fileToolsOnly: false, unlisted: 0 }
+export const outsideGit = { gap: { reason: 'not-a-repository' }, fileToolsOnly: true, unlisted: 0 } as const
+
+export const changes = (...files: ChangedFile[]): Changes => ({ ...inSight, files })
+
+export const files: RunFiles = {
+  ...inSight,
+  asPlanned: [edited],
+  unplanned: [added, renamed],
+  planFile: null,
+  unchanged: ['src/settings/'],
+  unseen: [],
+  leftOut: [],
+  phases: [changes(added, edited), null, null],
+  others: [],
+}
+
+export const diff: FileDiff = {
+  file: edited,
+  hunks: [{ line: 12, lines: [' function upload(file) {', '-  send(file)', '+  retry(() => send(file))', ' }'] }],
+  withheld: null,
+  modes: null,
+  notes: [],
+}
+
+export const undoPreview: UndoPreview = {
+  directory: '/projects/uploader',
+  positions: [0],
+  files: [
+    { path: 'README.md', action: 'restore', conflict: 'changed' },
+    { path: 'src/backoff.ts', action: 'delete', conflict: null },
+    { path: 'src/upload.ts', action: 'restore', conflict: null },
+  ],
+  submodules: [],
+  interrupted: false,
+  obstacle: null,
+  digest: 'files-1',
 }

@@ -1,12 +1,5 @@
-import type {
-  AssessmentPreview,
-  FileLists,
-  Phase,
-  PhaseOffer,
-  Run,
-  RunsPage,
-  StartPreview,
-} from '../../host/contract.ts'
+import type { AssessmentPreview, Phase, PhaseOffer, Run, RunsPage, StartPreview } from '../../host/contract.ts'
+import * as changed from './change-fixtures.ts'
 import * as fixtures from './fixtures.ts'
 import type { Replies } from './stage.ts'
 
@@ -160,16 +153,14 @@ export const page = (runs: Run[], overrides?: Partial<RunsPage>): RunsPage => ({
 
 export const unrun = { ...fixtures.planStatus(), plan: fixtures.plan }
 
-export const files: FileLists = {
-  asPlanned: [{ path: 'src/upload.ts', added: 48, deleted: 7 }],
-  unplanned: [
-    { path: 'src/backoff.ts', added: 21, deleted: 0 },
-    { path: 'docs/重试 <b>.md', added: 3, deleted: 1 },
-  ],
-  unchanged: ['src/settings/'],
-  fileToolsOnly: false,
-  unlisted: 0,
-}
+const offers = { undo: false, redo: null, gap: null, undone: false }
+const takenBack = { ...offers, undo: true, redo: slot(0, 1) }
+export const undoable = run(waiting, {}, { undo: { phases: [takenBack, offers, offers], reinstate: null } })
+export const undone = run(
+  waiting,
+  {},
+  { undo: { phases: [takenBack, { ...offers, undone: true }, offers], reinstate: { position: 1, at: 1e12 } } },
+)
 
 export function startPreview(note = ''): StartPreview {
   return {
@@ -201,7 +192,10 @@ export const assessment: AssessmentPreview = {
 export const replies = (runs: Run[], overrides?: Partial<RunsPage>): Replies => ({
   'runs': () => page(runs, overrides),
   'run.plan': () => ({ plan: fixtures.plan }),
-  'run.files': () => files,
+  'run.files': () => changed.files,
+  'run.diff': () => changed.diff,
+  'run.undoPreview': () => changed.undoPreview,
+  'run.reinstatePreview': () => changed.undoPreview,
   'run.preview': ({ note }) => startPreview(note),
   'run.start': () => ({ route: 'fresh', sessionId: 'phase-2', warnings: [] }),
   'run.automatic': () => null,

@@ -1,6 +1,6 @@
 /** Reading runs, and hearing of their changes. */
 import { keepPreviousData, useQuery } from '@tanstack/react-query'
-import type { Cursor, RunRef } from '../../host/contract.ts'
+import type { Cursor, RequestOf, RunRef } from '../../host/contract.ts'
 import { problemOf } from '../failure.ts'
 import { runsKey } from './queries.ts'
 import { useCall } from './useCall.ts'
@@ -30,6 +30,15 @@ export function useRunFiles(sessionId: string, run: RunRef) {
   return useQuery({
     queryKey: [...runsKey(sessionId), 'files', run],
     queryFn: () => call('run.files', { run }),
+    gcTime: 0,
+  })
+}
+
+export function useFileDiff(sessionId: string, request: RequestOf<'run.diff'>) {
+  const call = useCall()
+  return useQuery({
+    queryKey: [...runsKey(sessionId), 'diff', request],
+    queryFn: ({ signal }) => call('run.diff', request, signal),
     gcTime: 0,
   })
 }

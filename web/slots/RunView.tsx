@@ -1,13 +1,16 @@
 import { useEffect, useRef, useState } from 'react'
 import { useTranslation } from 'react-i18next'
 import type { Run, RunRef, Slot } from '../../host/contract.ts'
+import { ChangedFiles } from '../components/changes/ChangedFiles.tsx'
+import { LastUndo } from '../components/changes/LastUndo.tsx'
+import { OtherRuns } from '../components/changes/OtherRuns.tsx'
+import { PhaseChanges } from '../components/changes/PhaseChanges.tsx'
 import { Loading } from '../components/controls/Loading.tsx'
 import { ProblemNotice } from '../components/controls/ProblemNotice.tsx'
 import { ProblemToast } from '../components/controls/ProblemToast.tsx'
 import shared from '../components/controls/shared.module.css'
 import { Switch } from '../components/controls/Switch.tsx'
 import { Afterwards } from '../components/runs/Afterwards.tsx'
-import { ChangedFiles } from '../components/runs/ChangedFiles.tsx'
 import { ConfirmEnd } from '../components/runs/ConfirmEnd.tsx'
 import { NextStep } from '../components/runs/NextStep.tsx'
 import { Part } from '../components/runs/Part.tsx'
@@ -22,14 +25,17 @@ import { useNote } from '../hooks/useNote.ts'
 import { isUnreachable, useRunFiles } from '../hooks/useRuns.ts'
 import { useSteering } from '../hooks/useSteering.ts'
 import { useChatLink } from '../hooks/useTabs.ts'
+import type { UndoTarget } from '../hooks/useUndo.ts'
 import { modelOf, noteKeyOf, type StartKind } from '../plan/runs.ts'
 import { AssessmentDialog } from './AssessmentDialog.tsx'
 import { Beside } from './Beside.tsx'
+import { DiffDialog, type DiffTarget } from './DiffDialog.tsx'
 import { PhaseCheck } from './PhaseCheck.tsx'
 import { PlanQuestions } from './PlanQuestions.tsx'
 import { RunEditor } from './RunEditor.tsx'
 import { RunPlan } from './RunPlan.tsx'
 import { StartDialog } from './StartDialog.tsx'
+import { UndoDialog } from './UndoDialog.tsx'
 
 interface Props {
   /** The session that shows the run. */
@@ -39,7 +45,13 @@ interface Props {
 }
 
 /** A hand-off keeps the slot that it was opened on, so that it cannot start another if the run moves meanwhile. */
-type Dialog = 'assessment' | 'edit' | 'end' | { kind: StartKind; slot: Slot }
+type Dialog =
+  | 'assessment'
+  | 'edit'
+  | 'end'
+  | { kind: StartKind; slot: Slot }
+  | { diff: DiffTarget }
+  | { undo: UndoTarget }
 
 /** One run in the Plan tab: what to do next, its phases, its result and its plan. */
 export function RunView({ sessionId, run, onRanAgain }: Props) {
@@ -56,6 +68,7 @@ export function RunView({ sessionId, run, onRanAgain }: Props) {
   const { act, underWay } = steering
   const problem = steering.problem ?? switching.problem
   const files = useRunFiles(sessionId, ref)
+  const lists = !files.error || isUnreachable(files.error) ? files.data : undefined
   const offered = can.next ?? can.retry ?? undefined
   const nextNote = useNote(offered && noteKeyOf(run, offered))
   const nextCheck = useKeptStart(offered && noteKeyOf(run, offered)).phaseCheck
@@ -77,7 +90,7 @@ export function RunView({ sessionId, run, onRanAgain }: Props) {
   useEffect(() => {
     if (confirmed.current && document.activeElement === document.body) title.current!.focus()
     confirmed.current = false
-  }, [state, run.position])
+  }, [state, run.position, run.undo.reinstate?.at])
 
   function switchAutomatic(on: boolean) {
     setSwitched(on)
@@ -97,6 +110,7 @@ export function RunView({ sessionId, run, onRanAgain }: Props) {
       />
       {problem && problem.code !== run.phases[run.position]?.failure?.code && <ProblemNotice problem={problem} />}
       <RunNotices sessionId={sessionId} run={problem ? { ...run, failure: null } : run} onOpenSession={link.follow} />
+      <LastUndo run={run} onReinstate={() => setDialog({ undo: 'reinstate' })} />
       {offered && <Beside sessionId={sessionId} run={ref} />}
       <PlanQuestions
         sessionId={sessionId}
@@ -142,18 +156,25 @@ export function RunView({ sessionId, run, onRanAgain }: Props) {
         }
       >
         <PhaseList sessionId={sessionId} run={run} onOpenSession={link.follow}>
-          {position => <PhaseCheck sessionId={sessionId} run={run} position={position} />}
+          {position => (
+            <>
+              <PhaseCheck sessionId={sessionId} run={run} position={position} />
+              <PhaseChanges
+                run={run}
+                position={position}
+                changes={lists?.phases[position]}
+                onOpen={path => setDialog({ diff: { path, position } })}
+                onUndo={() => setDialog({ undo: position })}
+                onRedo={slot => setDialog({ kind: 'phaseAgain', slot })}
+              />
+            </>
+          )}
         </PhaseList>
-        {(can.edit || (!stuck && (can.end || can.phaseAgain))) && (
+        {(can.edit || (!stuck && can.end)) && (
           <div className={shared.row}>
             {can.edit && (
               <Button {...opensDialog} onClick={() => setDialog('edit')}>
                 {t('edits.open')}
-              </Button>
-            )}
-            {!stuck && can.phaseAgain && (
-              <Button {...opensDialog} onClick={() => prepare('phaseAgain')}>
-                {t('runs.numberAgain', { number: run.phases[can.phaseAgain.position]!.number })}
               </Button>
             )}
             {!stuck && can.end && (
@@ -165,8 +186,9 @@ export function RunView({ sessionId, run, onRanAgain }: Props) {
         )}
       </Part>
       <Part title={t('runs.result')} actions={state !== 'done' && afterwards}>
-        {files.data && (!files.error || isUnreachable(files.error)) ? (
-          <ChangedFiles lists={files.data} running={state === 'running'} />
+        <OtherRuns runs={lists?.others ?? []} why="mixed" onOpenSession={link.follow} />
+        {lists ? (
+          <ChangedFiles lists={lists} running={state === 'running'} onOpen={path => setDialog({ diff: { path } })} />
         ) : (
           <Loading query={files} />
         )}
@@ -189,7 +211,23 @@ export function RunView({ sessionId, run, onRanAgain }: Props) {
       {dialog === 'assessment' && (
         <AssessmentDialog sessionId={sessionId} run={run} onSent={() => link.follow(ref.sessionId)} onClose={close} />
       )}
-      {typeof dialog === 'object' && (
+      {typeof dialog === 'object' && 'diff' in dialog && files.data && (
+        <DiffDialog sessionId={sessionId} run={run} files={files.data} opened={dialog.diff} onClose={close} />
+      )}
+      {typeof dialog === 'object' && 'undo' in dialog && (
+        <UndoDialog
+          sessionId={sessionId}
+          run={run}
+          target={dialog.undo}
+          onOpenSession={link.follow}
+          onUndone={() => {
+            close()
+            confirmed.current = true
+          }}
+          onClose={close}
+        />
+      )}
+      {typeof dialog === 'object' && 'slot' in dialog && (
         <StartDialog
           sessionId={sessionId}
           run={run}

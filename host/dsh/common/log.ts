@@ -219,7 +219,7 @@ export class LogReader {
       const parsed = v.safeParse(reportArguments, callArguments)
       return parsed.success ? { type: 'report', seq, ...parsed.output } : undefined
     }
-    this.#turns.addEdit(seq, callArguments, meta)
+    this.#turns.addEdit(seq, name, callArguments, meta)
     return undefined
   }
 

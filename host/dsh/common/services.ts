@@ -1,6 +1,5 @@
 /** DSH's services and events that both host lines share, and how to reach them. */
 import type { Context } from '@deepseek-ai/cordis'
-import type { ChangedFile } from '../../contract.ts'
 import { Refusal } from '../../contract/refusal.ts'
 import type {
   Agent,
@@ -88,9 +87,8 @@ export interface DshServices {
       handler(invocation: CommandInvocation): Promise<{ kind: 'success' | 'error'; text: string }>
     }): () => void
   }
-  workspaceChanges: {
-    summary(sessionId: string, seq: number): { turn: number; files: ChangedFile[]; total: number } | undefined
-  }
+  /** Only whether it is there matters. */
+  workspaceChanges: object
   shell: {
     resolve(request: object): unknown
     /** 0.2.x has `execute`, and rc.8 `run`. */

@@ -2,10 +2,11 @@
 import * as v from 'valibot'
 import type { Edit, Turn } from '../port.ts'
 import { jsonOr } from './json.ts'
+import { editsInPatch, PATCH_TOOL } from './patch.ts'
 import { DELEGATING_TOOLS, onlyReads } from './reading.ts'
 import type { LogEvent, Message } from './shapes.ts'
 
-export const FILE_TOOLS = ['write', 'edit', 'str_replace_editor']
+export const FILE_TOOLS = ['write', 'edit', 'str_replace_editor', PATCH_TOOL]
 
 const text = v.nullish(v.string(), '')
 const hunk = (before: string, after: string): Edit['hunks'] => [{ before, after }]
@@ -89,7 +90,11 @@ export class TurnReader {
     if (turn) turn.leftQuestion = true
   }
 
-  addEdit(seq: number, callArguments: unknown, meta: unknown): void {
+  addEdit(seq: number, name: string, callArguments: unknown, meta: unknown): void {
+    if (name === PATCH_TOOL) {
+      this.turns.at(-1)?.edits.push(...editsInPatch(callArguments).map(edit => ({ seq, ...edit })))
+      return
+    }
     const call = v.safeParse(editCall, callArguments)
     if (!call.success) return
     const shown = v.safeParse(drawn, meta)

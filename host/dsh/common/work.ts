@@ -2,13 +2,13 @@
 import { existsSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import type { Context } from '@deepseek-ai/cordis'
-import type { Dispose, Dsh, Session, SessionWork, Tool, TurnChanges } from '../port.ts'
+import type { Dispose, Dsh, Session, SessionWork, Tool } from '../port.ts'
 import { warn } from '../warnings.ts'
 import type { Activity } from './activity.ts'
 import type { Dialect } from './line.ts'
 import type { LogReader } from './log.ts'
 import { find, need, on } from './services.ts'
-import type { Agent, LogEvent } from './shapes.ts'
+import type { Agent } from './shapes.ts'
 import { isTopLevel } from './steps.ts'
 
 export function sessionWork(
@@ -36,7 +36,7 @@ function inRepository(directory: string): boolean {
 
 /** Chunks of a streamed answer are most of the log, and none of these. */
 const MAY_BE_PROGRESS =
-  /^(tool\/|todo\/|approval\/(asked|decided)|user\/message|request\/header|plan\/mode|step\/start|turn\/end)/
+  /^(tool\/|todo\/|approval\/(asked|decided)|user\/message|request\/header|plan\/mode|step\/start|turn\/end|workspace\/changes)/
 
 /** Returns a function that has a session looked at again. */
 export function onProgress(
@@ -47,32 +47,25 @@ export function onProgress(
   /** Holding the session spares reading its log again while it runs. */
   const running = new WeakMap<Agent, { session: Session; told: string }>()
 
-  function tell(agent: Agent, changes?: TurnChanges): void {
+  function tell(agent: Agent): void {
     const session = sessionOf(agent)
     const told = [session.asking(), session.entries().at(-1)?.seq, session.turns().at(-1)?.edits.length].join()
-    const isNews = changes !== undefined || !session.running() || running.get(agent)?.told !== told
+    const isNews = !session.running() || running.get(agent)?.told !== told
     if (session.running()) running.set(agent, { session, told })
     else running.delete(agent)
-    if (isNews) listener(session, changes)
+    if (isNews) listener(session)
   }
-  function changesIn(agent: Agent, { seq }: LogEvent): TurnChanges | undefined {
-    const summary = find(ctx, 'workspaceChanges')?.summary(agent.id, seq)
-    const files = summary?.files.map(({ path, added, deleted }) => ({ path, added, deleted })) ?? []
-    return summary && { turn: summary.turn, files, unlisted: summary.total - files.length }
-  }
-  // A microtask later: DSH keeps a summary only after it has announced it, and a listener must not write.
-  function soon(agent: Agent | undefined, summed?: LogEvent): void {
+  // A microtask later, since a listener must not write.
+  function soon(agent: Agent | undefined): void {
     if (!agent || !isTopLevel(agent)) return
     Promise.resolve()
-      .then(() => tell(agent, summed && changesIn(agent, summed)))
+      .then(() => tell(agent))
       .catch((error: unknown) => warn(`could not follow session ${agent.id}: ${String(error)}`))
   }
 
   on(ctx, 'agent/status', ({ agent }) => soon(agent))
   on(ctx, 'session/event', (session, event) => {
-    const summed = event.type === 'workspace/changes'
-    if (summed || MAY_BE_PROGRESS.test(event.type))
-      soon(need(ctx, 'agents').get(session.id), summed ? event : undefined)
+    if (MAY_BE_PROGRESS.test(event.type)) soon(need(ctx, 'agents').get(session.id))
   })
   for (const agent of need(ctx, 'agents').list()) soon(agent)
   return sessionId => soon(need(ctx, 'agents').get(sessionId))

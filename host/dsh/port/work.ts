@@ -1,5 +1,5 @@
 /** The part of the port that follows an executor's work. */
-import type { ChangedFile, ModelChoice, ModelTokens } from '../../contract.ts'
+import type { ModelChoice, ModelTokens } from '../../contract.ts'
 
 /** A successful call of one of DSH's file tools. */
 export interface Edit {
@@ -31,13 +31,6 @@ export interface Turn {
   spans: { from: number; to: number | null }[]
 }
 
-/** DSH's summary of a turn, which it forgets when it restarts. A later one of the same turn replaces it. */
-export interface TurnChanges {
-  turn: number
-  files: ChangedFile[]
-  unlisted: number
-}
-
 /** A step's request to the model, or a compaction's. */
 export interface ModelRequest {
   seq: number
@@ -60,6 +53,6 @@ export interface SessionWork {
   timeOf(seq: number): number
   /** The model of the last request before this entry. */
   modelAt(seq: number): ModelChoice | undefined
-  /** Whether DSH's summaries cover this directory, shell edits included. */
+  /** Whether `Turn.mayHaveChanged` covers this directory, shell edits included. */
   tracksChanges(): boolean
 }

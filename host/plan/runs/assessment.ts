@@ -1,5 +1,5 @@
 /** What the planner is told of a run, when the user asks what it makes of it. */
-import type { ChangedFile, FileLists, Language, Run } from '../../contract.ts'
+import { type ChangedFile, type FileLists, type Language, LIMITS, type Run } from '../../contract.ts'
 import { enclose, join } from '../quoting.ts'
 import { phaseName, standingOf } from './messages.ts'
 import { ASSESSMENT_WORDING } from './assessment-wording.ts'
@@ -34,6 +34,28 @@ function stopOf({ state, phased, phases, position, total }: Run, language: Langu
   return failure ? enclose(`${stop} ${words.error}`, failure.detail ?? failure.code) : stop
 }
 
+function listsOf(files: FileLists, language: Language): string {
+  const words = ASSESSMENT_WORDING[language]
+  function described({ path, from, status, binary, added, deleted }: ChangedFile): string {
+    const fate = from === undefined ? status === 'deleted' && words.deleted : words.renamed(JSON.stringify(from))
+    return [JSON.stringify(path), fate, binary ? words.binary : `+${added} -${deleted}`].filter(Boolean).join(' ')
+  }
+  function list(name: keyof typeof words.lists, entries: (ChangedFile | string)[]): string {
+    const listed = entries.slice(0, LIMITS.assessedFiles)
+    const lines = listed.map(entry => (typeof entry === 'string' ? JSON.stringify(entry) : described(entry)))
+    if (entries.length > listed.length) lines.push(words.more(entries.length - listed.length))
+    return `${words.lists[name]}:\n${lines.join('\n') || words.none}`
+  }
+  return join(
+    list('asPlanned', files.asPlanned),
+    list('unplanned', files.unplanned),
+    files.planFile ? list('planFile', [files.planFile]) : undefined,
+    files.gap ? undefined : list('unchanged', files.unchanged),
+    files.unseen.length > 0 ? list('unseen', files.unseen) : undefined,
+    files.leftOut.length > 0 ? list('leftOut', files.leftOut) : undefined,
+  )
+}
+
 export function assessmentMessage(
   { run, files, plan, revised, authored, said, question }: Assessed,
   language: Language,
@@ -52,8 +74,6 @@ export function assessmentMessage(
       ? []
       : enclose(index === 0 ? words.note : words.noteFrom(number), note),
   )
-  const counted = ({ path, added, deleted }: ChangedFile): string => `${JSON.stringify(path)} +${added} -${deleted}`
-  const list = (title: string, lines: string[]): string => `${title}:\n${lines.join('\n') || words.none}`
   const outcome = run.forgotten ? 'unknown' : run.state === 'done' ? 'done' : 'stopped'
   return join(
     `${words.opening[outcome]} ${JSON.stringify(run.title)}`,
@@ -66,17 +86,7 @@ export function assessmentMessage(
     ...said,
     words.reports,
     ...reports,
-    enclose(
-      words.files,
-      join(
-        list(words.lists.asPlanned, files.asPlanned.map(counted)),
-        list(words.lists.unplanned, files.unplanned.map(counted)),
-        list(
-          words.lists.unchanged,
-          files.unchanged.map(path => JSON.stringify(path)),
-        ),
-      ),
-    ),
+    enclose(words.files, listsOf(files, language)),
     files.fileToolsOnly ? words.fileToolsOnly : undefined,
     files.unlisted > 0 ? words.unlisted(files.unlisted) : undefined,
     `${authored ? words.authored : words.notAuthored} ${words.request}`,

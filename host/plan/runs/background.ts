@@ -2,10 +2,9 @@
  * What an executor is told of the work before it. Agents and commands wrote most of it, so it never goes in the user's
  * name.
  */
-import { type Language, LIMITS } from '../../contract.ts'
+import { type ChangedFile, type Changes, type Language, LIMITS } from '../../contract.ts'
 import { enclose, join, SEPARATOR } from '../quoting.ts'
 import { BACKGROUND_WORDING } from './background-wording.ts'
-import type { Changes } from './changes.ts'
 import { phaseName } from './messages.ts'
 import { RUN_WORDING } from './wording.ts'
 
@@ -17,8 +16,8 @@ export interface EarlierWork {
   isOwn: boolean
   standing: string
   notes: string | undefined
-  /** Of each attempt. */
-  changes: Changes[]
+  /** Of all its attempts. */
+  changes: Changes
   /** In words, how its last check ended, if that did not pass. */
   failedCheck?: string
 }
@@ -51,19 +50,21 @@ function fitting(texts: string[], room: number): string[] {
   return overflow < 0 ? texts : texts.slice(0, overflow)
 }
 
+const namesOf = ({ path, from }: ChangedFile): string[] => (from === undefined ? [path] : [from, path])
+
 /** The latest phase's files come first, so it is the oldest that do not fit. */
 function listFiles(lead: string, works: EarlierWork[], room: number, language: Language): string | undefined {
   if (works.length === 0) return undefined
   const words = BACKGROUND_WORDING[language]
   const touches = works
     .toReversed()
-    .flatMap(({ number, changes }) => changes.flatMap(({ files }) => files.map(({ path }) => ({ path, number }))))
+    .flatMap(({ number, changes }) => changes.files.flatMap(namesOf).map(path => ({ path, number })))
   const lines = [...Map.groupBy(touches, ({ path }) => path)].map(([path, same]) => {
     const numbers = [...new Set(same.map(({ number }) => number))].toReversed().join(', ')
     return `- ${JSON.stringify(path)}${works[0]!.isOwn ? '' : ` (${words.inPhases(numbers)})`}`
   })
   const listed = fitting(lines, room)
-  const changes = works.flatMap(work => work.changes)
+  const changes = works.map(work => work.changes)
   const more = changes.reduce((sum, { unlisted }) => sum + unlisted, lines.length - listed.length)
   return [
     lead,

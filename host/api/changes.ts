@@ -1,0 +1,19 @@
+/** One function for each endpoint about what a run changed. */
+import type { ChangesResults } from '../contract.ts'
+import type { Services } from '../execution/services.ts'
+import { overlapping } from '../runs/beside.ts'
+import { filesOf } from '../runs/changes.ts'
+import { diffIn } from '../runs/diff.ts'
+import { toShow } from '../runs/driver.ts'
+import { findRun } from '../runs/find.ts'
+import type { Handlers } from './dispatch.ts'
+
+export function changesHandlers(services: Services): Handlers<keyof ChangesResults> {
+  return {
+    'run.files': async ({ run: ref }) => {
+      const run = await toShow(services, await findRun(services, ref))
+      return { ...(await filesOf(services, run)), others: overlapping(services.runs.list(), run) }
+    },
+    'run.diff': async request => diffIn(services, await findRun(services, request.run), request),
+  }
+}

@@ -1,0 +1,50 @@
+import { type ReactNode, useState } from 'react'
+import { useTranslation } from 'react-i18next'
+import { Button } from '../../dsh/primitives.tsx'
+import shared from '../controls/shared.module.css'
+import css from './changes.module.css'
+
+interface Props<File> {
+  title: string
+  /** The title is only for screen readers, and fewer files show at first. */
+  plain?: boolean
+  files: File[]
+  /** Without it, a file is its name. */
+  children?(file: File): ReactNode
+}
+
+const AT_FIRST = { plain: 3, titled: 10 }
+
+export function FileList<File extends { path: string }>({ title, plain, files, children }: Props<File>) {
+  const { t } = useTranslation()
+  const [all, setAll] = useState(false)
+  const atFirst = AT_FIRST[plain ? 'plain' : 'titled']
+  return (
+    <div>
+      {!plain && (
+        <>
+          <h4 className={css.title}>{title}</h4>
+          <span className={shared.caption}>{t('files.count', { count: files.length })}</span>
+        </>
+      )}
+      <ul className={shared.list} aria-label={title}>
+        {files.slice(0, all ? undefined : atFirst).map(file => (
+          <li key={file.path}>
+            {children?.(file) ?? (
+              <div className={css.file}>
+                <bdi className={css.path}>{file.path}</bdi>
+              </div>
+            )}
+          </li>
+        ))}
+      </ul>
+      {files.length > atFirst && (
+        <div className={css.buttons}>
+          <Button size="sm" aria-expanded={all} onClick={() => setAll(!all)}>
+            {all ? t('runs.showFewer') : t('runs.showAll', { total: files.length })}
+          </Button>
+        </div>
+      )}
+    </div>
+  )
+}

@@ -1,0 +1,15 @@
+import type { Meta, StoryObj } from '@storybook/react-vite'
+import { fn } from 'storybook/test'
+import * as runs from '../../../test/web/run-fixtures.ts'
+import { LastUndo } from './LastUndo.tsx'
+
+const meta = {
+  component: LastUndo,
+  args: { run: runs.undone, onReinstate: fn() },
+} satisfies Meta<typeof LastUndo>
+
+export default meta
+type Story = StoryObj<typeof meta>
+
+export const OfPhases: Story = {}
+export const OfARun: Story = { args: { run: { ...runs.undone, phased: false } } }

@@ -1,0 +1,15 @@
+import { useTranslation } from 'react-i18next'
+import type { CheckpointGap } from '../../../host/contract.ts'
+import shared from '../controls/shared.module.css'
+
+const MEGABYTE = 2 ** 20
+
+/** Why there is no diff and no undo. */
+export function NoCheckpoints({ gap: { reason, detail, limit = 0 } }: { gap: CheckpointGap }) {
+  const { t } = useTranslation()
+  return (
+    <p className={shared.caption} data-gap={reason}>
+      {t('gaps.none', { why: t(`gaps.${reason}`, { detail, limit, megabytes: Math.round(limit / MEGABYTE) }) })}
+    </p>
+  )
+}

@@ -1,0 +1,17 @@
+import type { Meta, StoryObj } from '@storybook/react-vite'
+import { fn } from 'storybook/test'
+import * as changed from '../../../test/web/change-fixtures.ts'
+import { UndoFiles } from './UndoFiles.tsx'
+
+const meta = {
+  component: UndoFiles,
+  args: { preview: changed.undoPreview, overwrite: [], onOverwrite: fn() },
+} satisfies Meta<typeof UndoFiles>
+
+export default meta
+type Story = StoryObj<typeof meta>
+
+export const Files: Story = {}
+export const NoFiles: Story = {
+  args: { preview: { ...changed.undoPreview, files: [], submodules: ['vendor/lib'], interrupted: true } },
+}

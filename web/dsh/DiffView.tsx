@@ -1,0 +1,29 @@
+/** DSH's own view of an edit. */
+import * as primitives from '@deepseek-ai/dsh-client-ui-primitives'
+import { type ComponentType, useMemo } from 'react'
+import { useTranslation } from 'react-i18next'
+import type { Hunk } from '../../host/contract.ts'
+import { piecesOf } from './pieces.ts'
+
+const DiffBlock = primitives.DiffBlock as ComponentType<primitives.DiffBlockProps & { labels: object }>
+
+/** 0.2.x compares each piece again, and gives up beyond so many lines. rc.8 draws all of one side, then the other. */
+const COMPARES = 'diffTotals' in primitives ? 256 : 0
+
+export function DiffView({ path, hunks }: { path: string; hunks: Hunk[] }) {
+  const { t } = useTranslation()
+  const diffs = useMemo(
+    // It has no line numbers, so they go into the headings. rc.8 would count each heading as a file.
+    () =>
+      piecesOf(hunks, COMPARES).map(({ line, ...sides }) => ({ ...sides, path: COMPARES ? `${path}:${line}` : path })),
+    [path, hunks],
+  )
+  const labels = {
+    codeLabel: t('diff.label'),
+    wrapLabel: t('diff.wrap'),
+    unwrapLabel: t('diff.unwrap'),
+    copy: t('common.copy'),
+    copied: t('common.copied'),
+  }
+  return <DiffBlock diffs={diffs} labels={labels} maxLines={Infinity} />
+}

@@ -1,0 +1,23 @@
+import type { Meta, StoryObj } from '@storybook/react-vite'
+import { fn } from 'storybook/test'
+import * as changed from '../../test/web/change-fixtures.ts'
+import * as runs from '../../test/web/run-fixtures.ts'
+import { DiffDialog } from './DiffDialog.tsx'
+
+const meta = {
+  component: DiffDialog,
+  args: {
+    sessionId: 'source',
+    run: runs.undoable,
+    files: changed.files,
+    opened: { path: changed.edited.path },
+    onClose: fn(),
+  },
+  parameters: { replies: runs.replies([]) },
+} satisfies Meta<typeof DiffDialog>
+
+export default meta
+type Story = StoryObj<typeof meta>
+
+export const WholeRun: Story = {}
+export const OnePhase: Story = { args: { opened: { path: changed.edited.path, position: 0 } } }

@@ -1,0 +1,54 @@
+import { useTranslation } from 'react-i18next'
+import type { Run } from '../../host/contract.ts'
+import { DialogBody, DialogFooter, DialogFrame } from '../components/controls/DialogFrame.tsx'
+import { ProblemNotice } from '../components/controls/ProblemNotice.tsx'
+import { Progress } from '../components/controls/Progress.tsx'
+import shared from '../components/controls/shared.module.css'
+import { Button } from '../dsh/primitives.tsx'
+import { type UndoTarget, useUndo, useUndoPreview } from '../hooks/useUndo.ts'
+import { UndoPreview } from './UndoPreview.tsx'
+
+interface Props {
+  sessionId: string
+  run: Run
+  target: UndoTarget
+  onOpenSession(sessionId: string): void
+  onUndone(): void
+  onClose(): void
+}
+
+export function UndoDialog({ sessionId, run, target, onOpenSession, onUndone, onClose }: Props) {
+  const { t, i18n } = useTranslation()
+  const { undo, underWay, problem } = useUndo(sessionId, run.ref, target, onUndone)
+  const previewing = useUndoPreview(sessionId, run.ref, target)
+  const { preview, consent } = previewing
+  const kind = target === 'reinstate' ? target : run.phased ? 'phase' : 'run'
+  const numbers = preview?.positions.map(position => run.phases[position]!.number) ?? []
+  const title = t(`undo.${kind}.title`, { number: target === 'reinstate' ? '' : run.phases[target]!.number })
+  return (
+    // It stays until the host has answered, so that a failure is seen.
+    <DialogFrame title={title} closeLabel={t('common.close')} onClose={() => underWay || onClose()}>
+      <DialogBody>
+        {problem && problem.code !== preview?.obstacle?.code && <ProblemNotice problem={problem} />}
+        {preview && (
+          <p className={shared.verbatim}>
+            {t(`undo.${kind}.what`, {
+              count: numbers.length,
+              numbers: new Intl.ListFormat(i18n.resolvedLanguage).format(numbers),
+            })}
+          </p>
+        )}
+        <UndoPreview sessionId={sessionId} run={run.ref} previewing={previewing} onOpenSession={onOpenSession} />
+      </DialogBody>
+      <DialogFooter>
+        <Button disabled={underWay} onClick={onClose}>
+          {t('common.cancel')}
+        </Button>
+        {underWay && <Progress>{t('undo.underWay')}</Progress>}
+        <Button variant="primary" disabled={!consent || underWay} onClick={() => undo(consent!)}>
+          {t(target === 'reinstate' ? 'undo.reinstate.title' : 'undo.confirm')}
+        </Button>
+      </DialogFooter>
+    </DialogFrame>
+  )
+}
