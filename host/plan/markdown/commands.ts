@@ -80,6 +80,8 @@ const UNFIT = starting(
 /** Their arguments are patterns and names, not orders. */
 const ONLY_READS = starting(words(String.raw`test \[ \[\[ ! grep rg diff cmp ls cat wc jq stat echo`))
 const PLACEHOLDER = /<[\p{L}][^<>]*>|(?:^|\s)(?:\.\.\.|\[[a-z][\w -]*\])(?=\s|$)|…|path\/to\/|(?<!\$)\{\w+\}|\bxxx\b/iu
+/** A check starts in a new shell, which lacks whatever an earlier step has set. */
+const UNSET_VARIABLE = /\$\{?(?!(?:HOME|PWD|PATH|TMPDIR|USER)\b)[A-Z_]{2,}/
 const LONGEST = 1000
 
 /** The same length, with nothing inside quotes that could be taken for the shell's own signs. */
@@ -119,6 +121,7 @@ export function startsCommand(line: string): boolean {
 
 export function sortOf(command: string): Sort {
   if (command.length > LONGEST) return 'unfit'
+  if (UNSET_VARIABLE.test(command.replace(/'[^']*'/g, ''))) return 'unfit'
   const bare = masked(command)
   const isUnfinished = /["'`]|<<|(?<![&>])&(?![&>])|[|&\\]$/.test(bare)
   if (isUnfinished || PLACEHOLDER.test(bare) || /\|\| *(?:true|:|echo)|[，。；：（）→]/.test(bare)) return 'unfit'

@@ -104,6 +104,13 @@ function bareList(root: Part): Part[] | undefined {
   return breakdownOf({ ...root, children: root.children.filter(part => !isHeading(part)) })
 }
 
+/** "- [ ] 1. …" is work under any heading, unless that speaks of testing or acceptance. */
+function numberedBoxes(root: Part): Part[] | undefined {
+  const isWork = ({ boxed, label, parent }: Part) =>
+    boxed && label?.kind === 'bare' && parent!.topic !== 'checking' && !/criteria|acceptance|验收/i.test(parent!.title)
+  return several(outermost(root, isWork))
+}
+
 /** In an ExecPlan, "Concrete Steps" are the commands that go with the "Plan of Work". */
 function withoutProcedure(root: Part): Part {
   const work = root.children.find(({ title }) => /plan of work/i.test(title))
@@ -128,6 +135,7 @@ export function phasesOf(whole: Part, todos: Part[]): Part[] {
     announced(root, 'order') ??
     labelled(root, isUnit) ??
     announced(root, 'work') ??
-    bareList(root)
+    bareList(root) ??
+    numberedBoxes(root)
   return (found?.every(isTitle) ? found : (several(todos) ?? found)) ?? []
 }

@@ -10,7 +10,7 @@ export interface Span {
 
 /** The bullets right under a numbered item belong to it, even if they are not indented. */
 function endOf(part: Part, partAt: Map<number, Part>, lines: string[]): number {
-  let end = part.lastLine
+  let end = Math.max(part.lastLine, part.children.at(-1)?.lastLine ?? 0)
   if (part.form !== 'item' || !part.numbered) return end
   for (let line = end + 1; line <= lines.length; line++) {
     const next = partAt.get(line)

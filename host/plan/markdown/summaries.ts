@@ -11,6 +11,8 @@ export interface Entry {
   index: number
   line: number
   status: Status
+  /** The same for all entries of one list or table. */
+  summary: string
 }
 
 const STATUS_COLUMN = /status|state|progress|done|complete|状态|进度|完成/i
@@ -92,8 +94,20 @@ export function summaryEntries(statements: Statement[], phases: Part[]): Entry[]
     if (kind === 'code' || kind === 'heading' || (under?.under && NO_SUMMARY.test(under.text.slice(0, 80)))) return []
     const said = cells ? inRow(cells, header!) : inLine(statement)
     const index = said && find(said.title)
-    return index === undefined ? [] : { index, line, status: said!.status }
+    return index === undefined
+      ? []
+      : { index, line, status: said!.status, summary: `${under?.line} ${cells ? 'table' : 'list'}` }
   })
+}
+
+/** An ExecPlan lists under "Progress" all that is left, in words of its own. With nothing left, every phase is done. */
+export function progressEntries(statements: Statement[], phases: Part[]): Entry[] {
+  const isExecPlan = statements.some(({ kind, text }) => kind === 'heading' && /^plan of work$/i.test(text))
+  const items = statements.filter(({ kind, under }) => kind === 'item' && under?.text.toLowerCase() === 'progress')
+  if (!isExecPlan || items.length < 2 || items.some(({ text }) => boxOf(text) !== 'ticked')) return []
+  // A log of the planning alone is no finished work.
+  if (items.every(({ text }) => /plan|research|计划|调研/i.test(text))) return []
+  return phases.map((_, index) => ({ index, line: items[0]!.line, status: 'done', summary: 'progress' }))
 }
 
 const wordsOf = (text: string) => new Set(text.toLowerCase().match(/[a-z\d]{4,}|\p{sc=Han}{2}/gu))
@@ -109,8 +123,10 @@ export function todoEntries(todos: Todo[], phases: Part[]): Entry[] {
   const entries = todos.flatMap((todo, place) => {
     const inOrder = todos.length === phases.length && isAlike(todo, place) ? place : undefined
     const index = own.get(todo.line) ?? find(plainTitle(todo.title)) ?? find(todo.id) ?? inOrder
-    return index === undefined ? [] : { index, line: todo.line, status: statusOf(todo.status) }
+    return index === undefined ? [] : { index, line: todo.line, status: statusOf(todo.status), summary: 'to-dos' }
   })
   const isFinished = todos.length > 0 && todos.every(({ status }) => statusOf(status) === 'done')
-  return isFinished ? phases.map((_, index) => ({ index, line: todos[0]!.line, status: 'done' })) : entries
+  return isFinished
+    ? phases.map((_, index) => ({ index, line: todos[0]!.line, status: 'done', summary: 'to-dos' }))
+    : entries
 }

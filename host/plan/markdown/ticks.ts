@@ -64,12 +64,13 @@ export function statusesOf(phases: Part[], inside: Statement[][], entries: Entry
   return phases.map((phase, index) => {
     const statements = inside[index]!
     const tasks = phase.children.filter(({ form, label }) => form !== 'item' && form !== 'row' && label)
+    const summaries = Map.groupBy(entriesOf.get(index) ?? [], ({ summary }) => summary)
     const said = new Set([
       mark(phase),
       statusLineOf(statements),
       inheritedBy(phase),
       unanimous(tasks.map(mark)),
-      unanimous(entriesOf.get(index)?.map(({ status }) => status) ?? []),
+      ...[...summaries.values()].map(listed => unanimous(listed.map(({ status }) => status))),
     ])
     if (said.has('done') || hasAllTicked(statements)) return 'done'
     return said.has('deferred') ? 'deferred' : 'open'

@@ -15,6 +15,7 @@ export interface Part {
   /** Numbered, or with a checkbox. */
   listed: boolean
   numbered: boolean
+  boxed: boolean
   topic: Topic
   parent: Part | undefined
   children: Part[]
@@ -126,6 +127,7 @@ function lonePart(form: Part['form'], title: string, line: number, lastLine: num
     label,
     listed: false,
     numbered: false,
+    boxed: false,
     topic: 'other',
     parent: undefined,
     children: [],
@@ -176,6 +178,7 @@ export function treeOf(reading: Reading): Part {
       lastLine: form === 'row' ? line : (found.lastLine ?? lines.length),
       label,
       listed,
+      boxed: CHECKBOX.test(found.markdown),
       numbered: found.numbered === true || label?.kind === 'bare',
       topic: found.level < LEAF_LEVEL ? topicOf(title) : 'other',
       parent,

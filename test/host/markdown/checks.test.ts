@@ -59,6 +59,7 @@ test.each([
   'rm -rf dist && npm run build',
   'curl localhost:3000',
   'pytest <file>',
+  'pytest "$WORK/tests"',
   'pytest path/to/test.py',
   'npm test || true',
   'src/a.test.ts',

@@ -52,6 +52,7 @@ const PLANS = {
   'a fence that is only part of a plan': '# P\n»1. Write\n```md\n## Step 1\n## Step 2\n```\n»2. Read',
   'one task with a list': '<task>\n<name>A</name>\n<action>\n\n1. a\n2. b\n</action>\n</task>',
   'tasks inside phases': '»## Phase 1\n<task><name>A</name></task>\n<task><name>B</name></task>\n»## Phase 2',
+  'numbered boxes under a note': '# P\n## Note on design\n»- [x] 1. A\n- [x] 1.1 a\n»- [ ] 2. B\n- [ ] 2.1 b',
   'nothing': '',
 }
 

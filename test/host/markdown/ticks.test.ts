@@ -88,6 +88,8 @@ test.each([
   ['| # | Risk | Status |\n|-|-|-|\n| 1 | Loss | Done |', 'open'],
   ['## Progress\n- [x] Phase 1: the table\n- [ ] Phase 1: the index', 'open'],
   ['## Progress\n- [x] Task 1', 'open'],
+  ['## Progress\n- [x] Added the table\n- [x] Added routes\n## Plan of Work', 'done'],
+  ['## Progress\n- [x] Research\n- [x] Wrote this plan\n## Plan of Work', 'open'],
   ['## Success criteria\n- ✅ Phase 1 is fast', 'open'],
 ])('the summary %j leaves a phase %s', (summary, status) => {
   expect(statusOfFirst(`# P\n${summary}\n## Phase 1: Store\n## Phase 2: API`)).toBe(status)
