@@ -4,7 +4,7 @@ import { Refusal } from '../contract/refusal.ts'
 import { offerPlan } from '../execution/offer.ts'
 import type { Services } from '../execution/services.ts'
 import { latestSubject, namedSubject, provenRun, revisedSubject } from '../execution/standing.ts'
-import type { Subject } from '../execution/subject.ts'
+import { openSession, type Subject } from '../execution/subject.ts'
 import { anchoredSections } from '../plan/markdown/anchors.ts'
 import { changesBetween } from '../plan/markdown/diff.ts'
 import { entriesAfter, startedIn } from '../plan/plans.ts'
@@ -12,6 +12,7 @@ import { titleOf } from '../plan/title.ts'
 import { anyNamedSubject, discardEdit, storeComment, storeEdit } from '../revision/changes.ts'
 import { quoted } from '../revision/comments.ts'
 import { draftOf } from '../revision/draft.ts'
+import { likelyPlans } from '../revision/likely-plans.ts'
 import { markupOf, ownerOf, textsOf } from '../revision/markup.ts'
 import { fileChangeOf, readPlanAt } from '../revision/plan-file.ts'
 import { savePlan } from '../revision/save.ts'
@@ -31,6 +32,12 @@ export function revisionHandlers(services: Services): Handlers<keyof RevisionRes
     'plan.save': async ({ review, revision, path, overwrite }) => {
       const subject = await namedSubject(dsh, review)
       return savePlan(services, subject, revisedSubject(services, subject, revision).plan.plan, path, overwrite)
+    },
+    'plan.files': async ({ sessionId }) => likelyPlans(await openSession(dsh, sessionId)),
+    'plan.open': async ({ sessionId, path }) => {
+      const session = await openSession(dsh, sessionId)
+      await offerPlan(services, session, await readPlanAt(session, path))
+      return latestSubject(session).plan.review
     },
     'plan.reread': async ({ review }) => {
       const { session, plan } = await namedSubject(dsh, review)

@@ -19,8 +19,10 @@ export const LIMITS = {
   comments: 100,
   /** Plans whose edits and comments are kept. The least recently changed go first. */
   revisedPlans: 200,
-  /** How much of a directory is searched for the files that a plan names by part of their path. */
+  /** How much of a directory is searched for plans, or for the files that a plan names by part of their path. */
   searchedEntries: 20_000,
+  /** The newest plan files, which are read and listed. */
+  planFiles: 20,
   phases: 50,
   /** Of one run's plan, the first included. */
   planVersions: 50,

@@ -1,7 +1,8 @@
 /** Editing a plan, commenting on it, and keeping it in a file. */
 import * as v from 'valibot'
 import type { Failure } from './errors.ts'
-import { language, type ReviewRef, reviewRef } from './requests.ts'
+import type { PlanFiles } from './plan-files.ts'
+import { language, name, type ReviewRef, reviewRef } from './requests.ts'
 
 export interface Section {
   /** Its name, and how many sections before it in this text have the same. */
@@ -109,6 +110,8 @@ export const revisionRequests = {
     overwrite: v.optional(v.boolean(), false),
   }),
   'plan.reread': v.object({ review }),
+  'plan.files': v.object({ sessionId: name }),
+  'plan.open': v.object({ sessionId: name, path: name }),
 }
 
 export interface RevisionResults {
@@ -127,4 +130,8 @@ export interface RevisionResults {
   'plan.save': { path: string }
   /** Takes the plan's file as it is now, as `/great-plan <path>` does, and names that plan. */
   'plan.reread': ReviewRef
+  /** Searches the session's directory, anew each time. */
+  'plan.files': PlanFiles
+  /** Takes a listed file as the session's plan, and names that plan. */
+  'plan.open': ReviewRef
 }

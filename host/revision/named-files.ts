@@ -1,36 +1,25 @@
 /** The files on disk that a plan names. DSH's file service does not say when a file changed, so this asks the disk. */
-import { readdir, stat } from 'node:fs/promises'
+import { stat } from 'node:fs/promises'
 import { basename, extname, join, relative, resolve, sep } from 'node:path'
-import { LIMITS, type StaleFile } from '../contract.ts'
+import type { StaleFile } from '../contract.ts'
 import { readDocument } from '../plan/markdown/blocks.ts'
 import { filesOf } from '../plan/markdown/files.ts'
 import { namesPath } from '../plan/markdown/named-paths.ts'
 import { ifPresent, spelledOnDisk } from './disk.ts'
-
-const NOT_SEARCHED = /^(?:node_modules|target|dist|build|vendor|venv|__pycache__|\.(?!github$).*)$/
+import { walk } from './walk.ts'
 
 const namesIn = (plan: string) => filesOf(readDocument(plan.normalize()))
 const lastNameOf = (path: string) => basename(path).normalize().toLowerCase()
 const fromDirectory = (directory: string, named: string) =>
   relative(directory, resolve(directory, named)).replaceAll(sep, '/')
 
-/** Nearest folders first, so that a search that reaches its limit has seen the likeliest. */
 async function search(directory: string, partials: string[]): Promise<string[]> {
   const byName = Map.groupBy(partials, lastNameOf)
-  const found: string[] = []
-  const folders = ['']
-  let seen = 0
-  for (const folder of folders) {
-    if (seen > LIMITS.searchedEntries) break
-    for (const entry of (await ifPresent(readdir(join(directory, folder), { withFileTypes: true }))) ?? []) {
-      const path = folder + entry.name
-      seen++
-      if (entry.isDirectory() && !NOT_SEARCHED.test(entry.name)) folders.push(`${path}/`)
-      else if (entry.isFile() && byName.get(lastNameOf(entry.name))?.some(named => namesPath(named, path, directory)))
-        found.push(path)
-    }
-  }
-  return found
+  const { paths } = await walk(directory, {
+    enters: name => !name.startsWith('.') || name === '.github',
+    wants: path => byName.get(lastNameOf(path))?.some(named => namesPath(named, path, directory)) === true,
+  })
+  return paths
 }
 
 /** Paths from `directory`. With `searching`, a name that is no file there is taken as the end of a longer path. */

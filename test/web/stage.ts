@@ -4,6 +4,7 @@ import type { HostServices } from '../../web/dsh/port.ts'
 import { ProblemError, type Problem } from '../../web/failure.ts'
 import { createShared } from '../../web/Providers.tsx'
 import * as fixtures from './fixtures.ts'
+import { planFiles } from './plan-file-fixtures.ts'
 import { sections } from './revision-fixtures.ts'
 
 export type Replies = { [E in Endpoint]?: (request: RequestOf<E>) => ResultOf<E> | Promise<ResultOf<E>> }
@@ -29,6 +30,7 @@ const USUAL: Replies = {
   'estimate': () => fixtures.estimate,
   'preview': request => fixtures.preview(request),
   'sections': () => sections,
+  'plan.files': () => planFiles,
   'image': () => fixtures.image,
   'execute': ({ route }) => ({ route, sessionId: route === 'fresh' ? 'target' : 'source', warnings: [] }),
   'retry': () => ({ route: 'fresh', sessionId: 'target', warnings: [] }),

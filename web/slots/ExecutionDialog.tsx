@@ -20,6 +20,7 @@ import { useRun } from '../hooks/useRun.ts'
 import { startsOnName } from '../plan/names.ts'
 import { Decision } from './Decision.tsx'
 import { PlanPanel } from './PlanPanel.tsx'
+import { WorkspacePlans } from './WorkspacePlans.tsx'
 
 /** The host usually answers sooner, and a frame drawn first would only flash and delay the real one. */
 const SHOW_LOADING_AFTER_MS = 100
@@ -86,7 +87,8 @@ function OpenDialog({ flow }: { flow: Exclude<Flow, { state: 'closed' }> }) {
     if (!data && unread?.code === 'no-plan') {
       return (
         <DialogBody>
-          <ProblemNotice problem={problem ?? unread} />
+          <ProblemNotice problem={problem ?? unread} tone={problem ? 'error' : 'info'} />
+          <WorkspacePlans sessionId={sessionId} />
         </DialogBody>
       )
     }

@@ -17,6 +17,7 @@ import { useAsPlanTab, useRunWhenWanted } from '../hooks/useTabs.ts'
 import { canGoOn, ownRun, runId, summaryOf } from '../plan/runs.ts'
 import { PinnedPlan } from './PinnedPlan.tsx'
 import { RunView } from './RunView.tsx'
+import { WorkspacePlans } from './WorkspacePlans.tsx'
 
 const UNRUN = 'unrun'
 
@@ -75,7 +76,14 @@ function Plans({ sessionId, page: { plan, runs } }: { sessionId: string; page: R
     })),
   ]
   const unfinished = runs.find(other => other !== run && canGoOn(other))
-  if (options.length === 0) return <p className={css.empty}>{t('errors.no-plan')}</p>
+  if (options.length === 0) {
+    return (
+      <>
+        <p className={css.empty}>{t('errors.no-plan')}</p>
+        <WorkspacePlans sessionId={sessionId} />
+      </>
+    )
+  }
   return (
     <>
       {options.length > 1 && (
