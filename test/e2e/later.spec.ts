@@ -58,6 +58,7 @@ test('/great-plan says so when the session has no plan', async ({ app, session }
   await app.page.keyboard.press('Escape')
   await session.chat('Hello.')
   await app.type('/great-plan')
+  await expect(app.dialog).toContainText('No file here looks like a plan.')
   await expect(app.page.locator('[data-great-plan-card] [data-code="no-plan"]').last()).toBeVisible()
 })
 

@@ -6,7 +6,6 @@ import { Notice } from '../components/controls/Notice.tsx'
 import { ProblemNotice } from '../components/controls/ProblemNotice.tsx'
 import { Select } from '../components/controls/Select.tsx'
 import shared from '../components/controls/shared.module.css'
-import css from '../components/runs/runs.module.css'
 import { UnrunPlan } from '../components/runs/UnrunPlan.tsx'
 import { Button } from '../dsh/primitives.tsx'
 import { TabPage } from '../dsh/tabs.tsx'
@@ -79,7 +78,7 @@ function Plans({ sessionId, page: { plan, runs } }: { sessionId: string; page: R
   if (options.length === 0) {
     return (
       <>
-        <p className={css.empty}>{t('errors.no-plan')}</p>
+        <ProblemNotice problem={{ code: 'no-plan' }} tone="info" />
         <WorkspacePlans sessionId={sessionId} />
       </>
     )

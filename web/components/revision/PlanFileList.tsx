@@ -20,9 +20,7 @@ function FileRow({ file, opening, onOpen }: Omit<Props, 'found'> & { file: Liste
     <button type="button" className={css.file} aria-disabled={isOff} onClick={() => isOff || onOpen(path)}>
       <span className={css.title}>{title}</span>
       <span className={css.end}>{state}</span>
-      <span className={shared.caption}>
-        {failure ? t(`errors.${failure.code}`, { limit: LIMITS.planChars }) : path}
-      </span>
+      <span className={shared.caption}>{failure ? t(`errors.${failure.code}`) : path}</span>
       <span className={`${shared.caption} ${css.end}`}>{t('planFiles.changedAt', { time: new Date(changedAt) })}</span>
     </button>
   )
