@@ -7,6 +7,7 @@ import { CREATE, PRO } from '../dsh/choices.ts'
 import { occurrences } from '../dsh/outcome.ts'
 import { eachPhase, finishPhase, phasedPlan, phaseSays, phaseScript, runWith, startPhased } from '../dsh/phases.ts'
 import { call, explore, news, PLAN, SUMMARY } from '../dsh/script.ts'
+import { until } from '../dsh/until.ts'
 import { ourTexts, planned, useDsh, userTexts } from './host.ts'
 
 const dsh = useDsh()
@@ -102,6 +103,23 @@ test("the user's words come back after compaction, but for those that were untic
   const text = await requestAfterCompacting(second)
   const parts = ['WHILE-PLANNING', phasedPlan(), 'IN-PHASE-ONE', 'Yours is 2/3', 'UNTICKED']
   expect(parts.map(part => occurrences(text, part))).toEqual([1, 1, 1, 1, 0])
+})
+
+test('a whole plan with a check keeps its task and its goal until the report', async () => {
+  const { session, review } = await planned(dsh)
+  const allTicked = call('todo_write', { todos: [{ content: 'Marker', status: 'completed' }] })
+  dsh.model.queue({ planMode: false }, explore(20_000), allTicked, { text: 'Shall I report?' })
+  const executor = session.sibling(
+    (await dsh.api.get('execute', { review, route: 'fresh', checks: ['true'] })).sessionId,
+  )
+  await executor.executed()
+  expect(await requestAfterCompacting(executor)).toMatch(/"""\ntrue\n"""\n\nEnd by calling the finish_phase tool/)
+  const goal = () => executor.events('goal/change').at(-1).data.goal.phase
+  expect(goal()).toBe('paused')
+
+  dsh.model.queue({ sessionId: executor.id }, finishPhase())
+  await executor.chat('Yes.')
+  await until('the goal to be closed', () => goal() === 'complete')
 })
 
 describe("the plan's file", () => {
