@@ -164,3 +164,8 @@ test('a file keeps its front matter only if that lists to-dos', () => {
   expect(partsOf(withTodos)).toEqual({ head: '', plan: withTodos })
   expect(partsOf('---\ntodos: []\n---\n\n# P').plan).toBe('# P')
 })
+
+test('a phase that is started by hand fills one gap', () => {
+  const plan = ['Phase 1', 'Phase 2', 'Wire it up', 'Phase 5'].map(title => `## ${title}`).join('\n')
+  expect([outline(plan).gaps, outline(plan, [3]).gaps]).toEqual([['3', '4'], ['4']])
+})
