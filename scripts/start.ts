@@ -28,6 +28,7 @@ try {
   Open       ${dsh.url}
   Type       /plan add a --shout flag    (or: /plan 添加 --shout 选项)
   Then       click "Execution options" on the plan's card
+  After      in the Plan tab, click a file for its diff, and "Undo…" to take the work back
 
   Model      ${
     realModel

@@ -69,8 +69,8 @@ export const runRequests = {
   'runs.watch': v.object({ cursor }),
   /** `version` counts from 0. Absent: the latest. */
   'run.plan': v.object({ run: runRef, version: v.optional(index) }),
-  /** `undoFirst` gives the message of a `run.start` with `undo`. */
-  'run.preview': v.object({ ...start, undoFirst: v.optional(v.boolean()) }),
+  /** `undoFirst` gives the message of a `run.start` with `undo`, and `undoFrom` is its `position`. */
+  'run.preview': v.object({ ...start, undoFirst: v.optional(v.boolean()), undoFrom: v.optional(index) }),
   'run.start': v.object({
     ...start,
     /** Only for `can.runAgain`. */

@@ -8,9 +8,9 @@ import { draftFor, type Grounds, startAttempt, type Wishes } from './start.ts'
 import { asIfUndone, undo } from './undo.ts'
 import { attemptsFrom } from './undo-offers.ts'
 
-/** A new run is told nothing of the phases of the one before, so an undo there changes no message. */
-export function afterUndo(grounds: Grounds, { position }: Slot): Grounds {
-  return grounds.earlier ? grounds : { run: asIfUndone(grounds.run!, position) }
+/** The grounds of a start as its undo would leave them. `from` is the first phase to undo in the run before. */
+export function afterUndo({ run, earlier }: Grounds, { position }: Slot, from: number = 0): Grounds {
+  return earlier ? { run, earlier: asIfUndone(earlier, from) } : { run: asIfUndone(run!, position) }
 }
 
 /** Whatever would refuse the start does so before a file is touched. Call it with the plan's lock. */
@@ -22,7 +22,8 @@ export async function undoAndStart(
 ): Promise<Execution> {
   const { runs } = services
   const { slot, shown } = wishes
-  const { run, order, digest } = await draftFor(services, afterUndo(grounds, slot), wishes, shown?.at ?? Date.now())
+  const assumed = afterUndo(grounds, slot, wishes.undo!.position)
+  const { run, order, digest } = await draftFor(services, assumed, wishes, shown?.at ?? Date.now())
   if (shown && shown.digest !== digest) throw new Refusal('preview-changed')
   await checkStart(services, planner, run, order.model)
 

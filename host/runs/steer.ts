@@ -38,13 +38,14 @@ async function groundsOf(services: Services, { run: ref, position, attempt }: Sl
 
 export async function previewStart(
   services: Services,
-  wishes: Wishes & { undoFirst?: boolean },
+  wishes: Wishes & { undoFirst?: boolean; undoFrom?: number },
 ): Promise<StartPreview> {
   const { dsh } = services
   const planner = await openSession(dsh, wishes.slot.run.sessionId)
   const grounds = await groundsOf(services, wishes.slot)
   const at = Date.now()
-  const draft = await draftFor(services, wishes.undoFirst ? afterUndo(grounds, wishes.slot) : grounds, wishes, at)
+  const assumed = wishes.undoFirst ? afterUndo(grounds, wishes.slot, wishes.undoFrom) : grounds
+  const draft = await draftFor(services, assumed, wishes, at)
   const { run, order } = draft
   const { images, preset, division } = run.setup
   const spokenIn = grounds.earlier ?? run

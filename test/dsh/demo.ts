@@ -174,7 +174,7 @@ function ownPhases(message: string): number[] | undefined {
     : [/Phase 1|第一/, /Phase 2|第二/, /Phase 3|第三/].flatMap((title, phase) => (title.test(quoted) ? phase : []))
 }
 
-/** DSH sees what the shell changes only in a git repository. Without git the demo still runs. */
+/** Diffs and undo need a git repository. Without git the demo still runs. */
 export function makeRepository(cwd: string): void {
   try {
     for (const args of [
@@ -184,7 +184,7 @@ export function makeRepository(cwd: string): void {
       execFileSync('git', args, { cwd })
   } catch (error) {
     console.warn(
-      `The sample workspace is no git repository, so the Plan tab will miss shell edits: ${(error as Error).message}`,
+      `The sample workspace is no git repository, so the Plan tab has no diffs and no undo: ${(error as Error).message}`,
     )
   }
 }

@@ -2,7 +2,7 @@
 import { execFileSync } from 'node:child_process'
 import { expect, test } from 'vitest'
 import { refusal } from '../dsh/choices.ts'
-import { eachPhase, finishPhase, phaseIn, phaseSays, runWith } from '../dsh/phases.ts'
+import { eachPhase, finishPhase, phasedPlan, phaseIn, phaseSays, phaseScript, runWith } from '../dsh/phases.ts'
 import { bash, call, startsExecution } from '../dsh/script.ts'
 import { useDsh } from './host.ts'
 
@@ -96,6 +96,24 @@ test('a run that changes only an ignored file does not call it unchanged', async
     unchanged: [],
     unseen: ['local.json'],
   })
+})
+
+test('Run again undoes from its first phase on, and calls no phase done that this took back', async () => {
+  const session = await inRepository()
+  const review = await session.plan({ plan: phasedPlan(), steps: [] })
+  dsh.model.on({}, phaseScript)
+  await dsh.api.get('execute', { review, route: 'fresh', phases: eachPhase(), automatic: true })
+  const { ref, can } = await runWith(session, { state: 'done' })
+
+  const request = { slot: can.runAgain, phases: [[1]] }
+  const messageOf = ({ parts }) => parts.map(({ text }) => text).join('')
+  const preview = await dsh.api.get('run.preview', { ...request, undoFirst: true, undoFrom: 1 })
+  expect(messageOf(preview)).not.toBe(messageOf(await dsh.api.get('run.preview', request)))
+  expect(preview.again.found.map(({ done = false }) => done)).toEqual([true, false, false])
+  const { digest } = await dsh.api.get('run.undoPreview', { run: ref, position: 1 })
+  await dsh.api.get('run.start', { ...request, shown: preview.shown, undo: { digest, position: 1 } })
+  await runWith(session, { state: 'done' })
+  expect(session.marker()).toBe('1\n2\n')
 })
 
 test('a run at work is named beside a plan in its directory, and afterwards each run names the other', async () => {

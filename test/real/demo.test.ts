@@ -3,7 +3,6 @@ import { execFileSync } from 'node:child_process'
 import { expect, test } from 'vitest'
 import { CODE_PRESET } from '../dsh/choices.ts'
 import { demoScript, makeRepository } from '../dsh/demo.ts'
-import { byLine } from '../dsh/line.ts'
 import { eachPhase, runWith } from '../dsh/phases.ts'
 import { MARKER } from '../dsh/script.ts'
 import { useDsh } from './host.ts'
@@ -36,16 +35,18 @@ test.each([
   ).toBe('HELLO, ADA!\n')
   expect(session.marker()).toBe(MARKER)
   expect(phases.every(({ todos }) => todos?.done > 0)).toBe(!name.includes('Minimal'))
-  const changed = async () => (await dsh.api.get('run.files', { run: ref })).asPlanned.map(({ path }) => path)
-  await expect.poll(changed).toEqual(
-    byLine({
-      '0.2': ['README.md', 'greet.mjs', 'marker.txt'],
-      'rc.8': name.includes('Minimal') ? [] : ['README.md', 'greet.mjs'],
-    }),
-  )
+  const { asPlanned } = await dsh.api.get('run.files', { run: ref })
+  expect(asPlanned.map(({ path }) => path)).toEqual(['README.md', 'greet.mjs', 'marker.txt'])
+  const { hunks } = await dsh.api.get('run.diff', { run: ref, path: 'README.md' })
+  expect(hunks[0].lines).toContain('+With `--shout`, it does so in capitals.')
 
   const { digest } = await dsh.api.get('run.reviewPreview', { run: ref, language: request.language })
   await dsh.api.get('run.review', { run: ref, language: request.language, digest })
   await session.idle()
   expect(JSON.stringify(session.events('assistant/message').at(-1))).toMatch(/sample\.txt` (was not in|不在)/)
+
+  const undo = { run: ref, position: 0 }
+  await dsh.api.get('run.undo', { ...undo, digest: (await dsh.api.get('run.undoPreview', undo)).digest })
+  const unstaged = ['ls-files', '--modified', '--others']
+  expect(execFileSync('git', unstaged, { cwd: session.workspace.path, encoding: 'utf8' })).toBe('')
 })

@@ -2,7 +2,6 @@
 import { execFileSync } from 'node:child_process'
 import { describe, expect, test } from 'vitest'
 import { PLANNER_NAME, PRO, refusal, ROUTES } from '../dsh/choices.ts'
-import { byLine } from '../dsh/line.ts'
 import {
   eachPhase,
   finishPhase,
@@ -112,18 +111,17 @@ test("the three lists span the phases, and outlive a restart as a run in place's
   await native.approve()
   const nativeRun = await runWith(native, { state: 'done' })
 
-  const docs = { path: 'docs/a.md', added: 3, deleted: 1 }
-  const marker = { path: 'marker.txt', added: 1, deleted: 0 }
+  const docs = { path: 'docs/a.md', added: 2, deleted: 0, status: 'added' }
+  const marker = { path: 'marker.txt', added: 1, deleted: 0, status: 'added' }
   const expected = [
-    {
-      unplanned: [{ path: 'stray 文件.txt', added: 1, deleted: 0 }],
+    expect.objectContaining({
+      asPlanned: [docs, marker],
+      unplanned: [{ path: 'stray 文件.txt', added: 1, deleted: 0, status: 'added' }],
+      unchanged: ['README.md', 'greet.mjs'],
       unlisted: 0,
-      ...byLine({
-        '0.2': { asPlanned: [docs, marker], unchanged: ['README.md', 'greet.mjs'], fileToolsOnly: false },
-        'rc.8': { asPlanned: [docs], unchanged: ['README.md', 'marker.txt', 'greet.mjs'], fileToolsOnly: true },
-      }),
-    },
-    expect.objectContaining({ asPlanned: byLine({ '0.2': [marker], 'rc.8': [] }) }),
+      fileToolsOnly: false,
+    }),
+    expect.objectContaining({ asPlanned: [marker] }),
   ]
   await expect.poll(() => Promise.all([run, nativeRun].map(filesOf))).toEqual(expected)
   const { cursor } = await dsh.api.get('runs', { sessionId: session.id })
@@ -147,6 +145,7 @@ test('outside a repository the lists say that shell edits are missing', async ()
   expect(await filesOf(await runWith(session, { state: 'done' }))).toMatchObject({
     asPlanned: [{ path: 'marker.txt', added: 1 }],
     fileToolsOnly: true,
+    gap: { reason: 'not-a-repository' },
   })
 })
 
@@ -159,7 +158,7 @@ test.each(['in-place', 'fresh'])(
     const run = await runWith(session, { state: 'done' })
     const { text, digest } = await dsh.api.get('run.reviewPreview', { run: run.ref })
     expect(text).toMatch(
-      /""""\nMY-REPORT """\n""""[^]*not in the plan:\n"stray.txt" \+1 -0[^]*not changed:\n"marker.txt"/,
+      /""""\nMY-REPORT """\n""""[^]*not in the plan:\n"stray.txt" \+1 -0[^]*not visible:\n"marker.txt"/,
     )
     expect(await dsh.api.ask('run.review', { run: run.ref, digest: 'other' })).toMatchObject(refusal('preview-changed'))
 

@@ -1,7 +1,8 @@
 import { screen, waitFor, within } from '@testing-library/react'
 import { expect, test } from 'vitest'
-import { GAP_REASONS } from '../../host/contract/undo.ts'
+import { GAP_REASONS } from '../../host/contract/gaps.ts'
 import { piecesOf } from '../../web/dsh/pieces.ts'
+import { firstRepeated } from '../../web/plan/again.ts'
 import { CardEntry } from '../../web/slots/CardEntry.tsx'
 import { ExecutionDialog } from '../../web/slots/ExecutionDialog.tsx'
 import { PlanTab } from '../../web/slots/PlanTab.tsx'
@@ -99,7 +100,7 @@ test('Undo warns of a run that worked beside this one, and is refused while an e
 
 test.each([
   ['Redo phase 1…', /Undo phase 1/, 'Redo phase'],
-  ['Run again…', /Undo this run/, 'Run again'],
+  ['Run again…', /Undo phase 1/, 'Run again'],
 ])('%s undoes first only if asked', async (opener, choice, confirm) => {
   const { user, requests } = showTab()
   for (const undoes of [false, true]) {
@@ -110,8 +111,20 @@ test.each([
     await user.click(await button(confirm))
     await waitFor(() => expect(screen.queryByRole('dialog')).toBeNull())
   }
-  expect(requests('run.start').map(({ undo }) => undo)).toEqual([undefined, { digest: 'files-1', overwrite: [] }])
+  expect(requests('run.start').map(({ undo }) => undo)).toEqual([
+    undefined,
+    { digest: 'files-1', overwrite: [], position: 0 },
+  ])
   expect(requests('run.preview').at(-1).undoFirst).toBe(true)
+})
+
+test.each([
+  [[1, 3], 0],
+  [[2, 3], 1],
+  [[3], -1],
+])('Run again with the phases %j ticked undoes from position %i', (places, position) => {
+  const offer = { found: [10, 20, 30, 40].map(line => ({ line })), before: { sessions: [[10, 20], [30]] } }
+  expect(firstRepeated(offer, { phased: true, sittings: [{ places }] })).toBe(position)
 })
 
 test('the card and the dialog link to a run that is at work in the directory', async () => {

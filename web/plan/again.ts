@@ -25,3 +25,10 @@ export function arrangeAgain(offer: AgainOffer, changes: Phasing): Arrangement {
   const before = { phased, checked: check !== undefined, check, strongerModel, tokenLimit: tokenLimit?.toString() }
   return arrange(offer, { ...before, ...changes }, division)
 }
+
+/** The position, in the run before, of the first phase that runs again. It is -1 if none does. */
+export function firstRepeated({ found, before }: AgainOffer, { phased, sittings }: Arrangement): number {
+  if (!phased || before.sessions.length === 0) return 0
+  const ticked = new Set(sittings.flatMap(({ places }) => places.map(place => found[place]?.line)))
+  return before.sessions.findIndex(lines => lines.some(line => ticked.has(line)))
+}

@@ -1,6 +1,7 @@
 import { useState } from 'react'
 import { useTranslation } from 'react-i18next'
 import type { AgainOffer, Run, Slot } from '../../host/contract.ts'
+import { UndoFirst } from '../components/changes/UndoFirst.tsx'
 import { DialogFrame } from '../components/controls/DialogFrame.tsx'
 import { Notice } from '../components/controls/Notice.tsx'
 import { ProblemNotice } from '../components/controls/ProblemNotice.tsx'
@@ -17,7 +18,9 @@ import { useLastKnown } from '../hooks/useLastKnown.ts'
 import { useNote, useNotes } from '../hooks/useNote.ts'
 import { usePreview } from '../hooks/usePreview.ts'
 import { useSteering } from '../hooks/useSteering.ts'
-import { arrangeAgain } from '../plan/again.ts'
+import { useChatLink } from '../hooks/useTabs.ts'
+import { useUndoPreview } from '../hooks/useUndo.ts'
+import { arrangeAgain, firstRepeated } from '../plan/again.ts'
 import type { Changes } from '../plan/kept-choices.ts'
 import { findModel, including } from '../plan/models.ts'
 import { choiceName, permissionName, presetName } from '../plan/names.ts'
@@ -25,6 +28,7 @@ import { canStart, requestOf } from '../plan/phasing.ts'
 import { lastStarted, noteKeyOf, type StartKind } from '../plan/runs.ts'
 import { Beside } from './Beside.tsx'
 import { MessagePreview } from './MessagePreview.tsx'
+import { UndoPreview } from './UndoPreview.tsx'
 
 interface Props {
   sessionId: string
@@ -40,6 +44,7 @@ interface Props {
  */
 export function StartDialog({ sessionId, run, kind, slot, onStarted, onClose }: Props) {
   const { t } = useTranslation()
+  const link = useChatLink(sessionId)
   const notes = useNotes()
   const noteKey = noteKeyOf(run, slot)
   const typed = useNote(noteKey)?.text
@@ -54,7 +59,14 @@ export function StartDialog({ sessionId, run, kind, slot, onStarted, onClose }: 
   const ownChoices = kind === 'runAgain' ? { ...phasing, phased: arranged && !!phasing.phases } : { check }
   const request = { slot, model: picked, unticked, ...ownChoices, language: useLanguage() }
   const checks = phasing.checks ?? [check ?? '']
-  const message = usePreview(sessionId, 'run.preview', typed, note => ({ ...request, note }), checks)
+  const repeats = kind === 'runAgain' || kind === 'phaseAgain'
+  const undoFrom = arranged ? firstRepeated(offer, arranged) : slot.position
+  const [wantsUndo, setWantsUndo] = useState(false)
+  const undoes = wantsUndo && run.undo.phases[undoFrom]?.undo === true
+  const undoing = useUndoPreview(sessionId, run.ref, undoFrom, undoes)
+  const undo = undoing.consent && { ...undoing.consent, position: undoFrom }
+  const assumed = undoes && { undoFirst: true, undoFrom }
+  const message = usePreview(sessionId, 'run.preview', typed, note => ({ ...request, ...assumed, note }), checks)
   const offered = kind === 'runAgain' ? message.preview?.again : undefined
   if (offered && offered !== offer) setOffer(offered)
   // The choices stay on screen through a failed preview, since changing them is the way out of it.
@@ -88,18 +100,25 @@ export function StartDialog({ sessionId, run, kind, slot, onStarted, onClose }: 
               <ProblemNotice problem={problem} />
             )}
             <Beside sessionId={sessionId} run={run.ref} onLeave={onClose} />
-            {(kind === 'runAgain' || kind === 'phaseAgain') && (
-              <Notice tone="warning">
-                {t('runs.changesStay')} {kind === 'runAgain' && run.can.end && t('runs.endsThisRun')}
-              </Notice>
+            {repeats && (
+              <UndoFirst
+                run={run}
+                position={undoFrom}
+                anew={kind === 'runAgain'}
+                checked={undoes}
+                onChange={setWantsUndo}
+              />
+            )}
+            {undoes && (
+              <UndoPreview sessionId={sessionId} run={run.ref} previewing={undoing} onOpenSession={link.follow} />
             )}
           </>
         }
         back={<Button onClick={onClose}>{t('common.cancel')}</Button>}
         confirmLabel={t(`runs.start.${kind}.confirm`)}
-        blocked={!canStart(arranged)}
+        blocked={!canStart(arranged) || (undoes && !undo)}
         starting={underWay !== undefined}
-        onConfirm={shown => act({ kind: 'start', request: { ...request, note: typed, automatic, shown } })}
+        onConfirm={shown => act({ kind: 'start', request: { ...request, note: typed, automatic, shown, undo } })}
       >
         {known && model && (
           <>
