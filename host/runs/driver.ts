@@ -15,7 +15,7 @@ import { closeGoal } from './goal.ts'
 import { inspect } from './handoff.ts'
 import { link } from './link.ts'
 import { sendOn } from './nudge.ts'
-import { observeAll } from './observe.ts'
+import { observe, observeAll } from './observe.ts'
 import { nextStep, pendingOf, type Run, type Step } from './run.ts'
 import { startAttempt } from './start.ts'
 import { runKey } from './store.ts'
@@ -103,11 +103,11 @@ async function take(services: Services, run: Run, step: Step): Promise<boolean> 
         services.driving.later(runKey(run.ref), stall.at, () => void drive(services, run.ref))
         return false
       }
-      const current = await refreshed(services, run)
       const session = await openSession(dsh, attempt.sessionId)
       // The user may have been quicker.
-      if (session.running()) return false
-      if (isDeepStrictEqual(nextStep(runs.get(run.ref) ?? current), step))
+      runs.note(run.ref, observe(run, attempt, session))
+      const current = runs.get(run.ref)
+      if (current && isDeepStrictEqual(nextStep(current), step))
         await sendOn(services, current, attempt, session, stall.nudge)
       return true
     }

@@ -29,10 +29,18 @@ export function placeOf({ runs }: Services, session: Session): { run: Run; attem
   return undefined
 }
 
+/** A record that was put back from a copy may lack this session, and would later take its report as checked. */
+function refuseIfUnplaced({ runs }: Services, session: Session): void {
+  const card = receivedIn(session.entries())
+  const run = card?.run && runs.get(card.run)
+  if (run && checkOf(run, card.phase?.position ?? 0)) throw new Error(CHECK_WORDING[run.setup.language].unplaced)
+}
+
 /** Runs the phase's check. Unless it passes, the call fails, so that no report is in the log. */
 async function gate(services: Services, session: Session, notes: string, signal: AbortSignal): Promise<void> {
   const place = placeOf(services, session)
-  const command = place && checkOf(place.run, place.attempt.position)
+  if (!place) return refuseIfUnplaced(services, session)
+  const command = checkOf(place.run, place.attempt.position)
   if (!command) return
   const { ref, setup } = place.run
   const words = CHECK_WORDING[setup.language]

@@ -12,6 +12,7 @@ interface Words {
   mend(left: number): string
   giveUp: string
   stopped: string
+  unplaced: string
   /** The first line is the one that the chat shows. */
   nudges: Record<Nudge, string>
   thenReport: string
@@ -43,6 +44,8 @@ export const CHECK_WORDING: Record<Language, Words> = {
       `Your report was not recorded: the check has failed ${LIMITS.checkFailures} times. Change nothing more and do not report again. ` +
       'End your turn, and tell the user what still fails and what you tried.',
     stopped: 'Your report was not recorded: the user stopped the check. Do not report again. End your turn.',
+    unplaced:
+      'Your report was not recorded: the run does not know this session, so its check cannot be run. End your turn, and ask the user to start this phase in the Plan tab.',
     nudges: {
       outage: 'Great Plan: trying again after the provider’s error.\nGo on with your task where you left off.',
       report:
@@ -74,6 +77,8 @@ export const CHECK_WORDING: Record<Language, Words> = {
       `你的报告未被记录：检查已失败 ${LIMITS.checkFailures} 次。不要再做改动，也不要再次报告。` +
       '请结束本轮，并告诉用户还有什么未通过、你尝试过什么。',
     stopped: '你的报告未被记录：用户停止了检查。不要再次报告，请结束本轮。',
+    unplaced:
+      '你的报告未被记录：执行记录中没有这个会话，无法运行检查。请结束本轮，并请用户在“计划”标签页开始这个阶段。',
     nudges: {
       outage: 'Great Plan：模型服务出错后再次尝试。\n请从中断处继续你的任务。',
       report: 'Great Plan：你没有报告就结束了本轮。\n如果还有工作，请继续。如果需要用户，请提出问题并结束本轮。',
