@@ -3,11 +3,14 @@ import { ASSESSMENT_WORDING } from '../../host/plan/runs/assessment-wording.ts'
 import type { ModelRequest, Reply } from './model.ts'
 import { APPROVED, bash, call, MARKER, MARKER_FILE, news, submitPlan, wasDismissed } from './script.ts'
 
+const CHECK = 'node --test'
+
 const COPY = {
   en: {
     label: '**Demo: this is a scripted model.**',
     title: 'Demo plan',
     hint: 'Type `/plan add a --shout flag` to get a plan that really runs.',
+    mending: 'The check failed: with the flag first, it is taken for the name. I will mend that.',
     looking: 'First, a look at the project.',
     waiting: 'Say what to change and I will submit another draft, or type `/great-plan` to reopen this one.',
     tasks: ['Add the flag', 'Try it', 'Describe the flag', 'Record the run'],
@@ -32,11 +35,15 @@ This plan comes from a scripted model, so it is the same whatever you ask. The p
 
 ## Phase 1: Add the flag
 
-Make \`greet.mjs\` print its greeting in capitals when it gets \`--shout\`. Check by running it.
+Make \`greet.mjs\` print its greeting in capitals when it gets \`--shout\`, and test that in \`greet.test.mjs\`.
+
+Check: \`${CHECK}\`
 
 ## Phase 2: Describe it
 
 Show the flag in \`README.md\`. If there is a \`CHANGELOG.md\`, add a line there too.
+
+Check: \`grep -e --shout README.md\`
 
 ## Phase 3: Record the run
 
@@ -49,6 +56,7 @@ This is draft ${draft}.
     label: '**演示：这是一个按脚本回答的模型。**',
     title: '演示计划',
     hint: '输入 `/plan 添加 --shout 选项`，即可得到一份会真正执行的计划。',
+    mending: '检查未通过：选项写在前面时被当成了名字。我来修正。',
     looking: '先看看这个项目。',
     waiting: '请告诉我要改什么，我会再提交一稿；也可以输入 `/great-plan` 重新打开这份计划。',
     tasks: ['添加选项', '试运行', '补充说明', '记录本次执行'],
@@ -72,11 +80,15 @@ This is draft ${draft}.
 
 ## 第一阶段：添加选项
 
-让 \`greet.mjs\` 在收到 \`--shout\` 时用大写字母输出问候。运行一次以作检查。
+让 \`greet.mjs\` 在收到 \`--shout\` 时用大写字母输出问候，并在 \`greet.test.mjs\` 中测试。
+
+验证：\`${CHECK}\`
 
 ## 第二阶段：补充说明
 
 在 \`README.md\` 中介绍该选项。如果有 \`CHANGELOG.md\`，也在其中添加一行。
+
+验证：\`grep -e --shout README.md\`
 
 ## 第三阶段：记录本次执行
 
@@ -102,6 +114,19 @@ const [name = 'world'] = args.filter(arg => arg !== '--shout')
 const greeting = \`Hello, \${name}!\`
 
 console.log(args.includes('--shout') ? greeting.toUpperCase() : greeting)
+`
+
+/** Right for the case that the executor tries, and wrong for the one that the check does. */
+const FLAWED_GREET = GREET.replace("args.filter(arg => arg !== '--shout')", 'args')
+
+const GREET_TEST = `import assert from 'node:assert/strict'
+import { execFileSync } from 'node:child_process'
+import { test } from 'node:test'
+
+test('--shout may come before the name', () => {
+  const printed = execFileSync(process.execPath, ['greet.mjs', '--shout', 'Ada'], { encoding: 'utf8' })
+  assert.equal(printed.trim(), 'HELLO, ADA!')
+})
 `
 
 const README = `# Greeter
@@ -136,8 +161,16 @@ function executorReply(request: ModelRequest, copy: typeof COPY.en): Reply | und
       : [shell(`cat > ${path} <<'END'\n${content}END`)]
 
   const own = ownPhases(messages[start]!.text)
+  const reports = messages[start]!.text.includes('finish_phase')
+  const flawed = messages[start]!.text.includes(`"""\n${CHECK}\n`) && (own?.includes(0) ?? true)
   const tasks = [
-    { phase: 0, steps: rewrite('greet.mjs', GREET) },
+    {
+      phase: 0,
+      steps: [
+        ...rewrite('greet.mjs', flawed ? FLAWED_GREET : GREET),
+        shell(`cat > greet.test.mjs <<'END'\n${GREET_TEST}END`),
+      ],
+    },
     { phase: 0, steps: [shell('node greet.mjs Ada --shout | tee sample.txt')] },
     { phase: 1, steps: rewrite('README.md', README) },
     { phase: 2, steps: [shell(`echo ${MARKER.trim()} >> ${MARKER_FILE} && cat ${MARKER_FILE}`)] },
@@ -156,10 +189,13 @@ function executorReply(request: ModelRequest, copy: typeof COPY.en): Reply | und
         ]
       : []
   const notes = copy.notes.filter((_, phase) => own?.includes(phase) ?? true).join('\n\n')
+  const report = use('finish_phase', { status: 'done', notes })
+  const mend = rewrite('greet.mjs', GREET)
   const replies: Reply[] = [
     ...tasks.flatMap(({ steps }, index) => [...todosAt(index), ...steps]),
     ...todosAt(tasks.length),
-    ...(own ? [use('finish_phase', { status: 'done', notes })] : []),
+    ...(flawed ? [report, { ...mend[0]!, text: `${copy.label} ${copy.mending}` }, ...mend.slice(1)] : []),
+    ...(reports ? [report] : []),
     { text: `${copy.label} ${notes}` },
   ]
   const reply = replies[messages.slice(start).filter(({ role }) => role === 'assistant').length]

@@ -9,7 +9,7 @@ import { useDsh } from './host.ts'
 
 const dsh = useDsh({ script: request => ({ ...demoScript(request), delayMs: 0 }) })
 
-const phased = { route: 'fresh', phases: eachPhase(), automatic: true }
+const phased = { route: 'fresh', phases: eachPhase(), automatic: true, checks: ['node --test', '', ''] }
 
 test.each([
   ['phase by phase', 'add a flag', phased],
@@ -17,9 +17,10 @@ test.each([
   [
     'with joined phases under PTC',
     'add a flag',
-    { ...phased, phases: [[0, 1], [2]], options: { preset: CODE_PRESET } },
+    { ...phased, phases: [[0, 1], [2]], checks: ['node --test', ''], options: { preset: CODE_PRESET } },
   ],
   ['whole under Minimal', 'add a flag', { route: 'fresh', options: { preset: 'minimal' } }],
+  ['whole with a check', 'add a flag', { route: 'fresh', checks: ['node --test'] }],
   ['in place', 'add a flag', { route: 'in-place' }],
   ['after compaction', 'add a flag', { route: 'compact', mode: 'summary' }],
 ])('%s', async (name, words, request) => {
@@ -33,10 +34,12 @@ test.each([
   expect(
     execFileSync(process.execPath, ['greet.mjs', '--shout', 'Ada'], { cwd: session.workspace.path, encoding: 'utf8' }),
   ).toBe('HELLO, ADA!\n')
+  const refused = session.sibling(phases[0].sessionId).requests().at(-1).text.includes('HELLO, --SHOUT!')
+  expect([refused, phases[0].lastCheck?.outcome]).toEqual(request.checks ? [true, 'passed'] : [false, undefined])
   expect(session.marker()).toBe(MARKER)
   expect(phases.every(({ todos }) => todos?.done > 0)).toBe(!name.includes('Minimal'))
   const { asPlanned } = await dsh.api.get('run.files', { run: ref })
-  expect(asPlanned.map(({ path }) => path)).toEqual(['README.md', 'greet.mjs', 'marker.txt'])
+  expect(asPlanned.map(({ path }) => path)).toEqual(['README.md', 'greet.mjs', 'greet.test.mjs', 'marker.txt'])
   const { hunks } = await dsh.api.get('run.diff', { run: ref, path: 'README.md' })
   expect(hunks[0].lines).toContain('+With `--shout`, it does so in capitals.')
 
