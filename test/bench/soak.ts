@@ -1,6 +1,7 @@
 /** Looks for a plan that runs twice or never on the real DSH: under races, and under kills. */
 import { parseArgs } from 'node:util'
 import { report } from './report.ts'
+import { CHECK_SCENARIOS } from './soak/checks.ts'
 import { soakKills } from './soak/kills.ts'
 import { PHASE_SCENARIOS, soakPhaseRaces } from './soak/phases.ts'
 import { soakRaces } from './soak/races.ts'
@@ -20,6 +21,7 @@ report([
     ? [
         ...(await soakKills(ROUTE_SCENARIOS, kills, seed)),
         ...(await soakKills(PHASE_SCENARIOS, Math.ceil(kills / 4), seed)),
+        ...(await soakKills(CHECK_SCENARIOS, Math.ceil(kills / 4), seed)),
       ]
     : []),
 ])

@@ -1,8 +1,9 @@
-// Whatever befalls a run in phases, no attempt starts twice, nothing said or reported is lost, and it never waits in
-// silence.
+// Whatever befalls a run in phases, no attempt starts twice, nothing said or reported is lost, no phase follows one
+// whose check did not pass, and it never waits in silence.
 import { setImmediate as tick } from 'node:timers/promises'
 import fc from 'fast-check'
 import { afterAll, beforeAll, expect, test, vi } from 'vitest'
+import { checkHandlers } from '../../host/api/checks.ts'
 import { runHandlers } from '../../host/api/runs.ts'
 import { execute } from '../../host/execution/execute.ts'
 import { latestSubject } from '../../host/execution/standing.ts'
@@ -37,15 +38,28 @@ const move = fc.oneof(
   { weight: 2, arbitrary: fc.record({ kind: fc.constantFrom('delete', 'archive', 'stop'), which }) },
   { weight: 20, arbitrary: fc.record({ kind: fc.constant('resume'), which, times: fc.integer({ min: 1, max: 12 }) }) },
   { weight: 4, arbitrary: fc.record({ kind: fc.constant('fail'), which }) },
+  { weight: 2, arbitrary: fc.record({ kind: fc.constantFrom('continue', 'check'), position: fc.nat(2) }) },
+  { weight: 1, arbitrary: fc.record({ kind: fc.constant('falter') }) },
   { weight: 2, arbitrary: fc.record({ kind: fc.constantFrom('rest', 'later') }) },
   { weight: 1, arbitrary: fc.record({ kind: fc.constant('crash'), losesHandoff: fc.boolean() }) },
 )
 
+/** Failures come in bursts, or three in a row would be rare. */
+const troubles = fc.record({
+  checks: fc
+    .array(fc.constantFrom([true], [false], [false, false, false]), { maxLength: 4 })
+    .map(bursts => bursts.flat()),
+  mishaps: fc.array(fc.constantFrom(undefined, 'outage', 'silence'), { maxLength: 4 }),
+  strongerModel: fc.constantFrom(undefined, { provider: 'p', model: 'planner' }),
+})
+
 const firstMessageIn = ({ log }) => log.find(({ message }) => message?.deliveryId)?.message
 const phaseOf = ({ text }) => Number(/Yours is (\d)/.exec(text)[1])
 
-async function play(automatic, moves) {
+async function play(automatic, trouble, moves) {
   const disk = new Disk()
+  disk.checks.push(...(trouble?.checks ?? []))
+  disk.mishaps.push(...(trouble?.mishaps ?? []))
   const { boot, resume, runToRest } = scheduler(disk)
   let host = boot()
   host.add('source').raiseReview(PLAN)
@@ -53,7 +67,7 @@ async function play(automatic, moves) {
   const run = { sessionId: 'source', planSeq: seq, number: 0 }
   const seen = new Set()
   const ask = (endpoint, request) =>
-    runHandlers(host.services)
+    ({ ...runHandlers(host.services), ...checkHandlers(host.services) })
       [endpoint](request)
       .catch(error => void seen.add(error.failure?.code))
   const settled = async work => (await Promise.all([work, runToRest()]))[0]
@@ -75,9 +89,28 @@ async function play(automatic, moves) {
   let owed = { words: [], exempt: new Set() }
   /** Said while saving failed, and then DSH died. They are read again when their session is next opened. */
   const late = new Set()
+  const marked = new Set()
   let chats = 0
 
+  /** Each phase began after an attempt at the one before, the latest of which had passed its check or been marked. */
+  function checkGates() {
+    const attempts = host.services.runs.get(run)?.attempts ?? []
+    for (const [index, { position }] of attempts.entries()) {
+      const before = attempts[index - 1]
+      if (before?.position < position && attempts.findIndex(other => other.position === position) === index)
+        expect([...disk.passed, ...marked]).toContain(before.sessionId)
+    }
+    if (attempts.some(({ model }) => model.model === 'planner')) seen.add('stronger')
+    for (const [sessionId, { log }] of executors()) {
+      const nudges = log.filter(({ id }) => id?.startsWith('great-plan-nudge')).map(({ id }) => id.split('-')[3])
+      expect(nudges.filter(kind => kind === 'report').length).toBeLessThan(2)
+      for (const kind of nudges) seen.add(`nudged: ${kind}`)
+      if (log.some(({ status }) => status === 'done')) expect([...disk.passed]).toContain(sessionId)
+    }
+  }
+
   function checkStarts() {
+    if (trouble) checkGates()
     const messages = firstMessages()
     expect(new Set(messages.map(({ deliveryId }) => deliveryId)).size).toBe(messages.length)
     expect(new Set(disk.executions).size).toBe(disk.executions.length)
@@ -101,7 +134,13 @@ async function play(automatic, moves) {
     if (view.automatic === 'on' && state === 'waiting') expect(hold ?? failure).not.toBeNull()
     if (state === 'failed' || state === 'needs-you') expect(phases[position].reason).not.toBeNull()
     if (state === 'done') expect(phases.map(phase => phase.state)).toEqual(['done', 'done', 'done'])
-    for (const outcome of [view.can.retry ? 'retry' : state, hold?.reason, failure && 'hindered']) seen.add(outcome)
+    for (const outcome of [
+      view.can.retry ? 'retry' : state,
+      hold?.reason,
+      failure && 'hindered',
+      phases[position].reason,
+    ])
+      seen.add(outcome)
     const unsure = [...host.sessions.values()].flatMap(({ state: session }) => firstMessageIn(session) ?? [])
     owed = { words: saidOnDisk(), exempt: new Set([...firstMessages(), ...unsure].map(({ deliveryId }) => deliveryId)) }
     return view
@@ -110,6 +149,8 @@ async function play(automatic, moves) {
   const MOVES = {
     start: ({ position, attempt = 0, note }) => void ask('run.start', { slot: { run, position, attempt }, note }),
     switch: ({ on }) => void ask('run.automatic', { run, on }),
+    continue: ({ position }) => void ask('run.continue', { run, position }),
+    check: ({ position }) => void ask('run.check', { run, position, command: 'check' }),
     chat({ which: index, status }) {
       const session = pick(index)
       if (!session || session.running() || !firstMessageIn(session.state)) return
@@ -134,10 +175,15 @@ async function play(automatic, moves) {
       for (let count = 0; count < times; count++) await resume(index, false)
     },
     fail: ({ which: index }) => resume(index, true),
+    async falter() {
+      for (let count = 0; count < 20; count++) await resume(0, true)
+      if (host.services.runs.get(run)?.trouble) seen.add('hindered')
+    },
     rest: checkAtRest,
     later: () => vi.advanceTimersByTime(2000),
     async crash({ losesHandoff }) {
       host.crashed = true
+      if (host.checksRunning > 0) seen.add('killed in a check')
       if (host.saveFailed) for (const word of saidOnDisk()) late.add(word)
       // As if the record had been put back from a copy.
       for (const { run: stored } of losesHandoff ? disk.runs.values() : []) {
@@ -162,6 +208,7 @@ async function play(automatic, moves) {
     language: 'en',
     phases: [[0], [1], [2]],
     automatic,
+    ...(trouble && { checks: ['check', 'check', 'check'], strongerModel: trouble.strongerModel }),
   }
   void execute(host.services, request).then(() => (begun = true))
   while (!begun) await resume(0, false)
@@ -179,6 +226,7 @@ async function play(automatic, moves) {
     expect(clicks).toBeLessThan(10)
     const slot = can.retry ?? can.next
     expect(slot ?? can.markDone, JSON.stringify(view)).not.toBeNull()
+    if (!slot) marked.add(view.phases[can.markDone.position].sessionId)
     await settled(slot ? ask('run.start', { slot }) : ask('run.markDone', { slot: can.markDone }))
   }
   expect(started()).toBe('123')
@@ -186,7 +234,12 @@ async function play(automatic, moves) {
   if (late.size > 0) for (const id of disk.sessions.keys()) await shown(id)
   const { text } = await settled(ask('run.reviewPreview', { run, language: 'en', question: '' }))
   const logs = new Map([...executors(), ...[...host.sessions].map(([id, { state }]) => [id, state])])
-  const reports = (await shown()).phases.flatMap(
+  // A report that its check held back is newer than any in the log.
+  const unheld = (await shown()).phases.filter(
+    ({ sessionId }) =>
+      !host.services.runs.get(run).attempts.find(attempt => attempt.sessionId === sessionId).check?.held,
+  )
+  const reports = unheld.flatMap(
     ({ sessionId }) => logs.get(sessionId).log.findLast(({ type }) => type === 'report')?.notes ?? [],
   )
   expect([...saidOnDisk(), ...reports].filter(words => !text.includes(words))).toEqual([])
@@ -198,26 +251,36 @@ async function play(automatic, moves) {
 test('no history of a run in phases breaks its laws', async () => {
   const seen = new Set()
   await fc.assert(
-    fc.asyncProperty(fc.boolean(), fc.array(move, { maxLength: 60, size: 'max' }), async (automatic, moves) => {
-      for (const outcome of await play(automatic, moves)) seen.add(outcome)
-    }),
+    fc.asyncProperty(
+      fc.boolean(),
+      fc.option(troubles, { freq: 3 }),
+      fc.array(move, { maxLength: 60, size: 'max' }),
+      async (automatic, trouble, moves) => {
+        for (const outcome of await play(automatic, trouble, moves)) seen.add(outcome)
+      },
+    ),
     { seed: 8472, numRuns: Number(process.env.PROPERTY_RUNS ?? 400) },
   )
   // The histories reach the cases that the laws are about.
-  expect([...seen]).toEqual(
-    expect.arrayContaining([
-      'waiting',
-      'blocked',
-      'needs-you',
-      'failed',
-      'retry',
-      'cut-short',
-      'marked',
-      'hindered',
-      'already-handled',
-      'run-changed',
-      'create-failed',
-      'storage-failed',
-    ]),
-  )
+  const cases = [
+    'waiting',
+    'blocked',
+    'needs-you',
+    'failed',
+    'retry',
+    'cut-short',
+    'marked',
+    'hindered',
+    'check-failed',
+    'stronger',
+    'killed in a check',
+    'nudged: outage',
+    'nudged: report',
+    'nudged: continue',
+    'already-handled',
+    'run-changed',
+    'create-failed',
+    'storage-failed',
+  ]
+  expect(cases.filter(wanted => !seen.has(wanted))).toEqual([])
 })

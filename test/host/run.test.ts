@@ -119,6 +119,49 @@ describe('a run in three phases that goes on by itself', () => {
   })
 })
 
+describe('a run whose phases have checks, a pause after the second, and a stronger model', () => {
+  const STRONGER = { provider: 'p', model: 'strong' }
+  const guarded = {
+    ...blank(),
+    setup: { ...blank().setup, checks: ['a', 'b', 'c'], pauseAfter: [1], strongerModel: STRONGER },
+  }
+  const ran = (outcome, number = 0) => ({ type: 'checked', sessionId: idOf(1, number), result: { outcome } })
+  const gated = (outcome, number = 0, round = 0) => ({ ...ran(outcome, number), gated: { notes: 'HELD', round } })
+  const rests = (reason, number = 0) => ({
+    ...seen(1, { state: 'needs-you', reason }, { stall: reason === 'no-report' ? { nudge: 'report' } : undefined }),
+    sessionId: idOf(1, number),
+  })
+  const thrice = number => [1, 2, 3].map(() => gated('failed', number))
+  const exhausted = [...started(1), ...thrice(0), rests('no-report')]
+  const [ordered, ...arrived] = started(1, 1)
+  const stronger = [{ ...ordered, attempt: { ...ordered.attempt, model: STRONGER } }, ...arrived]
+
+  // prettier-ignore
+  test.each([
+    ['failed, then passed',             [...started(1), gated('failed'), gated('passed'), reports(1)],           'waiting 2',   'start 2'],
+    ['failed once, then silent',        [...started(1), gated('failed'), rests('no-report')],                    'running 1',   'nudge'],
+    ['stopped by the user',             [...started(1), gated('stopped'), rests('no-report')],                   'needs-you 1', 'wait phase'],
+    ['cut off by a restart',            [...started(1), gated('running'), restarted, rests('stopped')],          'needs-you 1', 'wait phase'],
+    ['failed three times',              exhausted,                                                               'running 1',   "start 1'"],
+    ['so, in a run that goes by hand',  [off, ...exhausted],                                                     'running 1',   "start 1'"],
+    ['so, before a restart',            [...exhausted, restarted, on],                                           'needs-you 1', 'wait phase'],
+    ['so, and then stopped',            [...started(1), ...thrice(0), rests('stopped')],                         'needs-you 1', 'wait phase'],
+    ['so, and once since a message',    [...exhausted, gated('failed', 0, 9)],                                   'running 1',   'nudge'],
+    ['so, on the stronger model too',   [...exhausted, ...stronger, ...thrice(1), rests('no-report', 1)],        'needs-you 1', 'wait phase'],
+    ['passed when the user ran it',     [...exhausted, ran('running'), ran('passed')],                           'waiting 2',   'start 2'],
+    ['marked done',                     [...exhausted, marked(1)],                                               'waiting 2',   'hold marked 1'],
+    ['run again on a done phase',       [...done(1), ran('running')],                                            'running 1',   'wait work'],
+    ['failing there',                   [...done(1), ran('failed')],                                             'waiting 2',   'hold check 1'],
+    ['stopped there',                   [...done(1), ran('failed'), ran('stopped')],                             'waiting 2',   'hold check 1'],
+    ['failing for a later report',      [...done(1), gated('failed'), reports(1)],                               'needs-you 1', 'wait phase'],
+    ['at the pause, switched on anew',  [...done(1, 2), off, on],                                                'waiting 3',   'hold pause 2'],
+  ])('%s', (_, events, standing, step) => {
+    const run = after(events, guarded)
+    const { state, number } = viewOf(run)
+    expect([`${state} ${number}`, stepOf(run)]).toEqual([standing, step])
+  })
+})
+
 test('a run without phases stays finished, and still collects what the user says', () => {
   const failed = seen(1, { state: 'failed', reason: 'error' }, { told: [{ text: 'LATER' }] })
   const run = after([...started(1), seen(1, { state: 'done', answer: 'ANSWER' }), failed], blank(1))

@@ -26,6 +26,11 @@ export class Disk {
   readonly archived = new Set<string>()
   /** The sessions in which the plan reached the model, once for each time. */
   readonly executions: string[] = []
+  /** Whether each coming check passes, and what befalls each coming turn of an executor. Then all goes well. */
+  readonly checks: boolean[] = []
+  readonly mishaps: ('outage' | 'silence')[] = []
+  /** The sessions in which a check has passed. */
+  readonly passed = new Set<string>()
 }
 
 export class SimulatedHost {
@@ -38,6 +43,8 @@ export class SimulatedHost {
   onProgress
   beforeTurn
   beforeToolCall
+  readonly tools = new Map()
+  checksRunning = 0
   readonly #schedule: (canFail: boolean) => Promise<void>
 
   /** `schedule` resolves when the caller may go on, and rejects to inject a failure. */
@@ -60,7 +67,7 @@ export class SimulatedHost {
       permissions: () => [DEFAULT_PERMISSION, WIDE_PERMISSION],
       defaultPermission: () => DEFAULT_PERMISSION,
       countTokens: text => text.length,
-      addSessionTool: () => {},
+      addSessionTool: tool => this.tools.set(tool.name, tool),
       onProgress: listener => (this.onProgress = listener),
       onSubagentUsage: () => {},
       beforeTurn: listener => (this.beforeTurn = listener),
@@ -135,6 +142,7 @@ class SimulatedSession {
   readonly #listeners = new Set<() => void>()
   #running = false
   #stopping = false
+  #turn = new AbortController()
   #injected = []
   #leaving = false
   #requestedAt = -1
@@ -190,25 +198,59 @@ class SimulatedSession {
   async #finishTurn(messages, report?): Promise<void> {
     await this.#host.wait(false)
     const refused = this.archived()
+    const mishap = report ? this.#host.disk.mishaps.shift() : undefined
     if (messages && !this.#stopping && !refused) {
       for (const message of this.#injected) this.log({ type: 'message', message })
       if (this.state.log.findLast(entry => entry.type === 'plan-mode')?.active)
         this.log({ type: 'plan-mode', active: false })
       this.log({ type: 'step' })
-      for (const message of messages) this.log({ type: 'message', message })
+      for (const message of messages) this.log(message.type ? message : { type: 'message', message })
       await this.#host.wait(false)
       this.#persist()
       this.#requestedAt = this.state.log.length
       this.#tell()
       if (messages.every(({ deliveryId }) => deliveryId)) this.#host.disk.executions.push(this.id)
       await this.#host.wait(false)
-      if (report && !this.#stopping) this.log({ type: 'report', ...report })
+      if (report && !mishap) await this.#report(report)
       this.#persist()
     }
     await this.#host.wait(false)
     const reason = refused ? 'blocked' : this.#stopping ? 'aborted' : 'completed'
     this.#running = this.#stopping = false
-    this.log({ type: 'turn-end', at: 0, reason })
+    this.#turn = new AbortController()
+    const outage = mishap === 'outage' && reason === 'completed'
+    this.log({
+      type: 'turn-end',
+      at: 0,
+      reason,
+      ...(outage && { at: Date.now(), reason: 'error', outage: { retryAfterMs: 1500 } }),
+    })
+  }
+
+  /** Tries again for as long as the tool says that it may. */
+  async #report(report): Promise<void> {
+    if (this.#stopping) return
+    try {
+      await this.#host.tools.get('finish_phase').run(report, this, this.#turn.signal)
+      this.log({ type: 'report', ...report })
+    } catch (error) {
+      if (error.message.includes('Tries left')) await this.#report(report)
+    }
+  }
+
+  async shell(_command, _timeoutMs, signal) {
+    const { disk } = this.#host
+    this.#host.checksRunning++
+    await this.#host.wait().finally(() => this.#host.checksRunning--)
+    const passes = !signal.aborted && (disk.checks.shift() ?? true)
+    if (passes) disk.passed.add(this.id)
+    const printed = { text: '', truncated: false }
+    return { exitCode: passes ? 0 : 1, aborted: signal.aborted, stdout: printed, stderr: printed }
+  }
+
+  wake(_text, _summary, id): void {
+    this.#running = true
+    void this.#finishTurn([{ type: 'reminder', id }], { status: 'done', notes: `<notes of ${this.id}>` })
   }
 
   /** The user says something to an idle session, whose model may then report. */
@@ -271,6 +313,7 @@ class SimulatedSession {
   entries = () => this.state.log
   stop = () => {
     this.#stopping = this.#running
+    if (this.#running) this.#turn.abort()
   }
   queued = () => [...this.state.queue]
   withdraw = id => {

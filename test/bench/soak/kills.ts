@@ -4,7 +4,7 @@ import fc from 'fast-check'
 import { type Dsh, startDsh } from '../../dsh/dsh.ts'
 import type { Figure } from '../report.ts'
 
-const FAULTS = ['plan doubled', 'plan lost', 'note lost'] as const
+const FAULTS = ['plan doubled', 'plan lost', 'note lost', 'went on unchecked'] as const
 export type Fault = (typeof FAULTS)[number]
 
 export interface Trial {

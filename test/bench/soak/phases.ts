@@ -19,10 +19,10 @@ async function phasesOnDisk(planner: Session): Promise<string[]> {
     .map(({ data }) => /Yours is (\d)/.exec(JSON.stringify(data))![1]!)
 }
 
-async function faultsOf(planner: Session, note: string): Promise<Fault[]> {
+export async function faultsOf(planner: Session, note: string): Promise<Fault[]> {
   const requests = (await planner.others()).flatMap(id => planner.sibling(id).requests())
   const [phases, starts] = [await phasesOnDisk(planner), requests.filter(startsExecution)]
-  const faults: Record<Fault, boolean> = {
+  const faults: Partial<Record<Fault, boolean>> = {
     'plan doubled':
       new Set(phases).size < phases.length ||
       new Set(starts.map(({ sessionId }) => sessionId)).size > new Set(starts.map(phaseIn)).size,
