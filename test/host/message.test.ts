@@ -103,6 +103,15 @@ describe('earlier work', () => {
     expect(draft(runOf({ attempts: attempts.with(0, attemptAt(0, { notes: 'Other.' })) }), 2).digest).not.toBe(digest)
   })
 
+  test('leaves out the phases that were undone', () => {
+    const attempts = [
+      attemptAt(0),
+      ...[1, 2].map(position => attemptAt(position, { undone: true, paths: ['gone.ts'] })),
+    ]
+    const { background } = draft(runOf({ attempts }), 1, { attempt: 1 })
+    expect(background.match(/NOTES-\d|gone\.ts/g)).toEqual(['NOTES-1'])
+  })
+
   test('tells a second attempt what failed and what was changed', () => {
     const attempts = [attemptAt(0), refusedAt(1, { paths: ['broken.ts'] })]
     const { text, background } = draft(runOf({ attempts }), 1, { attempt: 1 })

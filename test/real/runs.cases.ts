@@ -193,7 +193,7 @@ describe('running again', () => {
       expect(b).toEqual(a)
       expect(await session.sibling(a.sessionId).executed()).toMatchObject({
         model: PRO.model,
-        text: expect.stringMatching(/MY-WORDS[^]*still in the directory[^]*MY-NOTE/),
+        text: expect.stringMatching(/MY-WORDS[^]*still be in the directory[^]*MY-NOTE/),
       })
       expect(session.marker()).toBe(MARKER + MARKER)
       expect(await runsOf(session)).toMatchObject([

@@ -337,7 +337,7 @@ test("Mark done on a phase whose session is deleted keeps its report and the use
   const { can, phases } = await runWith(planner, { state: 'failed' })
   await dsh.api.get('run.markDone', { slot: can.markDone })
   const { sessionId } = await start((await runsOf(planner))[0].can.next)
-  expect((await planner.sibling(sessionId).executed()).text).toMatch(/NO-KEY[^]*USE-SQLITE/)
+  expect((await planner.sibling(sessionId).executed()).text).toMatch(/USE-SQLITE[^]*NO-KEY/)
   expect(phases[0].failure.code).toBe('session-not-found')
 })
 
