@@ -11,6 +11,8 @@ const ASKS = either(
   String.raw`\b(?:get|obtain|ask for|needs?|requires?) (?:an? |the |explicit ){0,2}(?:my ${CONSENT}|sign-?off (?:from|before))`,
   String.raw`\b(?:do not|don't) (?:proceed|continue|go on)[^.]{0,40} (?:until|without)[^.]{0,30}(?:approv|confirm|sign)`,
   String.raw`^\W*(?:(?:needs|requires) ${PERSON} ${CONSENT}|${PERSON} (?:approval|sign-?off) (?:is )?(?:required|needed))`,
+  String.raw`^\W*(?:(?:gate|checkpoint): (?:${PERSON} )?(?:approval|sign-?off)\W*$|approval: (?:required|needed|yes)|get approval before)`,
+  '^需要?人工(?:确认|审批|审核)。?$',
   'checkpoint:(?:human|decision)|user manual verification',
   '(?:暂停|停下)[^。]{0,8}(?:确认|批准|审批|审核)|(?:等待?|请|由)我(?:确认|批准|审批|审核|验收)',
 )

@@ -13,7 +13,7 @@ const CHINESE_CHECK_WORDS = '验证|驗證|验收|驗收|检查|檢查|测试|�
 const LEAD = String.raw`^(?:\[.\]|[^\p{L}\x60<]){0,12}`
 const LABEL = new RegExp(
   String.raw`${LEAD}(?:(?:(?:final|overall|quick|automated|independent|phase \S+|how to|to) )?(?:${CHECK_WORDS})` +
-    String.raw`(?: (?:commands?|criteria|steps?|with|it|by))?|\p{sc=Han}{0,4}(?:${CHINESE_CHECK_WORDS})\p{sc=Han}{0,2})` +
+    String.raw`(?: (?:commands?|criteria|steps?|plan|with|it|by))?|\p{sc=Han}{0,4}(?:${CHINESE_CHECK_WORDS})\p{sc=Han}{0,2})` +
     String.raw`[*_\s]{0,3}(?:[:：]|[—–-] |\.\*\*|$)[*_\s]{0,4}|^<(?:verify|verification|automated|check)>\s*(?:<automated>)?`,
   'iu',
 )
@@ -23,8 +23,19 @@ const PASSES =
   /\b(?:verify|check|ensure|confirm|validate|pass(?:es|ing)?|green|succeeds?|clean(?:ly)?|exits? 0)\b|通过|通過|确保|确认|验证|成功|全绿/i
 const EXPECTED = new RegExp(String.raw`${LEAD}(?:expect(?:ed)?\b|预期|預期|期望)`, 'iu')
 
-const MEANT_TO_FAIL =
-  /\b(?:expect(?:ed|s)?(?: \w+)?\W{1,6}(?:an? |\d+ |compil\w+ |build |tests? )?(?:fail|error)|(?:should|must|will|to|still) fail|(?<!(?:if|when|until|unless) (?:\w+ ){0,2})(?:it|they|them|tests?) fail(?:s|ing)?\b|fails? (?:with|because|as|first|before)|(?:confirm|verify|see|observe) (?:the )?(?:failure|red)\b|non-?zero|exits? (?:with )?(?:code |status )?[1-9])|(?:预期|預期|期望|应该?|应当|确认|验证|必须)[^，。；无不没]{0,8}(?:失败|失敗|报错)|红灯/i
+const MEANT_TO_FAIL = new RegExp(
+  [
+    String.raw`\bexpect(?:ed|s)?(?: \w+)?\W{1,6}(?:an? |\d+ |compil\w+ |build |tests? )?(?:fail|error)`,
+    String.raw`(?<!\bno )\b(?:errors?|failures?) (?:is|are) expected`,
+    String.raw`\b(?:should|must|will|to|still) fail|\bwrite (?:an? |the )?failing test`,
+    String.raw`\b(?<!(?:if|when|until|unless) (?:\w+ ){0,2})(?:it|they|them|tests?) (?:that )?fail(?:s|ing)?\b`,
+    String.raw`\bfails? (?:with|because|as|first|before)|\b(?:confirm|verify|see|observe) (?:the )?(?:failure|red)\b|\(red\)`,
+    String.raw`\bnon-?zero|\bexits? (?:with )?(?:code |status )?[1-9]`,
+    '(?:预期|預期|期望|应该?|应当|确认|验证|必须)[^，。；无不没]{0,8}(?:失败|失敗|报错)|红灯',
+  ].join('|'),
+  'i',
+)
+const PASSES_AFTERWARDS = /\bfails? (?:before|first|now)\b[^.\n]{0,60}\bpass/gi
 const SHOUTS_FAILURE = /\b(?:FAILS?|RED)\b/
 const NOT_TO_RUN =
   /\b(?:(?:do not|don't|never|no need to|cannot|can't|without) (?:\w+ )?(?:run|use|execut)\w*|skip|avoid|instead of|manual(?:ly)?|optional(?:ly)?|baseline)\b|不要|无需|不必|禁止|不运行|不执行|手动|手工|人工|可选/i
@@ -50,7 +61,8 @@ type Offer = keyof typeof TAKEN
 const wordsOf = (text: string) => text.replace(CODE_SPAN, '`')
 const opening = ({ text }: Statement) => text.slice(0, 300)
 const isLabel = (statement: Statement) => LABEL.test(opening(statement))
-const isMeantToFail = (words: string) => MEANT_TO_FAIL.test(words) || SHOUTS_FAILURE.test(words)
+const isMeantToFail = (words: string) =>
+  MEANT_TO_FAIL.test(words.replace(PASSES_AFTERWARDS, '')) || SHOUTS_FAILURE.test(words)
 
 /** What the lines around a statement say of its commands. */
 interface Setting {
@@ -66,7 +78,9 @@ function settingOf(statements: Statement[], index: number): Setting {
   const isRemark = (other: Statement | undefined): other is Statement =>
     other !== undefined && other.kind !== 'code' && other.kind !== 'heading'
   const leadsIn = isRemark(previous) && kind !== 'item' && !previous.text.includes('`')
-  const before = [isRemark(under) && under, leadsIn && !EXPECTED.test(opening(previous)) && previous]
+  // A step's heading speaks for its commands. A phase's may cover both the red run and the green.
+  const isStep = under?.kind === 'heading' && /^\W*(?:step|步骤)/i.test(under.text) && isMeantToFail(opening(under))
+  const before = [(isRemark(under) || isStep) && under, leadsIn && !EXPECTED.test(opening(previous)) && previous]
   const next = statements[index + 1]
   const expected = isRemark(next) && EXPECTED.test(opening(next)) && next
   const remarks = [...before, expected].map(other => (other ? wordsOf(opening(other)) : '')).join('\n')
@@ -112,6 +126,8 @@ function scriptsOf(lines: string[], { offer, remarks }: Setting): Script[] {
 function inCode({ text, info }: Statement, setting: Setting): Script[] {
   // A script that the plan wants written, or one with branches, cannot be taken line by line.
   if (!SHELL.test(info.trim()) || /^#!|<<|^[ \t]*(?:fi|done|esac|\})[ \t]*$/m.test(text)) return []
+  // What follows a server that was started in the background needs it.
+  if (/[^&]&[ \t]*$/m.test(text)) return []
   const lines = text.replace(/\\\n\s*/g, '').split('\n')
   const prompted = lines.filter(line => line.startsWith('$ '))
   return scriptsOf(prompted.length > 0 ? prompted : lines, setting)
@@ -135,12 +151,15 @@ function inProse({ text }: Statement, setting: Setting): Script[] {
   const rest = text.slice(label.length)
   if (!rest.includes('`')) return setting.offer === 'labelled' && rest.length < 300 ? unquoted(rest, setting) : []
   const spans = Array.from(rest.matchAll(CODE_SPAN), ([, long, short]) => (long ?? short)!.trim())
-  const sentences = wordsOf(rest).split(/(?<=[.!?])\s+(?=[A-Z`])|。/)
+  const sentences = wordsOf(rest).split(
+    /(?<=[.!?])\s+(?=[A-Z`])|。|[,;，；] ?(?=(?:and |then |再|然后)(?:manual|手动|人工))/,
+  )
   let taken = 0
   return sentences.flatMap((sentence, index) => {
     const own = spans.slice(taken, (taken += sentence.split('`').length - 1))
     const next = sentences[index + 1] ?? ''
-    const remarks = [setting.remarks, sentence.slice(0, 600), next.includes('`') ? '' : next.slice(0, 300)].join('\n')
+    const outcome = next.includes('`') || NOT_TO_RUN.test(next.slice(0, 300)) ? '' : next.slice(0, 300)
+    const remarks = [setting.remarks, sentence.slice(0, 600), outcome].join('\n')
     const isBare = !/\p{L}/u.test(sentence.replace(/^\[.\]|\band\b|和/g, ''))
     const offer = offerIn(sentence, setting.offer, isBare, label)
     return own.flatMap(span => scriptsOf([span], { offer, remarks }))

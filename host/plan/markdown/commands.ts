@@ -36,7 +36,7 @@ const CHECKS = starting(
   String.raw`(?:${INTERPRETER} |\./)(?:\S*/)?(?:(?:run[_-])?(?:tests?|check|lint|verify)(?:[_-][\w-]+)?|[\w.-]+[._](?:test|spec))(?:\.\w+)?`,
   String.raw`${INTERPRETER} (?:\./)?tests?/\S+`,
   String.raw`(?:ruff|biome) (?:check|lint|ci)|(?:playwright|rails|bin/rails|php artisan|python[\d.]* manage\.py) test`,
-  String.raw`(?:prettier|black|ruff format|cargo fmt) (?:\S+ ){0,4}--check|cypress run|(?:vite|next|astro) build|cmake --build`,
+  String.raw`(?:prettier|black|ruff format|cargo fmt) (?:\S+ ){0,4}--check|cypress run|(?:vite|next|astro) build|cmake --build|terraform validate`,
   'make$',
 )
 
@@ -57,19 +57,22 @@ const NEVER_EXITS = naming(
     'interactive open looponfail pdb continuous bootRun',
 )
 const CHANGES_THINGS = naming(
-  'deploy publish release push commit install uninstall add remove upgrade update updateSnapshot migrate seed ' +
+  'deploy(?:[A-Z]\\w*)? publish\\w* ship upload rollback release push commit install uninstall add remove upgrade update updateSnapshot migrate seed ' +
     'reset login init create new write fix delete prune destroy apply',
 )
 const FORMATS = /^(?!.*(?:check|--diff| -l\b)).*(?:^|[\s:])(?:fmt|format|gofmt|prettier|black)(?=\s|$)/
 const UNFIT = starting(
   // They reach other machines, or a server that someone must have started.
-  words('curl wget http ssh scp rsync nc psql mysql redis-cli docker docker-compose podman kubectl helm terraform'),
+  words(
+    'curl wget http ssh scp rsync nc psql mysql redis-cli docker docker-compose podman kubectl helm terraform(?!\\svalidate)',
+  ),
   words('aws gcloud az gh vercel netlify fly flyctl wrangler firebase heroku twine pip pip3 brew apt apt-get'),
   // They wait for a person, or for ever.
   words('sudo su read vim? nano code less more man top htop xdg-open yes claude codex gemini dsh'),
   words('uvicorn gunicorn flask streamlit jupyter nodemon http-server http.server air ptw electron'),
   String.raw`tail (?:\S+ )*-[fF]|${INTERPRETER}$|${TASK_RUNNER}(?<!make)$|(?:vite|next|cat)$|(?:go|cargo|dotnet|swift|flutter) run`,
-  String.raw`(?:${INTERPRETER} |\./)(?:\S*/)?(?:server|app|main|index|run|start|dev|serve)(?:\.\w+)?$`,
+  String.raw`(?:${INTERPRETER} |\./)(?:\S*/)?(?:server|app|main|index|run|start|dev|serve)(?:\.\w+)?(?:$| --(?:port|host)\S*)`,
+  String.raw`php -S|ng test(?!.*(?:no-watch|watch=false))|python[\d.]* manage\.py(?! (?:test|check)\b)`,
   String.raw`(?:${INTERPRETER} |\./)\S*(?:deploy|release|publish|install|migrate|setup)[\w-]*(?:\.(?:sh|py|m?js|ts))?(?<![._-](?:test|spec)\.\w+)`,
   String.raw`(?:make|just|task|${PACKAGE_MANAGER} run) (?:run|up|server|clean)|\S+ \S*:run|rails (?:s|server|c|console)`,
   // They change things.
@@ -79,6 +82,12 @@ const UNFIT = starting(
 )
 /** Their arguments are patterns and names, not orders. */
 const ONLY_READS = starting(words(String.raw`test \[ \[\[ ! grep rg diff cmp ls cat wc jq stat echo`))
+const SELECTS = / (?:-k|-t|-g|-p|-F|-run|--grep|--filter|--package|--test)[ =]\S+| --release\b/g
+const TEST_NAMES = /^((?:cargo|go|npm|pnpm|yarn|bun) test(?: --)?|vitest run|jest|pytest)(?: [^\s-]\S*)+/
+/** A program that we do not know may be a server, unless the line says what it is for. */
+const SAYS_IT_CHECKS = /test|lint|check|verif|valid|build|compil|audit|\| ?(?:grep|diff)\b/i
+/** What a shell is told to run inside another command. */
+const INNER = /\b(?:ba|z)?sh -l?c (?:"([^"]*)"|'([^']*)')|\$\(([^()]*)\)/g
 const PLACEHOLDER = /<[\p{L}][^<>]*>|(?:^|\s)(?:\.\.\.|\[[a-z][\w -]*\])(?=\s|$)|…|path\/to\/|(?<!\$)\{\w+\}|\bxxx\b/iu
 /** A check starts in a new shell, which lacks whatever an earlier step has set. */
 const UNSET_VARIABLE = /\$\{?(?!(?:HOME|PWD|PATH|TMPDIR|USER)\b)[A-Z_]{2,}/
@@ -106,7 +115,7 @@ function sortOfSimple(simple: string): Sort {
   if (UNFIT.test(command)) return 'unfit'
   if (ONLY_READS.test(command)) return 'runs'
   // What selects tests or packages may be called anything.
-  const orders = command.replace(/ (?:-k|-t|-g|-p|-run|--grep|--filter|--package|--test)[ =]\S+| --release\b/g, '')
+  const orders = command.replace(SELECTS, '').replace(TEST_NAMES, '$1')
   if (NEVER_EXITS.test(orders) || CHANGES_THINGS.test(orders) || FORMATS.test(orders)) return 'unfit'
   if (CHECKS.test(command)) return 'checks'
   if (KNOWN.test(command)) return 'runs'
@@ -122,12 +131,14 @@ export function startsCommand(line: string): boolean {
 export function sortOf(command: string): Sort {
   if (command.length > LONGEST) return 'unfit'
   if (UNSET_VARIABLE.test(command.replace(/'[^']*'/g, ''))) return 'unfit'
+  if ([...command.matchAll(INNER)].some(([, ...inner]) => sortOf(inner.join('')) === 'unfit')) return 'unfit'
   const bare = masked(command)
   const isUnfinished = /["'`]|<<|(?<![&>])&(?![&>])|[|&\\]$/.test(bare)
   if (isUnfinished || PLACEHOLDER.test(bare) || /\|\| *(?:true|:|echo)|[，。；：（）→]/.test(bare)) return 'unfit'
   const sorts = splitAt(bare, /&&|\|\|?|;/g).map(sortOfSimple)
   const order: Sort[] = ['unfit', 'checks', 'unknown', 'runs', 'prepares']
-  return order.find(sort => sorts.includes(sort)) ?? 'unfit'
+  const worst = order.find(sort => sorts.includes(sort)) ?? 'unfit'
+  return worst === 'unknown' && !SAYS_IT_CHECKS.test(bare) ? 'unfit' : worst
 }
 
 /** A line's commands, without the prompt, the comment and whatever would hide a failure. */

@@ -8,7 +8,7 @@ import { phasesOf } from './phases.ts'
 import { readPlan } from './reading.ts'
 import { spansAt } from './spans.ts'
 import { divided, statementsOf } from './statements.ts'
-import { progressEntries, summaryEntries, todoEntries } from './summaries.ts'
+import { summaryEntries } from './summaries.ts'
 import { statusesOf } from './ticks.ts'
 import { type Part, partsOf, todoParts, treeOf } from './tree.ts'
 
@@ -69,11 +69,7 @@ export function outline(markdown: string, starts: number[] = []): Outline {
     reading.lines,
   )
   const { inside, outside } = divided(statementsOf(reading), spans)
-  const entries = [
-    ...todoEntries(reading.todos, parts),
-    ...summaryEntries(outside, parts),
-    ...progressEntries(outside, parts),
-  ]
+  const entries = summaryEntries(outside, reading.todos, parts)
   const statuses = statusesOf(parts, inside, entries, reading.lines)
   const overall = overallChecks(outside, root.line, parts.length > 0)
   const last = statuses.findLastIndex(status => status !== 'deferred')

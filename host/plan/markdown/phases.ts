@@ -111,6 +111,13 @@ function numberedBoxes(root: Part): Part[] | undefined {
   return several(outermost(root, isWork))
 }
 
+/** A to-do list in sections, such as "Server" and "Client". */
+function sectionsOfBoxes(root: Part): Part[] | undefined {
+  const sections = root.children.filter(part => isHeading(part) && outermost(part, ({ boxed }) => boxed).length > 0)
+  const work = sections.filter(({ topic }) => topic !== 'background')
+  return work.filter(part => !isAside(part)).length > 1 ? work : undefined
+}
+
 /** In an ExecPlan, "Concrete Steps" are the commands that go with the "Plan of Work". */
 function withoutProcedure(root: Part): Part {
   const work = root.children.find(({ title }) => /plan of work/i.test(title))
@@ -136,6 +143,7 @@ export function phasesOf(whole: Part, todos: Part[]): Part[] {
     labelled(root, isUnit) ??
     announced(root, 'work') ??
     bareList(root) ??
-    numberedBoxes(root)
+    numberedBoxes(root) ??
+    sectionsOfBoxes(root)
   return (found?.every(isTitle) ? found : (several(todos) ?? found)) ?? []
 }

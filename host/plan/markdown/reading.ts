@@ -24,7 +24,8 @@ const STARTS_ANEW = /^(?:<\/?[a-z]|\d{1,3}[.)] )/i
 function unfenced(lines: string[]): string[] {
   const first = lines.findIndex(line => FENCE.test(line))
   const [, marks = '', info = ''] = FENCE.exec(lines[first] ?? '') ?? []
-  if (!/^(?:markdown|md)$/i.test(info.trim())) return lines
+  const hasTitle = first === 0 && info.trim() === '' && /^#{1,2} /.test(lines[first + 1] ?? '')
+  if (!hasTitle && !/^(?:markdown|md)$/i.test(info.trim())) return lines
   const last = lines.findLastIndex(line => FENCE.test(line))
   const end = last > first && lines[last]!.trim().startsWith(marks) ? last : lines.length
   const around = [...lines.slice(0, first), ...lines.slice(end + 1)].filter(line => line.trim())

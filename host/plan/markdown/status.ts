@@ -17,7 +17,7 @@ const SAYS_DONE = new RegExp(String.raw`^\P{L}{0,8}(?:${DONE})`, 'iu')
 const SAYS_DEFERRED = new RegExp(String.raw`^\P{L}{0,8}(?:${DEFERRED})`, 'iu')
 const TICKED = new RegExp(String.raw`${TICK}|\[x\]`, 'iu')
 const UNFINISHED =
-  /\b(?:not|partial(?:ly)?|partly|mostly|almost|except|pending|in[ _-]progress|wip|to-?do|ready|planned|blocked|remaining)\b|\b\d{1,2} ?%|未完成|未开始|部分|进行中|待开始|[⏳🚧🔄❌⬜]/iu
+  /\b(?:not|partial(?:ly)?|partly|mostly|almost|except|pending|in[ _-]progress|wip|to-?do|ready|planned|blocked|remaining)\b|\b\d{1,2} ?%|未完成|未开始|部分|\[ \]|进行中|待开始|[⏳🚧🔄❌⬜]/iu
 
 /** "3/5" is not done, whatever word stands beside it. A date has a third number. */
 const fallsShort = (text: string) =>

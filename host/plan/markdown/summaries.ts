@@ -77,8 +77,7 @@ function inLine({ text }: Statement): Said {
   return { title, status: box === 'ticked' ? 'done' : 'open' }
 }
 
-/** `statements` lie outside every phase. */
-export function summaryEntries(statements: Statement[], phases: Part[]): Entry[] {
+function listedEntries(statements: Statement[], phases: Part[]): Entry[] {
   const find = finderOf(phases)
   let header: string[] | undefined
   return statements.flatMap(statement => {
@@ -100,8 +99,27 @@ export function summaryEntries(statements: Statement[], phases: Part[]): Entry[]
   })
 }
 
+const REPORT =
+  /^\P{L}{0,6}(?:(?:current )?status|progress|(?:当前)?(?:状态|进度))\W{0,3}[:：]|^\W*phases \d[^.]{0,12} are /iu
+const FINISHED =
+  /(?:phases?|阶段) ?(\d{1,2})(?: ?(?:[-–~]|to|through) ?(\d{1,2}))? ?(?:is |are )?(?:complete|done|已完成)/gi
+
+/** "Status: Phases 1–2 complete, Phase 3 in progress". */
+function reportEntries(statements: Statement[], phases: Part[]): Entry[] {
+  const find = finderOf(phases)
+  const reports = statements.filter(({ kind, text }) => kind === 'paragraph' && REPORT.test(text))
+  return reports.slice(0, 1).flatMap(({ text, line }) =>
+    [...text.slice(0, 300).matchAll(FINISHED)]
+      .flatMap(([, from, to = from]) =>
+        Array.from({ length: Number(to) - Number(from) + 1 }, (_, at) => Number(from) + at),
+      )
+      .flatMap(number => find(`Phase ${number}`) ?? [])
+      .map(index => ({ index, line, status: 'done', summary: 'report' })),
+  )
+}
+
 /** An ExecPlan lists under "Progress" all that is left, in words of its own. With nothing left, every phase is done. */
-export function progressEntries(statements: Statement[], phases: Part[]): Entry[] {
+function progressEntries(statements: Statement[], phases: Part[]): Entry[] {
   const isExecPlan = statements.some(({ kind, text }) => kind === 'heading' && /^plan of work$/i.test(text))
   const items = statements.filter(({ kind, under }) => kind === 'item' && under?.text.toLowerCase() === 'progress')
   if (!isExecPlan || items.length < 2 || items.some(({ text }) => boxOf(text) !== 'ticked')) return []
@@ -113,7 +131,7 @@ export function progressEntries(statements: Statement[], phases: Part[]): Entry[
 const wordsOf = (text: string) => new Set(text.toLowerCase().match(/[a-z\d]{4,}|\p{sc=Han}{2}/gu))
 
 /** To-dos reword their sections. If there is one for each, a word in common is enough to pair them in order. */
-export function todoEntries(todos: Todo[], phases: Part[]): Entry[] {
+function todoEntries(todos: Todo[], phases: Part[]): Entry[] {
   const find = finderOf(phases)
   const own = new Map(phases.map(({ line }, index) => [line, index]))
   const isAlike = ({ id, title }: Todo, index: number) => {
@@ -129,4 +147,10 @@ export function todoEntries(todos: Todo[], phases: Part[]): Entry[] {
   return isFinished
     ? phases.map((_, index) => ({ index, line: todos[0]!.line, status: 'done', summary: 'to-dos' }))
     : entries
+}
+
+/** `outside` are the statements that lie in no phase. */
+export function summaryEntries(outside: Statement[], todos: Todo[], phases: Part[]): Entry[] {
+  const inBody = [listedEntries, reportEntries, progressEntries].flatMap(entriesIn => entriesIn(outside, phases))
+  return [...todoEntries(todos, phases), ...inBody]
 }

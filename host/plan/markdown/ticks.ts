@@ -6,7 +6,7 @@ import type { Entry } from './summaries.ts'
 import type { Part } from './tree.ts'
 
 const STATUS_LINE =
-  /^\P{L}{0,6}(?:(?:phase |task |current )?status|progress|(?:当前|完成)?状态|进度)[*_ ]{0,3}[:：|>](.*)/iu
+  /(?:^\P{L}{0,6}|[|·] ?\**)(?:(?:phase |task |current )?status|progress|(?:当前|完成)?状态|进度)[*_ ]{0,3}[:：|>](.*)/iu
 const STATUS_ATTRIBUTE = /^<task [^<>]*\bstatus="([^"]*)"/i
 const STRUCK_OUT = /^[\s#*\d.)-]{0,12}~~[^~]+~~\P{L}*$/u
 const ONLY_DONE =
@@ -40,6 +40,10 @@ function statusLineOf(statements: Statement[]): Status | undefined {
     const opening = text.slice(0, 200)
     const value = (STATUS_ATTRIBUTE.exec(opening) ?? STATUS_LINE.exec(opening))?.[1]
     if (value !== undefined) return statusOf(value)
+    // "✅ Done" or "Completed: 2026-01-04", right under the title. A bare "Done:" leads into a list.
+    const standsAlone = index === 1 && kind === 'paragraph' && statements[2]?.under !== statements[1]
+    if (standsAlone && /[\d✅✓✔已]/u.test(opening) && statusAlone(opening.replace(/[*_]/g, '')) === 'done')
+      return 'done'
   }
   return undefined
 }

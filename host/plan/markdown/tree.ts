@@ -145,13 +145,13 @@ export function todoParts({ todos }: Reading): Part[] {
  * "## 4.1" belongs to "## 4", though they are written at one level. "Phase 1.5" was put in between 1 and 2, and so was
  * "Phase 1.1" if Phase 1 has work of its own.
  */
-function isSubdivision(label: Label | undefined, { label: whole, children }: Part): boolean {
-  if (!label || !whole || label.word !== whole.word || !label.number.startsWith(`${whole.number}.`)) return false
-  if (children.at(-1)?.label?.number.startsWith(`${whole.number}.`) && children.at(-1)!.label!.word === label.word)
-    return true
-  return (
-    /^\.[01](?!\d)/.test(label.number.slice(whole.number.length)) && (label.kind !== 'stage' || children.length === 0)
-  )
+function isSubdivision(label: Label | undefined, line: number, whole: Part, lines: string[]): boolean {
+  const isWithin = (other: Label | undefined): other is Label =>
+    other !== undefined && other.word === whole.label?.word && other.number.startsWith(`${whole.label.number}.`)
+  if (!isWithin(label)) return false
+  if (isWithin(whole.children.at(-1)?.label)) return true
+  const isFirst = /^\.[01](?!\d)/.test(label.number.slice(whole.label!.number.length))
+  return isFirst && (label.kind !== 'stage' || lines.slice(whole.line, line - 1).every(text => !text.trim()))
 }
 
 /** The root stands for the whole plan: it is the plan's title, when one heading holds all the rest. */
@@ -164,7 +164,7 @@ export function treeOf(reading: Reading): Part {
     const title = titleOf(found)
     const label = labelOf(title)
     const holds = ({ part, level }: (typeof open)[number]) =>
-      level < found.level || (level === found.level && form !== 'task' && isSubdivision(label, part))
+      level < found.level || (level === found.level && form !== 'task' && isSubdivision(label, line, part, lines))
     while (!holds(open.at(-1)!)) {
       const { part } = open.pop()!
       part.lastLine = Math.min(part.lastLine, line - 1)

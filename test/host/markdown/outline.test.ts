@@ -53,6 +53,8 @@ const PLANS = {
   'one task with a list': '<task>\n<name>A</name>\n<action>\n\n1. a\n2. b\n</action>\n</task>',
   'tasks inside phases': '»## Phase 1\n<task><name>A</name></task>\n<task><name>B</name></task>\n»## Phase 2',
   'numbered boxes under a note': '# P\n## Note on design\n»- [x] 1. A\n- [x] 1.1 a\n»- [ ] 2. B\n- [ ] 2.1 b',
+  'boxes in sections': '# To do\n## Goals\n- [x] Speed\n»## Server\n- [x] a\n»## Client\n- [ ] b',
+  'a phase inserted after one with work': '# P\n»## Phase 1\nDo it.\n»## Phase 1.1\n»## Phase 2',
   'nothing': '',
 }
 
