@@ -59,7 +59,7 @@ export async function previewStart(
     catalog: await dsh.catalog(),
     said: saidIn(spokenIn, spokenIn.attempts, order.unticked),
     check: checkOf(run, order.position) ?? '',
-    again: grounds.earlier && offerAgain(services, grounds.earlier, wishes.starts),
+    again: assumed.earlier && offerAgain(services, assumed.earlier, wishes.starts),
     phased: division !== undefined,
     phases: (division ?? grounds.earlier?.setup.division ?? outline(run.plan)).phases.length,
   }

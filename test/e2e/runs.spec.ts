@@ -2,7 +2,6 @@ import { execFileSync } from 'node:child_process'
 import { App } from '../dsh/app.ts'
 import { CREATE, PLANNER_NAME, PRO } from '../dsh/choices.ts'
 import { expect, test } from '../dsh/fixtures.ts'
-import { byLine } from '../dsh/line.ts'
 import type { ModelRequest, Reply, ScriptedModel } from '../dsh/model.ts'
 import { call, DONE, MARKER, PLAN_TITLE, startsExecution, submitPlan } from '../dsh/script.ts'
 import type { Session } from '../dsh/session.ts'
@@ -125,15 +124,13 @@ test('a plan runs phase by phase as previewed, and its result goes back to the p
 
   await test.step('the result stands against the plan', async () => {
     await tab.show()
-    await expect(tab.files('Changed, named in the plan')).toHaveText(['src/cart.ts +1 −0', 'src/store.ts +2 −0'])
-    await expect(tab.files('Changed, not in the plan')).toHaveText(['notes <b>.txt +3 −0'])
-    await expect(tab.files('In the plan, not changed')).toHaveText([
-      'README.md',
-      'src/checkout.ts',
-      'src/release.ts',
-      'src/search.ts',
+    await expect(tab.files('Changed, named in the plan')).toHaveText([
+      'src/cart.ts New +1 −0',
+      'src/store.ts New +2 −0',
     ])
-    await expect(tab.body.getByText('Only edits made with the file tools')).toHaveCount(byLine({ '0.2': 0, 'rc.8': 1 }))
+    await expect(tab.files('Changed, not in the plan')).toHaveText(['notes <b>.txt New +3 −0'])
+    await expect(tab.files('In the plan, not changed')).toHaveText(['README.md', 'src/checkout.ts', 'src/search.ts'])
+    await expect(tab.files('Only in phases that were left out')).toHaveText(['src/release.ts'])
   })
 
   await test.step('the planner gets the previewed message, and its follow-up is an ordinary review', async () => {
@@ -320,7 +317,7 @@ test.describe('in Chinese, dark and narrow', () => {
     await expect(tab.body.getByRole('switch', { name: '自动继续' })).toBeVisible()
     await expect(tab.files('计划外的改动')).toHaveCount(1)
     await expect(tab.files('计划提到且已改动')).toHaveCount(0)
-    await expect(tab.files('计划提到但未改动')).toHaveCount(10)
+    await expect(tab.files('计划提到，但看不到是否改动')).toHaveCount(10)
     for (const name of ['请规划者复查', '再次执行…']) await expect(tab.button(name)).toBeVisible()
     await tab.button('显示全部 50 项').click()
     await expect(tab.phases).toHaveCount(50)
