@@ -117,7 +117,7 @@ export function apply(ctx: ClientContext) {
     scope.effect(() => () => shared.queryClient.clear(), 'great-plan: queries')
     scope.effect(() => followOtherTabs(shared.queryClient), 'great-plan: other tabs')
     scope.effect(() => tellLanguage(port), 'great-plan: language of commands')
-    scope.effect(() => followNews(createCall(port), shared.news), 'great-plan: news')
+    scope.effect(() => followNews(port, shared.news), 'great-plan: news')
     scope.effect(() => countInTitle(select(shared.news, countNeedingUser)), 'great-plan: title')
     scope.effect(() => notifyOfStops(port, shared), 'great-plan: notifications')
     fillSlots(port, shared)

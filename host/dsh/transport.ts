@@ -4,6 +4,7 @@
 import type { Context } from '@deepseek-ai/cordis'
 import * as v from 'valibot'
 import { CHANNEL } from '../contract.ts'
+import { serveOnSocket } from './v02/socket.ts'
 
 export type Handle = (endpoint: string, payload: unknown) => Promise<unknown>
 
@@ -44,6 +45,7 @@ export function serve(ctx: Context, endpoints: readonly string[], handle: Handle
           fetch: request => answer(request, payload => handle(endpoint, payload)),
         })
       }
+      serveOnSocket(scope, payload => handle('plans.watch', payload))
     } else if (rpc) {
       rpc.handle(`/${CHANNEL}`, async (endpoint, payload) => ({ ok: true, value: await handle(endpoint, payload) }), {
         authority: 'trusted-host',

@@ -64,8 +64,8 @@ test('a window that takes the lead does not repeat what the one before it told',
 test('with no locks, as on plain HTTP, a window keeps asking and never has a request held', async () => {
   vi.useFakeTimers()
   const store = createNews()
-  const call = vi.fn().mockRejectedValueOnce(new Error('down')).mockResolvedValue(news())
-  const stop = followNews(call, store)
+  const call = vi.fn().mockRejectedValueOnce(new Error('down')).mockResolvedValue({ ok: true, value: news() })
+  const stop = followNews({ call }, store)
   await vi.advanceTimersByTimeAsync(0)
   expect(store.getSnapshot().cutOff).toBe(true)
   await vi.advanceTimersByTimeAsync(4000)

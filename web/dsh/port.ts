@@ -70,6 +70,8 @@ export interface HostServices {
 
 /** Every `add…` and `on…` lasts as long as the context that the port was made from. */
 export interface WebPort extends HostServices {
+  /** As `call` for `plans.watch`, which is held: where the host line allows, on no HTTP connection. */
+  watch(payload: unknown, signal: AbortSignal): Promise<unknown>
   /** DSH's language tag, such as `en` or `zh`. */
   language: Observable<string>
   /** The connection came back, so anything read from the host may be stale. */

@@ -11,7 +11,7 @@ export type Call = <E extends Endpoint>(
   signal?: AbortSignal,
 ) => Promise<ResultOf<E>>
 
-export function createCall(host: HostServices): Call {
+export function createCall(host: Pick<HostServices, 'call'>): Call {
   return async (endpoint, request, signal) => {
     const reply = (await host.call(endpoint, request, signal).catch(failAs('unreachable'))) as Reply<never>
     if (!reply.ok) throw new ProblemError(reply.failure)

@@ -1,7 +1,7 @@
-/** What the host last said had changed. A browser has six connections to a host, so one window asks for all. */
+/** What the host last said had changed. One window asks for all those of a browser. */
 import type { Cursor, News } from '../../host/contract.ts'
-import type { Dispose } from '../dsh/port.ts'
-import type { Call } from '../hooks/useCall.ts'
+import type { Dispose, WebPort } from '../dsh/port.ts'
+import { createCall } from '../hooks/useCall.ts'
 import { createStore } from '../store.ts'
 
 const CHANNEL = 'great-plan/news'
@@ -26,7 +26,9 @@ export const countNeedingUser = ({ latest }: Heard) => latest?.notable.filter(ru
 
 const pause = () => new Promise(resolve => setTimeout(resolve, PAUSE_MS))
 
-export function followNews(call: Call, store: NewsStore): Dispose {
+export function followNews(port: Pick<WebPort, 'call' | 'watch'>, store: NewsStore): Dispose {
+  const call = createCall(port)
+  const hold = createCall({ call: (_, request) => port.watch(request, signal) })
   const stop = new AbortController()
   const { signal } = stop
   const channel = new BroadcastChannel(CHANNEL)
@@ -39,31 +41,36 @@ export function followNews(call: Call, store: NewsStore): Dispose {
     })
   }
 
-  async function ask(after?: News) {
-    const request = { after: after && { boot: after.boot, at: after.at } }
-    const news = await call('plans.watch', request, signal).catch(() => null)
-    if (!signal.aborted) hear(news)
-    return news
+  function share(news: News | null) {
+    if (signal.aborted) return
+    hear(news)
+    channel.postMessage(news)
   }
 
+  const ask = () => call('plans.watch', {}, signal).catch(() => null)
+  const next = ({ boot, at }: News) => hold('plans.watch', { after: { boot, at } }).catch(() => null)
+
+  /** When a held request breaks off, the next plain one tells whether the host has gone. */
   async function lead() {
     store.update(heard => ({ ...heard, leads: true }))
-    let news = await ask()
-    while (!signal.aborted) {
-      channel.postMessage(news)
-      if (!news) await pause()
-      news = await ask(news ?? undefined)
+    for (; !signal.aborted; await pause()) {
+      let news = await ask()
+      share(news)
+      while (news) {
+        news = await next(news)
+        if (news) share(news)
+      }
     }
   }
 
   /** Plain HTTP to another machine has no locks. There every window asks, and none holds a connection. */
   async function poll() {
-    for (; !signal.aborted; await pause()) await ask()
+    for (; !signal.aborted; await pause()) hear(await ask())
   }
 
   channel.onmessage = ({ data }) => hear(data)
   if (navigator.locks) {
-    void ask()
+    void ask().then(hear)
     // It is granted when the window that held it closes.
     navigator.locks.request(CHANNEL, { signal }, lead).catch(error => signal.aborted || reportError(error))
   } else void poll()

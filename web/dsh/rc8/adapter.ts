@@ -27,6 +27,7 @@ function createPort(ctx: ClientContext): WebPort {
     ...common,
     currentSession: select(sessions.list, list => list.current),
     call: (endpoint, payload, signal) => callHost(ctx, `/${CHANNEL}`, endpoint, payload, signal),
+    watch: (payload, signal) => callHost(ctx, `/${CHANNEL}`, 'plans.watch', payload, signal),
     openSession: sessionId => openSession(ctx, sessionId, () => sessions.open(sessionId)),
 
     async refreshModel(sessionId) {

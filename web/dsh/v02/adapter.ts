@@ -21,6 +21,16 @@ interface UiWorkspace {
   openSession(id: string): void
 }
 
+interface Remote {
+  openRemoteStream(endpoint: string, payload: unknown, signal: AbortSignal): AsyncIterable<unknown>
+}
+
+async function watchOnSocket(ctx: ClientContext, payload: unknown, signal: AbortSignal) {
+  const replies = (ctx.get('remote') as Remote).openRemoteStream(`${CHANNEL}/watch`, { args: { payload } }, signal)
+  for await (const reply of replies) return reply
+  throw new Error('The stream ended with no reply.')
+}
+
 function sessionInMainView({ byId }: SessionList) {
   return Object.values(byId).find(session => session.retainedBy.mainView)?.id
 }
@@ -34,6 +44,7 @@ function createPort(ctx: ClientContext): WebPort {
     ...common,
     currentSession: select(list, sessionInMainView),
     call: (endpoint, payload, signal) => callHost(ctx, '/api', `${CHANNEL}/${endpoint}`, payload, signal),
+    watch: (payload, signal) => watchOnSocket(ctx, payload, signal),
     openSession: sessionId => openSession(ctx, sessionId, () => workspace.openSession(sessionId)),
 
     // The selection is an event in the session's log, which the composer follows.
