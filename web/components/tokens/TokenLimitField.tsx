@@ -18,7 +18,7 @@ export function TokenLimitField({ value, onChange, children }: Props) {
   const { t } = useTranslation()
   const invalid = readTokenLimit(value) === undefined
   return (
-    <div>
+    <div className={css.field}>
       <SettingRow dense label={t('tokens.limit.label')} description={t('tokens.limit.hint')}>
         {control => (
           <>
