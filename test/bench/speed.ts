@@ -1,5 +1,5 @@
 /**
- * `npm run bench -- [--rounds n] [clicks] [estimates] [previews] [bundle]`: speed and size on the real DSH.
+ * `npm run bench -- [--rounds n] [clicks] [estimates] [previews] [plans] [bundle]`: speed and size on the real DSH.
  * The routes take turns within each round, so that they share the machine's noise.
  */
 import { readFileSync, writeFileSync } from 'node:fs'
@@ -14,6 +14,7 @@ import { type Dsh, startDsh } from '../dsh/dsh.ts'
 import { DSH_VERSION } from '../dsh/line.ts'
 import { news, PLAN, startsExecution, submitPlan } from '../dsh/script.ts'
 import { until } from '../dsh/until.ts'
+import { plansPage } from './plans.ts'
 import { type Figure, median, report } from './report.ts'
 
 const { values, positionals } = parseArgs({
@@ -68,9 +69,9 @@ async function timeClicks(dsh: Dsh, browser: Browser): Promise<Figure[]> {
     number[]
   >
   let requests = 0
-  // `language` is sent for the page, not for a session.
+  // `language` and `plans.watch` are sent for the page, not for a session.
   app.page.on('request', request => {
-    requests += Number(request.url().includes('/great-plan/') && !request.url().endsWith('/language'))
+    requests += Number(request.url().includes('/great-plan/') && !/\/(language|plans\.watch)$/.test(request.url()))
   })
 
   // Round 0 warms the host up.
@@ -250,7 +251,9 @@ async function bundle(): Promise<Figure[]> {
   ]
 }
 
-const PARTS = new Map(Object.entries({ clicks, estimates, previews, bundle }))
+const plans = (dsh: Dsh) => plansPage(dsh, ROUNDS)
+
+const PARTS = new Map(Object.entries({ clicks, estimates, previews, plans, bundle }))
 const chosen = positionals.length > 0 ? positionals : [...PARTS.keys()]
 if (!Number.isInteger(ROUNDS) || ROUNDS < 1 || !chosen.every(name => PARTS.has(name))) {
   console.error(
