@@ -1,5 +1,6 @@
 /** Runs the `git` program on a store of ours. It never sees a project's repository, nor anybody's configuration. */
 import { execFile, spawn } from 'node:child_process'
+import { existsSync } from 'node:fs'
 import { mkdir, rename, writeFile } from 'node:fs/promises'
 import { homedir } from 'node:os'
 import { join } from 'node:path'
@@ -50,7 +51,8 @@ export async function* gitStream(store: string, args: string[], input?: Input): 
   let said = ''
   child.stderr!.on('data', chunk => (said += chunk))
   const ended = new Promise<Error | undefined>(resolve => {
-    child.on('error', error => resolve(isMissing(error) ? new Unkept({ reason: 'no-git' }) : error))
+    const missing = (): Unkept => new Unkept({ reason: existsSync(store) ? 'no-git' : 'cleared' })
+    child.on('error', error => resolve(isMissing(error) ? missing() : error))
     child.on('close', (code, signal) =>
       resolve(code === 0 ? undefined : new Error(`git: ${said.trim() || signal || code}`)),
     )

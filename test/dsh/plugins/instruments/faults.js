@@ -1,4 +1,5 @@
-import { open } from 'node:fs/promises'
+import files, { open } from 'node:fs/promises'
+import { syncBuiltinESMExports } from 'node:module'
 import { watchSteps } from './steps.js'
 
 const crash = () => process.kill(process.pid, 'SIGKILL')
@@ -69,6 +70,16 @@ export async function createFaults(ctx) {
       wrap(fileHandle, 'writeFile', (proceed, [data]) =>
         /^\{\n  "(version|unit)"/.test(data) ? Promise.reject(new Error('The disk is full.')) : proceed(),
       )
+    },
+
+    /** Fails the step that gives a file this name, or kills DSH there. */
+    atRename({ to, kills }) {
+      undo.push(syncBuiltinESMExports)
+      wrap(files, 'rename', (proceed, [, target]) => {
+        if (String(target) !== to) return proceed()
+        return kills ? crash() : Promise.reject(new Error('The disk is full.'))
+      })
+      syncBuiltinESMExports()
     },
 
     /** Fails calls until `clear`; with `afterwards`, only once they have had their effect. */

@@ -1,0 +1,70 @@
+/** `npm run bench:checkpoints`: a checkpoint after the first, against `git status` on the same files. They take turns. */
+import { execFile } from 'node:child_process'
+import { appendFileSync, mkdirSync, mkdtempSync, rmSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { promisify } from 'node:util'
+import { Checkpoints } from '../../host/checkpoints/store.ts'
+import { commitAll, git, writeFiles } from '../dsh/tree.ts'
+import { type Figure, median, report } from './report.ts'
+
+const ROUNDS = 31
+const EDITED = 5
+
+const pathOf = (index: number) => `src/area-${Math.floor(index / 200)}/part-${Math.floor(index / 20)}/file-${index}.ts`
+const sourceOf = (index: number) => `export const value${index} = ${index}\n`.repeat(150)
+
+async function timed(work: () => Promise<unknown>): Promise<number> {
+  const start = performance.now()
+  await work()
+  return performance.now() - start
+}
+
+async function measure(scratch: string, count: number): Promise<Figure[]> {
+  const [home, directory] = [join(scratch, `home-${count}`), join(scratch, `project-${count}`)]
+  mkdirSync(home)
+  const sources = Array.from({ length: count }, (_, index) => [pathOf(index), sourceOf(index)])
+  writeFiles(directory, { '.gitignore': 'dist/\n', 'dist/out.js': '', ...Object.fromEntries(sources) })
+  // Git reads a file again for as long as it is from the same second as the index, which would flatter us.
+  await sleep(1100)
+  git(directory, 'init', '--quiet')
+  git(directory, 'config', 'gc.auto', '0')
+  commitAll(directory)
+
+  const checkpoints = new Checkpoints(home)
+  const status = () => promisify(execFile)('git', ['status', '--porcelain'], { cwd: directory })
+  let last = ''
+  const figures: Figure[] = [
+    {
+      name: `${count.toLocaleString('en')} files: the first checkpoint`,
+      value: await timed(async () => (last = await checkpoints.take(directory))),
+      unit: ' ms',
+    },
+  ]
+  for (const edited of [0, EDITED]) {
+    const times: number[][] = [[], []]
+    for (let round = 0; round < ROUNDS; round++) {
+      for (let file = 0; file < edited; file++) appendFileSync(join(directory, pathOf((file * count) / edited)), '//\n')
+      const before = last
+      const sides = [status, async () => (last = await checkpoints.take(directory, before))]
+      for (const side of round % 2 === 0 ? [0, 1] : [1, 0]) times[side]!.push(await timed(sides[side]!))
+      if ((last === before) !== (edited === 0)) throw new Error('The checkpoint does not match the files.')
+    }
+    const [theirs, ours] = times.map(median) as [number, number]
+    figures.push(
+      { name: `  ${edited} edited: git status`, value: theirs, unit: ' ms' },
+      { name: '    a checkpoint', value: ours, unit: ' ms' },
+      { name: '    ratio', value: ours / theirs, unit: '×', target: 2 },
+    )
+  }
+  return figures
+}
+
+const scratch = mkdtempSync(join(tmpdir(), 'great-plan-'))
+try {
+  report([...(await measure(scratch, 1000)), ...(await measure(scratch, 10_000))])
+  console.log(`\n${git(scratch, '--version').trim()}. Times are medians of ${ROUNDS}.`)
+} finally {
+  rmSync(scratch, { recursive: true, force: true })
+}

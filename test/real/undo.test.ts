@@ -1,0 +1,218 @@
+// Every route gets checkpoints, and any phase can be undone or run again.
+import { existsSync, globSync, readFileSync, rmSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect, test } from 'vitest'
+import { refusal, ROUTES } from '../dsh/choices.ts'
+import { atRest, eachPhase, phasedPlan, phaseSays, phaseScript, runsOf, runWith } from '../dsh/phases.ts'
+import { bash, longExploration, MARKER, MARKER_FILE } from '../dsh/script.ts'
+import { deleteSession, storedRuns } from '../dsh/storage.ts'
+import { commitAll, dotGitOf, git, treeOf, writeFiles } from '../dsh/tree.ts'
+import { until } from '../dsh/until.ts'
+import { useDsh } from './host.ts'
+
+const dsh = useDsh()
+
+/** With work of the user's own that is not committed. */
+async function inRepository() {
+  const session = await dsh.session()
+  commitAll(session.workspace.path)
+  writeFiles(session.workspace.path, { 'README.md': 'Mine\r\n', '-我的 notes': 'Mine' })
+  return session
+}
+
+async function inPhases(request = {}, planner?, ...firstReplies) {
+  planner ??= await inRepository()
+  dsh.model.on({}, phaseScript)
+  phaseSays(dsh, 1, ...firstReplies)
+  const review = await planner.plan({ plan: phasedPlan(), steps: [] })
+  await dsh.api.get('execute', { review, route: 'fresh', phases: eachPhase(), automatic: true, ...request })
+  return planner
+}
+
+const previewOf = ({ ref }, position = 0) => dsh.api.get('run.undoPreview', { run: ref, position })
+const consentTo = async (run, position = 0) => ({ digest: (await previewOf(run, position)).digest })
+const undo = async (run, position = 0) =>
+  dsh.api.get('run.undo', { run: run.ref, position, ...(await consentTo(run, position)) })
+const statesOf = ({ phases }) => phases.map(({ state }) => state)
+const latest = async session => (await runsOf(session))[0]
+const spaceUsed = async () => (await dsh.api.get('checkpoints')).bytes
+
+async function reinstate({ ref: run }) {
+  const { digest } = await dsh.api.get('run.reinstatePreview', { run })
+  await dsh.api.get('run.reinstate', { run, digest })
+}
+
+test("the first is taken while the plan is read, and a run's go when its record does", async () => {
+  const session = await inRepository()
+  await session.plan()
+  await until('a checkpoint', () => globSync(join(dsh.home, 'great-plan/checkpoints/*/objects/pack/*.pack')).length)
+  await session.approve()
+  await previewOf(await runWith(session, { state: 'done' }))
+  await dsh.stop()
+  deleteSession(session)
+  await dsh.start()
+  await expect.poll(spaceUsed, { timeout: 20_000 }).toBe(0)
+})
+
+test.each([...Object.entries(ROUTES), ['the native Approve', undefined]])(
+  '%s: the run is undone whole, with its later turns and without what the user did between them',
+  async (_, route) => {
+    const session = await inRepository()
+    const { path } = session.workspace
+    git(path, 'config', 'core.fsmonitor', 'touch monitored')
+    const review = await session.plan({ steps: longExploration() })
+    const [tree, config] = [treeOf(path), dotGitOf(path)]
+    await (route ? dsh.api.get('execute', { ...route, review }) : session.approve())
+    const run = await runWith(session, { state: 'done' })
+    expect((await previewOf(run)).files).toEqual([{ path: MARKER_FILE, action: 'delete', conflict: null }])
+
+    const executor = session.sibling(run.phases[0].sessionId)
+    writeFiles(path, { between: 'Mine' })
+    dsh.model.queue({ sessionId: executor.id }, bash('rm README.md; chmod +x greet.mjs'), { text: 'Done.' })
+    await executor.chat('Tidy up.')
+    await executor.idle()
+    // DSH's own record of changes runs git there, and so the monitor.
+    rmSync(join(path, 'monitored'), { force: true })
+    const { files } = await previewOf(run)
+    expect(files.map(file => file.path)).toEqual(['README.md', 'greet.mjs', MARKER_FILE])
+    expect(await undo(run)).toEqual({ restored: 2, deleted: 1, left: [] })
+    expect(treeOf(path)).toEqual({ ...tree, between: expect.any(String) })
+    expect(dotGitOf(path)).toEqual(config)
+    expect(await latest(session)).toMatchObject({ state: 'waiting', can: { next: null, runAgain: { position: 0 } } })
+
+    await reinstate(run)
+    expect([session.marker(), existsSync(join(path, 'README.md'))]).toEqual([MARKER, false])
+    expect(await latest(session)).toMatchObject({ state: 'done', undo: { reinstate: null } })
+  },
+)
+
+test('undone phases wait again, also after a restart, and their reports reach no later one', async () => {
+  const planner = await inPhases()
+  const run = await runWith(planner, { state: 'done' })
+  expect(await previewOf(run, 1)).toMatchObject({ positions: [1, 2], obstacle: null, interrupted: false })
+  await undo(run, 2)
+  await undo(run, 1)
+  await atRest(planner)
+  expect(await latest(planner)).toMatchObject({ automatic: 'off', can: { next: { position: 1, attempt: 1 } } })
+  await dsh.restart('SIGKILL')
+  expect([statesOf(await latest(planner)), planner.marker()]).toEqual([['done', 'waiting', 'waiting'], '1\n'])
+
+  await reinstate(run)
+  expect([statesOf(await latest(planner)), planner.marker()]).toEqual([['done', 'done', 'waiting'], '1\n2\n'])
+  await undo(run, 1)
+  const { sessionId } = await dsh.api.get('run.start', { slot: (await latest(planner)).can.next })
+  const { text } = await planner.sibling(sessionId).executed()
+  expect(text.match(/Notes of phase \d/g)).toEqual(['Notes of phase 1'])
+  expect(await runWith(planner, { state: 'waiting', position: 2 })).toMatchObject({ undo: { reinstate: null } })
+  expect(planner.marker()).toBe('1\n2\n')
+})
+
+test('any phase runs again, and so does the plan, with or without undoing first', async () => {
+  const planner = await inPhases()
+  const run = await runWith(planner, { state: 'done' })
+  const slot = run.undo.phases[1].redo
+  const { shown } = await dsh.api.get('run.preview', { slot, undoFirst: true })
+  const request = { slot, shown, undo: await consentTo(run, 1) }
+  const unknown = { provider: 'nobody', model: 'none' }
+  expect(await dsh.api.ask('run.start', { ...request, model: unknown })).toMatchObject(refusal('model-unavailable'))
+  expect(planner.marker()).toBe('1\n2\n3\n')
+  const started = await dsh.api.get('run.start', request)
+  expect(await dsh.api.get('run.start', request)).toMatchObject({ sessionId: started.sessionId })
+  const redone = await runWith(planner, { state: 'done' })
+  expect(planner.marker()).toBe('1\n2\n3\n')
+
+  await dsh.api.get('run.automatic', { run: run.ref, on: false })
+  const { sessionId } = await dsh.api.get('run.start', { slot: redone.undo.phases[0].redo })
+  expect((await planner.sibling(sessionId).executed()).text).not.toMatch(/Notes of phase [23]/)
+  const waiting = await runWith(planner, { state: 'waiting', position: 1 })
+  expect([statesOf(waiting), planner.marker()]).toEqual([['done', 'waiting', 'waiting'], '1\n2\n3\n1\n'])
+
+  await dsh.api.get('run.start', { slot: waiting.can.runAgain, undo: await consentTo(run) })
+  await runWith(planner, { state: 'waiting', position: 1 })
+  expect([(await runsOf(planner)).map(({ state }) => state), planner.marker()]).toEqual([['waiting', 'ended'], '1\n'])
+})
+
+test("it is refused while another run's executor is at work there, and a crash loses no checkpoint", async () => {
+  const first = await inPhases({ automatic: false })
+  const run = await runWith(first, { state: 'waiting' })
+  const second = await dsh.session({ workspace: first.workspace })
+  const review = await second.plan()
+  dsh.model.queue({ sessionId: second.id }, bash('echo half > half.txt'), new Promise(() => {}))
+  await dsh.api.get('execute', { review, route: 'in-place' })
+  await until('the edit', () => existsSync(join(first.workspace.path, 'half.txt')))
+  const { obstacle, digest } = await previewOf(run)
+  expect(obstacle).toEqual({ code: 'executor-at-work', sessionId: second.id })
+  expect(await dsh.api.ask('run.undo', { run: run.ref, position: 0, digest })).toMatchObject(refusal(obstacle.code))
+
+  await dsh.restart('SIGKILL')
+  const cutOff = await runWith(second, { state: 'failed' })
+  expect(await previewOf(cutOff)).toMatchObject({ files: [{ path: 'half.txt' }], interrupted: true, obstacle: null })
+  expect(await undo(run)).toMatchObject({ deleted: 1 })
+})
+
+test('it is refused while a check runs', async () => {
+  const planner = await inPhases({ automatic: false })
+  const run = await runWith(planner, { state: 'waiting' })
+  const { digest } = await previewOf(run)
+  const command = 'touch checking; until test -e go; do sleep 0.05; done'
+  await dsh.api.get('run.check', { run: run.ref, position: 0, command })
+  await until('the check', () => existsSync(join(planner.workspace.path, 'checking')))
+  expect(await dsh.api.ask('run.undo', { run: run.ref, position: 0, digest })).toMatchObject(
+    refusal('executor-at-work'),
+  )
+  writeFiles(planner.workspace.path, { go: '' })
+  await until('its end', async () => (await latest(planner)).undo.phases[0].undo)
+})
+
+test('an undo that fails half way is reversed, and one that a crash cuts off is finished', async () => {
+  const planner = await inRepository()
+  const { path } = planner.workspace
+  const before = treeOf(path)
+  await inPhases({ automatic: false }, planner, bash('echo 1 | tee README.md greet.mjs new.txt'))
+  const run = await runWith(planner, { state: 'waiting' })
+  const after = treeOf(path)
+  const request = { run: run.ref, position: 0, ...(await consentTo(run)) }
+
+  await dsh.fault('atRename', { to: join(path, 'greet.mjs') })
+  expect(await dsh.api.ask('run.undo', request)).toMatchObject(refusal('undo-failed'))
+  expect([treeOf(path), statesOf(await latest(planner))[0]]).toEqual([after, 'done'])
+
+  await dsh.fault('clear')
+  await dsh.fault('atRename', { to: join(path, 'greet.mjs'), kills: true })
+  await expect(dsh.api.ask('run.undo', request)).rejects.toThrow()
+  await dsh.exited
+  expect(['README.md', 'greet.mjs'].map(name => readFileSync(join(path, name), 'utf8'))).toEqual(['Mine\r\n', '1\n'])
+  await dsh.start()
+  await until('the undo', () => storedRuns(planner)[0].record.run.undos)
+  expect([treeOf(path), statesOf(await latest(planner))[0]]).toEqual([before, 'waiting'])
+})
+
+test('outside a repository, switched off and cleared, the run goes on and says why it has no undo', async () => {
+  async function expectGap(planner, reason) {
+    const run = await runWith(planner, { state: 'waiting' })
+    expect([planner.marker(), run.undo.phases[0]]).toMatchObject(['1\n', { undo: false, gap: { reason } }])
+    expect(await dsh.api.ask('run.undoPreview', { run: run.ref, position: 0 })).toMatchObject(refusal('no-checkpoints'))
+  }
+  await expectGap(await inPhases({ automatic: false }, await dsh.session()), 'not-a-repository')
+
+  const kept = await inPhases({ automatic: false })
+  await runWith(kept, { state: 'waiting' })
+  expect(await dsh.api.get('checkpoints.clear')).toEqual({ bytes: 0 })
+  await expectGap(kept, 'cleared')
+
+  await dsh.api.get('settings.update', { checkpoints: false })
+  await expectGap(await inPhases({ automatic: false }), 'off')
+  expect(await spaceUsed()).toBe(0)
+})
+
+test('work that began while the plugin was not loaded has no undo', async () => {
+  const session = await inRepository()
+  await dsh.switchGreatPlan(false)
+  await session.plan()
+  await session.approve()
+  await session.executed()
+  await dsh.switchGreatPlan(true)
+  dsh.model.queue({ sessionId: session.id }, bash('touch later'), { text: 'Done.' })
+  await session.chat('Go on.')
+  expect((await latest(session)).undo.phases).toMatchObject([{ undo: false, gap: { reason: 'not-taken' } }])
+})
