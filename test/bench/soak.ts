@@ -6,6 +6,7 @@ import { soakKills } from './soak/kills.ts'
 import { PHASE_SCENARIOS, soakPhaseRaces } from './soak/phases.ts'
 import { soakRaces } from './soak/races.ts'
 import { ROUTE_SCENARIOS } from './soak/routes.ts'
+import { UNDO_FAULTS, UNDO_SCENARIOS } from './soak/undo.ts'
 
 const option = (fallback: string) => ({ type: 'string', default: fallback }) as const
 const { values } = parseArgs({ options: { races: option('200'), kills: option('200'), seed: option('1') } })
@@ -21,6 +22,7 @@ report([
     ? [
         ...(await soakKills(ROUTE_SCENARIOS, kills, seed)),
         ...(await soakKills(PHASE_SCENARIOS, Math.ceil(kills / 4), seed)),
+        ...(await soakKills(UNDO_SCENARIOS, Math.ceil(kills / 4), seed, UNDO_FAULTS)),
         ...(await soakKills(CHECK_SCENARIOS, Math.ceil(kills / 4), seed)),
       ]
     : []),

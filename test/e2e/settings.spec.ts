@@ -1,4 +1,6 @@
 import { expect, test } from '../dsh/fixtures.ts'
+import { runsOf, runWith } from '../dsh/phases.ts'
+import { commitAll } from '../dsh/tree.ts'
 
 const ON_BY_DEFAULT = [
   'Inject brainstorming prompt',
@@ -41,4 +43,22 @@ test('a switch is saved at once, and can be reset', async ({ app, dsh, session, 
   await reset.click()
   await expect(page.getByRole('switch', { name: 'Inject brainstorming prompt' })).toBeChecked()
   await expect.poll(saved).toBe(true)
+})
+
+test('the space that checkpoints use is shown, and cleared after a warning', async ({ app, session }) => {
+  commitAll(session.workspace.path)
+  await session.plan()
+  await session.approve()
+  await runWith(session, { state: 'done' })
+  await app.open(session)
+  const page = await app.openSettings()
+  await expect(page.getByRole('switch', { name: 'Keep checkpoints' })).toBeChecked()
+  const clear = page.getByRole('button', { name: 'Clear checkpoints' })
+  await expect(clear).toHaveAccessibleDescription(/^[1-9][\d.]* [kM]B/)
+  await clear.press('Enter')
+  await expect(page.getByRole('button', { name: 'Delete them all' })).toHaveAccessibleDescription(/undone/)
+  await app.page.keyboard.press('Enter')
+  await expect(clear).toHaveAccessibleDescription(/^0 kB/)
+  await expect(clear).toBeFocused()
+  expect((await runsOf(session))[0].undo.phases).toMatchObject([{ undo: false, gap: { reason: 'cleared' } }])
 })

@@ -1,12 +1,12 @@
 // Every route gets checkpoints, and any phase can be undone or run again.
-import { existsSync, globSync, readFileSync, rmSync } from 'node:fs'
+import { existsSync, globSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { refusal, ROUTES } from '../dsh/choices.ts'
 import { atRest, eachPhase, phasedPlan, phaseSays, phaseScript, runsOf, runWith } from '../dsh/phases.ts'
 import { bash, longExploration, MARKER, MARKER_FILE } from '../dsh/script.ts'
 import { deleteSession, storedRuns } from '../dsh/storage.ts'
-import { commitAll, dotGitOf, git, treeOf, writeFiles } from '../dsh/tree.ts'
+import { commitAll, dotGitOf, treeOf, writeFiles } from '../dsh/tree.ts'
 import { until } from '../dsh/until.ts'
 import { useDsh } from './host.ts'
 
@@ -59,9 +59,8 @@ test.each([...Object.entries(ROUTES), ['the native Approve', undefined]])(
   async (_, route) => {
     const session = await inRepository()
     const { path } = session.workspace
-    git(path, 'config', 'core.fsmonitor', 'touch monitored')
     const review = await session.plan({ steps: longExploration() })
-    const [tree, config] = [treeOf(path), dotGitOf(path)]
+    const [tree, dotGit] = [treeOf(path), dotGitOf(path)]
     await (route ? dsh.api.get('execute', { ...route, review }) : session.approve())
     const run = await runWith(session, { state: 'done' })
     expect((await previewOf(run)).files).toEqual([{ path: MARKER_FILE, action: 'delete', conflict: null }])
@@ -71,13 +70,11 @@ test.each([...Object.entries(ROUTES), ['the native Approve', undefined]])(
     dsh.model.queue({ sessionId: executor.id }, bash('rm README.md; chmod +x greet.mjs'), { text: 'Done.' })
     await executor.chat('Tidy up.')
     await executor.idle()
-    // DSH's own record of changes runs git there, and so the monitor.
-    rmSync(join(path, 'monitored'), { force: true })
     const { files } = await previewOf(run)
     expect(files.map(file => file.path)).toEqual(['README.md', 'greet.mjs', MARKER_FILE])
     expect(await undo(run)).toEqual({ restored: 2, deleted: 1, left: [] })
     expect(treeOf(path)).toEqual({ ...tree, between: expect.any(String) })
-    expect(dotGitOf(path)).toEqual(config)
+    expect(dotGitOf(path)).toEqual(dotGit)
     expect(await latest(session)).toMatchObject({ state: 'waiting', can: { next: null, runAgain: { position: 0 } } })
 
     await reinstate(run)

@@ -6,6 +6,7 @@ import type { Figure } from '../report.ts'
 
 const FAULTS = ['plan doubled', 'plan lost', 'note lost', 'went on unchecked'] as const
 export type Fault = (typeof FAULTS)[number]
+export type FileFault = 'file lost' | 'undo half done'
 
 export interface Trial {
   /** Does what the user does, and resolves once the last moment worth a kill has passed. It also ends when DSH does. */
@@ -13,7 +14,7 @@ export interface Trial {
   /**
    * After the restart, does what the user then would, up to the plan's end. `found` is the state that the kill left.
    */
-  finish(): Promise<{ found: string; faults: Fault[] }>
+  finish(): Promise<{ found: string; faults: (Fault | FileFault)[] }>
 }
 
 export interface Scenario {
@@ -47,11 +48,16 @@ async function undisturbedMs(dsh: Dsh, scenarios: Scenario[]): Promise<number> {
 }
 
 /** The seed fixes each moment as a share of the undisturbed time. What DSH has done by then varies from run to run. */
-export async function soakKills(scenarios: Scenario[], count: number, seed: number): Promise<Figure[]> {
+export async function soakKills(
+  scenarios: Scenario[],
+  count: number,
+  seed: number,
+  sought: readonly string[] = FAULTS,
+): Promise<Figure[]> {
   const share = fc.noBias(fc.integer({ min: 0, max: 1000 })).map(thousandths => thousandths / 1000)
   const starts = fc.array(share, { minLength: scenarios.length, maxLength: scenarios.length })
   const rounds = fc.sample(fc.record({ kill: share, starts }), { seed, numRuns: count })
-  const results: { scenario: string; found: string; faults: Fault[] }[] = []
+  const results: { scenario: string; found: string; faults: string[] }[] = []
 
   for (let first = 0; first < count; first += KILLS_PER_HOME) {
     const dsh = await startDsh()
@@ -87,7 +93,7 @@ export async function soakKills(scenarios: Scenario[], count: number, seed: numb
     { name: `Kills, with seed ${seed}`, value: count },
     { name: 'Executions under way, and how they were found', value: results.length },
     ...states.map(([name, group]) => ({ name, value: group!.length })).toSorted((a, b) => a.name.localeCompare(b.name)),
-    ...FAULTS.map(fault => ({
+    ...sought.map(fault => ({
       name: `Faults: ${fault}`,
       value: results.filter(({ faults }) => faults.includes(fault)).length,
       target: 0,

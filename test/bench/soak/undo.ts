@@ -6,9 +6,9 @@ import { bash, startsExecution } from '../../dsh/script.ts'
 import type { Session } from '../../dsh/session.ts'
 import { commitAll, treeOf, writeFiles } from '../../dsh/tree.ts'
 import { until } from '../../dsh/until.ts'
-import type { Fault, Scenario, Trial } from './kills.ts'
+import type { FileFault, Scenario, Trial } from './kills.ts'
 
-export const UNDO_FAULTS: Fault[] = ['file lost', 'undo half done']
+export const UNDO_FAULTS: FileFault[] = ['file lost', 'undo half done']
 
 /** Enough that a kill can fall between two of them. */
 const FILES = 400
@@ -72,7 +72,7 @@ async function duringUndos(dsh: Dsh): Promise<Trial> {
       const isWhole = isDeepStrictEqual(treeOf(path), undone ? original : edited)
       await takeBack(session, undone ? 'run.reinstate' : 'run.undo')
       const hasAll = isDeepStrictEqual(treeOf(path), undone ? edited : original)
-      const faults: Fault[] = isWhole ? [] : ['undo half done']
+      const faults: FileFault[] = isWhole ? [] : ['undo half done']
       return { found: undone ? 'undone' : 'not undone', faults: hasAll ? faults : [...faults, 'file lost'] }
     },
   }
