@@ -98,6 +98,7 @@ test('a half-done plan is divided, checked and paused as the user chose, and run
   await test.step('Run again opens on those choices', async () => {
     await tab.button('Run again…').click()
     await expect(field('Check for Wire it up')).toHaveValue('echo wires >> checks.log')
+    await expect(dialog.getByText(/changes are still in the directory/)).toBeInViewport()
     await expect(field('Check for Phase 4: Page')).toHaveValue('')
     await expect(dialog.getByRole('combobox', { name: 'Stronger model' }).locator(':checked')).toHaveText(/V4-Pro/)
     await box('Phase 2: Store').uncheck()

@@ -126,16 +126,16 @@ export function StartDialog({ sessionId, run, kind, slot, onStarted, onClose }: 
               <h3 className={shared.heading}>{known.title}</h3>
               <p className={shared.caption}>{place!.filter(Boolean).join(' · ')}</p>
             </div>
-            {arranged && <PhaseChoices arranged={arranged} providers={known.catalog.providers} onChange={change} />}
-            {arranged && !arranged.phased && run.skipped.length > 0 && (
-              <Notice tone="warning">{t('runs.runsSkipped', { titles: run.skipped.join(' · ') })}</Notice>
-            )}
             <ModelPicker
               catalog={{ ...known.catalog, providers }}
               current={current!}
               value={chosen}
               onChange={choice => change({ model: choice, modelName: findModel(providers, choice)?.name })}
             />
+            {arranged && <PhaseChoices arranged={arranged} providers={known.catalog.providers} onChange={change} />}
+            {arranged && !arranged.phased && run.skipped.length > 0 && (
+              <Notice tone="warning">{t('runs.runsSkipped', { titles: run.skipped.join(' · ') })}</Notice>
+            )}
             {kind !== 'runAgain' && (
               <CheckField
                 labelled
