@@ -1,7 +1,10 @@
-import { render } from '@testing-library/react'
+import { render, screen } from '@testing-library/react'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { Verbatim } from '../../web/components/controls/Verbatim.tsx'
+import { PhaseRow } from '../../web/components/runs/PhaseRow.tsx'
+import { silent } from './run-fixtures.ts'
+import { renderWithHost } from './render.tsx'
 
 const run = fc
   .tuple(fc.constantFrom('步骤 ', '🙂', 'x', '\r\n', 'a line\n'), fc.nat(3000))
@@ -18,4 +21,11 @@ test('any text is shown whole, in blocks small enough to lay out quickly', () =>
     }),
     { seed: 1, numRuns: 40 },
   )
+})
+
+test("an executor's last answer is drawn as Markdown, and the user's note as typed", () => {
+  const phase = { ...silent, answer: 'Keep the **old** format?', note: 'Skip **step 3**' }
+  renderWithHost(<PhaseRow name="1/3 Retry" phase={phase} here={false} latest onOpenSession={() => {}} />)
+  expect(screen.getByText('old').tagName).toBe('STRONG')
+  expect(screen.getByText('Skip **step 3**')).toBeVisible()
 })
