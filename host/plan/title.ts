@@ -8,7 +8,15 @@ const TITLE_CHARS = 200
  */
 export function titleOf(plan: string): string {
   const text = normalized(plan)
-  const body = text.slice(frontMatterOf(text).length).trimStart()
+  const frontMatter = frontMatterOf(text)
+  const named = /^(?:name|title): *["']?(.*[^"'\s])/m.exec(frontMatter)?.[1] ?? 'todos'
+  // A GSD plan opens with a tag, and a Cursor plan may be all front matter.
+  const body =
+    text
+      .slice(frontMatter.length)
+      .trimStart()
+      .replace(/^<[a-z_]+>\s+(?=\S)/, '') ||
+    (frontMatter && named)
   const [line = ''] = body
     .slice(Math.max(0, body.search(/^#{1,6}\s+\S/m)))
     .replace(/^#{1,6}\s+/, '')

@@ -101,6 +101,11 @@ const SHAPES: Record<string, (index: number) => string> = {
   'brackets and stars': () => ['[', '*', '`', '(', '_', '<'][random(6)]!,
   'slashes and dots': () => ['a/', '.', '../', 'b.'][random(4)]!,
   'spaces': index => (index % 20_000 ? ' ' : 'a'),
+  'open front matter': index => (index ? 'a: b\n' : '---\n'),
+}
+
+/** What only the outline looks into. */
+const PLAN_SHAPES: typeof SHAPES = {
   'open tasks': () => `<task><name>${word()}\n`,
   'names in one task': index => (index ? '<name>  ' : '<task>'),
   'open summaries': () => '<summary>',
@@ -110,7 +115,6 @@ const SHAPES: Record<string, (index: number) => string> = {
     index ? `| Phase ${index} | done |\n` : '## Phase 1\n## Phase 2\n## Progress\n| Phase | Status |\n',
   'Chinese items': index => (index % 2 ? `- ${han()}\n` : `${index % 999}、${han()}\n`),
   'backticks': () => '`',
-  'open front matter': index => (index ? 'a: b\n' : '---\n'),
 }
 
 function textOf(shape: (index: number) => string, chars: number): string {
@@ -137,18 +141,14 @@ for (const [name, shape] of Object.entries(SHAPES)) {
     Array.from(text, char => (char.trim() && random(every) === 0 ? han() : char)).join('')
   const drafts = [edited(20_000), edited(40), textOf(shape, CHARS)]
   const slowest = Math.max(...drafts.map(draft => milliseconds(() => changesBetween(text, draft))))
-  const longer = textOf(shape, 4 * CHARS)
+  figures.push({ name: `Diff, ${name}`, value: slowest, unit: ' ms', target: 300 })
+}
+
+for (const [name, shape] of Object.entries({ ...SHAPES, ...PLAN_SHAPES })) {
+  const timeFor = (text: string) => milliseconds(() => outline(text))
   // Below a few milliseconds a ratio is noise.
-  const growth =
-    milliseconds(() => outline(longer)) /
-    Math.max(
-      5,
-      milliseconds(() => outline(text)),
-    )
-  figures.push(
-    { name: `Diff, ${name}`, value: slowest, unit: ' ms', target: 300 },
-    { name: `Outline of 4× as much, ${name}`, value: growth, unit: '×', target: 8 },
-  )
+  const growth = timeFor(textOf(shape, 4 * CHARS)) / Math.max(5, timeFor(textOf(shape, CHARS)))
+  figures.push({ name: `Outline of 4× as much, ${name}`, value: growth, unit: '×', target: 8 })
 }
 
 report(figures)

@@ -181,6 +181,8 @@ describe('a plan', () => {
     ['# Closed ##\n', 'Closed'],
     ['\uFEFF---\r\ntitle: x\r\n---\r\nIntro\r\n## From a file', 'From a file'],
     ['Only steps\n1. one', 'Only steps'],
+    ['<objective>\nAdd sessions\n</objective>', 'Add sessions'],
+    ['---\nname: "Dark mode"\ntodos:\n  - a\n---\n', 'Dark mode'],
   ])('%j is titled %j', (plan, title) => expect(titleOf(plan)).toBe(title))
 
   test('hashes alike in the host and in client-contract', async () => {

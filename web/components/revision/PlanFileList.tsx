@@ -2,6 +2,7 @@ import { useTranslation } from 'react-i18next'
 import { LIMITS, type ListedFile, type PlanFiles } from '../../../host/contract.ts'
 import { Notice } from '../controls/Notice.tsx'
 import shared from '../controls/shared.module.css'
+import runsCss from '../runs/runs.module.css'
 import css from './PlanFileList.module.css'
 
 interface Props {
@@ -34,7 +35,7 @@ export function PlanFileList({ found: { files, older, stoppedShort }, ...row }: 
       {files.length === 0 ? (
         <p className={shared.caption}>{t('planFiles.none')}</p>
       ) : (
-        <ul className={`${shared.list} ${css.files}`} aria-label={t('planFiles.heading')}>
+        <ul className={`${shared.list} ${runsCss.box} ${css.files}`} aria-label={t('planFiles.heading')}>
           {files.map(file => (
             <li key={file.path}>
               <FileRow file={file} {...row} />

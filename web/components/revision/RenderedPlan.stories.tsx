@@ -9,3 +9,6 @@ type Story = StoryObj<typeof meta>
 
 export const Usual: Story = {}
 export const OneLongLine: Story = { args: { text: '步骤 '.repeat(7000) } }
+export const WithTodos: Story = {
+  args: { text: `---\ntodos:\n  - content: Add it\n    status: pending\n---\n${plan}` },
+}
