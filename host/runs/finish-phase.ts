@@ -7,7 +7,7 @@ import type { Services } from '../execution/services.ts'
 import { receivedIn } from '../plan/kept.ts'
 import { join } from '../plan/quoting.ts'
 import { CHECK_WORDING, describeCheck } from '../plan/runs/check-wording.ts'
-import { isUsersSay } from '../plan/runs/stall.ts'
+import { roundOf } from '../plan/runs/stall.ts'
 import { runCheck } from './check.ts'
 import { failuresIn } from './checking.ts'
 import { type Attempt, checkOf, type Run, takesReports } from './run.ts'
@@ -44,7 +44,7 @@ async function gate(services: Services, session: Session, notes: string, signal:
   if (!command) return
   const { ref, setup } = place.run
   const words = CHECK_WORDING[setup.language]
-  const round = session.entries().findLast(isUsersSay)?.seq ?? 0
+  const round = roundOf(session.entries())
   const triesLeft = (): number => LIMITS.checkFailures - failuresIn(placeOf(services, session)?.attempt.check, round)
   if (triesLeft() <= 0) throw new Error(words.giveUp)
 

@@ -4,7 +4,7 @@ import { failureOf } from '../contract/refusal.ts'
 import type { Dsh, Session } from '../dsh/port.ts'
 import { loggedChanges } from '../plan/runs/changes.ts'
 import { endedWell, progressOf, type Work, workIn } from '../plan/runs/progress.ts'
-import { stallOf } from '../plan/runs/stall.ts'
+import { roundOf, stallOf } from '../plan/runs/stall.ts'
 import { saidTo } from '../plan/utterances.ts'
 import { type Attempt, hasArrived, isSettled, type Run, type RunEvent, takesReports } from './run.ts'
 import { usageIn } from './usage.ts'
@@ -26,6 +26,7 @@ export function observe(run: Run, attempt: Attempt, session: Session): RunEvent 
   return {
     type: 'observed',
     sessionId: session.id,
+    round: roundOf(session.entries()),
     seen: {
       progress,
       running,

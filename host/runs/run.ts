@@ -26,6 +26,7 @@ import {
   checked,
   type Checking,
   cutOff,
+  failuresIn,
   type Gated,
   hasTriesLeft,
   holdsReport,
@@ -149,7 +150,8 @@ export type RunEvent =
   | { type: 'delivered' }
   | { type: 'linked'; sessionId: string; hasGoal?: boolean }
   | { type: 'goal-closed'; sessionId: string }
-  | { type: 'observed'; sessionId: string; seen: Observation }
+  /** `round` is where the user last had a say there, which gives its check new tries. */
+  | { type: 'observed'; sessionId: string; seen: Observation; round?: number }
   /** The session is deleted, or its log does not load. */
   | { type: 'lost'; sessionId: string; failure: Failure }
   | { type: 'marked'; sessionId: string }
@@ -327,7 +329,7 @@ function move(run: Run, event: RunEvent): Run {
     case 'goal-closed':
       return withAttempt(run, event.sessionId, ({ hasGoal: _closed, ...attempt }) => attempt)
     case 'observed':
-      return withAttempt(run, event.sessionId, attempt => observed(run, attempt, event.seen))
+      return withAttempt(run, event.sessionId, attempt => observed(run, inRound(attempt, event.round), event.seen))
     case 'lost':
       return withAttempt(run, event.sessionId, attempt => lost(attempt, event.failure))
     case 'marked':
@@ -432,6 +434,13 @@ function observed(run: Run, attempt: Attempt, seen: Observation): Attempt {
     before && seen.progress.report?.status === 'blocked' && !isSame(seen.progress.report, before.progress.report)
   const check = attempt.check && { ...attempt.check, held: undefined, upheld: undefined }
   return { ...attempt, ...(takenBack && { marked: false, passed: false, check }), seen: { ...seen, changes } }
+}
+
+function inRound(attempt: Attempt, round: number | undefined): Attempt {
+  const { check } = attempt
+  return check && round !== undefined
+    ? { ...attempt, check: { ...check, failures: failuresIn(check, round) } }
+    : attempt
 }
 
 /** A check that the user runs on finished work, and that passes, lets the run go past it. */

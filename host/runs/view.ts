@@ -2,7 +2,7 @@
 import type { ModelChoice, Phase, Run as ShownRun, RunSummary } from '../contract.ts'
 import { sameModel } from '../contract/models.ts'
 import { numberingOf, phaseTitle } from '../plan/runs/division.ts'
-import { holdsReport, isChecking } from './checking.ts'
+import { holdsReport, isChecking, isExhausted } from './checking.ts'
 import {
   actionsOf,
   type Attempt,
@@ -31,8 +31,11 @@ function heldReportOf(attempt: Attempt): Partial<Phase> {
     return check?.held === undefined ? {} : { report: { status: 'done', notes: check.held }, answer: null }
   if (isChecking(check)) return { state: 'running', reason: null, failure: null }
   if (!holdsReport(check)) return {}
-  const waitsOnCheck = seen?.progress.reason === 'no-report' || seen?.progress.state === 'done'
-  return waitsOnCheck ? { state: 'needs-you', reason: 'check-failed', report: null } : {}
+  const { state, reason, failure } = seen?.progress ?? {}
+  // After the last try, only the executor's closing message was left to fail.
+  const waitsOnCheck =
+    reason === 'no-report' || state === 'done' || (isExhausted(check) && failure?.code === 'executor-failed')
+  return waitsOnCheck ? { state: 'needs-you', reason: 'check-failed', failure: null, report: null } : {}
 }
 
 function rowOf(run: Run, attempts: Attempt[]): Omit<Phase, 'title' | 'number' | 'check' | 'pauseAfter'> {

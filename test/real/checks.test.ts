@@ -16,6 +16,8 @@ const OVER = { text: 'Over.' }
 const NEEDS_MENDING = 'echo ran >> checks.log; test -f mended || { echo "没有 {{mended}}" >&2; exit 3; }'
 const DONE_THRICE = [finishPhase(), finishPhase(), finishPhase()]
 
+/** DSH tries again by itself after a short delay, and gives up at once on a long one. */
+const limited = seconds => ({ error: { status: 429, message: 'SLOW-DOWN', retryAfter: seconds } })
 const checked = (check, rest = {}) => startPhased(dsh, { automatic: true, checks: [check, ''], ...rest }, 2)
 const runWhere = (planner, what, holds) => until(what, () => runsOf(planner).then(([run]) => run && holds(run) && run))
 const fileOf = ({ workspace }, name) => join(workspace.path, name)
@@ -74,6 +76,13 @@ describe('a check', () => {
     await runWith(planner, { state: 'done' })
     expect(heard(first.requests()[5])).toContain('没有 {{mended}}')
     expect(userTexts(first)).toHaveLength(1)
+  })
+
+  test('that has used up its tries does not keep the run from waiting out an outage after Continue', async () => {
+    phaseSays(dsh, 1, ...DONE_THRICE, OVER, limited(900))
+    const { planner } = await checked('false')
+    await dsh.api.get('run.continue', { run: (await runWith(planner, { state: 'needs-you' })).ref, position: 0 })
+    expect(await runWith(planner, { state: 'failed' })).toMatchObject({ retryAt: expect.any(Number) })
   })
 
   test('that the user mends and runs lets the report count', async () => {
@@ -200,9 +209,6 @@ describe('a check', () => {
 })
 
 describe('an automatic run', () => {
-  /** DSH leaves a wait of this length to its caller. */
-  const limited = seconds => ({ error: { status: 429, message: 'SLOW-DOWN', retryAfter: seconds } })
-
   test('pauses where it was asked to, and then goes on by itself', async () => {
     const { planner } = await startPhased(dsh, { automatic: true, pauseAfter: [0] })
     const run = await runWith(planner, { state: 'waiting' })

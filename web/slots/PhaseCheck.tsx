@@ -3,6 +3,7 @@ import { useTranslation } from 'react-i18next'
 import type { Run } from '../../host/contract.ts'
 import { CheckForm } from '../components/checks/CheckForm.tsx'
 import { CheckLine } from '../components/checks/CheckLine.tsx'
+import css from '../components/checks/checks.module.css'
 import { ProblemNotice } from '../components/controls/ProblemNotice.tsx'
 import shared from '../components/controls/shared.module.css'
 import { Button, EditIcon } from '../dsh/primitives.tsx'
@@ -70,7 +71,7 @@ export function PhaseCheck({ sessionId, run, position }: Props) {
   }
 
   return (
-    <div ref={holder} tabIndex={-1} style={{ outline: 0 }}>
+    <div ref={holder} tabIndex={-1} className={css.holder}>
       {(command !== null || !isAhead) && (
         <CheckLine phase={phase} ended={run.state === 'ended'} buttons={buttons}>
           {offered !== undefined && (

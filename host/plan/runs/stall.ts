@@ -21,6 +21,9 @@ export const isNudge = (entry: Entry, nudge: Nudge): boolean =>
 /** A message, or a click on Continue. */
 export const isUsersSay = (entry: Entry): boolean => entry.type === 'message' || isNudge(entry, 'continue')
 
+/** A check's failures are counted from the user's last say. */
+export const roundOf = (entries: readonly Entry[]): number => entries.findLast(isUsersSay)?.seq ?? 0
+
 /** The turns that the provider has failed in a row, latest first. An answer from it, or the user, begins a new count. */
 function outagesIn(entries: readonly Entry[]): TurnEnd[] {
   const outages: TurnEnd[] = []
