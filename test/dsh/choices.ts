@@ -28,3 +28,6 @@ export const ROUTES = {
 }
 
 export const refusal = (code: string, details = {}) => ({ ok: false, failure: { code, ...details } })
+
+/** For a provider's `retry-after`, in seconds. rc.8 reads only whole ones. */
+export const SHORTEST_DELAY = byLine({ '0.2': 0.01, 'rc.8': 1 })

@@ -3,7 +3,8 @@ import { randomInt } from 'node:crypto'
 import { existsSync, globSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { beforeEach, describe, expect, test } from 'vitest'
-import { PLANNER, PRO, refusal } from '../dsh/choices.ts'
+import { PLANNER, PRO, refusal, SHORTEST_DELAY } from '../dsh/choices.ts'
+import { skipOn } from '../dsh/line.ts'
 import { atRest, finishPhase, phaseIn, phaseSays, phaseScript, runsOf, runWith, startPhased } from '../dsh/phases.ts'
 import { bash, news } from '../dsh/script.ts'
 import { until } from '../dsh/until.ts'
@@ -124,7 +125,8 @@ describe('a check', () => {
     expect([phases[0].lastCheck.outcome, existsSync(fileOf(planner, 'written'))]).toEqual(['denied', false])
   })
 
-  test('leaves nothing running in the background', async () => {
+  test('leaves nothing running in the background', async context => {
+    skipOn('rc.8', 'its shell lets go of a command’s children once the command has ended', context)
     const { command, begun, gone } = endless()
     const { planner } = await checked(`${command} >/dev/null 2>&1 &\nuntil test -f go; do sleep 0.05; done`)
     await begun()
@@ -231,7 +233,7 @@ describe('an automatic run', () => {
 
   test('goes on in the same session after the provider’s delay', async () => {
     const stop = dsh.model.on({ planMode: false }, request =>
-      /trying again/.test(request.text) ? stop() : limited(0.01),
+      /trying again/.test(request.text) ? stop() : limited(SHORTEST_DELAY),
     )
     const { planner, first } = await startPhased(dsh, { automatic: true }, 2)
     expect((await runWith(planner, { state: 'done' })).phases[0]).toMatchObject({ sessionId: first.id, earlier: [] })

@@ -1,6 +1,7 @@
 /** For the soak: an automatic run whose checks fail before they pass, with a provider that fails too. */
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { SHORTEST_DELAY } from '../../dsh/choices.ts'
 import type { Dsh } from '../../dsh/dsh.ts'
 import type { ModelRequest, Reply } from '../../dsh/model.ts'
 import { eachPhase, finishPhase, phasedPlan, phaseIn, runsOf, runWith } from '../../dsh/phases.ts'
@@ -21,7 +22,7 @@ function executor(request: ModelRequest, phase: number): Reply {
   if (!request.messages.some(({ role }) => role === 'assistant')) {
     const isOutage = phase === 2 && !request.text.includes('Great Plan: ')
     return isOutage
-      ? { error: { status: 429, message: 'Slow down.', retryAfter: 0.01 } }
+      ? { error: { status: 429, message: 'Slow down.', retryAfter: SHORTEST_DELAY } }
       : bash(`echo began ${phase} >> ${LOG}`)
   }
   if (latest.text.includes('The check failed')) return bash(`touch mended-${phase}`)
