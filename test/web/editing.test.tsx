@@ -73,6 +73,8 @@ test('a phase that starts meanwhile is named, and a change to a started one is k
   await waitFor(async () => expect(await button('Put back as it ran')).toBeEnabled())
   await user.click(await button('Put back as it ran'))
   expect(await field()).toHaveValue(edits.plan)
+  await user.click(await button('Undo'))
+  expect((await field()).value).toContain('Give up')
 })
 
 test("a changed file's command is on show beside the button that takes it", async () => {

@@ -18,6 +18,7 @@ export function useRunDraft(run: Run, { plan, version }: { plan: string; version
   const kept = useRef<RunDraft>(draft)
   const { settled, typing, settle, typed } = useTyping(draft.text)
   const [notKept, setNotKept] = useState<string>()
+  const [discarded, setDiscarded] = useState<RunDraft>()
 
   function keep(change: Partial<RunDraft>) {
     const next = { ...kept.current, ...change, editor: thisEditor() }
@@ -29,6 +30,7 @@ export function useRunDraft(run: Run, { plan, version }: { plan: string; version
       setNotKept(String(error))
     }
     kept.current = next
+    setDiscarded(undefined)
   }
 
   function change(changed: Partial<RunDraft>) {
@@ -37,20 +39,30 @@ export function useRunDraft(run: Run, { plan, version }: { plan: string; version
     if (changed.text !== undefined) settle(changed.text)
   }
 
+  /** Until the user does anything more, this can be undone. */
+  function discard(instead: Partial<RunDraft>) {
+    const { editor, started, text, choices } = kept.current
+    change(instead)
+    setDiscarded({ editor, version: draft.version, started, text, choices })
+  }
+
   return {
     ...draft,
     settled,
     typing,
     notKept,
+    edited: typing || settled !== asTyped(plan) || Object.keys(draft.choices).length > 0,
     /** Another version has been made, which this text would replace. */
     overtaken: draft.version !== version,
     type(text: string) {
       typed(text)
       keep({ text })
     },
-    change,
+    choose: (choices: RunDraft['choices']) => change({ choices }),
+    replaceText: (text: string) => discard({ text }),
+    undo: discarded && (() => change(discarded)),
     keepOwn: () => change({ version }),
-    dropOwn: () => change(untouched()),
+    dropOwn: () => discard(untouched()),
     forget: () => replaceDraft(run.ref, kept.current),
   }
 }

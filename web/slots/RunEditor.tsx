@@ -66,7 +66,10 @@ function Editing({
   const outlined = useDeferredValue(preview.data)
   // Only a change that was on show when the editor opened has been seen.
   const [answers] = useState(useFileChange(sessionId, run).data?.digest)
-  const saving = usePlanChange(sessionId, 'run.edit', forgetAndClose)
+  const saving = usePlanChange(sessionId, 'run.edit', () => {
+    draft.forget()
+    onClose()
+  })
 
   const found = preview.data?.phases ?? []
   const phases = withChoices(found, draft.choices)
@@ -76,11 +79,6 @@ function Editing({
   const isListed = preview.isSuccess && !preview.isPlaceholderData && !draft.typing && !problem
   const canSave = isListed && run.can.edit && !disturbed && !draft.overtaken && !saving.isPending
   const refusal = saving.error && problemOf(saving.error)
-
-  function forgetAndClose() {
-    draft.forget()
-    onClose()
-  }
 
   function save() {
     const wishes = phases
@@ -102,7 +100,7 @@ function Editing({
           <DraftPhases
             phases={phases}
             onJump={line => jump.current!(line)}
-            onChoose={(id, choice) => draft.change({ choices: choosing(found, draft.choices, id, choice) })}
+            onChoose={(id, choice) => draft.choose(choosing(found, draft.choices, id, choice))}
           />
         }
         onType={draft.type}
@@ -125,17 +123,22 @@ function Editing({
           <ProblemNotice
             problem={{ code: 'started-phase-changed', detail: disturbed.titles.join(' · ') }}
             actions={
-              <NoticeButton disabled={!isListed} onClick={() => draft.change({ text: disturbed.restored })}>
+              <NoticeButton disabled={!isListed} onClick={() => draft.replaceText(disturbed.restored)}>
                 {t('edits.restore')}
               </NoticeButton>
             }
           />
         )}
+        {draft.undo && (
+          <Notice actions={<NoticeButton onClick={draft.undo}>{t('discarded.undo')}</NoticeButton>}>
+            {t('discarded.notice')}
+          </Notice>
+        )}
         {refusal && refusal.code !== 'plan-edited' && <ProblemNotice problem={refusal} />}
         {preview.error && <Loading query={preview} />}
       </Editor>
       <DialogFooter>
-        <Button disabled={saving.isPending} onClick={forgetAndClose}>
+        <Button disabled={saving.isPending || !draft.edited} onClick={draft.dropOwn}>
           {t('editor.discard')}
         </Button>
         <Button variant="primary" disabled={!canSave} onClick={save}>
