@@ -35,7 +35,7 @@ export const difference: PlanDifference = {
   ],
 }
 
-export const fileChange: FileChange = { path: 'docs/plan.md', digest: 'digest', difference, obstacle: null }
+export const fileChange: FileChange = { path: 'docs/tasks.md', digest: 'digest', difference, obstacle: null }
 
 export const waiting = runs.run(runs.waiting)
 export const held: Run = { ...waiting, hold: { reason: 'file', position: 1 }, can: { ...waiting.can, next: null } }
