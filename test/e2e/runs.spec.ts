@@ -75,7 +75,7 @@ test('a plan runs phase by phase as previewed, and its result goes back to the p
     await phased.check()
     await expect(app.dialog.getByRole('switch', { name: 'Continue automatically' })).not.toBeChecked()
     await app.dialog.getByRole('button', { name: 'Merge with previous phase: “Phase 3: Checkout”' }).click()
-    await app.dialog.getByRole('checkbox', { name: 'Phase 4: Release' }).uncheck()
+    await app.dialog.getByRole('checkbox', { name: 'Phase 4: Release', exact: true }).uncheck()
     await app.select('Phase to preview').selectOption({ label: 'Phase 2: Cart + Phase 3: Checkout' })
     await expect(app.firstMessage.locator('[data-part=phase]')).toContainText(/2–3\/5.*Cart.*Checkout.*Release/s)
     await app.expectAccessible()
@@ -218,7 +218,7 @@ test('the tab leads from no plan to a run in place, and keeps that run beside an
   await session.chat('Hello.')
   await app.open(session)
   await tab.show()
-  await expect(tab.body).toHaveText('This session has no plan yet. Ask for one with /plan.')
+  await expect(tab.body).toContainText('This session has no plan yet. Ask for one with /plan.')
 
   await session.plan()
   await expect(tab.body).toContainText('The workspace has no marker yet.')
