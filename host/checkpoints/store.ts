@@ -42,6 +42,8 @@ export class Checkpoints {
   readonly #locks = new Locks()
   readonly #takers = new Map<string, { taker: Taker; globalIgnore: string }>()
   readonly #comparisons = new Map<string, FileChange[]>()
+  /** By store, the last undo that was prepared. Its run names it only a moment later. */
+  readonly #prepared = new Map<string, Checkpoint[]>()
   /** No less than the space used. */
   #bytesAtMost = Infinity
 
@@ -116,6 +118,7 @@ export class Checkpoints {
         !conflict || (conflict === 'changed' && allowed.has(toText(path))) ? 'chosen' : 'left',
       )
       const pair = chosen && (await keepBothSides(store, rootOf(directory), chosen))
+      if (pair) this.#prepared.set(store, [pair.before, pair.after])
       return { pair, left: left.map(({ path }) => toText(path)) }
     })
   }
@@ -142,7 +145,7 @@ export class Checkpoints {
       if (kept.length === 0) return this.#remove(store)
       const last = this.#takers.get(store)?.taker.last
       this.#comparisons.clear()
-      await keepOnly(store, last ? [...kept, last] : kept)
+      await keepOnly(store, [kept, last ?? [], this.#prepared.get(store) ?? []].flat())
     })
   }
 
@@ -165,6 +168,7 @@ export class Checkpoints {
 
   #remove(store: string): Promise<void> {
     this.#takers.delete(store)
+    this.#prepared.delete(store)
     this.#comparisons.clear()
     return rm(store, { recursive: true, force: true })
   }

@@ -6,7 +6,7 @@ import { refusal, ROUTES } from '../dsh/choices.ts'
 import { atRest, eachPhase, phasedPlan, phaseSays, phaseScript, runsOf, runWith } from '../dsh/phases.ts'
 import { bash, longExploration, MARKER, MARKER_FILE } from '../dsh/script.ts'
 import { deleteSession, storedRuns } from '../dsh/storage.ts'
-import { commitAll, dotGitOf, treeOf, writeFiles } from '../dsh/tree.ts'
+import { commitAll, treeOf, writeFiles } from '../dsh/tree.ts'
 import { until } from '../dsh/until.ts'
 import { useDsh } from './host.ts'
 
@@ -60,7 +60,8 @@ test.each([...Object.entries(ROUTES), ['the native Approve', undefined]])(
     const session = await inRepository()
     const { path } = session.workspace
     const review = await session.plan({ steps: longExploration() })
-    const [tree, dotGit] = [treeOf(path), dotGitOf(path)]
+    // Without times: DSH's own record of changes touches objects there.
+    const [tree, dotGit] = [treeOf(path), treeOf(join(path, '.git'))]
     await (route ? dsh.api.get('execute', { ...route, review }) : session.approve())
     const run = await runWith(session, { state: 'done' })
     expect((await previewOf(run)).files).toEqual([{ path: MARKER_FILE, action: 'delete', conflict: null }])
@@ -74,7 +75,7 @@ test.each([...Object.entries(ROUTES), ['the native Approve', undefined]])(
     expect(files.map(file => file.path)).toEqual(['README.md', 'greet.mjs', MARKER_FILE])
     expect(await undo(run)).toEqual({ restored: 2, deleted: 1, left: [] })
     expect(treeOf(path)).toEqual({ ...tree, between: expect.any(String) })
-    expect(dotGitOf(path)).toEqual(dotGit)
+    expect(treeOf(join(path, '.git'))).toEqual(dotGit)
     expect(await latest(session)).toMatchObject({ state: 'waiting', can: { next: null, runAgain: { position: 0 } } })
 
     await reinstate(run)

@@ -121,15 +121,16 @@ test.each([
 })
 
 test('pruning frees what is not needed, and keeps the rest usable', async () => {
-  const { home, directory, checkpoints, write, around, undo } = project({ a: '1' })
+  const { home, directory, checkpoints, write, around, prepare } = project({ a: '1' })
   await around(() => write({ a: randomBytes(500_000) }))
   write({ a: '2' })
   const tree = treeOf(directory)
   const pair = await around(() => write({ a: '3' }))
   expect(await checkpoints.bytesUsed()).toBeGreaterThan(500_000)
+  const prepared = await prepare([pair])
   await checkpoints.prune(directory, () => [pair.before, pair.after])
   expect(await checkpoints.bytesUsed()).toBeLessThan(10_000)
-  await undo([pair])
+  await checkpoints.restore(directory, prepared.pair)
   expect(treeOf(directory)).toEqual(tree)
 
   const restarted = new Checkpoints(home)
