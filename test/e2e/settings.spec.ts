@@ -56,7 +56,7 @@ test('the space that checkpoints use is shown, and cleared after a warning', asy
   const clear = page.getByRole('button', { name: 'Clear checkpoints' })
   await expect(clear).toHaveAccessibleDescription(/^[1-9][\d.]* [kM]B/)
   await clear.press('Enter')
-  await expect(page.getByRole('button', { name: 'Delete them all' })).toHaveAccessibleDescription(/undone/)
+  await expect(page.getByRole('button', { name: 'Delete all' })).toHaveAccessibleDescription(/undone/)
   await app.page.keyboard.press('Enter')
   await expect(clear).toHaveAccessibleDescription(/^0 kB/)
   await expect(clear).toBeFocused()

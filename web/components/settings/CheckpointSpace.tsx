@@ -1,4 +1,4 @@
-import { useState } from 'react'
+import { type MouseEvent, useState } from 'react'
 import { useTranslation } from 'react-i18next'
 import { Button } from '../../dsh/primitives.tsx'
 import { formatBytes } from '../../plan/bytes.ts'
@@ -17,7 +17,9 @@ export function CheckpointSpace({ bytes, clearing, onClear }: Props) {
   const used = bytes === undefined ? '' : t('settings.space.used', { size: formatBytes(bytes, i18n.language) })
   const action = t(asked ? 'settings.space.confirm' : 'settings.space.clear')
   // One button for both steps, so that the focus stays. Leaving it takes the question back.
-  const click = () => {
+  const click = ({ detail }: MouseEvent) => {
+    // A double click is no answer.
+    if (detail > 1) return
     if (asked) onClear()
     setAsked(!asked && !clearing && Boolean(bytes))
   }
@@ -28,7 +30,7 @@ export function CheckpointSpace({ bytes, clearing, onClear }: Props) {
           {...control}
           size="sm"
           variant={asked ? 'primary' : 'outline'}
-          aria-label={action}
+          aria-label={asked ? action : t('settings.space.clearName')}
           aria-disabled={clearing || !bytes}
           onClick={click}
           onBlur={() => setAsked(false)}
