@@ -25,12 +25,12 @@ export function ChangedFiles({ lists, running, onOpen }: Props) {
       {lists.fileToolsOnly && <p className={shared.caption}>{t('files.fileToolsOnly')}</p>}
       <div className={css.lists}>
         {(['asPlanned', 'unplanned', ...(planFile ? (['planFile'] as const) : [])] as const).map(list => (
-          <FileList key={list} title={t(`files.${list}`)} files={changed[list]}>
+          <FileList key={list} heading="h4" title={t(`files.${list}`)} files={changed[list]}>
             {file => <FileLine file={file} onOpen={onOpen} />}
           </FileList>
         ))}
         {(['unchanged', 'unseen', 'leftOut'] as const).filter(isShown).map(list => (
-          <FileList key={list} title={t(`files.${list}`)} files={lists[list].map(path => ({ path }))} />
+          <FileList key={list} heading="h4" title={t(`files.${list}`)} files={lists[list].map(path => ({ path }))} />
         ))}
       </div>
       {!gap && lists.unseen.length > 0 && <p className={shared.caption}>{t('files.whyUnseen')}</p>}

@@ -9,5 +9,5 @@ const meta = {
 export default meta
 type Story = StoryObj<typeof meta>
 
-export const Titled: Story = {}
-export const Plain: Story = { args: { plain: true } }
+export const Titled: Story = { args: { heading: 'h4' } }
+export const Plain: Story = {}

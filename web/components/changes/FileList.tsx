@@ -6,8 +6,8 @@ import css from './changes.module.css'
 
 interface Props<File> {
   title: string
-  /** The title is only for screen readers, and fewer files show at first. */
-  plain?: boolean
+  /** Without one the title is only for screen readers, and fewer files show at first. */
+  heading?: 'h3' | 'h4'
   files: File[]
   /** Without it, a file is its name. */
   children?(file: File): ReactNode
@@ -15,15 +15,15 @@ interface Props<File> {
 
 const AT_FIRST = { plain: 3, titled: 10 }
 
-export function FileList<File extends { path: string }>({ title, plain, files, children }: Props<File>) {
+export function FileList<File extends { path: string }>({ title, heading: Heading, files, children }: Props<File>) {
   const { t } = useTranslation()
   const [all, setAll] = useState(false)
-  const atFirst = AT_FIRST[plain ? 'plain' : 'titled']
+  const atFirst = AT_FIRST[Heading ? 'titled' : 'plain']
   return (
     <div>
-      {!plain && (
+      {Heading && (
         <>
-          <h4 className={css.title}>{title}</h4>
+          <Heading className={css.title}>{title}</Heading>
           <span className={shared.caption}>{t('files.count', { count: files.length })}</span>
         </>
       )}

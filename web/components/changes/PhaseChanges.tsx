@@ -29,7 +29,7 @@ export function PhaseChanges({ run, position, changes, onOpen, onUndo, onRedo }:
       {undone && <p className={shared.caption}>{t('undo.undone')}</p>}
       {isEmpty && <p className={shared.caption}>{t(changes.gap ? 'files.noneSeen' : 'files.none')}</p>}
       {run.phased && changes && changes.files.length > 0 && (
-        <FileList plain title={t('files.ofPhase', { number })} files={changes.files}>
+        <FileList title={t('files.ofPhase', { number })} files={changes.files}>
           {file => <FileLine file={file} onOpen={onOpen} />}
         </FileList>
       )}

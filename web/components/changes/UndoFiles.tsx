@@ -45,7 +45,7 @@ export function UndoFiles({ preview: { files, directory, submodules, interrupted
         {lists
           .filter(list => list.files.length > 0)
           .map(({ name, files }) => (
-            <FileList key={name} title={t(`undo.lists.${name}`)} files={files}>
+            <FileList key={name} heading="h3" title={t(`undo.lists.${name}`)} files={files}>
               {name === 'changed' ? choice : undefined}
             </FileList>
           ))}
