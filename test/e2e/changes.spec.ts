@@ -74,7 +74,7 @@ test("a phase's changes are read after a restart, undone, brought back, and redo
       'mine\n',
       undefined,
     ])
-    await expect(tab.body.locator(':focus')).toHaveCount(1)
+    await expect(tab.body.getByRole('heading', { name: 'Build it in phases' }).first()).toBeFocused()
   })
 
   await test.step('the undo is undone', async () => {

@@ -3,6 +3,7 @@ import * as primitives from '@deepseek-ai/dsh-client-ui-primitives'
 import { type ComponentType, useMemo } from 'react'
 import { useTranslation } from 'react-i18next'
 import type { Hunk } from '../../host/contract.ts'
+import css from './DiffView.module.css'
 import { piecesOf } from './pieces.ts'
 
 const DiffBlock = primitives.DiffBlock as ComponentType<primitives.DiffBlockProps & { labels: object }>
@@ -25,5 +26,9 @@ export function DiffView({ path, hunks }: { path: string; hunks: Hunk[] }) {
     copy: t('common.copy'),
     copied: t('common.copied'),
   }
-  return <DiffBlock diffs={diffs} labels={labels} maxLines={Infinity} />
+  return (
+    <div className={css.colours}>
+      <DiffBlock diffs={diffs} labels={labels} maxLines={Infinity} />
+    </div>
+  )
 }

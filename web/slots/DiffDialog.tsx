@@ -82,8 +82,10 @@ export function DiffDialog({ sessionId, run, files, opened, onClose }: Props) {
         )}
       </DialogBody>
       <DialogFooter>
-        <span className={shared.caption}>{index >= 0 && t('diff.place', { at: index + 1, total: listed.length })}</span>
         <Button onClick={onClose}>{t('diff.done')}</Button>
+        {index >= 0 && (
+          <span className={shared.caption}>{t('diff.place', { at: index + 1, total: listed.length })}</span>
+        )}
       </DialogFooter>
     </DialogFrame>
   )

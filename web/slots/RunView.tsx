@@ -90,7 +90,13 @@ export function RunView({ sessionId, run, onRanAgain }: Props) {
   useEffect(() => {
     if (confirmed.current && document.activeElement === document.body) title.current!.focus()
     confirmed.current = false
-  }, [state, run.position, run.undo.reinstate?.at])
+  }, [state, run.position])
+
+  // An undo's news is at the top. The timer comes after the one with which its dialog gives the focus back.
+  const [undos, setUndos] = useState(0)
+  useEffect(() => {
+    if (undos > 0) setTimeout(() => title.current?.focus())
+  }, [undos])
 
   function switchAutomatic(on: boolean) {
     setSwitched(on)
@@ -222,7 +228,7 @@ export function RunView({ sessionId, run, onRanAgain }: Props) {
           onOpenSession={link.follow}
           onUndone={() => {
             close()
-            confirmed.current = true
+            setUndos(undos + 1)
           }}
           onClose={close}
         />
