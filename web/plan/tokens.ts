@@ -17,6 +17,8 @@ export const totalOf = (attempts: AttemptUsage[]) => ({ total: totalTokens(attem
 
 /** As in "12K tokens". If the count is not `complete`, it claims only a lower bound. */
 export function tokensInBrief(t: TFunction, { total, complete }: { total: number; complete: boolean }) {
-  if (complete) return t('tokens.brief', { total })
-  return total > 0 ? t('tokens.atLeast', { total }) : t('tokens.notCounted')
+  // Without `formatParams`, i18next makes and keeps a formatter for each number.
+  const values = { total, formatParams: { total: {} } }
+  if (complete) return t('tokens.brief', values)
+  return total > 0 ? t('tokens.atLeast', values) : t('tokens.notCounted')
 }
