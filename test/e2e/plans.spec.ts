@@ -19,7 +19,8 @@ import { PlanTab } from './plan-tab.ts'
 
 const PHASED = 'Build it in phases'
 
-const entryOf = (page: Page) => page.getByRole('button', { name: 'Plans', exact: true })
+/** On rc.8 the page is a dialog, which hides the entry from screen readers. */
+const entryOf = (page: Page) => page.getByRole('button', { name: 'Plans', exact: true, includeHidden: true })
 
 async function openPlans(page: Page) {
   await entryOf(page).click()
