@@ -1,6 +1,7 @@
 // Runs of every format open whole, and go on.
 import { readFileSync } from 'node:fs'
 import { describe, expect, test, vi } from 'vitest'
+import { changesHandlers } from '../../host/api/changes.ts'
 import { runHandlers } from '../../host/api/runs.ts'
 import { LIMITS, readCard, writeCard } from '../../host/contract.ts'
 import { retry } from '../../host/execution/execute.ts'
@@ -61,6 +62,13 @@ describe('format 2', () => {
     await recover(host.services)
     return host
   }
+
+  test('the files that DSH reported still show, with no diff', async () => {
+    const { services } = await upgraded()
+    const { phases, asPlanned, gap, unchanged } = await changesHandlers(services)['run.files']({ run: ref })
+    const files = [{ path: 'marker.txt', added: 1, deleted: 0 }]
+    expect([phases[0].files, asPlanned, gap, unchanged]).toEqual([files, files, { reason: 'not-taken' }, []])
+  })
 
   test('a run and its receipt become one record, whole, and the older ones go', async () => {
     const { disk } = await upgraded()
