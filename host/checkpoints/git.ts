@@ -79,8 +79,9 @@ export async function git(store: string, args: string[], input?: Input): Promise
 /** The fields of `-z` output, a character for each byte. */
 export const fieldsOf = (output: Buffer): string[] => output.toString('latin1').split('\0').slice(0, -1)
 
+/** Also where a file, or a link that leads to itself, has taken the place of its folder. */
 export const isMissing = (error: unknown): boolean =>
-  ['ENOENT', 'ENOTDIR'].includes((error as NodeJS.ErrnoException).code ?? '')
+  ['ENOENT', 'ENOTDIR', 'ELOOP'].includes((error as NodeJS.ErrnoException).code ?? '')
 
 export const isDenied = (error: unknown): boolean =>
   ['EACCES', 'EPERM'].includes((error as NodeJS.ErrnoException).code ?? '')

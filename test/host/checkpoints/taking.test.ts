@@ -67,6 +67,15 @@ test('a file that comes into view or goes out of it is neither added nor deleted
   expect(treeOf(directory)).toEqual(tree)
 })
 
+test('a folder that has become a link to itself is gone', async () => {
+  const { at, around, changed } = project({ 'a/b': '1' })
+  const pair = await around(() => {
+    fs.rmSync(at('a'), { recursive: true })
+    fs.symlinkSync('a', at('a'))
+  })
+  expect(await changed(pair)).toEqual(['added a', 'deleted a/b'])
+})
+
 test('a repository inside is kept, and a submodule is named instead', async () => {
   const { directory, checkpoints, write, at, around, changed } = project()
   write({ 'inner/a': '1', 'module/a': '1' })
