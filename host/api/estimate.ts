@@ -15,7 +15,7 @@ import { afterApproval, noteText } from '../plan/first-message.ts'
 /** The approval's own tool result, rounded up. */
 const APPROVAL_TOKENS = 35
 const CHARS_PER_TOKEN = 4
-/** Not measured: docs/advice.md says what this rests on. */
+/** Not measured: docs/figures.md says what this rests on. */
 const USUAL_SUMMARY = { share: 0.1, least: 500, most: 4000 }
 
 export async function estimateOf(

@@ -26,7 +26,7 @@ const situation = ([inPlace, cached, instant, summary = 14, fresh = 10], { plan,
 })
 
 describe('the rule', () => {
-  // The rows of docs/advice.md, each with a case on either side of its bounds.
+  // The recommendation in docs/reference.md: its rows, each with a case on either side of its bounds.
   test.each([
     [1, 'phases', 'manyFiles', [30, 28, 20], { plan: { phases: 3, files: 20 } }],
     [1, 'phases', 'longPlan', [30, 28, 20], { plan: { phases: 50, tokens: 3000 } }],

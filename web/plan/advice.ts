@@ -1,4 +1,4 @@
-/** Which way to run a plan we recommend. docs/advice.md has the rule as a table. */
+/** Which way to run a plan we recommend. docs/reference.md has the rule as a table. */
 import { LIMITS, type CompactionMode, type DialogData, type Estimate } from '../../host/contract.ts'
 import type { RunChoices } from './choices.ts'
 import { forecastOf, type Executor, type Forecast } from './forecast.ts'
