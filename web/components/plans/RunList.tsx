@@ -15,7 +15,7 @@ const GROUPS = ['needsUser', 'underWay', 'over'] as const
 export function RunList({ runs, onOpen }: { runs: ListedRun[]; onOpen(run: ListedRun): void }) {
   const { t } = useTranslation()
   const [typed, setTyped] = useState('')
-  if (runs.length === 0) return <p className={runsCss.empty}>{t('plans.none')}</p>
+  if (runs.length === 0) return <p className={css.empty}>{t('plans.none')}</p>
   const found = matching(t, runs, typed)
   return (
     <>
