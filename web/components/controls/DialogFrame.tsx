@@ -3,6 +3,7 @@ import { useRef, useState, type KeyboardEvent, type MouseEvent, type ReactNode }
 import { focusComposer } from '../../dsh/composer.ts'
 import { Button, CloseIcon } from '../../dsh/primitives.tsx'
 import css from './DialogFrame.module.css'
+import { isComposing } from './keys.ts'
 
 interface Props {
   title: string
@@ -13,9 +14,9 @@ interface Props {
   children: ReactNode
 }
 
-/** A held key, or one that belongs to an input method. Safari reports the last key of a composition only as 229. */
+/** A held key, or one that belongs to an input method. */
 function isAccidental(event: globalThis.KeyboardEvent) {
-  return event.repeat || event.isComposing || event.keyCode === 229
+  return event.repeat || isComposing(event)
 }
 
 function ignoreHeldActivation(event: KeyboardEvent) {

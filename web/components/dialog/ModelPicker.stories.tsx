@@ -16,6 +16,3 @@ export const WithoutEfforts: Story = { args: { value: { provider: 'acme', model:
 export const ProviderFailed: Story = {
   args: { catalog: { ...fixtures.catalog, failures: [{ id: 'local', name: 'Local', detail: 'connection refused' }] } },
 }
-export const NoMatch: Story = {
-  play: ({ canvas, userEvent }) => userEvent.type(canvas.getAllByRole('combobox')[0]!, 'nothing'),
-}

@@ -1,15 +1,13 @@
-import { Command } from 'cmdk'
 import { useState } from 'react'
 import { useTranslation } from 'react-i18next'
-import { sameModel, type Catalog, type ModelChoice } from '../../../host/contract.ts'
-import { CheckIcon, Input, SearchIcon } from '../../dsh/primitives.tsx'
-import { findModel, searchModels, switchModel } from '../../plan/models.ts'
+import type { Catalog, ModelChoice } from '../../../host/contract.ts'
+import { findModel, switchModel } from '../../plan/models.ts'
 import { effortOptions } from '../../plan/names.ts'
 import { SettingRow } from '../controls/SettingRow.tsx'
 import { Notice } from '../controls/Notice.tsx'
 import { Select } from '../controls/Select.tsx'
 import shared from '../controls/shared.module.css'
-import css from './ModelPicker.module.css'
+import { ModelList } from './ModelList.tsx'
 
 interface Props {
   catalog: Catalog
@@ -19,17 +17,11 @@ interface Props {
   onChange(value: ModelChoice): void
 }
 
-const keyOf = ({ provider, model }: ModelChoice) => JSON.stringify([provider, model])
-
 export function ModelPicker({ catalog, current, value, onChange }: Props) {
   const { t } = useTranslation()
-  const [search, setSearch] = useState('')
-  const [highlighted, setHighlighted] = useState<string>()
   // Outlasts a visit to a model that lacks it.
   const [wantedEffort, setWantedEffort] = useState(value.effort)
-  const providers = searchModels(catalog.providers, search)
-  const chosen = findModel(catalog.providers, value)
-  const efforts = chosen?.efforts ?? []
+  const efforts = findModel(catalog.providers, value)?.efforts ?? []
 
   function chooseEffort(effort: string | undefined) {
     setWantedEffort(effort)
@@ -38,47 +30,12 @@ export function ModelPicker({ catalog, current, value, onChange }: Props) {
 
   return (
     <div className={shared.stack}>
-      <Command
-        className={css.picker}
-        label={t('model.search')}
-        shouldFilter={false}
-        disablePointerSelection
-        vimBindings={false}
-        value={highlighted ?? keyOf(value)}
-        onValueChange={setHighlighted}
-        onBlur={event => event.currentTarget.contains(event.relatedTarget) || setHighlighted(undefined)}
-      >
-        <Command.Input asChild value={search} onValueChange={setSearch}>
-          <Input className={css.search} icon={<SearchIcon size={14} />} placeholder={t('model.search')} />
-        </Command.Input>
-        <Command.List className={css.list} label={t('model.list')} hidden={providers.length === 0}>
-          {providers.map(provider => (
-            <Command.Group key={provider.id} value={provider.id} heading={provider.name}>
-              {provider.models.map(model => {
-                const choice = switchModel(wantedEffort, provider.id, model)
-                return (
-                  <Command.Item
-                    key={model.id}
-                    value={keyOf(choice)}
-                    className={css.model}
-                    aria-checked={sameModel(choice, value)}
-                    onSelect={() => onChange(choice)}
-                  >
-                    <span className={css.name}>{model.name}</span>
-                    {sameModel(choice, current) && <span className={shared.caption}> {t('model.current')}</span>}
-                    <CheckIcon className={css.check} />
-                  </Command.Item>
-                )
-              })}
-            </Command.Group>
-          ))}
-        </Command.List>
-        {providers.length === 0 && (
-          <p role="status" className={`${shared.caption} ${css.empty}`}>
-            {t('model.noMatch', { model: chosen?.name })}
-          </p>
-        )}
-      </Command>
+      <ModelList
+        providers={catalog.providers}
+        current={current}
+        value={value}
+        onChoose={(provider, model) => onChange(switchModel(wantedEffort, provider, model))}
+      />
       {catalog.failures.map(({ id, name, detail }) => (
         <Notice key={id} tone="warning">
           {t('model.providerFailed', { name, detail })}
