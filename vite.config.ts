@@ -1,7 +1,9 @@
-import { hash } from 'node:crypto'
-import { relative } from 'node:path'
+import { join } from 'node:path'
 import type { Plugin, UserConfig } from 'vite'
 import manifest from './package.json' with { type: 'json' }
+import { inlineFunctions } from './scripts/bundle/minify.ts'
+import { classesByName, inlineCss, scopedName } from './scripts/bundle/styles.ts'
+import { translations } from './scripts/bundle/translations.ts'
 
 /** What DSH's module table hands to a client bundle on every supported host. */
 const HOST_MODULES = [
@@ -12,24 +14,7 @@ const HOST_MODULES = [
   '@deepseek-ai/dsh-client-ui-primitives',
 ]
 
-const CSS_PLACEHOLDER = '__GREAT_PLAN_CSS__'
-
-/** DSH serves one script per plugin, so the stylesheet travels inside it as a string. */
-function inlineCss(): Plugin {
-  return {
-    name: 'inline-css',
-    enforce: 'post',
-    generateBundle(_options, bundle) {
-      const script = bundle['client.js']
-      const sheet = bundle['client.css']
-      if (script?.type !== 'chunk' || sheet?.type !== 'asset' || !script.code.includes(CSS_PLACEHOLDER)) {
-        this.error(`Expected one script that reads ${CSS_PLACEHOLDER}, and one stylesheet.`)
-      }
-      script.code = script.code.replaceAll(CSS_PLACEHOLDER, () => JSON.stringify(sheet.source.toString()))
-      delete bundle['client.css']
-    },
-  }
-}
+const JSX = join(import.meta.dirname, 'scripts/bundle/jsx.ts')
 
 /** Parts of libraries that we do without, and what stands in for each. */
 const STUBS = new Map([
@@ -54,10 +39,6 @@ function stubs(): Plugin {
   }
 }
 
-/** A sheet's classes share one prefix, which compresses better than Vite's hash and line number after each. */
-const scopedName = (name: string, sheet: string) =>
-  `gp${hash('sha256', relative(import.meta.dirname, sheet), 'base64url').slice(0, 4)}${name}`
-
 export const hostBuild: UserConfig = {
   ssr: { noExternal: true },
   build: {
@@ -73,7 +54,12 @@ export const hostBuild: UserConfig = {
 }
 
 export const clientBuild: UserConfig = {
-  plugins: [inlineCss(), stubs()],
+  plugins: [classesByName(), inlineCss(), stubs(), translations(), inlineFunctions()],
+  // Children as arguments are shorter than the automatic runtime's `children: [...]`.
+  oxc: {
+    jsx: { runtime: 'classic', pragma: '_createElement', pragmaFrag: '_Fragment' },
+    jsxInject: `import { createElement as _createElement, Fragment as _Fragment } from ${JSON.stringify(JSX)}`,
+  },
   css: { modules: { generateScopedName: scopedName } },
   define: { 'process.env.NODE_ENV': JSON.stringify('production') },
   build: {

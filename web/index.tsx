@@ -1,3 +1,4 @@
+import './libraries.ts'
 import type { ComponentType } from 'react'
 import { CHANNEL, COMMANDS, type ListedRun, readCard } from '../host/contract.ts'
 import { withPort } from './dsh/detect.ts'
