@@ -38,20 +38,23 @@ const MEANT_TO_FAIL = new RegExp(
 const PASSES_AFTERWARDS = /\bfails? (?:before|first|now)\b[^.\n]{0,60}\bpass/gi
 const SHOUTS_FAILURE = /\b(?:FAILS?|RED)\b/
 const NOT_TO_RUN =
-  /\b(?:(?:do not|don't|never|no need to|cannot|can't|without) (?:\w+ )?(?:run|use|execut)\w*|skip|avoid|instead of|manual(?:ly)?|optional(?:ly)?|baseline)\b|不要|无需|不必|禁止|不运行|不执行|手动|手工|人工|可选/i
+  /\b(?:(?:do not|don't|never|no need to|cannot|can't|without) (?:\w+ )?(?:run|use|execut)\w*|skip|avoid|instead of|manual(?:ly)?|optional(?:ly)?|baseline|(?:read|inspect) (?:the )?(?:current|existing))\b|不要|无需|不必|禁止|不运行|不执行|手动|手工|人工|可选/i
 /** A search that finds nothing exits with 1. */
 const FINDS_NOTHING = /\b(?:no|not|none|nothing|empty|zero|0|gone|removed|only)\b|无|没有|为空|不再|不应|零|仅|只/i
 const SEARCHES = /(?:^|&& |\| ?)(?:git )?(?:grep|rg|ls) /
 
 const SHELL = /^(?:|(?:ba|z)?sh|shell|console|terminal|shell-?session|text|powershell|pwsh)$/i
 const CODE_SPAN = /``([^`].{0,1000}?)``|`([^`]+)`/g
+const ALONE_IN_CELL = /\| ?` ?\|/
+const NAMES_FOLDER =
+  /` (?:from|in|inside) (?:the )?`(?: directory| folder)?|^\W*(?:from|in) (?:the )?`(?: directory| folder)?,? run|在 ?` ?(?:目录)?[下中]?(?:运行|执行)/i
 const PROSE = /\s(?:and|or|the|then|that|with|should|shows?|returns?|is|are|in|to|for|all|still)\b|[,\P{ASCII}]|\s\(/u
 const OUTCOME =
-  /(?:\s+(?:(?:must |should )?pass(?:es)?|succeeds|is green|exits 0)|\s*(?:全部)?通过)?(?:(?<![ ./])\.|。)?$/
+  /(?:\s+(?:(?:must |should )?pass(?:es)?|succeeds|is green|exits 0)(?: with(?: no|out) \w+)?|\s*(?:全部)?通过)?(?:(?<![ ./])\.|。)?$/
 
 /** How surely the plan offers a command as a check, and so which sorts we take. */
 const TAKEN = {
-  named: ['checks', 'runs', 'unknown'],
+  named: ['checks', 'runs', 'shows', 'unknown'],
   labelled: ['checks', 'runs'],
   told: ['checks'],
   mentioned: [],
@@ -128,7 +131,7 @@ function inCode({ text, info }: Statement, setting: Setting): Script[] {
   if (!SHELL.test(info.trim()) || /^#!|<<|^[ \t]*(?:fi|done|esac|\})[ \t]*$/m.test(text)) return []
   // What follows a server that was started in the background needs it.
   if (/[^&]&[ \t]*$/m.test(text)) return []
-  const lines = text.replace(/\\\n\s*/g, '').split('\n')
+  const lines = text.replace(/\\[ \t]*\n\s*/g, '').split('\n')
   const prompted = lines.filter(line => line.startsWith('$ '))
   return scriptsOf(prompted.length > 0 ? prompted : lines, setting)
 }
@@ -146,13 +149,23 @@ function unquoted(text: string, setting: Setting): Script[] {
   return scriptsOf([command], { ...setting, offer: hasSigns ? setting.offer : 'told' })
 }
 
+/** Where a sentence says to run its commands. Each of its `spans` stands in it as one backtick. */
+function folderIn(sentence: string, spans: string[]): string | undefined {
+  const match = NAMES_FOLDER.exec(sentence)
+  if (!match) return undefined
+  const upToFolder = sentence.slice(0, match.index + match[0].lastIndexOf('`'))
+  const folder = spans[upToFolder.split('`').length - 1] ?? ''
+  const isFolder = folder.endsWith('/') || /directory|folder|目录/i.test(match[0])
+  return isFolder && /^\w[\w@/-]{0,200}$/.test(folder) ? folder : undefined
+}
+
 function inProse({ text }: Statement, setting: Setting): Script[] {
   const label = LABEL.exec(text)?.[0] ?? ''
   const rest = text.slice(label.length)
   if (!rest.includes('`')) return setting.offer === 'labelled' && rest.length < 300 ? unquoted(rest, setting) : []
   const spans = Array.from(rest.matchAll(CODE_SPAN), ([, long, short]) => (long ?? short)!.trim())
   const sentences = wordsOf(rest).split(
-    /(?<=[.!?])\s+(?=[A-Z`])|。|[,;，；] ?(?=(?:and |then |再|然后)(?:manual|手动|人工))/,
+    /(?<=[.!?])\s+(?=[A-Z`])|。|[,;，；] ?(?=(?:and |then |再|然后)(?:manual|手动|人工))|[;；] ?(?=manual|手动|人工)/,
   )
   let taken = 0
   return sentences.flatMap((sentence, index) => {
@@ -160,9 +173,13 @@ function inProse({ text }: Statement, setting: Setting): Script[] {
     const next = sentences[index + 1] ?? ''
     const outcome = next.includes('`') || NOT_TO_RUN.test(next.slice(0, 300)) ? '' : next.slice(0, 300)
     const remarks = [setting.remarks, sentence.slice(0, 600), outcome].join('\n')
-    const isBare = !/\p{L}/u.test(sentence.replace(/^\[.\]|\band\b|和/g, ''))
+    const isBare = !/\p{L}/u.test(sentence.replace(/^\[.\]|\band\b|和/g, '')) || ALONE_IN_CELL.test(sentence)
     const offer = offerIn(sentence, setting.offer, isBare, label)
-    return own.flatMap(span => scriptsOf([span], { offer, remarks }))
+    const folder = folderIn(sentence, own)
+    const scripts = own.flatMap(span => (span === folder ? [] : scriptsOf([span], { offer, remarks })))
+    return scripts.map(script =>
+      folder && !script[0]!.includes(folder.replace(/\/$/, '')) ? [`cd ${folder}`, ...script] : script,
+    )
   })
 }
 

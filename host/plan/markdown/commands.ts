@@ -1,7 +1,10 @@
 /** What a shell command would do as a check, and how several become one. */
 
-/** `checks` plainly runs tests, a linter or a build. `runs` is a program that we know, `unknown` only looks like one. */
-export type Sort = 'checks' | 'runs' | 'unknown' | 'prepares' | 'unfit'
+/**
+ * `checks` plainly runs tests, a linter or a build. `runs` is a program that we know, `unknown` only looks like one.
+ * `shows` prints something for a reader to judge.
+ */
+export type Sort = 'checks' | 'runs' | 'shows' | 'unknown' | 'prepares' | 'unfit'
 
 const words = (list: string) => `(?:${list.replaceAll(' ', '|')})`
 const starting = (...forms: string[]) => new RegExp(String.raw`^(?:${forms.join('|')})(?=\s|$)`)
@@ -44,7 +47,11 @@ const KNOWN = starting(
   TASK_RUNNER,
   INTERPRETER,
   words(String.raw`test \[ \[\[ ! grep rg diff cmp ls cat wc jq find stat git true false exit sleep echo`),
-  String.raw`\.{1,2}/\S+|\S+\.sh`,
+  String.raw`\.{1,2}/\S+|\S+/\S+\.sh`,
+)
+const ONLY_SHOWS = starting(
+  'cat|wc|find|echo|true|false|ls$|git (?:status|log|show|ls-files)',
+  'git diff(?!.* --(?:exit-code|quiet|check))',
 )
 const LOOKS_LIKE_ONE = /^[a-z][\w-]* +[^\s=:({<>+*]/
 const PREPARES = starting(words(String.raw`cd pushd export source \.`))
@@ -54,7 +61,7 @@ const naming = (list: string) => new RegExp(String.raw`(?:^|[\s:])-{0,2}(?:\w+-)
 
 const NEVER_EXITS = naming(
   String.raw`watch(?:All)?(?!=false) dev serve runserver start preview storybook ui headed debug inspect(?:-brk)? ` +
-    'interactive open looponfail pdb continuous bootRun',
+    'interactive choose loop open looponfail pdb continuous bootRun',
 )
 const CHANGES_THINGS = naming(
   'deploy(?:[A-Z]\\w*)? publish\\w* ship upload rollback release push commit install uninstall add remove upgrade update updateSnapshot migrate seed ' +
@@ -76,6 +83,7 @@ const UNFIT = starting(
   String.raw`(?:${INTERPRETER} |\./)\S*(?:deploy|release|publish|install|migrate|setup)[\w-]*(?:\.(?:sh|py|m?js|ts))?(?<![._-](?:test|spec)\.\w+)`,
   String.raw`(?:make|just|task|${PACKAGE_MANAGER} run) (?:run|up|server|clean)|\S+ \S*:run|rails (?:s|server|c|console)`,
   // They change things.
+  String.raw`(?:${INTERPRETER} )?\S*/(?:create|remove|delete|reset|clean|seed)[\w-]*\.sh`,
   words('rm mv cp mkdir touch chmod chown ln kill pkill killall dd tee'),
   String.raw`sed -i\S*|git(?! (?:diff|grep|status|ls-files|log|show|check-ignore)\b)|${PACKAGE_MANAGER} (?:ci|i|link|version)|go (?:get|generate|mod tidy)`,
   String.raw`(?:jest|vitest|${PACKAGE_MANAGER}) (?:\S+ )*-u|(?:tsc|jest|vitest|mocha) (?:\S+ )*-w`,
@@ -88,7 +96,12 @@ const TEST_NAMES = /^((?:cargo|go|npm|pnpm|yarn|bun) test(?: --)?|vitest run|jes
 const SAYS_IT_CHECKS = /test|lint|check|verif|valid|build|compil|audit|\| ?(?:grep|diff)\b/i
 /** What a shell is told to run inside another command. */
 const INNER = /\b(?:ba|z)?sh -l?c (?:"([^"]*)"|'([^']*)')|\$\(([^()]*)\)/g
-const PLACEHOLDER = /<[\p{L}][^<>]*>|(?:^|\s)(?:\.\.\.|\[[a-z][\w -]*\])(?=\s|$)|…|path\/to\/|(?<!\$)\{\w+\}|\bxxx\b/iu
+/** "just >= 1.29" is a requirement, "[ ] Test it" a box, and "grep -c" a tool's name. */
+const NO_COMMAND = /\s[<>]=|^\[ \]|^(?:grep|rg|jq|!)(?: -\S+)*$/
+/** A pipe ends as its last command does, and a loop as its last round. */
+const HIDES_FAILURE = /\|\| *(?:true|:|echo)|\| ?(?:wc|sort|uniq|cat|head|tail)\b[^|&]*(?:&&|$)|; *(?:do|then)\b/
+const PLACEHOLDER =
+  /\{\{|<[\p{L}][^<>]*>|(?:^|\s)(?:\.\.\.|\[[a-z][\w -]*\])(?=\s|$)|…|path\/to\/|(?<!\$)\{\w+\}|\bxxx\b/iu
 /** A check starts in a new shell, which lacks whatever an earlier step has set. */
 const UNSET_VARIABLE = /\$\{?(?!(?:HOME|PWD|PATH|TMPDIR|USER)\b)[A-Z_]{2,}/
 const LONGEST = 1000
@@ -113,6 +126,7 @@ function sortOfSimple(simple: string): Sort {
   const command = simple.replace(/^[({]\s*|\s*[)}]$/g, '').replace(LAUNCHER, '')
   if (PREPARES.test(command)) return 'prepares'
   if (UNFIT.test(command)) return 'unfit'
+  if (ONLY_SHOWS.test(command)) return 'shows'
   if (ONLY_READS.test(command)) return 'runs'
   // What selects tests or packages may be called anything.
   const orders = command.replace(SELECTS, '').replace(TEST_NAMES, '$1')
@@ -134,9 +148,12 @@ export function sortOf(command: string): Sort {
   if ([...command.matchAll(INNER)].some(([, ...inner]) => sortOf(inner.join('')) === 'unfit')) return 'unfit'
   const bare = masked(command)
   const isUnfinished = /["'`]|<<|(?<![&>])&(?![&>])|[|&\\]$/.test(bare)
-  if (isUnfinished || PLACEHOLDER.test(bare) || /\|\| *(?:true|:|echo)|[，。；：（）→]/.test(bare)) return 'unfit'
-  const sorts = splitAt(bare, /&&|\|\|?|;/g).map(sortOfSimple)
-  const order: Sort[] = ['unfit', 'checks', 'unknown', 'runs', 'prepares']
+  if (isUnfinished || [PLACEHOLDER, NO_COMMAND, HIDES_FAILURE, /[，。；：（）→]/].some(form => form.test(bare)))
+    return 'unfit'
+  const pipes = splitAt(bare, /&&|\|\||;/g).map(pipe => splitAt(pipe, /\|/g).map(sortOfSimple))
+  if (pipes.some(pipe => pipe.slice(0, -1).includes('checks'))) return 'unfit'
+  const sorts = pipes.flat()
+  const order: Sort[] = ['unfit', 'checks', 'unknown', 'runs', 'shows', 'prepares']
   const worst = order.find(sort => sorts.includes(sort)) ?? 'unfit'
   return worst === 'unknown' && !SAYS_IT_CHECKS.test(bare) ? 'unfit' : worst
 }
@@ -145,19 +162,27 @@ export function sortOf(command: string): Sort {
 export function commandsIn(line: string): string[] {
   if (line.length > LONGEST) return [line]
   const [code = ''] = splitAt(line.trim().replace(/^[$>] +/, ''), /(?:^|\s)#.*/g)
-  if (/[({]|\b(?:do|then)\b/.test(masked(code))) return [code]
+  if (/\{|\b(?:do|then)\b/.test(masked(code))) return [code]
+  if (masked(code).includes('(')) return [splitAt(code, /;/g).join(' && ')]
   return splitAt(code, /;/g)
     .map(command => command.replace(/(?: 2>&1)? ?\| ?(?:tail|head)(?: -n)?(?: -?\d+)?$/, ''))
     .filter(command => !/^(?:echo [^|&>]*|set [+-].*)$/.test(command))
 }
 
+const SETS_UP = /(?:^|&& ?)(?:cd|pushd|export|source|\.) /
+
 /** One text that fails if any command does. Each script starts in the directory where the first one does. */
 export function joined(scripts: string[][]): string | undefined {
   const chain = (script: string[], isAlone: boolean) =>
     script.map(command => (!isAlone && /\|\||;/.test(masked(command)) ? `(${command})` : command)).join(' && ')
-  const distinct = [...new Map(scripts.map(script => [script.join(' && '), script])).values()]
+  // Taken apart, "a && b" and "b" run b once.
+  const apart = scripts.flatMap(script => {
+    const text = script.join(' && ')
+    return /[|;({]/.test(masked(text)) || SETS_UP.test(text) ? [script] : splitAt(text, /&&/g).map(command => [command])
+  })
+  const distinct = [...new Map(apart.map(script => [script.join(' && '), script])).values()]
   if (distinct.length === 0) return undefined
   if (distinct.length === 1) return chain(distinct[0]!, distinct[0]!.length === 1)
   const texts = distinct.map(script => chain(script, false))
-  return texts.map(text => (/(?:^|&& )(?:cd|pushd|export|source|\.) /.test(text) ? `(${text})` : text)).join(' && ')
+  return texts.map(text => (SETS_UP.test(text) ? `(${text})` : text)).join(' && ')
 }
