@@ -1,8 +1,8 @@
 /** The numbering at the start of a title: "3.", "Step 3:", "第三阶段", "P0". */
 
 const STAGE_WORDS =
-  'phase|stage|milestone|chunk|part|sprint|wave|iteration|batch|slice|workstream|track|week|day|pr' +
-  '|阶段|階段|里程碑|部分|批次|迭代|期|批|周|天'
+  'phase|stage|milestone|chunk|part|sprint|wave|iteration|batch|slice|workstream|track|round|week|day|pr' +
+  '|阶段|階段|里程碑|部分|批次|迭代|期|轮|批|周|天'
 const STEP_WORDS = 'step|task|commit|步骤|步驟|任务|任務|步'
 const UNIT = `${STAGE_WORDS}|${STEP_WORDS}`
 const STAGE = new RegExp(`^(?:${STAGE_WORDS})$`)

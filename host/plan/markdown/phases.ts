@@ -43,6 +43,16 @@ function withoutInnerSteps(series: Part[]): Part[] {
   return between.every(isStage) ? series : series.filter(isStage)
 }
 
+/** A "Phase 2" after "Chunk 2" is quoted from something else. */
+function withoutStrangers(series: Part[]): Part[] {
+  const { word } = series[0]!.label!
+  const own = series.filter(({ label }) => label!.word === word)
+  const taken = new Set(own.map(({ label }) => label!.number))
+  return own.length * 2 > series.length
+    ? series.filter(({ label }) => label!.word === word || !taken.has(label!.number))
+    : series
+}
+
 /** "Phase 1", "Task 2", "第三步": the outermost series, preferring one that is not in a section about something else. */
 function labelled(root: Part, test: (part: Part) => boolean, asideToo = false): Part[] | undefined {
   const found = outermost(root, test)
@@ -50,6 +60,7 @@ function labelled(root: Part, test: (part: Part) => boolean, asideToo = false): 
   const all = seriesOf(found)
     .map(withoutInnerSteps)
     .filter(series => series.length > 1)
+    .map(withoutStrangers)
   const work = all.filter(([first]) => !liesAside(first!))
   // Sibling sections that each count their own steps are the units themselves.
   const owners = work.map(([first]) => first!.parent!)
@@ -118,11 +129,29 @@ function sectionsOfBoxes(root: Part): Part[] | undefined {
   return work.filter(part => !isAside(part)).length > 1 ? work : undefined
 }
 
-/** In an ExecPlan, "Concrete Steps" are the commands that go with the "Plan of Work". */
+const OPERATES =
+  /\b(?:run|rerun|execute|launch)\b|^\P{L}*(?:read|review|inspect|search|locate|format|(?:edit|implement) the (?:files|steps))\b|运行|执行|阅读|查找|定位|格式化/iu
+
+/**
+ * In an ExecPlan, "Concrete Steps" are the commands that go with the "Plan of Work". They stand for it only where it is
+ * undivided and at least half of them are changes.
+ */
 function withoutProcedure(root: Part): Part {
   const work = root.children.find(({ title }) => /plan of work/i.test(title))
-  if (!work || !breakdownOf(work)) return root
-  return { ...root, children: root.children.filter(({ title }) => !/concrete steps/i.test(title)) }
+  const procedure = root.children.find(({ title }) => /concrete steps/i.test(title))
+  if (!work || !procedure) return root
+  const steps = outermost(procedure, part => part.listed || isUnit(part))
+  const areChanges = steps.filter(({ title }) => OPERATES.test(title)).length * 2 <= steps.length
+  const isDivided = breakdownOf(work) !== undefined || work.children.filter(isUnit).length > 1
+  if (!isDivided && (areChanges || steps.some(isStage))) return root
+  return { ...root, children: root.children.filter(part => part !== procedure) }
+}
+
+/** Where the plan's only phase is "Phase 1", the sections around it are no work, unless they list steps. */
+function withoutSurroundings(root: Part): Part {
+  const [only, another] = outermost(root, part => isHeading(part) && isUnit(part))
+  if (!only || another || only.parent !== root || !isStage(only) || !opensSeries(only.label!)) return root
+  return { ...root, children: root.children.filter(part => part === only || part.topic === 'order') }
 }
 
 const isTask = ({ form }: Part) => form === 'task'
@@ -130,7 +159,7 @@ const holdsTasks = (parts: Part[] | undefined) => parts?.some(part => outermost(
 
 /** `todos` are those of the front matter. They give way to sections of work, but not to a mere list. */
 export function phasesOf(whole: Part, todos: Part[]): Part[] {
-  const root = withoutProcedure(whole)
+  const root = withoutSurroundings(withoutProcedure(whole))
   const headings = labelled(root, part => isHeading(part) && isUnit(part) && !isProcedure(part), true)
   const tasks = outermost(root, isTask)
   if (tasks.length > 0 && !holdsTasks(headings)) return several(tasks) ?? []

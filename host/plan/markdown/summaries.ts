@@ -130,6 +130,18 @@ function progressEntries(statements: Statement[], phases: Part[]): Entry[] {
 
 const wordsOf = (text: string) => new Set(text.toLowerCase().match(/[a-z\d]{4,}|\p{sc=Han}{2}/gu))
 
+const fileIn = (title: string) => /(?<![\w-])[\w-]{2,80}\.[a-z]{1,4}\b/i.exec(title)?.[0]
+
+/** The to-dos that name a file speak for the phases that name it, if there are enough to go round. */
+function sameFileEntries(todos: Todo[], phases: Part[]): Entry[] {
+  const todosOn = Map.groupBy(todos, ({ title }) => fileIn(title))
+  return [...Map.groupBy(phases.keys(), index => fileIn(phases[index]!.title))].flatMap(([file, indices]) => {
+    const named = todosOn.get(file) ?? []
+    const areDone = file && named.length >= indices.length && named.every(({ status }) => statusOf(status) === 'done')
+    return areDone ? indices.map(index => ({ index, line: named[0]!.line, status: 'done', summary: 'to-dos' })) : []
+  })
+}
+
 /** To-dos reword their sections. If there is one for each, a word in common is enough to pair them in order. */
 function todoEntries(todos: Todo[], phases: Part[]): Entry[] {
   const find = finderOf(phases)
@@ -146,7 +158,7 @@ function todoEntries(todos: Todo[], phases: Part[]): Entry[] {
   const isFinished = todos.length > 0 && todos.every(({ status }) => statusOf(status) === 'done')
   return isFinished
     ? phases.map((_, index) => ({ index, line: todos[0]!.line, status: 'done', summary: 'to-dos' }))
-    : entries
+    : [...entries, ...sameFileEntries(todos, phases)]
 }
 
 /** `outside` are the statements that lie in no phase. */

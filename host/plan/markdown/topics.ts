@@ -6,9 +6,9 @@ const BACKGROUND = either(
   'overview|summary|background|context|motivation|goals?|objectives?|scope|problems?|requirements?|assumptions?|constraints?' +
     '|principles?|decisions?|design|architecture|risks?|alternatives?|options?|questions?|criteria|acceptance|metrics' +
     '|rollback|appendix|references?|notes|glossary|stories|story|scenarios?|examples?|usage|current|status|progress' +
-    '|results?|findings?|analysis|future|follow-ups?|estimates?|introduction|conclusion|prerequisites',
+    '|results?|findings?|analysis|future|follow-ups?|estimates?|introduction|conclusion|prerequisites|revision history',
   '概述|概览|总览|摘要|总结|背景|目标|范围|问题|需求|假设|约束|原则|决策|设计|架构|风险|备选|替代|验收|标准|指标|回滚|附录|参考|备注' +
-    '|注意|故事|场景|示例|现状|当前|状态|进度|结果|效果|分析|后续|不做|描述|结论',
+    '|注意|故事|场景|示例|现状|当前|状态|进度|结果|效果|分析|后续|不做|描述|结论|(?:开发|工作|执行)(?:日志|记录)',
 )
 const CHECKING = either('tests?|testing|verification|validation|qa', '测试|验证')
 const ORDER = either(

@@ -36,7 +36,8 @@ interface Found {
   numbered?: boolean
 }
 
-function* inParagraph({ text, start }: Block): Generator<Found> {
+/** In a section that tells the work in prose, a paragraph may run on from its label: "Milestone 1 adds…". */
+function* inParagraph({ text, start }: Block, tellsWork: boolean): Generator<Found> {
   for (const [offset, source] of text.split('\n').entries()) {
     const line = start + offset + 1
     const markdown = source.trim()
@@ -59,7 +60,7 @@ function* inParagraph({ text, start }: Block): Generator<Found> {
       if (/^[、．）]/.test(markdown.slice(label.end))) yield { form: 'item', markdown, line, level: LEAF_LEVEL }
     } else if (
       label
-        ? markdown.startsWith('**') || /^\s?[:：—–]/.test(markdown.slice(label.end))
+        ? markdown.startsWith('**') || /^\s?[:：—–]/.test(markdown.slice(label.end)) || (tellsWork && offset === 0)
         : offset === 0 && /^\*\*[^*]+\*\*[:：]?$|^.{1,30}[:：]$/.test(markdown)
     ) {
       yield {
@@ -81,11 +82,13 @@ function endOfItem(blocks: Block[], index: number): number {
 }
 
 function* titlesIn(blocks: Block[]): Generator<Found> {
+  let tellsWork = false
   for (const [index, block] of blocks.entries()) {
     const { kind, text, depth, info } = block
     const line = block.start + 1
+    if (kind === 'heading') tellsWork = /plan of work|^\W*milestones\b/i.test(text)
     if (kind === 'heading') yield { form: 'heading', markdown: text, line, level: depth }
-    else if (kind === 'paragraph' && depth === 0) yield* inParagraph(block)
+    else if (kind === 'paragraph' && depth === 0) yield* inParagraph(block, tellsWork)
     else if (kind === 'item' && depth === 1) {
       const listed = info !== '' || CHECKBOX.test(text)
       const lastLine = endOfItem(blocks, index)

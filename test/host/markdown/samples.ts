@@ -207,6 +207,84 @@ Expected: FAIL`,
     done: [0],
     checks: { 0: 'pytest tests/test_backoff.py -v' },
   },
+  'an ExecPlan in paragraphs': {
+    marked: `# Faster start
+## Progress
+- [x] Milestone 1: the cache.
+- [ ] Milestone 2: lazy loading.
+## Plan of Work
+»Milestone 1 keeps the catalog on disk.
+
+»Milestone 2 loads it on first use.
+## Concrete Steps
+1. Add the cache.
+2. Add the loader.
+3. Tidy up.`,
+    done: [0],
+  },
+  'an ExecPlan whose steps are a procedure': {
+    marked: `# Faster start
+## Plan of Work
+Cache the catalog, and load it lazily.
+## Concrete Steps
+1. Read the loader.
+2. Make the change.
+3. Run the tests.`,
+  },
+  'an ExecPlan whose steps are the work': {
+    marked: `# Faster start
+## Plan of Work
+Cache the catalog, and load it lazily.
+## Concrete Steps
+»1. Add the cache.
+»2. Add the loader.
+»3. Run the tests.`,
+  },
+  'one phase among other lists': {
+    marked: `# Faster start
+## Revisions
+1. **Phase 1 was cut down**: no metrics.
+2. **Phase 2 was dropped**: not needed.
+## Phase 1: Cache
+- [ ] Keep the catalog on disk.
+## Afterwards
+- [ ] It starts in a second.`,
+  },
+  'rounds, in Chinese': {
+    marked: `# 缓存
+## 进度
+»### 第一轮：读缓存 ✅
+»### 第二轮：写缓存
+»### 第三轮：淘汰（暂缓）
+## 开发日志
+### 第一轮的经过
+### 第二轮的经过`,
+    done: [0],
+    deferred: [2],
+  },
+  'a quoted heading among the phases': {
+    marked: `# Reviews
+»## Chunk 1: Collect
+»## Chunk 2: Post a comment like this
+## Phase 2 review`,
+  },
+  'to-dos that name the files of their sections': {
+    marked: `---
+todos:
+  - content: Rename the fields in store.ts
+    status: completed
+  - content: Guard routes.ts
+    status: completed
+  - content: Write the changelog
+    status: pending
+  - content: Tell the team
+    status: pending
+---
+»## Step 1: ´store.ts´
+»## Step 2: Guards in ´routes.ts´
+»## Step 3: Paging in ´routes.ts´`,
+    done: [0],
+  },
   'an ExecPlan': {
     marked: `# Faster start
 ## Progress
