@@ -139,6 +139,8 @@ export interface Phase extends Omit<Progress, 'state' | 'reason'> {
   check: string | null
   /** The latest check that was run on its latest attempt. */
   lastCheck: CheckResult | null
+  /** How many of that attempt's reports its check has refused. */
+  refusals: number
   /** Even an automatic run waits after it. */
   pauseAfter: boolean
 }

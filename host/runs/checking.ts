@@ -12,6 +12,8 @@ export const checking = v.object({
   /** How many reports in a row it has refused since the user last had a say, which was at the log's seq `round`. */
   failures: v.number(),
   round: v.number(),
+  /** How many it has refused in all. */
+  refused: v.optional(v.number()),
 })
 export type Checking = v.InferOutput<typeof checking>
 
@@ -42,7 +44,8 @@ export function checked(before: Checking | undefined, last: CheckResult, gated: 
   const passed = last.outcome === 'passed'
   if (gated) {
     const failures = passed ? 0 : failuresIn(before, gated.round) + Number(hasFailed(last))
-    return { last, held: passed ? undefined : gated.notes, failures, round: gated.round }
+    const refused = (before?.refused ?? 0) + Number(hasFailed(last))
+    return { last, held: passed ? undefined : gated.notes, failures, round: gated.round, refused }
   }
   // The user has taken over, so the tries that are left lead to nothing by themselves.
   const byUser = { ...before, last, failures: 0, round: -1 }

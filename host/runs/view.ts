@@ -52,6 +52,7 @@ function rowOf(run: Run, attempts: Attempt[]): Omit<Phase, 'title' | 'number' | 
       note: '',
       marked: false,
       lastCheck: null,
+      refusals: 0,
     }
   const { sessionId, seen, note, marked = false, check } = attempt
   const model = modelOf(attempt)
@@ -68,6 +69,7 @@ function rowOf(run: Run, attempts: Attempt[]): Omit<Phase, 'title' | 'number' | 
     note,
     marked,
     lastCheck: check?.last ?? null,
+    refusals: check?.refused ?? 0,
   }
 }
 

@@ -142,6 +142,8 @@ With \`--shout\`, it does so in capitals.
 
 /** Slow enough to watch in the Plan tab. */
 const STEP_MS = 400
+/** Long enough to read why the check failed. */
+const FAILURE_MS = 5000
 
 function executorReply(request: ModelRequest, copy: typeof COPY.en): Reply | undefined {
   const { messages, tools } = request
@@ -194,12 +196,14 @@ function executorReply(request: ModelRequest, copy: typeof COPY.en): Reply | und
   const replies: Reply[] = [
     ...tasks.flatMap(({ steps }, index) => [...todosAt(index), ...steps]),
     ...todosAt(tasks.length),
-    ...(flawed ? [report, { ...mend[0]!, text: `${copy.label} ${copy.mending}` }, ...mend.slice(1)] : []),
+    ...(flawed
+      ? [report, { ...mend[0]!, text: `${copy.label} ${copy.mending}`, delayMs: FAILURE_MS }, ...mend.slice(1)]
+      : []),
     ...(reports ? [report] : []),
     { text: `${copy.label} ${notes}` },
   ]
   const reply = replies[messages.slice(start).filter(({ role }) => role === 'assistant').length]
-  return reply && { ...reply, delayMs: STEP_MS }
+  return reply && { delayMs: STEP_MS, ...reply }
 }
 
 /** Which of the demo's phases a first message assigns, from 0. Undefined if the plan runs whole. */

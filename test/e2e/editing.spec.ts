@@ -79,7 +79,7 @@ test('a half-ticked file is resumed, edited in mid-run, changed on disk, and lef
     await app.expectAccessible(tab.dialog.getByRole('region', { name: 'Phases' }))
     await app.page.reload()
     await tab.show()
-    await tab.button('Continue editing').click()
+    await tab.button('Go on editing').click()
     await expect(text()).toHaveValue(edited)
   })
 

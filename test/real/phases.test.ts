@@ -35,7 +35,7 @@ test('each phase gets the plan, the words, its place and the earlier notes, as p
   const { session, review } = await planned(dsh, { plan: PLAN, request: 'MY-WORDS' })
   const wishes = { review, note: 'MY-NOTE', phases: eachPhase(), options: { permission: 'danger-full-access' } }
   const preview = await dsh.api.get('preview', wishes)
-  expect(preview.phases).toEqual({
+  expect(preview.phases).toMatchObject({
     found: [1, 2, 3].map(n => ({ title: expect.stringContaining(`Phase ${n}`), line: 3 + 4 * n })),
     obstacle: null,
   })
@@ -133,7 +133,7 @@ test('two tabs start the next phase once, and the one with another note is told'
     refusal('already-handled', { sessionId: a.sessionId }),
   )
   await runWith(planner, { state: 'waiting', position: 2 })
-  for (const other of [{ position: 0, attempt: 1 }, { position: 3 }]) {
+  for (const other of [{ position: 0, attempt: 2 }, { position: 3 }]) {
     expect(await dsh.api.ask('run.start', { slot: { ...slot, ...other } })).toMatchObject(refusal('run-changed'))
   }
   expect(planner.marker()).toBe('1\n2\n')

@@ -28,6 +28,7 @@ export const waiting: Phase = {
   marked: false,
   check: null,
   lastCheck: null,
+  refusals: 0,
   pauseAfter: false,
   reason: null,
   failure: null,

@@ -15,3 +15,5 @@ export const Due: Story = { args: { phase: checked(runs.waiting, null) } }
 export const Running: Story = { args: { phase: checked(runs.running, { ...passed, outcome: 'running', output: '' }) } }
 export const TimedOut: Story = { args: { phase: checked(checkFailed, { ...failed, outcome: 'timeout', ms: 600_000 }) } }
 export const Overridden: Story = { args: { phase: { ...checkFailed, state: 'done', marked: true } } }
+export const Mending: Story = { args: { phase: { ...checked(runs.running, failed), refusals: 1 } } }
+export const Mended: Story = { args: { phase: { ...checked(runs.done, passed), refusals: 1 } } }

@@ -28,7 +28,7 @@ function causeOf({ outcome, exitCode }: CheckResult) {
 /** What a phase's check said, with its command and output. */
 export function CheckLine({ phase, ended, buttons, children }: Props) {
   const { t } = useTranslation()
-  const { lastCheck, check, marked } = phase
+  const { lastCheck, check, marked, refusals, state } = phase
   const verdict = verdictOf(phase, ended)
   const cause = lastCheck && causeOf(lastCheck)
   const outputLabel = t(lastCheck?.cut ? 'check.outputEnd' : 'check.output')
@@ -46,6 +46,12 @@ export function CheckLine({ phase, ended, buttons, children }: Props) {
         <p className={shared.caption}>
           {t(`check.causes.${cause}`, { exitCode: lastCheck.exitCode, seconds: Math.round(lastCheck.ms / 1000) })}
         </p>
+      )}
+      {verdict === 'failed' && state === 'running' && refusals > 0 && (
+        <p className={shared.caption}>{t('check.mending')}</p>
+      )}
+      {verdict === 'passed' && refusals > 0 && (
+        <p className={shared.caption}>{t('check.passedLater', { times: refusals })}</p>
       )}
       {marked && check !== null && verdict !== 'passed' && <p className={shared.caption}>{t('check.overridden')}</p>}
       {lastCheck?.output && (
