@@ -127,7 +127,7 @@ test('an executor that began and failed is not called "already handled"', async 
   open({
     dialog: () => fixtures.dialogData({ standing: here, runFailure: { code: 'executor-failed', detail: 'HTTP 401' } }),
   })
-  expect(await screen.findByRole('alert')).toHaveTextContent(/began and failed.*send a message.*HTTP 401/)
+  expect(await screen.findByRole('alert')).toHaveTextContent(/began and failed.*send the executor a message.*HTTP 401/)
   expect(screen.queryByText(/already handled/)).toBeNull()
 })
 
