@@ -2,6 +2,7 @@
 import * as v from 'valibot'
 import type { Failure } from './errors.ts'
 import { index, name } from './requests.ts'
+import type { FoundPhase } from './found-phase.ts'
 
 /** The planner, the plan's place in its log, and which of the plan's runs this is, from 0. */
 export const runRef = v.object({ sessionId: name, planSeq: index, number: index })
@@ -92,20 +93,6 @@ export interface RunStatus extends RunSummary {
   /** In a phase's executor: which phase is its own, from 0. */
   own: number | null
   cursor: Cursor
-}
-
-/** A phase as the plan gives it. */
-export interface FoundPhase {
-  title: string
-  /** Where it starts, from 1. */
-  line: number
-  /** A proposal. It runs only if a request names it. */
-  check?: string
-  done?: boolean
-  /** It is backlog or future work. */
-  deferred?: boolean
-  /** The plan asks for a person's approval after it. */
-  approval?: boolean
 }
 
 /** `Preview.phases`. */

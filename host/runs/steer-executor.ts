@@ -1,5 +1,5 @@
 /** What the user does to a phase where it stands: runs its check, stops that, or sends its executor on. */
-import type { RunRef } from '../contract.ts'
+import { allOf, type RunRef } from '../contract.ts'
 import { Refusal } from '../contract/refusal.ts'
 import type { Services } from '../execution/services.ts'
 import { openSession } from '../execution/subject.ts'
@@ -19,8 +19,8 @@ export async function checkOffer(services: Services, ref: RunRef, position: numb
   const { plan, setup } = await findRun(services, ref)
   const { phases, check = '' } = outline(plan)
   const lines = setup.division?.phases[position]?.map(({ line }) => line)
-  const own = phases.filter(({ line }) => lines?.includes(line) ?? true).flatMap(phase => phase.check ?? [])
-  return (lines ? own.at(-1) : check || own.at(-1)) ?? ''
+  const own = phases.filter(({ line, deferred }) => (lines ? lines.includes(line) : !deferred))
+  return (!lines && check) || allOf(own.map(phase => phase.check ?? ''))
 }
 
 export function startCheck(services: Services, ref: RunRef, position: number, typed: string): Promise<void> {

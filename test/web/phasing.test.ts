@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process'
 import { expect, test } from 'vitest'
-import { allOf, divisionOf, sittingsOf } from '../../web/plan/division.ts'
+import { allOf } from '../../host/contract.ts'
+import { divisionOf, sittingsOf } from '../../web/plan/division.ts'
 import { halfDone } from './phase-fixtures.ts'
 
 const four = [10, 20, 30, 40].map(line => ({ title: `At ${line}`, line }))

@@ -1,5 +1,5 @@
 /** How the user has divided a plan among sessions, and what follows each. What they leave alone is as the plan says. */
-import type { FoundPhase } from '../../host/contract.ts'
+import { allOf, type FoundPhase } from '../../host/contract.ts'
 
 /** A phase goes by its line, since its place changes when another is added. */
 export interface Division {
@@ -51,17 +51,6 @@ export const isTicked = ({ line, done, deferred }: FoundPhase, { ticks }: Divisi
   ticks?.[line] ?? !(done || deferred)
 
 export const sittingKey = (lines: number[]) => lines.join('+')
-
-/** One command that fails if any of these does. A subshell keeps one's `cd`, `;` or comment from reaching the next. */
-export function allOf(checks: string[]): string {
-  const distinct = [...new Set(checks.map(check => check.trim()).filter(Boolean))]
-  if (distinct.length === 1) return distinct[0]!
-  const enclosed = distinct.map(check => {
-    if (/[\n#]/.test(check)) return `(\n${check}\n)`
-    return /[;&|]|^(?:cd|export|source|\.) /.test(check) ? `( ${check} )` : check
-  })
-  return enclosed.join(' && ')
-}
 
 /** In order. None, if no phase is ticked. */
 export function sittingsOf(found: FoundPhase[], division: Division): Sitting[] {

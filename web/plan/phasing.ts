@@ -1,6 +1,6 @@
 /** Whether a fresh run goes in phases and is checked: as the user chooses it, and as the host is asked for it. */
-import type { ModelChoice, PhaseOffer, Safeguards } from '../../host/contract.ts'
-import { allOf, type Division, type Sitting, sittingsOf } from './division.ts'
+import { allOf, type ModelChoice, type PhaseOffer, type Safeguards } from '../../host/contract.ts'
+import { type Division, type Sitting, sittingsOf } from './division.ts'
 import { readTokenLimit } from './tokens.ts'
 
 export interface Phasing {

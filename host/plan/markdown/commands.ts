@@ -98,8 +98,8 @@ const SAYS_IT_CHECKS = /test|lint|check|verif|valid|build|compil|audit|\| ?(?:gr
 const INNER = /\b(?:ba|z)?sh -l?c (?:"([^"]*)"|'([^']*)')|\$\(([^()]*)\)/g
 /** "just >= 1.29" is a requirement, "[ ] Test it" a box, and "grep -c" a tool's name. */
 const NO_COMMAND = /\s[<>]=|^\[ \]|^(?:grep|rg|jq|!)(?: -\S+)*$/
-/** A pipe ends as its last command does, and a loop as its last round. */
-const HIDES_FAILURE = /\|\| *(?:true|:|echo)|\| ?(?:wc|sort|uniq|cat|head|tail)\b[^|&]*(?:&&|$)|; *(?:do|then)\b/
+/** A pipe ends as its last command does, and so does a list or a loop. What follows `||` must fail in its turn. */
+const HIDES_FAILURE = /\|\|(?! *(?:exit [1-9]|false\b))|\| ?(?:wc|sort|uniq|cat|head|tail)\b[^|&]*(?:&&|$)|;/
 const PLACEHOLDER =
   /\{\{|<[\p{L}][^<>]*>|(?:^|\s)(?:\.\.\.|\[[a-z][\w -]*\])(?=\s|$)|…|path\/to\/|(?<!\$)\{\w+\}|\bxxx\b/iu
 /** A check starts in a new shell, which lacks whatever an earlier step has set. */
@@ -150,7 +150,7 @@ export function sortOf(command: string): Sort {
   const isUnfinished = /["'`]|<<|(?<![&>])&(?![&>])|[|&\\]$/.test(bare)
   if (isUnfinished || [PLACEHOLDER, NO_COMMAND, HIDES_FAILURE, /[，。；：（）→]/].some(form => form.test(bare)))
     return 'unfit'
-  const pipes = splitAt(bare, /&&|\|\||;/g).map(pipe => splitAt(pipe, /\|/g).map(sortOfSimple))
+  const pipes = splitAt(bare, /&&|\|\|/g).map(pipe => splitAt(pipe, /\|/g).map(sortOfSimple))
   if (pipes.some(pipe => pipe.slice(0, -1).includes('checks'))) return 'unfit'
   const sorts = pipes.flat()
   const order: Sort[] = ['unfit', 'checks', 'unknown', 'runs', 'shows', 'prepares']

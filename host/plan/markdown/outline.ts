@@ -1,4 +1,5 @@
 /** A plan's phases and the files that it names. */
+import type { FoundPhase } from '../../contract/found-phase.ts'
 import { asksAfterEach, asksApproval } from './approvals.ts'
 import { checksOfPhase, overallChecks } from './checks.ts'
 import { joined } from './commands.ts'
@@ -12,19 +13,7 @@ import { summaryEntries } from './summaries.ts'
 import { statusesOf } from './ticks.ts'
 import { type Part, partsOf, todoParts, treeOf } from './tree.ts'
 
-export interface OutlinePhase {
-  title: string
-  /** Where it starts, from 1. */
-  line: number
-  /** The shell command that the plan gives as this phase's check. */
-  check?: string
-  /** The plan marks it as finished. */
-  done?: boolean
-  /** The plan puts it off, as backlog or future work. */
-  deferred?: boolean
-  /** The plan asks for a person's approval after it. */
-  approval?: boolean
-}
+export type OutlinePhase = FoundPhase
 
 export interface Outline {
   /** The top-level units of work. Two or more, or none, unless some were started by hand. */

@@ -1,8 +1,7 @@
 /** A plan that is changed in mid-run: which phases it then has, and what becomes of their checks and pauses. */
-import type { DraftPhase, PhaseWish } from '../../contract.ts'
+import { allOf, type DraftPhase, type PhaseWish } from '../../contract.ts'
 import { Refusal } from '../../contract/refusal.ts'
 import { normalized } from '../markdown/blocks.ts'
-import { joined } from '../markdown/commands.ts'
 import { checkDivision, type Division } from './division.ts'
 import { safeguardsOf } from './safeguards.ts'
 import { type Stretch, stretchesOf, type Successor, successorsIn } from './succession.ts'
@@ -32,8 +31,7 @@ export interface Rework {
   disturbed: Stretch[]
 }
 
-const commandOf = (stretches: Stretch[]): string =>
-  joined(stretches.flatMap(({ check }) => (check ? [[check]] : []))) ?? ''
+const commandOf = (stretches: Stretch[]): string => allOf(stretches.map(({ check = '' }) => check))
 
 /** A check follows the plan's own command for as long as the user has left it at that. */
 function checkFor(chosen: string, before: Stretch[], after: Stretch[]): string {
