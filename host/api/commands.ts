@@ -15,6 +15,7 @@ import { receivedIn } from '../plan/kept.ts'
 import { latestPlan } from '../plan/plans.ts'
 import { contenders } from '../plan/rivals.ts'
 import { failureOf, Refusal } from '../contract/refusal.ts'
+import { atWorkBeside } from '../runs/beside.ts'
 
 /**
  * A description is one plain string for all pages, so the commands are registered anew in the language of the latest.
@@ -66,7 +67,8 @@ function commandsOf(services: Services, language: Language): Command[] {
       hint: '[<session> <call> <plan hash> [en|zh]]',
       run: answering(async (session, input) => {
         const { sessionId, warnings } = await executeNamed(services, session, input)
-        return { kind: 'executed', sessionId, warnings }
+        const beside = (await atWorkBeside(services, session)).filter(other => other.sessionId !== sessionId)
+        return { kind: 'executed', sessionId, warnings, ...(beside.length > 0 && { beside }) }
       }),
     },
   ]

@@ -1,7 +1,7 @@
 import type { Failure } from './errors.ts'
 import type { Language, ModelChoice, ReviewRef } from './requests.ts'
 import type { Route } from './results.ts'
-import type { OwnPhase } from './progress.ts'
+import type { OtherRun, OwnPhase } from './progress.ts'
 import type { RunRef } from './runs.ts'
 import type { CompactionMode } from './settings.ts'
 
@@ -72,8 +72,8 @@ export type Card =
   | { kind: 'released' }
   | { kind: 'open'; review: ReviewRef; title: string }
   | { kind: 'compacted'; mode: CompactionMode; before: number; after: number }
-  /** The result of `/great-plan-execute`. */
-  | { kind: 'executed'; sessionId: string; warnings: Failure[] }
+  /** The result of `/great-plan-execute`. `beside` are the other runs that were at work in the directory. */
+  | { kind: 'executed'; sessionId: string; warnings: Failure[]; beside?: OtherRun[] }
   | { kind: 'failed'; failure: Failure }
 
 const MARK = '\ngreat-plan/1 '

@@ -1,6 +1,8 @@
 // What a run changed is known whatever changed it, and so is who else was at work.
 import { execFileSync } from 'node:child_process'
 import { expect, test } from 'vitest'
+import { executeCommand } from '../../host/client-contract.ts'
+import { readCard } from '../../host/contract.ts'
 import { refusal } from '../dsh/choices.ts'
 import { eachPhase, finishPhase, phasedPlan, phaseIn, phaseSays, phaseScript, runWith } from '../dsh/phases.ts'
 import { bash, call, startsExecution } from '../dsh/script.ts'
@@ -144,4 +146,18 @@ test('a run at work is named beside a plan in its directory, and afterwards each
   await later.plan({ steps: [] })
   await later.approve()
   expect((await filesOf(await runWith(later, { state: 'done' }))).others).toEqual([])
+})
+
+test('a slash command that starts a run beside another says so', async () => {
+  const first = await inRepository()
+  const second = await dsh.session({ workspace: first.workspace })
+  await first.plan({ steps: [] })
+  const review = await second.plan({ steps: [] })
+  const held = Promise.withResolvers()
+  dsh.model.queue({ sessionId: first.id }, held.promise)
+  await first.approve()
+  const { ref } = await runWith(first, { state: 'running' })
+  const { text } = await second.command(executeCommand(review))
+  expect(readCard(text)).toMatchObject({ kind: 'executed', beside: [{ ref, sessionId: first.id }] })
+  held.resolve(over)
 })

@@ -7,8 +7,8 @@ import shared from '../controls/shared.module.css'
 
 interface Props {
   runs: OtherRun[]
-  /** They are `atWork` now, or were together with this run, so that changes are `mixed` and may be `undone` too. */
-  why: 'atWork' | 'mixed' | 'undone'
+  /** They are `atWork` now, or were as this run `started`, so that changes are `mixed` and may be `undone` too. */
+  why: 'atWork' | 'started' | 'mixed' | 'undone'
   /** One button, which leads to the first of them. */
   brief?: boolean
   onOpenSession(sessionId: string): void

@@ -40,6 +40,16 @@ export const Compacted: Story = {
 export const ExecutedWithWarning: Story = {
   args: { card: { kind: 'executed', sessionId: 'target', warnings: [{ code: 'goal-failed' }] } },
 }
+export const ExecutedBesideAnother: Story = {
+  args: {
+    card: {
+      kind: 'executed',
+      sessionId: 'target',
+      warnings: [],
+      beside: [{ ref: { sessionId: 'other', planSeq: 1, number: 0 }, title: 'Rename the flags', sessionId: 'other' }],
+    },
+  },
+}
 export const Refused: Story = {
   args: { card: { kind: 'failed', failure: { code: 'already-handled', sessionId: 'target' } } },
 }

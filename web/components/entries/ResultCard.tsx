@@ -4,6 +4,7 @@ import type { Card, PlanStatus, Standing } from '../../../host/contract.ts'
 import { Button, LinkIcon, PlanIcon } from '../../dsh/primitives.tsx'
 import type { Problem } from '../../failure.ts'
 import { sameReview } from '../../plan/reviews.ts'
+import { OtherRuns } from '../changes/OtherRuns.tsx'
 import { ProblemNotice } from '../controls/ProblemNotice.tsx'
 import { Progress } from '../controls/Progress.tsx'
 import css from './ResultCard.module.css'
@@ -120,6 +121,9 @@ export function ResultCard({
       )}
       {card.kind === 'executed' &&
         card.warnings.map(warning => <ProblemNotice key={warning.code} problem={warning} tone="warning" />)}
+      {card.kind === 'executed' && card.beside && (
+        <OtherRuns runs={card.beside} why="started" onOpenSession={onOpenSession} />
+      )}
       {problem && <ProblemNotice problem={problem} />}
     </div>
   )
