@@ -19,6 +19,7 @@ import type { HostReport } from './contract.ts'
 import { connect, type Host, type Plugin } from './dsh/connect.ts'
 import { warnings } from './dsh/warnings.ts'
 import { restorePlan } from './execution/keeping.ts'
+import { nameThePlanFile } from './execution/native-approve.ts'
 import { createServices } from './execution/services.ts'
 import { notePlansFiles } from './revision/stale.ts'
 import { DELEGATION_TOOLS, planGuidance } from './plan/guidance.ts'
@@ -61,6 +62,7 @@ function start({ dsh, tables, dshVersion, storageGaps }: Host, methods: Registry
   )
   dsh.afterPlan(sessionId => void notePlansFiles(services, sessionId))
   dsh.afterCompaction(session => restorePlan(services, session))
+  dsh.beforeStep(session => nameThePlanFile(services, session))
   listen(services)
   return {
     handle: dispatcher(

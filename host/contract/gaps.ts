@@ -11,7 +11,7 @@ export const GAP_REASONS = [
   'disk-limit',
   /** The executor would have had to wait for more than `limit` seconds. */
   'too-slow',
-  /** The work began before Great Plan kept checkpoints, or while it was not loaded. */
+  /** The work began before Great Plan kept checkpoints, or some was done while it was not loaded. */
   'not-taken',
   /** The user cleared them in Settings. */
   'cleared',

@@ -37,6 +37,8 @@ export interface ListedRun extends RunSummary {
    * `pause` and `file` are as in `Hold`.
    */
   why: 'cut-off' | 'asking' | 'check-failed' | 'pause' | 'file' | 'token-limit' | 'restarted' | null
+  /** It waits because of what the user did: they stopped, undid or marked a phase. That is no news to them. */
+  byUser: boolean
   /** How many of its phases. */
   done: number
   /** How many have started, over all its phases. */

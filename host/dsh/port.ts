@@ -87,8 +87,9 @@ export interface Session extends SessionHistory, SessionWork {
   rename(title: string): Promise<void>
   /** Does nothing if the session has a goal. Starts no rounds. */
   storePausedGoal(objective: string): void
-  /** Does nothing unless the session's goal is this one, and paused. */
+  /** These two do nothing unless the session's goal is this one, and paused. */
   completePausedGoal(objective: string): void
+  clearPausedGoal(objective: string): void
 
   /** Null on a host without presets. */
   preset(): string | null
@@ -126,7 +127,7 @@ export interface Session extends SessionHistory, SessionWork {
   startingTokens(preset: string | null): Promise<number>
   /** Whether the next request will hold this text verbatim. `submittedAs` is the call that it was the plan of. */
   holds(text: string, submittedAs?: Pick<PlanEntry, 'callId' | 'rootCallId'>): boolean
-  /** Appends plugin-sourced context. Only legal from an `afterCompaction` or `beforeTurn` listener. */
+  /** Appends plugin-sourced context. Only legal from an `afterCompaction`, `beforeStep` or `beforeTurn` listener. */
   remind(text: string, summary: string, id?: string): void
 }
 
@@ -207,6 +208,8 @@ export interface Dsh extends Histories, Neighbours {
   afterPlan(listener: (sessionId: string) => void): void
   /** Calls `listener` before every model request, retries included, of a top-level session that has been compacted. */
   afterCompaction(listener: (session: Session) => void): void
+  /** Calls `listener` before each step of a top-level session. */
+  beforeStep(listener: (session: Session) => void): void
   /**
    * Calls `listener` as a top-level session's turn begins. `byBackground` means that only a subagent or a job woke it;
    * the answer `sleep` then ends the turn with no request, and leaves the reports for the next one. The turn logs

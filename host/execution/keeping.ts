@@ -1,24 +1,40 @@
 /** Keeps a running plan in the executor's context. */
-import { writeCard } from '../contract.ts'
+import { type Language, writeCard } from '../contract.ts'
 import type { Session } from '../dsh/port.ts'
-import { noteText, planReminder } from '../plan/first-message.ts'
+import { noteText, planReminder, quoteSaid } from '../plan/first-message.ts'
 import { type KeptPlan, keptPlan } from '../plan/kept.ts'
+import { latestPlan } from '../plan/plans.ts'
+import { tickedAtFirst, wordsOf } from '../plan/utterances.ts'
+import { WORDING } from '../plan/wording.ts'
 import type { Services } from './services.ts'
 
 export function planToKeep({ preferences }: Services, session: Session): KeptPlan | undefined {
   return preferences.settings().keepPlan && !session.inPlanMode() ? keptPlan(session.entries()) : undefined
 }
 
+/**
+ * What the user said while planning here, if compaction took it. It is bounded, since nobody has previewed it: a long
+ * paste would fill the context again as soon as it was emptied.
+ */
+function lostPlanningWords(session: Session, language: Language): string | undefined {
+  const entries = session.entries()
+  const plan = latestPlan(session.id, entries)!
+  const said = wordsOf(entries, [], plan).planning.filter(({ seq }) => seq < plan.seq)
+  const kept = new Set(tickedAtFirst(said))
+  const lost = said.filter(({ id, text }) => kept.has(id) && !session.holds(text))
+  return quoteSaid(WORDING[language].instructions, lost, [], language)
+}
+
 export function restorePlan(services: Services, session: Session): void {
   const kept = planToKeep(services, session)
   if (!kept) return
-  const { plan, submittedAs, words, brief, note, language, title } = kept
+  const { plan, submittedAs, words, brief, note, language, title, inPlace } = kept
   // A summary can quote the plan and drop the rest.
   const lostPlan = !session.holds(plan, submittedAs)
   const lostOf = (texts: (string | undefined)[]): string[] =>
     texts.filter(text => text !== undefined).filter(text => !session.holds(text))
   const lost = [
-    ...lostOf(words.before),
+    ...lostOf(inPlace ? [lostPlanningWords(session, language)] : words.before),
     ...(lostPlan ? [plan] : []),
     ...lostOf([...words.after, brief, noteText(note, language)]),
   ]

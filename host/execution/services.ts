@@ -29,8 +29,11 @@ export interface Services {
   driving: Driving
   checks: ChecksUnderWay
   checkpoints: Checkpoints
-  /** Since when executors are watched, in ms, and a lock for each one's checkpoints. */
-  tracking: { since: number; locks: Locks }
+  /**
+   * Since when executors are watched, in ms, a lock for each one's checkpoints, and the attempts whose logs have been
+   * searched for work from before then.
+   */
+  tracking: { since: number; locks: Locks; searched: Set<string> }
   compactionStore: CompactionStore
   compactor: Compactor
 }
@@ -50,7 +53,7 @@ export function createServices(dsh: Dsh, tables: Tables, methods: Registry): Ser
     driving: new Driving(),
     checks: new ChecksUnderWay(),
     checkpoints: new Checkpoints(dsh.home()),
-    tracking: { since: Date.now(), locks: new Locks() },
+    tracking: { since: Date.now(), locks: new Locks(), searched: new Set() },
     compactionStore,
     compactor: createCompactor(methods, () => compactionStore.current(), dsh.warn),
   }

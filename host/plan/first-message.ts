@@ -43,11 +43,10 @@ export interface FirstMessage {
   wordsAt: Span[]
 }
 
-/** What comes first, and is the same for every phase. */
-export function openingOf(from: Ingredients): FirstMessage['parts'] {
-  const words = WORDING[from.language]
-  const imageNumbers = new Map(from.images.map((image, index) => [image.id, index + 1]))
-
+/** `images` are those that are attached, in order. */
+export function quoteSaid(lead: string, all: Said[], images: Image[], language: Language): string | undefined {
+  const words = WORDING[language]
+  const imageNumbers = new Map(images.map((image, index) => [image.id, index + 1]))
   const quote = (said: Said, index: number): string => {
     const numbers = said.images.flatMap(image => imageNumbers.get(image.id) ?? [])
     const label = words.kinds[said.kind] + (numbers.length > 0 ? `; ${words.images(numbers.join(', '))}` : '')
@@ -55,9 +54,13 @@ export function openingOf(from: Ingredients): FirstMessage['parts'] {
       ? `[${index + 1}. ${label}]\n${said.text}`
       : `[${index + 1}. ${words.question}]\n${said.question}\n[${label}]\n${said.text}`
   }
-  const quoteAll = (lead: string, all: Said[]): string | undefined =>
-    all.length > 0 ? enclose(lead, all.map(quote).join(SEPARATOR)) : undefined
+  return all.length > 0 ? enclose(lead, all.map(quote).join(SEPARATOR)) : undefined
+}
 
+/** What comes first, and is the same for every phase. */
+export function openingOf(from: Ingredients): FirstMessage['parts'] {
+  const words = WORDING[from.language]
+  const quoteAll = (lead: string, all: Said[]): string | undefined => quoteSaid(lead, all, from.images, from.language)
   return partsOf([
     ['intro', words.intro],
     ['budget', from.unlimitedBudget ? words.budget : undefined],

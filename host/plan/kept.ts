@@ -15,6 +15,8 @@ export interface KeptPlan {
   brief?: string
   /** The user's words as a fresh session's first message quoted them, before the plan and after it. */
   words: { before: string[]; after: string[] }
+  /** It runs where it was written, so the user's words are messages of this log. */
+  inPlace: boolean
 }
 
 export type Received = Extract<Card, { kind: 'received' }>
@@ -42,7 +44,16 @@ export function keptPlan(entries: readonly Entry[]): KeptPlan | undefined {
     const plan = card.kind === 'started' ? (card.revision ?? submittedAs?.plan) : receivedPlan(entries, card)
     if (plan === undefined) return undefined
     const words = card.kind === 'received' ? receivedWords(entries, card) : { before: [], after: [] }
-    return { plan, submittedAs, title, note, language, brief: phase?.brief ?? card.brief, words }
+    return {
+      plan,
+      submittedAs,
+      title,
+      note,
+      language,
+      brief: phase?.brief ?? card.brief,
+      words,
+      inPlace: card.kind === 'started',
+    }
   }
   return undefined
 }

@@ -7,6 +7,8 @@ import { ifPresent } from './disk.ts'
 const GENERATED = /^(?:node_modules|target|dist|build|vendor|venv|__pycache__)$/
 
 interface Search {
+  /** The folders to search, each with a final `/`. Absent: the directory itself. */
+  within?: string[]
   /** By a folder's name. What tools generate is never entered, and links are not followed. */
   enters(name: string): boolean
   /** By a folder's path: it is searched before any that is not. */
@@ -18,10 +20,10 @@ interface Search {
 /** Nearest folders first, so that a search that reaches its limit has seen the likeliest. */
 export async function walk(
   directory: string,
-  { enters, prefers, wants }: Search,
+  { within = [''], enters, prefers, wants }: Search,
 ): Promise<{ paths: string[]; stoppedShort: boolean }> {
   const paths: string[] = []
-  const preferred = ['']
+  const preferred = [...within]
   const others: string[] = []
   let seen = 0
   for (let folder = preferred.shift(); folder !== undefined; folder = preferred.shift() ?? others.shift()) {

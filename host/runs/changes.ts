@@ -8,6 +8,7 @@ import type { Services } from '../execution/services.ts'
 import { type LoggedChanges, loggedChanges, summedByPath } from '../plan/runs/changes.ts'
 import { fileLists } from '../plan/runs/file-lists.ts'
 import { spansOf } from './checkpointed.ts'
+import { maybeIgnored } from './ignored-names.ts'
 import { workOf } from './observe.ts'
 import { type Attempt, hasArrived, phaseCount, type Run } from './run.ts'
 import { isWithin, keptDirectory, type Span } from './spans.ts'
@@ -109,5 +110,10 @@ export async function filesOf(services: Services, run: Run): Promise<Omit<RunFil
     planFile: planFile && resolve(location.directory, planFile),
     directory: keptDirectory(location),
   }
-  return { ...fileLists(planned, whole, [...new Set(readings.flatMap(({ unkept }) => unkept))]), phases }
+  const unkept = [...new Set(readings.flatMap(reading => reading.unkept))]
+  const lists = fileLists(planned, whole, unkept)
+  const since = run.attempts[0]?.seen?.progress.startedAt ?? 0
+  const hidden = await maybeIgnored(planned.directory, unkept, lists.unchanged, since)
+  const unchanged = lists.unchanged.filter(name => !hidden.includes(name))
+  return { ...lists, unchanged, unseen: [...lists.unseen, ...hidden], phases }
 }

@@ -54,6 +54,19 @@ export function differenceOf(before: Edition, after: Edition, started: number): 
   }
 }
 
+/** The first of the phases that have had an attempt whose text or check an edit changes, if any. */
+export function firstAltered(run: Run, after: Edition): number | undefined {
+  const before = editionAt(run)
+  const { rows } = rework(before, startedCount(run), after.plan)
+  const isIntact = (position: number): boolean => {
+    const stretches = rows.find(row => row.position === position)?.stretches ?? []
+    const same = stretches.filter(({ gist, origin }) => gist === origin?.gist)
+    const hasSameCheck = (before.checks?.[position] ?? '') === (after.checks?.[position] ?? '')
+    return hasSameCheck && same.length === before.division.phases[position]!.length
+  }
+  return Array.from({ length: triedCount(run) }, (_, position) => position).find(position => !isIntact(position))
+}
+
 function outcomeOf(run: Run, file: FileReading): Pick<FileChange, 'difference' | 'obstacle'> {
   if ('failure' in file) return { difference: null, obstacle: file.failure }
   try {

@@ -15,7 +15,7 @@ import { digestOf } from '../plan/hash.ts'
 import { anchoredSections } from '../plan/markdown/anchors.ts'
 import { normalized } from '../plan/markdown/blocks.ts'
 import { type Edition, editionOf, restored, type Rework, rework } from '../plan/runs/rework.ts'
-import { differenceOf, fileChangeIn, following, triedCount } from './differences.ts'
+import { differenceOf, fileChangeIn, firstAltered, following, triedCount } from './differences.ts'
 import { act, drive } from './driver.ts'
 import { findRun } from './find.ts'
 import { type Run, startedCount } from './run.ts'
@@ -62,7 +62,8 @@ async function commit(
   }
   if (versionOf(run) + 1 >= LIMITS.planVersions) throw new Refusal('too-many-versions', { limit: LIMITS.planVersions })
   checkLength(edition.plan, LIMITS.planChars, 'revision-too-long')
-  await runs.commit(run.ref, { type: 'edited', edition, source, at: Date.now(), started: startedCount(run), answered })
+  const [started, altered] = [startedCount(run), firstAltered(run, edition)]
+  await runs.commit(run.ref, { type: 'edited', edition, source, at: Date.now(), started, altered, answered })
 }
 
 /** Whether the version after the one that this edit began on is its own doing. */

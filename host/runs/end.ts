@@ -4,7 +4,8 @@ import type { Session } from '../dsh/port.ts'
 import { releasePlan } from '../execution/keeping.ts'
 import type { Services } from '../execution/services.ts'
 import { entriesAfter } from '../plan/plans.ts'
-import { type Attempt, currentAttempts, isBusy, isDone, type Run } from './run.ts'
+import { closeGoal } from './goal.ts'
+import { type Attempt, currentAttempts, isBusy, isDone, type Run, withSpentGoals } from './run.ts'
 
 /** Whether an attempt's session has a newer plan, whose turn and keeping are not this run's to end. */
 function hasMovedOn({ ref }: Run, session: Session): boolean {
@@ -36,6 +37,7 @@ export async function endRun(services: Services, ref: RunRef): Promise<void> {
       .filter(attempt => !isDone(attempt))
       .map(attempt => release(services, run, attempt)),
   )
+  await Promise.all(withSpentGoals(run).map(attempt => closeGoal(services, run, attempt)))
 }
 
 /**

@@ -38,6 +38,7 @@ const observation = v.object({
   progress: v.object({ ...progress.entries, worked: v.object({ ms: v.number(), since: v.nullable(v.number()) }) }),
   running: v.boolean(),
   endedWell: v.boolean(),
+  stopped: v.optional(v.boolean()),
   stall: v.optional(stall),
   closed: v.boolean(),
   model: v.optional(modelChoice),

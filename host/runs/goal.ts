@@ -7,12 +7,14 @@ export function objectiveOf({ title, plan, setup }: Run, { note }: Attempt): str
   return goalObjective(title, plan, note, setup.language)
 }
 
-/** A failure is only logged: the work is done either way, and the user can clear the goal. */
+/** A failure is only logged: the run does not depend on it, and the user can clear the goal. */
 export async function closeGoal({ dsh, runs }: Services, run: Run, attempt: Attempt): Promise<void> {
   const { sessionId } = attempt
   try {
     const session = await dsh.open(sessionId)
-    session?.completePausedGoal(objectiveOf(run, attempt))
+    const objective = objectiveOf(run, attempt)
+    if (run.finished) session?.completePausedGoal(objective)
+    else session?.clearPausedGoal(objective)
     await session?.flush()
   } catch (error) {
     dsh.warn(`could not close the goal of session ${sessionId}: ${String(error)}`)

@@ -2,7 +2,7 @@
 import { isComplete, isPastLimit, type ListedRun, type Run as ShownRun, totalTokens } from '../contract.ts'
 import type { Dsh } from '../dsh/port.ts'
 import { isChecking } from './checking.ts'
-import { type Attempt, hasArrived, isBusy, isOver, isStarted, nextStep, type Run } from './run.ts'
+import { type Attempt, currentAttempts, hasArrived, isBusy, isOver, isStarted, nextStep, type Run } from './run.ts'
 import { viewOf } from './view.ts'
 
 type Glance = Dsh['glance']
@@ -27,6 +27,13 @@ function whyOf({ phases, position, hold, usage, automatic, can }: ShownRun): Lis
   if (hold) return hold.reason === 'pause' || hold.reason === 'file' ? hold.reason : null
   if (automatic !== 'off' && isPastLimit(usage)) return 'token-limit'
   return automatic === 'paused' && can.next ? 'restarted' : null
+}
+
+function isUsersDoing(run: Run, { state, position, hold }: ShownRun): boolean {
+  if (hold?.reason === 'marked' || (state === 'waiting' && run.undos?.length)) return true
+  const current = currentAttempts(run)
+  const { seen, check } = current[hold?.position ?? position] ?? current.at(-1) ?? {}
+  return seen?.stopped === true || (check?.last.outcome === 'stopped' && state !== 'failed')
 }
 
 function listed(run: Run, glance: Glance): ListedRun {
@@ -58,6 +65,7 @@ function listed(run: Run, glance: Glance): ListedRun {
     project: run.setup.location.project,
     needsUser,
     why: needsUser || cutOff ? why : null,
+    byUser: needsUser && !cutOff && isUsersDoing(run, shown),
     attempts: attempts.length,
     done: phases.filter(phase => phase.state === 'done').length,
     activeAt: times.length > 0 ? Math.max(...times) : null,

@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util'
 import { failureOf } from '../contract/refusal.ts'
 import type { Dsh, Session } from '../dsh/port.ts'
 import { loggedChanges } from '../plan/runs/changes.ts'
-import { endedWell, progressOf, type Work, workIn } from '../plan/runs/progress.ts'
+import { endedWell, progressOf, wasStoppedByUser, type Work, workIn } from '../plan/runs/progress.ts'
 import { roundOf, stallOf } from '../plan/runs/stall.ts'
 import { saidTo } from '../plan/utterances.ts'
 import { type Attempt, hasArrived, isSettled, type Run, type RunEvent, takesReports } from './run.ts'
@@ -31,6 +31,7 @@ export function observe(run: Run, attempt: Attempt, session: Session): RunEvent 
       progress,
       running,
       endedWell: endedWell(work.entries),
+      stopped: (!running && wasStoppedByUser(work.entries)) || undefined,
       stall: owesReport ? stallOf(work.entries, session.turns().at(-1)) : undefined,
       closed: !work.open,
       model: isChosen ? undefined : model,

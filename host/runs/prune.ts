@@ -1,15 +1,13 @@
 /** Lets go of checkpoints that no run needs. */
 import type { Services } from '../execution/services.ts'
 import { act } from './driver.ts'
-import type { Run } from './run.ts'
+import { isGoneForGood, type Run } from './run.ts'
 import { keptDirectory } from './spans.ts'
 
 /** An undone attempt needs its own for as long as the undo can be undone. */
-function checkpointsIn({ attempts, undos = [], undoing }: Run): string[] {
-  const mayReturn = new Set(undos.flatMap(({ sessionIds }) => sessionIds))
-  const kept = attempts
-    .filter(attempt => !attempt.undone || mayReturn.has(attempt.sessionId))
-    .flatMap(({ checkpoints }) => checkpoints ?? [])
+function checkpointsIn(run: Run): string[] {
+  const { attempts, undos = [], undoing } = run
+  const kept = attempts.filter(attempt => !isGoneForGood(run, attempt)).flatMap(({ checkpoints }) => checkpoints ?? [])
   const pairs = [...kept.flatMap(({ spans }) => spans), ...[...undos, undoing].flatMap(undo => undo?.pair ?? [])]
   return [...pairs.flatMap(({ before, after }) => [before, after]), ...kept.flatMap(({ open }) => open?.before ?? [])]
 }

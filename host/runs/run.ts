@@ -80,7 +80,7 @@ export interface Attempt {
   request?: string
   /** Present until the message has arrived and both sessions have their cards. */
   handoff?: Handoff
-  /** Its session has a paused goal of ours, to be closed when the run is done. */
+  /** Its session has a paused goal of ours, to be closed when it is no longer wanted. */
   hasGoal?: boolean
   /** The user's word that it is done. */
   marked?: boolean
@@ -94,7 +94,7 @@ export interface Attempt {
   checkpoints?: AttemptCheckpoints
   /** Its changes were taken back. Only what the user said there, and its tokens, still count. */
   undone?: boolean
-  /** An earlier phase has run again since, so its own is waiting again. Its changes are still there. */
+  /** Its phase is waiting again, since an earlier one has run again or it was edited. Its changes are still there. */
   superseded?: boolean
   /** The tokens of the subagents that its session started. */
   subagents?: Usage
@@ -128,6 +128,8 @@ export interface Observation {
   running: boolean
   /** It reported `done`, and no turn since was stopped or failed. */
   endedWell: boolean
+  /** The user stopped its last turn. */
+  stopped?: boolean
   /** It owes a report, and a word from us may get it going. */
   stall?: Stall
   /** The session has turned to another plan, so nothing more there belongs to this run. */
@@ -210,6 +212,9 @@ const RETRY_MS = { least: 1000, most: 60_000 }
 
 export const hasArrived = ({ handoff }: Attempt): boolean => !handoff || handoff.state === 'delivered'
 export const isSetAside = ({ undone, superseded }: Attempt): boolean => Boolean(undone || superseded)
+/** It is undone, and that undo can no longer be undone. */
+export const isGoneForGood = ({ undos = [] }: Run, attempt: Attempt): boolean =>
+  attempt.undone === true && !undos.some(({ sessionIds }) => sessionIds.includes(attempt.sessionId))
 export const isStarted = (run: Run): boolean => run.attempts.some(hasArrived)
 export const isOver = (run: Run): boolean => run.finished || run.endedAt !== undefined
 export const checkOf = ({ setup }: Run, position: number): string | undefined => setup.checks?.[position] || undefined
@@ -378,6 +383,8 @@ function move(run: Run, event: RunEvent): Run {
       }
     }
     case 'edited':
+      // An undo that is undone brings their files back, but they have not done what is asked now.
+      return moveVersion(supersededFrom(run, event.altered ?? Infinity), event)
     case 'file-read':
     case 'file-declined':
     case 'editing':
@@ -402,8 +409,11 @@ const pass = (attempt: Attempt): Attempt =>
 /** When a phase that is done runs again, those after it are waiting again. */
 export function makeWay(run: Run, position: number): Run {
   const replaced = currentAttempts(run)[position]
-  if (!replaced || !isDone(replaced)) return run
-  const attempts = run.attempts.map(other => (other.position > position ? { ...other, superseded: true } : other))
+  return replaced && isDone(replaced) ? supersededFrom(run, position + 1) : run
+}
+
+function supersededFrom(run: Run, position: number): Run {
+  const attempts = run.attempts.map(other => (other.position >= position ? { ...other, superseded: true } : other))
   return { ...run, attempts }
 }
 
@@ -511,6 +521,12 @@ export function actionsOf(run: Run, later?: Run): ShownRun['can'] {
   }
 }
 
+/** The idle attempts whose goal, if resumed, would start work that is over, or is another attempt's by now. */
+export function withSpentGoals(run: Run): Attempt[] {
+  const idle = run.attempts.filter(({ hasGoal, seen }) => hasGoal && !seen?.running)
+  return idle.filter(attempt => isOver(run) || !currentAttempts(run).includes(attempt))
+}
+
 /** What the run does by itself. It is asked after every event. */
 export function nextStep(run: Run): Step {
   if (run.undoing) return { kind: 'undo' }
@@ -518,7 +534,7 @@ export function nextStep(run: Run): Step {
   if (pending?.handoff.state === 'uncertain') return { kind: 'inspect' }
   const unlinked = run.attempts.find(({ handoff }) => handoff?.state === 'delivered')
   if (unlinked) return { kind: 'link', attempt: unlinked }
-  const withGoal = run.finished && run.attempts.find(({ hasGoal, seen }) => hasGoal && !seen?.running)
+  const [withGoal] = withSpentGoals(run)
   if (withGoal) return { kind: 'close-goal', attempt: withGoal }
   return stepBetweenPhases(run)
 }

@@ -22,6 +22,8 @@ export const attemptCheckpoints = v.object({
   spans: v.array(span),
   /** The one that is under way. */
   open: v.optional(v.object({ before: checkpoint, from: v.number() })),
+  /** When the last one ended, even if it changed nothing and was not kept. */
+  until: v.optional(v.number()),
   /** Some of its work was not seen, so it has no spans at all, and gets no more. */
   gap: v.optional(
     v.object({ reason: v.picklist(GAP_REASONS), detail: v.optional(v.string()), limit: v.optional(v.number()) }),

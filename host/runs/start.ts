@@ -23,6 +23,7 @@ import {
   hasArrived,
   isBusy,
   isDone,
+  isSetAside,
   isStronger,
   makeWay,
   pendingOf,
@@ -98,7 +99,8 @@ export async function draftFor(services: Services, grounds: Grounds, wishes: Wis
   const stalled = pending && sameSlot(slotOf(from, pending), slot) ? pending : undefined
   const before = stalled ?? from.attempts.findLast(hasArrived)
   const isUsual = (attempt: Attempt): boolean => hasArrived(attempt) && !isStronger(from, attempt)
-  const leader = stalled ?? (slot.attempt > 0 ? before : from.attempts.findLast(isUsual))
+  const isRedoOfLast = slot.attempt > 0 && before?.position === slot.position && !isSetAside(before)
+  const leader = stalled ?? (isRedoOfLast ? before : from.attempts.findLast(isUsual))
   const model = wishes.model ?? (leader && modelOf(leader)) ?? from.setup.model
   const note = wishes.note ?? (grounds.run ? before?.note : undefined) ?? from.setup.note
   checkNote(note)

@@ -8,8 +8,9 @@ import { drive } from './driver.ts'
 import { takeUpAll } from './follow.ts'
 import { workOf } from './observe.ts'
 import { prune } from './prune.ts'
-import type { Attempt, Run } from './run.ts'
+import { type Attempt, isGoneForGood, type Run } from './run.ts'
 import { type AttemptCheckpoints, keptDirectory } from './spans.ts'
+import { noteUnwatched } from './unwatched.ts'
 
 interface Place {
   ref: RunRef
@@ -42,17 +43,20 @@ function isSeenFromStart({ tracking }: Services, run: Run, attempt: Attempt, ses
   return isNew && entries.filter(({ type }) => type === 'step').length <= 1
 }
 
-/** The attempt that this session is carrying out, if it gets checkpoints. Its record of them begins here. */
-function placeOf(services: Services, session: Session): Place | undefined {
-  for (const run of services.runs.in(session.id)) {
+/**
+ * The attempts that this session is carrying out, if they get checkpoints: a phase's session can run a plan of its own
+ * too. Their records of them begin here.
+ */
+function placesOf(services: Services, session: Session): Place[] {
+  return services.runs.in(session.id).flatMap(run => {
     const attempt = attemptIn(run, session.id)!
-    if (attempt.undone || attempt.seen?.closed || attempt.handoff?.state === 'stalled') continue
+    if (isGoneForGood(run, attempt) || attempt.seen?.closed || attempt.handoff?.state === 'stalled') return []
     const place = { ref: run.ref, sessionId: session.id }
+    noteUnwatched(services, run, attempt, session)
     if (!attempt.checkpoints && isSeenFromStart(services, run, attempt, session)) note(services, place, { spans: [] })
     const kept = keptAt(services, place)
-    if (kept && !kept.gap) return place
-  }
-  return undefined
+    return kept && !kept.gap ? place : []
+  })
 }
 
 async function open(services: Services, place: Place): Promise<void> {
@@ -75,7 +79,8 @@ function close(services: Services, place: Place, interrupted?: true): Promise<vo
       const directory = keptDirectory(runs.get(place.ref)!.setup.location)
       const after = await checkpoints.take(directory, begun.before)
       const span = { ...begun, after, to: Date.now(), interrupted }
-      note(services, place, { spans: after === begun.before && spans.length > 0 ? spans : [...spans, span] })
+      const isWorthKeeping = after !== begun.before || spans.length === 0
+      note(services, place, { spans: isWorthKeeping ? [...spans, span] : spans, until: span.to })
       if (await checkpoints.isCrowded(directory)) void prune(services, directory)
     })
     .catch((error: unknown) => giveUp(services, place, error))
@@ -84,20 +89,23 @@ function close(services: Services, place: Place, interrupted?: true): Promise<vo
 /** Never rejects. Past the limit the call goes ahead, and its attempt has no checkpoints. */
 export async function beforeToolCall(services: Services, session: Session, stopped: AbortSignal): Promise<void> {
   const adopting = takeUpAll(services, session)
-  if (adopting.length === 0 && !placeOf(services, session)) return
+  if (adopting.length === 0 && placesOf(services, session).length === 0) return
   const limit = LIMITS.checkpointWaitSeconds
   const waiting = new AbortController()
   const late = setTimeout(limit * 1000, undefined, { signal: AbortSignal.any([waiting.signal, stopped]) }).then(() => {
     throw new Unkept({ reason: 'too-slow', limit })
   })
-  let place: Place | undefined
+  let places: Place[] = []
+  async function openAll(): Promise<void> {
+    for (const place of places) await open(services, place)
+  }
   try {
     await Promise.race([Promise.all(adopting), late])
-    place = placeOf(services, session)
-    if (place) await Promise.race([services.tracking.locks.hold(session.id, () => open(services, place!)), late])
+    places = placesOf(services, session)
+    await Promise.race([services.tracking.locks.hold(session.id, openAll), late])
   } catch (error) {
     // A call that was stopped never runs.
-    if (place && !stopped.aborted) giveUp(services, place, error)
+    if (!stopped.aborted) for (const place of places) giveUp(services, place, error)
   } finally {
     waiting.abort()
   }
@@ -105,11 +113,11 @@ export async function beforeToolCall(services: Services, session: Session, stopp
 
 /** Ends the stretch of work of a session that has come to rest, or has turned to another plan. */
 export function trackProgress(services: Services, session: Session): void {
-  const own = placeOf(services, session)
+  const own = placesOf(services, session)
   const isAtWork = session.running() || session.delegating()
   for (const { ref } of services.runs.in(session.id)) {
     const place = { ref, sessionId: session.id }
-    const isOwn = ref === own?.ref
+    const isOwn = own.some(other => other.ref === ref)
     // Its own may still be opening, if it was stopped during that wait.
     if (isOwn ? !isAtWork : keptAt(services, place)?.open) void close(services, place)
   }

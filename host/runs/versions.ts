@@ -21,8 +21,8 @@ export interface Versioned {
 }
 
 export type VersionEvent =
-  /** `answered` is the file as the user saw it before they decided. */
-  | ({ type: 'edited'; edition: Edition; started: number; answered?: FileReading } & PlanEdit)
+  /** `answered` is the file as the user saw it before they decided. `altered` is as in `firstAltered`. */
+  | ({ type: 'edited'; edition: Edition; started: number; altered?: number; answered?: FileReading } & PlanEdit)
   | { type: 'file-read'; changed: FileReading | undefined }
   | { type: 'file-declined'; answered: FileReading }
   | { type: 'editing'; editor: string; open: boolean }

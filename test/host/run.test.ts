@@ -240,7 +240,20 @@ describe('in the list of runs', () => {
     expect(list([after(events)])).toMatchObject([{ needsUser, why }])
   })
 
-  test('so does one at a pause or cut off, unless its sessions are archived', () => {
+  // prettier-ignore
+  test.each([
+    ['stopped', [...started(1), seen(1, { state: 'needs-you', reason: 'stopped' }, { stopped: true })], true],
+    ['stopped after its report', [...started(1), seen(1, { state: 'done', report: DONE }, { stopped: true })], true],
+    ['stopped in a check', [...done(1), { ...checkFails, result: { outcome: 'stopped' } }], true],
+    ['marked done', [...started(1), blocks(1), marked(1)], true],
+    ['undone', [...done(1), { type: 'undoing', undoing: { sessionIds: [idOf(1)] } }, { type: 'undone' }], true],
+    ['stopped by something else', [...started(1), seen(1, { state: 'needs-you', reason: 'stopped' })], false],
+    ['blocked', [...started(1), blocks(1)], false],
+  ])('whether the wait of a run that is %s is their own doing', (_, events, byUser) => {
+    expect(list([after(events)])).toMatchObject([{ needsUser: true, byUser }])
+  })
+
+  test('a run at a pause or cut off needs the user, unless its sessions are archived', () => {
     const pausing = { ...blank(), setup: { ...blank().setup, pauseAfter: [0] } }
     expect(list([after(done(1), pausing)])).toMatchObject([{ needsUser: true, why: 'pause' }])
     expect(list([after(working)], { atWork: false })).toMatchObject([

@@ -31,6 +31,13 @@ export class Disk {
   readonly mishaps: ('outage' | 'silence')[] = []
   /** The sessions in which a check has passed. */
   readonly passed = new Set<string>()
+  readonly home: string
+  readonly directory: string
+
+  constructor(home = `${tmpdir()}/great-plan-simulated-home`, directory = tmpdir()) {
+    this.home = home
+    this.directory = directory
+  }
 }
 
 export class SimulatedHost {
@@ -73,7 +80,7 @@ export class SimulatedHost {
       beforeTurn: listener => (this.beforeTurn = listener),
       afterPlan: () => {},
       beforeToolCall: listener => (this.beforeToolCall = listener),
-      home: () => `${tmpdir()}/great-plan-simulated-home`,
+      home: () => disk.home,
       warn: () => {},
     }
     const saving = () =>
@@ -138,6 +145,8 @@ export function turnsIn(log) {
 class SimulatedSession {
   readonly id: string
   readonly state
+  /** What its model does in a turn, before any report. */
+  work
   readonly #host: SimulatedHost
   readonly #listeners = new Set<() => void>()
   #running = false
@@ -158,7 +167,7 @@ class SimulatedSession {
   }
 
   log(entry): void {
-    this.state.log.push({ ...entry, seq: this.state.log.length })
+    this.state.log.push({ ...entry, seq: this.state.log.length, time: Date.now() })
     this.#tell()
   }
 
@@ -211,6 +220,7 @@ class SimulatedSession {
       this.#tell()
       if (messages.every(({ deliveryId }) => deliveryId)) this.#host.disk.executions.push(this.id)
       await this.#host.wait(false)
+      if (this.work) await this.work()
       if (report && !mishap) await this.#report(report)
       this.#persist()
     }
@@ -340,10 +350,13 @@ class SimulatedSession {
     this.state.goal ??= goal
   }
   completePausedGoal = () => {
+    this.state.goal = 'complete'
+  }
+  clearPausedGoal = () => {
     this.state.goal = null
   }
   preset = () => null
-  location = () => ({ directory: tmpdir(), project: tmpdir(), workspaceId: null })
+  location = () => ({ directory: this.#host.disk.directory, project: this.#host.disk.directory, workspaceId: null })
   inPlanMode = () => !this.#leaving && (this.state.log.findLast(entry => entry.type === 'plan-mode')?.active ?? false)
   setPlanMode = active => this.log({ type: 'plan-mode', active })
   model = () => this.#host.wait().then(() => this.#model)
@@ -354,7 +367,7 @@ class SimulatedSession {
   turns = () => turnsIn(this.state.log)
   requests = () => []
   asking = () => false
-  timeOf = () => 0
+  timeOf = seq => this.state.log[seq]?.time ?? 0
   modelAt = () => undefined
   tracksChanges = () => false
   hasImages = () => false

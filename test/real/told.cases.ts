@@ -122,6 +122,28 @@ test('a whole plan with a check keeps its task and its goal until the report', a
   await until('the goal to be closed', () => goal() === 'complete')
 })
 
+test('a run that is stopped is no news to its user, and loses its goal when it is ended', async () => {
+  const { session, review } = await planned(dsh)
+  dsh.model.queue({ planMode: false }, new Promise(() => {}))
+  const executor = session.sibling((await dsh.api.get('execute', { review, route: 'fresh' })).sessionId)
+  await until('its request', () => executor.requests().length > 0)
+  await executor.call('cancel')
+  const { ref } = await runWith(session, { state: 'needs-you' })
+  const { runs } = await dsh.api.get('plans')
+  expect(runs.find(run => run.sessionId === session.id)).toMatchObject({ needsUser: true, byUser: true })
+  await dsh.api.get('run.end', { run: ref })
+  expect(executor.events('goal/change').map(({ data }) => data.operation)).toEqual(['create', 'pause', 'clear'])
+})
+
+test('in place, what the user said while planning comes back after compaction, once', async () => {
+  const { session } = await planned(dsh, { steps: [explore(20_000)] })
+  dsh.model.queue({ sessionId: session.id }, call('exit_plan_mode', { plan: `${PLAN}\nAnd test it.\n` }))
+  await session.answer([], 'WHILE-PLANNING')
+  await dsh.api.get('execute', { review: await session.review(`${PLAN}\nAnd test it.\n`), route: 'in-place' })
+  await session.executed()
+  expect(occurrences(await requestAfterCompacting(session), 'WHILE-PLANNING')).toBe(1)
+})
+
 describe("the plan's file", () => {
   const mentionsIn = text => occurrences(text, 'keeps the plan in the file "计划 one.md"')
 
@@ -153,6 +175,19 @@ describe("the plan's file", () => {
     expect(mentionsIn((await executor.executed()).text)).toBe(1)
     await executor.chat('Something long enough to summarize. '.repeat(200))
     expect(mentionsIn(await requestAfterCompacting(executor))).toBe(1)
+  })
+
+  test("is named after DSH's own Approve too", async () => {
+    const { session } = await saved()
+    await session.approve()
+    await session.executed()
+    await session.chat('Thanks.')
+    expect(
+      session
+        .requests()
+        .filter(({ planMode }) => !planMode)
+        .map(({ text }) => mentionsIn(text)),
+    ).toEqual([1, 1, 1])
   })
 
   test('is not named once the plan has become another', async () => {

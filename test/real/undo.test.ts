@@ -214,3 +214,16 @@ test('work that began while the plugin was not loaded has no undo', async () => 
   await session.chat('Go on.')
   expect((await latest(session)).undo.phases).toMatchObject([{ undo: false, gap: { reason: 'not-taken' } }])
 })
+
+test('nor has work that went on while it was not loaded', async () => {
+  const planner = await inPhases({ automatic: false })
+  const run = await runWith(planner, { state: 'waiting' })
+  await previewOf(run)
+  const executor = planner.sibling(run.phases[0].sessionId)
+  await dsh.switchGreatPlan(false)
+  dsh.model.queue({ sessionId: executor.id }, bash('touch unseen'), { text: 'Done.' })
+  await executor.chat('One more thing.')
+  await dsh.switchGreatPlan(true)
+  const { phases, unchanged } = await dsh.api.get('run.files', { run: run.ref })
+  expect([phases[0].gap, unchanged]).toEqual([{ reason: 'not-taken' }, []])
+})

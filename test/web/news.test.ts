@@ -44,6 +44,12 @@ test('each stop is told once, but not one from before the page loaded, nor one t
   expect(told).toEqual([blocked.title, blocked.title])
 })
 
+test('a stop that the user caused is not told', () => {
+  const { told, hear } = watchStops()
+  for (const notable of [[], [{ ...blocked, byUser: true }]]) hear(notable)
+  expect(told).toEqual([])
+})
+
 test('a run finishes again only with a new attempt', () => {
   const { told, hear } = watchStops()
   for (const notable of [[], [finished], [], [finished]]) hear(notable)

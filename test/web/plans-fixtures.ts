@@ -16,6 +16,7 @@ export const listed = (planSeq: number, overrides?: Partial<ListedRun>): ListedR
   retryAt: null,
   needsUser: false,
   why: null,
+  byUser: false,
   done: 1,
   attempts: 2,
   activeAt: 1e12,

@@ -23,7 +23,7 @@ export function onStop(store: NewsStore, listener: (run: ListedRun) => void): Di
     const run = current!.get(stop)!
     settling.delete(stop)
     if (run.state === 'done') finished.add(stop)
-    if (store.getSnapshot().leads) listener(run)
+    if (store.getSnapshot().leads && !run.byUser) listener(run)
   }
 
   function look() {

@@ -13,7 +13,7 @@ import { defaultPermissionIn, permissionsIn } from './permissions.ts'
 import { createSession } from './session.ts'
 import { find, lacks, need, on } from './services.ts'
 import type { Agent } from './shapes.ts'
-import { afterCompaction, beforeToolCall, beforeTurn } from './steps.ts'
+import { afterCompaction, beforeStep, beforeToolCall, beforeTurn } from './steps.ts'
 import { loadStockPruner } from './trim.ts'
 import { onSubagentUsage } from './usage.ts'
 import { addSessionTool, onProgress, toolDefinition } from './work.ts'
@@ -125,6 +125,7 @@ export async function createDsh(ctx: Context, line: Line): Promise<Dsh> {
         if (isCall && (data as { name: string }).name === PLAN_TOOL) listener(session.id)
       }),
     afterCompaction: listener => afterCompaction(ctx, sessionOf, listener),
+    beforeStep: listener => beforeStep(ctx, sessionOf, listener),
     beforeTurn: listener => beforeTurn(ctx, sessionOf, listener),
     beforeToolCall: listener => beforeToolCall(ctx, sessionOf, listener),
     home: () => need(ctx, 'dshHomePath')(),

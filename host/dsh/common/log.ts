@@ -131,12 +131,20 @@ export class LogReader {
         this.#inTurn = true
         return undefined
       case 'turn/end': {
-        const { reason } = data as { reason: { kind: string; error?: ProviderError } | null }
+        const { reason } = data as { reason: { kind: string; reason?: { kind: string }; error?: ProviderError } | null }
         this.#inTurn = false
         this.#reviewCallId = undefined
         this.#questions.clear()
         this.#awaited.clear()
-        return { type: 'turn-end', seq, at: time, reason: reason?.kind ?? 'completed', ...readError(reason?.error) }
+        const cause = reason?.reason?.kind === 'user' && { byUser: true as const }
+        return {
+          type: 'turn-end',
+          seq,
+          at: time,
+          reason: reason?.kind ?? 'completed',
+          ...cause,
+          ...readError(reason?.error),
+        }
       }
       case 'assistant/message': {
         const { content } = (data as { message: Message }).message

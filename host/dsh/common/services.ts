@@ -59,6 +59,7 @@ export interface DshServices {
     create(agent: Agent, request: { objective: string }): GoalRef
     pause(agent: Agent, goal: GoalRef): unknown
     complete(agent: Agent, goal: GoalRef): unknown
+    clear(agent: Agent, goal: GoalRef): unknown
   }
   attachments: { readImage(ref: unknown): Promise<{ ref: ImageRef; data: Uint8Array }> }
   tokenMeter: {

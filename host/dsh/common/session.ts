@@ -111,12 +111,8 @@ export function createSession(
         goals.pause(agent, { id, revision })
       })
     },
-    completePausedGoal(objective) {
-      const goals = need(ctx, 'goals', agent)
-      const goal = goals.get(agent)
-      if (goal?.phase !== 'paused' || goal.objective !== objective.trim()) return
-      goals.complete(agent, { id: goal.id, revision: goal.revision })
-    },
+    completePausedGoal: objective => closePausedGoal(ctx, agent, objective, 'complete'),
+    clearPausedGoal: objective => closePausedGoal(ctx, agent, objective, 'clear'),
 
     preset: () => find(ctx, 'agentPresets')?.composedPreset(agent.ctx) ?? null,
     location() {
@@ -151,4 +147,11 @@ export function createSession(
   }
   const own = line.ownMethods(agent, shared)
   return { ...shared, ...own }
+}
+
+function closePausedGoal(ctx: Context, agent: Agent, objective: string, how: 'complete' | 'clear'): void {
+  const goals = need(ctx, 'goals', agent)
+  const goal = goals.get(agent)
+  if (goal?.phase === 'paused' && goal.objective === objective.trim())
+    goals[how](agent, { id: goal.id, revision: goal.revision })
 }

@@ -11,6 +11,29 @@ const BACKGROUND = new Set(['subagent-settled', 'subagent-report', 'agent-messag
 const isBackground = ({ source }: Message): boolean => BACKGROUND.has(source.plugin ?? source.kind)
 export const isTopLevel = ({ session }: Agent): boolean => session.header.origin !== 'subagent'
 
+/** The session with the messages that its next request will add. */
+function expecting(session: Session, agent: Agent, incoming: readonly Message[]): Session {
+  return { ...session, holds: (...sought) => holds([...agent.session.deriveMessages(), ...incoming], ...sought) }
+}
+
+function onStep(ctx: Context, listener: (agent: Agent, incoming: readonly Message[]) => void): void {
+  on(ctx, 'agent/pre-step', async ({ agent }, next) => {
+    const decision = await next()
+    if (decision.kind === 'enter') listener(agent, decision.messages)
+    return decision
+  })
+}
+
+export function beforeStep(
+  ctx: Context,
+  sessionOf: (agent: Agent) => Session,
+  listener: Parameters<Dsh['beforeStep']>[0],
+): void {
+  onStep(ctx, (agent, incoming) => {
+    if (isTopLevel(agent)) listener(expecting(sessionOf(agent), agent, incoming))
+  })
+}
+
 export function afterCompaction(
   ctx: Context,
   sessionOf: (agent: Agent) => Session,
@@ -18,16 +41,9 @@ export function afterCompaction(
 ): void {
   const notify = (agent: Agent, incoming: readonly Message[]): void => {
     if (agent.session.surface.replaceGeneration === 0 || !isTopLevel(agent)) return
-    listener({
-      ...sessionOf(agent),
-      holds: (...sought) => holds([...agent.session.deriveMessages(), ...incoming], ...sought),
-    })
+    listener(expecting(sessionOf(agent), agent, incoming))
   }
-  on(ctx, 'agent/pre-step', async ({ agent }, next) => {
-    const decision = await next()
-    if (decision.kind === 'enter') notify(agent, decision.messages)
-    return decision
-  })
+  onStep(ctx, notify)
   // After an overflow DSH compacts and repeats the request within the same step.
   on(ctx, 'agent/request-error', async ({ agent }, next) => {
     const action = await next()

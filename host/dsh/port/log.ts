@@ -44,7 +44,15 @@ export type Entry =
   /** What the model said in a message with no calls. */
   | { type: 'answer'; seq: number; at: number; text: string }
   /** `reason` is DSH's: `completed`, `aborted`, `error` and others. `outage` marks an error that may pass. */
-  | { type: 'turn-end'; seq: number; at: number; reason: string; error?: string; outage?: { retryAfterMs?: number } }
+  | {
+      type: 'turn-end'
+      seq: number
+      at: number
+      reason: string
+      byUser?: true
+      error?: string
+      outage?: { retryAfterMs?: number }
+    }
   /** The agent's whole to-do list. */
   | { type: 'todos'; seq: number; todos: { content: string; status: string }[] }
   /** A `finish_phase` call that was accepted. */

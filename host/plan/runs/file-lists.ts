@@ -30,7 +30,7 @@ function namedForLeftOut(plan: string, division: Division | undefined): Set<stri
 }
 
 /** Finds those of `names` that cover a path. A look for each one's last piece spares most of a huge change the match. */
-function namesCovering(names: readonly string[], directory: string): (path: string) => string[] {
+export function namesCovering(names: readonly string[], directory: string): (path: string) => string[] {
   const pieces = names.map(
     name =>
       folded(name)

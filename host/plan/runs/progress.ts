@@ -112,6 +112,12 @@ function standingAtRest(session: Executor, entries: readonly Entry[], unfinished
   }
 }
 
+/** Of an idle session. rc.8 logs no end for a turn that was stopped during a request. */
+export function wasStoppedByUser(entries: readonly Entry[]): boolean {
+  const last = entries.findLast(entry => entry.type === 'turn-end' || entry.type === 'step')
+  return last?.type === 'turn-end' ? last.byUser === true : last !== undefined
+}
+
 /** `lastSeq` is where the work that `progress` describes ends. What a session does after that is no longer the run. */
 export function progressOf(session: Executor, work: Work, phased: boolean): { progress: Progress; lastSeq: number } {
   const finish = phased ? undefined : finishOf(session, work)
