@@ -1,9 +1,10 @@
 // Whatever befalls a run in phases, no attempt starts twice, nothing said or reported is lost, no phase follows one
-// whose check did not pass, and it never waits in silence.
+// whose check did not pass, no accepted edit is missed, and it never waits in silence.
 import { setImmediate as tick } from 'node:timers/promises'
 import fc from 'fast-check'
 import { afterAll, beforeAll, expect, test, vi } from 'vitest'
 import { checkHandlers } from '../../host/api/checks.ts'
+import { editHandlers } from '../../host/api/edits.ts'
 import { runHandlers } from '../../host/api/runs.ts'
 import { execute } from '../../host/execution/execute.ts'
 import { latestSubject } from '../../host/execution/standing.ts'
@@ -39,6 +40,7 @@ const move = fc.oneof(
   { weight: 20, arbitrary: fc.record({ kind: fc.constant('resume'), which, times: fc.integer({ min: 1, max: 12 }) }) },
   { weight: 4, arbitrary: fc.record({ kind: fc.constant('fail'), which }) },
   { weight: 2, arbitrary: fc.record({ kind: fc.constantFrom('continue', 'check'), position: fc.nat(2) }) },
+  { weight: 2, arbitrary: fc.record({ kind: fc.constant('edit'), phase: fc.integer({ min: 2, max: 3 }) }) },
   { weight: 1, arbitrary: fc.record({ kind: fc.constant('falter') }) },
   { weight: 2, arbitrary: fc.record({ kind: fc.constantFrom('rest', 'later') }) },
   { weight: 1, arbitrary: fc.record({ kind: fc.constant('crash'), losesHandoff: fc.boolean() }) },
@@ -67,7 +69,7 @@ async function play(automatic, trouble, moves) {
   const run = { sessionId: 'source', planSeq: seq, number: 0 }
   const seen = new Set()
   const ask = (endpoint, request) =>
-    ({ ...runHandlers(host.services), ...checkHandlers(host.services) })
+    ({ ...runHandlers(host.services), ...checkHandlers(host.services), ...editHandlers(host.services) })
       [endpoint](request)
       .catch(error => void seen.add(error.failure?.code))
   const settled = async work => (await Promise.all([work, runToRest()]))[0]
@@ -90,6 +92,10 @@ async function play(automatic, trouble, moves) {
   /** Said while saving failed, and then DSH died. They are read again when their session is next opened. */
   const late = new Set()
   const marked = new Set()
+  /** The words that an accepted edit added to a phase. */
+  const edits = []
+  /** A run that has forgotten an attempt takes its phase for one that can still be edited. */
+  let recordLost = false
   let chats = 0
 
   /** Each phase began after an attempt at the one before, the latest of which had passed its check or been marked. */
@@ -125,6 +131,9 @@ async function play(automatic, trouble, moves) {
 
   async function checkAtRest() {
     await runToRest()
+    // A log that failed to load shows as a failure, and is read again when the page next asks.
+    const { attempts } = host.services.runs.get(run)
+    if (attempts.some(attempt => attempt.seen?.progress.failure?.code === 'internal')) await shown()
     // Asking may itself set the run moving, so it must not have been needed.
     const before = firstMessages().length
     const view = await shown()
@@ -151,6 +160,17 @@ async function play(automatic, trouble, moves) {
     switch: ({ on }) => void ask('run.automatic', { run, on }),
     continue: ({ position }) => void ask('run.continue', { run, position }),
     check: ({ position }) => void ask('run.check', { run, position, command: 'check' }),
+    edit({ phase }) {
+      const { plan, edits: { length: version } = [] } = host.services.runs.get(run)
+      const word = `<edit ${++chats}>`
+      const text = plan.replace(new RegExp(`Phase ${phase}.*\\n\\n`), `$&${word} `)
+      void ask('run.editPreview', { run, text }).then(async preview => {
+        const phases = preview?.phases.filter(row => !row.started)
+        if (!phases || (await ask('run.edit', { run, version, text, phases })) !== null) return
+        edits.push({ phase, word })
+        seen.add('edited')
+      })
+    },
     chat({ which: index, status }) {
       const session = pick(index)
       if (!session || session.running() || !firstMessageIn(session.state)) return
@@ -187,8 +207,10 @@ async function play(automatic, trouble, moves) {
       if (host.saveFailed) for (const word of saidOnDisk()) late.add(word)
       // As if the record had been put back from a copy.
       for (const { run: stored } of losesHandoff ? disk.runs.values() : []) {
-        if (stored.attempts.length > 1 && stored.attempts.at(-1).handoff && stored.attempts.at(-1).number === 0)
+        if (stored.attempts.length > 1 && stored.attempts.at(-1).handoff && stored.attempts.at(-1).number === 0) {
           stored.attempts.pop()
+          recordLost = true
+        }
       }
       const before = firstMessages().length
       host = boot()
@@ -230,6 +252,10 @@ async function play(automatic, trouble, moves) {
     await settled(slot ? ask('run.start', { slot }) : ask('run.markDone', { slot: can.markDone }))
   }
   expect(started()).toBe('123')
+  for (const { phase, word } of recordLost ? [] : edits) {
+    const { sessionId } = (await shown()).phases[phase - 1]
+    expect(firstMessageIn(new Map(executors()).get(sessionId)).text).toContain(word)
+  }
 
   if (late.size > 0) for (const id of disk.sessions.keys()) await shown(id)
   const { text } = await settled(ask('run.reviewPreview', { run, language: 'en', question: '' }))
@@ -273,6 +299,8 @@ test('no history of a run in phases breaks its laws', async () => {
     'hindered',
     'check-failed',
     'stronger',
+    'edited',
+    'started-phase-changed',
     'killed in a check',
     'nudged: outage',
     'nudged: report',

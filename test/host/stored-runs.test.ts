@@ -10,6 +10,7 @@ import { wordsDigest } from '../../host/plan/utterances.ts'
 import { recover } from '../../host/runs/recovery.ts'
 import { runKey, Runs } from '../../host/runs/store.ts'
 import { targetIdOf } from '../../host/runs/target.ts'
+import { viewOf } from '../../host/runs/view.ts'
 import { Disk, memoryTable, SimulatedHost } from './simulated-host.ts'
 
 vi.mock('node:fs/promises', () => ({ stat: async () => ({ isDirectory: () => true }) }))
@@ -176,10 +177,44 @@ describe('format 3', () => {
     return [runKey(run.ref), { ...stored, run, savedAt }]
   }
 
+  function hostHolding(row) {
+    const disk = new Disk()
+    disk.runs.set(...row)
+    return new SimulatedHost(disk, async () => {})
+  }
+
   test('opens whole, under its key', () => {
     const warn = vi.fn()
     const runs = new Runs(memoryTable(new Map([[key, stored]])), warn, () => {})
     expect([runs.get(stored.run.ref), warn.mock.calls]).toEqual([{ ...stored.run, automatic: 'paused' }, []])
+  })
+
+  test('one from before there were checkpoints shows the files that were recorded', async () => {
+    const files = [{ path: 'marker.txt', added: 1, deleted: 0 }]
+    const [first] = stored.run.attempts
+    const seen = { ...first.seen, changes: { files, unlisted: 0, fileToolsOnly: false } }
+    const host = hostHolding(
+      copy(0, { attempts: [{ ...first, summaries: [{ turn: 1, files, unlisted: 0 }], seen }] }, 1),
+    )
+    const { phases, asPlanned, gap } = await changesHandlers(host.services)['run.files']({ run: stored.run.ref })
+    expect([phases[0].files, asPlanned, gap]).toEqual([files, files, { reason: 'not-taken' }])
+  })
+
+  test('one with checks, checkpoints, an undo, an edit and tokens opens whole, and stands where it stood', () => {
+    const [row] = Object.entries(fixture('3-checked').runs)
+    const { run } = row[1]
+    const opened = hostHolding(row).services.runs.get(run.ref)
+    expect(opened).toMatchObject(run)
+    expect(viewOf(opened)).toMatchObject({
+      phases: [
+        { state: 'done', lastCheck: { outcome: 'passed' }, pauseAfter: true, versions: [0] },
+        { state: 'done', versions: [1] },
+        { state: 'waiting' },
+      ],
+      edits: [{ source: 'tab' }],
+      undo: { phases: [{ undo: true }, { undo: true }, { undone: true }], reinstate: { position: 2 } },
+      usage: { limit: 5_000_000, attempts: [{ models: [{ input: 28_063 }] }, {}, {}] },
+    })
   })
 
   test('the oldest finished runs and the abandoned ones are evicted, but none whose message may be on its way', async () => {
