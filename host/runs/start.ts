@@ -14,6 +14,7 @@ import { again } from './compose.ts'
 import { release } from './end.ts'
 import { handOff } from './handoff.ts'
 import { type Draft, draftOf } from './message.ts'
+import { checkStart } from './obstacles.ts'
 import {
   actionsOf,
   apply,
@@ -125,8 +126,11 @@ export async function startAttempt(
   const { position } = order
   const check = checkOf(run, position)
   // A new run is stored whole, with its first attempt.
-  if (!grounds.earlier && check !== checkOf(grounds.run!, position))
+  if (!grounds.earlier && check !== checkOf(grounds.run!, position)) {
+    // A start that is refused must change nothing.
+    await checkStart(services, planner, run, order.model)
     await services.runs.commit(run.ref, { type: 'check-set', position, command: check ?? '' })
+  }
   const replaced = currentAttempts(run)[position]
   const execution = await handOff(services, planner, run, order)
   if (replaced && !isDone(replaced))

@@ -176,3 +176,11 @@ test('Run check offers the checks of all the phases that share a session', async
   await until({ state: 'waiting' })
   expect(await ask('run.checkOffer', { position: 0 })).toEqual({ command: 'make lint && make test' })
 })
+
+test('a redo that is refused leaves the check as it was', async () => {
+  const { ask, until, shown } = await running({ checks: ['check'] }, { checks: [false, false, false] })
+  const { can } = await until({ phases: [{ reason: 'check-failed' }] })
+  const request = { slot: can.phaseAgain, check: '', model: { provider: 'p', model: 'gone' } }
+  await expect(ask('run.start', request)).rejects.toMatchObject({ failure: { code: 'model-unavailable' } })
+  expect(await shown()).toMatchObject({ phases: [{ check: 'check' }], can: { phaseAgain: can.phaseAgain } })
+})
