@@ -12,7 +12,7 @@ export const checking = v.object({
   /** How many reports in a row it has refused since the user last had a say, which was at the log's seq `round`. */
   failures: v.number(),
   round: v.number(),
-  /** How many it has refused in all. */
+  /** How many this command has refused in all. */
   refused: v.optional(v.number()),
 })
 export type Checking = v.InferOutput<typeof checking>
@@ -42,13 +42,14 @@ export const isInDoubt = (check: Checking | undefined): boolean =>
 /** Takes in a check that has begun or ended. */
 export function checked(before: Checking | undefined, last: CheckResult, gated: Gated | undefined): Checking {
   const passed = last.outcome === 'passed'
+  const refusedBefore = before?.last.command === last.command ? before?.refused : undefined
   if (gated) {
     const failures = passed ? 0 : failuresIn(before, gated.round) + Number(hasFailed(last))
-    const refused = (before?.refused ?? 0) + Number(hasFailed(last))
+    const refused = (refusedBefore ?? 0) + Number(hasFailed(last))
     return { last, held: passed ? undefined : gated.notes, failures, round: gated.round, refused }
   }
   // The user has taken over, so the tries that are left lead to nothing by themselves.
-  const byUser = { ...before, last, failures: 0, round: -1 }
+  const byUser = { ...before, last, failures: 0, round: -1, refused: refusedBefore }
   return passed && holdsReport(before) ? { ...byUser, upheld: true } : byUser
 }
 

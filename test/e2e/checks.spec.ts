@@ -30,7 +30,7 @@ test('a failing check holds the run, and the tab has the ways on', async ({ app,
 
   await tab.button('Continue').click()
   await expect(first).toContainText('Check passed')
-  await expect(first).toContainText('after failing 3×')
+  await expect(first).toContainText('passed on try 4')
   await expect(tab.body).toContainText('Phase 2 of 3 needs you')
   await tab.button('Mark done').click()
   await expect(second).toContainText('overriding its check')

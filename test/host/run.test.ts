@@ -162,6 +162,18 @@ describe('a run whose phases have checks, a pause after the second, and a strong
   })
 })
 
+test('a check’s refusals are its command’s, and another does not inherit them', () => {
+  const ran = (command, outcome, gated?) => ({
+    type: 'checked',
+    sessionId: idOf(1),
+    result: { command, outcome },
+    gated,
+  })
+  const refused = [...started(1), ran('old', 'failed', { notes: '', round: 0 })]
+  const refusals = command => viewOf(after([...refused, ran(command, 'passed')])).phases[0].refusals
+  expect(['old', 'new'].map(refusals)).toEqual([1, 0])
+})
+
 test('a run without phases stays finished, and still collects what the user says', () => {
   const failed = seen(1, { state: 'failed', reason: 'error' }, { told: [{ text: 'LATER' }] })
   const run = after([...started(1), seen(1, { state: 'done', answer: 'ANSWER' }), failed], blank(1))

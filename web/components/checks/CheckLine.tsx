@@ -51,7 +51,7 @@ export function CheckLine({ phase, ended, buttons, children }: Props) {
         <p className={shared.caption}>{t('check.mending')}</p>
       )}
       {verdict === 'passed' && refusals > 0 && (
-        <p className={shared.caption}>{t('check.passedLater', { times: refusals })}</p>
+        <p className={shared.caption}>{t('check.passedLater', { number: refusals + 1 })}</p>
       )}
       {marked && check !== null && verdict !== 'passed' && <p className={shared.caption}>{t('check.overridden')}</p>}
       {lastCheck?.output && (
