@@ -11,6 +11,7 @@ const COPY = {
     title: 'Demo plan',
     hint: 'Type `/plan add a --shout flag` to get a plan that really runs.',
     mending: 'The check failed: with the flag first, it is taken for the name. I will mend that.',
+    givingUp: 'The check still fails, and my script has no way to mend it.',
     looking: 'First, a look at the project.',
     waiting: 'Say what to change and I will submit another draft, or type `/great-plan` to reopen this one.',
     tasks: ['Add the flag', 'Try it', 'Describe the flag', 'Record the run'],
@@ -57,6 +58,7 @@ This is draft ${draft}.
     title: '演示计划',
     hint: '输入 `/plan 添加 --shout 选项`，即可得到一份会真正执行的计划。',
     mending: '检查未通过：选项写在前面时被当成了名字。我来修正。',
+    givingUp: '检查仍未通过，而我的脚本里没有修正它的办法。',
     looking: '先看看这个项目。',
     waiting: '请告诉我要改什么，我会再提交一稿；也可以输入 `/great-plan` 重新打开这份计划。',
     tasks: ['添加选项', '试运行', '补充说明', '记录本次执行'],
@@ -202,8 +204,20 @@ function executorReply(request: ModelRequest, copy: typeof COPY.en): Reply | und
     ...(reports ? [report] : []),
     { text: `${copy.label} ${notes}` },
   ]
-  const reply = replies[messages.slice(start).filter(({ role }) => role === 'assistant').length]
+  const step = messages.slice(start).filter(({ role }) => role === 'assistant').length
+  const reply =
+    (step >= replies.length - 1 ? afterOwnCheck(request, report, copy) : undefined) ??
+    replies[isReported(request) ? replies.length - 1 : step]
   return reply && { delayMs: STEP_MS, ...reply }
+}
+
+const isReported = (request: ModelRequest) => news(request).some(({ text }) => text.startsWith('Recorded.'))
+
+/** It cannot mend a check that the user made up, so it reports again for as long as it is asked to. */
+function afterOwnCheck(request: ModelRequest, report: Reply, copy: typeof COPY.en): Reply | undefined {
+  const heard = (pattern: RegExp) => news(request).some(({ text }) => pattern.test(text))
+  if (heard(/Tries left|还可以尝试|^Great Plan[:：]/)) return report
+  return heard(/report was not recorded|报告未被记录/) ? { text: `${copy.label} ${copy.givingUp}` } : undefined
 }
 
 /** Which of the demo's phases a first message assigns, from 0. Undefined if the plan runs whole. */

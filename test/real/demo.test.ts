@@ -53,3 +53,12 @@ test.each([
   const unstaged = ['ls-files', '--modified', '--others']
   expect(execFileSync('git', unstaged, { cwd: session.workspace.path, encoding: 'utf8' })).toBe('')
 })
+
+test('a check of the user’s own that cannot pass uses up its tries', async () => {
+  const session = await dsh.session()
+  await session.command('/plan add a flag')
+  const review = await session.review((await session.question()).questions[0].detail)
+  await dsh.api.get('execute', { review, ...phased, checks: ['false', '', ''] })
+  const [phase] = (await runWith(session, { state: 'needs-you' })).phases
+  expect(phase).toMatchObject({ reason: 'check-failed', refusals: 3, answer: expect.stringContaining('still fails') })
+})
