@@ -23,6 +23,8 @@ export const LIMITS = {
   searchedEntries: 20_000,
   /** The newest plan files, which are read and listed. */
   planFiles: 20,
+  /** The newest Markdown files without a plan's name, which are read in case they hold one. */
+  otherMarkdownFiles: 50,
   phases: 50,
   /** Of one run's plan, the first included. */
   planVersions: 50,

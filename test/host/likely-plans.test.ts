@@ -52,6 +52,32 @@ test('plans are known by their name or their folder', async () => {
   expect(rest).toEqual({ older: 0, stoppedShort: false })
 })
 
+const TICKED = '# Shout\n## Phase 1: Flag\n- [x] Add it\n## Phase 2: Docs\n- [ ] Describe it'
+
+test('under any other name, a plan is known by its phases with boxes or checks', async () => {
+  const papers = ['README_CN.md', 'CHANGELOG.md', 'docs/release-notes.md', '.github/ISSUE_TEMPLATE/bug.md']
+  const { search } = workspace([
+    ['docs/shout.md', TICKED],
+    ['PLAN.md'],
+    ['喊话.md', '\uFEFF# 喊话\r\n## 第一阶段：选项\r\n- [x] 添加\r\n## 第二阶段：说明\r\n- [ ] 补充'],
+    ['export.md', '# Export\n## Phase 1: Job\nCheck: `npm test`\n## Phase 2: Page\nCheck: `npm run e2e`'],
+    ['docs/guide.md', '# Guide\n## Step 1: Install\nGet it.\n## Step 2: Use\nOpen it.'],
+    ['shopping.md', '# Shopping\n- [ ] Milk\n- [x] Tea'],
+    ['binary.md', `${TICKED}\0`],
+    ...papers.map(path => [path, TICKED]),
+  ])
+  const { files, older } = await search()
+  expect(files.map(({ path }) => path)).toEqual(['export.md', '喊话.md', 'PLAN.md', 'docs/shout.md'])
+  expect([files.at(-1).progress, older]).toEqual([{ of: 'phases', done: 1, total: 2 }, 0])
+})
+
+test('only the newest of the other files are looked into, and they crowd out no plan that is named as one', async () => {
+  const notes = Array.from({ length: LIMITS.otherMarkdownFiles }, (_, at) => [`notes/${at}.md`])
+  const { search, read } = workspace([['PLAN.md'], ['old.md', TICKED], ...notes])
+  expect((await search()).files).toMatchObject([{ path: 'PLAN.md' }])
+  expect(read).toHaveBeenCalledTimes(LIMITS.otherMarkdownFiles + 1)
+})
+
 test('each has its progress, or the reason why it cannot be opened', async () => {
   const { search } = workspace([
     ['plans/long.md', 'a'.repeat(LIMITS.planChars + 1)],
