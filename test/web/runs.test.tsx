@@ -5,6 +5,7 @@ import { afterEach, expect, test } from 'vitest'
 import { ownRun } from '../../web/plan/runs.ts'
 import { ExecutionDialog } from '../../web/slots/ExecutionDialog.tsx'
 import { PlanTab } from '../../web/slots/PlanTab.tsx'
+import * as edits from './edit-fixtures.ts'
 import * as fixtures from './fixtures.ts'
 import { renderWithHost } from './render.tsx'
 import { news } from './plans-fixtures.ts'
@@ -70,6 +71,47 @@ test('a refused switch goes back, and says why', async () => {
   await userEvent.click(await toggle('Continue automatically'))
   expect(await screen.findByRole('alert')).toHaveTextContent('could not save')
   await waitFor(async () => expect(await toggle('Continue automatically')).not.toBeChecked())
+})
+
+test('a changed plan file is told once, and no more after the answer', async () => {
+  let run = edits.waiting
+  showTab({
+    ...edits.replies,
+    'runs': () => runs.page([run]),
+    'run.start': () => {
+      run = edits.held
+      return refuse({ code: 'plan-file-changed' })()
+    },
+    'run.fileAnswer': () => {
+      run = edits.waiting
+      return null
+    },
+  })
+  await userEvent.click(await button('Start next phase'))
+  const keep = await button(/^Keep the run/)
+  expect(screen.queryByText(/file has changed/)).toBeNull()
+  await userEvent.click(keep)
+  await button('Start next phase')
+  expect(screen.queryByText(/file has changed/)).toBeNull()
+})
+
+test('a refusal outlasts the move that caused it, and goes with the next', async () => {
+  let position = 1
+  const { shared } = showTab({
+    'runs': () => runs.page([runs.run(runs.waiting, { position })]),
+    'run.start': () => {
+      position = 2
+      return refuse({ code: 'storage-failed' })()
+    },
+  })
+  await userEvent.click(await button('Start next phase'))
+  await screen.findByText('Phase 3 of 3 is next')
+  await screen.findByText(/could not save/)
+  await act(() => shared.queryClient.invalidateQueries())
+  expect(screen.getByText(/could not save/)).toBeVisible()
+  position = 1
+  await act(() => shared.queryClient.invalidateQueries())
+  await waitFor(() => expect(screen.queryByText(/could not save/)).toBeNull())
 })
 
 test('a dialog that is open while the run moves on does not start the phase after', async () => {

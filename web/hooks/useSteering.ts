@@ -1,6 +1,5 @@
 import { useMutation } from '@tanstack/react-query'
 import type { RequestOf, Run, Slot } from '../../host/contract.ts'
-import { problemOf } from '../failure.ts'
 import { noteKeyOf, questionKeyOf } from '../plan/runs.ts'
 import { useCall } from './useCall.ts'
 import { useKeptChoices } from './useChoices.ts'
@@ -8,6 +7,7 @@ import { useFlowStore } from './useFlow.ts'
 import { useLanguage } from './useLanguage.ts'
 import { useNotes } from './useNote.ts'
 import { useRefresh } from './useRefresh.ts'
+import { useRunProblem } from './useRunProblem.ts'
 
 type Action =
   | { kind: 'start'; request: RequestOf<'run.start'> }
@@ -78,11 +78,12 @@ export function useSteering(sessionId: string, run: Run, onDone?: (sessionId: st
     },
     onError: () => refresh({ type: 'session-changed', sessionId }),
   })
+  const problem = useRunProblem(sessionId, run.ref, { error, reset })
 
   return {
     act: mutate,
     underWay: isPending ? variables : undefined,
-    problem: error ? problemOf(error) : undefined,
+    problem,
     reset,
   }
 }

@@ -6,8 +6,8 @@ import { Notice } from '../components/controls/Notice.tsx'
 import { ProblemNotice } from '../components/controls/ProblemNotice.tsx'
 import { FileChanged } from '../components/edits/FileChanged.tsx'
 import { NoticeButton } from '../components/revision/NoticeButton.tsx'
-import { problemOf } from '../failure.ts'
 import { useFileChange, usePlanChange } from '../hooks/useRunEdits.ts'
+import { useRunProblem } from '../hooks/useRunProblem.ts'
 import { hasDraft } from '../plan/run-drafts.ts'
 import { followTyping } from '../plan/typing.ts'
 
@@ -26,6 +26,7 @@ export function PlanQuestions({ sessionId, run, onEdit, onAnswered }: Props) {
   const unused = useSyncExternalStore(followTyping, () => hasDraft(run.ref))
   const query = useFileChange(sessionId, run)
   const answer = usePlanChange(sessionId, 'run.fileAnswer', onAnswered)
+  const problem = useRunProblem(sessionId, run.ref, answer)
   const change = query.data
   const resume = (
     <NoticeButton aria-haspopup="dialog" onClick={onEdit}>
@@ -37,7 +38,7 @@ export function PlanQuestions({ sessionId, run, onEdit, onAnswered }: Props) {
       {unused && <Notice actions={resume}>{t('edits.unsaved')}</Notice>}
       {run.hold?.reason === 'file' && (
         <>
-          {answer.error && <ProblemNotice problem={problemOf(answer.error)} />}
+          {problem && <ProblemNotice problem={problem} />}
           {change ? (
             <FileChanged
               change={change}

@@ -67,6 +67,7 @@ export function RunView({ sessionId, run, onRanAgain }: Props) {
   const limiting = useSteering(sessionId, run)
   const { act, underWay } = steering
   const problem = steering.problem ?? switching.problem
+  const toldBelow = run.hold?.reason === 'file' ? 'plan-file-changed' : run.phases[run.position]?.failure?.code
   const files = useRunFiles(sessionId, ref)
   const lists = !files.error || isUnreachable(files.error) ? files.data : undefined
   const offered = can.next ?? can.retry ?? undefined
@@ -114,7 +115,7 @@ export function RunView({ sessionId, run, onRanAgain }: Props) {
         titleRef={title}
         onOpenPlanner={ref.sessionId === sessionId ? undefined : () => link.follow(ref.sessionId)}
       />
-      {problem && problem.code !== run.phases[run.position]?.failure?.code && <ProblemNotice problem={problem} />}
+      {problem && problem.code !== toldBelow && <ProblemNotice problem={problem} />}
       <RunNotices sessionId={sessionId} run={problem ? { ...run, failure: null } : run} onOpenSession={link.follow} />
       <LastUndo run={run} onReinstate={() => setDialog({ undo: 'reinstate' })} />
       {offered && <Beside sessionId={sessionId} run={ref} />}
