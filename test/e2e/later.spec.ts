@@ -59,7 +59,7 @@ test('/great-plan says so when the session has no plan', async ({ app, session }
   await session.chat('Hello.')
   await app.type('/great-plan')
   await expect(app.dialog).toContainText('No file here looks like a plan.')
-  await expect(app.page.locator('[data-great-plan-card] [data-code="no-plan"]').last()).toBeVisible()
+  await expect(app.page.locator('[data-great-plan-card]').last()).toContainText('This session has no plan yet.')
 })
 
 test('the plan and the first message can be copied and downloaded as Markdown', async ({

@@ -144,3 +144,16 @@ test('a title stays text on a card', () => {
   )
   expect(container).toHaveTextContent(`“${odd}” started in a fresh session on deepseek-v4-flash.`)
 })
+
+test.each([
+  ['en', null, /^This session has no plan yet/],
+  ['en', fixtures.status().plan, 'At this point the session had no plan yet.'],
+  ['zh', fixtures.status().plan, '当时此会话还没有计划。'],
+])('a command that found no plan leaves a plain line that stays true (%s, %#)', async (language, plan, words) => {
+  const view = renderWithHost(<Session card={{ kind: 'failed', failure: { code: 'no-plan' } }} />, {
+    language,
+    replies: { status: () => ({ ...fixtures.status(), plan }) },
+  })
+  await settled(view)
+  expect((await screen.findByText(words)).closest('[role=alert], [role=status]')).toBeNull()
+})

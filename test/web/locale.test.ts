@@ -9,8 +9,14 @@ const flatten = (node, path = '') =>
     ? [[path, node]]
     : Object.entries(node).flatMap(([key, child]) => flatten(child, `${path}/${key}`))
 
-const placeholders = copy =>
-  Object.fromEntries(flatten(copy).map(([key, text]) => [key, text.match(/\{\{.*?\}\}/g)?.toSorted()]))
+/** How a list is joined is for each language to say. */
+const placeholdersIn = text =>
+  text
+    .replaceAll('list(style: narrow)', 'list')
+    .match(/\{\{.*?\}\}/g)
+    ?.toSorted()
+
+const placeholders = copy => Object.fromEntries(flatten(copy).map(([key, text]) => [key, placeholdersIn(text)]))
 
 test('both languages have the same keys, with the same placeholders', () => {
   expect(placeholders(zh)).toStrictEqual(placeholders(en))
@@ -34,4 +40,11 @@ test.each([
   ['ja', 'Execution options'],
 ])('DSH\'s language %s reads "%s"', (language, title) => {
   expect(createI18n(language).t('dialog.title')).toBe(title)
+})
+
+test.each([
+  ['en', 'phases 1 and 2.'],
+  ['zh', '第 1、2 阶段'],
+])('phase numbers are listed as %s lists them', (language, words) => {
+  expect(createI18n(language).t('undo.phase.what', { count: 2, numbers: ['1', '2'] })).toContain(words)
 })

@@ -64,14 +64,14 @@ export function DiffDialog({ sessionId, run, files, opened, onClose }: Props) {
           )}
           <span className={shared.grow} />
           {listed.length > 1 && (
-            <>
+            <div className={shared.row}>
               <Button size="sm" onClick={() => step(-1)}>
                 {t('diff.previous')}
               </Button>
               <Button size="sm" onClick={() => step(1)}>
                 {t('diff.next')}
               </Button>
-            </>
+            </div>
           )}
         </div>
         <div role="status">{file && <FileLine file={file} />}</div>

@@ -18,7 +18,7 @@ interface Props {
 }
 
 export function UndoDialog({ sessionId, run, target, onOpenSession, onUndone, onClose }: Props) {
-  const { t, i18n } = useTranslation()
+  const { t } = useTranslation()
   const { undo, underWay, problem } = useUndo(sessionId, run.ref, target, onUndone)
   const previewing = useUndoPreview(sessionId, run.ref, target)
   const { preview, consent } = previewing
@@ -30,14 +30,7 @@ export function UndoDialog({ sessionId, run, target, onOpenSession, onUndone, on
     <DialogFrame title={title} closeLabel={t('common.close')} onClose={() => underWay || onClose()}>
       <DialogBody>
         {problem && problem.code !== preview?.obstacle?.code && <ProblemNotice problem={problem} />}
-        {preview && (
-          <p className={shared.verbatim}>
-            {t(`undo.${kind}.what`, {
-              count: numbers.length,
-              numbers: new Intl.ListFormat(i18n.resolvedLanguage).format(numbers),
-            })}
-          </p>
-        )}
+        {preview && <p className={shared.verbatim}>{t(`undo.${kind}.what`, { count: numbers.length, numbers })}</p>}
         <UndoPreview sessionId={sessionId} run={run.ref} previewing={previewing} onOpenSession={onOpenSession} />
       </DialogBody>
       <DialogFooter>

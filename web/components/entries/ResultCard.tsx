@@ -101,15 +101,17 @@ export function ResultCard({
   )
   // A card stays in the log, while what it offers lapses.
   const standing = 'review' in card && latest && sameReview(card.review, latest.review) ? latest.standing : undefined
+  const foundNoPlan = card.kind === 'failed' && card.failure.code === 'no-plan'
+  const noPlan = latest === null ? 'errors.no-plan' : 'cards.noPlanOnce'
   return (
     <div className={css.card} data-great-plan-card={card.kind}>
-      {card.kind === 'failed' ? (
+      {card.kind === 'failed' && !foundNoPlan ? (
         <ProblemNotice problem={card.failure} tone="warning" actions={link} />
       ) : (
         <div className={css.row}>
           <span className={css.text}>
             <PlanIcon className={css.icon} />
-            {sentenceOf(t, card, sessionId, standing, planMissing)}
+            {foundNoPlan ? t(noPlan) : sentenceOf(t, card, sessionId, standing, planMissing)}
           </span>
           {link}
           {card.kind === 'open' && standing && (

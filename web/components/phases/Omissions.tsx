@@ -4,11 +4,10 @@ import { Notice } from '../controls/Notice.tsx'
 
 /** Signs that the plan holds work which is in none of its phases. */
 export function Omissions({ gaps = [], strayBoxes }: Pick<PhaseOffer, 'gaps' | 'strayBoxes'>) {
-  const { t, i18n } = useTranslation()
-  const numbers = new Intl.ListFormat(i18n.resolvedLanguage).format(gaps)
+  const { t } = useTranslation()
   return (
     <>
-      {gaps.length > 0 && <Notice tone="warning">{t('phasing.gaps', { numbers })}</Notice>}
+      {gaps.length > 0 && <Notice tone="warning">{t('phasing.gaps', { numbers: gaps })}</Notice>}
       {strayBoxes && <Notice tone="warning">{t('phasing.strayBoxes', { ...strayBoxes })}</Notice>}
     </>
   )
