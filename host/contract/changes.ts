@@ -64,6 +64,8 @@ export interface FileLists extends Sight {
   unseen: string[]
   /** Only phases that were left out name them. */
   leftOut: string[]
+  /** The paths that an undo left alone, so that they may still hold undone work. Absent if there are none. */
+  leftAlone?: string[]
 }
 
 export interface RunFiles extends FileLists {

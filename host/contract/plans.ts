@@ -41,6 +41,8 @@ export interface ListedRun extends RunSummary {
   byUser: boolean
   /** How many of its phases. */
   done: number
+  /** The phases as the plan has them: joined ones count singly, and those that were done before the run are done. */
+  inPlan: { done: number; leftOut: number; count: number }
   /** How many have started, over all its phases. */
   attempts: number
   /** When an executor last started or stopped, in ms. */

@@ -184,6 +184,8 @@ export interface Run extends RunSummary {
   phases: Phase[]
   /** The titles of the phases that the user unticked. */
   skipped: string[]
+  /** The indices in `skipped` of those that were done before the run. */
+  doneBefore: number[]
   /** `paused`: it was on when DSH restarted, and is off until the user switches it on. */
   automatic: 'on' | 'off' | 'paused'
   /** Why the next phase did not start by itself. */

@@ -111,7 +111,8 @@ export async function filesOf(services: Services, run: Run): Promise<Omit<RunFil
     directory: keptDirectory(location),
   }
   const unkept = [...new Set(readings.flatMap(reading => reading.unkept))]
-  const lists = fileLists(planned, whole, unkept)
+  const leftAlone = [...new Set(run.attempts.flatMap(attempt => attempt.leftAlone ?? []))].sort()
+  const lists = fileLists(planned, whole, unkept, leftAlone)
   const since = run.attempts[0]?.seen?.progress.startedAt ?? 0
   const hidden = await maybeIgnored(planned.directory, unkept, lists.unchanged, since)
   const unchanged = lists.unchanged.filter(name => !hidden.includes(name))

@@ -66,6 +66,7 @@ const attempt = v.object({
   seen: v.optional(observation),
   checkpoints: v.optional(attemptCheckpoints),
   undone: v.optional(v.boolean()),
+  leftAlone: v.optional(v.array(v.string())),
   superseded: v.optional(v.boolean()),
   subagents: v.optional(usage),
 })

@@ -36,6 +36,15 @@ function isUsersDoing(run: Run, { state, position, hold }: ShownRun): boolean {
   return seen?.stopped === true || (check?.last.outcome === 'stopped' && state !== 'failed')
 }
 
+function countsInPlan({ setup }: Run, { phases, skipped, doneBefore }: ShownRun): ListedRun['inPlan'] {
+  const states = phases.flatMap(({ state }, position) => setup.division?.phases[position]!.map(() => state) ?? [state])
+  return {
+    done: doneBefore.length + states.filter(state => state === 'done').length,
+    leftOut: skipped.length - doneBefore.length,
+    count: skipped.length + states.length,
+  }
+}
+
 function listed(run: Run, glance: Glance): ListedRun {
   const shown = viewOf(run)
   const { ref, title, state, position, count, number, total, phased, retryAt, phases, usage } = shown
@@ -68,6 +77,7 @@ function listed(run: Run, glance: Glance): ListedRun {
     byUser: needsUser && !cutOff && isUsersDoing(run, shown),
     attempts: attempts.length,
     done: phases.filter(phase => phase.state === 'done').length,
+    inPlan: countsInPlan(run, shown),
     activeAt: times.length > 0 ? Math.max(...times) : null,
     startedAt: times[0] ?? null,
     worked: { ms: progress.reduce((sum, { worked }) => sum + worked.ms, 0), since: isCutOff ? null : since },

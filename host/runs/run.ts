@@ -94,6 +94,8 @@ export interface Attempt {
   checkpoints?: AttemptCheckpoints
   /** Its changes were taken back. Only what the user said there, and its tokens, still count. */
   undone?: boolean
+  /** On the first attempt that an undo took back: the files which that undo left alone. */
+  leftAlone?: string[]
   /** Its phase is waiting again, since an earlier one has run again or it was edited. Its changes are still there. */
   superseded?: boolean
   /** The tokens of the subagents that its session started. */
@@ -171,7 +173,8 @@ export type RunEvent =
   | { type: 'cleared' }
   /** An undo begins, and then has either written its files or put them back. */
   | { type: 'undoing'; undoing: Undoing }
-  | { type: 'undone' }
+  /** `left` are the files that turned out to have changed only as they were to be written. */
+  | { type: 'undone'; left?: string[] }
   | { type: 'undo-dropped' }
   | { type: 'ended'; at: number }
   | { type: 'restarted' }
@@ -363,7 +366,7 @@ function move(run: Run, event: RunEvent): Run {
     case 'undoing':
       return { ...run, attempts: arrived, automatic: 'off', undoing: event.undoing }
     case 'undone':
-      return run.undoing ? undone(run, run.undoing) : run
+      return run.undoing ? undone(run, run.undoing, event.left) : run
     case 'undo-dropped':
       return { ...run, undoing: undefined }
     case 'ended':
@@ -417,11 +420,17 @@ function supersededFrom(run: Run, position: number): Run {
   return { ...run, attempts }
 }
 
-function undone({ attempts, undos = [], ...run }: Run, undoing: Undoing): Run {
+function undone({ attempts, undos = [], ...run }: Run, { left = [], ...undoing }: Undoing, late: string[] = []): Run {
   const { sessionIds, reinstates } = undoing
+  const leftAlone = reinstates ? [] : [...left, ...late]
+  const marked = (attempt: Attempt): Attempt => ({
+    ...attempt,
+    undone: !reinstates,
+    leftAlone: attempt.sessionId === sessionIds[0] && leftAlone.length > 0 ? leftAlone : undefined,
+  })
   return {
     ...run,
-    attempts: attempts.map(one => (sessionIds.includes(one.sessionId) ? { ...one, undone: !reinstates } : one)),
+    attempts: attempts.map(one => (sessionIds.includes(one.sessionId) ? marked(one) : one)),
     undos: reinstates ? undos.slice(0, -1) : [...undos, undoing],
     undoing: undefined,
   }

@@ -39,6 +39,8 @@ export const undoing = v.object({
   sessionIds: v.array(v.string()),
   /** Only the files that it changes. Absent if there are none. */
   pair: v.optional(v.object({ before: checkpoint, after: checkpoint })),
+  /** The files that it leaves alone. */
+  left: v.optional(v.array(v.string())),
   /** It takes the last undo back. */
   reinstates: v.optional(v.boolean()),
 })

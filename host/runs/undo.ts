@@ -82,7 +82,7 @@ export async function undo(services: Services, run: Run, target: Target, consent
   const { pair, left } = await orRefuse('undo-failed', () => checkpoints.prepareUndo(directory, pairs, consent))
   // Reading the files takes long enough for one to have begun.
   refuseIf(await obstacleIn(services, directory))
-  await runs.commit(ref, { type: 'undoing', undoing: { ...undoing, pair, at: Date.now() } })
+  await runs.commit(ref, { type: 'undoing', undoing: { ...undoing, pair, left, at: Date.now() } })
   const outcome = await finishUndo(services, ref)
   await leaveBehind(services, ref)
   return { ...outcome, left: [...left, ...outcome.left].sort() }

@@ -11,7 +11,7 @@ export async function finishUndo({ runs, checkpoints }: Services, ref: RunRef): 
   const { pair } = undoing!
   try {
     const outcome = pair ? await checkpoints.restore(directory, pair) : { restored: 0, deleted: 0, left: [] }
-    runs.note(ref, { type: 'undone' })
+    runs.note(ref, { type: 'undone', left: outcome.left })
     return outcome
   } catch (error) {
     const code = await checkpoints.restore(directory, { before: pair!.after, after: pair!.before }).then(

@@ -151,6 +151,7 @@ export function viewOf(run: Run, later?: Run, damaged: boolean = false): ShownRu
     phased: setup.division !== undefined,
     phases,
     skipped: setup.division?.skipped.map(heading => phaseTitle([heading])) ?? [],
+    doneBefore: setup.division?.skipped.flatMap(({ why }, index) => (why === 'done' ? [index] : [])) ?? [],
     automatic: isOver(run) ? 'off' : run.automatic,
     failure: shownTrouble?.failure ?? null,
     retryAt: outage?.at ?? shownTrouble?.retryAt ?? null,

@@ -8,6 +8,7 @@ import { runHandlers } from '../../host/api/runs.ts'
 import { undoHandlers } from '../../host/api/undo.ts'
 import { execute } from '../../host/execution/execute.ts'
 import { latestSubject } from '../../host/execution/standing.ts'
+import { listRuns } from '../../host/runs/list.ts'
 import { recover } from '../../host/runs/recovery.ts'
 import { project } from './checkpoints/project.ts'
 import { Disk, SimulatedHost } from './simulated-host.ts'
@@ -153,6 +154,40 @@ test('a name that fits a changed file in an ignored folder is not "not changed"'
   const { ask, until } = await running({ checks: ['check'] }, { plan, files, work: { 'dist/js/bundle.js': 'New' } })
   await until({ state: 'done' })
   expect(await ask('run.files')).toMatchObject({ unseen: ['bundle.js'], unchanged: ['main.js'] })
+})
+
+test('a file that an undo left alone is named, and never "not changed", until that undo is undone', async () => {
+  const plan = PLAN.replace('Do b.', 'Edit `README.md` and `other.md`.')
+  const { ask, shown, until, undo, reinstate, reload, write, read, callTool, host } = await running(PHASED, { plan })
+  const session = host().load((await until({ state: 'done' })).phases[1].sessionId)
+  session.work = () => callTool(session, { 'README.md': 'Mine. Theirs.' })
+  await session.chat('One more.')
+  await until({ state: 'done' })
+  write({ 'README.md': 'Mine. Theirs. More.' })
+  const leftAlone = { leftAlone: ['README.md'], unchanged: ['other.md'], asPlanned: [] }
+
+  await undo(1)
+  expect(await ask('run.files')).toMatchObject(leftAlone)
+  await reinstate()
+  expect(await ask('run.files')).not.toHaveProperty('leftAlone')
+
+  await undo(1)
+  await ask('run.start', { slot: (await shown()).can.next })
+  await until({ phases: [{}, { state: 'done' }, {}] })
+  expect(await ask('run.files')).toMatchObject(leftAlone)
+  await undo(0)
+  await reload()
+  expect(await ask('run.files')).toMatchObject(leftAlone)
+  expect(read('README.md')).toBe('Mine. Theirs. More.')
+})
+
+test('a resumed run counts the phases as its plan does', async () => {
+  const plan = `${PLAN.replace('Do a.', '- [x] Do a.')}\n## Phase 4: D\n\nDo d.\n\n## Phase 5: E\n\nDo e.\n`
+  const { until, host } = await running({ phases: [[1, 2], [4]], automatic: false }, { plan })
+  await until({ state: 'waiting', skipped: ['A', 'D'], doneBefore: [0] })
+  expect(listRuns(host().services.runs.list(), () => ({}))).toMatchObject([
+    { total: '5', done: 1, count: 2, inPlan: { done: 3, leftOut: 1, count: 5 } },
+  ])
 })
 
 test.each([

@@ -64,6 +64,11 @@ test.each(GAP_REASONS)('with no checkpoints (%s) the tab says why, and calls not
   expect(screen.queryByText('In the plan, not changed')).toBeNull()
 })
 
+test('the tab names the files that an undo left alone', async () => {
+  showTab({ 'run.files': () => ({ ...changed.files, leftAlone: ['NOTES.md'] }) }, runs.undone)
+  expect(await screen.findByRole('list', { name: /^Left alone by an undo/ })).toHaveTextContent('NOTES.md')
+})
+
 test('giving up a changed file holds only for the files as they were shown', async () => {
   let digest = 'files-1'
   const { user, requests } = showTab({

@@ -18,6 +18,7 @@ export const listed = (planSeq: number, overrides?: Partial<ListedRun>): ListedR
   why: null,
   byUser: false,
   done: 1,
+  inPlan: { done: 1, leftOut: 0, count: 3 },
   attempts: 2,
   activeAt: 1e12,
   startedAt: 1e12,

@@ -110,6 +110,7 @@ export function run(current: Phase, { position = 1, count = 3 } = {}, overrides?
     total: `${count}`,
     phases,
     skipped: [],
+    doneBefore: [],
     automatic: 'off',
     failure: null,
     retryAt: null,

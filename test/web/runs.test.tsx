@@ -2,13 +2,14 @@ import { act, screen, waitFor, within } from '@testing-library/react'
 import { userEvent } from '@testing-library/user-event'
 import { focusManager } from '@tanstack/react-query'
 import { afterEach, expect, test } from 'vitest'
+import { RunRow } from '../../web/components/plans/RunRow.tsx'
 import { ownRun } from '../../web/plan/runs.ts'
 import { ExecutionDialog } from '../../web/slots/ExecutionDialog.tsx'
 import { PlanTab } from '../../web/slots/PlanTab.tsx'
 import * as edits from './edit-fixtures.ts'
 import * as fixtures from './fixtures.ts'
 import { renderWithHost } from './render.tsx'
-import { news } from './plans-fixtures.ts'
+import { listed, news } from './plans-fixtures.ts'
 import * as runs from './run-fixtures.ts'
 import { refuse } from './stage.ts'
 
@@ -25,6 +26,29 @@ const hearOfChange = shared =>
 test('a planner is shown its latest run, and an executor its own', () => {
   const again = { ...runs.finished, ref: { ...runs.ref, number: 1 }, phases: [{ ...runs.done, sessionId: 'later' }] }
   expect(['source', 'later', 'phase-2'].map(id => ownRun([again, runs.finished], id).ref.number)).toEqual([1, 1, 0])
+})
+
+test('the runs of two plans with one title can be told apart', async () => {
+  const runOf = (planSeq, number) => ({ ...runs.finished, title: 'Same', ref: { ...runs.ref, planSeq, number } })
+  showTab(runs.replies([runOf(90, 0), runOf(7, 1), runOf(7, 0)]))
+  const options = within(await screen.findByRole('combobox', { name: 'Run to show' })).getAllByRole('option')
+  expect(options.map(option => option.textContent)).toEqual([
+    'Plan 2 · Run 1 · All phases done · Same',
+    'Plan 1 · Run 2 · All phases done · Same',
+    'Plan 1 · Run 1 · All phases done · Same',
+  ])
+})
+
+test('a phase that was done before the run is not called left out', async () => {
+  showTab(runs.replies([{ ...runs.finished, skipped: ['Flag', 'Release'], doneBefore: [0] }]))
+  expect(await screen.findByText('Already done: Flag')).toBeVisible()
+  expect(screen.getByText('Left out: Release')).toBeVisible()
+})
+
+test('a row of the Plans page counts the phases as its plan does', async () => {
+  const run = listed(1, { number: '4', total: '4', done: 1, count: 2, inPlan: { done: 2, leftOut: 1, count: 4 } })
+  renderWithHost(<RunRow run={run} onOpen={() => {}} />)
+  expect(await button(/Phase 4 of 4.* 2 of 4 done · 1 left out/)).toBeVisible()
 })
 
 test('the switch says why a plan cannot run in phases', async () => {

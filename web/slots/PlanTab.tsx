@@ -20,6 +20,8 @@ import { WorkspacePlans } from './WorkspacePlans.tsx'
 
 const UNRUN = 'unrun'
 
+const planOf = ({ ref }: Run) => runId({ ...ref, number: 0 })
+
 export function PlanTab({ sessionId }: { sessionId: string }) {
   const { t } = useTranslation()
   const refresh = useRefresh()
@@ -67,11 +69,18 @@ function Plans({ sessionId, page: { plan, runs } }: { sessionId: string; page: R
   const planFirst = plan && (chosen === UNRUN || plan.standing.state !== 'reopenable')
   const usual = useUsualRun(runs, sessionId)
   const run = runs.find(({ ref }) => runId(ref) === chosen) ?? (planFirst ? undefined : usual)
+  // Each plan counts its runs from 1, and two plans may have one title.
+  const plans = [...new Set(runs.map(planOf).reverse())]
   const options = [
     ...(plan ? [{ value: UNRUN, label: `${t('runs.notRun')} · ${plan.title}` }] : []),
     ...runs.map(each => ({
       value: runId(each.ref),
-      label: `${t('runs.number', { number: each.ref.number + 1 })} · ${summaryOf(t, each)} · ${each.title}`,
+      label: [
+        ...(plans.length > 1 ? [t('runs.planNumber', { number: plans.indexOf(planOf(each)) + 1 })] : []),
+        t('runs.number', { number: each.ref.number + 1 }),
+        summaryOf(t, each),
+        each.title,
+      ].join(' · '),
     })),
   ]
   const unfinished = runs.find(other => other !== run && canGoOn(other))

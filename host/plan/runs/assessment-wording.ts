@@ -15,7 +15,7 @@ interface Wording {
   said: string
   reports: string
   files: string
-  lists: Record<'asPlanned' | 'unplanned' | 'planFile' | 'unchanged' | 'unseen' | 'leftOut', string>
+  lists: Record<'asPlanned' | 'unplanned' | 'planFile' | 'leftAlone' | 'unchanged' | 'unseen' | 'leftOut', string>
   renamed(from: string): string
   deleted: string
   binary: string
@@ -68,6 +68,7 @@ export const ASSESSMENT_WORDING: Record<Language, Wording> = {
       asPlanned: 'Changed, named in the plan',
       unplanned: 'Changed, not in the plan',
       planFile: 'The plan’s own file',
+      leftAlone: 'Left alone by an undo, may still hold undone work',
       unchanged: 'In the plan, not changed',
       unseen: 'In the plan, changes not visible',
       leftOut: 'Only in phases that were left out',
@@ -120,6 +121,7 @@ export const ASSESSMENT_WORDING: Record<Language, Wording> = {
       asPlanned: '计划提到且已改动',
       unplanned: '计划外的改动',
       planFile: '计划文件本身',
+      leftAlone: '撤销时保持不动，可能仍含已撤销的改动',
       unchanged: '计划提到但未改动',
       unseen: '计划提到，但看不到是否改动',
       leftOut: '仅在未纳入的阶段中提到',

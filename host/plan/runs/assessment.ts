@@ -50,6 +50,7 @@ function listsOf(files: FileLists, language: Language): string {
     list('asPlanned', files.asPlanned),
     list('unplanned', files.unplanned),
     files.planFile ? list('planFile', [files.planFile]) : undefined,
+    files.leftAlone && list('leftAlone', files.leftAlone),
     files.gap ? undefined : list('unchanged', files.unchanged),
     files.unseen.length > 0 ? list('unseen', files.unseen) : undefined,
     files.leftOut.length > 0 ? list('leftOut', files.leftOut) : undefined,

@@ -62,6 +62,7 @@ export function fileLists(
   { plan, division, planFile, directory }: Planned,
   { files, ...sight }: Changes,
   unkept: readonly string[],
+  leftAlone: string[] = [],
 ): FileLists {
   const named = outline(plan).files
   const untouched = new Set(named)
@@ -84,6 +85,14 @@ export function fileLists(
   }
 
   const { own, asPlanned = [], unplanned = [] } = Object.groupBy(files, listOfChanged)
+  for (const name of leftAlone.flatMap(namesOf)) untouched.delete(name)
   const rest = { unchanged: [], unseen: [], leftOut: [], ...Object.groupBy(untouched, listOfUntouched) }
-  return { asPlanned, unplanned, ...rest, planFile: own?.[0] ?? null, ...sight }
+  return {
+    asPlanned,
+    unplanned,
+    ...rest,
+    planFile: own?.[0] ?? null,
+    ...sight,
+    ...(leftAlone.length > 0 && { leftAlone }),
+  }
 }

@@ -18,6 +18,7 @@ export const AllLists: Story = {
       ...changed.files,
       planFile: { ...changed.edited, path: 'PLAN.md' },
       unseen: ['.env'],
+      leftAlone: ['README.md'],
       leftOut: ['src/search.ts'],
     },
   },

@@ -15,7 +15,7 @@ interface Props {
 /** The files that a run changed, against those that its plan names. */
 export function ChangedFiles({ lists, running, onOpen }: Props) {
   const { t } = useTranslation()
-  const { gap, planFile } = lists
+  const { gap, planFile, leftAlone } = lists
   const changed = { asPlanned: lists.asPlanned, unplanned: lists.unplanned, planFile: planFile ? [planFile] : [] }
   // Without checkpoints, an empty "not changed" would read as "all changed".
   const isShown = (list: 'unchanged' | 'unseen' | 'leftOut') => lists[list].length > 0 || (list === 'unchanged' && !gap)
@@ -29,6 +29,7 @@ export function ChangedFiles({ lists, running, onOpen }: Props) {
             {file => <FileLine file={file} onOpen={onOpen} />}
           </FileList>
         ))}
+        {leftAlone && <FileList heading="h4" title={t('files.leftAlone')} files={leftAlone.map(path => ({ path }))} />}
         {(['unchanged', 'unseen', 'leftOut'] as const).filter(isShown).map(list => (
           <FileList key={list} heading="h4" title={t(`files.${list}`)} files={lists[list].map(path => ({ path }))} />
         ))}

@@ -13,12 +13,13 @@ const DAY_AND_TIME = { month: 'short', day: 'numeric', hour: 'numeric', minute: 
 /** One run on the Plans page. The whole row leads to its Plan tab. */
 export const RunRow = memo(function RunRow({ run, onOpen }: { run: ListedRun; onOpen(run: ListedRun): void }) {
   const { t } = useTranslation()
-  const { ref, state, needsUser, phased, done, count, activeAt, startedAt, worked, tokens } = run
+  const { ref, state, needsUser, phased, inPlan, activeAt, startedAt, worked, tokens } = run
   const why = whyOf(t, run)
   const place = [
     folderOf(run),
     ref.number > 0 && t('runs.number', { number: ref.number + 1 }),
-    phased && t('plans.progress', { done, count }),
+    phased && t('plans.progress', { done: inPlan.done, count: inPlan.count }),
+    inPlan.leftOut > 0 && t('plans.leftOut', { number: inPlan.leftOut }),
     activeAt !== null && t('plans.activeAt', { time: new Date(activeAt), formatParams: { time: DAY_AND_TIME } }),
   ]
   return (

@@ -22,7 +22,9 @@ interface Props {
 export function PhaseList({ sessionId, run, onOpenSession, children }: Props) {
   const { t } = useTranslation()
   const [all, setAll] = useState(false)
-  const { phases, phased, skipped } = run
+  const { phases, phased } = run
+  const doneBefore = run.doneBefore.map(index => run.skipped[index])
+  const skipped = run.skipped.filter((_, index) => !run.doneBefore.includes(index))
   const first = all ? 0 : Math.max(0, Math.min(run.position - 2, phases.length - AT_FIRST))
   const latest = run.state === 'blocked' ? phases[run.position] : lastStarted(run)
   return (
@@ -49,6 +51,11 @@ export function PhaseList({ sessionId, run, onOpenSession, children }: Props) {
             {all ? t('runs.showFewer') : t('runs.showAll', { total: phases.length })}
           </Button>
         </div>
+      )}
+      {doneBefore.length > 0 && (
+        <p className={shared.caption}>
+          {t('runs.doneBefore')} {doneBefore.join(' · ')}
+        </p>
       )}
       {skipped.length > 0 && (
         <p className={shared.caption}>
