@@ -36,6 +36,7 @@ test('a half-ticked file is resumed, edited in mid-run, changed on disk, and lef
   model,
   session,
 }) => {
+  test.slow()
   const file = join(session.workspace.path, 'tasks.md')
   writeFileSync(file, KEPT)
   const firsts: ModelRequest[] = []

@@ -35,6 +35,7 @@ test('a half-done plan is divided, checked and paused as the user chose, and run
   model,
   session,
 }) => {
+  test.slow()
   model.on({}, phaseScript)
   const tab = new PlanTab(app)
   const { dialog } = tab

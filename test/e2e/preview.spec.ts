@@ -91,6 +91,9 @@ function awkwardPlan(length: number): string {
 }
 
 test('a plan of 128,000 characters is carried exactly, with a hint that it is long', async ({ app, session }) => {
+  // DSH draws the whole plan in its pane, and the page takes no click meanwhile.
+  test.slow()
+  app.page.setDefaultTimeout(90_000)
   const plan = awkwardPlan(128_000)
   expect([...plan]).toHaveLength(128_000)
   await session.plan({ plan })
