@@ -107,6 +107,7 @@ test('the Plans page lists every workspace’s runs, stays live, outlasts a cras
     await working.reached
     await app.open(await dsh.session())
     await openPlans(page)
+    await expect(rows).toHaveCount(3)
     await dsh.stop('SIGKILL')
     await expect(plans).toContainText('DSH does not answer')
     await dsh.start()
