@@ -23,6 +23,14 @@ unpackLimit = 0
 auto = 0
 `
 
+const ENVIRONMENT = {
+  GIT_CONFIG_NOSYSTEM: '1',
+  GIT_ATTR_NOSYSTEM: '1',
+  LC_ALL: 'C',
+  // Else glibc gives zlib's buffers back to the system after every object, and fetches them again for the next.
+  MALLOC_TRIM_THRESHOLD_: '8388608',
+}
+
 export async function createStore(store: string): Promise<void> {
   await Promise.all(['objects', 'refs'].map(name => mkdir(join(store, name), { recursive: true, mode: 0o700 })))
   for (const [name, text] of Object.entries({ config: CONFIG, HEAD: 'ref: refs/heads/none\n' })) {
@@ -43,7 +51,7 @@ export async function* gitStream(store: string, args: string[], input?: Input): 
   const { PATH, SystemRoot } = process.env
   const child = spawn('git', args, {
     cwd: store,
-    env: { PATH, SystemRoot, GIT_DIR: store, GIT_CONFIG_NOSYSTEM: '1', GIT_ATTR_NOSYSTEM: '1', LC_ALL: 'C' },
+    env: { PATH, SystemRoot, GIT_DIR: store, ...ENVIRONMENT },
     stdio: [input ? 'pipe' : 'ignore', 'pipe', 'pipe'],
     windowsHide: true,
   })
