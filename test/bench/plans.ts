@@ -31,16 +31,21 @@ async function fill(dsh: Dsh): Promise<number> {
   return (await dsh.api.get('plans')).runs.length
 }
 
-/** In the page: from a click on the entry until a frame has been drawn with a row for every run. */
-function timeOpening(entry: HTMLElement, rows: number): Promise<number> {
+/** In the page: from a click on the entry until a frame has been drawn with rows down to its foot, and with all. */
+async function timeOpening(entry: HTMLElement, count: number) {
   const start = performance.now()
+  const drawnWith = (isEnough: (rows: Element[]) => boolean) =>
+    new Promise<number>(resolve =>
+      requestAnimationFrame(function check() {
+        if (!isEnough([...document.querySelectorAll('section li:has(> button)')])) requestAnimationFrame(check)
+        else setTimeout(() => resolve(performance.now() - start))
+      }),
+    )
   entry.click()
-  return new Promise(resolve =>
-    requestAnimationFrame(function check() {
-      if (document.querySelectorAll('section li > button').length < rows) requestAnimationFrame(check)
-      else setTimeout(() => resolve(performance.now() - start))
-    }),
-  )
+  return Promise.all([
+    drawnWith(rows => rows.length > 0 && rows.at(-1)!.getBoundingClientRect().bottom >= innerHeight),
+    drawnWith(rows => rows.length >= count),
+  ])
 }
 
 export async function plansPage(dsh: Dsh, rounds: number): Promise<Figure[]> {
@@ -51,23 +56,27 @@ export async function plansPage(dsh: Dsh, rounds: number): Promise<Figure[]> {
   const browser = await chromium.launch({ executablePath: await findBrowser(), args: BROWSER_ARGS })
   try {
     const app = new App(await browser.newPage({ locale: 'en-US' }))
-    const times = { page: [] as number[], host: [] as number[] }
+    const times = { screen: [] as number[], all: [] as number[], host: [] as number[] }
     for (let round = 0; round < rounds; round++) {
       await app.open(session)
       await expect(app.composer).toBeVisible({ timeout: 60_000 })
       await app.page.evaluate(() => new Promise(resolve => requestIdleCallback(resolve)))
-      times.page.push(await app.page.getByRole('button', { name: 'Plans', exact: true }).evaluate(timeOpening, count))
+      const entry = app.page.getByRole('button', { name: 'Plans', exact: true })
+      const [screen, all] = await entry.evaluate(timeOpening, count)
+      times.screen.push(screen)
+      times.all.push(all)
       const start = performance.now()
       await dsh.api.get('plans')
       times.host.push(performance.now() - start)
     }
     return [
       {
-        name: `Plans page with ${count} runs, first open in a page`,
-        value: median(times.page),
+        name: `Plans page with ${count} runs, first open in a page: a full screen`,
+        value: median(times.screen),
         unit: ' ms',
         target: 100,
       },
+      { name: '  the rows below it too', value: median(times.all), unit: ' ms' },
       { name: "  the host's answer", value: median(times.host), unit: ' ms' },
     ]
   } finally {

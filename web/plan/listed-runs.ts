@@ -21,6 +21,7 @@ const fold = (text: string) => text.normalize('NFKC').toLowerCase()
 
 /** Those whose plan, folder or state has every word that was typed. */
 export function matching(t: TFunction, runs: ListedRun[], typed: string) {
+  if (typed === '') return runs
   const words = fold(typed).split(/\s+/)
   return runs.filter(run => {
     const text = fold([run.title, folderOf(run), stateOf(t, run), whyOf(t, run)].join(' '))
