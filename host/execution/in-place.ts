@@ -56,7 +56,7 @@ export function additionFor(
 }
 
 function briefFor(services: Services, subject: Subject, language: Language): string | undefined {
-  return wholeBrief({ language, planFile: planFileOf(services, subject) })
+  return wholeBrief(subject.plan.plan, { language, planFile: planFileOf(services, subject) })
 }
 
 const additionId = ({ plan }: Subject): string => `${plan.deliveryId}-addition`

@@ -1,7 +1,7 @@
 /** DSH's own Approve carries no text, so the executor would not know that its plan is kept in a file. */
 import type { Session } from '../dsh/port.ts'
 import { latestPlan } from '../plan/plans.ts'
-import { wholeBrief } from '../plan/runs/brief.ts'
+import { planFileNotice } from '../plan/runs/brief.ts'
 import { planFileOf } from '../revision/kept-in.ts'
 import type { Services } from './services.ts'
 
@@ -12,6 +12,6 @@ export function nameThePlanFile(services: Services, session: Session): void {
   const plan = last?.type === 'verdict' && last.approved ? latestPlan(session.id, entries) : undefined
   const planFile = plan && planFileOf(services, { session, plan })
   if (!plan || !planFile) return
-  const [english, chinese] = (['en', 'zh'] as const).map(language => wholeBrief({ language, planFile })!)
+  const [english, chinese] = (['en', 'zh'] as const).map(language => planFileNotice(planFile, language))
   if (!session.holds(english!) && !session.holds(chinese!)) session.remind(english!, planFile)
 }

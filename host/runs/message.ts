@@ -83,7 +83,7 @@ export function draftOf(
   const safeguards = [run.setup.checks, run.setup.pauseAfter, run.setup.strongerModel]
   const terms = { language, planFile, check: checkOf(run, position), ranBefore: run.ref.number > 0 || number > 0 }
   const phase = division && ownPhase(run.plan, division, position, terms)
-  const brief = phase ? undefined : wholeBrief(terms)
+  const brief = phase ? undefined : wholeBrief(run.plan, terms)
   const opening = openingFor(run.setup, at)
   const { parts, ...message } = firstMessage(opening.parts, {
     carried: quoteCarried(run.setup, language),

@@ -130,7 +130,7 @@ test('a plan runs phase by phase as previewed, and its result goes back to the p
     ])
     await expect(tab.files('Changed, not in the plan')).toHaveText(['notes <b>.txt New +3 −0'])
     await expect(tab.files('In the plan, not changed')).toHaveText(['README.md', 'src/checkout.ts', 'src/search.ts'])
-    await expect(tab.files('Only in phases that were left out')).toHaveText(['src/release.ts'])
+    await expect(tab.files('Only in phases outside this run')).toHaveText(['src/release.ts'])
   })
 
   await test.step('the planner gets the previewed message, and its follow-up is an ordinary review', async () => {

@@ -92,6 +92,15 @@ test('a whole plan is told to report only if it has a check', () => {
   expect(text.endsWith(`${brief}\n\n${CLOSING_LINE}`)).toBe(true)
 })
 
+test('a whole plan is told which phases are done, unless all are', () => {
+  const briefOf = (...boxes) => {
+    const plan = boxes.map((box, index) => `## Phase ${index + 1}: Part\n\n- [${box}] Work\n`).join('\n')
+    return draft(runOf({ plan, division: undefined }), 0).brief
+  }
+  expect(briefOf('x', ' ', 'x')).toMatch(/as done already.*\n- "Phase 1: Part"\n- "Phase 3: Part"$/)
+  expect([briefOf(' ', ' '), briefOf('x', 'x')]).toEqual([undefined, undefined])
+})
+
 describe('earlier work', () => {
   test("is no part of the user's message, but is of what the preview vouches for", () => {
     const attempts = [attemptAt(0, { paths: ['a.ts', 'b\n.ts'] }), attemptAt(1, { paths: ['a.ts'] })]

@@ -147,11 +147,11 @@ test('in place, what the user said while planning comes back after compaction, o
 describe("the plan's file", () => {
   const mentionsIn = text => occurrences(text, 'keeps the plan in the file "计划 one.md"')
 
-  async function fromFile() {
+  async function fromFile(plan = PLAN) {
     const session = await dsh.session()
     dsh.model.queue({ sessionId: session.id }, explore(20_000), { text: 'Seen.' })
     await session.chat('Look around.')
-    writeFileSync(join(session.workspace.path, '计划 one.md'), PLAN)
+    writeFileSync(join(session.workspace.path, '计划 one.md'), plan)
     await session.command('/great-plan 计划 one.md')
     return { session, review: (await dsh.api.get('status', { sessionId: session.id })).plan.review }
   }
@@ -175,6 +175,14 @@ describe("the plan's file", () => {
     expect(mentionsIn((await executor.executed()).text)).toBe(1)
     await executor.chat('Something long enough to summarize. '.repeat(200))
     expect(mentionsIn(await requestAfterCompacting(executor))).toBe(1)
+  })
+
+  test.each(['in-place', 'fresh'])('has phases done, which a run without phases is told of: %s', async route => {
+    const { session, review } = await fromFile(
+      `# Shop\n## Phase 1: Store\n- [x] Tables\n## Phase 2: Cart\n- [ ] Reads\n`,
+    )
+    const executor = session.sibling((await dsh.api.get('execute', { review, route })).sessionId)
+    expect(occurrences((await executor.executed()).text, 'do not do them again:\n- "Phase 1: Store"\n\n')).toBe(1)
   })
 
   test("is named after DSH's own Approve too", async () => {

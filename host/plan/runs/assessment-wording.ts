@@ -71,7 +71,7 @@ export const ASSESSMENT_WORDING: Record<Language, Wording> = {
       leftAlone: 'Left alone by an undo, may still hold undone work',
       unchanged: 'In the plan, not changed',
       unseen: 'In the plan, changes not visible',
-      leftOut: 'Only in phases that were left out',
+      leftOut: 'Only in phases outside this run',
     },
     renamed: from => `(renamed from ${from})`,
     deleted: '(deleted)',

@@ -1,5 +1,6 @@
 /** What an executor is told of its own task. */
 import type { Language, OwnPhase } from '../../contract.ts'
+import { outline } from '../markdown/outline.ts'
 import { phaseTexts } from '../markdown/spans.ts'
 import { enclose, join } from '../quoting.ts'
 import { APPROVED } from '../wording.ts'
@@ -14,18 +15,32 @@ export interface Terms {
   ranBefore?: boolean
 }
 
+export function planFileNotice(planFile: string, language: Language): string {
+  return BRIEF_WORDING[language].planFile(JSON.stringify(planFile))
+}
+
 function termsOf({ language, planFile, check, ranBefore }: Terms): (string | undefined)[] {
   const words = BRIEF_WORDING[language]
   return [
     ranBefore ? words.ranBefore : undefined,
-    planFile && words.planFile(JSON.stringify(planFile)),
+    planFile && planFileNotice(planFile, language),
     check && enclose(words.check, check),
   ]
 }
 
+/** Whoever runs a plan that is done throughout wants it done again. */
+function doneIn(plan: string): Division['skipped'] {
+  const { phases } = outline(plan)
+  const done = phases.filter(phase => phase.done).map(({ title, line }) => ({ title, line, why: 'done' as const }))
+  return done.length < phases.length ? done : []
+}
+
 /** For the executor of a whole plan. Undefined if the plan says it all. */
-export function wholeBrief(terms: Terms): string | undefined {
-  return join(...termsOf(terms), terms.check && BRIEF_WORDING[terms.language].finish) || undefined
+export function wholeBrief(plan: string, terms: Terms): string | undefined {
+  const { language, check } = terms
+  return (
+    join(...leftOutOf(doneIn(plan), language), ...termsOf(terms), check && BRIEF_WORDING[language].finish) || undefined
+  )
 }
 
 function textOfPhase(plan: string, { phases, skipped }: Division, position: number): string {
@@ -34,7 +49,7 @@ function textOfPhase(plan: string, { phases, skipped }: Division, position: numb
   return join(...phaseTexts(plan, starts).flatMap(({ line, text }) => (own.has(line) ? text : [])))
 }
 
-function leftOutOf({ skipped }: Division, language: Language): string[] {
+function leftOutOf(skipped: Division['skipped'], language: Language): string[] {
   const { leftOut } = BRIEF_WORDING[language]
   return [...Map.groupBy(skipped, ({ why }) => why ?? ('dropped' as const))].map(([why, headings]) =>
     [leftOut[why], ...headings.map(({ title }) => `- ${JSON.stringify(title)}`)].join('\n'),
@@ -49,7 +64,7 @@ export function ownPhase(plan: string, division: Division, position: number, ter
   const brief = join(
     enclose(words.own(phaseName(place, total)), textOfPhase(plan, division, position)),
     position === count - 1 ? `${words.others} ${words.last}` : words.others,
-    ...leftOutOf(division, terms.language),
+    ...leftOutOf(division.skipped, terms.language),
     ...termsOf(terms),
     words.finish,
   )
