@@ -5,7 +5,7 @@ import { obstacleToPhases } from '../runs/obstacles.ts'
 import type { Services } from '../execution/services.ts'
 import { currentWords } from '../execution/subject.ts'
 import type { Subject } from '../execution/subject.ts'
-import { outline } from '../plan/markdown/outline.ts'
+import { sharedOutline } from '../plan/markdown/shared-outline.ts'
 import { firstTurnError, sameTextRan } from '../plan/proof.ts'
 import { earlierDrafts } from '../plan/plans.ts'
 import { toUtterance } from '../plan/utterances.ts'
@@ -54,7 +54,7 @@ export async function dialogData(
 }
 
 function phasesIn(services: Services, plan: string): DialogData['phases'] {
-  const phases = obstacleToPhases(services) ? [] : outline(plan).phases
+  const phases = obstacleToPhases(services) ? [] : sharedOutline(plan).phases
   return phases.length > 0 ? { count: phases.length, done: phases.filter(({ done }) => done).length } : undefined
 }
 

@@ -9,7 +9,7 @@ import { additionFor } from '../execution/in-place.ts'
 import { previewFresh } from '../execution/preview.ts'
 import type { Services } from '../execution/services.ts'
 import type { Subject } from '../execution/subject.ts'
-import { outline } from '../plan/markdown/outline.ts'
+import { sharedOutline } from '../plan/markdown/shared-outline.ts'
 import { afterApproval, noteText } from '../plan/first-message.ts'
 
 /** The approval's own tool result, rounded up. */
@@ -37,7 +37,7 @@ export async function estimateOf(
     ? await previewFresh(services, subject, { options: { preset }, note: '', language: 'en' })
     : undefined
   await setImmediate()
-  const { phases, files } = outline(plan.plan)
+  const { phases, files } = sharedOutline(plan.plan)
   const added = afterApproval(additionFor(services, subject, { note: '', language: 'en' }))
 
   const density = densityOf(size)

@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from 'node:util'
 import type { CompactionSettings, StepSettings } from '../contract.ts'
 import type { AutomaticHooks, History, Session } from '../dsh/port.ts'
-import { outline } from '../plan/markdown/outline.ts'
+import { sharedOutline } from '../plan/markdown/shared-outline.ts'
 import { isCall } from './content.ts'
 import { trim } from './methods/trim.ts'
 import { currentReads, stillOnDisk, withinBudget } from './named-reads.ts'
@@ -101,7 +101,7 @@ export function createCompactor(
     async instant(session, plan, { write = false, signal } = {}) {
       const history = session.history()
       const reads = await inSlices(
-        currentReads(history, countBefore(history, plan), outline(plan.plan).files, session.location().directory),
+        currentReads(history, countBefore(history, plan), sharedOutline(plan.plan).files, session.location().directory),
       )
       const spared = await inSlices(withinBudget(await stillOnDisk(reads), saved().namedReadTokens))
       let outcome = await inSlices(instantWork(history, plan, spared))

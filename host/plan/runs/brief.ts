@@ -1,11 +1,10 @@
 /** What an executor is told of its own task. */
 import type { Language, OwnPhase } from '../../contract.ts'
-import { outline } from '../markdown/outline.ts'
 import { phaseTexts } from '../markdown/spans.ts'
 import { enclose, join } from '../quoting.ts'
 import { APPROVED } from '../wording.ts'
 import { BRIEF_WORDING } from './brief-wording.ts'
-import { type Division, numberingOf, phaseTitle } from './division.ts'
+import { type Division, doneIn, numberingOf, phaseTitle } from './division.ts'
 import { phaseName } from './messages.ts'
 
 export interface Terms {
@@ -26,13 +25,6 @@ function termsOf({ language, planFile, check, ranBefore }: Terms): (string | und
     planFile && planFileNotice(planFile, language),
     check && enclose(words.check, check),
   ]
-}
-
-/** Whoever runs a plan that is done throughout wants it done again. */
-function doneIn(plan: string): Division['skipped'] {
-  const { phases } = outline(plan)
-  const done = phases.filter(phase => phase.done).map(({ title, line }) => ({ title, line, why: 'done' as const }))
-  return done.length < phases.length ? done : []
 }
 
 /** For the executor of a whole plan. Undefined if the plan says it all. */

@@ -3,6 +3,7 @@ import { LIMITS, type OwnPhase, type PhaseOffer } from '../../contract.ts'
 import { Refusal } from '../../contract/refusal.ts'
 import { headingsOf, outline, type OutlinePhase } from '../markdown/outline.ts'
 import { labelOf, withoutLabel } from '../markdown/labels.ts'
+import { sharedOutline } from '../markdown/shared-outline.ts'
 
 type Heading = Pick<OutlinePhase, 'title' | 'line'>
 
@@ -18,6 +19,12 @@ const headingOf = ({ title, line }: OutlinePhase): Heading => ({ title, line })
 function leftOut(phase: OutlinePhase): Division['skipped'][number] {
   if (phase.done) return { ...headingOf(phase), why: 'done' }
   return phase.deferred ? { ...headingOf(phase), why: 'deferred' } : headingOf(phase)
+}
+
+/** What a run of the whole plan need not do. Whoever runs a plan that is done throughout wants it done again. */
+export function doneIn(plan: string): Division['skipped'] {
+  const { phases } = sharedOutline(plan)
+  return phases.every(({ done }) => done) ? [] : phases.filter(({ done }) => done).map(leftOut)
 }
 
 /** The plan's phases with those that the user started by hand, and where more could start. */
