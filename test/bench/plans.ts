@@ -76,7 +76,7 @@ export async function plansPage(dsh: Dsh, rounds: number): Promise<Figure[]> {
         unit: ' ms',
         target: 100,
       },
-      { name: '  the rows below it too', value: median(times.all), unit: ' ms' },
+      { name: '  the rows below it too', value: median(times.all), unit: ' ms', target: 100 },
       { name: "  the host's answer", value: median(times.host), unit: ' ms' },
     ]
   } finally {
