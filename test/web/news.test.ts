@@ -67,6 +67,15 @@ test('a window that takes the lead does not repeat what the one before it told',
   expect(told).toEqual([finished.title])
 })
 
+test('a window that takes the lead while a stop settles leaves that stop to the one before it', () => {
+  const { told, hear, lead } = watchStops(false)
+  hear([])
+  hear([blocked], 100)
+  lead()
+  hear([blocked, finished])
+  expect(told).toEqual([finished.title])
+})
+
 test('with no locks, as on plain HTTP, a window keeps asking and never has a request held', async () => {
   vi.useFakeTimers()
   const store = createNews()

@@ -19,15 +19,16 @@ export function onStop(store: NewsStore, listener: (run: ListedRun) => void): Di
   const finished = new Set<string>()
   let current: Map<string, ListedRun> | undefined
 
-  function tell(stop: string) {
+  /** `led` is from when the stop was heard: the window that led then may have told it already. */
+  function tell(stop: string, led: boolean) {
     const run = current!.get(stop)!
     settling.delete(stop)
     if (run.state === 'done') finished.add(stop)
-    if (store.getSnapshot().leads && !run.byUser) listener(run)
+    if (led && !run.byUser) listener(run)
   }
 
   function look() {
-    const { latest } = store.getSnapshot()
+    const { latest, leads } = store.getSnapshot()
     if (!latest) return
     const before = current
     current = new Map(latest.notable.map(run => [stopOf(run), run]))
@@ -38,7 +39,8 @@ export function onStop(store: NewsStore, listener: (run: ListedRun) => void): Di
     }
     for (const [stop, { state }] of current) {
       if (!before && state === 'done') finished.add(stop)
-      if (before && !before.has(stop) && !finished.has(stop)) settling.set(stop, setTimeout(tell, SETTLE_MS, stop))
+      if (before && !before.has(stop) && !finished.has(stop))
+        settling.set(stop, setTimeout(tell, SETTLE_MS, stop, leads))
     }
   }
 
