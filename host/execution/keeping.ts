@@ -3,8 +3,9 @@ import { type Language, writeCard } from '../contract.ts'
 import type { Session } from '../dsh/port.ts'
 import { noteText, planReminder, quoteSaid } from '../plan/first-message.ts'
 import { type KeptPlan, keptPlan } from '../plan/kept.ts'
-import { latestPlan } from '../plan/plans.ts'
-import { tickedAtFirst, wordsOf } from '../plan/utterances.ts'
+import { entriesAfter, latestPlan } from '../plan/plans.ts'
+import { join } from '../plan/quoting.ts'
+import { latestThatFit, saidIn, tickedAtFirst, wordsOf } from '../plan/utterances.ts'
 import { WORDING } from '../plan/wording.ts'
 import type { Services } from './services.ts'
 
@@ -25,6 +26,14 @@ function lostPlanningWords(session: Session, language: Language): string | undef
   return quoteSaid(WORDING[language].instructions, lost, [], language)
 }
 
+/** Bounded in the same way. Without "skip step 3", said in mid-run, the plan alone would bring step 3 back. */
+function lostLaterWords(session: Session, { inPlace, language }: KeptPlan): string | undefined {
+  const entries = session.entries()
+  const sincePlan = inPlace ? entriesAfter(entries, latestPlan(session.id, entries)!.seq) : entries
+  const lost = latestThatFit(sincePlan.flatMap(saidIn)).filter(({ text }) => !session.holds(text))
+  return quoteSaid(WORDING[language].saidSince, lost.toReversed(), [], language)
+}
+
 export function restorePlan(services: Services, session: Session): void {
   const kept = planToKeep(services, session)
   if (!kept) return
@@ -38,7 +47,8 @@ export function restorePlan(services: Services, session: Session): void {
     ...(lostPlan ? [plan] : []),
     ...lostOf([...words.after, brief, noteText(note, language)]),
   ]
-  if (lost.length > 0) session.remind(planReminder(lost, lostPlan, language), title)
+  if (lost.length > 0)
+    session.remind(join(planReminder(lost, lostPlan, language), lostLaterWords(session, kept)), title)
 }
 
 export async function releasePlan(session: Session): Promise<void> {

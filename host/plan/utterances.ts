@@ -57,7 +57,7 @@ function feedbackIn(seq: number, feedback: string): Said[] {
   return text === '' ? [] : [{ id: `${seq}`, seq, kind: 'feedback', text, images: [] }]
 }
 
-function saidIn(entry: Entry): Said[] {
+export function saidIn(entry: Entry): Said[] {
   const { seq } = entry
   switch (entry.type) {
     case 'message':
@@ -84,17 +84,21 @@ export function charsOf(said: Pick<Said, 'text' | 'question'>): number {
   return countChars(said.text) + countChars(said.question ?? '')
 }
 
-/** The most recent few that fit. One long paste does not crowd out the short rules around it. */
-export function tickedAtFirst(earlier: readonly Said[]): string[] {
-  const ticked: string[] = []
+/** Newest first. One long paste does not crowd out the short rules around it. */
+export function latestThatFit(all: readonly Said[]): Said[] {
+  const fitting: Said[] = []
   let room: number = LIMITS.earlierChars
-  for (const said of earlier.slice(-LIMITS.earlierCount).toReversed()) {
+  for (const said of all.toReversed()) {
     const chars = charsOf(said)
     if (chars > room) continue
     room -= chars
-    ticked.push(said.id)
+    fitting.push(said)
   }
-  return ticked
+  return fitting
+}
+
+export function tickedAtFirst(earlier: readonly Said[]): string[] {
+  return latestThatFit(earlier.slice(-LIMITS.earlierCount)).map(({ id }) => id)
 }
 
 /** Changes when the user says, edits or deletes something, but not when a queued message enters the log. */

@@ -35,6 +35,7 @@ interface Wording {
   kept: string
   keptRest: string
   laterWins: string
+  saidSince: string
   handedOff(sessionId: string): string
   handedOffSummary: string
 }
@@ -80,6 +81,9 @@ export const WORDING: Record<Language, Wording> = {
     laterWins:
       'This dates from the approval. Later messages from the user win over all of it. If the work is ' +
       'finished, do not start it again.',
+    saidSince:
+      'Some of what the user has said here since the plan was written, word for word and oldest first. These are not ' +
+      'new requests: keep to what still applies.',
     handedOff: sessionId =>
       `The user approved your latest plan and handed it to another session (${sessionId}), which carries it out. ` +
       'Do not carry it out here, and do not submit it again. If asked to continue, say where it runs. Plan only what is new.',
@@ -112,6 +116,8 @@ export const WORDING: Record<Language, Wording> = {
     kept: '压缩把已批准的计划移出了你的上下文，下面原样再给出一次。请从当前进度继续，不要重复已完成的步骤。',
     keptRest: '压缩把随已批准计划一同给出的部分内容移出了你的上下文，下面原样再给出一次。',
     laterWins: '以上是批准时的内容。用户之后的消息优先于以上全部内容。如果工作已经完成，不要重新开始。',
+    saidSince:
+      '以下是计划写好之后，用户在这里说过的部分原话，按时间先后排列。它们不是新的请求，请遵守其中仍然适用的内容。',
     handedOff: sessionId =>
       `用户已批准你最新的计划，并把它交给另一个会话（${sessionId}）执行。不要在这里执行它，也不要再次提交。如果用户让你继续，请告知计划在哪里执行。只为新的需求做规划。`,
     handedOffSummary: '计划正在另一个会话中执行',

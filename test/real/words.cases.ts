@@ -58,6 +58,19 @@ test.each(['in-place', 'fresh'])('%s: a branch keeps the plan and the note throu
   expect([occurrences(text, PLAN), occurrences(text, NOTE)]).toEqual([1, 1])
 })
 
+test.each(['in-place', 'fresh'])('%s: a later correction comes back after the plan, each time', async route => {
+  const executor = await executing(route)
+  // With no to-do open, the plan would be unpinned after five turns.
+  dsh.model.queue({ sessionId: executor.id }, call('todo_write', { todos: [{ content: 'Marker', status: 'pending' }] }))
+  await executor.chat('LEAVE-STEP-ONE-OUT')
+  for (const _round of [1, 2]) {
+    const text = await requestAfterCompacting(executor)
+    expect([occurrences(text, PLAN), occurrences(text, 'LEAVE-STEP-ONE-OUT')]).toEqual([1, 1])
+    expect(text.indexOf('LEAVE-STEP-ONE-OUT')).toBeGreaterThan(text.indexOf(PLAN))
+    expect(text).not.toContain('Something long enough')
+  }
+})
+
 test('a plan whose to-dos are all done is no longer put back', async () => {
   const executor = await executing('fresh')
   dsh.model.queue(
