@@ -56,7 +56,7 @@ function start({ dsh, tables, dshVersion, storageGaps }: Host, methods: Registry
 
   offerRecall(dsh)
   dsh.hookAutomatic(services.compactor)
-  const describeIn = offerCommands(services)
+  const setLanguage = offerCommands(services)
   dsh.addGuidance(session =>
     session.inPlanMode() ? planGuidance(services.preferences.settings(), DELEGATION_TOOLS.find(session.hasTool)) : '',
   )
@@ -67,7 +67,7 @@ function start({ dsh, tables, dshVersion, storageGaps }: Host, methods: Registry
   return {
     handle: dispatcher(
       {
-        ...planHandlers(services, report, describeIn),
+        ...planHandlers(services, report, setLanguage),
         ...compactionHandlers(services),
         ...revisionHandlers(services),
         ...runHandlers(services),

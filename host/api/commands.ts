@@ -21,15 +21,14 @@ import { atWorkBeside } from '../runs/beside.ts'
  * A description is one plain string for all pages, so the commands are registered anew in the language of the latest.
  */
 export function offerCommands(services: Services): (language: Language) => void {
-  const register = (language: Language) => ({
-    language,
-    disposers: commandsOf(services, language).map(services.dsh.addCommand),
-  })
-  let current = register('en')
+  const { page, dsh } = services
+  const register = () => commandsOf(services, page.language).map(dsh.addCommand)
+  let disposers = register()
   return language => {
-    if (language === current.language) return
-    for (const dispose of current.disposers) dispose()
-    current = register(language)
+    if (language === page.language) return
+    page.language = language
+    for (const dispose of disposers) dispose()
+    disposers = register()
   }
 }
 

@@ -27,7 +27,7 @@ import { statusOf } from './status.ts'
 export function planHandlers(
   services: Services,
   report: () => HostReport,
-  describeIn: (language: Language) => void,
+  setLanguage: (language: Language) => void,
 ): Handlers<keyof PlanResults> {
   const { dsh, preferences, operations } = services
   const subjectOf = async ({ review, revision }: { review: ReviewRef; revision?: string }): Promise<Subject> =>
@@ -68,7 +68,7 @@ export function planHandlers(
       return statusOf(services, session)
     },
     'language': async ({ language }) => {
-      describeIn(language)
+      setLanguage(language)
       return null
     },
     'settings': settingsPage,

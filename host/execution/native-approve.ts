@@ -12,6 +12,6 @@ export function nameThePlanFile(services: Services, session: Session): void {
   const plan = last?.type === 'verdict' && last.approved ? latestPlan(session.id, entries) : undefined
   const planFile = plan && planFileOf(services, { session, plan })
   if (!plan || !planFile) return
-  const [english, chinese] = (['en', 'zh'] as const).map(language => planFileNotice(planFile, language))
-  if (!session.holds(english!) && !session.holds(chinese!)) session.remind(english!, planFile)
+  const isTold = (['en', 'zh'] as const).some(language => session.holds(planFileNotice(planFile, language)))
+  if (!isTold) session.remind(planFileNotice(planFile, services.page.language), planFile)
 }

@@ -1,6 +1,7 @@
 import { Checkpoints } from '../checkpoints/store.ts'
 import { type Compactor, createCompactor } from '../compaction/compactor.ts'
 import type { Registry } from '../compaction/registry.ts'
+import type { Language } from '../contract.ts'
 import type { Dsh, Tables } from '../dsh/port.ts'
 import { Locks } from '../locks.ts'
 import { ChecksUnderWay } from '../runs/checks-under-way.ts'
@@ -34,6 +35,8 @@ export interface Services {
    * searched for work from before then.
    */
   tracking: { since: number; locks: Locks; searched: Set<string> }
+  /** What the latest page has told us, for where no request names a language. */
+  page: { language: Language }
   compactionStore: CompactionStore
   compactor: Compactor
 }
@@ -54,6 +57,7 @@ export function createServices(dsh: Dsh, tables: Tables, methods: Registry): Ser
     checks: new ChecksUnderWay(),
     checkpoints: new Checkpoints(dsh.home()),
     tracking: { since: Date.now(), locks: new Locks(), searched: new Set() },
+    page: { language: 'en' },
     compactionStore,
     compactor: createCompactor(methods, () => compactionStore.current(), dsh.warn),
   }

@@ -3,6 +3,7 @@ import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { beforeEach, describe, expect, test } from 'vitest'
 import { LIMITS } from '../../host/contract.ts'
+import { planFileNotice } from '../../host/plan/runs/brief.ts'
 import { CREATE, PRO } from '../dsh/choices.ts'
 import { occurrences } from '../dsh/outcome.ts'
 import { eachPhase, finishPhase, phasedPlan, phaseSays, phaseScript, runWith, startPhased } from '../dsh/phases.ts'
@@ -196,6 +197,15 @@ describe("the plan's file", () => {
         .filter(({ planMode }) => !planMode)
         .map(({ text }) => mentionsIn(text)),
     ).toEqual([1, 1, 1])
+  })
+
+  test("is named there in the page's language", async ({ onTestFinished }) => {
+    const { session } = await saved()
+    await dsh.api.get('language', { language: 'zh' })
+    onTestFinished(() => dsh.api.get('language', { language: 'en' }))
+    await session.approve()
+    const { text } = await session.executed()
+    expect([mentionsIn(text), occurrences(text, planFileNotice('计划 one.md', 'zh'))]).toEqual([0, 1])
   })
 
   test('is not named once the plan has become another', async () => {
