@@ -2,7 +2,7 @@ import { useState } from 'react'
 import { useTranslation } from 'react-i18next'
 import { Button } from '../../dsh/primitives.tsx'
 import shared from '../controls/shared.module.css'
-import css from './checks.module.css'
+import { CheckField } from '../phases/CheckField.tsx'
 
 interface Props {
   offered: string
@@ -20,16 +20,12 @@ export function CheckForm({ offered, replaces, disabled, onRun, onCancel }: Prop
   const canRun = !disabled && command.trim() !== ''
   return (
     <div className={shared.stack}>
-      <textarea
-        className={`${shared.field} ${css.field}`}
-        aria-label={t('check.command')}
+      <CheckField
+        name={t('check.command')}
         placeholder={t('check.command')}
-        rows={1}
-        spellCheck={false}
-        autoCapitalize="off"
         autoFocus
         value={command}
-        onChange={({ target }) => setCommand(target.value)}
+        onChange={setCommand}
         onKeyDown={event => {
           if (event.nativeEvent.isComposing) return
           if (event.key === 'Escape') onCancel()

@@ -1,10 +1,10 @@
-import { useId } from 'react'
+import { type ComponentProps, useId } from 'react'
 import { useTranslation } from 'react-i18next'
 import { countChars, LIMITS } from '../../../host/contract.ts'
 import shared from '../controls/shared.module.css'
 import css from './phases.module.css'
 
-interface Props {
+interface Props extends Pick<ComponentProps<'textarea'>, 'autoFocus' | 'onKeyDown'> {
   name: string
   /** The name is written above it. */
   labelled?: boolean
@@ -21,7 +21,7 @@ function hasLooseLines(command: string) {
 }
 
 /** A shell command. It grows with its text, so that none of what will run is out of sight. */
-export function CheckField({ name, labelled, placeholder, value, onChange }: Props) {
+export function CheckField({ name, labelled, placeholder, value, onChange, ...rest }: Props) {
   const { t } = useTranslation()
   const id = useId()
   const loose = hasLooseLines(value)
@@ -30,6 +30,7 @@ export function CheckField({ name, labelled, placeholder, value, onChange }: Pro
       {labelled && <label htmlFor={`${id}field`}>{name}</label>}
       <div className={css.growing} data-text={value}>
         <textarea
+          {...rest}
           id={`${id}field`}
           className={shared.field}
           rows={1}
