@@ -63,7 +63,10 @@ async function runStatus(services: Services, session: Session, cursor: Cursor): 
   if (!run || run.forgotten) return null
   const { state, position, count, number, total, phased, retryAt } = viewOf(run)
   const own = phased ? run.attempts.find(({ sessionId }) => sessionId === session.id) : undefined
-  return { state, position, count, number, total, phased, retryAt, own: own?.position ?? null, cursor }
+  const received = receivedIn(session.entries())
+  const isBranch = received !== undefined && received.sessionId !== session.id && run.ref.sessionId !== session.id
+  const summary = { state, position, count, number, total, phased, retryAt }
+  return { ...summary, own: own?.position ?? null, ...(isBranch && { branch: true }), cursor }
 }
 
 /** A subagent's session cannot be opened, and has nothing to show. */

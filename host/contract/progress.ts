@@ -92,6 +92,8 @@ export interface RunSummary {
 export interface RunStatus extends RunSummary {
   /** In a phase's executor: which phase is its own, from 0. */
   own: number | null
+  /** The session was branched from one of the run's executors, so nothing done in it counts for the run. */
+  branch?: true
   cursor: Cursor
 }
 

@@ -136,7 +136,7 @@ async function deliver(dsh: Dsh, target: Session, run: Run, order: Order): Promi
   await target.send({ deliveryId, text, images: run.setup.images, follower })
   // Named before the message is logged, so that DSH spends no request on a title. `link` reports a failure.
   await target
-    .rename(sessionTitle(run, order.handoff))
+    .rename(sessionTitle(run, order))
     .catch((error: unknown) => dsh.warn(`could not title ${target.id}: ${String(error)}`))
   const logged = (): boolean => holdsDelivery(target.entries(), deliveryId)
   await until(target, () => logged() || !target.running(), START_TIMEOUT_MS)

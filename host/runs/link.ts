@@ -11,12 +11,12 @@ import { phaseSessionTitle } from '../plan/runs/session-title.ts'
 import { endRun } from './end.ts'
 import { objectiveOf } from './goal.ts'
 import { observe } from './observe.ts'
-import { type Handoff, isOver, type Run, takesReports } from './run.ts'
+import { type Attempt, isOver, type Run, takesReports } from './run.ts'
 import { SideSteps } from './side-steps.ts'
 import { deliveryIdOf } from './target.ts'
 
-export const sessionTitle = ({ title }: Run, { phase }: Handoff): string =>
-  phase ? phaseSessionTitle(placedTitle(phase), title) : title
+export const sessionTitle = ({ title, ref }: Run, { handoff, number }: Pick<Attempt, 'handoff' | 'number'>): string =>
+  handoff?.phase ? phaseSessionTitle(placedTitle(handoff.phase), title, number, ref.number) : title
 
 /** Safe to repeat. Until the cards are on disk the attempt keeps its hand-off, and its run is never evicted. */
 export async function link(services: Services, planner: Session, target: Session, ref: RunRef): Promise<Failure[]> {
@@ -44,7 +44,7 @@ export async function link(services: Services, planner: Session, target: Session
       phase,
       checked: phase ? undefined : takesReports(run),
     })
-    await steps.try('title-failed', () => target.rename(sessionTitle(run, handoff!)))
+    await steps.try('title-failed', () => target.rename(sessionTitle(run, attempt)))
     if (hasGoal) await steps.try('goal-failed', () => target.storePausedGoal(objectiveOf(run, attempt)))
     await steps.try('link-failed', () => target.addCard(received))
   }

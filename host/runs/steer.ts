@@ -52,7 +52,7 @@ export async function previewStart(
   return {
     ...(await previewOf(dsh, planner, draft, at, () => checkStart(services, planner, run, order.model))),
     images: images.map(({ id, name }) => ({ id, name })),
-    title: sessionTitle(run, order.handoff),
+    title: sessionTitle(run, order),
     model: order.model,
     note: order.note,
     preset,

@@ -13,3 +13,12 @@ test.each([
   expect(phaseSessionTitle(phase, plan)).toBe(title)
   expect(Buffer.byteLength(title)).toBeLessThanOrEqual(80)
 })
+
+test.each([
+  ['2/5 Store', 'Shop', 1, 0, '2/5 Store (2) · Shop'],
+  ['2/5 Store', 'Shop', 0, 2, '2/5 Store · Shop (3)'],
+  [`2/5 ${'a'.repeat(99)}`, 'b'.repeat(99), 1, 1, `2/5 ${'a'.repeat(27)}… (2) · ${'b'.repeat(31)}… (2)`],
+])('a redone phase and a repeated run are numbered, however long the names: %#', (phase, plan, attempt, run, title) => {
+  expect(phaseSessionTitle(phase, plan, attempt, run)).toBe(title)
+  expect(Buffer.byteLength(title)).toBeLessThanOrEqual(80)
+})

@@ -240,6 +240,7 @@ test('a phase that was stopped can run again, be marked done, and its run be end
     earlier: [first.id, second.sessionId],
   })
   expect((await dsh.api.get('status', { sessionId: third.id })).keepingPlan).toBe(false)
+  expect(titleOf(third)).toBe('1/3 Parser (3) · Build it in phases')
 
   const held = dsh.model.hold({ planMode: false })
   const next = planner.sibling((await start(marked.can.next)).sessionId)
@@ -279,6 +280,10 @@ describe('finish_phase', () => {
     const holders = Object.groupBy(dsh.model.received(), ({ tools }) => tools.includes('finish_phase'))
     expect([...new Set(holders.true.map(({ sessionId }) => sessionId))]).toEqual([first.id])
     expect(new Set(holders.false.map(({ sessionId }) => sessionId)).size).toBe(3)
+    const statuses = await Promise.all(
+      [planner, first, branch].map(({ id }) => dsh.api.get('status', { sessionId: id })),
+    )
+    expect(statuses.map(({ run }) => run.branch)).toEqual([undefined, undefined, true])
   })
 
   test.each([

@@ -12,3 +12,6 @@ export default meta
 type Story = StoryObj<typeof meta>
 
 export const PhaseFinished: Story = {}
+export const InABranch: Story = {
+  args: { sessionId: 'branch', status: { ...meta.args.status, own: null, branch: true } },
+}

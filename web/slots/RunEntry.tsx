@@ -23,6 +23,7 @@ export function RunEntry({ sessionId, status }: { sessionId: string; status: Run
   return (
     <>
       <RunChip run={status} onShowTab={() => showTab(t('runs.tab'))} />
+      {status.branch && <span className={shared.caption}>{t('runs.branch')}</span>}
       {run && <WayOn sessionId={sessionId} run={run} />}
     </>
   )

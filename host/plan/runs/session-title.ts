@@ -17,9 +17,12 @@ function shortened(text: string, bytes: number): string {
   return kept.trimEnd() + ELLIPSIS
 }
 
-/** Each gets half of the room, and whatever the other leaves. */
-export function phaseSessionTitle(phase: string, plan: string): string {
-  const room = TITLE_BYTES - bytesOf(SEPARATOR)
+const repeatMark = (index: number): string => (index === 0 ? '' : ` (${index + 1})`)
+
+/** Each gets half of the room, and whatever the other leaves. `attempt` and `run` count from 0. */
+export function phaseSessionTitle(phase: string, plan: string, attempt: number = 0, run: number = 0): string {
+  const [between, after] = [repeatMark(attempt) + SEPARATOR, repeatMark(run)]
+  const room = TITLE_BYTES - bytesOf(between + after)
   const first = shortened(phase, Math.max(room / 2, room - bytesOf(plan)))
-  return first + SEPARATOR + shortened(plan, room - bytesOf(first))
+  return first + between + shortened(plan, room - bytesOf(first)) + after
 }
