@@ -18,8 +18,10 @@ async function expectLabelled(scope: Locator, label: string, lines = 1) {
   const drawn = await button.evaluate(element => {
     const text = document.createRange()
     text.selectNodeContents(element.lastChild!)
-    const room = (element.lastElementChild === element.lastChild ? element.lastElementChild! : element).clientWidth
-    return { lines: text.getClientRects().length, spare: room - Math.floor(text.getBoundingClientRect().width) }
+    const room = element.lastElementChild === element.lastChild ? element.lastElementChild! : element
+    // Not rounded, since a fraction of a pixel too little draws an ellipsis.
+    const spare = room.getBoundingClientRect().width - text.getBoundingClientRect().width
+    return { lines: text.getClientRects().length, spare }
   })
   expect(drawn.lines).toBeLessThanOrEqual(lines)
   expect(drawn.spare).toBeGreaterThanOrEqual(0)
