@@ -19,8 +19,8 @@ async function expectLabelled(scope: Locator, label: string, lines = 1) {
     const text = document.createRange()
     text.selectNodeContents(element.lastChild!)
     const room = element.lastElementChild === element.lastChild ? element.lastElementChild! : element
-    // Not rounded, since a fraction of a pixel too little draws an ellipsis.
-    const spare = room.getBoundingClientRect().width - text.getBoundingClientRect().width
+    // Within the borders and not rounded, since a fraction of a pixel too little draws an ellipsis.
+    const spare = room.getBoundingClientRect().width - 2 * room.clientLeft - text.getBoundingClientRect().width
     return { lines: text.getClientRects().length, spare }
   })
   expect(drawn.lines).toBeLessThanOrEqual(lines)
