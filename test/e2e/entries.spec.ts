@@ -55,7 +55,7 @@ test('opening a session costs at most one request, and nothing polls', async ({ 
   await expect(app.button('options', app.card)).toBeVisible()
   await app.page.clock.fastForward('10:00')
   await app.page.waitForTimeout(500)
-  // The others are sent for the page, not for a session. On rc.8 one more is held.
+  // The others are sent for the page, not for a session.
   expect(requests.filter(name => name !== 'language' && name !== 'plans.watch')).toEqual(['status'])
   expect(requests.filter(name => name === 'plans.watch').length).toBeLessThanOrEqual(3)
 })

@@ -1,6 +1,5 @@
 import { PLANNER, PLANNER_NAME, PRO } from '../dsh/choices.ts'
 import { expect, test } from '../dsh/fixtures.ts'
-import { byLine } from '../dsh/line.ts'
 import { explore } from '../dsh/script.ts'
 
 const RECOMMENDED = '[data-route][data-recommended=true]'
@@ -16,14 +15,8 @@ test('the recommendation moves with the model, and one click follows it', async 
   // Radix's focus guards would restyle this whole conversation.
   await expect(app.page.locator('[data-radix-focus-guard]')).toHaveCount(0)
   const inPlace = app.dialog.getByRole('meter', { name: 'Context in place' })
-  // rc.8 rewrites the system prompt on leaving plan mode, whatever the model.
-  await expect(inPlace).toHaveText(
-    byLine({ '0.2': /^About \d+K tokens, \d+K probably cached$/, 'rc.8': /^About \d+K tokens, not cached$/ }),
-  )
-  await expect(app.dialog.locator(RECOMMENDED)).toHaveAttribute(
-    'data-route',
-    byLine({ '0.2': 'in-place', 'rc.8': 'compact' }),
-  )
+  await expect(inPlace).toHaveText(/^About \d+K tokens, \d+K probably cached$/)
+  await expect(app.dialog.locator(RECOMMENDED)).toHaveAttribute('data-route', 'in-place')
   const widths = await app.dialog
     .getByRole('meter')
     .evaluateAll(bars =>
@@ -45,9 +38,7 @@ test('the recommendation moves with the model, and one click follows it', async 
     await expect(app.button(route)).toBeInViewport({ ratio: 1 })
 
   await app.chooseModel('Acme Medium')
-  await expect(app.dialog).toContainText(
-    byLine({ '0.2': 'would set off automatic compaction, which starts at 32K', 'rc.8': 'do not fit the 40K window' }),
-  )
+  await expect(app.dialog).toContainText('would set off automatic compaction, which starts at 32K')
 
   await app.chooseModel('DeepSeek-V4-Pro')
   await expect(app.dialog).toContainText(/Why “Instant”: \d+K tokens would be sent with no cache; Instant leaves \d+K/)

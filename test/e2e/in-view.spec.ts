@@ -2,7 +2,6 @@
 import type { Locator } from '@playwright/test'
 import { CREATE, PRO } from '../dsh/choices.ts'
 import { expect, test } from '../dsh/fixtures.ts'
-import { LINE } from '../dsh/line.ts'
 import { expectRanFresh } from '../dsh/outcome.ts'
 
 const WIDE = { width: 1440, height: 720 }
@@ -55,8 +54,7 @@ test("on the card our buttons are as large as DSH's own, in two tidy rows at mos
       if (size === PHONE) await app.closePlanPane()
       for (const label of labels) await expectLabelled(app.card, label, size === PHONE ? 2 : 1)
       await expect(app.button('approve', app.card)).toBeInViewport({ ratio: 0.99 })
-      // rc.8 has three buttons of its own, which take two rows on a phone.
-      if (LINE === '0.2' || size !== PHONE) await expectTidyRows(app.card)
+      await expectTidyRows(app.card)
     }
   }
   await session.plan()

@@ -1,6 +1,5 @@
 import { App } from '../dsh/app.ts'
 import { expect, test } from '../dsh/fixtures.ts'
-import { byLine } from '../dsh/line.ts'
 
 test.afterEach(({ dsh }) => dsh.api.get('compaction.reset'))
 
@@ -23,9 +22,7 @@ test('two tabs keep each other’s fields, the threshold shown is the one that a
 
   await field(b, 'Budget').fill('5000')
   await field(a, 'Threshold').fill('90')
-  await expect(
-    a.getByText(byLine({ '0.2': /^DeepSeek.*starts at 67.8% \(678,464 tokens\)/, 'rc.8': /^DeepSeek.*starts at 90%/ })),
-  ).toBeVisible()
+  await expect(a.getByText(/^DeepSeek.*starts at 67.8% \(678,464 tokens\)/)).toBeVisible()
   for (const panel of [a, b]) {
     await press(panel, 'Save')
     await expect(panel.getByText(/^Saved/)).toBeVisible()

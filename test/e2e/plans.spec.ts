@@ -2,7 +2,6 @@ import type { BrowserContext, Page } from '@playwright/test'
 import { App } from '../dsh/app.ts'
 import { PRO } from '../dsh/choices.ts'
 import { expect, test } from '../dsh/fixtures.ts'
-import { byLine } from '../dsh/line.ts'
 import type { ModelRequest } from '../dsh/model.ts'
 import {
   atRest,
@@ -19,12 +18,11 @@ import { PlanTab } from './plan-tab.ts'
 
 const PHASED = 'Build it in phases'
 
-/** On rc.8 the page is a dialog, which hides the entry from screen readers. */
-const entryOf = (page: Page) => page.getByRole('button', { name: 'Plans', exact: true, includeHidden: true })
+const entryOf = (page: Page) => page.getByRole('button', { name: 'Plans', exact: true })
 
 async function openPlans(page: Page) {
   await entryOf(page).click()
-  return page.getByRole(byLine({ '0.2': 'region', 'rc.8': 'dialog' } as const), { name: 'Plans', exact: true })
+  return page.getByRole('region', { name: 'Plans', exact: true })
 }
 
 /** A headless browser has no desktop to show notifications on. This one grants them only to a click, as browsers do. */
@@ -167,7 +165,7 @@ test('ten windows hold no connection each, and one of them notifies, even while 
   expect([shown[0]!.page === page, shown[0]!.title, shown[0]!.body]).toEqual([true, PHASED, 'Phase 2 of 2 blocked'])
   // Once by each window, and once more by the one that leads. So none polls.
   expect(asked).toBe(11)
-  expect(holders.size).toBe(byLine({ '0.2': 0, 'rc.8': 1 }))
+  expect(holders.size).toBe(0)
 
   await setHidden(page, false)
   await page.evaluate(() => (window as any).lastNotification.dispatchEvent(new Event('click')))

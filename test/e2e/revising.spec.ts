@@ -2,7 +2,6 @@ import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'nod
 import { dirname, join } from 'node:path'
 import { App } from '../dsh/app.ts'
 import { expect, test } from '../dsh/fixtures.ts'
-import { LINE } from '../dsh/line.ts'
 import {
   approvalIn,
   expectNotRun,
@@ -265,12 +264,7 @@ test('a plan that was only an answer is offered as such, and runs', async ({ app
   await app.open(session)
   await app.composer.pressSequentially('/great-plan')
   await expect(app.page.getByRole('option', { name: /great-plan/ }).first()).toBeVisible()
-  // Only 0.2 lets a command that may have an argument run on the first Enter.
   await app.composer.press('Enter')
-  if (LINE === 'rc.8') {
-    await expect(app.composer).toHaveValue('/great-plan ')
-    await app.composer.press('Enter')
-  }
   await expect(app.dialog).toContainText('never submitted')
   await app.openPreview()
   await app.confirmPreview()

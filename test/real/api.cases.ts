@@ -3,7 +3,6 @@ import { request } from 'node:http'
 import { describe, expect, test } from 'vitest'
 import { executeCommand, hashPlan, readOutcome } from '../../host/client-contract.ts'
 import { refusal } from '../dsh/choices.ts'
-import { skipOn } from '../dsh/line.ts'
 import { expectRanOnce, expectStillPending } from '../dsh/outcome.ts'
 import { MARKER, PLAN } from '../dsh/script.ts'
 import { planned, siblings, useDsh } from './host.ts'
@@ -75,8 +74,7 @@ test('an endpoint that does not exist is refused, whatever its name', async () =
   expect(answer).toMatch(/^bad-request$|HTTP 404/)
 })
 
-test("what is not a request in DSH's envelope is refused", async context => {
-  skipOn('rc.8', 'DSH reads the envelope itself.', context)
+test("what is not a request in DSH's envelope is refused", async () => {
   const status = async (type: string, body: string) =>
     (
       await fetch(`${dsh.api.origin}/api/great-plan/settings`, {

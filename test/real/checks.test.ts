@@ -4,7 +4,6 @@ import { existsSync, globSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { beforeEach, describe, expect, test } from 'vitest'
 import { PLANNER, PRO, refusal, SHORTEST_DELAY } from '../dsh/choices.ts'
-import { skipOn } from '../dsh/line.ts'
 import { atRest, finishPhase, phaseIn, phaseSays, phaseScript, runsOf, runWith, startPhased } from '../dsh/phases.ts'
 import { bash, news } from '../dsh/script.ts'
 import { until } from '../dsh/until.ts'
@@ -125,8 +124,7 @@ describe('a check', () => {
     expect([phases[0].lastCheck.outcome, existsSync(fileOf(planner, 'written'))]).toEqual(['denied', false])
   })
 
-  test('leaves nothing running in the background', async context => {
-    skipOn('rc.8', 'its shell lets go of a command’s children once the command has ended', context)
+  test('leaves nothing running in the background', async () => {
     const { command, begun, gone } = endless()
     const { planner } = await checked(`${command} >/dev/null 2>&1 &\nuntil test -f go; do sleep 0.05; done`)
     await begun()

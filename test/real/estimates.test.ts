@@ -3,9 +3,7 @@ import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest'
 import { listedModel } from '../../host/contract.ts'
 import { advise } from '../../web/plan/advice.ts'
 import { forecastOf } from '../../web/plan/forecast.ts'
-import { chatWire } from '../dsh/chat-wire.ts'
 import { PLANNER, PRO, ROUTES } from '../dsh/choices.ts'
-import { byLine } from '../dsh/line.ts'
 import { messagesWire } from '../dsh/messages-wire.ts'
 import { bash, explore, PLAN } from '../dsh/script.ts'
 import { useDsh } from './host.ts'
@@ -27,19 +25,17 @@ const spoken = value =>
 const textOf = ({ body }) => JSON.stringify(body.tools) + spoken(body.system) + spoken(body.messages)
 
 beforeEach(() => {
-  for (const wire of [chatWire, messagesWire]) {
-    const { write } = wire
-    vi.spyOn(wire, 'write').mockImplementation(answer =>
-      write({
-        ...answer,
-        tokens: {
-          input: Math.round(count(textOf(dsh.model.received().at(-1) ?? { body: {} }))),
-          cached: 0,
-          output: Math.round(count(answer.text + spoken(answer.calls))),
-        },
-      }),
-    )
-  }
+  const { write } = messagesWire
+  vi.spyOn(messagesWire, 'write').mockImplementation(answer =>
+    write({
+      ...answer,
+      tokens: {
+        input: Math.round(count(textOf(dsh.model.received().at(-1) ?? { body: {} }))),
+        cached: 0,
+        output: Math.round(count(answer.text + spoken(answer.calls))),
+      },
+    }),
+  )
 })
 afterEach(() => void vi.restoreAllMocks())
 
@@ -107,7 +103,7 @@ describe.each([
 })
 
 test.each([
-  ['Flash', FLASH, byLine({ '0.2': undefined, 'rc.8': 'promptRewritten' })],
+  ['Flash', FLASH, undefined],
   ['Pro', PRO, 'promptRewritten'],
 ])(
   'a short history on %s counts the system prompts that are sent, and the cache that they leave',

@@ -3,7 +3,6 @@ import { dirname, join } from 'node:path'
 import { afterEach, expect, test } from 'vitest'
 import { ROUTES } from '../dsh/choices.ts'
 import { configure, readings, toolResults, work } from '../dsh/compaction-settings.ts'
-import { byLine, skipOn } from '../dsh/line.ts'
 import { expectRanOnce } from '../dsh/outcome.ts'
 import { bash, call, explore, PLAN } from '../dsh/script.ts'
 import { useDsh } from './host.ts'
@@ -53,7 +52,7 @@ test('automatic compaction starts where the panel says', async () => {
   const models = (await dsh.api.get('compaction.models')).flatMap(provider => provider.models)
   expect(models[0].window).toEqual({
     tokens: 1_000_000,
-    latestThreshold: byLine({ '0.2': 678_464, 'rc.8': 1_000_000 }),
+    latestThreshold: 678_464,
   })
   const { window } = models.find(({ id }) => id === 'acme-medium')
   const threshold = Math.min(0.9 * window.tokens, window.latestThreshold)
@@ -70,8 +69,7 @@ test('automatic compaction starts where the panel says', async () => {
   expect(Math.abs(tokens - threshold)).toBeLessThan(1500)
 })
 
-test("a retention that leaves no room under DSH's own cap does not stop compaction", async context => {
-  skipOn('rc.8', 'it does not cap the threshold', context)
+test("a retention that leaves no room under DSH's own cap does not stop compaction", async () => {
   await configure(dsh, { bulky: {} }, { thresholdPercent: 90, retainPercent: 60 })
   const session = await dsh.session()
   await session.useModel('acme', 'acme-medium')

@@ -1,6 +1,6 @@
 /** Loading and unloading the plugin, and hosts that lack something. */
 import { expect, test } from 'vitest'
-import { byLine, DSH_VERSION, skipOn } from '../dsh/line.ts'
+import { DSH_VERSION } from '../dsh/line.ts'
 import { expectRanOnce } from '../dsh/outcome.ts'
 import { addPreset, row } from '../dsh/presets.ts'
 import { planned, useDsh } from './host.ts'
@@ -18,8 +18,7 @@ test('unloading leaves a pending review to the native card, and after loading ag
   await expectRanOnce(later.session, (await dsh.api.get('execute', { review: later.review, route: 'fresh' })).sessionId)
 })
 
-test('a review that was raised before the plugin loaded is left to its card, until it is dismissed', async context => {
-  skipOn('rc.8', 'It lists every waiting review.', context)
+test('a review that was raised before the plugin loaded is left to its card, until it is dismissed', async () => {
   await dsh.switchGreatPlan(false)
   const { session, review } = await planned(dsh)
   await dsh.switchGreatPlan(true)
@@ -30,9 +29,8 @@ test('a review that was raised before the plugin loaded is left to its card, unt
   await expectRanOnce(session, (await dsh.api.get('execute', { review, route: 'fresh' })).sessionId)
 })
 
-test('Settings names the line and the version, and finds nothing unavailable', async () => {
+test('Settings names the version, and finds nothing unavailable', async () => {
   expect((await dsh.api.get('settings')).host).toMatchObject({
-    line: byLine({ '0.2': 'v02', 'rc.8': 'rc8' }),
     dshVersion: DSH_VERSION,
     unavailable: [],
   })
@@ -57,7 +55,7 @@ test('when no adapter fits, the plugin refuses, says what is missing, and leaves
   await dsh.switchGreatPlan(true)
   const missing = 'storageDomain.open'
   const { host } = await dsh.api.get('settings')
-  expect(host).toMatchObject({ line: 'unknown', unavailable: expect.arrayContaining([{ feature: 'fresh', missing }]) })
+  expect(host).toMatchObject({ unavailable: expect.arrayContaining([{ feature: 'fresh', missing }]) })
   expect((await dsh.api.ask('execute', { review, route: 'fresh' })).failure).toEqual({
     code: 'unsupported-host',
     detail: missing,

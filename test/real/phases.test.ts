@@ -2,7 +2,6 @@
 import { readFileSync, writeFileSync } from 'node:fs'
 import { beforeEach, describe, expect, test } from 'vitest'
 import { CODE_PRESET, CREATE, PLANNER, PRO, refusal } from '../dsh/choices.ts'
-import { byLine } from '../dsh/line.ts'
 import { approvalIn, approvalsOnDisk, occurrences } from '../dsh/outcome.ts'
 import {
   atRest,
@@ -397,12 +396,9 @@ describe('after a restart', () => {
     })
     expect(await dsh.api.ask('run.start', { slot })).toMatchObject({ failure: damage })
 
-    // rc.8 has one file for all runs.
     const { session, review } = await planned(dsh, { plan: PLAN })
-    const phased = await dsh.api.ask('execute', { review, route: 'fresh', phases: eachPhase() })
-    expect(phased).toMatchObject(byLine({ '0.2': { ok: true }, 'rc.8': { failure: damage } }))
-    if (!phased.ok) await dsh.api.get('execute', { review, route: 'in-place' })
-    await runWith(session, { state: phased.ok ? 'waiting' : 'done' })
+    await dsh.api.get('execute', { review, route: 'fresh', phases: eachPhase() })
+    await runWith(session, { state: 'waiting' })
     await dsh.stop()
     expect(readFileSync(file, 'utf8')).toBe('{"tab')
     deleteRuns(dsh)

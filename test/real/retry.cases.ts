@@ -112,7 +112,7 @@ test('an uncertain delivery links to the target and is not sent again', async ()
 
 test('nothing is created while the planning turn will not stop', async () => {
   const { session, review } = await planned(dsh)
-  // On 0.2 a dismissal ends the turn by itself, unless a message is waiting for its next step.
+  // A dismissal ends the turn by itself, unless a message is waiting for its next step.
   await session.call('prompt', { mode: 'steer', content: [{ type: 'text', text: 'Steered.' }] })
   const turn = dsh.model.hold({ sessionId: session.id })
   await dsh.fault('ignore', { path: 'agent.cancel' })

@@ -5,7 +5,6 @@ import { join } from 'node:path'
 import { beforeEach, describe, expect, test } from 'vitest'
 import { readCard } from '../../host/contract/cards.ts'
 import { CREATE, PLANNER, PRO, refusal } from '../dsh/choices.ts'
-import { skipOn } from '../dsh/line.ts'
 import { expectRanOnce } from '../dsh/outcome.ts'
 import { atRest, finishPhase, phaseIn, phaseSays, phaseScript, runsOf, runWith, startPhased } from '../dsh/phases.ts'
 import { bash, call, MARKER, PLAN, submitPlan } from '../dsh/script.ts'
@@ -278,8 +277,7 @@ describe('a hand-off that stalled', () => {
   })
 })
 
-test('an archived session is named as the cause', async context => {
-  skipOn('rc.8', 'It runs turns in an archived session.', context)
+test('an archived session is named as the cause', async () => {
   const { session, review } = await planned(dsh)
   await session.dismiss()
   await archive(session)

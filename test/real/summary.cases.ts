@@ -2,7 +2,6 @@
 import { describe, expect, test } from 'vitest'
 import { readCard } from '../../host/contract/cards.ts'
 import { PRO, refusal, ROUTES } from '../dsh/choices.ts'
-import { skipOn } from '../dsh/line.ts'
 import { expectNotRun, expectStillPending } from '../dsh/outcome.ts'
 import { PLAN, SUMMARY } from '../dsh/script.ts'
 import { planned, useDsh } from './host.ts'
@@ -72,8 +71,7 @@ test.each(['dismiss', 'stop'])(
   },
 )
 
-test('a summary does not begin while a dismissal is on its way to the log', async context => {
-  skipOn('rc.8', 'Only 0.2 refuses a log in which a turn ends inside a compaction.', context)
+test('a summary does not begin while a dismissal is on its way to the log', async () => {
   const { session, review } = await planned(dsh)
   // As slow as a hook that runs a command.
   await dsh.inside(ctx => {

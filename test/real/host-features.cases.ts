@@ -1,17 +1,15 @@
-/** What only DSH 0.2 has. */
+/** How the routes meet DSH's own features: working directories, attachments, late answers and Auto review. */
 import { mkdirSync, readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { beforeEach, describe, expect, test } from 'vitest'
+import { describe, expect, test } from 'vitest'
 import { PRO } from '../dsh/choices.ts'
-import { skipOn } from '../dsh/line.ts'
 import { approvalIn, expectRanFresh, expectRanOnce } from '../dsh/outcome.ts'
 import { addPreset, isolated, row } from '../dsh/presets.ts'
 import { call, MARKER, MARKER_FILE, PLAN, submitPlan } from '../dsh/script.ts'
 import { planned, useDsh } from './host.ts'
 
 const dsh = useDsh()
-beforeEach(context => skipOn('rc.8', 'It has no such feature.', context))
 
 const directoryOf = session =>
   dsh.inside((ctx, id) => ctx.get('workingDirectory').get(ctx.get('agents').get(id).session), session.id)
