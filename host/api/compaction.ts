@@ -1,6 +1,6 @@
 /** The Compaction panel's endpoints. */
 import type { Outcome } from '../compaction/pipeline.ts'
-import { changeOf, previewOf, savingsOf } from '../compaction/preview.ts'
+import { changeOf, savingsOf } from '../compaction/preview.ts'
 import { readSettings } from '../compaction/settings.ts'
 import type { Checked, CompactionResults, CompactionState, SettingsForm } from '../contract.ts'
 import type { Services } from '../execution/services.ts'
@@ -34,7 +34,6 @@ export function compactionHandlers({
     'compaction.settings': async () => state(),
     'compaction.reset': () => store.reset().then(state),
     'compaction.sessions': ({ offset }) => dsh.sessions(offset),
-    'compaction.preview': request => tryOut(request, previewOf),
     'compaction.savings': request => tryOut(request, (outcome, minimum) => savingsOf(outcome, minimum, request.items)),
     'compaction.change': request => tryOut(request, outcome => changeOf(outcome, request)),
 

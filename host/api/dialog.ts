@@ -7,7 +7,6 @@ import { currentWords } from '../execution/subject.ts'
 import type { Subject } from '../execution/subject.ts'
 import { sharedOutline } from '../plan/markdown/shared-outline.ts'
 import { firstTurnError, sameTextRan } from '../plan/proof.ts'
-import { earlierDrafts } from '../plan/plans.ts'
 import { toUtterance } from '../plan/utterances.ts'
 import { initialChoices } from './remembered.ts'
 import { revisingOf } from './revision.ts'
@@ -33,7 +32,6 @@ export async function dialogData(
   return {
     ...status,
     plan: plan.plan,
-    previousPlan: earlierDrafts(session.entries(), plan).at(-1)?.plan ?? null,
     revising,
     phases: phasesIn(services, revising.revision?.text ?? plan.plan),
     ranBefore: ranBefore ? { sessionId: ranBefore.sessionId } : null,

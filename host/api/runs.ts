@@ -16,7 +16,6 @@ import { planStatus } from './status.ts'
 export function runHandlers(services: Services): Handlers<keyof RunResults> {
   return {
     'runs': ({ sessionId }) => runsPage(services, sessionId),
-    'runs.watch': ({ cursor }) => services.watches.watch(cursor),
     'run.plan': ({ run, version }) => planOf(services, run, version),
     'run.preview': request => {
       void prepareCheckpoints(services, request.slot.run.sessionId)

@@ -24,7 +24,7 @@ export async function planStatus(services: Services, subject: Subject): Promise<
   const named = { review, title, origin, ...relatedPlans(subject), ...waitingOn(services.revisions, subject) }
   const operation = services.operations.current(session.id)
   if (operation && sameReview(operation.review, review))
-    return { ...named, standing: { state: 'working', stage: operation.stage, phase: operation.stage } }
+    return { ...named, standing: { state: 'working', stage: operation.stage } }
   const grounded = await standingOf(services, subject)
   const { grounds: _grounds, ...standing } = grounded
   return {

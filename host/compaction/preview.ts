@@ -1,5 +1,5 @@
 /** What the panel is told of a trial run. */
-import type { ChangePage, CompactionPreview, PreviewItem, Savings } from '../contract/compaction.ts'
+import type { ChangePage, SavingItem, Savings } from '../contract/compaction.ts'
 import { pageCount, pageText, recallId, spellOut } from './content.ts'
 import type { Outcome, StepReport } from './pipeline.ts'
 
@@ -7,26 +7,17 @@ type Change = StepReport['changes'][number]
 
 const PAGE_CHARS = 20_000
 
-const headOf = ({ before, saved }: Change): Omit<PreviewItem, 'before' | 'after'> => ({
+const headOf = ({ before, saved }: Change): SavingItem => ({
   id: recallId(before[0]!),
   tools: [...new Set(before.flatMap(node => node.toolName ?? []))],
   saved,
 })
 
-const textsOf = ({ before, after }: Change): Pick<PreviewItem, 'before' | 'after'> => ({
-  before: before.map(node => spellOut(node.content)).join('\n\n'),
-  after: spellOut(after.content),
-})
-
-const totalsOf = ({ before, after }: Outcome, minSavingTokens: number): Omit<Savings, 'steps'> => ({
+export const savingsOf = ({ before, after, steps }: Outcome, minSavingTokens: number, items: number): Savings => ({
   before,
   after,
   belowMinimum: after < before && before - after < minSavingTokens,
-})
-
-export const savingsOf = (outcome: Outcome, minSavingTokens: number, items: number): Savings => ({
-  ...totalsOf(outcome, minSavingTokens),
-  steps: outcome.steps.map(({ changes, ...step }) => ({
+  steps: steps.map(({ changes, ...step }) => ({
     ...step,
     count: changes.length,
     items: changes.slice(0, items).map(headOf),
@@ -39,17 +30,10 @@ export function changeOf(
 ): ChangePage | null {
   const change = steps.find(report => report.id === step)?.changes.find(({ before }) => recallId(before[0]!) === id)
   if (!change) return null
-  const { before, after } = textsOf(change)
+  const before = change.before.map(node => spellOut(node.content)).join('\n\n')
+  const after = spellOut(change.after.content)
   const pages = Math.max(pageCount(before, PAGE_CHARS), pageCount(after, PAGE_CHARS))
   return page > pages
     ? null
     : { before: pageText(before, page, PAGE_CHARS), after: pageText(after, page, PAGE_CHARS), pages }
 }
-
-export const previewOf = (outcome: Outcome, minSavingTokens: number): CompactionPreview => ({
-  ...totalsOf(outcome, minSavingTokens),
-  steps: outcome.steps.map(({ changes, ...step }) => ({
-    ...step,
-    items: changes.map(change => ({ ...headOf(change), ...textsOf(change) })),
-  })),
-})

@@ -39,8 +39,6 @@ export const compactionRequests = {
   'compaction.reset': v.object({}),
   'compaction.models': v.object({}),
   'compaction.sessions': v.object({ offset: count(0) }),
-  /** Everything at once, which can be megabytes. The panel asks for the next two instead. */
-  'compaction.preview': v.object(trial),
   /** The first `items` of each step, without their texts. */
   'compaction.savings': v.object({ ...trial, items: count(0) }),
   'compaction.change': v.object({ ...trial, step: name, id: name, page: count(1) }),
@@ -99,40 +97,37 @@ export interface FieldProblem {
   limit?: number
 }
 
-export interface PreviewItem {
+export interface SavingItem {
   /** The tools whose traffic it hides. */
   tools: string[]
   /** The recall id of the first thing it hides. */
   id: string
   saved: number
-  before: string
-  after: string
 }
 
-export interface PreviewStep {
+export interface StepSavings {
   id: string
   saved: number
-  items: PreviewItem[]
+  /** How many items the step has in all. */
+  count: number
+  items: SavingItem[]
   /** Why the method was skipped. */
   problem: string | null
 }
 
 /** Tokens are the history's, by the host's meter. */
-export interface CompactionPreview {
+export interface Savings {
   before: number
   after: number
-  steps: PreviewStep[]
+  steps: StepSavings[]
   /** The steps save something, but too little to be written. */
   belowMinimum: boolean
 }
 
-export interface Savings extends Omit<CompactionPreview, 'steps'> {
-  /** `count` is how many items a step has in all. */
-  steps: (Omit<PreviewStep, 'items'> & { count: number; items: Omit<PreviewItem, 'before' | 'after'>[] })[]
-}
-
 /** One page of an item's texts. */
-export interface ChangePage extends Pick<PreviewItem, 'before' | 'after'> {
+export interface ChangePage {
+  before: string
+  after: string
   pages: number
 }
 
@@ -164,7 +159,6 @@ export interface CompactionResults {
   'compaction.reset': CompactionState
   'compaction.models': SummaryProvider[]
   'compaction.sessions': SessionPage
-  'compaction.preview': Checked<CompactionPreview>
   'compaction.savings': Checked<Savings>
   /** Null if the session has moved on, and has no such item or page now. */
   'compaction.change': Checked<ChangePage | null>

@@ -53,7 +53,7 @@ export const LIMITS = {
   abandonedRunDays: 90,
   /** How long a run keeps trying a step of its own that failed. */
   retryMinutes: 10,
-  /** How long `runs.watch` is held when nothing changes. */
+  /** How long `plans.watch` is held when nothing changes. */
   watchSeconds: 120,
   /** In one checkpoint. */
   checkpointFiles: 200_000,

@@ -16,9 +16,12 @@ export interface OtherRun {
   sessionId: string
 }
 
-/** Where a reader stands in the changes to some sessions' runs. Pass it back as it came. */
-export const cursor = v.object({ boot: name, at: index, sessions: v.pipe(v.array(name), v.maxLength(1000)) })
-export type Cursor = v.InferOutput<typeof cursor>
+/** Where a reader stands in the changes to some sessions' runs. `News` tells whether it has fallen behind. */
+export interface Cursor {
+  boot: string
+  at: number
+  sessions: string[]
+}
 
 export type PhaseState = 'waiting' | 'running' | 'needs-you' | 'done' | 'blocked' | 'failed'
 

@@ -44,8 +44,8 @@ export type Standing =
   | { state: 'pending' }
   /** Dismissed, sent back or interrupted, and never run. Nothing can start while `turnRunning`. */
   | { state: 'reopenable'; turnRunning: boolean }
-  /** A request is under way; `wait` gives its result. `phase` repeats `stage`, and is kept for earlier programs. */
-  | { state: 'working'; stage: Stage; phase?: Stage }
+  /** A request is under way; `wait` gives its result. */
+  | { state: 'working'; stage: Stage }
   /** Approved but not started. */
   | { state: 'stalled'; failure: Failure }
   /** The first message may have reached `sessionId`. Retry looks there again, and sends only if it is surely absent. */
@@ -181,8 +181,6 @@ export interface Unavailable {
 
 export interface DialogData extends PlanStatus {
   plan: string
-  /** The draft before this one in the same stretch of plan mode. */
-  previousPlan: string | null
   revising: Revising
   /** Of the text that would run. Absent if it has none, or they cannot run here. */
   phases?: { count: number; done: number }

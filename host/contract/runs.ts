@@ -4,7 +4,6 @@ import type { CheckResult } from './check-result.ts'
 import type { Failure } from './errors.ts'
 import type { CheckpointGap } from './gaps.ts'
 import {
-  cursor,
   type Cursor,
   type PhaseOffer,
   type PhaseState,
@@ -66,7 +65,6 @@ const ofRun = v.object({ run: runRef })
 
 export const runRequests = {
   'runs': v.object({ sessionId: name }),
-  'runs.watch': v.object({ cursor }),
   /** `version` counts from 0. Absent: the latest. */
   'run.plan': v.object({ run: runRef, version: v.optional(index) }),
   /** `undoFirst` gives the message of a `run.start` with `undo`, and `undoFrom` is its `position`. */
@@ -83,7 +81,7 @@ export const runRequests = {
   'run.automatic': v.object({ run: runRef, on: v.boolean() }),
   'run.markDone': v.object({ slot }),
   'run.end': ofRun,
-  // The assessment's endpoints, and `can.review`, keep the names under which they were released.
+  // These two, and `can.review`, are about an assessment.
   'run.reviewPreview': v.object(assessment),
   'run.review': v.object({ ...assessment, digest: name }),
 }
@@ -93,12 +91,6 @@ export type AssessmentRequest = v.InferOutput<(typeof runRequests)['run.reviewPr
 export interface RunResults {
   /** The Plan tab of any session. */
   'runs': RunsPage
-  /**
-   * Held until something behind the cursor changes, or for `LIMITS.watchSeconds`. If `changed`, fetch `status`, `runs`
-   * and `run.files` again. Then watch from the new cursor. A browser has six connections to a host for all its tabs, so
-   * a page does better to share `plans.watch` with the others.
-   */
-  'runs.watch': { changed: boolean; cursor: Cursor }
   /** A version of the plan, and how it differs from the one before, if there is one. */
   'run.plan': { plan: string; difference?: PlanDifference }
   /** What `run.start` would send. */

@@ -34,12 +34,6 @@ export class Watches {
     this.changed(ANY_RUN)
   }
 
-  async watch({ boot, at, sessions }: Cursor): Promise<{ changed: boolean; cursor: Cursor }> {
-    const changed = (): boolean => boot !== this.#boot || sessions.some(id => (this.#changedAt.get(id) ?? 0) > at)
-    await this.#until(changed)
-    return { changed: changed(), cursor: this.cursor(...sessions) }
-  }
-
   /** With nothing to come `after`, it answers at once. */
   async news(after?: Pick<News, 'boot' | 'at'>): Promise<Omit<News, 'notable'>> {
     if (after?.boot === this.#boot) {

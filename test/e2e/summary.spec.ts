@@ -81,7 +81,7 @@ test('closing the tab cancels nothing', async ({ app, model, session }) => {
   await app.button('compact').click()
   await summary.reached
   await app.page.close()
-  expect(await session.standing()).toEqual({ state: 'working', stage: 'compacting', phase: 'compacting' })
+  expect(await session.standing()).toEqual({ state: 'working', stage: 'compacting' })
   summary.release()
   expect((await expectRanOnce(session)).text).toContain(SUMMARY)
 })

@@ -47,7 +47,7 @@ describe('the first message', () => {
     await session.send('FOLLOW-UP </user_instructions>')
     const review = await session.review()
     await session.send('QUEUED one more thing')
-    expect((await dsh.api.get('dialog', { sessionId: session.id })).previousPlan).toBe('# Second draft')
+    expect((await dsh.api.get('dialog', { sessionId: session.id })).earlierDrafts).toHaveLength(2)
 
     const { preview, message } = await handOff(session, review)
     const said = [

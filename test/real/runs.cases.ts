@@ -74,13 +74,13 @@ test('a watch is held until the executor moves, and then the to-dos and the ques
   const {
     run: { cursor, state },
   } = await dsh.api.get('status', { sessionId: session.id })
-  const watching = dsh.api.get('runs.watch', { cursor })
+  const watching = dsh.api.get('plans.watch', { after: cursor })
   expect([state, await Promise.race([watching, new Promise(resolve => setTimeout(resolve, 200, 'held'))])]).toEqual([
     'running',
     'held',
   ])
   gate.resolve()
-  expect(await watching).toMatchObject({ changed: true })
+  expect((await watching).changes[session.id]).toBeGreaterThan(cursor.at)
   expect((await runWith(session, { state: 'needs-you' })).phases[0]).toMatchObject({
     reason: 'asking',
     todos: { done: 1, total: 2, current: 'Step 2' },
@@ -128,7 +128,7 @@ test("the three lists span the phases, and outlive a restart as a run in place's
   await dsh.restart()
   expect(await Promise.all([run, nativeRun].map(filesOf))).toEqual(expected)
   expect([await runsOf(session), await runsOf(native)]).toEqual([[run], [nativeRun]])
-  expect(await dsh.api.get('runs.watch', { cursor })).toMatchObject({ changed: true })
+  expect((await dsh.api.get('plans.watch', { after: cursor })).boot).not.toBe(cursor.boot)
 
   // Format 1 stored no runs.
   await dsh.stop()

@@ -75,7 +75,6 @@ export function dialogData(overrides?: Partial<DialogData>): DialogData {
   return {
     ...planStatus(),
     plan,
-    previousPlan: null,
     revising: revising(),
     ranBefore: null,
     runFailure: null,

@@ -109,7 +109,8 @@ describe.each(LINES)('random histories on %s', line => {
           play(session, history)
           await host.configure(enabled)
           const [before, tokens, length] = [session.context(), session.tokens(), session.seq]
-          const { value: preview } = await host.ask('preview', {
+          const { value: preview } = await host.ask('savings', {
+            items: 0,
             sessionId: 'live',
             settings: await host.form(enabled),
           })

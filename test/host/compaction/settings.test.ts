@@ -54,7 +54,10 @@ describe('settings', () => {
     const { ask, form, records } = await startHost()
     const settings = await form(steps, rest)
     expect(await ask('save', { settings })).toEqual({ valid: false, problems: [problem] })
-    expect(await ask('preview', { sessionId: 'live', settings })).toEqual({ valid: false, problems: [problem] })
+    expect(await ask('savings', { sessionId: 'live', settings, items: 1 })).toEqual({
+      valid: false,
+      problems: [problem],
+    })
     expect(records.size).toBe(0)
   })
 
@@ -117,11 +120,11 @@ describe('settings', () => {
 it('previews 2,000 calls in a few kilobytes, and gives any item whole in pages', async () => {
   const { ask, form, session } = await startHost('v02')
   session.user('Go')
-  for (let index = 0; index < 2000; index++)
-    session.reply('', { output: index === 1500 ? `a${'😀'.repeat(25_000)}` : 'x'.repeat(1500) })
+  const long = `a${'😀'.repeat(25_000)}`
+  for (let index = 0; index < 2000; index++) session.reply('', { output: index === 1500 ? long : 'x'.repeat(1500) })
   const trial = { sessionId: 'live', settings: await form({ bulky: {} }) }
   const [whole, { value: savings }] = [
-    (await ask('preview', trial)).value,
+    (await ask('savings', { ...trial, items: 2000 })).value,
     await ask('savings', { ...trial, items: 50 }),
   ]
   expect(JSON.stringify(savings).length).toBeLessThan(5000)
@@ -131,13 +134,16 @@ it('previews 2,000 calls in a few kilobytes, and gives any item whole in pages',
     steps: [{ count: 1997, items: { length: 50 } }],
   })
 
-  const { id, before, after } = whole.steps[0].items[1500]
+  const { id } = whole.steps[0].items[1500]
   const pages = await Promise.all(
     [1, 2, 3, 4].map(async page => (await ask('change', { ...trial, step: 'bulky', id, page })).value),
   )
   expect(pages.pop()).toBeNull()
   expect(pages.map(page => page.before.isWellFormed() && page.pages)).toEqual([3, 3, 3])
-  expect([pages.map(page => page.before).join(''), pages[0].after]).toEqual([before, after])
+  expect([pages.map(page => page.before).join(''), pages[0].after]).toEqual([
+    long,
+    expect.stringMatching(`^\\[compacted[^]*${id}`),
+  ])
 })
 
 describe.each(LINES)('the adapter for %s', line => {
@@ -195,10 +201,12 @@ describe.each(LINES)('the adapter for %s', line => {
     const { results } = session.reply('', { output: 'x'.repeat(3000) })
     session.reply('Done.')
     const settings = await form({ bulky: { keepRecent: 0 } }, { minSavingTokens: 5000 })
-    const { value } = await ask('preview', { sessionId: 'cold', settings })
+    const { value } = await ask('savings', { sessionId: 'cold', settings, items: 1 })
     expect(value).toMatchObject({ before: session.tokens(), belowMinimum: true })
-    expect(value.steps[0].items).toMatchObject([{ id: `r${results[0]}`, tools: ['read'], before: 'x'.repeat(3000) }])
-    await expect(ask('preview', { sessionId: 'gone', settings })).rejects.toMatchObject({
+    expect(value.steps[0].items).toMatchObject([{ id: `r${results[0]}`, tools: ['read'] }])
+    const change = { sessionId: 'cold', settings, step: 'bulky', id: `r${results[0]}`, page: 1 }
+    expect((await ask('change', change)).value.before).toBe('x'.repeat(3000))
+    await expect(ask('savings', { sessionId: 'gone', settings, items: 1 })).rejects.toMatchObject({
       failure: { code: 'session-not-found' },
     })
   })
