@@ -38,8 +38,11 @@ export * from './contract/settings.ts'
 export type * from './contract/undo.ts'
 export * from './contract/usage.ts'
 
-/** rc.8 serves `/great-plan/<endpoint>`; 0.2.x serves `/api/great-plan/<endpoint>`. */
+/** The endpoints are served at `/api/great-plan/<endpoint>`. */
 export const CHANNEL = 'great-plan'
+
+/** The oldest release of DSH that Great Plan runs on. */
+export const OLDEST_DSH = '0.2.1-rc.2'
 
 type Schemas = typeof planRequests &
   typeof compactionRequests &

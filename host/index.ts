@@ -1,4 +1,4 @@
-/** The host half's entry: connects to whichever DSH is running and registers what the plugin offers. */
+/** The host half's entry: connects to DSH and registers what the plugin offers. */
 import type { Context } from '@deepseek-ai/cordis'
 import { version } from '../package.json'
 import { changesHandlers } from './api/changes.ts'
@@ -43,7 +43,6 @@ export function apply(ctx: Context): void {
 function start({ dsh, tables, dshVersion, storageGaps }: Host, methods: Registry): ReturnType<Plugin['start']> {
   const services = createServices(dsh, tables, methods)
   const report = (): HostReport => ({
-    line: dsh.line,
     dshVersion,
     ...ABOUT,
     warnings: warnings(),

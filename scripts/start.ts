@@ -1,7 +1,7 @@
 import { demoScript, makeRepository } from '../test/dsh/demo.ts'
 import { Dsh } from '../test/dsh/dsh.ts'
 import { pack } from '../test/dsh/install.ts'
-import { DSH_VERSION } from '../test/dsh/line.ts'
+import { DSH_VERSION } from '../test/dsh/release.ts'
 
 const realModel = Boolean(process.env.DEEPSEEK_API_KEY?.trim())
 const dsh = new Dsh({ greatPlan: false, instruments: false, plugins: [await pack()], realModel, script: demoScript })

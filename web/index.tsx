@@ -1,7 +1,7 @@
 import './libraries.ts'
 import type { ComponentType } from 'react'
 import { CHANNEL, COMMANDS, type ListedRun, readCard } from '../host/contract.ts'
-import { withPort } from './dsh/detect.ts'
+import { withPort } from './dsh/connect.ts'
 import { select } from './dsh/observable.ts'
 import type { ClientContext, WebPort } from './dsh/port.ts'
 import { CompactIcon } from './dsh/primitives.tsx'
@@ -53,7 +53,6 @@ function fillSlots(port: WebPort, shared: Shared) {
     id: `${CHANNEL}-plans`,
     order: 59,
     label: () => t()('plans.title'),
-    closeLabel: () => t()('common.close'),
     Icon: provide(PlansIcon),
     Content: provide(PlansPage),
   })
@@ -61,7 +60,6 @@ function fillSlots(port: WebPort, shared: Shared) {
     id: CHANNEL,
     order: 60,
     label: () => t()('compaction.title'),
-    closeLabel: () => t()('common.close'),
     Icon: CompactIcon,
     Content: provide(CompactionPage),
   })

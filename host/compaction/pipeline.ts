@@ -125,7 +125,7 @@ function applyEdits(slots: Slot[], edits: readonly Edit[], history: History, rep
   let position = 0
   for (const { type, start, end, content } of edits) {
     const covered = slots.slice(start, end)
-    const tokens = history.price(type, content)
+    const tokens = history.price(content)
     const saved = tokensOf(covered) - tokens
     if (saved <= 0) continue
     while (position < start) next.push(slots[position++]!)
@@ -154,7 +154,7 @@ function joinFolds(slots: readonly Slot[], history: History, heading: string): S
       index > 0 && headed && text.startsWith(heading) ? text.slice(heading.length) : text,
     )
     const content = textBlocks(parts.join('\n'))
-    const tokens = history.price('fold', content)
+    const tokens = history.price(content)
     run.at(-1)!.change!.by.saved += tokensOf(run) - tokens
     return { ...first, node: rewrite(first.node, 'fold', content), tokens, seqs: run.flatMap(slot => slot.seqs) }
   })

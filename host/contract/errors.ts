@@ -19,7 +19,7 @@ export const ERROR_CODES = [
   'already-handled',
   /** The review was dismissed or sent back while the request was under way. Nothing ran. */
   'review-closed',
-  /** On 0.2.x: the review was raised before the plugin loaded, or another plugin keeps it. Only its card can answer. */
+  /** The review was raised before the plugin loaded, or another plugin keeps it. Only its card can answer. */
   'review-out-of-reach',
   'turn-running',
   /** The plan is approved but not started. Retry it instead. */

@@ -255,7 +255,6 @@ export interface Preview {
 }
 
 export interface HostReport {
-  line: 'rc8' | 'v02' | 'unknown'
   dshVersion: string | null
   pluginVersion: string
   node: string

@@ -1,18 +1,13 @@
-/**
- * Tells the host lines apart by their services. On any other host only the reason is served, and DSH is left as it is.
- */
+/** Starts the plugin once DSH has what it needs. Until then only the reason is served, and DSH is left as it is. */
 import type { Context } from '@deepseek-ai/cordis'
-import type { Unavailable } from '../contract.ts'
+import { OLDEST_DSH, type Unavailable } from '../contract.ts'
 import { failureOf } from '../contract/refusal.ts'
-import { createDsh } from './common/dsh.ts'
-import type { Line } from './common/line.ts'
-import { followManager } from './common/manager.ts'
-import { lacks } from './common/services.ts'
-import { openStorage } from './common/storage.ts'
+import { followManager } from './history/manager.ts'
+import { createDsh } from './plugin/dsh.ts'
+import { openStorage } from './plugin/storage.ts'
+import { type Handle, serve } from './plugin/transport.ts'
 import type { Dsh, Tables } from './port.ts'
-import { rc8, RC8_NEEDS } from './rc8/line.ts'
-import { type Handle, serve } from './transport.ts'
-import { v02, V02_NEEDS } from './v02/line.ts'
+import { lacks } from './runtime/services.ts'
 import { warn } from './warnings.ts'
 
 export interface Host {
@@ -31,14 +26,18 @@ export interface Plugin {
   services?: Record<string, object>
   /** `handle` never rejects, and outlives a dropped connection. `stop` must finish before the storage closes. */
   start(host: Host): { handle: Handle; stop(): Promise<void> }
-  /** Answers for as long as no line has started. */
+  /** Answers for as long as the plugin has not started. */
   withoutHost(missing: string, dshVersion: string | null): Handle
 }
 
-/** Each need is `service.method`. The first service is one that no other line has. */
-const LINES: [needs: string[], line: (ctx: Context) => Line][] = [
-  [RC8_NEEDS, rc8],
-  [V02_NEEDS, v02],
+/** Each is `service.method`. */
+const NEEDS = [
+  'sessionController.resolveAgent',
+  'sessionController.create',
+  'agents.get',
+  'agents.list',
+  'sessions.flush',
+  'storageDomain.open',
 ]
 
 export function connect(ctx: Context, plugin: Plugin): void {
@@ -55,15 +54,17 @@ export function connect(ctx: Context, plugin: Plugin): void {
       }
     })
   }
-  serve(ctx, plugin.endpoints, async (endpoint, payload) => {
-    const handle = (await started)?.handle ?? plugin.withoutHost(startFailure ?? whatIsMissing(ctx), await dshVersion)
+  const answer: Handle = async (endpoint, payload) => {
+    const handle =
+      (await started)?.handle ?? plugin.withoutHost(startFailure ?? lacking(ctx).join(', '), await dshVersion)
     return handle(endpoint, payload)
-  })
+  }
+  serve(ctx, plugin.endpoints, answer, () => void dshVersion.then(refuseOlderHost))
 
-  async function start(scope: Context, line: (ctx: Context) => Line): Promise<ReturnType<Plugin['start']>> {
+  async function start(scope: Context): Promise<ReturnType<Plugin['start']>> {
     const { tables, gaps, close } = await openStorage(scope)
     try {
-      const dsh = await createDsh(scope, line(scope))
+      const dsh = await createDsh(scope)
       const { handle, stop } = plugin.start({ dsh, tables, storageGaps: gaps, dshVersion: await dshVersion })
       return { handle, stop: () => stop().finally(close) }
     } catch (error) {
@@ -72,39 +73,39 @@ export function connect(ctx: Context, plugin: Plugin): void {
     }
   }
 
-  for (const [needs, line] of LINES) {
-    ctx.inject([...new Set(needs.map(need => need.split('.')[0]!))], async scope => {
-      if (started || lacking(scope, needs).length > 0) return
-      const starting = start(scope, line)
-      // Thrown on, the error makes Cordis undo whatever the line had registered by then.
-      started = starting.catch(error => {
-        startFailure = failureOf(error).detail
-        return (started = undefined)
-      })
-      const { stop } = await starting
-      return () => {
-        started = undefined
-        return stop()
-      }
+  ctx.inject([...new Set(NEEDS.map(need => need.split('.')[0]!))], async scope => {
+    if (started || lacking(scope).length > 0) return
+    const starting = start(scope)
+    // Thrown on, the error makes Cordis undo whatever the plugin had registered by then.
+    started = starting.catch(error => {
+      startFailure = failureOf(error).detail
+      return (started = undefined)
     })
-  }
+    const { stop } = await starting
+    return () => {
+      started = undefined
+      return stop()
+    }
+  })
 }
 
-const lacking = (ctx: Context, needs: string[]): string[] => needs.filter(need => lacks(ctx, need))
+const lacking = (ctx: Context): string[] => NEEDS.filter(need => lacks(ctx, need))
 
-/** What the nearest line lacks, or with no line near, the mark of each. */
-function whatIsMissing(ctx: Context): string {
-  const marks = LINES.map(([needs]) => needs[0]!.split('.')[0]!)
-  const nearest = LINES[marks.findIndex(mark => ctx.get(mark) !== undefined)]
-  return nearest ? lacking(ctx, nearest[0]).join(', ') : marks.join(' / ')
+/** The page cannot reach the plugin on such a DSH, so this goes to the terminal. */
+function refuseOlderHost(dshVersion: string | null): void {
+  const found = dshVersion === null ? '' : `, and this is ${dshVersion}`
+  console.warn(
+    `great-plan: Great Plan is off, because it needs DSH ${OLDEST_DSH} or newer${found}. Upgrade DSH; your plans and runs are kept.\n` +
+      `great-plan: Great Plan 未启用：需要 DSH ${OLDEST_DSH} 或更新版本。请升级 DSH，已有的计划和执行记录都会保留。`,
+  )
 }
 
 const DSH_MANIFEST = '@deepseek-ai/dsh-compaction/package.json'
 
-/** For bug reports only. DSH has no service that tells it, but releases all its packages under one version. */
+/** Only for people to read. DSH has no service that tells it, but releases all its packages under one version. */
 async function readDshVersion(): Promise<string | null> {
   try {
-    // Imported, since 0.2 maps a plugin's peers to its own copies only in the module loader.
+    // Imported, since DSH maps a plugin's peers to its own copies only in the module loader.
     return (await import(/* @vite-ignore */ DSH_MANIFEST, { with: { type: 'json' } })).default.version
   } catch (error) {
     warn(`could not read DSH's version: ${String(error)}`)

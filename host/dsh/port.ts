@@ -1,4 +1,4 @@
-/** What Great Plan needs from DSH. Each host line has an adapter; nothing outside `host/dsh` calls DSH. */
+/** What Great Plan needs from DSH. Nothing outside `host/dsh` calls DSH. */
 import type { Catalog, Failure, Feature, ModelChoice, Permission, Preset, Unavailable, Usage } from '../contract.ts'
 import type { ContextSize } from './port/context.ts'
 import type { Files } from './port/files.ts'
@@ -36,7 +36,7 @@ export interface Review {
 export interface Location {
   /** Where the session works now. */
   directory: string
-  /** Where it began, which bounds `workspace-write`. Only on 0.2.x can the two differ. */
+  /** Where it began, which bounds `workspace-write`. */
   project: string
   /** Null unless the session belongs to a workspace at exactly `project`. */
   workspaceId: string | null
@@ -94,7 +94,7 @@ export interface Session extends SessionHistory, SessionWork {
   /** Null on a host without presets. */
   preset(): string | null
   location(): Location
-  /** Whether the user has archived it, on a host that then runs no turn there. */
+  /** Whether the user has archived it. DSH then runs no turn there. */
   archived(): boolean
   hasTool(name: string): boolean
   /** Runs a command in its directory and sandbox, asking no approval. Nothing that it started outlives it. */
@@ -166,7 +166,6 @@ export interface Tool {
 
 /** Registrations last until the plugin unloads. */
 export interface Dsh extends Histories, Neighbours {
-  readonly line: 'rc8' | 'v02'
   /** Methods behind a feature that is listed here refuse with `unsupported-host`, or register nothing. */
   unavailable(): Unavailable[]
   /** Revives the session if it is cold, which starts nothing. Undefined only if it surely is no top-level session. */

@@ -1,4 +1,4 @@
-/** DSH's logger reaches neither the terminal nor a file on 0.2.x, so warnings are kept here for Settings to show. */
+/** DSH's logger reaches neither the terminal nor a file, so warnings are kept here for Settings to show. */
 import { type HostReport, LIMITS } from '../contract.ts'
 
 let kept: HostReport['warnings'] = []

@@ -112,7 +112,7 @@ async function prepareTarget(
   if (order.handoff.claim) await stopPlanning(planner, run.ref.planSeq)
   const session = await orRefuse('create-failed', async () => {
     const left = exists ? await dsh.open(sessionId) : undefined
-    // 0.2.x would not create one that has begun a turn again, but make a twin beside it.
+    // DSH would not create one that has begun a turn again, but make a twin beside it.
     return left && turnEndedAfter(left.entries(), -1) ? left : dsh.create({ sessionId, location, preset })
   })
   if (session.id !== sessionId) await runs.commit(run.ref, { type: 'retargeted', sessionId: session.id })

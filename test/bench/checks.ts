@@ -5,7 +5,7 @@
 import { execFileSync } from 'node:child_process'
 import { parseArgs } from 'node:util'
 import { startDsh } from '../dsh/dsh.ts'
-import { DSH_VERSION } from '../dsh/line.ts'
+import { DSH_VERSION } from '../dsh/release.ts'
 import { finishPhase, phaseIn, runWith, startPhased } from '../dsh/phases.ts'
 import { bash, lastCall } from '../dsh/script.ts'
 import { median, report } from './report.ts'

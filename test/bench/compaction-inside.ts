@@ -5,10 +5,8 @@ import { GCProfiler } from 'node:v8'
 import { createCompactor } from '../../host/compaction/compactor.ts'
 import { createRegistry } from '../../host/compaction/registry.ts'
 import { DEFAULTS, readSettings } from '../../host/compaction/settings.ts'
-import { sessionHistory } from '../../host/dsh/common/history.ts'
-import { unwrap } from '../../host/dsh/common/services.ts'
-import { rc8 } from '../../host/dsh/rc8/line.ts'
-import { v02 } from '../../host/dsh/v02/line.ts'
+import { sessionHistory } from '../../host/dsh/history/history.ts'
+import { unwrap } from '../../host/dsh/runtime/services.ts'
 import { type Line, PLAN } from './compaction-transcripts.ts'
 
 const APPEND = { surfaceOp: 'append' }
@@ -16,7 +14,7 @@ const APPEND = { surfaceOp: 'append' }
 const blocks = (text: string) => (text === '' ? [] : [{ type: 'text', text }])
 
 /** Logs the lines as DSH's loop would, without stream chunks, and leaves the last turn open at a plan. */
-function load(session, lines: Line[], flatResults: boolean) {
+function load(session, lines: Line[]) {
   const originals: { id: string; parts: string[] }[] = []
   const open = new Set<string>()
   let [turn, step, inStep] = [0, 0, false]
@@ -24,8 +22,7 @@ function load(session, lines: Line[], flatResults: boolean) {
   function result(callId: string, text: string, isError: boolean) {
     if (!open.delete(callId)) throw new Error(`The result for ${callId} has no open call.`)
     const said = { toolCallId: callId, content: blocks(text), isError }
-    const body = flatResults ? { role: 'tool', ...said } : { role: 'user', content: [{ type: 'tool-result', ...said }] }
-    const message = { id: randomUUID(), ...body, source: { kind: 'tool', callId } }
+    const message = { id: randomUUID(), role: 'tool', ...said, source: { kind: 'tool', callId } }
     originals.push({ id: `r${session.append('tool/result', { turn, step, message }, APPEND).seq}`, parts: [text] })
   }
 
@@ -108,13 +105,11 @@ async function timed(work: () => unknown): Promise<{ ms: number; cpuMs: number }
   return { ms: performance.now() - start, cpuMs: cpuMs() - cpu }
 }
 
-let dialect
 const prunerOf = (ctx, agent) => unwrap(ctx.get('agentPresets').serviceFor(agent, 'toolResultPruner'))
 
 /** Our compactor on one of DSH's sessions, with just this step enabled. */
 function compactorOn(ctx, sessionId: string, enabled?: string) {
   const agent = ctx.get('agents').get(sessionId)
-  dialect ??= ctx.get('apiProxy') ? rc8(ctx) : v02(ctx)
   const registry = createRegistry()
   const steps = [...registry.methods.keys()].map(id => ({
     id,
@@ -130,7 +125,7 @@ function compactorOn(ctx, sessionId: string, enabled?: string) {
     },
   )
   const session = {
-    ...sessionHistory(ctx, dialect, agent.session, () => prunerOf(ctx, agent)),
+    ...sessionHistory(ctx, agent.session, () => prunerOf(ctx, agent)),
     location: () => ({ directory: agent.session.header.cwd }),
   }
   return { agent, compactor, session: session as any }
@@ -174,14 +169,14 @@ async function settled(ctx, session) {
 
 export async function fill(ctx, { sessionId, lines }) {
   const { session } = ctx.get('agents').get(sessionId)
-  load(session, lines, !ctx.get('apiProxy'))
+  load(session, lines)
   await settled(ctx, session)
 }
 
 /** Loads the lines, and compacts them with one method. The time includes the flush. */
 export async function run(ctx, { sessionId, lines, method, verify }) {
   const { agent, compactor, session } = compactorOn(ctx, sessionId, method)
-  const originals = load(agent.session, lines, !ctx.get('apiProxy'))
+  const originals = load(agent.session, lines)
   const flush = () => ctx.get('sessions').flush(agent.session)
   const tokens = () => ctx.get('tokenMeter').measure(agent.session).surfaceTokens
   await settled(ctx, agent.session)

@@ -4,7 +4,7 @@
  */
 import { parseArgs } from 'node:util'
 import { startDsh } from '../dsh/dsh.ts'
-import { DSH_VERSION } from '../dsh/line.ts'
+import { DSH_VERSION } from '../dsh/release.ts'
 import { finishPhase, phaseIn, runWith, startPhased } from '../dsh/phases.ts'
 import { call, startsExecution } from '../dsh/script.ts'
 import type { Session } from '../dsh/session.ts'

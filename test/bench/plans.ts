@@ -7,7 +7,6 @@ import { runKey } from '../../host/runs/store.ts'
 import { App } from '../dsh/app.ts'
 import { BROWSER_ARGS, findBrowser } from '../dsh/browser.ts'
 import type { Dsh } from '../dsh/dsh.ts'
-import { LINE } from '../dsh/line.ts'
 import { atRest, phaseScript, runWith, startPhased } from '../dsh/phases.ts'
 import { storedRuns } from '../dsh/storage.ts'
 import { type Figure, median } from './report.ts'
@@ -49,7 +48,6 @@ async function timeOpening(entry: HTMLElement, count: number) {
 }
 
 export async function plansPage(dsh: Dsh, rounds: number): Promise<Figure[]> {
-  if (LINE !== '0.2') throw new Error('Only DSH 0.2 has a file for each run.')
   const count = await fill(dsh)
   if (count < LIMITS.finishedRuns) throw new Error(`Only ${count} runs are listed.`)
   const session = await dsh.session()

@@ -6,12 +6,11 @@ import { readFileSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { runKey } from '../../host/runs/store.ts'
 import { type Dsh, startDsh } from '../dsh/dsh.ts'
-import { DSH_VERSION, LINE } from '../dsh/line.ts'
+import { DSH_VERSION } from '../dsh/release.ts'
 import { atRest, finishPhase, phaseSays, runWith, startPhased } from '../dsh/phases.ts'
 import { storedRuns } from '../dsh/storage.ts'
 import { median, report } from './report.ts'
 
-if (LINE !== '0.2') throw new Error('Only DSH 0.2 has a file for each run.')
 const ROUNDS = 101
 
 /** One real run, and unfinished copies of its file. Resolves with a function that times a request which saves it. */

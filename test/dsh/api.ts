@@ -10,19 +10,17 @@ export interface Question {
 /** Talks to a running DSH as its page does, without a browser. */
 export class Api {
   readonly origin: string
-  /** Set on 0.2.x, which trades the launch token in its URL for a cookie. */
-  readonly cookie: string | undefined
-  #questions: Map<string, Question> | undefined
+  /** DSH trades the launch token in its URL for this. */
+  readonly cookie: string
   #forwarded: ForwardedQuestions | undefined
 
-  constructor(origin: string, cookie?: string) {
+  constructor(origin: string, cookie: string) {
     this.origin = origin
     this.cookie = cookie
   }
 
   static async connect(launchUrl: string): Promise<Api> {
-    const { origin, searchParams } = new URL(launchUrl)
-    if (!searchParams.has('token')) return new Api(origin)
+    const { origin } = new URL(launchUrl)
     const response = await fetch(launchUrl, { redirect: 'manual' })
     return new Api(
       origin,
@@ -34,7 +32,7 @@ export class Api {
   }
 
   post(path: string, body: unknown): Promise<Response> {
-    const headers = { 'content-type': 'application/json', ...(this.cookie && { cookie: this.cookie }) }
+    const headers = { 'content-type': 'application/json', 'cookie': this.cookie }
     return fetch(this.origin + path, { method: 'POST', headers, body: JSON.stringify(body) })
   }
 
@@ -52,9 +50,8 @@ export class Api {
     return result.value
   }
 
-  /** One of DSH's own methods, by its rc.8 name, such as `session.create`. */
+  /** One of DSH's own methods, such as `session.create`. */
   call(method: string, payload: object = {}): Promise<any> {
-    if (!this.cookie) return this.rpc('/api', method, payload)
     const request = method === 'session.prompt' ? { requestId: randomUUID(), ...payload } : payload
     // Arguments go by the name of the host method's parameters.
     const args = method.startsWith('settings.')
@@ -65,16 +62,13 @@ export class Api {
 
   /** Runs a slash command. Resolves with `{kind, text}`, or undefined if there is no such command. */
   async command(sessionId: string, line: string, images: object[] = []): Promise<any> {
-    const attached = this.cookie
-      ? { submittedAttachments: images.map(image => ({ type: 'image', ...image })) }
-      : { images }
-    const args = { agentId: sessionId, line, ...attached }
+    const args = { agentId: sessionId, line, submittedAttachments: images.map(image => ({ type: 'image', ...image })) }
     return (await this.rpc('/api', 'commands/execute', { args }))?.result
   }
 
-  /** An endpoint of a plugin. 0.2 serves them under DSH's own channel. */
+  /** An endpoint of a plugin. DSH serves them under its own channel. */
   plugin(name: string, endpoint: string, payload: unknown): Promise<any> {
-    return this.cookie ? this.rpc('/api', `${name}/${endpoint}`, payload) : this.rpc(`/${name}`, endpoint, payload)
+    return this.rpc('/api', `${name}/${endpoint}`, payload)
   }
 
   /** One of Great Plan's endpoints. Resolves with its reply: `{ok: true, value}` or `{ok: false, failure}`. */
@@ -91,28 +85,11 @@ export class Api {
 
   /** The questions that wait for the user, plan reviews included. They arrive shortly after the first call. */
   questions(): Question[] {
-    if (this.cookie) return (this.#forwarded ??= new ForwardedQuestions(this.origin, this.cookie, this)).waiting()
-    if (!this.#questions) {
-      const questions = (this.#questions = new Map())
-      new WebSocket(`${this.origin.replace('http', 'ws')}/api/events.mux`).addEventListener('message', ({ data }) => {
-        const { rpcId, payload } = JSON.parse(data)
-        if (payload.type === 'question/requested') questions.set(rpcId, { rpcId, ...payload })
-        if (payload.type === 'question/resolved') questions.delete(payload.questionRpcId)
-      })
-    }
-    return [...this.#questions.values()]
+    return (this.#forwarded ??= new ForwardedQuestions(this.origin, this.cookie, this)).waiting()
   }
 
   /** Answers as the native card does, or dismisses if there is no answer. Resolves with whether this came first. */
-  async respond({ rpcId, sessionId, questions }: Question, answer?: { selected: string[]; custom?: string }) {
-    if (this.#forwarded) return this.#forwarded.respond(rpcId, answer && questions.map(({ id }) => ({ id, ...answer })))
-    const result = answer
-      ? { ok: true, value: { sessionId, answer: { answers: questions.map(({ id }) => ({ id, ...answer })) } } }
-      : { ok: false, error: { code: 'cancelled', message: 'dismissed', details: {} } }
-    const response = await this.post('/api/respond', { type: 'client-response', rpcId, result })
-    const { accepted, reason } = (await response.json()) as any
-    if (reason === 'bad-response') throw new Error(`DSH refused the answer ${JSON.stringify(answer)}.`)
-    this.#questions?.delete(rpcId)
-    return accepted as boolean
+  async respond({ rpcId, questions }: Question, answer?: { selected: string[]; custom?: string }) {
+    return this.#forwarded!.respond(rpcId, answer && questions.map(({ id }) => ({ id, ...answer })))
   }
 }

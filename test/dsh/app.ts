@@ -1,6 +1,6 @@
 import { AxeBuilder } from '@axe-core/playwright'
 import { expect, type Locator, type Page } from '@playwright/test'
-import { byLine, DSH_BIN, LINE } from './line.ts'
+import { DSH_BIN } from './release.ts'
 import type { Session } from './session.ts'
 
 export type Language = 'en' | 'zh'
@@ -27,7 +27,7 @@ const WORDS = {
   openExecutor: { en: 'Open the executing session', zh: '打开执行会话' },
   effort: { en: 'Effort', zh: '推理强度' },
   whatChanged: { en: 'What changed', zh: '查看改动' },
-  approve: { en: 'Approve', zh: byLine({ '0.2': '同意执行', 'rc.8': '确认执行' }) },
+  approve: { en: 'Approve', zh: '同意执行' },
   compaction: { en: 'Compaction', zh: '压缩' },
   openPlanner: { en: 'Open the planning session', zh: '打开规划会话' },
   accountMenu: { en: 'Account menu', zh: '账号菜单' },
@@ -55,9 +55,7 @@ export class App {
     this.dialog = page.getByRole('dialog', { name: this.word('options') })
     this.firstMessage = this.dialog.getByRole('region', { name: this.word('firstMessage'), exact: true })
     this.header = page.getByRole('banner')
-    this.composer = page
-      .locator(byLine({ '0.2': '[data-composer-input][contenteditable=true]', 'rc.8': 'textarea' }))
-      .last()
+    this.composer = page.locator('[data-composer-input][contenteditable=true]').last()
   }
 
   word(key: keyof typeof WORDS): string {
@@ -95,9 +93,9 @@ export class App {
     await expect(this.button('execute')).toBeEnabled()
   }
 
-  /** 0.2 opens a plan under review in a pane, which covers the card on a phone. */
+  /** DSH opens a plan under review in a pane, which covers the card on a phone. */
   async closePlanPane(): Promise<void> {
-    if (LINE === '0.2') await this.button('closePane', this.page).click()
+    await this.button('closePane', this.page).click()
   }
 
   async openPreview(): Promise<void> {
@@ -129,9 +127,9 @@ export class App {
 
   /** Opens Settings → Great Plan. */
   async openSettings(): Promise<Locator> {
-    if (LINE === '0.2') await this.button('accountMenu', this.page).click()
+    await this.button('accountMenu', this.page).click()
     await this.page
-      .getByRole(byLine({ '0.2': 'menuitem', 'rc.8': 'button' } as const), {
+      .getByRole('menuitem', {
         name: new RegExp(`^${this.word('settings')}`),
       })
       .click()
@@ -145,7 +143,7 @@ export class App {
   async openCompactionPanel(): Promise<Locator> {
     const name = this.word('compaction')
     await this.button('compaction', this.page).click()
-    return this.page.getByRole(byLine({ '0.2': 'region', 'rc.8': 'dialog' } as const), { name, exact: true })
+    return this.page.getByRole('region', { name, exact: true })
   }
 
   currentSessionId(): Promise<string> {

@@ -1,22 +1,18 @@
-/** What tests choose and expect, under the names that the running line gives it. */
-import { byLine } from './line.ts'
+/** What tests choose and expect, under DSH's names for it. */
 
 /** The default model. */
-export const PLANNER = byLine({ '0.2': 'deepseek-flash', 'rc.8': 'deepseek-v4-flash' })
-export const PLANNER_NAME = byLine({ '0.2': 'DeepSeek-V4.1-Flash', 'rc.8': 'DeepSeek-V4-Flash' })
+export const PLANNER = 'deepseek-flash'
+export const PLANNER_NAME = 'DeepSeek-V4.1-Flash'
 export const PRO = { provider: 'deepseek-official', model: 'deepseek-v4-pro', effort: 'max' }
 
 /** The preset whose tools are called from programs. */
-export const CODE_PRESET = byLine({ '0.2': 'ptc', 'rc.8': 'code' })
+export const CODE_PRESET = 'ptc'
 
 /** What DSH itself puts on the review card, in English. */
-export const NATIVE_BUTTONS = byLine({
-  '0.2': ['Approve', 'Request changes', 'View full plan'],
-  'rc.8': ['Approve', 'Chat about it', 'Refuse'],
-})
+export const NATIVE_BUTTONS = ['Approve', 'Request changes', 'View full plan']
 
 /** Places in DSH for the faults `fail`, `hold` and `ignore`. */
-export const CREATE = { path: byLine({ '0.2': 'sessionController.create', 'rc.8': 'apiProxy.sessions.create' }) }
+export const CREATE = { path: 'sessionController.create' }
 export const SEND = { path: 'agent.followup' }
 
 /** The part of an `execute` request that picks each route. */
@@ -29,5 +25,5 @@ export const ROUTES = {
 
 export const refusal = (code: string, details = {}) => ({ ok: false, failure: { code, ...details } })
 
-/** For a provider's `retry-after`, in seconds. rc.8 reads only whole ones. */
-export const SHORTEST_DELAY = byLine({ '0.2': 0.01, 'rc.8': 1 })
+/** For a provider's `retry-after`, in seconds. */
+export const SHORTEST_DELAY = 0.01

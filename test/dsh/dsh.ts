@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { Api } from './api.ts'
 import { installProfile } from './install.ts'
-import { byLine, DSH_COMMAND, DSH_VERSION } from './line.ts'
+import { DSH_COMMAND, DSH_VERSION } from './release.ts'
 import { type Script, ScriptedModel } from './model.ts'
 import { CACHE, dshEnvironment, ROOT } from './run.ts'
 import { testScript } from './script.ts'
@@ -14,16 +14,10 @@ import { until } from './until.ts'
 export const testPlugin = (name: string) => join(import.meta.dirname, 'plugins', name)
 
 /** What every home starts with: the welcome notice is read, and a part that the wheel cannot load is off. */
-const BASE = byLine<{ settings: object; patch: object[] }>({
-  '0.2': {
-    settings: {},
-    patch: [
-      { id: 'ui-settings-general', config: { welcomeNoticeVersion: '2026-09-28.1' } },
-      { id: 'office-to-pdf', disabled: true },
-    ],
-  },
-  'rc.8': { settings: { 'ui-onboarding': { welcomeNoticeVersion: '2026-08-13.1' } }, patch: [] },
-})
+const BASE_PATCH = [
+  { id: 'ui-settings-general', config: { welcomeNoticeVersion: '2026-09-28.1' } },
+  { id: 'office-to-pdf', disabled: true },
+]
 
 export interface DshOptions {
   /** Whether to install Great Plan, as it was last built. */
@@ -48,7 +42,7 @@ export class Dsh {
   readonly #scratch = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), 'great-plan-')))
   readonly home = join(this.#scratch, 'home')
   readonly model: ScriptedModel
-  /** As DSH printed it, with the launch token if there is one. The port stays the same across restarts. */
+  /** As DSH printed it, with the launch token. The port stays the same across restarts. */
   url = ''
   api!: Api
   /** All that DSH has printed. */
@@ -73,8 +67,7 @@ export class Dsh {
   async install(): Promise<void> {
     const { greatPlan = true, instruments = true, plugins = [], settings, patch = [] } = this.#options
     fs.mkdirSync(this.home)
-    const sections = { ...BASE.settings, ...settings }
-    if (Object.keys(sections).length > 0) fs.writeFileSync(join(this.home, 'settings.yaml'), JSON.stringify(sections))
+    if (settings) fs.writeFileSync(join(this.home, 'settings.yaml'), JSON.stringify(settings))
     this.patch(patch)
     await installProfile(this.home, [
       ...(greatPlan ? [ROOT] : []),
@@ -86,21 +79,18 @@ export class Dsh {
 
   /** Replaces the home's patch rows. A running DSH reloads them. */
   patch(rows: object[]): void {
-    fs.writeFileSync(join(this.home, 'cordis.patch.yml'), JSON.stringify([...BASE.patch, ...rows]))
+    fs.writeFileSync(join(this.home, 'cordis.patch.yml'), JSON.stringify([...BASE_PATCH, ...rows]))
   }
 
   /** Unloads or loads Great Plan in the running DSH, as the Plugins page does. */
   async switchGreatPlan(on: boolean): Promise<void> {
-    const write = () => this.patch([...(this.#options.patch ?? []), { id: 'great-plan', disabled: !on }])
-    write()
-    // rc.8 now and then misses a change of the file. 0.2 waits until the file has been still for 2 s.
-    const again = setInterval(write, 8000)
+    this.patch([...(this.#options.patch ?? []), { id: 'great-plan', disabled: !on }])
     await until(`Great Plan to ${on ? 'load' : 'unload'}`, () =>
       this.api.ask('settings').then(
         () => on,
         () => !on,
       ),
-    ).finally(() => clearInterval(again))
+    )
   }
 
   async start(): Promise<void> {

@@ -4,7 +4,7 @@ interface Caller {
   rpc(channel: string, method: string, payload: unknown): Promise<unknown>
 }
 
-/** Receives and answers questions as a page of DSH 0.2.x does: packages/api/gateway/src/stream-protocol.ts. */
+/** Receives and answers questions as a page of DSH does: packages/api/gateway/src/stream-protocol.ts. */
 export class ForwardedQuestions {
   readonly #questions = new Map<string, Question>()
   readonly #caller: Caller

@@ -1,4 +1,4 @@
 /** Installs DSH once, before Vitest starts its workers. */
 export async function setup(): Promise<void> {
-  await import('./line.ts')
+  await import('./release.ts')
 }

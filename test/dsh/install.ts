@@ -2,7 +2,7 @@
 import * as fs from 'node:fs'
 import { join } from 'node:path'
 import { cached, digest } from './cache.ts'
-import { DSH_COMMAND, DSH_VERSION } from './line.ts'
+import { DSH_COMMAND, DSH_VERSION } from './release.ts'
 import { dshEnvironment, NPM, ROOT, run } from './run.ts'
 
 /** Runs `dsh plugin --profile web …` on a home. */

@@ -30,7 +30,7 @@ function readMessages({ role, content }: any): Message[] {
   return images.length > 0 ? [...messages, readBlocks('user', images)] : messages
 }
 
-/** Anthropic-style messages, which DSH 0.2.x speaks: packages/llm/llm-deepseek/src/serialize.ts and translate.ts. */
+/** Anthropic-style messages, which DSH speaks: packages/llm/llm-deepseek/src/serialize.ts and translate.ts. */
 export const messagesWire: Wire = {
   path: '/v1/messages',
 

@@ -5,7 +5,6 @@ import type { AddressInfo } from 'node:net'
 import { json } from 'node:stream/consumers'
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Tokens } from '../../host/contract.ts'
-import { chatWire } from './chat-wire.ts'
 import { messagesWire } from './messages-wire.ts'
 import { until } from './until.ts'
 
@@ -65,7 +64,7 @@ export interface Answer {
   tokens: Tokens
 }
 
-/** One HTTP protocol that a DSH speaks to its model. */
+/** The HTTP protocol that DSH speaks to its model. */
 export interface Wire {
   path: string
   read(body: any): Pick<ModelRequest, 'model' | 'effort' | 'system' | 'messages' | 'tools'>
@@ -74,8 +73,6 @@ export interface Wire {
 }
 
 export type Filter = Partial<Pick<ModelRequest, 'kind' | 'sessionId' | 'planMode' | 'model'>>
-
-const WIRES = [chatWire, messagesWire]
 
 const tokensOf = (text: string) => Math.ceil(text.length / 4)
 
@@ -161,10 +158,9 @@ export class ScriptedModel {
 
   async #serve(incoming: IncomingMessage, response: ServerResponse): Promise<void> {
     const at = performance.now()
-    const wire = WIRES.find(({ path }) => incoming.url?.endsWith(path))
-    if (!wire) return void response.writeHead(404).end()
+    if (!incoming.url?.endsWith(messagesWire.path)) return void response.writeHead(404).end()
     const body: any = await json(incoming)
-    const read = wire.read(body)
+    const read = messagesWire.read(body)
     const request: ModelRequest = {
       ...read,
       kind: incoming.headers['x-deepseek-harness-compact'] ? 'summary' : read.tools.length > 0 ? 'turn' : 'title',
@@ -193,7 +189,7 @@ export class ScriptedModel {
     }
     response
       .writeHead(200, { 'content-type': 'text/event-stream' })
-      .end(wire.write({ ...answer, tokens: request.reported }))
+      .end(messagesWire.write({ ...answer, tokens: request.reported }))
   }
 
   async #reply(request: ModelRequest): Promise<Reply> {

@@ -1,62 +1,62 @@
-/** Installs the two pinned releases of DSH. Each installer resolves with the `node_modules` that holds it. */
+/** Installs the pinned release of DSH. */
 import * as fs from 'node:fs'
 import { dirname, join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { cached } from './cache.ts'
-import { CACHE, dshEnvironment, NPM, ROOT, run } from './run.ts'
+import { dshEnvironment, NPM, run } from './run.ts'
+import { wheelFor } from './wheels.ts'
 
 const PINNED = join(import.meta.dirname, 'pinned')
-const SANDBOX = '@deepseek-ai/node-addon-system-linux-x64'
 const PICKER = 'dsh-host-directory-picker'
 
-export const VERSIONS = { '0.2': '0.2.1-rc.2', 'rc.8': '0.1.0-rc.8' }
+export const PINNED_VERSION = '0.2.1-rc.2'
 
-export async function installRc8(): Promise<string> {
-  const modules = join(PINNED, 'node_modules')
-  const stamp = join(modules, '.installed')
-  const lock = fs.readFileSync(join(PINNED, 'pnpm-lock.yaml'), 'utf8')
-  if (fs.existsSync(stamp) && fs.readFileSync(stamp, 'utf8') === lock) return modules
-  console.error(`Installing DSH ${VERSIONS['rc.8']} into test/dsh/pinned. This happens once.`)
-  await run([process.execPath, join(ROOT, 'node_modules/pnpm/bin/pnpm.mjs'), 'install', '--frozen-lockfile'], {
-    cwd: PINNED,
-    env: { ...dshEnvironment(CACHE), CI: 'true' },
-  })
-  fs.writeFileSync(stamp, lock)
-  return modules
-}
-
-/** DSH 0.2 comes as one executable in a Python wheel. Its web profile does not start from there, so it is unpacked. */
-export async function installV02(): Promise<string> {
-  const entry = await cached(`dsh-${VERSIONS['0.2']}`, async draft => {
-    await requireWheelPlatform()
-    console.error(`Installing DSH ${VERSIONS['0.2']} into .cache. This happens once.`)
+/**
+ * Resolves with the `node_modules` that holds DSH. It comes as one executable in a Python wheel, and its web profile
+ * does not start from there, so it is unpacked.
+ */
+export async function installPinned(): Promise<string> {
+  const entry = await cached(`dsh-${PINNED_VERSION}`, async draft => {
+    const { executable, programs, sandbox } = wheelFor(`${process.platform}-${process.arch}`)
+    const python = await findPython()
+    console.error(`Installing DSH ${PINNED_VERSION} into .cache. This happens once.`)
     const scratch = join(draft, 'scratch')
     const modules = join(draft, 'node_modules')
-    const executable = await fetchWheel(scratch)
-    await unpack(executable, join(scratch, 'home'), modules)
+    const runtime = await fetchWheel(python, scratch)
+    await unpack(join(runtime, executable), join(scratch, 'home'), modules)
 
-    // The packages lack three things: ripgrep, the sandbox of `bash` calls, and one link.
-    copyProgram(`${executable}-rg`, join(modules, '@vscode/ripgrep-linux-x64/bin/rg'))
-    await run([...NPM, 'install', '--prefix', scratch, '--ignore-scripts', '--no-audit', `${SANDBOX}@0.1.2`])
-    copyProgram(join(scratch, 'node_modules', SANDBOX, 'bin/landlock-run'), join(modules, SANDBOX, 'bin/landlock-run'))
+    // The packages lack their programs, and one of them a package that it imports.
+    for (const { from, to } of programs) copyProgram(join(runtime, from), join(modules, to))
+    if (sandbox) {
+      await run([...NPM, 'install', '--prefix', scratch, '--ignore-scripts', '--no-audit', `${sandbox}@0.1.2`])
+      copyProgram(
+        join(scratch, 'node_modules', sandbox, 'bin/landlock-run'),
+        join(modules, sandbox, 'bin/landlock-run'),
+      )
+    }
+    // A copy, since Windows lets only some users make a link.
     const nested = join(modules, '@deepseek-ai/dsh/node_modules/@deepseek-ai')
-    fs.symlinkSync(`${PICKER}-browse/node_modules/@deepseek-ai/${PICKER}`, join(nested, PICKER))
+    fs.cpSync(join(nested, `${PICKER}-browse/node_modules/@deepseek-ai`, PICKER), join(nested, PICKER), {
+      recursive: true,
+    })
     fs.rmSync(scratch, { recursive: true })
   })
   return join(entry, 'node_modules')
 }
 
-async function requireWheelPlatform(): Promise<void> {
-  const platform = `${process.platform}-${process.arch}`
-  if (platform !== 'linux-x64') throw new Error(`its wheel is pinned for linux-x64, and this is ${platform}`)
-  await run(['python3', '-c', 'import pip, sys; assert sys.version_info >= (3, 10)']).catch(cause => {
-    throw new Error('it needs python3, version 3.10 or newer, with pip', { cause })
-  })
+async function findPython(): Promise<string> {
+  const check = 'import pip, sys; assert sys.version_info >= (3, 10)'
+  return Promise.any(['python3', 'python'].map(python => run([python, '-c', check]).then(() => python))).catch(
+    cause => {
+      throw new Error('its wheel needs Python 3.10 or newer, with pip', { cause })
+    },
+  )
 }
 
-async function fetchWheel(target: string): Promise<string> {
+/** Resolves with the wheel's `runtime` folder. */
+async function fetchWheel(python: string, target: string): Promise<string> {
   await run([
-    'python3',
+    python,
     '-m',
     'pip',
     'install',
@@ -71,7 +71,7 @@ async function fetchWheel(target: string): Promise<string> {
   ]).catch(cause => {
     throw new Error('pip could not fetch its wheel', { cause })
   })
-  return join(target, 'deepseek_harness_runtime/runtime/deepseek-harness-sdk-runtime-linux-x64')
+  return join(target, 'deepseek_harness_runtime/runtime')
 }
 
 async function unpack(executable: string, home: string, destination: string): Promise<void> {

@@ -70,7 +70,7 @@ export class Session {
       .map((item: any) => item.sessionId)
   }
 
-  /** After a crash 0.2 may list a session as blank until it is woken, and its page then opens a new one instead. */
+  /** After a crash DSH may list a session as blank until it is woken, and its page then opens a new one instead. */
   async correctListing(): Promise<void> {
     const { items } = await this.dsh.api.call('session.list')
     const listedBlank = items.find((item: any) => item.sessionId === this.id)?.blank

@@ -4,14 +4,13 @@ import { join } from 'node:path'
 
 const storageOf = dsh => join(dsh.home, 'storages')
 
-/** A planner's stored runs, each with its file. rc.8 has one file for all. */
+/** A planner's stored runs, each with its file. */
 export function storedRuns({ dsh, id }) {
-  const files = globSync(['great_plan_run_records/runs/*.json', 'great_plan_run_records.json'], { cwd: storageOf(dsh) })
+  const files = globSync('great_plan_run_records/runs/*.json', { cwd: storageOf(dsh) })
   return files.flatMap(name => {
     const file = join(storageOf(dsh), name)
     const document = JSON.parse(readFileSync(file, 'utf8'))
-    const records = document.record ? [document.record] : Object.values<any>(document.tables.runs)
-    return records.filter(({ run }) => run.ref.sessionId === id).map(record => ({ file, document, record }))
+    return document.record.run.ref.sessionId === id ? [{ file, document, record: document.record }] : []
   })
 }
 
@@ -25,8 +24,7 @@ export function editRuns(planner, edit) {
 
 /** DSH must be stopped. */
 export function deleteRuns(dsh) {
-  for (const name of ['great_plan_run_records', 'great_plan_run_records.json'])
-    rmSync(join(storageOf(dsh), name), { recursive: true, force: true })
+  rmSync(join(storageOf(dsh), 'great_plan_run_records'), { recursive: true, force: true })
 }
 
 /** DSH has no other way to delete a session. It must be stopped. */

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { TurnReader } from '../../host/dsh/common/turns.ts'
+import { TurnReader } from '../../host/dsh/log/turns.ts'
 import { divide } from '../../host/plan/runs/division.ts'
 import { fileLists } from '../../host/plan/runs/file-lists.ts'
 

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest'
-import { onlyReads } from '../../host/dsh/common/reading.ts'
+import { onlyReads } from '../../host/dsh/log/reading.ts'
 import { loggedChanges } from '../../host/plan/runs/changes.ts'
 import { numberingOf } from '../../host/plan/runs/division.ts'
 import { endedWell, progressOf, workIn } from '../../host/plan/runs/progress.ts'

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { UsageReader } from '../../host/dsh/common/usage.ts'
+import { UsageReader } from '../../host/dsh/log/usage.ts'
 import { usageIn, usageOf } from '../../host/runs/usage.ts'
 
 const header = model => ['request/header', { header: { config: { provider: 'p', model } } }]

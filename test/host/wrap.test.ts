@@ -1,7 +1,7 @@
 import { Context } from '@deepseek-ai/cordis'
 import { expect, test } from 'vitest'
-import { shieldDefaultModel } from '../../host/dsh/common/default-model.ts'
-import { withConfig } from '../../host/dsh/common/wrap.ts'
+import { shieldDefaultModel } from '../../host/dsh/session/default-model.ts'
+import { withConfig } from '../../host/dsh/runtime/wrap.ts'
 
 test('unloading leaves a wrapper that another plugin put around our default-model shield', async () => {
   const calls = []

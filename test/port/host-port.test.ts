@@ -428,7 +428,7 @@ describe('compaction', () => {
       release()
       expect(await outcome).toEqual(['compaction-cancelled', true])
       await source.idle()
-      // 0.2.x refuses to load a log in which a turn ends inside a compaction.
+      // DSH refuses to load a log in which a turn ends inside a compaction.
       const types = source.log().map(({ type }) => type)
       expect(
         types

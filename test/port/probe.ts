@@ -6,7 +6,7 @@ export const name = 'port-probe'
 export function apply(ctx: any): void {
   connect(ctx, {
     endpoints: ['probe'],
-    withoutHost: missing => async () => ({ error: `No line has started: ${missing}` }),
+    withoutHost: missing => async () => ({ error: `The plugin has not started: ${missing}` }),
     start(host) {
       /** For what a test needs again in a later call. */
       const kept = {}

@@ -49,7 +49,7 @@ export const userTexts = session =>
 export const ourTexts = session =>
   session
     .events('user/message')
-    .filter(({ data: { source } }) => (source.plugin ?? source.kind) === 'great-plan')
+    .filter(({ data: { source } }) => source.kind === 'great-plan')
     .map(({ data }) => data.content[0].text)
 
 /** Every session of the source's workspace but the source. */

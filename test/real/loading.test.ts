@@ -1,6 +1,6 @@
 /** Loading and unloading the plugin, and hosts that lack something. */
 import { expect, test } from 'vitest'
-import { DSH_VERSION } from '../dsh/line.ts'
+import { DSH_VERSION } from '../dsh/release.ts'
 import { expectRanOnce } from '../dsh/outcome.ts'
 import { addPreset, row } from '../dsh/presets.ts'
 import { planned, useDsh } from './host.ts'

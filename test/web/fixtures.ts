@@ -160,7 +160,6 @@ export function settingsPage(overrides?: Partial<SettingsPage>): SettingsPage {
     remembered: [],
     storage: null,
     host: {
-      line: 'v02',
       dshVersion: '0.2.1-rc.2',
       pluginVersion: '0.1.0',
       node: 'v24.0.0',

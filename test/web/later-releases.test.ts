@@ -1,8 +1,8 @@
 import { render } from '@testing-library/react'
 import { createElement } from 'react'
 import { expect, test } from 'vitest'
-import { sessionEntries } from '../../web/dsh/v02/entries.tsx'
-import { statusesOf } from '../../web/dsh/v02/status.ts'
+import { sessionEntries } from '../../web/dsh/adapter/entries.tsx'
+import { statusesOf } from '../../web/dsh/adapter/status.ts'
 
 test('after 0.2.1 the status table is a service of its own, and the member that held it throws', () => {
   const statuses = new Map()

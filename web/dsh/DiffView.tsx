@@ -8,15 +8,14 @@ import { piecesOf } from './pieces.ts'
 
 const DiffBlock = primitives.DiffBlock as ComponentType<primitives.DiffBlockProps & { labels: object }>
 
-/** 0.2.x compares each piece again, and gives up beyond so many lines. rc.8 draws all of one side, then the other. */
-const COMPARES = 'diffTotals' in primitives ? 256 : 0
+/** DSH compares each piece again, and gives up beyond so many lines. */
+const COMPARES = 256
 
 export function DiffView({ path, hunks }: { path: string; hunks: Hunk[] }) {
   const { t } = useTranslation()
   const diffs = useMemo(
-    // It has no line numbers, so they go into the headings. rc.8 would count each heading as a file.
-    () =>
-      piecesOf(hunks, COMPARES).map(({ line, ...sides }) => ({ ...sides, path: COMPARES ? `${path}:${line}` : path })),
+    // It has no line numbers, so they go into the headings.
+    () => piecesOf(hunks, COMPARES).map(({ line, ...sides }) => ({ ...sides, path: `${path}:${line}` })),
     [path, hunks],
   )
   const labels = {

@@ -1,4 +1,4 @@
-/** What the browser half needs from DSH. One adapter per host line provides it; nothing else touches a DSH API. */
+/** What the browser half needs from DSH. Nothing outside `web/dsh` touches a DSH API. */
 import type { ComponentType } from 'react'
 
 export type Dispose = () => void
@@ -8,7 +8,7 @@ export interface Observable<T> {
   subscribe(listener: () => void): Dispose
 }
 
-/** The slice of a Cordis context that both host lines share. */
+/** The slice of a Cordis context that we use. */
 export interface ClientContext {
   get(service: string): unknown
   inject(services: string[], start: (scope: ClientContext) => void): unknown
@@ -41,18 +41,12 @@ export interface Page {
   Content: ComponentType
 }
 
-export interface PanelProps {
-  /** Call it after opening a session, so that the panel does not cover it. */
-  onLeave?: () => void
-}
-
 export interface Panel extends Pick<Page, 'label'> {
   id: string
   /** Its place among the sidebar's entries. */
   order: number
-  closeLabel(): string
   Icon: ComponentType<{ size?: number }>
-  Content: ComponentType<PanelProps>
+  Content: ComponentType
 }
 
 /** The parts of the port that components use. Stories and tests supply their own. */
@@ -70,7 +64,7 @@ export interface HostServices {
 
 /** Every `add…` and `on…` lasts as long as the context that the port was made from. */
 export interface WebPort extends HostServices {
-  /** As `call` for `plans.watch`, which is held: where the host line allows, on no HTTP connection. */
+  /** As `call` for `plans.watch`, which is held, and so takes no HTTP connection. */
   watch(payload: unknown, signal: AbortSignal): Promise<unknown>
   /** DSH's language tag, such as `en` or `zh`. */
   language: Observable<string>
@@ -90,12 +84,4 @@ export interface WebPort extends HostServices {
   /** A page reached from the sidebar. The adapter supplies the heading and the scrolling; `Content` is the body. */
   addPanel(panel: Panel): void
   addCommandCard(command: string, Card: ComponentType<CommandCardProps>): void
-}
-
-export interface WebAdapter {
-  /** Client services to wait for. They may never come on another host line. */
-  services: string[]
-  /** Asked once the services are there. At most one adapter may say yes. */
-  recognizes(ctx: ClientContext): boolean
-  createPort(ctx: ClientContext): WebPort
 }

@@ -1,4 +1,4 @@
-/** DSH's own components, behind props that work on both host lines. */
+/** DSH's own components, behind our props. Stories and component tests get an older release of them, from npm. */
 import * as primitives from '@deepseek-ai/dsh-client-ui-primitives'
 import { useMemo, type ComponentType, type ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
@@ -39,7 +39,7 @@ export function Disclosure({ detail, onToggle, className, ...props }: Disclosure
   )
 }
 
-const MarkdownText = exported.MarkdownText as ComponentType<{ text: string; codeLabels: object; labels: object }>
+const MarkdownText = exported.MarkdownText as ComponentType<{ text: string; labels: object }>
 
 export function Markdown({ text }: { text: string }) {
   const { t } = useTranslation()
@@ -50,15 +50,14 @@ export function Markdown({ text }: { text: string }) {
     }),
     [t],
   )
-  // rc.8 reads `codeLabels`; 0.2.x requires `labels`.
-  return <MarkdownText text={text} codeLabels={labels.code} labels={labels} />
+  return <MarkdownText text={text} labels={labels} />
 }
 
 type Icon = ComponentType<{ size?: number; className?: string }>
 
-/** rc.8 ends an icon's name with its size, 0.2.x with its weight. Icons only decorate, so a missing one is blank. */
+/** DSH ends an icon's name with its weight, and npm's release with its size. A missing icon is blank. */
 function icon(name: string, size: number): Icon {
-  const Glyph = (exported[`Icon${name}${size}`] ?? exported[`Icon${name}Regular`]) as Icon | undefined
+  const Glyph = (exported[`Icon${name}Regular`] ?? exported[`Icon${name}${size}`]) as Icon | undefined
   return ({ className, ...props }) => (
     <span aria-hidden className={className} style={{ display: 'inline-flex', flex: 'none' }}>
       {Glyph && <Glyph size={size} {...props} />}

@@ -1,4 +1,4 @@
-/** Places for our entries where DSH has no slot. Both host lines mark up the review card and the header alike. */
+/** Places for our entries where DSH has no slot. */
 import { useLayoutEffect, useRef, useState, type ReactNode } from 'react'
 import { createPortal } from 'react-dom'
 import css from './seats.module.css'
@@ -7,12 +7,12 @@ import css from './seats.module.css'
 const ROOMY_HEADER_PX = 880
 
 /** Moving a seat leaves what React draws in it mounted. */
-export function createSeat() {
+function createSeat() {
   return Object.assign(document.createElement('div'), { className: css.seat })
 }
 
 /** Puts the seat before the review card's own buttons, if the card is as we know it. Returns the way to undo that. */
-export function sitOnCard(seat: HTMLElement, card: Element | null | undefined) {
+function sitOnCard(seat: HTMLElement, card: Element | null | undefined) {
   const row = card?.querySelector('[role="status"] + :has(> button)')
   row?.classList.add(css.actions!)
   row?.prepend(seat)

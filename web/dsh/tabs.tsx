@@ -1,4 +1,4 @@
-/** The tabs of a session. DSH has no service to choose one, but both host lines mark them up alike. */
+/** The tabs of a session. DSH has no service to choose one, so its markup is used. */
 import { useLayoutEffect, useRef, type ReactNode } from 'react'
 import css from './tabs.module.css'
 

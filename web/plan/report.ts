@@ -1,14 +1,12 @@
 import type { HostReport } from '../../host/contract.ts'
 
-const LINES = { rc8: '0.1.0-rc.8', v02: '0.2.x', unknown: 'unknown' }
-
 /** For a bug report, so it is the same in every language. */
 export function reportText(host: HostReport, browser: string) {
   const unavailable = host.unavailable.map(({ feature, missing }) => `\n- ${feature}: missing ${missing}`)
   const warnings = host.warnings.map(({ at, message }) => `\n- ${new Date(at).toISOString()} ${message}`)
   return [
     `Great Plan: ${host.pluginVersion}`,
-    `DSH: ${host.dshVersion ?? 'unknown'} (adapter: ${LINES[host.line]})`,
+    `DSH: ${host.dshVersion ?? 'unknown'}`,
     `Node: ${host.node} on ${host.platform}`,
     `Browser: ${browser}`,
     `Unavailable:${unavailable.join('') || ' none'}`,

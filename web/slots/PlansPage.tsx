@@ -10,7 +10,6 @@ import { CountedIcon } from '../components/plans/CountedIcon.tsx'
 import { NotifySwitch } from '../components/plans/NotifySwitch.tsx'
 import css from '../components/plans/plans.module.css'
 import { RunList } from '../components/plans/RunList.tsx'
-import type { PanelProps } from '../dsh/port.ts'
 import { problemOf } from '../failure.ts'
 import { PLANS_KEY } from '../hooks/queries.ts'
 import { useCall } from '../hooks/useCall.ts'
@@ -23,14 +22,14 @@ import { consent } from '../news/consent.ts'
 export const PlansIcon = ({ size }: { size?: number }) => <CountedIcon size={size} count={useCountNeedingUser()} />
 
 /** The runs of every workspace. */
-export function PlansPage({ onLeave }: PanelProps) {
+export function PlansPage() {
   const { t } = useTranslation()
   const call = useCall()
   const host = useHost()
   const query = useQuery({ queryKey: PLANS_KEY, queryFn: () => call('plans', {}), gcTime: 0 })
   const page = query.data
   const cutOff = useCatchUp(page?.cursor, { type: 'any-run-changed' }) || isUnreachable(query.error)
-  const link = useMutation({ mutationFn: (run: ListedRun) => showRun(host, run), onSuccess: onLeave })
+  const link = useMutation({ mutationFn: (run: ListedRun) => showRun(host, run) })
   const asking = useMutation({ mutationFn: consent.set })
   const failed = link.error ? link : asking
   return (

@@ -8,7 +8,7 @@ export interface Message {
   /** The result that this one is a rewritten copy of; otherwise `seq`. */
   rootSeq: number
   type: 'user' | 'assistant' | 'tool' | 'context'
-  /** For a result, what the tool said, without any wrapper. */
+  /** For a result, what the tool said. */
   content: readonly Block[]
   /** Only the model's messages and results record one. */
   turn?: number
@@ -23,8 +23,8 @@ export interface Message {
 /** The model's context at one moment. All tokens are by the host's meter. */
 export interface History {
   messages: readonly (Message & { tokens: number })[]
-  /** What this content would cost as a tool result, or as a fold. */
-  price(type: 'result' | 'fold', content: readonly Block[]): number
+  /** What a message with this content would cost. */
+  price(content: readonly Block[]): number
   /** DSH's own head/tail trim. Null if the content is short enough. */
   trim(content: readonly Block[], thresholdChars?: number): Block[] | null
   /** Whether `dsh-compaction-manager` is loaded, and so has the name `restore_context`. */

@@ -95,7 +95,7 @@ function timeAtWork(turns: Turn[], startedAt: number, waiting: boolean): Progres
 function standingAtRest(session: Executor, entries: readonly Entry[], unfinished: 'no-report' | 'no-work'): Standing {
   if (session.archived()) return { state: 'needs-you', reason: 'archived' }
   const last = entries.findLast(entry => entry.type === 'turn-end' || entry.type === 'step')
-  // rc.8 logs no end for a turn that was stopped during a request.
+  // A log that DSH 0.1 wrote has no end for a turn that was stopped during a request.
   if (last?.type !== 'turn-end') return { state: 'needs-you', reason: 'stopped' }
   switch (last.reason) {
     case 'interrupted':
@@ -112,7 +112,7 @@ function standingAtRest(session: Executor, entries: readonly Entry[], unfinished
   }
 }
 
-/** Of an idle session. rc.8 logs no end for a turn that was stopped during a request. */
+/** Of an idle session. A log that DSH 0.1 wrote has no end for a turn that was stopped during a request. */
 export function wasStoppedByUser(entries: readonly Entry[]): boolean {
   const last = entries.findLast(entry => entry.type === 'turn-end' || entry.type === 'step')
   return last?.type === 'turn-end' ? last.byUser === true : last !== undefined

@@ -2,6 +2,8 @@
 import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 
+const SNAPSHOT = process.platform === 'win32' ? 'C:\\snapshot' : '/snapshot'
+
 function copy(from, to) {
   if (!statSync(from).isDirectory()) return writeFileSync(to, readFileSync(from))
   mkdirSync(to, { recursive: true })
@@ -9,6 +11,6 @@ function copy(from, to) {
 }
 
 export function apply(_ctx, { destination }) {
-  copy('/snapshot/node/node_modules', destination)
+  copy(join(SNAPSHOT, 'node/node_modules'), destination)
   process.exit(0)
 }

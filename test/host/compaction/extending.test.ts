@@ -26,7 +26,7 @@ describe('a method from another plugin', () => {
     await host.automatic()
     const seq = host.group.results[0]
     expect(seen[1]).toEqual({ size: 7, on: true })
-    expect(seen[0].nodes[2]).toMatchObject({
+    expect(seen[0].nodes[3]).toMatchObject({
       seq,
       rootSeq: seq,
       type: 'tool',
@@ -77,7 +77,7 @@ describe('a method from another plugin', () => {
     expect(after).toBe(before)
     await host.automatic()
     await host.automatic()
-    expect(host.session.context()[2].text).toHaveLength(1500)
+    expect(host.session.context()[3].text).toHaveLength(1500)
   })
 
   const content = text('[compacted]')
@@ -100,39 +100,39 @@ describe('a method from another plugin', () => {
     [
       'changes the view',
       view => {
-        view.nodes[2].args.file_path = 'b'
+        view.nodes[3].args.file_path = 'b'
       },
       'read only',
     ],
     ['names no node', () => [{ type: 'result', seq: 99, content }], 'no node has seq 99'],
-    ['rewrites a call', view => [{ type: 'result', seq: view.nodes[1].seq, content }], 'not a tool result'],
-    ['gives no text', view => [{ type: 'result', seq: view.nodes[2].seq, content: text(' ') }], 'no text'],
+    ['rewrites a call', view => [{ type: 'result', seq: view.nodes[2].seq, content }], 'not a tool result'],
+    ['gives no text', view => [{ type: 'result', seq: view.nodes[3].seq, content: text(' ') }], 'no text'],
     [
       'invents a block',
-      view => [{ type: 'result', seq: view.nodes[2].seq, content: [{ type: 'tool-call' }] }],
+      view => [{ type: 'result', seq: view.nodes[3].seq, content: [{ type: 'tool-call' }] }],
       'not text',
     ],
     ['overlaps itself', view => [...hideAll(view), ...hideAll(view)], 'two candidates'],
     [
       'folds the user',
-      ({ nodes }) => [{ type: 'fold', startSeq: nodes[0].seq, endSeq: nodes[2].seq, content }],
+      ({ nodes }) => [{ type: 'fold', startSeq: nodes[1].seq, endSeq: nodes[3].seq, content }],
       'user message',
     ],
     [
       'folds half a pair',
-      ({ nodes }) => [{ type: 'fold', startSeq: nodes[1].seq, endSeq: nodes[1].seq, content }],
+      ({ nodes }) => [{ type: 'fold', startSeq: nodes[2].seq, endSeq: nodes[2].seq, content }],
       'separates',
     ],
     [
       'folds backwards',
-      ({ nodes }) => [{ type: 'fold', startSeq: nodes[2].seq, endSeq: nodes[1].seq, content }],
+      ({ nodes }) => [{ type: 'fold', startSeq: nodes[3].seq, endSeq: nodes[2].seq, content }],
       'ends before',
     ],
   ])('is reported and skipped if it %s, and the next step runs', async (_, plan, reason) => {
     const host = await hostWith(method(plan))
     await host.configure({ mine: {}, bulky: { keepRecent: 0 } })
     await host.automatic()
-    expect(host.session.context()[2].text).toContain('characters of output hidden')
+    expect(host.session.context()[3].text).toContain('characters of output hidden')
     expect(host.warnings).toEqual([expect.stringContaining(reason)])
     expect((await host.ask('settings')).methods.at(-1).problem).toContain(reason)
   })

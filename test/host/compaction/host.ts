@@ -1,6 +1,6 @@
 /**
- * A small DSH in memory, under the real Cordis, in the shapes of either host line. It refuses what DSH refuses. The
- * 0.2.x shapes follow packages/core/session/src/surface.ts, packages/llm/llm/src/message.ts and
+ * A small DSH in memory, under the real Cordis. It refuses what DSH refuses. Its
+ * shapes follow packages/core/session/src/surface.ts, packages/llm/llm/src/message.ts and
  * packages/compaction/compaction-basic/src/index.ts.
  */
 import assert from 'node:assert/strict'
@@ -8,25 +8,17 @@ import { Context } from '@deepseek-ai/cordis'
 import { compactionHandlers } from '../../../host/api/compaction.ts'
 import { offerRecall } from '../../../host/compaction/recall.ts'
 import { createRegistry } from '../../../host/compaction/registry.ts'
-import { createDsh } from '../../../host/dsh/common/dsh.ts'
-import { rc8 } from '../../../host/dsh/rc8/line.ts'
-import { v02 } from '../../../host/dsh/v02/line.ts'
+import { createDsh } from '../../../host/dsh/plugin/dsh.ts'
 import { createServices } from '../../../host/execution/services.ts'
 import { memoryTable } from '../simulated-host.ts'
 
-export const LINES = ['rc8', 'v02'] as const
 export const PLAN_CALL = 'the-plan'
 
 export const text = value => [{ type: 'text', text: value }]
 
 const price = blocks =>
   blocks.reduce(
-    (sum, block) =>
-      sum +
-      4 +
-      (block.type === 'tool-result'
-        ? price(block.content)
-        : Math.ceil((block.text ?? block.arguments ?? JSON.stringify(block)).length / 4)),
+    (sum, block) => sum + 4 + Math.ceil((block.text ?? block.arguments ?? JSON.stringify(block)).length / 4),
     0,
   )
 const meter = { estimateMessage: message => price(message.content) + 4 }
@@ -38,21 +30,20 @@ export class Session {
   turn = 0
   /** Whether DSH would open this log again. */
   loads = true
-  line
   #calls = 0
 
-  constructor(line) {
-    this.line = line
-    if (line === 'rc8') Object.defineProperty(this, 'events', { get: () => [...this.log] })
-    else Object.assign(this, { eventAt: seq => this.log[seq] })
-    if (line === 'v02')
-      this.#add('system/message', {
-        message: { role: 'system', content: text('Prompt'), source: { kind: 'system-prompt' } },
-      })
+  constructor() {
+    this.#add('system/message', {
+      message: { role: 'system', content: text('Prompt'), source: { kind: 'system-prompt' } },
+    })
   }
 
   get seq() {
     return this.log.length
+  }
+
+  eventAt(seq) {
+    return this.log[seq]
   }
 
   deriveEventMessage(event) {
@@ -69,7 +60,7 @@ export class Session {
   }
 
   #replace(event) {
-    const keys = this.line === 'rc8' ? ['start', 'end'] : ['startSeq', 'endSeq']
+    const keys = ['startSeq', 'endSeq']
     assert.deepEqual(Object.keys(event.surfaceOp), ['op', ...keys])
     const [start, end] = keys.map(key => event.surfaceOp[key])
     const { nodes } = this.surface
@@ -89,23 +80,19 @@ export class Session {
     )
     if (event.type === 'tool/result') {
       const [before, after] = [this.log[start], event].map(result => structuredClone(result.data))
-      for (const { message } of [before, after]) this.resultOf(message).content = null
+      for (const { message } of [before, after]) message.content = null
       assert.deepEqual([shadowed.length, after], [1, before])
       // packages/session/session-format-v3-to-v4/src/fork-result.ts. The append itself does not check this.
       const { id, content } = event.data.message
       if (id?.startsWith('forked-tool-result-') && event.data.error.code === 'TOOL_NOT_STARTED') {
         this.loads &&= content.length === 1 && id.endsWith(`-${start}`)
       }
-    } else assert.equal(event.data.source.kind, this.line === 'rc8' ? 'plugin' : 'great-plan')
+    } else assert.equal(event.data.source.kind, 'great-plan')
     nodes.splice(from, shadowed.length, event.seq)
   }
 
   #add(type, data) {
     return this.append(type, data, { surfaceOp: 'append' }).seq
-  }
-
-  resultOf(message) {
-    return this.line === 'rc8' ? message.content[0] : message
   }
 
   tokens(seqs = this.surface.nodes) {
@@ -144,10 +131,7 @@ export class Session {
       if (output === undefined) return []
       const callId = blocks[index]!.id
       const result = { toolCallId: callId, content: typeof output === 'string' ? text(output) : output, isError }
-      const message =
-        this.line === 'rc8'
-          ? { role: 'user', content: [{ type: 'tool-result', ...result }] }
-          : { role: 'tool', ...result }
+      const message = { role: 'tool', ...result }
       return this.#add('tool/result', {
         turn: this.turn,
         meta: { kept: true },
@@ -190,7 +174,7 @@ export class Session {
   context() {
     return this.surface.nodes.map(seq => {
       const { type, data } = this.log[seq]
-      const { content } = type === 'tool/result' ? this.resultOf(data.message) : (data.message ?? data)
+      const { content } = data.message ?? data
       const calls = content.filter(block => block.type === 'tool-call')
       return {
         seq,
@@ -227,7 +211,7 @@ class Pruner {
 }
 
 /** Always over its threshold. It reports the configuration that its summary would use. */
-function engineFor(line, pruner) {
+function engineFor(pruner) {
   class Engine {
     #summaries = []
     config = Object.freeze({
@@ -238,7 +222,14 @@ function engineFor(line, pruner) {
     })
 
     async compactIfNeeded(agent) {
-      if (line === 'v02') return (this as any).compactPressure(agent)
+      return this.compactPressure(agent)
+    }
+
+    async compactPressure(agent) {
+      // packages/compaction/compaction-basic/src/config.ts, for a model whose headroom is half of its window.
+      const { thresholdRatio, retainRatio = 0 } = this.config as Record<string, any>
+      if (retainRatio >= Math.min(thresholdRatio, 0.5))
+        throw Object.assign(new Error('retains too much'), { targetKey: 'p/m' })
       pruner.pruneSession(agent.session)
       return this.compactRegion()
     }
@@ -248,30 +239,15 @@ function engineFor(line, pruner) {
       return this.config
     }
   }
-  if (line === 'v02') {
-    Object.assign(Engine.prototype, {
-      async compactPressure(this: Engine, agent) {
-        // packages/compaction/compaction-basic/src/config.ts, for a model whose headroom is half of its window.
-        const { thresholdRatio, retainRatio = 0 } = this.config as Record<string, any>
-        if (retainRatio >= Math.min(thresholdRatio, 0.5))
-          throw Object.assign(new Error('retains too much'), { targetKey: 'p/m' })
-        pruner.pruneSession(agent.session)
-        return this.compactRegion()
-      },
-    })
-  }
   return new Engine() as any
 }
 
-export async function startHost(
-  line: (typeof LINES)[number] = 'rc8',
-  { without = [] as string[], records = new Map() } = {},
-) {
+export async function startHost({ without = [] as string[], records = new Map() } = {}) {
   const root: any = new Context()
-  const session = new Session(line)
+  const session = new Session()
   const agent = { session }
   const pruner = new Pruner()
-  const engine = engineFor(line, pruner)
+  const engine = engineFor(pruner)
   const tools = new Map()
   const services = {
     agents: { get: id => (id === 'live' ? agent : undefined), list: () => [] },
@@ -302,7 +278,7 @@ export async function startHost(
   const plugin = await root.plugin(async ctx => {
     const registry = createRegistry()
     ctx.provide('compactionMethods', { register: registry.register })
-    const dsh = { ...(await createDsh(ctx, { rc8, v02 }[line](ctx))), warn: message => warnings.push(message) }
+    const dsh = { ...(await createDsh(ctx)), warn: message => warnings.push(message) }
     started = createServices(
       dsh,
       new Proxy({ compaction: table }, { get: (tables, name) => tables[name] ?? memoryTable() }),

@@ -2,13 +2,13 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { describe, expect, it, onTestFinished, vi } from 'vitest'
-import { LINES, startHost } from './host.ts'
+import { startHost } from './host.ts'
 
 /** About 2,500 tokens, and over the size that the trim cuts. */
 const contentOf = (label: string) => `<${label}>`.padEnd(10_000, '.') + `</${label}>`
 
-async function exploring(line: (typeof LINES)[number] = 'v02') {
-  const host = await startHost(line)
+async function exploring() {
+  const host = await startHost()
   const { session } = host
   const directory = (session.header.cwd = mkdtempSync(join(tmpdir(), 'instant-')))
   onTestFinished(() => rmSync(directory, { recursive: true }))
@@ -36,8 +36,8 @@ async function exploring(line: (typeof LINES)[number] = 'v02') {
 }
 
 describe('Instant and the files that the plan names', () => {
-  it.each(LINES)('spares the one that it edits, also from a group that read another, on %s', async line => {
-    const { session, read, kept } = await exploring(line)
+  it('spares the one that it edits, also from a group that read another', async () => {
+    const { session, read, kept } = await exploring()
     session.reply('', read('src/queue.js'), read('src/other.js'))
     session.reply('', read('lib/queue.js'))
     expect(await kept('# Plan\n\nEdit `src/queue.js`.')).toEqual(['src/queue.js'])

@@ -136,6 +136,7 @@ describe('fold', () => {
     })
     const context = session.context()
     expect(context.map(message => message.type)).toEqual([
+      'system/message',
       'user/message',
       'user/message',
       'user/message',
@@ -143,8 +144,8 @@ describe('fold', () => {
       'assistant/message',
       'tool/result',
     ])
-    expect(context[1].text).toMatch(/^\[compacted/)
-    expect(context[1].text).toContain(
+    expect(context[2].text).toMatch(/^\[compacted/)
+    expect(context[2].text).toContain(
       `]\nFirst,\r\n看看。\n[c${built[0].seq}: read a.ts; bash]\n[c${built[1].seq}: grep todo]`,
     )
   })

@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
-import { LINES, restoreWhole, startHost, text } from './host.ts'
+import { restoreWhole, startHost, text } from './host.ts'
 
 const words = fc
   .tuple(fc.constantFrom('line\r\n', '计划', '😀', 'a"\\', '{{x}} '), fc.constantFrom(0, 1, 40, 400, 5000))
@@ -97,12 +97,12 @@ async function checkInvariants(host, before) {
   expect(after.every(message => message.text.isWellFormed())).toBe(true)
 }
 
-describe.each(LINES)('random histories on %s', line => {
+describe('random histories', () => {
   it('keep every invariant under automatic compaction, in any order, as they grow', async () => {
     let wrote = 0
     await fc.assert(
       fc.asyncProperty(fc.array(fc.tuple(entries, steps), { minLength: 1, maxLength: 2 }), async rounds => {
-        const host = await startHost(line)
+        const host = await startHost()
         const { session } = host
         session.user('Start')
         for (const [history, enabled] of rounds) {
@@ -139,7 +139,7 @@ describe.each(LINES)('random histories on %s', line => {
     let wrote = 0
     await fc.assert(
       fc.asyncProperty(entries, entries, steps, async (history, later, enabled) => {
-        const host = await startHost(line)
+        const host = await startHost()
         const { session } = host
         await host.configure(enabled)
         session.user('Start')

@@ -1,7 +1,7 @@
 import { describe, expect, it, vi } from 'vitest'
 import { warnings } from '../../../host/dsh/warnings.ts'
 import { hide } from '../../../host/execution/compact.ts'
-import { LINES, startHost, text } from './host.ts'
+import { startHost, text } from './host.ts'
 
 describe('settings', () => {
   it('start as stock DSH, survive a restart, and reset', async () => {
@@ -15,7 +15,7 @@ describe('settings', () => {
     ])
     await first.configure({ fold: { keepRecent: 2 } })
 
-    const second = await startHost('rc8', { records: first.records })
+    const second = await startHost({ records: first.records })
     expect((await second.ask('settings')).settings.steps[0]).toMatchObject({
       id: 'fold',
       enabled: true,
@@ -62,7 +62,7 @@ describe('settings', () => {
   })
 
   it('fall back visibly when the record is from a later release, and leave it', async () => {
-    const { ask, configure, records } = await startHost('rc8', { records: new Map([['settings', { version: 2 }]]) })
+    const { ask, configure, records } = await startHost({ records: new Map([['settings', { version: 2 }]]) })
     expect(await ask('settings')).toMatchObject({ unreadable: true, settings: { minSavingTokens: 256 } })
     for (const write of [() => configure({}), () => ask('reset')])
       await expect(write()).rejects.toMatchObject({ failure: { code: 'record-unreadable' } })
@@ -76,7 +76,7 @@ describe('settings', () => {
       minSavingTokens: 9,
       automatic,
     }
-    const { ask, configure } = await startHost('rc8', { records: new Map([['settings', { version: 1, settings }]]) })
+    const { ask, configure } = await startHost({ records: new Map([['settings', { version: 1, settings }]]) })
     expect(await ask('settings')).toMatchObject({
       unreadable: false,
       settings: { minSavingTokens: 9, automatic, namedReadTokens: 20_000 },
@@ -118,7 +118,7 @@ describe('settings', () => {
 })
 
 it('previews 2,000 calls in a few kilobytes, and gives any item whole in pages', async () => {
-  const { ask, form, session } = await startHost('v02')
+  const { ask, form, session } = await startHost()
   session.user('Go')
   const long = `a${'😀'.repeat(25_000)}`
   for (let index = 0; index < 2000; index++) session.reply('', { output: index === 1500 ? long : 'x'.repeat(1500) })
@@ -146,15 +146,15 @@ it('previews 2,000 calls in a few kilobytes, and gives any item whole in pages',
   ])
 })
 
-describe.each(LINES)('the adapter for %s', line => {
+describe('the adapter', () => {
   it('leaves default automatic compaction to DSH', async () => {
-    const { automatic, engine, pruner } = await startHost(line)
+    const { automatic, engine, pruner } = await startHost()
     expect(await automatic()).toBe(engine.config)
     expect(pruner.stockRuns).toBe(1)
   })
 
   it('applies saved settings to automatic compaction alone', async () => {
-    const { automatic, configure, engine } = await startHost(line)
+    const { automatic, configure, engine } = await startHost()
     const stock = await automatic()
     const summaryModel = { provider: 'p', model: 'm' }
     await configure({}, { automatic: { thresholdPercent: '60', retainPercent: 10, retries: 3, summaryModel } })
@@ -170,7 +170,7 @@ describe.each(LINES)('the adapter for %s', line => {
   })
 
   it('can switch it off, and restores what it wrapped on unloading', async () => {
-    const { automatic, agent, configure, engine, pruner, root, unload } = await startHost(line)
+    const { automatic, agent, configure, engine, pruner, root, unload } = await startHost()
     const keys = () => [Object.keys(engine), Object.keys(pruner)]
     const stock = keys()
     await configure({}, { automatic: { enabled: false } })
@@ -183,7 +183,7 @@ describe.each(LINES)('the adapter for %s', line => {
   })
 
   it('passes through after unloading if another plugin wrapped it in turn', async () => {
-    const { automatic, configure, engine, unload } = await startHost(line)
+    const { automatic, configure, engine, unload } = await startHost()
     await configure({}, { automatic: { enabled: false } })
     await automatic()
     const ours = engine.compactIfNeeded
@@ -196,7 +196,7 @@ describe.each(LINES)('the adapter for %s', line => {
   })
 
   it('previews a session that is not awake, and names one that does not exist', async () => {
-    const { ask, form, session } = await startHost(line)
+    const { ask, form, session } = await startHost()
     session.user('Go')
     const { results } = session.reply('', { output: 'x'.repeat(3000) })
     session.reply('Done.')
@@ -212,7 +212,7 @@ describe.each(LINES)('the adapter for %s', line => {
   })
 
   it('lists top-level sessions in pages', async () => {
-    const { ask } = await startHost(line)
+    const { ask } = await startHost()
     const first = await ask('sessions', { offset: 0 })
     expect(first.sessions.slice(0, 2)).toEqual([
       { id: 's0', title: null },
@@ -223,7 +223,7 @@ describe.each(LINES)('the adapter for %s', line => {
   })
 
   it('starts on a host that lacks services, and says which', async () => {
-    const { ask, dsh } = await startHost(line, { without: ['tools'] })
+    const { ask, dsh } = await startHost({ without: ['tools'] })
     expect((await ask('settings')).unavailable).toEqual([
       { feature: 'instant', missing: 'tools.register' },
       { feature: 'recall', missing: 'tools.register' },
@@ -231,7 +231,7 @@ describe.each(LINES)('the adapter for %s', line => {
     await expect(hide({ dsh }, {})).rejects.toMatchObject({
       failure: { code: 'unsupported-host', detail: 'tools.register' },
     })
-    const bare = await startHost(line, {
+    const bare = await startHost({
       without: ['tools', 'agentPresets', 'sessions', 'sessionQuery', 'tokenMeter'],
     })
     expect(new Set((await bare.ask('settings')).unavailable.map(({ feature }) => feature))).toEqual(
@@ -240,9 +240,9 @@ describe.each(LINES)('the adapter for %s', line => {
   })
 })
 
-describe('on 0.2.x', () => {
+describe('where DSH checks pressure', () => {
   it("uses the preset's retention for a model with no room for the saved one, and says so once", async () => {
-    const { agent, automatic, configure, engine } = await startHost('v02')
+    const { agent, automatic, configure, engine } = await startHost()
     await configure({}, { automatic: { thresholdPercent: 70, retainPercent: 60 } })
     const expected = { thresholdRatio: 0.7, retainTokens: 500 }
     expect(await automatic()).toMatchObject(expected)
@@ -254,7 +254,7 @@ describe('on 0.2.x', () => {
   })
 
   it('does not repeat a compaction that failed for another reason', async () => {
-    const { automatic, configure, engine } = await startHost('v02')
+    const { automatic, configure, engine } = await startHost()
     await configure({}, { automatic: { retainPercent: 10 } })
     engine.compactRegion = vi.fn().mockRejectedValue(new Error('no summary'))
     await expect(automatic()).rejects.toThrow('no summary')
@@ -262,7 +262,7 @@ describe('on 0.2.x', () => {
   })
 
   it('leaves alone the result that a fork gave to a call that never started', async () => {
-    const { instant, register, session } = await startHost('v02')
+    const { instant, register, session } = await startHost()
     register({
       id: 'short',
       name: { en: 'Short' },

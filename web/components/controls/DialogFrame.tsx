@@ -59,7 +59,7 @@ export function DialogFrame({ title, closeLabel, narrow, onClose, children }: Pr
             className={css.frame}
             data-narrow={narrow}
             aria-describedby={undefined}
-            // Radix leaves this out, and 0.2.x goes by it to keep its shortcuts from firing behind a dialog.
+            // Radix leaves this out, and DSH goes by it to keep its shortcuts from firing behind a dialog.
             aria-modal
             onOpenAutoFocus={event => {
               event.preventDefault()

@@ -13,12 +13,11 @@ export default meta
 type Story = StoryObj<typeof meta>
 
 export const Complete: Story = {}
-export const Newer: Story = { args: { host: { ...host, line: 'v02', dshVersion: '0.2.2' } } }
+export const Newer: Story = { args: { host: { ...host, dshVersion: '0.2.2' } } }
 export const Unknown: Story = {
   args: {
     host: {
       ...host,
-      line: 'unknown',
       dshVersion: null,
       unavailable: [{ feature: 'fresh', missing: 'sessionController' }],
     },

@@ -1,5 +1,5 @@
 import { useTranslation } from 'react-i18next'
-import type { HostReport } from '../../../host/contract.ts'
+import { type HostReport, OLDEST_DSH } from '../../../host/contract.ts'
 import { reportText } from '../../plan/report.ts'
 import { CopyButton } from '../controls/CopyButton.tsx'
 import { Notice } from '../controls/Notice.tsx'
@@ -12,7 +12,8 @@ export function HostSummary({ host }: { host: HostReport }) {
   return (
     <Section title={t('host.title')} actions={<CopyButton label={t('host.copy')} text={report} />}>
       <p className={shared.caption}>
-        {host.dshVersion ? t('host.version', { version: host.dshVersion }) : t(`host.${host.line}`)}{' '}
+        {host.dshVersion ? t('host.version', { version: host.dshVersion }) : t('host.unknown')}{' '}
+        {host.unavailable.length > 0 && `${t('host.oldest', { version: OLDEST_DSH })} `}
         {t(host.unavailable.length === 0 ? 'host.allAvailable' : 'host.someUnavailable')}
       </p>
       <ul className={shared.list}>

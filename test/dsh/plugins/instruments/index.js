@@ -1,4 +1,4 @@
-// What tests need inside a real DSH, on either line: faults, probes and two more providers.
+// What tests need inside a real DSH: faults, probes and two more providers.
 import { createFaults } from './faults.js'
 import { createProbes } from './probes.js'
 import { addProviders } from './providers.js'

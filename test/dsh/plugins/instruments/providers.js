@@ -1,7 +1,7 @@
 import * as deepseek from '@deepseek-ai/dsh-llm-deepseek'
 
-/** Automatic compaction starts at about 32,000 tokens on either line: 0.2 keeps 65,536 of a window free. */
-const MEDIUM_WINDOW = deepseek.catalogModelInfo ? 100_000 : 40_000
+/** Automatic compaction starts at about 32,000 tokens: DSH keeps 65,536 of a window free. */
+const MEDIUM_WINDOW = 100_000
 
 const MODELS = [
   { id: 'acme-vision', name: 'Acme Vision', inputModalities: ['text', 'image'] },
@@ -18,8 +18,6 @@ export function addProviders(ctx) {
         options: () => options,
         resolveUserId: () => 'test',
         resolveAttachments: () => ctx.get('attachments'),
-        // rc.8 asks for this one, and 0.2 for the other three.
-        resolveApiKey: async () => 'scripted',
         resolveAuth: async () => ({ headers: { 'x-api-key': 'scripted' } }),
         discoverModels: async id => options.models.map(model => deepseek.catalogModelInfo(id, model)),
         prepareExtensions: async () => ({ fields: {}, accept: async () => {} }),

@@ -20,7 +20,7 @@ export function watchSteps(ctx, { wrap, undo, armed, kills, reach }) {
     }
   }
 
-  wrap(ctx.get('sessionController') ?? ctx.get('apiProxy').sessions, 'create', async (create, [request]) => {
+  wrap(ctx.get('sessionController'), 'create', async (create, [request]) => {
     // Only a hand-off names the session that it wants.
     const { sessionId } = request.payload ?? request
     if (sessionId === undefined) return create()
