@@ -16,11 +16,13 @@ import { withoutHost } from './api/unknown-host.ts'
 import { offerRecall } from './compaction/recall.ts'
 import { createRegistry, type Registry } from './compaction/registry.ts'
 import type { HostReport } from './contract.ts'
+import { failureOf } from './contract/refusal.ts'
 import { connect, type Host, type Plugin } from './dsh/connect.ts'
 import { warnings } from './dsh/warnings.ts'
 import { restorePlan } from './execution/keeping.ts'
 import { nameThePlanFile } from './execution/native-approve.ts'
 import { createServices } from './execution/services.ts'
+import { migrate, type Migrated } from './migrate/migrate.ts'
 import { notePlansFiles } from './revision/stale.ts'
 import { DELEGATION_TOOLS, planGuidance } from './plan/guidance.ts'
 import { listen } from './runs/listen.ts'
@@ -30,18 +32,47 @@ export const name = 'great-plan'
 
 const ABOUT = { pluginVersion: version, node: process.version, platform: process.platform }
 
+type Started = ReturnType<Plugin['start']>
+
+const refuseAll: Plugin['withoutHost'] = (missing, dshVersion) =>
+  withoutHost(missing, { ...ABOUT, dshVersion, warnings: warnings() })
+
 export function apply(ctx: Context): void {
   const methods = createRegistry()
   connect(ctx, {
     endpoints: Object.keys(SCHEMAS),
     services: { compactionMethods: { register: methods.register } },
-    start: host => start(host, methods),
-    withoutHost: (missing, dshVersion) => withoutHost(missing, { ...ABOUT, dshVersion, warnings: warnings() }),
+    start: host => migrateThenStart(host, methods),
+    withoutHost: refuseAll,
   })
 }
 
-function start({ dsh, tables, dshVersion, storageGaps }: Host, methods: Registry): ReturnType<Plugin['start']> {
-  const services = createServices(dsh, tables, methods)
+/** Returns at once, since the migration may open sessions, which DSH cannot do until every plugin has started. */
+function migrateThenStart(host: Host, methods: Registry): Started {
+  let isStopped = false
+  let started: Started | undefined
+  const handle = migrate(host.dsh, host.tables)
+    .then(migrated => {
+      if (isStopped) throw new Error('Great Plan was unloaded while it started')
+      started = start(host, migrated, methods)
+      return started.handle
+    })
+    .catch((error: unknown) => {
+      host.dsh.warn(`could not start: ${String(error)}`)
+      return refuseAll(failureOf(error).detail ?? String(error), host.dshVersion)
+    })
+  return {
+    handle: async (endpoint, payload) => (await handle)(endpoint, payload),
+    // A migration under way is not waited for. It is safe to cut off.
+    async stop() {
+      isStopped = true
+      await started?.stop()
+    },
+  }
+}
+
+function start({ dsh, dshVersion, storageGaps }: Host, { tables, unmigrated }: Migrated, methods: Registry): Started {
+  const services = createServices(dsh, tables, methods, unmigrated)
   const report = (): HostReport => ({
     dshVersion,
     ...ABOUT,

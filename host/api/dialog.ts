@@ -36,7 +36,7 @@ export async function dialogData(
     phases: phasesIn(services, revising.revision?.text ?? plan.plan),
     ranBefore: ranBefore ? { sessionId: ranBefore.sessionId } : null,
     runFailure: await runFailure(services, subject, status.standing),
-    storage: services.receipts.damage,
+    storage: services.unmigrated,
     saidSince: currentWords(subject)
       .planning.filter(said => said.seq > plan.seq)
       .map(toUtterance),

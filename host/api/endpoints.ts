@@ -35,7 +35,7 @@ export function planHandlers(
   const settingsPage = async (): Promise<SettingsPage> => ({
     settings: preferences.settings(),
     remembered: await withNames(dsh, preferences.allRemembered()),
-    storage: services.receipts.damage,
+    storage: services.unmigrated,
     host: report(),
   })
   return {

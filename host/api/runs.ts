@@ -31,8 +31,8 @@ export function runHandlers(services: Services): Handlers<keyof RunResults> {
   }
 }
 
-function damageOf({ runs, olderRuns }: Services, { ref, forgotten }: Run): Failure | null {
-  return runs.damageOf(ref) ?? (forgotten ? olderRuns.damage : null)
+function damageOf({ runs, unmigrated }: Services, { ref, forgotten }: Run): Failure | null {
+  return runs.damageOf(ref) ?? (forgotten ? unmigrated : null)
 }
 
 async function runsPage(services: Services, sessionId: string): Promise<RunsPage> {
@@ -61,7 +61,7 @@ async function runsPage(services: Services, sessionId: string): Promise<RunsPage
   return {
     plan: status && !hasRun ? { ...status, plan: plan.plan } : null,
     runs,
-    storage: damages.find(Boolean) ?? services.runs.damage ?? services.receipts.damage,
+    storage: damages.find(Boolean) ?? services.runs.damage ?? services.unmigrated,
     cursor,
   }
 }

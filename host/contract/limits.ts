@@ -70,9 +70,6 @@ export const LIMITS = {
   diffBytes: 8 * 2 ** 20,
   /** Of each list of files that the planner gets. It is told how many more there are. */
   assessedFiles: 500,
-  /** Of formats 1 and 2. */
-  finishedReceipts: 200,
-  finishedReceiptDays: 30,
 } as const
 
 export function countChars(text: string): number {

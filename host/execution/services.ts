@@ -1,7 +1,7 @@
 import { Checkpoints } from '../checkpoints/store.ts'
 import { type Compactor, createCompactor } from '../compaction/compactor.ts'
 import type { Registry } from '../compaction/registry.ts'
-import type { Language } from '../contract.ts'
+import type { Failure, Language } from '../contract.ts'
 import type { Dsh, Tables } from '../dsh/port.ts'
 import { Locks } from '../locks.ts'
 import { ChecksUnderWay } from '../runs/checks-under-way.ts'
@@ -9,9 +9,7 @@ import { Driving } from '../runs/driving.ts'
 import { Runs } from '../runs/store.ts'
 import { Watches } from '../runs/watches.ts'
 import { CompactionStore } from '../storage/compaction.ts'
-import { OlderRuns } from '../storage/older-runs.ts'
 import { Preferences } from '../storage/preferences.ts'
-import { Receipts } from '../storage/receipts.ts'
 import { Revisions } from '../storage/revisions.ts'
 import { Operations } from './operations.ts'
 
@@ -19,10 +17,10 @@ import { Operations } from './operations.ts'
 export interface Services {
   dsh: Dsh
   preferences: Preferences
-  receipts: Receipts
   revisions: Revisions
   runs: Runs
-  olderRuns: OlderRuns
+  /** A file that the migration could not read. Any plan may have a run there. */
+  unmigrated: Failure | null
   watches: Watches
   /** What is done to a session's latest plan. */
   operations: Operations
@@ -41,16 +39,20 @@ export interface Services {
   compactor: Compactor
 }
 
-export function createServices(dsh: Dsh, tables: Tables, methods: Registry): Services {
+export function createServices(
+  dsh: Dsh,
+  tables: Tables,
+  methods: Registry,
+  unmigrated: Failure | null = null,
+): Services {
   const compactionStore = new CompactionStore(tables.compaction, methods, dsh.warn)
   const watches = new Watches()
   return {
     dsh,
     preferences: new Preferences(tables, dsh.warn),
-    receipts: new Receipts(tables.receipts, dsh.warn),
     revisions: new Revisions(tables.revisions, dsh.warn),
     runs: new Runs(tables.runs, dsh.warn, ref => watches.runChanged(ref)),
-    olderRuns: new OlderRuns(tables.olderRuns, dsh.warn),
+    unmigrated,
     watches,
     operations: new Operations(),
     driving: new Driving(),

@@ -5,7 +5,6 @@ import { type Proof, proofOf } from '../plan/proof.ts'
 import { latestPlan, sameReview, withRevision } from '../plan/plans.ts'
 import { Refusal } from '../contract/refusal.ts'
 import { firstRunOf } from '../runs/compose.ts'
-import { lookUp } from '../runs/find.ts'
 import { isOutdated } from '../runs/handoff.ts'
 import { pendingOf, type Run } from '../runs/run.ts'
 import { revisionOf } from '../revision/markup.ts'
@@ -62,11 +61,9 @@ export async function standingOf(services: Services, subject: Subject): Promise<
 
 /** For a plan of which its own session's log proves nothing. */
 async function standingByRecord(services: Services, { session, plan }: Subject): Promise<Grounded> {
-  const { dsh, runs, receipts } = services
+  const { dsh, runs } = services
   const ref = firstRunOf(plan)
-  const receipt = receipts.first(ref)
-  if (receipt?.state === 'done') return executed({ sessionId: receipt.targetId, request: receipt.request })
-  const run = runs.get(ref) ?? (receipt && (await lookUp(services, ref)))
+  const run = runs.get(ref)
   const reopenable: Grounded = { state: 'reopenable', turnRunning: session.running() }
   if (!run) {
     const sessionId = await deliveredTarget(dsh, { ...plan, ref }, { position: 0, number: 0 })
@@ -93,7 +90,7 @@ export function unfinishedIn(standing: Grounded): Run | undefined {
 }
 
 /** The live review, or undefined for a plan that can run without one. Refuses in every other standing. */
-export function authorize({ receipts }: Services, standing: Grounded): Review | undefined {
+export function authorize({ unmigrated }: Services, standing: Grounded): Review | undefined {
   switch (standing.state) {
     case 'pending':
       return standing.grounds
@@ -104,7 +101,7 @@ export function authorize({ receipts }: Services, standing: Grounded): Review | 
     case 'uncertain':
       throw new Refusal('delivery-uncertain', { sessionId: standing.sessionId, retryable: true })
     case 'reopenable':
-      if (receipts.damage) throw new Refusal('storage-damaged', receipts.damage)
+      if (unmigrated) throw new Refusal('storage-damaged', unmigrated)
       if (standing.turnRunning) throw new Refusal('turn-running')
       return undefined
   }

@@ -13,7 +13,7 @@ export interface Texts {
 /** An anchor that no section has. */
 const nowhere = (...unique: unknown[]) => `gone ${digestOf(unique).slice(0, 16)}`
 
-/** Format 2, and a caller that gives no anchor, name a section by its id in the chosen text. */
+/** A comment with no anchor names its section by its id in the chosen text. */
 export function anchored(comments: Comment[], { plan, chosen }: Texts): AnchoredComment[] {
   const sections = comments.every(({ anchor }) => anchor) ? [] : anchoredSections(chosen, plan)
   return comments.map(comment => {

@@ -9,7 +9,7 @@ import { markupOf } from './markup.ts'
  * From the session's directory: the file that the plan was read from, or else the last that it was saved to. A saved
  * draft counts only while the plan still resembles it.
  */
-export function planFileOf({ revisions }: Services, subject: Subject): string | undefined {
+export function planFileOf({ revisions }: Pick<Services, 'revisions'>, subject: Subject): string | undefined {
   const { origin, plan } = subject.plan
   if (origin.kind === 'file') return origin.path
   const copy = markupOf(revisions, subject).copies?.findLast(({ fingerprint }) => resembles(plan, fingerprint))

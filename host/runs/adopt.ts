@@ -1,15 +1,14 @@
-/** Makes a run of what began without a record: in place, by DSH's own Approve, or in an older format. */
+/** Makes a run of what began without a record: in place, by DSH's own Approve, or while nobody watched. */
 import type { RunRef } from '../contract.ts'
-import type { Session } from '../dsh/port.ts'
+import type { Dsh, Session } from '../dsh/port.ts'
 import type { Services } from '../execution/services.ts'
-import { type Plan, type Started, withRevision } from '../plan/plans.ts'
+import { receivedIn } from '../plan/kept.ts'
+import type { Plan, Started } from '../plan/plans.ts'
 import { workIn } from '../plan/runs/progress.ts'
-import type { Executor } from '../storage/older-runs.ts'
-import type { Unfinished } from '../storage/receipts.ts'
 import type { Setup } from '../storage/setup.ts'
-import { compose } from './compose.ts'
-import { observeAll } from './observe.ts'
-import { apply, type Attempt, type Run } from './run.ts'
+import { compose, type Sources } from './compose.ts'
+import { observe, observeAll, workOf } from './observe.ts'
+import { apply, isStarted, type Run, takesReports } from './run.ts'
 
 /** What a planner's log says of a run. */
 export interface Trace {
@@ -22,7 +21,11 @@ export interface Trace {
 }
 
 /** The saved switches, over the words and the permission that the run began with. */
-async function setupAtStart(services: Services, planner: Session, { plan, card, sessionId }: Trace): Promise<Setup> {
+export async function setupAtStart(
+  services: Sources,
+  planner: Session,
+  { plan, card, sessionId }: Trace,
+): Promise<Setup> {
   const entries = planner.entries()
   const inPlace = sessionId === planner.id
   const later = entries.filter(({ seq }) => seq > plan.seq)
@@ -49,92 +52,67 @@ async function setupAtStart(services: Services, planner: Session, { plan, card, 
   return { ...run.setup, preset: executor.preset(), permission: executor.permissionAt(firstMessage?.seq ?? Infinity) }
 }
 
-function fromExecutor({ attempt: number, seen, ...executor }: Executor, passed: boolean): Attempt {
-  if (!seen) return { ...executor, number, passed }
-  const { startedAt, endedAt } = seen.progress
-  const worked = { ms: startedAt === null || endedAt === null ? 0 : endedAt - startedAt, since: null }
-  // The last one's log may have gone on since.
+/** A session as it stood when one of its turns had ended. */
+function upTo(session: Session, seq: number): Session {
   return {
-    ...executor,
-    number,
-    passed,
-    seen: { ...seen, progress: { ...seen.progress, worked }, running: !passed, endedWell: false, closed: false },
+    ...session,
+    entries: () => session.entries().filter(entry => entry.seq <= seq),
+    turns: () => session.turns().filter(({ endSeq }) => endSeq <= seq),
+    running: () => false,
+    delegating: () => false,
+    archived: () => false,
   }
 }
 
-function fromReceipt({ place, targetId, request, state, failure, order }: Unfinished): Attempt {
-  const { model, note, text, planAt, phase, words, queued } = order
-  return {
-    position: place?.position ?? 0,
-    number: place?.attempt ?? 0,
-    sessionId: targetId,
-    model,
-    note,
-    request,
-    handoff: { state, text, planAt, phase, failure, claim: place ? undefined : { words, queued } },
-    summaries: [],
-  }
+/**
+ * A turn that only talked leaves a run waiting for the user, but only if the run was followed at the time. One that
+ * came to rest that way before `watchedSince` and has no record is history, and counts as done.
+ */
+async function withTalkAsDone(dsh: Dsh, run: Run, watchedSince: number): Promise<Run> {
+  const [attempt] = run.attempts
+  if (!attempt || !isStarted(run) || takesReports(run)) return run
+  // A log that does not load is reported when it is observed.
+  const session = await dsh.open(attempt.sessionId).catch(() => undefined)
+  const end =
+    session && workOf(run, session).entries.findLast(entry => entry.type === 'turn-end' && entry.at < watchedSince)
+  if (!session || !end || receivedIn(session.entries())?.checked) return run
+  const event = observe(run, attempt, upTo(session, end.seq))
+  if (event.type !== 'observed' || event.seen.progress.reason !== 'no-work') return run
+  const progress = { ...event.seen.progress, state: 'done', reason: null } as const
+  return apply(run, { ...event, seen: { ...event.seen, progress, running: true } })
 }
 
-/** A receipt outlived its executor's enrolment only if the cards were still to be written. */
-function withReceipts(attempts: Attempt[], receipts: Unfinished[]): Attempt[] {
-  const ordered = receipts.map(fromReceipt)
-  const enrolled = attempts.map(attempt => {
-    const { handoff, request } = ordered.find(({ sessionId }) => sessionId === attempt.sessionId) ?? {}
-    return handoff ? { ...attempt, request, handoff: { ...handoff, state: 'delivered' as const } } : attempt
-  })
-  return [
-    ...enrolled,
-    ...ordered.filter(({ sessionId }) => !attempts.some(other => other.sessionId === sessionId)).slice(-1),
-  ]
-}
-
-/** It stores nothing. */
-export async function adopt(services: Services, planner: Session, trace: Trace): Promise<Run> {
-  const { ref, card, sessionId } = trace
-  const older = services.olderRuns.get(ref)
-  // One that stalled is void once its plan has run in place.
-  const receipts = sessionId === planner.id ? [] : services.receipts.unfinishedOf(ref)
-  const order = receipts.find(({ place }) => !place)?.order
-  const plan = order?.revised ? withRevision(trace.plan, order.text.slice(...order.planAt)) : trace.plan
-
-  const chosen = card && { model: card.model, modelName: card.modelName, note: card.note, request: card.request }
-  const executors =
-    older?.executors ??
-    (sessionId === undefined ? [] : [{ position: 0, attempt: 0, sessionId, note: '', summaries: [] }])
-  const attempts = executors.map((executor, index) => ({
-    ...fromExecutor(executor, index < executors.length - 1),
-    ...(index === 0 && !executor.model && chosen),
-  }))
-  let setup = older?.setup ?? order?.run?.setup ?? (await setupAtStart(services, planner, trace))
-  if (order && !order.run) {
-    const { images, note, language, location, preset, model, permission, pausedGoal } = order
-    setup = { ...setup, images, note, language, location, preset, model, permission, pausedGoal }
-  }
-  const forgotten = card?.phases !== undefined && !setup.division
-  let run = apply(
-    {
-      ref,
-      review: plan.review,
-      deliveryId: plan.deliveryId,
-      title: plan.title,
-      plan: plan.plan,
-      revised: plan.revised,
-      route: card?.route ?? (sessionId === planner.id ? 'in-place' : 'fresh'),
-      setup,
-      attempts: withReceipts(attempts, receipts),
-      automatic: (older ?? order?.run)?.automatic ? 'on' : 'off',
-      finished: false,
-      endedAt: older?.ended || forgotten ? (older?.finishedAt ?? 0) : undefined,
-      assessments: [],
-      ...(forgotten && { forgotten }),
-    },
-    { type: 'restarted' },
-  )
+/** A run that nobody has followed, after a look at its sessions. */
+export async function caughtUp(dsh: Dsh, unwatched: Run, watchedSince: number): Promise<Run> {
+  let run = await withTalkAsDone(dsh, apply(unwatched, { type: 'restarted' }), watchedSince)
   await observeAll(
-    services.dsh,
+    dsh,
     () => run,
     event => (run = apply(run, event)),
   )
   return run
+}
+
+/** It stores nothing. */
+export async function adopt(services: Services, planner: Session, trace: Trace): Promise<Run> {
+  const { ref, plan, card, sessionId } = trace
+  const chosen = card && { model: card.model, modelName: card.modelName, note: card.note, request: card.request }
+  const run: Run = {
+    ref,
+    review: plan.review,
+    deliveryId: plan.deliveryId,
+    title: plan.title,
+    plan: plan.plan,
+    revised: plan.revised,
+    route: card?.route ?? (sessionId === planner.id ? 'in-place' : 'fresh'),
+    setup: await setupAtStart(services, planner, trace),
+    attempts:
+      sessionId === undefined ? [] : [{ position: 0, number: 0, sessionId, note: '', summaries: [], ...chosen }],
+    automatic: 'off',
+    finished: false,
+    assessments: [],
+    ...(card?.phases !== undefined && { forgotten: true, endedAt: 0 }),
+  }
+  // A run whose record cannot be read was followed, whenever it ran.
+  return caughtUp(services.dsh, run, services.runs.damageOf(ref) ? 0 : services.tracking.since)
 }

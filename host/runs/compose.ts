@@ -28,6 +28,8 @@ const UNSTARTED = {
 
 type Carried = NonNullable<Setup['carried']>
 
+export type Sources = Pick<Services, 'dsh' | 'preferences' | 'revisions' | 'runs'>
+
 export interface Wishes extends Safeguards {
   options: FreshOptions
   model: ModelChoice
@@ -50,7 +52,7 @@ export interface Composition {
 export const firstRunOf = ({ review, seq }: Plan): RunRef => ({ sessionId: review.sessionId, planSeq: seq, number: 0 })
 
 /** The plan's first run, with no attempt yet. */
-export function compose(services: Services, subject: Subject, wishes: Wishes): Composition {
+export function compose(services: Sources, subject: Subject, wishes: Wishes): Composition {
   const { options, model, note, language, phases } = wishes
   const { dsh, preferences } = services
   const { session, plan } = subject
@@ -124,7 +126,7 @@ export function again(run: Run, unticked?: string[]): Run {
 }
 
 /** A plan follows a run up if the planner was asked about that run, and no other plan has run since. */
-function wordsFollowedUp({ runs }: Services, { session, plan }: Subject): Carried {
+function wordsFollowedUp({ runs }: Sources, { session, plan }: Subject): Carried {
   const own = runs
     .list()
     .filter(run => run.ref.sessionId === session.id && run.ref.planSeq < plan.seq && isStarted(run))

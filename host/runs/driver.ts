@@ -48,13 +48,11 @@ export function drive(services: Services, ref: RunRef): Promise<void> {
 }
 
 async function advance(services: Services, ref: RunRef): Promise<void> {
-  const { runs, receipts, olderRuns, driving } = services
+  const { runs, driving } = services
   for (;;) {
     await runs.save(ref)
     const run = runs.get(ref)
     if (!run) return
-    // What an older format held of it is now on disk in this one.
-    await Promise.all([olderRuns.discard(ref), ...receipts.unfinishedOf(ref).map(receipt => receipts.discard(receipt))])
     if (driving.stopped || !(await take(services, run, nextStep(run)))) return
   }
 }

@@ -10,16 +10,12 @@ import { proofOf } from '../plan/proof.ts'
 import { adopt, type Trace } from './adopt.ts'
 import { isStarted, type Run } from './run.ts'
 
-const hasOlderRecord = ({ olderRuns, receipts }: Services, ref: RunRef): boolean =>
-  olderRuns.get(ref) !== undefined || receipts.unfinishedOf(ref).length > 0
-
 /** Newest first. In a branch, a run that was handed off is still its parent's: `ref` says so. */
-function* tracesIn(services: Services, session: Session): Generator<Trace> {
+export function* tracesIn(session: Session, hasRecord: (ref: RunRef) => boolean): Generator<Trace> {
   const entries = session.entries()
   const repeats = cardsIn(entries)
     .filter(card => card.kind === 'started')
     .filter(card => card.run)
-  const hasRecord = (ref: RunRef): boolean => services.runs.get(ref) !== undefined || hasOlderRecord(services, ref)
   let end = entries.length
   for (let index = end - 1; index >= 0; index--) {
     const entry = entries[index]!
@@ -57,7 +53,7 @@ async function runFrom(services: Services, planner: Session, trace: Trace, keep:
   const run = storedFor(services, trace) ?? (await adopt(services, planner, trace))
   // Another request may have adopted it meanwhile.
   const stored = storedFor(services, trace)
-  if (!stored && (keep || hasOlderRecord(services, trace.ref)) && canStore(services, run)) services.runs.add(run)
+  if (!stored && keep && canStore(services, run)) services.runs.add(run)
   return stored ?? run
 }
 
@@ -67,7 +63,7 @@ export async function lookUp(services: Services, ref: RunRef, keep: boolean = fa
   const planner = await openSession(services.dsh, ref.sessionId)
   const isSought = ({ sessionId, planSeq, number }: RunRef): boolean =>
     sessionId === ref.sessionId && planSeq === ref.planSeq && number === ref.number
-  const trace = [...tracesIn(services, planner)].find(candidate => isSought(candidate.ref))
+  const trace = [...tracesIn(planner, services.runs.has)].find(candidate => isSought(candidate.ref))
   return trace && runFrom(services, planner, trace, keep)
 }
 
@@ -91,10 +87,10 @@ export async function* runsAround(services: Services, session: Session, cursor: 
   async function* runsElsewhere(plannerId: string, isSought: (trace: Trace) => boolean): AsyncGenerator<Run> {
     if (!cursor.sessions.includes(plannerId)) cursor.sessions.push(plannerId)
     const planner = await services.dsh.open(plannerId)
-    if (planner) yield* runsOf(planner, [...tracesIn(services, planner)].filter(isSought))
+    if (planner) yield* runsOf(planner, [...tracesIn(planner, services.runs.has)].filter(isSought))
   }
 
-  for (const trace of tracesIn(services, session)) {
+  for (const trace of tracesIn(session, services.runs.has)) {
     const { sessionId, planSeq, number } = trace.ref
     if (sessionId === session.id) yield* runsOf(session, [trace])
     else if (number === 0) yield* runsElsewhere(sessionId, ({ ref }) => ref.planSeq === planSeq)

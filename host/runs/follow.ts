@@ -47,7 +47,7 @@ function tell(services: Services, ref: RunRef, session: Session): void {
   if (pendingOf(run)?.handoff.state !== 'starting' || hasArrived(attempt)) void drive(services, ref)
 }
 
-/** The runs that this session carries out with no record: one that began in place, or one of an older format. */
+/** The runs that this session carries out with no record: one that began in place, or one whose record is gone. */
 function unstoredIn({ runs }: Services, session: Session): RunRef[] {
   const entries = session.entries()
   const card = receivedIn(entries)

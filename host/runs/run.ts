@@ -87,7 +87,7 @@ export interface Attempt {
   /** The run may go past it, however it ended: it has done so, or the user switched continuing on since. */
   passed?: boolean
   check?: Checking
-  /** Empty, unless it was stored before there were checkpoints. */
+  /** What DSH said that its turns changed. Only a migrated attempt, which has no checkpoints, has any. */
   summaries: TurnSummary[]
   seen?: Observation
   /** Absent if its work began unwatched. */
@@ -139,7 +139,7 @@ export interface Observation {
   /** The model that it worked on last, if that is not the one chosen. */
   model?: ModelChoice
   told: Told[]
-  /** Absent from older records. */
+  /** Absent if its log has not been read for tokens, as when the session is lost. */
   usage?: OwnUsage
   /** Worked out only between turns. */
   changes?: LoggedChanges

@@ -25,7 +25,7 @@ export async function runToChange(services: Services, ref: RunRef): Promise<Run>
   const run = await findRun(services, ref, true)
   // A plan's very first attempt is retried from its dialog.
   if (ref.number === 0 && !isStarted(run)) throw new Refusal('run-not-found')
-  if (run.forgotten) refuseIf(services.olderRuns.damage)
+  if (run.forgotten) refuseIf(services.unmigrated)
   return refreshed(services, run)
 }
 

@@ -76,6 +76,8 @@ export class Runs {
     return this.#runs.get(runKey(ref))
   }
 
+  readonly has = (ref: RunRef): boolean => this.#runs.has(runKey(ref))
+
   isUnsaved(ref: RunRef): boolean {
     return this.#unsaved.has(runKey(ref))
   }

@@ -23,7 +23,7 @@ export type Finding =
   /** Likewise, but the user has taken the session over or archived it, or it no longer opens. */
   | { state: 'unusable' }
 
-/** Empty for a plan's very first attempt, whose ids format 2 fixed without it. */
+/** Empty for a plan's very first attempt. Logs hold ids that were made this way, so it cannot change. */
 function placeOf({ ref }: Identity, { position, number }: Place): number[] {
   return ref.number + position + number === 0 ? [] : [ref.number, position, number]
 }

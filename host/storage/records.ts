@@ -12,7 +12,7 @@ export class Records<T extends object> {
   readonly #readable = new Map<string, T>()
   readonly #unreadable = new Set<string>()
 
-  /** Records are written in `format`. `schema` reads that and every earlier one. */
+  /** Records are read and written in `format` alone. The migration has moved those of earlier ones. */
   constructor(
     name: string,
     table: Table,
@@ -24,7 +24,7 @@ export class Records<T extends object> {
     this.#name = name
     this.#table = table
     this.#format = format
-    const known = v.object({ version: v.pipe(v.number(), v.integer(), v.minValue(1), v.maxValue(format)) })
+    const known = v.object({ version: v.literal(format) })
     for (const [key, stored] of table.entries()) {
       const parsed = v.safeParse(schema, stored)
       if (parsed.success && v.is(known, stored)) this.#readable.set(key, parsed.output)

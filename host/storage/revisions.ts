@@ -6,6 +6,8 @@ import type { Table } from '../dsh/port.ts'
 import { Locks } from '../locks.ts'
 import { Records } from './records.ts'
 
+export const REVISIONS_FORMAT = 3
+
 /** What was known of a plan when it was saved to a file, or read from one. */
 const copy = v.object({
   /** Absolute. */
@@ -21,7 +23,7 @@ const copy = v.object({
 })
 export type Copy = v.InferOutput<typeof copy>
 
-const markup = v.object({
+export const markup = v.object({
   /** The plan's latest version when this was written. */
   planSeq: v.number(),
   changedAt: v.number(),
@@ -42,10 +44,9 @@ export type Markup = v.InferOutput<typeof markup>
 export interface Owner {
   sessionId: string
   id: string
-  versions: { seq: number }[]
 }
 
-const keyOf = ({ sessionId, id }: Owner) => `${sessionId}/${id}`
+export const revisionKey = ({ sessionId, id }: Owner): string => `${sessionId}/${id}`
 
 /** The user's words are the last to be forgotten. */
 function worth({ revision, comments, copies }: Markup): number {
@@ -58,16 +59,17 @@ export class Revisions {
   readonly #writing = new Locks()
 
   constructor(table: Table, warn: (message: string) => void) {
-    this.#records = new Records('revisions', table, markup, warn, 3)
+    this.#records = new Records('revisions', table, markup, warn, REVISIONS_FORMAT)
   }
 
   get(owner: Owner): Markup | undefined {
-    return this.#records.get(keyOf(owner)) ?? this.#format2(owner)
+    return this.#records.get(revisionKey(owner))
   }
 
   /** Why an edit or comments may exist that `get` does not give. */
   damage(owner: Owner): Failure | undefined {
-    const key = [keyOf(owner), owner.sessionId].find(candidate => this.#records.isUnreadable(candidate))
+    // A record that the migration could not assign to a plan stays under its session's id.
+    const key = [revisionKey(owner), owner.sessionId].find(candidate => this.#records.isUnreadable(candidate))
     return key === undefined ? this.#records.damage : { code: 'record-unreadable', detail: `revisions.${key}` }
   }
 
@@ -82,19 +84,12 @@ export class Revisions {
   /** One at a time, so that `change` reads what the update before it wrote. */
   update(owner: Owner, change: () => Omit<Markup, 'changedAt'>): Promise<void> {
     return this.#writing.hold('all', async () => {
-      await this.#records.put(keyOf(owner), { ...change(), changedAt: Date.now() })
-      if (this.#format2(owner)) await this.#records.delete(owner.sessionId)
+      await this.#records.put(revisionKey(owner), { ...change(), changedAt: Date.now() })
       const surplus = this.#records
         .all()
         .toSorted(([, a], [, b]) => worth(b) - worth(a) || b.changedAt - a.changedAt)
         .slice(LIMITS.revisedPlans)
       await Promise.all(surplus.map(([key]) => this.#records.delete(key)))
     })
-  }
-
-  /** Format 2 kept one record for each session. It belongs to the plan that it was last written for. */
-  #format2({ sessionId, versions }: Owner): Markup | undefined {
-    const record = this.#records.get(sessionId)
-    return record && versions.some(({ seq }) => seq === record.planSeq) ? record : undefined
   }
 }

@@ -1,4 +1,4 @@
-/** The parts of a stored run that are alike in every format. */
+/** The parts of a stored run that hold its setup and what its executors did. */
 import * as v from 'valibot'
 import { ERROR_CODES, type PartKind } from '../contract.ts'
 import { modelChoice } from '../contract/requests.ts'
@@ -33,7 +33,7 @@ export const setup = v.object({
       text: v.string(),
     }),
   ),
-  /** The user's words from the run that this one repeats or follows up. Format 2 has none. */
+  /** The user's words from the run that this one repeats or follows up. */
   carried: v.optional(
     v.array(
       v.object({

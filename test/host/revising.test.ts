@@ -6,6 +6,7 @@ import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { revisingOf, revisionHandlers } from '../../host/api/revision.ts'
 import { Refusal } from '../../host/contract/refusal.ts'
 import { Operations } from '../../host/execution/operations.ts'
+import { lineageOf } from '../../host/plan/lineage.ts'
 import { latestPlan } from '../../host/plan/plans.ts'
 import { typedPath } from '../../host/plan/typed-path.ts'
 import { readPlanFile } from '../../host/revision/plan-file.ts'
@@ -201,12 +202,18 @@ describe('a comment on the tests of the second phase', () => {
     expect(await placeOf(session)).toBe(place)
   })
 
-  test('in format 2 is found by its place in the edit', async () => {
+  test('that was migrated with no anchor is found by its place in the edit', async () => {
     const rows = new Map()
     const old = await commented()
     const revision = { of: old.review().planHash, hash: 'h', text: phased(['API', 'Page']) }
     const comments = [{ section: '0:Tests', heading: 'Tests', text: 'Old' }]
-    rows.set('s', { version: 2, planSeq: 0, changedAt: 1, revision, comments })
+    rows.set(`s/${lineageOf(old.entries, old.entries[0]).id}`, {
+      version: 3,
+      planSeq: 0,
+      changedAt: 1,
+      revision,
+      comments,
+    })
     const session = project(memoryTable(rows)).open('s')
     session.submit(phased())
     expect((await session.shown()).comments).toMatchObject(comments)

@@ -2,6 +2,7 @@
 import { tmpdir } from 'node:os'
 import { createRegistry } from '../../host/compaction/registry.ts'
 import { createServices } from '../../host/execution/services.ts'
+import { migrate } from '../../host/migrate/migrate.ts'
 import { listen } from '../../host/runs/listen.ts'
 
 export const DEFAULT_PERMISSION = { id: 'narrow', sandbox: 'workspace-write', approval: 'ask' }
@@ -23,6 +24,7 @@ export class Disk {
   readonly receipts = new Map()
   readonly runs = new Map()
   readonly olderRuns = new Map()
+  readonly revisions = new Map()
   readonly archived = new Set<string>()
   /** The sessions in which the plan reached the model, once for each time. */
   readonly executions: string[] = []
@@ -42,7 +44,8 @@ export class Disk {
 
 export class SimulatedHost {
   readonly sessions = new Map<string, SimulatedSession>()
-  readonly services
+  services
+  readonly tables
   readonly disk: Disk
   crashed = false
   /** Whether the last write of a run failed. */
@@ -91,13 +94,24 @@ export class SimulatedHost {
           throw error
         },
       )
-    const tables = {
-      ...Object.fromEntries(['settings', 'choices', 'revisions', 'compaction'].map(name => [name, memoryTable()])),
+    this.tables = {
+      ...Object.fromEntries(['settings', 'choices', 'compaction'].map(name => [name, memoryTable()])),
       runs: memoryTable(disk.runs, saving),
       olderRuns: memoryTable(disk.olderRuns, () => this.wait()),
       receipts: memoryTable(disk.receipts, () => this.wait()),
+      revisions: memoryTable(disk.revisions, () => this.wait()),
     }
-    this.services = createServices(dsh, tables, createRegistry())
+    this.#start(dsh, { tables: this.tables, unmigrated: null })
+  }
+
+  /** Starts over as the plugin does, with the migration first. */
+  async migrate(): Promise<void> {
+    const { dsh } = this.services
+    this.#start(dsh, await migrate(dsh, this.tables))
+  }
+
+  #start(dsh, { tables, unmigrated }): void {
+    this.services = createServices(dsh, tables, createRegistry(), unmigrated)
     this.services.compactor = { instant: () => this.wait().then(() => ({ before: 2, after: 1 })) }
     listen(this.services)
   }

@@ -2,14 +2,12 @@ import { readFileSync } from 'node:fs'
 import { describe, expect, test, vi } from 'vitest'
 import { DEFAULT_SETTINGS, readCard } from '../../host/contract.ts'
 import { initialChoices } from '../../host/api/remembered.ts'
-import { Receipts } from '../../host/storage/receipts.ts'
 import { Preferences } from '../../host/storage/preferences.ts'
 import { memoryTable } from './simulated-host.ts'
 
 /** What format 1 was. It must open in every later release: add a file for a new format, never edit this one. */
 const FORMAT_1 = JSON.parse(readFileSync(new URL('stored-format-1.json', import.meta.url), 'utf8'))
 const tableOf = rows => memoryTable(new Map(Object.entries(rows)))
-const planAt = (sessionId, planSeq) => ({ sessionId, planSeq, number: 0 })
 
 describe('format 1', () => {
   test('settings and choices open whole', () => {
@@ -21,12 +19,6 @@ describe('format 1', () => {
     expect(preferences.settings()).toEqual({ ...DEFAULT_SETTINGS, oneClick: true, compactionMode: 'instant' })
     expect(preferences.remembered('/project')).toEqual(FORMAT_1.choices['/project'].value)
     expect(warn).not.toHaveBeenCalled()
-  })
-
-  test('receipts open whole', () => {
-    const receipts = new Receipts(tableOf(FORMAT_1.receipts), vi.fn())
-    expect({ ...receipts.first(planAt('session-a', 20)), version: 1 }).toEqual(FORMAT_1.receipts['session-a#20'])
-    expect({ ...receipts.first(planAt('session-b', 7)), version: 1 }).toEqual(FORMAT_1.receipts['session-b#7'])
   })
 
   test('cards open whole', () => {
@@ -66,24 +58,6 @@ test('a setting that cannot be written stays as it was', async () => {
     failure: { code: 'storage-failed', detail: 'disk full' },
   })
   expect(preferences.settings().oneClick).toBe(false)
-})
-
-test('finished receipts are bounded by count and age, and unfinished ones are never evicted', async () => {
-  const done = (planSeq, age) => [
-    `session-b#${planSeq}`,
-    { ...FORMAT_1.receipts['session-b#7'], planSeq, doneAt: Date.now() - age },
-  ]
-  const keysAfterEviction = async finished => {
-    const rows = new Map([['session-a#20', FORMAT_1.receipts['session-a#20']], ...finished])
-    await new Receipts(memoryTable(rows), vi.fn()).evict()
-    return [...rows.keys()]
-  }
-  const many = Array.from({ length: 205 }, (_, index) => done(index, index * 1000))
-  expect(await keysAfterEviction(many)).toEqual(['session-a#20', ...many.slice(0, 200).map(([key]) => key)])
-  expect(await keysAfterEviction([done(1, 29 * 86_400_000), done(2, 31 * 86_400_000)])).toEqual([
-    'session-a#20',
-    'session-b#1',
-  ])
 })
 
 describe('remembered choices', () => {

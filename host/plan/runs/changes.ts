@@ -15,7 +15,7 @@ export interface TurnSummary extends Pick<Changes, 'files' | 'unlisted'> {
 /** Diffing takes the square of this. A hunk that differs by more counts as replaced whole. */
 const MOST_EDITS = 1000
 
-/** By the file tools' calls, but for the turns of which an older run has stored DSH's summary. */
+/** By the file tools' calls, but for the turns that have one of DSH's `summaries`. */
 export function loggedChanges(
   session: Session,
   { entries, open }: Work,
