@@ -1,7 +1,7 @@
 import { defineConfig } from '@playwright/test'
 import { BROWSER_ARGS, findBrowser } from './test/dsh/browser.ts'
 // Installs DSH before any test's clock runs.
-import './test/dsh/line.ts'
+import './test/dsh/release.ts'
 
 export default defineConfig({
   testDir: 'test/e2e',
