@@ -2,6 +2,7 @@
 import { fieldsOf, git } from './git.ts'
 import { isAmong } from './listing.ts'
 import { type RawPath, toText } from './paths.ts'
+import { UNKEEPABLE } from './present.ts'
 import { type Checkpoint, FILES, isSameVersion, notesOf, type Version, versionsIn, writeVersions } from './trees.ts'
 
 export interface Pair {
@@ -36,7 +37,10 @@ function versionOf(mode: string, blob: string, noted: number | undefined): Versi
   return Number(mode) === 0 ? undefined : { blob, mode: noted ?? parseInt(mode, 8) }
 }
 
-async function editsOf(store: string, { before, after }: Pair): Promise<Map<RawPath, Edit>> {
+export type Edits = Map<RawPath, Edit>
+
+export async function editsOf(store: string, { before, after }: Pair): Promise<Edits> {
+  if (before === after) return new Map()
   const [raw, was, is] = await Promise.all([
     git(store, ['diff-tree', '-r', '-z', before, after, '--', FILES]).then(fieldsOf),
     notesOf(store, before),
@@ -62,22 +66,30 @@ async function editsOf(store: string, { before, after }: Pair): Promise<Map<RawP
   }
   // A file that has only come into view, or gone out of it, was neither added nor deleted.
   for (const [path, edit] of edits) {
+    if (is.tooLarge?.includes(path)) edit.after = UNKEEPABLE
     if ((!edit.before && isAmong(oldUnseen, path)) || (!edit.after && newUnseen.has(path))) edits.delete(path)
   }
   return edits
 }
 
 /** For each file, from before the first of these that changed it to after the last. They come oldest first. */
-export async function editsOver(store: string, pairs: readonly Pair[]): Promise<Map<RawPath, Edit>> {
-  const all = new Map<RawPath, Edit>()
-  for (const pair of pairs.filter(({ before, after }) => before !== after)) {
-    for (const [path, edit] of await editsOf(store, pair)) {
+export function combined(steps: readonly Edits[]): Edits {
+  const all: Edits = new Map()
+  for (const edits of steps) {
+    for (const [path, edit] of edits) {
       const earlier = all.get(path)
-      const interleaved = earlier && (earlier.interleaved || !isSameVersion(earlier.after, edit.before))
+      const isBroken = earlier && (earlier.interleaved || !isSameVersion(earlier.after, edit.before))
+      const interleaved = edit.interleaved || isBroken
       all.set(path, { before: (earlier ?? edit).before, after: edit.after, interleaved })
     }
   }
   return new Map([...all].filter(([, { before, after }]) => !isSameVersion(before, after)))
+}
+
+export async function editsOver(store: string, pairs: readonly Pair[]): Promise<Edits> {
+  const steps: Edits[] = []
+  for (const pair of pairs) steps.push(await editsOf(store, pair))
+  return combined(steps)
 }
 
 /** Two checkpoints that hold only these files. */
@@ -97,7 +109,7 @@ function statusOf({ before, after }: Edit): FileChange['status'] {
 
 /** Sorted by path. */
 export async function changesOver(store: string, pairs: readonly Pair[]): Promise<FileChange[]> {
-  const edits = await editsOver(store, pairs)
+  const edits = new Map([...(await editsOver(store, pairs))].filter(([, { after }]) => after !== UNKEEPABLE))
   if (edits.size === 0) return []
   const { before, after } = await pairOf(store, edits)
   const fields = fieldsOf(await git(store, ['diff-tree', '-r', '-z', '-M', '--numstat', before, after, '--', FILES]))

@@ -26,22 +26,32 @@ export function isAmong(paths: ReadonlySet<RawPath>, path: RawPath): boolean {
 
 const pathFrom = (outer: string, inner: string): RawPath => toRaw(relative(outer, inner).replaceAll(sep, '/'))
 
+const excludesOf = ({ commonDirectory }: Repository): Buffer => contentOf(join(commonDirectory, 'info', 'exclude'))
+
 export class Lister {
   readonly #store: string
   /** DSH's own, which a project may hold. */
   readonly #home: string
   readonly #tracked = new Map<string, Tracked & { ignored?: { unseen: string; files: RawPath[] } }>()
   #rules: string | undefined
+  /** The directory's repository as last seen, with its own ignore rules. */
+  #last: { repository: Repository; excludes: Buffer } | undefined
 
   constructor(store: string, home: string) {
     this.#store = store
     this.#home = home
   }
 
-  /** `directory` has no link in it. Of `also`, those that are there are listed even if they are ignored. */
-  async list(directory: string, globalIgnore: string, also: Iterable<RawPath>): Promise<Listing> {
-    const repository = repositoryAround(directory)
-    if (!repository) throw new Unkept({ reason: 'not-a-repository' })
+  /**
+   * `directory` has no link in it. Of `also`, those that are there are listed even if they are ignored. A `lenient`
+   * listing does without a repository.
+   */
+  async list(directory: string, globalIgnore: string, also: Iterable<RawPath>, lenient: boolean): Promise<Listing> {
+    const found = repositoryAround(directory)
+    if (!found && !lenient) throw new Unkept({ reason: 'not-a-repository' })
+    if (found) this.#last = { repository: found, excludes: excludesOf(found) }
+    const dotGit = join(directory, '.git')
+    const repository = this.#last?.repository ?? { top: directory, gitDirectory: dotGit, commonDirectory: dotGit }
     const listing: Listing = { files: [], unseen: [], submodules: [] }
     const wanted = await this.#add(listing, repository, directory, '', globalIgnore)
     const unseen = new Set(listing.unseen)
@@ -97,14 +107,12 @@ export class Lister {
   }
 
   /** The store has no index, so to git every file is either untracked or ignored. */
-  async #status({ top, commonDirectory }: Repository, within: RawPath, globalIgnore: string): Promise<string[]> {
+  async #status(repository: Repository, within: RawPath, globalIgnore: string): Promise<string[]> {
     const rulesFile = join(this.#store, 'ignore')
-    const rules = [globalIgnore, join(commonDirectory, 'info', 'exclude')]
-      .map(file =>
-        contentOf(file)
-          .toString('latin1')
-          .replace(/^\xef\xbb\xbf/, ''),
-      )
+    const { top } = repository
+    const excludes = repository === this.#last?.repository ? this.#last.excludes : excludesOf(repository)
+    const rules = [contentOf(globalIgnore), excludes]
+      .map(content => content.toString('latin1').replace(/^\xef\xbb\xbf/, ''))
       .join('\n')
     if (rules !== this.#rules) await writeFile(rulesFile, rules, 'latin1')
     this.#rules = rules

@@ -2,7 +2,7 @@
  * What we need to know of a project's repository, read as plain files. Git itself would run what the repository's
  * configuration names, and an executor can write that.
  */
-import { readFileSync, statSync } from 'node:fs'
+import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs'
 import { dirname, join, resolve } from 'node:path'
 import type { RawPath } from './paths.ts'
 
@@ -40,6 +40,11 @@ export function repositoryAround(directory: string): Repository | undefined {
   return (
     repositoryAt(directory) ?? (dirname(directory) === directory ? undefined : repositoryAround(dirname(directory)))
   )
+}
+
+/** Through any links. A directory that is gone has none. */
+export function repositoryOf(directory: string): Repository | undefined {
+  return existsSync(directory) ? repositoryAround(realpathSync.native(directory)) : undefined
 }
 
 export function trackedIn({ gitDirectory, commonDirectory }: Repository, known?: Tracked): Tracked {

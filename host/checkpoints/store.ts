@@ -2,7 +2,7 @@
 import { existsSync, realpathSync } from 'node:fs'
 import { rm } from 'node:fs/promises'
 import { join } from 'node:path'
-import { LIMITS, type UndoConsent, type UndoFile, type UndoOutcome } from '../contract.ts'
+import { type CheckpointGap, LIMITS, type UndoConsent, type UndoOutcome } from '../contract.ts'
 import { Refusal } from '../contract/refusal.ts'
 import { Locks } from '../locks.ts'
 import { sha256 } from '../plan/hash.ts'
@@ -11,8 +11,8 @@ import { createStore, git, globalIgnoreFile } from './git.ts'
 import { type RawPath, toRaw, toText } from './paths.ts'
 import { repositoryAround } from './repository.ts'
 import { restore } from './restore.ts'
-import { bytesIn, keepOnly, namesIn, packFolder } from './space.ts'
-import { describe, keepBothSides, type Reversal, survey } from './survey.ts'
+import { bytesIn, checkRoom, keepOnly, namesIn, packFolder, removeLeftovers } from './space.ts'
+import { describe, keepBothSides, type Stretch, type Survey, survey } from './survey.ts'
 import { Taker } from './take.ts'
 import { type Checkpoint, notesOf, type Version } from './trees.ts'
 import { Unkept } from './unkept.ts'
@@ -55,13 +55,15 @@ export class Checkpoints {
 
   /**
    * Rejects with `Unkept` if there is a reason that the user should hear. The files of `since` are held even if they
-   * are ignored by now.
+   * are ignored by now. An earlier checkpoint is worth more with a later one to compare it to, so one that `follows`
+   * another is taken even beside a file that is too large, or after the repository has gone.
    */
-  take(directory: string, since?: Checkpoint): Promise<Checkpoint> {
+  take(directory: string, since?: Checkpoint, follows: boolean = since !== undefined): Promise<Checkpoint> {
     return this.#in(directory, async store => {
-      const { taker, globalIgnore } = await this.#takerOf(store, directory)
+      const { taker, globalIgnore } = await this.#takerOf(store, directory, follows)
       const { checkpointFiles: files, checkpointFileBytes: fileBytes } = this.#limits
-      return taker.take(globalIgnore, { files, fileBytes, reserve: bytes => this.#reserve(bytes) }, since)
+      const reserve = (bytes: number): Promise<void> => this.#reserve(store, bytes)
+      return taker.take(globalIgnore, { files, fileBytes, lenient: follows, reserve }, since)
     })
   }
 
@@ -93,29 +95,37 @@ export class Checkpoints {
     return this.#in(directory, store => git(store, ['diff', '--text', before.blob, after.blob]))
   }
 
-  /** What was there and was not kept: ignored, unreadable or a submodule. A folder ends in `/`. */
-  async unseen(directory: string, checkpoint: Checkpoint): Promise<{ paths: string[]; submodules: string[] }> {
-    const { unseen, submodules } = await notesOf(this.#storeOf(directory), checkpoint)
-    return { paths: unseen.map(toText), submodules: submodules.map(toText) }
+  /**
+   * What was there and was not kept: ignored, unreadable, too large or a submodule. A folder ends in `/`. `gap` names a
+   * file that was too large.
+   */
+  async unseen(
+    directory: string,
+    checkpoint: Checkpoint,
+  ): Promise<{ paths: string[]; submodules: string[]; gap?: CheckpointGap }> {
+    const { unseen, submodules, tooLarge } = await notesOf(this.#storeOf(directory), checkpoint)
+    const limit = this.#limits.checkpointFileBytes
+    const gap = tooLarge && { reason: 'file-too-large' as const, detail: toText(tooLarge[0]!), limit }
+    return { paths: unseen.map(toText), submodules: submodules.map(toText), gap }
   }
 
   /** What taking this work back would do. */
-  previewUndo(directory: string, pairs: readonly Pair[]): Promise<{ files: UndoFile[]; digest: string }> {
+  previewUndo(directory: string, pairs: readonly Stretch[]): Promise<ReturnType<typeof describe>> {
     return this.#in(directory, async store => describe(await this.#survey(store, directory, pairs)))
   }
 
   /** The pair to `restore`, which is absent if there is nothing to do, and the files that it leaves alone. */
   prepareUndo(
     directory: string,
-    pairs: readonly Pair[],
+    pairs: readonly Stretch[],
     { digest, overwrite }: UndoConsent,
   ): Promise<{ pair?: Pair; left: string[] }> {
     return this.#in(directory, async store => {
-      const reversals = await this.#survey(store, directory, pairs)
-      if (describe(reversals).digest !== digest) throw new Refusal('files-changed')
+      const found = await this.#survey(store, directory, pairs)
+      if (describe(found).digest !== digest) throw new Refusal('files-changed')
       const allowed = new Set(overwrite)
-      const { chosen, left = [] } = Object.groupBy(reversals, ({ path, conflict }) =>
-        !conflict || (conflict === 'changed' && allowed.has(toText(path))) ? 'chosen' : 'left',
+      const { chosen, left = [] } = Object.groupBy(found.reversals, ({ path, conflict }) =>
+        !conflict || (conflict !== 'blocked' && allowed.has(toText(path))) ? 'chosen' : 'left',
       )
       const pair = chosen && (await keepBothSides(store, rootOf(directory), chosen))
       if (pair) this.#prepared.set(store, [pair.before, pair.after])
@@ -157,6 +167,11 @@ export class Checkpoints {
     })
   }
 
+  /** At start-up, for what a kill left half written. */
+  removeLeftovers(): Promise<void> {
+    return this.#forEachStore(removeLeftovers)
+  }
+
   clear(): Promise<void> {
     return this.#forEachStore(store => this.#remove(store))
   }
@@ -173,7 +188,7 @@ export class Checkpoints {
     return rm(store, { recursive: true, force: true })
   }
 
-  #survey(store: string, directory: string, pairs: readonly Pair[]): Promise<Reversal[]> {
+  #survey(store: string, directory: string, pairs: readonly Stretch[]): Promise<Survey> {
     return survey(store, rootOf(directory), pairs, this.#limits.checkpointFileBytes)
   }
 
@@ -183,13 +198,21 @@ export class Checkpoints {
 
   #in<T>(directory: string, work: (store: string) => Promise<T>): Promise<T> {
     const store = this.#storeOf(directory)
-    return this.#locks.hold(store, () => work(store))
+    return this.#locks.hold(store, async () => {
+      try {
+        return await work(store)
+      } catch (error) {
+        await removeLeftovers(store)
+        throw error
+      }
+    })
   }
 
-  async #takerOf(store: string, directory: string): Promise<{ taker: Taker; globalIgnore: string }> {
+  async #takerOf(store: string, directory: string, follows: boolean): Promise<{ taker: Taker; globalIgnore: string }> {
     let known = this.#takers.get(store)
     if (!known || !existsSync(store)) {
-      if (!repositoryAround(realpathSync.native(directory))) throw new Unkept({ reason: 'not-a-repository' })
+      if (!follows && !repositoryAround(realpathSync.native(directory)))
+        throw new Unkept({ reason: 'not-a-repository' })
       await createStore(store)
       const taker = new Taker(store, directory, realpathSync.native(this.#home))
       known = { taker, globalIgnore: await globalIgnoreFile(store) }
@@ -197,7 +220,8 @@ export class Checkpoints {
     return remember(this.#takers, store, known, REMEMBERED.takers)
   }
 
-  async #reserve(bytes: number): Promise<void> {
+  async #reserve(store: string, bytes: number): Promise<void> {
+    await checkRoom(store, bytes)
     const limit = this.#limits.checkpointDiskBytes
     if (this.#bytesAtMost + bytes > limit) this.#bytesAtMost = await this.bytesUsed()
     if (this.#bytesAtMost + bytes > limit) throw new Unkept({ reason: 'disk-limit', limit })

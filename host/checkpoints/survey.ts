@@ -2,12 +2,22 @@
 import type { UndoFile } from '../contract.ts'
 import { Refusal } from '../contract/refusal.ts'
 import { digestOf } from '../plan/hash.ts'
-import { editsOver, type Pair } from './compare.ts'
+import { combined, type Edits, editsOf, type Pair } from './compare.ts'
 import { Folders } from './folders.ts'
+import { onlyCopies, type Step } from './only-copies.ts'
 import { foldersOf, onDisk, type RawPath, toText } from './paths.ts'
 import { blobOf, UNKEEPABLE, versionAt } from './present.ts'
+import { checkRoom } from './space.ts'
 import { contentAt } from './take.ts'
-import { addition, isSameVersion, type Version, writeTree, writeVersions } from './trees.ts'
+import {
+  addition,
+  type Checkpoint,
+  isSameVersion,
+  type Version,
+  versionsIn,
+  writeTree,
+  writeVersions,
+} from './trees.ts'
 
 /** A version is absent where there is to be, or is, no file. */
 export interface Reversal {
@@ -17,20 +27,52 @@ export interface Reversal {
   conflict: UndoFile['conflict']
 }
 
-/** Sorted by path, without the files that are as they were already. */
+/** The checkpoints around some work. `from` is when it began, in ms. */
+export interface Stretch extends Pair {
+  from?: number
+  /** The checkpoint after it failed, so `after` says nothing. */
+  unclosed?: boolean
+}
+
+export interface Survey {
+  /** Sorted by path, without the files that are as they were already. */
+  reversals: Reversal[]
+  /** The ignored paths that went during the work. */
+  vanished: RawPath[]
+}
+
+/** How a checkpoint's files differ now. Anybody may have changed them, so only the missing ones are free of doubt. */
+async function editsSince(store: string, folders: Folders, checkpoint: Checkpoint, maxBytes: number): Promise<Edits> {
+  const edits: Edits = new Map()
+  for (const [path, before] of await versionsIn(store, checkpoint)) {
+    const after = await versionAt(folders, path, maxBytes)
+    if (!isSameVersion(before, after)) edits.set(path, { before, after, interleaved: after !== undefined })
+  }
+  return edits
+}
+
 export async function survey(
   store: string,
   root: RawPath,
-  pairs: readonly Pair[],
+  stretches: readonly Stretch[],
   maxBytes: number,
-): Promise<Reversal[]> {
+): Promise<Survey> {
   const folders = new Folders(root)
+  const steps: Step[] = []
+  for (const stretch of stretches) {
+    const edits = stretch.unclosed ? editsSince(store, folders, stretch.before, maxBytes) : editsOf(store, stretch)
+    steps.push({ ...stretch, edits: await edits })
+  }
+  const { suspects, vanished } = await onlyCopies(store, folders, steps)
   const reversals: Reversal[] = []
-  for (const [path, { before, after, interleaved }] of await editsOver(store, pairs)) {
+  for (const [path, { before, after, interleaved }] of combined(steps.map(({ edits }) => edits))) {
     const now = await versionAt(folders, path, maxBytes)
     if (isSameVersion(now, before)) continue
-    const changed = interleaved || !isSameVersion(now, after) ? 'changed' : null
-    reversals.push({ path, now, wanted: before, conflict: now === UNKEEPABLE ? 'blocked' : changed })
+    let conflict: Reversal['conflict'] = null
+    if (now === UNKEEPABLE) conflict = 'blocked'
+    else if (now && suspects.has(path)) conflict = 'only-copy'
+    else if (interleaved || !isSameVersion(now, after)) conflict = 'changed'
+    reversals.push({ path, now, wanted: before, conflict })
   }
 
   const deleted = new Set(reversals.filter(({ wanted, conflict }) => !wanted && !conflict).map(({ path }) => path))
@@ -44,17 +86,18 @@ export async function survey(
     if (!wanted || conflict === 'blocked') continue
     if (foldersOf(path).some(staysFile) || staysFolder(path)) reversal.conflict = 'blocked'
   }
-  return reversals.sort((a, b) => (a.path < b.path ? -1 : 1))
+  return { reversals: reversals.sort((a, b) => (a.path < b.path ? -1 : 1)), vanished }
 }
 
 /** The digest covers each file's content, so that consent to overwrite one holds only for what the user could see. */
-export function describe(reversals: Reversal[]): { files: UndoFile[]; digest: string } {
+export function describe({ reversals, vanished }: Survey): { files: UndoFile[]; vanished: string[]; digest: string } {
   return {
     files: reversals.map(({ path, wanted, conflict }) => ({
       path: toText(path),
       action: wanted ? 'restore' : 'delete',
       conflict,
     })),
+    vanished: vanished.map(toText),
     digest: digestOf(reversals),
   }
 }
@@ -66,6 +109,7 @@ export async function keepBothSides(store: string, root: RawPath, reversals: Rev
       if (!now || !conflict) continue
       const content = await contentAt(onDisk(root, path), now.mode)
       if (blobOf(content) !== now.blob) throw new Refusal('files-changed')
+      await checkRoom(store, content.length)
       yield `${addition(now.blob, now.mode, 'inline')}data ${content.length}\n`
       yield content
     }

@@ -11,6 +11,8 @@ import { Unkept } from './unkept.ts'
 export interface Bounds {
   files: number
   fileBytes: number
+  /** It leaves out a file that is too large, and does without a repository, instead of failing. */
+  lenient: boolean
   /** Rejects unless the store has room for this much more. */
   reserve(bytes: number): Promise<void>
 }
@@ -72,16 +74,17 @@ export class Taker {
     const also = await this.#pathsOf(since)
     // While git walks the folders, we look at the files that we know.
     const [listing, stale] = await Promise.all([
-      this.#lister.list(directory, globalIgnore, also),
+      this.#lister.list(directory, globalIgnore, also, bounds.lenient),
       staleAmong(root, stamps),
     ])
     if (listing.files.length > bounds.files) throw new Unkept({ reason: 'too-many-files', limit: bounds.files })
 
-    const { changed, removed } = await differences(root, listing, stamps, stale)
-    const unkept = JSON.stringify([listing.unseen, listing.submodules])
+    const { changed, removed, tooLarge } = await differences(root, listing, stamps, stale, bounds.fileBytes)
+    if (tooLarge.length > 0 && !bounds.lenient) {
+      throw new Unkept({ reason: 'file-too-large', detail: toText(tooLarge[0]!), limit: bounds.fileBytes })
+    }
+    const unkept = JSON.stringify([listing.unseen, listing.submodules, tooLarge])
     if (this.#last?.unkept === unkept && changed.length + removed.length === 0) return this.#last.checkpoint
-    const large = changed.find(([, { size }]) => size > bounds.fileBytes)
-    if (large) throw new Unkept({ reason: 'file-too-large', detail: toText(large[0]), limit: bounds.fileBytes })
     await bounds.reserve(changed.reduce((sum, [, { size }]) => sum + size, 0))
 
     async function* commands(): AsyncGenerator<string | Buffer> {
@@ -103,7 +106,7 @@ export class Taker {
     const base = this.last
     // The stamps change as the files are stored, so they are worth nothing if that fails.
     this.#last = undefined
-    const checkpoint = await writeTree(this.#store, base, commands(), () => notesFrom(listing, stamps))
+    const checkpoint = await writeTree(this.#store, base, commands(), () => notesFrom(listing, stamps, tooLarge))
     this.#last = { checkpoint, stamps, unkept }
     return checkpoint
   }
@@ -125,27 +128,31 @@ async function staleAmong(root: RawPath, stamps: Map<RawPath, Stamp>): Promise<S
   return stale
 }
 
-/** What may not be read joins the listing's `unseen`. */
+/** What may not be read, or is too large, joins the listing's `unseen`. */
 async function differences(
   root: RawPath,
   listing: Listing,
   stamps: Map<RawPath, Stamp>,
   stale: Set<RawPath>,
-): Promise<{ changed: [RawPath, Stamp][]; removed: RawPath[] }> {
+  maxBytes: number,
+): Promise<{ changed: [RawPath, Stamp][]; removed: RawPath[]; tooLarge: RawPath[] }> {
+  const tooLarge: RawPath[] = []
   const changed: [RawPath, Stamp][] = []
   const present = new Set(listing.files)
   for (const path of present) {
     if (stamps.has(path) && !stale.has(path)) continue
     const stamp = stampAt(onDisk(root, path))
-    if (stamp === 'denied') listing.unseen.push(path)
-    if (typeof stamp !== 'object') present.delete(path)
+    const isTooLarge = typeof stamp === 'object' && stamp.size > maxBytes
+    if (isTooLarge) tooLarge.push(path)
+    if (stamp === 'denied' || isTooLarge) listing.unseen.push(path)
+    if (typeof stamp !== 'object' || isTooLarge) present.delete(path)
     else if (changed.push([path, stamp]) % SLICE === 0) await setImmediate()
   }
   const removed: RawPath[] = []
   for (const path of stamps.keys()) if (!present.has(path)) removed.push(path)
   // Git lists nothing in a folder that it may not enter.
   for (const path of removed) if (stampAt(onDisk(root, path)) === 'denied') listing.unseen.push(path)
-  return { changed, removed }
+  return { changed, removed, tooLarge }
 }
 
 type Content = [RawPath, Stamp, Buffer | 'denied' | 'gone']
@@ -166,8 +173,13 @@ async function* contentsOf(root: RawPath, files: [RawPath, Stamp][]): AsyncGener
   }
 }
 
-function notesFrom({ unseen, submodules }: Listing, stamps: Map<RawPath, Stamp>): Notes {
+function notesFrom({ unseen, submodules }: Listing, stamps: Map<RawPath, Stamp>, tooLarge: RawPath[]): Notes {
   const modes: Notes['modes'] = []
   for (const [path, stamp] of stamps) if (modeOf(stamp) !== gitMode(modeOf(stamp))) modes.push([path, stamp.mode])
-  return { modes: modes.sort(([a], [b]) => (a < b ? -1 : 1)), unseen, submodules }
+  return {
+    modes: modes.sort(([a], [b]) => (a < b ? -1 : 1)),
+    unseen,
+    submodules,
+    ...(tooLarge.length > 0 && { tooLarge }),
+  }
 }

@@ -18,6 +18,8 @@ export interface Notes {
   /** What was there and is not kept. A folder ends in `/`. */
   unseen: RawPath[]
   submodules: RawPath[]
+  /** Those of `unseen` that were left out for their size. Absent if there are none. */
+  tooLarge?: RawPath[]
 }
 
 export const LINK = 0o120000

@@ -9,6 +9,8 @@ export const GAP_REASONS = [
   'file-too-large',
   /** `limit` is in bytes. */
   'disk-limit',
+  /** The disk that holds DSH's home has less than `limit` bytes free. */
+  'disk-full',
   /** The executor would have had to wait for more than `limit` seconds. */
   'too-slow',
   /** The work began before Great Plan kept checkpoints, or some was done while it was not loaded. */

@@ -1,6 +1,7 @@
 /** Checkpoints, and taking back what a run changed. */
 import * as v from 'valibot'
 import type { Failure } from './errors.ts'
+import type { CheckpointGap } from './gaps.ts'
 import { index } from './requests.ts'
 import { runRef, undoConsent } from './runs.ts'
 
@@ -28,14 +29,15 @@ export interface UndoResults {
 }
 
 export interface UndoFile {
-  /** From the run's directory. */
+  /** From the preview's `directory`. */
   path: string
   action: 'restore' | 'delete'
   /**
    * `changed`: something else has changed it since, so it is left alone unless `overwrite` names it. `blocked`: a
-   * folder, file or link that the undo does not remove is in its way, so it is left alone in any case.
+   * folder, file or link that the undo does not remove is in its way, so it is left alone in any case. `only-copy`:
+   * it may be an ignored file that was moved here, so it is left alone unless `overwrite` names it.
    */
-  conflict: 'changed' | 'blocked' | null
+  conflict: 'changed' | 'blocked' | 'only-copy' | null
 }
 
 export interface UndoPreview {
@@ -46,6 +48,10 @@ export interface UndoPreview {
   files: UndoFile[]
   /** Which cannot be taken back. */
   submodules: string[]
+  /** The ignored files and folders that went during this work, and do not come back. Absent if there are none. */
+  vanished?: string[]
+  /** Why checkpoints miss some of this work, which may therefore stay. */
+  gap?: CheckpointGap
   /** DSH stopped during this work, so what was edited before it started again counts as part of it. */
   interrupted: boolean
   /** `executor-at-work`, with its session. */

@@ -1,5 +1,5 @@
 /** What a run's attempts changed: by their checkpoints, and by the file tools' calls wherever those do not reach. */
-import { resolve } from 'node:path'
+import { relative, resolve, sep } from 'node:path'
 import type { FileChange } from '../checkpoints/compare.ts'
 import { gapOf } from '../checkpoints/unkept.ts'
 import type { ChangedFile, Changes, CheckpointGap, RunFiles } from '../contract.ts'
@@ -7,13 +7,14 @@ import type { Dsh } from '../dsh/port.ts'
 import type { Services } from '../execution/services.ts'
 import { type LoggedChanges, loggedChanges, summedByPath } from '../plan/runs/changes.ts'
 import { fileLists } from '../plan/runs/file-lists.ts'
-import { spansOf } from './checkpointed.ts'
+import { baseOf, byCheckout, seenFrom } from './checkouts.ts'
+import { spansOf, unseenIn } from './checkpointed.ts'
 import { maybeIgnored } from './ignored-names.ts'
 import { workOf } from './observe.ts'
 import { type Attempt, hasArrived, phaseCount, type Run } from './run.ts'
-import { isWithin, keptDirectory, type Span } from './spans.ts'
+import { isWithin, type Span } from './spans.ts'
 
-/** One attempt's work. With a `gap` it has no spans. */
+/** One attempt's work. With a `gap` it has no spans, unless that is one file that was too large. */
 interface Reading {
   position: number
   spans: Span[]
@@ -23,6 +24,9 @@ interface Reading {
   /** What its log shows and its checkpoints do not. */
   logged: LoggedChanges
 }
+
+/** Its paths are from the run's base. `directory` is the checkout whose store holds its sides. */
+type KeptChange = FileChange & { directory: string }
 
 /** Of a turn that is running, the edits so far. */
 async function loggedIn(dsh: Dsh, run: Run, { sessionId, seen, summaries }: Attempt): Promise<LoggedChanges> {
@@ -37,21 +41,29 @@ async function read(services: Services, run: Run, attempt: Attempt): Promise<Rea
   const { position } = attempt
   const [logged, kept] = await Promise.all([loggedIn(services.dsh, run, attempt), spansOf(services, run, [attempt])])
   const without = (gap: CheckpointGap): Reading => ({ position, spans: [], gap, unkept: [], logged })
-  if ('gap' in kept) return without(kept.gap)
+  const { spans, gaps } = kept
+  if (gaps[0]) return without(gaps[0])
 
-  const { directory, spans } = kept
-  let unkept: string[]
+  let unseen: Awaited<ReturnType<typeof unseenIn>>
   try {
-    const all = await Promise.all(spans.map(({ after }) => services.checkpoints.unseen(directory, after)))
-    unkept = [...new Set(all.flatMap(({ paths }) => paths))]
+    unseen = await unseenIn(services, run, spans)
   } catch (error) {
     return without(gapOf(error))
   }
-  const isUnkept = ({ path }: ChangedFile): boolean =>
-    !isWithin(directory, resolve(run.setup.location.project, path)) ||
-    unkept.some(other => other === path || (other.endsWith('/') && path.startsWith(other)))
-  const files = logged.files.filter(isUnkept)
-  return { position, spans, gap: null, unkept, logged: { files, unlisted: 0, fileToolsOnly: false } }
+  const base = baseOf(run)
+  const checkouts = byCheckout(run, spans).map(([directory]) => directory)
+  // One checkout may ignore the folder that holds another.
+  const unkept = unseen.paths.filter(path => !checkouts.some(checkout => isWithin(resolve(base, path), checkout)))
+  const files = logged.files.flatMap(file => {
+    const absolute = resolve(run.setup.location.project, file.path)
+    const path = relative(base, absolute).replaceAll(sep, '/')
+    if (!checkouts.some(checkout => isWithin(checkout, absolute))) {
+      return { ...file, path: isWithin(base, absolute) ? path : absolute }
+    }
+    const isUnkept = unkept.some(other => other === path || (other.endsWith('/') && path.startsWith(other)))
+    return isUnkept ? { ...file, path } : []
+  })
+  return { position, spans, gap: unseen.gap ?? null, unkept, logged: { files, unlisted: 0, fileToolsOnly: false } }
 }
 
 /** The attempts whose changes are still in the directory, at one phase or at all. */
@@ -61,9 +73,20 @@ function readAll(services: Services, run: Run, position?: number): Promise<Readi
   return Promise.all(wanted.map(attempt => read(services, run, attempt)))
 }
 
-function compared({ checkpoints }: Services, run: Run, readings: Reading[]): Promise<FileChange[]> | FileChange[] {
+async function compared({ checkpoints }: Services, run: Run, readings: Reading[]): Promise<KeptChange[]> {
   const spans = readings.flatMap(({ spans }) => spans).sort((a, b) => a.from - b.from)
-  return spans.length > 0 ? checkpoints.compare(keptDirectory(run.setup.location), spans) : []
+  const base = baseOf(run)
+  const all = await Promise.all(
+    byCheckout(run, spans).map(async ([directory, own]) =>
+      (await checkpoints.compare(directory, own)).map(change => ({
+        ...change,
+        directory,
+        path: seenFrom(base, directory, change.path),
+        oldPath: change.oldPath && seenFrom(base, directory, change.oldPath),
+      })),
+    ),
+  )
+  return all.flat()
 }
 
 export function shownChange({ path, added, deleted, status, oldPath, binary }: FileChange): ChangedFile {
@@ -96,7 +119,7 @@ export async function changesByPhase(services: Services, run: Run): Promise<RunF
 }
 
 /** What the checkpoints hold of one phase or of all, with both sides of each file. */
-export async function keptChangesIn(services: Services, run: Run, position?: number): Promise<FileChange[]> {
+export async function keptChangesIn(services: Services, run: Run, position?: number): Promise<KeptChange[]> {
   return compared(services, run, await readAll(services, run, position))
 }
 
@@ -108,7 +131,7 @@ export async function filesOf(services: Services, run: Run): Promise<Omit<RunFil
     plan: run.plan,
     division,
     planFile: planFile && resolve(location.directory, planFile),
-    directory: keptDirectory(location),
+    directory: baseOf(run),
   }
   const unkept = [...new Set(readings.flatMap(reading => reading.unkept))]
   const leftAlone = [...new Set(run.attempts.flatMap(attempt => attempt.leftAlone ?? []))].sort()

@@ -8,7 +8,6 @@ import { Refusal } from '../contract/refusal.ts'
 import type { Services } from '../execution/services.ts'
 import { keptChangesIn, shownChange } from './changes.ts'
 import type { Run } from './run.ts'
-import { keptDirectory } from './spans.ts'
 
 const isLink = (mode: number | undefined): boolean => mode !== undefined && (mode & 0o170000) === 0o120000
 
@@ -65,5 +64,5 @@ export async function diffIn(services: Services, run: Run, { position, path, who
   const changes = await keptChangesIn(services, run, position)
   const change = changes.find(other => other.path === path)
   if (!change) throw new Refusal('no-such-change')
-  return diffOf(services.checkpoints, keptDirectory(run.setup.location), change, whole)
+  return diffOf(services.checkpoints, change.directory, change, whole)
 }

@@ -1,15 +1,18 @@
 /** Lets go of checkpoints that no run needs. */
 import type { Services } from '../execution/services.ts'
+import { checkoutsOf, directoryOf } from './checkouts.ts'
 import { act } from './driver.ts'
 import { isGoneForGood, type Run } from './run.ts'
-import { keptDirectory } from './spans.ts'
+import { pairsOf, type PlacedPair } from './spans.ts'
 
 /** An undone attempt needs its own for as long as the undo can be undone. */
-function checkpointsIn(run: Run): string[] {
+function pairsIn(run: Run): PlacedPair[] {
   const { attempts, undos = [], undoing } = run
   const kept = attempts.filter(attempt => !isGoneForGood(run, attempt)).flatMap(({ checkpoints }) => checkpoints ?? [])
-  const pairs = [...kept.flatMap(({ spans }) => spans), ...[...undos, undoing].flatMap(undo => undo?.pair ?? [])]
-  return [...pairs.flatMap(({ before, after }) => [before, after]), ...kept.flatMap(({ open }) => open?.before ?? [])]
+  return [
+    ...kept.flatMap(({ spans, open }) => (open ? [...spans, { ...open, after: open.before }] : spans)),
+    ...[...undos, undoing].flatMap(undo => (undo ? pairsOf(undo) : [])),
+  ]
 }
 
 /** Never rejects. A record that cannot be read may need any of them, so then all stay. */
@@ -18,8 +21,8 @@ export async function prune({ dsh, runs, checkpoints }: Services, directory: str
   const needed = (): string[] =>
     runs
       .list()
-      .filter(({ setup }) => keptDirectory(setup.location) === directory)
-      .flatMap(checkpointsIn)
+      .flatMap(run => pairsIn(run).filter(pair => directoryOf(run, pair) === directory))
+      .flatMap(({ before, after }) => [before, after])
   await checkpoints.prune(directory, needed).catch((error: unknown) => {
     dsh.warn(`could not drop checkpoints: ${String(error)}`)
   })
@@ -27,21 +30,20 @@ export async function prune({ dsh, runs, checkpoints }: Services, directory: str
 
 /** A run that never got to work leaves the checkpoint that was taken ahead for its plan. */
 export async function pruneAfter(services: Services, discarded: Run): Promise<void> {
-  const hasWorked = discarded.attempts.some(({ checkpoints }) => checkpoints?.spans.length || checkpoints?.open)
-  if (hasWorked) await prune(services, keptDirectory(discarded.setup.location))
+  for (const directory of checkoutsOf(discarded)) await prune(services, directory)
 }
 
-/** At start-up, for the directories of plans that never ran. */
+/** At start-up, for half-written packs and the directories of plans that never ran. */
 export async function sweep({ runs, checkpoints }: Services): Promise<void> {
-  const needing = runs.list().filter(run => checkpointsIn(run).length > 0)
-  if (runs.areAllRead) await checkpoints.sweep(needing.map(({ setup }) => keptDirectory(setup.location)))
+  const needed = runs.list().flatMap(run => pairsIn(run).map(pair => directoryOf(run, pair)))
+  await Promise.all([checkpoints.removeLeftovers(), runs.areAllRead && checkpoints.sweep(needed)])
 }
 
 /** The runs forget theirs first, so that none is left naming a checkpoint that is gone. */
 export async function clearCheckpoints(services: Services): Promise<void> {
   const { runs, checkpoints, tracking } = services
   await tracking.locks.allFree()
-  const keeping = runs.list().filter(run => checkpointsIn(run).length > 0)
+  const keeping = runs.list().filter(run => pairsIn(run).length > 0)
   await Promise.all(keeping.map(({ ref }) => act(services, ref, () => runs.commit(ref, { type: 'cleared' }))))
   await checkpoints.clear()
 }

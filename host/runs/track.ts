@@ -1,15 +1,17 @@
 /** Takes a checkpoint before an executor's first tool call, and another when it comes to rest. */
+import { existsSync } from 'node:fs'
 import { setTimeout } from 'node:timers/promises'
 import { gapOf, Unkept } from '../checkpoints/unkept.ts'
 import { LIMITS, type RunRef } from '../contract.ts'
 import type { Session } from '../dsh/port.ts'
 import type { Services } from '../execution/services.ts'
+import { baseOf, checkoutAt, checkoutsOf, directoryOf } from './checkouts.ts'
 import { drive } from './driver.ts'
 import { takeUpAll } from './follow.ts'
 import { workOf } from './observe.ts'
 import { prune } from './prune.ts'
 import { type Attempt, isGoneForGood, type Run } from './run.ts'
-import { type AttemptCheckpoints, keptDirectory } from './spans.ts'
+import { type AttemptCheckpoints, keptDirectory, type Span } from './spans.ts'
 import { noteUnwatched } from './unwatched.ts'
 
 interface Place {
@@ -30,9 +32,15 @@ function note(services: Services, place: Place, checkpoints: AttemptCheckpoints)
   void drive(services, place.ref)
 }
 
+/** The spans so far, and the one under way without its end. */
+function cutShort({ spans, open }: AttemptCheckpoints = { spans: [] }): Span[] {
+  return open ? [...spans, { ...open, after: open.before, to: Date.now(), unclosed: true }] : spans
+}
+
+/** The checkpoints that were taken stay, since they may hold the only copy of a file. */
 function giveUp(services: Services, place: Place, error: unknown): void {
   if (!(error instanceof Unkept)) services.dsh.warn(`could not take a checkpoint: ${String(error)}`)
-  note(services, place, { spans: [], gap: gapOf(error) })
+  note(services, place, { spans: cutShort(keptAt(services, place)), gap: gapOf(error) })
 }
 
 /** Whether no tool call of this attempt can have passed unseen, as one did before the plugin loaded. */
@@ -59,31 +67,58 @@ function placesOf(services: Services, session: Session): Place[] {
   })
 }
 
-async function open(services: Services, place: Place): Promise<void> {
+/** Whether the session has left the checkout of its open span for another. */
+function hasMoved(services: Services, place: Place, session: Session): boolean {
+  const begun = keptAt(services, place)?.open
+  if (!begun) return false
+  const checkout = checkoutAt(session.location())
+  return checkout !== undefined && checkout !== directoryOf(services.runs.get(place.ref)!, begun)
+}
+
+async function open(services: Services, place: Place, session: Session): Promise<void> {
   const { runs, checkpoints, preferences, dsh } = services
+  if (hasMoved(services, place, session)) await endSpan(services, place)
   const kept = keptAt(services, place)
   if (!kept || kept.gap || kept.open) return
   if (!preferences.settings().checkpoints) throw new Unkept({ reason: 'off' })
-  const before = await checkpoints.take(keptDirectory(runs.get(place.ref)!.setup.location))
-  note(services, place, { ...kept, open: { before, from: Date.now() } })
+  const run = runs.get(place.ref)!
+  const last = kept.spans.at(-1)
+  const directory = checkoutAt(session.location()) ?? (last ? directoryOf(run, last) : baseOf(run))
+  const before = await checkpoints.take(directory, undefined, checkoutsOf(run).includes(directory))
+  note(services, place, { ...kept, open: { before, from: Date.now(), directory } })
   // On disk before any file changes. A save that fails is the driver's to try again.
   await runs.save(place.ref).catch((error: unknown) => dsh.warn(`could not save a checkpoint: ${String(error)}`))
 }
 
+/** Never rejects. Call it with the session's lock. */
+async function endSpan(services: Services, place: Place, interrupted?: true): Promise<void> {
+  const { runs, checkpoints } = services
+  const kept = keptAt(services, place)
+  if (!kept?.open) return
+  const { spans, open: begun } = kept
+  const directory = directoryOf(runs.get(place.ref)!, begun)
+  // When a worktree is removed, its session carries on in the main checkout.
+  if (!existsSync(directory)) return note(services, place, { spans: cutShort(kept), until: Date.now() })
+  try {
+    const after = await checkpoints.take(directory, begun.before)
+    const span = { ...begun, after, to: Date.now(), interrupted }
+    const isWorthKeeping = after !== begun.before || spans.length === 0
+    note(services, place, { spans: isWorthKeeping ? [...spans, span] : spans, until: span.to })
+    if (await checkpoints.isCrowded(directory)) void prune(services, directory)
+  } catch (error) {
+    giveUp(services, place, error)
+  }
+}
+
 function close(services: Services, place: Place, interrupted?: true): Promise<void> {
-  const { runs, checkpoints, tracking } = services
-  return tracking.locks
-    .hold(place.sessionId, async () => {
-      const { spans = [], open: begun } = keptAt(services, place) ?? {}
-      if (!begun) return
-      const directory = keptDirectory(runs.get(place.ref)!.setup.location)
-      const after = await checkpoints.take(directory, begun.before)
-      const span = { ...begun, after, to: Date.now(), interrupted }
-      const isWorthKeeping = after !== begun.before || spans.length === 0
-      note(services, place, { spans: isWorthKeeping ? [...spans, span] : spans, until: span.to })
-      if (await checkpoints.isCrowded(directory)) void prune(services, directory)
-    })
-    .catch((error: unknown) => giveUp(services, place, error))
+  return services.tracking.locks.hold(place.sessionId, () => endSpan(services, place, interrupted))
+}
+
+/** By the time that it has the lock, a tool call may have opened a span in the new checkout, which stays open. */
+function leave(services: Services, place: Place, session: Session): Promise<void> {
+  return services.tracking.locks.hold(place.sessionId, async () => {
+    if (hasMoved(services, place, session)) await endSpan(services, place)
+  })
 }
 
 /** Never rejects. Past the limit the call goes ahead, and its attempt has no checkpoints. */
@@ -97,7 +132,7 @@ export async function beforeToolCall(services: Services, session: Session, stopp
   })
   let places: Place[] = []
   async function openAll(): Promise<void> {
-    for (const place of places) await open(services, place)
+    for (const place of places) await open(services, place, session)
   }
   try {
     await Promise.race([Promise.all(adopting), late])
@@ -111,7 +146,7 @@ export async function beforeToolCall(services: Services, session: Session, stopp
   }
 }
 
-/** Ends the stretch of work of a session that has come to rest, or has turned to another plan. */
+/** Ends the stretch of work of a session that has come to rest, has left its checkout, or has turned to another plan. */
 export function trackProgress(services: Services, session: Session): void {
   const own = placesOf(services, session)
   const isAtWork = session.running() || session.delegating()
@@ -120,6 +155,7 @@ export function trackProgress(services: Services, session: Session): void {
     const isOwn = own.some(other => other.ref === ref)
     // Its own may still be opening, if it was stopped during that wait.
     if (isOwn ? !isAtWork : keptAt(services, place)?.open) void close(services, place)
+    else if (hasMoved(services, place, session)) void leave(services, place, session)
   }
 }
 
@@ -140,7 +176,7 @@ export async function prepareCheckpoints(
 ): Promise<void> {
   try {
     const session = preferences.settings().checkpoints ? await dsh.open(sessionId) : undefined
-    if (session) await checkpoints.prepare(keptDirectory(session.location()))
+    if (session) await checkpoints.prepare(checkoutAt(session.location()) ?? keptDirectory(session.location()))
   } catch (error) {
     // The run meets the same reason, and shows it.
     if (!(error instanceof Unkept)) dsh.warn(`could not take a checkpoint: ${String(error)}`)

@@ -16,6 +16,9 @@ import {
 export const gapIn = ({ checkpoints }: Attempt): CheckpointGap | undefined =>
   checkpoints ? checkpoints.gap : { reason: 'not-taken' }
 
+/** After a checkpoint has failed, those before it still serve an undo. These reasons are no failures. */
+export const barsUndo = ({ reason }: CheckpointGap): boolean => ['off', 'not-taken', 'cleared'].includes(reason)
+
 /** The attempts whose work an undo from this position takes back. */
 export const attemptsFrom = (run: Run, from: number): Attempt[] =>
   run.attempts.filter(attempt => hasArrived(attempt) && !attempt.undone && attempt.position >= from)
@@ -31,14 +34,16 @@ export function undoOffersOf(run: Run, later?: Run, damaged: boolean = false): U
   const current = currentAttempts(run)
   const phases = Array.from({ length: phaseCount(run) }, (_, position) => {
     const own = run.attempts.filter(attempt => hasArrived(attempt) && attempt.position === position)
-    const gap = attemptsFrom(run, position).map(gapIn).find(Boolean) ?? null
+    const gaps = attemptsFrom(run, position).flatMap(attempt => gapIn(attempt) ?? [])
+    const hasSpans = own.some(({ undone, checkpoints }) => !undone && checkpoints?.spans.length)
+    const isKept = gaps.length === 0 || (hasSpans && !gaps.some(barsUndo))
     const isReached = position < current.length && current.slice(0, position).every(isDone)
     // Beside a stalled hand-off of this very phase, its redo is Retry.
     const isPending = pendingOf(run)?.position === position
     return {
-      undo: isFree && !gap && own.some(({ undone }) => !undone),
+      undo: isFree && isKept && own.some(({ undone }) => !undone),
       redo: canRedo && isReached && !isPending ? nextSlot(run, position) : null,
-      gap,
+      gap: gaps[0] ?? null,
       undone: own.at(-1)?.undone === true,
     }
   })

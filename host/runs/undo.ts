@@ -1,24 +1,37 @@
 /** Takes back what phases did to the files, and takes that back in turn. */
-import type { Pair } from '../checkpoints/compare.ts'
-import type { Failure, RunRef, UndoConsent, UndoOutcome, UndoPreview } from '../contract.ts'
+import { existsSync } from 'node:fs'
+import type { CheckpointGap, Failure, RunRef, UndoConsent, UndoOutcome, UndoPreview } from '../contract.ts'
 import { orRefuse, Refusal } from '../contract/refusal.ts'
 import { checkDirectory } from '../execution/checks.ts'
 import type { Services } from '../execution/services.ts'
-import { spansOf } from './checkpointed.ts'
+import { digestOf } from '../plan/hash.ts'
+import { baseOf, byCheckout, checkoutsOf, seenFrom } from './checkouts.ts'
+import { spansOf, unseenIn } from './checkpointed.ts'
 import { refreshed } from './driver.ts'
 import { release } from './end.ts'
 import { refuseIf } from './obstacles.ts'
 import { apply, type Attempt, hasArrived, isBusy, isDone, isOver, isStarted, type Run } from './run.ts'
-import { isWithin, keptDirectory, type Undoing } from './spans.ts'
-import { attemptsFrom, isStill } from './undo-offers.ts'
+import { isWithin, keptDirectory, pairsOf, type PlacedPair, type Span, type Undoing } from './spans.ts'
+import { attemptsFrom, barsUndo, isStill } from './undo-offers.ts'
 import { finishUndo } from './undoing.ts'
 
 /** The first phase to undo, or `reinstate` for the last undo itself. */
 export type Target = number | 'reinstate'
 
 interface Work {
+  /** As it is once its checkpoints are on record. */
+  run: Run
   undoing: Omit<Undoing, 'at' | 'pair'>
-  pairs: (Pair & { interrupted?: boolean })[]
+  pairs: (PlacedPair & Partial<Span>)[]
+  gap?: CheckpointGap
+}
+
+/** The work that was done in one checkout. */
+interface Share {
+  directory: string
+  pairs: Work['pairs']
+  /** One of its paths, as the user sees it. */
+  shown(path: string): string
 }
 
 async function workOf(services: Services, { ref }: Run, target: Target): Promise<Work> {
@@ -29,14 +42,49 @@ async function workOf(services: Services, { ref }: Run, target: Target): Promise
   if (target === 'reinstate') {
     const last = run.undos?.at(-1)
     if (!last) throw new Refusal('run-changed')
-    const { position, sessionIds, pair } = last
-    return { undoing: { position, sessionIds, reinstates: true }, pairs: pair ? [pair] : [] }
+    const { position, sessionIds } = last
+    return { run, undoing: { position, sessionIds, reinstates: true }, pairs: pairsOf(last) }
   }
   const attempts = attemptsFrom(run, target)
   if (attempts.length === 0) throw new Refusal('run-changed')
-  const found = await spansOf(services, run, attempts)
-  if ('gap' in found) throw new Refusal('no-checkpoints')
-  return { undoing: { position: target, sessionIds: attempts.map(({ sessionId }) => sessionId) }, pairs: found.spans }
+  const { spans, gaps } = await spansOf(services, run, attempts)
+  if (gaps.some(barsUndo) || (gaps.length > 0 && spans.length === 0)) throw new Refusal('no-checkpoints')
+  const sessionIds = attempts.map(({ sessionId }) => sessionId)
+  return { run, undoing: { position: target, sessionIds }, pairs: spans, gap: gaps[0] }
+}
+
+/** A worktree that has been removed has nothing to take back. It is refused if no checkout is left. */
+async function sharesOf({ run, pairs }: Work): Promise<Share[]> {
+  const base = baseOf(run)
+  const all = byCheckout(run, pairs)
+  const there = all.filter(([directory]) => existsSync(directory))
+  if (there.length === 0) await checkDirectory(all[0]?.[0] ?? base)
+  return there.map(([directory, own]) => ({ directory, pairs: own, shown: path => seenFrom(base, directory, path) }))
+}
+
+const previewsOf = ({ checkpoints }: Services, shares: Share[]) =>
+  Promise.all(shares.map(({ directory, pairs }) => checkpoints.previewUndo(directory, pairs)))
+
+/** The pairs to restore, and the files that are left alone. */
+async function prepare(
+  services: Services,
+  shares: Share[],
+  { digest, overwrite }: UndoConsent,
+): Promise<Pick<Undoing, 'pair' | 'morePairs'> & { left: string[] }> {
+  const previews = await previewsOf(services, shares)
+  if (digestOf(previews.map(preview => preview.digest)) !== digest) throw new Refusal('files-changed')
+  const ticked = new Set(overwrite)
+  const prepared: PlacedPair[] = []
+  let left: string[] = []
+  for (const [index, { directory, pairs, shown }] of shares.entries()) {
+    const preview = previews[index]!
+    const own = preview.files.map(({ path }) => path).filter(path => ticked.has(shown(path)))
+    const found = await services.checkpoints.prepareUndo(directory, pairs, { digest: preview.digest, overwrite: own })
+    if (found.pair) prepared.push({ ...found.pair, directory })
+    left = left.concat(found.left.map(shown))
+  }
+  const [pair, ...morePairs] = prepared
+  return { pair, ...(morePairs.length > 0 && { morePairs }), left }
 }
 
 /** Also one that goes on after its run has finished. */
@@ -44,48 +92,56 @@ const isAtWork = (attempt: Attempt): boolean =>
   hasArrived(attempt) ? isBusy(attempt) || attempt.seen!.running : attempt.handoff!.state === 'starting'
 
 /** In this run or another. One that a crash cut off is stored as being at work, so those are read again. */
-async function obstacleIn(services: Services, directory: string): Promise<Failure | null> {
-  const likely = services.runs.list().filter(({ setup, attempts }) => {
-    const other = keptDirectory(setup.location)
-    return (isWithin(other, directory) || isWithin(directory, other)) && attempts.some(isAtWork)
-  })
-  const runs = await Promise.all(likely.map(run => refreshed(services, run)))
+async function obstacleIn(services: Services, run: Run): Promise<Failure | null> {
+  const directoriesOf = (one: Run): string[] => [keptDirectory(one.setup.location), ...checkoutsOf(one)]
+  const isShared = (other: string): boolean =>
+    directoriesOf(run).some(directory => isWithin(other, directory) || isWithin(directory, other))
+  const likely = services.runs
+    .list()
+    .filter(other => other.attempts.some(isAtWork) && directoriesOf(other).some(isShared))
+  const runs = await Promise.all(likely.map(other => refreshed(services, other)))
   const atWork = runs.flatMap(({ attempts }) => attempts).find(isAtWork)
   return atWork ? { code: 'executor-at-work', sessionId: atWork.sessionId } : null
 }
 
-export async function previewUndo(services: Services, run: Run, target: Target): Promise<UndoPreview> {
-  const { checkpoints } = services
-  const directory = keptDirectory(run.setup.location)
-  await checkDirectory(directory)
-  const { undoing, pairs } = await workOf(services, run, target)
+export async function previewUndo(services: Services, asked: Run, target: Target): Promise<UndoPreview> {
+  const work = await workOf(services, asked, target)
+  const { run, undoing, pairs } = work
+  const shares = await sharesOf(work)
   const attempts = run.attempts.filter(({ sessionId }) => undoing.sessionIds.includes(sessionId))
-  const last = pairs.at(-1)
-  return orRefuse('undo-failed', async () => ({
-    ...(await checkpoints.previewUndo(directory, pairs)),
-    directory,
-    positions: [...new Set(attempts.map(({ position }) => position))].sort((a, b) => a - b),
-    submodules: last ? (await checkpoints.unseen(directory, last.after)).submodules : [],
-    interrupted: pairs.some(({ interrupted }) => interrupted),
-    obstacle: await obstacleIn(services, directory),
-  }))
+  return orRefuse('undo-failed', async () => {
+    const [previews, unseen] = await Promise.all([previewsOf(services, shares), unseenIn(services, run, pairs)])
+    const files = shares.flatMap(({ shown }, at) =>
+      previews[at]!.files.map(file => ({ ...file, path: shown(file.path) })),
+    )
+    const vanished = shares.flatMap(({ shown }, at) => previews[at]!.vanished.map(shown))
+    return {
+      directory: baseOf(run),
+      positions: [...new Set(attempts.map(({ position }) => position))].sort((a, b) => a - b),
+      files: files.sort((a, b) => (a.path < b.path ? -1 : 1)),
+      submodules: unseen.submodules,
+      ...(vanished.length > 0 && { vanished }),
+      gap: work.gap ?? unseen.gap,
+      interrupted: pairs.some(({ interrupted }) => interrupted),
+      obstacle: await obstacleIn(services, run),
+      digest: digestOf(previews.map(({ digest }) => digest)),
+    }
+  })
 }
 
 /** Call it with the plan's lock. */
 export async function undo(services: Services, run: Run, target: Target, consent: UndoConsent): Promise<UndoOutcome> {
-  const { runs, checkpoints } = services
   const { ref } = run
-  const directory = keptDirectory(run.setup.location)
-  await checkDirectory(directory)
-  refuseIf(await obstacleIn(services, directory))
-  const { undoing, pairs } = await workOf(services, run, target)
-  const { pair, left } = await orRefuse('undo-failed', () => checkpoints.prepareUndo(directory, pairs, consent))
+  refuseIf(await obstacleIn(services, run))
+  const work = await workOf(services, run, target)
+  const shares = await sharesOf(work)
+  const prepared = await orRefuse('undo-failed', () => prepare(services, shares, consent))
   // Reading the files takes long enough for one to have begun.
-  refuseIf(await obstacleIn(services, directory))
-  await runs.commit(ref, { type: 'undoing', undoing: { ...undoing, pair, left, at: Date.now() } })
+  refuseIf(await obstacleIn(services, work.run))
+  await services.runs.commit(ref, { type: 'undoing', undoing: { ...work.undoing, ...prepared, at: Date.now() } })
   const outcome = await finishUndo(services, ref)
   await leaveBehind(services, ref)
-  return { ...outcome, left: [...left, ...outcome.left].sort() }
+  return { ...outcome, left: [...prepared.left, ...outcome.left].sort() }
 }
 
 /** Undone executors are no longer reminded of the plan, and a run that a later one took over from does not reopen. */

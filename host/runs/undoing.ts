@@ -2,22 +2,30 @@
 import type { RunRef, UndoOutcome } from '../contract.ts'
 import { failureOf, Refusal } from '../contract/refusal.ts'
 import type { Services } from '../execution/services.ts'
-import { keptDirectory } from './spans.ts'
+import { baseOf, directoryOf, seenFrom } from './checkouts.ts'
+import { pairsOf, type PlacedPair } from './spans.ts'
 
 /** If a file cannot be written, the others are put back. */
 export async function finishUndo({ runs, checkpoints }: Services, ref: RunRef): Promise<UndoOutcome> {
-  const { setup, undoing } = runs.get(ref)!
-  const directory = keptDirectory(setup.location)
-  const { pair } = undoing!
+  const run = runs.get(ref)!
+  const outcome: UndoOutcome = { restored: 0, deleted: 0, left: [] }
+  const begun: PlacedPair[] = []
   try {
-    const outcome = pair ? await checkpoints.restore(directory, pair) : { restored: 0, deleted: 0, left: [] }
+    for (const pair of pairsOf(run.undoing!)) {
+      const directory = directoryOf(run, pair)
+      begun.push(pair)
+      const { restored, deleted, left } = await checkpoints.restore(directory, pair)
+      outcome.restored += restored
+      outcome.deleted += deleted
+      outcome.left = outcome.left.concat(left.map(path => seenFrom(baseOf(run), directory, path)))
+    }
     runs.note(ref, { type: 'undone', left: outcome.left })
     return outcome
   } catch (error) {
-    const code = await checkpoints.restore(directory, { before: pair!.after, after: pair!.before }).then(
-      () => 'undo-failed' as const,
-      () => 'undo-incomplete' as const,
+    const reversed = await Promise.allSettled(
+      begun.map(pair => checkpoints.restore(directoryOf(run, pair), { before: pair.after, after: pair.before })),
     )
+    const code = reversed.every(({ status }) => status === 'fulfilled') ? 'undo-failed' : 'undo-incomplete'
     runs.note(ref, { type: 'undo-dropped' })
     throw new Refusal(code, { detail: failureOf(error).detail })
   }

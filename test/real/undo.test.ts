@@ -4,13 +4,14 @@ import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { refusal, ROUTES } from '../dsh/choices.ts'
 import { atRest, eachPhase, phasedPlan, phaseSays, phaseScript, runsOf, runWith } from '../dsh/phases.ts'
-import { bash, longExploration, MARKER, MARKER_FILE } from '../dsh/script.ts'
+import { bash, call, longExploration, MARKER, MARKER_FILE } from '../dsh/script.ts'
 import { deleteSession, storedRuns } from '../dsh/storage.ts'
 import { commitAll, treeOf, writeFiles } from '../dsh/tree.ts'
 import { until } from '../dsh/until.ts'
 import { useDsh } from './host.ts'
 
-const dsh = useDsh()
+const WORKTREES = ['worktree', 'tool-worktree'].map(id => ({ id, name: `@deepseek-ai/dsh-experimental-${id}` }))
+const dsh = useDsh({ patch: [{ insert: WORKTREES }] })
 
 /** With work of the user's own that is not committed. */
 async function inRepository() {
@@ -146,6 +147,53 @@ test("it is refused while another run's executor is at work there, and a crash l
   const cutOff = await runWith(second, { state: 'failed' })
   expect(await previewOf(cutOff)).toMatchObject({ files: [{ path: 'half.txt' }], interrupted: true, obstacle: null })
   expect(await undo(run)).toMatchObject({ deleted: 1 })
+})
+
+/** A reply that the model gives once the user has edited the main checkout, which they do when `file` exists. */
+async function afterUserEdits(main, file) {
+  await until(file, () => existsSync(file))
+  writeFiles(main, { 'README.md': 'Meanwhile', 'meanwhile.txt': 'Mine' })
+}
+
+test("a run in one of DSH's worktrees is shown and undone there, and the main checkout is left alone", async () => {
+  const planner = await inRepository()
+  const main = planner.workspace.path
+  const worktree = join(main, '.agents/worktrees/side')
+  await dsh.inside((ctx, id) => ctx.get('worktrees').create(ctx.get('agents').get(id), { name: 'side' }), planner.id)
+  const before = treeOf(worktree)
+  const write = call('write', { file_path: 'written.txt', content: 'New\n' })
+  const edited = afterUserEdits(main, join(worktree, 'made.txt'))
+  await inPhases({ automatic: false }, planner, write, bash('echo 1 | tee README.md made.txt'), edited)
+  const run = await runWith(planner, { state: 'waiting' })
+  const paths = ['README.md', 'made.txt', 'written.txt']
+  expect((await dsh.api.get('run.files', { run: run.ref })).phases[0].files).toMatchObject(
+    paths.map(path => ({ path, status: expect.any(String) })),
+  )
+  expect(await previewOf(run)).toMatchObject({ directory: worktree, files: paths.map(path => ({ path })) })
+  await undo(run)
+  expect(treeOf(worktree)).toEqual(before)
+  expect(['README.md', 'meanwhile.txt'].map(name => readFileSync(join(main, name), 'utf8'))).toEqual([
+    'Meanwhile',
+    'Mine',
+  ])
+})
+
+test('an executor that moves into a worktree has its work undone in both checkouts', async () => {
+  const planner = await inRepository()
+  const main = planner.workspace.path
+  const worktree = join(main, '.agents/worktrees/side')
+  const replies = [bash('touch first.txt'), call('create_worktree', { name: 'side' }), bash('touch second.txt')]
+  await inPhases({ automatic: false }, planner, ...replies, afterUserEdits(main, join(worktree, 'second.txt')))
+  const run = await runWith(planner, { state: 'waiting' })
+  expect((await previewOf(run)).files).toEqual(
+    ['.agents/worktrees/side/second.txt', 'first.txt'].map(path => ({ path, action: 'delete', conflict: null })),
+  )
+  await undo(run)
+  expect([join(main, 'first.txt'), join(worktree, 'second.txt')].filter(existsSync)).toEqual([])
+  expect(['README.md', 'meanwhile.txt'].map(name => readFileSync(join(main, name), 'utf8'))).toEqual([
+    'Meanwhile',
+    'Mine',
+  ])
 })
 
 test('it is refused while a check runs', async () => {

@@ -4,12 +4,20 @@ import shared from '../controls/shared.module.css'
 
 const MEGABYTE = 2 ** 20
 
+interface Props {
+  gap: CheckpointGap
+  /** An undo is on offer, and misses some of the work. */
+  partial?: boolean
+}
+
 /** Why there is no diff and no undo. */
-export function NoCheckpoints({ gap: { reason, detail, limit = 0 } }: { gap: CheckpointGap }) {
+export function NoCheckpoints({ gap: { reason, detail, limit = 0 }, partial }: Props) {
   const { t } = useTranslation()
   return (
     <p className={shared.caption} data-gap={reason}>
-      {t('gaps.none', { why: t(`gaps.${reason}`, { detail, limit, megabytes: Math.round(limit / MEGABYTE) }) })}
+      {t(partial ? 'undo.partial' : 'gaps.none', {
+        why: t(`gaps.${reason}`, { detail, limit, megabytes: Math.round(limit / MEGABYTE) }),
+      })}
     </p>
   )
 }

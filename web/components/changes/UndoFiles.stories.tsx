@@ -15,3 +15,19 @@ export const Files: Story = {}
 export const NoFiles: Story = {
   args: { preview: { ...changed.undoPreview, files: [], submodules: ['vendor/lib'], interrupted: true } },
 }
+export const IgnoredFileMoved: Story = {
+  args: {
+    preview: {
+      ...changed.undoPreview,
+      vanished: ['api/local.db'],
+      files: [
+        { path: 'api/server.js', action: 'restore', conflict: null },
+        { path: 'backend/local.db', action: 'delete', conflict: 'only-copy' },
+        { path: 'backend/server.js', action: 'delete', conflict: null },
+      ],
+    },
+  },
+}
+export const CheckpointFailed: Story = {
+  args: { preview: { ...changed.undoPreview, gap: { reason: 'disk-full', limit: 180_000_000 } } },
+}

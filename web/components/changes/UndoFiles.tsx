@@ -1,20 +1,23 @@
 import { useTranslation } from 'react-i18next'
 import type { UndoFile, UndoPreview } from '../../../host/contract.ts'
+import { Notice } from '../controls/Notice.tsx'
 import shared from '../controls/shared.module.css'
 import css from './changes.module.css'
 import { FileList } from './FileList.tsx'
+import { NoCheckpoints } from './NoCheckpoints.tsx'
 
 interface Props {
   preview: UndoPreview
-  /** The files that have changed since, and that the user gives up. */
+  /** The files that would be left alone, and that the user gives up. */
   overwrite: string[]
   onOverwrite(paths: string[]): void
 }
 
-const LISTS = ['changed', 'blocked', 'restore', 'delete'] as const
+const LISTS = ['only-copy', 'changed', 'blocked', 'restore', 'delete'] as const
 
 /** What an undo does to each file, and what it cannot take back. */
-export function UndoFiles({ preview: { files, directory, submodules, interrupted }, overwrite, onOverwrite }: Props) {
+export function UndoFiles({ preview, overwrite, onOverwrite }: Props) {
+  const { files, directory, submodules, interrupted, vanished, gap } = preview
   const { t } = useTranslation()
   const lists = LISTS.map(name => ({
     name,
@@ -40,13 +43,20 @@ export function UndoFiles({ preview: { files, directory, submodules, interrupted
 
   return (
     <>
+      {gap && (
+        <Notice tone="warning">
+          <NoCheckpoints gap={gap} partial />
+        </Notice>
+      )}
+      {files.some(({ conflict }) => conflict === 'only-copy') && <Notice tone="warning">{t('undo.onlyCopy')}</Notice>}
       <div className={css.lists}>
         <p className={shared.caption}>{t(files.length > 0 ? 'undo.directory' : 'undo.noFiles', { directory })}</p>
+        {vanished && <FileList heading="h3" title={t('undo.vanished')} files={vanished.map(path => ({ path }))} />}
         {lists
           .filter(list => list.files.length > 0)
           .map(({ name, files }) => (
             <FileList key={name} heading="h3" title={t(`undo.lists.${name}`)} files={files}>
-              {name === 'changed' ? choice : undefined}
+              {name === 'changed' || name === 'only-copy' ? choice : undefined}
             </FileList>
           ))}
       </div>

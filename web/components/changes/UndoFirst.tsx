@@ -28,7 +28,7 @@ export function UndoFirst({ run, position, anew, checked, onChange }: Props) {
   return (
     <Notice tone="warning">
       {said.length > 0 && <p>{said.join(' ')}</p>}
-      {gap && <NoCheckpoints gap={gap} />}
+      {gap && !undo && <NoCheckpoints gap={gap} />}
       {undo && (
         <label className={shared.choice}>
           <input type="checkbox" checked={checked} onChange={event => onChange(event.target.checked)} />

@@ -1,0 +1,87 @@
+import { execSync } from 'node:child_process'
+import { existsSync, readFileSync } from 'node:fs'
+import { expect } from 'vitest'
+import { changesHandlers } from '../../../host/api/changes.ts'
+import { runHandlers } from '../../../host/api/runs.ts'
+import { undoHandlers } from '../../../host/api/undo.ts'
+import { execute } from '../../../host/execution/execute.ts'
+import { latestSubject } from '../../../host/execution/standing.ts'
+import { recover } from '../../../host/runs/recovery.ts'
+import { Disk, SimulatedHost } from '../simulated-host.ts'
+
+/**
+ * Runs a plan to its end on the simulated host, in a `project`. Each phase is a list of tool calls, and each of those
+ * a shell command or a function of the session.
+ */
+export async function ran({ home, directory, at }, phases, { startIn = directory } = {}) {
+  const disk = new Disk(home, directory)
+  const due = [...phases]
+  const env = { PATH: process.env.PATH, GIT_CONFIG_NOSYSTEM: '1' }
+  let host
+  async function boot() {
+    host = new SimulatedHost(disk, async () => {})
+    const add = host.add.bind(host)
+    host.add = (...args) => {
+      const session = Object.assign(add(...args), { directory: startIn })
+      session.location = () => ({ directory: session.directory, project: directory, workspaceId: null })
+      return session
+    }
+    const tool = host.tools.get('finish_phase')
+    const { run } = tool
+    tool.run = async (report, session, signal) => {
+      for (const call of due.shift()) {
+        await host.beforeToolCall(session, signal)
+        if (typeof call === 'string') execSync(call, { cwd: session.directory, env })
+        else await call(session)
+      }
+      return run(report, session, signal)
+    }
+    await recover(host.services)
+  }
+  const ask = (endpoint, body = {}) =>
+    [runHandlers, undoHandlers, changesHandlers]
+      .map(handlers => handlers(host.services))
+      .find(handlers => endpoint in handlers)
+      [endpoint]({ run: ref, ...body })
+  const shown = async () => (await ask('runs', { sessionId: 'source' })).runs[0]
+  async function finished() {
+    await expect.poll(shown, { interval: 10, timeout: 20_000 }).toMatchObject({ state: 'done' })
+    await host.services.tracking.locks.allFree()
+    await host.services.driving.locks.allFree()
+  }
+
+  // Files count as older than the run once the file system's clock has ticked.
+  const preparedAt = Date.now()
+  await expect.poll(Date.now, { interval: 10 }).toBeGreaterThan(preparedAt + 20)
+  await boot()
+  // A plan in phases has at least two.
+  if (due.length === 1) due.push(['true'])
+  host.add('source').raiseReview(`# Plan\n${due.map((_, at) => `\n## Phase ${at + 1}: Work\n\nDo it.\n`).join('')}`)
+  const { review, seq } = latestSubject(host.load('source')).plan
+  const ref = { sessionId: 'source', planSeq: seq, number: 0 }
+  const request = { review, route: 'fresh', options: {}, note: '', language: 'en', automatic: true }
+  await execute(host.services, { ...request, phases: due.map((_, position) => [position]) })
+  await finished()
+
+  const preview = (position = 0) => ask('run.undoPreview', { position })
+  return {
+    disk,
+    ask,
+    shown,
+    preview,
+    read: path => (existsSync(at(path)) ? readFileSync(at(path), 'utf8') : undefined),
+    undo: async (position = 0, overwrite = []) =>
+      ask('run.undo', { position, digest: (await preview(position)).digest, overwrite }),
+    reinstate: async () => ask('run.reinstate', { digest: (await ask('run.reinstatePreview')).digest, overwrite: [] }),
+    async redo(position, ...again) {
+      due.push(...again)
+      const undo = { digest: (await preview(position)).digest, overwrite: [] }
+      await ask('run.start', { slot: (await shown()).undo.phases[position].redo, note: '', undo })
+      await finished()
+    },
+    restart() {
+      host.crashed = true
+      return boot()
+    },
+  }
+}
