@@ -3,16 +3,21 @@ import { relative, resolve, sep } from 'node:path'
 import { repositoryOf } from '../checkpoints/repository.ts'
 import type { Location } from '../dsh/port.ts'
 import type { Run } from './run.ts'
-import { keptDirectory } from './spans.ts'
+import { isWithin, keptDirectory } from './spans.ts'
 
 interface Placed {
   directory?: string
 }
 
-/** The directory to take checkpoints of. A worktree is a checkout of its own, even inside the project. */
-export function checkoutAt(location: Location): string | undefined {
+/**
+ * The directory to take checkpoints of. A worktree is a checkout of its own, even inside the project, and one that is
+ * `known` stays so if it loses its `.git`.
+ */
+export function checkoutAt(location: Location, known: string[] = []): string | undefined {
   const top = repositoryOf(location.directory)?.top
   if (top === undefined) return undefined
+  const orphan = known.find(other => isWithin(other, location.directory) && other !== top && isWithin(top, other))
+  if (orphan) return orphan
   return top === repositoryOf(location.project)?.top ? keptDirectory(location) : top
 }
 

@@ -71,8 +71,9 @@ function placesOf(services: Services, session: Session): Place[] {
 function hasMoved(services: Services, place: Place, session: Session): boolean {
   const begun = keptAt(services, place)?.open
   if (!begun) return false
-  const checkout = checkoutAt(session.location())
-  return checkout !== undefined && checkout !== directoryOf(services.runs.get(place.ref)!, begun)
+  const run = services.runs.get(place.ref)!
+  const checkout = checkoutAt(session.location(), checkoutsOf(run))
+  return checkout !== undefined && checkout !== directoryOf(run, begun)
 }
 
 async function open(services: Services, place: Place, session: Session): Promise<void> {
@@ -83,8 +84,9 @@ async function open(services: Services, place: Place, session: Session): Promise
   if (!preferences.settings().checkpoints) throw new Unkept({ reason: 'off' })
   const run = runs.get(place.ref)!
   const last = kept.spans.at(-1)
-  const directory = checkoutAt(session.location()) ?? (last ? directoryOf(run, last) : baseOf(run))
-  const before = await checkpoints.take(directory, undefined, checkoutsOf(run).includes(directory))
+  const known = checkoutsOf(run)
+  const directory = checkoutAt(session.location(), known) ?? (last ? directoryOf(run, last) : baseOf(run))
+  const before = await checkpoints.take(directory, undefined, known.includes(directory))
   note(services, place, { ...kept, open: { before, from: Date.now(), directory } })
   // On disk before any file changes. A save that fails is the driver's to try again.
   await runs.save(place.ref).catch((error: unknown) => dsh.warn(`could not save a checkpoint: ${String(error)}`))

@@ -50,6 +50,14 @@ test('after its worktree is removed, what the executor does in the main checkout
   expect(['a', 'sub/b', `${TREE}/a`].map(run.read)).toEqual(['a\n', 'b\n', undefined])
 })
 
+test('a worktree that loses its .git does not become a folder of the main checkout', async () => {
+  const where = withWorktree()
+  const userWrites = () => where.write({ a: 'Mine' })
+  const run = await ran(where, [['rm sub/b .git'], [userWrites]], { startIn: where.at(TREE) })
+  await run.undo()
+  expect(['a', `${TREE}/sub/b`].map(run.read)).toEqual(['Mine', 'b\n'])
+})
+
 /** As the first release of checkpoints stored them, whatever checkout the run began in. */
 async function storedWithoutCheckouts(run, directory) {
   for (const { run: stored } of run.disk.runs.values()) {
