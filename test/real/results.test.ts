@@ -1,6 +1,7 @@
 import { onOneDsh } from './host.ts'
 
 onOneDsh({
+  scripting: () => import('./scripting.cases.ts'),
   runs: () => import('./runs.cases.ts'),
   editing: () => import('./editing.cases.ts'),
   changes: () => import('./changes.cases.ts'),
