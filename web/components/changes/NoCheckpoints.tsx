@@ -14,7 +14,7 @@ interface Props {
 export function NoCheckpoints({ gap: { reason, detail, limit = 0 }, partial }: Props) {
   const { t } = useTranslation()
   return (
-    <p className={shared.caption} data-gap={reason}>
+    <p className={partial ? undefined : shared.caption} data-gap={reason}>
       {t(partial ? 'undo.partial' : 'gaps.none', {
         why: t(`gaps.${reason}`, { detail, limit, megabytes: Math.round(limit / MEGABYTE) }),
       })}
