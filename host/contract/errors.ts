@@ -79,7 +79,7 @@ export const ERROR_CODES = [
   /** The user has spoken since approving, so the approved message is out of date. The plan can be reopened. */
   'new-instructions',
   'nothing-to-retry',
-  /** This plan's run or receipt is stored, and this release cannot read it. */
+  /** This plan's run is stored, and this release cannot read it. */
   'receipt-unreadable',
   // After the approval
   /** Approved in place, but the start is not on disk yet. The conversation shows whether it follows. */

@@ -49,7 +49,7 @@ export type Report = v.InferOutput<typeof report>
 /** The tool with which it reads an earlier phase's notes. */
 export const READ_PHASE_NOTES = 'read_phase_notes'
 
-/** A phase as its executor knows it. `brief` is what it was told of its part. Format 2 has no `number` or `total`. */
+/** A phase as its executor knows it. `brief` is what it was told of its part. A card may lack `number` and `total`. */
 export const ownPhase = v.object({
   number: v.optional(v.string()),
   total: v.optional(v.string()),

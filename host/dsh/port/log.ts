@@ -2,7 +2,7 @@
 import type { ImageInfo, Origin, Report } from '../../contract.ts'
 
 export interface Image extends ImageInfo {
-  /** DSH's own reference, as plain JSON. Receipts store it. */
+  /** DSH's own reference, as plain JSON. A run stores it. */
   attachment: unknown
 }
 
