@@ -1,7 +1,7 @@
 /** One function for each endpoint about a phase's check and its executor. */
 import type { CheckResults } from '../contract.ts'
-import type { Services } from '../execution/services.ts'
-import { checkOffer, continuePhase, startCheck, stopCheck } from '../runs/steer-executor.ts'
+import type { Services } from '../services.ts'
+import { checkOffer, continuePhase, startCheck, stopCheck } from '../runs/steering/phase.ts'
 import type { Handlers } from './dispatch.ts'
 
 export function checkHandlers(services: Services): Handlers<keyof CheckResults> {

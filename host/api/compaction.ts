@@ -3,7 +3,7 @@ import type { Outcome } from '../compaction/pipeline.ts'
 import { changeOf, savingsOf } from '../compaction/preview.ts'
 import { readSettings } from '../compaction/settings.ts'
 import type { Checked, CompactionResults, CompactionState, SettingsForm } from '../contract.ts'
-import type { Services } from '../execution/services.ts'
+import type { Services } from '../services.ts'
 import type { Handlers } from './dispatch.ts'
 
 export function compactionHandlers({

@@ -1,7 +1,7 @@
 /** One function for each endpoint that changes the plan of a run. */
 import type { EditResults } from '../contract.ts'
-import type { Services } from '../execution/services.ts'
-import { answerForFile, editRun, fileChangeOf, noteEditor, previewEdit } from '../runs/edit.ts'
+import type { Services } from '../services.ts'
+import { answerForFile, editRun, fileChangeOf, noteEditor, previewEdit } from '../runs/steering/edit.ts'
 import type { Handlers } from './dispatch.ts'
 
 export function editHandlers(services: Services): Handlers<keyof EditResults> {

@@ -1,9 +1,9 @@
 /** One function for each endpoint about all runs at once, and about tokens. */
 import type { PlansResults } from '../contract.ts'
-import type { Services } from '../execution/services.ts'
-import { listRuns, notableRuns } from '../runs/list.ts'
-import { limitTokens } from '../runs/steer.ts'
-import { ANY_RUN } from '../runs/watches.ts'
+import type { Services } from '../services.ts'
+import { listRuns, notableRuns } from '../runs/view/list.ts'
+import { limitTokens } from '../runs/steering/controls.ts'
+import { ANY_RUN } from '../runs/engine/watches.ts'
 import type { Handlers } from './dispatch.ts'
 
 export function plansHandlers(services: Services): Handlers<keyof PlansResults> {

@@ -1,9 +1,9 @@
 /** What the dialog and its entries need to know about a plan besides its standing. */
 import type { PlanStatus } from '../contract.ts'
-import { nameOfModel } from '../execution/checks.ts'
-import type { Services } from '../execution/services.ts'
-import { type Grounded, unfinishedIn } from '../execution/standing.ts'
-import type { Subject } from '../execution/subject.ts'
+import { nameOfModel } from '../session/requirements.ts'
+import type { Services } from '../services.ts'
+import { type Grounded, unfinishedIn } from '../approval/standing.ts'
+import type { Subject } from '../session/subject.ts'
 import { lineageOf } from '../plan/lineage.ts'
 import { planOf } from '../plan/plans.ts'
 import { rivalOf } from '../plan/rivals.ts'

@@ -1,7 +1,7 @@
 /** A workspace's remembered choices, as far as DSH still has what they name. */
 import { type Catalog, type Choices, type DialogData, listedModel, type Preset, type Status } from '../contract.ts'
 import type { Session } from '../dsh/port.ts'
-import type { Services } from '../execution/services.ts'
+import type { Services } from '../services.ts'
 
 export function initialChoices(
   own: Choices,

@@ -1,11 +1,11 @@
 /** One function for each endpoint about checkpoints and undoing. */
 import type { CheckpointSpace, RunRef, UndoConsent, UndoOutcome, UndoResults } from '../contract.ts'
 import { orRefuse } from '../contract/refusal.ts'
-import type { Services } from '../execution/services.ts'
-import { act } from '../runs/driver.ts'
-import { clearCheckpoints } from '../runs/prune.ts'
-import { runToChange } from '../runs/steer.ts'
-import { previewUndo, type Target, undo } from '../runs/undo.ts'
+import type { Services } from '../services.ts'
+import { act } from '../runs/engine/driver.ts'
+import { clearCheckpoints } from '../runs/files/prune.ts'
+import { runToChange } from '../runs/steering/controls.ts'
+import { previewUndo, type Target, undo } from '../runs/files/prepare-undo.ts'
 import type { Handlers } from './dispatch.ts'
 
 export function undoHandlers(services: Services): Handlers<keyof UndoResults> {

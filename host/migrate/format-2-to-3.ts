@@ -1,6 +1,6 @@
 /** Joins a run's records of format 2 with what its planner's log says, into one record of format 3. Pure. */
 import { withRevision } from '../plan/plans.ts'
-import type { Trace } from '../runs/adopt.ts'
+import type { Trace } from '../runs/adoption/adopt.ts'
 import type { Setup } from '../storage/setup.ts'
 import type { Executor, OlderRun, Receipt, Unfinished } from './format-2.ts'
 

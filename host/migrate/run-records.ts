@@ -1,6 +1,6 @@
 /** From format 3 on a run has one record, and each later format is one pure step from the format before. */
 import * as v from 'valibot'
-import { FORMAT, type StoredRun, storedRun } from '../runs/format.ts'
+import { FORMAT, type StoredRun, storedRun } from '../runs/engine/format.ts'
 import type { DraftTable } from './draft-table.ts'
 
 /** By the format that it reads. A step throws if the record is not of that format. */

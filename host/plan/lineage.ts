@@ -1,6 +1,6 @@
 /** Which of a log's plans are versions of one plan, and so share the user's edit and comments. */
 import type { Entry, PlanEntry } from '../dsh/port.ts'
-import { FEEDBACK_DELIVERY } from './feedback.ts'
+import { FEEDBACK_DELIVERY } from '../prompts/feedback.ts'
 import { digestOf } from './hash.ts'
 import { startedIn } from './plans.ts'
 

@@ -1,10 +1,10 @@
 /** Everything the user said in a session, verbatim and oldest first. */
 import { countChars, LIMITS, type Utterance } from '../contract.ts'
 import type { Entry, Image, PlanEntry, UserMessage } from '../dsh/port.ts'
-import { FEEDBACK_DELIVERY, usersWordsIn } from './feedback.ts'
+import { FEEDBACK_DELIVERY, usersWordsIn } from '../prompts/feedback.ts'
 import { digestOf } from './hash.ts'
 import { stretchStart } from './plans.ts'
-import { WORDING } from './wording.ts'
+import { WORDING } from '../prompts/wording.ts'
 
 export interface Said extends Utterance {
   /** Infinity while it is still queued. */

@@ -1,6 +1,6 @@
 /** How a draft differs from the one before, and what became of the comments that were sent on that. */
 import type { Revising } from '../contract.ts'
-import type { Subject } from '../execution/subject.ts'
+import type { Subject } from '../session/subject.ts'
 import { readDocument } from '../plan/markdown/blocks.ts'
 import { diff, passagesOf, within } from '../plan/markdown/diff.ts'
 import { sectionsOf } from '../plan/markdown/sections.ts'

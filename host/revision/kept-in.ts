@@ -1,7 +1,7 @@
 /** The file in which the user keeps a plan. */
 import { relative, sep } from 'node:path'
-import type { Services } from '../execution/services.ts'
-import type { Subject } from '../execution/subject.ts'
+import type { Services } from '../services.ts'
+import type { Subject } from '../session/subject.ts'
 import { resembles } from '../plan/fingerprint.ts'
 import { markupOf } from './markup.ts'
 

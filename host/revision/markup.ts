@@ -1,7 +1,7 @@
 /** What of a plan's stored edit and comments applies to one of its versions. */
 import type { AnchoredComment, PlanStatus } from '../contract.ts'
 import { Refusal } from '../contract/refusal.ts'
-import type { Subject } from '../execution/subject.ts'
+import type { Subject } from '../session/subject.ts'
 import { sha256 } from '../plan/hash.ts'
 import { type Lineage, lineageOf } from '../plan/lineage.ts'
 import { normalized } from '../plan/markdown/blocks.ts'

@@ -1,8 +1,8 @@
 /** Saves a plan to a file in the session's directory. */
 import { extname, join } from 'node:path'
 import { failureOf, Refusal } from '../contract/refusal.ts'
-import type { Services } from '../execution/services.ts'
-import type { Subject } from '../execution/subject.ts'
+import type { Services } from '../services.ts'
+import type { Subject } from '../session/subject.ts'
 import { frontMatterOf, normalized } from '../plan/markdown/blocks.ts'
 import { spelledOnDisk } from './disk.ts'
 import { markupOf, ownerOf } from './markup.ts'

@@ -1,8 +1,8 @@
 /** Whether the files that a plan names have changed since it was written. */
 import { join } from 'node:path'
 import type { Revising } from '../contract.ts'
-import type { Services } from '../execution/services.ts'
-import type { Subject } from '../execution/subject.ts'
+import type { Services } from '../services.ts'
+import type { Subject } from '../session/subject.ts'
 import { fingerprintOf, resembles } from '../plan/fingerprint.ts'
 import { latestPlan } from '../plan/plans.ts'
 import type { Copy, Markup } from '../storage/revisions.ts'

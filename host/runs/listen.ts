@@ -1,13 +1,13 @@
 /** Joins runs to what happens in DSH. */
-import { briefPlanner } from '../execution/planner.ts'
-import type { Services } from '../execution/services.ts'
-import { wasEnded } from './end.ts'
-import { carriesPhase, finishPhase } from './finish-phase.ts'
+import { briefPlanner } from '../approval/planner.ts'
+import type { Services } from '../services.ts'
+import { wasEnded } from './executor/end.ts'
+import { carriesPhase, finishPhase } from './executor/finish-phase.ts'
 import { follow, saveAwakening } from './follow.ts'
-import { pruneAfter } from './prune.ts'
-import { readPhaseNotes, readsNotes } from './read-phase-notes.ts'
+import { pruneAfter } from './files/prune.ts'
+import { readPhaseNotes, readsNotes } from './executor/read-phase-notes.ts'
 import { countSubagent } from './subagent-usage.ts'
-import { beforeToolCall, prepareCheckpoints, trackProgress } from './track.ts'
+import { beforeToolCall, prepareCheckpoints, trackProgress } from './files/tracking.ts'
 
 export function listen(services: Services): void {
   const { dsh } = services

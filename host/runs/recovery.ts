@@ -1,9 +1,9 @@
 /** At start-up: settles the hand-offs and undos that a crash interrupted, and drops what is no longer kept. It sends nothing. */
-import type { Services } from '../execution/services.ts'
-import { drive } from './driver.ts'
-import { sweep } from './prune.ts'
-import { nextStep, type Run } from './run.ts'
-import { closeInterrupted } from './track.ts'
+import type { Services } from '../services.ts'
+import { drive } from './engine/driver.ts'
+import { sweep } from './files/prune.ts'
+import { nextStep, type Run } from './model/run.ts'
+import { closeInterrupted } from './files/tracking.ts'
 
 export async function recover(services: Services): Promise<void> {
   const { dsh, runs, operations } = services

@@ -1,6 +1,6 @@
 import type { Usage } from '../contract.ts'
-import type { Services } from '../execution/services.ts'
-import { drive } from './driver.ts'
+import type { Services } from '../services.ts'
+import { drive } from './engine/driver.ts'
 
 /** Adds what a subagent has used to the run that its top-level session is carrying out, if there is one. */
 export function countSubagent(services: Services, sessionId: string, usage: Usage): void {

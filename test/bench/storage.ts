@@ -4,7 +4,7 @@
  */
 import { readFileSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { runKey } from '../../host/runs/store.ts'
+import { runKey } from '../../host/runs/engine/store.ts'
 import { type Dsh, startDsh } from '../dsh/dsh.ts'
 import { DSH_VERSION } from '../dsh/release.ts'
 import { atRest, finishPhase, phaseSays, runWith, startPhased } from '../dsh/phases.ts'

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process'
-import { ASSESSMENT_WORDING } from '../../host/plan/runs/assessment-wording.ts'
+import { ASSESSMENT_WORDING } from '../../host/prompts/runs/assessment-wording.ts'
 import type { ModelRequest, Reply } from './model.ts'
 import { APPROVED, bash, call, MARKER, MARKER_FILE, news, submitPlan, wasDismissed } from './script.ts'
 

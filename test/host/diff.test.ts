@@ -6,7 +6,7 @@ import { join } from 'node:path'
 import { afterAll, beforeAll, expect, test } from 'vitest'
 import { Checkpoints } from '../../host/checkpoints/store.ts'
 import { LIMITS } from '../../host/contract.ts'
-import { diffOf } from '../../host/runs/diff.ts'
+import { diffOf } from '../../host/runs/files/diff.ts'
 
 const scratch = mkdtempSync(join(tmpdir(), 'great-plan-diff-'))
 const directory = join(scratch, 'project')

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
 import { TurnReader } from '../../host/dsh/log/turns.ts'
-import { divide } from '../../host/plan/runs/division.ts'
-import { fileLists } from '../../host/plan/runs/file-lists.ts'
+import { divide } from '../../host/plan/phases/division.ts'
+import { fileLists } from '../../host/plan/work/file-lists.ts'
 
 const file = (path, more = {}) => ({ path, added: 1, deleted: 0, status: 'modified', ...more })
 

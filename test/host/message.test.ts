@@ -2,12 +2,12 @@
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { LIMITS } from '../../host/contract.ts'
-import { openingOf } from '../../host/plan/first-message.ts'
-import { divide } from '../../host/plan/runs/division.ts'
-import { CLOSING_LINE } from '../../host/plan/wording.ts'
-import { draftOf } from '../../host/runs/message.ts'
-import { NO_PROGRESS } from '../../host/runs/run.ts'
-import { saidIn } from '../../host/runs/said.ts'
+import { openingOf } from '../../host/prompts/first-message.ts'
+import { divide } from '../../host/plan/phases/division.ts'
+import { CLOSING_LINE } from '../../host/prompts/wording.ts'
+import { draftOf } from '../../host/runs/start/message.ts'
+import { NO_PROGRESS } from '../../host/runs/model/run.ts'
+import { saidIn } from '../../host/runs/model/said.ts'
 
 const planOf = (count, title = 'Part') =>
   [

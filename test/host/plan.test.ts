@@ -3,14 +3,14 @@ import { describe, expect, test } from 'vitest'
 import { hashPlan } from '../../host/client-contract.ts'
 import { readCard, writeCard } from '../../host/contract.ts'
 import { unsubmittedAnswer } from '../../host/plan/answer.ts'
-import { firstMessage as withOpening, openingOf } from '../../host/plan/first-message.ts'
-import { planGuidance } from '../../host/plan/guidance.ts'
+import { firstMessage as withOpening, openingOf } from '../../host/prompts/first-message.ts'
+import { planGuidance } from '../../host/prompts/guidance.ts'
 import { keptPlan } from '../../host/plan/kept.ts'
 import { firstTurnError, proofOf, sameTextRan } from '../../host/plan/proof.ts'
 import { earlierDrafts, latestPlan } from '../../host/plan/plans.ts'
 import { titleOf } from '../../host/plan/title.ts'
 import { tickedAtFirst, wordsDigest, wordsOf } from '../../host/plan/utterances.ts'
-import { CLOSING_LINE, WORDING } from '../../host/plan/wording.ts'
+import { CLOSING_LINE, WORDING } from '../../host/prompts/wording.ts'
 
 const firstMessage = from => withOpening(openingOf(from), from)
 

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs'
 import { expect, test, vi } from 'vitest'
 import { LIMITS } from '../../host/contract.ts'
-import { feedbackText, usersWordsIn } from '../../host/plan/feedback.ts'
+import { feedbackText, usersWordsIn } from '../../host/prompts/feedback.ts'
 import { lineageOf } from '../../host/plan/lineage.ts'
 import { Revisions } from '../../host/storage/revisions.ts'
 import { memoryTable } from './simulated-host.ts'

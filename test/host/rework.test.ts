@@ -1,12 +1,12 @@
 // Which phases a plan has once it is changed in mid-run, and when a change to its file is worth a question.
 import { describe, expect, test } from 'vitest'
 import { gistOf } from '../../host/plan/markdown/unticked.ts'
-import { divide } from '../../host/plan/runs/division.ts'
-import { editionOf, restored, rework } from '../../host/plan/runs/rework.ts'
-import { fileChangeIn, following, isNews } from '../../host/runs/differences.ts'
-import { listRuns } from '../../host/runs/list.ts'
-import { actionsOf, apply, nextStep, NO_PROGRESS } from '../../host/runs/run.ts'
-import { editionAt } from '../../host/runs/versions.ts'
+import { divide } from '../../host/plan/phases/division.ts'
+import { editionOf, restored, rework } from '../../host/plan/phases/rework.ts'
+import { fileChangeIn, following, isNews } from '../../host/runs/model/differences.ts'
+import { listRuns } from '../../host/runs/view/list.ts'
+import { actionsOf, apply, nextStep, NO_PROGRESS } from '../../host/runs/model/run.ts'
+import { editionAt } from '../../host/runs/model/versions.ts'
 
 const section = (name, number) =>
   `## Phase ${number}: ${name}\n\n- [ ] Write the ${name}.\n- [ ] Document the ${name}.\n`

@@ -1,8 +1,8 @@
 // The states of a run and the moves between them, as a table.
 import { describe, expect, test } from 'vitest'
-import { listRuns } from '../../host/runs/list.ts'
-import { actionsOf, apply, isSettled, nextStep, NO_PROGRESS } from '../../host/runs/run.ts'
-import { viewOf } from '../../host/runs/view.ts'
+import { listRuns } from '../../host/runs/view/list.ts'
+import { actionsOf, apply, isSettled, nextStep, NO_PROGRESS } from '../../host/runs/model/run.ts'
+import { viewOf } from '../../host/runs/view/view.ts'
 
 const heading = number => ({ title: `Phase ${number}: Part`, line: number })
 const blank = (phases = 3) => ({

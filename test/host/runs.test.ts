@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest'
 import { onlyReads } from '../../host/dsh/log/reading.ts'
-import { loggedChanges } from '../../host/plan/runs/changes.ts'
-import { numberingOf } from '../../host/plan/runs/division.ts'
-import { endedWell, progressOf, workIn } from '../../host/plan/runs/progress.ts'
+import { loggedChanges } from '../../host/plan/work/logged-changes.ts'
+import { numberingOf } from '../../host/plan/phases/division.ts'
+import { endedWell, progressOf, workIn } from '../../host/plan/work/progress.ts'
 import { turnsIn } from './simulated-host.ts'
 
 const said = { type: 'message', message: { text: 'Go on.' } }

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { phaseSessionTitle } from '../../host/plan/runs/session-title.ts'
+import { phaseSessionTitle } from '../../host/plan/phases/session-title.ts'
 
 const FAMILY = '👨‍👩‍👧'
 

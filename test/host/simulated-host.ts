@@ -1,7 +1,7 @@
 // A DSH in memory whose every wait is a point where the scheduler may run something else, fail, or crash the host.
 import { tmpdir } from 'node:os'
 import { createRegistry } from '../../host/compaction/registry.ts'
-import { createServices } from '../../host/execution/services.ts'
+import { createServices } from '../../host/services.ts'
 import { migrate } from '../../host/migrate/migrate.ts'
 import { listen } from '../../host/runs/listen.ts'
 

@@ -1,7 +1,7 @@
 // When an executor that has stopped short is sent on, and what is kept of a check's output.
 import { describe, expect, test } from 'vitest'
-import { nudgePrefix, stallOf } from '../../host/plan/runs/stall.ts'
-import { endOfOutput } from '../../host/runs/check.ts'
+import { nudgePrefix, stallOf } from '../../host/plan/work/stall.ts'
+import { endOfOutput } from '../../host/runs/executor/run-check.ts'
 
 const STEP = { type: 'step' }
 const FIRST = { type: 'message', message: { deliveryId: 'first' } }

@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs'
 import { expect, test, vi } from 'vitest'
 import { readRunRecord } from '../../host/migrate/run-records.ts'
-import { viewOf } from '../../host/runs/view.ts'
+import { viewOf } from '../../host/runs/view/view.ts'
 import { Disk, SimulatedHost } from './simulated-host.ts'
 
 /** Never edit it. Each scene names a run's record, and what that release showed of the run before DSH was killed. */

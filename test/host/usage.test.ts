@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { UsageReader } from '../../host/dsh/log/usage.ts'
-import { usageIn, usageOf } from '../../host/runs/usage.ts'
+import { usageIn, usageOf } from '../../host/runs/model/usage.ts'
 
 const header = model => ['request/header', { header: { config: { provider: 'p', model } } }]
 const step = ['step/start', {}]

@@ -1,7 +1,7 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest'
-import { execute } from '../../host/execution/execute.ts'
-import { latestSubject } from '../../host/execution/standing.ts'
-import { START_TIMEOUT_MS } from '../../host/execution/delivery.ts'
+import { execute } from '../../host/approval/execute.ts'
+import { latestSubject } from '../../host/approval/standing.ts'
+import { START_TIMEOUT_MS } from '../../host/session/delivery.ts'
 import { Disk, SimulatedHost } from './simulated-host.ts'
 
 vi.mock('node:fs/promises', () => ({ stat: async () => ({ isDirectory: () => true }) }))

@@ -9,7 +9,7 @@ import { compactionHandlers } from '../../../host/api/compaction.ts'
 import { offerRecall } from '../../../host/compaction/recall.ts'
 import { createRegistry } from '../../../host/compaction/registry.ts'
 import { createDsh } from '../../../host/dsh/plugin/dsh.ts'
-import { createServices } from '../../../host/execution/services.ts'
+import { createServices } from '../../../host/services.ts'
 import { memoryTable } from '../simulated-host.ts'
 
 export const PLAN_CALL = 'the-plan'

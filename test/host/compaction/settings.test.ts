@@ -1,6 +1,6 @@
 import { describe, expect, it, vi } from 'vitest'
 import { warnings } from '../../../host/dsh/warnings.ts'
-import { hide } from '../../../host/execution/compact.ts'
+import { hide } from '../../../host/approval/compact.ts'
 import { startHost, text } from './host.ts'
 
 describe('settings', () => {

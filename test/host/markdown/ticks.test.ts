@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest'
 import { headingsOf, outline } from '../../../host/plan/markdown/outline.ts'
 import { phaseTexts } from '../../../host/plan/markdown/spans.ts'
-import { divide } from '../../../host/plan/runs/division.ts'
+import { divide } from '../../../host/plan/phases/division.ts'
 import { partsOf } from '../../../host/revision/plan-file.ts'
 import { SAMPLES } from './samples.ts'
 

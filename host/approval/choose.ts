@@ -1,0 +1,34 @@
+/** Only a session's latest plan runs. This makes its rival the latest, when a request names that one. */
+import { type ReviewRef, writeCard } from '../contract.ts'
+import { orRefuse } from '../contract/refusal.ts'
+import type { Session } from '../dsh/port.ts'
+import { type Plan, sameReview } from '../plan/plans.ts'
+import { contenders, rivalOf } from '../plan/rivals.ts'
+import type { Services } from '../services.ts'
+import { authorize, latestSubject, standingOf } from './standing.ts'
+import { openSession } from '../session/subject.ts'
+
+/** Does nothing for any other plan, which the request itself then takes or refuses. */
+export async function choosePlan(services: Services, review: ReviewRef): Promise<void> {
+  const session = await openSession(services.dsh, review.sessionId)
+  const named = (): Plan | undefined => {
+    const rival = rivalOf(session.id, session.entries())
+    return rival && sameReview(rival.review, review) ? rival : undefined
+  }
+  if (!named()) return
+
+  await services.operations.run(review, 'choose', 'starting', async () => {
+    const standing = await standingOf(services, latestSubject(session))
+    const rival = named()
+    if (!rival || standing.state === 'executed') return
+    authorize(services, standing)
+    session.addCard(cardFor(session, rival))
+    await orRefuse('storage-failed', () => session.flush())
+  })
+}
+
+function cardFor(session: Session, { origin, callId, plan, writtenAt }: Plan): string {
+  if (origin.kind !== 'review') return writeCard({ kind: 'offered', callId, plan, writtenAt })
+  const [_submitted, ...offered] = contenders(session.id, session.entries())
+  return writeCard({ kind: 'set-aside', plans: offered.map(({ review }) => review) })
+}

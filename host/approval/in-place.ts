@@ -1,0 +1,141 @@
+/** Runs the plan in the session that wrote it. Success is reported only once the start is on disk. */
+import { type ExecuteRequest, type Execution, type Language, type ModelChoice, writeCard } from '../contract.ts'
+import { failureOf, orRefuse, Refusal } from '../contract/refusal.ts'
+import type { Review } from '../dsh/port.ts'
+import { type Addition, afterApproval, lateApproval, noteText } from '../prompts/first-message.ts'
+import { begunHere } from '../plan/proof.ts'
+import { turnEndedAfter } from '../plan/plans.ts'
+import { wholeBrief } from '../prompts/runs/brief.ts'
+import { planFileOf } from '../revision/kept-in.ts'
+import { firstRunOf } from '../runs/start/compose.ts'
+import { takeIn } from '../runs/engine/driver.ts'
+import { requireContinuable, nameOfModel } from '../session/requirements.ts'
+import type { Services } from '../services.ts'
+import { lostRace } from './standing.ts'
+import type { Subject } from '../session/subject.ts'
+import { onModel, sendInMode, START_TIMEOUT_MS, until, untilRequested } from '../session/delivery.ts'
+
+export interface Start extends Subject {
+  request: ExecuteRequest
+  /** The digest by which a repeat of this request is known. */
+  key: string
+}
+
+export async function runInPlace(services: Services, start: Start, review: Review | undefined): Promise<Execution> {
+  const { session, request } = start
+  const previous = await session.model()
+  const model = request.model ?? previous
+  await requireContinuable(services.dsh, session, model, previous)
+
+  // Held, so that a native Approve that wins cannot start on a model that we have yet to take back.
+  const begin = (approval: () => Promise<boolean>): Promise<boolean> => onModel(session, model, previous, approval)
+  const won = await (review
+    ? review.hold(() => begin(() => approve(services, start, review)))
+    : begin(() => approveLate(services, start)))
+  if (!won) throw await lostRace(services, start)
+  await confirm(services, start, model)
+  return { route: request.route, sessionId: session.id, warnings: [] }
+}
+
+/** An approval that a crash cut off may have left the revision and the note in the context. */
+export function additionFor(
+  services: Services,
+  subject: Subject,
+  { note, language }: Pick<ExecuteRequest, 'note' | 'language'>,
+): Addition {
+  const { session, plan } = subject
+  const isThere = (text: string | undefined): boolean => text !== undefined && cutOff(subject, text)
+  const brief = briefFor(services, subject, language)
+  return {
+    plan: plan.revised || !session.holds(plan.plan, plan) ? plan.plan : undefined,
+    revised: plan.revised,
+    brief: isThere(brief) ? undefined : brief,
+    note: isThere(noteText(note, language)) ? '' : note,
+    language,
+  }
+}
+
+function briefFor(services: Services, subject: Subject, language: Language): string | undefined {
+  return wholeBrief(subject.plan.plan, { language, planFile: planFileOf(services, subject) })
+}
+
+const additionId = ({ plan }: Subject): string => `${plan.deliveryId}-addition`
+
+/** Whether this plan's last approval got as far as putting `text` before the model. */
+function cutOff(subject: Subject, text: string): boolean {
+  const last = subject.session
+    .entries()
+    .findLast(entry => entry.type === 'message' && entry.message.deliveryId === additionId(subject))
+  return last?.type === 'message' && last.message.text.includes(text) && subject.session.holds(text)
+}
+
+async function approve(services: Services, start: Start, review: Review): Promise<boolean> {
+  const { session, plan, request } = start
+  const text = afterApproval(additionFor(services, start, request))
+  if (!(await review.approve())) return false
+  if (text === '') return true
+  // The approval cannot carry text, and any earlier the text could reach the planner instead.
+  const withdraw = session.inject({ deliveryId: additionId(start), text })
+  void until(session, () => begunHere(session.entries(), plan) || turnEndedAfter(session.entries(), plan.seq)).then(
+    withdraw,
+  )
+  return true
+}
+
+async function approveLate(services: Services, start: Start): Promise<true> {
+  const { session, plan, request } = start
+  await sendInMode(
+    session,
+    { deliveryId: plan.deliveryId, text: lateApproval(additionFor(services, start, request)), images: [] },
+    false,
+  )
+  return true
+}
+
+function decided({ session, plan }: Subject): boolean {
+  return begunHere(session.entries(), plan) || !session.running()
+}
+
+/** The card follows the start however late that comes, and never precedes it. Only the answer has a deadline. */
+async function confirm(services: Services, start: Start, model: ModelChoice): Promise<void> {
+  const { dsh } = services
+  const {
+    session,
+    plan,
+    request: { route, note, language },
+    key,
+  } = start
+  const carded = Promise.all([nameOfModel(dsh, model), until(session, () => decided(start))]).then(
+    async ([modelName]) => {
+      if (!begunHere(session.entries(), plan)) throw new Refusal('delivery-failed')
+      const { review, title } = plan
+      const revision = plan.revised ? plan.plan : undefined
+      session.addCard(
+        writeCard({
+          kind: 'started',
+          review,
+          title,
+          sessionId: session.id,
+          note,
+          language,
+          brief: briefFor(services, start, language),
+          route,
+          model,
+          modelName,
+          request: key,
+          revision,
+        }),
+      )
+      await untilRequested(session)
+      await orRefuse('start-unconfirmed', () => session.flush())
+      await takeIn(services, firstRunOf(plan)).catch((error: unknown) =>
+        dsh.warn(`could not store the run in session ${session.id}: ${String(error)}`),
+      )
+    },
+  )
+  carded.catch((error: unknown) =>
+    dsh.warn(`the plan of session ${session.id} did not start in place: ${failureOf(error).code}`),
+  )
+  if (!(await until(session, () => decided(start), START_TIMEOUT_MS))) throw new Refusal('start-unconfirmed')
+  await carded
+}

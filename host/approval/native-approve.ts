@@ -1,0 +1,17 @@
+/** DSH's own Approve carries no text, so the executor would not know that its plan is kept in a file. */
+import type { Session } from '../dsh/port.ts'
+import { latestPlan } from '../plan/plans.ts'
+import { planFileNotice } from '../prompts/runs/brief.ts'
+import { planFileOf } from '../revision/kept-in.ts'
+import type { Services } from '../services.ts'
+
+/** Before the first step after an approval. One of ours has said it already, in the user's language. */
+export function nameThePlanFile(services: Services, session: Session): void {
+  const entries = session.entries()
+  const last = entries.findLast(({ type }) => type === 'verdict' || type === 'step' || type === 'turn-end')
+  const plan = last?.type === 'verdict' && last.approved ? latestPlan(session.id, entries) : undefined
+  const planFile = plan && planFileOf(services, { session, plan })
+  if (!plan || !planFile) return
+  const isTold = (['en', 'zh'] as const).some(language => session.holds(planFileNotice(planFile, language)))
+  if (!isTold) session.remind(planFileNotice(planFile, services.page.language), planFile)
+}

@@ -1,0 +1,45 @@
+/** What a plan's first fresh session would get, and what there is to choose about it. */
+import type { Preview, PreviewRequest } from '../contract.ts'
+import { Refusal } from '../contract/refusal.ts'
+import { skillsBefore } from '../plan/plans.ts'
+import { offerOf } from '../plan/phases/division.ts'
+import { charsOf, toUtterance } from '../plan/utterances.ts'
+import { compose, MINIMAL_PRESET } from '../runs/start/compose.ts'
+import { draftOf, previewOf } from '../runs/start/message.ts'
+import { requireSetup, obstacleToPhases } from '../runs/start/obstacles.ts'
+import { phaseCount } from '../runs/model/run.ts'
+import { requireNoteFits } from '../session/requirements.ts'
+import type { Services } from '../services.ts'
+import type { Subject } from '../session/subject.ts'
+
+export async function previewFresh(
+  services: Services,
+  subject: Subject,
+  wishes: Omit<PreviewRequest, 'review' | 'revision'>,
+): Promise<Preview> {
+  const { session, plan } = subject
+  requireNoteFits(wishes.note)
+  const choices = { ...wishes, model: await session.model() }
+  const { run, words, followedUp, ticked, images } = compose(services, subject, choices)
+  const position = wishes.phases ? (wishes.position ?? 0) : 0
+  if (position >= phaseCount(run)) throw new Refusal('bad-request', { detail: 'position: no such phase' })
+
+  const at = Date.now()
+  const first = draftOf(run, { position: 0, attempt: 0 }, choices, at)
+  // Whichever phase is on show, it is the first that the user confirms.
+  const shown =
+    position === 0 ? first : { ...draftOf(run, { position, attempt: 0 }, choices, at), digest: first.digest }
+  return {
+    ...(await previewOf(services.dsh, session, shown, at, () => requireSetup(services, session, run))),
+    instructions: {
+      count: words.planning.length + followedUp.length,
+      chars: [...words.planning, ...followedUp].reduce((sum, said) => sum + charsOf(said), 0),
+      queued: words.planning.filter(said => said.kind === 'queued').length,
+    },
+    runtimeContextApplies: run.setup.preset === MINIMAL_PRESET,
+    earlier: words.earlier.map(said => Object.assign(toUtterance(said), { ticked: ticked.has(said.id) })),
+    images: images.map(({ id, name }) => ({ id, name })),
+    skills: skillsBefore(session.entries(), plan),
+    phases: { ...offerOf(plan.plan, wishes.starts), obstacle: obstacleToPhases(services) },
+  }
+}

@@ -1,0 +1,116 @@
+/** Decides whether a named review still authorizes anything. */
+import type { ReviewRef, Standing } from '../contract.ts'
+import type { Dsh, Review, Session } from '../dsh/port.ts'
+import { type Proof, proofOf } from '../plan/proof.ts'
+import { latestPlan, sameReview, withRevision } from '../plan/plans.ts'
+import { Refusal } from '../contract/refusal.ts'
+import { firstRunOf } from '../runs/start/compose.ts'
+import { isOutdated } from '../runs/start/handoff.ts'
+import { pendingOf, type Run } from '../runs/model/run.ts'
+import { revisionOf } from '../revision/markup.ts'
+import type { Services } from '../services.ts'
+import { openSession, type Subject } from '../session/subject.ts'
+import { deliveredTarget } from '../runs/start/target.ts'
+
+/** The contract's `Standing`, with the grounds that the host acts on. */
+export type Grounded =
+  | (Standing & { state: 'pending'; grounds: Review })
+  | (Standing & { state: 'reopenable'; grounds?: undefined })
+  | (Standing & { state: 'stalled' | 'uncertain'; grounds: Run })
+  | (Standing & { state: 'executed'; grounds: Proof })
+
+export function latestSubject(session: Session): Subject {
+  const plan = latestPlan(session.id, session.entries())
+  if (!plan) throw new Refusal('no-plan')
+  return { session, plan }
+}
+
+/** The plan always comes from the log; the request only names it. */
+export async function namedSubject(dsh: Dsh, review: ReviewRef): Promise<Subject> {
+  const session = await openSession(dsh, review.sessionId)
+  const plan = latestPlan(session.id, session.entries())
+  if (!plan || !sameReview(plan.review, review)) throw new Refusal('plan-changed')
+  return { session, plan }
+}
+
+/** The same plan with the text of a stored revision, if one is named. */
+export function revisedSubject({ revisions }: Services, subject: Subject, hash: string | undefined): Subject {
+  if (hash === undefined) return subject
+  const revision = revisionOf(revisions, subject)
+  if (revision?.hash !== hash) throw new Refusal('revision-changed')
+  return { ...subject, plan: withRevision(subject.plan, revision.text) }
+}
+
+export function provenRun({ session, plan }: Subject): Proof | undefined {
+  return proofOf(session.entries(), plan, session.running() && !session.inPlanMode())
+}
+
+const executed = (grounds: Proof): Grounded => ({ state: 'executed', sessionId: grounds.sessionId, grounds })
+
+export async function standingOf(services: Services, subject: Subject): Promise<Grounded> {
+  const { session, plan } = subject
+  const review = await session.review()
+  const entries = session.entries()
+  if (entries.findLast(entry => entry.type === 'plan')?.seq !== plan.seq) throw new Refusal('plan-changed')
+  if (review) return { state: 'pending', grounds: review }
+
+  const proof = provenRun(subject)
+  if (proof) return executed(proof)
+  return standingByRecord(services, subject)
+}
+
+/** For a plan of which its own session's log proves nothing. */
+async function standingByRecord(services: Services, { session, plan }: Subject): Promise<Grounded> {
+  const { dsh, runs } = services
+  const ref = firstRunOf(plan)
+  const run = runs.get(ref)
+  const reopenable: Grounded = { state: 'reopenable', turnRunning: session.running() }
+  if (!run) {
+    const sessionId = await deliveredTarget(dsh, { ...plan, ref }, { position: 0, number: 0 })
+    if (sessionId !== undefined) return executed({ sessionId })
+    if (!runs.damage && runs.damageOf(ref)) throw new Refusal('receipt-unreadable')
+    return reopenable
+  }
+
+  const { sessionId, request, note } = run.attempts[0]!
+  const handoff = run.attempts.length === 1 ? pendingOf(run)?.handoff : undefined
+  if (!handoff) return executed({ sessionId, request, note })
+  if (handoff.state !== 'stalled') return { state: 'uncertain', sessionId, grounds: run }
+  // Only a message known to be undelivered may give way to a new one.
+  if (isOutdated(session, run, handoff)) return reopenable
+  return {
+    state: 'stalled',
+    failure: { ...(handoff.failure ?? { code: 'interrupted' }), retryable: true },
+    grounds: run,
+  }
+}
+
+export function unfinishedIn(standing: Grounded): Run | undefined {
+  return standing.state === 'stalled' || standing.state === 'uncertain' ? standing.grounds : undefined
+}
+
+/** The live review, or undefined for a plan that can run without one. Refuses in every other standing. */
+export function authorize({ unmigrated }: Services, standing: Grounded): Review | undefined {
+  switch (standing.state) {
+    case 'pending':
+      return standing.grounds
+    case 'executed':
+      throw new Refusal('already-handled', { sessionId: standing.sessionId })
+    case 'stalled':
+      throw new Refusal('handoff-unfinished', { retryable: true })
+    case 'uncertain':
+      throw new Refusal('delivery-uncertain', { sessionId: standing.sessionId, retryable: true })
+    case 'reopenable':
+      if (unmigrated) throw new Refusal('storage-damaged', unmigrated)
+      if (standing.turnRunning) throw new Refusal('turn-running')
+      return undefined
+  }
+}
+
+/** What to tell a request whose review someone else answered first. */
+export async function lostRace(services: Services, subject: Subject): Promise<Refusal> {
+  const standing = await standingOf(services, subject)
+  return standing.state === 'executed'
+    ? new Refusal('already-handled', { sessionId: standing.sessionId })
+    : new Refusal('review-closed')
+}

@@ -1,0 +1,147 @@
+/** The parts of a message to the executor, in their order. */
+import type { Language, PartKind } from '../contract.ts'
+import type { Image } from '../dsh/port.ts'
+import { enclose, join, SEPARATOR } from './quoting.ts'
+import type { Said } from '../plan/utterances.ts'
+import { CLOSING_LINE, type Runtime, WORDING } from './wording.ts'
+
+type Span = [start: number, end: number]
+
+/** All that follows the opening. What comes after the plan differs from phase to phase. */
+export interface Ending {
+  /** What the user said about an earlier run. */
+  carried?: string
+  plan: string
+  /** A phase's runtime context, which has the time. */
+  phaseRuntime?: string
+  /** What the user said to the earlier executors. */
+  said?: string
+  /** The executor's own phase, or else what goes with the whole plan. */
+  phase?: string
+  task?: string
+  note: string
+  closing?: string
+  language: Language
+}
+
+export interface Ingredients {
+  language: Language
+  unlimitedBudget: boolean
+  runtime: Runtime | undefined
+  earlier: Said[]
+  instructions: Said[]
+  /** The images that are attached, in order. */
+  images: Image[]
+  skills: string[]
+}
+
+export interface FirstMessage {
+  parts: { kind: PartKind; text: string }[]
+  text: string
+  planAt: Span
+  /** The parts that quote the user, but for the note. */
+  wordsAt: Span[]
+}
+
+/** `images` are those that are attached, in order. */
+export function quoteSaid(lead: string, all: Said[], images: Image[], language: Language): string | undefined {
+  const words = WORDING[language]
+  const imageNumbers = new Map(images.map((image, index) => [image.id, index + 1]))
+  const quote = (said: Said, index: number): string => {
+    const numbers = said.images.flatMap(image => imageNumbers.get(image.id) ?? [])
+    const label = words.kinds[said.kind] + (numbers.length > 0 ? `; ${words.images(numbers.join(', '))}` : '')
+    return said.question === undefined
+      ? `[${index + 1}. ${label}]\n${said.text}`
+      : `[${index + 1}. ${words.question}]\n${said.question}\n[${label}]\n${said.text}`
+  }
+  return all.length > 0 ? enclose(lead, all.map(quote).join(SEPARATOR)) : undefined
+}
+
+/** What comes first, and is the same for every phase. */
+export function openingOf(from: Ingredients): FirstMessage['parts'] {
+  const words = WORDING[from.language]
+  const quoteAll = (lead: string, all: Said[]): string | undefined => quoteSaid(lead, all, from.images, from.language)
+  return partsOf([
+    ['intro', words.intro],
+    ['budget', from.unlimitedBudget ? words.budget : undefined],
+    ['runtime', from.runtime && words.runtime(from.runtime)],
+    ['earlier', quoteAll(words.earlier, from.earlier)],
+    ['instructions', quoteAll(words.instructions, from.instructions)],
+    [
+      'skills',
+      from.skills.length > 0 ? words.skills(from.skills.map(name => JSON.stringify(name)).join(', ')) : undefined,
+    ],
+  ])
+}
+
+function partsOf(candidates: [PartKind, string | undefined][]): FirstMessage['parts'] {
+  return candidates.flatMap(([kind, text]) => (text === undefined ? [] : [{ kind, text }]))
+}
+
+export function firstMessage(opening: FirstMessage['parts'], from: Ending): FirstMessage {
+  const parts = [
+    ...opening,
+    ...partsOf([
+      ['carried', from.carried],
+      ['plan', from.plan],
+      ['runtime', from.phaseRuntime],
+      ['said', from.said],
+      ['phase', from.phase],
+      ['task', from.task],
+      ['note', noteText(from.note, from.language)],
+      ['closing', from.closing ?? CLOSING_LINE],
+    ]),
+  ]
+  return {
+    parts,
+    text: parts.map(part => part.text).join(SEPARATOR),
+    planAt: spansOf(parts, ['plan'])[0]!,
+    wordsAt: spansOf(parts, ['earlier', 'instructions', 'carried', 'said']),
+  }
+}
+
+function spansOf(parts: FirstMessage['parts'], kinds: PartKind[]): Span[] {
+  const spans: Span[] = []
+  let start = 0
+  for (const { kind, text } of parts) {
+    if (kinds.includes(kind)) spans.push([start, start + text.length])
+    start += text.length + SEPARATOR.length
+  }
+  return spans
+}
+
+/** Undefined for a blank note. */
+export function noteText(note: string, language: Language): string | undefined {
+  return note.trim() === '' ? undefined : enclose(WORDING[language].note, note)
+}
+
+/** What the executor of a plan in place has not got yet. */
+export interface Addition {
+  /** Undefined if the context holds it. */
+  plan: string | undefined
+  revised: boolean
+  brief?: string
+  note: string
+  language: Language
+}
+
+/** Follows the native approval. Empty if that says it all. */
+export function afterApproval({ plan, revised, brief, note, language }: Addition): string {
+  return join(revised ? WORDING[language].revised : undefined, plan, brief, noteText(note, language))
+}
+
+/** Stands in for the native approval where there is no review. */
+export function lateApproval(addition: Addition): string {
+  return join(WORDING[addition.language].approvedLater, afterApproval(addition) || undefined, CLOSING_LINE)
+}
+
+/** Puts back the parts that compaction took. */
+export function planReminder(lost: string[], lostPlan: boolean, language: Language): string {
+  const words = WORDING[language]
+  return join(lostPlan ? words.kept : words.keptRest, ...lost, words.laterWins)
+}
+
+/** DSH's banner shows an objective's start as plain text, so that is a sentence longer than the banner. */
+export function goalObjective(title: string, plan: string, note: string, language: Language): string {
+  return join(WORDING[language].goal(title), plan, noteText(note, language))
+}

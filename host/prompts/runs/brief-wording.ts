@@ -1,0 +1,68 @@
+/** Our own words on an executor's task. */
+import type { Language } from '../../contract.ts'
+import type { Division } from '../../plan/phases/division.ts'
+
+interface Wording {
+  /** The same for every phase, since it precedes the plan. */
+  intro: string
+  own(phase: string): string
+  others: string
+  last: string
+  leftOut: Record<NonNullable<Division['skipped'][number]['why']> | 'dropped', string>
+  planFile(path: string): string
+  ranBefore: string
+  check: string
+  finish: string
+  /** Follows DSH's words of approval. */
+  closing(phase: string): string
+}
+
+export const BRIEF_WORDING: Record<Language, Wording> = {
+  en: {
+    intro:
+      'You are carrying out one phase of a plan that the user has reviewed and approved. Each phase has a session of ' +
+      'its own. The whole plan comes first, and then your phase. The wait for approval is over, so do not plan again ' +
+      'or ask whether to begin. Tool permissions still apply.',
+    own: phase => `That was the whole plan. Yours is ${phase}, and this is its text:`,
+    others: 'The other phases are not yours. Read them, and the rest of the plan, as background and constraints.',
+    last: 'Yours is the last, so the final checks that the plan asks for outside its phases are yours too.',
+    leftOut: {
+      done: 'The plan marks these as done already. Build on them, and do not do them again:',
+      deferred: 'The plan keeps these for later, so they are no part of this run:',
+      dropped: 'The user left these out of the run, so do not carry them out:',
+    },
+    planFile: path =>
+      `The user keeps the plan in the file ${path}, and its relative links start from that file's folder. Tick there ` +
+      'what you have finished, and only that: turn "[ ]" into "[x]", or set the status that the file gives it. Where ' +
+      'it has neither, add "✅" to the end of its heading. Change nothing else in the file. If its text differs from ' +
+      'the plan that you were given, follow the one that you were given. If it is gone or cannot be written, go on without it.',
+    ranBefore:
+      'This work has been started before, and what was changed then may still be in the directory. See how things stand before you change anything.',
+    check:
+      'The user chose this check for your work. It is run in your directory when you report "done", and the report counts only if it passes:',
+    finish:
+      'End by calling the finish_phase tool: with "done" once your work is carried out and checked, or with "blocked" if you cannot go on.',
+    closing: phase => `; carry out your phase, ${phase}, starting with your next step.`,
+  },
+  zh: {
+    intro:
+      '你要执行一份用户已经审阅并批准的计划中的一个阶段，每个阶段使用一个独立的会话。下面先给出整份计划，再给出你的阶段。' +
+      '用户已经批准，不要重新规划，也不要询问是否开始。工具权限仍然有效。',
+    own: phase => `以上是整份计划。你负责的是 ${phase}，其原文如下：`,
+    others: '其他阶段不归你执行。请把它们和计划的其余内容当作背景与约束。',
+    last: '你负责的是最后一个阶段，因此计划在各阶段之外要求的最终检查也由你完成。',
+    leftOut: {
+      done: '计划已把以下部分标记为完成。请在其基础上继续，不要重做：',
+      deferred: '计划把以下部分留待以后，它们不属于本次执行：',
+      dropped: '用户没有把以下部分纳入本次执行，不要执行它们：',
+    },
+    planFile: path =>
+      `用户把计划保存在文件 ${path} 中，计划里的相对链接以该文件所在的文件夹为起点。请在该文件中勾选你已完成的内容，且只勾选这些：` +
+      '把 "[ ]" 改为 "[x]"，或更新文件为它标注的状态；两者都没有时，在它的标题末尾加上 "✅"。不要改动文件的其他内容。' +
+      '文件内容与你收到的计划不一致时，以你收到的计划为准。如果文件已不存在或无法写入，照常继续。',
+    ranBefore: '这项工作此前已经开始过，当时的改动可能仍在目录中。动手之前，请先查看现状。',
+    check: '用户为你的工作选定了下面的检查命令。你报告 "done" 时，它会在你的目录中运行；只有检查通过，报告才算数：',
+    finish: '最后请调用 finish_phase 工具：你的工作已完成并通过检查时用 "done"，无法继续时用 "blocked"。',
+    closing: phase => `. 请从下一步起执行你的阶段：${phase}。`,
+  },
+}

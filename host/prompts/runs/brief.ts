@@ -1,0 +1,69 @@
+/** What an executor is told of its own task. */
+import type { Language, OwnPhase } from '../../contract.ts'
+import { phaseTexts } from '../../plan/markdown/spans.ts'
+import { enclose, join } from '../quoting.ts'
+import { APPROVED } from '../wording.ts'
+import { BRIEF_WORDING } from './brief-wording.ts'
+import { type Division, doneIn, numberingOf, phaseTitle } from '../../plan/phases/division.ts'
+import { phaseName } from './messages.ts'
+
+export interface Terms {
+  language: Language
+  planFile?: string
+  check?: string
+  ranBefore?: boolean
+}
+
+export function planFileNotice(planFile: string, language: Language): string {
+  return BRIEF_WORDING[language].planFile(JSON.stringify(planFile))
+}
+
+function termsOf({ language, planFile, check, ranBefore }: Terms): (string | undefined)[] {
+  const words = BRIEF_WORDING[language]
+  return [
+    ranBefore ? words.ranBefore : undefined,
+    planFile && planFileNotice(planFile, language),
+    check && enclose(words.check, check),
+  ]
+}
+
+/** For the executor of a whole plan. Undefined if the plan says it all. */
+export function wholeBrief(plan: string, terms: Terms): string | undefined {
+  const { language, check } = terms
+  return (
+    join(...leftOutOf(doneIn(plan), language), ...termsOf(terms), check && BRIEF_WORDING[language].finish) || undefined
+  )
+}
+
+function textOfPhase(plan: string, { phases, skipped }: Division, position: number): string {
+  const starts = [...phases.flat(), ...skipped].map(({ line }) => line)
+  const own = new Set(phases[position]!.map(({ line }) => line))
+  return join(...phaseTexts(plan, starts).flatMap(({ line, text }) => (own.has(line) ? text : [])))
+}
+
+function leftOutOf(skipped: Division['skipped'], language: Language): string[] {
+  const { leftOut } = BRIEF_WORDING[language]
+  return [...Map.groupBy(skipped, ({ why }) => why ?? ('dropped' as const))].map(([why, headings]) =>
+    [leftOut[why], ...headings.map(({ title }) => `- ${JSON.stringify(title)}`)].join('\n'),
+  )
+}
+
+export function ownPhase(plan: string, division: Division, position: number, terms: Terms): Required<OwnPhase> {
+  const words = BRIEF_WORDING[terms.language]
+  const { numbers, total } = numberingOf(division)
+  const count = division.phases.length
+  const place = { position, count, number: numbers[position]!, total, title: phaseTitle(division.phases[position]!) }
+  const brief = join(
+    enclose(words.own(phaseName(place, total)), textOfPhase(plan, division, position)),
+    position === count - 1 ? `${words.others} ${words.last}` : words.others,
+    ...leftOutOf(division.skipped, terms.language),
+    ...termsOf(terms),
+    words.finish,
+  )
+  return { ...place, brief }
+}
+
+/** In place of DSH's closing line, which asks for the whole plan. */
+export function closingOf(phase: Required<OwnPhase>, language: Language): string {
+  return APPROVED + BRIEF_WORDING[language].closing(phaseName(phase, phase.total))
+}

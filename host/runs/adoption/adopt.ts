@@ -1,0 +1,118 @@
+/** Makes a run of what began without a record: in place, by DSH's own Approve, or while nobody watched. */
+import type { RunRef } from '../../contract.ts'
+import type { Dsh, Session } from '../../dsh/port.ts'
+import type { Services } from '../../services.ts'
+import { receivedIn } from '../../plan/kept.ts'
+import type { Plan, Started } from '../../plan/plans.ts'
+import { workIn } from '../../plan/work/progress.ts'
+import type { Setup } from '../../storage/setup.ts'
+import { compose, type Sources } from '../start/compose.ts'
+import { observe, observeAll, workOf } from '../observation/observe.ts'
+import { apply, isStarted, type Run, takesReports } from '../model/run.ts'
+
+/** What a planner's log says of a run. */
+export interface Trace {
+  ref: RunRef
+  /** With the text that ran. */
+  plan: Plan
+  card?: Started
+  /** Where it began. */
+  sessionId?: string
+}
+
+/** The saved switches, over the words and the permission that the run began with. */
+export async function setupAtStart(
+  services: Sources,
+  planner: Session,
+  { plan, card, sessionId }: Trace,
+): Promise<Setup> {
+  const entries = planner.entries()
+  const inPlace = sessionId === planner.id
+  const later = entries.filter(({ seq }) => seq > plan.seq)
+  const start = inPlace
+    ? workIn(entries, plan, false).entries[0]
+    : later.find(({ type }) => type === 'card' || type === 'plan')
+  const before = entries.filter(({ seq }) => seq < (start?.seq ?? Infinity))
+  const { run } = compose(
+    services,
+    { session: { ...planner, entries: () => before, queued: () => [] }, plan },
+    {
+      options: {},
+      note: card?.note ?? '',
+      language: card?.language ?? 'en',
+      model: card?.model ?? (await planner.model()),
+    },
+  )
+  const executor =
+    inPlace || sessionId === undefined
+      ? undefined
+      : await services.dsh.open(sessionId).catch((error: unknown) => void services.dsh.warn(String(error)))
+  if (!executor) return { ...run.setup, permission: planner.permissionAt(start?.seq ?? Infinity) }
+  const firstMessage = executor.entries().find(({ type }) => type === 'message')
+  return { ...run.setup, preset: executor.preset(), permission: executor.permissionAt(firstMessage?.seq ?? Infinity) }
+}
+
+/** A session as it stood when one of its turns had ended. */
+function upTo(session: Session, seq: number): Session {
+  return {
+    ...session,
+    entries: () => session.entries().filter(entry => entry.seq <= seq),
+    turns: () => session.turns().filter(({ endSeq }) => endSeq <= seq),
+    running: () => false,
+    delegating: () => false,
+    archived: () => false,
+  }
+}
+
+/**
+ * A turn that only talked leaves a run waiting for the user, but only if the run was followed at the time. One that
+ * came to rest that way before `watchedSince` and has no record is history, and counts as done.
+ */
+async function withTalkAsDone(dsh: Dsh, run: Run, watchedSince: number): Promise<Run> {
+  const [attempt] = run.attempts
+  if (!attempt || !isStarted(run) || takesReports(run)) return run
+  // A log that does not load is reported when it is observed.
+  const session = await dsh.open(attempt.sessionId).catch(() => undefined)
+  const end =
+    session && workOf(run, session).entries.findLast(entry => entry.type === 'turn-end' && entry.at < watchedSince)
+  if (!session || !end || receivedIn(session.entries())?.checked) return run
+  const event = observe(run, attempt, upTo(session, end.seq))
+  if (event.type !== 'observed' || event.seen.progress.reason !== 'no-work') return run
+  const progress = { ...event.seen.progress, state: 'done', reason: null } as const
+  return apply(run, { ...event, seen: { ...event.seen, progress, running: true } })
+}
+
+/** A run that nobody has followed, after a look at its sessions. */
+export async function caughtUp(dsh: Dsh, unwatched: Run, watchedSince: number): Promise<Run> {
+  let run = await withTalkAsDone(dsh, apply(unwatched, { type: 'restarted' }), watchedSince)
+  await observeAll(
+    dsh,
+    () => run,
+    event => (run = apply(run, event)),
+  )
+  return run
+}
+
+/** It stores nothing. */
+export async function adopt(services: Services, planner: Session, trace: Trace): Promise<Run> {
+  const { ref, plan, card, sessionId } = trace
+  const chosen = card && { model: card.model, modelName: card.modelName, note: card.note, request: card.request }
+  const run: Run = {
+    ref,
+    review: plan.review,
+    deliveryId: plan.deliveryId,
+    title: plan.title,
+    plan: plan.plan,
+    revised: plan.revised,
+    route: card?.route ?? (sessionId === planner.id ? 'in-place' : 'fresh'),
+    setup: await setupAtStart(services, planner, trace),
+    attempts:
+      sessionId === undefined ? [] : [{ position: 0, number: 0, sessionId, note: '', summaries: [], ...chosen }],
+    automatic: 'off',
+    finished: false,
+    assessments: [],
+    ...(card?.phases !== undefined && { forgotten: true, endedAt: 0 }),
+  }
+  // A run whose record cannot be read was followed, whenever it ran.
+  return caughtUp(services.dsh, run, services.runs.damageOf(ref) ? 0 : services.tracking.since)
+}

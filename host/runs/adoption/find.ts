@@ -1,0 +1,101 @@
+/** Finds runs. Those that are not stored are known from their planner's log, and adopted. */
+import type { Cursor, RunRef } from '../../contract.ts'
+import { Refusal } from '../../contract/refusal.ts'
+import type { Session } from '../../dsh/port.ts'
+import type { Services } from '../../services.ts'
+import { openSession } from '../../session/subject.ts'
+import { receivedIn } from '../../plan/kept.ts'
+import { cardsIn, planOf, startedIn, withRevision } from '../../plan/plans.ts'
+import { proofOf } from '../../plan/proof.ts'
+import { adopt, type Trace } from './adopt.ts'
+import { isStarted, type Run } from '../model/run.ts'
+
+/** Newest first. In a branch, a run that was handed off is still its parent's: `ref` says so. */
+export function* tracesIn(session: Session, hasRecord: (ref: RunRef) => boolean): Generator<Trace> {
+  const entries = session.entries()
+  const repeats = cardsIn(entries)
+    .filter(card => card.kind === 'started')
+    .filter(card => card.run)
+  let end = entries.length
+  for (let index = end - 1; index >= 0; index--) {
+    const entry = entries[index]!
+    if (entry.type !== 'plan') continue
+    const own = entries.slice(index, end)
+    const submitted = planOf(session.id, entry)
+    const proof = proofOf(own, submitted, end === entries.length && session.running() && !session.inPlanMode())
+    end = index
+    const first = startedIn(own)
+    const sessionId = first?.route === 'fresh' ? first.review.sessionId : session.id
+    const refOf = (number: number): RunRef => ({ sessionId, planSeq: entry.seq, number })
+    if (!proof && !hasRecord(refOf(0))) continue
+
+    const plan = first?.revision === undefined ? submitted : withRevision(submitted, first.revision)
+    const cards = new Map(repeats.flatMap(card => (card.run?.planSeq === entry.seq ? [[card.run.number, card]] : [])))
+    let last = Math.max(0, ...cards.keys())
+    while (hasRecord(refOf(last + 1))) last++
+    for (let number = last; number > 0; number--) {
+      yield { ref: refOf(number), plan, card: cards.get(number), sessionId: cards.get(number)?.sessionId }
+    }
+    yield { ref: refOf(0), plan, card: first, sessionId: proof?.sessionId }
+  }
+}
+
+/** A hand-off that never arrived gives way to the plan's start in place. */
+function storedFor({ runs }: Services, { ref, sessionId }: Trace): Run | undefined {
+  const stored = runs.get(ref)
+  return stored && (isStarted(stored) || sessionId !== ref.sessionId) ? stored : undefined
+}
+
+export const canStore = ({ runs }: Services, run: Run): boolean => !run.forgotten && !runs.damageOf(run.ref)
+
+/** One that only the log knows is stored if it is to `keep`. Merely looking at old runs must not evict newer ones. */
+async function runFrom(services: Services, planner: Session, trace: Trace, keep: boolean): Promise<Run> {
+  const run = storedFor(services, trace) ?? (await adopt(services, planner, trace))
+  // Another request may have adopted it meanwhile.
+  const stored = storedFor(services, trace)
+  if (!stored && keep && canStore(services, run)) services.runs.add(run)
+  return stored ?? run
+}
+
+export async function lookUp(services: Services, ref: RunRef, keep: boolean = false): Promise<Run | undefined> {
+  const stored = services.runs.get(ref)
+  if (stored && isStarted(stored)) return stored
+  const planner = await openSession(services.dsh, ref.sessionId)
+  const isSought = ({ sessionId, planSeq, number }: RunRef): boolean =>
+    sessionId === ref.sessionId && planSeq === ref.planSeq && number === ref.number
+  const trace = [...tracesIn(planner, services.runs.has)].find(candidate => isSought(candidate.ref))
+  return trace && runFrom(services, planner, trace, keep)
+}
+
+export async function findRun(services: Services, ref: RunRef, keep: boolean = false): Promise<Run> {
+  const run = await lookUp(services, ref, keep)
+  if (!run) throw new Refusal('run-not-found')
+  return run
+}
+
+/**
+ * The runs of a session's own plans, and then of the plan that it received. Each planner that is read joins `cursor`.
+ * A first attempt that has not arrived is left out: until then, the plan's standing speaks for it.
+ */
+export async function* runsAround(services: Services, session: Session, cursor: Cursor): AsyncGenerator<Run> {
+  async function* runsOf(planner: Session, traces: Trace[]): AsyncGenerator<Run> {
+    for (const trace of traces) {
+      const run = await runFrom(services, planner, trace, false)
+      if (run.ref.number > 0 || isStarted(run)) yield run
+    }
+  }
+  async function* runsElsewhere(plannerId: string, isSought: (trace: Trace) => boolean): AsyncGenerator<Run> {
+    if (!cursor.sessions.includes(plannerId)) cursor.sessions.push(plannerId)
+    const planner = await services.dsh.open(plannerId)
+    if (planner) yield* runsOf(planner, [...tracesIn(planner, services.runs.has)].filter(isSought))
+  }
+
+  for (const trace of tracesIn(session, services.runs.has)) {
+    const { sessionId, planSeq, number } = trace.ref
+    if (sessionId === session.id) yield* runsOf(session, [trace])
+    else if (number === 0) yield* runsElsewhere(sessionId, ({ ref }) => ref.planSeq === planSeq)
+  }
+  const received = receivedIn(session.entries())
+  if (received)
+    yield* runsElsewhere(received.review.sessionId, ({ plan }) => received.deliveryId.startsWith(plan.deliveryId))
+}

@@ -1,0 +1,112 @@
+/** A run as it is stored: format 3. */
+import * as v from 'valibot'
+import { ownPhase } from '../../contract/progress.ts'
+import { modelChoice, reviewRef } from '../../contract/requests.ts'
+import { runRef } from '../../contract/runs.ts'
+import { changes, failure, progress, queued, setup, summaries, told } from '../../storage/setup.ts'
+import { checking } from '../model/check-record.ts'
+import type { Run } from '../model/run.ts'
+import { attemptCheckpoints, undoing } from '../model/spans.ts'
+
+export const FORMAT = 3
+
+const handoff = v.object({
+  state: v.picklist(['starting', 'stalled', 'uncertain', 'delivered']),
+  text: v.string(),
+  planAt: v.tuple([v.number(), v.number()]),
+  wordsAt: v.optional(v.array(v.tuple([v.number(), v.number()]))),
+  phase: v.optional(ownPhase),
+  brief: v.optional(v.string()),
+  background: v.optional(v.string()),
+  failure: v.optional(failure),
+  claim: v.optional(v.object({ words: v.string(), queued })),
+})
+
+const usage = v.object({
+  models: v.array(
+    v.object({ provider: v.string(), model: v.string(), input: v.number(), cached: v.number(), output: v.number() }),
+  ),
+  unreported: v.number(),
+})
+
+const stall = v.variant('nudge', [
+  v.object({ nudge: v.literal('outage'), at: v.number() }),
+  v.object({ nudge: v.literal('report') }),
+])
+
+const observation = v.object({
+  progress: v.object({ ...progress.entries, worked: v.object({ ms: v.number(), since: v.nullable(v.number()) }) }),
+  running: v.boolean(),
+  endedWell: v.boolean(),
+  stopped: v.optional(v.boolean()),
+  stall: v.optional(stall),
+  closed: v.boolean(),
+  model: v.optional(modelChoice),
+  told: v.array(told),
+  usage: v.optional(v.object({ ...usage.entries, delegated: v.boolean() })),
+  changes: v.optional(changes),
+})
+
+const attempt = v.object({
+  position: v.number(),
+  number: v.number(),
+  version: v.optional(v.number()),
+  sessionId: v.string(),
+  model: v.optional(modelChoice),
+  modelName: v.optional(v.string()),
+  note: v.string(),
+  unticked: v.optional(v.array(v.string())),
+  request: v.optional(v.string()),
+  handoff: v.optional(handoff),
+  hasGoal: v.optional(v.boolean()),
+  marked: v.optional(v.boolean()),
+  passed: v.optional(v.boolean()),
+  check: v.optional(checking),
+  summaries,
+  seen: v.optional(observation),
+  checkpoints: v.optional(attemptCheckpoints),
+  undone: v.optional(v.boolean()),
+  leftAlone: v.optional(v.array(v.string())),
+  superseded: v.optional(v.boolean()),
+  subagents: v.optional(usage),
+})
+
+const edit = v.object({
+  at: v.number(),
+  source: v.picklist(['tab', 'file']),
+  started: v.number(),
+  replaced: v.object({
+    plan: v.string(),
+    division: v.unwrap(setup.entries.division),
+    ...v.pick(setup, ['checks', 'pauseAfter']).entries,
+  }),
+})
+
+export interface StoredRun {
+  run: Run
+  /** In ms. */
+  savedAt: number
+}
+
+export const storedRun: v.GenericSchema<unknown, StoredRun> = v.object({
+  savedAt: v.number(),
+  run: v.object({
+    ref: runRef,
+    review: reviewRef,
+    deliveryId: v.string(),
+    title: v.string(),
+    plan: v.string(),
+    revised: v.boolean(),
+    route: v.picklist(['in-place', 'compact', 'fresh']),
+    setup,
+    edits: v.optional(v.array(edit)),
+    knownFile: v.optional(v.union([v.object({ plan: v.string() }), v.object({ failure })])),
+    attempts: v.array(attempt),
+    automatic: v.picklist(['on', 'off', 'paused']),
+    finished: v.boolean(),
+    endedAt: v.optional(v.number()),
+    undos: v.optional(v.array(undoing)),
+    undoing: v.optional(undoing),
+    assessments: v.array(v.object({ deliveryId: v.string(), question: v.string() })),
+  }),
+})

@@ -1,0 +1,184 @@
+/** Holds every run in memory, and each in a file of its own. */
+import { type Failure, LIMITS, type RunRef } from '../../contract.ts'
+import { Refusal } from '../../contract/refusal.ts'
+import type { Table } from '../../dsh/port.ts'
+import { Locks } from '../../locks.ts'
+import { sha256 } from '../../plan/hash.ts'
+import { Records } from '../../storage/records.ts'
+import { FORMAT, type StoredRun, storedRun } from './format.ts'
+import { apply, type Attempt, isOver, type Run, type RunEvent } from '../model/run.ts'
+
+const DAY_MS = 86_400_000
+
+/** It names a file, so the session's id is hashed. */
+export const runKey = ({ sessionId, planSeq, number }: RunRef): string =>
+  `${sha256(sessionId).slice(0, 32)}-${planSeq}-${number}`
+
+/** Of a running turn, only what could not be read again from a deleted log is worth a write. */
+function gistOf({ seen, ...attempt }: Attempt): unknown {
+  return [attempt, seen?.running ? [seen.progress.report, seen.told, seen.model] : seen]
+}
+
+/** These change only what is never stored. */
+const PASSING = new Set<RunEvent['type']>(['hindered', 'unhindered', 'file-read', 'editing'])
+
+function isWorthSaving(before: Run, after: Run, { type }: RunEvent): boolean {
+  if (type !== 'observed') return !PASSING.has(type)
+  const index = after.attempts.findIndex((attempt, at) => attempt !== before.attempts[at])
+  return JSON.stringify(gistOf(before.attempts[index]!)) !== JSON.stringify(gistOf(after.attempts[index]!))
+}
+
+export class Runs {
+  readonly #records: Records<StoredRun>
+  readonly #damagedFiles: Table['damagedFiles']
+  readonly #runs = new Map<string, Run>()
+  readonly #unsaved = new Set<string>()
+  readonly #writing = new Locks()
+  readonly #warn: (message: string) => void
+  readonly #onChange: (ref: RunRef) => void
+  #onDiscard: ((run: Run) => void) | undefined
+
+  constructor(table: Table, warn: (message: string) => void, onChange: (ref: RunRef) => void) {
+    this.#records = new Records('runs', table, storedRun, warn, FORMAT)
+    this.#damagedFiles = table.damagedFiles
+    this.#warn = warn
+    this.#onChange = onChange
+    for (const [key, { run }] of this.#records.all()) this.#runs.set(key, apply(run, { type: 'restarted' }))
+  }
+
+  get damage(): Failure | null {
+    return this.#records.damage ?? null
+  }
+
+  /** Why some run may be missing from `list`. */
+  get anyDamage(): Failure | null {
+    const [file] = this.#damagedFiles?.values() ?? []
+    return file ? { code: 'storage-damaged', detail: file } : this.damage
+  }
+
+  get areAllRead(): boolean {
+    return this.#records.areAllRead
+  }
+
+  onDiscard(listener: (run: Run) => void): void {
+    this.#onDiscard = listener
+  }
+
+  /** Why this run's record cannot be read, if there may be one. */
+  damageOf(ref: RunRef): Failure | null {
+    const key = runKey(ref)
+    if (!this.#records.isUnreadable(key)) return this.damage
+    const file = this.#damagedFiles?.get(key)
+    return file ? { code: 'storage-damaged', detail: file } : { code: 'record-unreadable', detail: `runs.${key}` }
+  }
+
+  get(ref: RunRef): Run | undefined {
+    return this.#runs.get(runKey(ref))
+  }
+
+  readonly has = (ref: RunRef): boolean => this.#runs.has(runKey(ref))
+
+  isUnsaved(ref: RunRef): boolean {
+    return this.#unsaved.has(runKey(ref))
+  }
+
+  list(): Run[] {
+    return [...this.#runs.values()]
+  }
+
+  /** Those with an attempt in this session. */
+  in(sessionId: string): Run[] {
+    return this.list().filter(({ attempts }) => attempts.some(attempt => attempt.sessionId === sessionId))
+  }
+
+  /** Takes in a run that began without us. The next `save` writes it. */
+  add(run: Run): void {
+    this.#unsaved.add(runKey(run.ref))
+    this.#set(run)
+  }
+
+  /** For what has happened, and so holds whether or not it can be saved. Returns whether it was news. */
+  note(ref: RunRef, event: RunEvent): boolean {
+    const before = this.get(ref)
+    const after = before && apply(before, event)
+    if (!after || after === before) return false
+    if (isWorthSaving(before, after, event)) this.#unsaved.add(runKey(ref))
+    this.#set(after)
+    return true
+  }
+
+  /** For a decision, which holds only once it is saved. `draft` is a new run, in place of any that never started. */
+  commit(ref: RunRef, event: RunEvent, draft?: Run): Promise<Run> {
+    return this.#writing.hold(runKey(ref), async () => {
+      const before = draft ?? this.get(ref)
+      if (!before) throw new Refusal('run-not-found')
+      await this.#write(apply(before, event))
+      // More may have been noted during the write.
+      return this.#set(apply(draft ?? this.get(ref) ?? before, event))
+    })
+  }
+
+  /** Writes what has been noted. */
+  save(ref: RunRef): Promise<void> {
+    const key = runKey(ref)
+    return this.#writing.hold(key, async () => {
+      if (this.#unsaved.has(key)) await this.#write(this.#runs.get(key)!)
+    })
+  }
+
+  /** It is gone even if its file stays, in which case the next start drops it again. */
+  discard(ref: RunRef): Promise<void> {
+    const key = runKey(ref)
+    return this.#writing.hold(key, async () => {
+      const run = this.#runs.get(key)
+      this.#runs.delete(key)
+      this.#unsaved.delete(key)
+      this.#onChange(ref)
+      await this.#records.delete(key).catch((error: unknown) => this.#warn(`could not drop a run: ${String(error)}`))
+      if (run) this.#onDiscard?.(run)
+    })
+  }
+
+  /** Drops the oldest of those that are over, and the abandoned. One whose message may be on its way always stays. */
+  async evict(): Promise<void> {
+    const abandonedBefore = Date.now() - LIMITS.abandonedRunDays * DAY_MS
+    const resting = this.#records
+      .all()
+      .filter(
+        ([key, { run }]) =>
+          !this.#unsaved.has(key) &&
+          !run.undoing &&
+          run.attempts.every(({ handoff }) => !handoff || handoff.state === 'stalled'),
+      )
+    const { over = [], open = [] } = Object.groupBy(
+      resting.map(([, stored]) => stored),
+      ({ run }) => (isOver(run) ? 'over' : 'open'),
+    )
+    const surplus = over.toSorted((a, b) => b.savedAt - a.savedAt).slice(LIMITS.finishedRuns)
+    const abandoned = open.filter(({ savedAt }) => savedAt < abandonedBefore)
+    await Promise.all([...surplus, ...abandoned].map(({ run }) => this.discard(run.ref)))
+  }
+
+  drain(): Promise<void> {
+    return this.#writing.allFree()
+  }
+
+  #set(run: Run): Run {
+    this.#runs.set(runKey(run.ref), run)
+    this.#onChange(run.ref)
+    return run
+  }
+
+  async #write({ trouble: _trouble, changedFile: _file, editors: _editors, ...run }: Run): Promise<void> {
+    const key = runKey(run.ref)
+    const before = this.#records.get(key)?.run
+    const wasUnsaved = this.#unsaved.delete(key)
+    try {
+      await this.#records.put(key, { run, savedAt: Date.now() })
+    } catch (error) {
+      if (wasUnsaved) this.#unsaved.add(key)
+      throw error
+    }
+    if (isOver(run) && !(before && isOver(before))) void this.evict()
+  }
+}

@@ -1,0 +1,60 @@
+/** Reads attempts' checkpoints. */
+import { gapOf } from '../../checkpoints/unkept.ts'
+import type { CheckpointGap } from '../../contract.ts'
+import type { Services } from '../../services.ts'
+import { baseOf, directoryOf, isMisplaced, seenFrom } from './locate.ts'
+import type { Attempt, Run } from '../model/run.ts'
+import type { PlacedPair, Span } from '../model/spans.ts'
+import { gapIn } from '../model/undo-offers.ts'
+import { searched } from './unwatched.ts'
+
+/**
+ * The work of these attempts that has checkpoints, oldest first, and why the rest has none. Work that is under way
+ * counts up to now, and work that was undone not at all.
+ */
+export async function spansOf(
+  services: Services,
+  run: Run,
+  attempts: Attempt[],
+): Promise<{ spans: Span[]; gaps: CheckpointGap[] }> {
+  const { checkpoints } = services
+  const spans: Span[] = []
+  const gaps: CheckpointGap[] = []
+  const inForce = attempts.filter(({ undone }) => !undone)
+  for (const attempt of await Promise.all(inForce.map(each => searched(services, run, each)))) {
+    const gap = gapIn(attempt)
+    if (gap) gaps.push(gap)
+    const { spans: closed = [], open } = attempt.checkpoints ?? {}
+    spans.push(...closed)
+    if (!open) continue
+    try {
+      spans.push({ ...open, after: await checkpoints.take(directoryOf(run, open), open.before), to: Date.now() })
+    } catch (error) {
+      gaps.push(gapOf(error))
+    }
+  }
+  if (spans.some(span => isMisplaced(run, span))) return { spans: [], gaps: [{ reason: 'not-taken' }] }
+  return { spans: spans.sort((a, b) => a.from - b.from), gaps }
+}
+
+/** What the checkpoints at the ends of these pairs leave out, by paths from the run's base. */
+export async function unseenIn(
+  { checkpoints }: Services,
+  run: Run,
+  pairs: PlacedPair[],
+): Promise<{ paths: string[]; submodules: string[]; gap?: CheckpointGap }> {
+  const base = baseOf(run)
+  const all = await Promise.all(
+    pairs.map(async pair => {
+      const directory = directoryOf(run, pair)
+      const { paths, submodules, gap } = await checkpoints.unseen(directory, pair.after)
+      const shown = (path: string): string => seenFrom(base, directory, path)
+      return { paths: paths.map(shown), submodules: submodules.map(shown), gap }
+    }),
+  )
+  return {
+    paths: [...new Set(all.flatMap(({ paths }) => paths))],
+    submodules: all.at(-1)?.submodules ?? [],
+    gap: all.find(({ gap }) => gap)?.gap,
+  }
+}

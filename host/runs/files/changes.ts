@@ -1,0 +1,143 @@
+/** What a run's attempts changed: by their checkpoints, and by the file tools' calls wherever those do not reach. */
+import { relative, resolve, sep } from 'node:path'
+import type { FileChange } from '../../checkpoints/compare.ts'
+import { gapOf } from '../../checkpoints/unkept.ts'
+import type { ChangedFile, Changes, CheckpointGap, RunFiles } from '../../contract.ts'
+import type { Dsh } from '../../dsh/port.ts'
+import type { Services } from '../../services.ts'
+import { type LoggedChanges, loggedChanges, summedByPath } from '../../plan/work/logged-changes.ts'
+import { fileLists } from '../../plan/work/file-lists.ts'
+import { baseOf, byCheckout, seenFrom } from './locate.ts'
+import { spansOf, unseenIn } from './attempt-spans.ts'
+import { maybeIgnored } from './ignored-names.ts'
+import { workOf } from '../observation/observe.ts'
+import { type Attempt, hasArrived, phaseCount, type Run } from '../model/run.ts'
+import { isWithin, type Span } from '../model/spans.ts'
+
+/** One attempt's work. With a `gap` it has no spans, unless that is one file that was too large. */
+interface Reading {
+  position: number
+  spans: Span[]
+  gap: CheckpointGap | null
+  /** The files, and the folders with a final `/`, that its checkpoints leave out. */
+  unkept: string[]
+  /** What its log shows and its checkpoints do not. */
+  logged: LoggedChanges
+}
+
+/** Its paths are from the run's base. `directory` is the checkout whose store holds its sides. */
+type KeptChange = FileChange & { directory: string }
+
+/** Of a turn that is running, the edits so far. */
+async function loggedIn(dsh: Dsh, run: Run, { sessionId, seen, summaries }: Attempt): Promise<LoggedChanges> {
+  const session = seen?.running
+    ? await dsh.open(sessionId).catch((error: unknown) => void dsh.warn(String(error)))
+    : undefined
+  if (session) return loggedChanges(session, workOf(run, session), summaries)
+  return seen?.changes ?? { files: summaries.flatMap(({ files }) => files), unlisted: 0, fileToolsOnly: true }
+}
+
+async function read(services: Services, run: Run, attempt: Attempt): Promise<Reading> {
+  const { position } = attempt
+  const [logged, kept] = await Promise.all([loggedIn(services.dsh, run, attempt), spansOf(services, run, [attempt])])
+  const without = (gap: CheckpointGap): Reading => ({ position, spans: [], gap, unkept: [], logged })
+  const { spans, gaps } = kept
+  if (gaps[0]) return without(gaps[0])
+
+  let unseen: Awaited<ReturnType<typeof unseenIn>>
+  try {
+    unseen = await unseenIn(services, run, spans)
+  } catch (error) {
+    return without(gapOf(error))
+  }
+  const base = baseOf(run)
+  const checkouts = byCheckout(run, spans).map(([directory]) => directory)
+  // One checkout may ignore the folder that holds another.
+  const unkept = unseen.paths.filter(path => !checkouts.some(checkout => isWithin(resolve(base, path), checkout)))
+  const files = logged.files.flatMap(file => {
+    const absolute = resolve(run.setup.location.project, file.path)
+    const path = relative(base, absolute).replaceAll(sep, '/')
+    if (!checkouts.some(checkout => isWithin(checkout, absolute))) {
+      return { ...file, path: isWithin(base, absolute) ? path : absolute }
+    }
+    const isUnkept = unkept.some(other => other === path || (other.endsWith('/') && path.startsWith(other)))
+    return isUnkept ? { ...file, path } : []
+  })
+  return { position, spans, gap: unseen.gap ?? null, unkept, logged: { files, unlisted: 0, fileToolsOnly: false } }
+}
+
+/** The attempts whose changes are still in the directory, at one phase or at all. */
+function readAll(services: Services, run: Run, position?: number): Promise<Reading[]> {
+  const inForce = run.attempts.filter(attempt => hasArrived(attempt) && !attempt.undone)
+  const wanted = inForce.filter(attempt => position === undefined || attempt.position === position)
+  return Promise.all(wanted.map(attempt => read(services, run, attempt)))
+}
+
+async function compared({ checkpoints }: Services, run: Run, readings: Reading[]): Promise<KeptChange[]> {
+  const spans = readings.flatMap(({ spans }) => spans).sort((a, b) => a.from - b.from)
+  const base = baseOf(run)
+  const all = await Promise.all(
+    byCheckout(run, spans).map(async ([directory, own]) =>
+      (await checkpoints.compare(directory, own)).map(change => ({
+        ...change,
+        directory,
+        path: seenFrom(base, directory, change.path),
+        oldPath: change.oldPath && seenFrom(base, directory, change.oldPath),
+      })),
+    ),
+  )
+  return all.flat()
+}
+
+export function shownChange({ path, added, deleted, status, oldPath, binary }: FileChange): ChangedFile {
+  return { path, added, deleted, status, ...(oldPath !== undefined && { from: oldPath }), ...(binary && { binary }) }
+}
+
+async function combined(services: Services, run: Run, readings: Reading[]): Promise<Changes> {
+  const kept = await compared(services, run, readings)
+  const logged = readings.map(reading => reading.logged)
+  return {
+    files: summedByPath([...kept.map(shownChange), ...logged.flatMap(({ files }) => files)]),
+    gap: readings.find(({ gap }) => gap)?.gap ?? null,
+    fileToolsOnly: logged.some(({ fileToolsOnly }) => fileToolsOnly),
+    unlisted: logged.reduce((sum, { unlisted }) => sum + unlisted, 0),
+  }
+}
+
+function byPhase(services: Services, run: Run, readings: Reading[]): Promise<RunFiles['phases']> {
+  const byPosition = Map.groupBy(readings, ({ position }) => position)
+  return Promise.all(
+    Array.from({ length: phaseCount(run) }, async (_, position) => {
+      const own = byPosition.get(position)
+      return own ? combined(services, run, own) : null
+    }),
+  )
+}
+
+export async function changesByPhase(services: Services, run: Run): Promise<RunFiles['phases']> {
+  return byPhase(services, run, await readAll(services, run))
+}
+
+/** What the checkpoints hold of one phase or of all, with both sides of each file. */
+export async function keptChangesIn(services: Services, run: Run, position?: number): Promise<KeptChange[]> {
+  return compared(services, run, await readAll(services, run, position))
+}
+
+export async function filesOf(services: Services, run: Run): Promise<Omit<RunFiles, 'others'>> {
+  const { location, division, planFile } = run.setup
+  const readings = await readAll(services, run)
+  const [whole, phases] = await Promise.all([combined(services, run, readings), byPhase(services, run, readings)])
+  const planned = {
+    plan: run.plan,
+    division,
+    planFile: planFile && resolve(location.directory, planFile),
+    directory: baseOf(run),
+  }
+  const unkept = [...new Set(readings.flatMap(reading => reading.unkept))]
+  const leftAlone = [...new Set(run.attempts.flatMap(attempt => attempt.leftAlone ?? []))].sort()
+  const lists = fileLists(planned, whole, unkept, leftAlone)
+  const since = run.attempts[0]?.seen?.progress.startedAt ?? 0
+  const hidden = await maybeIgnored(planned.directory, unkept, lists.unchanged, since)
+  const unchanged = lists.unchanged.filter(name => !hidden.includes(name))
+  return { ...lists, unchanged, unseen: [...lists.unseen, ...hidden], phases }
+}

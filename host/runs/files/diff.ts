@@ -1,0 +1,68 @@
+/** One changed file, line by line. */
+import { isUtf8 } from 'node:buffer'
+import { parsePatch } from 'diff'
+import type { Checkpoints } from '../../checkpoints/store.ts'
+import type { FileChange } from '../../checkpoints/compare.ts'
+import { type DiffRequest, type FileDiff, type Hunk, LIMITS } from '../../contract.ts'
+import { Refusal } from '../../contract/refusal.ts'
+import type { Services } from '../../services.ts'
+import { keptChangesIn, shownChange } from './changes.ts'
+import type { Run } from '../model/run.ts'
+
+const isLink = (mode: number | undefined): boolean => mode !== undefined && (mode & 0o170000) === 0o120000
+
+function hunksIn(patch: string): Hunk[] {
+  return parsePatch(patch)
+    .flatMap(({ hunks }) => hunks)
+    .map(({ oldStart, newStart, newLines, lines }) => ({
+      line: newLines > 0 ? newStart : oldStart,
+      lines: lines.filter(line => !line.startsWith('\\')),
+    }))
+}
+
+/** A file that was added or deleted. */
+function wholeFile(text: string, sign: '+' | '-'): Hunk[] {
+  const lines = text.replace(/\n$/, '').split('\n')
+  return text === '' ? [] : [{ line: 1, lines: lines.map(line => sign + line) }]
+}
+
+/** Its lines look the same on both sides. */
+function differsInLineEnds({ lines }: Hunk): boolean {
+  const side = (sign: string): string =>
+    lines.flatMap(line => (line.startsWith(sign) ? `${line.slice(1).replace(/\r$/, '')}\n` : [])).join('')
+  return side('-') === side('+')
+}
+
+/** `whole` asks for a large one too. */
+export async function diffOf(
+  checkpoints: Checkpoints,
+  directory: string,
+  change: FileChange,
+  whole: boolean,
+): Promise<FileDiff> {
+  const { before, after, binary, added, deleted } = change
+  const modes = before && after && before.mode !== after.mode ? { before: before.mode, after: after.mode } : null
+  const link = isLink(before?.mode) || isLink(after?.mode)
+  const about: FileDiff = { file: shownChange(change), hunks: [], withheld: null, modes, notes: link ? ['link'] : [] }
+  if (binary) return { ...about, withheld: 'binary' }
+  if (added + deleted > LIMITS.diffLines) return { ...about, withheld: 'too-large' }
+
+  const text =
+    before && after
+      ? await checkpoints.patch(directory, before, after)
+      : (await checkpoints.read(directory, (before ?? after)!, LIMITS.diffBytes)).content
+  if (!text || text.length > LIMITS.diffBytes) return { ...about, withheld: 'too-large' }
+  const isLarge = added + deleted > LIMITS.diffLinesAtOnce || text.length > LIMITS.diffBytesAtOnce
+  if (isLarge && !whole) return { ...about, withheld: 'large' }
+  const hunks = before && after ? hunksIn(text.toString()) : wholeFile(text.toString(), after ? '+' : '-')
+  if (hunks.some(differsInLineEnds)) about.notes.push('line-ends')
+  if (!isUtf8(text)) about.notes.push('not-utf8')
+  return { ...about, hunks }
+}
+
+export async function diffIn(services: Services, run: Run, { position, path, whole }: DiffRequest): Promise<FileDiff> {
+  const changes = await keptChangesIn(services, run, position)
+  const change = changes.find(other => other.path === path)
+  if (!change) throw new Refusal('no-such-change')
+  return diffOf(services.checkpoints, change.directory, change, whole)
+}

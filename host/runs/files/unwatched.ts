@@ -1,0 +1,57 @@
+/** Finds the work that an executor did while the plugin was not loaded, which no checkpoint has. */
+import type { Session, Turn } from '../../dsh/port.ts'
+import type { Services } from '../../services.ts'
+import { observe, workOf } from '../observation/observe.ts'
+import type { Attempt, Run } from '../model/run.ts'
+import { runKey } from '../engine/store.ts'
+
+const keyOf = ({ ref }: Run, { sessionId }: Attempt): string => `${runKey(ref)}/${sessionId}`
+
+/** A span that was left open is closed at start-up, and so holds whatever happened meanwhile. */
+function mayHaveMissed({ tracking }: Services, run: Run, attempt: Attempt): boolean {
+  const { checkpoints: kept } = attempt
+  if (!kept || kept.gap || kept.open || tracking.searched.has(keyOf(run, attempt))) return false
+  const startedAt = attempt.seen?.progress.startedAt ?? Infinity
+  return (kept.until ?? startedAt) < tracking.since
+}
+
+function actedBetween(run: Run, session: Session, from: number, to: number): boolean {
+  const { entries } = workOf(run, session)
+  // Its first call is in the log, but was still waiting for its checkpoint.
+  const diedWaiting = ({ startSeq, endSeq }: Turn): boolean => {
+    const own = entries.filter(({ seq }) => seq > startSeq && seq <= endSeq)
+    const wasCutOff = own.some(entry => entry.type === 'turn-end' && entry.reason === 'interrupted')
+    return wasCutOff && own.filter(({ type }) => type === 'step').length <= 1
+  }
+  const [first, last] = [entries[0]?.seq ?? Infinity, entries.at(-1)?.seq ?? -1]
+  return session
+    .turns()
+    .filter(({ startSeq, actedSeq }) => actedSeq >= first && startSeq <= last)
+    .filter(({ actedSeq }) => session.timeOf(actedSeq) > from && session.timeOf(actedSeq) < to)
+    .some(turn => !diedWaiting(turn))
+}
+
+/** Gives the attempt a gap if there was any. Call it before a new span moves `until`. */
+export function noteUnwatched(services: Services, run: Run, attempt: Attempt, session: Session): void {
+  const { runs, tracking } = services
+  if (!mayHaveMissed(services, run, attempt)) return
+  tracking.searched.add(keyOf(run, attempt))
+  if (!actedBetween(run, session, attempt.checkpoints!.until ?? 0, tracking.since)) return
+  runs.note(run.ref, observe(run, attempt, session))
+  const checkpoints = { spans: [], gap: { reason: 'not-taken' as const } }
+  runs.note(run.ref, { type: 'checkpointed', sessionId: session.id, checkpoints })
+}
+
+/** The attempt after that search, for which its session is woken once after each start of the plugin. */
+export async function searched(services: Services, run: Run, attempt: Attempt): Promise<Attempt> {
+  const { dsh, runs } = services
+  const stored = (): Attempt | undefined =>
+    runs.get(run.ref)?.attempts.findLast(({ sessionId }) => sessionId === attempt.sessionId)
+  if (mayHaveMissed(services, run, attempt)) {
+    const session = await dsh.open(attempt.sessionId).catch((error: unknown) => void dsh.warn(String(error)))
+    const now = stored()
+    if (session && now) noteUnwatched(services, runs.get(run.ref)!, now, session)
+  }
+  // Another reader may have been the one to find it.
+  return stored()?.checkpoints?.gap ? stored()! : attempt
+}

@@ -1,0 +1,84 @@
+/** How a run's plan differs from its file, and from its own earlier versions. Pure. */
+import { isDeepStrictEqual } from 'node:util'
+import type { FileChange, PlanDifference } from '../../contract.ts'
+import { failureOf } from '../../contract/refusal.ts'
+import { digestOf } from '../../plan/hash.ts'
+import { changesBetween } from '../../plan/markdown/diff.ts'
+import { withoutTicks } from '../../plan/markdown/unticked.ts'
+import { type Edition, editionOf, remainderOf, restored, rework } from '../../plan/phases/rework.ts'
+import { type Run, startedCount } from './run.ts'
+import { editionAt, type FileReading } from './versions.ts'
+
+/** How many phases have had an attempt, whatever became of it. */
+export const triedCount = ({ attempts }: Run): number => Math.max(-1, ...attempts.map(({ position }) => position)) + 1
+
+/** Whether the file asks for other remaining phases than it was known to, and than the run has. */
+export function isNews(run: Run, file: FileReading): boolean {
+  const { knownFile = { plan: run.plan } } = run
+  if ('failure' in file) return !('failure' in knownFile) || knownFile.failure.code !== file.failure.code
+  const familiar = new Set([run.plan, 'plan' in knownFile ? knownFile.plan : run.plan])
+  if (familiar.has(file.plan)) return false
+  const remainderIn = (text: string): string[] => remainderOf(rework(editionAt(run), startedCount(run), text))
+  const remainder = remainderIn(file.plan)
+  return ![...familiar].some(text => isDeepStrictEqual(remainderIn(text), remainder))
+}
+
+/** The run's plan if it follows the file. Started phases stay as they ran, whatever the file now says of them. */
+export function following(run: Run, filePlan: string): Edition {
+  const [edition, started] = [editionAt(run), startedCount(run)]
+  const reworked = rework(edition, started, restored(rework(edition, started, filePlan)))
+  return editionOf(
+    reworked,
+    reworked.rows.filter(row => !row.started),
+    triedCount(run),
+  )
+}
+
+export function differenceOf(before: Edition, after: Edition, started: number): PlanDifference {
+  const positions = new Map(rework(before, started, after.plan).rows.map(({ line, position }) => [line, position]))
+  const guardsAt = ({ checks, pauseAfter }: Edition, position: number): { check: string; pause: boolean } => ({
+    check: checks?.[position] ?? '',
+    pause: pauseAfter?.includes(position) ?? false,
+  })
+  const phases = after.division.phases.map((headings, position) => {
+    const earlier = positions.get(headings[0]!.line)
+    return {
+      title: headings.map(({ title }) => title).join(' + '),
+      ...guardsAt(after, position),
+      was: earlier === undefined ? null : guardsAt(before, earlier),
+    }
+  })
+  return {
+    changes: changesBetween(withoutTicks(before.plan), withoutTicks(after.plan)),
+    remaining: phases.slice(started),
+  }
+}
+
+/** The first of the phases that have had an attempt whose text or check an edit changes, if any. */
+export function firstAltered(run: Run, after: Edition): number | undefined {
+  const before = editionAt(run)
+  const { rows } = rework(before, startedCount(run), after.plan)
+  const isIntact = (position: number): boolean => {
+    const stretches = rows.find(row => row.position === position)?.stretches ?? []
+    const same = stretches.filter(({ gist, origin }) => gist === origin?.gist)
+    const hasSameCheck = (before.checks?.[position] ?? '') === (after.checks?.[position] ?? '')
+    return hasSameCheck && same.length === before.division.phases[position]!.length
+  }
+  return Array.from({ length: triedCount(run) }, (_, position) => position).find(position => !isIntact(position))
+}
+
+function outcomeOf(run: Run, file: FileReading): Pick<FileChange, 'difference' | 'obstacle'> {
+  if ('failure' in file) return { difference: null, obstacle: file.failure }
+  try {
+    return { difference: differenceOf(editionAt(run), following(run, file.plan), startedCount(run)), obstacle: null }
+  } catch (error) {
+    return { difference: null, obstacle: failureOf(error) }
+  }
+}
+
+/** A tick that is set after the user saw the change does not make it another. */
+export function fileChangeIn(run: Run): FileChange | null {
+  if (!run.changedFile) return null
+  const outcome = outcomeOf(run, run.changedFile)
+  return { path: run.setup.planFile!, digest: digestOf(outcome), ...outcome }
+}

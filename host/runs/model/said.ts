@@ -1,0 +1,23 @@
+/** What the user said to a run's executors, and which of it they have unticked since. */
+import type { SaidEarlier } from '../../contract.ts'
+import { digestOf } from '../../plan/hash.ts'
+import { numberingOf } from '../../plan/phases/division.ts'
+import { type Attempt, hasArrived, type Run } from './run.ts'
+
+/** The choice that the latest attempt was started with. */
+export const untickedIn = ({ attempts }: Run): string[] => attempts.findLast(hasArrived)?.unticked ?? []
+
+/** Oldest first. An id goes by the words and not by their place, since a queued message can be taken back. */
+export function saidIn(run: Run, attempts: Attempt[], unticked: string[] = untickedIn(run)): SaidEarlier[] {
+  const { numbers } = numberingOf(run.setup.division)
+  const leftOut = new Set(unticked)
+  return attempts.flatMap(({ position, sessionId, seen }) => {
+    const repeats = new Map<string, number>()
+    return (seen?.told ?? []).map(told => {
+      const digest = digestOf([sessionId, told.question, told.text]).slice(0, 16)
+      repeats.set(digest, (repeats.get(digest) ?? 0) + 1)
+      const id = `${digest}-${repeats.get(digest)}`
+      return { ...told, id, phase: numbers[position]!, ticked: !leftOut.has(id) }
+    })
+  })
+}

@@ -1,0 +1,52 @@
+/** Which of a run's phases can be undone or run again. Pure. */
+import type { CheckpointGap, UndoOffers } from '../../contract.ts'
+import {
+  actionsOf,
+  type Attempt,
+  currentAttempts,
+  hasArrived,
+  isBusy,
+  isDone,
+  nextSlot,
+  pendingOf,
+  phaseCount,
+  type Run,
+} from './run.ts'
+
+export const gapIn = ({ checkpoints }: Attempt): CheckpointGap | undefined =>
+  checkpoints ? checkpoints.gap : { reason: 'not-taken' }
+
+/** After a checkpoint has failed, those before it still serve an undo. These reasons are no failures. */
+export const barsUndo = ({ reason }: CheckpointGap): boolean => ['off', 'not-taken', 'cleared'].includes(reason)
+
+/** The attempts whose work an undo from this position takes back. */
+export const attemptsFrom = (run: Run, from: number): Attempt[] =>
+  run.attempts.filter(attempt => hasArrived(attempt) && !attempt.undone && attempt.position >= from)
+
+/** A message that may have arrived must be looked for first. */
+export const isStill = (run: Run): boolean => !run.undoing && (pendingOf(run)?.handoff.state ?? 'stalled') === 'stalled'
+
+/** `later` is the plan's next run. */
+export function undoOffersOf(run: Run, later?: Run, damaged: boolean = false): UndoOffers {
+  const isFree = !damaged && isStill(run) && !run.attempts.filter(hasArrived).some(isBusy)
+  const isLatest = actionsOf(run, later).runAgain !== null
+  const canRedo = isFree && isLatest && run.endedAt === undefined && run.setup.division !== undefined
+  const current = currentAttempts(run)
+  const phases = Array.from({ length: phaseCount(run) }, (_, position) => {
+    const own = run.attempts.filter(attempt => hasArrived(attempt) && attempt.position === position)
+    const gaps = attemptsFrom(run, position).flatMap(attempt => gapIn(attempt) ?? [])
+    const hasSpans = own.some(({ undone, checkpoints }) => !undone && checkpoints?.spans.length)
+    const isKept = gaps.length === 0 || (hasSpans && !gaps.some(barsUndo))
+    const isReached = position < current.length && current.slice(0, position).every(isDone)
+    // Beside a stalled hand-off of this very phase, its redo is Retry.
+    const isPending = pendingOf(run)?.position === position
+    return {
+      undo: isFree && isKept && own.some(({ undone }) => !undone),
+      redo: canRedo && isReached && !isPending ? nextSlot(run, position) : null,
+      gap: gaps[0] ?? null,
+      undone: own.at(-1)?.undone === true,
+    }
+  })
+  const last = isFree ? run.undos?.at(-1) : undefined
+  return { phases, reinstate: last ? { position: last.position, at: last.at } : null }
+}

@@ -1,0 +1,49 @@
+/** The tokens of a run. Pure. */
+import { type AttemptUsage, type RunUsage, sumUsage, type Usage } from '../../contract.ts'
+import type { Session } from '../../dsh/port.ts'
+import type { Work } from '../../plan/work/progress.ts'
+
+/** What an attempt's own log says. */
+export interface OwnUsage extends Usage {
+  /** It started subagents, whose tokens are in no log of its own. */
+  delegated: boolean
+}
+
+interface Counted {
+  position: number
+  seen?: { usage?: OwnUsage }
+  subagents?: Usage
+}
+
+/** From the start of the work up to `lastSeq`. In place, that leaves the planning out. */
+export function usageIn(
+  session: Pick<Session, 'requests' | 'turns' | 'running'>,
+  work: Work,
+  lastSeq: number,
+): OwnUsage {
+  const from = work.entries[0]?.seq ?? Infinity
+  const to = Math.min(lastSeq, work.open ? Infinity : (work.entries.at(-1)?.seq ?? -1))
+  const isWithin = (seq: number): boolean => seq >= from && seq <= to
+  const underWay = session.running() ? session.requests().at(-1) : undefined
+  const each = session
+    .requests()
+    .filter(({ seq }) => isWithin(seq))
+    .map(request => ({
+      models: request.tokens,
+      unreported: request.tokens.length === 0 && request !== underWay ? 1 : 0,
+    }))
+  return { ...sumUsage(each), delegated: session.turns().some(({ delegatedSeq }) => isWithin(delegatedSeq)) }
+}
+
+function usageOfAttempt({ position, seen, subagents }: Counted): AttemptUsage {
+  const own = seen?.usage
+  const counted = { position, ...sumUsage([own, subagents].filter(part => part !== undefined)) }
+  // One that has not been seen at all has only just arrived.
+  if (seen && !own) return { ...counted, unseen: 'session' }
+  return { ...counted, unseen: own?.delegated && !subagents ? 'subagents' : null }
+}
+
+/** `attempts` are those that have arrived. One that was redone has cost its tokens all the same. */
+export function usageOf(attempts: Counted[], limit: number | undefined): RunUsage {
+  return { attempts: attempts.map(usageOfAttempt), limit: limit ?? null }
+}

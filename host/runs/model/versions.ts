@@ -1,0 +1,70 @@
+/** The versions of a run's plan, and what it knows of the plan's file. Pure: `run.ts` applies these moves. */
+import type { Failure, PlanEdit } from '../../contract.ts'
+import type { Edition } from '../../plan/phases/rework.ts'
+import type { Setup } from '../../storage/setup.ts'
+
+export type FileReading = { plan: string } | { failure: Failure }
+
+export interface Versioned {
+  /** The text that runs, and whether that is the user's revision. */
+  plan: string
+  revised: boolean
+  setup: Setup
+  /** Each change since the run began, oldest first, with what it replaced and how many phases had started by then. */
+  edits?: (PlanEdit & { started: number; replaced: Edition })[]
+  /** The plan's file as it was at the start, or when the user last answered for it. Absent: the same as `plan`. */
+  knownFile?: FileReading
+  /** The file now, if its remaining phases are neither those nor the run's. Never stored: it is read again. */
+  changedFile?: FileReading
+  /** The windows in which the plan is being edited. Never stored. */
+  editors?: string[]
+}
+
+export type VersionEvent =
+  /** `answered` is the file as the user saw it before they decided. `altered` is as in `firstAltered`. */
+  | ({ type: 'edited'; edition: Edition; started: number; altered?: number; answered?: FileReading } & PlanEdit)
+  | { type: 'file-read'; changed: FileReading | undefined }
+  | { type: 'file-declined'; answered: FileReading }
+  | { type: 'editing'; editor: string; open: boolean }
+
+/** From 0. */
+export const versionOf = ({ edits = [] }: Versioned): number => edits.length
+
+/** Of a run that has phases. */
+export function editionAt({ plan, setup, edits }: Versioned, version: number = Infinity): Edition {
+  const { division, checks, pauseAfter } = setup
+  return edits?.[version]?.replaced ?? { plan, division: division!, checks, pauseAfter }
+}
+
+export function moveVersion<Run extends Versioned>(run: Run, event: VersionEvent): Run {
+  switch (event.type) {
+    case 'edited': {
+      const { at, source, started, answered, edition } = event
+      const { plan, division, checks, pauseAfter } = edition
+      const knownFile = answered ?? run.knownFile ?? { plan: run.plan }
+      return {
+        ...run,
+        plan,
+        revised: run.revised || plan !== run.plan,
+        setup: { ...run.setup, division, checks, pauseAfter },
+        edits: [...(run.edits ?? []), { at, source, started, replaced: editionAt(run) }],
+        knownFile: run.setup.planFile === undefined ? undefined : knownFile,
+        changedFile: undefined,
+      }
+    }
+    case 'file-read':
+      return JSON.stringify(event.changed) === JSON.stringify(run.changedFile)
+        ? run
+        : { ...run, changedFile: event.changed }
+    case 'file-declined':
+      return { ...run, knownFile: event.answered, changedFile: undefined }
+    case 'editing': {
+      const { editors = [] } = run
+      if (editors.includes(event.editor) === event.open) return run
+      return {
+        ...run,
+        editors: event.open ? [...editors, event.editor] : editors.filter(other => other !== event.editor),
+      }
+    }
+  }
+}

@@ -1,0 +1,71 @@
+/** An attempt's session, as events. */
+import { isDeepStrictEqual } from 'node:util'
+import { failureOf } from '../../contract/refusal.ts'
+import type { Dsh, Session } from '../../dsh/port.ts'
+import { loggedChanges } from '../../plan/work/logged-changes.ts'
+import { endedWell, progressOf, wasStoppedByUser, type Work, workIn } from '../../plan/work/progress.ts'
+import { roundOf, stallOf } from '../../plan/work/stall.ts'
+import { saidTo } from '../../plan/utterances.ts'
+import { type Attempt, hasArrived, isSettled, type Run, type RunEvent, takesReports } from '../model/run.ts'
+import { usageIn } from '../model/usage.ts'
+
+export function workOf(run: Run, session: Session): Work {
+  const inPlace = session.id === run.ref.sessionId ? { seq: run.ref.planSeq, deliveryId: run.deliveryId } : undefined
+  return workIn(session.entries(), inPlace, takesReports(run))
+}
+
+export function observe(run: Run, attempt: Attempt, session: Session): RunEvent {
+  const work = workOf(run, session)
+  const { progress, lastSeq } = progressOf(session, work, takesReports(run))
+  const running = work.open && (session.running() || session.delegating())
+  const firstEnd = work.entries.find(({ type }) => type === 'turn-end')?.seq ?? Infinity
+  const model = session.modelAt(lastSeq)
+  // Against its own first turn, since DSH may write the chosen model another way.
+  const isChosen = attempt.model !== undefined && isDeepStrictEqual(model, session.modelAt(firstEnd))
+  const owesReport = takesReports(run) && (progress.reason === 'no-report' || progress.reason === 'error')
+  return {
+    type: 'observed',
+    sessionId: session.id,
+    round: roundOf(session.entries()),
+    seen: {
+      progress,
+      running,
+      endedWell: endedWell(work.entries),
+      stopped: (!running && wasStoppedByUser(work.entries)) || undefined,
+      stall: owesReport ? stallOf(work.entries, session.turns().at(-1)) : undefined,
+      closed: !work.open,
+      model: isChosen ? undefined : model,
+      // Whatever a phase's session goes on to do is the phase's. Any other run's is the user's own once it is done.
+      usage: usageIn(session, work, takesReports(run) ? Infinity : lastSeq),
+      told: saidTo(work.entries, work.open ? session.queued() : []),
+      changes: running ? undefined : loggedChanges(session, work, attempt.summaries),
+    },
+  }
+}
+
+/** The attempts whose logs may say more than the run does. `awake` is a session that costs nothing to read. */
+function unsettled(run: Run, awake?: string): Attempt[] {
+  const isAwake = ({ sessionId, seen }: Attempt): boolean =>
+    !seen?.closed && [run.ref.sessionId, awake].includes(sessionId)
+  return run.attempts.filter(hasArrived).filter(attempt => !isSettled(run, attempt) || isAwake(attempt))
+}
+
+/** Reads those again. `take` gets each event in the tick in which it is true, with the run as `current` has it then. */
+export async function observeAll(
+  dsh: Dsh,
+  current: () => Run,
+  take: (event: RunEvent) => void,
+  awake?: string,
+): Promise<void> {
+  await Promise.all(
+    unsettled(current(), awake).map(async ({ sessionId }) => {
+      // One log that does not load must not hide the run, nor keep its phase from being run again.
+      const session = await dsh.open(sessionId).catch(failureOf)
+      const run = current()
+      const attempt = run.attempts.find(other => other.sessionId === sessionId)
+      if (!session || 'code' in session)
+        take({ type: 'lost', sessionId, failure: session ?? { code: 'session-not-found' } })
+      else if (attempt) take(observe(run, attempt, session))
+    }),
+  )
+}

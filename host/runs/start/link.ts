@@ -1,0 +1,72 @@
+/**
+ * What follows an attempt's arrival: its title and goal, the cards in both sessions, and the end of the run that it
+ * replaces.
+ */
+import { type Failure, type RunRef, writeCard } from '../../contract.ts'
+import type { Session } from '../../dsh/port.ts'
+import type { Services } from '../../services.ts'
+import { cardsIn } from '../../plan/plans.ts'
+import { placedTitle } from '../../plan/phases/division.ts'
+import { phaseSessionTitle } from '../../plan/phases/session-title.ts'
+import { endRun } from '../executor/end.ts'
+import { objectiveOf } from '../executor/goal.ts'
+import { observe } from '../observation/observe.ts'
+import { type Attempt, isOver, type Run, takesReports } from '../model/run.ts'
+import { SideSteps } from './side-steps.ts'
+import { deliveryIdOf } from './target.ts'
+
+export const sessionTitle = ({ title, ref }: Run, { handoff, number }: Pick<Attempt, 'handoff' | 'number'>): string =>
+  handoff?.phase ? phaseSessionTitle(placedTitle(handoff.phase), title, number, ref.number) : title
+
+/** Safe to repeat. Until the cards are on disk the attempt keeps its hand-off, and its run is never evicted. */
+export async function link(services: Services, planner: Session, target: Session, ref: RunRef): Promise<Failure[]> {
+  const { dsh, runs } = services
+  const run = runs.get(ref)!
+  const attempt = run.attempts.findLast(({ sessionId }) => sessionId === target.id)!
+  const { review, title, plan, setup } = run
+  const { note, model = setup.model, modelName, request = '', handoff } = attempt
+  const { planAt, wordsAt, phase, brief, claim } = handoff!
+  const hasGoal = setup.pausedGoal && !phase
+  const start = { review, title, sessionId: target.id, note, language: setup.language }
+  const isFirst = attempt === run.attempts[0]
+  const steps = new SideSteps(dsh)
+  runs.note(ref, observe(run, attempt, target))
+
+  if (!cardsIn(target.entries()).some(card => card.kind === 'received')) {
+    const received = writeCard({
+      kind: 'received',
+      ...start,
+      deliveryId: deliveryIdOf(run, attempt),
+      planAt,
+      wordsAt,
+      brief,
+      run: ref,
+      phase,
+      checked: phase ? undefined : takesReports(run),
+    })
+    await steps.try('title-failed', () => target.rename(sessionTitle(run, attempt)))
+    if (hasGoal) await steps.try('goal-failed', () => target.storePausedGoal(objectiveOf(run, attempt)))
+    await steps.try('link-failed', () => target.addCard(received))
+  }
+  await steps.try('link-failed', async () => {
+    for (const { id, text } of planner.queued()) {
+      if (claim?.queued.some(carried => carried.id === id && carried.text === text)) planner.withdraw(id)
+    }
+    if (isFirst && !cardsIn(planner.entries()).some(card => card.kind === 'started' && card.sessionId === target.id)) {
+      const particular = {
+        revision: run.revised && claim ? plan : undefined,
+        phases: phase?.count,
+        run: claim ? undefined : ref,
+      }
+      planner.addCard(
+        writeCard({ kind: 'started', ...start, route: 'fresh', model, modelName, request, ...particular }),
+      )
+    }
+    const replaced = isFirst && ref.number > 0 ? runs.get({ ...ref, number: ref.number - 1 }) : undefined
+    if (replaced && !isOver(replaced)) await endRun(services, replaced.ref)
+    await Promise.all([isFirst && planner.flush(), target.flush()])
+    runs.note(ref, { type: 'linked', sessionId: target.id, hasGoal })
+  })
+  await steps.try('run-failed', () => runs.save(ref))
+  return steps.failures
+}

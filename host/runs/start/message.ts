@@ -1,0 +1,153 @@
+/** The first message of any attempt. A preview shows what this returns, and a hand-off sends it. */
+import { countChars, type Failure, type ModelChoice, type Preview, type RunFiles, type Slot } from '../../contract.ts'
+import { failureOf } from '../../contract/refusal.ts'
+import type { Dsh, Session } from '../../dsh/port.ts'
+import { type FirstMessage, firstMessage } from '../../prompts/first-message.ts'
+import { digestOf } from '../../plan/hash.ts'
+import { join } from '../../prompts/quoting.ts'
+import { backgroundOf } from '../../prompts/runs/background.ts'
+import { BRIEF_WORDING } from '../../prompts/runs/brief-wording.ts'
+import { closingOf, ownPhase, wholeBrief } from '../../prompts/runs/brief.ts'
+import { numberingOf } from '../../plan/phases/division.ts'
+import { phaseName, quoteTold } from '../../prompts/runs/messages.ts'
+import { RUN_WORDING } from '../../prompts/runs/wording.ts'
+import type { Told } from '../../plan/utterances.ts'
+import { runtimeAt, WORDING } from '../../prompts/wording.ts'
+import type { Setup } from '../../storage/setup.ts'
+import { earlierWork } from '../executor/earlier-work.ts'
+import { type Attempt, checkOf, type Handoff, type Run } from '../model/run.ts'
+import { saidIn } from '../model/said.ts'
+
+/** An attempt that has no session yet. */
+export interface Order extends Pick<Attempt, 'position' | 'number' | 'note' | 'unticked' | 'request'> {
+  model: ModelChoice
+  handoff: Handoff
+}
+
+export interface Draft {
+  run: Run
+  order: Order
+  parts: FirstMessage['parts']
+  /** Covers all that a preview shows. */
+  digest: string
+}
+
+interface Opening {
+  parts: FirstMessage['parts']
+  /** Set if it has to follow the plan. */
+  runtime?: string
+}
+
+/** What the user said to these attempts' executors. */
+export function toldIn(run: Run, attempts: Attempt[], unticked: string[] = []): (Told & { occasion: string })[] {
+  const { division, language } = run.setup
+  const words = RUN_WORDING[language]
+  return saidIn(run, attempts, unticked)
+    .filter(({ ticked }) => ticked)
+    .map(({ text, question, images, phase }) => ({
+      text,
+      question,
+      images,
+      occasion: division ? words.during(phase) : words.duringRun,
+    }))
+}
+
+export function quoteCarried({ carried = [] }: Setup, language: Setup['language']): string | undefined {
+  const words = RUN_WORDING[language]
+  const quoted = carried.map(told => ({ ...told, occasion: words.occasions[told.from] }))
+  const { before = [], after = [] } = Object.groupBy(quoted, ({ afterPlan }) => (afterPlan ? 'after' : 'before'))
+  return join(quoteTold(words.followedUp, before, language), quoteTold(words.repeated, after, language)) || undefined
+}
+
+/**
+ * The stored opening is for a whole plan, since Run again may divide it or not. A phase is told the time only after the
+ * plan, so that all phases begin with the same bytes.
+ */
+function openingFor({ opening, division, language, location }: Setup, at: number): Opening {
+  const hasRuntime = opening.some(({ kind }) => kind === 'runtime')
+  const runtime = hasRuntime ? WORDING[language].runtime(runtimeAt(at, location.directory)) : undefined
+  if (!division) return { parts: opening.map(part => (part.kind === 'runtime' ? { ...part, text: runtime! } : part)) }
+  const rest = opening.filter(({ kind }) => kind !== 'intro' && kind !== 'runtime')
+  return { parts: [{ kind: 'intro', text: BRIEF_WORDING[language].intro }, ...rest], runtime }
+}
+
+/** `at` is the time that the executor is told, if it is told one. A run that has attempts needs their `changes`. */
+export function draftOf(
+  run: Run,
+  { position, attempt: number }: Omit<Slot, 'run'>,
+  { model, note, unticked }: Pick<Order, 'model' | 'note' | 'unticked'>,
+  at: number,
+  changes: RunFiles['phases'] = [],
+): Draft {
+  const { division, language, planFile, location, images, preset, permission } = run.setup
+  const safeguards = [run.setup.checks, run.setup.pauseAfter, run.setup.strongerModel]
+  const terms = { language, planFile, check: checkOf(run, position), ranBefore: run.ref.number > 0 || number > 0 }
+  const phase = division && ownPhase(run.plan, division, position, terms)
+  const brief = phase ? undefined : wholeBrief(run.plan, terms)
+  const opening = openingFor(run.setup, at)
+  const { parts, ...message } = firstMessage(opening.parts, {
+    carried: quoteCarried(run.setup, language),
+    plan: run.plan,
+    phaseRuntime: opening.runtime,
+    said: quoteTold(RUN_WORDING[language].said, toldIn(run, run.attempts, unticked), language),
+    phase: phase?.brief,
+    task: brief,
+    note,
+    closing: phase && closingOf(phase, language),
+    language,
+  })
+  const { total } = numberingOf(division)
+  const background = backgroundOf(earlierWork(run, position, changes), {
+    language,
+    total,
+    phase: phase && phaseName(phase, total),
+  })
+  const texts = [message.text, background]
+  return {
+    run,
+    order: {
+      position,
+      number,
+      model,
+      note,
+      unticked,
+      handoff: { state: 'starting', ...message, phase, brief, background },
+    },
+    parts: background === undefined ? parts : [...parts, { kind: 'reports', text: background }],
+    digest: digestOf([texts, images.map(({ id }) => id), location, preset, permission, division, safeguards]),
+  }
+}
+
+export type MessagePreview = Pick<
+  Preview,
+  'parts' | 'chars' | 'tokens' | 'contextTokens' | 'directory' | 'permission' | 'obstacle' | 'shown'
+>
+
+/** `check` rejects with whatever would keep the message from being sent. */
+export async function previewOf(
+  dsh: Dsh,
+  planner: Session,
+  { run, order, parts, digest }: Draft,
+  at: number,
+  check: () => Promise<unknown>,
+): Promise<MessagePreview> {
+  const { location, permission, preset } = run.setup
+  const text = join(order.handoff.text, order.handoff.background)
+  const tokens = dsh.countTokens(text)
+  const obstacle: Failure | null = await check().then(() => null, failureOf)
+  // An estimate that fails must not keep the plan from running.
+  const starting = await planner.startingTokens(preset).catch((error: unknown) => {
+    dsh.warn(`could not estimate a new session's context: ${String(error)}`)
+    return null
+  })
+  return {
+    parts,
+    chars: countChars(text),
+    tokens,
+    contextTokens: starting === null ? null : starting + tokens,
+    directory: location.directory,
+    permission,
+    obstacle,
+    shown: { digest, at },
+  }
+}

@@ -1,0 +1,115 @@
+/** Asks the planner what it makes of a run. */
+import {
+  type AssessmentPreview,
+  type AssessmentRequest,
+  type Catalog,
+  LIMITS,
+  listedModel,
+  type ModelChoice,
+  sameChoice,
+} from '../../contract.ts'
+import { failureOf, orRefuse, Refusal } from '../../contract/refusal.ts'
+import type { Session } from '../../dsh/port.ts'
+import { requireContinuable, requireFits } from '../../session/requirements.ts'
+import { onModel, sendInMode } from '../../session/delivery.ts'
+import type { Services } from '../../services.ts'
+import { openSession } from '../../session/subject.ts'
+import { digestOf } from '../../plan/hash.ts'
+import { holdsDelivery, planEntryAt } from '../../plan/plans.ts'
+import { assessmentMessage } from '../../prompts/runs/assessment.ts'
+import { ASSESSMENT_WORDING } from '../../prompts/runs/assessment-wording.ts'
+import { quoteTold } from '../../prompts/runs/messages.ts'
+import { filesOf } from '../files/changes.ts'
+import { act, refreshed } from '../engine/driver.ts'
+import { canStore, findRun } from '../adoption/find.ts'
+import { quoteCarried, toldIn } from '../start/message.ts'
+import { refuseIf } from '../start/obstacles.ts'
+import { viewOf } from '../view/view.ts'
+
+const HALF_DIGEST = 32
+
+const deliveryIdOf = (digest: string): string => `great-plan-review-${digest.slice(0, HALF_DIGEST)}`
+
+async function requirePlanner({ dsh }: Services, planner: Session, model: ModelChoice): Promise<void> {
+  if (planner.running()) throw new Refusal('turn-running')
+  await requireContinuable(dsh, planner, model, await planner.model())
+}
+
+/** The model of the request that wrote the plan, if it is still there. */
+function authorOf(catalog: Catalog, writer: ModelChoice | undefined, current: ModelChoice): ModelChoice {
+  const listed = writer && listedModel(catalog, writer)
+  if (!listed) return current
+  // A request names the provider's default effort, where a choice leaves it out.
+  const isCurrent = sameChoice(writer, { ...current, effort: current.effort ?? listed.defaultEffort })
+  return isCurrent ? current : writer
+}
+
+export async function previewAssessment(services: Services, request: AssessmentRequest): Promise<AssessmentPreview> {
+  const { dsh } = services
+  const { run: ref, language, question } = request
+  requireFits(question, LIMITS.noteChars, 'question-too-long')
+  const planner = await openSession(dsh, ref.sessionId)
+  const run = await refreshed(services, await findRun(services, ref))
+  const entry = planEntryAt(planner.entries(), ref.planSeq)
+  const authored = entry !== undefined && entry.origin.kind !== 'file'
+  // In place, what the user said is the planner's own conversation.
+  const told = toldIn(
+    { ...run, setup: { ...run.setup, language } },
+    run.attempts.filter(({ sessionId }) => sessionId !== planner.id),
+  )
+  const assessed = {
+    run: viewOf(run),
+    files: await filesOf(services, run),
+    revised: run.revised,
+    authored,
+    said: [quoteCarried(run.setup, language), quoteTold(ASSESSMENT_WORDING[language].said, told, language)],
+    question,
+  }
+  const isInContext = !run.revised && planner.holds(run.plan, entry)
+  const text = assessmentMessage({ ...assessed, plan: isInContext ? undefined : run.plan }, language)
+
+  const [catalog, current] = await Promise.all([dsh.catalog(), planner.model()])
+  const author = authorOf(catalog, authored ? planner.modelAt(ref.planSeq) : undefined, current)
+  const model = request.model ?? author
+  // The first half says what is asked. It stays the same once the message itself has put the plan into the context.
+  const asked = digestOf([
+    ref,
+    assessmentMessage({ ...assessed, plan: undefined }, language),
+    model.provider,
+    model.model,
+  ])
+  const digest = asked.slice(0, HALF_DIGEST) + digestOf(text).slice(0, HALF_DIGEST)
+  const obstacle = await requirePlanner(services, planner, model).then(() => null, failureOf)
+  return {
+    text,
+    digest,
+    sent: holdsDelivery(planner.entries(), deliveryIdOf(digest)),
+    obstacle,
+    model,
+    author,
+    current,
+    catalog,
+  }
+}
+
+export function sendAssessment(services: Services, request: AssessmentRequest, shown: string): Promise<void> {
+  const { run: ref, question } = request
+  const deliveryId = deliveryIdOf(shown)
+  return act(services, ref, async () => {
+    const planner = await openSession(services.dsh, ref.sessionId)
+    if (holdsDelivery(planner.entries(), deliveryId)) return
+    const { text, digest, obstacle, model } = await previewAssessment(services, request)
+    if (digest !== shown) throw new Refusal('preview-changed')
+    refuseIf(obstacle)
+    // Stored first: by this a follow-up plan finds the run, and the question.
+    if (canStore(services, await findRun(services, ref, true)))
+      await services.runs.commit(ref, { type: 'assessed', deliveryId, question })
+    await onModel(planner, model, await planner.model(), async () => {
+      // In plan mode it can change nothing, and a follow-up plan is an ordinary review.
+      await sendInMode(planner, { deliveryId, text, images: [] }, planner.canPlan())
+      return true
+    })
+    if (!holdsDelivery(planner.entries(), deliveryId)) throw new Refusal('start-unconfirmed')
+    await orRefuse('start-unconfirmed', () => planner.flush())
+  })
+}
