@@ -64,7 +64,7 @@ export function connect(ctx: Context, plugin: Plugin): void {
   async function start(scope: Context): Promise<ReturnType<Plugin['start']>> {
     const { tables, gaps, close } = await openStorage(scope)
     try {
-      const dsh = await createDsh(scope)
+      const dsh = await createDsh(scope, tables.numberings)
       const { handle, stop } = plugin.start({ dsh, tables, storageGaps: gaps, dshVersion: await dshVersion })
       return { handle, stop: () => stop().finally(close) }
     } catch (error) {

@@ -9,6 +9,7 @@ import type { Dsh, Tables } from '../dsh/port.ts'
 import { DraftTable } from './draft-table.ts'
 import { moveOlderRevisions } from './older-revisions.ts'
 import { moveOlderRuns } from './older-runs.ts'
+import { followRenamedPreset } from './renamed-preset.ts'
 import { upgradeRunRecords } from './run-records.ts'
 
 export interface Migrated {
@@ -25,5 +26,6 @@ export async function migrate(dsh: Dsh, stored: Tables): Promise<Migrated> {
   await moveOlderRevisions(dsh, revisions)
   await upgradeRunRecords(runs)
   await moveOlderRuns(dsh, tables, runs)
+  await followRenamedPreset(dsh, runs)
   return { tables, unmigrated: stored.receipts.damage ?? stored.olderRuns.damage ?? null }
 }

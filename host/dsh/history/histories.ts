@@ -3,7 +3,8 @@ import type { Context } from '@deepseek-ai/cordis'
 import { sessionsIn } from '../plugin/catalog.ts'
 import type { Histories, Neighbours, SessionHistory } from '../port.ts'
 import { need } from '../runtime/services.ts'
-import type { Agent } from '../runtime/shapes.ts'
+import type { Agent, DshSession } from '../runtime/shapes.ts'
+import type { Numbering } from '../upgrade/numbering.ts'
 import { hookAutomatic, windowOf } from './automatic.ts'
 import { sessionHistory, storedHistory } from './history.ts'
 import { followManager, managerLoaded } from './manager.ts'
@@ -12,6 +13,7 @@ import type { Pruner } from './trim.ts'
 export function historiesIn(
   ctx: Context,
   stockPruner: Pruner | Error,
+  numberingOf: (session: DshSession) => Numbering,
   sessionOf: (agent: Agent) => SessionHistory,
   warn: (message: string) => void,
 ): Histories & Neighbours {
@@ -22,7 +24,12 @@ export function historiesIn(
     },
     sessions: offset => sessionsIn(ctx, offset),
     hookAutomatic: hooks =>
-      hookAutomatic(ctx, hooks, (session, pruner) => sessionHistory(ctx, session, () => pruner), warn),
+      hookAutomatic(
+        ctx,
+        hooks,
+        (session, pruner) => sessionHistory(ctx, session, () => pruner, numberingOf(session)),
+        warn,
+      ),
     windowOf: (provider, model) => windowOf(ctx, provider, model),
     managerLoaded: () => managerLoaded(ctx),
     followManager: effect => followManager(ctx, effect),

@@ -6,6 +6,7 @@ import { OUR_SOURCE } from '../log/messages.ts'
 import type { History, Message, SessionHistory } from '../port.ts'
 import { need, unwrap } from '../runtime/services.ts'
 import type { Block, DshSession, LogEvent, Message as DshMessage } from '../runtime/shapes.ts'
+import { AS_LOGGED, type Numbering } from '../upgrade/numbering.ts'
 import { managerLoaded } from './manager.ts'
 import { type Pruner, trimWith } from './trim.ts'
 
@@ -22,14 +23,14 @@ function rootOf(event: LogEvent, read: Reader): number {
   return earlier ? rootOf(earlier, read) : source
 }
 
-function messageOf(event: LogEvent, message: DshMessage, read: Reader): Message {
-  const { seq, time } = event
+function messageOf(event: LogEvent, message: DshMessage, read: Reader, { known }: Numbering): Message {
+  const [seq, time] = [known(event.seq), event.time]
   const { turn } = event.data as { turn?: number }
   if (event.type === 'tool/result') {
     const { id, content, isError = false } = message
     return {
       seq,
-      rootSeq: rootOf(event, read),
+      rootSeq: known(rootOf(event, read)),
       type: 'tool',
       content,
       turn,
@@ -50,12 +51,13 @@ function historyOf(
   surface: readonly LogEvent[],
   derive: Derive,
   read: Reader,
+  numbering: Numbering,
 ): History {
   const meter = unwrap(need(ctx, 'tokenMeter'))
   return {
     messages: surface.map(event => {
       const sent = derive(event)
-      return Object.assign(messageOf(event, sent ?? loggedMessage(event), read), {
+      return Object.assign(messageOf(event, sent ?? loggedMessage(event), read, numbering), {
         tokens: sent ? meter.estimateMessage(sent) : 0,
       })
     }),
@@ -74,10 +76,15 @@ export async function storedHistory(ctx: Context, sessionId: string, pruner: Pru
     })
   const derive: Derive = event =>
     event.type !== 'user/message' && loggedMessage(event).content.length === 0 ? null : loggedMessage(event)
-  return historyOf(ctx, pruner, events, derive, () => undefined)
+  return historyOf(ctx, pruner, events, derive, () => undefined, AS_LOGGED)
 }
 
-export function sessionHistory(ctx: Context, session: DshSession, pruner: () => Pruner | Error): SessionHistory {
+export function sessionHistory(
+  ctx: Context,
+  session: DshSession,
+  pruner: () => Pruner | Error,
+  numbering: Numbering = AS_LOGGED,
+): SessionHistory {
   const read: Reader = seq => session.eventAt(seq)
   return {
     history() {
@@ -87,13 +94,15 @@ export function sessionHistory(ctx: Context, session: DshSession, pruner: () => 
         session.surface.nodes.map(seq => read(seq)!),
         event => session.deriveEventMessage(event),
         read,
+        numbering,
       )
     },
 
     write(writes) {
       const meter = unwrap(need(ctx, 'tokenMeter'))
       assertReplaceable(session, read)
-      for (const { type, seqs, content } of writes) {
+      for (const { type, seqs: known, content } of writes) {
+        const seqs = known.map(numbering.logged)
         const events = seqs.map(seq => read(seq)!)
         const [first, start, end] = [events[0]!, seqs[0]!, seqs.at(-1)!]
         const placement = { surfaceOp: { op: 'replace', startSeq: start, endSeq: end }, sourceEventSeqs: seqs }
@@ -120,9 +129,9 @@ export function sessionHistory(ctx: Context, session: DshSession, pruner: () => 
       const originals: Message[] = []
       for (let seq = 0; seq < session.seq; seq++) {
         const event = read(seq)!
-        if (event.surfaceOp === 'append') originals.push(messageOf(event, loggedMessage(event), read))
+        if (event.surfaceOp === 'append') originals.push(messageOf(event, loggedMessage(event), read, numbering))
       }
-      return { originals, visible: new Set(session.surface.nodes) }
+      return { originals, visible: new Set(session.surface.nodes.map(numbering.known)) }
     },
   }
 }

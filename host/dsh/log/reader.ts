@@ -5,6 +5,7 @@ import { FINISH_PHASE, report } from '../../contract/progress.ts'
 import type { Entry, ModelRequest, Turn } from '../port.ts'
 import { toChoice } from '../runtime/selection.ts'
 import type { Block, DshSession, LogEvent, Message, Selection } from '../runtime/shapes.ts'
+import type { Numbering } from '../upgrade/numbering.ts'
 import { jsonOr } from './json.ts'
 import { type FileText, isFromUser, isOurs, readUserMessage, textOf } from './messages.ts'
 import { type ProviderError, readError } from './provider-error.ts'
@@ -55,6 +56,7 @@ export function planIn(callArguments: unknown): string | undefined {
 export class LogReader {
   readonly #session: DshSession
   readonly #fileText: FileText
+  readonly #numbering: Numbering
   readonly #entries: Entry[] = []
   readonly #questions = new Map<string, { id: string; question: string }[]>()
   /** Calls that count only once they have succeeded. */
@@ -70,20 +72,22 @@ export class LogReader {
   #reviewCallId: string | undefined
   #cardCommandId: string | undefined
 
-  constructor(session: DshSession, fileText: FileText) {
+  constructor(session: DshSession, fileText: FileText, numbering: Numbering) {
     this.#session = session
     this.#fileText = fileText
+    this.#numbering = numbering
   }
 
   entries(): readonly Entry[] {
     if (this.#next < this.#session.seq) {
-      for (const event of this.#session.snapshotEvents(this.#next)) {
+      for (const logged of this.#session.snapshotEvents(this.#next)) {
+        const event = { ...logged, seq: this.#numbering.known(logged.seq) }
         this.#turns.read(event)
         this.#usage.read(event)
         const entry = this.#read(event)
         if (entry) this.#entries.push(entry)
         this.#turns.clock(event, this.#waitsForUser())
-        this.#next = event.seq + 1
+        this.#next = logged.seq + 1
       }
     }
     return this.#entries

@@ -5,7 +5,7 @@ import { historiesIn } from '../history/histories.ts'
 import { loadStockPruner } from '../history/trim.ts'
 import { NESTED_CALL, PLAN_TOOL } from '../log/reader.ts'
 import { onSubagentUsage } from '../log/usage.ts'
-import type { Dispose, Dsh, Location, Session } from '../port.ts'
+import type { Dispose, Dsh, Location, Session, Table } from '../port.ts'
 import { watchReviews } from '../review/reviews.ts'
 import { find, lacks, need, on } from '../runtime/services.ts'
 import type { Agent } from '../runtime/shapes.ts'
@@ -17,6 +17,7 @@ import { defaultPermissionIn, permissionsIn } from '../session/permissions.ts'
 import { createSession } from '../session/session.ts'
 import { afterCompaction, beforeStep, beforeToolCall, beforeTurn } from '../session/steps.ts'
 import { addSessionTool, onProgress, toolDefinition } from '../session/work.ts'
+import { numberingsIn } from '../upgrade/numberings.ts'
 import { warn } from '../warnings.ts'
 import { catalogIn, presetsIn } from './catalog.ts'
 
@@ -38,14 +39,15 @@ const NEEDS: [Feature, string][] = [
 /** DSH's plan policy is 500, and its plan status 501. */
 const GUIDANCE_ORDER = 502
 
-export async function createDsh(ctx: Context): Promise<Dsh> {
+export async function createDsh(ctx: Context, numberings: Table): Promise<Dsh> {
   const reviewOf = watchReviews(ctx)
   const modelOf = modelsOf(ctx)
+  const numberingOf = numberingsIn(ctx, numberings)
   const stockPruner = await loadStockPruner()
   const refused: Unavailable[] = []
   let lookAgain: ((sessionId: string) => void) | undefined
   const activity = watchActivity(ctx, parentId => lookAgain?.(parentId))
-  const shared = { stockPruner, activity, reviewOf, modelOf }
+  const shared = { stockPruner, activity, reviewOf, modelOf, numberingOf }
   // Only a cache of the log as read so far. DSH keeps idle agents live, so it must not last as long as they do.
   const sessions = new WeakMap<Agent, WeakRef<Session>>()
   const sessionOf = (agent: Agent): Session => {
@@ -67,7 +69,7 @@ export async function createDsh(ctx: Context): Promise<Dsh> {
     },
     create: async request =>
       sessionOf(await createAgent(ctx, { ...request, location: asItIsNow(ctx, request.location) })),
-    ...historiesIn(ctx, stockPruner, sessionOf, warn),
+    ...historiesIn(ctx, stockPruner, numberingOf, sessionOf, warn),
     glance(sessionId) {
       const agent = need(ctx, 'agents').get(sessionId)
       return {

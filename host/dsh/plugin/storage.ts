@@ -5,9 +5,14 @@ import type { Failure, Unavailable } from '../../contract.ts'
 import { failureOf, Refusal } from '../../contract/refusal.ts'
 import type { Table, Tables } from '../port.ts'
 import { find, need } from '../runtime/services.ts'
+import { emptySharedFile } from '../upgrade/shared-file.ts'
+import { warn } from '../warnings.ts'
+
+/** `numberings` is for the port's own use. */
+type AllTables = Tables & { numberings: Table }
 
 export interface Storage {
-  tables: Tables
+  tables: AllTables
   gaps: Unavailable[]
   close(): Promise<void>
 }
@@ -21,7 +26,7 @@ const ANY_RECORD = { valueSchema: { parse: (value: unknown): unknown => value } 
 interface Domain {
   name: string
   /** Ours, and what each is called in the domain. */
-  tables: Partial<Record<keyof Tables, string>>
+  tables: Partial<Record<keyof AllTables, string>>
   /** A file for each record. */
   layout?: 'per-record'
 }
@@ -35,23 +40,24 @@ const DOMAINS: Domain[] = [
   { name: 'great_plan_revisions', tables: { revisions: 'revisions' } },
   { name: 'great_plan_runs', tables: { olderRuns: 'runs' } },
   { name: 'great_plan_run_records', tables: { runs: 'runs' }, layout: 'per-record' },
+  { name: 'great_plan_numberings', tables: { numberings: 'sessions' }, layout: 'per-record' },
 ]
 
 export async function openStorage(ctx: Context): Promise<Storage> {
-  const tables = {} as Tables
+  const tables = {} as AllTables
   const gaps: Unavailable[] = []
   const closers: (() => Promise<void>)[] = []
   const root = rootOf(ctx)
 
   async function open({ name, layout, tables: named }: Domain): Promise<void> {
-    const names = Object.entries(named) as [keyof Tables, string][]
+    const names = Object.entries(named) as [keyof AllTables, string][]
     try {
       const schemas = Object.fromEntries(names.map(([, table]) => [table, ANY_RECORD]))
       const domain = await need(ctx, 'storageDomain').open({ name, version: 1, layout, tables: schemas })
       closers.push(() => domain.close())
       for (const [ours, table] of names) {
         const opened = domain.table(table) as Table
-        tables[ours] = layout && root ? await withDamagedFiles(opened, join(root, name, table)) : opened
+        tables[ours] = layout && root ? await withOwnFiles(opened, join(root, name), table) : opened
       }
     } catch (error) {
       const damage: Failure = { code: 'storage-damaged', detail: root ? join(root, `${name}.json`) : name }
@@ -64,6 +70,19 @@ export async function openStorage(ctx: Context): Promise<Storage> {
 
   await Promise.all(DOMAINS.map(open))
   return { tables, gaps, close: async () => void (await Promise.all(closers.map(close => close()))) }
+}
+
+/** `domain` is the domain's folder. A shared file that cannot be emptied counts as one more damaged file. */
+async function withOwnFiles(opened: Table, domain: string, name: string): Promise<Table> {
+  const table = await withDamagedFiles(opened, join(domain, name))
+  const shared = `${domain}.json`
+  try {
+    await emptySharedFile(shared, name, table)
+    return table
+  } catch (error) {
+    warn(`could not take the records out of ${shared}: ${String(error)}`)
+    return { ...table, damagedFiles: new Map([...table.damagedFiles!, [basename(shared), shared]]) }
+  }
 }
 
 /** DSH reads a record's damaged file as no record at all. */

@@ -36,6 +36,8 @@ export interface DshServices {
     rename(request: { sessionId: string; title: string }): Promise<unknown>
     selectModel(request: { sessionId: string } & Selection): Promise<unknown>
   }
+  /** Only a backend that keeps logs in files has `locate`. */
+  sessionPersistence: { locate?(header: DshSession['header']): { path: string } | undefined }
   workingDirectory: { get(session: DshSession): string; set(agent: Agent, directory: string): Promise<unknown> }
   sessions: { flush(session: DshSession): Promise<boolean> }
   llm: {

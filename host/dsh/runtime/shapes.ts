@@ -37,6 +37,8 @@ export interface DshSession {
   header: { version: number; cwd: string; origin?: string; parentSession?: string }
   /** The seq of the next event. */
   seq: number
+  /** How many of its first events are those of the session that it branched from. */
+  inheritedEventCount: number
   surface: { nodes: readonly number[]; replaceGeneration: number }
   /** What the last request was sent with. */
   requestHeader(): { config: Selection; tools?: unknown[] } | undefined

@@ -10,7 +10,8 @@ import { LogReader } from '../log/reader.ts'
 import type { PlanEntry, Session } from '../port.ts'
 import type { watchReviews } from '../review/reviews.ts'
 import { find, need, on, unwrap } from '../runtime/services.ts'
-import type { Agent, Block, ImageRef, Message } from '../runtime/shapes.ts'
+import type { Agent, Block, DshSession, ImageRef, Message } from '../runtime/shapes.ts'
+import type { Numbering } from '../upgrade/numbering.ts'
 import type { Activity } from './activity.ts'
 import { directoryOf } from './agents.ts'
 import { contextSize, hasImages, holds, startingTokens, summarizeBefore } from './context.ts'
@@ -34,16 +35,19 @@ export interface Shared {
   activity: Activity
   reviewOf: ReturnType<typeof watchReviews>
   modelOf: ReturnType<typeof modelsOf>
+  numberingOf(session: DshSession): Numbering
 }
 
 export function createSession(
   ctx: Context,
   agent: Agent,
-  { stockPruner, activity, reviewOf, modelOf }: Shared,
+  { stockPruner, activity, reviewOf, modelOf, numberingOf }: Shared,
 ): Session {
   const { session, inbox } = agent
   const fileText = (file: unknown): string => need(ctx, 'llm').fileRequestText(file)
-  const log = new LogReader(session, fileText)
+  const numbering = numberingOf(session)
+  const asLogged = (plan: PlanEntry): PlanEntry => ({ ...plan, seq: numbering.logged(plan.seq) })
+  const log = new LogReader(session, fileText, numbering)
   const waiting = (): Message[] => [...inbox.nextStep, ...inbox.nextTurn]
   // Steering puts it ahead of what the user has queued.
   const begin = (message: Message): void => (inbox.nextTurn.length > 0 ? agent.steer(message) : agent.followup(message))
@@ -58,8 +62,8 @@ export function createSession(
 
   const self: Session = {
     ...modelOf(agent),
-    ...sessionHistory(ctx, session, () => unwrap(find(ctx, 'toolResultPruner', agent)) ?? stockPruner),
-    ...sessionWork(ctx, agent, log, activity),
+    ...sessionHistory(ctx, session, () => unwrap(find(ctx, 'toolResultPruner', agent)) ?? stockPruner, numbering),
+    ...sessionWork(ctx, agent, log, activity, numbering),
     id: agent.id,
     files: filesOf(ctx, agent),
     running: () => agent.status === 'running',
@@ -146,9 +150,9 @@ export function createSession(
     },
     canPlan: () => find(ctx, 'planMode', agent) !== undefined,
     setPlanMode: active => void need(ctx, 'planMode', agent).set(agent, active),
-    hasImages: from => hasImages(agent, from),
+    hasImages: from => hasImages(agent, from && asLogged(from)),
     permission: () => permissionOf(ctx, agent),
-    permissionAt: seq => permissionAt(ctx, agent, seq),
+    permissionAt: seq => permissionAt(ctx, agent, numbering.logged(seq)),
     setPermission: permission => setPermissionOf(ctx, agent, permission),
 
     canSummarize: () => find(ctx, 'compaction', agent) !== undefined,
@@ -156,10 +160,10 @@ export function createSession(
       // An answer may be past the hook that waits for a summary. Its turn would end inside ours, and the log would not
       // load again.
       if (openPlan() && !(await self.review())) throw new Refusal('compaction-cancelled')
-      await summarizeBefore(ctx, agent, plan, signal, self.review)
+      await summarizeBefore(ctx, agent, asLogged(plan), signal, self.review)
     },
     inEmptyTurn: work => inEmptyTurn(ctx, agent, work),
-    contextSize: plan => contextSize(ctx, agent, plan),
+    contextSize: plan => contextSize(ctx, agent, asLogged(plan)),
     startingTokens: preset => startingTokens(ctx, agent, preset),
     holds: (...sought) => holds(session.deriveMessages(), ...sought),
     remind: (text, summary, id) =>

@@ -6,18 +6,27 @@ import type { LogReader } from '../log/reader.ts'
 import type { Dispose, Dsh, Session, SessionWork, Tool } from '../port.ts'
 import { find, need, on } from '../runtime/services.ts'
 import type { Agent } from '../runtime/shapes.ts'
+import type { Numbering } from '../upgrade/numbering.ts'
 import { warn } from '../warnings.ts'
 import type { Activity } from './activity.ts'
 import { isTopLevel } from './steps.ts'
 
-export function sessionWork(ctx: Context, agent: Agent, log: LogReader, activity: Activity): SessionWork {
+export function sessionWork(
+  ctx: Context,
+  agent: Agent,
+  log: LogReader,
+  activity: Activity,
+  { logged }: Numbering,
+): SessionWork {
   const { session } = agent
+  const own = activity.of(agent)
   return {
-    ...activity.of(agent),
+    ...own,
+    requestedAfter: seq => own.requestedAfter(logged(seq)),
     turns: () => log.turns(),
     requests: () => log.requests(),
     asking: () => log.asking(),
-    timeOf: seq => session.eventAt(seq)!.time,
+    timeOf: seq => session.eventAt(logged(seq))!.time,
     modelAt: seq => log.modelAt(seq),
     tracksChanges: () => find(ctx, 'workspaceChanges') !== undefined && inRepository(session.header.cwd),
   }

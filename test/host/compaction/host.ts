@@ -46,6 +46,10 @@ export class Session {
     return this.log[seq]
   }
 
+  snapshotEvents(from = 0) {
+    return this.log.slice(from)
+  }
+
   deriveEventMessage(event) {
     if (event.type === 'user/message') return event.data
     return event.data.message.content.length > 0 || event.type === 'tool/result' ? event.data.message : null
@@ -278,7 +282,7 @@ export async function startHost({ without = [] as string[], records = new Map() 
   const plugin = await root.plugin(async ctx => {
     const registry = createRegistry()
     ctx.provide('compactionMethods', { register: registry.register })
-    const dsh = { ...(await createDsh(ctx)), warn: message => warnings.push(message) }
+    const dsh = { ...(await createDsh(ctx, memoryTable())), warn: message => warnings.push(message) }
     started = createServices(
       dsh,
       new Proxy({ compaction: table }, { get: (tables, name) => tables[name] ?? memoryTable() }),

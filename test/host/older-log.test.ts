@@ -1,6 +1,6 @@
 import { zstdCompressSync } from 'node:zlib'
 import { expect, test } from 'vitest'
-import { decompress } from './log.ts'
+import { decompress } from '../../host/dsh/upgrade/older-log.ts'
 
 const [first, second] = ['{"seq":0}\n', '{"seq":1}\n'].map(line => zstdCompressSync(line))
 
