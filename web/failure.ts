@@ -2,7 +2,7 @@ import type { ErrorCode, FailureDetails } from '../host/contract.ts'
 
 /** A failure from the host, or one of the few that only the browser can meet. */
 export interface Problem extends FailureDetails {
-  code: ErrorCode | 'unreachable' | 'session-not-opened' | 'session-archived' | 'model-not-shown' | 'not-dismissed'
+  code: ErrorCode | 'unreachable' | 'session-not-opened' | 'session-archived' | 'not-dismissed'
 }
 
 export class ProblemError extends Error {

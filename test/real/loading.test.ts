@@ -48,7 +48,7 @@ test.each([
   await expectRanOnce(session, (await dsh.api.get('execute', { review, route: 'fresh', options })).sessionId)
 })
 
-test('when no adapter fits, the plugin refuses, says what is missing, and leaves the native card working', async () => {
+test('when DSH lacks what it needs, the plugin refuses, says what is missing, and leaves the native card working', async () => {
   await dsh.switchGreatPlan(false)
   const { session, review } = await planned(dsh)
   await dsh.fault('hide', { service: 'storageDomain' })

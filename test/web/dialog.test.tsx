@@ -51,7 +51,6 @@ describe('choosing', () => {
     expect(requests('execute')).toEqual([
       { route: 'in-place', review, model, note: '跳过 step 3', language: 'en', requestId, unedited: true },
     ])
-    expect(requests('refreshModel')).toEqual(['source'])
     expect(localStorage).toHaveLength(0)
   })
 

@@ -60,7 +60,6 @@ export function createStage({ replies, language = 'en', dialog, services }: Stag
       },
       currentSession: { getSnapshot: () => 'source', subscribe: () => () => {} },
       openSession: record('openSession'),
-      refreshModel: record('refreshModel'),
       dismissReview: record('dismissReview'),
       ...services,
     },

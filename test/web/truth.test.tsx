@@ -6,7 +6,6 @@ import { DEFAULT_SETTINGS, writeCard } from '../../host/contract.ts'
 import { followOtherTabs } from '../../web/hooks/useRefresh.ts'
 import { CommandCard } from '../../web/slots/CommandCard.tsx'
 import { ExecutionDialog } from '../../web/slots/ExecutionDialog.tsx'
-import { HeaderEntry } from '../../web/slots/HeaderEntry.tsx'
 import { SettingsPage } from '../../web/slots/SettingsPage.tsx'
 import * as fixtures from './fixtures.ts'
 import { renderWithHost } from './render.tsx'
@@ -87,17 +86,6 @@ test('the model that will run stays in view, and its effort outlasts a model wit
 test('efforts are in Chinese too', async () => {
   open({}, 'zh')
   expect(await screen.findByLabelText('推理强度')).toHaveTextContent('提供方默认关闭高最高')
-})
-
-test('the composer learns of a model that another tab chose, and is left alone otherwise', async () => {
-  const status = vi.fn().mockReturnValueOnce(fixtures.status()).mockReturnValue(fixtures.status(here))
-  const header = reviewKey => <HeaderEntry sessionId="source" reviewKey={reviewKey} running cardReplaced={false} />
-  const later = renderWithHost(header(), { replies: { status: () => fixtures.status(here) } })
-  const view = renderWithHost(header('q:1'), { replies: { status } })
-  await idle(view)
-  view.rerender(header())
-  await waitFor(() => expect(view.requests('refreshModel')).toEqual(['source']))
-  expect(later.requests('refreshModel')).toEqual([])
 })
 
 test('a tab that is shown again reads the settings anew, also one that it changed itself', async () => {

@@ -54,8 +54,6 @@ function createPort(ctx: ClientContext): WebPort {
     currentSession: currentSession(ctx),
     isBlank: sessionId => isBlank(ctx, sessionId),
     openSession: sessionId => openSession(ctx, sessionId),
-    // The selection is an event in the session's log, which the composer follows.
-    refreshModel: () => Promise.resolve(),
     async dismissReview(sessionId) {
       await waitingReview(statusesOf(ctx), sessionId)?.dismiss()
     },

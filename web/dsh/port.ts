@@ -56,8 +56,6 @@ export interface HostServices {
   currentSession: Observable<string | undefined>
   /** Waits for a session that the host has only just created. Rejects with a `ProblemError` if it cannot be shown. */
   openSession(sessionId: string): Promise<void>
-  /** Makes the composer show the model that the host now has for this session. */
-  refreshModel(sessionId: string): Promise<void>
   /** The native discuss action: ends the waiting review, if there is one, and brings the composer back. */
   dismissReview(sessionId: string): Promise<void>
 }

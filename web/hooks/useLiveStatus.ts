@@ -1,18 +1,13 @@
 import { useIsMutating } from '@tanstack/react-query'
 import { useEffect, useRef } from 'react'
 import type { HeaderEntryProps } from '../dsh/port.ts'
-import { failAs, problemOf } from '../failure.ts'
 import { sessionKey, useStatus } from './queries.ts'
-import { useFlowStore } from './useFlow.ts'
-import { useHost } from './useHost.ts'
 import { useRefresh } from './useRefresh.ts'
 
 /** The status of an open session. It asks once on opening, then only when DSH shows that the answer has changed. */
 export function useLiveStatus({ sessionId, reviewKey, running }: HeaderEntryProps) {
   const refresh = useRefresh()
   const status = useStatus(sessionId)
-  const host = useHost()
-  const flow = useFlowStore()
   const standing = status.data?.plan?.standing
   const state = standing?.state
   const acting = useIsMutating({ mutationKey: sessionKey(sessionId) }) > 0
@@ -38,19 +33,6 @@ export function useLiveStatus({ sessionId, reviewKey, running }: HeaderEntryProp
     checkedReview.current = reviewKey
     if (state !== 'pending' && state !== 'working') void refresh({ type: 'session-changed', sessionId })
   }, [refresh, sessionId, reviewKey, state, status.isFetching])
-
-  // Another tab may have run the plan here on another model, which only that tab's composer has been told of.
-  const runsHere = standing && standing.state === 'executed' && standing.sessionId === sessionId
-  const ranHere = useRef(runsHere)
-  useEffect(() => {
-    if (runsHere && ranHere.current === false && !acting) {
-      host
-        .refreshModel(sessionId)
-        .catch(failAs('model-not-shown'))
-        .catch(error => flow.send(sessionId, { type: 'failed', problem: problemOf(error) }))
-    }
-    ranHere.current = runsHere
-  }, [host, flow, sessionId, runsHere, acting])
 
   return status
 }

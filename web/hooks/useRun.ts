@@ -1,6 +1,6 @@
 import { useMutation, useMutationState } from '@tanstack/react-query'
 import type { RequestOf, ReviewRef, Stage } from '../../host/contract.ts'
-import { failAs, problemOf } from '../failure.ts'
+import { problemOf } from '../failure.ts'
 import { isOpenOn, type Started } from '../flow.ts'
 import { sessionKey } from './queries.ts'
 import { useCall } from './useCall.ts'
@@ -46,8 +46,7 @@ export function useRun(sessionId: string) {
   async function reveal(started: Started): Promise<Started> {
     if (host.currentSession.getSnapshot() !== sessionId) return started
     try {
-      if (started.sessionId === sessionId) await host.refreshModel(sessionId).catch(failAs('model-not-shown'))
-      else await host.openSession(started.sessionId)
+      if (started.sessionId !== sessionId) await host.openSession(started.sessionId)
       return started
     } catch (error) {
       return { ...started, warnings: [...started.warnings, problemOf(error)] }
