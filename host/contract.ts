@@ -35,6 +35,7 @@ export type * from './contract/results.ts'
 export type * from './contract/revision.ts'
 export type * from './contract/runs.ts'
 export * from './contract/settings.ts'
+export type * from './contract/status.ts'
 export type * from './contract/undo.ts'
 export * from './contract/usage.ts'
 

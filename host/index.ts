@@ -13,20 +13,21 @@ import { revisionHandlers } from './api/revision.ts'
 import { runHandlers } from './api/runs.ts'
 import { undoHandlers } from './api/undo.ts'
 import { withoutHost } from './api/unknown-host.ts'
+import { nameThePlanFile } from './approval/native-approve.ts'
+import { briefPlanner } from './approval/planner.ts'
 import { offerRecall } from './compaction/recall.ts'
 import { createRegistry, type Registry } from './compaction/registry.ts'
 import type { HostReport } from './contract.ts'
 import { failureOf } from './contract/refusal.ts'
 import { connect, type Host, type Plugin } from './dsh/connect.ts'
 import { warnings } from './dsh/warnings.ts'
-import { restorePlan } from './session/keeping.ts'
-import { nameThePlanFile } from './approval/native-approve.ts'
-import { createServices } from './services.ts'
 import { migrate, type Migrated } from './migrate/migrate.ts'
-import { notePlansFiles } from './revision/stale.ts'
 import { DELEGATION_TOOLS, planGuidance } from './prompts/guidance.ts'
+import { notePlansFiles } from './revision/stale.ts'
 import { listen } from './runs/listen.ts'
 import { recover } from './runs/recovery.ts'
+import { createServices } from './services.ts'
+import { restorePlan } from './session/keeping.ts'
 
 export const name = 'great-plan'
 
@@ -93,7 +94,7 @@ function start({ dsh, dshVersion, storageGaps }: Host, { tables, unmigrated }: M
   dsh.afterPlan(sessionId => void notePlansFiles(services, sessionId))
   dsh.afterCompaction(session => restorePlan(services, session))
   dsh.beforeStep(session => nameThePlanFile(services, session))
-  listen(services)
+  listen(services, (session, byBackground) => briefPlanner(services, session, byBackground))
   return {
     handle: dispatcher(
       {
@@ -111,9 +112,9 @@ function start({ dsh, dshVersion, storageGaps }: Host, { tables, unmigrated }: M
     ),
     async stop() {
       services.watches.close()
-      await Promise.all([services.driving.stop(), services.checks.stopAll(), services.operations.drain()])
-      await services.tracking.locks.allFree()
-      await services.runs.drain()
+      await Promise.all([services.engine.stop(), services.checks.stopAll(), services.operations.drain()])
+      // The checks and operations that have just ended left facts to save.
+      await services.engine.stop()
     },
   }
 }

@@ -1,11 +1,11 @@
 /** One function for each endpoint about what a run changed. */
 import type { ChangesResults } from '../contract.ts'
-import type { Services } from '../services.ts'
+import { findRun } from '../runs/adoption/find.ts'
 import { overlapping } from '../runs/files/beside.ts'
 import { filesOf } from '../runs/files/changes.ts'
 import { diffIn } from '../runs/files/diff.ts'
-import { toShow } from '../runs/engine/driver.ts'
-import { findRun } from '../runs/adoption/find.ts'
+import { toShow } from '../runs/observation/refresh.ts'
+import type { Services } from '../services.ts'
 import type { Handlers } from './dispatch.ts'
 
 export function changesHandlers(services: Services): Handlers<keyof ChangesResults> {

@@ -1,21 +1,22 @@
 /** The slash commands. Each answers with a card that the browser words. */
 import { unescape } from 'node:querystring'
 import * as v from 'valibot'
-import { type Card, COMMANDS, type Execution, type Language, writeCard } from '../contract.ts'
-import { planRequests } from '../contract/requests.ts'
-import type { Command, Session } from '../dsh/port.ts'
 import { choosePlan } from '../approval/choose.ts'
 import { compactOnly, execute, retry } from '../approval/execute.ts'
 import { offerPlan } from '../approval/offer.ts'
-import { readPlanFile } from '../revision/plan-file.ts'
-import type { Services } from '../services.ts'
-import { latestSubject, standingOf, unfinishedIn } from '../approval/standing.ts'
+import { standingOf, unfinishedIn } from '../approval/standing.ts'
+import { type Card, COMMANDS, type Execution, type Language, writeCard } from '../contract.ts'
+import { failureOf, Refusal } from '../contract/refusal.ts'
+import { planRequests } from '../contract/requests.ts'
+import type { Command, Session } from '../dsh/port.ts'
 import { unsubmittedAnswer } from '../plan/answer.ts'
 import { receivedIn } from '../plan/kept.ts'
 import { latestPlan } from '../plan/plans.ts'
 import { contenders } from '../plan/rivals.ts'
-import { failureOf, Refusal } from '../contract/refusal.ts'
+import { readPlanFile } from '../revision/plan-file.ts'
 import { atWorkBeside } from '../runs/files/beside.ts'
+import type { Services } from '../services.ts'
+import { latestSubject } from '../session/subject.ts'
 
 /**
  * A description is one plain string for all pages, so the commands are registered anew in the language of the latest.
@@ -66,7 +67,7 @@ function commandsOf(services: Services, language: Language): Command[] {
       hint: '[<session> <call> <plan hash> [en|zh]]',
       run: answering(async (session, input) => {
         const { sessionId, warnings } = await executeNamed(services, session, input)
-        const beside = (await atWorkBeside(services, session)).filter(other => other.sessionId !== sessionId)
+        const beside = atWorkBeside(services.runs.list(), session).filter(other => other.sessionId !== sessionId)
         return { kind: 'executed', sessionId, warnings, ...(beside.length > 0 && { beside }) }
       }),
     },

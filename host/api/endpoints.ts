@@ -1,4 +1,8 @@
 /** One function for each endpoint about plans and settings. */
+import { choosePlan } from '../approval/choose.ts'
+import { execute, retry } from '../approval/execute.ts'
+import { previewFresh } from '../approval/preview.ts'
+import { revisedSubject } from '../approval/standing.ts'
 import {
   type Choices,
   type HostReport,
@@ -8,21 +12,16 @@ import {
   type ReviewRef,
   type SettingsPage,
 } from '../contract.ts'
-import type { Dsh } from '../dsh/port.ts'
-import { dialogData } from './dialog.ts'
-import { estimateOf } from './estimate.ts'
-import { previewFresh } from '../approval/preview.ts'
-import { choosePlan } from '../approval/choose.ts'
-import { execute, retry } from '../approval/execute.ts'
-import type { Services } from '../services.ts'
-import { latestSubject, namedSubject, revisedSubject } from '../approval/standing.ts'
-import { currentWords, openSession } from '../session/subject.ts'
-import type { Subject } from '../session/subject.ts'
 import { orRefuse, Refusal } from '../contract/refusal.ts'
+import type { Dsh } from '../dsh/port.ts'
+import { prepareCheckpoints } from '../runs/files/take-checkpoint.ts'
+import type { Services } from '../services.ts'
 import { releasePlan } from '../session/keeping.ts'
-import { prepareCheckpoints } from '../runs/files/tracking.ts'
+import { currentWords, latestSubject, namedSubject, openSession, type Subject } from '../session/subject.ts'
+import { dialogData } from './dialog.ts'
 import type { Handlers } from './dispatch.ts'
-import { statusOf } from './status.ts'
+import { estimateOf } from './estimate.ts'
+import { sessionStatus } from './status.ts'
 
 export function planHandlers(
   services: Services,
@@ -39,7 +38,7 @@ export function planHandlers(
     host: report(),
   })
   return {
-    'status': async ({ sessionId }) => statusOf(services, await dsh.open(sessionId)),
+    'status': async ({ sessionId }) => sessionStatus(services, await dsh.open(sessionId)),
     'dialog': async ({ sessionId }) => {
       // A plan from a file, an answer or before a restart was not seen being submitted.
       void prepareCheckpoints(services, sessionId)
@@ -65,7 +64,7 @@ export function planHandlers(
     'release': async ({ sessionId }) => {
       const session = await openSession(dsh, sessionId)
       await releasePlan(session)
-      return statusOf(services, session)
+      return sessionStatus(services, session)
     },
     'language': async ({ language }) => {
       setLanguage(language)

@@ -1,17 +1,18 @@
 /** One function for each endpoint about runs. */
 import { type Failure, listedModel, type RunResults, type RunsPage } from '../contract.ts'
-import type { Services } from '../services.ts'
 import { latestPlan } from '../plan/plans.ts'
-import { previewAssessment, sendAssessment } from '../runs/steering/assessment.ts'
-import { toShow } from '../runs/engine/driver.ts'
-import { planOf } from '../runs/steering/edit.ts'
 import { runsAround } from '../runs/adoption/find.ts'
+import { prepareCheckpoints } from '../runs/files/take-checkpoint.ts'
 import type { Run } from '../runs/model/run.ts'
-import { end, markDone, previewStart, startSlot, switchAutomatic } from '../runs/steering/controls.ts'
-import { prepareCheckpoints } from '../runs/files/tracking.ts'
+import { toShow } from '../runs/observation/refresh.ts'
+import { previewAssessment, sendAssessment } from '../runs/steering/assessment.ts'
+import { end, markDone, switchAutomatic } from '../runs/steering/controls.ts'
+import { planOf } from '../runs/steering/edit.ts'
+import { previewStart, startSlot } from '../runs/steering/starts.ts'
 import { viewOf } from '../runs/view/view.ts'
+import type { Services } from '../services.ts'
 import type { Handlers } from './dispatch.ts'
-import { planStatus } from './status.ts'
+import { planStatus, runToShow } from './status.ts'
 
 export function runHandlers(services: Services): Handlers<keyof RunResults> {
   return {
@@ -51,16 +52,18 @@ async function runsPage(services: Services, sessionId: string): Promise<RunsPage
   })
 
   // Only a model that the user chose through us was stored with its name.
-  const unnamed = runs.flatMap(run => run.phases).filter(({ model, modelName }) => model && modelName === null)
+  const withModels = runs.flatMap(({ phases, next }) => (next ? [...phases, next] : phases))
+  const unnamed = withModels.filter(({ model, modelName }) => model && modelName === null)
   const used = runs.flatMap(({ usage }) => usage.attempts).flatMap(({ models }) => models)
   const catalog = unnamed.length + used.length > 0 && (await dsh.catalog())
   for (const tokens of used) tokens.name = catalog ? listedModel(catalog, tokens)?.name : undefined
-  for (const phase of unnamed)
-    phase.modelName = (catalog ? listedModel(catalog, phase.model!)?.name : undefined) ?? phase.model!.model
+  for (const row of unnamed)
+    row.modelName = (catalog ? listedModel(catalog, row.model!)?.name : undefined) ?? row.model!.model
   const hasRun = found.some(run => run.deliveryId === plan?.deliveryId)
   return {
     plan: status && !hasRun ? { ...status, plan: plan.plan } : null,
     runs,
+    own: (session && (await runToShow(services, session, cursor)))?.ref ?? null,
     storage: damages.find(Boolean) ?? services.runs.damage ?? services.unmigrated,
     cursor,
   }

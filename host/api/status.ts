@@ -1,18 +1,19 @@
 /** What the session header needs to know. */
-import type { Cursor, PlanStatus, RunStatus, Status } from '../contract.ts'
-import type { Session } from '../dsh/port.ts'
-import { planToKeep } from '../session/keeping.ts'
-import { waitingOn } from '../revision/markup.ts'
-import { atWorkBeside } from '../runs/files/beside.ts'
-import { toShow } from '../runs/engine/driver.ts'
-import { isOver, isStarted, type Run } from '../runs/model/run.ts'
-import { runsAround } from '../runs/adoption/find.ts'
-import { viewOf } from '../runs/view/view.ts'
-import type { Services } from '../services.ts'
 import { standingOf } from '../approval/standing.ts'
-import type { Subject } from '../session/subject.ts'
+import type { Cursor, PlanStatus, SessionRun, Status } from '../contract.ts'
+import type { Session } from '../dsh/port.ts'
 import { receivedIn } from '../plan/kept.ts'
 import { cardsIn, latestPlan, sameReview } from '../plan/plans.ts'
+import { waitingOn } from '../revision/markup.ts'
+import { runsAround } from '../runs/adoption/find.ts'
+import { atWorkBeside } from '../runs/files/beside.ts'
+import { isStarted } from '../runs/model/attempts.ts'
+import { isOver, type Run } from '../runs/model/run.ts'
+import { toShow } from '../runs/observation/refresh.ts'
+import { summaryOf } from '../runs/view/view.ts'
+import type { Services } from '../services.ts'
+import { planToKeep } from '../session/keeping.ts'
+import type { Subject } from '../session/subject.ts'
 import { relatedPlans, startsOn } from './related.ts'
 import { usualChoices } from './remembered.ts'
 
@@ -38,7 +39,7 @@ export async function planStatus(services: Services, subject: Subject): Promise<
 /**
  * The run that a session carries out. In a planner, its latest, unless that is over and an earlier one can still go on.
  */
-async function runToShow(services: Services, session: Session, cursor: Cursor): Promise<Run | undefined> {
+export async function runToShow(services: Services, session: Session, cursor: Cursor): Promise<Run | undefined> {
   const received = receivedIn(session.entries())
   for await (const found of runsAround(services, session, cursor)) {
     // An executor speaks of its own run, though the plan may have run again since.
@@ -58,24 +59,23 @@ async function runToShow(services: Services, session: Session, cursor: Cursor): 
   return undefined
 }
 
-async function runStatus(services: Services, session: Session, cursor: Cursor): Promise<RunStatus | null> {
+async function sessionRunOf(services: Services, session: Session, cursor: Cursor): Promise<SessionRun | null> {
   const run = await runToShow(services, session, cursor)
   if (!run || run.forgotten) return null
-  const { state, position, count, number, total, phased, retryAt } = viewOf(run)
-  const own = phased ? run.attempts.find(({ sessionId }) => sessionId === session.id) : undefined
+  const summary = summaryOf(run)
+  const own = summary.phased ? run.attempts.find(({ sessionId }) => sessionId === session.id) : undefined
   const received = receivedIn(session.entries())
   const isBranch = received !== undefined && received.sessionId !== session.id && run.ref.sessionId !== session.id
-  const summary = { state, position, count, number, total, phased, retryAt }
   return { ...summary, own: own?.position ?? null, ...(isBranch && { branch: true }), cursor }
 }
 
 /** A subagent's session cannot be opened, and has nothing to show. */
-export async function statusOf(services: Services, session: Session | undefined): Promise<Status> {
+export async function sessionStatus(services: Services, session: Session | undefined): Promise<Status> {
   const plan = session && latestPlan(session.id, session.entries())
   const cursor = services.watches.cursor(...(session ? [session.id] : []))
   const received = session && receivedIn(session.entries())
   const origin = received ?? (session && cardsIn(session.entries()).find(card => card.kind === 'undelivered'))
-  const beside = session && (plan || received) ? await atWorkBeside(services, session) : []
+  const beside = session && (plan || received) ? atWorkBeside(services.runs.list(), session) : []
   cursor.sessions.push(...beside.map(({ ref }) => ref.sessionId))
   const status = plan ? await planStatus(services, { session, plan }) : null
   return {
@@ -90,6 +90,6 @@ export async function statusOf(services: Services, session: Session | undefined)
     // A planner's log that does not load must not take its executor's header with it.
     run:
       (await (session &&
-        runStatus(services, session, cursor).catch((error: unknown) => services.dsh.warn(String(error))))) ?? null,
+        sessionRunOf(services, session, cursor).catch((error: unknown) => services.dsh.warn(String(error))))) ?? null,
   }
 }

@@ -4,12 +4,12 @@ import { orRefuse } from '../contract/refusal.ts'
 import type { Session } from '../dsh/port.ts'
 import { type Plan, sameReview } from '../plan/plans.ts'
 import { contenders, rivalOf } from '../plan/rivals.ts'
-import type { Services } from '../services.ts'
-import { authorize, latestSubject, standingOf } from './standing.ts'
-import { openSession } from '../session/subject.ts'
+import { latestSubject, openSession } from '../session/subject.ts'
+import type { ApprovalServices } from './services.ts'
+import { authorize, standingOf } from './standing.ts'
 
 /** Does nothing for any other plan, which the request itself then takes or refuses. */
-export async function choosePlan(services: Services, review: ReviewRef): Promise<void> {
+export async function choosePlan(services: ApprovalServices, review: ReviewRef): Promise<void> {
   const session = await openSession(services.dsh, review.sessionId)
   const named = (): Plan | undefined => {
     const rival = rivalOf(session.id, session.entries())

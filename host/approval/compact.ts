@@ -1,12 +1,12 @@
 /** Compacts the history before a plan. It approves nothing. */
 import type { CompactionMode } from '../contract.ts'
+import { Refusal } from '../contract/refusal.ts'
 import type { Review } from '../dsh/port.ts'
 import { type Plan, reviewIsOver } from '../plan/plans.ts'
-import { Refusal } from '../contract/refusal.ts'
 import { requireFeature } from '../session/requirements.ts'
-import type { Services } from '../services.ts'
-import { lostRace } from './standing.ts'
 import type { Subject } from '../session/subject.ts'
+import type { ApprovalServices } from './services.ts'
+import { lostRace } from './standing.ts'
 
 /** Tokens of the history before the plan. */
 export interface Shrinkage {
@@ -15,7 +15,7 @@ export interface Shrinkage {
 }
 
 export async function compactBeforePlan(
-  services: Services,
+  services: ApprovalServices,
   subject: Subject,
   review: Review | undefined,
   mode: CompactionMode,
@@ -56,7 +56,7 @@ async function summarize({ session, plan }: Subject, signal: AbortSignal): Promi
 }
 
 export async function hide(
-  { dsh, compactor }: Services,
+  { dsh, compactor }: Pick<ApprovalServices, 'dsh' | 'compactor'>,
   { session, plan }: Subject,
   signal?: AbortSignal,
 ): Promise<Shrinkage> {

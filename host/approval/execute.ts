@@ -1,23 +1,23 @@
 /** The ways in. Each is one of the source session's operations, of which one runs at a time. */
 import type { CompactionMode, ExecuteRequest, Execution, ReviewRef } from '../contract.ts'
+import { failureOf, Refusal } from '../contract/refusal.ts'
 import type { Review } from '../dsh/port.ts'
 import { digestOf } from '../plan/hash.ts'
 import { safeguardsOf } from '../plan/phases/safeguards.ts'
-import { failureOf, Refusal } from '../contract/refusal.ts'
 import { revisionOf } from '../revision/markup.ts'
+import { pendingOf } from '../runs/model/attempts.ts'
 import { firstRunOf } from '../runs/start/compose.ts'
-import { pendingOf } from '../runs/model/run.ts'
-import { requireContinuable, requireNoteFits, requireFeature } from '../session/requirements.ts'
+import { withdrawDelivery } from '../session/delivery.ts'
+import type { Operation } from '../session/operations.ts'
+import { requireContinuable, requireFeature, requireNoteFits } from '../session/requirements.ts'
+import { namedSubject, openSession } from '../session/subject.ts'
 import { compactBeforePlan, type Shrinkage } from './compact.ts'
 import { retryFresh, runFresh } from './fresh.ts'
 import { runInPlace, type Start } from './in-place.ts'
-import type { Operation } from '../session/operations.ts'
-import type { Services } from '../services.ts'
-import { authorize, lostRace, namedSubject, revisedSubject, standingOf, unfinishedIn } from './standing.ts'
-import { openSession } from '../session/subject.ts'
-import { withdrawDelivery } from '../session/delivery.ts'
+import type { ApprovalServices } from './services.ts'
+import { authorize, lostRace, revisedSubject, standingOf, unfinishedIn } from './standing.ts'
 
-export async function execute(services: Services, request: ExecuteRequest): Promise<Execution> {
+export async function execute(services: ApprovalServices, request: ExecuteRequest): Promise<Execution> {
   const { dsh, preferences, operations } = services
   requireNoteFits(request.note)
   requireFeature(dsh, 'review')
@@ -43,7 +43,7 @@ export async function execute(services: Services, request: ExecuteRequest): Prom
 }
 
 async function begin(
-  services: Services,
+  services: ApprovalServices,
   request: ExecuteRequest,
   key: string,
   operation: Operation,
@@ -85,7 +85,7 @@ function requestKey(request: ExecuteRequest): string {
 }
 
 async function compactThenRun(
-  services: Services,
+  services: ApprovalServices,
   start: Start,
   review: Review | undefined,
   mode: CompactionMode,
@@ -110,15 +110,18 @@ async function compactThenRun(
 }
 
 /** Once a session's plan has run, its stalled first hand-offs can never be retried. */
-async function discardStalled({ runs }: Services, sessionId: string): Promise<void> {
+async function discardStalled(
+  { runs, engine }: Pick<ApprovalServices, 'runs' | 'engine'>,
+  sessionId: string,
+): Promise<void> {
   const stale = runs.list().filter(run => {
     const handoff = pendingOf(run)?.handoff
     return run.ref.sessionId === sessionId && handoff?.claim && handoff.state === 'stalled'
   })
-  await Promise.all(stale.map(({ ref }) => runs.discard(ref)))
+  await Promise.all(stale.map(({ ref }) => engine.discard(ref)))
 }
 
-export function retry(services: Services, review: ReviewRef): Promise<Execution> {
+export function retry(services: ApprovalServices, review: ReviewRef): Promise<Execution> {
   const { dsh, runs, operations } = services
   return operations.run(review, 'retry', 'starting', async () => {
     const subject = await namedSubject(dsh, review)
@@ -137,7 +140,7 @@ export function retry(services: Services, review: ReviewRef): Promise<Execution>
 }
 
 export function compactOnly(
-  services: Services,
+  services: ApprovalServices,
   review: ReviewRef,
   mode: CompactionMode,
   signal: AbortSignal,

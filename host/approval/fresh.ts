@@ -3,21 +3,26 @@ import type { ExecuteRequest, Execution } from '../contract.ts'
 import { Refusal } from '../contract/refusal.ts'
 import type { Review } from '../dsh/port.ts'
 import { wordsDigest } from '../plan/utterances.ts'
+import { pendingOf } from '../runs/model/attempts.ts'
+import type { Run } from '../runs/model/run.ts'
 import { compose } from '../runs/start/compose.ts'
-import { act } from '../runs/engine/driver.ts'
-import { handOff, inspect, isOutdated } from '../runs/start/handoff.ts'
+import { handOff, isOutdated } from '../runs/start/handoff.ts'
 import { draftOf, type Order } from '../runs/start/message.ts'
 import { requireStartable } from '../runs/start/obstacles.ts'
-import { pendingOf, type Run } from '../runs/model/run.ts'
+import { inspect } from '../runs/start/settle.ts'
 import { requireFeature } from '../session/requirements.ts'
-import type { Start } from './in-place.ts'
-import type { Services } from '../services.ts'
-import { lostRace } from './standing.ts'
 import type { Subject } from '../session/subject.ts'
+import type { Start } from './in-place.ts'
+import type { ApprovalServices } from './services.ts'
+import { lostRace } from './standing.ts'
 
 type FreshStart = Start & { request: Extract<ExecuteRequest, { route: 'fresh' }> }
 
-export async function runFresh(services: Services, start: FreshStart, review: Review | undefined): Promise<Execution> {
+export async function runFresh(
+  services: ApprovalServices,
+  start: FreshStart,
+  review: Review | undefined,
+): Promise<Execution> {
   const { session, request, key } = start
   requireFeature(services.dsh, 'fresh')
   const choices = { ...request, model: request.model ?? (await session.model()) }
@@ -34,18 +39,18 @@ export async function runFresh(services: Services, start: FreshStart, review: Re
     if (review && !(await review.claim())) throw await lostRace(services, start)
   }
   const order: Order = { ...draft.order, request: key, handoff }
-  return act(services, run.ref, () =>
-    handOff(services, session, run, order, { underReview: review !== undefined, take }),
+  return services.engine.withLock(run.ref, lock =>
+    handOff(services, lock, session, run, order, { underReview: review !== undefined, take }),
   )
 }
 
 /** Sends the very message that was approved, unless it has arrived or the user has said more. */
-export function retryFresh(services: Services, { session }: Subject, { ref }: Run): Promise<Execution> {
-  return act(services, ref, async () => {
+export function retryFresh(services: ApprovalServices, { session }: Subject, { ref }: Run): Promise<Execution> {
+  return services.engine.withLock(ref, async lock => {
     const found = services.runs.get(ref)
     if (!found) throw new Refusal('nothing-to-retry')
     if (pendingOf(found)) {
-      const execution = await inspect(services, session, found)
+      const execution = await inspect(services, lock, session, found)
       if (execution) return execution
     }
     const run = services.runs.get(ref)!
@@ -58,6 +63,6 @@ export function retryFresh(services: Services, { session }: Subject, { ref }: Ru
       throw error instanceof Refusal ? new Refusal(error.failure.code, { ...error.failure, retryable: true }) : error
     })
     const again = { ...handoff, state: 'starting' as const, failure: undefined }
-    return handOff(services, session, run, { position, number, model, note, request, handoff: again })
+    return handOff(services, lock, session, run, { position, number, model, note, request, handoff: again })
   })
 }

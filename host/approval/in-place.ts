@@ -2,18 +2,18 @@
 import { type ExecuteRequest, type Execution, type Language, type ModelChoice, writeCard } from '../contract.ts'
 import { failureOf, orRefuse, Refusal } from '../contract/refusal.ts'
 import type { Review } from '../dsh/port.ts'
-import { type Addition, afterApproval, lateApproval, noteText } from '../prompts/first-message.ts'
-import { begunHere } from '../plan/proof.ts'
 import { turnEndedAfter } from '../plan/plans.ts'
+import { begunHere } from '../plan/proof.ts'
+import { type Addition, afterApproval, lateApproval, noteText } from '../prompts/first-message.ts'
 import { wholeBrief } from '../prompts/runs/brief.ts'
 import { planFileOf } from '../revision/kept-in.ts'
+import { findRun } from '../runs/adoption/find.ts'
 import { firstRunOf } from '../runs/start/compose.ts'
-import { takeIn } from '../runs/engine/driver.ts'
-import { requireContinuable, nameOfModel } from '../session/requirements.ts'
-import type { Services } from '../services.ts'
-import { lostRace } from './standing.ts'
-import type { Subject } from '../session/subject.ts'
 import { onModel, sendInMode, START_TIMEOUT_MS, until, untilRequested } from '../session/delivery.ts'
+import { nameOfModel, requireContinuable } from '../session/requirements.ts'
+import type { Subject } from '../session/subject.ts'
+import type { ApprovalServices } from './services.ts'
+import { lostRace } from './standing.ts'
 
 export interface Start extends Subject {
   request: ExecuteRequest
@@ -21,7 +21,11 @@ export interface Start extends Subject {
   key: string
 }
 
-export async function runInPlace(services: Services, start: Start, review: Review | undefined): Promise<Execution> {
+export async function runInPlace(
+  services: ApprovalServices,
+  start: Start,
+  review: Review | undefined,
+): Promise<Execution> {
   const { session, request } = start
   const previous = await session.model()
   const model = request.model ?? previous
@@ -39,7 +43,7 @@ export async function runInPlace(services: Services, start: Start, review: Revie
 
 /** An approval that a crash cut off may have left the revision and the note in the context. */
 export function additionFor(
-  services: Services,
+  services: ApprovalServices,
   subject: Subject,
   { note, language }: Pick<ExecuteRequest, 'note' | 'language'>,
 ): Addition {
@@ -55,7 +59,7 @@ export function additionFor(
   }
 }
 
-function briefFor(services: Services, subject: Subject, language: Language): string | undefined {
+function briefFor(services: ApprovalServices, subject: Subject, language: Language): string | undefined {
   return wholeBrief(subject.plan.plan, { language, planFile: planFileOf(services, subject) })
 }
 
@@ -69,7 +73,7 @@ function cutOff(subject: Subject, text: string): boolean {
   return last?.type === 'message' && last.message.text.includes(text) && subject.session.holds(text)
 }
 
-async function approve(services: Services, start: Start, review: Review): Promise<boolean> {
+async function approve(services: ApprovalServices, start: Start, review: Review): Promise<boolean> {
   const { session, plan, request } = start
   const text = afterApproval(additionFor(services, start, request))
   if (!(await review.approve())) return false
@@ -82,7 +86,7 @@ async function approve(services: Services, start: Start, review: Review): Promis
   return true
 }
 
-async function approveLate(services: Services, start: Start): Promise<true> {
+async function approveLate(services: ApprovalServices, start: Start): Promise<true> {
   const { session, plan, request } = start
   await sendInMode(
     session,
@@ -97,7 +101,7 @@ function decided({ session, plan }: Subject): boolean {
 }
 
 /** The card follows the start however late that comes, and never precedes it. Only the answer has a deadline. */
-async function confirm(services: Services, start: Start, model: ModelChoice): Promise<void> {
+async function confirm(services: ApprovalServices, start: Start, model: ModelChoice): Promise<void> {
   const { dsh } = services
   const {
     session,
@@ -128,9 +132,9 @@ async function confirm(services: Services, start: Start, model: ModelChoice): Pr
       )
       await untilRequested(session)
       await orRefuse('start-unconfirmed', () => session.flush())
-      await takeIn(services, firstRunOf(plan)).catch((error: unknown) =>
-        dsh.warn(`could not store the run in session ${session.id}: ${String(error)}`),
-      )
+      await findRun(services, firstRunOf(plan), true)
+        .then(({ ref }) => services.engine.caughtUp(ref))
+        .catch((error: unknown) => dsh.warn(`could not store the run in session ${session.id}: ${String(error)}`))
     },
   )
   carded.catch((error: unknown) =>

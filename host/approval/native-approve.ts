@@ -3,10 +3,10 @@ import type { Session } from '../dsh/port.ts'
 import { latestPlan } from '../plan/plans.ts'
 import { planFileNotice } from '../prompts/runs/brief.ts'
 import { planFileOf } from '../revision/kept-in.ts'
-import type { Services } from '../services.ts'
+import type { ApprovalServices } from './services.ts'
 
 /** Before the first step after an approval. One of ours has said it already, in the user's language. */
-export function nameThePlanFile(services: Services, session: Session): void {
+export function nameThePlanFile(services: ApprovalServices, session: Session): void {
   const entries = session.entries()
   const last = entries.findLast(({ type }) => type === 'verdict' || type === 'step' || type === 'turn-end')
   const plan = last?.type === 'verdict' && last.approved ? latestPlan(session.id, entries) : undefined

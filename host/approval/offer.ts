@@ -5,12 +5,12 @@ import { Refusal } from '../contract/refusal.ts'
 import type { Session } from '../dsh/port.ts'
 import { latestPlan, turnEndedAfter } from '../plan/plans.ts'
 import { titleOf } from '../plan/title.ts'
-import type { Services } from '../services.ts'
+import type { ApprovalServices } from './services.ts'
 import { standingOf, unfinishedIn } from './standing.ts'
 
 /** With a `path` it is a file's; without, an answer's. */
 export async function offerPlan(
-  services: Services,
+  services: ApprovalServices,
   session: Session,
   offer: { plan: string; path?: string; writtenAt: number },
 ): Promise<void> {

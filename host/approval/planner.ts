@@ -3,9 +3,13 @@ import type { Session } from '../dsh/port.ts'
 import { entriesAfter, latestPlan, startedIn } from '../plan/plans.ts'
 import { WORDING } from '../prompts/wording.ts'
 import { firstRunOf } from '../runs/start/compose.ts'
-import type { Services } from '../services.ts'
+import type { ApprovalServices } from './services.ts'
 
-export function briefPlanner({ runs }: Services, session: Session, byBackground: boolean): 'sleep' | undefined {
+export function briefPlanner(
+  { runs }: Pick<ApprovalServices, 'runs'>,
+  session: Session,
+  byBackground: boolean,
+): 'sleep' | undefined {
   const plan = latestPlan(session.id, session.entries())
   if (!plan) return undefined
   const later = entriesAfter(session.entries(), plan.seq)

@@ -1,19 +1,19 @@
 /** What a plan's first fresh session would get, and what there is to choose about it. */
 import type { Preview, PreviewRequest } from '../contract.ts'
 import { Refusal } from '../contract/refusal.ts'
-import { skillsBefore } from '../plan/plans.ts'
 import { offerOf } from '../plan/phases/division.ts'
+import { skillsBefore } from '../plan/plans.ts'
 import { charsOf, toUtterance } from '../plan/utterances.ts'
+import { phaseCount } from '../runs/model/run.ts'
 import { compose, MINIMAL_PRESET } from '../runs/start/compose.ts'
 import { draftOf, previewOf } from '../runs/start/message.ts'
-import { requireSetup, obstacleToPhases } from '../runs/start/obstacles.ts'
-import { phaseCount } from '../runs/model/run.ts'
+import { obstacleToPhases, requireSetup } from '../runs/start/obstacles.ts'
 import { requireNoteFits } from '../session/requirements.ts'
-import type { Services } from '../services.ts'
 import type { Subject } from '../session/subject.ts'
+import type { ApprovalServices } from './services.ts'
 
 export async function previewFresh(
-  services: Services,
+  services: ApprovalServices,
   subject: Subject,
   wishes: Omit<PreviewRequest, 'review' | 'revision'>,
 ): Promise<Preview> {

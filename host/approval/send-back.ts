@@ -3,17 +3,16 @@ import { randomUUID } from 'node:crypto'
 import type { AnchoredComment, Language, ReviewRef } from '../contract.ts'
 import { orRefuse, Refusal } from '../contract/refusal.ts'
 import type { Review, Session } from '../dsh/port.ts'
-import { FEEDBACK_DELIVERY, feedbackFollows, feedbackText } from '../prompts/feedback.ts'
 import { patchBetween } from '../plan/markdown/patch.ts'
 import { holdsDelivery, turnEndedAfter } from '../plan/plans.ts'
-import { requireUnarchived } from '../session/requirements.ts'
-import { withdrawDelivery } from '../session/delivery.ts'
+import { FEEDBACK_DELIVERY, feedbackFollows, feedbackText } from '../prompts/feedback.ts'
 import { anchored, quoted } from '../revision/comments.ts'
 import { changeMarkup, markupOf, revisionOf } from '../revision/markup.ts'
-import type { Services } from '../services.ts'
-import { authorize, lostRace, namedSubject, standingOf } from './standing.ts'
-import type { Subject } from '../session/subject.ts'
-import { START_TIMEOUT_MS, until } from '../session/delivery.ts'
+import { START_TIMEOUT_MS, until, withdrawDelivery } from '../session/delivery.ts'
+import { requireUnarchived } from '../session/requirements.ts'
+import { namedSubject, type Subject } from '../session/subject.ts'
+import type { ApprovalServices } from './services.ts'
+import { authorize, lostRace, standingOf } from './standing.ts'
 
 /** DSH cuts the middle out of a tool result of about 50,000 bytes, and a review's answer is one. */
 const LONGEST_ANSWER_BYTES = 24_000
@@ -50,7 +49,7 @@ async function sendAsMessage(session: Session, text: string): Promise<void> {
   }
 }
 
-export function sendBack(services: Services, named: ReviewRef, language: Language): Promise<void> {
+export function sendBack(services: ApprovalServices, named: ReviewRef, language: Language): Promise<void> {
   const { dsh, revisions, operations } = services
   return operations.run(named, 'send-back', 'starting', async () => {
     const subject = await namedSubject(dsh, named)

@@ -1,16 +1,17 @@
 /** Decides whether a named review still authorizes anything. */
-import type { ReviewRef, Standing } from '../contract.ts'
-import type { Dsh, Review, Session } from '../dsh/port.ts'
-import { type Proof, proofOf } from '../plan/proof.ts'
-import { latestPlan, sameReview, withRevision } from '../plan/plans.ts'
+import type { Standing } from '../contract.ts'
 import { Refusal } from '../contract/refusal.ts'
+import type { Review } from '../dsh/port.ts'
+import { withRevision } from '../plan/plans.ts'
+import { type Proof, proofOf } from '../plan/proof.ts'
+import { revisionOf } from '../revision/markup.ts'
+import { pendingOf } from '../runs/model/attempts.ts'
+import type { Run } from '../runs/model/run.ts'
 import { firstRunOf } from '../runs/start/compose.ts'
 import { isOutdated } from '../runs/start/handoff.ts'
-import { pendingOf, type Run } from '../runs/model/run.ts'
-import { revisionOf } from '../revision/markup.ts'
-import type { Services } from '../services.ts'
-import { openSession, type Subject } from '../session/subject.ts'
 import { deliveredTarget } from '../runs/start/target.ts'
+import type { Subject } from '../session/subject.ts'
+import type { ApprovalServices } from './services.ts'
 
 /** The contract's `Standing`, with the grounds that the host acts on. */
 export type Grounded =
@@ -19,22 +20,12 @@ export type Grounded =
   | (Standing & { state: 'stalled' | 'uncertain'; grounds: Run })
   | (Standing & { state: 'executed'; grounds: Proof })
 
-export function latestSubject(session: Session): Subject {
-  const plan = latestPlan(session.id, session.entries())
-  if (!plan) throw new Refusal('no-plan')
-  return { session, plan }
-}
-
-/** The plan always comes from the log; the request only names it. */
-export async function namedSubject(dsh: Dsh, review: ReviewRef): Promise<Subject> {
-  const session = await openSession(dsh, review.sessionId)
-  const plan = latestPlan(session.id, session.entries())
-  if (!plan || !sameReview(plan.review, review)) throw new Refusal('plan-changed')
-  return { session, plan }
-}
-
 /** The same plan with the text of a stored revision, if one is named. */
-export function revisedSubject({ revisions }: Services, subject: Subject, hash: string | undefined): Subject {
+export function revisedSubject(
+  { revisions }: Pick<ApprovalServices, 'revisions'>,
+  subject: Subject,
+  hash: string | undefined,
+): Subject {
   if (hash === undefined) return subject
   const revision = revisionOf(revisions, subject)
   if (revision?.hash !== hash) throw new Refusal('revision-changed')
@@ -47,7 +38,7 @@ export function provenRun({ session, plan }: Subject): Proof | undefined {
 
 const executed = (grounds: Proof): Grounded => ({ state: 'executed', sessionId: grounds.sessionId, grounds })
 
-export async function standingOf(services: Services, subject: Subject): Promise<Grounded> {
+export async function standingOf(services: ApprovalServices, subject: Subject): Promise<Grounded> {
   const { session, plan } = subject
   const review = await session.review()
   const entries = session.entries()
@@ -60,7 +51,7 @@ export async function standingOf(services: Services, subject: Subject): Promise<
 }
 
 /** For a plan of which its own session's log proves nothing. */
-async function standingByRecord(services: Services, { session, plan }: Subject): Promise<Grounded> {
+async function standingByRecord(services: ApprovalServices, { session, plan }: Subject): Promise<Grounded> {
   const { dsh, runs } = services
   const ref = firstRunOf(plan)
   const run = runs.get(ref)
@@ -90,7 +81,10 @@ export function unfinishedIn(standing: Grounded): Run | undefined {
 }
 
 /** The live review, or undefined for a plan that can run without one. Refuses in every other standing. */
-export function authorize({ unmigrated }: Services, standing: Grounded): Review | undefined {
+export function authorize(
+  { unmigrated }: Pick<ApprovalServices, 'unmigrated'>,
+  standing: Grounded,
+): Review | undefined {
   switch (standing.state) {
     case 'pending':
       return standing.grounds
@@ -108,7 +102,7 @@ export function authorize({ unmigrated }: Services, standing: Grounded): Review 
 }
 
 /** What to tell a request whose review someone else answered first. */
-export async function lostRace(services: Services, subject: Subject): Promise<Refusal> {
+export async function lostRace(services: ApprovalServices, subject: Subject): Promise<Refusal> {
   const standing = await standingOf(services, subject)
   return standing.state === 'executed'
     ? new Refusal('already-handled', { sessionId: standing.sessionId })

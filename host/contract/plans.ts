@@ -1,9 +1,10 @@
 /** The list of all runs, and how a browser hears of changes. */
 import * as v from 'valibot'
 import type { Failure } from './errors.ts'
-import type { Cursor, Progress, RunSummary } from './progress.ts'
+import type { Cursor, Progress } from './progress.ts'
 import { index, name, tokenLimit } from './requests.ts'
 import { runRef, type RunRef } from './runs.ts'
+import type { RunSummary } from './status.ts'
 
 export const plansRequests = {
   'plans': v.object({}),
@@ -23,20 +24,14 @@ export interface PlansResults {
   'run.limit': null
 }
 
-export interface ListedRun extends RunSummary {
+export type ListedRun = RunSummary & ListedFacts
+
+export interface ListedFacts {
   ref: RunRef
   title: string
   /** The session whose Plan tab shows it: the planner, or if that is archived an executor. */
   sessionId: string
   project: string
-  /** Nothing more will happen until the user acts. */
-  needsUser: boolean
-  /**
-   * What stopped it, where `state` does not say. `cut-off`: its record says that an executor is at work, and none is,
-   * as after a crash, so how far it got is unknown. `restarted`: it would go on by itself, had DSH not restarted.
-   * `pause` and `file` are as in `Hold`.
-   */
-  why: 'cut-off' | 'asking' | 'check-failed' | 'pause' | 'file' | 'token-limit' | 'restarted' | null
   /** It waits because of what the user did: they stopped, undid or marked a phase. That is no news to them. */
   byUser: boolean
   /** How many of its phases. */

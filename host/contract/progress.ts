@@ -3,6 +3,7 @@ import * as v from 'valibot'
 import type { Failure } from './errors.ts'
 import { index, name } from './requests.ts'
 import type { FoundPhase } from './found-phase.ts'
+import type { RunSummary } from './status.ts'
 
 /** The planner, the plan's place in its log, and which of the plan's runs this is, from 0. */
 export const runRef = v.object({ sessionId: name, planSeq: index, number: index })
@@ -23,8 +24,7 @@ export interface Cursor {
   sessions: string[]
 }
 
-export type PhaseState = 'waiting' | 'running' | 'needs-you' | 'done' | 'blocked' | 'failed'
-
+/** Why an executor's log has stopped short. A status adds what the log cannot show. */
 export type Reason =
   /** `needs-you`: the turn is held by a question, a permission request or a review. */
   | 'asking'
@@ -38,7 +38,7 @@ export type Reason =
   | 'archived'
   /** `failed`: DSH stopped in mid-turn. */
   | 'interrupted'
-  /** `failed`: `failure` says more. Its code is `executor-failed`, `session-not-found`, or why the hand-off stalled. */
+  /** `failed`: `failure` says more. Its code is `executor-failed`, or why the session cannot be read. */
   | 'error'
 
 /** The tool with which a phase's executor reports, and its arguments. */
@@ -62,7 +62,7 @@ export type OwnPhase = v.InferOutput<typeof ownPhase>
 
 /** What an executor's log says. */
 export interface Progress {
-  state: Exclude<PhaseState, 'waiting'>
+  state: 'running' | 'needs-you' | 'done' | 'blocked' | 'failed'
   reason: Reason | null
   failure: Failure | null
   /** In ms. `endedAt` is null during a turn. */
@@ -77,22 +77,8 @@ export interface Progress {
   answer: string | null
 }
 
-export interface RunSummary {
-  /** The current phase's, but `waiting` between two phases, and `done` only after the last. */
-  state: PhaseState | 'ended'
-  /** The current phase, from 0. When `waiting`, the one that is next. */
-  position: number
-  count: number
-  /** The current phase and the plan's last, as the plan numbers them. */
-  number: string
-  total: string
-  phased: boolean
-  /** When the run tries again by itself, in ms: after a `failure` of its own, or else after the provider's. */
-  retryAt: number | null
-}
-
 /** `Status.run`: the run that this session carries out, or else its latest. */
-export interface RunStatus extends RunSummary {
+export type SessionRun = RunSummary & {
   /** In a phase's executor: which phase is its own, from 0. */
   own: number | null
   /** The session was branched from one of the run's executors, so nothing done in it counts for the run. */

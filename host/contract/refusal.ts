@@ -24,3 +24,7 @@ export async function orRefuse<T>(code: ErrorCode, work: () => T | Promise<T>): 
     throw new Refusal(failure.code, failure)
   }
 }
+
+export function refuseIf(obstacle: Failure | null | undefined): void {
+  if (obstacle) throw new Refusal(obstacle.code, obstacle)
+}

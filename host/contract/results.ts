@@ -2,7 +2,7 @@ import type { Failure } from './errors.ts'
 import type { Estimate } from './estimate.ts'
 import type { Choices, ModelChoice, ReviewRef } from './requests.ts'
 import type { Revising } from './revision.ts'
-import type { Cursor, OtherRun, PhaseOffer, RunStatus } from './progress.ts'
+import type { Cursor, OtherRun, PhaseOffer, SessionRun } from './progress.ts'
 import type { Settings } from './settings.ts'
 
 export interface PlanResults {
@@ -87,7 +87,7 @@ export interface Status {
   oneClick: boolean
   /** While a review waits: the workspace's remembered choices, unless one that their route needs is gone. */
   usual?: { choices: Choices; modelName: string }
-  run?: RunStatus | null
+  run?: SessionRun | null
   /** To hear of a run that has yet to begin. */
   cursor?: Cursor
   /** A plan was on its way to this session, and has not arrived. `planner` says where from. */

@@ -1,18 +1,10 @@
 /** Following a run, and steering one that goes phase by phase. */
 import * as v from 'valibot'
 import type { CheckResult } from './check-result.ts'
+import type { PlanDifference, PlanEdit } from './edits.ts'
 import type { Failure } from './errors.ts'
 import type { CheckpointGap } from './gaps.ts'
-import {
-  type Cursor,
-  type PhaseOffer,
-  type PhaseState,
-  type Progress,
-  type Reason,
-  type RunRef,
-  runRef,
-  type RunSummary,
-} from './progress.ts'
+import { type Cursor, type PhaseOffer, type Progress, type RunRef, runRef } from './progress.ts'
 import {
   index,
   language,
@@ -26,8 +18,8 @@ import {
   starts,
 } from './requests.ts'
 import type { Catalog, Execution, Permission, PlanStatus, Preview, Route } from './results.ts'
+import type { PhaseStatus, RunSummary } from './status.ts'
 import type { RunUsage } from './usage.ts'
-import type { PlanDifference, PlanEdit } from './edits.ts'
 
 export { runRef, type RunRef }
 
@@ -108,10 +100,9 @@ export interface RunResults {
   'run.review': { sessionId: string }
 }
 
-export interface Phase extends Omit<Progress, 'state' | 'reason'> {
-  state: PhaseState
-  /** `check-failed` (`needs-you`): it reported `done`, and its check has not passed. */
-  reason: Reason | 'check-failed' | null
+export type Phase = PhaseStatus & PhaseFacts
+
+export interface PhaseFacts extends Omit<Progress, 'state' | 'reason' | 'failure'> {
   /** Without its number. In a run without phases, the plan's. */
   title: string
   /** As the plan numbers it, such as `3`, or `1–2` for two that were joined. */
@@ -137,19 +128,6 @@ export interface Phase extends Omit<Progress, 'state' | 'reason'> {
   pauseAfter: boolean
 }
 
-export interface Hold {
-  /**
-   * `chat`: an earlier phase's session is at work again. The others keep only an automatic run waiting: the phase
-   * was `marked` done, its turn was `cut-short` after the report, its `check` has since been run and did not pass, or
-   * the user asked for a `pause` after it.
-   *
-   * These two have the next phase's position: the plan's `file` has changed, which holds any run, or the user is
-   * `editing` the plan.
-   */
-  reason: 'chat' | 'marked' | 'cut-short' | 'check' | 'pause' | 'file' | 'editing'
-  position: number
-}
-
 export interface UndoOffers {
   /** By position. */
   phases: {
@@ -164,9 +142,48 @@ export interface UndoOffers {
   }[]
   /** The last undo, for as long as it can be undone. `at` is in ms. */
   reinstate: { position: number; at: number } | null
+  /** Why the last undo was not carried out. Its files were put back as they were. */
+  failure: Failure | null
+  /** The files that undoing an undo left alone, and that therefore lack work which counts again. */
+  notBroughtBack: string[]
 }
 
-export interface Run extends RunSummary {
+/** What the user can do now. `markDone` and `phaseAgain` concern the first phase that is not done, or else the last. */
+export interface Offers {
+  next: Slot | null
+  /** A hand-off that stalled. With a `model` or `note`, `run.start` replaces its message. */
+  retry: Slot | null
+  phaseAgain: Slot | null
+  markDone: Slot | null
+  /** The position whose executor `run.continue` sends on. */
+  continue: number | null
+  /** `run.check`, on any phase that has started. */
+  check: boolean
+  /** Only on a plan's latest run. Once the new one has started, an unfinished one is ended. */
+  runAgain: Slot | null
+  automatic: boolean
+  /** `run.edit`, for the phases that have not started. */
+  edit: boolean
+  end: boolean
+  review: boolean
+}
+
+/** `go-on` leads to the session of the phase that has stopped. The others are offers of the same name. */
+export type WayOn = 'continue' | 'retry' | 'go-on' | 'mark-done' | 'redo' | 'end'
+
+/** What a `run.start` of this slot sends, if it names nothing else. */
+export interface NextStart {
+  slot: Slot
+  model: ModelChoice
+  modelName: string | null
+  note: string
+  /** The phase's check, or '' for none. */
+  check: string
+}
+
+export type Run = RunSummary & RunFacts
+
+export interface RunFacts {
   ref: RunRef
   review: ReviewRef
   title: string
@@ -180,39 +197,19 @@ export interface Run extends RunSummary {
   doneBefore: number[]
   /** `paused`: it was on when DSH restarted, and is off until the user switches it on. */
   automatic: 'on' | 'off' | 'paused'
-  /** Why the next phase did not start by itself. */
-  failure: Failure | null
-  /** The model that `can.retry` starts on. */
-  retryOn: Pick<Phase, 'model' | 'modelName'> | null
-  /** Why the next phase is not starting, though the one before is done. */
-  hold: Hold | null
+  /** How many phases have started, and so can no longer be edited. */
+  started: number
+  /** The start that `can.next` or `can.retry` offers. */
+  next: NextStart | null
+  /** What the user can do about a stop, the likeliest first. It is empty unless the run has stopped. */
+  waysOn: WayOn[]
   /** What made each version of the plan after the first, which is version 0. */
   edits: PlanEdit[]
   /** It had phases, but its record is evicted or unreadable. Only its first session is known. */
   forgotten: boolean
   undo: UndoOffers
   usage: RunUsage
-  /**
-   * What the user can do now. `markDone` and `phaseAgain` concern the first phase that is not done, or else the last.
-   */
-  can: {
-    next: Slot | null
-    /** A hand-off that stalled. With a `model` or `note`, `run.start` replaces its message. */
-    retry: Slot | null
-    phaseAgain: Slot | null
-    markDone: Slot | null
-    /** The position whose executor `run.continue` sends on. */
-    continue: number | null
-    /** `run.check`, on any phase that has started. */
-    check: boolean
-    /** Only on a plan's latest run. Once the new one has started, an unfinished one is ended. */
-    runAgain: Slot | null
-    automatic: boolean
-    /** `run.edit`, for the phases that have not started. */
-    edit: boolean
-    end: boolean
-    review: boolean
-  }
+  can: Offers
 }
 
 export interface RunsPage {
@@ -220,6 +217,8 @@ export interface RunsPage {
   plan: (PlanStatus & { plan: string }) | null
   /** Newest first: those of this session's plans, then those of the plan that it received. */
   runs: Run[]
+  /** The one that the session carries out. In a planner its latest, unless that is over and an earlier one goes on. */
+  own: RunRef | null
   /** `storage-damaged`. */
   storage: Failure | null
   cursor: Cursor

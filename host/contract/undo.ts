@@ -44,6 +44,8 @@ export interface UndoPreview {
   directory: string
   /** The phases concerned. */
   positions: number[]
+  /** Those of them that wait even once an undo is undone, since they were edited or an earlier phase ran again. */
+  stayWaiting: number[]
   /** Sorted by path. */
   files: UndoFile[]
   /** Which cannot be taken back. */

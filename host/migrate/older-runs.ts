@@ -2,9 +2,9 @@
 import * as v from 'valibot'
 import type { RunRef } from '../contract.ts'
 import type { Dsh, Table, Tables } from '../dsh/port.ts'
-import { caughtUp, setupAtStart } from '../runs/adoption/adopt.ts'
+import { afterReading, setupAtStart } from '../runs/adoption/adopt.ts'
 import { tracesIn } from '../runs/adoption/find.ts'
-import { runKey, Runs } from '../runs/engine/store.ts'
+import { runKey, RunStore } from '../runs/engine/store.ts'
 import { Preferences } from '../storage/preferences.ts'
 import { Revisions } from '../storage/revisions.ts'
 import type { DraftTable } from './draft-table.ts'
@@ -57,7 +57,7 @@ export async function moveOlderRuns(dsh: Dsh, tables: Tables, runs: DraftTable):
     dsh,
     preferences: new Preferences(tables, ignore),
     revisions: new Revisions(tables.revisions, ignore),
-    runs: new Runs(tables.runs, ignore, ignore),
+    runs: new RunStore(tables.runs, { warn: ignore, glance: dsh.glance }, ignore),
   }
   const hasRecord = (ref: RunRef): boolean => all.has(runKey(ref)) || runs.has(runKey(ref))
 
@@ -77,7 +77,7 @@ export async function moveOlderRuns(dsh: Dsh, tables: Tables, runs: DraftTable):
     // The run had phases, and the record that named them is lost. The log's own account of it stays.
     if (trace.card?.phases !== undefined && !converted.run.setup.division) return false
     const record = inCurrentFormat(converted)
-    return runs.write(key, { ...record, run: await caughtUp(dsh, record.run, now) })
+    return runs.write(key, { ...record, run: await afterReading(dsh, record.run, now) })
   }
 
   for (const [key, found] of all) {

@@ -2,9 +2,10 @@
 import * as v from 'valibot'
 import { FORMAT, type StoredRun, storedRun } from '../runs/engine/format.ts'
 import type { DraftTable } from './draft-table.ts'
+import { toFormat4 } from './format-3-to-4.ts'
 
 /** By the format that it reads. A step throws if the record is not of that format. */
-const STEPS: Record<number, (record: unknown) => object> = {}
+const STEPS: Record<number, (record: unknown) => object> = { 3: toFormat4 }
 
 const versioned = v.looseObject({ version: v.number() })
 

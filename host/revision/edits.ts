@@ -1,20 +1,18 @@
 /** Stores what the user does in the editor. */
 import { type Comment, LIMITS, type ReviewRef } from '../contract.ts'
 import { Refusal } from '../contract/refusal.ts'
-import { requireFits } from '../session/requirements.ts'
-import type { Services } from '../services.ts'
-import { namedSubject } from '../approval/standing.ts'
-import { openSession } from '../session/subject.ts'
-import type { Subject } from '../session/subject.ts'
 import { sha256 } from '../plan/hash.ts'
 import { normalized } from '../plan/markdown/blocks.ts'
 import { planOf, sameReview } from '../plan/plans.ts'
+import { requireFits } from '../session/requirements.ts'
+import { namedSubject, openSession, type Subject } from '../session/subject.ts'
 import type { Markup } from '../storage/revisions.ts'
 import { anchored, carried, quoted, withComment } from './comments.ts'
 import { changeMarkup, ownerOf, textsOf } from './markup.ts'
+import type { RevisionServices } from './services.ts'
 
 /** The plan that a request names, though another may have followed it. */
-export async function anyNamedSubject({ dsh }: Services, review: ReviewRef): Promise<Subject> {
+export async function anyNamedSubject({ dsh }: Pick<RevisionServices, 'dsh'>, review: ReviewRef): Promise<Subject> {
   const session = await openSession(dsh, review.sessionId)
   const plan = session
     .entries()
@@ -28,7 +26,7 @@ export async function anyNamedSubject({ dsh }: Services, review: ReviewRef): Pro
 
 /** With `replaces`, an edit that the caller has not seen is left as it is. */
 function replaceRevision(
-  { revisions }: Services,
+  { revisions }: Pick<RevisionServices, 'revisions'>,
   subject: Subject,
   revision: Markup['revision'],
   replaces: string | null | undefined,
@@ -41,7 +39,7 @@ function replaceRevision(
 }
 
 export async function storeEdit(
-  services: Services,
+  services: RevisionServices,
   { review, text, replaces }: { review: ReviewRef; text: string; replaces?: string | null },
 ): Promise<{ hash: string | null }> {
   if (text.trim() === '') throw new Refusal('plan-empty')
@@ -54,7 +52,7 @@ export async function storeEdit(
 }
 
 export async function discardEdit(
-  services: Services,
+  services: RevisionServices,
   { review, replaces }: { review: ReviewRef; replaces?: string | null },
 ): Promise<void> {
   await replaceRevision(services, await namedSubject(services.dsh, review), undefined, replaces)
@@ -62,7 +60,7 @@ export async function discardEdit(
 
 /** A comment that arrives just after a new draft goes to that draft. After another plan, it stays with its own. */
 export async function storeComment(
-  services: Services,
+  services: RevisionServices,
   { review, comment, replaces }: { review: ReviewRef; comment: Comment; replaces?: string },
 ): Promise<void> {
   requireFits(comment.text, LIMITS.commentChars, 'comment-too-long')

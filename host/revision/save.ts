@@ -1,19 +1,19 @@
 /** Saves a plan to a file in the session's directory. */
 import { extname, join } from 'node:path'
 import { failureOf, Refusal } from '../contract/refusal.ts'
-import type { Services } from '../services.ts'
-import type { Subject } from '../session/subject.ts'
 import { frontMatterOf, normalized } from '../plan/markdown/blocks.ts'
+import type { Subject } from '../session/subject.ts'
 import { spelledOnDisk } from './disk.ts'
 import { markupOf, ownerOf } from './markup.ts'
 import { MAX_BYTES, partsOf, pathOf } from './plan-file.ts'
+import type { RevisionServices } from './services.ts'
 import { noteCopy } from './stale.ts'
 
 /** A file that is missing, or is no plan, has nothing to keep. */
 const NOTHING_TO_KEEP = new Set(['file-missing', 'file-not-text', 'file-too-long'])
 
 /** The plan, or an earlier version, was read from this file or saved to it. */
-function isOwnFile({ revisions }: Services, subject: Subject, path: string): boolean {
+function isOwnFile({ revisions }: Pick<RevisionServices, 'revisions'>, subject: Subject, path: string): boolean {
   const absolute = join(subject.session.location().directory, path)
   return (
     ownerOf(subject).versions.some(({ origin }) => origin.kind === 'file' && origin.path === path) ||
@@ -22,7 +22,7 @@ function isOwnFile({ revisions }: Services, subject: Subject, path: string): boo
 }
 
 /** The plan's own file keeps what reading it dropped: its front matter and its line endings. */
-async function inPlaceOf(services: Services, subject: Subject, path: string, text: string): Promise<string> {
+async function inPlaceOf(services: RevisionServices, subject: Subject, path: string, text: string): Promise<string> {
   const old = await subject.session.files
     .read(path, MAX_BYTES)
     .catch((error: unknown) => (NOTHING_TO_KEEP.has(failureOf(error).code) ? undefined : Promise.reject(error)))
@@ -34,7 +34,7 @@ async function inPlaceOf(services: Services, subject: Subject, path: string, tex
 
 /** `text` is the plan or the user's edit of it. A name without an extension gets `.md`. */
 export async function savePlan(
-  services: Services,
+  services: RevisionServices,
   subject: Subject,
   text: string,
   typed: string,

@@ -1,13 +1,13 @@
 /** Whether the files that a plan names have changed since it was written. */
 import { join } from 'node:path'
 import type { Revising } from '../contract.ts'
-import type { Services } from '../services.ts'
-import type { Subject } from '../session/subject.ts'
 import { fingerprintOf, resembles } from '../plan/fingerprint.ts'
 import { latestPlan } from '../plan/plans.ts'
+import type { Subject } from '../session/subject.ts'
 import type { Copy, Markup } from '../storage/revisions.ts'
 import { changeMarkup, type CurrentMarkup, markupOf } from './markup.ts'
 import { findNamedFiles, namedAmong, staleAmong } from './named-files.ts'
+import type { RevisionServices } from './services.ts'
 
 /** When a plan was written, and which of the files that it names have existed since. */
 type Knowledge = Pick<Copy, 'writtenAt' | 'datedByFile' | 'files'>
@@ -16,7 +16,11 @@ const directoryOf = ({ session }: Subject) => session.location().directory
 const union = (...lists: string[][]) => [...new Set(lists.flat())].sort()
 
 /** Without the note only a change may go unseen, which is no reason to keep the user from the plan. */
-function note({ revisions, dsh }: Services, subject: Subject, change: (markup: CurrentMarkup) => Partial<Markup>) {
+function note(
+  { revisions, dsh }: Pick<RevisionServices, 'revisions' | 'dsh'>,
+  subject: Subject,
+  change: (markup: CurrentMarkup) => Partial<Markup>,
+) {
   return changeMarkup(revisions, subject, change).catch((error: unknown) =>
     dsh.warn(`could not note the plan's files: ${String(error)}`),
   )
@@ -29,7 +33,7 @@ function withCopy({ copies = [] }: CurrentMarkup, path: string, text: string, kn
 }
 
 /** A file's own date moves with every touch, so a plan that was saved or read before goes by what was known then. */
-function rememberedOf({ revisions }: Services, subject: Subject): Knowledge {
+function rememberedOf({ revisions }: Pick<RevisionServices, 'revisions'>, subject: Subject): Knowledge {
   const { origin, plan, writtenAt } = subject.plan
   if (origin.kind !== 'file') return { writtenAt, datedByFile: false, files: [] }
   const directory = directoryOf(subject)
@@ -39,7 +43,7 @@ function rememberedOf({ revisions }: Services, subject: Subject): Knowledge {
 }
 
 /** The first time that it is asked, the answer is noted. */
-async function knowledgeOf(services: Services, subject: Subject): Promise<Knowledge> {
+async function knowledgeOf(services: RevisionServices, subject: Subject): Promise<Knowledge> {
   const { origin, plan } = subject.plan
   const directory = directoryOf(subject)
   const noted = markupOf(services.revisions, subject).files
@@ -55,7 +59,7 @@ async function knowledgeOf(services: Services, subject: Subject): Promise<Knowle
   return known
 }
 
-export async function notePlansFiles(services: Services, sessionId: string): Promise<void> {
+export async function notePlansFiles(services: RevisionServices, sessionId: string): Promise<void> {
   try {
     const session = await services.dsh.open(sessionId)
     const plan = session && latestPlan(sessionId, session.entries())
@@ -66,7 +70,12 @@ export async function notePlansFiles(services: Services, sessionId: string): Pro
 }
 
 /** Remembers what is known of a plan whose `text` has been saved at `path`, for whichever session opens that. */
-export async function noteCopy(services: Services, subject: Subject, path: string, text: string): Promise<void> {
+export async function noteCopy(
+  services: RevisionServices,
+  subject: Subject,
+  path: string,
+  text: string,
+): Promise<void> {
   const directory = directoryOf(subject)
   const known = await knowledgeOf(services, subject)
   const files = union(known.files, text === subject.plan.plan ? [] : await findNamedFiles(directory, text, true))
@@ -75,7 +84,10 @@ export async function noteCopy(services: Services, subject: Subject, path: strin
   }))
 }
 
-export async function stalenessOf(services: Services, subject: Subject): Promise<Pick<Revising, 'stale' | 'undated'>> {
+export async function stalenessOf(
+  services: RevisionServices,
+  subject: Subject,
+): Promise<Pick<Revising, 'stale' | 'undated'>> {
   const directory = directoryOf(subject)
   const { writtenAt, datedByFile, files } = await knowledgeOf(services, subject)
   const stale = await staleAmong(directory, files, writtenAt)

@@ -1,29 +1,46 @@
 /** Joins runs to what happens in DSH. */
-import { briefPlanner } from '../approval/planner.ts'
-import type { Services } from '../services.ts'
-import { wasEnded } from './executor/end.ts'
+import type { Session } from '../dsh/port.ts'
+import { receivedIn } from '../plan/kept.ts'
+import { takeUpAll } from './adoption/take-up.ts'
+import { Watches } from './engine/watches.ts'
+import { wasEnded } from './executor/ending.ts'
 import { carriesPhase, finishPhase } from './executor/finish-phase.ts'
-import { follow, saveAwakening } from './follow.ts'
-import { pruneAfter } from './files/prune.ts'
 import { readPhaseNotes, readsNotes } from './executor/read-phase-notes.ts'
-import { countSubagent } from './subagent-usage.ts'
-import { beforeToolCall, prepareCheckpoints, trackProgress } from './files/tracking.ts'
+import { prepareCheckpoints } from './files/take-checkpoint.ts'
+import { beforeToolCall, trackProgress } from './files/tracking.ts'
+import { countSubagent, follow, saveAwakening } from './observation/follow.ts'
+import type { SteeringServices } from './steering/steer.ts'
 
-export function listen(services: Services): void {
+type ListenerServices = SteeringServices & { watches: Watches }
+
+/** Tells the pages that no stored run would tell of this session's progress. */
+function tellPages({ runs, watches }: ListenerServices, session: Session): void {
+  // The standing of the session's own plan may have changed.
+  if (!session.running() || session.entries().at(-1)?.type !== 'step') watches.changed(session.id)
+  const plannerId = runs.in(session.id).length === 0 && receivedIn(session.entries())?.review.sessionId
+  if (plannerId) watches.changed(plannerId)
+}
+
+/** `briefPlanner` gets each turn that a run has not put to sleep. */
+export function listen(
+  services: ListenerServices,
+  briefPlanner: (session: Session, byBackground: boolean) => 'sleep' | undefined,
+): void {
   const { dsh } = services
   dsh.addSessionTool(finishPhase(services), session => carriesPhase(services, session))
   dsh.addSessionTool(readPhaseNotes(services), session => readsNotes(services, session))
   dsh.onProgress(session => {
     follow(services, session)
+    tellPages(services, session)
+    takeUpAll(services, session)
     trackProgress(services, session)
   })
   dsh.afterPlan(sessionId => void prepareCheckpoints(services, sessionId))
-  dsh.beforeToolCall((session, stopped) => beforeToolCall(services, session, stopped))
-  services.runs.onDiscard(run => void pruneAfter(services, run))
+  dsh.beforeToolCall((session, stopped) => beforeToolCall(services, session, takeUpAll(services, session), stopped))
   dsh.onSubagentUsage((sessionId, usage) => countSubagent(services, sessionId, usage))
   dsh.beforeTurn(async (session, byBackground) => {
     if (byBackground && wasEnded(services, session)) return 'sleep'
     await saveAwakening(services, session)
-    return briefPlanner(services, session, byBackground)
+    return briefPlanner(session, byBackground)
   })
 }

@@ -1,15 +1,17 @@
 /** Keeps a running plan in the executor's context. */
 import { type Language, writeCard } from '../contract.ts'
 import type { Session } from '../dsh/port.ts'
-import { noteText, planReminder, quoteSaid } from '../prompts/first-message.ts'
 import { type KeptPlan, keptPlan } from '../plan/kept.ts'
 import { entriesAfter, latestPlan } from '../plan/plans.ts'
-import { join } from '../prompts/quoting.ts'
 import { latestThatFit, saidIn, tickedAtFirst, wordsOf } from '../plan/utterances.ts'
+import { noteText, planReminder, quoteSaid } from '../prompts/first-message.ts'
+import { join } from '../prompts/quoting.ts'
 import { WORDING } from '../prompts/wording.ts'
-import type { Services } from '../services.ts'
+import { Preferences } from '../storage/preferences.ts'
 
-export function planToKeep({ preferences }: Services, session: Session): KeptPlan | undefined {
+type Needs = { preferences: Pick<Preferences, 'settings'> }
+
+export function planToKeep({ preferences }: Needs, session: Session): KeptPlan | undefined {
   return preferences.settings().keepPlan && !session.inPlanMode() ? keptPlan(session.entries()) : undefined
 }
 
@@ -34,7 +36,7 @@ function lostLaterWords(session: Session, { inPlace, language }: KeptPlan): stri
   return quoteSaid(WORDING[language].saidSince, lost.toReversed(), [], language)
 }
 
-export function restorePlan(services: Services, session: Session): void {
+export function restorePlan(services: Needs, session: Session): void {
   const kept = planToKeep(services, session)
   if (!kept) return
   const { plan, submittedAs, words, brief, note, language, title, inPlace } = kept

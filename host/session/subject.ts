@@ -1,6 +1,7 @@
+import type { ReviewRef } from '../contract.ts'
 import { Refusal } from '../contract/refusal.ts'
 import type { Dsh, Session } from '../dsh/port.ts'
-import type { Plan } from '../plan/plans.ts'
+import { latestPlan, type Plan, sameReview } from '../plan/plans.ts'
 import { type Words, wordsOf } from '../plan/utterances.ts'
 
 /** A plan, and the session that wrote it. */
@@ -17,4 +18,18 @@ export async function openSession(dsh: Dsh, sessionId: string): Promise<Session>
 
 export function currentWords({ session, plan }: Subject): Words {
   return wordsOf(session.entries(), session.queued(), plan)
+}
+
+export function latestSubject(session: Session): Subject {
+  const plan = latestPlan(session.id, session.entries())
+  if (!plan) throw new Refusal('no-plan')
+  return { session, plan }
+}
+
+/** The plan always comes from the log; the request only names it. */
+export async function namedSubject(dsh: Dsh, review: ReviewRef): Promise<Subject> {
+  const session = await openSession(dsh, review.sessionId)
+  const plan = latestPlan(session.id, session.entries())
+  if (!plan || !sameReview(plan.review, review)) throw new Refusal('plan-changed')
+  return { session, plan }
 }

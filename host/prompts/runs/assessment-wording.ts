@@ -4,7 +4,7 @@ import type { Language, Reason } from '../../contract.ts'
 interface Wording {
   opening: Record<'done' | 'stopped' | 'unknown', string>
   stoppedAt(phase: string): string
-  why: Record<Reason | 'waiting' | 'blocked' | 'todos-left' | 'check-failed', string>
+  why: Record<Reason | 'waiting' | 'blocked' | 'todos-left' | 'check-failed' | 'token-limit', string>
   ended: string
   error: string
   plan: string
@@ -48,6 +48,7 @@ export const ASSESSMENT_WORDING: Record<Language, Wording> = {
       'check-failed': 'The executor reported it done, but its check has not passed.',
       'todos-left': 'The executor ended its turn with to-dos left.',
       'no-work': 'The executor ended its turn, and no change was seen in it.',
+      'token-limit': 'The run had passed its token limit.',
       'archived': 'The executor’s session is archived.',
       'interrupted': 'DSH stopped while the executor was at work.',
       'error': 'An error stopped the work.',
@@ -103,6 +104,7 @@ export const ASSESSMENT_WORDING: Record<Language, Wording> = {
       'check-failed': '执行者报告已完成，但检查没有通过。',
       'todos-left': '执行者结束了这一轮，但还有待办事项没完成。',
       'no-work': '执行者结束了这一轮，其间没有看到任何改动。',
+      'token-limit': '这次执行已超过 token 上限。',
       'archived': '执行者的会话已归档。',
       'interrupted': '执行者工作时 DSH 停止了。',
       'error': '一个错误中断了工作。',

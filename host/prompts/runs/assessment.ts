@@ -1,9 +1,9 @@
 /** What the planner is told of a run, when the user asks what it makes of it. */
-import { type ChangedFile, type FileLists, type Language, LIMITS, type Run } from '../../contract.ts'
+import { type ChangedFile, type FileLists, type Language, LIMITS, type Phase, type Run } from '../../contract.ts'
 import { enclose, join } from '../quoting.ts'
-import { phaseName, standingOf } from './messages.ts'
 import { ASSESSMENT_WORDING } from './assessment-wording.ts'
 import { verdictOf } from './check-wording.ts'
+import { phaseName, stateInWords } from './messages.ts'
 import { RUN_WORDING } from './wording.ts'
 
 export interface Assessed {
@@ -19,17 +19,28 @@ export interface Assessed {
   question: string
 }
 
+function whyOf(phase: Phase, language: Language): string | undefined {
+  const { why } = ASSESSMENT_WORDING[language]
+  if (phase.sessionId === null) return why.waiting
+  switch (phase.state) {
+    case 'blocked':
+      return why.blocked
+    case 'needs-you':
+      return why[phase.reason]
+    case 'retrying':
+    case 'failed':
+      return phase.reason === 'interrupted' ? why.interrupted : why.error
+    default:
+      return undefined
+  }
+}
+
 /** Where a run that is not done stands, and why. */
 function stopOf({ state, phased, phases, position, total }: Run, language: Language): string {
   const words = ASSESSMENT_WORDING[language]
   const phase = phases.find(other => other.state !== 'done') ?? phases[position]!
-  const { reason, failure, sessionId } = phase
-  const why = [
-    sessionId === null && words.why.waiting,
-    sessionId !== null && reason && words.why[reason === 'no-report' && !phased ? 'todos-left' : reason],
-    phase.state === 'blocked' && words.why.blocked,
-    state === 'ended' && words.ended,
-  ]
+  const failure = 'failure' in phase ? phase.failure : undefined
+  const why = [whyOf(phase, language), state === 'ended' && words.ended]
   const stop = [phased && words.stoppedAt(phaseName(phase, total)), ...why].filter(Boolean).join(' ')
   return failure ? enclose(`${stop} ${words.error}`, failure.detail ?? failure.code) : stop
 }
@@ -66,7 +77,7 @@ export function assessmentMessage(
     const name = run.phased ? phaseName(phase, run.total) : JSON.stringify(phase.title)
     const { report, answer, lastCheck } = phase
     return join(
-      enclose(`[${name}: ${standingOf(phase, language)}]`, join(report?.notes, answer ?? undefined) || noNotes),
+      enclose(`[${name}: ${stateInWords(phase, language)}]`, join(report?.notes, answer ?? undefined) || noNotes),
       lastCheck ? verdictOf(lastCheck, language) : undefined,
     )
   })

@@ -8,7 +8,7 @@ import { RUN_WORDING } from './wording.ts'
 export const phaseName = ({ number, title }: Pick<Phase, 'number' | 'title'>, total: string): string =>
   `${number}/${total} ${JSON.stringify(title)}`
 
-export function standingOf({ marked, state }: Phase, language: Language): string {
+export function stateInWords({ marked, state }: Pick<Phase, 'marked' | 'state'>, language: Language): string {
   return marked ? RUN_WORDING[language].marked : RUN_WORDING[language].states[state]
 }
 

@@ -1,5 +1,5 @@
 /** Our own words around what the user said in a run, and for how its phases stand. */
-import type { Language, PhaseState } from '../../contract.ts'
+import type { Language, PhaseStatus } from '../../contract.ts'
 
 interface Wording {
   said: string
@@ -9,7 +9,7 @@ interface Wording {
   repeated: string
   occasions: Record<'note' | 'executor' | 'assessment', string>
   imagesLeft(count: number): string
-  states: Record<PhaseState, string>
+  states: Record<PhaseStatus['state'], string>
   marked: string
   noNotes: string
 }
@@ -36,6 +36,7 @@ export const RUN_WORDING: Record<Language, Wording> = {
     states: {
       'waiting': 'not started',
       'running': 'still running',
+      'retrying': 'not finished',
       'needs-you': 'not finished',
       'done': 'done',
       'blocked': 'blocked',
@@ -56,6 +57,7 @@ export const RUN_WORDING: Record<Language, Wording> = {
     states: {
       'waiting': '未开始',
       'running': '仍在执行',
+      'retrying': '未完成',
       'needs-you': '未完成',
       'done': '已完成',
       'blocked': '受阻',

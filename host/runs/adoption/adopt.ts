@@ -1,22 +1,24 @@
 /** Makes a run of what began without a record: in place, by DSH's own Approve, or while nobody watched. */
 import type { RunRef } from '../../contract.ts'
 import type { Dsh, Session } from '../../dsh/port.ts'
-import type { Services } from '../../services.ts'
 import { receivedIn } from '../../plan/kept.ts'
 import type { Plan, Started } from '../../plan/plans.ts'
 import { workIn } from '../../plan/work/progress.ts'
 import type { Setup } from '../../storage/setup.ts'
-import { compose, type Sources } from '../start/compose.ts'
+import { apply } from '../model/apply.ts'
+import { isStarted } from '../model/attempts.ts'
+import { type Run, takesReports } from '../model/run.ts'
 import { observe, observeAll, workOf } from '../observation/observe.ts'
-import { apply, isStarted, type Run, takesReports } from '../model/run.ts'
+import { compose, type Sources } from '../start/compose.ts'
+import type { AdoptionServices } from './services.ts'
 
 /** What a planner's log says of a run. */
 export interface Trace {
   ref: RunRef
-  /** With the text that ran. */
+  /** The plan, with the text that ran. */
   plan: Plan
   card?: Started
-  /** Where it began. */
+  /** The session in which the run began. */
   sessionId?: string
 }
 
@@ -77,14 +79,14 @@ async function withTalkAsDone(dsh: Dsh, run: Run, watchedSince: number): Promise
     session && workOf(run, session).entries.findLast(entry => entry.type === 'turn-end' && entry.at < watchedSince)
   if (!session || !end || receivedIn(session.entries())?.checked) return run
   const event = observe(run, attempt, upTo(session, end.seq))
-  if (event.type !== 'observed' || event.seen.progress.reason !== 'no-work') return run
+  if (event.seen.progress.reason !== 'no-work') return run
   const progress = { ...event.seen.progress, state: 'done', reason: null } as const
-  return apply(run, { ...event, seen: { ...event.seen, progress, running: true } })
+  return apply(run, { ...event, seen: { ...event.seen, progress, stale: true } })
 }
 
 /** A run that nobody has followed, after a look at its sessions. */
-export async function caughtUp(dsh: Dsh, unwatched: Run, watchedSince: number): Promise<Run> {
-  let run = await withTalkAsDone(dsh, apply(unwatched, { type: 'restarted' }), watchedSince)
+export async function afterReading(dsh: Dsh, unwatched: Run, watchedSince: number): Promise<Run> {
+  let run = await withTalkAsDone(dsh, apply(unwatched, { type: 'restarted', atWork: [] }), watchedSince)
   await observeAll(
     dsh,
     () => run,
@@ -93,8 +95,8 @@ export async function caughtUp(dsh: Dsh, unwatched: Run, watchedSince: number): 
   return run
 }
 
-/** It stores nothing. */
-export async function adopt(services: Services, planner: Session, trace: Trace): Promise<Run> {
+/** Makes the run, and stores nothing. */
+export async function adopt(services: AdoptionServices, planner: Session, trace: Trace): Promise<Run> {
   const { ref, plan, card, sessionId } = trace
   const chosen = card && { model: card.model, modelName: card.modelName, note: card.note, request: card.request }
   const run: Run = {
@@ -106,13 +108,12 @@ export async function adopt(services: Services, planner: Session, trace: Trace):
     revised: plan.revised,
     route: card?.route ?? (sessionId === planner.id ? 'in-place' : 'fresh'),
     setup: await setupAtStart(services, planner, trace),
-    attempts:
-      sessionId === undefined ? [] : [{ position: 0, number: 0, sessionId, note: '', summaries: [], ...chosen }],
+    attempts: sessionId === undefined ? [] : [{ position: 0, number: 0, sessionId, note: '', ...chosen }],
     automatic: 'off',
     finished: false,
     assessments: [],
     ...(card?.phases !== undefined && { forgotten: true, endedAt: 0 }),
   }
   // A run whose record cannot be read was followed, whenever it ran.
-  return caughtUp(services.dsh, run, services.runs.damageOf(ref) ? 0 : services.tracking.since)
+  return afterReading(services.dsh, run, services.runs.damageOf(ref) ? 0 : services.watching.since)
 }

@@ -2,15 +2,18 @@
 import type { Cursor, RunRef } from '../../contract.ts'
 import { Refusal } from '../../contract/refusal.ts'
 import type { Session } from '../../dsh/port.ts'
-import type { Services } from '../../services.ts'
-import { openSession } from '../../session/subject.ts'
 import { receivedIn } from '../../plan/kept.ts'
 import { cardsIn, planOf, startedIn, withRevision } from '../../plan/plans.ts'
 import { proofOf } from '../../plan/proof.ts'
+import { openSession } from '../../session/subject.ts'
+import type { RunServices } from '../engine/services.ts'
+import { isStarted } from '../model/attempts.ts'
+import type { Run } from '../model/run.ts'
+import { sameRun } from '../model/slots.ts'
 import { adopt, type Trace } from './adopt.ts'
-import { isStarted, type Run } from '../model/run.ts'
+import type { AdoptionServices } from './services.ts'
 
-/** Newest first. In a branch, a run that was handed off is still its parent's: `ref` says so. */
+/** The traces come newest first. In a branch, a run that was handed off is still its parent's: `ref` says so. */
 export function* tracesIn(session: Session, hasRecord: (ref: RunRef) => boolean): Generator<Trace> {
   const entries = session.entries()
   const repeats = cardsIn(entries)
@@ -41,33 +44,32 @@ export function* tracesIn(session: Session, hasRecord: (ref: RunRef) => boolean)
 }
 
 /** A hand-off that never arrived gives way to the plan's start in place. */
-function storedFor({ runs }: Services, { ref, sessionId }: Trace): Run | undefined {
+function storedFor({ runs }: Pick<RunServices, 'runs'>, { ref, sessionId }: Trace): Run | undefined {
   const stored = runs.get(ref)
   return stored && (isStarted(stored) || sessionId !== ref.sessionId) ? stored : undefined
 }
 
-export const canStore = ({ runs }: Services, run: Run): boolean => !run.forgotten && !runs.damageOf(run.ref)
+export const canStore = ({ runs }: Pick<RunServices, 'runs'>, run: Run): boolean =>
+  !run.forgotten && !runs.damageOf(run.ref)
 
-/** One that only the log knows is stored if it is to `keep`. Merely looking at old runs must not evict newer ones. */
-async function runFrom(services: Services, planner: Session, trace: Trace, keep: boolean): Promise<Run> {
+/** A run that only the log knows is stored only with `keep`. Merely looking at old runs must not evict newer ones. */
+async function runFrom(services: AdoptionServices, planner: Session, trace: Trace, keep: boolean): Promise<Run> {
   const run = storedFor(services, trace) ?? (await adopt(services, planner, trace))
   // Another request may have adopted it meanwhile.
   const stored = storedFor(services, trace)
-  if (!stored && keep && canStore(services, run)) services.runs.add(run)
+  if (!stored && keep && canStore(services, run)) services.engine.dispatch(run.ref, { type: 'adopted', run })
   return stored ?? run
 }
 
-export async function lookUp(services: Services, ref: RunRef, keep: boolean = false): Promise<Run | undefined> {
+export async function lookUp(services: AdoptionServices, ref: RunRef, keep: boolean = false): Promise<Run | undefined> {
   const stored = services.runs.get(ref)
   if (stored && isStarted(stored)) return stored
   const planner = await openSession(services.dsh, ref.sessionId)
-  const isSought = ({ sessionId, planSeq, number }: RunRef): boolean =>
-    sessionId === ref.sessionId && planSeq === ref.planSeq && number === ref.number
-  const trace = [...tracesIn(planner, services.runs.has)].find(candidate => isSought(candidate.ref))
+  const trace = [...tracesIn(planner, services.runs.has)].find(candidate => sameRun(candidate.ref, ref))
   return trace && runFrom(services, planner, trace, keep)
 }
 
-export async function findRun(services: Services, ref: RunRef, keep: boolean = false): Promise<Run> {
+export async function findRun(services: AdoptionServices, ref: RunRef, keep: boolean = false): Promise<Run> {
   const run = await lookUp(services, ref, keep)
   if (!run) throw new Refusal('run-not-found')
   return run
@@ -77,7 +79,7 @@ export async function findRun(services: Services, ref: RunRef, keep: boolean = f
  * The runs of a session's own plans, and then of the plan that it received. Each planner that is read joins `cursor`.
  * A first attempt that has not arrived is left out: until then, the plan's standing speaks for it.
  */
-export async function* runsAround(services: Services, session: Session, cursor: Cursor): AsyncGenerator<Run> {
+export async function* runsAround(services: AdoptionServices, session: Session, cursor: Cursor): AsyncGenerator<Run> {
   async function* runsOf(planner: Session, traces: Trace[]): AsyncGenerator<Run> {
     for (const trace of traces) {
       const run = await runFrom(services, planner, trace, false)

@@ -1,14 +1,14 @@
-/** A run as it is stored: format 3. */
+/** A run as it is stored: format 4. */
 import * as v from 'valibot'
 import { ownPhase } from '../../contract/progress.ts'
 import { modelChoice, reviewRef } from '../../contract/requests.ts'
 import { runRef } from '../../contract/runs.ts'
 import { changes, failure, progress, queued, setup, summaries, told } from '../../storage/setup.ts'
-import { checking } from '../model/check-record.ts'
+import { checkRecord } from '../model/check-record.ts'
 import type { Run } from '../model/run.ts'
-import { attemptCheckpoints, undoing } from '../model/spans.ts'
+import { attemptCheckpoints, storedUndo } from '../model/spans.ts'
 
-export const FORMAT = 3
+export const FORMAT = 4
 
 const handoff = v.object({
   state: v.picklist(['starting', 'stalled', 'uncertain', 'delivered']),
@@ -37,6 +37,7 @@ const stall = v.variant('nudge', [
 const observation = v.object({
   progress: v.object({ ...progress.entries, worked: v.object({ ms: v.number(), since: v.nullable(v.number()) }) }),
   running: v.boolean(),
+  stale: v.optional(v.boolean()),
   endedWell: v.boolean(),
   stopped: v.optional(v.boolean()),
   stall: v.optional(stall),
@@ -59,10 +60,11 @@ const attempt = v.object({
   request: v.optional(v.string()),
   handoff: v.optional(handoff),
   hasGoal: v.optional(v.boolean()),
+  owesRelease: v.optional(v.boolean()),
   marked: v.optional(v.boolean()),
-  passed: v.optional(v.boolean()),
-  check: v.optional(checking),
-  summaries,
+  acknowledged: v.optional(v.boolean()),
+  check: v.optional(checkRecord),
+  summaries: v.optional(summaries),
   seen: v.optional(observation),
   checkpoints: v.optional(attemptCheckpoints),
   undone: v.optional(v.boolean()),
@@ -82,9 +84,20 @@ const edit = v.object({
   }),
 })
 
+const outcome = v.object({ restored: v.number(), deleted: v.number(), left: v.array(v.string()) })
+
+const redo = v.object({
+  position: v.number(),
+  model: modelChoice,
+  note: v.string(),
+  check: v.optional(v.string()),
+  unticked: v.optional(v.array(v.string())),
+  isDue: v.boolean(),
+})
+
 export interface StoredRun {
   run: Run
-  /** In ms. */
+  /** When the record was last written, in ms. */
   savedAt: number
 }
 
@@ -105,8 +118,10 @@ export const storedRun: v.GenericSchema<unknown, StoredRun> = v.object({
     automatic: v.picklist(['on', 'off', 'paused']),
     finished: v.boolean(),
     endedAt: v.optional(v.number()),
-    undos: v.optional(v.array(undoing)),
-    undoing: v.optional(undoing),
+    undos: v.optional(v.array(storedUndo)),
+    undoing: v.optional(v.object({ ...storedUndo.entries, failure: v.optional(failure) })),
+    lastUndo: v.optional(v.union([v.object({ outcome }), v.object({ failure })])),
+    redo: v.optional(redo),
     assessments: v.array(v.object({ deliveryId: v.string(), question: v.string() })),
   }),
 })

@@ -1,16 +1,19 @@
-/** Holds every run in memory, and each in a file of its own. */
+/** Holds every run in memory, and each in a file of its own. Only the engine writes to it. */
 import { type Failure, LIMITS, type RunRef } from '../../contract.ts'
 import { Refusal } from '../../contract/refusal.ts'
-import type { Table } from '../../dsh/port.ts'
+import type { Dsh, Table } from '../../dsh/port.ts'
 import { Locks } from '../../locks.ts'
 import { sha256 } from '../../plan/hash.ts'
 import { Records } from '../../storage/records.ts'
+import { apply } from '../model/apply.ts'
+import { isSame } from '../model/changing.ts'
+import type { RunEvent } from '../model/events.ts'
+import { type Attempt, isOver, type Run } from '../model/run.ts'
 import { FORMAT, type StoredRun, storedRun } from './format.ts'
-import { apply, type Attempt, isOver, type Run, type RunEvent } from '../model/run.ts'
 
 const DAY_MS = 86_400_000
 
-/** It names a file, so the session's id is hashed. */
+/** The key names a file, so the session's id is hashed. */
 export const runKey = ({ sessionId, planSeq, number }: RunRef): string =>
   `${sha256(sessionId).slice(0, 32)}-${planSeq}-${number}`
 
@@ -19,16 +22,24 @@ function gistOf({ seen, ...attempt }: Attempt): unknown {
   return [attempt, seen?.running ? [seen.progress.report, seen.told, seen.model] : seen]
 }
 
-/** These change only what is never stored. */
-const PASSING = new Set<RunEvent['type']>(['hindered', 'unhindered', 'file-read', 'editing'])
+/** These events change only what is never stored. */
+const UNSTORED = new Set<RunEvent['type']>(['hindered', 'unhindered', 'acting', 'file-read', 'editing'])
 
-function isWorthSaving(before: Run, after: Run, { type }: RunEvent): boolean {
-  if (type !== 'observed') return !PASSING.has(type)
-  const index = after.attempts.findIndex((attempt, at) => attempt !== before.attempts[at])
-  return JSON.stringify(gistOf(before.attempts[index]!)) !== JSON.stringify(gistOf(after.attempts[index]!))
+function isWorthSaving(before: Run | undefined, after: Run, { type }: RunEvent): boolean {
+  if (!before || type !== 'observed') return !UNSTORED.has(type)
+  return after.attempts.some((attempt, index) => {
+    const earlier = before.attempts[index]!
+    return attempt !== earlier && !isSame(gistOf(attempt), gistOf(earlier))
+  })
 }
 
-export class Runs {
+/** What a feature may do with the store. */
+export type RunReader = Pick<
+  RunStore,
+  'get' | 'has' | 'list' | 'in' | 'damage' | 'anyDamage' | 'damageOf' | 'areAllRead'
+>
+
+export class RunStore {
   readonly #records: Records<StoredRun>
   readonly #damagedFiles: Table['damagedFiles']
   readonly #runs = new Map<string, Run>()
@@ -38,12 +49,15 @@ export class Runs {
   readonly #onChange: (ref: RunRef) => void
   #onDiscard: ((run: Run) => void) | undefined
 
-  constructor(table: Table, warn: (message: string) => void, onChange: (ref: RunRef) => void) {
+  constructor(table: Table, { warn, glance }: Pick<Dsh, 'warn' | 'glance'>, onChange: (ref: RunRef) => void) {
     this.#records = new Records('runs', table, storedRun, warn, FORMAT)
     this.#damagedFiles = table.damagedFiles
     this.#warn = warn
     this.#onChange = onChange
-    for (const [key, { run }] of this.#records.all()) this.#runs.set(key, apply(run, { type: 'restarted' }))
+    for (const [key, { run }] of this.#records.all()) {
+      const atWork = run.attempts.map(({ sessionId }) => sessionId).filter(sessionId => glance(sessionId).atWork)
+      this.#runs.set(key, apply(run, { type: 'restarted', atWork }))
+    }
   }
 
   get damage(): Failure | null {
@@ -78,37 +92,28 @@ export class Runs {
 
   readonly has = (ref: RunRef): boolean => this.#runs.has(runKey(ref))
 
-  isUnsaved(ref: RunRef): boolean {
-    return this.#unsaved.has(runKey(ref))
-  }
-
   list(): Run[] {
     return [...this.#runs.values()]
   }
 
-  /** Those with an attempt in this session. */
+  /** The runs that have an attempt in this session. */
   in(sessionId: string): Run[] {
     return this.list().filter(({ attempts }) => attempts.some(attempt => attempt.sessionId === sessionId))
   }
 
-  /** Takes in a run that began without us. The next `save` writes it. */
-  add(run: Run): void {
-    this.#unsaved.add(runKey(run.ref))
-    this.#set(run)
-  }
-
-  /** For what has happened, and so holds whether or not it can be saved. Returns whether it was news. */
+  /** Applies a fact, which the next `save` writes. Returns whether it was news. */
   note(ref: RunRef, event: RunEvent): boolean {
     const before = this.get(ref)
-    const after = before && apply(before, event)
+    const after = event.type === 'adopted' ? event.run : before && apply(before, event)
     if (!after || after === before) return false
     if (isWorthSaving(before, after, event)) this.#unsaved.add(runKey(ref))
     this.#set(after)
     return true
   }
 
-  /** For a decision, which holds only once it is saved. `draft` is a new run, in place of any that never started. */
-  commit(ref: RunRef, event: RunEvent, draft?: Run): Promise<Run> {
+  /** Writes a decision, and applies it only if that succeeds. */
+  commit(ref: RunRef, event: RunEvent): Promise<Run> {
+    const draft = event.type === 'ordered' ? event.draft : undefined
     return this.#writing.hold(runKey(ref), async () => {
       const before = draft ?? this.get(ref)
       if (!before) throw new Refusal('run-not-found')
@@ -126,7 +131,7 @@ export class Runs {
     })
   }
 
-  /** It is gone even if its file stays, in which case the next start drops it again. */
+  /** The run is gone even if its file stays, in which case the next start drops it again. */
   discard(ref: RunRef): Promise<void> {
     const key = runKey(ref)
     return this.#writing.hold(key, async () => {
@@ -139,7 +144,7 @@ export class Runs {
     })
   }
 
-  /** Drops the oldest of those that are over, and the abandoned. One whose message may be on its way always stays. */
+  /** Drops the oldest runs that are over, and the abandoned ones. A run in mid-hand-off or mid-undo always stays. */
   async evict(): Promise<void> {
     const abandonedBefore = Date.now() - LIMITS.abandonedRunDays * DAY_MS
     const resting = this.#records
@@ -169,7 +174,13 @@ export class Runs {
     return run
   }
 
-  async #write({ trouble: _trouble, changedFile: _file, editors: _editors, ...run }: Run): Promise<void> {
+  async #write({
+    trouble: _trouble,
+    changedFile: _file,
+    editors: _editors,
+    acting: _acting,
+    ...run
+  }: Run): Promise<void> {
     const key = runKey(run.ref)
     const before = this.#records.get(key)?.run
     const wasUnsaved = this.#unsaved.delete(key)

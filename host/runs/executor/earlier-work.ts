@@ -1,32 +1,28 @@
-/** What a run's record says of the work before an attempt. Pure. */
+/** What a run's record says of the work before an attempt. */
 import { hasFailed, type RunFiles } from '../../contract.ts'
-import { BACKGROUND_WORDING } from '../../prompts/runs/background-wording.ts'
 import type { EarlierWork } from '../../prompts/runs/background.ts'
+import { BACKGROUND_WORDING } from '../../prompts/runs/background-wording.ts'
 import { describeCheck } from '../../prompts/runs/check-wording.ts'
-import { standingOf } from '../../prompts/runs/messages.ts'
+import { stateInWords } from '../../prompts/runs/messages.ts'
+import { currentAttempts, isDone } from '../model/attempts.ts'
 import { holdsReport } from '../model/check-record.ts'
-import { hasArrived, isDone, isSetAside, type Run } from '../model/run.ts'
-import { phasesOf } from '../view/view.ts'
+import { phaseNamesOf, type Run } from '../model/run.ts'
+import { attemptStatus } from '../model/status.ts'
 
-/** For the executor of the phase at `own`: each phase that has started, and is not waiting again. */
+/** For the executor of the phase at `own`, this describes each phase that has started and is not waiting again. */
 export function earlierWork(run: Run, own: number, changes: RunFiles['phases']): EarlierWork[] {
   const { language } = run.setup
-  const byPosition = Map.groupBy(
-    run.attempts.filter(attempt => hasArrived(attempt) && !attempt.undone),
-    ({ position }) => position,
-  )
-  return phasesOf(run).flatMap((phase, position) => {
-    const attempts = byPosition.get(position)
-    if (!attempts || isSetAside(attempts.at(-1)!)) return []
-    const attempt = attempts.at(-1)!
-    const { check } = attempt
-    const wasRefused = holdsReport(check) && !isDone(attempt) && phase.state !== 'blocked'
+  const names = phaseNamesOf(run)
+  return currentAttempts(run).map(attempt => {
+    const { position, check, marked = false, seen } = attempt
+    const { state } = attemptStatus(run, attempt)
+    const wasRefused = holdsReport(check) && !isDone(attempt) && state !== 'blocked'
+    const held = wasRefused || isDone(attempt) ? check?.held : undefined
     return {
-      number: phase.number,
-      title: phase.title,
+      ...names[position]!,
       isOwn: position === own,
-      standing: wasRefused ? BACKGROUND_WORDING[language].refused : standingOf(phase, language),
-      notes: wasRefused ? check!.held : phase.report?.notes,
+      standing: wasRefused ? BACKGROUND_WORDING[language].refused : stateInWords({ state, marked }, language),
+      notes: held ?? seen?.progress.report?.notes,
       failedCheck: check && hasFailed(check.last) ? describeCheck(check.last, language) : undefined,
       changes: changes[position]!,
     }

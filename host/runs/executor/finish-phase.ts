@@ -3,16 +3,19 @@ import * as v from 'valibot'
 import { countChars, LIMITS } from '../../contract.ts'
 import { FINISH_PHASE, report } from '../../contract/progress.ts'
 import type { Session, Tool } from '../../dsh/port.ts'
-import type { Services } from '../../services.ts'
 import { receivedIn } from '../../plan/kept.ts'
+import { roundOf } from '../../plan/work/stall.ts'
 import { join } from '../../prompts/quoting.ts'
 import { CHECK_WORDING, describeCheck } from '../../prompts/runs/check-wording.ts'
-import { roundOf } from '../../plan/work/stall.ts'
-import { runCheck } from './run-check.ts'
+import { FINISH_PHASE_WORDING } from '../../prompts/runs/tools.ts'
+import type { RunServices } from '../engine/services.ts'
+import { attemptIn } from '../model/attempts.ts'
 import { failuresIn } from '../model/check-record.ts'
 import { type Attempt, checkOf, type Run, takesReports } from '../model/run.ts'
+import { runCheck } from './run-check.ts'
+import type { ExecutorServices } from './services.ts'
 
-export function carriesPhase(services: Services, session: Session): boolean {
+export function carriesPhase(services: Pick<RunServices, 'runs'>, session: Session): boolean {
   const card = receivedIn(session.entries())
   // A branch inherits the card, but is no part of the run.
   if (card && (card.sessionId !== session.id || card.phase)) return card.sessionId === session.id
@@ -21,23 +24,26 @@ export function carriesPhase(services: Services, session: Session): boolean {
 }
 
 /** The run that awaits this session's report. */
-export function placeOf({ runs }: Services, session: Session): { run: Run; attempt: Attempt } | undefined {
+export function placeOf(
+  { runs }: Pick<RunServices, 'runs'>,
+  session: Session,
+): { run: Run; attempt: Attempt } | undefined {
   for (const run of runs.in(session.id).filter(takesReports)) {
-    const attempt = run.attempts.findLast(({ sessionId }) => sessionId === session.id)!
+    const attempt = attemptIn(run, session.id)!
     if (attempt.handoff?.state !== 'stalled') return { run, attempt }
   }
   return undefined
 }
 
 /** A record that was put back from a copy may lack this session, and would later take its report as checked. */
-function refuseIfUnplaced({ runs }: Services, session: Session): void {
+function refuseIfUnplaced({ runs }: Pick<RunServices, 'runs'>, session: Session): void {
   const card = receivedIn(session.entries())
   const run = card?.run && runs.get(card.run)
   if (run && checkOf(run, card.phase?.position ?? 0)) throw new Error(CHECK_WORDING[run.setup.language].unplaced)
 }
 
 /** Runs the phase's check. Unless it passes, the call fails, so that no report is in the log. */
-async function gate(services: Services, session: Session, notes: string, signal: AbortSignal): Promise<void> {
+async function gate(services: ExecutorServices, session: Session, notes: string, signal: AbortSignal): Promise<void> {
   const place = placeOf(services, session)
   if (!place) return refuseIfUnplaced(services, session)
   const command = checkOf(place.run, place.attempt.position)
@@ -54,38 +60,28 @@ async function gate(services: Services, session: Session, notes: string, signal:
   throw new Error(join(describeCheck(result, setup.language), triesLeft() > 0 ? words.mend(triesLeft()) : words.giveUp))
 }
 
-export function finishPhase(services: Services): Tool {
+export function finishPhase(services: ExecutorServices): Tool {
+  const words = FINISH_PHASE_WORDING
   return {
     name: FINISH_PHASE,
-    description:
-      'Report on your phase of the plan, as your last call. Say "done" only when all of your phase is carried out and checked, ' +
-      'and "blocked" when you cannot go on. To ask the user something, ask instead of calling this.',
+    description: words.description,
     parameters: {
       type: 'object',
       properties: {
         status: { type: 'string', enum: ['done', 'blocked'] },
-        notes: {
-          type: 'string',
-          description:
-            'For the user and the later phases, which see nothing else of this session: what you did, where you left the plan and why, ' +
-            `and what remains. At most ${LIMITS.reportChars} characters.`,
-        },
+        notes: { type: 'string', description: words.notes },
       },
       required: ['status', 'notes'],
     },
     // The call in the log is the report.
     async run(args, session, signal) {
-      if (!carriesPhase(services, session)) throw new Error('Only the session that was given a phase can report on it.')
+      if (!carriesPhase(services, session)) throw new Error(words.notYours)
       const parsed = v.safeParse(report, args)
-      if (!parsed.success)
-        throw new Error('Nothing was recorded. Give "status", which is "done" or "blocked", and "notes", a string.')
+      if (!parsed.success) throw new Error(words.malformed)
       const chars = countChars(parsed.output.notes)
-      if (chars > LIMITS.reportChars)
-        throw new Error(
-          `Nothing was recorded. The notes have ${chars} characters, and the limit is ${LIMITS.reportChars}. Shorten them and call again.`,
-        )
+      if (chars > LIMITS.reportChars) throw new Error(words.tooLong(chars))
       if (parsed.output.status === 'done') await gate(services, session, parsed.output.notes, signal)
-      return 'Recorded. Do not begin another phase. End your turn with a short message to the user.'
+      return words.recorded
     },
   }
 }

@@ -1,6 +1,6 @@
 /** The paused goal of a run without phases. A phase gets none, since resuming it would start the phase again. */
-import type { Services } from '../../services.ts'
 import { goalObjective } from '../../prompts/first-message.ts'
+import type { RunServices } from '../engine/services.ts'
 import type { Attempt, Run } from '../model/run.ts'
 
 export function objectiveOf({ title, plan, setup }: Run, { note }: Attempt): string {
@@ -8,7 +8,11 @@ export function objectiveOf({ title, plan, setup }: Run, { note }: Attempt): str
 }
 
 /** A failure is only logged: the run does not depend on it, and the user can clear the goal. */
-export async function closeGoal({ dsh, runs }: Services, run: Run, attempt: Attempt): Promise<void> {
+export async function closeGoal(
+  { dsh, engine }: Pick<RunServices, 'dsh' | 'engine'>,
+  run: Run,
+  attempt: Attempt,
+): Promise<void> {
   const { sessionId } = attempt
   try {
     const session = await dsh.open(sessionId)
@@ -19,5 +23,5 @@ export async function closeGoal({ dsh, runs }: Services, run: Run, attempt: Atte
   } catch (error) {
     dsh.warn(`could not close the goal of session ${sessionId}: ${String(error)}`)
   }
-  runs.note(run.ref, { type: 'goal-closed', sessionId })
+  engine.dispatch(run.ref, { type: 'goal-closed', sessionId })
 }

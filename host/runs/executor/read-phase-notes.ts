@@ -2,10 +2,12 @@
 import * as v from 'valibot'
 import { READ_PHASE_NOTES } from '../../contract/progress.ts'
 import type { Session, Tool } from '../../dsh/port.ts'
-import type { Services } from '../../services.ts'
-import { recordOf } from '../../prompts/runs/background.ts'
 import { numberingOf } from '../../plan/phases/division.ts'
+import { recordOf } from '../../prompts/runs/background.ts'
+import { READ_PHASE_NOTES_WORDING } from '../../prompts/runs/tools.ts'
+import type { RunServices } from '../engine/services.ts'
 import { changesByPhase } from '../files/changes.ts'
+import type { FileServices } from '../files/services.ts'
 import { earlierWork } from './earlier-work.ts'
 import { placeOf } from './finish-phase.ts'
 
@@ -16,22 +18,23 @@ const firstNumberIn = (phase: string | number): string | undefined =>
 const asked = v.object({ phase: v.union([v.string(), v.number()]) })
 
 /** The first phase counts too, since other tools would spoil the prefix that the phases share. */
-export function readsNotes(services: Services, session: Session): boolean {
+export function readsNotes(services: Pick<RunServices, 'runs'>, session: Session): boolean {
   return placeOf(services, session)?.run.setup.division !== undefined
 }
 
-export function readPhaseNotes(services: Services): Tool {
+export function readPhaseNotes(services: FileServices): Tool {
+  const words = READ_PHASE_NOTES_WORDING
   return {
     name: READ_PHASE_NOTES,
-    description: "Read the notes that an earlier phase's executor left, and which files that phase changed.",
+    description: words.description,
     parameters: {
       type: 'object',
-      properties: { phase: { type: 'string', description: 'Its number, such as "3".' } },
+      properties: { phase: { type: 'string', description: words.phase } },
       required: ['phase'],
     },
     async run(args, session) {
       const own = placeOf(services, session)
-      if (!own) throw new Error('This session is no phase of a stored run, so there are no notes to read.')
+      if (!own) throw new Error(words.noRun)
       const { run, attempt } = own
       const before = { ...run, attempts: run.attempts.filter(other => other !== attempt) }
       const works = earlierWork(before, attempt.position, await changesByPhase(services, before))
@@ -39,8 +42,7 @@ export function readPhaseNotes(services: Services): Tool {
       const wanted = parsed.success ? firstNumberIn(parsed.output.phase) : undefined
       const work = works.find(({ number }) => firstNumberIn(number) === wanted)
       if (work) return recordOf(work, { language: run.setup.language, total: numberingOf(run.setup.division).total })
-      if (works.length === 0) throw new Error('No other phase has run yet.')
-      throw new Error(`Give "phase", one of these that have run: ${works.map(({ number }) => number).join(', ')}.`)
+      throw new Error(works.length === 0 ? words.noneYet : words.unknown(works.map(({ number }) => number)))
     },
   }
 }

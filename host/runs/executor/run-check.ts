@@ -3,17 +3,16 @@ import { stripVTControlCharacters } from 'node:util'
 import { type CheckResult, LIMITS, type RunRef } from '../../contract.ts'
 import { failureOf } from '../../contract/refusal.ts'
 import type { Printed, Session, ShellResult } from '../../dsh/port.ts'
-import type { Services } from '../../services.ts'
 import type { Gated } from '../model/check-record.ts'
-import { drive } from '../engine/driver.ts'
+import type { ExecutorServices } from './services.ts'
 
 /** What a shell answers for a command that it cannot find. */
 const NOT_FOUND = 127
 
-interface Order {
+interface CheckOrder {
   command: string
   gated?: Gated
-  /** The turn's. */
+  /** The signal of the turn in which the executor reported. */
   signal?: AbortSignal
 }
 
@@ -36,14 +35,17 @@ export function endOfOutput(streams: Printed[]): Pick<CheckResult, 'output' | 'c
   }
 }
 
-/** Never rejects. The run knows at once that it has begun, unless an earlier check has to end first. */
-export function runCheck(services: Services, ref: RunRef, session: Session, order: Order): Promise<CheckResult> {
-  const { dsh, runs, checks, preferences } = services
+/** This never rejects. The run knows at once that it has begun, unless an earlier check has to end first. */
+export function runCheck(
+  services: ExecutorServices,
+  ref: RunRef,
+  session: Session,
+  order: CheckOrder,
+): Promise<CheckResult> {
+  const { dsh, engine, checks, preferences } = services
   const { command, gated } = order
-  const tell = (result: CheckResult): void => {
-    runs.note(ref, { type: 'checked', sessionId: session.id, result, gated })
-    void drive(services, ref)
-  }
+  const tell = (result: CheckResult): void =>
+    engine.dispatch(ref, { type: 'checked', sessionId: session.id, result, gated })
 
   return checks.run(ref, session.id, async stopped => {
     const begun: CheckResult = {
@@ -64,8 +66,8 @@ export function runCheck(services: Services, ref: RunRef, session: Session, orde
     )
     const result = { ...begun, ...ending, ms: Date.now() - begun.at }
     tell(result)
-    // Before the executor hears of it. If this fails, the run says so and tries again.
-    await runs.save(ref).catch((error: unknown) => dsh.warn(`could not save a check: ${String(error)}`))
+    // The result is saved before the executor hears of it. If that fails, the run says so and tries again.
+    await engine.saved(ref).catch((error: unknown) => dsh.warn(`could not save a check: ${String(error)}`))
     return result
   })
 }

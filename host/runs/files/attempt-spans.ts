@@ -1,11 +1,12 @@
 /** Reads attempts' checkpoints. */
 import { gapOf } from '../../checkpoints/unkept.ts'
 import type { CheckpointGap } from '../../contract.ts'
-import type { Services } from '../../services.ts'
-import { baseOf, directoryOf, isMisplaced, seenFrom } from './locate.ts'
+import { baseOf, directoryOf, seenFrom } from '../model/checkouts.ts'
 import type { Attempt, Run } from '../model/run.ts'
 import type { PlacedPair, Span } from '../model/spans.ts'
 import { gapIn } from '../model/undo-offers.ts'
+import { isMisplaced } from './locate.ts'
+import type { FileServices } from './services.ts'
 import { searched } from './unwatched.ts'
 
 /**
@@ -13,7 +14,7 @@ import { searched } from './unwatched.ts'
  * counts up to now, and work that was undone not at all.
  */
 export async function spansOf(
-  services: Services,
+  services: FileServices,
   run: Run,
   attempts: Attempt[],
 ): Promise<{ spans: Span[]; gaps: CheckpointGap[] }> {
@@ -39,7 +40,7 @@ export async function spansOf(
 
 /** What the checkpoints at the ends of these pairs leave out, by paths from the run's base. */
 export async function unseenIn(
-  { checkpoints }: Services,
+  { checkpoints }: Pick<FileServices, 'checkpoints'>,
   run: Run,
   pairs: PlacedPair[],
 ): Promise<{ paths: string[]; submodules: string[]; gap?: CheckpointGap }> {

@@ -4,15 +4,16 @@ import type { FileChange } from '../../checkpoints/compare.ts'
 import { gapOf } from '../../checkpoints/unkept.ts'
 import type { ChangedFile, Changes, CheckpointGap, RunFiles } from '../../contract.ts'
 import type { Dsh } from '../../dsh/port.ts'
-import type { Services } from '../../services.ts'
-import { type LoggedChanges, loggedChanges, summedByPath } from '../../plan/work/logged-changes.ts'
 import { fileLists } from '../../plan/work/file-lists.ts'
-import { baseOf, byCheckout, seenFrom } from './locate.ts'
+import { type LoggedChanges, loggedChanges, summedByPath } from '../../plan/work/logged-changes.ts'
+import { hasArrived, isSetAside } from '../model/attempts.ts'
+import { baseOf, byCheckout, seenFrom } from '../model/checkouts.ts'
+import { type Attempt, phaseCount, type Run } from '../model/run.ts'
+import { isWithin, type Span } from '../model/spans.ts'
+import { workOf } from '../observation/observe.ts'
 import { spansOf, unseenIn } from './attempt-spans.ts'
 import { maybeIgnored } from './ignored-names.ts'
-import { workOf } from '../observation/observe.ts'
-import { type Attempt, hasArrived, phaseCount, type Run } from '../model/run.ts'
-import { isWithin, type Span } from '../model/spans.ts'
+import type { FileServices } from './services.ts'
 
 /** One attempt's work. With a `gap` it has no spans, unless that is one file that was too large. */
 interface Reading {
@@ -28,16 +29,17 @@ interface Reading {
 /** Its paths are from the run's base. `directory` is the checkout whose store holds its sides. */
 type KeptChange = FileChange & { directory: string }
 
-/** Of a turn that is running, the edits so far. */
-async function loggedIn(dsh: Dsh, run: Run, { sessionId, seen, summaries }: Attempt): Promise<LoggedChanges> {
-  const session = seen?.running
-    ? await dsh.open(sessionId).catch((error: unknown) => void dsh.warn(String(error)))
-    : undefined
+/** The changes that an attempt's log shows. A turn that is running gives its edits so far. */
+async function loggedIn(dsh: Dsh, run: Run, { sessionId, seen, summaries = [] }: Attempt): Promise<LoggedChanges> {
+  const session =
+    seen?.running || seen?.stale
+      ? await dsh.open(sessionId).catch((error: unknown) => void dsh.warn(String(error)))
+      : undefined
   if (session) return loggedChanges(session, workOf(run, session), summaries)
   return seen?.changes ?? { files: summaries.flatMap(({ files }) => files), unlisted: 0, fileToolsOnly: true }
 }
 
-async function read(services: Services, run: Run, attempt: Attempt): Promise<Reading> {
+async function read(services: FileServices, run: Run, attempt: Attempt): Promise<Reading> {
   const { position } = attempt
   const [logged, kept] = await Promise.all([loggedIn(services.dsh, run, attempt), spansOf(services, run, [attempt])])
   const without = (gap: CheckpointGap): Reading => ({ position, spans: [], gap, unkept: [], logged })
@@ -67,13 +69,17 @@ async function read(services: Services, run: Run, attempt: Attempt): Promise<Rea
 }
 
 /** The attempts whose changes are still in the directory, at one phase or at all. */
-function readAll(services: Services, run: Run, position?: number): Promise<Reading[]> {
+function readAll(services: FileServices, run: Run, position?: number): Promise<Reading[]> {
   const inForce = run.attempts.filter(attempt => hasArrived(attempt) && !attempt.undone)
   const wanted = inForce.filter(attempt => position === undefined || attempt.position === position)
   return Promise.all(wanted.map(attempt => read(services, run, attempt)))
 }
 
-async function compared({ checkpoints }: Services, run: Run, readings: Reading[]): Promise<KeptChange[]> {
+async function compared(
+  { checkpoints }: Pick<FileServices, 'checkpoints'>,
+  run: Run,
+  readings: Reading[],
+): Promise<KeptChange[]> {
   const spans = readings.flatMap(({ spans }) => spans).sort((a, b) => a.from - b.from)
   const base = baseOf(run)
   const all = await Promise.all(
@@ -93,7 +99,7 @@ export function shownChange({ path, added, deleted, status, oldPath, binary }: F
   return { path, added, deleted, status, ...(oldPath !== undefined && { from: oldPath }), ...(binary && { binary }) }
 }
 
-async function combined(services: Services, run: Run, readings: Reading[]): Promise<Changes> {
+async function combined(services: FileServices, run: Run, readings: Reading[]): Promise<Changes> {
   const kept = await compared(services, run, readings)
   const logged = readings.map(reading => reading.logged)
   return {
@@ -104,7 +110,7 @@ async function combined(services: Services, run: Run, readings: Reading[]): Prom
   }
 }
 
-function byPhase(services: Services, run: Run, readings: Reading[]): Promise<RunFiles['phases']> {
+function byPhase(services: FileServices, run: Run, readings: Reading[]): Promise<RunFiles['phases']> {
   const byPosition = Map.groupBy(readings, ({ position }) => position)
   return Promise.all(
     Array.from({ length: phaseCount(run) }, async (_, position) => {
@@ -114,16 +120,16 @@ function byPhase(services: Services, run: Run, readings: Reading[]): Promise<Run
   )
 }
 
-export async function changesByPhase(services: Services, run: Run): Promise<RunFiles['phases']> {
+export async function changesByPhase(services: FileServices, run: Run): Promise<RunFiles['phases']> {
   return byPhase(services, run, await readAll(services, run))
 }
 
 /** What the checkpoints hold of one phase or of all, with both sides of each file. */
-export async function keptChangesIn(services: Services, run: Run, position?: number): Promise<KeptChange[]> {
+export async function keptChangesIn(services: FileServices, run: Run, position?: number): Promise<KeptChange[]> {
   return compared(services, run, await readAll(services, run, position))
 }
 
-export async function filesOf(services: Services, run: Run): Promise<Omit<RunFiles, 'others'>> {
+export async function filesOf(services: FileServices, run: Run): Promise<Omit<RunFiles, 'others'>> {
   const { location, division, planFile } = run.setup
   const readings = await readAll(services, run)
   const [whole, phases] = await Promise.all([combined(services, run, readings), byPhase(services, run, readings)])
@@ -134,7 +140,9 @@ export async function filesOf(services: Services, run: Run): Promise<Omit<RunFil
     directory: baseOf(run),
   }
   const unkept = [...new Set(readings.flatMap(reading => reading.unkept))]
-  const leftAlone = [...new Set(run.attempts.flatMap(attempt => attempt.leftAlone ?? []))].sort()
+  const leftAlone = [
+    ...new Set(run.attempts.flatMap(attempt => (isSetAside(attempt) && attempt.leftAlone) || [])),
+  ].sort()
   const lists = fileLists(planned, whole, unkept, leftAlone)
   const since = run.attempts[0]?.seen?.progress.startedAt ?? 0
   const hidden = await maybeIgnored(planned.directory, unkept, lists.unchanged, since)

@@ -1,13 +1,13 @@
 /** One changed file, line by line. */
 import { isUtf8 } from 'node:buffer'
 import { parsePatch } from 'diff'
-import type { Checkpoints } from '../../checkpoints/store.ts'
 import type { FileChange } from '../../checkpoints/compare.ts'
+import type { Checkpoints } from '../../checkpoints/store.ts'
 import { type DiffRequest, type FileDiff, type Hunk, LIMITS } from '../../contract.ts'
 import { Refusal } from '../../contract/refusal.ts'
-import type { Services } from '../../services.ts'
-import { keptChangesIn, shownChange } from './changes.ts'
 import type { Run } from '../model/run.ts'
+import { keptChangesIn, shownChange } from './changes.ts'
+import type { FileServices } from './services.ts'
 
 const isLink = (mode: number | undefined): boolean => mode !== undefined && (mode & 0o170000) === 0o120000
 
@@ -60,7 +60,11 @@ export async function diffOf(
   return { ...about, hunks }
 }
 
-export async function diffIn(services: Services, run: Run, { position, path, whole }: DiffRequest): Promise<FileDiff> {
+export async function diffIn(
+  services: FileServices,
+  run: Run,
+  { position, path, whole }: DiffRequest,
+): Promise<FileDiff> {
   const changes = await keptChangesIn(services, run, position)
   const change = changes.find(other => other.path === path)
   if (!change) throw new Refusal('no-such-change')

@@ -1,23 +1,23 @@
 /** Finds the work that an executor did while the plugin was not loaded, which no checkpoint has. */
 import type { Session, Turn } from '../../dsh/port.ts'
-import type { Services } from '../../services.ts'
-import { observe, workOf } from '../observation/observe.ts'
-import type { Attempt, Run } from '../model/run.ts'
 import { runKey } from '../engine/store.ts'
+import type { Attempt, Run } from '../model/run.ts'
+import { observe, workOf } from '../observation/observe.ts'
+import type { FileServices } from './services.ts'
 
 const keyOf = ({ ref }: Run, { sessionId }: Attempt): string => `${runKey(ref)}/${sessionId}`
 
 /** A span that was left open is closed at start-up, and so holds whatever happened meanwhile. */
-function mayHaveMissed({ tracking }: Services, run: Run, attempt: Attempt): boolean {
+function mayHaveMissed({ watching }: Pick<FileServices, 'watching'>, run: Run, attempt: Attempt): boolean {
   const { checkpoints: kept } = attempt
-  if (!kept || kept.gap || kept.open || tracking.searched.has(keyOf(run, attempt))) return false
+  if (!kept || kept.gap || kept.open || watching.searched.has(keyOf(run, attempt))) return false
   const startedAt = attempt.seen?.progress.startedAt ?? Infinity
-  return (kept.until ?? startedAt) < tracking.since
+  return (kept.until ?? startedAt) < watching.since
 }
 
 function actedBetween(run: Run, session: Session, from: number, to: number): boolean {
   const { entries } = workOf(run, session)
-  // Its first call is in the log, but was still waiting for its checkpoint.
+  // Such a turn's first call is in the log, but was still waiting for its checkpoint when DSH died.
   const diedWaiting = ({ startSeq, endSeq }: Turn): boolean => {
     const own = entries.filter(({ seq }) => seq > startSeq && seq <= endSeq)
     const wasCutOff = own.some(entry => entry.type === 'turn-end' && entry.reason === 'interrupted')
@@ -31,19 +31,19 @@ function actedBetween(run: Run, session: Session, from: number, to: number): boo
     .some(turn => !diedWaiting(turn))
 }
 
-/** Gives the attempt a gap if there was any. Call it before a new span moves `until`. */
-export function noteUnwatched(services: Services, run: Run, attempt: Attempt, session: Session): void {
-  const { runs, tracking } = services
+/** Gives the attempt a gap if it did such work. Call it before a new span moves `until`. */
+export function noteUnwatched(services: FileServices, run: Run, attempt: Attempt, session: Session): void {
+  const { engine, watching } = services
   if (!mayHaveMissed(services, run, attempt)) return
-  tracking.searched.add(keyOf(run, attempt))
-  if (!actedBetween(run, session, attempt.checkpoints!.until ?? 0, tracking.since)) return
-  runs.note(run.ref, observe(run, attempt, session))
-  const checkpoints = { spans: [], gap: { reason: 'not-taken' as const } }
-  runs.note(run.ref, { type: 'checkpointed', sessionId: session.id, checkpoints })
+  watching.searched.add(keyOf(run, attempt))
+  if (!actedBetween(run, session, attempt.checkpoints!.until ?? 0, watching.since)) return
+  engine.dispatch(run.ref, observe(run, attempt, session))
+  const gap = { reason: 'not-taken' } as const
+  engine.dispatch(run.ref, { type: 'checkpoint-failed', sessionId: session.id, gap, at: Date.now() })
 }
 
 /** The attempt after that search, for which its session is woken once after each start of the plugin. */
-export async function searched(services: Services, run: Run, attempt: Attempt): Promise<Attempt> {
+export async function searched(services: FileServices, run: Run, attempt: Attempt): Promise<Attempt> {
   const { dsh, runs } = services
   const stored = (): Attempt | undefined =>
     runs.get(run.ref)?.attempts.findLast(({ sessionId }) => sessionId === attempt.sessionId)

@@ -1,32 +1,50 @@
-/** Carries out an undo that is on record, so that a crash cannot leave it half done. Call it with the plan's lock. */
-import type { RunRef, UndoOutcome } from '../../contract.ts'
-import { failureOf, Refusal } from '../../contract/refusal.ts'
-import type { Services } from '../../services.ts'
-import { baseOf, directoryOf, seenFrom } from './locate.ts'
-import { pairsOf, type PlacedPair } from '../model/spans.ts'
+/** The step that carries out an undo that is on record. It can be repeated, so a crash cannot leave it half done. */
+import { Checkpoints } from '../../checkpoints/store.ts'
+import type { UndoOutcome } from '../../contract.ts'
+import { failureOf, orRefuse } from '../../contract/refusal.ts'
+import { requireDirectory } from '../../session/requirements.ts'
+import { isStarted } from '../model/attempts.ts'
+import { baseOf, directoryOf, seenFrom } from '../model/checkouts.ts'
+import { refAfter, type Run } from '../model/run.ts'
+import type { PlacedPair } from '../model/spans.ts'
+import type { FileServices } from './services.ts'
 
-/** If a file cannot be written, the others are put back. */
-export async function finishUndo({ runs, checkpoints }: Services, ref: RunRef): Promise<UndoOutcome> {
-  const run = runs.get(ref)!
-  const outcome: UndoOutcome = { restored: 0, deleted: 0, left: [] }
-  const begun: PlacedPair[] = []
-  try {
-    for (const pair of pairsOf(run.undoing!)) {
-      const directory = directoryOf(run, pair)
-      begun.push(pair)
-      const { restored, deleted, left } = await checkpoints.restore(directory, pair)
-      outcome.restored += restored
-      outcome.deleted += deleted
-      outcome.left = outcome.left.concat(left.map(path => seenFrom(baseOf(run), directory, path)))
+type Needs = Pick<FileServices, 'dsh' | 'runs' | 'engine' | 'checkpoints'>
+
+/** If a file cannot be written, the others are put back. While the folder is away, the undo stays on record. */
+export async function writeUndo(services: Needs, run: Run): Promise<void> {
+  const { dsh, runs, engine, checkpoints } = services
+  const { ref } = run
+  const { pairs, failure } = run.undoing!
+  await Promise.all(pairs.map(pair => requireDirectory(directoryOf(run, pair))))
+  if (!failure) {
+    try {
+      const outcome = await restoreAll(checkpoints, run, pairs)
+      const later = runs.get(refAfter(ref))
+      return engine.dispatch(ref, {
+        type: 'undo-written',
+        outcome,
+        isReplaced: later !== undefined && isStarted(later),
+      })
+    } catch (error) {
+      engine.dispatch(ref, { type: 'undo-failed', failure: { code: 'undo-failed', detail: failureOf(error).detail } })
+      // A full disk may fail both writes, and must not keep the files from being put back.
+      await engine.saved(ref).catch((unsaved: unknown) => dsh.warn(`could not save a failed undo: ${String(unsaved)}`))
     }
-    runs.note(ref, { type: 'undone', left: outcome.left })
-    return outcome
-  } catch (error) {
-    const reversed = await Promise.allSettled(
-      begun.map(pair => checkpoints.restore(directoryOf(run, pair), { before: pair.after, after: pair.before })),
-    )
-    const code = reversed.every(({ status }) => status === 'fulfilled') ? 'undo-failed' : 'undo-incomplete'
-    runs.note(ref, { type: 'undo-dropped' })
-    throw new Refusal(code, { detail: failureOf(error).detail })
   }
+  const reversed = pairs.map(pair => ({ ...pair, before: pair.after, after: pair.before }))
+  await orRefuse('undo-incomplete', () => restoreAll(checkpoints, run, reversed))
+  engine.dispatch(ref, { type: 'undo-reversed' })
+}
+
+async function restoreAll(checkpoints: Checkpoints, run: Run, pairs: PlacedPair[]): Promise<UndoOutcome> {
+  const outcome: UndoOutcome = { restored: 0, deleted: 0, left: [] }
+  for (const pair of pairs) {
+    const directory = directoryOf(run, pair)
+    const { restored, deleted, left } = await checkpoints.restore(directory, pair)
+    outcome.restored += restored
+    outcome.deleted += deleted
+    outcome.left = outcome.left.concat(left.map(path => seenFrom(baseOf(run), directory, path)))
+  }
+  return outcome
 }

@@ -1,4 +1,4 @@
-/** How a run's plan differs from its file, and from its own earlier versions. Pure. */
+/** How a run's plan differs from its file, and from its own earlier versions. */
 import { isDeepStrictEqual } from 'node:util'
 import type { FileChange, PlanDifference } from '../../contract.ts'
 import { failureOf } from '../../contract/refusal.ts'
@@ -6,7 +6,8 @@ import { digestOf } from '../../plan/hash.ts'
 import { changesBetween } from '../../plan/markdown/diff.ts'
 import { withoutTicks } from '../../plan/markdown/unticked.ts'
 import { type Edition, editionOf, remainderOf, restored, rework } from '../../plan/phases/rework.ts'
-import { type Run, startedCount } from './run.ts'
+import { startedCount } from './attempts.ts'
+import type { Run } from './run.ts'
 import { editionAt, type FileReading } from './versions.ts'
 
 /** How many phases have had an attempt, whatever became of it. */

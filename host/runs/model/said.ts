@@ -2,7 +2,8 @@
 import type { SaidEarlier } from '../../contract.ts'
 import { digestOf } from '../../plan/hash.ts'
 import { numberingOf } from '../../plan/phases/division.ts'
-import { type Attempt, hasArrived, type Run } from './run.ts'
+import { hasArrived } from './attempts.ts'
+import type { Attempt, Run } from './run.ts'
 
 /** The choice that the latest attempt was started with. */
 export const untickedIn = ({ attempts }: Run): string[] => attempts.findLast(hasArrived)?.unticked ?? []

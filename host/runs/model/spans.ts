@@ -1,4 +1,4 @@
-/** What a run keeps of its checkpoints. Pure. */
+/** What a run keeps of its checkpoints and its undos. */
 import { isAbsolute, relative, sep } from 'node:path'
 import * as v from 'valibot'
 import { GAP_REASONS } from '../../contract/gaps.ts'
@@ -6,7 +6,7 @@ import type { Setup } from '../../storage/setup.ts'
 
 const checkpoint = v.pipe(v.string(), v.regex(/^[0-9a-f]{40}$/))
 
-/** The checkout that they are of. Absent: the `keptDirectory` of the run's location. */
+/** The checkout that a checkpoint is of. If absent, that is the `keptDirectory` of the run's location. */
 const directory = v.optional(v.string())
 
 /** One stretch in which an attempt's session was at work. Times are in ms. */
@@ -24,13 +24,13 @@ const span = v.object({
 export type Span = v.InferOutput<typeof span>
 
 export const attemptCheckpoints = v.object({
-  /** Oldest first. Only the first may have changed nothing. What happened between two is not the attempt's. */
+  /** The spans, oldest first. Only the first may have changed nothing. What happened between two is not the attempt's. */
   spans: v.array(span),
-  /** The one that is under way. */
-  open: v.optional(v.object({ before: checkpoint, from: v.number(), directory })),
-  /** When the last one ended, even if it changed nothing and was not kept. */
+  /** The span that is under way. */
+  open: v.optional(v.pick(span, ['before', 'from', 'directory', 'interrupted'])),
+  /** When the last span ended, even if it changed nothing and was not kept. */
   until: v.optional(v.number()),
-  /** Some of its work was not seen, so it gets no more spans. */
+  /** Some of the attempt's work was not seen, so it gets no more spans. */
   gap: v.optional(
     v.object({ reason: v.picklist(GAP_REASONS), detail: v.optional(v.string()), limit: v.optional(v.number()) }),
   ),
@@ -41,23 +41,19 @@ const pair = v.object({ before: checkpoint, after: checkpoint, directory })
 export type PlacedPair = v.InferOutput<typeof pair>
 
 /** An undo, or the undoing of one. */
-export const undoing = v.object({
+export const storedUndo = v.object({
   position: v.number(),
   at: v.number(),
-  /** The attempts concerned. */
+  /** The sessions of the attempts whose work it is about. */
   sessionIds: v.array(v.string()),
-  /** Only the files that it changes. Absent if there are none. */
-  pair: v.optional(pair),
-  /** The same for each further checkout that the work was done in. */
-  morePairs: v.optional(v.array(pair)),
+  /** For each checkout in which it changes files, those files before and after. */
+  pairs: v.array(pair),
   /** The files that it leaves alone. */
   left: v.optional(v.array(v.string())),
   /** It takes the last undo back. */
   reinstates: v.optional(v.boolean()),
 })
-export type Undoing = v.InferOutput<typeof undoing>
-
-export const pairsOf = ({ pair, morePairs = [] }: Undoing): PlacedPair[] => (pair ? [pair, ...morePairs] : [])
+export type Undo = v.InferOutput<typeof storedUndo>
 
 export function isWithin(outer: string, inner: string): boolean {
   const path = relative(outer, inner)

@@ -1,17 +1,10 @@
-/** Which of a run's phases can be undone or run again. Pure. */
+/** Which of a run's phases can be undone or run again. */
 import type { CheckpointGap, UndoOffers } from '../../contract.ts'
-import {
-  actionsOf,
-  type Attempt,
-  currentAttempts,
-  hasArrived,
-  isBusy,
-  isDone,
-  nextSlot,
-  pendingOf,
-  phaseCount,
-  type Run,
-} from './run.ts'
+import { attemptsFrom, currentAttempts, hasArrived, isAtWork, isDone, isSetAside, pendingOf } from './attempts.ts'
+import { isInTransit, isLatest } from './offers.ts'
+import { type Attempt, phaseCount, type Run } from './run.ts'
+import { nextSlot } from './slots.ts'
+import { statusOf } from './status.ts'
 
 export const gapIn = ({ checkpoints }: Attempt): CheckpointGap | undefined =>
   checkpoints ? checkpoints.gap : { reason: 'not-taken' }
@@ -19,18 +12,10 @@ export const gapIn = ({ checkpoints }: Attempt): CheckpointGap | undefined =>
 /** After a checkpoint has failed, those before it still serve an undo. These reasons are no failures. */
 export const barsUndo = ({ reason }: CheckpointGap): boolean => ['off', 'not-taken', 'cleared'].includes(reason)
 
-/** The attempts whose work an undo from this position takes back. */
-export const attemptsFrom = (run: Run, from: number): Attempt[] =>
-  run.attempts.filter(attempt => hasArrived(attempt) && !attempt.undone && attempt.position >= from)
-
-/** A message that may have arrived must be looked for first. */
-export const isStill = (run: Run): boolean => !run.undoing && (pendingOf(run)?.handoff.state ?? 'stalled') === 'stalled'
-
 /** `later` is the plan's next run. */
 export function undoOffersOf(run: Run, later?: Run, damaged: boolean = false): UndoOffers {
-  const isFree = !damaged && isStill(run) && !run.attempts.filter(hasArrived).some(isBusy)
-  const isLatest = actionsOf(run, later).runAgain !== null
-  const canRedo = isFree && isLatest && run.endedAt === undefined && run.setup.division !== undefined
+  const isFree = !damaged && !isInTransit(statusOf(run)) && !run.attempts.some(isAtWork)
+  const canRedo = isFree && isLatest(later) && run.endedAt === undefined && run.setup.division !== undefined
   const current = currentAttempts(run)
   const phases = Array.from({ length: phaseCount(run) }, (_, position) => {
     const own = run.attempts.filter(attempt => hasArrived(attempt) && attempt.position === position)
@@ -48,5 +33,10 @@ export function undoOffersOf(run: Run, later?: Run, damaged: boolean = false): U
     }
   })
   const last = isFree ? run.undos?.at(-1) : undefined
-  return { phases, reinstate: last ? { position: last.position, at: last.at } : null }
+  return {
+    phases,
+    reinstate: last ? { position: last.position, at: last.at } : null,
+    failure: run.lastUndo && 'failure' in run.lastUndo ? run.lastUndo.failure : null,
+    notBroughtBack: run.attempts.flatMap(attempt => (isSetAside(attempt) ? [] : (attempt.leftAlone ?? []))),
+  }
 }

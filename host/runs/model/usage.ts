@@ -1,4 +1,4 @@
-/** The tokens of a run. Pure. */
+/** The tokens of a run. */
 import { type AttemptUsage, type RunUsage, sumUsage, type Usage } from '../../contract.ts'
 import type { Session } from '../../dsh/port.ts'
 import type { Work } from '../../plan/work/progress.ts'
@@ -15,7 +15,7 @@ interface Counted {
   subagents?: Usage
 }
 
-/** From the start of the work up to `lastSeq`. In place, that leaves the planning out. */
+/** Counts from the start of the work up to `lastSeq`. For a run in place, that leaves the planning out. */
 export function usageIn(
   session: Pick<Session, 'requests' | 'turns' | 'running'>,
   work: Work,
@@ -38,7 +38,7 @@ export function usageIn(
 function usageOfAttempt({ position, seen, subagents }: Counted): AttemptUsage {
   const own = seen?.usage
   const counted = { position, ...sumUsage([own, subagents].filter(part => part !== undefined)) }
-  // One that has not been seen at all has only just arrived.
+  // An attempt with no observation has only just arrived, so nothing of it is missing.
   if (seen && !own) return { ...counted, unseen: 'session' }
   return { ...counted, unseen: own?.delegated && !subagents ? 'subagents' : null }
 }

@@ -1,4 +1,4 @@
-/** The versions of a run's plan, and what it knows of the plan's file. Pure: `run.ts` applies these moves. */
+/** The versions of a run's plan, and what it knows of the plan's file. */
 import type { Failure, PlanEdit } from '../../contract.ts'
 import type { Edition } from '../../plan/phases/rework.ts'
 import type { Setup } from '../../storage/setup.ts'
@@ -12,11 +12,11 @@ export interface Versioned {
   setup: Setup
   /** Each change since the run began, oldest first, with what it replaced and how many phases had started by then. */
   edits?: (PlanEdit & { started: number; replaced: Edition })[]
-  /** The plan's file as it was at the start, or when the user last answered for it. Absent: the same as `plan`. */
+  /** The plan's file as it was at the start, or when the user last answered for it. If absent, it equals `plan`. */
   knownFile?: FileReading
-  /** The file now, if its remaining phases are neither those nor the run's. Never stored: it is read again. */
+  /** The file now, if its remaining phases are neither those nor the run's. This is never stored, but read again. */
   changedFile?: FileReading
-  /** The windows in which the plan is being edited. Never stored. */
+  /** The windows in which the plan is being edited. These are never stored. */
   editors?: string[]
 }
 
@@ -27,10 +27,10 @@ export type VersionEvent =
   | { type: 'file-declined'; answered: FileReading }
   | { type: 'editing'; editor: string; open: boolean }
 
-/** From 0. */
+/** The first version is 0. */
 export const versionOf = ({ edits = [] }: Versioned): number => edits.length
 
-/** Of a run that has phases. */
+/** The plan and its phases as they were in a version. Only a run with phases has editions. */
 export function editionAt({ plan, setup, edits }: Versioned, version: number = Infinity): Edition {
   const { division, checks, pauseAfter } = setup
   return edits?.[version]?.replaced ?? { plan, division: division!, checks, pauseAfter }

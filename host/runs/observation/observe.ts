@@ -1,12 +1,14 @@
-/** An attempt's session, as events. */
+/** Reads an attempt's session, and gives what it finds as an event. */
 import { isDeepStrictEqual } from 'node:util'
 import { failureOf } from '../../contract/refusal.ts'
 import type { Dsh, Session } from '../../dsh/port.ts'
+import { saidTo } from '../../plan/utterances.ts'
 import { loggedChanges } from '../../plan/work/logged-changes.ts'
 import { endedWell, progressOf, wasStoppedByUser, type Work, workIn } from '../../plan/work/progress.ts'
 import { roundOf, stallOf } from '../../plan/work/stall.ts'
-import { saidTo } from '../../plan/utterances.ts'
-import { type Attempt, hasArrived, isSettled, type Run, type RunEvent, takesReports } from '../model/run.ts'
+import { hasArrived, isSettled } from '../model/attempts.ts'
+import type { Fact } from '../model/events.ts'
+import { type Attempt, type Run, takesReports } from '../model/run.ts'
 import { usageIn } from '../model/usage.ts'
 
 export function workOf(run: Run, session: Session): Work {
@@ -14,13 +16,13 @@ export function workOf(run: Run, session: Session): Work {
   return workIn(session.entries(), inPlace, takesReports(run))
 }
 
-export function observe(run: Run, attempt: Attempt, session: Session): RunEvent {
+export function observe(run: Run, attempt: Attempt, session: Session): Extract<Fact, { type: 'observed' }> {
   const work = workOf(run, session)
   const { progress, lastSeq } = progressOf(session, work, takesReports(run))
   const running = work.open && (session.running() || session.delegating())
   const firstEnd = work.entries.find(({ type }) => type === 'turn-end')?.seq ?? Infinity
   const model = session.modelAt(lastSeq)
-  // Against its own first turn, since DSH may write the chosen model another way.
+  // The model is compared with that of the session's own first turn, since DSH may write the chosen model another way.
   const isChosen = attempt.model !== undefined && isDeepStrictEqual(model, session.modelAt(firstEnd))
   const owesReport = takesReports(run) && (progress.reason === 'no-report' || progress.reason === 'error')
   return {
@@ -38,7 +40,7 @@ export function observe(run: Run, attempt: Attempt, session: Session): RunEvent 
       // Whatever a phase's session goes on to do is the phase's. Any other run's is the user's own once it is done.
       usage: usageIn(session, work, takesReports(run) ? Infinity : lastSeq),
       told: saidTo(work.entries, work.open ? session.queued() : []),
-      changes: running ? undefined : loggedChanges(session, work, attempt.summaries),
+      changes: running ? undefined : loggedChanges(session, work, attempt.summaries ?? []),
     },
   }
 }
@@ -50,11 +52,11 @@ function unsettled(run: Run, awake?: string): Attempt[] {
   return run.attempts.filter(hasArrived).filter(attempt => !isSettled(run, attempt) || isAwake(attempt))
 }
 
-/** Reads those again. `take` gets each event in the tick in which it is true, with the run as `current` has it then. */
+/** Reads the unsettled attempts again. `take` gets each event in the tick in which it is true, with the run as `current` has it then. */
 export async function observeAll(
   dsh: Dsh,
   current: () => Run,
-  take: (event: RunEvent) => void,
+  take: (event: Fact) => void,
   awake?: string,
 ): Promise<void> {
   await Promise.all(

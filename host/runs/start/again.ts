@@ -1,10 +1,11 @@
 /** The phases of a plan that is run again. */
 import type { AgainOffer } from '../../contract.ts'
-import type { Services } from '../../services.ts'
-import { divide, type Division, offerOf } from '../../plan/phases/division.ts'
-import { obstacleToPhases } from './obstacles.ts'
 import { digestOf } from '../../plan/hash.ts'
-import { currentAttempts, isDone, type Run } from '../model/run.ts'
+import { divide, type Division, offerOf } from '../../plan/phases/division.ts'
+import type { RunServices } from '../engine/services.ts'
+import { currentAttempts, isDone } from '../model/attempts.ts'
+import type { Run } from '../model/run.ts'
+import { obstacleToPhases } from './obstacles.ts'
 
 const linesOf = (headings: { line: number }[]): number[] => headings.map(({ line }) => line)
 
@@ -22,7 +23,11 @@ export function divideAgain(earlier: Run, chosen: number[][], starts: number[] |
   return { phases, skipped: skipped.map(heading => (done.has(heading.line) ? { ...heading, why: 'done' } : heading)) }
 }
 
-export function offerAgain(services: Services, earlier: Run, starts: number[] | undefined): AgainOffer {
+export function offerAgain(
+  services: Pick<RunServices, 'dsh' | 'runs'>,
+  earlier: Run,
+  starts: number[] | undefined,
+): AgainOffer {
   const { division, checks, pauseAfter, strongerModel, tokenLimit } = earlier.setup
   const offer = offerOf(earlier.plan, starts)
   const done = doneIn(earlier)

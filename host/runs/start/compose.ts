@@ -2,17 +2,20 @@
 import type { FreshOptions, Language, ModelChoice, Permission, RunRef, Safeguards } from '../../contract.ts'
 import { Refusal } from '../../contract/refusal.ts'
 import type { Dsh, Image, Session } from '../../dsh/port.ts'
-import type { Services } from '../../services.ts'
-import { currentWords, type Subject } from '../../session/subject.ts'
-import { openingOf } from '../../prompts/first-message.ts'
-import { entriesAfter, type Plan, skillsBefore } from '../../plan/plans.ts'
 import { divide } from '../../plan/phases/division.ts'
 import { safeguardsOf } from '../../plan/phases/safeguards.ts'
+import { entriesAfter, type Plan, skillsBefore } from '../../plan/plans.ts'
 import { tickedAtFirst, type Words } from '../../plan/utterances.ts'
+import { openingOf } from '../../prompts/first-message.ts'
 import { runtimeAt } from '../../prompts/wording.ts'
 import { planFileOf } from '../../revision/kept-in.ts'
+import { currentWords, type Subject } from '../../session/subject.ts'
+import { Preferences } from '../../storage/preferences.ts'
+import { Revisions } from '../../storage/revisions.ts'
 import type { Setup } from '../../storage/setup.ts'
-import { isStarted, type Run } from '../model/run.ts'
+import type { RunServices } from '../engine/services.ts'
+import { isStarted } from '../model/attempts.ts'
+import { refAfter, type Run } from '../model/run.ts'
 import { saidIn } from '../model/said.ts'
 
 /** The one shipped preset that tells the model nothing about where it runs. */
@@ -28,9 +31,12 @@ const UNSTARTED = {
 
 type Carried = NonNullable<Setup['carried']>
 
-export type Sources = Pick<Services, 'dsh' | 'preferences' | 'revisions' | 'runs'>
+export interface Sources extends Pick<RunServices, 'dsh' | 'runs'> {
+  preferences: Preferences
+  revisions: Revisions
+}
 
-export interface Wishes extends Safeguards {
+export interface FirstWishes extends Safeguards {
   options: FreshOptions
   model: ModelChoice
   note: string
@@ -52,7 +58,7 @@ export interface Composition {
 export const firstRunOf = ({ review, seq }: Plan): RunRef => ({ sessionId: review.sessionId, planSeq: seq, number: 0 })
 
 /** The plan's first run, with no attempt yet. */
-export function compose(services: Sources, subject: Subject, wishes: Wishes): Composition {
+export function compose(services: Sources, subject: Subject, wishes: FirstWishes): Composition {
   const { options, model, note, language, phases } = wishes
   const { dsh, preferences } = services
   const { session, plan } = subject
@@ -122,7 +128,7 @@ export function again(run: Run, unticked?: string[]): Run {
     carried: [...(run.setup.carried ?? []), ...saidDuring(run, unticked).map(words => ({ ...words, afterPlan: true }))],
   }
   const { ref, review, deliveryId, title, plan, revised } = run
-  return { ...UNSTARTED, ref: { ...ref, number: ref.number + 1 }, review, deliveryId, title, plan, revised, setup }
+  return { ...UNSTARTED, ref: refAfter(ref), review, deliveryId, title, plan, revised, setup }
 }
 
 /** A plan follows a run up if the planner was asked about that run, and no other plan has run since. */
@@ -150,7 +156,7 @@ function wordsFollowedUp({ runs }: Sources, { session, plan }: Subject): Carried
   })
 }
 
-/** The source's own comes first, and may match no preset. */
+/** The planner's own permission comes first, and may match no preset. */
 export function permissionsOf(dsh: Dsh, session: Session): Permission[] {
   const own = session.permission()
   return own ? [own, ...dsh.permissions().filter(({ id }) => id !== own.id)] : []

@@ -3,26 +3,36 @@
  * replaces.
  */
 import { type Failure, type RunRef, writeCard } from '../../contract.ts'
+import { refuseIf } from '../../contract/refusal.ts'
 import type { Session } from '../../dsh/port.ts'
-import type { Services } from '../../services.ts'
-import { cardsIn } from '../../plan/plans.ts'
 import { placedTitle } from '../../plan/phases/division.ts'
 import { phaseSessionTitle } from '../../plan/phases/session-title.ts'
-import { endRun } from '../executor/end.ts'
+import { cardsIn } from '../../plan/plans.ts'
+import { openSession } from '../../session/subject.ts'
+import type { PlanLock } from '../engine/engine.ts'
+import { endRun } from '../executor/ending.ts'
 import { objectiveOf } from '../executor/goal.ts'
-import { observe } from '../observation/observe.ts'
+import { attemptIn } from '../model/attempts.ts'
 import { type Attempt, isOver, type Run, takesReports } from '../model/run.ts'
+import { observe } from '../observation/observe.ts'
+import type { StartServices } from './services.ts'
 import { SideSteps } from './side-steps.ts'
 import { deliveryIdOf } from './target.ts'
 
 export const sessionTitle = ({ title, ref }: Run, { handoff, number }: Pick<Attempt, 'handoff' | 'number'>): string =>
   handoff?.phase ? phaseSessionTitle(placedTitle(handoff.phase), title, number, ref.number) : title
 
-/** Safe to repeat. Until the cards are on disk the attempt keeps its hand-off, and its run is never evicted. */
-export async function link(services: Services, planner: Session, target: Session, ref: RunRef): Promise<Failure[]> {
-  const { dsh, runs } = services
+/** This is safe to repeat. Until the cards are on disk the attempt keeps its hand-off, and its run is never evicted. */
+export async function link(
+  services: StartServices,
+  lock: PlanLock,
+  planner: Session,
+  target: Session,
+  ref: RunRef,
+): Promise<Failure[]> {
+  const { dsh, runs, engine } = services
   const run = runs.get(ref)!
-  const attempt = run.attempts.findLast(({ sessionId }) => sessionId === target.id)!
+  const attempt = attemptIn(run, target.id)!
   const { review, title, plan, setup } = run
   const { note, model = setup.model, modelName, request = '', handoff } = attempt
   const { planAt, wordsAt, phase, brief, claim } = handoff!
@@ -30,7 +40,7 @@ export async function link(services: Services, planner: Session, target: Session
   const start = { review, title, sessionId: target.id, note, language: setup.language }
   const isFirst = attempt === run.attempts[0]
   const steps = new SideSteps(dsh)
-  runs.note(ref, observe(run, attempt, target))
+  engine.dispatch(ref, observe(run, attempt, target))
 
   if (!cardsIn(target.entries()).some(card => card.kind === 'received')) {
     const received = writeCard({
@@ -63,10 +73,24 @@ export async function link(services: Services, planner: Session, target: Session
       )
     }
     const replaced = isFirst && ref.number > 0 ? runs.get({ ...ref, number: ref.number - 1 }) : undefined
-    if (replaced && !isOver(replaced)) await endRun(services, replaced.ref)
+    if (replaced && !isOver(replaced)) await endRun(services, replaced.ref, lock)
     await Promise.all([isFirst && planner.flush(), target.flush()])
-    runs.note(ref, { type: 'linked', sessionId: target.id, hasGoal })
+    engine.dispatch(ref, { type: 'linked', sessionId: target.id, hasGoal })
   })
-  await steps.try('run-failed', () => runs.save(ref))
+  await steps.try('run-failed', () => engine.saved(ref))
   return steps.failures
+}
+
+/** The step that does the same for an attempt whose cards a crash or a failure kept from being written. */
+export async function linkLater(
+  services: StartServices,
+  lock: PlanLock,
+  { ref }: Run,
+  { sessionId }: Attempt,
+): Promise<void> {
+  const { dsh, engine } = services
+  const target = await dsh.open(sessionId)
+  if (!target) return engine.dispatch(ref, { type: 'linked', sessionId })
+  const failures = await link(services, lock, await openSession(dsh, ref.sessionId), target, ref)
+  refuseIf(failures.find(({ code }) => code === 'link-failed'))
 }

@@ -28,13 +28,13 @@ export interface Draft {
   run: Run
   order: Order
   parts: FirstMessage['parts']
-  /** Covers all that a preview shows. */
+  /** The digest covers all that a preview shows. */
   digest: string
 }
 
 interface Opening {
   parts: FirstMessage['parts']
-  /** Set if it has to follow the plan. */
+  /** The time and place, if they have to follow the plan. */
   runtime?: string
 }
 
@@ -123,18 +123,18 @@ export type MessagePreview = Pick<
   'parts' | 'chars' | 'tokens' | 'contextTokens' | 'directory' | 'permission' | 'obstacle' | 'shown'
 >
 
-/** `check` rejects with whatever would keep the message from being sent. */
+/** `probe` rejects with whatever would keep the message from being sent. */
 export async function previewOf(
   dsh: Dsh,
   planner: Session,
   { run, order, parts, digest }: Draft,
   at: number,
-  check: () => Promise<unknown>,
+  probe: () => Promise<unknown>,
 ): Promise<MessagePreview> {
   const { location, permission, preset } = run.setup
   const text = join(order.handoff.text, order.handoff.background)
   const tokens = dsh.countTokens(text)
-  const obstacle: Failure | null = await check().then(() => null, failureOf)
+  const obstacle: Failure | null = await probe().then(() => null, failureOf)
   // An estimate that fails must not keep the plan from running.
   const starting = await planner.startingTokens(preset).catch((error: unknown) => {
     dsh.warn(`could not estimate a new session's context: ${String(error)}`)

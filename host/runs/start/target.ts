@@ -6,7 +6,7 @@ import { digestOf } from '../../plan/hash.ts'
 import { cardsIn, holdsDelivery } from '../../plan/plans.ts'
 import type { Attempt, Run } from '../model/run.ts'
 
-/** Reached only if no session opens at all. */
+/** This limit is reached only if no session opens at all. */
 const MOST_IDS = 100
 
 type Identity = Pick<Run, 'ref' | 'review' | 'deliveryId'>
@@ -15,12 +15,12 @@ type Place = Pick<Attempt, 'position' | 'number'>
 export type Finding =
   /** The message is in the target's log on disk. */
   | { state: 'delivered'; target: Session }
-  /** It may be. */
+  /** The message may be there. */
   | { state: 'unknown'; detail?: string }
-  /** It is not, and no longer can be. */
+  /** The message is not there, and can no longer arrive. */
   | { state: 'blank'; target: Session }
   | { state: 'missing' }
-  /** Likewise, but the user has taken the session over or archived it, or it no longer opens. */
+  /** The message is not there, and the user has taken the session over or archived it, or it no longer opens. */
   | { state: 'unusable' }
 
 /** Empty for a plan's very first attempt. Logs hold ids that were made this way, so it cannot change. */
@@ -33,7 +33,7 @@ export function deliveryIdOf(run: Identity, place: Place): string {
 }
 
 /**
- * Derived, so that the target is found even when its run's record is lost. If one is unusable, the next `index` serves.
+ * The id is derived, so that the target is found even when its run's record is lost. If one is unusable, the next `index` serves.
  */
 export function targetIdOf(run: Identity, place: Place, index: number): string {
   const { sessionId, callId, planHash } = run.review

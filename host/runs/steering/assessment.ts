@@ -8,29 +8,29 @@ import {
   type ModelChoice,
   sameChoice,
 } from '../../contract.ts'
-import { failureOf, orRefuse, Refusal } from '../../contract/refusal.ts'
+import { failureOf, orRefuse, Refusal, refuseIf } from '../../contract/refusal.ts'
 import type { Session } from '../../dsh/port.ts'
-import { requireContinuable, requireFits } from '../../session/requirements.ts'
-import { onModel, sendInMode } from '../../session/delivery.ts'
-import type { Services } from '../../services.ts'
-import { openSession } from '../../session/subject.ts'
 import { digestOf } from '../../plan/hash.ts'
 import { holdsDelivery, planEntryAt } from '../../plan/plans.ts'
 import { assessmentMessage } from '../../prompts/runs/assessment.ts'
 import { ASSESSMENT_WORDING } from '../../prompts/runs/assessment-wording.ts'
 import { quoteTold } from '../../prompts/runs/messages.ts'
-import { filesOf } from '../files/changes.ts'
-import { act, refreshed } from '../engine/driver.ts'
+import { onModel, sendInMode } from '../../session/delivery.ts'
+import { requireContinuable, requireFits } from '../../session/requirements.ts'
+import { openSession } from '../../session/subject.ts'
 import { canStore, findRun } from '../adoption/find.ts'
+import type { RunServices } from '../engine/services.ts'
+import { filesOf } from '../files/changes.ts'
+import { refreshed } from '../observation/refresh.ts'
 import { quoteCarried, toldIn } from '../start/message.ts'
-import { refuseIf } from '../start/obstacles.ts'
 import { viewOf } from '../view/view.ts'
+import type { SteeringServices } from './steer.ts'
 
 const HALF_DIGEST = 32
 
 const deliveryIdOf = (digest: string): string => `great-plan-review-${digest.slice(0, HALF_DIGEST)}`
 
-async function requirePlanner({ dsh }: Services, planner: Session, model: ModelChoice): Promise<void> {
+async function requirePlanner({ dsh }: Pick<RunServices, 'dsh'>, planner: Session, model: ModelChoice): Promise<void> {
   if (planner.running()) throw new Refusal('turn-running')
   await requireContinuable(dsh, planner, model, await planner.model())
 }
@@ -44,7 +44,10 @@ function authorOf(catalog: Catalog, writer: ModelChoice | undefined, current: Mo
   return isCurrent ? current : writer
 }
 
-export async function previewAssessment(services: Services, request: AssessmentRequest): Promise<AssessmentPreview> {
+export async function previewAssessment(
+  services: SteeringServices,
+  request: AssessmentRequest,
+): Promise<AssessmentPreview> {
   const { dsh } = services
   const { run: ref, language, question } = request
   requireFits(question, LIMITS.noteChars, 'question-too-long')
@@ -92,18 +95,18 @@ export async function previewAssessment(services: Services, request: AssessmentR
   }
 }
 
-export function sendAssessment(services: Services, request: AssessmentRequest, shown: string): Promise<void> {
+export function sendAssessment(services: SteeringServices, request: AssessmentRequest, shown: string): Promise<void> {
   const { run: ref, question } = request
   const deliveryId = deliveryIdOf(shown)
-  return act(services, ref, async () => {
+  return services.engine.withLock(ref, async lock => {
     const planner = await openSession(services.dsh, ref.sessionId)
     if (holdsDelivery(planner.entries(), deliveryId)) return
     const { text, digest, obstacle, model } = await previewAssessment(services, request)
     if (digest !== shown) throw new Refusal('preview-changed')
     refuseIf(obstacle)
-    // Stored first: by this a follow-up plan finds the run, and the question.
+    // This is stored first, since a follow-up plan finds the run and the question by it.
     if (canStore(services, await findRun(services, ref, true)))
-      await services.runs.commit(ref, { type: 'assessed', deliveryId, question })
+      await services.engine.dispatch(ref, { type: 'assessed', deliveryId, question }, lock)
     await onModel(planner, model, await planner.model(), async () => {
       // In plan mode it can change nothing, and a follow-up plan is an ordinary review.
       await sendInMode(planner, { deliveryId, text, images: [] }, planner.canPlan())

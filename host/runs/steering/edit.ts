@@ -9,20 +9,20 @@ import {
   type RunResults,
 } from '../../contract.ts'
 import { Refusal } from '../../contract/refusal.ts'
-import { requireFits } from '../../session/requirements.ts'
-import type { Services } from '../../services.ts'
 import { digestOf } from '../../plan/hash.ts'
 import { anchoredSections } from '../../plan/markdown/anchors.ts'
 import { normalized } from '../../plan/markdown/blocks.ts'
 import { type Edition, editionOf, restored, type Rework, rework } from '../../plan/phases/rework.ts'
-import { differenceOf, fileChangeIn, firstAltered, following, triedCount } from '../model/differences.ts'
-import { act, drive } from '../engine/driver.ts'
+import { requireFits } from '../../session/requirements.ts'
 import { findRun } from '../adoption/find.ts'
-import { type Run, startedCount } from '../model/run.ts'
-import { offersOf } from '../start/attempt.ts'
-import { runToChange } from './controls.ts'
-import { runKey } from '../engine/store.ts'
+import type { PlanLock } from '../engine/engine.ts'
+import type { RunServices } from '../engine/services.ts'
+import { startedCount } from '../model/attempts.ts'
+import { differenceOf, fileChangeIn, firstAltered, following, triedCount } from '../model/differences.ts'
+import type { Run } from '../model/run.ts'
 import { editionAt, type FileReading, versionOf } from '../model/versions.ts'
+import { currentOffers } from '../start/draft.ts'
+import { runToChange, steer, type SteeringServices } from './steer.ts'
 
 function reworked(run: Run, text: string): Rework {
   if (!run.setup.division) throw new Refusal('run-changed')
@@ -31,7 +31,7 @@ function reworked(run: Run, text: string): Rework {
   return rework(editionAt(run), startedCount(run), text)
 }
 
-export async function previewEdit(services: Services, ref: RunRef, typed: string): Promise<EditPreview> {
+export async function previewEdit(services: SteeringServices, ref: RunRef, typed: string): Promise<EditPreview> {
   const draft = reworked(await findRun(services, ref), typed)
   const { text, rows, disturbed } = draft
   return {
@@ -49,21 +49,22 @@ function isSameEdition(...editions: [Edition, Edition]): boolean {
   return a === b
 }
 
-async function commit(
-  { runs }: Services,
+async function applyEdition(
+  { engine }: Pick<RunServices, 'engine'>,
+  lock: PlanLock,
   run: Run,
   edition: Edition,
   source: PlanEdit['source'],
   answered?: FileReading,
 ): Promise<void> {
   if (isSameEdition(edition, editionAt(run))) {
-    if (answered) await runs.commit(run.ref, { type: 'file-declined', answered })
+    if (answered) await engine.dispatch(run.ref, { type: 'file-declined', answered }, lock)
     return
   }
   if (versionOf(run) + 1 >= LIMITS.planVersions) throw new Refusal('too-many-versions', { limit: LIMITS.planVersions })
   requireFits(edition.plan, LIMITS.planChars, 'revision-too-long')
   const [started, altered] = [startedCount(run), firstAltered(run, edition)]
-  await runs.commit(run.ref, { type: 'edited', edition, source, at: Date.now(), started, altered, answered })
+  await engine.dispatch(run.ref, { type: 'edited', edition, source, at: Date.now(), started, altered, answered }, lock)
 }
 
 /** Whether the version after the one that this edit began on is its own doing. */
@@ -76,48 +77,55 @@ function isRepeat(run: Run, { version, text, phases }: EditRequest): boolean {
   return fits && isSameEdition(editionOf(draft, phases), editionAt(run, version + 1))
 }
 
-export function editRun(services: Services, request: EditRequest): Promise<void> {
+export function editRun(services: SteeringServices, request: EditRequest): Promise<void> {
   const { version, text, phases, answers } = request
-  return act(services, request.run, async () => {
-    const run = await runToChange(services, request.run)
+  return steer(services, request.run, async (run, lock) => {
     if (isRepeat(run, request)) return
-    if (!offersOf(services, run).edit) throw new Refusal('run-changed')
+    if (!currentOffers(services.runs, run).edit) throw new Refusal('run-changed')
     if (version !== versionOf(run)) throw new Refusal('plan-edited')
     const answered = answers !== undefined && answers === fileChangeIn(run)?.digest ? run.changedFile : undefined
-    await commit(services, run, editionOf(reworked(run, text), phases, triedCount(run)), 'tab', answered)
+    await applyEdition(services, lock, run, editionOf(reworked(run, text), phases, triedCount(run)), 'tab', answered)
   })
 }
 
 /** A window that closes or crashes says nothing, so its word lasts only a while. */
-export function noteEditor(services: Services, ref: RunRef, editor: string, open: boolean): void {
-  const { runs, driving } = services
+export function noteEditor(
+  { runs, engine }: Pick<RunServices, 'runs' | 'engine'>,
+  ref: RunRef,
+  editor: string,
+  open: boolean,
+): void {
   if (!runs.get(ref)) throw new Refusal('run-not-found')
-  const key = `${runKey(ref)} ${editor}`
-  const close = (): void => {
-    if (runs.note(ref, { type: 'editing', editor, open: false })) void drive(services, ref)
-  }
-  if (!open) return close()
-  runs.note(ref, { type: 'editing', editor, open })
-  driving.later(key, Date.now() + LIMITS.editingSeconds * 1000, close)
+  engine.dispatch(ref, { type: 'editing', editor, open })
+  const lapsesAt = Date.now() + LIMITS.editingSeconds * 1000
+  if (open) engine.dispatchAt(ref, { type: 'editing', editor, open: false }, editor, lapsesAt)
 }
 
-export async function fileChangeOf(services: Services, ref: RunRef): Promise<FileChange | null> {
+export async function fileChangeOf(services: SteeringServices, ref: RunRef): Promise<FileChange | null> {
   return fileChangeIn(await runToChange(services, ref))
 }
 
-export function answerForFile(services: Services, ref: RunRef, digest: string, follow: 'run' | 'file'): Promise<void> {
-  return act(services, ref, async () => {
-    const run = await runToChange(services, ref)
+export function answerForFile(
+  services: SteeringServices,
+  ref: RunRef,
+  digest: string,
+  follow: 'run' | 'file',
+): Promise<void> {
+  return steer(services, ref, async (run, lock) => {
     const { changedFile: answered } = run
-    if (!answered || !offersOf(services, run).edit) throw new Refusal('run-changed')
+    if (!answered || !currentOffers(services.runs, run).edit) throw new Refusal('run-changed')
     if (digest !== fileChangeIn(run)!.digest) throw new Refusal('plan-file-changed')
-    if (follow === 'run') await services.runs.commit(ref, { type: 'file-declined', answered })
+    if (follow === 'run') await services.engine.dispatch(ref, { type: 'file-declined', answered }, lock)
     else if ('failure' in answered) throw new Refusal(answered.failure.code, answered.failure)
-    else await commit(services, run, following(run, answered.plan), 'file', answered)
+    else await applyEdition(services, lock, run, following(run, answered.plan), 'file', answered)
   })
 }
 
-export async function planOf(services: Services, ref: RunRef, wanted?: number): Promise<RunResults['run.plan']> {
+export async function planOf(
+  services: SteeringServices,
+  ref: RunRef,
+  wanted?: number,
+): Promise<RunResults['run.plan']> {
   const run = await findRun(services, ref)
   const version = wanted ?? versionOf(run)
   if (version > versionOf(run)) throw new Refusal('bad-request', { detail: 'version: no such version' })

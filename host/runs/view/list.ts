@@ -1,96 +1,63 @@
-/** The stored runs as the Plans page gets them. Pure. */
-import { isComplete, isPastLimit, type ListedRun, type Run as ShownRun, totalTokens } from '../../contract.ts'
+/** The stored runs as the Plans page gets them. */
+import { isComplete, type ListedRun, type PhaseStatus, type RunSummary, totalTokens } from '../../contract.ts'
 import type { Dsh } from '../../dsh/port.ts'
-import { isChecking } from '../model/check-record.ts'
-import {
-  type Attempt,
-  currentAttempts,
-  hasArrived,
-  isBusy,
-  isOver,
-  isStarted,
-  nextStep,
-  type Run,
-} from '../model/run.ts'
-import { viewOf } from './view.ts'
+import { currentAttempts, hasArrived, isStarted, usageOfRun } from '../model/attempts.ts'
+import { type Attempt, isOver, type Run } from '../model/run.ts'
+import { phaseStatuses } from '../model/status.ts'
+import { summaryOf } from './view.ts'
 
 type Glance = Dsh['glance']
 
 const DAY_MS = 86_400_000
 
-/** Whether the run, as it is recorded, goes no further until the user acts. */
-function waitsForUser(run: Run, shown: ShownRun): boolean {
-  // Once its session has turned to another plan, the user has left it behind.
-  if (isOver(run) || run.attempts.at(-1)?.seen?.closed) return false
-  if (run.attempts.some(({ seen }) => seen?.progress.reason === 'asking')) return true
-  if (shown.retryAt !== null) return false
-  if (run.trouble) return run.trouble.retryAt === null
-  const step = nextStep(run)
-  if (step.kind === 'wait') return step.on !== 'work'
-  return step.kind === 'hold' && step.hold.reason !== 'chat' && step.hold.reason !== 'editing'
-}
-
-function whyOf({ phases, position, hold, usage, automatic, can }: ShownRun): ListedRun['why'] {
-  if (phases.some(({ reason }) => reason === 'asking')) return 'asking'
-  if (phases[position]!.reason === 'check-failed' || hold?.reason === 'check') return 'check-failed'
-  if (hold) return hold.reason === 'pause' || hold.reason === 'file' ? hold.reason : null
-  if (automatic !== 'off' && isPastLimit(usage)) return 'token-limit'
-  return automatic === 'paused' && can.next ? 'restarted' : null
-}
-
-function isUsersDoing(run: Run, { state, position, hold }: ShownRun): boolean {
-  if (hold?.reason === 'marked' || (state === 'waiting' && run.undos?.length)) return true
+/** Whether the run waits because of what the user did, which is no news to them. */
+function isUsersDoing(run: Run, status: RunSummary): boolean {
+  if (status.reason === 'marked' || status.reason === 'undone') return true
   const current = currentAttempts(run)
-  const { seen, check } = current[hold?.position ?? position] ?? current.at(-1) ?? {}
-  return seen?.stopped === true || (check?.last.outcome === 'stopped' && state !== 'failed')
+  const { seen, check } = current['cause' in status ? status.cause : status.position] ?? current.at(-1) ?? {}
+  return seen?.stopped === true || (check?.last.outcome === 'stopped' && status.state !== 'failed')
 }
 
-function countsInPlan({ setup }: Run, { phases, skipped, doneBefore }: ShownRun): ListedRun['inPlan'] {
-  const states = phases.flatMap(({ state }, position) => setup.division?.phases[position]!.map(() => state) ?? [state])
+function countsInPlan({ setup: { division } }: Run, phases: PhaseStatus[]): ListedRun['inPlan'] {
+  const states = phases.flatMap(({ state }, position) => division?.phases[position]!.map(() => state) ?? [state])
+  const skipped = division?.skipped ?? []
+  const doneBefore = skipped.filter(({ why }) => why === 'done').length
   return {
-    done: doneBefore.length + states.filter(state => state === 'done').length,
-    leftOut: skipped.length - doneBefore.length,
+    done: doneBefore + states.filter(state => state === 'done').length,
+    leftOut: skipped.length - doneBefore,
     count: skipped.length + states.length,
   }
 }
 
 function listed(run: Run, glance: Glance): ListedRun {
-  const shown = viewOf(run)
-  const { ref, title, state, position, count, number, total, phased, retryAt, phases, usage } = shown
+  const { ref, title } = run
+  const summary = summaryOf(run)
+  const phases = phaseStatuses(run)
   const attempts = run.attempts.filter(hasArrived)
-  const wasCutOff = (attempt: Attempt): boolean =>
-    isBusy(attempt) && !isChecking(attempt.check) && !attempt.handoff && !glance(attempt.sessionId).atWork
-  const isCutOff = attempts.some(wasCutOff)
-  const cutOff = isCutOff && !isOver(run)
   const sessionId = [ref.sessionId, attempts.at(-1)?.sessionId].find(id => id !== undefined && !glance(id).archived)
-  // With both ends archived, the user has put it away.
-  const needsUser = sessionId !== undefined && (cutOff || waitsForUser(run, shown))
-  const why = cutOff ? 'cut-off' : whyOf(shown)
+  // With both ends archived, the user has put the run away.
+  const isWaitedFor = summary.needsUser && sessionId !== undefined
   const progress = attempts.flatMap(({ seen }) => seen?.progress ?? [])
   const times = progress.flatMap(({ startedAt, endedAt }) => [startedAt, endedAt]).filter(time => time !== null)
-  const since = progress.findLast(({ worked }) => worked.since !== null)?.worked.since ?? null
+  const usage = usageOfRun(run).attempts
   return {
+    ...summary,
     ref,
     title,
-    state,
-    position,
-    count,
-    number,
-    total,
-    phased,
-    retryAt,
     sessionId: sessionId ?? ref.sessionId,
     project: run.setup.location.project,
-    needsUser,
-    why: needsUser || cutOff ? why : null,
-    byUser: needsUser && !cutOff && isUsersDoing(run, shown),
+    needsUser: isWaitedFor,
+    byUser: isWaitedFor && isUsersDoing(run, summary),
     attempts: attempts.length,
-    done: phases.filter(phase => phase.state === 'done').length,
-    inPlan: countsInPlan(run, shown),
+    done: phases.filter(({ state }) => state === 'done').length,
+    inPlan: countsInPlan(run, phases),
     activeAt: times.length > 0 ? Math.max(...times) : null,
     startedAt: times[0] ?? null,
-    worked: { ms: progress.reduce((sum, { worked }) => sum + worked.ms, 0), since: isCutOff ? null : since },
-    tokens: { total: totalTokens(usage.attempts), complete: !isCutOff && isComplete(usage.attempts) },
+    worked: {
+      ms: progress.reduce((sum, { worked }) => sum + worked.ms, 0),
+      since: progress.findLast(({ worked }) => worked.since !== null)?.worked.since ?? null,
+    },
+    tokens: { total: totalTokens(usage), complete: isComplete(usage) && !attempts.some(({ seen }) => seen?.stale) },
   }
 }
 
@@ -111,6 +78,6 @@ export function listRuns(runs: Run[], glance: Glance): ListedRun[] {
 /** This is asked after every change, so the many runs that are long over are not looked into. */
 export function notableRuns(runs: Run[], glance: Glance, now: number): ListedRun[] {
   const isRecent = ({ seen }: Attempt): boolean => (seen?.progress.endedAt ?? 0) > now - DAY_MS
-  const candidates = runs.filter(run => !isOver(run) || (run.finished && run.attempts.some(isRecent)))
+  const candidates = runs.filter(run => !isOver(run) || run.undoing || (run.finished && run.attempts.some(isRecent)))
   return listRuns(candidates, glance).filter(({ needsUser, state }) => needsUser || state === 'done')
 }

@@ -1,0 +1,132 @@
+/** Where a run and each of its phases stand, and why. The host decides these, and the browser only words them. */
+import type { Failure } from './errors.ts'
+
+/** A phase whose work has stopped short of done. Its run has the same status. */
+export type Stop =
+  /** The provider is out, and the executor is sent on by itself at `retryAt`, in ms. */
+  | { state: 'retrying'; reason: 'outage'; failure: Failure; retryAt: number }
+  | {
+      state: 'needs-you'
+      reason:
+        /** The turn is held by a question, a permission request or a review. */
+        | 'asking'
+        /** The turn was stopped. */
+        | 'stopped'
+        /** The turn ended without `finish_phase`. */
+        | 'no-report'
+        /** In a run that takes no reports, the turn ended with to-dos left. */
+        | 'todos-left'
+        /** In a run that takes no reports, the turn only read and talked. */
+        | 'no-work'
+        /** The executor reported `done`, and its check has not passed. */
+        | 'check-failed'
+        /** The run would get the phase going by itself, but is past its token limit. */
+        | 'token-limit'
+        /** The session is archived, and runs no turn. */
+        | 'archived'
+    }
+  /** The executor reported that it cannot go on. */
+  | { state: 'blocked'; reason: 'reported' }
+  /** DSH stopped in mid-turn. */
+  | { state: 'failed'; reason: 'interrupted' }
+  | {
+      state: 'failed'
+      reason:
+        /** The model returned an error, or the session cannot be read. */
+        | 'error'
+        /** The first message surely did not arrive. */
+        | 'stalled'
+        /** The first message may have arrived. */
+        | 'uncertain'
+      failure: Failure
+    }
+
+/** A phase that moves without the user. Its run has the same status. */
+export interface Running {
+  state: 'running'
+  reason:
+    /** Its first message is on its way. */
+    | 'starting'
+    /** The run is looking whether that message arrived. */
+    | 'inspecting'
+    /** Its executor or a subagent is at work. */
+    | 'working'
+    | 'checking'
+    /** Its executor is about to be reminded to report. */
+    | 'reminding'
+    /** The stronger model is about to get its attempt. */
+    | 'escalating'
+}
+
+export type PhaseStatus = { state: 'waiting'; reason: null } | Running | Stop | { state: 'done'; reason: null }
+
+/** The phases so far are done, and the next one does not start by itself. */
+export type Waiting =
+  | {
+      state: 'waiting'
+      reason:
+        /** The run goes on by clicks. */
+        | 'click'
+        /** The same, after an undo. */
+        | 'undone'
+        /** It went on by itself until DSH restarted. */
+        | 'restarted'
+        | 'token-limit'
+        /** The start failed, and the run's `trouble` says why. */
+        | 'hindered'
+        /** The plan's file has changed. */
+        | 'file'
+        /** The user has the plan's editor open. */
+        | 'editing'
+    }
+  | {
+      state: 'waiting'
+      reason:
+        /** The session of an earlier phase is at work again. */
+        | 'chat'
+        /** The user marked a phase done. */
+        | 'marked'
+        /** A phase's turn was stopped or failed after its report. */
+        | 'cut-short'
+        /** A done phase's check was run again, and did not pass. */
+        | 'check-failed'
+        /** The user asked for a pause after a phase. */
+        | 'pause'
+      /** The position of that phase. */
+      cause: number
+    }
+
+export type RunStatus =
+  | Running
+  /** The next phase is about to start by itself, or a redo is, now that its undo is done. */
+  | { state: 'running'; reason: 'continuing' | 'redoing' }
+  /** Every phase is done, but the session of the one at position `cause` is at work again. */
+  | { state: 'running'; reason: 'chat'; cause: number }
+  | Stop
+  | Waiting
+  /** An undo is writing its files, or is putting them back after a write failed. */
+  | { state: 'undoing'; reason: 'writing' | 'reversing' }
+  | { state: 'done'; reason: null }
+  /** The check of the phase at position `cause` failed when it was last run. */
+  | { state: 'done'; reason: 'check-failed'; cause: number }
+  | { state: 'ended'; reason: null }
+
+/** A step that the run takes by itself has failed. It is tried again at `retryAt`, in ms, for a while. */
+export interface Trouble {
+  failure: Failure
+  retryAt: number | null
+}
+
+/** What every screen shows of a run. */
+export type RunSummary = RunStatus & {
+  /** The phase that the status is about, from 0. Between two phases, the one that is next. */
+  position: number
+  count: number
+  /** That phase and the plan's last, as the plan numbers them. */
+  number: string
+  total: string
+  phased: boolean
+  /** Nothing more will happen until the user acts. */
+  needsUser: boolean
+  trouble: Trouble | null
+}

@@ -1,0 +1,8 @@
+import { Preferences } from '../../storage/preferences.ts'
+import type { RunServices } from '../engine/services.ts'
+import { ChecksUnderWay } from './checks-under-way.ts'
+
+export interface ExecutorServices extends RunServices {
+  checks: ChecksUnderWay
+  preferences: Preferences
+}

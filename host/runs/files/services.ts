@@ -1,0 +1,10 @@
+import { Checkpoints } from '../../checkpoints/store.ts'
+import { Preferences } from '../../storage/preferences.ts'
+import type { RunServices } from '../engine/services.ts'
+
+export interface FileServices extends RunServices {
+  checkpoints: Checkpoints
+  preferences: Preferences
+  /** Since when executors are watched, in ms, and the attempts whose logs have been searched for work from before. */
+  watching: { since: number; searched: Set<string> }
+}

@@ -1,0 +1,29 @@
+/** Hands the engine the code that takes each kind of step. */
+import type { EngineHandlers } from './engine/engine.ts'
+import { release } from './executor/ending.ts'
+import { closeGoal } from './executor/goal.ts'
+import { nudge } from './executor/nudge.ts'
+import { pruneAfter } from './files/prune.ts'
+import { takeCheckpoint } from './files/take-checkpoint.ts'
+import { writeUndo } from './files/write-undo.ts'
+import { linkLater } from './start/link.ts'
+import type { StartServices } from './start/services.ts'
+import { settleDoubt } from './start/settle.ts'
+import { redo, startByItself } from './start/start-attempt.ts'
+
+export function handlersFor(services: StartServices): EngineHandlers {
+  return {
+    steps: {
+      'undo': run => writeUndo(services, run),
+      'inspect': (run, _step, lock) => settleDoubt(services, lock, run),
+      'link': (run, { attempt }, lock) => linkLater(services, lock, run, attempt),
+      'release': (run, { attempt }) => release(services, run, attempt),
+      'close-goal': (run, { attempt }) => closeGoal(services, run, attempt),
+      'start': (run, step, lock) => startByItself(services, lock, run, step),
+      'redo': (run, { slot }, lock) => redo(services, lock, run, slot),
+      'nudge': (run, step) => nudge(services, run, step),
+    },
+    checkpoint: (run, step) => takeCheckpoint(services, run, step),
+    discarded: run => void pruneAfter(services, run),
+  }
+}

@@ -1,0 +1,80 @@
+/** What is learned of an attempt's session and its check, and what that does to the attempt. */
+import { type CheckResult, type Failure, type Progress, sumUsage, type Usage } from '../../contract.ts'
+import { hasArrived, isDone } from './attempts.ts'
+import { isSame, leftBehind } from './changing.ts'
+import { checked, cutOff, failuresIn, type Gated, holdsReport } from './check-record.ts'
+import { type Attempt, NO_PROGRESS, type Observation, type Run, takesReports } from './run.ts'
+
+/** What is known of an attempt whose session was never read. */
+const UNREAD: Observation = {
+  progress: { ...NO_PROGRESS, state: 'running' },
+  running: true,
+  endedWell: false,
+  closed: false,
+  told: [],
+}
+
+export function observed(run: Run, attempt: Attempt, seen: Observation, round: number | undefined): Attempt {
+  if (!hasArrived(attempt)) return attempt
+  const before = attempt.seen
+  const changes = seen.changes ?? before?.changes
+  // A run that takes no reports has none to take back, so its finish is final.
+  if (before && run.finished && !takesReports(run))
+    return { ...attempt, seen: { ...seen, progress: before.progress, model: before.model, changes } }
+
+  const check = attempt.check && { ...attempt.check, failures: failuresIn(attempt.check, round ?? attempt.check.round) }
+  const { report } = seen.progress
+  const isTakenBack = before && report?.status === 'blocked' && !isSame(report, before.progress.report)
+  if (!isTakenBack) return { ...attempt, check, seen: { ...seen, changes } }
+  const unheld = check && { ...check, held: undefined, upheld: undefined }
+  return { ...attempt, marked: false, acknowledged: false, check: unheld, seen: { ...seen, changes } }
+}
+
+/** The session can no longer be read. All that was read there stays. */
+export function lost(attempt: Attempt, failure: Failure): Attempt {
+  if (!hasArrived(attempt)) return attempt
+  const seen = attempt.seen ?? UNREAD
+  const hasReported = isDone({ ...attempt, marked: false, check: undefined })
+  const ending = hasReported
+    ? ({ state: 'done', reason: null } as const)
+    : ({ state: 'failed', reason: 'error', failure } as const)
+  // A log that did not load may load next time, with more in it.
+  const stale = failure.code !== 'session-not-found' && (seen.running || seen.stale)
+  return { ...attempt, seen: { ...atRest(seen, ending), stale, stall: undefined } }
+}
+
+/** The plugin has started anew. `isInTurn` is false after a restart of DSH, and may be true if only the plugin reloaded. */
+export function restarted(attempt: Attempt, isInTurn: boolean): Attempt {
+  const { check, checkpoints, seen = UNREAD } = attempt
+  const after = {
+    ...attempt,
+    ...(check && { check: cutOff(check) }),
+    ...(checkpoints?.open && { checkpoints: { ...checkpoints, open: { ...checkpoints.open, interrupted: true } } }),
+  }
+  if (!hasArrived(attempt) || isInTurn || !seen.running) return after
+  const wasUnfinished = seen.progress.state === 'running' || seen.progress.reason === 'asking'
+  const ending = wasUnfinished ? ({ state: 'failed', reason: 'interrupted' } as const) : {}
+  return { ...after, seen: { ...atRest(seen, ending), stale: true } }
+}
+
+function atRest(seen: Observation, ending: Partial<Progress>): Observation {
+  const worked = { ...seen.progress.worked, since: null }
+  return { ...seen, running: false, progress: { ...seen.progress, ...ending, worked } }
+}
+
+/** A check has begun or ended. One that the user runs, and that passes, lets the run go past finished work. */
+export function withCheckResult(run: Run, attempt: Attempt, result: CheckResult, gated: Gated | undefined): Attempt {
+  const check = checked(attempt.check, result, gated)
+  if (gated || result.outcome !== 'passed') return { ...attempt, check, acknowledged: false }
+  // An executor that was blocked, stopped or cut off has not come to the end of its work, whatever the check says.
+  const hasEnded = holdsReport(attempt.check) || (takesReports(run) && attempt.seen?.progress.reason === 'no-report')
+  if (!hasEnded) return { ...attempt, check, acknowledged: isDone(attempt) }
+  return { ...leftBehind(attempt), check: { ...check, upheld: true }, acknowledged: true }
+}
+
+/** What a session does once it has left the run behind is not the run's. */
+export function delegated(run: Run, attempt: Attempt, usage: Usage): Attempt {
+  if (attempt.handoff?.state === 'stalled' || attempt.seen?.closed || (run.finished && !takesReports(run)))
+    return attempt
+  return { ...attempt, subagents: sumUsage(attempt.subagents ? [attempt.subagents, usage] : [usage]) }
+}

@@ -1,0 +1,180 @@
+/** What each event does to a run. */
+import { type Failure, LIMITS } from '../../contract.ts'
+import { applyCheckpointEvent, withActing, withoutCheckpoints } from './apply-checkpoints.ts'
+import { delegated, lost, observed, restarted, withCheckResult } from './apply-observations.ts'
+import { applyUndoEvent } from './apply-undo.ts'
+import { currentAttempts, hasArrived, isAtWork, isDone, pendingOf } from './attempts.ts'
+import { isSame, leftBehind, withAttempt } from './changing.ts'
+import type { RunEvent } from './events.ts'
+import { type Attempt, checkOf, type Handoff, phaseCount, type Redo, type Run, takesReports } from './run.ts'
+import type { Undo } from './spans.ts'
+import { moveVersion, versionOf } from './versions.ts'
+
+const RETRY_MS = { least: 1000, most: 60_000 }
+
+/** Returns the same object if the event tells nothing new. */
+export function apply(run: Run, event: RunEvent): Run {
+  const moved = move(run, event)
+  return moved === run ? run : { ...moved, finished: isFinished(moved) }
+}
+
+function isFinished(run: Run): boolean {
+  const current = currentAttempts(run)
+  const isAllDone = current.length === phaseCount(run) && current.every(isDone) && !pendingOf(run)
+  // An executor that is still at work may yet take its report back. Once the run has finished, talk does not reopen it.
+  const isFinal = run.finished || !takesReports(run) || !run.attempts.some(isAtWork)
+  return isAllDone && isFinal && run.endedAt === undefined
+}
+
+function move(run: Run, event: RunEvent): Run {
+  switch (event.type) {
+    case 'adopted':
+      return event.run
+    case 'restarted':
+      return afterRestart(run, event.atWork)
+    case 'ordered': {
+      const attempt = { ...event.attempt, version: versionOf(run) || undefined }
+      return { ...run, attempts: [...run.attempts.filter(hasArrived).map(acknowledge), attempt], redo: undefined }
+    }
+    case 'retargeted':
+      return withPending(run, pending => ({ ...pending, sessionId: event.sessionId }))
+    case 'undelivered':
+      return withHandoff(run, { state: event.state, failure: event.failure })
+    case 'delivered':
+      return delivered(run)
+    case 'linked':
+      return withAttempt(run, event.sessionId, ({ handoff: _done, ...attempt }) =>
+        event.hasGoal ? { ...attempt, hasGoal: true } : attempt,
+      )
+    case 'released':
+      return withAttempt(run, event.sessionId, ({ owesRelease: _done, ...attempt }) => attempt)
+    case 'goal-closed':
+      return withAttempt(run, event.sessionId, ({ hasGoal: _closed, ...attempt }) => attempt)
+    case 'observed': {
+      const { sessionId, seen, round } = event
+      const after = withAttempt(run, sessionId, attempt => observed(run, attempt, seen, round))
+      return seen.running ? after : withActing(after, sessionId, undefined)
+    }
+    case 'lost': {
+      const after = withAttempt(run, event.sessionId, attempt => lost(attempt, event.failure))
+      return withActing(after, event.sessionId, undefined)
+    }
+    case 'checked':
+      return withAttempt(run, event.sessionId, attempt => withCheckResult(run, attempt, event.result, event.gated))
+    case 'delegated':
+      return withAttempt(run, event.sessionId, attempt => delegated(run, attempt, event.usage))
+    case 'marked':
+      return withAttempt(withoutPending(run), event.sessionId, attempt => ({ ...leftBehind(attempt), marked: true }))
+    case 'check-set': {
+      const before = Array.from({ length: phaseCount(run) }, (_, position) => checkOf(run, position) ?? '')
+      return { ...run, setup: { ...run.setup, checks: before.with(event.position, event.command) } }
+    }
+    case 'switched':
+      if (!event.on) return { ...run, automatic: 'off' }
+      return { ...run, automatic: 'on', attempts: run.attempts.map(acknowledge) }
+    case 'assessed': {
+      const { deliveryId, question } = event
+      const others = run.assessments.filter(other => other.deliveryId !== deliveryId)
+      return { ...run, assessments: [...others, { deliveryId, question }] }
+    }
+    case 'limited':
+      return { ...run, setup: { ...run.setup, tokenLimit: event.tokens } }
+    case 'ended':
+      return ended(withoutPending(run), event.at)
+    case 'hindered':
+      return hindered(run, event.failure, event.at)
+    case 'unhindered':
+      return run.trouble ? { ...run, trouble: undefined } : run
+    case 'watched':
+    case 'acting':
+    case 'checkpoint-opened':
+    case 'checkpoint-closed':
+    case 'checkpoint-failed':
+      return applyCheckpointEvent(run, event)
+    case 'cleared':
+      return withoutCheckpoints(run)
+    case 'undo-ordered':
+      return { ...run, undoing: event.undo, redo: event.redo && { ...event.redo, isDue: true }, lastUndo: undefined }
+    case 'undo-written':
+    case 'undo-failed':
+    case 'undo-reversed':
+      return applyUndoEvent(run, event)
+    case 'edited':
+      // Undoing an undo would bring these phases' files back, but that work is not what the plan now asks for.
+      return moveVersion({ ...supersededFrom(run, event.altered ?? Infinity), redo: keptThroughEdit(run.redo) }, event)
+    case 'file-read':
+    case 'file-declined':
+    case 'editing':
+      return moveVersion(run, event)
+  }
+}
+
+const withoutPending = (run: Run): Run => ({ ...run, attempts: run.attempts.filter(hasArrived) })
+
+function withPending(run: Run, change: (pending: Attempt & { handoff: Handoff }) => Attempt): Run {
+  const pending = pendingOf(run)
+  return pending ? withAttempt(run, pending.sessionId, () => change(pending)) : run
+}
+
+const withHandoff = (run: Run, change: Partial<Handoff>): Run =>
+  withPending(run, pending => ({ ...pending, handoff: { ...pending.handoff, ...change } }))
+
+const acknowledge = (attempt: Attempt): Attempt =>
+  isDone(attempt) && !isAtWork(attempt) ? { ...attempt, acknowledged: true } : attempt
+
+function delivered(run: Run): Run {
+  const pending = pendingOf(run)
+  if (!pending) return run
+  const replaced = currentAttempts(run)[pending.position]
+  const cleared = makeWay(replaced ? withAttempt(run, replaced.sessionId, leftBehind) : run, pending.position)
+  return { ...withHandoff(cleared, { state: 'delivered', failure: undefined }), undos: undefined, lastUndo: undefined }
+}
+
+/** When a phase that is done runs again, those after it are waiting again. */
+export function makeWay(run: Run, position: number): Run {
+  const replaced = currentAttempts(run)[position]
+  return replaced && isDone(replaced) ? supersededFrom(run, position + 1) : run
+}
+
+function supersededFrom(run: Run, position: number): Run {
+  const attempts = run.attempts.map(other => (other.position >= position ? { ...other, superseded: true } : other))
+  return { ...run, attempts }
+}
+
+/** An edit sets the checks of all waiting phases, so it replaces one that was chosen for a redo that never started. */
+const keptThroughEdit = (redo: Redo | undefined): Redo | undefined => redo && { ...redo, check: undefined }
+
+/** A click on Redo starts the phase at once or not at all. Its choices stay for the phase's next start. */
+const lapsed = (redo: Redo | undefined): Redo | undefined => redo && { ...redo, isDue: false, shown: undefined }
+
+/** Ending also gives up on an undo that cannot be finished. */
+function ended(run: Run, at: number): Run {
+  const current = currentAttempts(run)
+  const attempts = run.attempts.map(attempt => (current.includes(attempt) ? leftBehind(attempt) : attempt))
+  return { ...run, attempts, automatic: 'off', endedAt: run.endedAt ?? at, undoing: undefined, redo: undefined }
+}
+
+/** Nothing starts by itself after a restart. */
+function afterRestart(run: Run, atWork: string[]): Run {
+  const after = pendingOf(run)?.handoff.state === 'starting' ? withHandoff(run, { state: 'uncertain' }) : run
+  return {
+    ...after,
+    attempts: after.attempts.map(attempt => restarted(attempt, atWork.includes(attempt.sessionId))),
+    automatic: run.automatic === 'off' ? 'off' : 'paused',
+    redo: lapsed(run.redo),
+  }
+}
+
+/** The wait before the next try is as long as the trouble has lasted, within bounds. */
+function hindered(run: Run, failure: Failure, at: number): Run {
+  const since = run.trouble?.since ?? at
+  const delay = Math.min(Math.max(at - since, RETRY_MS.least), RETRY_MS.most)
+  const trouble = { failure, since, retryAt: at - since < LIMITS.retryMinutes * 60_000 ? at + delay : null }
+  return isSame(trouble, run.trouble) ? run : { ...run, trouble, redo: lapsed(run.redo) }
+}
+
+/** The run as an undo would leave it, for a preview. */
+export function asIfWritten(run: Run, undo: Pick<Undo, 'position' | 'sessionIds' | 'reinstates'>): Run {
+  const ordered = apply(run, { type: 'undo-ordered', undo: { ...undo, pairs: [], at: 0 } })
+  return apply(ordered, { type: 'undo-written', outcome: { restored: 0, deleted: 0, left: [] }, isReplaced: false })
+}

@@ -1,0 +1,73 @@
+/** Questions about a run's attempts. */
+import { type ModelChoice, type RunUsage, sameChoice } from '../../contract.ts'
+import { holdsReport, isChecking } from './check-record.ts'
+import type { Attempt, Handoff, Run } from './run.ts'
+import { usageOf } from './usage.ts'
+
+export const hasArrived = ({ handoff }: Attempt): boolean => !handoff || handoff.state === 'delivered'
+export const isSetAside = ({ undone, superseded }: Attempt): boolean => Boolean(undone || superseded)
+export const isStarted = (run: Run): boolean => run.attempts.some(hasArrived)
+export const modelOf = ({ seen, model }: Attempt): ModelChoice | undefined => seen?.model ?? model
+export const usageOfRun = ({ attempts, setup }: Run): RunUsage => usageOf(attempts.filter(hasArrived), setup.tokenLimit)
+
+export const attemptIn = ({ attempts }: Run, id: string): Attempt | undefined =>
+  attempts.findLast(({ sessionId }) => sessionId === id)
+
+/**
+ * Whether the attempt may be changing files now: its message is on its way, its session or a subagent is in a turn, or
+ * its check is running. A turn that waits for the user's answer counts, since it goes on at any moment.
+ */
+export function isAtWork(attempt: Attempt): boolean {
+  if (!hasArrived(attempt)) return attempt.handoff!.state === 'starting'
+  // An attempt with no observation yet has just started.
+  return !attempt.seen || attempt.seen.running || isChecking(attempt.check)
+}
+
+/** A report of `done` stands through whatever its session does next, until another takes it back or fails its check. */
+export function isDone({ marked, seen, check }: Attempt): boolean {
+  if (marked || check?.upheld) return true
+  return !holdsReport(check) && (seen?.progress.state === 'done' || seen?.progress.report?.status === 'done')
+}
+
+/** Whether the attempt was undone, by an undo that can no longer be undone. */
+export const isGoneForGood = ({ undos = [] }: Run, attempt: Attempt): boolean =>
+  attempt.undone === true && !undos.some(({ sessionIds }) => sessionIds.includes(attempt.sessionId))
+
+/** The stronger model is for the one phase whose check kept failing, so later phases do not inherit it. */
+export function isStronger({ setup: { strongerModel } }: Run, { number, model }: Attempt): boolean {
+  return number > 0 && strongerModel !== undefined && model !== undefined && sameChoice(model, strongerModel)
+}
+
+/** Whether a message of ours could get an unfinished attempt going again. */
+export function canBeSentOn(attempt: Attempt): boolean {
+  const { closed, progress } = attempt.seen!
+  const isLost = progress.failure !== null && progress.failure.code !== 'executor-failed'
+  return !isDone(attempt) && !closed && !isLost && progress.reason !== 'archived'
+}
+
+/** The attempt whose message has yet to arrive. */
+export function pendingOf({ attempts }: Run): (Attempt & { handoff: Handoff }) | undefined {
+  const last = attempts.at(-1)
+  return last?.handoff && !hasArrived(last) ? { ...last, handoff: last.handoff } : undefined
+}
+
+/** The latest attempt of each phase that has started and is not waiting again, by position. */
+export function currentAttempts({ attempts }: Run): Attempt[] {
+  const current: Attempt[] = []
+  for (const attempt of attempts.filter(hasArrived)) if (!isSetAside(attempt)) current[attempt.position] = attempt
+  return current
+}
+
+/** The attempts whose work an undo from this position takes back. */
+export const attemptsFrom = (run: Run, from: number): Attempt[] =>
+  run.attempts.filter(attempt => hasArrived(attempt) && !attempt.undone && attempt.position >= from)
+
+/** Whether the attempt's record will do until its session next stirs, which spares waking that session. */
+export function isSettled(run: Run, attempt: Attempt): boolean {
+  if (isAtWork(attempt) || attempt.seen!.stale) return false
+  return isDone(attempt) || run.endedAt !== undefined || currentAttempts(run)[attempt.position] !== attempt
+}
+
+/** How many phases can no longer be edited. A hand-off that stalled counts, since its session may exist. */
+export const startedCount = (run: Run): number =>
+  Math.max(currentAttempts(run).length, (pendingOf(run)?.position ?? -1) + 1)

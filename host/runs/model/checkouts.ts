@@ -1,0 +1,36 @@
+/** Which checkouts a run's checkpoints are of. Each has a store of its own. */
+import { relative, resolve, sep } from 'node:path'
+import type { Run } from './run.ts'
+import { isWithin, keptDirectory } from './spans.ts'
+
+export interface Placed {
+  directory?: string
+}
+
+export const directoryOf = ({ setup }: Run, { directory }: Placed): string => directory ?? keptDirectory(setup.location)
+
+/** Every stretch of the run's work that has a checkpoint. */
+const stretchesOf = ({ attempts }: Run): Placed[] =>
+  attempts.flatMap(({ checkpoints }) => [checkpoints?.spans ?? [], checkpoints?.open ?? []].flat())
+
+/** The checkouts that the run has checkpoints of, in the order in which it came to them. */
+export const checkoutsOf = (run: Run): string[] => [...new Set(stretchesOf(run).map(one => directoryOf(run, one)))]
+
+/** The checkout in which the run began. The paths of its files start there, also those in other checkouts. */
+export const baseOf = (run: Run): string => checkoutsOf(run)[0] ?? keptDirectory(run.setup.location)
+
+/** Whether either run has worked in a directory that holds one of the other's. */
+export function shareFiles(one: Run, other: Run): boolean {
+  const directoriesOf = (run: Run): string[] => [keptDirectory(run.setup.location), ...checkoutsOf(run)]
+  return directoriesOf(one).some(a => directoriesOf(other).some(b => isWithin(a, b) || isWithin(b, a)))
+}
+
+export const byCheckout = <T extends Placed>(run: Run, all: T[]): [directory: string, own: T[]][] => [
+  ...Map.groupBy(all, one => directoryOf(run, one)),
+]
+
+/** A path in `directory`, as seen from `base`. A folder keeps its final `/`. */
+export function seenFrom(base: string, directory: string, path: string): string {
+  if (base === directory) return path
+  return relative(base, resolve(directory, path)).replaceAll(sep, '/') + (path.endsWith('/') ? '/' : '')
+}

@@ -1,0 +1,74 @@
+/** All that can happen to a run. */
+import type { CheckpointGap, CheckResult, Failure, UndoOutcome, Usage } from '../../contract.ts'
+import type { Gated } from './check-record.ts'
+import type { Attempt, Observation, Redo, Run } from './run.ts'
+import type { Undo } from './spans.ts'
+import type { VersionEvent } from './versions.ts'
+
+/** What the user or the run has decided. A decision needs the plan's lock, and holds only once it is saved. */
+export type Decision =
+  /** A hand-off begins, in place of any that stalled. `draft` is the run itself, if this is its first attempt. */
+  | { type: 'ordered'; attempt: Attempt; draft?: Run }
+  /** DSH gave the session another id than the one asked for. */
+  | { type: 'retargeted'; sessionId: string }
+  | { type: 'marked'; sessionId: string }
+  /** The user gave a phase another check, or '' for none. */
+  | { type: 'check-set'; position: number; command: string }
+  | { type: 'switched'; on: boolean }
+  | { type: 'assessed'; deliveryId: string; question: string }
+  | { type: 'limited'; tokens: number | undefined }
+  /** An undo is on record, and its files are yet to be written. With a `redo`, its first phase then starts again. */
+  | { type: 'undo-ordered'; undo: Undo; redo?: Omit<Redo, 'isDue'> }
+  /** The user has deleted all checkpoints. */
+  | { type: 'cleared' }
+  | { type: 'ended'; at: number }
+  | Extract<VersionEvent, { type: 'edited' | 'file-declined' }>
+
+/** What has happened. A fact holds at once, whether or not it can be saved. */
+export type Fact =
+  /** A run began without a record, and gets this one. */
+  | { type: 'adopted'; run: Run }
+  /** The plugin has started. Of the run's sessions, only those in `atWork` are in a turn. */
+  | { type: 'restarted'; atWork: string[] }
+  | { type: 'undelivered'; state: 'stalled' | 'uncertain'; failure: Failure }
+  | { type: 'delivered' }
+  | { type: 'linked'; sessionId: string; hasGoal?: boolean }
+  | { type: 'released'; sessionId: string }
+  | { type: 'goal-closed'; sessionId: string }
+  /** `round` is where the user last had a say in the session, which gives its check new tries. */
+  | { type: 'observed'; sessionId: string; seen: Observation; round?: number }
+  /** The session is deleted, or its log does not load. */
+  | { type: 'lost'; sessionId: string; failure: Failure }
+  /** A check has begun or ended. */
+  | { type: 'checked'; sessionId: string; result: CheckResult; gated?: Gated }
+  /** A subagent of that session has used these tokens. */
+  | { type: 'delegated'; sessionId: string; usage: Usage }
+  /** Switching off waits for no lock, since the next phase's start may be ahead of it in the queue. */
+  | { type: 'switched'; on: false }
+  /** A step of the run's own has failed, or all that were due have succeeded. */
+  | { type: 'hindered'; failure: Failure; at: number }
+  | { type: 'unhindered' }
+  | CheckpointEvent
+  | UndoEvent
+  | Extract<VersionEvent, { type: 'file-read' | 'editing' }>
+
+export type CheckpointEvent = { sessionId: string } &
+  /** No tool call of this attempt can have passed unseen, so it gets checkpoints. */
+  (
+    | { type: 'watched' }
+    /** The executor is about to make a tool call in this checkout. Without one, it has left the checkout that it was in. */
+    | { type: 'acting'; directory?: string }
+    | { type: 'checkpoint-opened'; before: string; directory: string; at: number }
+    /** There is no `after` if the checkout is gone. */
+    | { type: 'checkpoint-closed'; after?: string; at: number }
+    | { type: 'checkpoint-failed'; gap: CheckpointGap; at: number }
+  )
+
+export type UndoEvent =
+  /** The undo's files are written. `isReplaced` says that the plan's next run has started, so this one must not reopen. */
+  | { type: 'undo-written'; outcome: UndoOutcome; isReplaced: boolean }
+  /** A file could not be written, so the others are to be put back. */
+  | { type: 'undo-failed'; failure: Failure }
+  | { type: 'undo-reversed' }
+
+export type RunEvent = Decision | Fact

@@ -1,0 +1,61 @@
+/** What the user can do to a run. The browser shows these, and the host refuses anything else. */
+import type { Offers, RunStatus, WayOn } from '../../contract.ts'
+import { canBeSentOn, currentAttempts, isAtWork, isDone, isStarted, pendingOf } from './attempts.ts'
+import { isOver, refAfter, type Run, takesReports } from './run.ts'
+import { dueSlot, nextSlot, slotOf } from './slots.ts'
+import { isStop, type PlacedStatus, statusOf } from './status.ts'
+
+/** Whether the run is in the middle of something that must be settled before the user starts anything else. */
+export function isInTransit({ state, reason }: RunStatus): boolean {
+  return state === 'undoing' || ['starting', 'inspecting', 'uncertain', 'redoing'].includes(reason ?? '')
+}
+
+/** The plan's next run takes over as soon as its message may have arrived. */
+export const isLatest = (later: Run | undefined): boolean =>
+  !later || (!isStarted(later) && pendingOf(later)?.handoff.state === 'stalled')
+
+/** `later` is the plan's next run, if it has one. */
+export function offersOf(run: Run, later?: Run): Offers {
+  const status = statusOf(run)
+  const pending = pendingOf(run)
+  const current = currentAttempts(run)
+  const attempt = current.find(other => !isDone(other)) ?? current.at(-1)
+  const isOpen = !isOver(run)
+  const isIdle = !run.attempts.some(isAtWork)
+  const isSteerable = isLatest(later) && !isInTransit(status)
+  const isFree = isSteerable && isIdle
+  const canRedo = isFree && run.endedAt === undefined && takesReports(run)
+  // Beside a stalled hand-off, whose own redo is Retry, the phase before it is on offer only if it needs one.
+  const needsRedo = attempt && (!pending || (pending.position !== attempt.position && !isDone(attempt)))
+  const hasPhases = run.setup.division !== undefined
+  return {
+    next: isFree && status.reason !== 'file' ? dueSlot(run) : null,
+    retry: pending && status.state !== 'undoing' && status.reason !== 'starting' ? slotOf(run, pending) : null,
+    phaseAgain: canRedo && needsRedo ? nextSlot(run, attempt.position) : null,
+    markDone: isSteerable && isOpen && attempt && !isDone(attempt) && !isAtWork(attempt) ? slotOf(run, attempt) : null,
+    continue: isFree && isStop(status) && !pending && attempt && canBeSentOn(attempt) ? attempt.position : null,
+    check: attempt !== undefined && isIdle && status.state !== 'undoing',
+    runAgain: isFree && (isStarted(run) || !isOpen) ? { run: refAfter(run.ref), position: 0, attempt: 0 } : null,
+    automatic: isOpen && hasPhases,
+    edit: isOpen && isLatest(later) && hasPhases && status.state !== 'undoing',
+    // Ending the run is also the way out of an undo that cannot be finished.
+    end: status.state === 'undoing' ? run.trouble !== undefined : isOpen,
+    review: attempt !== undefined && isIdle,
+  }
+}
+
+/** The ways on from a stop, the likeliest first. A run that has not stopped has none. */
+export function waysOnOf(status: PlacedStatus, can: Offers): WayOn[] {
+  if (status.state === 'undoing') return can.end ? ['end'] : []
+  if (!isStop(status)) return []
+  const isSessionGone = 'failure' in status && status.failure.code === 'session-not-found'
+  const offered: [WayOn, boolean][] = [
+    ['continue', can.continue === status.position],
+    ['retry', can.retry !== null],
+    ['go-on', can.retry === null && !isSessionGone],
+    ['mark-done', can.markDone?.position === status.position],
+    ['redo', can.phaseAgain !== null],
+    ['end', can.end],
+  ]
+  return offered.flatMap(([way, isOffered]) => (isOffered ? way : []))
+}

@@ -1,0 +1,183 @@
+/** The one place that turns a run's record into states. The screens, the offers and the next step all read these. */
+import {
+  type Failure,
+  hasFailed,
+  isPastLimit,
+  type PhaseStatus,
+  type Progress,
+  type Running,
+  type RunStatus,
+  type Stop,
+} from '../../contract.ts'
+import {
+  canBeSentOn,
+  currentAttempts,
+  isAtWork,
+  isDone,
+  isSetAside,
+  isStronger,
+  pendingOf,
+  usageOfRun,
+} from './attempts.ts'
+import { hasNotPassed, hasTriesLeft, holdsReport, isChecking, isExhausted } from './check-record.ts'
+import { type Attempt, type Handoff, isOver, phaseCount, type Run, takesReports } from './run.ts'
+
+/** A run's status, and the position of the phase that it is about. */
+export type PlacedStatus = RunStatus & { position: number }
+
+const DONE = { state: 'done', reason: null } as const
+const INTERRUPTED: Failure = { code: 'interrupted' }
+
+const running = (reason: Running['reason']): Running => ({ state: 'running', reason })
+
+export function isStop(status: RunStatus | PhaseStatus): status is Stop {
+  return ['retrying', 'needs-you', 'blocked', 'failed'].includes(status.state)
+}
+
+/** What an attempt that has arrived has come to, apart from anything that the run may do about it. */
+export function attemptStatus(run: Run, attempt: Attempt): PhaseStatus {
+  const { seen, check } = attempt
+  if (isDone(attempt) && (run.finished || !isAtWork(attempt))) return DONE
+  if (isChecking(check)) return running('checking')
+  if (!seen) return running('working')
+  if (waitsOnCheck(attempt, seen.progress)) return { state: 'needs-you', reason: 'check-failed' }
+  return statusInLog(run, seen.progress)
+}
+
+/** A report that its check held back is in no log, so the log alone would tell of no report, or of an earlier one. */
+function waitsOnCheck(attempt: Attempt, { state, reason, failure }: Progress): boolean {
+  if (!holdsReport(attempt.check) || isDone(attempt)) return false
+  // After the last try, only the executor's closing message was left to fail.
+  const failedAfterLastTry = isExhausted(attempt.check) && failure?.code === 'executor-failed'
+  return reason === 'no-report' || state === 'done' || failedAfterLastTry
+}
+
+function statusInLog(run: Run, { state, reason, failure }: Progress): PhaseStatus {
+  switch (reason) {
+    case null:
+      if (state === 'blocked') return { state, reason: 'reported' }
+      return state === 'done' ? DONE : running('working')
+    case 'interrupted':
+      return { state: 'failed', reason }
+    case 'error':
+      return { state: 'failed', reason, failure: failure ?? { code: 'executor-failed' } }
+    case 'no-report':
+      return { state: 'needs-you', reason: takesReports(run) ? reason : 'todos-left' }
+    default:
+      return { state: 'needs-you', reason }
+  }
+}
+
+function handoffStatus(run: Run, { state, failure = INTERRUPTED }: Handoff): PhaseStatus {
+  if (state === 'starting') return running('starting')
+  if (state === 'uncertain' && !run.trouble) return running('inspecting')
+  const reason = state === 'uncertain' ? state : 'stalled'
+  return { state: 'failed', reason, failure: { ...failure, retryable: true } }
+}
+
+/** How the run would get an unfinished attempt going without the user, if nothing held it back. */
+function rescueOf(run: Run, attempt: Attempt): PhaseStatus | undefined {
+  const { position, check } = attempt
+  const { stall, progress } = attempt.seen!
+  if (isExhausted(check)) {
+    // Naming the model was the user's consent, so this does not need an automatic run.
+    const gaveUp = progress.reason === 'no-report' || progress.reason === 'error'
+    const wasTried = run.attempts.some(one => one.position === position && !isSetAside(one) && isStronger(run, one))
+    return run.setup.strongerModel && gaveUp && !wasTried ? running('escalating') : undefined
+  }
+  if (!stall || run.automatic !== 'on') return undefined
+  if (stall.nudge === 'outage') {
+    const failure = progress.failure ?? { code: 'executor-failed' }
+    return { state: 'retrying', reason: 'outage', failure, retryAt: stall.at }
+  }
+  return holdsReport(check) && !hasTriesLeft(check) ? undefined : running('reminding')
+}
+
+/** The status of the first phase that is not done, which is the only one that the run acts on by itself. */
+function unfinishedStatus(run: Run, attempt: Attempt): PhaseStatus {
+  const isIdle = !isOver(run) && !run.undoing && !run.trouble && !pendingOf(run) && !run.attempts.some(isAtWork)
+  const rescue = isIdle && canBeSentOn(attempt) ? rescueOf(run, attempt) : undefined
+  if (!rescue) return attemptStatus(run, attempt)
+  return isPastLimit(usageOfRun(run)) ? { state: 'needs-you', reason: 'token-limit' } : rescue
+}
+
+/** The status of each phase, by position. */
+export function phaseStatuses(run: Run): PhaseStatus[] {
+  const pending = pendingOf(run)
+  const current = currentAttempts(run)
+  const unfinished = current.find(attempt => !isDone(attempt))
+  return Array.from({ length: phaseCount(run) }, (_, position) => {
+    const attempt = current[position]
+    if (pending?.position === position) return handoffStatus(run, pending.handoff)
+    if (!attempt) return { state: 'waiting', reason: null }
+    return attempt === unfinished ? unfinishedStatus(run, attempt) : attemptStatus(run, attempt)
+  })
+}
+
+export function statusOf(run: Run): PlacedStatus {
+  const { undoing, redo } = run
+  const current = currentAttempts(run)
+  const unfinished = current.find(attempt => !isDone(attempt))
+  const last = Math.max(0, current.length - 1)
+  if (undoing)
+    return { state: 'undoing', reason: undoing.failure ? 'reversing' : 'writing', position: undoing.position }
+  if (run.endedAt !== undefined) return { state: 'ended', reason: null, position: unfinished?.position ?? last }
+  if (run.finished) return { ...finishedStatus(current), position: last }
+  if (redo?.isDue) return { state: 'running', reason: 'redoing', position: redo.position }
+
+  const phases = phaseStatuses(run)
+  const withReason = (wanted: PhaseStatus['reason']): Attempt | undefined =>
+    current.find(({ position }) => phases[position]!.reason === wanted)
+  const { position } = pendingOf(run) ??
+    withReason('asking') ??
+    unfinished ??
+    withReason('checking') ?? { position: last }
+  const phase = phases[position]!
+  if (phase.state !== 'done' && phase.state !== 'waiting') return { ...phase, position }
+
+  const chatting = run.attempts.find(isAtWork)
+  if (current.length < phases.length) return { ...statusBetweenPhases(run, chatting), position: current.length }
+  return { state: 'running', reason: 'chat', cause: chatting?.position ?? last, position: last }
+}
+
+function finishedStatus(current: Attempt[]): RunStatus {
+  const failing = current.findLast(({ check }) => hasFailed(check?.last))
+  return failing ? { state: 'done', reason: 'check-failed', cause: failing.position } : DONE
+}
+
+/** Every phase that has started is done. The first reason that applies keeps the next one waiting. */
+function statusBetweenPhases(run: Run, chatting: Attempt | undefined): RunStatus {
+  const state = 'waiting'
+  const current = currentAttempts(run)
+  if (chatting) return { state, reason: 'chat', cause: chatting.position }
+  if (run.changedFile) return { state, reason: 'file' }
+  if (run.automatic === 'off') return { state, reason: run.undos?.length ? 'undone' : 'click' }
+  if (run.automatic === 'paused') return { state, reason: 'restarted' }
+  const doubtful = current.find(isInDoubt)
+  if (doubtful) return { state, reason: doubtOf(doubtful), cause: doubtful.position }
+  const before = current.length - 1
+  if (run.setup.pauseAfter?.includes(before)) return { state, reason: 'pause', cause: before }
+  if (run.editors?.length) return { state, reason: 'editing' }
+  if (isPastLimit(usageOfRun(run))) return { state, reason: 'token-limit' }
+  return run.trouble ? { state, reason: 'hindered' } : { state: 'running', reason: 'continuing' }
+}
+
+/** Whether a done attempt needs the user's word before an automatic run goes past it. */
+const isInDoubt = ({ acknowledged, seen, check }: Attempt): boolean =>
+  !acknowledged && (!seen?.endedWell || hasNotPassed(check))
+
+function doubtOf({ marked, check }: Attempt): 'marked' | 'check-failed' | 'cut-short' {
+  if (marked) return 'marked'
+  return hasNotPassed(check) ? 'check-failed' : 'cut-short'
+}
+
+/** Whether nothing more will happen until the user acts. */
+export function needsUser(run: Run, status: RunStatus): boolean {
+  if (status.state === 'undoing') return run.trouble?.retryAt === null
+  // Once its session has turned to another plan, the user has left the run behind.
+  if (isOver(run) || run.attempts.at(-1)?.seen?.closed) return false
+  if (status.reason === 'asking') return true
+  if (run.trouble) return run.trouble.retryAt === null
+  if (status.state === 'waiting') return status.reason !== 'chat' && status.reason !== 'editing'
+  return isStop(status) && status.state !== 'retrying'
+}

@@ -1,0 +1,84 @@
+/** What a run does by itself. The engine asks after every event. */
+import type { ModelChoice, Slot } from '../../contract.ts'
+import { currentAttempts, isAtWork } from './attempts.ts'
+import { directoryOf } from './checkouts.ts'
+import { type Attempt, isOver, type Run } from './run.ts'
+import { nextSlot } from './slots.ts'
+import { type PlacedStatus, statusOf } from './status.ts'
+
+/** These are taken one at a time, under the plan's lock. */
+export type Step =
+  /** Write the files of the undo that is on record, or put them back. */
+  | { kind: 'undo' }
+  /** Look whether a message that may have arrived has. This sends nothing. */
+  | { kind: 'inspect' }
+  | { kind: 'link'; attempt: Attempt }
+  | { kind: 'release'; attempt: Attempt }
+  | { kind: 'close-goal'; attempt: Attempt }
+  /** With a `model`, this is one more attempt at a phase whose check keeps failing. */
+  | { kind: 'start'; slot: Slot; model?: ModelChoice }
+  | { kind: 'redo'; slot: Slot }
+  /** Send an executor on in its own session, not before `at`, in ms. */
+  | { kind: 'nudge'; attempt: Attempt; nudge: 'outage' | 'report'; at?: number }
+
+/** Undefined if the run rests or waits. */
+export function nextStep(run: Run): Step | undefined {
+  // A step that has failed is tried again, so the choice goes by how the run stands without that failure.
+  const status = statusOf({ ...run, trouble: undefined })
+  if (status.state === 'undoing') return { kind: 'undo' }
+  if (status.reason === 'inspecting') return { kind: 'inspect' }
+  return tidyingStep(run) ?? advancingStep(run, status)
+}
+
+/** These finish what an earlier event began, and start nothing. */
+function tidyingStep(run: Run): Step | undefined {
+  const unlinked = run.attempts.find(({ handoff }) => handoff?.state === 'delivered')
+  if (unlinked) return { kind: 'link', attempt: unlinked }
+  const pinned = run.attempts.find(({ owesRelease }) => owesRelease)
+  if (pinned) return { kind: 'release', attempt: pinned }
+  const spent = run.attempts.find(attempt => hasSpentGoal(run, attempt))
+  return spent && { kind: 'close-goal', attempt: spent }
+}
+
+/** If the user resumed such a goal, it would start work that is over, or that is another attempt's by now. */
+function hasSpentGoal(run: Run, attempt: Attempt): boolean {
+  const isSpent = isOver(run) || !currentAttempts(run).includes(attempt)
+  return attempt.hasGoal === true && isSpent && !isAtWork(attempt) && !attempt.seen!.stale
+}
+
+function advancingStep(run: Run, status: PlacedStatus): Step | undefined {
+  const slot = nextSlot(run, status.position)
+  const attempt = currentAttempts(run)[status.position]!
+  switch (status.reason) {
+    case 'continuing':
+      return { kind: 'start', slot }
+    case 'escalating':
+      return { kind: 'start', slot, model: run.setup.strongerModel }
+    case 'redoing':
+      return { kind: 'redo', slot }
+    case 'reminding':
+      return { kind: 'nudge', attempt, nudge: 'report' }
+    case 'outage':
+      return { kind: 'nudge', attempt, nudge: 'outage', at: status.retryAt }
+    default:
+      return undefined
+  }
+}
+
+/** These are taken beside the other steps, one at a time for each run. */
+export type CheckpointStep =
+  | { kind: 'open'; sessionId: string; directory: string }
+  | { kind: 'close'; sessionId: string; directory: string; before: string }
+
+/** A span is open for as long as its executor acts in its checkout. One phase's is closed before the next one's opens. */
+export function nextCheckpointStep(run: Run): CheckpointStep | undefined {
+  const steps = run.attempts.flatMap(({ sessionId, checkpoints }): CheckpointStep[] => {
+    if (!checkpoints || checkpoints.gap) return []
+    const { open } = checkpoints
+    const wanted = run.acting?.[sessionId]
+    if (!open) return wanted === undefined ? [] : [{ kind: 'open', sessionId, directory: wanted }]
+    const directory = directoryOf(run, open)
+    return directory === wanted ? [] : [{ kind: 'close', sessionId, directory, before: open.before }]
+  })
+  return steps.find(({ kind }) => kind === 'close') ?? steps[0]
+}

@@ -1,0 +1,31 @@
+/** Brings a run's record up to date before it is shown or changed. */
+import type { RunServices } from '../engine/services.ts'
+import type { Run } from '../model/run.ts'
+import { needsUser, statusOf } from '../model/status.ts'
+import { observeAll } from './observe.ts'
+import { lookAtFile } from './plan-file.ts'
+
+/**
+ * The run after a look at the plan's file, and at each session that may have moved unseen, as before a restart. `awake`
+ * is a session that costs nothing to read.
+ */
+export async function refreshed(services: RunServices, run: Run, awake?: string): Promise<Run> {
+  const { dsh, runs, engine } = services
+  // A run that is not stored has only just been read.
+  if (runs.get(run.ref)?.route !== run.route) return run
+  const current = (): Run => runs.get(run.ref) ?? run
+  await observeAll(dsh, current, event => engine.dispatch(run.ref, event), awake)
+  await lookAtFile(services, current())
+  return current()
+}
+
+/**
+ * The same for a page, which first waits for the search for a message that may have arrived. Looking also tries an undo
+ * again that the run has given up on, since the user may have brought its folder back.
+ */
+export async function toShow(services: RunServices, run: Run, sessionId?: string): Promise<Run> {
+  const status = statusOf(run)
+  if (status.reason === 'inspecting' || (status.state === 'undoing' && needsUser(run, status)))
+    await services.engine.caughtUp(run.ref)
+  return refreshed(services, run, sessionId)
+}

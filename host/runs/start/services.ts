@@ -1,0 +1,5 @@
+import type { ExecutorServices } from '../executor/services.ts'
+import type { FileServices } from '../files/services.ts'
+
+/** Starting an attempt reads the earlier ones' changes, and may end the run that it replaces. */
+export type StartServices = FileServices & ExecutorServices

@@ -1,0 +1,115 @@
+/** The user starts the next phase, a phase again or the plan again, or retries one of those. */
+import { isDeepStrictEqual } from 'node:util'
+import { type Execution, sameChoice, type Slot, type StartPreview } from '../../contract.ts'
+import { Refusal } from '../../contract/refusal.ts'
+import type { Session } from '../../dsh/port.ts'
+import { outline } from '../../plan/markdown/outline.ts'
+import { cleanCheck } from '../../plan/phases/safeguards.ts'
+import { openSession } from '../../session/subject.ts'
+import { lookUp } from '../adoption/find.ts'
+import type { PlanLock } from '../engine/engine.ts'
+import { attemptsFrom, hasArrived, isStarted, pendingOf } from '../model/attempts.ts'
+import { type Attempt, checkOf, type Run } from '../model/run.ts'
+import { saidIn } from '../model/said.ts'
+import { sameSlot, slotOf } from '../model/slots.ts'
+import { statusOf } from '../model/status.ts'
+import { offerAgain } from '../start/again.ts'
+import { afterUndo, draftAsShown, draftFor, type Grounds, type Wishes } from '../start/draft.ts'
+import { sessionTitle } from '../start/link.ts'
+import { previewOf } from '../start/message.ts'
+import { requireStartable } from '../start/obstacles.ts'
+import { inspect } from '../start/settle.ts'
+import { startAttempt } from '../start/start-attempt.ts'
+import { runToChange, type SteeringServices } from './steer.ts'
+import { undo } from './undo.ts'
+
+async function groundsOf(services: SteeringServices, { run: ref, position, attempt }: Slot): Promise<Grounds> {
+  if (ref.number === 0 || position + attempt > 0) return { run: await runToChange(services, ref) }
+  const run = await lookUp(services, ref)
+  if (run && isStarted(run)) return { run }
+  return { run: run && pendingOf(run) && run, earlier: await runToChange(services, { ...ref, number: ref.number - 1 }) }
+}
+
+export async function previewStart(
+  services: SteeringServices,
+  wishes: Wishes & { undoFirst?: boolean; undoFrom?: number },
+): Promise<StartPreview> {
+  const { dsh } = services
+  const planner = await openSession(dsh, wishes.slot.run.sessionId)
+  const grounds = await groundsOf(services, wishes.slot)
+  const at = Date.now()
+  const assumed = wishes.undoFirst ? afterUndo(grounds, wishes.slot, wishes.undoFrom) : grounds
+  const draft = await draftFor(services, assumed, wishes, at)
+  const { run, order } = draft
+  const { images, preset, division } = run.setup
+  const spokenIn = grounds.earlier ?? run
+  return {
+    ...(await previewOf(dsh, planner, draft, at, () => requireStartable(services, planner, run, order.model))),
+    images: images.map(({ id, name }) => ({ id, name })),
+    title: sessionTitle(run, order),
+    model: order.model,
+    note: order.note,
+    preset,
+    catalog: await dsh.catalog(),
+    said: saidIn(spokenIn, spokenIn.attempts, order.unticked),
+    check: checkOf(run, order.position) ?? '',
+    again: assumed.earlier && offerAgain(services, assumed.earlier, wishes.starts),
+    phased: division !== undefined,
+    phases: (division ?? grounds.earlier?.setup.division ?? outline(run.plan)).phases.length,
+  }
+}
+
+/** Repeating a request gives the same result. */
+export function startSlot(services: SteeringServices, wishes: Wishes): Promise<Execution> {
+  const { slot, model, note, unticked, check } = wishes
+  const asksFor = (run: Run, attempt: Attempt): boolean =>
+    (check === undefined || cleanCheck(check) === (checkOf(run, attempt.position) ?? '')) &&
+    (note === undefined || note === attempt.note) &&
+    (unticked === undefined || isDeepStrictEqual(new Set(unticked), new Set(attempt.unticked))) &&
+    (model === undefined || (attempt.model !== undefined && sameChoice(model, attempt.model)))
+
+  return services.engine.withLock(slot.run, async lock => {
+    const planner = await openSession(services.dsh, slot.run.sessionId)
+    const stored = services.runs.get(slot.run)
+    const found = stored && pendingOf(stored) && (await inspect(services, lock, planner, stored))
+    const grounds = await groundsOf(services, slot)
+    const started = grounds.run?.attempts.find(
+      attempt => hasArrived(attempt) && sameSlot(slotOf(grounds.run!, attempt), slot),
+    )
+    if (!started) return (wishes.undo ? undoAndStart : startAttempt)(services, lock, planner, grounds, wishes)
+    if (!asksFor(grounds.run!, started)) throw new Refusal('already-handled', { sessionId: started.sessionId })
+    return { route: 'fresh', sessionId: started.sessionId, warnings: found?.warnings ?? [] }
+  })
+}
+
+/** Whatever would refuse the start does so before a file is touched. */
+async function undoAndStart(
+  services: SteeringServices,
+  lock: PlanLock,
+  planner: Session,
+  grounds: Grounds,
+  wishes: Wishes,
+): Promise<Execution> {
+  const { slot, check, shown } = wishes
+  const { position: from = 0, ...consent } = wishes.undo!
+  const { run, order } = await draftAsShown(services, afterUndo(grounds, slot, from), wishes)
+  await requireStartable(services, planner, run, order.model)
+
+  const { earlier } = grounds
+  const [undone, position] = earlier ? [earlier, from] : [grounds.run!, slot.position]
+  // After a start that failed, the same request finds the undo done.
+  if (attemptsFrom(undone, position).length === 0) return startAttempt(services, lock, planner, grounds, wishes)
+  if (earlier) {
+    await undo(services, lock, earlier, position, consent)
+    return startAttempt(services, lock, planner, { ...grounds, earlier: services.runs.get(earlier.ref) }, wishes)
+  }
+  const { model, note, unticked } = order
+  await undo(services, lock, undone, position, consent, { position, model, note, unticked, check, shown })
+  return resultOfRedo(services.runs.get(slot.run)!)
+}
+
+function resultOfRedo(run: Run): Execution {
+  const status = statusOf(run)
+  if (pendingOf(run) && 'failure' in status) throw new Refusal(status.failure.code, status.failure)
+  return { route: 'fresh', sessionId: run.attempts.at(-1)!.sessionId, warnings: [] }
+}

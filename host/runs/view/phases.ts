@@ -1,0 +1,71 @@
+/** The rows of a run's phases. */
+import { type Phase, type PhaseFacts, type PhaseStatus, type Progress, sameModel } from '../../contract.ts'
+import { currentAttempts, hasArrived, isDone, modelOf, pendingOf } from '../model/attempts.ts'
+import { type Attempt, checkOf, NO_PROGRESS, phaseNamesOf, type Run } from '../model/run.ts'
+import { phaseStatuses } from '../model/status.ts'
+
+type AttemptFacts = Omit<PhaseFacts, 'title' | 'number' | 'check' | 'pauseAfter' | 'earlier' | 'versions'>
+
+const { reason: _reason, failure: _failure, ...NO_WORK } = NO_PROGRESS
+
+const NOT_STARTED: AttemptFacts = {
+  ...NO_WORK,
+  sessionId: null,
+  model: null,
+  modelName: null,
+  note: '',
+  marked: false,
+  lastCheck: null,
+  refusals: 0,
+}
+
+/** A report that its check held back is in no log. It is shown once it counts, and until then hides an earlier one. */
+function wordsOf(attempt: Attempt, status: PhaseStatus): Pick<Progress, 'report' | 'answer'> {
+  const { report, answer } = attempt.seen?.progress ?? NO_PROGRESS
+  const held = attempt.check?.held
+  if (held !== undefined && isDone(attempt)) return { report: { status: 'done', notes: held }, answer: null }
+  return { report: status.reason === 'check-failed' ? null : report, answer }
+}
+
+function factsOf(attempt: Attempt, status: PhaseStatus): AttemptFacts {
+  const { sessionId, note, marked = false, check } = attempt
+  const { startedAt, endedAt, worked, todos } = attempt.seen?.progress ?? NO_PROGRESS
+  const model = modelOf(attempt)
+  const isNamed = model && attempt.model && sameModel(model, attempt.model)
+  return {
+    startedAt,
+    endedAt,
+    worked,
+    todos,
+    ...wordsOf(attempt, status),
+    sessionId,
+    model: model ?? null,
+    modelName: (isNamed ? attempt.modelName : undefined) ?? null,
+    note,
+    marked,
+    lastCheck: check?.last ?? null,
+    refusals: check?.refused ?? 0,
+  }
+}
+
+export function phasesOf(run: Run): Phase[] {
+  const arrived = Map.groupBy(run.attempts.filter(hasArrived), ({ position }) => position)
+  const [current, pending, names] = [currentAttempts(run), pendingOf(run), phaseNamesOf(run)]
+  return phaseStatuses(run).map((status, position) => {
+    const attempt = current[position]
+    const all = arrived.get(position) ?? []
+    // A new attempt that is on its way does not inherit the verdict of the one that it replaces.
+    const isReplaced = pending?.position === position
+    return {
+      ...(attempt ? factsOf(attempt, status) : NOT_STARTED),
+      ...(isReplaced && { marked: false, lastCheck: null }),
+      ...(status.reason === 'starting' && NO_WORK),
+      ...status,
+      ...names[position]!,
+      earlier: all.filter(other => other !== attempt).map(({ sessionId }) => sessionId),
+      versions: attempt ? all.map(({ version = 0 }) => version) : [],
+      check: checkOf(run, position) ?? null,
+      pauseAfter: run.setup.pauseAfter?.includes(position) ?? false,
+    }
+  })
+}
