@@ -7,7 +7,7 @@ import { editHandlers } from '../../host/api/edits.ts'
 import { runHandlers } from '../../host/api/runs.ts'
 import { undoHandlers } from '../../host/api/undo.ts'
 import { execute } from '../../host/approval/execute.ts'
-import { latestSubject } from '../../host/approval/standing.ts'
+import { latestSubject } from '../../host/session/subject.ts'
 import { listRuns } from '../../host/runs/view/list.ts'
 import { recover } from '../../host/runs/recovery.ts'
 import { project } from './checkpoints/project.ts'
@@ -49,8 +49,7 @@ async function running(request, { plan = PLAN, checks = [], files = { 'README.md
   const shown = async () => (await ask('runs', { sessionId: 'source' })).runs[0]
   async function until(wanted) {
     await expect.poll(shown, { interval: 10, timeout: 20_000 }).toMatchObject(wanted)
-    await host.services.tracking.locks.allFree()
-    await host.services.driving.locks.allFree()
+    await host.atRest()
     return shown()
   }
 

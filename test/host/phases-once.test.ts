@@ -7,7 +7,7 @@ import { checkHandlers } from '../../host/api/checks.ts'
 import { editHandlers } from '../../host/api/edits.ts'
 import { runHandlers } from '../../host/api/runs.ts'
 import { execute } from '../../host/approval/execute.ts'
-import { latestSubject } from '../../host/approval/standing.ts'
+import { latestSubject } from '../../host/session/subject.ts'
 import { recover } from '../../host/runs/recovery.ts'
 import { scheduler } from './scheduler.ts'
 import { Disk } from './simulated-host.ts'
@@ -138,15 +138,16 @@ async function play(automatic, trouble, moves) {
     const before = firstMessages().length
     const view = await shown()
     checkStarts()
-    const { state, hold, failure, phases, position } = view
+    const { state, reason, trouble: hindrance, phases, position } = view
     expect([state === 'running', firstMessages().length]).toEqual([false, before])
-    if (view.automatic === 'on' && state === 'waiting') expect(hold ?? failure).not.toBeNull()
+    if (view.automatic === 'on' && state === 'waiting') expect(['click', 'undone']).not.toContain(reason)
+    if (reason === 'hindered') expect(hindrance).not.toBeNull()
     if (state === 'failed' || state === 'needs-you') expect(phases[position].reason).not.toBeNull()
     if (state === 'done') expect(phases.map(phase => phase.state)).toEqual(['done', 'done', 'done'])
     for (const outcome of [
       view.can.retry ? 'retry' : state,
-      hold?.reason,
-      failure && 'hindered',
+      reason,
+      hindrance && 'hindered',
       phases[position].reason,
     ])
       seen.add(outcome)

@@ -5,7 +5,11 @@ import { divide } from '../../host/plan/phases/division.ts'
 import { editionOf, restored, rework } from '../../host/plan/phases/rework.ts'
 import { fileChangeIn, following, isNews } from '../../host/runs/model/differences.ts'
 import { listRuns } from '../../host/runs/view/list.ts'
-import { actionsOf, apply, nextStep, NO_PROGRESS } from '../../host/runs/model/run.ts'
+import { apply } from '../../host/runs/model/apply.ts'
+import { offersOf } from '../../host/runs/model/offers.ts'
+import { NO_PROGRESS } from '../../host/runs/model/run.ts'
+import { statusOf } from '../../host/runs/model/status.ts'
+import { nextStep } from '../../host/runs/model/steps.ts'
 import { editionAt } from '../../host/runs/model/versions.ts'
 
 const section = (name, number) =>
@@ -173,7 +177,7 @@ describe('a run between its first two phases', () => {
   test('waits for the answer, and needs the user until then', () => {
     const held = apply(RUN, { type: 'file-read', changed: CHANGED })
     expect(nextStep(held)).toEqual({ kind: 'hold', hold: { reason: 'file', position: 1 } })
-    expect([actionsOf(held).next, needsUser(held)]).toEqual([null, true])
+    expect([offersOf(held).next, needsUser(held)]).toEqual([null, true])
     expect(nextStep(apply(held, { type: 'file-declined', answered: CHANGED })).kind).toBe('start')
   })
 
@@ -201,7 +205,7 @@ describe('a run between its first two phases', () => {
     const editing = (run, editor, open) => apply(run, { type: 'editing', editor, open })
     const held = editing(editing(editing(RUN, 'a', true), 'b', true), 'a', false)
     expect([nextStep(held).hold, needsUser(held)]).toEqual([{ reason: 'editing', position: 1 }, false])
-    expect(actionsOf(held).next).not.toBeNull()
+    expect(offersOf(held).next).not.toBeNull()
     expect(nextStep(editing(held, 'b', false)).kind).toBe('start')
   })
 

@@ -1,5 +1,6 @@
 // A DSH in memory whose every wait is a point where the scheduler may run something else, fail, or crash the host.
 import { tmpdir } from 'node:os'
+import { briefPlanner } from '../../host/approval/planner.ts'
 import { createRegistry } from '../../host/compaction/registry.ts'
 import { createServices } from '../../host/services.ts'
 import { migrate } from '../../host/migrate/migrate.ts'
@@ -70,6 +71,7 @@ export class SimulatedHost {
         await this.wait()
         return session
       },
+      glance: id => ({ atWork: this.sessions.get(id)?.running() ?? false, archived: disk.archived.has(id) }),
       sessionIds: async () => new Set(disk.sessions.keys()),
       catalog: async () => ({
         providers: [{ id: 'p', models: ['planner', 'executor'].map(id => ({ id, efforts: [], takesImages: true })) }],
@@ -113,7 +115,13 @@ export class SimulatedHost {
   #start(dsh, { tables, unmigrated }): void {
     this.services = createServices(dsh, tables, createRegistry(), unmigrated)
     this.services.compactor = { instant: () => this.wait().then(() => ({ before: 2, after: 1 })) }
-    listen(this.services)
+    listen(this.services, (session, byBackground) => briefPlanner(this.services, session, byBackground))
+  }
+
+  /** Waits until every run has taken the checkpoints and the steps that are due. */
+  async atRest(): Promise<void> {
+    const { runs, engine } = this.services
+    for (const { ref } of runs.list()) await engine.checkpointed(ref).then(() => engine.caughtUp(ref))
   }
 
   /** Nothing that was waiting when the host crashed ever goes on. */

@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs'
 import { describe, expect, test, vi } from 'vitest'
 import { changesHandlers } from '../../host/api/changes.ts'
 import { LIMITS } from '../../host/contract.ts'
-import { runKey, Runs } from '../../host/runs/engine/store.ts'
+import { runKey, RunStore } from '../../host/runs/engine/store.ts'
 import { viewOf } from '../../host/runs/view/view.ts'
 import { Disk, memoryTable, SimulatedHost } from './simulated-host.ts'
 

@@ -1,6 +1,6 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest'
 import { execute } from '../../host/approval/execute.ts'
-import { latestSubject } from '../../host/approval/standing.ts'
+import { latestSubject } from '../../host/session/subject.ts'
 import { START_TIMEOUT_MS } from '../../host/session/delivery.ts'
 import { Disk, SimulatedHost } from './simulated-host.ts'
 

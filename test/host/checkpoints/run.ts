@@ -5,7 +5,7 @@ import { changesHandlers } from '../../../host/api/changes.ts'
 import { runHandlers } from '../../../host/api/runs.ts'
 import { undoHandlers } from '../../../host/api/undo.ts'
 import { execute } from '../../../host/approval/execute.ts'
-import { latestSubject } from '../../../host/approval/standing.ts'
+import { latestSubject } from '../../../host/session/subject.ts'
 import { recover } from '../../../host/runs/recovery.ts'
 import { Disk, SimulatedHost } from '../simulated-host.ts'
 
@@ -46,8 +46,7 @@ export async function ran({ home, directory, at }, phases, { startIn = directory
   const shown = async () => (await ask('runs', { sessionId: 'source' })).runs[0]
   async function finished() {
     await expect.poll(shown, { interval: 10, timeout: 20_000 }).toMatchObject({ state: 'done' })
-    await host.services.tracking.locks.allFree()
-    await host.services.driving.locks.allFree()
+    await host.atRest()
   }
 
   // Files count as older than the run once the file system's clock has ticked.

@@ -1,7 +1,7 @@
 // What an executor waits for, when a checkpoint never comes.
 import { expect, test, vi } from 'vitest'
 import { execute } from '../../../host/approval/execute.ts'
-import { latestSubject } from '../../../host/approval/standing.ts'
+import { latestSubject } from '../../../host/session/subject.ts'
 import { Disk, SimulatedHost } from '../simulated-host.ts'
 
 vi.mock(import('../../../host/contract/limits.ts'), async original => {
