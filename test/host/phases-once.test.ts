@@ -144,12 +144,7 @@ async function play(automatic, trouble, moves) {
     if (reason === 'hindered') expect(hindrance).not.toBeNull()
     if (state === 'failed' || state === 'needs-you') expect(phases[position].reason).not.toBeNull()
     if (state === 'done') expect(phases.map(phase => phase.state)).toEqual(['done', 'done', 'done'])
-    for (const outcome of [
-      view.can.retry ? 'retry' : state,
-      reason,
-      hindrance && 'hindered',
-      phases[position].reason,
-    ])
+    for (const outcome of [view.can.retry ? 'retry' : state, reason, hindrance && 'hindered', phases[position].reason])
       seen.add(outcome)
     const unsure = [...host.sessions.values()].flatMap(({ state: session }) => firstMessageIn(session) ?? [])
     owed = { words: saidOnDisk(), exempt: new Set([...firstMessages(), ...unsure].map(({ deliveryId }) => deliveryId)) }

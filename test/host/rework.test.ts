@@ -176,7 +176,7 @@ describe('a run between its first two phases', () => {
 
   test('waits for the answer, and needs the user until then', () => {
     const held = apply(RUN, { type: 'file-read', changed: CHANGED })
-    expect(nextStep(held)).toEqual({ kind: 'hold', hold: { reason: 'file', position: 1 } })
+    expect([nextStep(held), statusOf(held)]).toEqual([undefined, { state: 'waiting', reason: 'file', position: 1 }])
     expect([offersOf(held).next, needsUser(held)]).toEqual([null, true])
     expect(nextStep(apply(held, { type: 'file-declined', answered: CHANGED })).kind).toBe('start')
   })
@@ -204,7 +204,7 @@ describe('a run between its first two phases', () => {
   test('starts nothing by itself while any editor is open, and does not call for the user', () => {
     const editing = (run, editor, open) => apply(run, { type: 'editing', editor, open })
     const held = editing(editing(editing(RUN, 'a', true), 'b', true), 'a', false)
-    expect([nextStep(held).hold, needsUser(held)]).toEqual([{ reason: 'editing', position: 1 }, false])
+    expect([nextStep(held), statusOf(held).reason, needsUser(held)]).toEqual([undefined, 'editing', false])
     expect(offersOf(held).next).not.toBeNull()
     expect(nextStep(editing(held, 'b', false)).kind).toBe('start')
   })

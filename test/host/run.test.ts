@@ -255,7 +255,12 @@ test.each([
   const atLimit = [...started(1), limit(100), using(event, 89)]
   const past = [...atLimit, { type: 'delegated', sessionId: idOf(1), usage: tokens(0) }]
   const histories = [atLimit, past, [...past, limit(111)], [...past, limit(undefined)]]
-  expect(histories.map(events => stepOf(after(events)) || statusInWords(after(events)))).toEqual([free, held, free, free])
+  expect(histories.map(events => stepOf(after(events)) || statusInWords(after(events)))).toEqual([
+    free,
+    held,
+    free,
+    free,
+  ])
 })
 
 describe('in the list of runs', () => {

@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs'
 import { expect, test, vi } from 'vitest'
 import { readRunRecord } from '../../host/migrate/run-records.ts'
 import { viewOf } from '../../host/runs/view/view.ts'
+import { inFormat4 } from './in-format-4.ts'
 import { Disk, SimulatedHost } from './simulated-host.ts'
 
 /** Never edit it. Each scene names a run's record, and what that release showed of the run before DSH was killed. */
@@ -22,13 +23,21 @@ async function opened() {
 }
 
 test.each(Object.entries<any>(scenes))('%s: no field of the record is lost', (_, { key }) => {
-  expect(readRunRecord(runs[key])).toEqual(runs[key])
+  expect(readRunRecord(runs[key])).toEqual(inFormat4(runs[key]))
 })
+
+/** Where a status says more than that release did, it is about the run's current phase. */
+const TODAY = {
+  'blocked': { state: 'blocked', reason: 'reported' },
+  'stalled': { state: 'failed', reason: 'stalled' },
+  'at work': { state: 'failed', reason: 'interrupted' },
+}
 
 test.each(Object.entries<any>(scenes).filter(([, { shown }]) => shown))(
   '%s: the run stands where it stood',
-  async (_, { key, shown }) => {
-    expect(viewOf((await opened()).runs.get(runs[key].run.ref))).toMatchObject(shown)
+  async (name, { key, shown }) => {
+    const phases = shown.phases.map((phase, at) => ({ ...phase, ...(at === shown.position && TODAY[name]) }))
+    expect(viewOf((await opened()).runs.get(runs[key].run.ref))).toMatchObject({ ...shown, ...TODAY[name], phases })
   },
 )
 

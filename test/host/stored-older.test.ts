@@ -97,7 +97,7 @@ describe('format 2', () => {
     const { text, planAt, phase, model, note } = stalled.order
     expect([...disk.runs.values()]).toMatchObject([
       {
-        version: 3,
+        version: 4,
         run: {
           ref,
           setup: record.setup,
@@ -198,7 +198,7 @@ describe('format 2', () => {
   })
 
   test.each([
-    ['its new record is damaged', ({ disk }) => disk.runs.set(runKey(ref), { version: 3, run: 'damaged' })],
+    ['its new record is damaged', ({ disk }) => disk.runs.set(runKey(ref), { version: 4, run: 'damaged' })],
     ['its new record is a later release’s', ({ disk }) => disk.runs.set(runKey(ref), { version: 99 })],
     ['its older record is damaged', ({ disk }) => disk.olderRuns.set(Object.keys(stored.runs)[0], { version: 2 })],
     ['a receipt is damaged', ({ disk }) => disk.receipts.set(Object.keys(stored.receipts)[1], null)],

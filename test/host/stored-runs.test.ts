@@ -1,18 +1,23 @@
-// Runs of the current format open whole, and are evicted and saved as they should be.
+// Runs of format 3 open whole, and runs are evicted and saved as they should be.
 import { readFileSync } from 'node:fs'
 import { describe, expect, test, vi } from 'vitest'
 import { changesHandlers } from '../../host/api/changes.ts'
 import { LIMITS } from '../../host/contract.ts'
+import { readRunRecord } from '../../host/migrate/run-records.ts'
 import { runKey, RunStore } from '../../host/runs/engine/store.ts'
 import { viewOf } from '../../host/runs/view/view.ts'
+import { inFormat4 } from './in-format-4.ts'
 import { Disk, memoryTable, SimulatedHost } from './simulated-host.ts'
 
 /** Each must open in every later release: add a file for a new format, and never edit one. */
 const fixture = format => JSON.parse(readFileSync(new URL(`stored-format-${format}.json`, import.meta.url), 'utf8'))
 const DAY_MS = 86_400_000
 
+const storeOf = (table, warn = vi.fn()) => new RunStore(table, { warn, glance: () => ({ atWork: false }) }, () => {})
+
 describe('format 3', () => {
-  const [[key, stored]] = Object.entries(fixture(3).runs)
+  const [[key, original]] = Object.entries(fixture(3).runs)
+  const stored = readRunRecord(original)
   const copy = (number, change, savedAt) => {
     const run = {
       ...stored.run,
@@ -31,8 +36,11 @@ describe('format 3', () => {
 
   test('opens whole, under its key', () => {
     const warn = vi.fn()
-    const runs = new Runs(memoryTable(new Map([[key, stored]])), warn, () => {})
-    expect([runs.get(stored.run.ref), warn.mock.calls]).toEqual([{ ...stored.run, automatic: 'paused' }, []])
+    const runs = storeOf(memoryTable(new Map([[key, stored]])), warn)
+    expect([runs.get(stored.run.ref), warn.mock.calls]).toEqual([
+      { ...inFormat4(original).run, automatic: 'paused' },
+      [],
+    ])
   })
 
   test('one from before there were checkpoints shows the files that were recorded', async () => {
@@ -47,9 +55,9 @@ describe('format 3', () => {
   })
 
   test('one with checks, checkpoints, an undo, an edit and tokens opens whole, and stands where it stood', () => {
-    const [row] = Object.entries(fixture('3-checked').runs)
-    const { run } = row[1]
-    const opened = hostHolding(row).services.runs.get(run.ref)
+    const [[name, record]] = Object.entries(fixture('3-checked').runs)
+    const { run } = inFormat4(record)
+    const opened = hostHolding([name, readRunRecord(record)]).services.runs.get(run.ref)
     expect(opened).toMatchObject(run)
     expect(viewOf(opened)).toMatchObject({
       phases: [
@@ -78,19 +86,17 @@ describe('format 3', () => {
       copy(2, {}, now - (LIMITS.abandonedRunDays + 1) * DAY_MS),
       copy(3, { endedAt: 1 }, 9),
     ])
-    await new Runs(memoryTable(rows), vi.fn(), () => {}).evict()
+    await storeOf(memoryTable(rows)).evict()
     expect([...rows.keys()]).toEqual(kept.map(([name]) => name))
   })
 
   test('a decision that cannot be saved does not hold, and a fact does and is saved later', async () => {
     const rows = new Map([[key, stored]])
     let full = true
-    const runs = new Runs(
+    const runs = storeOf(
       memoryTable(rows, async () => {
         if (full) throw new Error('disk full')
       }),
-      vi.fn(),
-      () => {},
     )
     const { ref, attempts } = stored.run
     runs.note(ref, { type: 'marked', sessionId: attempts[0].sessionId })
