@@ -48,7 +48,6 @@ test('a failing check holds the run, and the tab has the ways on', async ({ app,
   await page.keyboard.type('true')
   await page.keyboard.press('Shift+Enter')
   await page.keyboard.type('touch checked')
-  await expect(third).toContainText('Only the last line decides')
   await page.keyboard.press('Enter')
   await expect(third).toContainText('Check passed')
   expect(existsSync(join(planner.workspace.path, 'checked'))).toBe(true)

@@ -117,6 +117,16 @@ describe('a check', () => {
     expect(stronger.text).toMatch(/exit code 3[^]*没有 \{\{mended\}\}/)
   })
 
+  test('counts every line and every command of a pipe, and is shown as it was typed', async () => {
+    const typed = 'seq 200000 | grep -q 1\ntest -f first\ncat second | tail\ntrue'
+    phaseSays(dsh, 1, finishPhase(), bash('touch first'), finishPhase(), bash('touch second'), finishPhase(), OVER)
+    const { planner, first } = await checked(typed)
+    const { phases } = await runWith(planner, { state: 'done' })
+    expect(phases[0]).toMatchObject({ check: typed, refusals: 2, lastCheck: { outcome: 'passed', command: typed } })
+    expect(heard(first.requests()[1])).toContain(`\n${typed}\n`)
+    expect(heard(first.requests()[3])).toMatch(/exit code 1[^]*cat: second/)
+  })
+
   test('runs in the executor’s sandbox', async () => {
     phaseSays(dsh, 1, ...DONE_THRICE, OVER)
     const { planner } = await checked('touch written', { options: { permission: 'read-only' } })

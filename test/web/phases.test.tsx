@@ -70,13 +70,11 @@ test('a check can be emptied or take several lines, and a pause can move', async
   await user.click(await toggle('Run phase by phase'))
   await replace('Check for Phase 2: Store', '')
   await replace('Check for Phase 4: Docs', 'make docs\nmake links')
-  expect(await field('Check for Phase 4: Docs')).toHaveAccessibleDescription(/Only the last line decides/)
-  await replace('Check for Phase 4: Docs', 'make docs &&\nmake links')
   expect(await field('Check for Phase 4: Docs')).not.toHaveAccessibleDescription()
   await user.click(await box('Pause after Phase 2: Store'))
   await user.click(await box('Pause after Phase 3: 页面'))
   expect(await sent()).toMatchObject({
-    checks: ['', 'cd web && npm test', 'make docs &&\nmake links'],
+    checks: ['', 'cd web && npm test', 'make docs\nmake links'],
     pauseAfter: [1],
   })
 })

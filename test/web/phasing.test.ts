@@ -1,6 +1,4 @@
-import { spawnSync } from 'node:child_process'
 import { expect, test } from 'vitest'
-import { allOf } from '../../host/contract.ts'
 import { divisionOf, sittingsOf } from '../../web/plan/division.ts'
 import { halfDone } from './phase-fixtures.ts'
 
@@ -26,17 +24,5 @@ test('a division that version 0.3 kept still holds', () => {
 
 test('joined phases share the checks and the pause of both, with what the user typed for either', () => {
   const [joined] = sittingsOf(halfDone.found, { plan: '', joins: { 15: true }, checks: { 9: 'make test' } })
-  expect(joined).toMatchObject({ check: 'make test && ( cd web && npm test )', pause: true })
-})
-
-test.each([
-  [['true', 'true', ''], 0],
-  [['false', 'true; true'], 1],
-  [['false', 'false || true'], 1],
-  [['true # all is well', 'false'], 1],
-  [['false', 'true\ntrue'], 1],
-  [['cd /', 'test -f package.json'], 0],
-  [['(true) && (true)', 'true'], 0],
-])('the checks %j together exit with %i', (checks, status) => {
-  expect(spawnSync('bash', ['-c', allOf(checks)]).status).toBe(status)
+  expect(joined).toMatchObject({ check: 'make test\n( cd web && npm test )', pause: true })
 })

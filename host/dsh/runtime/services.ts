@@ -108,6 +108,8 @@ export interface DshServices {
   /** Only whether it is there matters. */
   workspaceChanges: object
   shell: {
+    /** Only a PowerShell executor has it. */
+    pwshPath?: string
     resolve(request: object): unknown
     execute(spec: unknown): Promise<{ result(): Promise<ShellRun> }>
   }

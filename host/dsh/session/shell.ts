@@ -1,9 +1,10 @@
-/** Runs a command as a session's own shell tool would, outside any tool call. */
+/** Runs a command as a session's own shell tool would, outside any tool call. It fails if any part of it does. */
 import type { Context } from '@deepseek-ai/cordis'
 import type { ShellResult } from '../port.ts'
 import { find, need } from '../runtime/services.ts'
 import type { Agent } from '../runtime/shapes.ts'
 import { directoryOf } from './agents.ts'
+import { strictScript } from './strict-script.ts'
 
 export async function runShell(
   ctx: Context,
@@ -16,7 +17,7 @@ export async function runShell(
   const expired = AbortSignal.timeout(Math.ceil(timeoutMs))
   const over = new AbortController()
   const spec = shell.resolve({
-    command,
+    command: strictScript(command, shell.pwshPath === undefined ? 'bash' : 'powershell'),
     workdir: directoryOf(ctx, agent),
     sandboxPolicy: find(ctx, 'sandboxPolicy')?.resolve({ session: agent.session }),
     signal: AbortSignal.any([signal, expired, over.signal]),

@@ -13,25 +13,17 @@ interface Props extends Pick<ComponentProps<'textarea'>, 'autoFocus' | 'onKeyDow
   onChange(value: string): void
 }
 
-/** A shell goes on past a line that fails, unless the line is tied to the next or the script says otherwise. */
-function hasLooseLines(command: string) {
-  const lines = command.trim().split(/\s*\n\s*/)
-  const isTied = (line: string, index: number) => /(?:&&|[\\|(])$|^#/.test(line) || lines[index + 1]!.startsWith(')')
-  return !/^\s*set -\w*e/m.test(command) && !lines.slice(0, -1).every(isTied)
-}
-
 /** A shell command. It grows with its text, so that none of what will run is out of sight. */
 export function CheckField({ name, labelled, placeholder, value, onChange, ...rest }: Props) {
   const { t } = useTranslation()
   const id = useId()
-  const loose = hasLooseLines(value)
   return (
     <div className={css.check}>
-      {labelled && <label htmlFor={`${id}field`}>{name}</label>}
+      {labelled && <label htmlFor={id}>{name}</label>}
       <div className={css.growing} data-text={value}>
         <textarea
           {...rest}
-          id={`${id}field`}
+          id={id}
           className={shared.field}
           rows={1}
           spellCheck={false}
@@ -39,17 +31,11 @@ export function CheckField({ name, labelled, placeholder, value, onChange, ...re
           autoCorrect="off"
           aria-label={name}
           aria-invalid={countChars(value.trim()) > LIMITS.checkChars}
-          aria-describedby={loose ? id : undefined}
           placeholder={placeholder ?? t('phasing.noCheck')}
           value={value}
           onChange={event => onChange(event.target.value)}
         />
       </div>
-      {loose && (
-        <p id={id} className={shared.caption}>
-          {t('phasing.looseLines')}
-        </p>
-      )}
     </div>
   )
 }
