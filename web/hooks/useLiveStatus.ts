@@ -4,35 +4,25 @@ import type { HeaderEntryProps } from '../dsh/port.ts'
 import { sessionKey, useStatus } from './queries.ts'
 import { useRefresh } from './useRefresh.ts'
 
-/** The status of an open session. It asks once on opening, then only when DSH shows that the answer has changed. */
+/** The status of an open session. All that was read of the session is read again when a review or turn comes or goes. */
 export function useLiveStatus({ sessionId, reviewKey, running }: HeaderEntryProps) {
   const refresh = useRefresh()
   const status = useStatus(sessionId)
-  const standing = status.data?.plan?.standing
-  const state = standing?.state
   const acting = useIsMutating({ mutationKey: sessionKey(sessionId) }) > 0
-  const seen = useRef({ reviewKey, running })
+  // A status that another component has already read may be older than the review.
+  const seen = useRef({ reviewKey: status.data ? undefined : reviewKey, running })
   const outdated = useRef(false)
-  const checkedReview = useRef<string | undefined>(undefined)
 
   useEffect(() => {
     const before = seen.current
     seen.current = { reviewKey, running }
-    const reviewEnded = before.reviewKey !== undefined && before.reviewKey !== reviewKey
-    const turnEnded = before.running && !running
-    outdated.current ||= reviewEnded || turnEnded
-    // Asking in the middle of this tab's own action would only slow it down.
-    if (!outdated.current || acting) return
+    outdated.current ||= before.reviewKey !== reviewKey || before.running !== running
+    const isNewReview = reviewKey !== undefined && before.reviewKey !== reviewKey
+    // This tab's own action passes through states that are not worth showing, so the refresh follows it.
+    if (!outdated.current || (acting && !isNewReview)) return
     outdated.current = false
     void refresh({ type: 'session-changed', sessionId })
   }, [refresh, sessionId, reviewKey, running, acting])
-
-  // DSH may replay a waiting review just after the session opens, when the first answer already covers it.
-  useEffect(() => {
-    if (reviewKey === undefined || status.isFetching || checkedReview.current === reviewKey) return
-    checkedReview.current = reviewKey
-    if (state !== 'pending' && state !== 'working') void refresh({ type: 'session-changed', sessionId })
-  }, [refresh, sessionId, reviewKey, state, status.isFetching])
 
   return status
 }

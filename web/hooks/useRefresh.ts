@@ -1,5 +1,5 @@
 /** The one place that decides what each event does to what we have read from the host. */
-import { focusManager, useQueryClient, type QueryClient } from '@tanstack/react-query'
+import { focusManager, useQueryClient, type QueryClient, type QueryKey } from '@tanstack/react-query'
 import { useCallback } from 'react'
 import type { CompactionState, PlanStatus, SettingsPage, Status } from '../../host/contract.ts'
 import { PLANS_KEY, runsKey, sessionKey, SESSIONS_KEY, SETTINGS_KEY, SPACE_KEY, statusKey } from './queries.ts'
@@ -41,37 +41,43 @@ export function followOtherTabs(cache: QueryClient) {
   }
 }
 
+/** React Query would let a first request that is under way stand in for the new one, though its answer may be older. */
+function reread(cache: QueryClient, ...keys: QueryKey[]) {
+  return Promise.all(
+    keys.map(queryKey => {
+      void cache.cancelQueries({ queryKey, predicate: ({ state }) => state.data === undefined })
+      return cache.invalidateQueries({ queryKey })
+    }),
+  )
+}
+
 /** Resolves once what is on screen has been read again. */
 export async function refresh(cache: QueryClient, change: Change): Promise<unknown> {
   switch (change.type) {
     case 'reconnected':
-      return cache.invalidateQueries({ type: 'active' }, { cancelRefetch: false })
+      return reread(cache, [])
     case 'settings-saved':
       cache.setQueryData(SETTINGS_KEY, change.page)
       tellOtherTabs()
-      return cache.invalidateQueries({ queryKey: SESSIONS_KEY })
+      return reread(cache, SESSIONS_KEY)
     case 'checkpoints-cleared':
       tellOtherTabs()
-      return cache.invalidateQueries({ queryKey: SPACE_KEY })
+      return reread(cache, SPACE_KEY, SESSIONS_KEY)
     case 'compaction-saved':
       tellOtherTabs()
       return cache.setQueryData([...SETTINGS_KEY, 'compaction'], change.state)
     case 'settings-changed-elsewhere':
-      return cache.invalidateQueries({
-        predicate: ({ queryKey }) => queryKey[0] === SETTINGS_KEY[0] || queryKey[2] === 'status',
-      })
+      return reread(cache, SETTINGS_KEY, SESSIONS_KEY)
     case 'words-saved':
       tellOtherTabs(change.sessionId)
-      return cache.invalidateQueries({ queryKey: sessionKey(change.sessionId) })
+      return reread(cache, sessionKey(change.sessionId))
     case 'session-changed':
-      return cache.invalidateQueries({ queryKey: sessionKey(change.sessionId) })
+      return reread(cache, sessionKey(change.sessionId))
     case 'run-started':
     case 'run-changed':
-      return Promise.all(
-        [statusKey, runsKey].map(keyOf => cache.invalidateQueries({ queryKey: keyOf(change.sessionId) })),
-      )
+      return reread(cache, statusKey(change.sessionId), runsKey(change.sessionId))
     case 'any-run-changed':
-      return cache.invalidateQueries({ queryKey: PLANS_KEY })
+      return reread(cache, PLANS_KEY)
     case 'released':
       return cache.setQueryData(statusKey(change.sessionId), change.status)
     case 'plan-read':
