@@ -10,7 +10,6 @@ import phasesEn from '../locale/phases/en.json'
 import plansEn from '../locale/plans/en.json'
 import revisionEn from '../locale/revision/en.json'
 import runsEn from '../locale/runs/en.json'
-// Each language stays together, which compresses better.
 import adviceZh from '../locale/advice/zh.json'
 import changesZh from '../locale/changes/zh.json'
 import checkpointsZh from '../locale/checkpoints/zh.json'

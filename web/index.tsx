@@ -1,4 +1,3 @@
-import './libraries.ts'
 import type { ComponentType } from 'react'
 import { CHANNEL, COMMANDS, type ListedRun, readCard } from '../host/contract.ts'
 import { withPort } from './dsh/connect.ts'

@@ -27,8 +27,6 @@ const ENVIRONMENT = {
   GIT_CONFIG_NOSYSTEM: '1',
   GIT_ATTR_NOSYSTEM: '1',
   LC_ALL: 'C',
-  // Else glibc gives zlib's buffers back to the system after every object, and fetches them again for the next.
-  MALLOC_TRIM_THRESHOLD_: '8388608',
 }
 
 export async function createStore(store: string): Promise<void> {

@@ -95,7 +95,7 @@ describe('in bash', () => {
     ['check() { false; }\nif check; then echo yes; else echo no; fi', 'no\n'],
     ['n=0; until test $n = 2; do n=$((n + 1)); done; echo $n', '2\n'],
     ['cd web\nls', 'inner\n'],
-    ['export NAME=好\nbash -c \'echo $NAME\'', '好\n'],
+    ["export NAME=好\nbash -c 'echo $NAME'", '好\n'],
     ['source env.sh\necho $FROM', 'sourced\n'],
     ['PATH=/never\necho a | read line', ''],
     ['echo a \\\r\n  b\r\n\r\necho c;\r\n', 'a b\nc\n'],

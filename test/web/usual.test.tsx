@@ -94,16 +94,10 @@ test('the entry goes while another model is chosen in the dialog', async () => {
   expect(screen.getAllByRole('button')).toHaveLength(1)
 })
 
-test('the dialog is read while its button is down, and never from a press that was abandoned', async () => {
-  const dialog = vi.fn(() => fixtures.dialogData())
-  const { user, requests } = showCard({ replies: { dialog } })
-  const options = await find('Execution options')
-  await user.pointer({ keys: '[MouseLeft>]', target: options })
-  expect(requests('dialog')).toHaveLength(1)
-  await user.pointer({ keys: '[/MouseLeft]', target: document.body })
-
+test('a key opens the dialog, which says that it is loading until the host answers', async () => {
   const { promise, resolve } = Promise.withResolvers()
-  dialog.mockReturnValue(promise)
+  const { user } = showCard({ replies: { dialog: () => promise } })
+  const options = await find('Execution options')
   options.focus()
   await user.keyboard('{Enter}')
   await screen.findByText('Loading…')

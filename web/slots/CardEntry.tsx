@@ -7,7 +7,6 @@ import { useChanges } from '../hooks/useChoices.ts'
 import { useFlow } from '../hooks/useFlow.ts'
 import { useLanguage } from '../hooks/useLanguage.ts'
 import { useNote, useOtherNotes } from '../hooks/useNote.ts'
-import { useOpenOnPress } from '../hooks/useOpenOnPress.ts'
 import { useRun } from '../hooks/useRun.ts'
 import { useHasUnusedEdit } from '../hooks/useUnusedEdit.ts'
 import { useUsualRun } from '../hooks/useUsualRun.ts'
@@ -22,7 +21,6 @@ export function CardEntry({ sessionId }: CardEntryProps) {
   const { run, pending } = useRun(sessionId)
   const { runUsual, looking } = useUsualRun(sessionId)
   const { open, send } = useFlow(sessionId)
-  const opens = useOpenOnPress(sessionId)
   const plan = status.data?.plan
   const typing = useHasUnusedEdit(plan)
   const changes = useChanges(plan)
@@ -63,7 +61,7 @@ export function CardEntry({ sessionId }: CardEntryProps) {
     <CardButtons
       waiting={waitingWords(plan?.waiting, typing) ?? (hasNote ? 'note' : undefined)}
       oneClick={plan ? oneClick(plan) : undefined}
-      opens={opens}
+      onOpen={open}
     >
       <Beside brief sessionId={sessionId} />
     </CardButtons>

@@ -8,27 +8,6 @@ import MarkdownIt, { type Token } from 'markdown-it'
 const parser = new MarkdownIt({ html: true }).disable(['blockquote', 'table', 'reference'])
 parser.core.ruler.enableOnly(['block'])
 
-/** Plain tokens. The library's own are slow to construct, which doubles the time on a plan of many short lines. */
-parser.block.State = class extends parser.block.State {
-  override push(type: string, tag: string, nesting: Token['nesting']): Token {
-    if (nesting < 0) this.level--
-    const token = {
-      type,
-      tag,
-      level: this.level,
-      map: null,
-      content: '',
-      info: '',
-      markup: '',
-      hidden: false,
-      children: null,
-    } as Token
-    if (nesting > 0) this.level++
-    this.tokens.push(token)
-    return token
-  }
-}
-
 const FRONT_MATTER = /^(---|\+\+\+)[ \t]*\n(?=(?:#.*\n)*[\w"'-]+[ \t]*[:=])(?:.*\n)*?\1[ \t]*(?:\n|$)/
 const FENCE = /^[ \t]*(`{3,})([^`]*)$/
 const TITLE_CHARS = 160

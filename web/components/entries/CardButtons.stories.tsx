@@ -4,7 +4,7 @@ import { CardButtons } from './CardButtons.tsx'
 
 const meta = {
   component: CardButtons,
-  args: { opens: { onClick: fn() } },
+  args: { onOpen: fn() },
 } satisfies Meta<typeof CardButtons>
 
 export default meta

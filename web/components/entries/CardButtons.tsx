@@ -1,4 +1,4 @@
-import type { ComponentProps, ReactNode } from 'react'
+import type { ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
 import type { PlanStatus, Route } from '../../../host/contract.ts'
 import { Button } from '../../dsh/primitives.tsx'
@@ -20,13 +20,13 @@ interface Props {
   /** What the native Approve would leave behind. */
   waiting?: 'edit' | 'comments' | 'typing' | 'unreadable' | 'note'
   oneClick?: OneClick
-  opens: Pick<ComponentProps<'button'>, 'onClick' | 'onPointerDown'>
+  onOpen(): void
   /** A warning, on a line above the buttons. */
   children?: ReactNode
 }
 
 /** Our buttons on DSH's review card. */
-export function CardButtons({ waiting, oneClick, opens, children }: Props) {
+export function CardButtons({ waiting, oneClick, onOpen, children }: Props) {
   const { t } = useTranslation()
   const label = waiting && t(waiting === 'note' ? 'note.waiting' : `waiting.${waiting}`)
   return (
@@ -34,7 +34,7 @@ export function CardButtons({ waiting, oneClick, opens, children }: Props) {
       <div className={css.warning}>{children}</div>
       <div className={css.row}>
         <Button
-          {...opens}
+          onClick={onOpen}
           variant="outline"
           className={css.button}
           aria-haspopup="dialog"

@@ -1,4 +1,4 @@
-import { startTransition, useEffect, useState } from 'react'
+import { useState } from 'react'
 import { useTranslation } from 'react-i18next'
 import type { ListedRun } from '../../../host/contract.ts'
 import { Input, SearchIcon } from '../../dsh/primitives.tsx'
@@ -11,14 +11,10 @@ import css from './plans.module.css'
 import { RunRow } from './RunRow.tsx'
 
 const GROUPS = ['needsUser', 'underWay', 'over'] as const
-/** More than a screen holds. The other rows follow once these have been drawn. */
-const FIRST_ROWS = 25
 
 export function RunList({ runs, onOpen }: { runs: ListedRun[]; onOpen(run: ListedRun): void }) {
   const { t } = useTranslation()
   const [typed, setTyped] = useState('')
-  const [most, setMost] = useState(FIRST_ROWS)
-  useEffect(() => startTransition(() => setMost(Infinity)), [])
   if (runs.length === 0) return <p className={css.empty}>{t('plans.none')}</p>
   const found = matching(t, runs, typed)
   return (
@@ -36,7 +32,7 @@ export function RunList({ runs, onOpen }: { runs: ListedRun[]; onOpen(run: Liste
         {typed.trim() && t('plans.found', { count: found.length })}
       </output>
       {GROUPS.map(group => {
-        const members = found.filter(run => groupOf(run) === group).slice(0, most)
+        const members = found.filter(run => groupOf(run) === group)
         return (
           members.length > 0 && (
             <Part key={group} title={t(`plans.groups.${group}`)}>
