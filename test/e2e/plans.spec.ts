@@ -221,7 +221,7 @@ test('tokens are what the provider reported, and past its limit a run waits unti
   expect(new Set(first.map(phaseIn))).toEqual(new Set([1, undefined]))
   expect((await dsh.api.get('plans')).runs.find(run => run.sessionId === session.id)).toMatchObject({
     needsUser: true,
-    why: 'token-limit',
+    reason: 'token-limit',
   })
 
   await tab.body.getByLabel('Token limit').fill('2M')

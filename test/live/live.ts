@@ -45,17 +45,15 @@ async function checksOf({ dsh }: Session, review: Review): Promise<string[]> {
 async function finished(planner: Session): Promise<any> {
   const [run] = await runsOf(planner)
   if (run.state === 'done') return run
-  const goesOn = run.retryAt !== null || (['running', 'waiting'].includes(run.state) && !run.hold && !run.failure)
-  const { reason, failure, report, lastCheck } = run.phases[run.position]
+  const { report, lastCheck } = run.phases[run.position]
   const why = JSON.stringify({
     state: run.state,
-    hold: run.hold,
-    reason,
-    failure: failure ?? run.failure,
+    reason: run.reason,
+    failure: run.failure ?? run.trouble,
     report,
     lastCheck,
   })
-  assert.ok(goesOn, `The run waits for a person at phase ${run.number}: ${why}`)
+  assert.ok(!run.needsUser, `The run waits for a person at phase ${run.number}: ${why}`)
 }
 
 function assertDisk({ workspace: { path } }: Session, readmeBefore: string): void {

@@ -82,7 +82,7 @@ describe('a check', () => {
     phaseSays(dsh, 1, ...DONE_THRICE, OVER, limited(900))
     const { planner } = await checked('false')
     await dsh.api.get('run.continue', { run: (await runWith(planner, { state: 'needs-you' })).ref, position: 0 })
-    expect(await runWith(planner, { state: 'failed' })).toMatchObject({ retryAt: expect.any(Number) })
+    expect(await runWith(planner, { state: 'retrying' })).toMatchObject({ retryAt: expect.any(Number) })
   })
 
   test('that the user mends and runs lets the report count', async () => {
@@ -104,7 +104,7 @@ describe('a check', () => {
     await dsh.api.get('run.markDone', { slot: can.markDone })
     await atRest(planner)
     const [run] = await runsOf(planner)
-    expect(run).toMatchObject({ state: 'waiting', hold: { reason: 'marked' } })
+    expect(run).toMatchObject({ state: 'waiting', reason: 'marked' })
     expect(run.phases[0]).toMatchObject({ state: 'done', marked: true, lastCheck: { outcome: 'failed' } })
   })
 
@@ -223,7 +223,7 @@ describe('an automatic run', () => {
     const { planner } = await startPhased(dsh, { automatic: true, pauseAfter: [0] })
     const run = await runWith(planner, { state: 'waiting' })
     await atRest(planner)
-    expect([run.hold, started()]).toEqual([{ reason: 'pause', position: 0 }, [1]])
+    expect([run.reason, run.cause, started()]).toEqual(['pause', 0, [1]])
     await dsh.api.get('run.start', { slot: run.can.next })
     await runWith(planner, { state: 'done' })
   })
@@ -254,7 +254,7 @@ describe('an automatic run', () => {
   test.each([401, 402])('never tries again after HTTP %i', async status => {
     phaseSays(dsh, 1, { error: { status, message: 'NO' } })
     const { planner } = await startPhased(dsh, { automatic: true }, 2)
-    expect(await runWith(planner, { state: 'failed' })).toMatchObject({ retryAt: null, can: { continue: 0 } })
+    expect(await runWith(planner, { state: 'failed' })).toMatchObject({ needsUser: true, can: { continue: 0 } })
   })
 
   test('reminds a silent executor once', async () => {

@@ -28,7 +28,9 @@ const firstRequestOf = phase =>
     dsh.model.received().find(request => phaseIn(request) === phase && startsExecution(request)),
   )
 const heldFor = (planner, reason) =>
-  until(`a hold for ${reason}`, () => runsOf(planner).then(([run]) => run.hold?.reason === reason && run))
+  until(`a hold for ${reason}`, () =>
+    runsOf(planner).then(([run]) => run.state === 'waiting' && run.reason === reason && run),
+  )
 const phasesRun = planner => readFileSync(join(planner.workspace.path, MARKER_FILE), 'utf8').trim().split('\n')
 
 async function editOf({ ref, edits }, text) {

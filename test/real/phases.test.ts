@@ -200,7 +200,7 @@ describe('continuing automatically', () => {
     const { planner, first } = await startPhased(dsh, { automatic: true })
     await until('the report', () => first.requests().length === 2)
     await first.call('cancel')
-    expect((await runWith(planner, { state: 'waiting' })).hold).toEqual({ reason: 'cut-short', position: 0 })
+    expect(await runWith(planner, { state: 'waiting' })).toMatchObject({ reason: 'cut-short', cause: 0 })
     await atRest(planner)
     expect(await planner.others()).toEqual([first.id])
   })

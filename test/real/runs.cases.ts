@@ -87,7 +87,7 @@ test('a watch is held until the executor moves, and then the to-dos and the ques
   })
   await executor.answer(['A'])
   await executor.idle()
-  expect((await runsOf(session))[0].phases[0]).toMatchObject({ state: 'needs-you', reason: 'no-report' })
+  expect((await runsOf(session))[0].phases[0]).toMatchObject({ state: 'needs-you', reason: 'todos-left' })
 })
 
 test("the three lists span the phases, and outlive a restart as a run in place's do", async () => {

@@ -47,7 +47,7 @@ describe('an automatic run', () => {
     const held = await runWith(planner, { state: 'waiting', position: 2 })
     answer.resolve({ text: 'Because.' })
     expect((await firstRequestOf(3)).text).toContain('WHY-THIS')
-    expect(held).toMatchObject({ automatic: 'on', hold: { reason: 'chat', position: 0 } })
+    expect(held).toMatchObject({ automatic: 'on', reason: 'chat', cause: 0 })
     await runWith(planner, { state: 'done' })
   })
 
@@ -61,12 +61,12 @@ describe('an automatic run', () => {
     await until('the report', () => first.requests().length === 2)
     await begin(planner.workspace.path)
     closing.resolve(OVER)
-    const hindered = await runWhere(planner, 'the reason', run => run.state === 'waiting' && run.failure)
+    const hindered = await runWhere(planner, 'the reason', run => run.state === 'waiting' && run.trouble)
     await end(planner.workspace.path)
     // Nobody looks at the run meanwhile.
     await firstRequestOf(3)
-    expect(hindered).toMatchObject({ failure: { code }, retryAt: expect.any(Number) })
-    expect(await runWith(planner, { state: 'done' })).toMatchObject({ failure: null })
+    expect(hindered).toMatchObject({ reason: 'hindered', trouble: { failure: { code }, retryAt: expect.any(Number) } })
+    expect(await runWith(planner, { state: 'done' })).toMatchObject({ trouble: null })
   })
 
   test('stops at a phase that takes its report back, though a later one has begun', async () => {
@@ -175,7 +175,7 @@ describe('a run without phases', () => {
       await session.executed()
       expect((await runsOf(session))[0].phases).toMatchObject([{ state: 'needs-you', reason: 'no-work' }])
       await session.chat('The marker.')
-      expect((await runsOf(session))[0].phases).toMatchObject([{ state: 'needs-you', reason: 'no-report' }])
+      expect((await runsOf(session))[0].phases).toMatchObject([{ state: 'needs-you', reason: 'todos-left' }])
       await session.chat('Yes.')
       const [{ worked, startedAt, endedAt, ...phase }] = (await runsOf(session))[0].phases
       expect(phase).toMatchObject({ state: 'done', todos: null })

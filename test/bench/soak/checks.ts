@@ -40,7 +40,7 @@ async function seeThrough(planner: Session): Promise<void> {
   const { api } = planner.dsh
   for (let clicks = 0; clicks < 10; clicks++) {
     const { ref, state, can } = await until('a pause', () =>
-      runsOf(planner).then(([run]) => run.state !== 'running' && run.retryAt === null && run),
+      runsOf(planner).then(([run]) => (run.needsUser || run.state === 'done') && run),
     )
     if (state === 'done') return
     if (can.retry) await api.ask('run.start', { slot: can.retry })
