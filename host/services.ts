@@ -12,7 +12,7 @@ import type { FileServices } from './runs/files/services.ts'
 import { handlersFor } from './runs/handlers.ts'
 import type { SteeringServices } from './runs/steering/steer.ts'
 import { Operations } from './session/operations.ts'
-import { CompactionStore } from './storage/compaction.ts'
+import { CompactionStore } from './compaction/store.ts'
 import { Preferences } from './storage/preferences.ts'
 import { Revisions } from './storage/revisions.ts'
 

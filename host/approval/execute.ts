@@ -2,7 +2,7 @@
 import type { CompactionMode, ExecuteRequest, Execution, ReviewRef } from '../contract.ts'
 import { failureOf, Refusal } from '../contract/refusal.ts'
 import type { Review } from '../dsh/port.ts'
-import { digestOf } from '../plan/hash.ts'
+import { digestOf } from '../hash.ts'
 import { safeguardsOf } from '../plan/phases/safeguards.ts'
 import { revisionOf } from '../revision/markup.ts'
 import { pendingOf } from '../runs/model/attempts.ts'

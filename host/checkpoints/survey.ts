@@ -1,7 +1,7 @@
 /** Works out what taking some work back would do to the files as they are now. It changes none of them. */
 import type { UndoFile } from '../contract.ts'
 import { Refusal } from '../contract/refusal.ts'
-import { digestOf } from '../plan/hash.ts'
+import { digestOf } from '../hash.ts'
 import { combined, type Edits, editsOf, type Pair } from './compare.ts'
 import { Folders } from './folders.ts'
 import { onlyCopies, type Step } from './only-copies.ts'

@@ -1,6 +1,7 @@
 /** Checks what a method returned. Our own methods get no more trust than any other. */
 import * as v from 'valibot'
-import { isText, NOTICE, noticeFor, recallId, textBlocks, textOf } from './content.ts'
+import { BARE_NOTICE, HIDDEN, NOTICE, noticeFor } from '../prompts/compaction.ts'
+import { isText, recallId, textBlocks, textOf } from './content.ts'
 import type { Block, ViewNode } from './types.ts'
 
 const content = v.pipe(v.array(v.custom<Block>(block => typeof block === 'object' && block !== null)), v.nonEmpty())
@@ -95,7 +96,7 @@ function asNotice(blocks: Block[], hidden: ViewNode[], recallTool: string | null
   if (text.startsWith(NOTICE) && ids.every(id => named.has(id))) return blocks
   return [
     ...textBlocks(
-      `${recallTool && ids.length > 0 ? noticeFor('shortened', ids.join(', '), recallTool) : `${NOTICE}]`}\n`,
+      `${recallTool && ids.length > 0 ? noticeFor(HIDDEN.shortened, ids.join(', '), recallTool) : BARE_NOTICE}\n`,
     ),
     ...blocks,
   ]

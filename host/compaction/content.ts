@@ -1,14 +1,6 @@
-/** Reading DSH's content blocks, and the text that stands in for hidden ones. */
+/** Reads DSH's content blocks, and cuts their text into excerpts and pages. */
+import { RECALL_WORDING } from '../prompts/recall.ts'
 import type { Block, TextBlock } from './types.ts'
-
-export const NOTICE = '[compacted'
-
-/**
- * `dsh-compaction-manager` has the first name too, and may keep its tool from the model. So beside it we offer a
- * second.
- */
-export const recallToolName = (managerLoaded: boolean): string =>
-  managerLoaded ? 'restore_compacted' : 'restore_context'
 
 interface CallBlock {
   type: 'tool-call'
@@ -33,7 +25,7 @@ export function spellOut(content: readonly Block[]): string {
   return content
     .map(block => {
       if (isText(block)) return block.text
-      if (isCall(block)) return `[call ${block.name}]\n${block.arguments}`
+      if (isCall(block)) return `${RECALL_WORDING.callLabel(block.name)}\n${block.arguments}`
       return 'text' in block ? `[${block.type}]\n${block.text}` : `[${block.type}]`
     })
     .join('\n')
@@ -41,11 +33,6 @@ export function spellOut(content: readonly Block[]): string {
 
 export const recallId = (message: { type: string; rootSeq: number }): string =>
   `${message.type === 'tool' ? 'r' : 'c'}${message.rootSeq}`
-
-export const noticeFor = (what: string, id: string, recallTool: string): string =>
-  `${NOTICE}: ${what}. ${recallTool} id: ${id}]`
-
-export const foldHeading = (recallTool: string): string => `${NOTICE}: your work; ${recallTool} ids]\n`
 
 /** One line of at most `limit` characters, never cut inside a surrogate pair. */
 export function excerpt(text: string, limit: number): string {

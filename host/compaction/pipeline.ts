@@ -1,7 +1,9 @@
 /** Runs steps over a copy of a history, and works out the fewest writes that give their result. */
 import type { History, Write } from '../dsh/port.ts'
+import { FOLD_WORDING } from '../prompts/compaction.ts'
+import { recallToolName } from '../prompts/recall.ts'
 import { type Edit, editsOf } from './candidates.ts'
-import { foldHeading, recallToolName, textBlocks, textOf } from './content.ts'
+import { textBlocks, textOf } from './content.ts'
 import { trim } from './methods/trim.ts'
 import type { Block, CompactionMethod, Options, View, ViewNode } from './types.ts'
 import { nodesOf, type Scope } from './view.ts'
@@ -68,7 +70,7 @@ export function* runSteps(history: History, steps: readonly Step[], scope: Scope
     quiet = report.saved > savedSoFar ? 0 : quiet + 1
   }
 
-  slots = joinFolds(slots, history, foldHeading(shared.recallTool))
+  slots = joinFolds(slots, history, FOLD_WORDING.heading(shared.recallTool))
   return {
     before,
     after: tokensOf(slots),

@@ -1,7 +1,8 @@
 /** The model's way back to what compaction hid, from the calling session's own log. */
 import * as v from 'valibot'
 import type { Archive, Dsh, Message, Neighbours, Tool } from '../dsh/port.ts'
-import { excerpt, isCall, pageCount, pageText, recallId, recallToolName, spellOut, textOf } from './content.ts'
+import { RECALL_WORDING, recallToolName } from '../prompts/recall.ts'
+import { excerpt, isCall, pageCount, pageText, recallId, spellOut, textOf } from './content.ts'
 
 /** With its last line, a page stays under the 8,192 characters at which DSH trims a result. */
 const PAGE_CHARS = 8000
@@ -23,13 +24,7 @@ const hiddenIn = ({ originals, visible }: Archive): Message[] =>
 
 function unknownId(id: string, archive: Archive): Error {
   const latest = hiddenIn(archive).slice(-10).map(recallId).join(', ')
-  return new Error(
-    [
-      `This session has no id "${excerpt(id, 40)}".`,
-      'An id is r<number> for a result or c<number> for a call group.',
-      latest ? `The latest hidden ids are ${latest}. Pass "query" to search them all.` : 'Nothing is hidden.',
-    ].join(' '),
-  )
+  return new Error(RECALL_WORDING.unknownId(excerpt(id, 40), latest))
 }
 
 function originalOf(id: string, archive: Archive): string {
@@ -45,7 +40,7 @@ function originalOf(id: string, archive: Archive): string {
     if (next.type === 'assistant') break
     if (next.type !== 'tool') continue
     parts.push(
-      `[${next.isError ? 'error' : 'result'} of ${names.get(next.callId!)}, ${recallId(next)}]\n${wholeText(next)}`,
+      `${RECALL_WORDING.resultLabel(names.get(next.callId!), recallId(next), next.isError)}\n${wholeText(next)}`,
     )
   }
   return parts.join('\n')
@@ -53,10 +48,9 @@ function originalOf(id: string, archive: Archive): string {
 
 function pageOf(text: string, id: string, page: number): string {
   const pages = pageCount(text, PAGE_CHARS)
-  if (page > pages) throw new Error(`${id} has ${pages} page(s).`)
+  if (page > pages) throw new Error(RECALL_WORDING.noSuchPage(id, pages))
   if (pages === 1) return text
-  const footer = `\n[${id}: page ${page} of ${pages}${page < pages ? `; pass page ${page + 1} for more` : ''}]`
-  return pageText(text, page, PAGE_CHARS) + footer
+  return `${pageText(text, page, PAGE_CHARS)}\n${RECALL_WORDING.pageFooter(id, page, pages)}`
 }
 
 function search(query: string, page: number, archive: Archive): string {
@@ -73,40 +67,36 @@ function search(query: string, page: number, archive: Archive): string {
       const text = wholeText(message)
       const at = text.search(pattern)
       if (at < 0) return []
-      const where = at < PAGE_CHARS ? '' : ` (page ${Math.floor(at / PAGE_CHARS) + 1})`
+      const where = at < PAGE_CHARS ? '' : RECALL_WORDING.onPage(Math.floor(at / PAGE_CHARS) + 1)
       return `${recallId(message)}${where}: ${excerpt(text.slice(Math.max(0, at - 60)), 200).toWellFormed()}`
     })
-  if (hits.length === 0) return 'No hidden content has that text.'
+  if (hits.length === 0) return RECALL_WORDING.noMatch
   const pages = Math.ceil(hits.length / HITS_PER_PAGE)
-  if (page > pages) throw new Error(`The matches fill ${pages} page(s).`)
+  if (page > pages) throw new Error(RECALL_WORDING.noSuchMatchPage(pages))
   const shown = hits.slice((page - 1) * HITS_PER_PAGE, page * HITS_PER_PAGE)
-  return [`${hits.length} match(es), newest first; page ${page} of ${pages}. Pass an id to read one.`, ...shown].join(
-    '\n',
-  )
+  return [RECALL_WORDING.matches(hits.length, page, pages), ...shown].join('\n')
 }
 
 const recallTool: Omit<Tool, 'name'> = {
-  description:
-    'Read back tool calls and results that a "[compacted" notice hides, exactly as they were. ' +
-    'Pass the id from the notice, or a query to search all hidden content.',
+  description: RECALL_WORDING.description,
   parameters: {
     type: 'object',
     properties: {
-      id: { type: 'string', description: 'r<number> for a result, c<number> for a call group.' },
-      query: { type: 'string', description: 'Text to look for, when you have no id.' },
-      page: { type: 'integer', description: 'For long content. Starts at 1.' },
+      id: { type: 'string', description: RECALL_WORDING.id },
+      query: { type: 'string', description: RECALL_WORDING.query },
+      page: { type: 'integer', description: RECALL_WORDING.page },
     },
   },
   run(args, session) {
     const parsed = v.safeParse(request, args)
     if (!parsed.success) {
-      throw new Error(`Invalid ${v.getDotPath(parsed.issues[0]) ?? 'arguments'}: ${parsed.issues[0].message}`)
+      throw new Error(RECALL_WORDING.invalid(v.getDotPath(parsed.issues[0]), parsed.issues[0].message))
     }
     const { id, query, page } = parsed.output
     const archive = session.archive()
     if (id) return pageOf(originalOf(id, archive), id, page)
     if (query) return search(query, page, archive)
-    throw new Error('Pass "id" to restore something, or "query" to search.')
+    throw new Error(RECALL_WORDING.nothingAsked)
   },
 }
 

@@ -1,6 +1,8 @@
 /** Turns a history into the nodes that methods see, and decides what no method may hide. */
 import type { History } from '../dsh/port.ts'
-import { isCall, NOTICE, recallToolName, textOf } from './content.ts'
+import { NOTICE } from '../prompts/compaction.ts'
+import { recallToolName } from '../prompts/recall.ts'
+import { isCall, textOf } from './content.ts'
 import { stringArgument } from './files.ts'
 import type { Block, ToolCall, ViewNode } from './types.ts'
 

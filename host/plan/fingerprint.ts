@@ -1,5 +1,5 @@
 /** Tells a plan that was touched up from another plan, without keeping its text. */
-import { sha256 } from './hash.ts'
+import { sha256 } from '../hash.ts'
 
 const SAMPLED_LINES = 24
 

@@ -1,7 +1,6 @@
 /** Which of a log's plans are versions of one plan, and so share the user's edit and comments. */
 import type { Entry, PlanEntry } from '../dsh/port.ts'
-import { FEEDBACK_DELIVERY } from '../prompts/feedback.ts'
-import { digestOf } from './hash.ts'
+import { digestOf } from '../hash.ts'
 import { startedIn } from './plans.ts'
 
 export interface Lineage {
@@ -10,6 +9,9 @@ export interface Lineage {
   /** Oldest first. */
   versions: PlanEntry[]
 }
+
+/** This starts the delivery id of feedback that is sent as a message. */
+export const FEEDBACK_DELIVERY = 'great-plan-feedback-'
 
 const PLANNER = 'planner'
 

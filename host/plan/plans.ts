@@ -1,7 +1,7 @@
 /** Finds a plan in a log, and what became of it. */
 import { type Card, readCard, type ReviewRef } from '../contract.ts'
 import type { Entry, PlanEntry } from '../dsh/port.ts'
-import { digestOf, sha256 } from './hash.ts'
+import { digestOf, sha256 } from '../hash.ts'
 import { titleOf } from './title.ts'
 
 export interface Plan extends PlanEntry {

@@ -2,9 +2,6 @@
 import { headingPath, type Language, type QuotedComment } from '../contract.ts'
 import { enclose } from './quoting.ts'
 
-/** Starts the delivery id of feedback that is sent as a message. */
-export const FEEDBACK_DELIVERY = 'great-plan-feedback-'
-
 const WORDING = {
   en: {
     opening:

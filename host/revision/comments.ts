@@ -1,7 +1,7 @@
 /** Keeps each comment with its section. An anchor names a section of the plan's own text, so edits leave it true. */
 import { type AnchoredComment, type Comment, LIMITS, type QuotedComment } from '../contract.ts'
 import { Refusal } from '../contract/refusal.ts'
-import { digestOf } from '../plan/hash.ts'
+import { digestOf } from '../hash.ts'
 import { anchoredSections } from '../plan/markdown/anchors.ts'
 
 /** A plan's own text, and the one that would run: the user's edit, or else the same. */

@@ -1,7 +1,7 @@
 /** Stores what the user does in the editor. */
 import { type Comment, LIMITS, type ReviewRef } from '../contract.ts'
 import { Refusal } from '../contract/refusal.ts'
-import { sha256 } from '../plan/hash.ts'
+import { sha256 } from '../hash.ts'
 import { normalized } from '../plan/markdown/blocks.ts'
 import { planOf, sameReview } from '../plan/plans.ts'
 import { requireFits } from '../session/requirements.ts'

@@ -2,7 +2,7 @@
 import type { AnchoredComment, PlanStatus } from '../contract.ts'
 import { Refusal } from '../contract/refusal.ts'
 import type { Subject } from '../session/subject.ts'
-import { sha256 } from '../plan/hash.ts'
+import { sha256 } from '../hash.ts'
 import { type Lineage, lineageOf } from '../plan/lineage.ts'
 import { normalized } from '../plan/markdown/blocks.ts'
 import type { Markup, Owner, Revisions } from '../storage/revisions.ts'

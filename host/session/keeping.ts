@@ -3,11 +3,12 @@ import { type Language, writeCard } from '../contract.ts'
 import type { Session } from '../dsh/port.ts'
 import { type KeptPlan, keptPlan } from '../plan/kept.ts'
 import { entriesAfter, latestPlan } from '../plan/plans.ts'
-import { latestThatFit, saidIn, tickedAtFirst, wordsOf } from '../plan/utterances.ts'
+import { latestThatFit, tickedAtFirst } from '../plan/utterances.ts'
 import { noteText, planReminder, quoteSaid } from '../prompts/first-message.ts'
 import { join } from '../prompts/quoting.ts'
 import { WORDING } from '../prompts/wording.ts'
 import { Preferences } from '../storage/preferences.ts'
+import { saidIn, wordsOf } from './users-words.ts'
 
 type Needs = { preferences: Pick<Preferences, 'settings'> }
 

@@ -2,7 +2,8 @@ import type { ReviewRef } from '../contract.ts'
 import { Refusal } from '../contract/refusal.ts'
 import type { Dsh, Session } from '../dsh/port.ts'
 import { latestPlan, type Plan, sameReview } from '../plan/plans.ts'
-import { type Words, wordsOf } from '../plan/utterances.ts'
+import { type Words } from '../plan/utterances.ts'
+import { wordsOf } from './users-words.ts'
 
 /** A plan, and the session that wrote it. */
 export interface Subject {

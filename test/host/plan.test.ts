@@ -9,8 +9,9 @@ import { keptPlan } from '../../host/plan/kept.ts'
 import { firstTurnError, proofOf, sameTextRan } from '../../host/plan/proof.ts'
 import { earlierDrafts, latestPlan } from '../../host/plan/plans.ts'
 import { titleOf } from '../../host/plan/title.ts'
-import { tickedAtFirst, wordsDigest, wordsOf } from '../../host/plan/utterances.ts'
+import { tickedAtFirst, wordsDigest } from '../../host/plan/utterances.ts'
 import { CLOSING_LINE, WORDING } from '../../host/prompts/wording.ts'
+import { wordsOf } from '../../host/session/users-words.ts'
 
 const firstMessage = from => withOpening(openingOf(from), from)
 

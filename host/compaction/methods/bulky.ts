@@ -1,3 +1,4 @@
+import { HIDDEN } from '../../prompts/compaction.ts'
 import { groupsOf, withoutRecent } from '../groups.ts'
 import type { CompactionMethod } from '../types.ts'
 import { hide, keepRecentOption, protectedToolsOption, sparing, WORKING_TOOLS } from './shared.ts'
@@ -28,5 +29,5 @@ export const bulky: CompactionMethod<{ minChars: number; keepRecent: number; pro
       .flatMap(group => group.results)
       .filter(sparing(protectedTools).mayHide)
       .filter(result => result.chars > minChars)
-      .map(result => hide(view, result, `${result.chars} characters of output hidden`)),
+      .map(result => hide(view, result, HIDDEN.bulky(result.chars))),
 }

@@ -1,3 +1,4 @@
+import { HIDDEN } from '../../prompts/compaction.ts'
 import { fileAccessOf } from '../files.ts'
 import { groupsOf } from '../groups.ts'
 import type { Candidate, CompactionMethod, ViewNode } from '../types.ts'
@@ -65,9 +66,9 @@ export const duplicates: CompactionMethod<{ errorTurns: number; supersededReads:
           const signature = signatureOf(result)
           const access = fileAccessOf(result)
           if (result.chars > NOTICE_CHARS && mayHide(result)) {
-            if (repeated.has(signature)) candidates.push(hide(view, result, 'the same call was made again later'))
+            if (repeated.has(signature)) candidates.push(hide(view, result, HIDDEN.repeated))
             else if (supersededReads && access?.kind === 'read' && changed.has(access.path)) {
-              candidates.push(hide(view, result, 'the file was changed later'))
+              candidates.push(hide(view, result, HIDDEN.outdated))
             }
           }
           // A failed call replaces nothing.

@@ -3,7 +3,8 @@
  * Once the outputs are gone these lines are most of what can still be saved, and each only has to say which id to
  * restore.
  */
-import { excerpt, foldHeading, NOTICE, recallId, textBlocks } from '../content.ts'
+import { FOLD_WORDING, NOTICE } from '../../prompts/compaction.ts'
+import { excerpt, recallId, textBlocks } from '../content.ts'
 import { PATH_KEYS, stringArgument } from '../files.ts'
 import type { Group } from '../groups.ts'
 import type { Candidate, ToolCall, View, ViewNode } from '../types.ts'
@@ -13,7 +14,9 @@ const [PATH_CHARS, SUBJECT_CHARS, COMMAND_CHARS, ERROR_CHARS] = [80, 48, 16, 32]
 
 function failureOf(result: ViewNode | undefined): string {
   if (!result?.isError) return ''
-  return result.text.startsWith(NOTICE) ? ' (failed)' : ` (failed: ${excerpt(result.text, ERROR_CHARS)})`
+  return result.text.startsWith(NOTICE)
+    ? FOLD_WORDING.failed
+    : FOLD_WORDING.failedWith(excerpt(result.text, ERROR_CHARS))
 }
 
 /** Folds runs of groups, which it must be given in context order. */
@@ -54,7 +57,7 @@ export function folder({ recallTool }: View): (groups: readonly Group[]) => Cand
         if (calls.at(-1)?.text === text) calls.at(-1)!.count++
         else calls.push({ text, count: 1 })
       }
-      const done = `[${recallId(assistant)}: ${calls.map(({ text, count }) => (count > 1 ? `${text} ×${count}` : text)).join('; ')}]`
+      const done = FOLD_WORDING.group(recallId(assistant), calls)
       return assistant.text === '' ? [done] : [assistant.text, done]
     }
 
@@ -62,7 +65,7 @@ export function folder({ recallTool }: View): (groups: readonly Group[]) => Cand
       type: 'fold',
       startSeq: groups[0]!.assistant.seq,
       endSeq: groups.at(-1)!.results.at(-1)!.seq,
-      content: textBlocks(foldHeading(recallTool) + groups.flatMap(linesOf).join('\n')),
+      content: textBlocks(FOLD_WORDING.heading(recallTool) + groups.flatMap(linesOf).join('\n')),
     }
   }
 }

@@ -1,5 +1,6 @@
 /** Options and wording that several methods have in common. */
-import { noticeFor, recallId, textBlocks } from '../content.ts'
+import { noticeFor } from '../../prompts/compaction.ts'
+import { recallId, textBlocks } from '../content.ts'
 import type { Group } from '../groups.ts'
 import type { Candidate, MethodOption, View, ViewNode } from '../types.ts'
 

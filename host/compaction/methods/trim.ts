@@ -1,4 +1,5 @@
-import { noticeFor, recallId, textBlocks } from '../content.ts'
+import { HIDDEN, noticeFor } from '../../prompts/compaction.ts'
+import { recallId, textBlocks } from '../content.ts'
 import type { CompactionMethod } from '../types.ts'
 import { protectedToolsOption, sparing } from './shared.ts'
 
@@ -37,7 +38,7 @@ export const trim: CompactionMethod<{ thresholdChars: number; includeRecallId: b
         const trimmed = view.trim(node.content, limit === STOCK_THRESHOLD ? undefined : limit)
         if (!trimmed) return []
         const notice = includeRecallId
-          ? textBlocks(`${noticeFor('the middle is hidden', recallId(node), view.recallTool)}\n`)
+          ? textBlocks(`${noticeFor(HIDDEN.middle, recallId(node), view.recallTool)}\n`)
           : []
         return { type: 'result', seq: node.seq, content: [...notice, ...trimmed] }
       })

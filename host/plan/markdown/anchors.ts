@@ -1,6 +1,6 @@
 /** Recognizes a plan's sections in another version of it, whatever was renamed, renumbered, moved or removed. */
 import type { AnchoredSection, Section } from '../../contract/revision.ts'
-import { digestOf } from '../hash.ts'
+import { digestOf } from '../../hash.ts'
 import { readDocument } from './blocks.ts'
 import { labelOf, withoutLabel } from './labels.ts'
 import { sectionsOf } from './sections.ts'

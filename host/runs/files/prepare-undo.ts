@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs'
 import type { CheckpointGap, Failure, UndoConsent, UndoPreview } from '../../contract.ts'
 import { orRefuse, Refusal, refuseIf } from '../../contract/refusal.ts'
-import { digestOf } from '../../plan/hash.ts'
+import { digestOf } from '../../hash.ts'
 import { requireDirectory } from '../../session/requirements.ts'
 import type { RunReader } from '../engine/store.ts'
 import { asIfWritten } from '../model/apply.ts'

@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from 'node:util'
 import type { FileChange, PlanDifference } from '../../contract.ts'
 import { failureOf } from '../../contract/refusal.ts'
-import { digestOf } from '../../plan/hash.ts'
+import { digestOf } from '../../hash.ts'
 import { changesBetween } from '../../plan/markdown/diff.ts'
 import { withoutTicks } from '../../plan/markdown/unticked.ts'
 import { type Edition, editionOf, remainderOf, restored, rework } from '../../plan/phases/rework.ts'

@@ -1,6 +1,6 @@
 /** What the user said to a run's executors, and which of it they have unticked since. */
 import type { SaidEarlier } from '../../contract.ts'
-import { digestOf } from '../../plan/hash.ts'
+import { digestOf } from '../../hash.ts'
 import { numberingOf } from '../../plan/phases/division.ts'
 import { hasArrived } from './attempts.ts'
 import type { Attempt, Run } from './run.ts'

@@ -1,6 +1,6 @@
 /** The phases of a plan that is run again. */
 import type { AgainOffer } from '../../contract.ts'
-import { digestOf } from '../../plan/hash.ts'
+import { digestOf } from '../../hash.ts'
 import { divide, type Division, offerOf } from '../../plan/phases/division.ts'
 import type { RunServices } from '../engine/services.ts'
 import { currentAttempts, isDone } from '../model/attempts.ts'

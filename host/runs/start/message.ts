@@ -3,7 +3,7 @@ import { countChars, type Failure, type ModelChoice, type Preview, type RunFiles
 import { failureOf } from '../../contract/refusal.ts'
 import type { Dsh, Session } from '../../dsh/port.ts'
 import { type FirstMessage, firstMessage } from '../../prompts/first-message.ts'
-import { digestOf } from '../../plan/hash.ts'
+import { digestOf } from '../../hash.ts'
 import { join } from '../../prompts/quoting.ts'
 import { backgroundOf } from '../../prompts/runs/background.ts'
 import { BRIEF_WORDING } from '../../prompts/runs/brief-wording.ts'

@@ -2,7 +2,7 @@
 import { failureOf, Refusal } from '../../contract/refusal.ts'
 import type { Dsh, Entry, Session } from '../../dsh/port.ts'
 import { withdrawDelivery } from '../../session/delivery.ts'
-import { digestOf } from '../../plan/hash.ts'
+import { digestOf } from '../../hash.ts'
 import { cardsIn, holdsDelivery } from '../../plan/plans.ts'
 import type { Attempt, Run } from '../model/run.ts'
 

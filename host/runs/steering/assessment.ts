@@ -10,7 +10,7 @@ import {
 } from '../../contract.ts'
 import { failureOf, orRefuse, Refusal, refuseIf } from '../../contract/refusal.ts'
 import type { Session } from '../../dsh/port.ts'
-import { digestOf } from '../../plan/hash.ts'
+import { digestOf } from '../../hash.ts'
 import { holdsDelivery, planEntryAt } from '../../plan/plans.ts'
 import { assessmentMessage } from '../../prompts/runs/assessment.ts'
 import { ASSESSMENT_WORDING } from '../../prompts/runs/assessment-wording.ts'

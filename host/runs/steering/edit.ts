@@ -9,7 +9,7 @@ import {
   type RunResults,
 } from '../../contract.ts'
 import { Refusal } from '../../contract/refusal.ts'
-import { digestOf } from '../../plan/hash.ts'
+import { digestOf } from '../../hash.ts'
 import { anchoredSections } from '../../plan/markdown/anchors.ts'
 import { normalized } from '../../plan/markdown/blocks.ts'
 import { type Edition, editionOf, restored, type Rework, rework } from '../../plan/phases/rework.ts'

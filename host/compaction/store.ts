@@ -1,11 +1,11 @@
 /** The Compaction panel's settings. */
 import * as v from 'valibot'
-import { mergeEdits } from '../compaction/merge.ts'
-import type { Registry } from '../compaction/registry.ts'
-import { DEFAULTS, readSettings } from '../compaction/settings.ts'
+import { mergeEdits } from './merge.ts'
+import type { Registry } from './registry.ts'
+import { DEFAULTS, readSettings } from './settings.ts'
 import { type CompactionSettings, type FieldProblem, settingsForm, type SettingsForm } from '../contract/compaction.ts'
 import type { Table } from '../dsh/port.ts'
-import { Records } from './records.ts'
+import { Records } from '../storage/records.ts'
 
 const KEY = 'settings'
 
