@@ -22,7 +22,10 @@ export interface Trace {
   sessionId?: string
 }
 
-/** The saved switches, over the words and the permission that the run began with. */
+/**
+ * Reconstructs a run's setup from the saved settings, and from the user's words and the permission at the time when it
+ * began.
+ */
 export async function setupAtStart(
   services: Sources,
   planner: Session,
@@ -84,7 +87,7 @@ async function withTalkAsDone(dsh: Dsh, run: Run, watchedSince: number): Promise
   return apply(run, { ...event, seen: { ...event.seen, progress, stale: true } })
 }
 
-/** A run that nobody has followed, after a look at its sessions. */
+/** Brings a run that nobody has followed up to date by reading its sessions. */
 export async function afterReading(dsh: Dsh, unwatched: Run, watchedSince: number): Promise<Run> {
   let run = await withTalkAsDone(dsh, apply(unwatched, { type: 'restarted', atWork: [] }), watchedSince)
   await observeAll(

@@ -13,7 +13,10 @@ import { sameRun } from '../model/slots.ts'
 import { adopt, type Trace } from './adopt.ts'
 import type { AdoptionServices } from './services.ts'
 
-/** The traces come newest first. In a branch, a run that was handed off is still its parent's: `ref` says so. */
+/**
+ * Yields a session's runs, newest first. In a branched session, a run that was handed off still belongs to the parent,
+ * which its `ref` names.
+ */
 export function* tracesIn(session: Session, hasRecord: (ref: RunRef) => boolean): Generator<Trace> {
   const entries = session.entries()
   const repeats = cardsIn(entries)
@@ -52,7 +55,10 @@ function storedFor({ runs }: Pick<RunServices, 'runs'>, { ref, sessionId }: Trac
 export const canStore = ({ runs }: Pick<RunServices, 'runs'>, run: Run): boolean =>
   !run.forgotten && !runs.damageOf(run.ref)
 
-/** A run that only the log knows is stored only with `keep`. Merely looking at old runs must not evict newer ones. */
+/**
+ * Returns the run of a trace. A run that only the log knows is stored only with `keep`, since merely looking at old
+ * runs must not evict newer ones.
+ */
 async function runFrom(services: AdoptionServices, planner: Session, trace: Trace, keep: boolean): Promise<Run> {
   const run = storedFor(services, trace) ?? (await adopt(services, planner, trace))
   // Another request may have adopted it meanwhile.
@@ -76,8 +82,8 @@ export async function findRun(services: AdoptionServices, ref: RunRef, keep: boo
 }
 
 /**
- * The runs of a session's own plans, and then of the plan that it received. Each planner that is read joins `cursor`.
- * A first attempt that has not arrived is left out: until then, the plan's standing speaks for it.
+ * Yields the runs of a session's own plans, and then those of the plan that it received. Each planner that is read
+ * joins `cursor`. A plan whose very first attempt has not arrived is left out, since its standing tells of that.
  */
 export async function* runsAround(services: AdoptionServices, session: Session, cursor: Cursor): AsyncGenerator<Run> {
   async function* runsOf(planner: Session, traces: Trace[]): AsyncGenerator<Run> {

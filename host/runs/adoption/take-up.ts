@@ -39,7 +39,7 @@ function unstoredIn(runs: RunReader, session: Session): RunRef[] {
 
 async function takeUp(services: AdoptionServices, ref: RunRef, session: Session): Promise<void> {
   await untilRequested(session)
-  // A start of ours writes its card, with the note and the revision, before it lets go.
+  // A start in place writes its card, with the note and the revision, before its operation ends.
   await services.operations.settled(session.id)
   if (await lookUp(services, ref, true)) follow(services, session)
 }

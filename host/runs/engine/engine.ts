@@ -11,7 +11,7 @@ import { type CheckpointStep, nextCheckpointStep, nextStep, type Step } from '..
 import { runKey, RunStore } from './store.ts'
 import { Timers } from './timers.ts'
 
-/** Shows that its bearer alone is deciding about a plan's runs. Only `withLock` gives one. */
+/** A lock shows that its bearer alone is deciding about a plan's runs. Only `withLock` gives one out. */
 export interface PlanLock {
   readonly plan: string
 }
@@ -23,7 +23,7 @@ export interface EngineHandlers {
   steps: { [Kind in Step['kind']]: StepHandler<Extract<Step, { kind: Kind }>> }
   /** Takes a checkpoint and says how that went. It never rejects, since a failure is an event too. */
   checkpoint(run: Run, step: CheckpointStep): Promise<Fact>
-  /** Hears of each run that has left the store. */
+  /** The engine calls this for each run that has left the store. */
   discarded(run: Run): void
 }
 
@@ -38,7 +38,7 @@ export class Engine {
   readonly #held = new Set<PlanLock>()
   /** Checkpoints have queues of their own, since a slow one must not keep the user from ending the run. */
   readonly #checkpoints = new Locks()
-  /** For each run, the catching up that still waits for its lock. Later callers share it. */
+  /** Each run has at most one call of `caughtUp` that waits for the lock. Later callers share its promise. */
   readonly #queued = new Map<string, Promise<void>>()
   readonly #timers = new Timers()
   #isStopped = false
@@ -59,7 +59,7 @@ export class Engine {
     if (this.#store.note(ref, event)) this.#goOn(ref)
   }
 
-  /** Dispatches a fact at a time, in ms, unless another is put off under the same key before then. */
+  /** Dispatches a fact at a time, in ms. A later call with the same key replaces it. */
   dispatchAt(ref: RunRef, event: Fact, key: string, at: number): void {
     this.#timers.set(`${runKey(ref)} ${key}`, at, () => this.dispatch(ref, event))
   }
@@ -161,7 +161,10 @@ export class Engine {
     this.#timers.set(runKey(ref), at, () => void this.caughtUp(ref))
   }
 
-  /** Saves first, so that no step rests on a fact that a crash could take back. False if the run rests or waits. */
+  /**
+   * Takes one step, or returns false if the run rests or waits. The run is saved first, so that no step rests on a fact
+   * that a crash could take back.
+   */
   async #takeStep(ref: RunRef, lock: PlanLock): Promise<boolean> {
     await this.#store.save(ref)
     const run = this.#store.get(ref)

@@ -17,7 +17,10 @@ const DAY_MS = 86_400_000
 export const runKey = ({ sessionId, planSeq, number }: RunRef): string =>
   `${sha256(sessionId).slice(0, 32)}-${planSeq}-${number}`
 
-/** Of a running turn, only what could not be read again from a deleted log is worth a write. */
+/**
+ * Picks the part of an attempt whose change is worth a write. During a turn, that is only what would be lost if the log
+ * were deleted.
+ */
 function gistOf({ seen, ...attempt }: Attempt): unknown {
   return [attempt, seen?.running ? [seen.progress.report, seen.told, seen.model] : seen]
 }
@@ -64,7 +67,7 @@ export class RunStore {
     return this.#records.damage ?? null
   }
 
-  /** Why some run may be missing from `list`. */
+  /** This failure says why some run may be missing from `list`. */
   get anyDamage(): Failure | null {
     const [file] = this.#damagedFiles?.values() ?? []
     return file ? { code: 'storage-damaged', detail: file } : this.damage

@@ -1,4 +1,4 @@
-/** Work that is put off, at most one piece for each key. */
+/** Timers hold work that is put off, at most one piece for each key. */
 export class Timers {
   readonly #timers = new Map<string, NodeJS.Timeout>()
   #isStopped = false

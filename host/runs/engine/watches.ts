@@ -3,7 +3,7 @@ import { randomUUID } from 'node:crypto'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { type Cursor, LIMITS, type News, type RunRef } from '../../contract.ts'
 
-/** Stands among a cursor's sessions for every stored run. */
+/** Among a cursor's sessions, this id stands for every stored run. */
 export const ANY_RUN = '*'
 
 /** How many sessions the news names. A page that is further behind just reads again. */
@@ -13,12 +13,12 @@ const BURST_MS = 50
 
 export class Watches {
   readonly #boot = randomUUID()
-  /** The latest change comes last. */
+  /** This map gives each session's last change, with the latest at the end. */
   readonly #changedAt = new Map<string, number>()
   readonly #watchers = new Set<(closing: boolean) => void>()
   #clock = 0
 
-  /** Take it before reading, and add sessions as they are read. */
+  /** A reader takes a cursor before it reads, and adds each session that it goes on to read. */
   cursor(...sessions: string[]): Cursor {
     return { boot: this.#boot, at: this.#clock, sessions }
   }
@@ -34,7 +34,7 @@ export class Watches {
     this.changed(ANY_RUN)
   }
 
-  /** With nothing to come `after`, it answers at once. */
+  /** Waits for a change later than `after`. Without `after`, the answer comes at once. */
   async news(after?: Pick<News, 'boot' | 'at'>): Promise<Omit<News, 'notable'>> {
     if (after?.boot === this.#boot) {
       await this.#until(() => this.#clock > after.at)

@@ -7,7 +7,10 @@ const keyOf = (ref: RunRef, sessionId: string): string => `${runKey(ref)}/${sess
 export class ChecksUnderWay {
   readonly #latest = new Map<string, { stop: AbortController; ended: Promise<void> }>()
 
-  /** Stops the one before, and calls `work` once that has ended. With none before, it is called at once. */
+  /**
+   * Stops the attempt's running check, and calls `work` once that has ended. With no check running, `work` is called at
+   * once.
+   */
   run<T>(ref: RunRef, sessionId: string, work: (stopped: AbortSignal) => Promise<T>): Promise<T> {
     const key = keyOf(ref, sessionId)
     const stop = new AbortController()

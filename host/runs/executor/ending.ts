@@ -9,7 +9,7 @@ import { isAtWork } from '../model/attempts.ts'
 import type { Attempt, Run } from '../model/run.ts'
 import type { ExecutorServices } from './services.ts'
 
-/** Whether an attempt's session has a newer plan, whose turn and keeping are not this run's to end. */
+/** Whether an attempt's session has a newer plan. If so, this run must neither stop its turn nor unpin that plan. */
 function hasMovedOn({ ref }: Run, session: Session): boolean {
   const since = entriesAfter(session.entries(), session.id === ref.sessionId ? ref.planSeq : -1)
   return since.some(({ type }) => type === 'plan')
@@ -28,7 +28,7 @@ export async function release(
   attempt: Attempt,
 ): Promise<void> {
   const session = await stillOn(dsh, run, attempt)
-  // The run does not depend on this, and the user can unpin the plan.
+  // A failure is only logged: the run does not depend on the unpinning, and the user can do it by hand.
   if (session)
     await releasePlan(session).catch((error: unknown) => dsh.warn(`could not unpin a plan: ${String(error)}`))
   engine.dispatch(run.ref, { type: 'released', sessionId: attempt.sessionId })
@@ -45,8 +45,8 @@ export async function endRun({ dsh, engine, checks }: ExecutorServices, ref: Run
 }
 
 /**
- * Whether a subagent's last word would set the executor of an ended run to work again. Not once the user has spoken
- * there.
+ * Whether this session's run was ended, so that a subagent's last message must not set it to work again. That no longer
+ * holds once the user has spoken there.
  */
 export function wasEnded({ runs }: Pick<RunServices, 'runs'>, session: Session): boolean {
   const said = session.entries().findLast(({ type }) => type === 'message')

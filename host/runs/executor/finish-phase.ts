@@ -19,7 +19,8 @@ export function carriesPhase(services: Pick<RunServices, 'runs'>, session: Sessi
   const card = receivedIn(session.entries())
   // A branch inherits the card, but is no part of the run.
   if (card && (card.sessionId !== session.id || card.phase)) return card.sessionId === session.id
-  // The first request leaves before the card is written, and a run with a check but no phases has none on its card.
+  // A session's first request leaves before its card is written, and the card of a run with a check but no phases names
+  // no phase.
   return placeOf(services, session) !== undefined
 }
 

@@ -1,4 +1,4 @@
-/** Sends an idle executor on, under our own source: the user has said nothing. */
+/** Sends an idle executor on. The message comes from Great Plan, since the user has said nothing. */
 import { randomUUID } from 'node:crypto'
 import { isDeepStrictEqual } from 'node:util'
 import { Refusal } from '../../contract/refusal.ts'

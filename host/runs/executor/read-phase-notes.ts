@@ -17,7 +17,10 @@ const firstNumberIn = (phase: string | number): string | undefined =>
 
 const asked = v.object({ phase: v.union([v.string(), v.number()]) })
 
-/** The first phase counts too, since other tools would spoil the prefix that the phases share. */
+/**
+ * Whether a session gets the tool. The first phase gets it too, since a different list of tools would spoil the cached
+ * prefix that the phases share.
+ */
 export function readsNotes(services: Pick<RunServices, 'runs'>, session: Session): boolean {
   return placeOf(services, session)?.run.setup.division !== undefined
 }

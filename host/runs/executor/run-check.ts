@@ -35,7 +35,10 @@ export function endOfOutput(streams: Printed[]): Pick<CheckResult, 'output' | 'c
   }
 }
 
-/** This never rejects. The run knows at once that it has begun, unless an earlier check has to end first. */
+/**
+ * Runs a check, and never rejects. The run learns at once that the check has begun, unless an earlier check has to end
+ * first.
+ */
 export function runCheck(
   services: ExecutorServices,
   ref: RunRef,

@@ -10,8 +10,8 @@ import type { FileServices } from './services.ts'
 import { searched } from './unwatched.ts'
 
 /**
- * The work of these attempts that has checkpoints, oldest first, and why the rest has none. Work that is under way
- * counts up to now, and work that was undone not at all.
+ * Returns the spans of these attempts, oldest first, and the gaps where work has no checkpoints. Work that is under way
+ * counts up to now, and work that was undone does not count.
  */
 export async function spansOf(
   services: FileServices,

@@ -15,18 +15,24 @@ import { spansOf, unseenIn } from './attempt-spans.ts'
 import { maybeIgnored } from './ignored-names.ts'
 import type { FileServices } from './services.ts'
 
-/** One attempt's work. With a `gap` it has no spans, unless that is one file that was too large. */
+/**
+ * A reading tells what one attempt changed. With a `gap` it has no spans, unless the gap is one file that was too
+ * large.
+ */
 interface Reading {
   position: number
   spans: Span[]
   gap: CheckpointGap | null
-  /** The files, and the folders with a final `/`, that its checkpoints leave out. */
+  /** The attempt's checkpoints leave out these files and folders. A folder ends in `/`. */
   unkept: string[]
-  /** What its log shows and its checkpoints do not. */
+  /** The attempt's log shows these changes, and its checkpoints do not. */
   logged: LoggedChanges
 }
 
-/** Its paths are from the run's base. `directory` is the checkout whose store holds its sides. */
+/**
+ * A kept change has its paths from the run's base. `directory` is the checkout whose store holds both sides of the
+ * file.
+ */
 type KeptChange = FileChange & { directory: string }
 
 /** The changes that an attempt's log shows. A turn that is running gives its edits so far. */
@@ -68,7 +74,7 @@ async function read(services: FileServices, run: Run, attempt: Attempt): Promise
   return { position, spans, gap: unseen.gap ?? null, unkept, logged: { files, unlisted: 0, fileToolsOnly: false } }
 }
 
-/** The attempts whose changes are still in the directory, at one phase or at all. */
+/** Reads the attempts whose changes are still in the directory: those of one phase, or all of them. */
 function readAll(services: FileServices, run: Run, position?: number): Promise<Reading[]> {
   const inForce = run.attempts.filter(attempt => hasArrived(attempt) && !attempt.undone)
   const wanted = inForce.filter(attempt => position === undefined || attempt.position === position)

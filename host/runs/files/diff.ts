@@ -20,20 +20,20 @@ function hunksIn(patch: string): Hunk[] {
     }))
 }
 
-/** A file that was added or deleted. */
+/** Shows a file that was added or deleted as one hunk. */
 function wholeFile(text: string, sign: '+' | '-'): Hunk[] {
   const lines = text.replace(/\n$/, '').split('\n')
   return text === '' ? [] : [{ line: 1, lines: lines.map(line => sign + line) }]
 }
 
-/** Its lines look the same on both sides. */
+/** Whether a hunk's two sides differ only in their line ends, and so look the same. */
 function differsInLineEnds({ lines }: Hunk): boolean {
   const side = (sign: string): string =>
     lines.flatMap(line => (line.startsWith(sign) ? `${line.slice(1).replace(/\r$/, '')}\n` : [])).join('')
   return side('-') === side('+')
 }
 
-/** `whole` asks for a large one too. */
+/** Builds one file's diff. A large diff is withheld unless `whole` is set. */
 export async function diffOf(
   checkpoints: Checkpoints,
   directory: string,

@@ -5,12 +5,12 @@ import { namesCovering } from '../../plan/work/file-lists.ts'
 import { ifPresent } from '../../revision/disk.ts'
 import { walk } from '../../revision/walk.ts'
 
-/** They are huge, and hold nothing that a plan means by a bare name. */
+/** These folders are huge, and hold nothing that a plan means by a bare name. */
 const TOOLS_OWN = /^(?:node_modules|\.?venv|target|__pycache__|\.git)$/
 
 /**
- * Those of `named` that fit a file in an `unkept` folder that was written `since` then, in ms. Where the search stops
- * short, any bare name may.
+ * Returns the names that fit a file which lies in an `unkept` folder and was written after `since`, in ms. If the
+ * search stops short, every bare name counts as fitting.
  */
 export async function maybeIgnored(
   directory: string,

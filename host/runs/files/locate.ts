@@ -6,8 +6,8 @@ import type { Run } from '../model/run.ts'
 import { isWithin, keptDirectory } from '../model/spans.ts'
 
 /**
- * The directory to take checkpoints of. A worktree is a checkout of its own, even inside the project, and one that is
- * `known` stays so if it loses its `.git`.
+ * Finds the directory to take checkpoints of. A worktree is a checkout of its own, even inside the project. A `known`
+ * checkout stays one if it loses its `.git`.
  */
 export function checkoutAt(location: Location, known: string[] = []): string | undefined {
   const top = repositoryOf(location.directory)?.top

@@ -31,7 +31,7 @@ interface Work {
 interface Share {
   directory: string
   pairs: Work['pairs']
-  /** One of its paths, as the user sees it. */
+  /** Turns a path in this checkout into the path that the user sees. */
   shown(path: string): string
 }
 
@@ -56,7 +56,10 @@ async function workToUndo(services: FileServices, asked: Run, target: UndoTarget
   return { run, undo: { position: target, sessionIds }, pairs: spans, gap: gaps[0] }
 }
 
-/** A worktree that has been removed has nothing to take back. It is refused if no checkout is left. */
+/**
+ * Divides the work by checkout. A worktree that has been removed has nothing to take back, and the undo is refused if
+ * no checkout is left.
+ */
 async function sharesOf({ run, pairs }: Work): Promise<Share[]> {
   const base = baseOf(run)
   const all = byCheckout(run, pairs)
@@ -68,7 +71,10 @@ async function sharesOf({ run, pairs }: Work): Promise<Share[]> {
 const previewsOf = ({ checkpoints }: Pick<FileServices, 'checkpoints'>, shares: Share[]) =>
   Promise.all(shares.map(({ directory, pairs }) => checkpoints.previewUndo(directory, pairs)))
 
-/** The pairs to restore, and the files that are left alone. */
+/**
+ * Stores both sides of each file that the undo changes. Returns the pairs to restore, and the files that are left
+ * alone.
+ */
 async function keepBothSides(
   services: FileServices,
   shares: Share[],

@@ -15,7 +15,10 @@ function pairsIn(run: Run): PlacedPair[] {
   ]
 }
 
-/** This never rejects. A record that cannot be read may need any checkpoint, so then all stay. */
+/**
+ * Drops a directory's unneeded checkpoints, and never rejects. If a record cannot be read, all of them stay, since it
+ * may need any.
+ */
 export async function prune({ dsh, runs, checkpoints }: FileServices, directory: string): Promise<void> {
   if (!runs.areAllRead) return
   const needed = (): string[] =>

@@ -52,7 +52,7 @@ export async function prepareCheckpoints(
     const session = preferences.settings().checkpoints ? await dsh.open(sessionId) : undefined
     if (session) await checkpoints.prepare(checkoutAt(session.location()) ?? keptDirectory(session.location()))
   } catch (error) {
-    // The run meets the same reason, and shows it.
+    // The run's own checkpoint will fail for the same reason, and the run shows it then.
     if (!(error instanceof Unkept)) dsh.warn(`could not take a checkpoint: ${String(error)}`)
   }
 }

@@ -31,7 +31,9 @@ function actedBetween(run: Run, session: Session, from: number, to: number): boo
     .some(turn => !diedWaiting(turn))
 }
 
-/** Gives the attempt a gap if it did such work. Call it before a new span moves `until`. */
+/**
+ * Gives the attempt a gap if it worked while the plugin was not loaded. This must come before a new span moves `until`.
+ */
 export function noteUnwatched(services: FileServices, run: Run, attempt: Attempt, session: Session): void {
   const { engine, watching } = services
   if (!mayHaveMissed(services, run, attempt)) return
@@ -42,7 +44,10 @@ export function noteUnwatched(services: FileServices, run: Run, attempt: Attempt
   engine.dispatch(run.ref, { type: 'checkpoint-failed', sessionId: session.id, gap, at: Date.now() })
 }
 
-/** The attempt after that search, for which its session is woken once after each start of the plugin. */
+/**
+ * Returns the attempt after a search for unwatched work. Its session is woken for that once after each start of the
+ * plugin.
+ */
 export async function searched(services: FileServices, run: Run, attempt: Attempt): Promise<Attempt> {
   const { dsh, runs } = services
   const stored = (): Attempt | undefined =>
@@ -52,6 +57,6 @@ export async function searched(services: FileServices, run: Run, attempt: Attemp
     const now = stored()
     if (session && now) noteUnwatched(services, runs.get(run.ref)!, now, session)
   }
-  // Another reader may have been the one to find it.
+  // Another request may have found the gap meanwhile.
   return stored()?.checkpoints?.gap ? stored()! : attempt
 }

@@ -38,7 +38,7 @@ function closed({ spans, open }: AttemptCheckpoints, after: string | undefined, 
   return isWorthKeeping ? [...spans, { ...open, after, to }] : spans
 }
 
-/** Without its checkpoints an undo cannot be undone. */
+/** Drops a run's checkpoints and its undos, since an undo cannot be undone without them. */
 export function withoutCheckpoints(run: Run): Run {
   function cleared(attempt: Attempt): Attempt {
     const hasAny = attempt.checkpoints?.open || attempt.checkpoints?.spans.length

@@ -30,7 +30,7 @@ export function observed(run: Run, attempt: Attempt, seen: Observation, round: n
   return { ...attempt, marked: false, acknowledged: false, check: unheld, seen: { ...seen, changes } }
 }
 
-/** The session can no longer be read. All that was read there stays. */
+/** Fails an attempt whose session can no longer be read, unless it had reported `done`. What was read there stays. */
 export function lost(attempt: Attempt, failure: Failure): Attempt {
   if (!hasArrived(attempt)) return attempt
   const seen = attempt.seen ?? UNREAD
@@ -43,7 +43,10 @@ export function lost(attempt: Attempt, failure: Failure): Attempt {
   return { ...attempt, seen: { ...atRest(seen, ending), stale, stall: undefined } }
 }
 
-/** The plugin has started anew. `isInTurn` is false after a restart of DSH, and may be true if only the plugin reloaded. */
+/**
+ * Updates an attempt when the plugin starts. `isInTurn` is false after a restart of DSH, and may be true if only the
+ * plugin reloaded.
+ */
 export function restarted(attempt: Attempt, isInTurn: boolean): Attempt {
   const { check, checkpoints, seen = UNREAD } = attempt
   const after = {
@@ -62,7 +65,9 @@ function atRest(seen: Observation, ending: Partial<Progress>): Observation {
   return { ...seen, running: false, progress: { ...seen.progress, ...ending, worked } }
 }
 
-/** A check has begun or ended. One that the user runs, and that passes, lets the run go past finished work. */
+/**
+ * Records that a check has begun or ended. If the user ran it and it passed, the run may go past work that has ended.
+ */
 export function withCheckResult(run: Run, attempt: Attempt, result: CheckResult, gated: Gated | undefined): Attempt {
   const check = checked(attempt.check, result, gated)
   if (gated || result.outcome !== 'passed') return { ...attempt, check, acknowledged: false }
@@ -72,7 +77,7 @@ export function withCheckResult(run: Run, attempt: Attempt, result: CheckResult,
   return { ...leftBehind(attempt), check: { ...check, upheld: true }, acknowledged: true }
 }
 
-/** What a session does once it has left the run behind is not the run's. */
+/** Adds a subagent's tokens to an attempt, unless its session has left the run behind. */
 export function delegated(run: Run, attempt: Attempt, usage: Usage): Attempt {
   if (attempt.handoff?.state === 'stalled' || attempt.seen?.closed || (run.finished && !takesReports(run)))
     return attempt

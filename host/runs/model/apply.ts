@@ -12,7 +12,7 @@ import { moveVersion, versionOf } from './versions.ts'
 
 const RETRY_MS = { least: 1000, most: 60_000 }
 
-/** Returns the same object if the event tells nothing new. */
+/** Applies an event to a run. The result is the same object if the event tells nothing new. */
 export function apply(run: Run, event: RunEvent): Run {
   const moved = move(run, event)
   return moved === run ? run : { ...moved, finished: isFinished(moved) }
@@ -141,13 +141,15 @@ function supersededFrom(run: Run, position: number): Run {
   return { ...run, attempts }
 }
 
-/** An edit sets the checks of all waiting phases, so it replaces one that was chosen for a redo that never started. */
+/**
+ * An edit sets the checks of all waiting phases, so it replaces a check that was chosen for a redo that never started.
+ */
 const keptThroughEdit = (redo: Redo | undefined): Redo | undefined => redo && { ...redo, check: undefined }
 
 /** A click on Redo starts the phase at once or not at all. Its choices stay for the phase's next start. */
 const lapsed = (redo: Redo | undefined): Redo | undefined => redo && { ...redo, isDue: false, shown: undefined }
 
-/** Ending also gives up on an undo that cannot be finished. */
+/** Ending a run also gives up on an undo that cannot be completed. */
 function ended(run: Run, at: number): Run {
   const current = currentAttempts(run)
   const attempts = run.attempts.map(attempt => (current.includes(attempt) ? leftBehind(attempt) : attempt))

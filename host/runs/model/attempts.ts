@@ -1,4 +1,4 @@
-/** Questions about a run's attempts. */
+/** These functions answer questions about a run's attempts. */
 import { type ModelChoice, type RunUsage, sameChoice } from '../../contract.ts'
 import { holdsReport, isChecking } from './check-record.ts'
 import type { Attempt, Handoff, Run } from './run.ts'
@@ -23,7 +23,10 @@ export function isAtWork(attempt: Attempt): boolean {
   return !attempt.seen || attempt.seen.running || isChecking(attempt.check)
 }
 
-/** A report of `done` stands through whatever its session does next, until another takes it back or fails its check. */
+/**
+ * A report of `done` stands through whatever its session does next, until a later report takes it back or fails the
+ * check.
+ */
 export function isDone({ marked, seen, check }: Attempt): boolean {
   if (marked || check?.upheld) return true
   return !holdsReport(check) && (seen?.progress.state === 'done' || seen?.progress.report?.status === 'done')
@@ -62,7 +65,7 @@ export function currentAttempts({ attempts }: Run): Attempt[] {
 export const attemptsFrom = (run: Run, from: number): Attempt[] =>
   run.attempts.filter(attempt => hasArrived(attempt) && !attempt.undone && attempt.position >= from)
 
-/** Whether the attempt's record will do until its session next stirs, which spares waking that session. */
+/** Whether the attempt's record is up to date until its session is next used, so that the session need not be woken. */
 export function isSettled(run: Run, attempt: Attempt): boolean {
   if (isAtWork(attempt) || attempt.seen!.stale) return false
   return isDone(attempt) || run.endedAt !== undefined || currentAttempts(run)[attempt.position] !== attempt

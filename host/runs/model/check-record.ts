@@ -39,7 +39,7 @@ export const hasTriesLeft = (check: CheckRecord | undefined): boolean =>
 export const hasNotPassed = (check: CheckRecord | undefined): boolean =>
   check !== undefined && check.last.outcome !== 'passed'
 
-/** Takes in a check that has begun or ended. */
+/** Updates an attempt's record with a check that has begun or ended. */
 export function checked(before: CheckRecord | undefined, last: CheckResult, gated: Gated | undefined): CheckRecord {
   const passed = last.outcome === 'passed'
   const refusedBefore = before?.last.command === last.command ? before?.refused : undefined
@@ -48,7 +48,7 @@ export function checked(before: CheckRecord | undefined, last: CheckResult, gate
     const refused = (refusedBefore ?? 0) + Number(hasFailed(last))
     return { last, held: passed ? undefined : gated.notes, failures, round: gated.round, refused }
   }
-  // The user has taken over, so the tries that are left lead to nothing by themselves.
+  // The user has run the check, so the executor's count of failures must not trigger a nudge or the stronger model.
   return { ...before, last, failures: 0, round: -1, refused: refusedBefore }
 }
 

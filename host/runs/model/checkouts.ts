@@ -1,4 +1,4 @@
-/** Which checkouts a run's checkpoints are of. Each has a store of its own. */
+/** A run's checkpoints may be of several checkouts, such as worktrees. Each checkout has a store of its own. */
 import { relative, resolve, sep } from 'node:path'
 import type { Run } from './run.ts'
 import { isWithin, keptDirectory } from './spans.ts'
@@ -9,14 +9,17 @@ export interface Placed {
 
 export const directoryOf = ({ setup }: Run, { directory }: Placed): string => directory ?? keptDirectory(setup.location)
 
-/** Every stretch of the run's work that has a checkpoint. */
+/** Lists every span of the run, open or closed. */
 const stretchesOf = ({ attempts }: Run): Placed[] =>
   attempts.flatMap(({ checkpoints }) => [checkpoints?.spans ?? [], checkpoints?.open ?? []].flat())
 
 /** The checkouts that the run has checkpoints of, in the order in which it came to them. */
 export const checkoutsOf = (run: Run): string[] => [...new Set(stretchesOf(run).map(one => directoryOf(run, one)))]
 
-/** The checkout in which the run began. The paths of its files start there, also those in other checkouts. */
+/**
+ * A run's base is the checkout in which it began. The paths of all its files start there, even those in other
+ * checkouts.
+ */
 export const baseOf = (run: Run): string => checkoutsOf(run)[0] ?? keptDirectory(run.setup.location)
 
 /** Whether either run has worked in a directory that holds one of the other's. */

@@ -77,7 +77,10 @@ function outcomeOf(run: Run, file: FileReading): Pick<FileChange, 'difference' |
   }
 }
 
-/** A tick that is set after the user saw the change does not make it another. */
+/**
+ * Describes how the plan's file has changed. The digest ignores ticks, so a box ticked later does not make it a new
+ * change.
+ */
 export function fileChangeIn(run: Run): FileChange | null {
   if (!run.changedFile) return null
   const outcome = outcomeOf(run, run.changedFile)

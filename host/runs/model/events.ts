@@ -26,7 +26,7 @@ export type Decision =
 
 /** What has happened. A fact holds at once, whether or not it can be saved. */
 export type Fact =
-  /** A run began without a record, and gets this one. */
+  /** A run that began without a record gets this record. */
   | { type: 'adopted'; run: Run }
   /** The plugin has started. Of the run's sessions, only those in `atWork` are in a turn. */
   | { type: 'restarted'; atWork: string[] }

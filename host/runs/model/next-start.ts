@@ -12,7 +12,7 @@ export interface Choices {
   unticked: string[] | undefined
 }
 
-/** For a slot of this run, or for the first slot of the plan's next run. */
+/** Works out the choices for a slot of this run, or for the first slot of the plan's next run. */
 export function inheritedChoices(run: Run, slot: Slot): Choices {
   const { setup, redo } = run
   const { position } = slot

@@ -10,7 +10,7 @@ export function isInTransit({ state, reason }: RunStatus): boolean {
   return state === 'undoing' || ['starting', 'inspecting', 'uncertain', 'redoing'].includes(reason ?? '')
 }
 
-/** The plan's next run takes over as soon as its message may have arrived. */
+/** Whether a run is still its plan's latest. The `later` run takes over as soon as its message may have arrived. */
 export const isLatest = (later: Run | undefined): boolean =>
   !later || (!isStarted(later) && pendingOf(later)?.handoff.state === 'stalled')
 
@@ -25,7 +25,7 @@ export function offersOf(run: Run, later?: Run): Offers {
   const isSteerable = isLatest(later) && !isInTransit(status)
   const isFree = isSteerable && isIdle
   const canRedo = isFree && run.endedAt === undefined && takesReports(run)
-  // Beside a stalled hand-off, whose own redo is Retry, the phase before it is on offer only if it needs one.
+  // A stalled hand-off is redone by Retry. The phase before it is offered for a redo only if that phase is not done.
   const needsRedo = attempt && (!pending || (pending.position !== attempt.position && !isDone(attempt)))
   const hasPhases = run.setup.division !== undefined
   return {
@@ -44,7 +44,7 @@ export function offersOf(run: Run, later?: Run): Offers {
   }
 }
 
-/** The ways on from a stop, the likeliest first. A run that has not stopped has none. */
+/** Lists what the user can do about a stop, the likeliest first. A run that has not stopped gets an empty list. */
 export function waysOnOf(status: PlacedStatus, can: Offers): WayOn[] {
   if (status.state === 'undoing') return can.end ? ['end'] : []
   if (!isStop(status)) return []

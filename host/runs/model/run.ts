@@ -28,7 +28,7 @@ export interface Run extends Versioned {
   deliveryId: string
   title: string
   route: Route
-  /** The attempts, oldest first. Only the last one's message can have yet to arrive. */
+  /** The attempts are listed oldest first. Only the last one's message can have yet to arrive. */
   attempts: Attempt[]
   automatic: 'on' | 'off' | 'paused'
   /** Every phase was done, with no executor at work. Later talk with an executor does not take this back. */
@@ -37,14 +37,17 @@ export interface Run extends Versioned {
   endedAt?: number
   /** The messages that asked the planner about the run, each with the user's own question. */
   assessments: { deliveryId: string; question: string }[]
-  /** The undos that can be undone in turn, oldest first: all since the last attempt arrived. */
+  /** These undos, oldest first, were made since the last attempt arrived. Each can be undone in turn. */
   undos?: Undo[]
   /** The undo whose files are being written. With a `failure`, they are being put back. */
   undoing?: Undo & { failure?: Failure }
   /** How the last undo since the last attempt turned out. */
   lastUndo?: { outcome: UndoOutcome } | { failure: Failure }
   redo?: Redo
-  /** By session, the checkout in which an executor has made tool calls since it last rested. This is never stored. */
+  /**
+   * This gives, by session, the checkout in which an executor has made tool calls since it last rested. It is never
+   * stored.
+   */
   acting?: Record<string, string | undefined>
   /** The run had phases, and only its first session is known. Such a run is never stored. */
   forgotten?: boolean
@@ -57,13 +60,16 @@ export interface Redo extends Pick<StartRequest, 'check' | 'unticked' | 'shown'>
   position: number
   model: ModelChoice
   note: string
-  /** The click still stands. After a restart or a failure the choices are only kept for the phase's next start. */
+  /**
+   * The user's click on Redo is still to be carried out. After a restart or a failure, the choices are only kept for
+   * the phase's next start.
+   */
   isDue: boolean
 }
 
 export interface Attempt {
   position: number
-  /** Which go at that phase this is, from 0. */
+  /** The attempts at one phase are numbered from 0. */
   number: number
   /** Which version of the plan the executor got. If absent, it got the first, which is 0. */
   version?: number
@@ -90,11 +96,11 @@ export interface Attempt {
   /** What DSH said that the turns changed. Only an attempt from before there were checkpoints has these. */
   summaries?: TurnSummary[]
   seen?: Observation
-  /** This is absent if the work began unwatched. */
+  /** The checkpoints are absent if the work began while the plugin was not watching. */
   checkpoints?: AttemptCheckpoints
   /** An undo took the attempt's changes back. Only what the user said there, and its tokens, still count. */
   undone?: boolean
-  /** The files that the last undo of this attempt, or the undoing of that, left alone. Its first attempt has them. */
+  /** The last undo or reinstatement left these files alone. They are recorded on the first attempt that it covered. */
   leftAlone?: string[]
   /** The phase is waiting again, since an earlier one has run again or it was edited. The changes are still there. */
   superseded?: boolean
@@ -111,7 +117,7 @@ export interface Handoff {
   phase?: OwnPhase
   /** In a run without phases, this is what `text` says of the task beside the plan. */
   brief?: string
-  /** This follows `text` under our own source. */
+  /** The account of earlier work follows `text` as a message from Great Plan, not from the user. */
   background?: string
   failure?: Failure
   /**

@@ -5,10 +5,13 @@ import { numberingOf } from '../../plan/phases/division.ts'
 import { hasArrived } from './attempts.ts'
 import type { Attempt, Run } from './run.ts'
 
-/** The choice that the latest attempt was started with. */
+/** Returns the ids of the words that the user left out of the latest attempt's message. */
 export const untickedIn = ({ attempts }: Run): string[] => attempts.findLast(hasArrived)?.unticked ?? []
 
-/** Oldest first. An id goes by the words and not by their place, since a queued message can be taken back. */
+/**
+ * Lists what the user said to these attempts, oldest first. An id is made from the words and not from their place,
+ * since a queued message can be taken back.
+ */
 export function saidIn(run: Run, attempts: Attempt[], unticked: string[] = untickedIn(run)): SaidEarlier[] {
   const { numbers } = numberingOf(run.setup.division)
   const leftOut = new Set(unticked)

@@ -17,7 +17,10 @@ export function nextSlot({ ref, attempts }: Run, position: number): Slot {
   return { run: ref, position, attempt: last ? last.number + 1 : 0 }
 }
 
-/** The next phase, if all before it are done. A run without reports has none: once undone, it can only be run again. */
+/**
+ * The next phase is due once all before it are done. A run without reports has no next phase: once undone, it can only
+ * be run again.
+ */
 export function dueSlot(run: Run): Slot | null {
   const current = currentAttempts(run)
   const isDue = current.every(isDone) && current.length < phaseCount(run) && takesReports(run)

@@ -9,7 +9,7 @@ const checkpoint = v.pipe(v.string(), v.regex(/^[0-9a-f]{40}$/))
 /** The checkout that a checkpoint is of. If absent, that is the `keptDirectory` of the run's location. */
 const directory = v.optional(v.string())
 
-/** One stretch in which an attempt's session was at work. Times are in ms. */
+/** A span is one period in which an attempt's session was at work, with a checkpoint at each end. Times are in ms. */
 const span = v.object({
   before: checkpoint,
   after: checkpoint,
@@ -18,13 +18,16 @@ const span = v.object({
   /** DSH stopped meanwhile, and `after` is from when it started again. */
   interrupted: v.optional(v.boolean()),
   directory,
-  /** No checkpoint could be taken at its end, so `after` only repeats `before`. */
+  /** No checkpoint could be taken at the span's end, so `after` only repeats `before`. */
   unclosed: v.optional(v.boolean()),
 })
 export type Span = v.InferOutput<typeof span>
 
 export const attemptCheckpoints = v.object({
-  /** The spans, oldest first. Only the first may have changed nothing. What happened between two is not the attempt's. */
+  /**
+   * The spans are listed oldest first. Only the first may have changed nothing. What happened between two spans is not
+   * the attempt's work.
+   */
   spans: v.array(span),
   /** The span that is under way. */
   open: v.optional(v.pick(span, ['before', 'from', 'directory', 'interrupted'])),
@@ -44,13 +47,13 @@ export type PlacedPair = v.InferOutput<typeof pair>
 export const storedUndo = v.object({
   position: v.number(),
   at: v.number(),
-  /** The sessions of the attempts whose work it is about. */
+  /** The undo covers the work of the attempts in these sessions. */
   sessionIds: v.array(v.string()),
-  /** For each checkout in which it changes files, those files before and after. */
+  /** Each pair holds the files of one checkout, before and after the undo. */
   pairs: v.array(pair),
-  /** The files that it leaves alone. */
+  /** The undo leaves these files alone. */
   left: v.optional(v.array(v.string())),
-  /** It takes the last undo back. */
+  /** This undo takes the last undo back. */
   reinstates: v.optional(v.boolean()),
 })
 export type Undo = v.InferOutput<typeof storedUndo>
@@ -60,6 +63,6 @@ export function isWithin(outer: string, inner: string): boolean {
   return path.split(sep)[0] !== '..' && !isAbsolute(path)
 }
 
-/** Within one checkout, the directory whose files are kept: the project, unless the session has moved out of it. */
+/** Checkpoints keep the project's files, or those of the session's directory if that lies outside the project. */
 export const keptDirectory = ({ project, directory }: Setup['location']): string =>
   isWithin(project, directory) ? project : directory

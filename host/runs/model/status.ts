@@ -34,7 +34,7 @@ export function isStop(status: RunStatus | PhaseStatus): status is Stop {
   return ['retrying', 'needs-you', 'blocked', 'failed'].includes(status.state)
 }
 
-/** What an attempt that has arrived has come to, apart from anything that the run may do about it. */
+/** Gives the status of an attempt that has arrived, leaving aside any retry or reminder that the run may make. */
 export function attemptStatus(run: Run, attempt: Attempt): PhaseStatus {
   const { seen, check } = attempt
   if (isDone(attempt) && (run.finished || !isAtWork(attempt))) return DONE

@@ -6,7 +6,7 @@ import { type Attempt, isOver, type Run } from './run.ts'
 import { nextSlot } from './slots.ts'
 import { type PlacedStatus, statusOf } from './status.ts'
 
-/** These are taken one at a time, under the plan's lock. */
+/** A run takes its steps one at a time, under the plan's lock. */
 export type Step =
   /** Write the files of the undo that is on record, or put them back. */
   | { kind: 'undo' }
@@ -21,7 +21,7 @@ export type Step =
   /** Send an executor on in its own session, not before `at`, in ms. */
   | { kind: 'nudge'; attempt: Attempt; nudge: 'outage' | 'report'; at?: number }
 
-/** Undefined if the run rests or waits. */
+/** Picks the step that the run takes next. The result is undefined if the run rests or waits. */
 export function nextStep(run: Run): Step | undefined {
   // A step that has failed is tried again, so the choice goes by how the run stands without that failure.
   const status = statusOf({ ...run, trouble: undefined })
@@ -30,7 +30,7 @@ export function nextStep(run: Run): Step | undefined {
   return tidyingStep(run) ?? advancingStep(run, status)
 }
 
-/** These finish what an earlier event began, and start nothing. */
+/** A tidying step completes what an earlier event began, and starts nothing. */
 function tidyingStep(run: Run): Step | undefined {
   const unlinked = run.attempts.find(({ handoff }) => handoff?.state === 'delivered')
   if (unlinked) return { kind: 'link', attempt: unlinked }
@@ -40,7 +40,7 @@ function tidyingStep(run: Run): Step | undefined {
   return spent && { kind: 'close-goal', attempt: spent }
 }
 
-/** If the user resumed such a goal, it would start work that is over, or that is another attempt's by now. */
+/** A paused goal is spent if resuming it would start work that is over, or that belongs to another attempt by now. */
 function hasSpentGoal(run: Run, attempt: Attempt): boolean {
   const isSpent = isOver(run) || !currentAttempts(run).includes(attempt)
   return attempt.hasGoal === true && isSpent && !isAtWork(attempt) && !attempt.seen!.stale
@@ -65,12 +65,15 @@ function advancingStep(run: Run, status: PlacedStatus): Step | undefined {
   }
 }
 
-/** These are taken beside the other steps, one at a time for each run. */
+/** Checkpoint steps are taken beside the other steps, one at a time for each run. */
 export type CheckpointStep =
   | { kind: 'open'; sessionId: string; directory: string }
   | { kind: 'close'; sessionId: string; directory: string; before: string }
 
-/** A span is open for as long as its executor acts in its checkout. One phase's is closed before the next one's opens. */
+/**
+ * A span is open for as long as its executor acts in its checkout. One phase's span is closed before the next one's
+ * opens.
+ */
 export function nextCheckpointStep(run: Run): CheckpointStep | undefined {
   const steps = run.attempts.flatMap(({ sessionId, checkpoints }): CheckpointStep[] => {
     if (!checkpoints || checkpoints.gap) return []

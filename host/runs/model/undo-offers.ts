@@ -9,7 +9,10 @@ import { statusOf } from './status.ts'
 export const gapIn = ({ checkpoints }: Attempt): CheckpointGap | undefined =>
   checkpoints ? checkpoints.gap : { reason: 'not-taken' }
 
-/** After a checkpoint has failed, those before it still serve an undo. These reasons are no failures. */
+/**
+ * Whether a gap rules an undo out. A checkpoint that merely failed does not, since the checkpoints before it still
+ * serve.
+ */
 export const barsUndo = ({ reason }: CheckpointGap): boolean => ['off', 'not-taken', 'cleared'].includes(reason)
 
 /** `later` is the plan's next run. */

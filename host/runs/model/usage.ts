@@ -5,7 +5,7 @@ import type { Work } from '../../plan/work/progress.ts'
 
 /** What an attempt's own log says. */
 export interface OwnUsage extends Usage {
-  /** It started subagents, whose tokens are in no log of its own. */
+  /** The session started subagents, whose tokens are not in its log. */
   delegated: boolean
 }
 
@@ -15,7 +15,10 @@ interface Counted {
   subagents?: Usage
 }
 
-/** Counts from the start of the work up to `lastSeq`. For a run in place, that leaves the planning out. */
+/**
+ * Counts a session's tokens from the start of the work up to `lastSeq`. For a run in place, that leaves the planning
+ * out.
+ */
 export function usageIn(
   session: Pick<Session, 'requests' | 'turns' | 'running'>,
   work: Work,
@@ -38,12 +41,12 @@ export function usageIn(
 function usageOfAttempt({ position, seen, subagents }: Counted): AttemptUsage {
   const own = seen?.usage
   const counted = { position, ...sumUsage([own, subagents].filter(part => part !== undefined)) }
-  // An attempt with no observation has only just arrived, so nothing of it is missing.
+  // An attempt with no observation has only just started, so none of its tokens are missing.
   if (seen && !own) return { ...counted, unseen: 'session' }
   return { ...counted, unseen: own?.delegated && !subagents ? 'subagents' : null }
 }
 
-/** `attempts` are those that have arrived. One that was redone has cost its tokens all the same. */
+/** Sums the tokens of the attempts that have arrived. An attempt that was redone has cost its tokens all the same. */
 export function usageOf(attempts: Counted[], limit: number | undefined): RunUsage {
   return { attempts: attempts.map(usageOfAttempt), limit: limit ?? null }
 }

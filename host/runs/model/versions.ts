@@ -10,11 +10,16 @@ export interface Versioned {
   plan: string
   revised: boolean
   setup: Setup
-  /** Each change since the run began, oldest first, with what it replaced and how many phases had started by then. */
+  /**
+   * The edits are listed oldest first. Each has the edition that it replaced, and how many phases had started by then.
+   */
   edits?: (PlanEdit & { started: number; replaced: Edition })[]
   /** The plan's file as it was at the start, or when the user last answered for it. If absent, it equals `plan`. */
   knownFile?: FileReading
-  /** The file now, if its remaining phases are neither those nor the run's. This is never stored, but read again. */
+  /**
+   * This is the file's present text, if its remaining phases differ from both `knownFile`'s and the run's. It is never
+   * stored, but read again.
+   */
   changedFile?: FileReading
   /** The windows in which the plan is being edited. These are never stored. */
   editors?: string[]

@@ -25,8 +25,8 @@ export function countSubagent(
 }
 
 /**
- * A settled attempt is not read again after a restart. So the fact that it has stirred is saved before its session
- * hears anything, and a crash cannot hide what the user said there.
+ * A settled attempt is not read again after a restart. So its run is saved before its session begins another turn, and
+ * a crash cannot hide what the user said there.
  */
 export async function saveAwakening({ dsh, runs, engine }: RunServices, session: Session): Promise<void> {
   for (const run of runs.in(session.id)) {

@@ -52,7 +52,10 @@ function unsettled(run: Run, awake?: string): Attempt[] {
   return run.attempts.filter(hasArrived).filter(attempt => !isSettled(run, attempt) || isAwake(attempt))
 }
 
-/** Reads the unsettled attempts again. `take` gets each event in the tick in which it is true, with the run as `current` has it then. */
+/**
+ * Reads the unsettled attempts again. `current` gives the run as it is by then, and `take` gets each event before
+ * anything else can happen.
+ */
 export async function observeAll(
   dsh: Dsh,
   current: () => Run,

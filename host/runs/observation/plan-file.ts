@@ -12,7 +12,7 @@ import { dueSlot } from '../model/slots.ts'
 import { statusOf } from '../model/status.ts'
 import type { FileReading } from '../model/versions.ts'
 
-/** These mean that there is no plan at the path any more, which stops nothing. */
+/** These errors mean that there is no plan at the path any more, which does not hold the run up. */
 const GONE = new Set<ErrorCode>(['file-missing', 'file-is-folder', 'file-outside', 'file-empty'])
 
 const isWatched = ({ setup }: Run): boolean => setup.planFile !== undefined && setup.division !== undefined
@@ -26,7 +26,9 @@ async function read(planner: Session, { setup }: Run): Promise<FileReading | und
   }
 }
 
-/** Gives a run that is about to begin its file as it is now. The user chose the run's plan over whatever that says. */
+/**
+ * Records the plan's file in a run that is about to begin. The user chose the run's plan over whatever the file says.
+ */
 export async function knowingFile(planner: Session, run: Run): Promise<Run> {
   const file = isWatched(run) ? await read(planner, run) : undefined
   return file && !('plan' in file && file.plan === run.plan) ? { ...run, knownFile: file } : run

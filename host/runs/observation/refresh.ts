@@ -6,8 +6,8 @@ import { observeAll } from './observe.ts'
 import { lookAtFile } from './plan-file.ts'
 
 /**
- * The run after a look at the plan's file, and at each session that may have moved unseen, as before a restart. `awake`
- * is a session that costs nothing to read.
+ * Returns the run after a look at the plan's file, and at each session that may have changed unseen, as before a
+ * restart. `awake` is a session that costs nothing to read.
  */
 export async function refreshed(services: RunServices, run: Run, awake?: string): Promise<Run> {
   const { dsh, runs, engine } = services
@@ -20,8 +20,8 @@ export async function refreshed(services: RunServices, run: Run, awake?: string)
 }
 
 /**
- * The same for a page, which first waits for the search for a message that may have arrived. Looking also tries an undo
- * again that the run has given up on, since the user may have brought its folder back.
+ * Refreshes a run for a page, after the search for a message that may have arrived. An undo that the run has given up
+ * on is tried again, since the user may have brought its folder back.
  */
 export async function toShow(services: RunServices, run: Run, sessionId?: string): Promise<Run> {
   const status = statusOf(run)

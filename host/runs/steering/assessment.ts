@@ -74,7 +74,8 @@ export async function previewAssessment(
   const [catalog, current] = await Promise.all([dsh.catalog(), planner.model()])
   const author = authorOf(catalog, authored ? planner.modelAt(ref.planSeq) : undefined, current)
   const model = request.model ?? author
-  // The first half says what is asked. It stays the same once the message itself has put the plan into the context.
+  // The digest's first half covers what is asked, and stays the same once the message itself has put the plan into the
+  // context.
   const asked = digestOf([
     ref,
     assessmentMessage({ ...assessed, plan: undefined }, language),
@@ -104,11 +105,11 @@ export function sendAssessment(services: SteeringServices, request: AssessmentRe
     const { text, digest, obstacle, model } = await previewAssessment(services, request)
     if (digest !== shown) throw new Refusal('preview-changed')
     refuseIf(obstacle)
-    // This is stored first, since a follow-up plan finds the run and the question by it.
+    // The assessment is stored before it is sent, since a follow-up plan finds the run and the question by it.
     if (canStore(services, await findRun(services, ref, true)))
       await services.engine.dispatch(ref, { type: 'assessed', deliveryId, question }, lock)
     await onModel(planner, model, await planner.model(), async () => {
-      // In plan mode it can change nothing, and a follow-up plan is an ordinary review.
+      // In plan mode the planner can change nothing, and its follow-up plan gets an ordinary review.
       await sendInMode(planner, { deliveryId, text, images: [] }, planner.canPlan())
       return true
     })

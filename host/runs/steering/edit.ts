@@ -67,7 +67,7 @@ async function applyEdition(
   await engine.dispatch(run.ref, { type: 'edited', edition, source, at: Date.now(), started, altered, answered }, lock)
 }
 
-/** Whether the version after the one that this edit began on is its own doing. */
+/** Whether this request has been applied already: the version after the one that it began on is what it would make. */
 function isRepeat(run: Run, { version, text, phases }: EditRequest): boolean {
   const edit = run.edits?.[version]
   if (!edit || normalized(text) !== editionAt(run, version + 1).plan) return false
@@ -88,7 +88,10 @@ export function editRun(services: SteeringServices, request: EditRequest): Promi
   })
 }
 
-/** A window that closes or crashes says nothing, so its word lasts only a while. */
+/**
+ * Records that a window has the plan's editor open. A window that closes or crashes says nothing, so the record lapses
+ * after a while.
+ */
 export function noteEditor(
   { runs, engine }: Pick<RunServices, 'runs' | 'engine'>,
   ref: RunRef,

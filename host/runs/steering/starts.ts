@@ -82,7 +82,7 @@ export function startSlot(services: SteeringServices, wishes: Wishes): Promise<E
   })
 }
 
-/** Whatever would refuse the start does so before a file is touched. */
+/** Undoes earlier work, and starts the slot. Whatever would refuse the start does so before a file is touched. */
 async function undoAndStart(
   services: SteeringServices,
   lock: PlanLock,

@@ -1,4 +1,4 @@
-/** What every request that changes a run begins and ends with. */
+/** Every request that changes a run goes through here, to get the lock and the run as it is now. */
 import type { Failure, RunRef } from '../../contract.ts'
 import { Refusal, refuseIf } from '../../contract/refusal.ts'
 import { findRun } from '../adoption/find.ts'
@@ -14,7 +14,7 @@ export interface SteeringServices extends StartServices, Omit<AdoptionServices, 
   unmigrated: Failure | null
 }
 
-/** The run as it stands now, and stored, so that it can be changed. */
+/** Returns the run as it is now. It is stored if it was not, so that it can be changed. */
 export async function runToChange(services: SteeringServices, ref: RunRef): Promise<Run> {
   refuseIf(services.runs.damageOf(ref))
   const run = await findRun(services, ref, true)
@@ -24,7 +24,9 @@ export async function runToChange(services: SteeringServices, ref: RunRef): Prom
   return refreshed(services, run)
 }
 
-/** Lets `decide` alone decide about the run. It resolves once the run has taken the steps that follow from that. */
+/**
+ * Calls `decide` under the plan's lock, and resolves once the run has taken the steps that follow from the decision.
+ */
 export async function steer(
   services: SteeringServices,
   ref: RunRef,

@@ -66,7 +66,10 @@ function rankOf({ needsUser, state }: ListedRun): number {
   return state === 'done' || state === 'ended' ? 2 : 1
 }
 
-/** A plan's first attempt that has not arrived is left out: until then, the plan's standing speaks for it. */
+/**
+ * Lists the runs for the Plans page. A plan whose very first attempt has not arrived is left out, since its standing
+ * tells of that.
+ */
 export function listRuns(runs: Run[], glance: Glance): ListedRun[] {
   const recency = ({ activeAt }: ListedRun): number => activeAt ?? Number.MAX_SAFE_INTEGER
   return runs
@@ -75,7 +78,10 @@ export function listRuns(runs: Run[], glance: Glance): ListedRun[] {
     .toSorted((a, b) => rankOf(a) - rankOf(b) || recency(b) - recency(a))
 }
 
-/** This is asked after every change, so the many runs that are long over are not looked into. */
+/**
+ * Lists the runs that need the user or have just finished. Pages ask after every change, so the many runs that are long
+ * over are skipped unread.
+ */
 export function notableRuns(runs: Run[], glance: Glance, now: number): ListedRun[] {
   const isRecent = ({ seen }: Attempt): boolean => (seen?.progress.endedAt ?? 0) > now - DAY_MS
   const candidates = runs.filter(run => !isOver(run) || run.undoing || (run.finished && run.attempts.some(isRecent)))
