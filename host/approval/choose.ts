@@ -1,4 +1,4 @@
-/** Only a session's latest plan runs. This makes its rival the latest, when a request names that one. */
+/** Only a session's latest plan runs. When a request names that plan's rival, the rival is made the latest. */
 import { type ReviewRef, writeCard } from '../contract.ts'
 import { orRefuse } from '../contract/refusal.ts'
 import type { Session } from '../dsh/port.ts'
@@ -8,7 +8,9 @@ import { latestSubject, openSession } from '../session/subject.ts'
 import type { ApprovalServices } from './services.ts'
 import { authorize, standingOf } from './standing.ts'
 
-/** Does nothing for any other plan, which the request itself then takes or refuses. */
+/**
+ * Makes the named plan the latest if it is the rival. Any other plan is left for the request itself to take or refuse.
+ */
 export async function choosePlan(services: ApprovalServices, review: ReviewRef): Promise<void> {
   const session = await openSession(services.dsh, review.sessionId)
   const named = (): Plan | undefined => {

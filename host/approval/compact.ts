@@ -1,4 +1,4 @@
-/** Compacts the history before a plan. It approves nothing. */
+/** Compacts the history before a plan, without approving the plan. */
 import type { CompactionMode } from '../contract.ts'
 import { Refusal } from '../contract/refusal.ts'
 import type { Review } from '../dsh/port.ts'
@@ -8,7 +8,7 @@ import type { Subject } from '../session/subject.ts'
 import type { ApprovalServices } from './services.ts'
 import { lostRace } from './standing.ts'
 
-/** Tokens of the history before the plan. */
+/** A shrinkage counts the tokens of the history before the plan. */
 export interface Shrinkage {
   before: number
   after: number

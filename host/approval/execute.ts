@@ -1,4 +1,7 @@
-/** The ways in. Each is one of the source session's operations, of which one runs at a time. */
+/**
+ * Handles the requests to execute, retry or compact. Each is an operation on the planner's session, and those run one
+ * at a time.
+ */
 import type { CompactionMode, ExecuteRequest, Execution, ReviewRef } from '../contract.ts'
 import { failureOf, Refusal } from '../contract/refusal.ts'
 import type { Review } from '../dsh/port.ts'
@@ -68,7 +71,10 @@ async function begin(
   return execution
 }
 
-/** Two tabs differ in their clock reading and may differ in language, and still mean the same. */
+/**
+ * Digests what a request asks for. The time and the language are left out, since two tabs may differ in those and mean
+ * the same.
+ */
 function requestKey(request: ExecuteRequest): string {
   const particular = request.route === 'fresh' ? request.options : request.route === 'compact' ? request.mode : null
   const division = request.route === 'fresh' && request.phases ? [request.phases, request.automatic ?? false] : []

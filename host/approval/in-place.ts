@@ -31,7 +31,8 @@ export async function runInPlace(
   const model = request.model ?? previous
   await requireContinuable(services.dsh, session, model, previous)
 
-  // Held, so that a native Approve that wins cannot start on a model that we have yet to take back.
+  // The review is held, so that DSH's own Approve cannot win the race and start on a model that we have yet to take
+  // back.
   const begin = (approval: () => Promise<boolean>): Promise<boolean> => onModel(session, model, previous, approval)
   const won = await (review
     ? review.hold(() => begin(() => approve(services, start, review)))
@@ -41,7 +42,10 @@ export async function runInPlace(
   return { route: request.route, sessionId: session.id, warnings: [] }
 }
 
-/** An approval that a crash cut off may have left the revision and the note in the context. */
+/**
+ * Works out what to send with an approval. An earlier approval that a crash cut off may have left the brief and the
+ * note in the context.
+ */
 export function additionFor(
   services: ApprovalServices,
   subject: Subject,
@@ -78,7 +82,8 @@ async function approve(services: ApprovalServices, start: Start, review: Review)
   const text = afterApproval(additionFor(services, start, request))
   if (!(await review.approve())) return false
   if (text === '') return true
-  // The approval cannot carry text, and any earlier the text could reach the planner instead.
+  // DSH's approval cannot carry text. The text is injected after it, or it could reach the model while that still
+  // plans.
   const withdraw = session.inject({ deliveryId: additionId(start), text })
   void until(session, () => begunHere(session.entries(), plan) || turnEndedAfter(session.entries(), plan.seq)).then(
     withdraw,
@@ -100,7 +105,7 @@ function decided({ session, plan }: Subject): boolean {
   return begunHere(session.entries(), plan) || !session.running()
 }
 
-/** The card follows the start however late that comes, and never precedes it. Only the answer has a deadline. */
+/** Writes the card once the plan has begun, however late that is. Only the answer to the request has a deadline. */
 async function confirm(services: ApprovalServices, start: Start, model: ModelChoice): Promise<void> {
   const { dsh } = services
   const {

@@ -5,7 +5,7 @@ import { planFileNotice } from '../prompts/runs/brief.ts'
 import { planFileOf } from '../revision/kept-in.ts'
 import type { ApprovalServices } from './services.ts'
 
-/** Before the first step after an approval. One of ours has said it already, in the user's language. */
+/** Names the plan's file before the first step after an approval, unless our own approval has named it already. */
 export function nameThePlanFile(services: ApprovalServices, session: Session): void {
   const entries = session.entries()
   const last = entries.findLast(({ type }) => type === 'verdict' || type === 'step' || type === 'turn-end')

@@ -8,7 +8,7 @@ import { titleOf } from '../plan/title.ts'
 import type { ApprovalServices } from './services.ts'
 import { standingOf, unfinishedIn } from './standing.ts'
 
-/** With a `path` it is a file's; without, an answer's. */
+/** Offers a plan. With a `path` the plan comes from a file, and without one from an answer. */
 export async function offerPlan(
   services: ApprovalServices,
   session: Session,

@@ -20,7 +20,7 @@ export function briefPlanner(
   }
 
   const id = `${plan.deliveryId}-handed-off`
-  // Once the user has taken the conversation up again, reports are welcome.
+  // Once the user has taken the conversation up again, a subagent's report may wake the planner.
   if (later.some(entry => entry.type === 'reminder' && entry.id === id)) return undefined
   if (byBackground) return 'sleep'
   const words = WORDING[started.language]

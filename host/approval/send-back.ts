@@ -32,7 +32,10 @@ function answerReview({ session, plan }: Subject, review: Review, text: string, 
   })
 }
 
-/** With no review to answer, the feedback is a message, and in plan mode so that a new draft comes back for review. */
+/**
+ * With no review to answer, the feedback is sent as a message. Plan mode is switched on, so that a new draft comes back
+ * for review.
+ */
 async function sendAsMessage(session: Session, text: string): Promise<void> {
   requireUnarchived(session)
   const deliveryId = FEEDBACK_DELIVERY + randomUUID()

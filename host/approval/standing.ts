@@ -50,7 +50,7 @@ export async function standingOf(services: ApprovalServices, subject: Subject): 
   return standingByRecord(services, subject)
 }
 
-/** For a plan of which its own session's log proves nothing. */
+/** Works out the standing from the stored run, for a plan whose own session's log does not show that it ran. */
 async function standingByRecord(services: ApprovalServices, { session, plan }: Subject): Promise<Grounded> {
   const { dsh, runs } = services
   const ref = firstRunOf(plan)
@@ -80,7 +80,7 @@ export function unfinishedIn(standing: Grounded): Run | undefined {
   return standing.state === 'stalled' || standing.state === 'uncertain' ? standing.grounds : undefined
 }
 
-/** The live review, or undefined for a plan that can run without one. Refuses in every other standing. */
+/** Returns the live review, or undefined for a plan that can run without one. Every other standing is refused. */
 export function authorize(
   { unmigrated }: Pick<ApprovalServices, 'unmigrated'>,
   standing: Grounded,

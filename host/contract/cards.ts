@@ -28,7 +28,7 @@ interface Start {
 /** A command result. Cards stay in session logs for good, so a field is never removed or given a new meaning. */
 export type Card =
   /**
-   * In the source. `request` is the digest of the request that started the plan; `revision` is the user's text, if that
+   * In the planner. `request` is the digest of the request that started the plan; `revision` is the user's text, if that
    * ran. `phases` is how many there are. Only a run after the plan's first has `run`.
    */
   | (Start & {
@@ -55,7 +55,7 @@ export type Card =
       /** Without phases, it has a check, and so ends with a report too. */
       checked?: boolean
     })
-  /** In the source: approved but not started. Retry applies only while the status still says so. */
+  /** In the planner: approved but not started. Retry applies only while the status still says so. */
   | { kind: 'stalled'; review: ReviewRef; title: string; failure: Failure }
   /** In a session that a hand-off left empty. */
   | { kind: 'undelivered'; review: ReviewRef; title: string }

@@ -8,11 +8,11 @@ export const changesRequests = {
   'run.files': v.object({ run: runRef }),
   'run.diff': v.object({
     run: runRef,
-    /** Absent: the whole run. */
+    /** If the position is absent, the whole run is meant. */
     position: v.optional(index),
-    /** Of a `ChangedFile` that has a `status`. */
+    /** The path is that of a `ChangedFile` that has a `status`. */
     path: v.string(),
-    /** Even if it is `large`. */
+    /** The diff is sent even if it is `large`. */
     whole: v.optional(v.boolean(), false),
   }),
 }
@@ -24,60 +24,62 @@ export interface ChangesResults {
 }
 
 export interface ChangedFile {
-  /** Relative to the run's directory, if it lies within. */
+  /** The path is relative to the run's directory, if the file lies within that. */
   path: string
-  /** Lines. With no `status`, they are summed over the edits. */
+  /** These count lines. With no `status`, they are summed over the edits. */
   added: number
   deleted: number
-  /** Present if checkpoints hold the change, so that it has a diff. */
+  /** The status is present if checkpoints hold the change, so that it has a diff. */
   status?: 'added' | 'modified' | 'deleted' | 'renamed'
   /** Where a renamed file was. */
   from?: string
-  /** Or a text too large to compare. It has no line counts. */
+  /** The file is binary, or a text too large to compare. It has no line counts. */
   binary?: boolean
 }
 
 /** How much of some work could be seen. */
 interface Sight {
-  /** Why some or all of it has no checkpoints. */
+  /** The gap says why some or all of the work has no checkpoints. */
   gap: CheckpointGap | null
-  /** For some or all of it only file-tool edits could be seen, so what the shell changed may be missing. */
+  /** For some or all of the work only file-tool edits could be seen, so what the shell changed may be missing. */
   fileToolsOnly: boolean
-  /** In a run from before there were checkpoints: the changed files that DSH counted but did not list. */
+  /**
+   * DSH counted this many changed files and did not list them. Only a run from before there were checkpoints has any.
+   */
   unlisted: number
 }
 
 export interface Changes extends Sight {
-  /** Sorted by path. */
+  /** The files are sorted by path. */
   files: ChangedFile[]
 }
 
 export interface FileLists extends Sight {
-  /** Changed, and named in the plan, be it only to forbid that. */
+  /** These files changed and are named in the plan, even if only to forbid changing them. */
   asPlanned: ChangedFile[]
   unplanned: ChangedFile[]
   /** The plan's own file, if that changed. It is in no list. */
   planFile: ChangedFile | null
-  /** These three are as the plan names them. */
+  /** This list and the next two hold names as the plan writes them. */
   unchanged: string[]
-  /** A change there would not have been seen. */
+  /** A change to these files would not have been seen. */
   unseen: string[]
-  /** Only phases that were left out name them. */
+  /** Only phases that were left out name these files. */
   leftOut: string[]
   /** The paths that an undo left alone, so that they may still hold undone work. Absent if there are none. */
   leftAlone?: string[]
 }
 
 export interface RunFiles extends FileLists {
-  /** By position. Null until a phase has started, and once it is undone. */
+  /** The phases are listed by position. An entry is null until its phase has started, and once that is undone. */
   phases: (Changes | null)[]
-  /** Those that were at work in the directory at the same time. */
+  /** These runs were at work in the directory at the same time. */
   others: OtherRun[]
 }
 
-/** Each of its `lines` starts with `-`, `+` or a space. */
+/** Each of a hunk's `lines` starts with `-`, `+` or a space. */
 export interface Hunk {
-  /** Where it starts in the file afterwards, from 1. */
+  /** The hunk starts at this line of the changed file, from 1. */
   line: number
   lines: string[]
 }
@@ -87,7 +89,7 @@ export interface FileDiff {
   hunks: Hunk[]
   /** Why there are no hunks. A `large` one is sent on request. */
   withheld: 'binary' | 'large' | 'too-large' | null
-  /** If they differ. */
+  /** The file's modes are given only if they differ. */
   modes: { before: number; after: number } | null
   /** What the lines do not show: they are a link's target, some differ only in their ends, or they are garbled. */
   notes: ('link' | 'line-ends' | 'not-utf8')[]

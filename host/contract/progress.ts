@@ -13,7 +13,7 @@ export type RunRef = v.InferOutput<typeof runRef>
 export interface OtherRun {
   ref: RunRef
   title: string
-  /** Its executor that is at work, or was at the same time. */
+  /** This session is the other run's executor that is at work, or was at the same time. */
   sessionId: string
 }
 
@@ -46,7 +46,7 @@ export const FINISH_PHASE = 'finish_phase'
 export const report = v.object({ status: v.picklist(['done', 'blocked']), notes: v.string() })
 export type Report = v.InferOutput<typeof report>
 
-/** The tool with which it reads an earlier phase's notes. */
+/** With this tool, an executor reads an earlier phase's notes. */
 export const READ_PHASE_NOTES = 'read_phase_notes'
 
 /** A phase as its executor knows it. `brief` is what it was told of its part. A card may lack `number` and `total`. */
@@ -65,12 +65,12 @@ export interface Progress {
   state: 'running' | 'needs-you' | 'done' | 'blocked' | 'failed'
   reason: Reason | null
   failure: Failure | null
-  /** In ms. `endedAt` is null during a turn. */
+  /** Both times are in ms. `endedAt` is null during a turn. */
   startedAt: number | null
   endedAt: number | null
   /** The time at work, without the waits for the user, in ms. While the work goes on, add the time `since`. */
   worked: { ms: number; since: number | null }
-  /** `current` is the one in progress. */
+  /** `current` is the to-do in progress. */
   todos: { done: number; total: number; current: string | null } | null
   report: Report | null
   /** The last answer, if there is no report. */
@@ -79,7 +79,7 @@ export interface Progress {
 
 /** `Status.run`: the run that this session carries out, or else its latest. */
 export type SessionRun = RunSummary & {
-  /** In a phase's executor: which phase is its own, from 0. */
+  /** In a phase's executor, this is the position of its own phase, from 0. */
   own: number | null
   /** The session was branched from one of the run's executors, so nothing done in it counts for the run. */
   branch?: true
@@ -88,9 +88,9 @@ export type SessionRun = RunSummary & {
 
 /** `Preview.phases`. */
 export interface PhaseOffer {
-  /** The plan's phases: two or more, or none. Titles are as the plan has them. */
+  /** A plan has two or more phases, or none. Their titles are as the plan has them. */
   found: FoundPhase[]
-  /** The request's `starts`, whose phases are among them. */
+  /** These are the request's `starts`, whose phases are among `found`. */
   starts?: number[]
   /** The plan's overall check, as a proposal for a run without phases. */
   check?: string

@@ -41,7 +41,7 @@ const requestId = v.optional(name)
 
 const note = v.optional(v.string(), '')
 
-/** What shapes the first message. An absent field takes the source's value or the saved setting. */
+/** What shapes the first message. An absent field takes the planner's value or the saved setting. */
 const freshOptions = v.object({
   preset: v.optional(name),
   /** The id of one of `DialogData.permissions`. */

@@ -50,7 +50,7 @@ export type Standing =
   | { state: 'stalled'; failure: Failure }
   /** The first message may have reached `sessionId`. Retry looks there again, and sends only if it is surely absent. */
   | { state: 'uncertain'; sessionId: string }
-  /** `sessionId` is where: the source itself, or a fresh session. */
+  /** `sessionId` is where: the planner itself, or a fresh session. */
   | { state: 'executed'; sessionId: string }
 
 export type Origin = { kind: 'review' } | { kind: 'answer' } | { kind: 'file'; path: string }
@@ -196,11 +196,11 @@ export interface DialogData extends PlanStatus {
   /** The composer's model. It may be missing from the catalog and still work. */
   currentModel: ModelChoice
   presets: Preset[]
-  /** What the dialog opens on: remembered choices where they still exist, else the source's and the settings. */
+  /** What the dialog opens on: remembered choices where they still exist, else the planner's and the settings. */
   initial: Choices
   /** Null when nothing is remembered for this workspace. `gone` lists what fell back. */
   remembered: { choices: Choices; gone: ('model' | 'effort' | 'preset')[] } | null
-  /** The source's comes first. Empty on a host without permissions. */
+  /** The planner's comes first. Empty on a host without permissions. */
   permissions: Permission[]
   /** If so, a text-only model cannot continue this session unless a summary removes them. */
   historyHasImages: boolean

@@ -23,7 +23,7 @@ import type { RunUsage } from './usage.ts'
 
 export { runRef, type RunRef }
 
-/** Names one hand-off, so that asking for it twice starts it once. Take it from `Run.can`. */
+/** A slot names one hand-off, so that asking for it twice starts it once. The browser takes slots from `Run.can`. */
 const slot = v.object({ run: runRef, position: index, attempt: index })
 export type Slot = v.InferOutput<typeof slot>
 
@@ -32,42 +32,48 @@ export const undoConsent = v.object({ digest: name, overwrite: v.optional(v.arra
 
 const start = {
   slot,
-  /** Absent: as in the phase or run before. */
+  /** If the model is absent, that of the phase or run before is used. */
   model: v.optional(modelChoice),
   note: v.optional(v.string()),
-  /** The ids of the `StartPreview.said` that do not go along. Absent: as in the phase before. */
+  /**
+   * These ids from `StartPreview.said` are left out of the message. If they are absent, those of the phase before are
+   * used.
+   */
   unticked: v.optional(v.array(name)),
-  /** This phase's check from now on, or '' for none. Absent: it stays. */
+  /** This command is the phase's check from now on, and '' means none. If it is absent, the check stays. */
   check: v.optional(v.string()),
-  /** Only for `can.runAgain`. Absent: as in the run before. */
+  /** This applies only to `can.runAgain`. If it is absent, the run before decides. */
   phased: v.optional(v.boolean()),
-  // Only for `can.runAgain`, in place of the division of the run before. See `StartPreview.again`.
+  // These apply only to `can.runAgain`, and replace the division of the run before. See `StartPreview.again`.
   phases,
   starts,
-  // Only for `can.runAgain`, which takes none of them from the run before.
+  // These apply only to `can.runAgain`, which takes none of them from the run before.
   ...safeguards.entries,
-  /** Only for a run that never had a first message; any other keeps its language. */
+  /** The language applies only to a run that never had a first message. Any other run keeps its own. */
   language,
 }
 
-/** `model` is the planner's for this message. Absent: the one that wrote the plan. */
+/** `model` reads this message in the planner's session. If it is absent, the model that wrote the plan does. */
 const assessment = { run: runRef, language, question: v.optional(v.string(), ''), model: v.optional(modelChoice) }
 
 const ofRun = v.object({ run: runRef })
 
 export const runRequests = {
   'runs': v.object({ sessionId: name }),
-  /** `version` counts from 0. Absent: the latest. */
+  /** `version` counts from 0. If it is absent, the latest version is meant. */
   'run.plan': v.object({ run: runRef, version: v.optional(index) }),
   /** `undoFirst` gives the message of a `run.start` with `undo`, and `undoFrom` is its `position`. */
   'run.preview': v.object({ ...start, undoFirst: v.optional(v.boolean()), undoFrom: v.optional(index) }),
   'run.start': v.object({
     ...start,
-    /** Only for `can.runAgain`. */
+    /** This applies only to `can.runAgain`. */
     automatic: v.optional(v.boolean()),
-    /** Undoes the slot's phase and those after it first. For `can.runAgain`, the run before, from `position` or whole. */
+    /**
+     * The slot's phase and those after it are undone first. With `can.runAgain`, the run before is undone, from
+     * `position` or whole.
+     */
     undo: v.optional(v.object({ ...undoConsent.entries, position: v.optional(index) })),
-    /** From the `StartPreview` on screen, if one is. */
+    /** This comes from the `StartPreview` on screen, if there is one. */
     shown: v.optional(v.object({ digest: name, at: v.pipe(index, v.maxValue(8.64e15)) })),
   }),
   'run.automatic': v.object({ run: runRef, on: v.boolean() }),
@@ -89,25 +95,27 @@ export interface RunResults {
   'run.preview': StartPreview
   /** Starts the next phase, a phase again or the plan again, or retries that. A repeat gives the same result. */
   'run.start': Execution
-  /** Switched on after a phase has reported `done`, it starts the next at once. */
+  /**
+   * Switches Continue automatically. If it is switched on after a phase has reported `done`, the next starts at once.
+   */
   'run.automatic': null
-  /** Starts nothing, even when continuing is automatic. */
+  /** Marks a phase done. That starts nothing, even when continuing is automatic. */
   'run.markDone': null
   /** No more phases start, and a running one is stopped. */
   'run.end': null
   'run.reviewPreview': AssessmentPreview
-  /** Sends that message to the planner, in plan mode, once. */
+  /** Sends the previewed message to the planner, in plan mode, once. */
   'run.review': { sessionId: string }
 }
 
 export type Phase = PhaseStatus & PhaseFacts
 
 export interface PhaseFacts extends Omit<Progress, 'state' | 'reason' | 'failure'> {
-  /** Without its number. In a run without phases, the plan's. */
+  /** The title lacks the phase's number. In a run without phases, it is the plan's title. */
   title: string
-  /** As the plan numbers it, such as `3`, or `1–2` for two that were joined. */
+  /** The number is the plan's own, such as `3`, or `1–2` for two phases that were joined. */
   number: string
-  /** Null until it has started. */
+  /** The session is null until the phase has started. */
   sessionId: string | null
   /** The sessions of earlier attempts, oldest first. */
   earlier: string[]
@@ -116,28 +124,28 @@ export interface PhaseFacts extends Omit<Progress, 'state' | 'reason' | 'failure
   model: ModelChoice | null
   modelName: string | null
   note: string
-  /** The user marked it done. */
+  /** The user marked the phase done. */
   marked: boolean
   /** The command that must pass before a report of `done` counts. */
   check: string | null
-  /** The latest check that was run on its latest attempt. */
+  /** This is the latest check that was run on the phase's latest attempt. */
   lastCheck: CheckResult | null
-  /** How many of that attempt's reports its check has refused. */
+  /** The check has refused this many reports of the latest attempt. */
   refusals: number
-  /** Even an automatic run waits after it. */
+  /** Even an automatic run waits after this phase. */
   pauseAfter: boolean
 }
 
 export interface UndoOffers {
-  /** By position. */
+  /** The phases are listed by position. */
   phases: {
-    /** It can be undone now, with those after it. */
+    /** The phase can be undone now, together with those after it. */
     undo: boolean
-    /** Runs it again, after which the later phases are waiting again. For `run.preview` and `run.start`. */
+    /** With this slot, `run.preview` and `run.start` run the phase again. The later phases are then waiting again. */
     redo: Slot | null
-    /** Why it, or a phase after it, has no checkpoints. */
+    /** The gap says why this phase, or one after it, has no checkpoints. */
     gap: CheckpointGap | null
-    /** It was undone, and has not started again. */
+    /** The phase was undone, and has not started again. */
     undone: boolean
   }[]
   /** The last undo, for as long as it can be undone. `at` is in ms. */
@@ -151,18 +159,18 @@ export interface UndoOffers {
 /** What the user can do now. `markDone` and `phaseAgain` concern the first phase that is not done, or else the last. */
 export interface Offers {
   next: Slot | null
-  /** A hand-off that stalled. With a `model` or `note`, `run.start` replaces its message. */
+  /** This slot retries a hand-off that stalled. With a `model` or `note`, `run.start` replaces its message. */
   retry: Slot | null
   phaseAgain: Slot | null
   markDone: Slot | null
   /** The position whose executor `run.continue` sends on. */
   continue: number | null
-  /** `run.check`, on any phase that has started. */
+  /** `run.check` is on offer, for any phase that has started. */
   check: boolean
-  /** Only on a plan's latest run. Once the new one has started, an unfinished one is ended. */
+  /** Only a plan's latest run offers this. Once the new run has started, this one is ended if it is unfinished. */
   runAgain: Slot | null
   automatic: boolean
-  /** `run.edit`, for the phases that have not started. */
+  /** `run.edit` is on offer, for the phases that have not started. */
   edit: boolean
   end: boolean
   review: boolean
@@ -187,15 +195,15 @@ export interface RunFacts {
   ref: RunRef
   review: ReviewRef
   title: string
-  /** `in-place` also after the native Approve. */
+  /** The route is `in-place` after DSH's own Approve too. */
   route: Route
-  /** A run without phases has one. */
+  /** A run without phases has one entry here. */
   phases: Phase[]
   /** The titles of the phases that the user unticked. */
   skipped: string[]
   /** The indices in `skipped` of those that were done before the run. */
   doneBefore: number[]
-  /** `paused`: it was on when DSH restarted, and is off until the user switches it on. */
+  /** `paused` means that continuing was on when DSH restarted, and is off until the user switches it on. */
   automatic: 'on' | 'off' | 'paused'
   /** How many phases have started, and so can no longer be edited. */
   started: number
@@ -205,7 +213,7 @@ export interface RunFacts {
   waysOn: WayOn[]
   /** What made each version of the plan after the first, which is version 0. */
   edits: PlanEdit[]
-  /** It had phases, but its record is evicted or unreadable. Only its first session is known. */
+  /** The run had phases, but its record is evicted or unreadable. Only its first session is known. */
   forgotten: boolean
   undo: UndoOffers
   usage: RunUsage
@@ -215,11 +223,14 @@ export interface RunFacts {
 export interface RunsPage {
   /** The session's latest plan, unless it has run. */
   plan: (PlanStatus & { plan: string }) | null
-  /** Newest first: those of this session's plans, then those of the plan that it received. */
+  /** The runs come newest first: those of this session's plans, and then those of the plan that it received. */
   runs: Run[]
-  /** The one that the session carries out. In a planner its latest, unless that is over and an earlier one goes on. */
+  /**
+   * This is the run that the session carries out. For a planner it is the latest, unless that is over and an earlier
+   * one goes on.
+   */
   own: RunRef | null
-  /** `storage-damaged`. */
+  /** The failure is `storage-damaged` if stored runs may be missing. */
   storage: Failure | null
   cursor: Cursor
 }
@@ -227,22 +238,25 @@ export interface RunsPage {
 /** Something that the user said to one of the run's executors. */
 export interface SaidEarlier {
   id: string
-  /** The `Phase.number` during which it was said. */
+  /** The user said it during the phase with this `Phase.number`. */
   phase: string
   text: string
-  /** The agent's question, for an answer. */
+  /** If the words are an answer, this is the agent's question. */
   question?: string
-  /** How many came with it. They stay behind. */
+  /** This many images came with the words. They are not sent on. */
   images: number
-  /** It goes along. */
+  /** The words go into the next attempt's message. */
   ticked: boolean
 }
 
 /** The choices for running a plan again. A phase that an earlier run did counts as `done`. */
 export interface AgainOffer extends PhaseOffer {
-  /** Differs once the plan has been edited. */
+  /** The digest differs once the plan has been edited. */
   planDigest: string
-  /** What was chosen for the run before, with each phase as its line. No `sessions` if it had no phases. */
+  /**
+   * These were the choices for the run before, with each phase given as its line. `sessions` is empty if it had no
+   * phases.
+   */
   before: Safeguards & { sessions: number[][]; skipped: number[]; starts: number[] }
 }
 
@@ -250,23 +264,23 @@ export interface StartPreview extends Pick<
   Preview,
   'parts' | 'chars' | 'tokens' | 'images' | 'directory' | 'obstacle' | 'shown'
 > {
-  /** The whole first request. Null if the host cannot tell. */
+  /** This counts the tokens of the whole first request. It is null if the host cannot tell. */
   contextTokens: number | null
-  /** The new session's. */
+  /** The new session gets this title. */
   title: string
   model: ModelChoice
   note: string
   preset: string | null
   permission: Permission | null
   catalog: Catalog
-  /** Oldest first. */
+  /** What the user said earlier in the run is listed oldest first. */
   said: SaidEarlier[]
-  /** This phase's, or ''. */
+  /** This is the phase's check, or '' for none. */
   check: string
-  /** Only for `can.runAgain`. */
+  /** This offer is made only for `can.runAgain`. */
   again?: AgainOffer
   phased: boolean
-  /** How many phases it has, or would have if `phased`. 0 if the plan has none. */
+  /** The run has this many phases, or would have if it were `phased`. The count is 0 if the plan has none. */
   phases: number
 }
 
@@ -275,13 +289,13 @@ export interface AssessmentPreview {
   digest: string
   /** This very message has been sent already. */
   sent: boolean
-  /** `turn-running` while the planner is busy, `planner-archived`, or why the model cannot be used. */
+  /** The obstacle is `turn-running` while the planner is busy, `planner-archived`, or why the model cannot be used. */
   obstacle: Failure | null
-  /** The one that will read it. */
+  /** This model will read the message. */
   model: ModelChoice
-  /** The one that wrote the plan, or for a plan from a file the planning session's own. */
+  /** This model wrote the plan. For a plan from a file, it is the planner's own model. */
   author: ModelChoice
-  /** The planning session's now. */
+  /** The planner's session is on this model now. */
   current: ModelChoice
   catalog: Catalog
 }

@@ -45,14 +45,14 @@ export type Stop =
 export interface Running {
   state: 'running'
   reason:
-    /** Its first message is on its way. */
+    /** The phase's first message is on its way. */
     | 'starting'
     /** The run is looking whether that message arrived. */
     | 'inspecting'
-    /** Its executor or a subagent is at work. */
+    /** The phase's executor or a subagent is at work. */
     | 'working'
     | 'checking'
-    /** Its executor is about to be reminded to report. */
+    /** The phase's executor is about to be reminded to report. */
     | 'reminding'
     /** The stronger model is about to get its attempt. */
     | 'escalating'
@@ -67,9 +67,9 @@ export type Waiting =
       reason:
         /** The run goes on by clicks. */
         | 'click'
-        /** The same, after an undo. */
+        /** The run goes on by clicks, and the user has just undone a phase. */
         | 'undone'
-        /** It went on by itself until DSH restarted. */
+        /** The run went on by itself until DSH restarted. */
         | 'restarted'
         | 'token-limit'
         /** The start failed, and the run's `trouble` says why. */
@@ -92,7 +92,7 @@ export type Waiting =
         | 'check-failed'
         /** The user asked for a pause after a phase. */
         | 'pause'
-      /** The position of that phase. */
+      /** This is the position of the phase that causes the wait. */
       cause: number
     }
 
@@ -119,10 +119,10 @@ export interface Trouble {
 
 /** What every screen shows of a run. */
 export type RunSummary = RunStatus & {
-  /** The phase that the status is about, from 0. Between two phases, the one that is next. */
+  /** The status is about the phase at this position, from 0. Between two phases, that is the next one. */
   position: number
   count: number
-  /** That phase and the plan's last, as the plan numbers them. */
+  /** `number` names that phase and `total` the plan's last, as the plan numbers them. */
   number: string
   total: string
   phased: boolean

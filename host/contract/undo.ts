@@ -29,26 +29,26 @@ export interface UndoResults {
 }
 
 export interface UndoFile {
-  /** From the preview's `directory`. */
+  /** The path starts from the preview's `directory`. */
   path: string
   action: 'restore' | 'delete'
   /**
-   * `changed`: something else has changed it since, so it is left alone unless `overwrite` names it. `blocked`: a
-   * folder, file or link that the undo does not remove is in its way, so it is left alone in any case. `only-copy`:
-   * it may be an ignored file that was moved here, so it is left alone unless `overwrite` names it.
+   * `changed` means that something else has changed the file since, and `only-copy` that it may be an ignored file that
+   * was moved here. Either is left alone unless `overwrite` names it. `blocked` means that a folder, file or link which
+   * the undo does not remove is in the way, so the file is always left alone.
    */
   conflict: 'changed' | 'blocked' | 'only-copy' | null
 }
 
 export interface UndoPreview {
   directory: string
-  /** The phases concerned. */
+  /** The undo concerns the phases at these positions. */
   positions: number[]
-  /** Those of them that wait even once an undo is undone, since they were edited or an earlier phase ran again. */
+  /** These phases wait even once an undo is undone, since they were edited or an earlier phase ran again. */
   stayWaiting: number[]
-  /** Sorted by path. */
+  /** The files are sorted by path. */
   files: UndoFile[]
-  /** Which cannot be taken back. */
+  /** Changes in these submodules cannot be taken back. */
   submodules: string[]
   /** The ignored files and folders that went during this work, and do not come back. Absent if there are none. */
   vanished?: string[]
@@ -56,7 +56,7 @@ export interface UndoPreview {
   gap?: CheckpointGap
   /** DSH stopped during this work, so what was edited before it started again counts as part of it. */
   interrupted: boolean
-  /** `executor-at-work`, with its session. */
+  /** The obstacle is `executor-at-work`, and names that executor's session. */
   obstacle: Failure | null
   digest: string
 }

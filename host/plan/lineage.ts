@@ -4,9 +4,9 @@ import { digestOf } from '../hash.ts'
 import { startedIn } from './plans.ts'
 
 export interface Lineage {
-  /** Unique in a session. A file or an answer that is set aside and offered again has the same. */
+  /** The id is unique in a session. A file or an answer that is set aside and offered again keeps its id. */
   id: string
-  /** Oldest first. */
+  /** The versions are listed oldest first. */
   versions: PlanEntry[]
 }
 

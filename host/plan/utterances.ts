@@ -4,20 +4,20 @@ import type { Image } from '../dsh/port.ts'
 import { digestOf } from '../hash.ts'
 
 export interface Said extends Utterance {
-  /** Infinity while it is still queued. */
+  /** The seq is Infinity while the message is still queued. */
   seq: number
   images: Image[]
 }
 
 export interface Told extends Pick<Utterance, 'text' | 'question'> {
-  /** How many came with it. */
+  /** This many images came with the words. */
   images: number
 }
 
 export interface Words {
-  /** Before this stretch of plan mode. */
+  /** The user said these before this stretch of plan mode. */
   earlier: Said[]
-  /** In it, queued messages last. */
+  /** The user said these during this stretch of plan mode. Queued messages come last. */
   planning: Said[]
 }
 
@@ -25,7 +25,7 @@ export function charsOf(said: Pick<Said, 'text' | 'question'>): number {
   return countChars(said.text) + countChars(said.question ?? '')
 }
 
-/** Newest first. One long paste does not crowd out the short rules around it. */
+/** Picks the latest words that fit, newest first. One long paste does not crowd out the short rules around it. */
 export function latestThatFit(all: readonly Said[]): Said[] {
   const fitting: Said[] = []
   let room: number = LIMITS.earlierChars
@@ -42,7 +42,7 @@ export function tickedAtFirst(earlier: readonly Said[]): string[] {
   return latestThatFit(earlier.slice(-LIMITS.earlierCount)).map(({ id }) => id)
 }
 
-/** Changes when the user says, edits or deletes something, but not when a queued message enters the log. */
+/** The digest changes when the user says, edits or deletes something, but not when a queued message enters the log. */
 export function wordsDigest({ planning }: Words): string {
   return digestOf(planning.map(said => [said.text, said.images.map(image => image.id)]))
 }

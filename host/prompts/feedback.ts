@@ -20,9 +20,9 @@ const WORDING = {
 
 interface Feedback {
   comments: QuotedComment[]
-  /** The user's edit, from `patchBetween`. Empty if there is none. */
+  /** The patch is the user's edit, from `patchBetween`. It is empty if there is no edit. */
   patch: string
-  /** Given when the planner's context lacks it. */
+  /** The plan is given when the planner's context lacks it. */
   plan: string | undefined
 }
 

@@ -7,7 +7,7 @@ import { CLOSING_LINE, type Runtime, WORDING } from './wording.ts'
 
 type Span = [start: number, end: number]
 
-/** All that follows the opening. What comes after the plan differs from phase to phase. */
+/** The ending is all that follows the opening. What comes after the plan differs from phase to phase. */
 export interface Ending {
   /** What the user said about an earlier run. */
   carried?: string
@@ -16,7 +16,7 @@ export interface Ending {
   phaseRuntime?: string
   /** What the user said to the earlier executors. */
   said?: string
-  /** The executor's own phase, or else what goes with the whole plan. */
+  /** A phase's executor gets `phase`, and the executor of a whole plan gets `task`. */
   phase?: string
   task?: string
   note: string
@@ -39,7 +39,7 @@ export interface FirstMessage {
   parts: { kind: PartKind; text: string }[]
   text: string
   planAt: Span
-  /** The parts that quote the user, but for the note. */
+  /** These ranges hold the parts that quote the user, except for the note. */
   wordsAt: Span[]
 }
 
@@ -57,7 +57,7 @@ export function quoteSaid(lead: string, all: Said[], images: Image[], language: 
   return all.length > 0 ? enclose(lead, all.map(quote).join(SEPARATOR)) : undefined
 }
 
-/** What comes first, and is the same for every phase. */
+/** Writes the opening of a message, which is the same for every phase. */
 export function openingOf(from: Ingredients): FirstMessage['parts'] {
   const words = WORDING[from.language]
   const quoteAll = (lead: string, all: Said[]): string | undefined => quoteSaid(lead, all, from.images, from.language)
@@ -110,14 +110,14 @@ function spansOf(parts: FirstMessage['parts'], kinds: PartKind[]): Span[] {
   return spans
 }
 
-/** Undefined for a blank note. */
+/** Quotes the user's note. A blank note gives undefined. */
 export function noteText(note: string, language: Language): string | undefined {
   return note.trim() === '' ? undefined : enclose(WORDING[language].note, note)
 }
 
 /** What the executor of a plan in place has not got yet. */
 export interface Addition {
-  /** Undefined if the context holds it. */
+  /** The plan is undefined if the context holds it. */
   plan: string | undefined
   revised: boolean
   brief?: string
@@ -125,23 +125,26 @@ export interface Addition {
   language: Language
 }
 
-/** Follows the native approval. Empty if that says it all. */
+/** Writes the message that follows DSH's own approval. It is empty if the approval says it all. */
 export function afterApproval({ plan, revised, brief, note, language }: Addition): string {
   return join(revised ? WORDING[language].revised : undefined, plan, brief, noteText(note, language))
 }
 
-/** Stands in for the native approval where there is no review. */
+/** Writes the message that stands in for DSH's own approval where there is no review. */
 export function lateApproval(addition: Addition): string {
   return join(WORDING[addition.language].approvedLater, afterApproval(addition) || undefined, CLOSING_LINE)
 }
 
-/** Puts back the parts that compaction took. */
+/** Writes the reminder that puts back the parts that compaction took. */
 export function planReminder(lost: string[], lostPlan: boolean, language: Language): string {
   const words = WORDING[language]
   return join(lostPlan ? words.kept : words.keptRest, ...lost, words.laterWins)
 }
 
-/** DSH's banner shows an objective's start as plain text, so that is a sentence longer than the banner. */
+/**
+ * DSH's banner shows the start of an objective as plain text, so the objective opens with a sentence that fills the
+ * banner.
+ */
 export function goalObjective(title: string, plan: string, note: string, language: Language): string {
   return join(WORDING[language].goal(title), plan, noteText(note, language))
 }

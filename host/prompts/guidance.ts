@@ -1,7 +1,7 @@
 /** The system prompt section for plan mode. */
 import type { Settings } from '../contract.ts'
 
-/** In order of preference. */
+/** The planner is told to use the first of these tools that it has. */
 export const DELEGATION_TOOLS = ['spawn_teammate', 'subagent'] as const
 
 const SELF_CONTAINED = `The plan may be carried out by an executor that has seen nothing of this conversation, so make it stand alone. It must give:
@@ -28,7 +28,7 @@ function brainstorming(tool: string | undefined): string {
     ...investigation,
     '- Ask the user one short question at a time, and only when the answer could change the approach.',
     '- In the plan, sum up the rationale, the trade-offs and the assumptions.',
-    // Said and not switched, since another system prompt would cost the planner its cache.
+    // This line stays in the prompt at all times, since changing the system prompt would cost the planner its cache.
     'None of this applies when you are asked to review the result of a run: look at it yourself, and answer.',
   ].join('\n')
 }

@@ -1,7 +1,7 @@
 /** Our own words to the executor. They follow the user's language so that the executor answers in it. */
 import type { Language, Utterance } from '../contract.ts'
 
-/** DSH's own words after an approval, which models already know. Never translated. */
+/** These are DSH's own words after an approval, which models already know. They are never translated. */
 export const APPROVED = 'Plan approved — plan mode exited'
 export const CLOSING_LINE = `${APPROVED}; carry out the plan starting with your next step.`
 

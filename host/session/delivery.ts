@@ -1,4 +1,4 @@
-/** Getting a message into a session, and waiting for what becomes of it. */
+/** Gets a message into a session, and waits for what becomes of it. */
 import { type ModelChoice, sameChoice } from '../contract.ts'
 import { orRefuse, Refusal } from '../contract/refusal.ts'
 import type { Outgoing, Session } from '../dsh/port.ts'

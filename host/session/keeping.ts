@@ -17,8 +17,8 @@ export function planToKeep({ preferences }: Needs, session: Session): KeptPlan |
 }
 
 /**
- * What the user said while planning here, if compaction took it. It is bounded, since nobody has previewed it: a long
- * paste would fill the context again as soon as it was emptied.
+ * Quotes what the user said while planning here, if compaction took it. The quote is bounded, since nobody has
+ * previewed it: a long paste would fill the context again as soon as it was emptied.
  */
 function lostPlanningWords(session: Session, language: Language): string | undefined {
   const entries = session.entries()
@@ -29,7 +29,10 @@ function lostPlanningWords(session: Session, language: Language): string | undef
   return quoteSaid(WORDING[language].instructions, lost, [], language)
 }
 
-/** Bounded in the same way. Without "skip step 3", said in mid-run, the plan alone would bring step 3 back. */
+/**
+ * Quotes what the user said since the plan, within the same bound. Without "skip step 3", said in mid-run, the plan
+ * alone would bring step 3 back.
+ */
 function lostLaterWords(session: Session, { inPlace, language }: KeptPlan): string | undefined {
   const entries = session.entries()
   const sincePlan = inPlace ? entriesAfter(entries, latestPlan(session.id, entries)!.seq) : entries

@@ -1,4 +1,4 @@
-/** Runs one operation at a time on each source session. Equal requests share one operation. */
+/** Runs one operation at a time on each planner's session. Equal requests share one operation. */
 import type { Execution, ReviewRef } from '../contract.ts'
 import { Locks } from '../locks.ts'
 import { sameReview } from '../plan/plans.ts'
@@ -16,12 +16,12 @@ interface Asked extends Operation {
   outcome: Promise<unknown>
 }
 
-/** A cancel is only ever a moment ahead of its request. */
+/** A cancel is only ever a moment ahead of its request, so few ids need remembering. */
 const CANCELLED_IDS = 100
 
 export class Operations {
   readonly #locks = new Locks()
-  /** By session, the one under way first. */
+  /** Each session has a queue, which begins with the operation that is under way. */
   readonly #asked = new Map<string, Asked[]>()
   #cancelledIds: string[] = []
 
@@ -57,7 +57,7 @@ export class Operations {
     return this.#locks.free(sessionId)
   }
 
-  /** Null when nothing is under way, or when what is under way starts no plan. */
+  /** Waits for the operation under way. The result is null if there is none, or if it starts no plan. */
   async outcome(sessionId: string): Promise<Execution | null> {
     const outcome = await this.#asked.get(sessionId)?.[0]?.outcome
     return typeof outcome === 'object' && outcome !== null && 'route' in outcome ? (outcome as Execution) : null

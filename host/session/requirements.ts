@@ -1,4 +1,4 @@
-/** What can be found out before anything is stopped. */
+/** These requirements refuse a request early, before anything has been stopped. */
 import { stat } from 'node:fs/promises'
 import {
   countChars,

@@ -27,7 +27,10 @@ export function wordsOf(entries: readonly Entry[], queue: readonly UserMessage[]
   }
 }
 
-/** What we send goes in the user's name too. Format 1 left a note unmarked, so that is known by its frame. */
+/**
+ * Whether the user wrote a message, since ours go in the user's name too. Format 1 left a note unmarked, so a note is
+ * known by its frame.
+ */
 function isUsers({ deliveryId, text }: UserMessage): boolean {
   return (
     deliveryId === undefined && !Object.values(WORDING).some(({ note }) => text.startsWith(`${note}\n<user_note>\n`))

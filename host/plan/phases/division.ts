@@ -10,7 +10,7 @@ type Heading = Pick<OutlinePhase, 'title' | 'line'>
 export interface Division {
   /** A phase has several headings if the user joined them. */
   phases: Heading[][]
-  /** `why` is the plan's reason for leaving one out. With none, the user dropped it. */
+  /** `why` is the plan's reason for leaving a phase out. Without a reason, the user dropped the phase. */
   skipped: (Heading & { why?: 'done' | 'deferred' })[]
 }
 
@@ -21,7 +21,10 @@ function leftOut(phase: OutlinePhase): Division['skipped'][number] {
   return phase.deferred ? { ...headingOf(phase), why: 'deferred' } : headingOf(phase)
 }
 
-/** What a run of the whole plan need not do. Whoever runs a plan that is done throughout wants it done again. */
+/**
+ * Lists the phases that a run of the whole plan need not do. If all are done, the user wants them done again, so none
+ * is listed.
+ */
 export function doneIn(plan: string): Division['skipped'] {
   const { phases } = sharedOutline(plan)
   return phases.every(({ done }) => done) ? [] : phases.filter(({ done }) => done).map(leftOut)
@@ -37,7 +40,7 @@ export function offerOf(plan: string, starts: number[] = []): Omit<PhaseOffer, '
   return { found: phases, starts, check, headings, gaps, strayBoxes }
 }
 
-/** `chosen` holds indices into the plan's outline. Without it, each heading is a phase. */
+/** Divides a plan. `chosen` holds indices into the plan's outline. Without it, each heading is a phase. */
 export function divide(plan: string, chosen?: number[][], starts?: number[]): Division {
   const { found } = offerOf(plan, starts)
   const groups = chosen ?? found.map((_, index) => [index])
@@ -78,7 +81,7 @@ export function numberingOf(division: Division | undefined): { numbers: string[]
   return { numbers, total: own.at(-1)! }
 }
 
-/** As in "2/5 Store". */
+/** Gives a phase's title with its place in the plan, as in "2/5 Store". */
 export function placedTitle({
   position,
   count,

@@ -16,16 +16,16 @@ export interface Edition {
 
 interface Row extends DraftPhase {
   stretches: Successor[]
-  /** In the edition before. Absent if it is new or was left out. */
+  /** This is the phase's position in the edition before. It is absent if the phase is new or was left out. */
   position?: number
 }
 
 export interface Rework {
   edition: Edition
-  /** How many of its phases have started. */
+  /** This many of the edition's phases have started. */
   started: number
   text: string
-  /** In the text's order. */
+  /** The rows are in the text's order. */
   rows: Row[]
   /** The parts of started phases that the text has changed or dropped, as they ran. */
   disturbed: Stretch[]
@@ -33,13 +33,16 @@ export interface Rework {
 
 const commandOf = (stretches: Stretch[]): string => allOf(stretches.map(({ check = '' }) => check))
 
-/** A check follows the plan's own command for as long as the user has left it at that. */
+/** A check follows the plan's own command, unless the user has chosen another. */
 function checkFor(chosen: string, before: Stretch[], after: Stretch[]): string {
   const isRead = after.every(({ outlined }) => outlined)
   return isRead && chosen === commandOf(before) ? commandOf(after) : chosen
 }
 
-/** By the name that a phase had before, so that what the user chose for it outlasts a new title or place. */
+/**
+ * A phase's id is made from the name that it had before, so that what the user chose for it outlasts a new title or
+ * place.
+ */
 function idsOf(before: Stretch[], after: Successor[]): Map<Stretch, string> {
   const counts = new Map<string, number>()
   const ids = new Map<Stretch, string>()
@@ -50,7 +53,7 @@ function idsOf(before: Stretch[], after: Successor[]): Map<Stretch, string> {
   return ids
 }
 
-/** Headings that shared a session still do, unless another that runs has come between them. */
+/** Headings that shared a session still do, unless another phase that runs has come between them. */
 function grouped(
   after: Successor[],
   positionOf: (stretch: Successor) => number | undefined,
@@ -101,7 +104,8 @@ export function rework(edition: Edition, started: number, typed: string): Rework
       return { ...row, ...proposed, included: row.isNew && first.outlined && !first.done && !first.deferred }
     const chosen = { check: checks?.[position] ?? '', pause: pauseAfter?.includes(position) ?? false }
     if (row.started) return { ...row, ...chosen, included: true }
-    // Of a session that was split, the last part finishes what its check and pause were for.
+    // When a session is split, its check and its pause go to the last part, which completes the work that they were
+    // for.
     if (lastGroups.get(position) !== stretches) return { ...row, ...proposed, included: true }
     const check = checkFor(chosen.check, formerly.get(position)!, stretches)
     const isPutOff = stretches.every(({ deferred, origin }) => deferred && !origin?.deferred)
@@ -113,7 +117,10 @@ export function rework(edition: Edition, started: number, typed: string): Rework
   return { edition, started, text, rows, disturbed }
 }
 
-/** The text with every started phase as it ran. One that is gone goes before the phase that came next. */
+/**
+ * Returns the text with every started phase as it ran. A phase that is gone is put back before the phase that came
+ * next.
+ */
 export function restored({ text, rows, disturbed }: Rework): string {
   const lines = text.split('\n')
   const stretches = rows.flatMap(row => row.stretches.map(stretch => ({ ...stretch, started: row.started })))
@@ -125,7 +132,7 @@ export function restored({ text, rows, disturbed }: Rework): string {
     if (next) return { from: next.line - 1, count: 0, lines: [ran.text, ...gap] }
     return { from: stretches.at(-1)?.lastLine ?? lines.length, count: 0, lines: [...gap, ran.text] }
   })
-  // From the end, so that no patch moves the place of one that is still to come.
+  // The patches are applied from the end, so that none moves the place of another.
   const ordered = patches.toSorted((a, b) => a.from - b.from || a.count - b.count).toReversed()
   for (const patch of ordered) lines.splice(patch.from, patch.count, ...patch.lines)
   return lines.join('\n')
@@ -143,8 +150,9 @@ function leftOut(
 }
 
 /**
- * `wishes` has one for each row that has not started. Its commands are the only ones that can become checks. The first
- * `tried` phases keep their places, by which their attempts are known, even those that are waiting again.
+ * Makes the new edition. `wishes` has an entry for each row that has not started, and only its commands can become
+ * checks. The first `tried` phases must keep their positions, even if they are waiting again, since their attempts are
+ * known by those.
  */
 export function editionOf({ edition, text, rows, disturbed }: Rework, wishes: PhaseWish[], tried: number = 0): Edition {
   if (disturbed[0])

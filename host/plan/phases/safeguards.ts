@@ -11,7 +11,7 @@ export function cleanCheck(typed: string): string {
   return check
 }
 
-/** As they are stored for a run of `count` phases. Wishes that mean the same come out the same. */
+/** Normalizes the safeguards of a run with `count` phases, so that wishes that mean the same are stored the same. */
 export function safeguardsOf(
   { checks, pauseAfter = [], strongerModel, tokenLimit }: Safeguards,
   count: number,

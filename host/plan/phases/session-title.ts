@@ -1,6 +1,6 @@
 /** The title of a phase's session, as in "2/5 Store · Build the shop". */
 
-/** DSH cuts a longer title off, which would lose the plan. In UTF-8. */
+/** DSH cuts off a title of more UTF-8 bytes than this, which would lose the plan's name. */
 const TITLE_BYTES = 80
 const SEPARATOR = ' · '
 const ELLIPSIS = '…'
@@ -19,7 +19,9 @@ function shortened(text: string, bytes: number): string {
 
 const repeatMark = (index: number): string => (index === 0 ? '' : ` (${index + 1})`)
 
-/** Each gets half of the room, and whatever the other leaves. `attempt` and `run` count from 0. */
+/**
+ * The phase and the plan each get half of the room, and whatever the other leaves. `attempt` and `run` count from 0.
+ */
 export function phaseSessionTitle(phase: string, plan: string, attempt: number = 0, run: number = 0): string {
   const [between, after] = [repeatMark(attempt) + SEPARATOR, repeatMark(run)]
   const room = TITLE_BYTES - bytesOf(between + after)

@@ -14,12 +14,12 @@ export interface Stretch extends OutlinePhase {
   gist: string
   /** The title without its number and ticks. */
   name: string
-  /** The outline has it, and so has read its check. */
+  /** The plan's outline has this heading as a phase, and so has read its check. */
   outlined: boolean
 }
 
 export interface Successor extends Stretch {
-  /** What it was in the earlier text. Absent if it is new. */
+  /** The origin is the same phase in the earlier text. It is absent if the phase is new. */
   origin?: Stretch
 }
 
@@ -48,7 +48,7 @@ export function stretchesOf(plan: string, { phases, skipped }: Division): Stretc
   )
 }
 
-/** For each line, its words and how many lines above it have the same. */
+/** Gives each line a key, made of its words and of how many lines above it have the same words. */
 function lineKeys(lines: string[]): string[] {
   const counts = new Map<string, number>()
   return lines.map(line => {
@@ -89,7 +89,7 @@ function numberOf({ title }: Stretch): string | undefined {
   return label && `${label.word} ${label.number}`
 }
 
-/** From the surest sign that two stretches are one phase to the least. An empty key matches nothing. */
+/** These keys pair phases up, from the surest sign to the least sure. An empty key matches nothing. */
 const LIKENESSES: ((stretch: Stretch) => string | undefined)[] = [
   ({ gist }) => gist,
   stretch => `${stretch.name}\n${bodyOf(stretch)}`,
@@ -121,7 +121,7 @@ export function successorsIn(text: string, plan: string, before: Stretch[]): Suc
   const lines = new Set(found.map(({ line }) => line))
   const isFound = ({ line }: Start): boolean => lines.has(line)
   const holdsAll = ({ line, lastLine }: Stretch): boolean => line < found[0]!.line && found.at(-1)!.line <= lastLine
-  // Left with one phase, the outline takes the steps inside it for the phases.
+  // When only one phase is left, the outline takes the steps inside it for the phases.
   if (found.length > 0 && !familiar.some(isFound) && stretchesAt(text, familiar).some(holdsAll))
     return paired(before, stretchesAt(text, familiar))
   return paired(before, stretchesAt(text, [...familiar, ...(kept.every(isFound) ? found : outlined(text, kept))]))

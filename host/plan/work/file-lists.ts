@@ -12,7 +12,7 @@ export interface Planned {
   division?: Division
   /** The plan's own file. */
   planFile?: string
-  /** All paths are relative to it. */
+  /** All paths are relative to this directory. */
   directory: string
 }
 
@@ -29,7 +29,10 @@ function namedForLeftOut(plan: string, division: Division | undefined): Set<stri
   return new Set([...namedIn(true)].filter(name => !running.has(name)))
 }
 
-/** Finds those of `names` that cover a path. A look for each one's last piece spares most of a huge change the match. */
+/**
+ * Finds the `names` that cover a path. A quick search for each name's last piece spares most files of a huge change the
+ * full match.
+ */
 export function namesCovering(names: readonly string[], directory: string): (path: string) => string[] {
   const pieces = names.map(
     name =>
@@ -43,7 +46,7 @@ export function namesCovering(names: readonly string[], directory: string): (pat
   }
 }
 
-/** Those of the plan's names that lie outside the directory, or at or under something that checkpoints leave out. */
+/** Finds the plan's names that lie outside the directory, or at or under something that checkpoints leave out. */
 function outOfSight(names: string[], unkept: readonly string[], directory: string): Set<string> {
   const isOutside = (name: string): boolean => {
     const path = relative(directory, resolve(directory, name))

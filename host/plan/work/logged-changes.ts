@@ -7,15 +7,15 @@ import type { Work } from './progress.ts'
 
 export type LoggedChanges = Omit<Changes, 'gap'>
 
-/** What DSH said of a turn, shell edits included. */
+/** A summary is what DSH said that a turn changed, shell edits included. */
 export interface TurnSummary extends Pick<Changes, 'files' | 'unlisted'> {
   turn: number
 }
 
-/** Diffing takes the square of this. A hunk that differs by more counts as replaced whole. */
+/** The time to diff grows with the square of this limit. A hunk that differs by more counts as replaced whole. */
 const MOST_EDITS = 1000
 
-/** By the file tools' calls, but for the turns that have one of DSH's `summaries`. */
+/** Works the changes out from the file tools' calls, except in the turns that have one of DSH's `summaries`. */
 export function loggedChanges(
   session: Session,
   { entries, open }: Work,
@@ -38,7 +38,7 @@ export function loggedChanges(
   }
 }
 
-/** With its path from the project, if it lies within. */
+/** Counts an edit's lines. The path starts from the project, if the file lies within that. */
 function fileOf({ path, hunks }: Edit, { directory, project }: Location): ChangedFile {
   const absolute = resolve(directory, path)
   const inside = relative(project, absolute)

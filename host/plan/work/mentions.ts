@@ -3,7 +3,9 @@ import { posix } from 'node:path'
 
 const WORDS = /[a-z\d]+/g
 
-/** The end of a longer name, or a folder that the file is not in. */
+/**
+ * Text that ends like this makes the match the end of a longer name, or puts it in a folder that the file is not in.
+ */
 const LONGER_BEFORE = /(?:[a-z\d_-]\.?|[\p{L}\p{N}_\])-]\/|(?:^|[\s`/])\.)$/u
 /** Chinese is written against a name with no space between, so only in a code span does it make the name longer. */
 const LONGER_IN_SPAN = /[\p{L}\p{N}]$/u
@@ -28,7 +30,7 @@ export function mentionsIn(plan: string, directory: string): (path: string) => b
   return path => {
     const segments = posix.resolve('/', folded(directory), folded(path)).split('/').filter(Boolean)
     const name = segments.at(-1) ?? ''
-    // Spares most of a huge change the search.
+    // This quick test spares most files of a huge change the search.
     if (name === '' || name.match(WORDS)?.some(word => !words.has(word))) return false
     const tails = segments.map((_, index) => segments.slice(index).join('/'))
     const isBareWord = !name.includes('.') && !capitals.has(posix.basename(path))

@@ -8,8 +8,8 @@ type Executor = Pick<Session, 'running' | 'asking' | 'delegating' | 'archived' |
 type Standing = Pick<Progress, 'state'> & Partial<Progress>
 
 /**
- * A session's log from where it began to carry a plan out. It is `open` unless the session has turned to something
- * else.
+ * Work is a session's log from where it began to carry a plan out. It is `open` unless the session has turned to
+ * something else.
  */
 export interface Work {
   entries: readonly Entry[]
@@ -70,13 +70,13 @@ function finishOf(session: Executor, work: Work): Entry | undefined {
     const turn = byEnd.get(entry.seq)
     const hasResult = turn && (todos.length > 0 ? todos.every(({ status }) => status === 'completed') : didWork(turn))
     if (goalComplete || (entry.reason === 'completed' && hasResult && !awaitsSubagents(turn))) return entry
-    // DSH clears them when the next turn starts.
+    // DSH clears the to-dos when the next turn starts.
     todos = []
   }
   return undefined
 }
 
-/** A gap counts only if the executor spent it waiting for a subagent. */
+/** Sums the time at work. A pause between turns counts only if the executor spent it waiting for a subagent. */
 function timeAtWork(turns: Turn[], startedAt: number, waiting: boolean): Progress['worked'] {
   let ms = 0
   let lastEnd: number | null = null
@@ -112,7 +112,10 @@ function standingAtRest(session: Executor, entries: readonly Entry[], unfinished
   }
 }
 
-/** Of an idle session. A log that DSH 0.1 wrote has no end for a turn that was stopped during a request. */
+/**
+ * Whether the user stopped an idle session's last turn. A log that DSH 0.1 wrote has no end for a turn that was stopped
+ * during a request.
+ */
 export function wasStoppedByUser(entries: readonly Entry[]): boolean {
   const last = entries.findLast(entry => entry.type === 'turn-end' || entry.type === 'step')
   return last?.type === 'turn-end' ? last.byUser === true : last !== undefined
@@ -164,8 +167,8 @@ export function progressOf(session: Executor, work: Work, phased: boolean): { pr
 }
 
 /**
- * Whether the next phase may start unasked: `done`, and no turn since was stopped or failed. The reporting turn may
- * fail, since only its closing message was left.
+ * Whether the next phase may start unasked: the executor reported `done`, and no turn since was stopped or failed. The
+ * reporting turn itself may fail, since only its closing message was left.
  */
 export function endedWell(entries: readonly Entry[]): boolean {
   const report = entries.findLast(entry => entry.type === 'report')

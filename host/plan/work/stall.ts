@@ -2,7 +2,7 @@
 import { LIMITS } from '../../contract.ts'
 import type { Entry, Turn } from '../../dsh/port.ts'
 
-/** `continue` is the user's click. The others come by themselves. */
+/** The user's click sends a `continue` nudge. The run sends the other nudges by itself. */
 export type Nudge = 'outage' | 'report' | 'continue'
 
 /** `at` is when to try again, in ms. */
@@ -18,13 +18,16 @@ export const nudgePrefix = (nudge: Nudge): string => `great-plan-nudge-${nudge}-
 export const isNudge = (entry: Entry, nudge: Nudge): boolean =>
   entry.type === 'reminder' && entry.id.startsWith(nudgePrefix(nudge))
 
-/** A message, or a click on Continue. */
+/** The user has a say by sending a message, or by clicking Continue. */
 export const isUsersSay = (entry: Entry): boolean => entry.type === 'message' || isNudge(entry, 'continue')
 
 /** A check's failures are counted from the user's last say. */
 export const roundOf = (entries: readonly Entry[]): number => entries.findLast(isUsersSay)?.seq ?? 0
 
-/** The turns that the provider has failed in a row, latest first. An answer from it, or the user, begins a new count. */
+/**
+ * Lists the turns that the provider has failed in a row, latest first. An answer from the provider, or a word from the
+ * user, begins a new count.
+ */
 function outagesIn(entries: readonly Entry[]): TurnEnd[] {
   const outages: TurnEnd[] = []
   let steps = 0
@@ -49,7 +52,10 @@ function retryAfter(outages: TurnEnd[]): Stall | undefined {
   return at - first.at <= LIMITS.outageMinutes * 60_000 ? { nudge: 'outage', at } : undefined
 }
 
-/** A question mark that ends a sentence, outside code. One too many only spares a reminder. */
+/**
+ * An answer asks something if a question mark ends a sentence outside code. A false match only spares the executor a
+ * reminder.
+ */
 const asks = (answer: string): boolean => /？|\?(?![\w.=&?])/.test(answer.replace(/(`+)[^`]*\1/g, ''))
 
 function isSilent(entries: readonly Entry[], turn: Turn): boolean {
@@ -59,7 +65,7 @@ function isSilent(entries: readonly Entry[], turn: Turn): boolean {
   return !isChat && !turn.leftQuestion && !asks(answer?.text ?? '')
 }
 
-/** For an executor that is idle and owes a report. */
+/** Finds the nudge, if any, that may help an executor which is idle and owes a report. */
 export function stallOf(entries: readonly Entry[], turn: Turn | undefined): Stall | undefined {
   const end = entries.findLast(entry => entry.type === 'turn-end' || entry.type === 'step')
   if (!turn || end?.type !== 'turn-end') return undefined

@@ -9,10 +9,10 @@ import { RUN_WORDING } from './wording.ts'
 export interface Assessed {
   run: Run
   files: FileLists
-  /** Absent if the planner's context holds it. */
+  /** The plan is absent if the planner's context holds it. */
   plan: string | undefined
   revised: boolean
-  /** The planner wrote it, as against being handed a file. */
+  /** The planner wrote the plan, which did not come from a file. */
   authored: boolean
   /** What the user said during the run and before it, quoted. */
   said: (string | undefined)[]

@@ -12,13 +12,13 @@ import { RUN_WORDING } from './wording.ts'
 export interface EarlierWork {
   number: string
   title: string
-  /** It is the reader's own phase, and so an earlier attempt. */
+  /** The phase is the reader's own, so the work is an earlier attempt at it. */
   isOwn: boolean
   standing: string
   notes: string | undefined
-  /** Of all its attempts. */
+  /** The changes are those of all the phase's attempts. */
   changes: Changes
-  /** In words, how its last check ended, if that did not pass. */
+  /** This says in words how the phase's last check ended, if that did not pass. */
   failedCheck?: string
 }
 
@@ -26,11 +26,11 @@ export interface Reader {
   language: Language
   /** The number of the plan's last phase. */
   total: string
-  /** Its own phase by name, unless it runs the whole plan. */
+  /** This names the reader's own phase, unless the reader runs the whole plan. */
   phase?: string
 }
 
-/** The plan has the whole title. */
+/** A label needs only the start of a long title, since the plan has all of it. */
 const TITLE_START = /^(.{40}).+/su
 
 function labelOf({ number, title, isOwn, standing }: EarlierWork, { language, total }: Reader): string {
@@ -38,7 +38,7 @@ function labelOf({ number, title, isOwn, standing }: EarlierWork, { language, to
   return `${isOwn ? BACKGROUND_WORDING[language].earlierAttempt : name}: ${standing}`
 }
 
-/** Each has a fence of its own, so none can pose as another. */
+/** Each phase's notes have a fence of their own, so that none can pose as another's. */
 function quoteNotes(work: EarlierWork, reader: Reader): string {
   return enclose(`[${labelOf(work, reader)}]`, work.notes || RUN_WORDING[reader.language].noNotes)
 }
@@ -52,7 +52,7 @@ function fitting(texts: string[], room: number): string[] {
 
 const namesOf = ({ path, from }: ChangedFile): string[] => (from === undefined ? [path] : [from, path])
 
-/** The latest phase's files come first, so it is the oldest that do not fit. */
+/** Lists the changed files. The latest phase's files come first, so it is the oldest that do not fit. */
 function listFiles(lead: string, works: EarlierWork[], room: number, language: Language): string | undefined {
   if (works.length === 0) return undefined
   const words = BACKGROUND_WORDING[language]
@@ -107,7 +107,7 @@ export function backgroundOf(works: EarlierWork[], reader: Reader): string | und
   return written(ordered.slice(0, ordered.length - quoted.length), quoted)
 }
 
-/** All of one phase, for the executor that asks. */
+/** Writes the whole record of one phase, for the executor that asks for it. */
 export function recordOf(work: EarlierWork, reader: Reader): string {
   const words = BACKGROUND_WORDING[reader.language]
   const files = listFiles(work.isOwn ? words.ownFiles : words.files, [work], LIMITS.askedFileListChars, reader.language)

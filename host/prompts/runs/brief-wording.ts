@@ -3,7 +3,7 @@ import type { Language } from '../../contract.ts'
 import type { Division } from '../../plan/phases/division.ts'
 
 interface Wording {
-  /** The same for every phase, since it precedes the plan. */
+  /** The intro is the same for every phase, since it precedes the plan. */
   intro: string
   own(phase: string): string
   others: string
@@ -13,7 +13,7 @@ interface Wording {
   ranBefore: string
   check: string
   finish: string
-  /** Follows DSH's words of approval. */
+  /** The closing follows DSH's words of approval. */
   closing(phase: string): string
 }
 

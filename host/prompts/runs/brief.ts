@@ -27,7 +27,7 @@ function termsOf({ language, planFile, check, ranBefore }: Terms): (string | und
   ]
 }
 
-/** For the executor of a whole plan. Undefined if the plan says it all. */
+/** Writes the brief for the executor of a whole plan. It is undefined if the plan says it all. */
 export function wholeBrief(plan: string, terms: Terms): string | undefined {
   const { language, check } = terms
   return (
@@ -63,7 +63,7 @@ export function ownPhase(plan: string, division: Division, position: number, ter
   return { ...place, brief }
 }
 
-/** In place of DSH's closing line, which asks for the whole plan. */
+/** A phase gets this line in place of DSH's closing line, which asks for the whole plan. */
 export function closingOf(phase: Required<OwnPhase>, language: Language): string {
   return APPROVED + BRIEF_WORDING[language].closing(phaseName(phase, phase.total))
 }

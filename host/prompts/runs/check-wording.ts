@@ -89,7 +89,7 @@ export const CHECK_WORDING: Record<Language, Words> = {
   },
 }
 
-/** Without the output, so that it can go in a message that is sent as the user. */
+/** Says how a check ended. The output is left out, so that the text can go in a message that is sent as the user. */
 export function verdictOf(result: CheckResult, language: Language): string {
   const words = CHECK_WORDING[language]
   return join(words.outcomes[result.outcome](result), enclose(words.command, result.command))

@@ -108,7 +108,10 @@ export function compose(services: Sources, subject: Subject, wishes: FirstWishes
   return { run, words, followedUp, ticked, images }
 }
 
-/** The notes that were written for its later attempts, and what its executors were told, unless unticked. */
+/**
+ * Collects the notes that were written for a run's later attempts, and what the user told its executors and has not
+ * unticked.
+ */
 function saidDuring(run: Run, unticked?: string[]): Carried {
   const { attempts, setup } = run
   return attempts.flatMap((attempt, index): Carried => {
@@ -121,7 +124,7 @@ function saidDuring(run: Run, unticked?: string[]): Carried {
   })
 }
 
-/** The plan's next run, with all that this one was given and told. */
+/** Makes the plan's next run, with all that this run was given and told. */
 export function again(run: Run, unticked?: string[]): Run {
   const setup = {
     ...run.setup,

@@ -20,7 +20,10 @@ import { type Draft, draftOf } from './message.ts'
 
 export type Wishes = Omit<StartRequest, 'language'>
 
-/** The slot's own run, and the run before if the slot is its own run's start. At least one of them exists. */
+/**
+ * A start rests on the slot's own run, and also on the `earlier` run if the slot begins a new run. At least one of the
+ * two exists.
+ */
 export interface Grounds {
   run?: Run
   earlier?: Run
@@ -58,7 +61,10 @@ function withCheck(run: Run, position: number, check: string | undefined): Run {
   return isNew ? apply(run, { type: 'check-set', position, command }) : run
 }
 
-/** The run as it is to be. Only at its start can the user say how it is divided, and whether it goes on by itself. */
+/**
+ * Makes the run as the start would leave it. Only when a new run begins can the user say how it is divided, and whether
+ * it goes on by itself.
+ */
 function runFor({ run, earlier }: Grounds, wishes: Wishes): Run {
   const { automatic } = wishes
   if (!earlier) return run!
@@ -78,7 +84,7 @@ function runFor({ run, earlier }: Grounds, wishes: Wishes): Run {
   }
 }
 
-/** A message that stalled is written anew, since the user may have said more meanwhile. */
+/** Drafts the slot's message. A message that stalled is written anew, since the user may have said more meanwhile. */
 export async function draftFor(services: FileServices, grounds: Grounds, wishes: Wishes, at: number): Promise<Draft> {
   const { slot } = wishes
   const { run: own, earlier } = grounds
@@ -94,7 +100,7 @@ export async function draftFor(services: FileServices, grounds: Grounds, wishes:
   return draftOf(drafted, slot, { model, note, unticked }, at, await changesByPhase(services, drafted))
 }
 
-/** The same, refused if it is not the message that the user was shown. */
+/** Drafts the slot's message, and refuses if it is not the one that the user was shown. */
 export async function draftAsShown(services: FileServices, grounds: Grounds, wishes: Wishes): Promise<Draft> {
   const { shown } = wishes
   const draft = await draftFor(services, grounds, wishes, shown?.at ?? Date.now())

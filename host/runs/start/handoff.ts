@@ -1,4 +1,4 @@
-/** Carries out one attempt's hand-off, once. Every way out leaves it either started or retryable. */
+/** Carries out one attempt's hand-off, once. However that ends, the attempt has either started or can be retried. */
 import type { Execution, Failure } from '../../contract.ts'
 import { failureOf, orRefuse, Refusal } from '../../contract/refusal.ts'
 import type { Dsh, Session } from '../../dsh/port.ts'
@@ -22,11 +22,11 @@ import { deliveredTarget, deliveryIdOf, freeTarget, targetIdOf } from './target.
 
 export const STOP_TIMEOUT_MS = 10_000
 
-/** How a plan's first attempt takes it from the planner. */
+/** A claim is how a plan's first attempt takes the plan from the planner. */
 export interface Claim {
-  /** A review that is still waiting was never claimed, so its plan has had no target yet. */
+  /** A review that is still waiting was never claimed, so no executor's session can exist for its plan yet. */
   underReview: boolean
-  /** Rejects, having stopped nothing, if someone else was first. */
+  /** Takes the plan. If someone else was first, this rejects and has stopped nothing. */
   take(): Promise<void>
 }
 
@@ -41,7 +41,7 @@ export function isOutdated(planner: Session, { ref }: Run, { claim }: Order['han
   )
 }
 
-/** A run that has not started is stored here, with its first attempt. */
+/** Sends an attempt's first message. A run that has not started is stored here, together with its first attempt. */
 export async function handOff(
   services: StartServices,
   lock: PlanLock,
@@ -57,7 +57,7 @@ export async function handOff(
     requireStartable(services, planner, run, order.model),
   ])
   const target = await targetFor(services, run, order, claim)
-  // What the run says that the user said must survive a crash too.
+  // The run quotes the user's words, so the planner's log of them must survive a crash too.
   if (claim) await orRefuse('storage-failed', () => planner.flush())
   const attempt = { ...order, modelName, sessionId: target.sessionId }
   const draft = isStarted(run) ? undefined : await knowingFile(planner, run)
@@ -72,7 +72,7 @@ export async function handOff(
   let failure: Failure = { code: 'delivery-failed' }
   try {
     const session = await prepareTarget(services, lock, planner, ordered, order, target)
-    // From here to the send nothing waits: DSH offers a blank session to whoever asks for a new one.
+    // Nothing may be awaited between here and the send, since DSH offers a blank session to whoever asks for a new one.
     if (isOutdated(planner, run, order.handoff)) throw new Refusal('new-instructions')
     if (run.setup.permission) session.setPermission(run.setup.permission)
     neverSent = false
@@ -118,7 +118,7 @@ async function prepareTarget(
   if (order.handoff.claim) await stopPlanning(planner, run.ref.planSeq)
   const session = await orRefuse('create-failed', async () => {
     const left = exists ? await dsh.open(sessionId) : undefined
-    // DSH would not create one that has begun a turn again, but make a twin beside it.
+    // If asked to create a session that has had a turn, DSH would make a twin beside it.
     return left && turnEndedAfter(left.entries(), -1) ? left : dsh.create({ sessionId, location, preset })
   })
   if (session.id !== sessionId) await engine.dispatch(run.ref, { type: 'retargeted', sessionId: session.id }, lock)

@@ -22,7 +22,10 @@ import { deliveryIdOf } from './target.ts'
 export const sessionTitle = ({ title, ref }: Run, { handoff, number }: Pick<Attempt, 'handoff' | 'number'>): string =>
   handoff?.phase ? phaseSessionTitle(placedTitle(handoff.phase), title, number, ref.number) : title
 
-/** This is safe to repeat. Until the cards are on disk the attempt keeps its hand-off, and its run is never evicted. */
+/**
+ * Links the two sessions, and is safe to repeat. Until the cards are on disk the attempt keeps its hand-off, and its
+ * run is never evicted.
+ */
 export async function link(
   services: StartServices,
   lock: PlanLock,
@@ -81,7 +84,7 @@ export async function link(
   return steps.failures
 }
 
-/** The step that does the same for an attempt whose cards a crash or a failure kept from being written. */
+/** This step links an attempt whose cards a crash or a failure kept from being written. */
 export async function linkLater(
   services: StartServices,
   lock: PlanLock,

@@ -1,4 +1,4 @@
-/** The first message of any attempt. A preview shows what this returns, and a hand-off sends it. */
+/** Writes the first message of any attempt. A preview shows that message, and a hand-off sends it. */
 import { countChars, type Failure, type ModelChoice, type Preview, type RunFiles, type Slot } from '../../contract.ts'
 import { failureOf } from '../../contract/refusal.ts'
 import type { Dsh, Session } from '../../dsh/port.ts'
@@ -71,7 +71,10 @@ function openingFor({ opening, division, language, location }: Setup, at: number
   return { parts: [{ kind: 'intro', text: BRIEF_WORDING[language].intro }, ...rest], runtime }
 }
 
-/** `at` is the time that the executor is told, if it is told one. A run that has attempts needs their `changes`. */
+/**
+ * Drafts an attempt. `at` is the time that the executor is told, if any. A run with earlier attempts needs their
+ * `changes`.
+ */
 export function draftOf(
   run: Run,
   { position, attempt: number }: Omit<Slot, 'run'>,

@@ -13,7 +13,7 @@ import type { StartServices } from './services.ts'
 import { SideSteps } from './side-steps.ts'
 import { inspectTarget } from './target.ts'
 
-/** `failure` is the reason if the session does not hold the message. */
+/** Settles the pending hand-off. If the session does not hold the message, this rejects with `failure`. */
 export async function settle(
   services: StartServices,
   lock: PlanLock,
@@ -39,7 +39,7 @@ export async function settle(
   const reason: Failure = uncertain
     ? { code: 'delivery-uncertain', detail: found.detail, sessionId: attempt.sessionId, retryable: true }
     : { ...failure, retryable: failure.code !== 'new-instructions' }
-  // The reason matters more to the user than a second failure while recording it, so that one goes to the log.
+  // The reason matters more to the user than a second failure while recording it, so a second failure is only logged.
   const steps = new SideSteps(dsh)
   if (found.state === 'blank') await steps.try('internal', () => leaveBlank(dsh, found.target, run))
   engine.dispatch(ref, {
@@ -68,7 +68,9 @@ async function leaveBlank(dsh: Dsh, target: Session, { review, title }: Run): Pr
   await target.flush()
 }
 
-/** Looks for a message that may have arrived. Undefined if it surely has not, and its attempt has then stalled. */
+/**
+ * Looks for a message that may have arrived. If it surely has not, the attempt has stalled and the result is undefined.
+ */
 export async function inspect(
   services: StartServices,
   lock: PlanLock,

@@ -2,7 +2,7 @@ import type { ErrorCode, Failure } from '../../contract.ts'
 import { failureOf } from '../../contract/refusal.ts'
 import type { Dsh } from '../../dsh/port.ts'
 
-/** Steps whose failure must be reported but must not stop the ones after them. */
+/** Side steps are actions whose failure must be reported, but must not stop the actions after them. */
 export class SideSteps {
   readonly failures: Failure[] = []
   readonly #dsh: Dsh

@@ -13,7 +13,7 @@ type Identity = Pick<Run, 'ref' | 'review' | 'deliveryId'>
 type Place = Pick<Attempt, 'position' | 'number'>
 
 export type Finding =
-  /** The message is in the target's log on disk. */
+  /** The message is in the executor's log on disk. */
   | { state: 'delivered'; target: Session }
   /** The message may be there. */
   | { state: 'unknown'; detail?: string }
@@ -23,7 +23,10 @@ export type Finding =
   /** The message is not there, and the user has taken the session over or archived it, or it no longer opens. */
   | { state: 'unusable' }
 
-/** Empty for a plan's very first attempt. Logs hold ids that were made this way, so it cannot change. */
+/**
+ * Gives the numbers that set an attempt's ids apart, which are none for a plan's very first attempt. Logs hold ids that
+ * were made this way, so the rule cannot change.
+ */
 function placeOf({ ref }: Identity, { position, number }: Place): number[] {
   return ref.number + position + number === 0 ? [] : [ref.number, position, number]
 }
@@ -33,7 +36,8 @@ export function deliveryIdOf(run: Identity, place: Place): string {
 }
 
 /**
- * The id is derived, so that the target is found even when its run's record is lost. If one is unusable, the next `index` serves.
+ * An executor's session id is derived, so that the session is found even when its run's record is lost. If one session
+ * is unusable, the next `index` serves.
  */
 export function targetIdOf(run: Identity, place: Place, index: number): string {
   const { sessionId, callId, planHash } = run.review
@@ -49,7 +53,10 @@ export async function deliveredTarget(dsh: Dsh, run: Identity, place: Place): Pr
   }
 }
 
-/** For a message that is known not to have arrived: the `last` target, or else the first id that is free or blank. */
+/**
+ * Picks the session for a message that is known not to have arrived: the `last` one tried, or else the first id that is
+ * free or blank.
+ */
 export async function freeTarget(
   dsh: Dsh,
   run: Run,
@@ -69,7 +76,10 @@ function isUse(entry: Entry): boolean {
   return entry.type !== 'turn-end' && entry.type !== 'step' && cardsIn([entry])[0]?.kind !== 'undelivered'
 }
 
-/** Withdraws the message if it is merely queued there. `neverSent` is what the caller knows for sure. */
+/**
+ * Looks for an attempt's message, and withdraws it if it is merely queued. `neverSent` means that the caller knows that
+ * it sent nothing.
+ */
 export async function inspectTarget(
   dsh: Dsh,
   run: Run,
@@ -83,7 +93,7 @@ export async function inspectTarget(
     withdrawDelivery(target, deliveryId)
     const delivered = holdsDelivery(target.entries(), deliveryId)
     const used = target.entries().some(isUse)
-    // A turn that has taken a message from the queue but not logged it yet.
+    // A running turn may have taken the message from the queue and not logged it yet.
     if (!neverSent && !used && target.running()) return { state: 'unknown' }
     if (!neverSent) await target.flush()
     if (delivered) return { state: 'delivered', target }
