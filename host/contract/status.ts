@@ -125,6 +125,8 @@ export type RunSummary = RunStatus & {
   /** `number` names that phase and `total` the plan's last, as the plan numbers them. */
   number: string
   total: string
+  /** Likewise the phase at `cause`, if the status has one. */
+  causeNumber: string | null
   phased: boolean
   /** Nothing more will happen until the user acts. */
   needsUser: boolean

@@ -45,6 +45,7 @@ export const diff: FileDiff = {
 export const undoPreview: UndoPreview = {
   directory: '/projects/uploader',
   positions: [0],
+  stayWaiting: [],
   files: [
     { path: 'README.md', action: 'restore', conflict: 'changed' },
     { path: 'src/backoff.ts', action: 'delete', conflict: null },

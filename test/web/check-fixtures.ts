@@ -1,4 +1,4 @@
-import type { CheckResult, Phase } from '../../host/contract.ts'
+import type { CheckResult, Phase, Run } from '../../host/contract.ts'
 import * as runs from './run-fixtures.ts'
 
 export const passed: CheckResult = {
@@ -23,4 +23,17 @@ export const checked = (phase: Phase, lastCheck: CheckResult | null): Phase => (
   check: passed.command,
   lastCheck,
 })
-export const checkFailed = checked({ ...runs.silent, reason: 'check-failed', answer: 'One test still fails.' }, failed)
+export const checkFailed = checked(
+  { ...runs.silent, state: 'needs-you', reason: 'check-failed', answer: 'One test still fails.' },
+  failed,
+)
+
+/** The check of its second phase was run again after the run had finished. */
+export const failedSince: Run = {
+  ...runs.finished,
+  state: 'done',
+  reason: 'check-failed',
+  cause: 1,
+  causeNumber: '2',
+  phases: runs.finished.phases.with(1, checked(runs.finished.phases[1]!, failed)),
+}

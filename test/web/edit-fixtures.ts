@@ -38,7 +38,13 @@ export const difference: PlanDifference = {
 export const fileChange: FileChange = { path: 'docs/tasks.md', digest: 'digest', difference, obstacle: null }
 
 export const waiting = runs.run(runs.waiting)
-export const held: Run = { ...waiting, hold: { reason: 'file', position: 1 }, can: { ...waiting.can, next: null } }
+export const held: Run = {
+  ...waiting,
+  state: 'waiting',
+  reason: 'file',
+  next: null,
+  can: { ...waiting.can, next: null },
+}
 export const edited: Run = {
   ...waiting,
   edits: [{ at: 1e12, source: 'tab' }],

@@ -19,24 +19,20 @@ test.each([
 })
 
 function watchStops(leads = true) {
-  vi.useFakeTimers()
   const store = createNews()
   const told = []
   onStop(store, run => told.push(run.title))
-  const hear = (notable, ms = 1000) => {
-    store.update(heard => ({ ...heard, leads, latest: news({ notable }) }))
-    vi.advanceTimersByTime(ms)
-  }
+  const hear = notable => store.update(heard => ({ ...heard, leads, latest: news({ notable }) }))
   return { told, hear, lead: () => (leads = true) }
 }
 
-test('each stop is told once, but not one from before the page loaded, nor one that passes at once', () => {
+test('each stop is told at once and once, but not one from before the page loaded', () => {
   const { told, hear } = watchStops()
   hear([cutOff])
-  hear([cutOff, blocked], 100)
   hear([cutOff])
   expect(told).toEqual([])
   hear([cutOff, blocked])
+  expect(told).toEqual([blocked.title])
   hear([cutOff, blocked])
   expect(told).toEqual([blocked.title])
   hear([])
@@ -62,15 +58,6 @@ test('a window that takes the lead does not repeat what the one before it told',
   const { told, hear, lead } = watchStops(false)
   hear([])
   hear([blocked])
-  lead()
-  hear([blocked, finished])
-  expect(told).toEqual([finished.title])
-})
-
-test('a window that takes the lead while a stop settles leaves that stop to the one before it', () => {
-  const { told, hear, lead } = watchStops(false)
-  hear([])
-  hear([blocked], 100)
   lead()
   hear([blocked, finished])
   expect(told).toEqual([finished.title])

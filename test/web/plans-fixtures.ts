@@ -1,42 +1,58 @@
 import type { AttemptUsage, ListedRun, News, PlansPage, RunUsage } from '../../host/contract.ts'
 import * as fixtures from './fixtures.ts'
-import { cursor, ref } from './run-fixtures.ts'
+import { cursor, folderAway, outage, ref } from './run-fixtures.ts'
 
-export const listed = (planSeq: number, overrides?: Partial<ListedRun>): ListedRun => ({
-  ref: { ...ref, planSeq },
-  title: fixtures.title,
-  sessionId: 'source',
-  project: '/srv/uploader',
-  state: 'running',
-  position: 1,
-  count: 3,
-  number: '2',
-  total: '3',
-  phased: true,
-  retryAt: null,
-  needsUser: false,
-  why: null,
-  byUser: false,
-  done: 1,
-  inPlan: { done: 1, leftOut: 0, count: 3 },
-  attempts: 2,
-  activeAt: 1e12,
-  startedAt: 1e12,
-  worked: { ms: 252_000, since: null },
-  tokens: { total: 184_200, complete: true },
-  ...overrides,
+export const listed = (planSeq: number, overrides?: Partial<ListedRun>) =>
+  ({
+    ref: { ...ref, planSeq },
+    title: fixtures.title,
+    sessionId: 'source',
+    project: '/srv/uploader',
+    state: 'running',
+    reason: 'working',
+    position: 1,
+    count: 3,
+    number: '2',
+    total: '3',
+    phased: true,
+    causeNumber: null,
+    trouble: null,
+    needsUser: false,
+    byUser: false,
+    done: 1,
+    inPlan: { done: 1, leftOut: 0, count: 3 },
+    attempts: 2,
+    activeAt: 1e12,
+    startedAt: 1e12,
+    worked: { ms: 252_000, since: null },
+    tokens: { total: 184_200, complete: true },
+    ...overrides,
+  }) as ListedRun
+
+export const blocked = listed(1, {
+  title: 'Move the queue to Postgres',
+  state: 'blocked',
+  reason: 'reported',
+  needsUser: true,
 })
-
-export const blocked = listed(1, { title: 'Move the queue to Postgres', state: 'blocked', needsUser: true })
 export const cutOff = listed(2, {
   title: '在设置页显示 <b>重试</b> 次数',
   project: 'C:\\work\\设置页\\',
   needsUser: true,
-  why: 'cut-off',
+  state: 'failed',
+  reason: 'interrupted',
   tokens: { total: 9100, complete: false },
 })
 export const running = listed(3)
-export const finished = listed(4, { title: 'Rename the CLI’s flags', state: 'done', phased: false })
+export const finished = listed(4, { title: 'Rename the CLI’s flags', state: 'done', reason: null, phased: false })
+export const retrying = listed(5, outage)
+export const checkFailedSince = listed(6, { state: 'done', reason: 'check-failed', cause: 1, causeNumber: '2' })
+export const undoUnfinished = listed(7, {
+  state: 'undoing',
+  reason: 'writing',
+  needsUser: true,
+  trouble: { ...folderAway, retryAt: null },
+})
 
 export const page = (runs = [blocked, cutOff, running, finished]): PlansPage => ({
   runs,

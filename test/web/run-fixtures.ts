@@ -1,4 +1,14 @@
-import type { AssessmentPreview, Phase, PhaseOffer, Run, RunsPage, StartPreview } from '../../host/contract.ts'
+import type {
+  AssessmentPreview,
+  Phase,
+  PhaseOffer,
+  Run,
+  RunsPage,
+  StartPreview,
+  Stop,
+  Trouble,
+  WayOn,
+} from '../../host/contract.ts'
 import * as changed from './change-fixtures.ts'
 import * as fixtures from './fixtures.ts'
 import type { Replies } from './stage.ts'
@@ -6,6 +16,14 @@ import type { Replies } from './stage.ts'
 export const ref = { sessionId: 'source', planSeq: 12, number: 0 }
 export const cursor = { boot: 'boot-1', at: 1, sessions: ['source'] }
 export const slot = (position: number, attempt = 0) => ({ run: ref, position, attempt })
+
+export const nextStart = (position: number) => ({
+  slot: slot(position),
+  model: fixtures.currentModel,
+  modelName: fixtures.flash.name,
+  note: '',
+  check: '',
+})
 
 const TITLES = ['Retry in the client', 'Keep failed files in the queue', '在设置页显示重试次数']
 
@@ -31,7 +49,6 @@ export const waiting: Phase = {
   refusals: 0,
   pauseAfter: false,
   reason: null,
-  failure: null,
   startedAt: null,
   endedAt: null,
   todos: null,
@@ -52,6 +69,7 @@ const started = {
 export const done: Phase = {
   ...started,
   state: 'done',
+  reason: null,
   todos: { done: 4, total: 4, current: null },
   report: {
     status: 'done',
@@ -61,6 +79,7 @@ export const done: Phase = {
 export const running: Phase = {
   ...started,
   state: 'running',
+  reason: 'working',
   startedAt: Date.now() - 42_000,
   worked: { ms: 0, since: Date.now() - 42_000 },
   endedAt: null,
@@ -69,6 +88,7 @@ export const running: Phase = {
 export const blocked: Phase = {
   ...started,
   state: 'blocked',
+  reason: 'reported',
   report: { status: 'blocked', notes: 'The queue needs a database, and none is configured.' },
 }
 export const silent: Phase = {
@@ -84,10 +104,29 @@ export const failed: Phase = {
   failure: { code: 'executor-failed', detail: 'Insufficient balance' },
 }
 
+export const outage: Stop = {
+  state: 'retrying',
+  reason: 'outage',
+  failure: { code: 'executor-failed', detail: 'Overloaded' },
+  retryAt: 1e12,
+}
+export const retrying: Phase = { ...started, ...outage }
+export const interrupted: Phase = { ...started, state: 'failed', reason: 'interrupted' }
+export const pastLimit: Phase = { ...started, state: 'needs-you', reason: 'token-limit' }
+
+export const folderAway: Trouble = {
+  failure: { code: 'directory-missing', detail: '/projects/uploader' },
+  retryAt: 1e12,
+}
+
+const WAYS_ON: WayOn[] = ['continue', 'go-on', 'mark-done', 'redo', 'end']
+const offers = { undo: false, redo: null, gap: null, undone: false }
+const noUndo = { reinstate: null, failure: null, notBroughtBack: [] }
+
 /** A run whose phase at `position` is `current`. Those before it are done. */
 export function run(current: Phase, { position = 1, count = 3 } = {}, overrides?: Partial<Run>): Run {
   const { state } = current
-  const stuck = state === 'blocked' || state === 'needs-you' || state === 'failed'
+  const stuck = state !== 'waiting' && state !== 'running' && state !== 'done'
   const phases = Array.from({ length: count }, (_, index) => {
     const phase = index < position ? done : index === position ? current : waiting
     return {
@@ -104,6 +143,9 @@ export function run(current: Phase, { position = 1, count = 3 } = {}, overrides?
     route: 'fresh',
     phased: count > 1,
     state,
+    reason: state === 'waiting' ? 'click' : current.reason,
+    ...('failure' in current && { failure: current.failure }),
+    ...('retryAt' in current && { retryAt: current.retryAt }),
     position,
     count,
     number: `${position + 1}`,
@@ -112,13 +154,15 @@ export function run(current: Phase, { position = 1, count = 3 } = {}, overrides?
     skipped: [],
     doneBefore: [],
     automatic: 'off',
-    failure: null,
-    retryAt: null,
-    retryOn: null,
-    hold: null,
+    causeNumber: null,
+    needsUser: state === 'waiting' || (stuck && state !== 'retrying'),
+    trouble: null,
+    started: state === 'waiting' ? position : position + 1,
+    next: state === 'waiting' ? nextStart(position) : null,
+    waysOn: stuck ? WAYS_ON : [],
     edits: [],
     forgotten: false,
-    undo: { phases: phases.map(() => ({ undo: false, redo: null, gap: null, undone: false })), reinstate: null },
+    undo: { ...noUndo, phases: phases.map(() => offers) },
     usage: { attempts: [], limit: null },
     can: {
       next: state === 'waiting' ? slot(position) : null,
@@ -134,20 +178,23 @@ export function run(current: Phase, { position = 1, count = 3 } = {}, overrides?
       review: state !== 'running',
     },
     ...overrides,
-  }
+  } as Run
 }
 
 export const finished = run(done, { position: 2 })
 
-const notStarted = run({ ...waiting, state: 'failed', reason: 'error', failure: { code: 'create-failed' } })
+const notStarted = run({ ...waiting, state: 'failed', reason: 'stalled', failure: { code: 'create-failed' } })
 export const stalled: Run = {
   ...notStarted,
+  next: nextStart(1),
+  waysOn: ['retry', 'end'],
   can: { ...notStarted.can, retry: slot(1), markDone: null, phaseAgain: null, continue: null },
 }
 
 export const page = (runs: Run[], overrides?: Partial<RunsPage>): RunsPage => ({
   plan: null,
   runs,
+  own: runs[0]?.ref ?? null,
   storage: null,
   cursor,
   ...overrides,
@@ -155,14 +202,44 @@ export const page = (runs: Run[], overrides?: Partial<RunsPage>): RunsPage => ({
 
 export const unrun = { ...fixtures.planStatus(), plan: fixtures.plan }
 
-const offers = { undo: false, redo: null, gap: null, undone: false }
 const takenBack = { ...offers, undo: true, redo: slot(0, 1) }
-export const undoable = run(waiting, {}, { undo: { phases: [takenBack, offers, offers], reinstate: null } })
+export const undoable = run(waiting, {}, { undo: { ...noUndo, phases: [takenBack, offers, offers] } })
 export const undone = run(
   waiting,
   {},
-  { undo: { phases: [takenBack, { ...offers, undone: true }, offers], reinstate: { position: 1, at: 1e12 } } },
+  {
+    undo: { ...noUndo, phases: [takenBack, { ...offers, undone: true }, offers], reinstate: { position: 1, at: 1e12 } },
+  },
 )
+
+export const ended = (current: Phase) =>
+  run(current, {}, { state: 'ended', reason: null, needsUser: false, waysOn: [] })
+
+const idle = run(waiting)
+export const undoing: Run = {
+  ...idle,
+  state: 'undoing',
+  reason: 'writing',
+  position: 0,
+  number: '1',
+  needsUser: false,
+  next: null,
+  can: { ...idle.can, next: null, check: false, runAgain: null, edit: false, end: false },
+}
+export const undoUnfinished: Run = {
+  ...undoing,
+  trouble: folderAway,
+  waysOn: ['end'],
+  can: { ...undoing.can, end: true },
+}
+export const undoFailed: Run = {
+  ...undoable,
+  undo: { ...undoable.undo, failure: { code: 'undo-failed', detail: 'EACCES: src/upload.ts' } },
+}
+export const notAllBack: Run = {
+  ...undoable,
+  undo: { ...undoable.undo, notBroughtBack: ['README.md', 'docs/重试 <b>.md'] },
+}
 
 export function startPreview(note = ''): StartPreview {
   return {

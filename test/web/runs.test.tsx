@@ -3,7 +3,6 @@ import { userEvent } from '@testing-library/user-event'
 import { focusManager } from '@tanstack/react-query'
 import { afterEach, expect, test } from 'vitest'
 import { RunRow } from '../../web/components/plans/RunRow.tsx'
-import { ownRun } from '../../web/plan/runs.ts'
 import { ExecutionDialog } from '../../web/slots/ExecutionDialog.tsx'
 import { PlanTab } from '../../web/slots/PlanTab.tsx'
 import * as edits from './edit-fixtures.ts'
@@ -23,9 +22,10 @@ afterEach(() => focusManager.setFocused(undefined))
 const hearOfChange = shared =>
   shared.news.update(heard => ({ ...heard, latest: news({ at: 2, changes: { source: 2 } }) }))
 
-test('a planner is shown its latest run, and an executor its own', () => {
-  const again = { ...runs.finished, ref: { ...runs.ref, number: 1 }, phases: [{ ...runs.done, sessionId: 'later' }] }
-  expect(['source', 'later', 'phase-2'].map(id => ownRun([again, runs.finished], id).ref.number)).toEqual([1, 1, 0])
+test('the tab shows the run that the host names as the session’s own', async () => {
+  const again = { ...runs.finished, title: 'Later', ref: { ...runs.ref, number: 1 } }
+  showTab(runs.replies([again, runs.run(runs.blocked)], { own: runs.ref }))
+  expect(await screen.findByRole('heading', { level: 2 })).toHaveTextContent(fixtures.title)
 })
 
 test('the runs of two plans with one title can be told apart', async () => {
@@ -84,7 +84,7 @@ test('a model picked for the next phase outlasts its dialog, is named, and is th
 
 test('the rows of an ended run ask for nothing', async () => {
   const stopped = { ...runs.running, state: 'needs-you', reason: 'stopped' }
-  showTab(runs.replies([runs.run(stopped, {}, { state: 'ended' })]))
+  showTab(runs.replies([runs.ended(stopped)]))
   const rows = (await screen.findByText('Not finished')).closest('ol')
   expect(rows).toHaveTextContent(/Done.*Not finished.*Not run/)
   expect(rows).not.toHaveTextContent(/Needs you|Waiting|In progress/)

@@ -20,11 +20,6 @@ export function useKeptStart(key: ReviewRef | undefined) {
   return useChanges(key && { review: key, earlierDrafts: [] })
 }
 
-export function useKeptModel(key: ReviewRef | undefined) {
-  const { model = null, modelName = null } = useKeptStart(key)
-  return { model, modelName }
-}
-
 export function useChoices(data: DialogData) {
   const { review } = data
   const [initial] = useState(() => initialChoices(data))

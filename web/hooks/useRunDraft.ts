@@ -1,7 +1,7 @@
 import { useRef, useState } from 'react'
 import type { Run } from '../../host/contract.ts'
 import { asTyped } from '../plan/revision.ts'
-import { draftOf, replaceDraft, type RunDraft, startedIn, thisEditor } from '../plan/run-drafts.ts'
+import { draftOf, replaceDraft, type RunDraft, thisEditor } from '../plan/run-drafts.ts'
 import { useTyping } from './useTyping.ts'
 
 /** What the user has typed and chosen for a run's remaining phases. `plan` is the text of `version`. */
@@ -9,7 +9,7 @@ export function useRunDraft(run: Run, { plan, version }: { plan: string; version
   const untouched = (): RunDraft => ({
     editor: thisEditor(),
     version,
-    started: startedIn(run),
+    started: run.started,
     text: asTyped(plan),
     choices: {},
   })

@@ -2,7 +2,7 @@
 import { keepPreviousData, useMutation, useQuery } from '@tanstack/react-query'
 import { useEffect, useState } from 'react'
 import { LIMITS, type RequestOf, type Run, type RunRef } from '../../host/contract.ts'
-import { startedIn, thisEditor } from '../plan/run-drafts.ts'
+import { thisEditor } from '../plan/run-drafts.ts'
 import { runsKey } from './queries.ts'
 import { useCall } from './useCall.ts'
 import { useRefresh } from './useRefresh.ts'
@@ -11,7 +11,7 @@ import { useRefresh } from './useRefresh.ts'
 export function useEditPreview(run: Run, text: string, enabled: boolean) {
   const call = useCall()
   return useQuery({
-    queryKey: ['run-edit', run.ref, run.edits.length, startedIn(run), run.phases.map(({ check }) => check), text],
+    queryKey: ['run-edit', run.ref, run.edits.length, run.started, run.phases.map(({ check }) => check), text],
     queryFn: async ({ signal }) => ({ text, ...(await call('run.editPreview', { run: run.ref, text }, signal)) }),
     placeholderData: keepPreviousData,
     gcTime: 0,
@@ -37,7 +37,7 @@ export function useEditorOpen(ref: RunRef) {
 
 export function useFileChange(sessionId: string, run: Run) {
   const call = useCall()
-  const enabled = run.hold?.reason === 'file'
+  const enabled = run.reason === 'file'
   return useQuery({
     queryKey: [...runsKey(sessionId), 'file-change', run.ref, enabled],
     queryFn: () => call('run.fileChange', { run: run.ref }),

@@ -15,7 +15,7 @@ export function useRunProblem(
 ) {
   // A run that is passed down can be a render behind the error.
   const run = useRuns(sessionId, false).data?.runs.find(each => runId(each.ref) === runId(ref))
-  const place = [run?.state, run?.position, run?.hold?.reason].join()
+  const place = [run?.state, run?.position, run?.state === 'waiting' && run.reason].join()
   const [met, setMet] = useState({ error, place })
   if (met.error !== error) setMet({ error, place })
   const isOutdated = error !== null && met.place !== place

@@ -1,5 +1,5 @@
 /** Edits to a run's remaining phases that are not in use yet. The browser keeps them, one for each tab that typed. */
-import type { DraftPhase, PhaseWish, Run, RunRef } from '../../host/contract.ts'
+import type { DraftPhase, PhaseWish, RunRef } from '../../host/contract.ts'
 import { runId } from './runs.ts'
 import { readList, replaceList } from './typing.ts'
 
@@ -26,8 +26,6 @@ export function thisEditor() {
   sessionStorage.setItem(EDITOR_KEY, editor)
   return editor
 }
-
-export const startedIn = ({ phases }: Run) => phases.findLastIndex(({ state }) => state !== 'waiting') + 1
 
 export const hasDraft = (ref: RunRef) => localStorage.getItem(keyOf(ref)) !== null
 

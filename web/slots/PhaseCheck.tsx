@@ -8,6 +8,7 @@ import { ProblemNotice } from '../components/controls/ProblemNotice.tsx'
 import shared from '../components/controls/shared.module.css'
 import { Button, EditIcon } from '../dsh/primitives.tsx'
 import { useCheck } from '../hooks/useCheck.ts'
+import { isAhead } from '../plan/runs.ts'
 
 interface Props {
   /** The session that shows the run. */
@@ -23,9 +24,8 @@ export function PhaseCheck({ sessionId, run, position }: Props) {
   const [offered, setOffered] = useState<string>()
   const holder = useRef<HTMLDivElement>(null)
   const phase = run.phases[position]!
-  const { check, lastCheck, state } = phase
+  const { check, lastCheck } = phase
   const command = lastCheck?.command ?? check
-  const isAhead = state === 'waiting' || state === 'running'
   const isRunning = lastCheck?.outcome === 'running'
   const canRun = run.can.check && phase.sessionId !== null
   const pauses = phase.pauseAfter && run.state !== 'ended' && run.phases[position + 1]?.state === 'waiting'
@@ -72,12 +72,12 @@ export function PhaseCheck({ sessionId, run, position }: Props) {
 
   return (
     <div ref={holder} tabIndex={-1} className={css.holder}>
-      {(command !== null || !isAhead) && (
+      {(command !== null || !isAhead(phase)) && (
         <CheckLine phase={phase} ended={run.state === 'ended'} buttons={buttons}>
           {offered !== undefined && (
             <CheckForm
               offered={offered}
-              replaces={check !== null && state !== 'done'}
+              replaces={check !== null}
               disabled={busy || !canRun}
               onRun={runNow}
               onCancel={closeForm}

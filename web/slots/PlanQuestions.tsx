@@ -36,7 +36,7 @@ export function PlanQuestions({ sessionId, run, onEdit, onAnswered }: Props) {
   return (
     <>
       {unused && <Notice actions={resume}>{t('edits.unsaved')}</Notice>}
-      {run.hold?.reason === 'file' && (
+      {run.reason === 'file' && (
         <>
           {problem && <ProblemNotice problem={problem} />}
           {change ? (

@@ -13,7 +13,8 @@ import { useFlow } from '../hooks/useFlow.ts'
 import { useRefresh } from '../hooks/useRefresh.ts'
 import { isUnreachable, useRuns, useWatch } from '../hooks/useRuns.ts'
 import { useAsPlanTab, useRunWhenWanted } from '../hooks/useTabs.ts'
-import { canGoOn, ownRun, runId, summaryOf } from '../plan/runs.ts'
+import { canGoOn, ownRun, runId } from '../plan/runs.ts'
+import { summaryOf } from '../plan/status.ts'
 import { PinnedPlan } from './PinnedPlan.tsx'
 import { RunView } from './RunView.tsx'
 import { WorkspacePlans } from './WorkspacePlans.tsx'
@@ -51,8 +52,9 @@ export function PlanTab({ sessionId }: { sessionId: string }) {
 }
 
 /** The run on screen stays there when it finishes or is ended. Only a new one of this session takes its place. */
-function useUsualRun(runs: Run[], sessionId: string) {
-  const own = ownRun(runs, sessionId)
+function useUsualRun(page: RunsPage, sessionId: string) {
+  const { runs } = page
+  const own = ownRun(page) ?? runs[0]
   const newest = runs[0] && runId(runs[0].ref)
   const [held, hold] = useState({ newest, shown: own && runId(own.ref) })
   if (held.newest !== newest) hold({ newest, shown: runs[0]?.ref.sessionId === sessionId ? newest : held.shown })
@@ -60,14 +62,15 @@ function useUsualRun(runs: Run[], sessionId: string) {
 }
 
 /** One of the session's runs, or the plan that has not run yet. */
-function Plans({ sessionId, page: { plan, runs } }: { sessionId: string; page: RunsPage }) {
+function Plans({ sessionId, page }: { sessionId: string; page: RunsPage }) {
   const { t } = useTranslation()
+  const { plan, runs } = page
   const { open } = useFlow(sessionId)
   const [chosen, setChosen] = useState<string>()
   useRunWhenWanted(sessionId, setChosen)
   // A plan that the user has put aside does not hide what ran.
   const planFirst = plan && (chosen === UNRUN || plan.standing.state !== 'reopenable')
-  const usual = useUsualRun(runs, sessionId)
+  const usual = useUsualRun(page, sessionId)
   const run = runs.find(({ ref }) => runId(ref) === chosen) ?? (planFirst ? undefined : usual)
   // Each plan counts its runs from 1, and two plans may have one title.
   const plans = [...new Set(runs.map(planOf).reverse())]

@@ -16,7 +16,7 @@ import { useRunDraft } from '../hooks/useRunDraft.ts'
 import { useEditorOpen, useEditPreview, useFileChange, usePlanChange } from '../hooks/useRunEdits.ts'
 import { useRunPlan } from '../hooks/useRuns.ts'
 import { problemWithText } from '../plan/revision.ts'
-import { choosing, startedIn, withChoices } from '../plan/run-drafts.ts'
+import { choosing, withChoices } from '../plan/run-drafts.ts'
 import { placedTitle } from '../plan/runs.ts'
 
 interface Props {
@@ -74,7 +74,7 @@ function Editing({
   const found = preview.data?.phases ?? []
   const phases = withChoices(found, draft.choices)
   const disturbed = preview.data?.disturbed
-  const startedSince = run.phases.slice(draft.started, startedIn(run)).map(phase => placedTitle(run, phase))
+  const startedSince = run.phases.slice(draft.started, run.started).map(phase => placedTitle(run, phase))
   // A check is used only once the list on screen is that of the text in the field.
   const isListed = preview.isSuccess && !preview.isPlaceholderData && !draft.typing && !problem
   const canSave = isListed && run.can.edit && !disturbed && !draft.overtaken && !saving.isPending

@@ -1,25 +1,25 @@
 import { useTranslation } from 'react-i18next'
-import type { Run, RunStatus } from '../../host/contract.ts'
+import type { Run, SessionRun } from '../../host/contract.ts'
 import { ProblemToast } from '../components/controls/ProblemToast.tsx'
 import shared from '../components/controls/shared.module.css'
 import { RunChip } from '../components/runs/RunChip.tsx'
 import { Button, LinkIcon, Spinner } from '../dsh/primitives.tsx'
 import { showTab } from '../dsh/tabs.tsx'
-import { useKeptModel } from '../hooks/useChoices.ts'
+import { useNextStart } from '../hooks/useNextStart.ts'
 import { useRuns, useWatch } from '../hooks/useRuns.ts'
 import { useSteering } from '../hooks/useSteering.ts'
 import { useChatLink, usePlanTabShown } from '../hooks/useTabs.ts'
-import { lastStarted, modelOf, noteKeyOf, ownRun } from '../plan/runs.ts'
+import { ownRun } from '../plan/runs.ts'
 import { Beside } from './Beside.tsx'
 
 /** A run in the session's header: its state, and with phases the way to the one that is next or under way. */
-export function RunEntry({ sessionId, status }: { sessionId: string; status: RunStatus }) {
+export function RunEntry({ sessionId, status }: { sessionId: string; status: SessionRun }) {
   const { t } = useTranslation()
   const tabShown = usePlanTabShown(sessionId)
   useWatch(sessionId, tabShown ? undefined : status.cursor)
   const leadsOn = !tabShown && status.phased && status.state !== 'done' && status.state !== 'ended'
   const page = useRuns(sessionId, leadsOn).data
-  const run = leadsOn && page && ownRun(page.runs, sessionId)
+  const run = leadsOn && page && ownRun(page)
   return (
     <>
       <RunChip run={status} onShowTab={() => showTab(t('runs.tab'))} />
@@ -34,23 +34,22 @@ function WayOn({ sessionId, run }: { sessionId: string; run: Run }) {
   const link = useChatLink(sessionId)
   const steering = useSteering(sessionId, run, started => link.follow(started!))
   const starting = steering.underWay !== undefined
-  const slot = run.can.next
-  const before = lastStarted(run)
-  const model = modelOf(t, useKeptModel(slot ? noteKeyOf(run, slot) : undefined)) ?? (before && modelOf(t, before))
+  const offered = useNextStart(run)
+  const next = run.state === 'waiting' && offered
   const executor = run.phases[run.position]?.sessionId
   const failed = steering.problem ? steering : link
   const chip = { size: 'sm', className: shared.fitting } as const
   return (
     <>
-      {slot && <Beside brief sessionId={sessionId} run={run.ref} />}
-      {slot && (
+      {next && <Beside brief sessionId={sessionId} run={run.ref} />}
+      {next && (
         <Button
           {...chip}
           variant="primary"
-          title={model ? t('model.runsOn', { model }) : undefined}
+          title={t('model.runsOn', { model: next.model })}
           icon={starting ? <Spinner /> : undefined}
           disabled={starting}
-          onClick={() => steering.act({ kind: 'start', request: { slot } })}
+          onClick={() => steering.act({ kind: 'start', request: { slot: next.slot } })}
         >
           {t('runs.start.next.confirm')}
         </Button>

@@ -1,5 +1,6 @@
 import type { Meta, StoryObj } from '@storybook/react-vite'
 import { fn } from 'storybook/test'
+import { failedSince } from '../../test/web/check-fixtures.ts'
 import * as runs from '../../test/web/run-fixtures.ts'
 import { RunView } from './RunView.tsx'
 
@@ -14,8 +15,22 @@ type Story = StoryObj<typeof meta>
 
 export const Finished: Story = {}
 export const Blocked: Story = { args: { run: runs.run(runs.blocked) } }
-export const EndedInMidPhase: Story = { args: { run: runs.run(runs.silent, {}, { state: 'ended' }) } }
-export const AfterARestart: Story = { args: { run: runs.run(runs.waiting, {}, { automatic: 'paused' }) } }
-export const DidNotContinue: Story = {
-  args: { run: runs.run(runs.waiting, {}, { failure: { code: 'model-unavailable' } }) },
+export const EndedInMidPhase: Story = { args: { run: runs.ended(runs.silent) } }
+export const AfterARestart: Story = {
+  args: { run: runs.run(runs.waiting, {}, { reason: 'restarted', automatic: 'paused' }) },
 }
+export const DidNotContinue: Story = {
+  args: {
+    run: runs.run(
+      runs.waiting,
+      {},
+      { reason: 'hindered', trouble: { failure: { code: 'model-unavailable' }, retryAt: 1e12 } },
+    ),
+  },
+}
+export const WaitingOutAnOutage: Story = { args: { run: runs.run(runs.retrying, {}, { automatic: 'on' }) } }
+export const CheckFailedSince: Story = { args: { run: failedSince } }
+export const Interrupted: Story = { args: { run: runs.run(runs.interrupted) } }
+export const PastItsTokenLimit: Story = { args: { run: runs.run(runs.pastLimit) } }
+export const Undoing: Story = { args: { run: runs.undoing } }
+export const UndoUnfinished: Story = { args: { run: runs.undoUnfinished } }

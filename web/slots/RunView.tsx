@@ -20,13 +20,13 @@ import { RunNotices } from '../components/runs/RunNotices.tsx'
 import { WaysOn } from '../components/runs/WaysOn.tsx'
 import { RunTokens } from '../components/tokens/RunTokens.tsx'
 import { Button } from '../dsh/primitives.tsx'
-import { useKeptModel, useKeptStart } from '../hooks/useChoices.ts'
-import { useNote } from '../hooks/useNote.ts'
+import { useNextStart } from '../hooks/useNextStart.ts'
 import { isUnreachable, useRunFiles } from '../hooks/useRuns.ts'
 import { useSteering } from '../hooks/useSteering.ts'
 import { useChatLink } from '../hooks/useTabs.ts'
 import type { UndoTarget } from '../hooks/useUndo.ts'
-import { modelOf, noteKeyOf, type StartKind } from '../plan/runs.ts'
+import type { StartKind } from '../plan/runs.ts'
+import { failureIn } from '../plan/status.ts'
 import { AssessmentDialog } from './AssessmentDialog.tsx'
 import { Beside } from './Beside.tsx'
 import { DiffDialog, type DiffTarget } from './DiffDialog.tsx'
@@ -56,7 +56,7 @@ type Dialog =
 /** One run in the Plan tab: what to do next, its phases, its result and its plan. */
 export function RunView({ sessionId, run, onRanAgain }: Props) {
   const { t } = useTranslation()
-  const { can, state, ref } = run
+  const { can, state, ref, waysOn } = run
   const title = useRef<HTMLHeadingElement>(null)
   const [dialog, setDialog] = useState<Dialog>()
   // The switch moves at once, and goes back if the host refuses.
@@ -67,18 +67,16 @@ export function RunView({ sessionId, run, onRanAgain }: Props) {
   const limiting = useSteering(sessionId, run)
   const { act, underWay } = steering
   const problem = steering.problem ?? switching.problem
-  const toldBelow = run.hold?.reason === 'file' ? 'plan-file-changed' : run.phases[run.position]?.failure?.code
+  const toldBelow = run.reason === 'file' ? 'plan-file-changed' : failureIn(run)?.code
   const files = useRunFiles(sessionId, ref)
   const lists = !files.error || isUnreachable(files.error) ? files.data : undefined
-  const offered = can.next ?? can.retry ?? undefined
-  const nextNote = useNote(offered && noteKeyOf(run, offered))
-  const nextCheck = useKeptStart(offered && noteKeyOf(run, offered)).phaseCheck
-  const nextModel = modelOf(t, useKeptModel(offered && noteKeyOf(run, offered)))
+  const next = useNextStart(run)
+  const isNextDue = state === 'waiting' && next !== undefined
 
   const close = () => setDialog(undefined)
   const prepare = (kind: StartKind) => setDialog({ kind, slot: can[kind]! })
   const opensDialog = { 'size': 'sm', 'aria-haspopup': 'dialog' } as const
-  const stuck = state === 'needs-you' || state === 'blocked' || state === 'failed'
+  const endsBelow = can.end && !waysOn.includes('end')
 
   /** The button that asked is about to go, and would take the focus with it. */
   const step: typeof act = action => {
@@ -116,32 +114,30 @@ export function RunView({ sessionId, run, onRanAgain }: Props) {
         onOpenPlanner={ref.sessionId === sessionId ? undefined : () => link.follow(ref.sessionId)}
       />
       {problem && problem.code !== toldBelow && <ProblemNotice problem={problem} />}
-      <RunNotices sessionId={sessionId} run={problem ? { ...run, failure: null } : run} onOpenSession={link.follow} />
+      <RunNotices sessionId={sessionId} run={problem ? { ...run, trouble: null } : run} onOpenSession={link.follow} />
       <LastUndo run={run} onReinstate={() => setDialog({ undo: 'reinstate' })} />
-      {offered && <Beside sessionId={sessionId} run={ref} />}
+      {(isNextDue || can.retry) && <Beside sessionId={sessionId} run={ref} />}
       <PlanQuestions
         sessionId={sessionId}
         run={run}
         onEdit={() => setDialog('edit')}
         onAnswered={() => title.current!.focus()}
       />
-      {can.next && (
+      {isNextDue && (
         <NextStep
           run={run}
-          note={nextNote?.text}
-          model={nextModel}
-          check={nextCheck}
+          next={next}
           starting={underWay?.kind === 'start'}
-          onStart={() => step({ kind: 'start', request: { slot: can.next! } })}
+          onStart={() => step({ kind: 'start', request: { slot: next.slot } })}
           onPrepare={prepare}
         />
       )}
       {state === 'done' && afterwards}
-      {stuck && (
+      {waysOn.length > 0 && (
         <WaysOn
           sessionId={sessionId}
           run={run}
-          retryModel={nextModel ?? (run.retryOn && modelOf(t, run.retryOn))}
+          retryModel={next?.model}
           busy={underWay !== undefined}
           onOpenSession={link.follow}
           onRetry={() => step({ kind: 'start', request: { slot: can.retry! } })}
@@ -177,14 +173,14 @@ export function RunView({ sessionId, run, onRanAgain }: Props) {
             </>
           )}
         </PhaseList>
-        {(can.edit || (!stuck && can.end)) && (
+        {(can.edit || endsBelow) && (
           <div className={shared.row}>
             {can.edit && (
               <Button {...opensDialog} onClick={() => setDialog('edit')}>
                 {t('edits.open')}
               </Button>
             )}
-            {!stuck && can.end && (
+            {endsBelow && (
               <Button {...opensDialog} onClick={() => setDialog('end')}>
                 {t('runs.end.open')}
               </Button>
@@ -206,6 +202,7 @@ export function RunView({ sessionId, run, onRanAgain }: Props) {
 
       {dialog === 'end' && (
         <ConfirmEnd
+          undoing={state === 'undoing'}
           onClose={close}
           onConfirm={() => {
             close()

@@ -77,7 +77,7 @@ export function StartDialog({ sessionId, run, kind, slot, onStarted, onClose }: 
   })
   const automatic = kind === 'runAgain' ? (changes.automatic ?? false) : undefined
   const chosen = picked ?? known?.model
-  const current = lastStarted(run)?.model ?? chosen
+  const current = (repeats ? lastStarted(run) : run.next)?.model ?? chosen
   const providers = known ? including(including(known.catalog.providers, current!), chosen!) : []
   const model = chosen && findModel(providers, chosen)
   const place = known && [

@@ -18,3 +18,12 @@ export const TheUndo: Story = { args: { run: runs.undone, target: 'reinstate' } 
 export const BesideAnotherRun: Story = {
   parameters: { replies: { ...runs.replies([]), 'run.files': () => ({ ...changed.files, others: [changed.other] }) } },
 }
+export const TheUndoOfAnEditedPhase: Story = {
+  args: { run: runs.undone, target: 'reinstate' },
+  parameters: {
+    replies: {
+      ...runs.replies([]),
+      'run.reinstatePreview': () => ({ ...changed.undoPreview, positions: [0, 1], stayWaiting: [1] }),
+    },
+  },
+}

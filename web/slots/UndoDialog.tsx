@@ -1,5 +1,5 @@
 import { useTranslation } from 'react-i18next'
-import type { Run } from '../../host/contract.ts'
+import type { Run, UndoPreview as Preview } from '../../host/contract.ts'
 import { DialogBody, DialogFooter, DialogFrame } from '../components/controls/DialogFrame.tsx'
 import { ProblemNotice } from '../components/controls/ProblemNotice.tsx'
 import { Progress } from '../components/controls/Progress.tsx'
@@ -23,14 +23,27 @@ export function UndoDialog({ sessionId, run, target, onOpenSession, onUndone, on
   const previewing = useUndoPreview(sessionId, run.ref, target)
   const { preview, consent } = previewing
   const kind = target === 'reinstate' ? target : run.phased ? 'phase' : 'run'
-  const numbers = preview?.positions.map(position => run.phases[position]!.number) ?? []
   const title = t(`undo.${kind}.title`, { number: target === 'reinstate' ? '' : run.phases[target]!.number })
+
+  function promiseOf({ positions, stayWaiting }: Preview) {
+    const named = (some: number[]) => ({ count: some.length, numbers: some.map(at => run.phases[at]!.number) })
+    if (stayWaiting.length === 0) return t(`undo.${kind}.what`, named(positions))
+    const counting = positions.filter(position => !stayWaiting.includes(position))
+    return [
+      t('undo.reinstate.files'),
+      counting.length > 0 && t('undo.reinstate.counts', named(counting)),
+      t('undo.reinstate.waits', named(stayWaiting)),
+    ]
+      .filter(Boolean)
+      .join(' ')
+  }
+
   return (
     // It stays until the host has answered, so that a failure is seen.
     <DialogFrame title={title} closeLabel={t('common.close')} onClose={() => underWay || onClose()}>
       <DialogBody>
         {problem && problem.code !== preview?.obstacle?.code && <ProblemNotice problem={problem} />}
-        {preview && <p className={shared.verbatim}>{t(`undo.${kind}.what`, { count: numbers.length, numbers })}</p>}
+        {preview && <p className={shared.verbatim}>{promiseOf(preview)}</p>}
         <UndoPreview sessionId={sessionId} run={run.ref} previewing={previewing} onOpenSession={onOpenSession} />
       </DialogBody>
       <DialogFooter>

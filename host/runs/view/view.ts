@@ -41,6 +41,7 @@ export function summaryOf(run: Run): RunSummary {
     count: numbers.length,
     number: numbers[status.position]!,
     total,
+    causeNumber: 'cause' in status ? numbers[status.cause]! : null,
     phased: run.setup.division !== undefined,
     needsUser: needsUser(run, status),
     trouble: trouble ? { failure: trouble.failure, retryAt: trouble.retryAt } : null,

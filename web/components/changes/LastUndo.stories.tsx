@@ -13,3 +13,5 @@ type Story = StoryObj<typeof meta>
 
 export const OfPhases: Story = {}
 export const OfARun: Story = { args: { run: { ...runs.undone, phased: false } } }
+export const Failed: Story = { args: { run: runs.undoFailed } }
+export const NotAllBroughtBack: Story = { args: { run: runs.notAllBack } }

@@ -14,6 +14,6 @@ export const NotChecked: Story = { args: { phase: runs.done } }
 export const Due: Story = { args: { phase: checked(runs.waiting, null) } }
 export const Running: Story = { args: { phase: checked(runs.running, { ...passed, outcome: 'running', output: '' }) } }
 export const TimedOut: Story = { args: { phase: checked(checkFailed, { ...failed, outcome: 'timeout', ms: 600_000 }) } }
-export const Overridden: Story = { args: { phase: { ...checkFailed, state: 'done', marked: true } } }
+export const Overridden: Story = { args: { phase: { ...checkFailed, state: 'done', reason: null, marked: true } } }
 export const Mending: Story = { args: { phase: { ...checked(runs.running, failed), refusals: 1 } } }
 export const Mended: Story = { args: { phase: { ...checked(runs.done, passed), refusals: 1 } } }

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
 import { type CheckResult, hasFailed, type Phase } from '../../../host/contract.ts'
+import { isAhead } from '../../plan/runs.ts'
 import shared from '../controls/shared.module.css'
 import { Verbatim } from '../controls/Verbatim.tsx'
 import css from './checks.module.css'
@@ -13,11 +14,11 @@ interface Props {
   children?: ReactNode
 }
 
-function verdictOf({ lastCheck, check, state }: Phase, ended: boolean | undefined) {
+function verdictOf(phase: Phase, ended: boolean | undefined) {
+  const { lastCheck, check } = phase
   if (hasFailed(lastCheck)) return 'failed'
   if (lastCheck?.outcome === 'passed' || lastCheck?.outcome === 'running') return lastCheck.outcome
-  const isAhead = !ended && (state === 'waiting' || state === 'running')
-  return check !== null && isAhead ? 'due' : 'none'
+  return check !== null && !ended && isAhead(phase) ? 'due' : 'none'
 }
 
 function causeOf({ outcome, exitCode }: CheckResult) {

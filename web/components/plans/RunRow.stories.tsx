@@ -20,4 +20,6 @@ type Story = StoryObj<typeof meta>
 
 export const Running: Story = {}
 export const CutOff: Story = { args: { run: plans.cutOff } }
-export const WaitingOutAnOutage: Story = { args: { run: plans.listed(5, { state: 'failed', retryAt: 1e12 }) } }
+export const WaitingOutAnOutage: Story = { args: { run: plans.retrying } }
+export const CheckFailedSince: Story = { args: { run: plans.checkFailedSince } }
+export const UndoUnfinished: Story = { args: { run: plans.undoUnfinished } }

@@ -1,7 +1,8 @@
 import { memo } from 'react'
 import { useTranslation } from 'react-i18next'
 import type { ListedRun } from '../../../host/contract.ts'
-import { folderOf, stateOf, whyOf } from '../../plan/listed-runs.ts'
+import { folderOf } from '../../plan/listed-runs.ts'
+import { explanationOf, markOf, summaryOf } from '../../plan/status.ts'
 import { tokensInBrief } from '../../plan/tokens.ts'
 import shared from '../controls/shared.module.css'
 import { Elapsed } from '../runs/Elapsed.tsx'
@@ -13,8 +14,8 @@ const DAY_AND_TIME = { month: 'short', day: 'numeric', hour: 'numeric', minute: 
 /** One run on the Plans page. The whole row leads to its Plan tab. */
 export const RunRow = memo(function RunRow({ run, onOpen }: { run: ListedRun; onOpen(run: ListedRun): void }) {
   const { t } = useTranslation()
-  const { ref, state, needsUser, phased, inPlan, activeAt, startedAt, worked, tokens } = run
-  const why = whyOf(t, run)
+  const { ref, phased, inPlan, activeAt, startedAt, worked, tokens } = run
+  const why = explanationOf(t, run)
   const place = [
     folderOf(run),
     ref.number > 0 && t('runs.number', { number: ref.number + 1 }),
@@ -25,8 +26,8 @@ export const RunRow = memo(function RunRow({ run, onOpen }: { run: ListedRun; on
   return (
     <li>
       <button type="button" className={css.row} onClick={() => onOpen(run)}>
-        <StateMark state={needsUser && state !== 'failed' ? 'needs-you' : state} />
-        <span className={css.title}>{run.title}</span> <span className={css.state}>{stateOf(t, run)}</span>{' '}
+        <StateMark mark={markOf(run)} />
+        <span className={css.title}>{run.title}</span> <span className={css.state}>{summaryOf(t, run)}</span>{' '}
         <span className={`${shared.caption} ${css.place}`} title={run.project}>
           {place.filter(Boolean).join(' · ')}
         </span>{' '}

@@ -11,3 +11,4 @@ export default meta
 type Story = StoryObj<typeof meta>
 
 export const Usual: Story = {}
+export const InMidUndo: Story = { args: { undoing: true } }

@@ -3,11 +3,19 @@ import { Button } from '../../dsh/primitives.tsx'
 import { DialogBody, DialogFooter, DialogFrame } from '../controls/DialogFrame.tsx'
 import css from './runs.module.css'
 
-export function ConfirmEnd({ onConfirm, onClose }: { onConfirm(): void; onClose(): void }) {
+interface Props {
+  /** The run has an undo that is not finished. */
+  undoing?: boolean
+  onConfirm(): void
+  onClose(): void
+}
+
+export function ConfirmEnd({ undoing, onConfirm, onClose }: Props) {
   const { t } = useTranslation()
   return (
     <DialogFrame narrow title={t('runs.end.confirm')} closeLabel={t('common.close')} onClose={onClose}>
       <DialogBody>
+        {undoing && <p className={css.quiet}>{t('runs.end.givesUpUndo')}</p>}
         <p className={css.quiet}>{t('runs.end.warning')}</p>
       </DialogBody>
       <DialogFooter>

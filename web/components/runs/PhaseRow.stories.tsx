@@ -21,5 +21,9 @@ type Story = StoryObj<typeof meta>
 export const Done: Story = {}
 export const Running: Story = { args: { phase: runs.running, here: true } }
 export const RedoneAndMarked: Story = {
-  args: { phase: { ...runs.silent, state: 'done', marked: true, earlier: ['first'], note: 'Skip the docs.' } },
+  args: {
+    phase: { ...runs.silent, state: 'done', reason: null, marked: true, earlier: ['first'], note: 'Skip the docs.' },
+  },
 }
+export const WaitingOutAnOutage: Story = { args: { phase: runs.retrying } }
+export const Interrupted: Story = { args: { phase: runs.interrupted } }

@@ -3,6 +3,7 @@ import { useTranslation } from 'react-i18next'
 import type { AttemptUsage, Phase } from '../../../host/contract.ts'
 import { Button, ChevronDownIcon, ChevronRightIcon, LinkIcon } from '../../dsh/primitives.tsx'
 import { modelOf } from '../../plan/runs.ts'
+import { wordPhase } from '../../plan/status.ts'
 import { tokensInBrief, totalOf } from '../../plan/tokens.ts'
 import shared from '../controls/shared.module.css'
 import { Verbatim } from '../controls/Verbatim.tsx'
@@ -36,13 +37,12 @@ export function PhaseRow({ name, phase, usage = [], here, latest, ended, onOpenS
   ) as ['report' | 'answer' | 'note', string][]
   const expandable = texts.length > 0 || earlier.length > 0
   const open = expandable && (toggled ?? latest)
-  const dropped = ended && (state === 'waiting' || state === 'needs-you') ? state : undefined
-  const label = dropped ? t(`runs.dropped.${dropped}`) : t(`runs.state.${state}`)
+  const { label, mark } = wordPhase(t, phase, ended)
   const tokens = totalOf(usage)
   const openLabel = t('runs.openSession', { name })
   return (
     <li className={css.phase} data-state={state}>
-      <StateMark state={dropped ? 'ended' : state} />
+      <StateMark mark={mark} />
       {expandable ? (
         <button type="button" className={css.name} aria-expanded={open} onClick={() => setToggled(!open)}>
           {name}
@@ -52,7 +52,7 @@ export function PhaseRow({ name, phase, usage = [], here, latest, ended, onOpenS
         <p className={css.name}>{name}</p>
       )}
       <div className={css.end}>
-        <span className={css.state}>{phase.marked ? t('runs.marked') : label}</span>
+        <span className={css.state}>{label}</span>
         {sessionId && (
           <Button
             size="sm"

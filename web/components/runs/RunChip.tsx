@@ -1,7 +1,7 @@
 import { useTranslation } from 'react-i18next'
 import type { RunSummary } from '../../../host/contract.ts'
 import { Button } from '../../dsh/primitives.tsx'
-import { summaryOf } from '../../plan/runs.ts'
+import { markOf, summaryOf } from '../../plan/status.ts'
 import shared from '../controls/shared.module.css'
 import { StateMark } from './StateMark.tsx'
 
@@ -14,7 +14,7 @@ export function RunChip({ run, onShowTab }: { run: RunSummary; onShowTab(): void
       variant="outline"
       className={shared.fitting}
       title={t('runs.showTab')}
-      icon={<StateMark state={run.state} />}
+      icon={<StateMark mark={markOf(run)} />}
       onClick={onShowTab}
     >
       {summaryOf(t, run)}

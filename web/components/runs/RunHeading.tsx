@@ -2,7 +2,7 @@ import type { Ref } from 'react'
 import { useTranslation } from 'react-i18next'
 import type { Run } from '../../../host/contract.ts'
 import { Button, LinkIcon } from '../../dsh/primitives.tsx'
-import { summaryOf } from '../../plan/runs.ts'
+import { markOf, summaryOf, wordPhase } from '../../plan/status.ts'
 import shared from '../controls/shared.module.css'
 import css from './runs.module.css'
 import { StateMark } from './StateMark.tsx'
@@ -24,7 +24,7 @@ export function RunHeading({ run, titleRef, onOpenPlanner }: Props) {
       </h2>
       <div className={shared.row}>
         <span role="status" className={`${css.state} ${css.fill}`}>
-          <StateMark state={run.state} />
+          <StateMark mark={markOf(run)} />
           {summaryOf(t, run)}
         </span>
         {onOpenPlanner && (
@@ -35,8 +35,8 @@ export function RunHeading({ run, titleRef, onOpenPlanner }: Props) {
       </div>
       {run.phased && (
         <div className={css.track}>
-          {run.phases.map(({ state }, index) => (
-            <span key={index} data-state={run.state === 'ended' && state === 'needs-you' ? 'waiting' : state} />
+          {run.phases.map((phase, index) => (
+            <span key={index} data-mark={wordPhase(t, phase, run.state === 'ended').mark} />
           ))}
         </div>
       )}

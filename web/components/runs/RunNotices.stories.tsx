@@ -8,13 +8,21 @@ const waiting = (overrides: Partial<Run>) => runs.run(runs.waiting, { position: 
 
 const meta = {
   component: RunNotices,
-  args: { sessionId: 'source', run: waiting({ hold: { reason: 'chat', position: 0 } }), onOpenSession: fn() },
+  args: {
+    sessionId: 'source',
+    run: waiting({ state: 'waiting', reason: 'chat', cause: 0, causeNumber: '1' }),
+    onOpenSession: fn(),
+  },
 } satisfies Meta<typeof RunNotices>
 
 export default meta
 type Story = StoryObj<typeof meta>
 
 export const ChatInAnEarlierPhase: Story = {}
-export const CutShort: Story = { args: { run: waiting({ hold: { reason: 'cut-short', position: 1 } }) } }
-export const FolderAway: Story = { args: { run: waiting({ failure: { code: 'directory-missing' }, retryAt: 1e12 }) } }
-export const NotSaved: Story = { args: { run: runs.run(runs.running, {}, { failure: { code: 'storage-failed' } }) } }
+export const CutShort: Story = {
+  args: { run: waiting({ state: 'waiting', reason: 'cut-short', cause: 1, causeNumber: '2' }) },
+}
+export const FolderAway: Story = { args: { run: waiting({ reason: 'hindered', trouble: runs.folderAway }) } }
+export const NotSaved: Story = {
+  args: { run: runs.run(runs.running, {}, { trouble: { failure: { code: 'storage-failed' }, retryAt: null } }) },
+}

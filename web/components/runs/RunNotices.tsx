@@ -1,6 +1,7 @@
 import { useTranslation } from 'react-i18next'
-import { hasFailed, isPastLimit, type Run } from '../../../host/contract.ts'
+import { isPastLimit, type Run, type RunStatus } from '../../../host/contract.ts'
 import { Button, LinkIcon } from '../../dsh/primitives.tsx'
+import { nextTryOf, reasonOf } from '../../plan/status.ts'
 import { Notice } from '../controls/Notice.tsx'
 import { ProblemNotice } from '../controls/ProblemNotice.tsx'
 import shared from '../controls/shared.module.css'
@@ -12,45 +13,42 @@ interface Props {
   onOpenSession(sessionId: string): void
 }
 
-/** Why a run is not going on by itself, where no phase's row says so. */
+/** The tab has a card or a fuller notice for each of these reasons. */
+const TOLD_ELSEWHERE: RunStatus['reason'][] = ['click', 'undone', 'restarted', 'token-limit', 'hindered', 'file']
+
+/** Why a run is not going on by itself, where the card with its ways on does not say so. */
 export function RunNotices({ sessionId, run, onOpenSession }: Props) {
-  const { t, i18n } = useTranslation()
-  const { failure, retryAt, hold, automatic, can } = run
-  const held = hold && run.phases[hold.position]!
-  const chat = hold?.reason === 'chat' && held?.sessionId !== sessionId ? held?.sessionId : undefined
-  // The heading says that all is done.
-  const doubted = run.state === 'done' && run.phases.findLast(({ lastCheck }) => hasFailed(lastCheck))
-  const time = retryAt === null ? undefined : new Date(retryAt).toLocaleTimeString(i18n.resolvedLanguage)
+  const { t } = useTranslation()
+  const { state, trouble, automatic, can } = run
+  const reason = run.waysOn.length === 0 && !TOLD_ELSEWHERE.includes(run.reason) && reasonOf(t, run)
+  const chat = run.reason === 'chat' ? run.phases[run.cause]!.sessionId : null
   return (
     <>
-      {failure && (
+      {trouble && state !== 'undoing' && (
         <ProblemNotice
-          problem={failure}
-          title={t(automatic === 'on' && can.next && !hold ? 'runs.didNotContinue' : 'runs.notSaved')}
+          problem={trouble.failure}
+          title={t(run.reason === 'hindered' ? 'runs.why.waiting.hindered' : 'runs.stepFailed')}
           tone="warning"
-          actions={time && <span className={shared.caption}>{t('runs.retryAt', { time })}</span>}
+          actions={<span className={shared.caption}>{nextTryOf(t, run)}</span>}
         />
       )}
-      {hold && hold.reason !== 'file' && (
+      {reason && (
         <Notice
+          tone={state === 'done' ? 'warning' : 'info'}
           actions={
-            chat && (
+            chat !== null &&
+            chat !== sessionId && (
               <Button size="sm" variant="outline" icon={<LinkIcon />} onClick={() => onOpenSession(chat)}>
-                {t('runs.hold.open')}
+                {t('runs.openChat')}
               </Button>
             )
           }
         >
-          {t(`runs.hold.${hold.reason}`, { number: held!.number })}
+          {reason}
         </Notice>
       )}
       {can.end && isPastLimit(run.usage) && (
         <Notice tone="warning">{t('tokens.limit.passed', { limit: run.usage.limit })}</Notice>
-      )}
-      {doubted && (
-        <Notice tone="warning">
-          {t(run.phased ? 'check.failedIn' : 'check.failedWhole', { number: doubted.number })}
-        </Notice>
       )}
       {automatic === 'paused' && can.automatic && <Notice>{t('runs.paused')}</Notice>}
       {run.forgotten && <Notice>{t('runs.forgotten')}</Notice>}

@@ -3,12 +3,12 @@ import { StateMark } from './StateMark.tsx'
 
 const meta = {
   component: StateMark,
-  args: { state: 'running' },
+  args: { mark: 'busy' },
 } satisfies Meta<typeof StateMark>
 
 export default meta
 type Story = StoryObj<typeof meta>
 
 export const Running: Story = {}
-export const Waiting: Story = { args: { state: 'waiting' } }
-export const Blocked: Story = { args: { state: 'blocked' } }
+export const Waiting: Story = { args: { mark: 'idle' } }
+export const Blocked: Story = { args: { mark: 'warning' } }

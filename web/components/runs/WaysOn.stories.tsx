@@ -27,4 +27,4 @@ export const NoReport: Story = { args: { run: runs.run(runs.silent), sessionId: 
 export const Failed: Story = { args: { run: runs.run(runs.failed) } }
 export const Stalled: Story = { args: { run: runs.stalled, retryModel: 'DeepSeek-V4-Pro' } }
 export const CheckFailed: Story = { args: { run: runs.run(checkFailed) } }
-export const Outage: Story = { args: { run: runs.run(runs.failed, {}, { automatic: 'on', retryAt: 1e12 }) } }
+export const Outage: Story = { args: { run: runs.run(runs.retrying) } }

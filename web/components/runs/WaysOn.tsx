@@ -1,7 +1,9 @@
+import { Fragment, type ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
-import type { Run } from '../../../host/contract.ts'
+import type { Run, WayOn } from '../../../host/contract.ts'
 import { Button } from '../../dsh/primitives.tsx'
 import type { StartKind } from '../../plan/runs.ts'
+import { failureIn, nextTryOf, reasonOf } from '../../plan/status.ts'
 import shared from '../controls/shared.module.css'
 import css from './runs.module.css'
 
@@ -10,7 +12,7 @@ interface Props {
   sessionId: string
   run: Run
   /** What Retry starts on. */
-  retryModel?: string | null
+  retryModel?: string
   busy: boolean
   onOpenSession(sessionId: string): void
   onRetry(): void
@@ -20,14 +22,7 @@ interface Props {
   onEnd(): void
 }
 
-function whyOf({ can, phased, phases, position }: Run) {
-  const { reason, failure } = phases[position]!
-  if (can.retry) return failure?.code === 'delivery-uncertain' ? 'uncertain' : 'stalled'
-  if (reason === 'no-report' && !phased) return 'todos-left'
-  return reason ?? 'blocked'
-}
-
-/** A run that cannot go on by itself: why not, and what the user can do about it. */
+/** A run that has stopped: why, and what the user can do about it. */
 export function WaysOn({
   sessionId,
   run,
@@ -40,67 +35,95 @@ export function WaysOn({
   onPrepare,
   onEnd,
 }: Props) {
-  const { t, i18n } = useTranslation()
-  const { can } = run
-  const { failure, check, sessionId: executor } = run.phases[run.position]!
-  const why = whyOf(run)
-  const time =
-    run.failure === null && run.retryAt ? new Date(run.retryAt).toLocaleTimeString(i18n.resolvedLanguage) : undefined
-  const canContinue = can.continue === run.position
-  const other = { variant: 'outline', disabled: busy } as const
+  const { t } = useTranslation()
+  const { can, state, waysOn } = run
+  const { check, sessionId: executor } = run.phases[run.position]!
+  const failure = failureIn(run)
+  const isOutage = state === 'retrying'
+  const captions = [
+    failure?.detail,
+    isOutage && waysOn.includes('continue') && t('runs.continueNow'),
+    !isOutage && check !== null && waysOn.includes('mark-done') && t('check.overrides'),
+    waysOn.includes('retry') && retryModel && t('model.runsOn', { model: retryModel }),
+    state === 'undoing' && nextTryOf(t, run),
+    state === 'undoing' && t('runs.end.givesUpUndo'),
+  ]
+
+  function buttonsFor(way: WayOn, isMain: boolean): Exclude<ReactNode, undefined> {
+    const button = { variant: isMain ? 'primary' : 'outline', disabled: busy } as const
+    switch (way) {
+      case 'continue':
+        return (
+          <Button {...button} onClick={onContinue}>
+            {t('runs.continue')}
+          </Button>
+        )
+      case 'retry':
+        return (
+          <>
+            <Button {...button} onClick={onRetry}>
+              {t('standing.retry')}
+            </Button>
+            <Button variant="outline" disabled={busy} aria-haspopup="dialog" onClick={() => onPrepare('retry')}>
+              {t('runs.change')}
+            </Button>
+          </>
+        )
+      case 'go-on':
+        return (
+          executor && (
+            <Button variant={button.variant} onClick={() => onOpenSession(executor)}>
+              {t(executor === sessionId ? 'runs.goOnHere' : 'runs.goOn')}
+            </Button>
+          )
+        )
+      case 'mark-done':
+        return (
+          <Button {...button} onClick={onMarkDone}>
+            {t('runs.markDone')}
+          </Button>
+        )
+      case 'redo': {
+        const { position } = can.phaseAgain!
+        return (
+          <Button {...button} aria-haspopup="dialog" onClick={() => onPrepare('phaseAgain')}>
+            {position === run.position
+              ? t('runs.phaseAgain')
+              : t('runs.numberAgain', { number: run.phases[position]!.number })}
+          </Button>
+        )
+      }
+      case 'end':
+        return (
+          <Button variant={isMain ? 'primary' : undefined} disabled={busy} aria-haspopup="dialog" onClick={onEnd}>
+            {t('runs.end.open')}
+          </Button>
+        )
+    }
+  }
+
   return (
     <div className={css.next} data-stuck>
       <div role="status">
-        <p className={shared.heading}>{time ? t('runs.why.outage', { time }) : t(`runs.why.${why}`)}</p>
-        {failure && !time && (
+        <p className={shared.heading}>{reasonOf(t, run)}</p>
+        {failure && !isOutage && (
           <p className={shared.caption} data-code={failure.code}>
             {t(`errors.${failure.code}`, { ...failure })}
           </p>
         )}
-        {failure?.detail && <p className={shared.caption}>{failure.detail}</p>}
-        {check !== null && can.markDone && !time && <p className={shared.caption}>{t('check.overrides')}</p>}
-        {can.retry && retryModel && <p className={shared.caption}>{t('model.runsOn', { model: retryModel })}</p>}
+        {captions.map(
+          (caption, index) =>
+            caption && (
+              <p key={index} className={shared.caption}>
+                {caption}
+              </p>
+            ),
+        )}
       </div>
       <div className={shared.row}>
-        {canContinue && (
-          <Button variant="primary" disabled={busy} onClick={onContinue}>
-            {t('runs.continue')}
-          </Button>
-        )}
-        {can.retry ? (
-          <>
-            <Button variant="primary" disabled={busy} onClick={onRetry}>
-              {t('standing.retry')}
-            </Button>
-            <Button {...other} aria-haspopup="dialog" onClick={() => onPrepare('retry')}>
-              {t('runs.change')}
-            </Button>
-          </>
-        ) : (
-          executor &&
-          failure?.code !== 'session-not-found' && (
-            <Button variant={canContinue ? 'outline' : 'primary'} onClick={() => onOpenSession(executor)}>
-              {t(executor === sessionId ? 'runs.goOnHere' : 'runs.goOn')}
-            </Button>
-          )
-        )}
-        {can.markDone?.position === run.position && (
-          <Button {...other} onClick={onMarkDone}>
-            {t('runs.markDone')}
-          </Button>
-        )}
-        {can.phaseAgain && (
-          <Button {...other} aria-haspopup="dialog" onClick={() => onPrepare('phaseAgain')}>
-            {can.phaseAgain.position === run.position
-              ? t('runs.phaseAgain')
-              : t('runs.numberAgain', { number: run.phases[can.phaseAgain.position]!.number })}
-          </Button>
-        )}
-        {can.end && (
-          <Button aria-haspopup="dialog" disabled={busy} onClick={onEnd}>
-            {t('runs.end.open')}
-          </Button>
-        )}
+        {waysOn.map((way, index) => (
+          <Fragment key={way}>{buttonsFor(way, index === 0)}</Fragment>
+        ))}
       </div>
     </div>
   )
