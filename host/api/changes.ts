@@ -1,14 +1,15 @@
 /** One function for each endpoint about what a run changed. */
 import type { ChangesResults } from '../contract.ts'
 import { findRun } from '../runs/adoption/find.ts'
+import type { AdoptionServices } from '../runs/adoption/services.ts'
 import { overlapping } from '../runs/files/beside.ts'
 import { filesOf } from '../runs/files/changes.ts'
 import { diffIn } from '../runs/files/diff.ts'
+import type { FileServices } from '../runs/files/services.ts'
 import { toShow } from '../runs/observation/refresh.ts'
-import type { Services } from '../services.ts'
 import type { Handlers } from './dispatch.ts'
 
-export function changesHandlers(services: Services): Handlers<keyof ChangesResults> {
+export function changesHandlers(services: FileServices & AdoptionServices): Handlers<keyof ChangesResults> {
   return {
     'run.files': async ({ run: ref }) => {
       const run = await toShow(services, await findRun(services, ref))

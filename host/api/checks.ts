@@ -1,10 +1,10 @@
 /** One function for each endpoint about a phase's check and its executor. */
 import type { CheckResults } from '../contract.ts'
-import type { Services } from '../services.ts'
+import type { SteeringServices } from '../runs/steering/steer.ts'
 import { checkOffer, continuePhase, startCheck, stopCheck } from '../runs/steering/phase.ts'
 import type { Handlers } from './dispatch.ts'
 
-export function checkHandlers(services: Services): Handlers<keyof CheckResults> {
+export function checkHandlers(services: SteeringServices): Handlers<keyof CheckResults> {
   return {
     'run.checkOffer': async ({ run, position }) => ({ command: await checkOffer(services, run, position) }),
     'run.check': ({ run, position, command }) => startCheck(services, run, position, command).then(() => null),

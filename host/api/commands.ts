@@ -4,6 +4,7 @@ import * as v from 'valibot'
 import { choosePlan } from '../approval/choose.ts'
 import { compactOnly, execute, retry } from '../approval/execute.ts'
 import { offerPlan } from '../approval/offer.ts'
+import type { ApprovalServices } from '../approval/services.ts'
 import { standingOf, unfinishedIn } from '../approval/standing.ts'
 import { type Card, COMMANDS, type Execution, type Language, writeCard } from '../contract.ts'
 import { failureOf, Refusal } from '../contract/refusal.ts'
@@ -15,13 +16,12 @@ import { latestPlan } from '../plan/plans.ts'
 import { contenders } from '../plan/rivals.ts'
 import { readPlanFile } from '../revision/plan-file.ts'
 import { atWorkBeside } from '../runs/files/beside.ts'
-import type { Services } from '../services.ts'
 import { latestSubject } from '../session/subject.ts'
 
 /**
  * A description is one plain string for all pages, so the commands are registered anew in the language of the latest.
  */
-export function offerCommands(services: Services): (language: Language) => void {
+export function offerCommands(services: ApprovalServices): (language: Language) => void {
   const { page, dsh } = services
   const register = () => commandsOf(services, page.language).map(dsh.addCommand)
   let disposers = register()
@@ -33,7 +33,7 @@ export function offerCommands(services: Services): (language: Language) => void 
   }
 }
 
-function commandsOf(services: Services, language: Language): Command[] {
+function commandsOf(services: ApprovalServices, language: Language): Command[] {
   return [
     {
       name: COMMANDS.open,
@@ -82,7 +82,11 @@ function answering(work: (...call: Parameters<Command['run']>) => Promise<Card>)
     )
 }
 
-async function openPlan(services: Services, session: Session, input: string): Promise<Card> {
+async function openPlan(
+  services: Pick<ApprovalServices, 'dsh' | 'runs' | 'operations'>,
+  session: Session,
+  input: string,
+): Promise<Card> {
   // An answer takes the place of a submitted plan that can still run only when the user chooses it.
   const submittedWaits = contenders(session.id, session.entries()).length === 1
   const answer = session.running() || submittedWaits ? undefined : unsubmittedAnswer(session.entries())
@@ -99,7 +103,7 @@ function refuseArguments(input: string): void {
 }
 
 /** With no arguments it only retries: a plan is never approved without being named. */
-async function executeNamed(services: Services, session: Session, input: string): Promise<Execution> {
+async function executeNamed(services: ApprovalServices, session: Session, input: string): Promise<Execution> {
   const { plan } = latestSubject(session)
   const unfinished = async (): Promise<boolean> =>
     unfinishedIn(await standingOf(services, latestSubject(session))) !== undefined

@@ -10,7 +10,7 @@ export function compactionHandlers({
   dsh,
   compactor,
   compactionStore: store,
-}: Services): Handlers<keyof CompactionResults> {
+}: Pick<Services, 'dsh' | 'compactor' | 'compactionStore'>): Handlers<keyof CompactionResults> {
   const state = (): CompactionState => ({
     settings: store.current(),
     methods: [...store.methods.values()].map(({ info }) => info),

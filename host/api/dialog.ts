@@ -1,5 +1,5 @@
 /** What the dialog shows before anything is chosen. */
-import { type Choices, type DialogData, type Failure, type Standing, type Unavailable } from '../contract.ts'
+import type { Choices, DialogData, Failure, Standing, Unavailable } from '../contract.ts'
 import { permissionsOf } from '../runs/start/compose.ts'
 import { obstacleToPhases } from '../runs/start/obstacles.ts'
 import type { Services } from '../services.ts'
@@ -51,12 +51,16 @@ export async function dialogData(
   }
 }
 
-function phasesIn(services: Services, plan: string): DialogData['phases'] {
+function phasesIn(services: Pick<Services, 'dsh' | 'runs'>, plan: string): DialogData['phases'] {
   const phases = obstacleToPhases(services) ? [] : sharedOutline(plan).phases
   return phases.length > 0 ? { count: phases.length, done: phases.filter(({ done }) => done).length } : undefined
 }
 
-async function runFailure({ dsh }: Services, { session, plan }: Subject, standing: Standing): Promise<Failure | null> {
+async function runFailure(
+  { dsh }: Pick<Services, 'dsh'>,
+  { session, plan }: Subject,
+  standing: Standing,
+): Promise<Failure | null> {
   if (standing.state !== 'executed') return null
   const { sessionId } = standing
   const executor = await dsh.open(sessionId)

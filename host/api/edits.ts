@@ -1,10 +1,10 @@
 /** One function for each endpoint that changes the plan of a run. */
 import type { EditResults } from '../contract.ts'
-import type { Services } from '../services.ts'
+import type { SteeringServices } from '../runs/steering/steer.ts'
 import { answerForFile, editRun, fileChangeOf, noteEditor, previewEdit } from '../runs/steering/edit.ts'
 import type { Handlers } from './dispatch.ts'
 
-export function editHandlers(services: Services): Handlers<keyof EditResults> {
+export function editHandlers(services: SteeringServices): Handlers<keyof EditResults> {
   return {
     'run.editPreview': ({ run, text }) => previewEdit(services, run, text),
     'run.edit': request => editRun(services, request).then(() => null),

@@ -3,6 +3,7 @@ import { setImmediate } from 'node:timers/promises'
 import { STOCK } from '../compaction/settings.ts'
 import { type Estimate, type EstimateBasis, type Feature, tokensInPlace, type Unavailable } from '../contract.ts'
 import type { ContextSize } from '../dsh/port.ts'
+import type { ComposingServices } from '../runs/start/compose.ts'
 import { requireFeature } from '../session/requirements.ts'
 import { instantTarget } from '../approval/compact.ts'
 import { additionFor } from '../approval/in-place.ts'
@@ -19,7 +20,7 @@ const CHARS_PER_TOKEN = 4
 const USUAL_SUMMARY = { share: 0.1, least: 500, most: 4000 }
 
 export async function estimateOf(
-  services: Services,
+  services: ComposingServices & Pick<Services, 'compactor'>,
   subject: Subject,
   preset: string | undefined,
   unavailable: Unavailable[],
@@ -77,7 +78,10 @@ export async function estimateOf(
 }
 
 /** The Compaction Manager's settings cannot be read, so beside it DSH's own value is assumed. */
-function thresholdPercentIn({ dsh, compactor }: Services, { session }: Subject): number | null {
+function thresholdPercentIn(
+  { dsh, compactor }: Pick<Services, 'dsh' | 'compactor'>,
+  { session }: Subject,
+): number | null {
   if (!session.canSummarize()) return null
   if (dsh.managerLoaded()) return STOCK.thresholdPercent
   const { enabled, thresholdPercent } = compactor.settings()

@@ -19,7 +19,7 @@ export function relatedPlans({ session, plan }: Subject): Pick<PlanStatus, 'earl
 }
 
 export async function startsOn(
-  services: Services,
+  services: Pick<Services, 'dsh' | 'preferences'>,
   subject: Subject,
   standing: Grounded,
 ): Promise<PlanStatus['startsOn']> {

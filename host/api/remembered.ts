@@ -28,7 +28,10 @@ export function initialChoices(
   return { initial, remembered: { choices, gone } }
 }
 
-export async function usualChoices({ dsh, preferences }: Services, session: Session): Promise<Status['usual']> {
+export async function usualChoices(
+  { dsh, preferences }: Pick<Services, 'dsh' | 'preferences'>,
+  session: Session,
+): Promise<Status['usual']> {
   const choices = preferences.remembered(session.location().project)
   if (!choices) return undefined
   const [catalog, presets] = await Promise.all([dsh.catalog(), dsh.presets()])

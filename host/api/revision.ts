@@ -15,12 +15,15 @@ import { likelyPlans } from '../revision/likely-plans.ts'
 import { markupOf, ownerOf, textsOf } from '../revision/markup.ts'
 import { fileChangeOf, readPlanAt } from '../revision/plan-file.ts'
 import { savePlan } from '../revision/save.ts'
+import type { RevisionServices } from '../revision/services.ts'
 import { stalenessOf } from '../revision/stale.ts'
 import type { Services } from '../services.ts'
 import { latestSubject, namedSubject, openSession, type Subject } from '../session/subject.ts'
 import type { Handlers } from './dispatch.ts'
 
-export function revisionHandlers(services: Services): Handlers<keyof RevisionResults> {
+export function revisionHandlers(
+  services: Pick<Services, 'dsh' | 'runs' | 'revisions' | 'operations' | 'unmigrated'>,
+): Handlers<keyof RevisionResults> {
   const { dsh } = services
   return {
     'sections': async ({ text, review }) =>
@@ -48,7 +51,7 @@ export function revisionHandlers(services: Services): Handlers<keyof RevisionRes
   }
 }
 
-export async function revisingOf(services: Services, subject: Subject): Promise<Revising> {
+export async function revisingOf(services: RevisionServices, subject: Subject): Promise<Revising> {
   const { session, plan } = subject
   const staleness = await stalenessOf(services, subject)
   const markup = markupOf(services.revisions, subject)

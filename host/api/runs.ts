@@ -32,7 +32,10 @@ export function runHandlers(services: Services): Handlers<keyof RunResults> {
   }
 }
 
-function damageOf({ runs, unmigrated }: Services, { ref, forgotten }: Run): Failure | null {
+function damageOf(
+  { runs, unmigrated }: Pick<Services, 'runs' | 'unmigrated'>,
+  { ref, forgotten }: Run,
+): Failure | null {
   return runs.damageOf(ref) ?? (forgotten ? unmigrated : null)
 }
 

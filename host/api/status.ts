@@ -6,6 +6,7 @@ import { receivedIn } from '../plan/kept.ts'
 import { cardsIn, latestPlan, sameReview } from '../plan/plans.ts'
 import { waitingOn } from '../revision/markup.ts'
 import { runsAround } from '../runs/adoption/find.ts'
+import type { AdoptionServices } from '../runs/adoption/services.ts'
 import { atWorkBeside } from '../runs/files/beside.ts'
 import { isStarted } from '../runs/model/attempts.ts'
 import { isOver, type Run } from '../runs/model/run.ts'
@@ -17,7 +18,10 @@ import type { Subject } from '../session/subject.ts'
 import { relatedPlans, startsOn } from './related.ts'
 import { usualChoices } from './remembered.ts'
 
-export async function planStatus(services: Services, subject: Subject): Promise<PlanStatus> {
+export async function planStatus(
+  services: Pick<Services, 'dsh' | 'runs' | 'revisions' | 'preferences' | 'operations'>,
+  subject: Subject,
+): Promise<PlanStatus> {
   const {
     session,
     plan: { review, title, origin },
@@ -39,7 +43,11 @@ export async function planStatus(services: Services, subject: Subject): Promise<
 /**
  * The run that a session carries out. In a planner, its latest, unless that is over and an earlier one can still go on.
  */
-export async function runToShow(services: Services, session: Session, cursor: Cursor): Promise<Run | undefined> {
+export async function runToShow(
+  services: AdoptionServices,
+  session: Session,
+  cursor: Cursor,
+): Promise<Run | undefined> {
   const received = receivedIn(session.entries())
   for await (const found of runsAround(services, session, cursor)) {
     // An executor speaks of its own run, though the plan may have run again since.
@@ -59,7 +67,7 @@ export async function runToShow(services: Services, session: Session, cursor: Cu
   return undefined
 }
 
-async function sessionRunOf(services: Services, session: Session, cursor: Cursor): Promise<SessionRun | null> {
+async function sessionRunOf(services: AdoptionServices, session: Session, cursor: Cursor): Promise<SessionRun | null> {
   const run = await runToShow(services, session, cursor)
   if (!run || run.forgotten) return null
   const summary = summaryOf(run)

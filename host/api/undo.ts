@@ -3,12 +3,11 @@ import type { CheckpointSpace, UndoResults } from '../contract.ts'
 import { orRefuse } from '../contract/refusal.ts'
 import { previewUndo } from '../runs/files/prepare-undo.ts'
 import { clearCheckpoints } from '../runs/files/prune.ts'
-import { runToChange } from '../runs/steering/steer.ts'
+import { runToChange, type SteeringServices } from '../runs/steering/steer.ts'
 import { takeBack } from '../runs/steering/undo.ts'
-import type { Services } from '../services.ts'
 import type { Handlers } from './dispatch.ts'
 
-export function undoHandlers(services: Services): Handlers<keyof UndoResults> {
+export function undoHandlers(services: SteeringServices): Handlers<keyof UndoResults> {
   const space = async (): Promise<CheckpointSpace> => ({ bytes: await services.checkpoints.bytesUsed() })
   return {
     'run.undoPreview': async ({ run, position }) => previewUndo(services, await runToChange(services, run), position),

@@ -11,7 +11,10 @@ import { authorize, standingOf } from './standing.ts'
 /**
  * Makes the named plan the latest if it is the rival. Any other plan is left for the request itself to take or refuse.
  */
-export async function choosePlan(services: ApprovalServices, review: ReviewRef): Promise<void> {
+export async function choosePlan(
+  services: Pick<ApprovalServices, 'dsh' | 'runs' | 'operations' | 'unmigrated'>,
+  review: ReviewRef,
+): Promise<void> {
   const session = await openSession(services.dsh, review.sessionId)
   const named = (): Plan | undefined => {
     const rival = rivalOf(session.id, session.entries())

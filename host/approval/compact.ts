@@ -15,7 +15,7 @@ export interface Shrinkage {
 }
 
 export async function compactBeforePlan(
-  services: ApprovalServices,
+  services: Pick<ApprovalServices, 'dsh' | 'runs' | 'compactor'>,
   subject: Subject,
   review: Review | undefined,
   mode: CompactionMode,

@@ -146,7 +146,7 @@ export function retry(services: ApprovalServices, review: ReviewRef): Promise<Ex
 }
 
 export function compactOnly(
-  services: ApprovalServices,
+  services: Pick<ApprovalServices, 'dsh' | 'runs' | 'compactor' | 'operations'>,
   review: ReviewRef,
   mode: CompactionMode,
   signal: AbortSignal,

@@ -47,7 +47,7 @@ export async function runInPlace(
  * note in the context.
  */
 export function additionFor(
-  services: ApprovalServices,
+  services: Pick<ApprovalServices, 'revisions'>,
   subject: Subject,
   { note, language }: Pick<ExecuteRequest, 'note' | 'language'>,
 ): Addition {
@@ -63,7 +63,11 @@ export function additionFor(
   }
 }
 
-function briefFor(services: ApprovalServices, subject: Subject, language: Language): string | undefined {
+function briefFor(
+  services: Pick<ApprovalServices, 'revisions'>,
+  subject: Subject,
+  language: Language,
+): string | undefined {
   return wholeBrief(subject.plan.plan, { language, planFile: planFileOf(services, subject) })
 }
 
@@ -77,7 +81,7 @@ function cutOff(subject: Subject, text: string): boolean {
   return last?.type === 'message' && last.message.text.includes(text) && subject.session.holds(text)
 }
 
-async function approve(services: ApprovalServices, start: Start, review: Review): Promise<boolean> {
+async function approve(services: Pick<ApprovalServices, 'revisions'>, start: Start, review: Review): Promise<boolean> {
   const { session, plan, request } = start
   const text = afterApproval(additionFor(services, start, request))
   if (!(await review.approve())) return false
@@ -91,7 +95,7 @@ async function approve(services: ApprovalServices, start: Start, review: Review)
   return true
 }
 
-async function approveLate(services: ApprovalServices, start: Start): Promise<true> {
+async function approveLate(services: Pick<ApprovalServices, 'revisions'>, start: Start): Promise<true> {
   const { session, plan, request } = start
   await sendInMode(
     session,

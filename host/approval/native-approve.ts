@@ -6,7 +6,7 @@ import { planFileOf } from '../revision/kept-in.ts'
 import type { ApprovalServices } from './services.ts'
 
 /** Names the plan's file before the first step after an approval, unless our own approval has named it already. */
-export function nameThePlanFile(services: ApprovalServices, session: Session): void {
+export function nameThePlanFile(services: Pick<ApprovalServices, 'revisions' | 'page'>, session: Session): void {
   const entries = session.entries()
   const last = entries.findLast(({ type }) => type === 'verdict' || type === 'step' || type === 'turn-end')
   const plan = last?.type === 'verdict' && last.approved ? latestPlan(session.id, entries) : undefined

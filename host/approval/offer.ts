@@ -10,7 +10,7 @@ import { standingOf, unfinishedIn } from './standing.ts'
 
 /** Offers a plan. With a `path` the plan comes from a file, and without one from an answer. */
 export async function offerPlan(
-  services: ApprovalServices,
+  services: Pick<ApprovalServices, 'dsh' | 'runs' | 'operations'>,
   session: Session,
   offer: { plan: string; path?: string; writtenAt: number },
 ): Promise<void> {

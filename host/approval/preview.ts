@@ -5,15 +5,14 @@ import { offerOf } from '../plan/phases/division.ts'
 import { skillsBefore } from '../plan/plans.ts'
 import { charsOf, toUtterance } from '../plan/utterances.ts'
 import { phaseCount } from '../runs/model/run.ts'
-import { compose, MINIMAL_PRESET } from '../runs/start/compose.ts'
+import { compose, type ComposingServices, MINIMAL_PRESET } from '../runs/start/compose.ts'
 import { draftOf, previewOf } from '../runs/start/message.ts'
 import { obstacleToPhases, requireSetup } from '../runs/start/obstacles.ts'
 import { requireNoteFits } from '../session/requirements.ts'
 import type { Subject } from '../session/subject.ts'
-import type { ApprovalServices } from './services.ts'
 
 export async function previewFresh(
-  services: ApprovalServices,
+  services: ComposingServices,
   subject: Subject,
   wishes: Omit<PreviewRequest, 'review' | 'revision'>,
 ): Promise<Preview> {

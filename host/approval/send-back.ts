@@ -53,7 +53,11 @@ async function sendAsMessage(session: Session, text: string): Promise<void> {
   }
 }
 
-export function sendBack(services: ApprovalServices, named: ReviewRef, language: Language): Promise<void> {
+export function sendBack(
+  services: Pick<ApprovalServices, 'dsh' | 'runs' | 'revisions' | 'operations' | 'unmigrated'>,
+  named: ReviewRef,
+  language: Language,
+): Promise<void> {
   const { dsh, revisions, operations } = services
   return operations.run(named, 'send-back', 'starting', async () => {
     const subject = await namedSubject(dsh, named)

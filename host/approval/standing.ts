@@ -38,7 +38,10 @@ export function provenRun({ session, plan }: Subject): Proof | undefined {
 
 const executed = (grounds: Proof): Grounded => ({ state: 'executed', sessionId: grounds.sessionId, grounds })
 
-export async function standingOf(services: ApprovalServices, subject: Subject): Promise<Grounded> {
+export async function standingOf(
+  services: Pick<ApprovalServices, 'dsh' | 'runs'>,
+  subject: Subject,
+): Promise<Grounded> {
   const { session, plan } = subject
   const review = await session.review()
   const entries = session.entries()
@@ -51,7 +54,10 @@ export async function standingOf(services: ApprovalServices, subject: Subject): 
 }
 
 /** Works out the standing from the stored run, for a plan whose own session's log does not show that it ran. */
-async function standingByRecord(services: ApprovalServices, { session, plan }: Subject): Promise<Grounded> {
+async function standingByRecord(
+  services: Pick<ApprovalServices, 'dsh' | 'runs'>,
+  { session, plan }: Subject,
+): Promise<Grounded> {
   const { dsh, runs } = services
   const ref = firstRunOf(plan)
   const run = runs.get(ref)
@@ -102,7 +108,7 @@ export function authorize(
 }
 
 /** What to tell a request whose review someone else answered first. */
-export async function lostRace(services: ApprovalServices, subject: Subject): Promise<Refusal> {
+export async function lostRace(services: Pick<ApprovalServices, 'dsh' | 'runs'>, subject: Subject): Promise<Refusal> {
   const standing = await standingOf(services, subject)
   return standing.state === 'executed'
     ? new Refusal('already-handled', { sessionId: standing.sessionId })

@@ -1,5 +1,5 @@
 import type { Dsh } from '../dsh/port.ts'
-import { Revisions } from '../storage/revisions.ts'
+import type { Revisions } from '../storage/revisions.ts'
 
 export interface RevisionServices {
   dsh: Dsh

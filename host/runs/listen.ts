@@ -2,7 +2,7 @@
 import type { Session } from '../dsh/port.ts'
 import { receivedIn } from '../plan/kept.ts'
 import { takeUpAll } from './adoption/take-up.ts'
-import { Watches } from './engine/watches.ts'
+import type { Watches } from './engine/watches.ts'
 import { wasEnded } from './executor/ending.ts'
 import { carriesPhase, finishPhase } from './executor/finish-phase.ts'
 import { readPhaseNotes, readsNotes } from './executor/read-phase-notes.ts'

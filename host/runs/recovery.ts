@@ -1,5 +1,5 @@
 /** At start-up, finishes the steps that a crash interrupted and drops what is no longer kept. It sends nothing. */
-import { Operations } from '../session/operations.ts'
+import type { Operations } from '../session/operations.ts'
 import type { RunServices } from './engine/services.ts'
 import { sweep } from './files/prune.ts'
 import type { FileServices } from './files/services.ts'

@@ -7,7 +7,7 @@ import { latestThatFit, tickedAtFirst } from '../plan/utterances.ts'
 import { noteText, planReminder, quoteSaid } from '../prompts/first-message.ts'
 import { join } from '../prompts/quoting.ts'
 import { WORDING } from '../prompts/wording.ts'
-import { Preferences } from '../storage/preferences.ts'
+import type { Preferences } from '../storage/preferences.ts'
 import { saidIn, wordsOf } from './users-words.ts'
 
 type Needs = { preferences: Pick<Preferences, 'settings'> }

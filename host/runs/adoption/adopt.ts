@@ -9,7 +9,7 @@ import { apply } from '../model/apply.ts'
 import { isStarted } from '../model/attempts.ts'
 import { type Run, takesReports } from '../model/run.ts'
 import { observe, observeAll, workOf } from '../observation/observe.ts'
-import { compose, type Sources } from '../start/compose.ts'
+import { compose, type ComposingServices } from '../start/compose.ts'
 import type { AdoptionServices } from './services.ts'
 
 /** What a planner's log says of a run. */
@@ -27,7 +27,7 @@ export interface Trace {
  * began.
  */
 export async function setupAtStart(
-  services: Sources,
+  services: ComposingServices,
   planner: Session,
   { plan, card, sessionId }: Trace,
 ): Promise<Setup> {

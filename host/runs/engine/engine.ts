@@ -8,7 +8,8 @@ import { Locks } from '../../locks.ts'
 import type { Decision, Fact, RunEvent } from '../model/events.ts'
 import type { Run } from '../model/run.ts'
 import { type CheckpointStep, nextCheckpointStep, nextStep, type Step } from '../model/steps.ts'
-import { runKey, RunStore } from './store.ts'
+import type { RunStore } from './store.ts'
+import { runKey } from './store.ts'
 import { Timers } from './timers.ts'
 
 /** A lock shows that its bearer alone is deciding about a plan's runs. Only `withLock` gives one out. */

@@ -1,5 +1,5 @@
 import type { Dsh } from '../../dsh/port.ts'
-import { Engine } from './engine.ts'
+import type { Engine } from './engine.ts'
 import type { RunReader } from './store.ts'
 
 /** What any part of the host needs in order to read runs and to tell of what happens to them. */

@@ -1,5 +1,5 @@
-import { Checkpoints } from '../../checkpoints/store.ts'
-import { Preferences } from '../../storage/preferences.ts'
+import type { Checkpoints } from '../../checkpoints/store.ts'
+import type { Preferences } from '../../storage/preferences.ts'
 import type { RunServices } from '../engine/services.ts'
 
 export interface FileServices extends RunServices {

@@ -1,5 +1,5 @@
 /** The step that carries out an undo that is on record. It can be repeated, so a crash cannot leave it half done. */
-import { Checkpoints } from '../../checkpoints/store.ts'
+import type { Checkpoints } from '../../checkpoints/store.ts'
 import type { UndoOutcome } from '../../contract.ts'
 import { failureOf, orRefuse } from '../../contract/refusal.ts'
 import { requireDirectory } from '../../session/requirements.ts'

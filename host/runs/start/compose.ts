@@ -10,8 +10,8 @@ import { openingOf } from '../../prompts/first-message.ts'
 import { runtimeAt } from '../../prompts/wording.ts'
 import { planFileOf } from '../../revision/kept-in.ts'
 import { currentWords, type Subject } from '../../session/subject.ts'
-import { Preferences } from '../../storage/preferences.ts'
-import { Revisions } from '../../storage/revisions.ts'
+import type { Preferences } from '../../storage/preferences.ts'
+import type { Revisions } from '../../storage/revisions.ts'
 import type { Setup } from '../../storage/setup.ts'
 import type { RunServices } from '../engine/services.ts'
 import { isStarted } from '../model/attempts.ts'
@@ -31,7 +31,7 @@ const UNSTARTED = {
 
 type Carried = NonNullable<Setup['carried']>
 
-export interface Sources extends Pick<RunServices, 'dsh' | 'runs'> {
+export interface ComposingServices extends Pick<RunServices, 'dsh' | 'runs'> {
   preferences: Preferences
   revisions: Revisions
 }
@@ -58,7 +58,7 @@ export interface Composition {
 export const firstRunOf = ({ review, seq }: Plan): RunRef => ({ sessionId: review.sessionId, planSeq: seq, number: 0 })
 
 /** The plan's first run, with no attempt yet. */
-export function compose(services: Sources, subject: Subject, wishes: FirstWishes): Composition {
+export function compose(services: ComposingServices, subject: Subject, wishes: FirstWishes): Composition {
   const { options, model, note, language, phases } = wishes
   const { dsh, preferences } = services
   const { session, plan } = subject
@@ -135,7 +135,7 @@ export function again(run: Run, unticked?: string[]): Run {
 }
 
 /** A plan follows a run up if the planner was asked about that run, and no other plan has run since. */
-function wordsFollowedUp({ runs }: Sources, { session, plan }: Subject): Carried {
+function wordsFollowedUp({ runs }: ComposingServices, { session, plan }: Subject): Carried {
   const own = runs
     .list()
     .filter(run => run.ref.sessionId === session.id && run.ref.planSeq < plan.seq && isStarted(run))

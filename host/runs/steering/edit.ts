@@ -15,6 +15,7 @@ import { normalized } from '../../plan/markdown/blocks.ts'
 import { type Edition, editionOf, restored, type Rework, rework } from '../../plan/phases/rework.ts'
 import { requireFits } from '../../session/requirements.ts'
 import { findRun } from '../adoption/find.ts'
+import type { AdoptionServices } from '../adoption/services.ts'
 import type { PlanLock } from '../engine/engine.ts'
 import type { RunServices } from '../engine/services.ts'
 import { startedCount } from '../model/attempts.ts'
@@ -31,7 +32,7 @@ function reworked(run: Run, text: string): Rework {
   return rework(editionAt(run), startedCount(run), text)
 }
 
-export async function previewEdit(services: SteeringServices, ref: RunRef, typed: string): Promise<EditPreview> {
+export async function previewEdit(services: AdoptionServices, ref: RunRef, typed: string): Promise<EditPreview> {
   const draft = reworked(await findRun(services, ref), typed)
   const { text, rows, disturbed } = draft
   return {
@@ -125,7 +126,7 @@ export function answerForFile(
 }
 
 export async function planOf(
-  services: SteeringServices,
+  services: AdoptionServices,
   ref: RunRef,
   wanted?: number,
 ): Promise<RunResults['run.plan']> {

@@ -5,6 +5,7 @@ import { outline } from '../../plan/markdown/outline.ts'
 import { cleanCheck } from '../../plan/phases/safeguards.ts'
 import { openSession } from '../../session/subject.ts'
 import { findRun } from '../adoption/find.ts'
+import type { AdoptionServices } from '../adoption/services.ts'
 import { sendOn } from '../executor/nudge.ts'
 import { runCheck } from '../executor/run-check.ts'
 import { currentAttempts } from '../model/attempts.ts'
@@ -12,7 +13,7 @@ import { checkOf } from '../model/run.ts'
 import { currentOffers } from '../start/draft.ts'
 import { steer, type SteeringServices } from './steer.ts'
 
-export async function checkOffer(services: SteeringServices, ref: RunRef, position: number): Promise<string> {
+export async function checkOffer(services: AdoptionServices, ref: RunRef, position: number): Promise<string> {
   const { plan, setup } = await findRun(services, ref)
   const { phases, check = '' } = outline(plan)
   const lines = setup.division?.phases[position]?.map(({ line }) => line)
