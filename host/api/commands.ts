@@ -5,7 +5,7 @@ import { choosePlan } from '../approval/choose.ts'
 import { compactOnly, execute, retry } from '../approval/execute.ts'
 import { offerPlan } from '../approval/offer.ts'
 import type { ApprovalServices } from '../approval/services.ts'
-import { standingOf, unfinishedIn } from '../approval/standing.ts'
+import { standingOf, unsettledRunIn } from '../approval/standing.ts'
 import { type Card, COMMANDS, type Execution, type Language, writeCard } from '../contract.ts'
 import { failureOf, Refusal } from '../contract/refusal.ts'
 import { planRequests } from '../contract/requests.ts'
@@ -106,7 +106,7 @@ function refuseArguments(input: string): void {
 async function executeNamed(services: ApprovalServices, session: Session, input: string): Promise<Execution> {
   const { plan } = latestSubject(session)
   const unfinished = async (): Promise<boolean> =>
-    unfinishedIn(await standingOf(services, latestSubject(session))) !== undefined
+    unsettledRunIn(await standingOf(services, latestSubject(session))) !== undefined
   if (input.trim() === '') {
     if (!(await unfinished())) throw new Refusal('command-usage')
     return retry(services, plan.review)

@@ -1,7 +1,7 @@
 /** One function for each endpoint that changes the plan of a run. */
 import type { EditResults } from '../contract.ts'
 import type { SteeringServices } from '../runs/steering/steer.ts'
-import { answerForFile, editRun, fileChangeOf, noteEditor, previewEdit } from '../runs/steering/edit.ts'
+import { answerForFile, changeInPlanFile, editRun, noteEditor, previewEdit } from '../runs/steering/edit.ts'
 import type { Handlers } from './dispatch.ts'
 
 export function editHandlers(services: SteeringServices): Handlers<keyof EditResults> {
@@ -12,7 +12,7 @@ export function editHandlers(services: SteeringServices): Handlers<keyof EditRes
       noteEditor(services, run, editor, open)
       return null
     },
-    'run.fileChange': ({ run }) => fileChangeOf(services, run),
+    'run.fileChange': ({ run }) => changeInPlanFile(services, run),
     'run.fileAnswer': ({ run, digest, follow }) => answerForFile(services, run, digest, follow).then(() => null),
   }
 }

@@ -2,7 +2,7 @@
 import type { PlanStatus } from '../contract.ts'
 import { nameOfModel } from '../session/requirements.ts'
 import type { Services } from '../services.ts'
-import { type Grounded, unfinishedIn } from '../approval/standing.ts'
+import { type Grounded, unsettledRunIn } from '../approval/standing.ts'
 import type { Subject } from '../session/subject.ts'
 import { lineageOf } from '../plan/lineage.ts'
 import { planOf } from '../plan/plans.ts'
@@ -24,6 +24,6 @@ export async function startsOn(
   standing: Grounded,
 ): Promise<PlanStatus['startsOn']> {
   const oneClick = standing.state === 'pending' && services.preferences.settings().oneClick
-  const model = oneClick ? await subject.session.model() : unfinishedIn(standing)?.attempts[0]?.model
+  const model = oneClick ? await subject.session.model() : unsettledRunIn(standing)?.attempts[0]?.model
   return model && { name: await nameOfModel(services.dsh, model), effort: model.effort }
 }

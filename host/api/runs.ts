@@ -7,7 +7,7 @@ import type { Run } from '../runs/model/run.ts'
 import { toShow } from '../runs/observation/refresh.ts'
 import { previewAssessment, sendAssessment } from '../runs/steering/assessment.ts'
 import { end, markDone, switchAutomatic } from '../runs/steering/controls.ts'
-import { planOf } from '../runs/steering/edit.ts'
+import { planVersionOf } from '../runs/steering/edit.ts'
 import { previewStart, startSlot } from '../runs/steering/starts.ts'
 import { viewOf } from '../runs/view/view.ts'
 import type { Services } from '../services.ts'
@@ -17,7 +17,7 @@ import { planStatus, runToShow } from './status.ts'
 export function runHandlers(services: Services): Handlers<keyof RunResults> {
   return {
     'runs': ({ sessionId }) => runsPage(services, sessionId),
-    'run.plan': ({ run, version }) => planOf(services, run, version),
+    'run.plan': ({ run, version }) => planVersionOf(services, run, version),
     'run.preview': request => {
       void prepareCheckpoints(services, request.slot.run.sessionId)
       return previewStart(services, request)

@@ -18,7 +18,7 @@ import { compactBeforePlan, type Shrinkage } from './compact.ts'
 import { retryFresh, runFresh } from './fresh.ts'
 import { runInPlace, type Start } from './in-place.ts'
 import type { ApprovalServices } from './services.ts'
-import { authorize, lostRace, revisedSubject, standingOf, unfinishedIn } from './standing.ts'
+import { authorize, lostRace, revisedSubject, standingOf, unsettledRunIn } from './standing.ts'
 
 export async function execute(services: ApprovalServices, request: ExecuteRequest): Promise<Execution> {
   const { dsh, preferences, operations } = services
@@ -55,7 +55,7 @@ async function begin(
   const standing = await standingOf(services, subject)
   if (standing.state === 'executed' && standing.grounds.request === key)
     return { route: request.route, sessionId: standing.sessionId, warnings: [] }
-  const unfinished = unfinishedIn(standing)
+  const unfinished = unsettledRunIn(standing)
   if (unfinished?.attempts[0]?.request === key) return retryFresh(services, subject, unfinished)
   const review = authorize(services, standing)
   if (request.unedited && revisionOf(services.revisions, subject)) throw new Refusal('revision-changed')
@@ -132,7 +132,7 @@ export function retry(services: ApprovalServices, review: ReviewRef): Promise<Ex
   return operations.run(review, 'retry', 'starting', async () => {
     const subject = await namedSubject(dsh, review)
     const standing = await standingOf(services, subject)
-    const unfinished = unfinishedIn(standing)
+    const unfinished = unsettledRunIn(standing)
     if (unfinished) return retryFresh(services, subject, unfinished)
     if (standing.state === 'executed') {
       const { sessionId } = standing

@@ -52,7 +52,7 @@ export function additionFor(
   { note, language }: Pick<ExecuteRequest, 'note' | 'language'>,
 ): Addition {
   const { session, plan } = subject
-  const isThere = (text: string | undefined): boolean => text !== undefined && cutOff(subject, text)
+  const isThere = (text: string | undefined): boolean => text !== undefined && wasInjected(subject, text)
   const brief = briefFor(services, subject, language)
   return {
     plan: plan.revised || !session.holds(plan.plan, plan) ? plan.plan : undefined,
@@ -74,7 +74,7 @@ function briefFor(
 const additionId = ({ plan }: Subject): string => `${plan.deliveryId}-addition`
 
 /** Whether this plan's last approval got as far as putting `text` before the model. */
-function cutOff(subject: Subject, text: string): boolean {
+function wasInjected(subject: Subject, text: string): boolean {
   const last = subject.session
     .entries()
     .findLast(entry => entry.type === 'message' && entry.message.deliveryId === additionId(subject))

@@ -6,7 +6,7 @@ import type { Session } from '../dsh/port.ts'
 import { latestPlan, turnEndedAfter } from '../plan/plans.ts'
 import { titleOf } from '../plan/title.ts'
 import type { ApprovalServices } from './services.ts'
-import { standingOf, unfinishedIn } from './standing.ts'
+import { standingOf, unsettledRunIn } from './standing.ts'
 
 /** Offers a plan. With a `path` the plan comes from a file, and without one from an answer. */
 export async function offerPlan(
@@ -18,7 +18,7 @@ export async function offerPlan(
   if (latest?.plan === offer.plan) return
   if (session.running() || services.operations.current(session.id)) throw new Refusal('turn-running')
   // Only the latest plan can be retried.
-  if (latest && unfinishedIn(await standingOf(services, { session, plan: latest })))
+  if (latest && unsettledRunIn(await standingOf(services, { session, plan: latest })))
     throw new Refusal('handoff-unfinished', { retryable: true })
 
   if (!turnEndedAfter(session.entries(), -1)) {

@@ -82,7 +82,7 @@ async function standingByRecord(
   }
 }
 
-export function unfinishedIn(standing: Grounded): Run | undefined {
+export function unsettledRunIn(standing: Grounded): Run | undefined {
   return standing.state === 'stalled' || standing.state === 'uncertain' ? standing.grounds : undefined
 }
 

@@ -13,7 +13,7 @@ import { foldersOf, onDisk, type RawPath } from './paths.ts'
 import { type Checkpoint, notesOf, versionsIn } from './trees.ts'
 
 /** One stretch of work, with what it changed. `from` is in ms. */
-export interface Step extends Pair {
+export interface ComparedSpan extends Pair {
   from?: number
   edits: Edits
 }
@@ -56,7 +56,7 @@ function writtenIn(edits: Edits, suspects: ReadonlySet<RawPath>): RawPath[] {
 }
 
 /** Where an ignored path vanished: the files of its name, or if there are none, every new file with new content. */
-async function byName(store: string, steps: Step[]): Promise<{ suspects: Set<RawPath>; vanished: RawPath[] }> {
+async function byName(store: string, steps: ComparedSpan[]): Promise<{ suspects: Set<RawPath>; vanished: RawPath[] }> {
   const suspects = new Set<RawPath>()
   const vanished = new Set<RawPath>()
   for (const step of steps) {
@@ -99,7 +99,7 @@ function timesOf(folders: Folders, path: RawPath): { made: number; written: numb
 const isBefore = (time: number, moment: number): boolean => time < moment - (time % 1000 === 0 ? 2000 : 20)
 
 /** Files that are older than a step, and that its first checkpoint lacks. They may have left an ignored folder. */
-async function byAge(store: string, folders: Folders, steps: Step[]): Promise<RawPath[]> {
+async function byAge(store: string, folders: Folders, steps: ComparedSpan[]): Promise<RawPath[]> {
   const suspects: RawPath[] = []
   for (const [index, { from, before: checkpoint }] of steps.entries()) {
     if (from === undefined) continue
@@ -123,7 +123,7 @@ async function byAge(store: string, folders: Folders, steps: Step[]): Promise<Ra
 export async function onlyCopies(
   store: string,
   folders: Folders,
-  steps: Step[],
+  steps: ComparedSpan[],
 ): Promise<{ suspects: Set<RawPath>; vanished: RawPath[] }> {
   const { suspects, vanished } = await byName(store, steps)
   return { suspects: new Set([...suspects, ...(await byAge(store, folders, steps))]), vanished }

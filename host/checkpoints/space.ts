@@ -20,7 +20,7 @@ export async function bytesIn(folder: string): Promise<number> {
 }
 
 /** Rejects unless the disk has room for this much more, and to spare. */
-export async function checkRoom(store: string, bytes: number): Promise<void> {
+export async function requireRoom(store: string, bytes: number): Promise<void> {
   const { bavail, bsize, blocks } = await statfs(store)
   const needed = bytes + Math.min(Math.max(bytes, SPARE_BYTES.least), SPARE_BYTES.most)
   // Some network file systems report no size at all.
@@ -44,7 +44,7 @@ export async function removeLeftovers(store: string): Promise<void> {
 /** Leaves one pack, with only these in it. The others go once it is whole. */
 export async function keepOnly(store: string, checkpoints: Checkpoint[]): Promise<void> {
   const folder = packFolder(store)
-  await checkRoom(store, await bytesIn(folder))
+  await requireRoom(store, await bytesIn(folder))
   const input = [checkpoints.map(checkpoint => `${checkpoint}\n`).join('')]
   const pack = (
     await git(store, ['pack-objects', '-q', '--revs', '--window=0', join(folder, 'pack')], input)

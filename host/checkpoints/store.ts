@@ -11,7 +11,7 @@ import { createStore, git, globalIgnoreFile } from './git.ts'
 import { type RawPath, toRaw, toText } from './paths.ts'
 import { repositoryAround } from './repository.ts'
 import { restore } from './restore.ts'
-import { bytesIn, checkRoom, keepOnly, namesIn, packFolder, removeLeftovers } from './space.ts'
+import { bytesIn, keepOnly, namesIn, packFolder, removeLeftovers, requireRoom } from './space.ts'
 import { describe, keepBothSides, type Stretch, type Survey, survey } from './survey.ts'
 import { Taker } from './take.ts'
 import { type Checkpoint, notesOf, type Version } from './trees.ts'
@@ -221,7 +221,7 @@ export class Checkpoints {
   }
 
   async #reserve(store: string, bytes: number): Promise<void> {
-    await checkRoom(store, bytes)
+    await requireRoom(store, bytes)
     const limit = this.#limits.checkpointDiskBytes
     if (this.#bytesAtMost + bytes > limit) this.#bytesAtMost = await this.bytesUsed()
     if (this.#bytesAtMost + bytes > limit) throw new Unkept({ reason: 'disk-limit', limit })

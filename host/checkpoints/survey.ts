@@ -4,10 +4,10 @@ import { Refusal } from '../contract/refusal.ts'
 import { digestOf } from '../hash.ts'
 import { combined, type Edits, editsOf, type Pair } from './compare.ts'
 import { Folders } from './folders.ts'
-import { onlyCopies, type Step } from './only-copies.ts'
+import { type ComparedSpan, onlyCopies } from './only-copies.ts'
 import { foldersOf, onDisk, type RawPath, toText } from './paths.ts'
 import { blobOf, UNKEEPABLE, versionAt } from './present.ts'
-import { checkRoom } from './space.ts'
+import { requireRoom } from './space.ts'
 import { contentAt } from './take.ts'
 import {
   addition,
@@ -58,7 +58,7 @@ export async function survey(
   maxBytes: number,
 ): Promise<Survey> {
   const folders = new Folders(root)
-  const steps: Step[] = []
+  const steps: ComparedSpan[] = []
   for (const stretch of stretches) {
     const edits = stretch.unclosed ? editsSince(store, folders, stretch.before, maxBytes) : editsOf(store, stretch)
     steps.push({ ...stretch, edits: await edits })
@@ -109,7 +109,7 @@ export async function keepBothSides(store: string, root: RawPath, reversals: Rev
       if (!now || !conflict) continue
       const content = await contentAt(onDisk(root, path), now.mode)
       if (blobOf(content) !== now.blob) throw new Refusal('files-changed')
-      await checkRoom(store, content.length)
+      await requireRoom(store, content.length)
       yield `${addition(now.blob, now.mode, 'inline')}data ${content.length}\n`
       yield content
     }

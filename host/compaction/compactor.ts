@@ -6,7 +6,7 @@ import { sharedOutline } from '../plan/markdown/shared-outline.ts'
 import { isCall } from './content.ts'
 import { trim } from './methods/trim.ts'
 import { currentReads, stillOnDisk, withinBudget } from './named-reads.ts'
-import { type Outcome, runSteps, type Step } from './pipeline.ts'
+import { type Outcome, type PipelineStep, runSteps } from './pipeline.ts'
 import type { Registry } from './registry.ts'
 import { DEFAULTS, readSettings } from './settings.ts'
 import type { Scope } from './view.ts'
@@ -51,7 +51,7 @@ export function createCompactor(
   saved: () => CompactionSettings,
   warn: (message: string) => void,
 ): Compactor {
-  const stepOf = ({ id, options }: StepSettings): Step => ({ method: methods.get(id)!.method, options })
+  const stepOf = ({ id, options }: StepSettings): PipelineStep => ({ method: methods.get(id)!.method, options })
 
   function report(id: string, problem: string | null): void {
     // Its plugin may have unloaded while the work paused.
@@ -62,7 +62,7 @@ export function createCompactor(
   }
 
   /** A write empties the provider's prompt cache from that point on, so a small saving is not worth one. */
-  function* worthwhile(history: History, steps: Step[], scope: Scope, minSavingTokens: number): Work<Outcome> {
+  function* worthwhile(history: History, steps: PipelineStep[], scope: Scope, minSavingTokens: number): Work<Outcome> {
     const outcome = yield* runSteps(history, steps, scope)
     for (const { id, problem } of outcome.steps) report(id, problem)
     return outcome.before - outcome.after < minSavingTokens
@@ -70,7 +70,7 @@ export function createCompactor(
       : outcome
   }
 
-  function isRestorable({ method, options }: Step): boolean {
+  function isRestorable({ method, options }: PipelineStep): boolean {
     try {
       return method.recall?.(options) === true
     } catch (error) {

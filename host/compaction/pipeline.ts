@@ -9,7 +9,7 @@ import type { Block, CompactionMethod, Options, View, ViewNode } from './types.t
 import { nodesOf, type Scope } from './view.ts'
 import type { Work } from './work.ts'
 
-export interface Step {
+export interface PipelineStep {
   method: CompactionMethod
   options: Options
 }
@@ -43,7 +43,7 @@ const TRIM_BATCH = 16
 
 const tokensOf = (slots: readonly { tokens: number }[]): number => slots.reduce((sum, slot) => sum + slot.tokens, 0)
 
-export function* runSteps(history: History, steps: readonly Step[], scope: Scope): Work<Outcome> {
+export function* runSteps(history: History, steps: readonly PipelineStep[], scope: Scope): Work<Outcome> {
   yield
   const nodes = nodesOf(history.messages, scope)
   const shared = {
@@ -81,7 +81,11 @@ export function* runSteps(history: History, steps: readonly Step[], scope: Scope
   }
 }
 
-function* editsBy({ method, options }: Step, slots: readonly Slot[], shared: Omit<View, 'nodes'>): Work<Edit[]> {
+function* editsBy(
+  { method, options }: PipelineStep,
+  slots: readonly Slot[],
+  shared: Omit<View, 'nodes'>,
+): Work<Edit[]> {
   const nodes = slots.map(slot => slot.node)
   const isTrim = method.id === trim.id
   const recall = method.recall?.(options) === true

@@ -16,7 +16,7 @@ export const FEEDBACK_DELIVERY = 'great-plan-feedback-'
 const PLANNER = 'planner'
 
 /** Where a plan's next version would come from. `drafting` is plan mode before anything has been submitted. */
-function sourceOf({ origin, callId }: PlanEntry, drafting: boolean): string {
+function originKeyOf({ origin, callId }: PlanEntry, drafting: boolean): string {
   if (origin.kind === 'file') return `file ${origin.path}`
   return origin.kind === 'answer' && !drafting ? `answer ${callId}` : PLANNER
 }
@@ -32,30 +32,30 @@ export function lineageOf(entries: readonly Entry[], plan: PlanEntry): Lineage {
   let found: Lineage = { id: plan.callId, versions: [plan] }
   let drafting = false
 
-  function close(seq: number, ends: (source: string, lineage: Lineage) => boolean): void {
-    for (const [source, lineage] of open) {
-      if (!ends(source, lineage)) continue
-      open.delete(source)
-      closedAt.set(source, seq)
+  function close(seq: number, ends: (key: string, lineage: Lineage) => boolean): void {
+    for (const [key, lineage] of open) {
+      if (!ends(key, lineage)) continue
+      open.delete(key)
+      closedAt.set(key, seq)
     }
   }
 
   for (const entry of entries) {
     if (entry.type === 'plan') {
-      const own = sourceOf(entry, drafting)
+      const own = originKeyOf(entry, drafting)
       latest = open.get(own) ?? { id: digestOf([own, closedAt.get(own)]).slice(0, 16), versions: [] }
       latest.versions.push(entry)
       open.set(own, latest)
-      close(entry.seq, (source, lineage) => lineage === latest && source !== own)
+      close(entry.seq, (key, lineage) => lineage === latest && key !== own)
       if (entry.origin.kind === 'review') drafting = false
       if (entry.seq === plan.seq) found = latest
     } else if (entry.type === 'plan-mode') {
       drafting = entry.active
-      if (!entry.active) close(entry.seq, source => source === PLANNER)
+      if (!entry.active) close(entry.seq, key => key === PLANNER)
     } else if (entry.type === 'message') {
       if (latest && entry.message.deliveryId?.startsWith(FEEDBACK_DELIVERY)) open.set(PLANNER, latest)
     } else if ((entry.type === 'verdict' && entry.approved) || startedIn([entry])) {
-      close(entry.seq, (_source, lineage) => lineage === latest)
+      close(entry.seq, (_key, lineage) => lineage === latest)
     }
   }
   return found

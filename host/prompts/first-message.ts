@@ -5,7 +5,7 @@ import { enclose, join, SEPARATOR } from './quoting.ts'
 import type { Said } from '../plan/utterances.ts'
 import { CLOSING_LINE, type Runtime, WORDING } from './wording.ts'
 
-type Span = [start: number, end: number]
+type TextRange = [start: number, end: number]
 
 /** The ending is all that follows the opening. What comes after the plan differs from phase to phase. */
 export interface Ending {
@@ -38,9 +38,9 @@ export interface Ingredients {
 export interface FirstMessage {
   parts: { kind: PartKind; text: string }[]
   text: string
-  planAt: Span
+  planAt: TextRange
   /** These ranges hold the parts that quote the user, except for the note. */
-  wordsAt: Span[]
+  wordsAt: TextRange[]
 }
 
 /** `images` are those that are attached, in order. */
@@ -95,19 +95,19 @@ export function firstMessage(opening: FirstMessage['parts'], from: Ending): Firs
   return {
     parts,
     text: parts.map(part => part.text).join(SEPARATOR),
-    planAt: spansOf(parts, ['plan'])[0]!,
-    wordsAt: spansOf(parts, ['earlier', 'instructions', 'carried', 'said']),
+    planAt: rangesOf(parts, ['plan'])[0]!,
+    wordsAt: rangesOf(parts, ['earlier', 'instructions', 'carried', 'said']),
   }
 }
 
-function spansOf(parts: FirstMessage['parts'], kinds: PartKind[]): Span[] {
-  const spans: Span[] = []
+function rangesOf(parts: FirstMessage['parts'], kinds: PartKind[]): TextRange[] {
+  const ranges: TextRange[] = []
   let start = 0
   for (const { kind, text } of parts) {
-    if (kinds.includes(kind)) spans.push([start, start + text.length])
+    if (kinds.includes(kind)) ranges.push([start, start + text.length])
     start += text.length + SEPARATOR.length
   }
-  return spans
+  return ranges
 }
 
 /** Quotes the user's note. A blank note gives undefined. */

@@ -7,7 +7,7 @@ import { divide } from '../../host/plan/phases/division.ts'
 import { CLOSING_LINE } from '../../host/prompts/wording.ts'
 import { draftOf } from '../../host/runs/start/message.ts'
 import { NO_PROGRESS } from '../../host/runs/model/run.ts'
-import { saidIn } from '../../host/runs/model/said.ts'
+import { saidToExecutors } from '../../host/runs/model/said.ts'
 
 const planOf = (count, title = 'Part') =>
   [
@@ -77,7 +77,7 @@ describe("a phase's message", () => {
   test('leaves out what the user unticked, and only that', () => {
     const told = ['continue', 'Use tabs.', 'continue'].map(text => ({ text, images: 0 }))
     const run = runOf({ attempts: [attemptAt(0, { told })] })
-    const { text, wordsAt } = draft(run, 1, { unticked: [saidIn(run, run.attempts)[0].id] })
+    const { text, wordsAt } = draft(run, 1, { unticked: [saidToExecutors(run, run.attempts)[0].id] })
     expect(wordsAt.map(span => text.slice(...span).split('"""')[1])).toEqual([
       '\n[During phase 1]\nUse tabs.\n\n[During phase 1]\ncontinue\n',
     ])

@@ -3,7 +3,7 @@ import { readPlan } from './reading.ts'
 import { type Part, partsOf, todoParts, treeOf } from './tree.ts'
 
 /** Lines, from 1, both included. */
-export interface Span {
+export interface LineSpan {
   line: number
   lastLine: number
 }
@@ -24,7 +24,7 @@ function endOf(part: Part, partAt: Map<number, Part>, lines: string[]): number {
  * A phase ends with its section or list item, and at the latest where the next one starts. One that starts inside
  * another takes over the rest of it.
  */
-export function spansAt(starts: number[], parts: Part[], lines: string[]): Span[] {
+export function spansAt(starts: number[], parts: Part[], lines: string[]): LineSpan[] {
   const partAt = new Map(parts.map(part => [part.line, part]))
   let reach = 0
   return starts.map((line, index) => {
@@ -43,7 +43,7 @@ export function spansAt(starts: number[], parts: Part[], lines: string[]): Span[
  * The span and the text of the phase at each of `starts`, which are the lines of all the plan's phases, those left out
  * too. They come back in the plan's order. The text has no BOM, and ends its lines with "\n".
  */
-export function phaseTexts(markdown: string, starts: number[]): (Span & { text: string })[] {
+export function phaseTexts(markdown: string, starts: number[]): (LineSpan & { text: string })[] {
   const reading = readPlan(markdown)
   const { lines } = reading
   const ordered = starts.toSorted((a, b) => a - b)

@@ -26,7 +26,7 @@ const fallsShort = (text: string) =>
 export const isTicked = (text: string): boolean => TICKED.test(text)
 
 /** Of a status line's value, or a table's cell. */
-export function statusOf(value: string): Status {
+export function writtenStatusOf(value: string): Status {
   const text = value.slice(0, 100).replaceAll('*', '')
   if (SAYS_DEFERRED.test(text)) return 'deferred'
   // A template lists every status that there is.

@@ -2,7 +2,7 @@
 import { plainTitle } from './blocks.ts'
 import { inDigits, labelOf, withoutLabel } from './labels.ts'
 import type { Statement } from './statements.ts'
-import { boxOf, isTicked, type Status, statusInTitle, statusOf } from './status.ts'
+import { boxOf, isTicked, type Status, statusInTitle, writtenStatusOf } from './status.ts'
 import type { Todo } from './todos.ts'
 import type { Part } from './tree.ts'
 
@@ -55,7 +55,7 @@ type Said = { title: string; status: Status } | undefined
 function inRow(cells: string[], header: string[]): Said {
   const columns = header.flatMap((name, index) => (STATUS_COLUMN.test(name) ? index : []))
   if (columns.length === 0) return undefined
-  const statuses = new Set(columns.map(index => statusOf(cells[index] ?? '')))
+  const statuses = new Set(columns.map(index => writtenStatusOf(cells[index] ?? '')))
   const [first = '', second = ''] = cells.filter((_, index) => !STATUS_COLUMN.test(header[index] ?? '')).map(plainTitle)
   const word = NUMBER_COLUMN.exec(header[0]!)?.[0] ?? ''
   return {
@@ -137,7 +137,8 @@ function sameFileEntries(todos: Todo[], phases: Part[]): Entry[] {
   const todosOn = Map.groupBy(todos, ({ title }) => fileIn(title))
   return [...Map.groupBy(phases.keys(), index => fileIn(phases[index]!.title))].flatMap(([file, indices]) => {
     const named = todosOn.get(file) ?? []
-    const areDone = file && named.length >= indices.length && named.every(({ status }) => statusOf(status) === 'done')
+    const areDone =
+      file && named.length >= indices.length && named.every(({ status }) => writtenStatusOf(status) === 'done')
     return areDone ? indices.map(index => ({ index, line: named[0]!.line, status: 'done', summary: 'to-dos' })) : []
   })
 }
@@ -153,9 +154,11 @@ function todoEntries(todos: Todo[], phases: Part[]): Entry[] {
   const entries = todos.flatMap((todo, place) => {
     const inOrder = todos.length === phases.length && isAlike(todo, place) ? place : undefined
     const index = own.get(todo.line) ?? find(plainTitle(todo.title)) ?? find(todo.id) ?? inOrder
-    return index === undefined ? [] : { index, line: todo.line, status: statusOf(todo.status), summary: 'to-dos' }
+    return index === undefined
+      ? []
+      : { index, line: todo.line, status: writtenStatusOf(todo.status), summary: 'to-dos' }
   })
-  const isFinished = todos.length > 0 && todos.every(({ status }) => statusOf(status) === 'done')
+  const isFinished = todos.length > 0 && todos.every(({ status }) => writtenStatusOf(status) === 'done')
   return isFinished
     ? phases.map((_, index) => ({ index, line: todos[0]!.line, status: 'done', summary: 'to-dos' }))
     : [...entries, ...sameFileEntries(todos, phases)]

@@ -1,7 +1,7 @@
 /** Which phases a plan marks as done, and which it puts off. */
 import { withoutLabel } from './labels.ts'
 import type { Statement } from './statements.ts'
-import { boxOf, isTicked, type Status, statusAlone, statusInTitle, statusOf } from './status.ts'
+import { boxOf, isTicked, type Status, statusAlone, statusInTitle, writtenStatusOf } from './status.ts'
 import type { Entry } from './summaries.ts'
 import type { Part } from './tree.ts'
 
@@ -39,7 +39,7 @@ function statusLineOf(statements: Statement[]): Status | undefined {
     if (kind === 'code' || (under?.kind === 'item' && under !== statements[0])) continue
     const opening = text.slice(0, 200)
     const value = (STATUS_ATTRIBUTE.exec(opening) ?? STATUS_LINE.exec(opening))?.[1]
-    if (value !== undefined) return statusOf(value)
+    if (value !== undefined) return writtenStatusOf(value)
     // "✅ Done" or "Completed: 2026-01-04", right under the title. A bare "Done:" leads into a list.
     const standsAlone = index === 1 && kind === 'paragraph' && statements[2]?.under !== statements[1]
     if (standsAlone && /[\d✅✓✔已]/u.test(opening) && statusAlone(opening.replace(/[*_]/g, '')) === 'done')

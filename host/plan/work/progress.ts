@@ -4,8 +4,11 @@ import type { Entry, Session, Turn } from '../../dsh/port.ts'
 import { entriesAfter } from '../plans.ts'
 import { isUsersSay } from './stall.ts'
 
-type Executor = Pick<Session, 'running' | 'asking' | 'delegating' | 'archived' | 'timeOf' | 'turns' | 'tracksChanges'>
-type Standing = Pick<Progress, 'state'> & Partial<Progress>
+type ExecutorSession = Pick<
+  Session,
+  'running' | 'asking' | 'delegating' | 'archived' | 'timeOf' | 'turns' | 'tracksChanges'
+>
+type StateInLog = Pick<Progress, 'state'> & Partial<Progress>
 
 /**
  * Work is a session's log from where it began to carry a plan out. It is `open` unless the session has turned to
@@ -42,13 +45,13 @@ function sinceApproval(entries: readonly Entry[], planSeq: number, deliveryId: s
   )
 }
 
-function turnsOf(session: Executor, { entries, open }: Work): Turn[] {
+function turnsOf(session: ExecutorSession, { entries, open }: Work): Turn[] {
   const [from, to] = [entries[0]?.seq ?? Infinity, open ? Infinity : (entries.at(-1)?.seq ?? -1)]
   return session.turns().filter(({ startSeq, endSeq }) => endSeq >= from && startSeq <= to)
 }
 
 /** The end of the first turn that finished a plan without phases. */
-function finishOf(session: Executor, work: Work): Entry | undefined {
+function finishOf(session: ExecutorSession, work: Work): Entry | undefined {
   const from = work.entries[0]?.seq ?? Infinity
   const turns = turnsOf(session, work)
   const byEnd = new Map(turns.map(turn => [turn.endSeq, turn]))
@@ -92,7 +95,11 @@ function timeAtWork(turns: Turn[], startedAt: number, waiting: boolean): Progres
   return { ms, since: waiting ? lastEnd : null }
 }
 
-function standingAtRest(session: Executor, entries: readonly Entry[], unfinished: 'no-report' | 'no-work'): Standing {
+function stateAtRest(
+  session: ExecutorSession,
+  entries: readonly Entry[],
+  unfinished: 'no-report' | 'no-work',
+): StateInLog {
   if (session.archived()) return { state: 'needs-you', reason: 'archived' }
   const last = entries.findLast(entry => entry.type === 'turn-end' || entry.type === 'step')
   // A log that DSH 0.1 wrote has no end for a turn that was stopped during a request.
@@ -122,7 +129,11 @@ export function wasStoppedByUser(entries: readonly Entry[]): boolean {
 }
 
 /** `lastSeq` is where the work that `progress` describes ends. What a session does after that is no longer the run. */
-export function progressOf(session: Executor, work: Work, phased: boolean): { progress: Progress; lastSeq: number } {
+export function progressOf(
+  session: ExecutorSession,
+  work: Work,
+  phased: boolean,
+): { progress: Progress; lastSeq: number } {
   const finish = phased ? undefined : finishOf(session, work)
   const entries = finish ? work.entries.filter(({ seq }) => seq <= finish.seq) : work.entries
   const busy = work.open && !finish && (session.running() || session.delegating())
@@ -143,11 +154,11 @@ export function progressOf(session: Executor, work: Work, phased: boolean): { pr
   const done = todos.filter(({ status }) => status === 'completed').length
   const current = todos.find(({ status }) => status === 'in_progress')?.content ?? null
 
-  function standing(): Standing {
+  function stateNow(): StateInLog {
     if (busy) return session.asking() ? { state: 'needs-you', reason: 'asking' } : { state: 'running' }
     if (finish) return { state: 'done' }
     if (stands) return { state: report.status }
-    return standingAtRest(session, entries, phased || done < todos.length ? 'no-report' : 'no-work')
+    return stateAtRest(session, entries, phased || done < todos.length ? 'no-report' : 'no-work')
   }
   const startedAt = entries[0] ? session.timeOf(entries[0].seq) : null
   const lastEnd = entries.findLast(entry => entry.type === 'turn-end' && entry.seq <= lastSeq)
@@ -160,7 +171,7 @@ export function progressOf(session: Executor, work: Work, phased: boolean): { pr
     report: report ? { status: report.status, notes: report.notes } : null,
     answer: stands ? null : (entries.findLast(entry => entry.type === 'answer')?.text ?? null),
     worked: timeAtWork(worked, startedAt ?? 0, busy && !afterwards && !session.running()),
-    ...standing(),
+    ...stateNow(),
   }
   if (!busy) progress.worked.since = null
   return { progress, lastSeq }

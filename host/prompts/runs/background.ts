@@ -14,7 +14,7 @@ export interface EarlierWork {
   title: string
   /** The phase is the reader's own, so the work is an earlier attempt at it. */
   isOwn: boolean
-  standing: string
+  state: string
   notes: string | undefined
   /** The changes are those of all the phase's attempts. */
   changes: Changes
@@ -33,9 +33,9 @@ export interface Reader {
 /** A label needs only the start of a long title, since the plan has all of it. */
 const TITLE_START = /^(.{40}).+/su
 
-function labelOf({ number, title, isOwn, standing }: EarlierWork, { language, total }: Reader): string {
+function labelOf({ number, title, isOwn, state }: EarlierWork, { language, total }: Reader): string {
   const name = phaseName({ number, title: title.replace(TITLE_START, '$1…') }, total)
-  return `${isOwn ? BACKGROUND_WORDING[language].earlierAttempt : name}: ${standing}`
+  return `${isOwn ? BACKGROUND_WORDING[language].earlierAttempt : name}: ${state}`
 }
 
 /** Each phase's notes have a fence of their own, so that none can pose as another's. */

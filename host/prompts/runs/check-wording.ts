@@ -1,9 +1,8 @@
-/** What an executor is told of its check, and when it is sent on. */
+/** What an executor is told of its check. */
 import { type CheckResult, type Language, LIMITS } from '../../contract.ts'
 import { enclose, join } from '../quoting.ts'
-import type { Nudge } from '../../plan/work/stall.ts'
 
-interface Words {
+interface Wording {
   outcomes: Record<CheckResult['outcome'], (result: CheckResult) => string>
   command: string
   output: string
@@ -13,15 +12,11 @@ interface Words {
   giveUp: string
   stopped: string
   unplaced: string
-  /** The first line is the one that the chat shows. */
-  nudges: Record<Nudge, string>
-  thenReport: string
-  afterCheck: string
 }
 
 const seconds = ({ ms }: CheckResult): number => Math.round(ms / 1000)
 
-export const CHECK_WORDING: Record<Language, Words> = {
+export const CHECK_WORDING: Record<Language, Wording> = {
   en: {
     outcomes: {
       running: () => 'The check has not ended.',
@@ -46,14 +41,6 @@ export const CHECK_WORDING: Record<Language, Words> = {
     stopped: 'Your report was not recorded: the user stopped the check. Do not report again. End your turn.',
     unplaced:
       'Your report was not recorded: the run does not know this session, so its check cannot be run. End your turn, and ask the user to start this phase in the Plan tab.',
-    nudges: {
-      outage: 'Great Plan: trying again after the provider’s error.\nGo on with your task where you left off.',
-      report:
-        'Great Plan: your turn ended without a report.\nIf work is left, go on with it. If you need the user, ask your question and end your turn.',
-      continue: 'Great Plan: the user clicked Continue.\nGo on with your task where you left off.',
-    },
-    thenReport: 'When it is finished, call finish_phase with "done". If you cannot go on, call it with "blocked".',
-    afterCheck: 'The check has not passed yet.',
   },
   zh: {
     outcomes: {
@@ -79,13 +66,6 @@ export const CHECK_WORDING: Record<Language, Words> = {
     stopped: '你的报告未被记录：用户停止了检查。不要再次报告，请结束本轮。',
     unplaced:
       '你的报告未被记录：执行记录中没有这个会话，无法运行检查。请结束本轮，并请用户在“计划”标签页开始这个阶段。',
-    nudges: {
-      outage: 'Great Plan：模型服务出错后再次尝试。\n请从中断处继续你的任务。',
-      report: 'Great Plan：你没有报告就结束了本轮。\n如果还有工作，请继续。如果需要用户，请提出问题并结束本轮。',
-      continue: 'Great Plan：用户点击了“继续”。\n请从中断处继续你的任务。',
-    },
-    thenReport: '完成后，请调用 finish_phase 并报告 "done"；无法继续时报告 "blocked"。',
-    afterCheck: '检查尚未通过。',
   },
 }
 

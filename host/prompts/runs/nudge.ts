@@ -2,7 +2,36 @@
 import type { CheckResult, Language } from '../../contract.ts'
 import type { Nudge } from '../../plan/work/stall.ts'
 import { join } from '../quoting.ts'
-import { CHECK_WORDING, describeCheck } from './check-wording.ts'
+import { describeCheck } from './check-wording.ts'
+
+interface Wording {
+  /** The chat shows the first line of each nudge. */
+  nudges: Record<Nudge, string>
+  thenReport: string
+  afterCheck: string
+}
+
+const WORDING: Record<Language, Wording> = {
+  en: {
+    nudges: {
+      outage: 'Great Plan: trying again after the provider’s error.\nGo on with your task where you left off.',
+      report:
+        'Great Plan: your turn ended without a report.\nIf work is left, go on with it. If you need the user, ask your question and end your turn.',
+      continue: 'Great Plan: the user clicked Continue.\nGo on with your task where you left off.',
+    },
+    thenReport: 'When it is finished, call finish_phase with "done". If you cannot go on, call it with "blocked".',
+    afterCheck: 'The check has not passed yet.',
+  },
+  zh: {
+    nudges: {
+      outage: 'Great Plan：模型服务出错后再次尝试。\n请从中断处继续你的任务。',
+      report: 'Great Plan：你没有报告就结束了本轮。\n如果还有工作，请继续。如果需要用户，请提出问题并结束本轮。',
+      continue: 'Great Plan：用户点击了“继续”。\n请从中断处继续你的任务。',
+    },
+    thenReport: '完成后，请调用 finish_phase 并报告 "done"；无法继续时报告 "blocked"。',
+    afterCheck: '检查尚未通过。',
+  },
+}
 
 interface Situation {
   /** The last check, if it is holding a report back. The user may have run it since, perhaps with another command. */
@@ -11,7 +40,7 @@ interface Situation {
 }
 
 export function nudgeText(nudge: Nudge, { failedCheck, takesReports }: Situation, language: Language): string {
-  const words = CHECK_WORDING[language]
+  const words = WORDING[language]
   return join(
     words.nudges[nudge],
     nudge === 'continue' && failedCheck ? `${words.afterCheck} ${describeCheck(failedCheck, language)}` : undefined,

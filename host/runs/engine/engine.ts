@@ -29,7 +29,7 @@ export interface EngineHandlers {
 }
 
 /** One lock covers all the runs of a plan, since starting the plan again ends the run before. */
-const planOf = ({ sessionId, planSeq }: RunRef): string => `${sessionId}#${planSeq}`
+const planKey = ({ sessionId, planSeq }: RunRef): string => `${sessionId}#${planSeq}`
 
 export class Engine {
   readonly #store: RunStore
@@ -67,7 +67,7 @@ export class Engine {
 
   /** Runs `work` while nothing else decides about the plan's runs, or takes their steps. */
   withLock<T>(ref: RunRef, work: (lock: PlanLock) => Promise<T>): Promise<T> {
-    const lock = { plan: planOf(ref) }
+    const lock = { plan: planKey(ref) }
     return this.#plans.hold(lock.plan, () => {
       this.#held.add(lock)
       return work(lock).finally(() => this.#held.delete(lock))
@@ -150,7 +150,7 @@ export class Engine {
   }
 
   #require(ref: RunRef, lock: PlanLock): void {
-    if (!this.#held.has(lock) || lock.plan !== planOf(ref)) throw new Error('The plan’s lock is not held.')
+    if (!this.#held.has(lock) || lock.plan !== planKey(ref)) throw new Error('The plan’s lock is not held.')
   }
 
   #goOn(ref: RunRef): void {

@@ -21,7 +21,7 @@ export function earlierWork(run: Run, own: number, changes: RunFiles['phases']):
     return {
       ...names[position]!,
       isOwn: position === own,
-      standing: wasRefused ? BACKGROUND_WORDING[language].refused : stateInWords({ state, marked }, language),
+      state: wasRefused ? BACKGROUND_WORDING[language].refused : stateInWords({ state, marked }, language),
       notes: held ?? seen?.progress.report?.notes,
       failedCheck: check && hasFailed(check.last) ? describeCheck(check.last, language) : undefined,
       changes: changes[position]!,

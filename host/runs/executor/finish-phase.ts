@@ -21,11 +21,11 @@ export function carriesPhase(services: Pick<RunServices, 'runs'>, session: Sessi
   if (card && (card.sessionId !== session.id || card.phase)) return card.sessionId === session.id
   // A session's first request leaves before its card is written, and the card of a run with a check but no phases names
   // no phase.
-  return placeOf(services, session) !== undefined
+  return awaitingReport(services, session) !== undefined
 }
 
 /** The run that awaits this session's report. */
-export function placeOf(
+export function awaitingReport(
   { runs }: Pick<RunServices, 'runs'>,
   session: Session,
 ): { run: Run; attempt: Attempt } | undefined {
@@ -45,14 +45,15 @@ function refuseIfUnplaced({ runs }: Pick<RunServices, 'runs'>, session: Session)
 
 /** Runs the phase's check. Unless it passes, the call fails, so that no report is in the log. */
 async function gate(services: ExecutorServices, session: Session, notes: string, signal: AbortSignal): Promise<void> {
-  const place = placeOf(services, session)
+  const place = awaitingReport(services, session)
   if (!place) return refuseIfUnplaced(services, session)
   const command = checkOf(place.run, place.attempt.position)
   if (!command) return
   const { ref, setup } = place.run
   const words = CHECK_WORDING[setup.language]
   const round = roundOf(session.entries())
-  const triesLeft = (): number => LIMITS.checkFailures - failuresIn(placeOf(services, session)?.attempt.check, round)
+  const triesLeft = (): number =>
+    LIMITS.checkFailures - failuresIn(awaitingReport(services, session)?.attempt.check, round)
   if (triesLeft() <= 0) throw new Error(words.giveUp)
 
   const result = await runCheck(services, ref, session, { command, gated: { notes, round }, signal })

@@ -9,7 +9,7 @@ import type { RunServices } from '../engine/services.ts'
 import { changesByPhase } from '../files/changes.ts'
 import type { FileServices } from '../files/services.ts'
 import { earlierWork } from './earlier-work.ts'
-import { placeOf } from './finish-phase.ts'
+import { awaitingReport } from './finish-phase.ts'
 
 /** A model may write 3, "3" or "3/5". Joined phases answer to the first of their numbers. */
 const firstNumberIn = (phase: string | number): string | undefined =>
@@ -22,7 +22,7 @@ const asked = v.object({ phase: v.union([v.string(), v.number()]) })
  * prefix that the phases share.
  */
 export function readsNotes(services: Pick<RunServices, 'runs'>, session: Session): boolean {
-  return placeOf(services, session)?.run.setup.division !== undefined
+  return awaitingReport(services, session)?.run.setup.division !== undefined
 }
 
 export function readPhaseNotes(services: FileServices): Tool {
@@ -36,7 +36,7 @@ export function readPhaseNotes(services: FileServices): Tool {
       required: ['phase'],
     },
     async run(args, session) {
-      const own = placeOf(services, session)
+      const own = awaitingReport(services, session)
       if (!own) throw new Error(words.noRun)
       const { run, attempt } = own
       const before = { ...run, attempts: run.attempts.filter(other => other !== attempt) }

@@ -1,9 +1,8 @@
 /** Asks the disk which checkout a session is in. */
 import { repositoryOf } from '../../checkpoints/repository.ts'
 import type { Location } from '../../dsh/port.ts'
-import type { Placed } from '../model/checkouts.ts'
+import { isWithin, keptDirectory, type Placed } from '../model/checkouts.ts'
 import type { Run } from '../model/run.ts'
-import { isWithin, keptDirectory } from '../model/spans.ts'
 
 /**
  * Finds the directory to take checkpoints of. A worktree is a checkout of its own, even inside the project. A `known`

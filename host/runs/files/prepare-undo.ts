@@ -19,7 +19,7 @@ import type { FileServices } from './services.ts'
 /** The first phase to undo, or `reinstate` for the last undo itself. */
 export type UndoTarget = number | 'reinstate'
 
-interface Work {
+interface WorkToUndo {
   /** The run as it is once its checkpoints are on record. */
   run: Run
   undo: Pick<Undo, 'position' | 'sessionIds' | 'reinstates'>
@@ -30,12 +30,12 @@ interface Work {
 /** The work that was done in one checkout. */
 interface Share {
   directory: string
-  pairs: Work['pairs']
+  pairs: WorkToUndo['pairs']
   /** Turns a path in this checkout into the path that the user sees. */
   shown(path: string): string
 }
 
-async function workToUndo(services: FileServices, asked: Run, target: UndoTarget): Promise<Work> {
+async function workToUndo(services: FileServices, asked: Run, target: UndoTarget): Promise<WorkToUndo> {
   const { runs, engine } = services
   // The checkpoint after an executor's last turn in these files may be under way.
   const sharing = runs.list().filter(other => shareFiles(asked, other))
@@ -60,7 +60,7 @@ async function workToUndo(services: FileServices, asked: Run, target: UndoTarget
  * Divides the work by checkout. A worktree that has been removed has nothing to take back, and the undo is refused if
  * no checkout is left.
  */
-async function sharesOf({ run, pairs }: Work): Promise<Share[]> {
+async function sharesOf({ run, pairs }: WorkToUndo): Promise<Share[]> {
   const base = baseOf(run)
   const all = byCheckout(run, pairs)
   const there = all.filter(([directory]) => existsSync(directory))

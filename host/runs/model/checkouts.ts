@@ -1,7 +1,16 @@
 /** A run's checkpoints may be of several checkouts, such as worktrees. Each checkout has a store of its own. */
-import { relative, resolve, sep } from 'node:path'
+import { isAbsolute, relative, resolve, sep } from 'node:path'
+import type { Setup } from '../../storage/setup.ts'
 import type { Run } from './run.ts'
-import { isWithin, keptDirectory } from './spans.ts'
+
+export function isWithin(outer: string, inner: string): boolean {
+  const path = relative(outer, inner)
+  return path.split(sep)[0] !== '..' && !isAbsolute(path)
+}
+
+/** Checkpoints keep the project's files, or those of the session's directory if that lies outside the project. */
+export const keptDirectory = ({ project, directory }: Setup['location']): string =>
+  isWithin(project, directory) ? project : directory
 
 export interface Placed {
   directory?: string
@@ -10,11 +19,11 @@ export interface Placed {
 export const directoryOf = ({ setup }: Run, { directory }: Placed): string => directory ?? keptDirectory(setup.location)
 
 /** Lists every span of the run, open or closed. */
-const stretchesOf = ({ attempts }: Run): Placed[] =>
+const allSpansOf = ({ attempts }: Run): Placed[] =>
   attempts.flatMap(({ checkpoints }) => [checkpoints?.spans ?? [], checkpoints?.open ?? []].flat())
 
 /** The checkouts that the run has checkpoints of, in the order in which it came to them. */
-export const checkoutsOf = (run: Run): string[] => [...new Set(stretchesOf(run).map(one => directoryOf(run, one)))]
+export const checkoutsOf = (run: Run): string[] => [...new Set(allSpansOf(run).map(one => directoryOf(run, one)))]
 
 /**
  * A run's base is the checkout in which it began. The paths of all its files start there, even those in other

@@ -4,7 +4,7 @@ import { currentAttempts, hasArrived, isStronger, modelOf, pendingOf } from './a
 import { type Attempt, checkOf, type Run } from './run.ts'
 import { sameRun, sameSlot, slotOf } from './slots.ts'
 
-export interface Choices {
+export interface InheritedChoices {
   model: ModelChoice
   note: string
   /** The phase's check, or '' for none. */
@@ -13,7 +13,7 @@ export interface Choices {
 }
 
 /** Works out the choices for a slot of this run, or for the first slot of the plan's next run. */
-export function inheritedChoices(run: Run, slot: Slot): Choices {
+export function inheritedChoices(run: Run, slot: Slot): InheritedChoices {
   const { setup, redo } = run
   const { position } = slot
   const arrived = run.attempts.filter(hasArrived)

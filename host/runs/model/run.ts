@@ -145,7 +145,7 @@ export interface Observation {
   /** The model that the executor worked on last, if that is not the one chosen. */
   model?: ModelChoice
   told: Told[]
-  /** This is absent if the session's tokens were never counted. */
+  /** The usage is absent if the session's tokens were never counted. */
   usage?: OwnUsage
   /** The changes are worked out only between turns. */
   changes?: LoggedChanges

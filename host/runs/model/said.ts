@@ -12,7 +12,7 @@ export const untickedIn = ({ attempts }: Run): string[] => attempts.findLast(has
  * Lists what the user said to these attempts, oldest first. An id is made from the words and not from their place,
  * since a queued message can be taken back.
  */
-export function saidIn(run: Run, attempts: Attempt[], unticked: string[] = untickedIn(run)): SaidEarlier[] {
+export function saidToExecutors(run: Run, attempts: Attempt[], unticked: string[] = untickedIn(run)): SaidEarlier[] {
   const { numbers } = numberingOf(run.setup.division)
   const leftOut = new Set(unticked)
   return attempts.flatMap(({ position, sessionId, seen }) => {

@@ -1,8 +1,6 @@
 /** What a run keeps of its checkpoints and its undos. */
-import { isAbsolute, relative, sep } from 'node:path'
 import * as v from 'valibot'
 import { GAP_REASONS } from '../../contract/gaps.ts'
-import type { Setup } from '../../storage/setup.ts'
 
 const checkpoint = v.pipe(v.string(), v.regex(/^[0-9a-f]{40}$/))
 
@@ -57,12 +55,3 @@ export const storedUndo = v.object({
   reinstates: v.optional(v.boolean()),
 })
 export type Undo = v.InferOutput<typeof storedUndo>
-
-export function isWithin(outer: string, inner: string): boolean {
-  const path = relative(outer, inner)
-  return path.split(sep)[0] !== '..' && !isAbsolute(path)
-}
-
-/** Checkpoints keep the project's files, or those of the session's directory if that lies outside the project. */
-export const keptDirectory = ({ project, directory }: Setup['location']): string =>
-  isWithin(project, directory) ? project : directory

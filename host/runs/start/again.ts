@@ -12,8 +12,8 @@ const linesOf = (headings: { line: number }[]): number[] => headings.map(({ line
 /** The lines of the phases that this run has done, or that were done before it. */
 function doneIn(run: Run): Set<number> {
   const { phases = [], skipped = [] } = run.setup.division ?? {}
-  const finished = currentAttempts(run).flatMap(attempt => (isDone(attempt) ? (phases[attempt.position] ?? []) : []))
-  return new Set(linesOf([...finished, ...skipped.filter(({ why }) => why === 'done')]))
+  const done = currentAttempts(run).flatMap(attempt => (isDone(attempt) ? (phases[attempt.position] ?? []) : []))
+  return new Set(linesOf([...done, ...skipped.filter(({ why }) => why === 'done')]))
 }
 
 /** A phase that is left out after an earlier run did it is done, and not dropped. */

@@ -16,7 +16,7 @@ import type { Setup } from '../../storage/setup.ts'
 import type { RunServices } from '../engine/services.ts'
 import { isStarted } from '../model/attempts.ts'
 import { refAfter, type Run } from '../model/run.ts'
-import { saidIn } from '../model/said.ts'
+import { saidToExecutors } from '../model/said.ts'
 
 /** The one shipped preset that tells the model nothing about where it runs. */
 export const MINIMAL_PRESET = 'minimal'
@@ -117,7 +117,7 @@ function saidDuring(run: Run, unticked?: string[]): Carried {
   return attempts.flatMap((attempt, index): Carried => {
     const { note } = attempt
     const isNew = note.trim() !== '' && note !== (attempts[index - 1] ?? setup).note
-    const told = saidIn(run, [attempt], unticked)
+    const told = saidToExecutors(run, [attempt], unticked)
       .filter(({ ticked }) => ticked)
       .map(({ text, question, images }) => ({ text, question, images, from: 'executor' as const }))
     return isNew ? [{ from: 'note', text: note, images: 0 }, ...told] : told
@@ -125,7 +125,7 @@ function saidDuring(run: Run, unticked?: string[]): Carried {
 }
 
 /** Makes the plan's next run, with all that this run was given and told. */
-export function again(run: Run, unticked?: string[]): Run {
+export function nextRunOf(run: Run, unticked?: string[]): Run {
   const setup = {
     ...run.setup,
     carried: [...(run.setup.carried ?? []), ...saidDuring(run, unticked).map(words => ({ ...words, afterPlan: true }))],

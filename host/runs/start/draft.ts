@@ -15,7 +15,7 @@ import { checkOf, refAfter, type Run } from '../model/run.ts'
 import { nextSlot, sameSlot } from '../model/slots.ts'
 import { undoOffersOf } from '../model/undo-offers.ts'
 import { divideAgain } from './again.ts'
-import { again } from './compose.ts'
+import { nextRunOf } from './compose.ts'
 import { type Draft, draftOf } from './message.ts'
 
 export type Wishes = Omit<StartRequest, 'language'>
@@ -68,7 +68,7 @@ function withCheck(run: Run, position: number, check: string | undefined): Run {
 function runFor({ run, earlier }: Grounds, wishes: Wishes): Run {
   const { automatic } = wishes
   if (!earlier) return run!
-  const anew = again(earlier, wishes.unticked)
+  const anew = nextRunOf(earlier, wishes.unticked)
   const { setup, automatic: before } = run ?? anew
   const division = divisionFor(earlier, setup.division, wishes)
   const isAutomatic = division !== undefined && (automatic ?? before === 'on')

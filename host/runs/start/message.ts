@@ -1,7 +1,5 @@
 /** Writes the first message of any attempt. A preview shows that message, and a hand-off sends it. */
-import { countChars, type Failure, type ModelChoice, type Preview, type RunFiles, type Slot } from '../../contract.ts'
-import { failureOf } from '../../contract/refusal.ts'
-import type { Dsh, Session } from '../../dsh/port.ts'
+import type { ModelChoice, RunFiles, Slot } from '../../contract.ts'
 import { type FirstMessage, firstMessage } from '../../prompts/first-message.ts'
 import { digestOf } from '../../hash.ts'
 import { join } from '../../prompts/quoting.ts'
@@ -16,7 +14,7 @@ import { runtimeAt, WORDING } from '../../prompts/wording.ts'
 import type { Setup } from '../../storage/setup.ts'
 import { earlierWork } from '../executor/earlier-work.ts'
 import { type Attempt, checkOf, type Handoff, type Run } from '../model/run.ts'
-import { saidIn } from '../model/said.ts'
+import { saidToExecutors } from '../model/said.ts'
 
 /** An attempt that has no session yet. */
 export interface Order extends Pick<Attempt, 'position' | 'number' | 'note' | 'unticked' | 'request'> {
@@ -42,7 +40,7 @@ interface Opening {
 export function toldIn(run: Run, attempts: Attempt[], unticked: string[] = []): (Told & { occasion: string })[] {
   const { division, language } = run.setup
   const words = RUN_WORDING[language]
-  return saidIn(run, attempts, unticked)
+  return saidToExecutors(run, attempts, unticked)
     .filter(({ ticked }) => ticked)
     .map(({ text, question, images, phase }) => ({
       text,
@@ -118,39 +116,5 @@ export function draftOf(
     },
     parts: background === undefined ? parts : [...parts, { kind: 'reports', text: background }],
     digest: digestOf([texts, images.map(({ id }) => id), location, preset, permission, division, safeguards]),
-  }
-}
-
-export type MessagePreview = Pick<
-  Preview,
-  'parts' | 'chars' | 'tokens' | 'contextTokens' | 'directory' | 'permission' | 'obstacle' | 'shown'
->
-
-/** `probe` rejects with whatever would keep the message from being sent. */
-export async function previewOf(
-  dsh: Dsh,
-  planner: Session,
-  { run, order, parts, digest }: Draft,
-  at: number,
-  probe: () => Promise<unknown>,
-): Promise<MessagePreview> {
-  const { location, permission, preset } = run.setup
-  const text = join(order.handoff.text, order.handoff.background)
-  const tokens = dsh.countTokens(text)
-  const obstacle: Failure | null = await probe().then(() => null, failureOf)
-  // An estimate that fails must not keep the plan from running.
-  const starting = await planner.startingTokens(preset).catch((error: unknown) => {
-    dsh.warn(`could not estimate a new session's context: ${String(error)}`)
-    return null
-  })
-  return {
-    parts,
-    chars: countChars(text),
-    tokens,
-    contextTokens: starting === null ? null : starting + tokens,
-    directory: location.directory,
-    permission,
-    obstacle,
-    shown: { digest, at },
   }
 }

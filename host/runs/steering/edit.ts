@@ -105,7 +105,7 @@ export function noteEditor(
   if (open) engine.dispatchAt(ref, { type: 'editing', editor, open: false }, editor, lapsesAt)
 }
 
-export async function fileChangeOf(services: SteeringServices, ref: RunRef): Promise<FileChange | null> {
+export async function changeInPlanFile(services: SteeringServices, ref: RunRef): Promise<FileChange | null> {
   return fileChangeIn(await runToChange(services, ref))
 }
 
@@ -125,7 +125,7 @@ export function answerForFile(
   })
 }
 
-export async function planOf(
+export async function planVersionOf(
   services: AdoptionServices,
   ref: RunRef,
   wanted?: number,

@@ -10,14 +10,14 @@ import { lookUp } from '../adoption/find.ts'
 import type { PlanLock } from '../engine/engine.ts'
 import { attemptsFrom, hasArrived, isStarted, pendingOf } from '../model/attempts.ts'
 import { type Attempt, checkOf, type Run } from '../model/run.ts'
-import { saidIn } from '../model/said.ts'
+import { saidToExecutors } from '../model/said.ts'
 import { sameSlot, slotOf } from '../model/slots.ts'
 import { statusOf } from '../model/status.ts'
 import { offerAgain } from '../start/again.ts'
 import { afterUndo, draftAsShown, draftFor, type Grounds, type Wishes } from '../start/draft.ts'
 import { sessionTitle } from '../start/link.ts'
-import { previewOf } from '../start/message.ts'
 import { requireStartable } from '../start/obstacles.ts'
+import { previewOf } from '../start/preview.ts'
 import { inspect } from '../start/settle.ts'
 import { startAttempt } from '../start/start-attempt.ts'
 import { runToChange, type SteeringServices } from './steer.ts'
@@ -51,7 +51,7 @@ export async function previewStart(
     note: order.note,
     preset,
     catalog: await dsh.catalog(),
-    said: saidIn(spokenIn, spokenIn.attempts, order.unticked),
+    said: saidToExecutors(spokenIn, spokenIn.attempts, order.unticked),
     check: checkOf(run, order.position) ?? '',
     again: assumed.earlier && offerAgain(services, assumed.earlier, wishes.starts),
     phased: division !== undefined,

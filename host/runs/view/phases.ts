@@ -48,7 +48,7 @@ function factsOf(attempt: Attempt, status: PhaseStatus): AttemptFacts {
   }
 }
 
-export function phasesOf(run: Run): Phase[] {
+export function phaseRowsOf(run: Run): Phase[] {
   const arrived = Map.groupBy(run.attempts.filter(hasArrived), ({ position }) => position)
   const [current, pending, names] = [currentAttempts(run), pendingOf(run), phaseNamesOf(run)]
   return phaseStatuses(run).map((status, position) => {

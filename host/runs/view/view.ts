@@ -15,7 +15,7 @@ import { offersOf, waysOnOf } from '../model/offers.ts'
 import { isOver, type Run } from '../model/run.ts'
 import { needsUser, statusOf } from '../model/status.ts'
 import { undoOffersOf } from '../model/undo-offers.ts'
-import { phasesOf } from './phases.ts'
+import { phaseRowsOf } from './phases.ts'
 
 const NOTHING_TO_DO: Omit<Offers, 'review'> = {
   next: null,
@@ -70,7 +70,7 @@ export function viewOf(run: Run, later?: Run, damaged: boolean = false): ShownRu
     review,
     title,
     route,
-    phases: phasesOf(run),
+    phases: phaseRowsOf(run),
     skipped: setup.division?.skipped.map(heading => phaseTitle([heading])) ?? [],
     doneBefore: setup.division?.skipped.flatMap(({ why }, index) => (why === 'done' ? [index] : [])) ?? [],
     automatic: isOver(run) ? 'off' : run.automatic,
