@@ -17,7 +17,7 @@ import { lostRace } from './standing.ts'
 
 export interface Start extends Subject {
   request: ExecuteRequest
-  /** The digest by which a repeat of this request is known. */
+  /** This is the digest by which a repeat of this request is known. */
   key: string
 }
 
@@ -73,7 +73,7 @@ function briefFor(
 
 const additionId = ({ plan }: Subject): string => `${plan.deliveryId}-addition`
 
-/** Whether this plan's last approval got as far as putting `text` before the model. */
+/** Tells whether this plan's last approval got as far as putting `text` before the model. */
 function wasInjected(subject: Subject, text: string): boolean {
   const last = subject.session
     .entries()

@@ -1,4 +1,4 @@
-/** What a plan's first fresh session would get, and what there is to choose about it. */
+/** This file works out what a plan's first fresh session would get, and what there is to choose about it. */
 import type { Preview, PreviewRequest } from '../contract.ts'
 import { Refusal } from '../contract/refusal.ts'
 import { offerOf } from '../plan/phases/division.ts'

@@ -13,14 +13,14 @@ import { deliveredTarget } from '../runs/start/target.ts'
 import type { Subject } from '../session/subject.ts'
 import type { ApprovalServices } from './services.ts'
 
-/** The contract's `Standing`, with the grounds that the host acts on. */
+/** `Grounded` is the contract's `Standing`, with the grounds that the host acts on. */
 export type Grounded =
   | (Standing & { state: 'pending'; grounds: Review })
   | (Standing & { state: 'reopenable'; grounds?: undefined })
   | (Standing & { state: 'stalled' | 'uncertain'; grounds: Run })
   | (Standing & { state: 'executed'; grounds: Proof })
 
-/** The same plan with the text of a stored revision, if one is named. */
+/** Returns the same plan with the text of a stored revision, if one is named. */
 export function revisedSubject(
   { revisions }: Pick<ApprovalServices, 'revisions'>,
   subject: Subject,
@@ -107,7 +107,7 @@ export function authorize(
   }
 }
 
-/** What to tell a request whose review someone else answered first. */
+/** Returns what to tell a request whose review someone else answered first. */
 export async function lostRace(services: Pick<ApprovalServices, 'dsh' | 'runs'>, subject: Subject): Promise<Refusal> {
   const standing = await standingOf(services, subject)
   return standing.state === 'executed'

@@ -1,4 +1,6 @@
-/** What a model reads in place of the content that compaction hid. DSH's own notices are in English too. */
+/**
+ * This file holds what a model reads in place of the content that compaction hid. DSH's own notices are in English too.
+ */
 
 /** Every notice starts with this, which is also how hidden content is told from the rest. */
 export const NOTICE = '[compacted'
@@ -8,7 +10,7 @@ export const BARE_NOTICE = `${NOTICE}]`
 export const noticeFor = (what: string, id: string, recallTool: string): string =>
   `${NOTICE}: ${what}. ${recallTool} id: ${id}]`
 
-/** What a notice says of the content that it stands for. */
+/** This is what a notice says of the content that it stands for. */
 export const HIDDEN = {
   repeated: 'the same call was made again later',
   outdated: 'the file was changed later',
@@ -17,7 +19,7 @@ export const HIDDEN = {
   shortened: 'shortened',
 }
 
-/** The pieces of the message that stands in for folded call groups. */
+/** These are the pieces of the message that stands in for folded call groups. */
 export const FOLD_WORDING = {
   heading: (recallTool: string): string => `${NOTICE}: your work; ${recallTool} ids]\n`,
   failed: ' (failed)',

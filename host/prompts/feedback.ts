@@ -1,4 +1,4 @@
-/** The user's comments and edits, as one piece of feedback for the planner. */
+/** This file holds the user's comments and edits, as one piece of feedback for the planner. */
 import { headingPath, type Language, type QuotedComment } from '../contract.ts'
 import { enclose } from './quoting.ts'
 
@@ -43,7 +43,7 @@ export function feedbackFollows(language: Language): string {
 }
 
 /**
- * What an executor is told of feedback: the comments, without our framing or the text of a draft that has been
+ * Returns what an executor is told of feedback: the comments, without our framing or the text of a draft that has been
  * replaced.
  */
 export function usersWordsIn(feedback: string): string {

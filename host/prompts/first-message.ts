@@ -1,4 +1,4 @@
-/** The parts of a message to the executor, in their order. */
+/** This file holds the parts of a message to the executor, in their order. */
 import type { Language, PartKind } from '../contract.ts'
 import type { Image } from '../dsh/port.ts'
 import { enclose, join, SEPARATOR } from './quoting.ts'
@@ -9,12 +9,12 @@ type TextRange = [start: number, end: number]
 
 /** The ending is all that follows the opening. What comes after the plan differs from phase to phase. */
 export interface Ending {
-  /** What the user said about an earlier run. */
+  /** This is what the user said about an earlier run. */
   carried?: string
   plan: string
-  /** A phase's runtime context, which has the time. */
+  /** This is a phase's runtime context, which has the time. */
   phaseRuntime?: string
-  /** What the user said to the earlier executors. */
+  /** This is what the user said to the earlier executors. */
   said?: string
   /** A phase's executor gets `phase`, and the executor of a whole plan gets `task`. */
   phase?: string
@@ -30,7 +30,7 @@ export interface Ingredients {
   runtime: Runtime | undefined
   earlier: Said[]
   instructions: Said[]
-  /** The images that are attached, in order. */
+  /** These are the images that are attached, in order. */
   images: Image[]
   skills: string[]
 }
@@ -115,7 +115,7 @@ export function noteText(note: string, language: Language): string | undefined {
   return note.trim() === '' ? undefined : enclose(WORDING[language].note, note)
 }
 
-/** What the executor of a plan in place has not got yet. */
+/** An addition is what the executor of a plan in place has not got yet. */
 export interface Addition {
   /** The plan is undefined if the context holds it. */
   plan: string | undefined

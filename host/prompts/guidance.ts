@@ -1,4 +1,4 @@
-/** The system prompt section for plan mode. */
+/** This file holds the system prompt section for plan mode. */
 import type { Settings } from '../contract.ts'
 
 /** The planner is told to use the first of these tools that it has. */

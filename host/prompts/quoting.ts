@@ -1,4 +1,4 @@
-/** How the parts of a message to a model are put together. */
+/** This file says how the parts of a message to a model are put together. */
 export const SEPARATOR = '\n\n'
 
 export function join(...parts: (string | undefined)[]): string {

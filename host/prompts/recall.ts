@@ -1,4 +1,4 @@
-/** What a model reads about the tool that brings hidden content back, and from that tool. */
+/** This file holds what a model reads about the tool that brings hidden content back, and from that tool. */
 import { NOTICE } from './compaction.ts'
 
 /**

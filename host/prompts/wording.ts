@@ -1,4 +1,6 @@
-/** Our own words to the executor. They follow the user's language so that the executor answers in it. */
+/**
+ * This file holds our own words to the executor. They follow the user's language so that the executor answers in it.
+ */
 import type { Language, Utterance } from '../contract.ts'
 
 /** These are DSH's own words after an approval, which models already know. They are never translated. */

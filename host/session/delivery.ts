@@ -5,7 +5,7 @@ import type { Outgoing, Session } from '../dsh/port.ts'
 import { holdsDelivery } from '../plan/plans.ts'
 import { requireUnarchived } from './requirements.ts'
 
-/** How long a message may take from being sent to being logged. */
+/** This is how long a message may take from being sent to being logged. */
 export const START_TIMEOUT_MS = 15_000
 
 /** Resolves true once `reached` holds, or false after `timeoutMs`. */

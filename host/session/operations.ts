@@ -63,7 +63,7 @@ export class Operations {
     return typeof outcome === 'object' && outcome !== null && 'route' in outcome ? (outcome as Execution) : null
   }
 
-  /** Whether a `cancel` for this request has arrived, perhaps before it. */
+  /** Tells whether a `cancel` for this request has arrived, perhaps before it. */
   wasCancelled(requestId: string | undefined): boolean {
     return requestId !== undefined && this.#cancelledIds.includes(requestId)
   }

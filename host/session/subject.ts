@@ -5,7 +5,7 @@ import { latestPlan, type Plan, sameReview } from '../plan/plans.ts'
 import { type Words } from '../plan/utterances.ts'
 import { wordsOf } from './users-words.ts'
 
-/** A plan, and the session that wrote it. */
+/** A subject is a plan, and the session that wrote it. */
 export interface Subject {
   session: Session
   plan: Plan

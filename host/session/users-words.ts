@@ -6,7 +6,7 @@ import type { Said, Told, Words } from '../plan/utterances.ts'
 import { usersWordsIn } from '../prompts/feedback.ts'
 import { WORDING } from '../prompts/wording.ts'
 
-/** What the user has said to an executor, whether or not it has read it yet. */
+/** Returns what the user has said to an executor, whether or not it has read it yet. */
 export function saidTo(entries: readonly Entry[], queue: readonly UserMessage[]): Told[] {
   return [...entries.flatMap(saidIn), ...queue.filter(isUsers)].map(said => ({
     text: said.text,
@@ -28,8 +28,8 @@ export function wordsOf(entries: readonly Entry[], queue: readonly UserMessage[]
 }
 
 /**
- * Whether the user wrote a message, since ours go in the user's name too. Format 1 left a note unmarked, so a note is
- * known by its frame.
+ * Tells whether the user wrote a message, since ours go in the user's name too. Format 1 left a note unmarked, so a
+ * note is known by its frame.
  */
 function isUsers({ deliveryId, text }: UserMessage): boolean {
   return (

@@ -1,4 +1,4 @@
-/** How the user divided a plan among sessions. */
+/** This file describes how the user divided a plan among sessions. */
 import { LIMITS, type OwnPhase, type PhaseOffer } from '../../contract.ts'
 import { Refusal } from '../../contract/refusal.ts'
 import { headingsOf, outline, type OutlinePhase } from '../markdown/outline.ts'
@@ -30,7 +30,7 @@ export function doneIn(plan: string): Division['skipped'] {
   return phases.every(({ done }) => done) ? [] : phases.filter(({ done }) => done).map(leftOut)
 }
 
-/** The plan's phases with those that the user started by hand, and where more could start. */
+/** Returns the plan's phases with those that the user started by hand, and where more could start. */
 export function offerOf(plan: string, starts: number[] = []): Omit<PhaseOffer, 'obstacle'> {
   const { phases, check, gaps, strayBoxes } = outline(plan, starts)
   const lines = new Set(phases.map(({ line }) => line))
@@ -64,7 +64,7 @@ export function phaseTitle(headings: Heading[]): string {
   return headings.map(({ title }) => withoutLabel(title)).join(' + ')
 }
 
-/** Each phase's number and the last of all, as the plan has them, whatever was joined or left out. */
+/** Returns each phase's number and the last of all, as the plan has them, whatever was joined or left out. */
 export function numberingOf(division: Division | undefined): { numbers: string[]; total: string } {
   if (!division) return { numbers: ['1'], total: '1' }
   const headings = [...division.phases.flat(), ...division.skipped].toSorted((a, b) => a.line - b.line)

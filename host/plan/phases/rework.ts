@@ -1,4 +1,7 @@
-/** A plan that is changed in mid-run: which phases it then has, and what becomes of their checks and pauses. */
+/**
+ * This file describes a plan that is changed in mid-run: which phases it then has, and what becomes of their checks and
+ * pauses.
+ */
 import { allOf, type DraftPhase, type PhaseWish } from '../../contract.ts'
 import { Refusal } from '../../contract/refusal.ts'
 import { normalized } from '../markdown/blocks.ts'
@@ -6,7 +9,7 @@ import { requireDivision, type Division } from './division.ts'
 import { safeguardsOf } from './safeguards.ts'
 import { type Stretch, stretchesOf, type Successor, successorsIn } from './succession.ts'
 
-/** All of a run that an edit can change. */
+/** An edition is all of a run that an edit can change. */
 export interface Edition {
   plan: string
   division: Division
@@ -27,7 +30,7 @@ export interface Rework {
   text: string
   /** The rows are in the text's order. */
   rows: Row[]
-  /** The parts of started phases that the text has changed or dropped, as they ran. */
+  /** These are the parts of started phases that the text has changed or dropped, as they ran. */
   disturbed: Stretch[]
 }
 
@@ -181,7 +184,7 @@ export function editionOf({ edition, text, rows, disturbed }: Rework, wishes: Ph
   return { plan: text, division, checks, pauseAfter }
 }
 
-/** What the text asks of the phases that are still to run, ticks aside. */
+/** Returns what the text asks of the phases that are still to run, ticks aside. */
 export function remainderOf({ rows }: Rework): string[] {
   const isPhase = ({ outlined, deferred }: Successor): boolean => outlined && !deferred
   return rows

@@ -1,4 +1,7 @@
-/** What the user chose to guard a run with: its checks, its pauses, a stronger model and a token limit. */
+/**
+ * This file describes what the user chose to guard a run with: its checks, its pauses, a stronger model and a token
+ * limit.
+ */
 import { countChars, LIMITS, type Safeguards } from '../../contract.ts'
 import { Refusal } from '../../contract/refusal.ts'
 

@@ -1,4 +1,4 @@
-/** The title of a phase's session, as in "2/5 Store · Build the shop". */
+/** This file holds the title of a phase's session, as in "2/5 Store · Build the shop". */
 
 /** DSH cuts off a title of more UTF-8 bytes than this, which would lose the plan's name. */
 const TITLE_BYTES = 80

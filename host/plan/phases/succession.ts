@@ -7,12 +7,12 @@ import { phaseTexts } from '../markdown/spans.ts'
 import { gistOf } from '../markdown/unticked.ts'
 import type { Division } from './division.ts'
 
-/** One heading's part of a plan. */
+/** A stretch is one heading's part of a plan. */
 export interface Stretch extends OutlinePhase {
   lastLine: number
   text: string
   gist: string
-  /** The title without its number and ticks. */
+  /** This is the title without its number and ticks. */
   name: string
   /** The plan's outline has this heading as a phase, and so has read its check. */
   outlined: boolean
@@ -38,7 +38,7 @@ function outlined(plan: string, byHand: { line: number }[] = []): Start[] {
   return outline(plan, starts).phases.map(phase => ({ ...phase, outlined: true }))
 }
 
-/** Every phase of a division, those left out too, in the plan's order. */
+/** Returns every phase of a division, those left out too, in the plan's order. */
 export function stretchesOf(plan: string, { phases, skipped }: Division): Stretch[] {
   const headings = [...phases.flat(), ...skipped]
   const found = new Map(outlined(plan, headings).map(start => [start.line, start]))
@@ -59,7 +59,7 @@ function lineKeys(lines: string[]): string[] {
 }
 
 /**
- * Where phases may start in `text`, whatever its outline says: on a line that started one in `plan`, and at a new
+ * Finds where phases may start in `text`, whatever its outline says: on a line that started one in `plan`, and at a new
  * heading of the same level.
  */
 function familiarStarts(plan: string, before: Stretch[], text: string): { kept: Start[]; added: Start[] } {
@@ -113,7 +113,7 @@ function paired(before: Stretch[], after: Stretch[]): Successor[] {
   return after.map(stretch => ({ ...stretch, origin: origins.get(stretch) }))
 }
 
-/** The phases of `text`, in its order. `before` are those of `plan`. */
+/** Returns the phases of `text`, in its order. `before` are those of `plan`. */
 export function successorsIn(text: string, plan: string, before: Stretch[]): Successor[] {
   const { kept, added } = familiarStarts(plan, before, text)
   const familiar = [...added, ...kept]

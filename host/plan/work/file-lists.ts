@@ -1,4 +1,4 @@
-/** The files that a run changed, against those that its plan names. */
+/** This file works out the files that a run changed, against those that its plan names. */
 import { isAbsolute, posix, relative, resolve } from 'node:path'
 import type { ChangedFile, Changes, FileLists } from '../../contract.ts'
 import { namesPath } from '../markdown/named-paths.ts'
@@ -10,13 +10,15 @@ import { folded, mentionsIn } from './mentions.ts'
 export interface Planned {
   plan: string
   division?: Division
-  /** The plan's own file. */
+  /** This is the plan's own file. */
   planFile?: string
   /** All paths are relative to this directory. */
   directory: string
 }
 
-/** The files that only left-out phases name. A list of all the plan's files, outside any phase, does not count. */
+/**
+ * Returns the files that only left-out phases name. A list of all the plan's files, outside any phase, does not count.
+ */
 function namedForLeftOut(plan: string, division: Division | undefined): Set<string> {
   if (!division?.skipped.length) return new Set()
   const skipped = new Set(division.skipped.map(({ line }) => line))

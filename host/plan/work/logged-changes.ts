@@ -1,4 +1,4 @@
-/** The changes that a session's log shows, for where checkpoints do not reach. */
+/** This file works out the changes that a session's log shows, for where checkpoints do not reach. */
 import { isAbsolute, relative, resolve, sep } from 'node:path'
 import { diffLines } from 'diff'
 import type { ChangedFile, Changes } from '../../contract.ts'

@@ -1,4 +1,4 @@
-/** Whether a plan's text names a real file, whatever its extension. */
+/** This file tells whether a plan's text names a real file, whatever its extension. */
 import { posix } from 'node:path'
 
 const WORDS = /[a-z\d]+/g

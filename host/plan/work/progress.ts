@@ -50,7 +50,7 @@ function turnsOf(session: ExecutorSession, { entries, open }: Work): Turn[] {
   return session.turns().filter(({ startSeq, endSeq }) => endSeq >= from && startSeq <= to)
 }
 
-/** The end of the first turn that finished a plan without phases. */
+/** Returns the end of the first turn that finished a plan without phases. */
 function finishOf(session: ExecutorSession, work: Work): Entry | undefined {
   const from = work.entries[0]?.seq ?? Infinity
   const turns = turnsOf(session, work)
@@ -120,8 +120,8 @@ function stateAtRest(
 }
 
 /**
- * Whether the user stopped an idle session's last turn. A log that DSH 0.1 wrote has no end for a turn that was stopped
- * during a request.
+ * Tells whether the user stopped an idle session's last turn. A log that DSH 0.1 wrote has no end for a turn that was
+ * stopped during a request.
  */
 export function wasStoppedByUser(entries: readonly Entry[]): boolean {
   const last = entries.findLast(entry => entry.type === 'turn-end' || entry.type === 'step')
@@ -178,8 +178,8 @@ export function progressOf(
 }
 
 /**
- * Whether the next phase may start unasked: the executor reported `done`, and no turn since was stopped or failed. The
- * reporting turn itself may fail, since only its closing message was left.
+ * Tells whether the next phase may start unasked: the executor reported `done`, and no turn since was stopped or
+ * failed. The reporting turn itself may fail, since only its closing message was left.
  */
 export function endedWell(entries: readonly Entry[]): boolean {
   const report = entries.findLast(entry => entry.type === 'report')

@@ -1,4 +1,4 @@
-/** Why an executor has stopped short, where a word from us may get it going again. */
+/** This file works out why an executor has stopped short, where a word from us may get it going again. */
 import { LIMITS } from '../../contract.ts'
 import type { Entry, Turn } from '../../dsh/port.ts'
 
@@ -15,7 +15,7 @@ const DELAY_MS = { first: 30_000, least: 1000, most: 600_000 }
 /** The id of a nudge's message says what kind it was. */
 export const nudgePrefix = (nudge: Nudge): string => `great-plan-nudge-${nudge}-`
 
-export const isNudge = (entry: Entry, nudge: Nudge): boolean =>
+const isNudge = (entry: Entry, nudge: Nudge): boolean =>
   entry.type === 'reminder' && entry.id.startsWith(nudgePrefix(nudge))
 
 /** The user has a say by sending a message, or by clicking Continue. */

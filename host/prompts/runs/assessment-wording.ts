@@ -1,4 +1,4 @@
-/** Our own words to the planner about a run. They are sent in the user's name. */
+/** This file holds our own words to the planner about a run. They are sent in the user's name. */
 import type { Language, Reason } from '../../contract.ts'
 
 interface Wording {

@@ -1,4 +1,4 @@
-/** What the planner is told of a run, when the user asks what it makes of it. */
+/** This file writes what the planner is told of a run, when the user asks what it makes of it. */
 import { type ChangedFile, type FileLists, type Language, LIMITS, type Phase, type Run } from '../../contract.ts'
 import { enclose, join } from '../quoting.ts'
 import { ASSESSMENT_WORDING } from './assessment-wording.ts'
@@ -14,7 +14,7 @@ export interface Assessed {
   revised: boolean
   /** The planner wrote the plan, which did not come from a file. */
   authored: boolean
-  /** What the user said during the run and before it, quoted. */
+  /** This is what the user said during the run and before it, quoted. */
   said: (string | undefined)[]
   question: string
 }
@@ -35,7 +35,7 @@ function whyOf(phase: Phase, language: Language): string | undefined {
   }
 }
 
-/** Where a run that is not done stands, and why. */
+/** Says where a run that is not done stands, and why. */
 function stopOf({ state, phased, phases, position, total }: Run, language: Language): string {
   const words = ASSESSMENT_WORDING[language]
   const phase = phases.find(other => other.state !== 'done') ?? phases[position]!

@@ -1,9 +1,9 @@
-/** Our own words on what happened before an attempt. */
+/** This file holds our own words on what happened before an attempt. */
 import type { Language } from '../../contract.ts'
 import { READ_PHASE_NOTES } from '../../contract/progress.ts'
 
 interface Wording {
-  /** The line that the chat shows. */
+  /** This is the line that the chat shows. */
   summary: string
   lead: string
   files: string

@@ -1,6 +1,6 @@
 /**
- * What an executor is told of the work before it. Agents and commands wrote most of it, so it never goes in the user's
- * name.
+ * This file writes what an executor is told of the work before it. Agents and commands wrote most of it, so it never
+ * goes in the user's name.
  */
 import { type ChangedFile, type Changes, type Language, LIMITS } from '../../contract.ts'
 import { enclose, join, SEPARATOR } from '../quoting.ts'
@@ -8,7 +8,7 @@ import { BACKGROUND_WORDING } from './background-wording.ts'
 import { phaseName } from './messages.ts'
 import { RUN_WORDING } from './wording.ts'
 
-/** What has been done at one phase. */
+/** Earlier work is what has been done at one phase. */
 export interface EarlierWork {
   number: string
   title: string
@@ -24,7 +24,7 @@ export interface EarlierWork {
 
 export interface Reader {
   language: Language
-  /** The number of the plan's last phase. */
+  /** This is the number of the plan's last phase. */
   total: string
   /** This names the reader's own phase, unless the reader runs the whole plan. */
   phase?: string
@@ -43,7 +43,7 @@ function quoteNotes(work: EarlierWork, reader: Reader): string {
   return enclose(`[${labelOf(work, reader)}]`, work.notes || RUN_WORDING[reader.language].noNotes)
 }
 
-/** The first texts that fit in `room`, with a separator after each. */
+/** Returns the first texts that fit in `room`, with a separator after each. */
 function fitting(texts: string[], room: number): string[] {
   let used = 0
   const overflow = texts.findIndex(text => (used += text.length + SEPARATOR.length) > room)

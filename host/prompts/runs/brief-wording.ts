@@ -1,4 +1,4 @@
-/** Our own words on an executor's task. */
+/** This file holds our own words on an executor's task. */
 import type { Language } from '../../contract.ts'
 import type { Division } from '../../plan/phases/division.ts'
 

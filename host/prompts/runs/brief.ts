@@ -1,4 +1,4 @@
-/** What an executor is told of its own task. */
+/** This file holds what an executor is told of its own task. */
 import type { Language, OwnPhase } from '../../contract.ts'
 import { phaseTexts } from '../../plan/markdown/spans.ts'
 import { enclose, join } from '../quoting.ts'

@@ -1,4 +1,4 @@
-/** What an executor is told of its check. */
+/** This file holds what an executor is told of its check. */
 import { type CheckResult, type Language, LIMITS } from '../../contract.ts'
 import { enclose, join } from '../quoting.ts'
 
@@ -75,7 +75,7 @@ export function verdictOf(result: CheckResult, language: Language): string {
   return join(words.outcomes[result.outcome](result), enclose(words.command, result.command))
 }
 
-/** How a check ended, with its command and output, each in a fence of its own. */
+/** Says how a check ended, with its command and output, each in a fence of its own. */
 export function describeCheck(result: CheckResult, language: Language): string {
   const words = CHECK_WORDING[language]
   const { output, cut } = result

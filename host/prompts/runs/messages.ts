@@ -1,4 +1,4 @@
-/** How messages to models name a phase, and quote what the user said in a run. */
+/** This file says how messages to models name a phase, and quote what the user said in a run. */
 import type { Language, Phase } from '../../contract.ts'
 import { enclose } from '../quoting.ts'
 import type { Told } from '../../plan/utterances.ts'
@@ -12,7 +12,7 @@ export function stateInWords({ marked, state }: Pick<Phase, 'marked' | 'state'>,
   return marked ? RUN_WORDING[language].marked : RUN_WORDING[language].states[state]
 }
 
-/** The user's words, each under the occasion on which it was said. */
+/** Quotes the user's words, each under the occasion on which it was said. */
 export function quoteTold(lead: string, told: (Told & { occasion: string })[], language: Language): string | undefined {
   const [words, { kinds, question: asked }] = [RUN_WORDING[language], WORDING[language]]
   const quotes = told.map(({ occasion, text, question, images }) => {

@@ -1,4 +1,4 @@
-/** What an idle executor is told when it is sent on. */
+/** This file holds what an idle executor is told when it is sent on. */
 import type { CheckResult, Language } from '../../contract.ts'
 import type { Nudge } from '../../plan/work/stall.ts'
 import { join } from '../quoting.ts'
@@ -34,7 +34,10 @@ const WORDING: Record<Language, Wording> = {
 }
 
 interface Situation {
-  /** The last check, if it is holding a report back. The user may have run it since, perhaps with another command. */
+  /**
+   * This is the last check, if it is holding a report back. The user may have run it since, perhaps with another
+   * command.
+   */
   failedCheck: CheckResult | undefined
   takesReports: boolean
 }

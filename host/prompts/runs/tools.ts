@@ -1,4 +1,7 @@
-/** What an executor reads about its two tools, and from them. DSH describes its own tools in English too. */
+/**
+ * This file holds what an executor reads about its two tools, and from them. DSH describes its own tools in English
+ * too.
+ */
 import { LIMITS } from '../../contract.ts'
 
 export const FINISH_PHASE_WORDING = {

@@ -1,4 +1,4 @@
-/** Our own words around what the user said in a run, and for how its phases stand. */
+/** This file holds our own words around what the user said in a run, and for how its phases stand. */
 import type { Language, PhaseStatus } from '../../contract.ts'
 
 interface Wording {

@@ -12,13 +12,13 @@ import { observe, observeAll, workOf } from '../observation/observe.ts'
 import { compose, type ComposingServices } from '../start/compose.ts'
 import type { AdoptionServices } from './services.ts'
 
-/** What a planner's log says of a run. */
+/** A trace is what a planner's log says of a run. */
 export interface Trace {
   ref: RunRef
-  /** The plan, with the text that ran. */
+  /** This is the plan, with the text that ran. */
   plan: Plan
   card?: Started
-  /** The session in which the run began. */
+  /** This is the session in which the run began. */
   sessionId?: string
 }
 
@@ -57,7 +57,7 @@ export async function setupAtStart(
   return { ...run.setup, preset: executor.preset(), permission: executor.permissionAt(firstMessage?.seq ?? Infinity) }
 }
 
-/** A session as it stood when one of its turns had ended. */
+/** Returns a session as it stood when one of its turns had ended. */
 function upTo(session: Session, seq: number): Session {
   return {
     ...session,

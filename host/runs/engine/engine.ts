@@ -1,6 +1,6 @@
 /**
- * The one way in which a run changes: `dispatch` applies an event, has it saved, and takes the steps that follow. The
- * engine is handed a handler for each kind of step, and knows nothing of what they do.
+ * This file is the one way in which a run changes: `dispatch` applies an event, has it saved, and takes the steps that
+ * follow. The engine is handed a handler for each kind of step, and knows nothing of what they do.
  */
 import type { RunRef } from '../../contract.ts'
 import { failureOf } from '../../contract/refusal.ts'

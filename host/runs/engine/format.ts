@@ -1,4 +1,4 @@
-/** A run as it is stored: format 4. */
+/** This file describes a run as it is stored: format 4. */
 import * as v from 'valibot'
 import { ownPhase } from '../../contract/progress.ts'
 import { modelChoice, reviewRef } from '../../contract/requests.ts'
@@ -97,7 +97,7 @@ const redo = v.object({
 
 export interface StoredRun {
   run: Run
-  /** When the record was last written, in ms. */
+  /** This is when the record was last written, in ms. */
   savedAt: number
 }
 

@@ -36,7 +36,7 @@ function isWorthSaving(before: Run | undefined, after: Run, { type }: RunEvent):
   })
 }
 
-/** What a feature may do with the store. */
+/** A reader is what a feature may do with the store. */
 export type RunReader = Pick<
   RunStore,
   'get' | 'has' | 'list' | 'in' | 'damage' | 'anyDamage' | 'damageOf' | 'areAllRead'
@@ -81,7 +81,7 @@ export class RunStore {
     this.#onDiscard = listener
   }
 
-  /** Why this run's record cannot be read, if there may be one. */
+  /** Says why this run's record cannot be read, if there may be one. */
   damageOf(ref: RunRef): Failure | null {
     const key = runKey(ref)
     if (!this.#records.isUnreadable(key)) return this.damage
@@ -99,7 +99,7 @@ export class RunStore {
     return [...this.#runs.values()]
   }
 
-  /** The runs that have an attempt in this session. */
+  /** Returns the runs that have an attempt in this session. */
   in(sessionId: string): Run[] {
     return this.list().filter(({ attempts }) => attempts.some(attempt => attempt.sessionId === sessionId))
   }

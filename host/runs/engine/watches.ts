@@ -6,7 +6,7 @@ import { type Cursor, LIMITS, type News, type RunRef } from '../../contract.ts'
 /** Among a cursor's sessions, this id stands for every stored run. */
 export const ANY_RUN = '*'
 
-/** How many sessions the news names. A page that is further behind just reads again. */
+/** This is how many sessions the news names. A page that is further behind just reads again. */
 const NEWS_SESSIONS = 50
 /** Changes come in bursts, and each answer sets every window reading. */
 const BURST_MS = 50

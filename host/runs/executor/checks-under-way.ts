@@ -3,7 +3,7 @@ import { runKey } from '../engine/store.ts'
 
 const keyOf = (ref: RunRef, sessionId: string): string => `${runKey(ref)}/${sessionId}`
 
-/** The checks that are running: at most one for an attempt. */
+/** This class holds the checks that are running: at most one for an attempt. */
 export class ChecksUnderWay {
   readonly #latest = new Map<string, { stop: AbortController; ended: Promise<void> }>()
 

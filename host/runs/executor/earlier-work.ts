@@ -1,4 +1,4 @@
-/** What a run's record says of the work before an attempt. */
+/** This file works out what a run's record says of the work before an attempt. */
 import { hasFailed, type RunFiles } from '../../contract.ts'
 import type { EarlierWork } from '../../prompts/runs/background.ts'
 import { BACKGROUND_WORDING } from '../../prompts/runs/background-wording.ts'

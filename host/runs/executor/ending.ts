@@ -9,19 +9,21 @@ import { isAtWork } from '../model/attempts.ts'
 import type { Attempt, Run } from '../model/run.ts'
 import type { ExecutorServices } from './services.ts'
 
-/** Whether an attempt's session has a newer plan. If so, this run must neither stop its turn nor unpin that plan. */
+/**
+ * Tells whether an attempt's session has a newer plan. If so, this run must neither stop its turn nor unpin that plan.
+ */
 function hasMovedOn({ ref }: Run, session: Session): boolean {
   const since = entriesAfter(session.entries(), session.id === ref.sessionId ? ref.planSeq : -1)
   return since.some(({ type }) => type === 'plan')
 }
 
-/** The attempt's session, unless it is gone or has moved on. */
+/** Returns the attempt's session, unless it is gone or has moved on. */
 async function stillOn(dsh: Dsh, run: Run, { sessionId }: Attempt): Promise<Session | undefined> {
   const session = await dsh.open(sessionId).catch((error: unknown) => void dsh.warn(String(error)))
   return session && !hasMovedOn(run, session) ? session : undefined
 }
 
-/** The step that stops putting the plan back into an attempt's context. */
+/** This is the step that stops putting the plan back into an attempt's context. */
 export async function release(
   { dsh, engine }: Pick<RunServices, 'dsh' | 'engine'>,
   run: Run,
@@ -45,8 +47,8 @@ export async function endRun({ dsh, engine, checks }: ExecutorServices, ref: Run
 }
 
 /**
- * Whether this session's run was ended, so that a subagent's last message must not set it to work again. That no longer
- * holds once the user has spoken there.
+ * Tells whether this session's run was ended, so that a subagent's last message must not set it to work again. That no
+ * longer holds once the user has spoken there.
  */
 export function wasEnded({ runs }: Pick<RunServices, 'runs'>, session: Session): boolean {
   const said = session.entries().findLast(({ type }) => type === 'message')

@@ -1,4 +1,4 @@
-/** The tool with which a phase's executor reports. */
+/** This file holds the tool with which a phase's executor reports. */
 import * as v from 'valibot'
 import { countChars, LIMITS } from '../../contract.ts'
 import { FINISH_PHASE, report } from '../../contract/progress.ts'
@@ -24,7 +24,7 @@ export function carriesPhase(services: Pick<RunServices, 'runs'>, session: Sessi
   return awaitingReport(services, session) !== undefined
 }
 
-/** The run that awaits this session's report. */
+/** Returns the run that awaits this session's report. */
 export function awaitingReport(
   { runs }: Pick<RunServices, 'runs'>,
   session: Session,

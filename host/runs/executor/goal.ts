@@ -1,4 +1,7 @@
-/** The paused goal of a run without phases. A phase gets none, since resuming it would start the phase again. */
+/**
+ * This file holds the paused goal of a run without phases. A phase gets none, since resuming it would start the phase
+ * again.
+ */
 import { goalObjective } from '../../prompts/first-message.ts'
 import type { RunServices } from '../engine/services.ts'
 import type { Attempt, Run } from '../model/run.ts'

@@ -32,7 +32,7 @@ export async function sendOn(
   throw new Refusal('continue-failed')
 }
 
-/** The step that sends an executor on by itself, unless the user has been quicker. */
+/** This is the step that sends an executor on by itself, unless the user has been quicker. */
 export async function nudge(services: RunServices, run: Run, step: Extract<Step, { kind: 'nudge' }>): Promise<void> {
   const { dsh, runs, engine } = services
   const session = await openSession(dsh, step.attempt.sessionId)

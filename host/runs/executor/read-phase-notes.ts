@@ -1,4 +1,4 @@
-/** The tool with which a phase's executor reads the notes that its first message had no room for. */
+/** This file holds the tool with which a phase's executor reads the notes that its first message had no room for. */
 import * as v from 'valibot'
 import { READ_PHASE_NOTES } from '../../contract/progress.ts'
 import type { Session, Tool } from '../../dsh/port.ts'
@@ -18,8 +18,8 @@ const firstNumberIn = (phase: string | number): string | undefined =>
 const asked = v.object({ phase: v.union([v.string(), v.number()]) })
 
 /**
- * Whether a session gets the tool. The first phase gets it too, since a different list of tools would spoil the cached
- * prefix that the phases share.
+ * Tells whether a session gets the tool. The first phase gets it too, since a different list of tools would spoil the
+ * cached prefix that the phases share.
  */
 export function readsNotes(services: Pick<RunServices, 'runs'>, session: Session): boolean {
   return awaitingReport(services, session)?.run.setup.division !== undefined

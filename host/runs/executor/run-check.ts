@@ -6,13 +6,13 @@ import type { Printed, Session, ShellResult } from '../../dsh/port.ts'
 import type { Gated } from '../model/check-record.ts'
 import type { ExecutorServices } from './services.ts'
 
-/** What a shell answers for a command that it cannot find. */
+/** This is what a shell answers for a command that it cannot find. */
 const NOT_FOUND = 127
 
 interface CheckOrder {
   command: string
   gated?: Gated
-  /** The signal of the turn in which the executor reported. */
+  /** This is the signal of the turn in which the executor reported. */
   signal?: AbortSignal
 }
 

@@ -38,7 +38,7 @@ export async function spansOf(
   return { spans: spans.sort((a, b) => a.from - b.from), gaps }
 }
 
-/** What the checkpoints at the ends of these pairs leave out, by paths from the run's base. */
+/** Returns what the checkpoints at the ends of these pairs leave out, by paths from the run's base. */
 export async function unseenIn(
   { checkpoints }: Pick<FileServices, 'checkpoints'>,
   run: Run,

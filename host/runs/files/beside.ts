@@ -17,7 +17,7 @@ function runsWith(runs: Run[], isSought: (attempt: Attempt) => boolean): OtherRu
   })
 }
 
-/** The runs that are at work in this session's project, in other sessions. */
+/** Returns the runs that are at work in this session's project, in other sessions. */
 export function atWorkBeside(runs: Run[], session: Session): OtherRun[] {
   const isBeside = (attempt: Attempt): boolean => attempt.sessionId !== session.id && isAtWork(attempt)
   return runsWith(runsIn(runs, session.location().project), isBeside)
@@ -26,7 +26,7 @@ export function atWorkBeside(runs: Run[], session: Session): OtherRun[] {
 const startsBeforeEnd = (one: Attempt, other: Attempt): boolean =>
   (one.seen?.progress.startedAt ?? Infinity) < (isAtWork(other) ? Infinity : (other.seen?.progress.endedAt ?? 0))
 
-/** The runs whose changes may be among this run's, since both were under way at once. */
+/** Returns the runs whose changes may be among this run's, since both were under way at once. */
 export function overlapping(runs: Run[], { setup, attempts }: Run): OtherRun[] {
   const own = new Set(attempts.map(({ sessionId }) => sessionId))
   return runsWith(

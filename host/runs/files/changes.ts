@@ -1,4 +1,7 @@
-/** What a run's attempts changed: by their checkpoints, and by the file tools' calls wherever those do not reach. */
+/**
+ * This file works out what a run's attempts changed: by their checkpoints, and by the file tools' calls wherever those
+ * do not reach.
+ */
 import { relative, resolve, sep } from 'node:path'
 import type { FileChange } from '../../checkpoints/compare.ts'
 import { gapOf } from '../../checkpoints/unkept.ts'
@@ -35,7 +38,7 @@ interface Reading {
  */
 type KeptChange = FileChange & { directory: string }
 
-/** The changes that an attempt's log shows. A turn that is running gives its edits so far. */
+/** Returns the changes that an attempt's log shows. A turn that is running gives its edits so far. */
 async function loggedIn(dsh: Dsh, run: Run, { sessionId, seen, summaries = [] }: Attempt): Promise<LoggedChanges> {
   const session =
     seen?.running || seen?.stale
@@ -130,7 +133,7 @@ export async function changesByPhase(services: FileServices, run: Run): Promise<
   return byPhase(services, run, await readAll(services, run))
 }
 
-/** What the checkpoints hold of one phase or of all, with both sides of each file. */
+/** Returns what the checkpoints hold of one phase or of all, with both sides of each file. */
 export async function keptChangesIn(services: FileServices, run: Run, position?: number): Promise<KeptChange[]> {
   return compared(services, run, await readAll(services, run, position))
 }

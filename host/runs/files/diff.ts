@@ -1,4 +1,4 @@
-/** One changed file, line by line. */
+/** This file shows one changed file, line by line. */
 import { isUtf8 } from 'node:buffer'
 import { parsePatch } from 'diff'
 import type { FileChange } from '../../checkpoints/compare.ts'
@@ -26,7 +26,7 @@ function wholeFile(text: string, sign: '+' | '-'): Hunk[] {
   return text === '' ? [] : [{ line: 1, lines: lines.map(line => sign + line) }]
 }
 
-/** Whether a hunk's two sides differ only in their line ends, and so look the same. */
+/** Tells whether a hunk's two sides differ only in their line ends, and so look the same. */
 function differsInLineEnds({ lines }: Hunk): boolean {
   const side = (sign: string): string =>
     lines.flatMap(line => (line.startsWith(sign) ? `${line.slice(1).replace(/\r$/, '')}\n` : [])).join('')

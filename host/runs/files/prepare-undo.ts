@@ -16,18 +16,18 @@ import { barsUndo } from '../model/undo-offers.ts'
 import { spansOf, unseenIn } from './attempt-spans.ts'
 import type { FileServices } from './services.ts'
 
-/** The first phase to undo, or `reinstate` for the last undo itself. */
+/** An undo targets the first phase to undo, or `reinstate` for the last undo itself. */
 export type UndoTarget = number | 'reinstate'
 
 interface WorkToUndo {
-  /** The run as it is once its checkpoints are on record. */
+  /** This is the run as it is once its checkpoints are on record. */
   run: Run
   undo: Pick<Undo, 'position' | 'sessionIds' | 'reinstates'>
   pairs: (PlacedPair & Partial<Span>)[]
   gap?: CheckpointGap
 }
 
-/** The work that was done in one checkout. */
+/** A share is the work that was done in one checkout. */
 interface Share {
   directory: string
   pairs: WorkToUndo['pairs']
@@ -133,7 +133,7 @@ export async function previewUndo(services: FileServices, asked: Run, target: Un
   })
 }
 
-/** The undo that the user has agreed to, with both sides of each file in the checkpoints. */
+/** Returns the undo that the user has agreed to, with both sides of each file in the checkpoints. */
 export async function prepareUndo(
   services: FileServices,
   run: Run,

@@ -1,4 +1,7 @@
-/** The step that carries out an undo that is on record. It can be repeated, so a crash cannot leave it half done. */
+/**
+ * This file holds the step that carries out an undo that is on record. It can be repeated, so a crash cannot leave it
+ * half done.
+ */
 import type { Checkpoints } from '../../checkpoints/store.ts'
 import type { UndoOutcome } from '../../contract.ts'
 import { failureOf, orRefuse } from '../../contract/refusal.ts'

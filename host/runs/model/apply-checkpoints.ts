@@ -1,4 +1,4 @@
-/** What the events about checkpoints do to a run. */
+/** This file says what the events about checkpoints do to a run. */
 import { withAttempt } from './changing.ts'
 import type { CheckpointEvent } from './events.ts'
 import type { Attempt, Run } from './run.ts'

@@ -1,11 +1,11 @@
-/** What is learned of an attempt's session and its check, and what that does to the attempt. */
+/** This file says what is learned of an attempt's session and its check, and what that does to the attempt. */
 import { type CheckResult, type Failure, type Progress, sumUsage, type Usage } from '../../contract.ts'
 import { hasArrived, isDone } from './attempts.ts'
 import { isSame, leftBehind } from './changing.ts'
 import { checked, cutOff, failuresIn, type Gated, holdsReport } from './check-record.ts'
 import { type Attempt, NO_PROGRESS, type Observation, type Run, takesReports } from './run.ts'
 
-/** What is known of an attempt whose session was never read. */
+/** This is what is known of an attempt whose session was never read. */
 const UNREAD: Observation = {
   progress: { ...NO_PROGRESS, state: 'running' },
   running: true,

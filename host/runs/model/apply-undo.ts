@@ -1,4 +1,7 @@
-/** What the events of an undo do to a run. Until its files are written nothing else changes, so a failure costs nothing. */
+/**
+ * This file says what the events of an undo do to a run. Until its files are written nothing else changes, so a failure
+ * costs nothing.
+ */
 import { hasArrived } from './attempts.ts'
 import { leftBehind } from './changing.ts'
 import type { UndoEvent } from './events.ts'

@@ -1,4 +1,4 @@
-/** What each event does to a run. */
+/** This file says what each event does to a run. */
 import { type Failure, LIMITS } from '../../contract.ts'
 import { applyCheckpointEvent, withActing, withoutCheckpoints } from './apply-checkpoints.ts'
 import { delegated, lost, observed, restarted, withCheckResult } from './apply-observations.ts'
@@ -175,7 +175,7 @@ function hindered(run: Run, failure: Failure, at: number): Run {
   return isSame(trouble, run.trouble) ? run : { ...run, trouble, redo: lapsed(run.redo) }
 }
 
-/** The run as an undo would leave it, for a preview. */
+/** Returns the run as an undo would leave it, for a preview. */
 export function asIfWritten(run: Run, undo: Pick<Undo, 'position' | 'sessionIds' | 'reinstates'>): Run {
   const ordered = apply(run, { type: 'undo-ordered', undo: { ...undo, pairs: [], at: 0 } })
   return apply(ordered, { type: 'undo-written', outcome: { restored: 0, deleted: 0, left: [] }, isReplaced: false })

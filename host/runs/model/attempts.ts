@@ -14,8 +14,8 @@ export const attemptIn = ({ attempts }: Run, id: string): Attempt | undefined =>
   attempts.findLast(({ sessionId }) => sessionId === id)
 
 /**
- * Whether the attempt may be changing files now: its message is on its way, its session or a subagent is in a turn, or
- * its check is running. A turn that waits for the user's answer counts, since it goes on at any moment.
+ * Tells whether the attempt may be changing files now: its message is on its way, its session or a subagent is in a
+ * turn, or its check is running. A turn that waits for the user's answer counts, since it goes on at any moment.
  */
 export function isAtWork(attempt: Attempt): boolean {
   if (!hasArrived(attempt)) return attempt.handoff!.state === 'starting'
@@ -32,7 +32,7 @@ export function isDone({ marked, seen, check }: Attempt): boolean {
   return !holdsReport(check) && (seen?.progress.state === 'done' || seen?.progress.report?.status === 'done')
 }
 
-/** Whether the attempt was undone, by an undo that can no longer be undone. */
+/** Tells whether the attempt was undone, by an undo that can no longer be undone. */
 export const isGoneForGood = ({ undos = [] }: Run, attempt: Attempt): boolean =>
   attempt.undone === true && !undos.some(({ sessionIds }) => sessionIds.includes(attempt.sessionId))
 
@@ -41,36 +41,39 @@ export function isStronger({ setup: { strongerModel } }: Run, { number, model }:
   return number > 0 && strongerModel !== undefined && model !== undefined && sameChoice(model, strongerModel)
 }
 
-/** Whether a message of ours could get an unfinished attempt going again. */
+/** Tells whether a message of ours could get an unfinished attempt going again. */
 export function canBeSentOn(attempt: Attempt): boolean {
   const { closed, progress } = attempt.seen!
   const isLost = progress.failure !== null && progress.failure.code !== 'executor-failed'
   return !isDone(attempt) && !closed && !isLost && progress.reason !== 'archived'
 }
 
-/** The attempt whose message has yet to arrive. */
+/** Returns the attempt whose message has yet to arrive. */
 export function pendingOf({ attempts }: Run): (Attempt & { handoff: Handoff }) | undefined {
   const last = attempts.at(-1)
   return last?.handoff && !hasArrived(last) ? { ...last, handoff: last.handoff } : undefined
 }
 
-/** The latest attempt of each phase that has started and is not waiting again, by position. */
+/** Returns the latest attempt of each phase that has started and is not waiting again, by position. */
 export function currentAttempts({ attempts }: Run): Attempt[] {
   const current: Attempt[] = []
   for (const attempt of attempts.filter(hasArrived)) if (!isSetAside(attempt)) current[attempt.position] = attempt
   return current
 }
 
-/** The attempts whose work an undo from this position takes back. */
+/** Returns the attempts whose work an undo from this position takes back. */
 export const attemptsFrom = (run: Run, from: number): Attempt[] =>
   run.attempts.filter(attempt => hasArrived(attempt) && !attempt.undone && attempt.position >= from)
 
-/** Whether the attempt's record is up to date until its session is next used, so that the session need not be woken. */
+/**
+ * Tells whether the attempt's record is up to date until its session is next used, so that the session need not be
+ * woken.
+ */
 export function isSettled(run: Run, attempt: Attempt): boolean {
   if (isAtWork(attempt) || attempt.seen!.stale) return false
   return isDone(attempt) || run.endedAt !== undefined || currentAttempts(run)[attempt.position] !== attempt
 }
 
-/** How many phases can no longer be edited. A hand-off that stalled counts, since its session may exist. */
+/** Counts how many phases can no longer be edited. A hand-off that stalled counts, since its session may exist. */
 export const startedCount = (run: Run): number =>
   Math.max(currentAttempts(run).length, (pendingOf(run)?.position ?? -1) + 1)

@@ -1,4 +1,4 @@
-/** How events change one attempt of a run. */
+/** This file says how events change one attempt of a run. */
 import { isDone } from './attempts.ts'
 import type { Attempt, Run } from './run.ts'
 

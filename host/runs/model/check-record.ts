@@ -1,23 +1,26 @@
-/** What checks have said of one attempt. */
+/** This file describes what checks have said of one attempt. */
 import * as v from 'valibot'
 import { type CheckResult, hasFailed, LIMITS } from '../../contract.ts'
 import { checkResult } from '../../contract/check-result.ts'
 
 export const checkRecord = v.object({
   last: checkResult,
-  /** The notes of a report of `done` that its check did not let through, and that is therefore in no log. */
+  /** These are the notes of a report of `done` that its check did not let through, and that is therefore in no log. */
   held: v.optional(v.string()),
   /** The user's own run of the check passed, so the attempt is done although no report of that is in its log. */
   upheld: v.optional(v.boolean()),
-  /** How many reports in a row the check has refused since the user last had a say, which was at the log's seq `round`. */
+  /**
+   * This is how many reports in a row the check has refused since the user last had a say, which was at the log's seq
+   * `round`.
+   */
   failures: v.number(),
   round: v.number(),
-  /** How many reports this command has refused in all. */
+  /** This is how many reports this command has refused in all. */
   refused: v.optional(v.number()),
 })
 export type CheckRecord = v.InferOutput<typeof checkRecord>
 
-/** The report that a check is run for. A check that the user runs has none. */
+/** `Gated` is the report that a check is run for. A check that the user runs has none. */
 export interface Gated {
   notes: string
   round: number
@@ -32,7 +35,7 @@ export const failuresIn = (check: CheckRecord | undefined, round: number): numbe
 export const isExhausted = (check: CheckRecord | undefined): boolean =>
   holdsReport(check) && check!.failures >= LIMITS.checkFailures
 
-/** Whether the executor was told to mend the work and report again. */
+/** Tells whether the executor was told to mend the work and report again. */
 export const hasTriesLeft = (check: CheckRecord | undefined): boolean =>
   hasFailed(check?.last) && check!.failures > 0 && !isExhausted(check)
 

@@ -22,7 +22,7 @@ export const directoryOf = ({ setup }: Run, { directory }: Placed): string => di
 const allSpansOf = ({ attempts }: Run): Placed[] =>
   attempts.flatMap(({ checkpoints }) => [checkpoints?.spans ?? [], checkpoints?.open ?? []].flat())
 
-/** The checkouts that the run has checkpoints of, in the order in which it came to them. */
+/** Returns the checkouts that the run has checkpoints of, in the order in which it came to them. */
 export const checkoutsOf = (run: Run): string[] => [...new Set(allSpansOf(run).map(one => directoryOf(run, one)))]
 
 /**
@@ -31,7 +31,7 @@ export const checkoutsOf = (run: Run): string[] => [...new Set(allSpansOf(run).m
  */
 export const baseOf = (run: Run): string => checkoutsOf(run)[0] ?? keptDirectory(run.setup.location)
 
-/** Whether either run has worked in a directory that holds one of the other's. */
+/** Tells whether either run has worked in a directory that holds one of the other's. */
 export function shareFiles(one: Run, other: Run): boolean {
   const directoriesOf = (run: Run): string[] => [keptDirectory(run.setup.location), ...checkoutsOf(run)]
   return directoriesOf(one).some(a => directoriesOf(other).some(b => isWithin(a, b) || isWithin(b, a)))
@@ -41,7 +41,7 @@ export const byCheckout = <T extends Placed>(run: Run, all: T[]): [directory: st
   ...Map.groupBy(all, one => directoryOf(run, one)),
 ]
 
-/** A path in `directory`, as seen from `base`. A folder keeps its final `/`. */
+/** Returns a path in `directory`, as seen from `base`. A folder keeps its final `/`. */
 export function seenFrom(base: string, directory: string, path: string): string {
   if (base === directory) return path
   return relative(base, resolve(directory, path)).replaceAll(sep, '/') + (path.endsWith('/') ? '/' : '')

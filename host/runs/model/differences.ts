@@ -1,4 +1,4 @@
-/** How a run's plan differs from its file, and from its own earlier versions. */
+/** This file works out how a run's plan differs from its file, and from its own earlier versions. */
 import { isDeepStrictEqual } from 'node:util'
 import type { FileChange, PlanDifference } from '../../contract.ts'
 import { failureOf } from '../../contract/refusal.ts'
@@ -10,10 +10,10 @@ import { startedCount } from './attempts.ts'
 import type { Run } from './run.ts'
 import { editionAt, type FileReading } from './versions.ts'
 
-/** How many phases have had an attempt, whatever became of it. */
+/** Counts how many phases have had an attempt, whatever became of it. */
 export const triedCount = ({ attempts }: Run): number => Math.max(-1, ...attempts.map(({ position }) => position)) + 1
 
-/** Whether the file asks for other remaining phases than it was known to, and than the run has. */
+/** Tells whether the file asks for other remaining phases than it was known to, and than the run has. */
 export function isNews(run: Run, file: FileReading): boolean {
   const { knownFile = { plan: run.plan } } = run
   if ('failure' in file) return !('failure' in knownFile) || knownFile.failure.code !== file.failure.code
@@ -24,7 +24,9 @@ export function isNews(run: Run, file: FileReading): boolean {
   return ![...familiar].some(text => isDeepStrictEqual(remainderIn(text), remainder))
 }
 
-/** The run's plan if it follows the file. Started phases stay as they ran, whatever the file now says of them. */
+/**
+ * Returns the run's plan if it follows the file. Started phases stay as they ran, whatever the file now says of them.
+ */
 export function following(run: Run, filePlan: string): Edition {
   const [edition, started] = [editionAt(run), startedCount(run)]
   const reworked = rework(edition, started, restored(rework(edition, started, filePlan)))
@@ -55,7 +57,7 @@ export function differenceOf(before: Edition, after: Edition, started: number): 
   }
 }
 
-/** The first of the phases that have had an attempt whose text or check an edit changes, if any. */
+/** Returns the first of the phases that have had an attempt whose text or check an edit changes, if any. */
 export function firstAltered(run: Run, after: Edition): number | undefined {
   const before = editionAt(run)
   const { rows } = rework(before, startedCount(run), after.plan)

@@ -1,11 +1,14 @@
-/** All that can happen to a run. */
+/** This file describes all that can happen to a run. */
 import type { CheckpointGap, CheckResult, Failure, UndoOutcome, Usage } from '../../contract.ts'
 import type { Gated } from './check-record.ts'
 import type { Attempt, Observation, Redo, Run } from './run.ts'
 import type { Undo } from './spans.ts'
 import type { VersionEvent } from './versions.ts'
 
-/** What the user or the run has decided. A decision needs the plan's lock, and holds only once it is saved. */
+/**
+ * A decision is what the user or the run has decided. A decision needs the plan's lock, and holds only once it is
+ * saved.
+ */
 export type Decision =
   /** A hand-off begins, in place of any that stalled. `draft` is the run itself, if this is its first attempt. */
   | { type: 'ordered'; attempt: Attempt; draft?: Run }
@@ -24,7 +27,7 @@ export type Decision =
   | { type: 'ended'; at: number }
   | Extract<VersionEvent, { type: 'edited' | 'file-declined' }>
 
-/** What has happened. A fact holds at once, whether or not it can be saved. */
+/** A fact is what has happened. A fact holds at once, whether or not it can be saved. */
 export type Fact =
   /** A run that began without a record gets this record. */
   | { type: 'adopted'; run: Run }

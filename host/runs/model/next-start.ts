@@ -1,4 +1,7 @@
-/** What an attempt starts with where the user chooses nothing. The tab shows this, and the start sends it. */
+/**
+ * This file works out what an attempt starts with where the user chooses nothing. The tab shows this, and the start
+ * sends it.
+ */
 import type { ModelChoice, Slot } from '../../contract.ts'
 import { currentAttempts, hasArrived, isStronger, modelOf, pendingOf } from './attempts.ts'
 import { type Attempt, checkOf, type Run } from './run.ts'
@@ -7,7 +10,7 @@ import { sameRun, sameSlot, slotOf } from './slots.ts'
 export interface InheritedChoices {
   model: ModelChoice
   note: string
-  /** The phase's check, or '' for none. */
+  /** This is the phase's check, or '' for none. */
   check: string
   unticked: string[] | undefined
 }

@@ -1,16 +1,18 @@
-/** What the user can do to a run. The browser shows these, and the host refuses anything else. */
+/** This file works out what the user can do to a run. The browser shows these, and the host refuses anything else. */
 import type { Offers, RunStatus, WayOn } from '../../contract.ts'
 import { canBeSentOn, currentAttempts, isAtWork, isDone, isStarted, pendingOf } from './attempts.ts'
 import { isOver, refAfter, type Run, takesReports } from './run.ts'
 import { dueSlot, nextSlot, slotOf } from './slots.ts'
 import { isStop, type PlacedStatus, statusOf } from './status.ts'
 
-/** Whether the run is in the middle of something that must be settled before the user starts anything else. */
+/** Tells whether the run is in the middle of something that must be settled before the user starts anything else. */
 export function isInTransit({ state, reason }: RunStatus): boolean {
   return state === 'undoing' || ['starting', 'inspecting', 'uncertain', 'redoing'].includes(reason ?? '')
 }
 
-/** Whether a run is still its plan's latest. The `later` run takes over as soon as its message may have arrived. */
+/**
+ * Tells whether a run is still its plan's latest. The `later` run takes over as soon as its message may have arrived.
+ */
 export const isLatest = (later: Run | undefined): boolean =>
   !later || (!isStarted(later) && pendingOf(later)?.handoff.state === 'stalled')
 

@@ -1,4 +1,4 @@
-/** What is on record about a run. These are facts: `status.ts` says what state they add up to. */
+/** This file describes what is on record about a run. These are facts: `status.ts` says what state they add up to. */
 import type {
   Failure,
   ModelChoice,
@@ -24,7 +24,7 @@ import type { Versioned } from './versions.ts'
 export interface Run extends Versioned {
   ref: RunRef
   review: ReviewRef
-  /** The plan's delivery id. Each attempt's first message is marked with an id made from it. */
+  /** This is the plan's delivery id. Each attempt's first message is marked with an id made from it. */
   deliveryId: string
   title: string
   route: Route
@@ -33,15 +33,15 @@ export interface Run extends Versioned {
   automatic: 'on' | 'off' | 'paused'
   /** Every phase was done, with no executor at work. Later talk with an executor does not take this back. */
   finished: boolean
-  /** When the run was ended early, in ms. */
+  /** This is when the run was ended early, in ms. */
   endedAt?: number
-  /** The messages that asked the planner about the run, each with the user's own question. */
+  /** These are the messages that asked the planner about the run, each with the user's own question. */
   assessments: { deliveryId: string; question: string }[]
   /** These undos, oldest first, were made since the last attempt arrived. Each can be undone in turn. */
   undos?: Undo[]
-  /** The undo whose files are being written. With a `failure`, they are being put back. */
+  /** This is the undo whose files are being written. With a `failure`, they are being put back. */
   undoing?: Undo & { failure?: Failure }
-  /** How the last undo since the last attempt turned out. */
+  /** This is how the last undo since the last attempt turned out. */
   lastUndo?: { outcome: UndoOutcome } | { failure: Failure }
   redo?: Redo
   /**
@@ -51,11 +51,11 @@ export interface Run extends Versioned {
   acting?: Record<string, string | undefined>
   /** The run had phases, and only its first session is known. Such a run is never stored. */
   forgotten?: boolean
-  /** Why the run's own last step failed. This is never stored, since storing may be what failed. */
+  /** This is why the run's own last step failed. This is never stored, since storing may be what failed. */
   trouble?: Trouble & { since: number }
 }
 
-/** What the user chose for a phase that starts again once its earlier work is undone. */
+/** A redo is what the user chose for a phase that starts again once its earlier work is undone. */
 export interface Redo extends Pick<StartRequest, 'check' | 'unticked' | 'shown'> {
   position: number
   model: ModelChoice
@@ -71,16 +71,16 @@ export interface Attempt {
   position: number
   /** The attempts at one phase are numbered from 0. */
   number: number
-  /** Which version of the plan the executor got. If absent, it got the first, which is 0. */
+  /** This says which version of the plan the executor got. If absent, it got the first, which is 0. */
   version?: number
   sessionId: string
-  /** The model that was chosen. It is absent after DSH's own Approve. */
+  /** This is the model that was chosen. It is absent after DSH's own Approve. */
   model?: ModelChoice
   modelName?: string
   note: string
-  /** The ids of what the user said earlier in the run and left out of this attempt's message. */
+  /** These are the ids of what the user said earlier in the run and left out of this attempt's message. */
   unticked?: string[]
-  /** The digest by which a repeat of a plan's first request is known. */
+  /** This is the digest by which a repeat of a plan's first request is known. */
   request?: string
   /** The hand-off stays until the message has arrived and both sessions have their cards. */
   handoff?: Handoff
@@ -93,7 +93,7 @@ export interface Attempt {
   /** The run may go past this attempt however it ended, because it has done so before or the user has said so. */
   acknowledged?: boolean
   check?: CheckRecord
-  /** What DSH said that the turns changed. Only an attempt from before there were checkpoints has these. */
+  /** This is what DSH said that the turns changed. Only an attempt from before there were checkpoints has these. */
   summaries?: TurnSummary[]
   seen?: Observation
   /** The checkpoints are absent if the work began while the plugin was not watching. */
@@ -104,7 +104,7 @@ export interface Attempt {
   leftAlone?: string[]
   /** The phase is waiting again, since an earlier one has run again or it was edited. The changes are still there. */
   superseded?: boolean
-  /** The tokens of the subagents that the session started. */
+  /** These are the tokens of the subagents that the session started. */
   subagents?: Usage
 }
 
@@ -127,7 +127,7 @@ export interface Handoff {
   claim?: { words: string; queued: { id: string; text: string }[] }
 }
 
-/** An attempt's session, as it was last read. */
+/** An observation is an attempt's session, as it was last read. */
 export interface Observation {
   progress: Progress
   /** The session is in a turn, or waits for a subagent. */
@@ -142,7 +142,7 @@ export interface Observation {
   stall?: Stall
   /** The session has turned to another plan, so nothing more there belongs to this run. */
   closed: boolean
-  /** The model that the executor worked on last, if that is not the one chosen. */
+  /** This is the model that the executor worked on last, if that is not the one chosen. */
   model?: ModelChoice
   told: Told[]
   /** The usage is absent if the session's tokens were never counted. */
@@ -166,15 +166,15 @@ export const isOver = (run: Run): boolean => run.finished || run.endedAt !== und
 export const phaseCount = ({ setup }: Run): number => setup.division?.phases.length ?? 1
 export const checkOf = ({ setup }: Run, position: number): string | undefined => setup.checks?.[position] || undefined
 
-/** Whether the run's executors report through `finish_phase`. A check needs a report to gate. */
+/** Tells whether the run's executors report through `finish_phase`. A check needs a report to gate. */
 export const takesReports = (run: Run): boolean =>
   run.setup.division !== undefined || checkOf(run, 0) !== undefined || run.forgotten === true
 
-/** Each phase's number and title. A run without phases has one, with the plan's title. */
+/** Returns each phase's number and title. A run without phases has one, with the plan's title. */
 export function phaseNamesOf({ setup: { division }, title }: Run): { number: string; title: string }[] {
   const titles = division?.phases.map(phaseTitle) ?? [title]
   return numberingOf(division).numbers.map((number, position) => ({ number, title: titles[position]! }))
 }
 
-/** The plan's next run, which may take over from this one. */
+/** Returns the plan's next run, which may take over from this one. */
 export const refAfter = (ref: RunRef): RunRef => ({ ...ref, number: ref.number + 1 })

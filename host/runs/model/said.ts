@@ -1,4 +1,4 @@
-/** What the user said to a run's executors, and which of it they have unticked since. */
+/** This file works out what the user said to a run's executors, and which of it they have unticked since. */
 import type { SaidEarlier } from '../../contract.ts'
 import { digestOf } from '../../hash.ts'
 import { numberingOf } from '../../plan/phases/division.ts'
@@ -6,7 +6,7 @@ import { hasArrived } from './attempts.ts'
 import type { Attempt, Run } from './run.ts'
 
 /** Returns the ids of the words that the user left out of the latest attempt's message. */
-export const untickedIn = ({ attempts }: Run): string[] => attempts.findLast(hasArrived)?.unticked ?? []
+const untickedIn = ({ attempts }: Run): string[] => attempts.findLast(hasArrived)?.unticked ?? []
 
 /**
  * Lists what the user said to these attempts, oldest first. An id is made from the words and not from their place,

@@ -11,7 +11,7 @@ export const sameSlot = (a: Slot | null | undefined, b: Slot): boolean =>
 
 export const slotOf = ({ ref }: Run, { position, number }: Attempt): Slot => ({ run: ref, position, attempt: number })
 
-/** The slot of a phase's next attempt. */
+/** Returns the slot of a phase's next attempt. */
 export function nextSlot({ ref, attempts }: Run, position: number): Slot {
   const last = attempts.findLast(attempt => hasArrived(attempt) && attempt.position === position)
   return { run: ref, position, attempt: last ? last.number + 1 : 0 }

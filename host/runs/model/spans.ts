@@ -1,10 +1,10 @@
-/** What a run keeps of its checkpoints and its undos. */
+/** This file describes what a run keeps of its checkpoints and its undos. */
 import * as v from 'valibot'
 import { GAP_REASONS } from '../../contract/gaps.ts'
 
 const checkpoint = v.pipe(v.string(), v.regex(/^[0-9a-f]{40}$/))
 
-/** The checkout that a checkpoint is of. If absent, that is the `keptDirectory` of the run's location. */
+/** This is the checkout that a checkpoint is of. If absent, that is the `keptDirectory` of the run's location. */
 const directory = v.optional(v.string())
 
 /** A span is one period in which an attempt's session was at work, with a checkpoint at each end. Times are in ms. */
@@ -27,9 +27,9 @@ export const attemptCheckpoints = v.object({
    * the attempt's work.
    */
   spans: v.array(span),
-  /** The span that is under way. */
+  /** This is the span that is under way. */
   open: v.optional(v.pick(span, ['before', 'from', 'directory', 'interrupted'])),
-  /** When the last span ended, even if it changed nothing and was not kept. */
+  /** This is when the last span ended, even if it changed nothing and was not kept. */
   until: v.optional(v.number()),
   /** Some of the attempt's work was not seen, so it gets no more spans. */
   gap: v.optional(
@@ -41,7 +41,7 @@ export type AttemptCheckpoints = v.InferOutput<typeof attemptCheckpoints>
 const pair = v.object({ before: checkpoint, after: checkpoint, directory })
 export type PlacedPair = v.InferOutput<typeof pair>
 
-/** An undo, or the undoing of one. */
+/** This record describes an undo, or the undoing of one. */
 export const storedUndo = v.object({
   position: v.number(),
   at: v.number(),

@@ -1,4 +1,7 @@
-/** The one place that turns a run's record into states. The screens, the offers and the next step all read these. */
+/**
+ * This file is the one place that turns a run's record into states. The screens, the offers and the next step all read
+ * these.
+ */
 import {
   type Failure,
   hasFailed,
@@ -22,7 +25,7 @@ import {
 import { hasNotPassed, hasTriesLeft, holdsReport, isChecking, isExhausted } from './check-record.ts'
 import { type Attempt, type Handoff, isOver, phaseCount, type Run, takesReports } from './run.ts'
 
-/** A run's status, and the position of the phase that it is about. */
+/** A placed status is a run's status, and the position of the phase that it is about. */
 export type PlacedStatus = RunStatus & { position: number }
 
 const DONE = { state: 'done', reason: null } as const
@@ -75,7 +78,7 @@ function handoffStatus(run: Run, { state, failure = INTERRUPTED }: Handoff): Pha
   return { state: 'failed', reason, failure: { ...failure, retryable: true } }
 }
 
-/** How the run would get an unfinished attempt going without the user, if nothing held it back. */
+/** Says how the run would get an unfinished attempt going without the user, if nothing held it back. */
 function rescueOf(run: Run, attempt: Attempt): PhaseStatus | undefined {
   const { position, check } = attempt
   const { stall, progress } = attempt.seen!
@@ -93,7 +96,7 @@ function rescueOf(run: Run, attempt: Attempt): PhaseStatus | undefined {
   return holdsReport(check) && !hasTriesLeft(check) ? undefined : running('reminding')
 }
 
-/** The status of the first phase that is not done, which is the only one that the run acts on by itself. */
+/** Returns the status of the first phase that is not done, which is the only one that the run acts on by itself. */
 function unfinishedStatus(run: Run, attempt: Attempt): PhaseStatus {
   const isIdle = !isOver(run) && !run.undoing && !run.trouble && !pendingOf(run) && !run.attempts.some(isAtWork)
   const rescue = isIdle && canBeSentOn(attempt) ? rescueOf(run, attempt) : undefined
@@ -101,7 +104,7 @@ function unfinishedStatus(run: Run, attempt: Attempt): PhaseStatus {
   return isPastLimit(usageOfRun(run)) ? { state: 'needs-you', reason: 'token-limit' } : rescue
 }
 
-/** The status of each phase, by position. */
+/** Returns the status of each phase, by position. */
 export function phaseStatuses(run: Run): PhaseStatus[] {
   const pending = pendingOf(run)
   const current = currentAttempts(run)
@@ -162,7 +165,7 @@ function statusBetweenPhases(run: Run, chatting: Attempt | undefined): RunStatus
   return run.trouble ? { state, reason: 'hindered' } : { state: 'running', reason: 'continuing' }
 }
 
-/** Whether a done attempt needs the user's word before an automatic run goes past it. */
+/** Tells whether a done attempt needs the user's word before an automatic run goes past it. */
 const isInDoubt = ({ acknowledged, seen, check }: Attempt): boolean =>
   !acknowledged && (!seen?.endedWell || hasNotPassed(check))
 
@@ -171,7 +174,7 @@ function doubtOf({ marked, check }: Attempt): 'marked' | 'check-failed' | 'cut-s
   return hasNotPassed(check) ? 'check-failed' : 'cut-short'
 }
 
-/** Whether nothing more will happen until the user acts. */
+/** Tells whether nothing more will happen until the user acts. */
 export function needsUser(run: Run, status: RunStatus): boolean {
   if (status.state === 'undoing') return run.trouble?.retryAt === null
   // Once its session has turned to another plan, the user has left the run behind.

@@ -1,4 +1,4 @@
-/** What a run does by itself. The engine asks after every event. */
+/** This file says what a run does by itself. The engine asks after every event. */
 import type { ModelChoice, Slot } from '../../contract.ts'
 import { currentAttempts, isAtWork } from './attempts.ts'
 import { directoryOf } from './checkouts.ts'

@@ -1,4 +1,4 @@
-/** Which of a run's phases can be undone or run again. */
+/** This file works out which of a run's phases can be undone or run again. */
 import type { CheckpointGap, UndoOffers } from '../../contract.ts'
 import { attemptsFrom, currentAttempts, hasArrived, isAtWork, isDone, isSetAside, pendingOf } from './attempts.ts'
 import { isInTransit, isLatest } from './offers.ts'
@@ -10,8 +10,8 @@ export const gapIn = ({ checkpoints }: Attempt): CheckpointGap | undefined =>
   checkpoints ? checkpoints.gap : { reason: 'not-taken' }
 
 /**
- * Whether a gap rules an undo out. A checkpoint that merely failed does not, since the checkpoints before it still
- * serve.
+ * Tells whether a gap rules an undo out. A checkpoint that merely failed does not, since the checkpoints before it
+ * still serve.
  */
 export const barsUndo = ({ reason }: CheckpointGap): boolean => ['off', 'not-taken', 'cleared'].includes(reason)
 

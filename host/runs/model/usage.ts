@@ -1,9 +1,9 @@
-/** The tokens of a run. */
+/** This file holds the tokens of a run. */
 import { type AttemptUsage, type RunUsage, sumUsage, type Usage } from '../../contract.ts'
 import type { Session } from '../../dsh/port.ts'
 import type { Work } from '../../plan/work/progress.ts'
 
-/** What an attempt's own log says. */
+/** Own usage is what an attempt's own log says. */
 export interface OwnUsage extends Usage {
   /** The session started subagents, whose tokens are not in its log. */
   delegated: boolean

@@ -1,4 +1,4 @@
-/** The versions of a run's plan, and what it knows of the plan's file. */
+/** This file holds the versions of a run's plan, and what it knows of the plan's file. */
 import type { Failure, PlanEdit } from '../../contract.ts'
 import type { Edition } from '../../plan/phases/rework.ts'
 import type { Setup } from '../../storage/setup.ts'
@@ -6,7 +6,7 @@ import type { Setup } from '../../storage/setup.ts'
 export type FileReading = { plan: string } | { failure: Failure }
 
 export interface Versioned {
-  /** The text that runs, and whether that is the user's revision. */
+  /** This is the text that runs, and whether that is the user's revision. */
   plan: string
   revised: boolean
   setup: Setup
@@ -14,14 +14,16 @@ export interface Versioned {
    * The edits are listed oldest first. Each has the edition that it replaced, and how many phases had started by then.
    */
   edits?: (PlanEdit & { started: number; replaced: Edition })[]
-  /** The plan's file as it was at the start, or when the user last answered for it. If absent, it equals `plan`. */
+  /**
+   * This is the plan's file as it was at the start, or when the user last answered for it. If absent, it equals `plan`.
+   */
   knownFile?: FileReading
   /**
    * This is the file's present text, if its remaining phases differ from both `knownFile`'s and the run's. It is never
    * stored, but read again.
    */
   changedFile?: FileReading
-  /** The windows in which the plan is being edited. These are never stored. */
+  /** These are the windows in which the plan is being edited. These are never stored. */
   editors?: string[]
 }
 
@@ -35,7 +37,7 @@ export type VersionEvent =
 /** The first version is 0. */
 export const versionOf = ({ edits = [] }: Versioned): number => edits.length
 
-/** The plan and its phases as they were in a version. Only a run with phases has editions. */
+/** Returns the plan and its phases as they were in a version. Only a run with phases has editions. */
 export function editionAt({ plan, setup, edits }: Versioned, version: number = Infinity): Edition {
   const { division, checks, pauseAfter } = setup
   return edits?.[version]?.replaced ?? { plan, division: division!, checks, pauseAfter }

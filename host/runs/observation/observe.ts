@@ -45,7 +45,7 @@ export function observe(run: Run, attempt: Attempt, session: Session): Extract<F
   }
 }
 
-/** The attempts whose logs may say more than the run does. `awake` is a session that costs nothing to read. */
+/** Returns the attempts whose logs may say more than the run does. `awake` is a session that costs nothing to read. */
 function unsettled(run: Run, awake?: string): Attempt[] {
   const isAwake = ({ sessionId, seen }: Attempt): boolean =>
     !seen?.closed && [run.ref.sessionId, awake].includes(sessionId)

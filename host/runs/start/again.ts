@@ -1,4 +1,4 @@
-/** The phases of a plan that is run again. */
+/** This file works out the phases of a plan that is run again. */
 import type { AgainOffer } from '../../contract.ts'
 import { digestOf } from '../../hash.ts'
 import { divide, type Division, offerOf } from '../../plan/phases/division.ts'
@@ -9,7 +9,7 @@ import { obstacleToPhases } from './obstacles.ts'
 
 const linesOf = (headings: { line: number }[]): number[] => headings.map(({ line }) => line)
 
-/** The lines of the phases that this run has done, or that were done before it. */
+/** Returns the lines of the phases that this run has done, or that were done before it. */
 function doneIn(run: Run): Set<number> {
   const { phases = [], skipped = [] } = run.setup.division ?? {}
   const done = currentAttempts(run).flatMap(attempt => (isDone(attempt) ? (phases[attempt.position] ?? []) : []))

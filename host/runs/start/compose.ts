@@ -18,7 +18,7 @@ import { isStarted } from '../model/attempts.ts'
 import { refAfter, type Run } from '../model/run.ts'
 import { saidToExecutors } from '../model/said.ts'
 
-/** The one shipped preset that tells the model nothing about where it runs. */
+/** This is the one shipped preset that tells the model nothing about where it runs. */
 export const MINIMAL_PRESET = 'minimal'
 
 const UNSTARTED = {
@@ -48,16 +48,16 @@ export interface FirstWishes extends Safeguards {
 export interface Composition {
   run: Run
   words: Words
-  /** The user's words about the run that this plan follows up, whether or not they go along. */
+  /** These are the user's words about the run that this plan follows up, whether or not they go along. */
   followedUp: Carried
   ticked: Set<string>
-  /** Every image that could go along. */
+  /** This is every image that could go along. */
   images: Image[]
 }
 
 export const firstRunOf = ({ review, seq }: Plan): RunRef => ({ sessionId: review.sessionId, planSeq: seq, number: 0 })
 
-/** The plan's first run, with no attempt yet. */
+/** Returns the plan's first run, with no attempt yet. */
 export function compose(services: ComposingServices, subject: Subject, wishes: FirstWishes): Composition {
   const { options, model, note, language, phases } = wishes
   const { dsh, preferences } = services

@@ -29,7 +29,7 @@ export interface Grounds {
   earlier?: Run
 }
 
-/** What the user can do to a run, given what has become of the plan's next one. */
+/** Returns what the user can do to a run, given what has become of the plan's next one. */
 export const currentOffers = (runs: RunReader, run: Run): Offers => offersOf(run, runs.get(refAfter(run.ref)))
 
 function isOffered(runs: RunReader, { run, earlier }: Grounds, slot: Slot): boolean {
@@ -40,7 +40,7 @@ function isOffered(runs: RunReader, { run, earlier }: Grounds, slot: Slot): bool
   return !earlier?.attempts.some(isAtWork) && [next, phaseAgain, redo, retry].some(offered => sameSlot(offered, slot))
 }
 
-/** The grounds of a start as its undo would leave them. `from` is the first phase to undo in the run before. */
+/** Returns the grounds of a start as its undo would leave them. `from` is the first phase to undo in the run before. */
 export function afterUndo({ run, earlier }: Grounds, slot: Slot, from: number = 0): Grounds {
   function undone(before: Run, position: number): Run {
     const sessionIds = attemptsFrom(before, position).map(({ sessionId }) => sessionId)

@@ -1,6 +1,6 @@
 /**
- * What follows an attempt's arrival: its title and goal, the cards in both sessions, and the end of the run that it
- * replaces.
+ * This file handles what follows an attempt's arrival: its title and goal, the cards in both sessions, and the end of
+ * the run that it replaces.
  */
 import { type Failure, type RunRef, writeCard } from '../../contract.ts'
 import { refuseIf } from '../../contract/refusal.ts'
@@ -30,22 +30,22 @@ export async function link(
   services: StartServices,
   lock: PlanLock,
   planner: Session,
-  target: Session,
+  executor: Session,
   ref: RunRef,
 ): Promise<Failure[]> {
   const { dsh, runs, engine } = services
   const run = runs.get(ref)!
-  const attempt = attemptIn(run, target.id)!
+  const attempt = attemptIn(run, executor.id)!
   const { review, title, plan, setup } = run
   const { note, model = setup.model, modelName, request = '', handoff } = attempt
   const { planAt, wordsAt, phase, brief, claim } = handoff!
   const hasGoal = setup.pausedGoal && !phase
-  const start = { review, title, sessionId: target.id, note, language: setup.language }
+  const start = { review, title, sessionId: executor.id, note, language: setup.language }
   const isFirst = attempt === run.attempts[0]
   const steps = new SideSteps(dsh)
-  engine.dispatch(ref, observe(run, attempt, target))
+  engine.dispatch(ref, observe(run, attempt, executor))
 
-  if (!cardsIn(target.entries()).some(card => card.kind === 'received')) {
+  if (!cardsIn(executor.entries()).some(card => card.kind === 'received')) {
     const received = writeCard({
       kind: 'received',
       ...start,
@@ -57,15 +57,18 @@ export async function link(
       phase,
       checked: phase ? undefined : takesReports(run),
     })
-    await steps.try('title-failed', () => target.rename(sessionTitle(run, attempt)))
-    if (hasGoal) await steps.try('goal-failed', () => target.storePausedGoal(objectiveOf(run, attempt)))
-    await steps.try('link-failed', () => target.addCard(received))
+    await steps.try('title-failed', () => executor.rename(sessionTitle(run, attempt)))
+    if (hasGoal) await steps.try('goal-failed', () => executor.storePausedGoal(objectiveOf(run, attempt)))
+    await steps.try('link-failed', () => executor.addCard(received))
   }
   await steps.try('link-failed', async () => {
     for (const { id, text } of planner.queued()) {
       if (claim?.queued.some(carried => carried.id === id && carried.text === text)) planner.withdraw(id)
     }
-    if (isFirst && !cardsIn(planner.entries()).some(card => card.kind === 'started' && card.sessionId === target.id)) {
+    if (
+      isFirst &&
+      !cardsIn(planner.entries()).some(card => card.kind === 'started' && card.sessionId === executor.id)
+    ) {
       const particular = {
         revision: run.revised && claim ? plan : undefined,
         phases: phase?.count,
@@ -77,8 +80,8 @@ export async function link(
     }
     const replaced = isFirst && ref.number > 0 ? runs.get({ ...ref, number: ref.number - 1 }) : undefined
     if (replaced && !isOver(replaced)) await endRun(services, replaced.ref, lock)
-    await Promise.all([isFirst && planner.flush(), target.flush()])
-    engine.dispatch(ref, { type: 'linked', sessionId: target.id, hasGoal })
+    await Promise.all([isFirst && planner.flush(), executor.flush()])
+    engine.dispatch(ref, { type: 'linked', sessionId: executor.id, hasGoal })
   })
   await steps.try('run-failed', () => engine.saved(ref))
   return steps.failures
@@ -92,8 +95,8 @@ export async function linkLater(
   { sessionId }: Attempt,
 ): Promise<void> {
   const { dsh, engine } = services
-  const target = await dsh.open(sessionId)
-  if (!target) return engine.dispatch(ref, { type: 'linked', sessionId })
-  const failures = await link(services, lock, await openSession(dsh, ref.sessionId), target, ref)
+  const executor = await dsh.open(sessionId)
+  if (!executor) return engine.dispatch(ref, { type: 'linked', sessionId })
+  const failures = await link(services, lock, await openSession(dsh, ref.sessionId), executor, ref)
   refuseIf(failures.find(({ code }) => code === 'link-failed'))
 }

@@ -16,7 +16,7 @@ import { earlierWork } from '../executor/earlier-work.ts'
 import { type Attempt, checkOf, type Handoff, type Run } from '../model/run.ts'
 import { saidToExecutors } from '../model/said.ts'
 
-/** An attempt that has no session yet. */
+/** An order is an attempt that has no session yet. */
 export interface Order extends Pick<Attempt, 'position' | 'number' | 'note' | 'unticked' | 'request'> {
   model: ModelChoice
   handoff: Handoff
@@ -32,11 +32,11 @@ export interface Draft {
 
 interface Opening {
   parts: FirstMessage['parts']
-  /** The time and place, if they have to follow the plan. */
+  /** This is the time and place, if they have to follow the plan. */
   runtime?: string
 }
 
-/** What the user said to these attempts' executors. */
+/** Returns what the user said to these attempts' executors. */
 export function toldIn(run: Run, attempts: Attempt[], unticked: string[] = []): (Told & { occasion: string })[] {
   const { division, language } = run.setup
   const words = RUN_WORDING[language]

@@ -1,4 +1,4 @@
-/** What would keep an attempt from starting, found out before anything is stopped or created. */
+/** This file works out what would keep an attempt from starting, found out before anything is stopped or created. */
 import { type Failure, LIMITS, type ModelChoice } from '../../contract.ts'
 import { orRefuse, Refusal, refuseIf } from '../../contract/refusal.ts'
 import type { Session } from '../../dsh/port.ts'

@@ -86,7 +86,7 @@ export async function inspect(
   })
 }
 
-/** The step that settles a hand-off which a crash or a failure left in doubt. */
+/** This is the step that settles a hand-off which a crash or a failure left in doubt. */
 export async function settleDoubt(services: StartServices, lock: PlanLock, run: Run): Promise<void> {
   const planner = await openSession(services.dsh, run.ref.sessionId)
   if (await wasNeverClaimed(planner, run)) await services.engine.discard(run.ref)

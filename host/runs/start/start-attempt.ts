@@ -49,7 +49,7 @@ async function startAsStep(
   })
 }
 
-/** The step that starts the next phase, or the stronger model's attempt. */
+/** This is the step that starts the next phase, or the stronger model's attempt. */
 export async function startByItself(
   services: StartServices,
   lock: PlanLock,
@@ -62,7 +62,7 @@ export async function startByItself(
   if (isDeepStrictEqual(nextStep(current), step)) await startAsStep(services, lock, planner, current, step)
 }
 
-/** The step that starts a phase again, now that its earlier work is undone. */
+/** This is the step that starts a phase again, now that its earlier work is undone. */
 export async function redo(services: StartServices, lock: PlanLock, run: Run, slot: Slot): Promise<void> {
   const planner = await openSession(services.dsh, run.ref.sessionId)
   await startAsStep(services, lock, planner, services.runs.get(run.ref)!, { slot, shown: run.redo!.shown })

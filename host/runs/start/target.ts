@@ -1,4 +1,7 @@
-/** Names an attempt's session, and looks in it to learn how far the hand-off got. */
+/**
+ * A target is the session that a hand-off aims at, which becomes the executor once the message has arrived. This file
+ * names the target, and looks in it to learn how far the hand-off got.
+ */
 import { failureOf, Refusal } from '../../contract/refusal.ts'
 import type { Dsh, Entry, Session } from '../../dsh/port.ts'
 import { withdrawDelivery } from '../../session/delivery.ts'
@@ -13,7 +16,7 @@ type Identity = Pick<Run, 'ref' | 'review' | 'deliveryId'>
 type Place = Pick<Attempt, 'position' | 'number'>
 
 export type Finding =
-  /** The message is in the executor's log on disk. */
+  /** The message is in the target's log on disk. */
   | { state: 'delivered'; target: Session }
   /** The message may be there. */
   | { state: 'unknown'; detail?: string }
@@ -36,7 +39,7 @@ export function deliveryIdOf(run: Identity, place: Place): string {
 }
 
 /**
- * An executor's session id is derived, so that the session is found even when its run's record is lost. If one session
+ * A target's id is derived, so that the session is found even when its run's record is lost. If one session
  * is unusable, the next `index` serves.
  */
 export function targetIdOf(run: Identity, place: Place, index: number): string {
@@ -45,7 +48,7 @@ export function targetIdOf(run: Identity, place: Place, index: number): string {
   return `session-${digest.replace(/^(.{8})(.{4}).(.{3}).(.{3})(.{12}).*/, '$1-$2-4$3-8$4-$5')}`
 }
 
-/** The session that has this attempt's first message, if any has. */
+/** Returns the session that has this attempt's first message, if any has. */
 export async function deliveredTarget(dsh: Dsh, run: Identity, place: Place): Promise<string | undefined> {
   for (let index = 0; ; index++) {
     const target = await dsh.open(targetIdOf(run, place, index))

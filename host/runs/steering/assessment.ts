@@ -35,7 +35,7 @@ async function requirePlanner({ dsh }: Pick<RunServices, 'dsh'>, planner: Sessio
   await requireContinuable(dsh, planner, model, await planner.model())
 }
 
-/** The model of the request that wrote the plan, if it is still there. */
+/** Returns the model of the request that wrote the plan, if it is still there. */
 function authorOf(catalog: Catalog, writer: ModelChoice | undefined, current: ModelChoice): ModelChoice {
   const listed = writer && listedModel(catalog, writer)
   if (!listed) return current

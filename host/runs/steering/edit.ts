@@ -1,4 +1,4 @@
-/** What the user does to the plan of a run that has begun. */
+/** This file handles what the user does to the plan of a run that has begun. */
 import {
   type EditPreview,
   type EditRequest,
@@ -68,7 +68,10 @@ async function applyEdition(
   await engine.dispatch(run.ref, { type: 'edited', edition, source, at: Date.now(), started, altered, answered }, lock)
 }
 
-/** Whether this request has been applied already: the version after the one that it began on is what it would make. */
+/**
+ * Tells whether this request has been applied already: the version after the one that it began on is what it would
+ * make.
+ */
 function isRepeat(run: Run, { version, text, phases }: EditRequest): boolean {
   const edit = run.edits?.[version]
   if (!edit || normalized(text) !== editionAt(run, version + 1).plan) return false

@@ -1,4 +1,7 @@
-/** What the user does to a phase where it stands: runs its check, stops that, or sends its executor on. */
+/**
+ * This file handles what the user does to a phase where it stands: runs its check, stops that, or sends its executor
+ * on.
+ */
 import { allOf, type RunRef } from '../../contract.ts'
 import { Refusal } from '../../contract/refusal.ts'
 import { outline } from '../../plan/markdown/outline.ts'

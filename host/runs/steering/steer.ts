@@ -10,7 +10,7 @@ import { refreshed } from '../observation/refresh.ts'
 import type { StartServices } from '../start/services.ts'
 
 export interface SteeringServices extends StartServices, Omit<AdoptionServices, 'watching'> {
-  /** A file that the migration could not read. Any plan may have a run there. */
+  /** The migration could not read a file, in which any plan may have a run. */
   unmigrated: Failure | null
 }
 

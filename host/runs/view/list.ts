@@ -1,4 +1,4 @@
-/** The stored runs as the Plans page gets them. */
+/** This file shows the stored runs as the Plans page gets them. */
 import { isComplete, type ListedRun, type PhaseStatus, type RunSummary, totalTokens } from '../../contract.ts'
 import type { Dsh } from '../../dsh/port.ts'
 import { currentAttempts, hasArrived, isStarted, usageOfRun } from '../model/attempts.ts'
@@ -10,7 +10,7 @@ type Glance = Dsh['glance']
 
 const DAY_MS = 86_400_000
 
-/** Whether the run waits because of what the user did, which is no news to them. */
+/** Tells whether the run waits because of what the user did, which is no news to them. */
 function isUsersDoing(run: Run, status: RunSummary): boolean {
   if (status.reason === 'marked' || status.reason === 'undone') return true
   const current = currentAttempts(run)

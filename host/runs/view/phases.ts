@@ -1,4 +1,4 @@
-/** The rows of a run's phases. */
+/** This file holds the rows of a run's phases. */
 import { type Phase, type PhaseFacts, type PhaseStatus, type Progress, sameModel } from '../../contract.ts'
 import { currentAttempts, hasArrived, isDone, modelOf, pendingOf } from '../model/attempts.ts'
 import { type Attempt, checkOf, NO_PROGRESS, phaseNamesOf, type Run } from '../model/run.ts'

@@ -1,4 +1,4 @@
-/** A run as the browser gets it. */
+/** This file shows a run as the browser gets it. */
 import {
   type ModelChoice,
   type NextStart,
@@ -30,7 +30,7 @@ const NOTHING_TO_DO: Omit<Offers, 'review'> = {
   end: false,
 }
 
-/** What the header, the Plans page and a notification show of a run. The tab shows the same, and more. */
+/** Returns what the header, the Plans page and a notification show of a run. The tab shows the same, and more. */
 export function summaryOf(run: Run): RunSummary {
   const status = statusOf(run)
   const { numbers, total } = numberingOf(run.setup.division)
@@ -48,7 +48,7 @@ export function summaryOf(run: Run): RunSummary {
   }
 }
 
-/** The name under which the user chose this model in this run, if they did. */
+/** Returns the name under which the user chose this model in this run, if they did. */
 function nameIn({ attempts }: Run, model: ModelChoice): string | null {
   return attempts.findLast(attempt => attempt.model && sameModel(attempt.model, model))?.modelName ?? null
 }
