@@ -1,6 +1,7 @@
 import type { Meta, StoryObj } from '@storybook/react-vite'
 import { fn } from 'storybook/test'
 import { failedSince } from '../../test/web/check-fixtures.ts'
+import { pressing } from '../../test/web/play.ts'
 import * as runs from '../../test/web/run-fixtures.ts'
 import { RunView } from './RunView.tsx'
 
@@ -34,3 +35,7 @@ export const Interrupted: Story = { args: { run: runs.run(runs.interrupted) } }
 export const PastItsTokenLimit: Story = { args: { run: runs.run(runs.pastLimit) } }
 export const Undoing: Story = { args: { run: runs.undoing } }
 export const UndoUnfinished: Story = { args: { run: runs.undoUnfinished } }
+export const CorrectingAFinishedPhasesCheck: Story = {
+  args: { run: failedSince },
+  play: pressing('check.edit'),
+}

@@ -16,3 +16,7 @@ export const Empty: Story = { args: { runs: [] } }
 export const NoMatch: Story = {
   play: ({ canvas, userEvent }) => userEvent.type(canvas.getByRole('searchbox'), 'zebra'),
 }
+export const SearchedByGroup: Story = {
+  play: ({ canvas, userEvent }) =>
+    userEvent.type(canvas.getByRole('searchbox'), canvas.getAllByRole('heading')[0]!.textContent),
+}
