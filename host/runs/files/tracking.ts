@@ -5,7 +5,7 @@ import { LIMITS } from '../../contract.ts'
 import type { Session } from '../../dsh/port.ts'
 import { attemptIn, isGoneForGood } from '../model/attempts.ts'
 import { baseOf, checkoutsOf, directoryOf } from '../model/checkouts.ts'
-import type { Attempt, Run } from '../model/run.ts'
+import type { Run } from '../model/run.ts'
 import { workOf } from '../observation/observe.ts'
 import { checkoutAt } from './locate.ts'
 import type { FileServices } from './services.ts'
@@ -13,8 +13,7 @@ import { checkpointFailure } from './take-checkpoint.ts'
 import { noteUnwatched } from './unwatched.ts'
 
 /** Whether no tool call of this attempt can have passed unseen, as one did before the plugin loaded. */
-function isSeenFromStart(since: number, run: Run, attempt: Attempt, session: Session): boolean {
-  if (attempt.handoff?.state === 'starting') return true
+function isSeenFromStart(since: number, run: Run, session: Session): boolean {
   const { entries } = workOf(run, session)
   const isNew = entries[0] !== undefined && session.timeOf(entries[0].seq) >= since
   return isNew && entries.filter(({ type }) => type === 'step').length <= 1
@@ -30,7 +29,7 @@ function runsTracking(services: FileServices, session: Session): Run[] {
     const attempt = attemptIn(run, session.id)!
     if (isGoneForGood(run, attempt) || attempt.seen?.closed || attempt.handoff?.state === 'stalled') return []
     noteUnwatched(services, run, attempt, session)
-    if (!attempt.checkpoints && isSeenFromStart(watching.since, run, attempt, session))
+    if (!attempt.checkpoints && isSeenFromStart(watching.since, run, session))
       engine.dispatch(run.ref, { type: 'watched', sessionId: session.id })
     const current = runs.get(run.ref)!
     const { checkpoints } = attemptIn(current, session.id)!

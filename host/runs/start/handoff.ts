@@ -59,7 +59,9 @@ export async function handOff(
   const target = await targetFor(services, run, order, claim)
   // The run quotes the user's words, so the planner's log of them must survive a crash too.
   if (claim) await orRefuse('storage-failed', () => planner.flush())
-  const attempt = { ...order, modelName, sessionId: target.sessionId }
+  // An attempt is stored as watched, so that a crash before its first tool call does not cost it its checkpoints.
+  const checkpoints = target.delivered ? undefined : { spans: [] }
+  const attempt = { ...order, modelName, sessionId: target.sessionId, checkpoints }
   const draft = isStarted(run) ? undefined : await knowingFile(planner, run)
   const ordered = await engine.dispatch(ref, { type: 'ordered', attempt, draft }, lock)
   await claim?.take().catch(async (error: unknown) => {
