@@ -12,7 +12,7 @@ import type { RevisionServices } from './services.ts'
 /** When a plan was written, and which of the files that it names have existed since. */
 type Knowledge = Pick<Copy, 'writtenAt' | 'datedByFile' | 'files'>
 
-const directoryOf = ({ session }: Subject) => session.location().directory
+const workingDirectoryOf = ({ session }: Subject) => session.location().directory
 const union = (...lists: string[][]) => [...new Set(lists.flat())].sort()
 
 /** Without the note only a change may go unseen, which is no reason to keep the user from the plan. */
@@ -36,7 +36,7 @@ function withCopy({ copies = [] }: CurrentMarkup, path: string, text: string, kn
 function rememberedOf({ revisions }: Pick<RevisionServices, 'revisions'>, subject: Subject): Knowledge {
   const { origin, plan, writtenAt } = subject.plan
   if (origin.kind !== 'file') return { writtenAt, datedByFile: false, files: [] }
-  const directory = directoryOf(subject)
+  const directory = workingDirectoryOf(subject)
   const copy = revisions.copiesAt(join(directory, origin.path)).find(({ fingerprint }) => resembles(plan, fingerprint))
   if (!copy) return { writtenAt, datedByFile: true, files: [] }
   return { ...copy, files: namedAmong(directory, plan, copy.files).present }
@@ -45,7 +45,7 @@ function rememberedOf({ revisions }: Pick<RevisionServices, 'revisions'>, subjec
 /** The first time that it is asked, the answer is noted. */
 async function knowledgeOf(services: RevisionServices, subject: Subject): Promise<Knowledge> {
   const { origin, plan } = subject.plan
-  const directory = directoryOf(subject)
+  const directory = workingDirectoryOf(subject)
   const noted = markupOf(services.revisions, subject).files
   const remembered = rememberedOf(services, subject)
   const found = await findNamedFiles(directory, plan, !noted?.length)
@@ -76,7 +76,7 @@ export async function noteCopy(
   path: string,
   text: string,
 ): Promise<void> {
-  const directory = directoryOf(subject)
+  const directory = workingDirectoryOf(subject)
   const known = await knowledgeOf(services, subject)
   const files = union(known.files, text === subject.plan.plan ? [] : await findNamedFiles(directory, text, true))
   await note(services, subject, markup => ({
@@ -88,7 +88,7 @@ export async function stalenessOf(
   services: RevisionServices,
   subject: Subject,
 ): Promise<Pick<Revising, 'stale' | 'undated'>> {
-  const directory = directoryOf(subject)
+  const directory = workingDirectoryOf(subject)
   const { writtenAt, datedByFile, files } = await knowledgeOf(services, subject)
   const stale = await staleAmong(directory, files, writtenAt)
   if (!datedByFile) return { stale }

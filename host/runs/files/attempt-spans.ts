@@ -1,7 +1,7 @@
 /** Reads attempts' checkpoints. */
 import { gapOf } from '../../checkpoints/unkept.ts'
 import type { CheckpointGap } from '../../contract.ts'
-import { baseOf, directoryOf, seenFrom } from '../model/checkouts.ts'
+import { baseOf, checkoutOf, seenFrom } from '../model/checkouts.ts'
 import type { Attempt, Run } from '../model/run.ts'
 import type { PlacedPair, Span } from '../model/spans.ts'
 import { gapIn } from '../model/undo-offers.ts'
@@ -29,7 +29,7 @@ export async function spansOf(
     spans.push(...closed)
     if (!open) continue
     try {
-      spans.push({ ...open, after: await checkpoints.take(directoryOf(run, open), open.before), to: Date.now() })
+      spans.push({ ...open, after: await checkpoints.take(checkoutOf(run, open), open.before), to: Date.now() })
     } catch (error) {
       gaps.push(gapOf(error))
     }
@@ -47,7 +47,7 @@ export async function unseenIn(
   const base = baseOf(run)
   const all = await Promise.all(
     pairs.map(async pair => {
-      const directory = directoryOf(run, pair)
+      const directory = checkoutOf(run, pair)
       const { paths, submodules, gap } = await checkpoints.unseen(directory, pair.after)
       const shown = (path: string): string => seenFrom(base, directory, path)
       return { paths: paths.map(shown), submodules: submodules.map(shown), gap }

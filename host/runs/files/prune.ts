@@ -1,6 +1,6 @@
 /** Lets go of checkpoints that no run needs. */
 import { isGoneForGood } from '../model/attempts.ts'
-import { checkoutsOf, directoryOf } from '../model/checkouts.ts'
+import { checkoutsOf, checkoutOf } from '../model/checkouts.ts'
 import type { Run } from '../model/run.ts'
 import type { PlacedPair } from '../model/spans.ts'
 import type { FileServices } from './services.ts'
@@ -24,7 +24,7 @@ export async function prune({ dsh, runs, checkpoints }: FileServices, directory:
   const needed = (): string[] =>
     runs
       .list()
-      .flatMap(run => pairsIn(run).filter(pair => directoryOf(run, pair) === directory))
+      .flatMap(run => pairsIn(run).filter(pair => checkoutOf(run, pair) === directory))
       .flatMap(({ before, after }) => [before, after])
   await checkpoints.prune(directory, needed).catch((error: unknown) => {
     dsh.warn(`could not drop checkpoints: ${String(error)}`)
@@ -38,7 +38,7 @@ export async function pruneAfter(services: FileServices, discarded: Run): Promis
 
 /** At start-up, removes half-written packs and the stores of plans that never ran. */
 export async function sweep({ runs, checkpoints }: Pick<FileServices, 'runs' | 'checkpoints'>): Promise<void> {
-  const needed = runs.list().flatMap(run => pairsIn(run).map(pair => directoryOf(run, pair)))
+  const needed = runs.list().flatMap(run => pairsIn(run).map(pair => checkoutOf(run, pair)))
   await Promise.all([checkpoints.removeLeftovers(), runs.areAllRead && checkpoints.sweep(needed)])
 }
 

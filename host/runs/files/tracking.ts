@@ -4,7 +4,7 @@ import { Unkept } from '../../checkpoints/unkept.ts'
 import { LIMITS } from '../../contract.ts'
 import type { Session } from '../../dsh/port.ts'
 import { attemptIn, isGoneForGood } from '../model/attempts.ts'
-import { baseOf, checkoutsOf, directoryOf } from '../model/checkouts.ts'
+import { baseOf, checkoutsOf, checkoutOf } from '../model/checkouts.ts'
 import type { Run } from '../model/run.ts'
 import { workOf } from '../observation/observe.ts'
 import { checkoutAt } from './locate.ts'
@@ -12,7 +12,7 @@ import type { FileServices } from './services.ts'
 import { checkpointFailure } from './take-checkpoint.ts'
 import { noteUnwatched } from './unwatched.ts'
 
-/** Whether no tool call of this attempt can have passed unseen, as one did before the plugin loaded. */
+/** Tells whether no tool call of this attempt can have passed unseen, as one did before the plugin loaded. */
 function isSeenFromStart(since: number, run: Run, session: Session): boolean {
   const { entries } = workOf(run, session)
   const isNew = entries[0] !== undefined && session.timeOf(entries[0].seq) >= since
@@ -20,8 +20,8 @@ function isSeenFromStart(since: number, run: Run, session: Session): boolean {
 }
 
 /**
- * The runs that take checkpoints of this session's work. There can be two, since a phase's session can run a plan of
- * its own.
+ * Returns the runs that take checkpoints of this session's work. There can be two, since a phase's session can run
+ * a plan of its own.
  */
 function runsTracking(services: FileServices, session: Session): Run[] {
   const { runs, engine, watching } = services
@@ -38,17 +38,17 @@ function runsTracking(services: FileServices, session: Session): Run[] {
 }
 
 /** Outside any repository, as after its `.git` was removed, the session counts as being where it last worked. */
-function checkoutOf(run: Run, session: Session): string {
+function currentCheckout(run: Run, session: Session): string {
   const { open, spans } = attemptIn(run, session.id)!.checkpoints!
   const last = open ?? spans.at(-1)
-  return checkoutAt(session.location(), checkoutsOf(run)) ?? (last ? directoryOf(run, last) : baseOf(run))
+  return checkoutAt(session.location(), checkoutsOf(run)) ?? (last ? checkoutOf(run, last) : baseOf(run))
 }
 
 /** Ends the span of a session that has left its checkout, without waiting for its next tool call. */
 export function trackProgress(services: FileServices, session: Session): void {
   for (const run of runsTracking(services, session)) {
     const actingIn = run.acting?.[session.id]
-    if (actingIn !== undefined && actingIn !== checkoutOf(run, session))
+    if (actingIn !== undefined && actingIn !== currentCheckout(run, session))
       services.engine.dispatch(run.ref, { type: 'acting', sessionId: session.id })
   }
 }
@@ -72,7 +72,7 @@ export async function beforeToolCall(
     throw new Unkept({ reason: 'too-slow', limit })
   })
   async function checkpoint(run: Run): Promise<void> {
-    engine.dispatch(run.ref, { type: 'acting', sessionId, directory: checkoutOf(run, session) })
+    engine.dispatch(run.ref, { type: 'acting', sessionId, directory: currentCheckout(run, session) })
     await engine.checkpointed(run.ref)
     // The engine tries a failed save again, and the run shows it meanwhile.
     await engine.saved(run.ref).catch((error: unknown) => dsh.warn(`could not save a checkpoint: ${String(error)}`))

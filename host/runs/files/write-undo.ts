@@ -7,7 +7,7 @@ import type { UndoOutcome } from '../../contract.ts'
 import { failureOf, orRefuse } from '../../contract/refusal.ts'
 import { requireDirectory } from '../../session/requirements.ts'
 import { isStarted } from '../model/attempts.ts'
-import { baseOf, directoryOf, seenFrom } from '../model/checkouts.ts'
+import { baseOf, checkoutOf, seenFrom } from '../model/checkouts.ts'
 import { refAfter, type Run } from '../model/run.ts'
 import type { PlacedPair } from '../model/spans.ts'
 import type { FileServices } from './services.ts'
@@ -19,7 +19,7 @@ export async function writeUndo(services: Needs, run: Run): Promise<void> {
   const { dsh, runs, engine, checkpoints } = services
   const { ref } = run
   const { pairs, failure } = run.undoing!
-  await Promise.all(pairs.map(pair => requireDirectory(directoryOf(run, pair))))
+  await Promise.all(pairs.map(pair => requireDirectory(checkoutOf(run, pair))))
   if (!failure) {
     try {
       const outcome = await restoreAll(checkpoints, run, pairs)
@@ -43,7 +43,7 @@ export async function writeUndo(services: Needs, run: Run): Promise<void> {
 async function restoreAll(checkpoints: Checkpoints, run: Run, pairs: PlacedPair[]): Promise<UndoOutcome> {
   const outcome: UndoOutcome = { restored: 0, deleted: 0, left: [] }
   for (const pair of pairs) {
-    const directory = directoryOf(run, pair)
+    const directory = checkoutOf(run, pair)
     const { restored, deleted, left } = await checkpoints.restore(directory, pair)
     outcome.restored += restored
     outcome.deleted += deleted

@@ -16,14 +16,14 @@ export interface Placed {
   directory?: string
 }
 
-export const directoryOf = ({ setup }: Run, { directory }: Placed): string => directory ?? keptDirectory(setup.location)
+export const checkoutOf = ({ setup }: Run, { directory }: Placed): string => directory ?? keptDirectory(setup.location)
 
 /** Lists every span of the run, open or closed. */
 const allSpansOf = ({ attempts }: Run): Placed[] =>
   attempts.flatMap(({ checkpoints }) => [checkpoints?.spans ?? [], checkpoints?.open ?? []].flat())
 
 /** Returns the checkouts that the run has checkpoints of, in the order in which it came to them. */
-export const checkoutsOf = (run: Run): string[] => [...new Set(allSpansOf(run).map(one => directoryOf(run, one)))]
+export const checkoutsOf = (run: Run): string[] => [...new Set(allSpansOf(run).map(one => checkoutOf(run, one)))]
 
 /**
  * A run's base is the checkout in which it began. The paths of all its files start there, even those in other
@@ -38,7 +38,7 @@ export function shareFiles(one: Run, other: Run): boolean {
 }
 
 export const byCheckout = <T extends Placed>(run: Run, all: T[]): [directory: string, own: T[]][] => [
-  ...Map.groupBy(all, one => directoryOf(run, one)),
+  ...Map.groupBy(all, one => checkoutOf(run, one)),
 ]
 
 /** Returns a path in `directory`, as seen from `base`. A folder keeps its final `/`. */

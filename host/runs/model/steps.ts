@@ -1,7 +1,7 @@
 /** This file says what a run does by itself. The engine asks after every event. */
 import type { ModelChoice, Slot } from '../../contract.ts'
 import { currentAttempts, isAtWork } from './attempts.ts'
-import { directoryOf } from './checkouts.ts'
+import { checkoutOf } from './checkouts.ts'
 import { type Attempt, isOver, type Run } from './run.ts'
 import { nextSlot } from './slots.ts'
 import { type PlacedStatus, statusOf } from './status.ts'
@@ -80,7 +80,7 @@ export function nextCheckpointStep(run: Run): CheckpointStep | undefined {
     const { open } = checkpoints
     const wanted = run.acting?.[sessionId]
     if (!open) return wanted === undefined ? [] : [{ kind: 'open', sessionId, directory: wanted }]
-    const directory = directoryOf(run, open)
+    const directory = checkoutOf(run, open)
     return directory === wanted ? [] : [{ kind: 'close', sessionId, directory, before: open.before }]
   })
   return steps.find(({ kind }) => kind === 'close') ?? steps[0]

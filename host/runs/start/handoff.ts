@@ -20,7 +20,7 @@ import type { StartServices } from './services.ts'
 import { settle } from './settle.ts'
 import { deliveredTarget, deliveryIdOf, freeTarget, targetIdOf } from './target.ts'
 
-export const STOP_TIMEOUT_MS = 10_000
+const STOP_TIMEOUT_MS = 10_000
 
 /** A claim is how a plan's first attempt takes the plan from the planner. */
 export interface Claim {
@@ -31,7 +31,7 @@ export interface Claim {
 }
 
 /**
- * Whether the user has spoken since approving a plan's first attempt. Once a run has begun, such talk is about
+ * Tells whether the user has spoken since approving a plan's first attempt. Once a run has begun, such talk is about
  * something else.
  */
 export function isOutdated(planner: Session, { ref }: Run, { claim }: Order['handoff']): boolean {
