@@ -171,10 +171,10 @@ test('the next start is the one shown, and no screen says otherwise', { timeout:
 })
 
 function expectAsShown(start, { model, note, check }, name): void {
-  expect(
-    { model: start.model, notes: [...new Set(start.text.match(/note-\w+\./g))], told: start.text.includes(check) },
-    `${start.slot} after "${name}"`,
-  ).toEqual({ model: model.model, notes: note ? [note] : [], told: true })
+  // A plan that is run again also quotes earlier notes, among what the user said before.
+  const sent = /follow the note\.\n"""\n(.*)\n"""/.exec(start.text)?.[1] ?? ''
+  const received = [start.model, sent, start.text.includes(check)]
+  expect(received, `${start.slot} after "${name}"`).toEqual([model.model, note, true])
   if (start.hasReported) expect([...new Set(start.checks)], `the checks of ${start.slot}`).toEqual(check ? [check] : [])
 }
 
