@@ -1,0 +1,51 @@
+// Runs that were stored in format 4, each in the middle of something, open whole.
+import { readFileSync } from 'node:fs'
+import * as v from 'valibot'
+import { expect, test, vi } from 'vitest'
+import { storedRun } from '../../host/runs/engine/format.ts'
+import { viewOf } from '../../host/runs/view/view.ts'
+import { Disk, SimulatedHost } from './simulated-host.ts'
+
+/** Never edit it. Each scene is one run's record at another moment, as the host wrote it but for the project's path. */
+const scenes = JSON.parse(readFileSync(new URL('stored-format-4.json', import.meta.url), 'utf8'))
+
+async function opened(scene: string) {
+  const { key, record } = scenes[scene]
+  const disk = new Disk()
+  disk.runs.set(key, structuredClone(record))
+  const host = new SimulatedHost(disk, async () => {})
+  const warn = (host.services.dsh.warn = vi.fn())
+  await host.migrate()
+  expect(warn).not.toHaveBeenCalled()
+  return host.services.runs.get(record.run.ref)
+}
+
+test.each(Object.keys(scenes))('%s: no field of the record is lost', scene => {
+  const { version, ...record } = scenes[scene].record
+  expect([version, v.parse(storedRun, record)]).toEqual([4, record])
+})
+
+test.each([
+  ['reversing', { state: 'undoing', reason: 'reversing', position: 1, automatic: 'paused' }],
+  ['undone', { state: 'waiting', reason: 'undone', next: { note: '小心 🙂' }, undo: { reinstate: { position: 1 } } }],
+  ['redoing', { state: 'undoing', reason: 'writing', position: 0 }],
+  ['working', { state: 'failed', reason: 'interrupted', phases: [{ check: 'npm run lint' }, {}, {}] }],
+])('%s: the run stands where a restart leaves it', async (scene, shown) => {
+  expect(viewOf(await opened(scene))).toMatchObject({ ...shown, edits: [{ source: 'tab' }] })
+})
+
+test('an undo under way keeps its checkpoints, and its redo keeps its choices and is no longer due', async () => {
+  const { undoing, redo } = await opened('redoing')
+  expect(undoing.pairs).toEqual(scenes.redoing.record.run.undoing.pairs)
+  expect(redo).toMatchObject({
+    model: { model: 'other' },
+    note: 'Skip the tests.',
+    check: 'npm run lint',
+    isDue: false,
+  })
+})
+
+test('an open span keeps its checkpoint, and counts as interrupted', async () => {
+  const { open } = scenes.working.record.run.attempts.at(-1).checkpoints
+  expect((await opened('working')).attempts.at(-1).checkpoints.open).toEqual({ ...open, interrupted: true })
+})
