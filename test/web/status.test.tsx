@@ -3,6 +3,7 @@ import { describe, expect, test } from 'vitest'
 import { RunChip } from '../../web/components/runs/RunChip.tsx'
 import { createI18n } from '../../web/i18n.ts'
 import { matching } from '../../web/plan/listed-runs.ts'
+import { explanationOf } from '../../web/plan/status.ts'
 import { PlansPage } from '../../web/slots/PlansPage.tsx'
 import { PlanTab } from '../../web/slots/PlanTab.tsx'
 import { RunEntry } from '../../web/slots/RunEntry.tsx'
@@ -65,14 +66,14 @@ describe('the Plans page', () => {
   test.each([
     [{ state: 'blocked', reason: 'reported' }, 'The executor is blocked.'],
     [{ state: 'needs-you', reason: 'no-report' }, 'without a report'],
-    [runs.failed, 'An error stopped the work. Insufficient balance'],
+    [runs.failed, 'An error stopped the work. The error: “Insufficient balance”'],
     [
       { state: 'failed', reason: 'stalled', failure: { code: 'directory-missing' } },
       'not started. The working directory',
     ],
     [{ state: 'waiting', reason: 'hindered', trouble: runs.folderAway }, 'by itself. The working directory'],
     [{ state: 'waiting', reason: 'marked', cause: 0, causeNumber: '3–4' }, 'You marked phase 3–4 done'],
-    [{ state: 'waiting', reason: 'click' }, 'It waits for you'],
+    [{ state: 'waiting', reason: 'click' }, 'The phase waits for you'],
   ])('says why a run has stopped: %#', async (status, words) => {
     renderWithHost(<PlansPage />, { replies: { plans: () => plans.page([stopped(1, status)]) } })
     expect(await screen.findByRole('listitem')).toHaveTextContent(words)
@@ -86,6 +87,10 @@ describe('the Plans page', () => {
     const all = [...group, plans.running, plans.retrying, plans.finished, plans.checkFailedSince]
     expect(matching(createI18n(language).t, all, typed)).toEqual(group)
   })
+})
+
+test('Chinese sentences follow each other without a space', () => {
+  expect(explanationOf(createI18n('zh').t, runs.undoUnfinished)).toContain('文件。工作目录')
 })
 
 test('a stop has the host’s ways on, in its order, and End the run only once', async () => {

@@ -12,6 +12,7 @@ import {
   type RunStatus,
   type RunSummary,
 } from '../../host/contract.ts'
+import { joinSentences } from './sentences.ts'
 
 /** A hollow dot, a spinner, or an amber, red or green dot. */
 export type Mark = 'idle' | 'busy' | 'warning' | 'error' | 'done'
@@ -93,10 +94,14 @@ export function failureIn(run: RunSummary): Failure | undefined {
 /** The reason and what failed, for a place that has one line for both. */
 export function explanationOf(t: TFunction, run: RunSummary): string {
   const failure = failureIn(run) ?? run.trouble?.failure
-  // The provider's own message says more than ours does.
-  const cause =
-    failure?.code === 'executor-failed' ? failure.detail : failure && t(`errors.${failure.code}`, { ...failure })
-  return [reasonOf(t, run), cause].filter(Boolean).join(' ')
+  return joinSentences([reasonOf(t, run), failure && failureInBrief(t, failure)])
+}
+
+/** For an executor's failure, the provider's own message says more than ours does. */
+function failureInBrief(t: TFunction, failure: Failure): string | undefined {
+  const { code, detail } = failure
+  if (code !== 'executor-failed') return t(`errors.${code}`, { ...failure })
+  return detail && t('runs.quotedError', { detail })
 }
 
 /** When the step that failed is tried again. Once the run has given up, opening its tab retries only an undo. */

@@ -6,6 +6,7 @@ import { Progress } from '../components/controls/Progress.tsx'
 import shared from '../components/controls/shared.module.css'
 import { Button } from '../dsh/primitives.tsx'
 import { type UndoTarget, useUndo, useUndoPreview } from '../hooks/useUndo.ts'
+import { joinSentences } from '../plan/sentences.ts'
 import { UndoPreview } from './UndoPreview.tsx'
 
 interface Props {
@@ -29,13 +30,11 @@ export function UndoDialog({ sessionId, run, target, onOpenSession, onUndone, on
     const named = (some: number[]) => ({ count: some.length, numbers: some.map(at => run.phases[at]!.number) })
     if (stayWaiting.length === 0) return t(`undo.${kind}.what`, named(positions))
     const counting = positions.filter(position => !stayWaiting.includes(position))
-    return [
+    return joinSentences([
       t('undo.reinstate.files'),
       counting.length > 0 && t('undo.reinstate.counts', named(counting)),
       t('undo.reinstate.waits', named(stayWaiting)),
-    ]
-      .filter(Boolean)
-      .join(' ')
+    ])
   }
 
   return (
