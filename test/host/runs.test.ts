@@ -47,6 +47,11 @@ describe('progress', () => {
     expect([stateOf(entries), endedWell(logOf(entries))]).toEqual([state, follows])
   })
 
+  test('a run without phases is done once its session is idle, or has begun another turn', () => {
+    const live = { phased: false, running: () => true }
+    expect([stateOf([end()], live), stateOf([end(), { type: 'step' }], live)]).toEqual(['running', 'done'])
+  })
+
   const talked = { ...end(), acted: false }
   const turn = did => ({ ...talked, did })
   const yes = () => true

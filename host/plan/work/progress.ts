@@ -79,6 +79,15 @@ function finishOf(session: ExecutorSession, work: Work): Entry | undefined {
   return undefined
 }
 
+/** DSH logs a turn's end a moment before the session is idle, and a finished run must not offer less for that moment. */
+function settledFinishOf(session: ExecutorSession, work: Work): Entry | undefined {
+  const finish = finishOf(session, work)
+  if (!finish || !work.open || !session.running()) return finish
+  return entriesAfter(work.entries, finish.seq).some(({ type }) => type === 'step' || type === 'message')
+    ? finish
+    : undefined
+}
+
 /** Sums the time at work. A pause between turns counts only if the executor spent it waiting for a subagent. */
 function timeAtWork(turns: Turn[], startedAt: number, waiting: boolean): Progress['worked'] {
   let ms = 0
@@ -134,7 +143,7 @@ export function progressOf(
   work: Work,
   phased: boolean,
 ): { progress: Progress; lastSeq: number } {
-  const finish = phased ? undefined : finishOf(session, work)
+  const finish = phased ? undefined : settledFinishOf(session, work)
   const entries = finish ? work.entries.filter(({ seq }) => seq <= finish.seq) : work.entries
   const busy = work.open && !finish && (session.running() || session.delegating())
 
