@@ -120,6 +120,8 @@ export const ERROR_CODES = [
   'undo-failed',
   /** Some files are taken back, and could not be put as they were. */
   'undo-incomplete',
+  /** An undo of the run that `detail` names still needs its checkpoints. */
+  'undo-unfinished',
   // Warnings beside a plan that did start
   /** Its run could not be stored. */
   'run-failed',

@@ -1,6 +1,9 @@
 /** Lets go of checkpoints that no run needs. */
+import type { RunRef } from '../../contract.ts'
+import { Refusal } from '../../contract/refusal.ts'
+import type { PlanLock } from '../engine/engine.ts'
 import { isGoneForGood } from '../model/attempts.ts'
-import { checkoutsOf, checkoutOf } from '../model/checkouts.ts'
+import { checkoutOf, checkoutsOf } from '../model/checkouts.ts'
 import type { Run } from '../model/run.ts'
 import type { PlacedPair } from '../model/spans.ts'
 import type { FileServices } from './services.ts'
@@ -46,8 +49,13 @@ export async function sweep({ runs, checkpoints }: Pick<FileServices, 'runs' | '
 export async function clearCheckpoints({ runs, engine, checkpoints }: FileServices): Promise<void> {
   await Promise.all(runs.list().map(({ ref }) => engine.checkpointed(ref)))
   const keeping = runs.list().filter(run => pairsIn(run).length > 0)
-  await Promise.all(
-    keeping.map(({ ref }) => engine.withLock(ref, lock => engine.dispatch(ref, { type: 'cleared' }, lock))),
-  )
+  function forget(ref: RunRef, lock: PlanLock): Promise<Run> {
+    // The checkpoints are the only copy of the files that such an undo has yet to write or put back.
+    if (runs.get(ref)?.undoing) throw new Refusal('undo-unfinished', { detail: runs.get(ref)!.title })
+    return engine.dispatch(ref, { type: 'cleared' }, lock)
+  }
+  // A run in mid-undo comes first, so that a refusal costs no other run its checkpoints.
+  for (const { ref } of keeping.toSorted((a, b) => Number(!a.undoing) - Number(!b.undoing)))
+    await engine.withLock(ref, async lock => forget(ref, lock))
   await checkpoints.clear()
 }

@@ -61,6 +61,7 @@ describe('an undo', () => {
     await world.restart()
     const away = { state: 'undoing', trouble: { failure: { code: 'directory-missing' } } }
     expect([await world.tab(), ...(await world.listed())]).toMatchObject([away, away])
+    await expect(world.get('checkpoints.clear', {})).rejects.toThrow('undo-unfinished')
 
     await world.restart()
     renameSync(`${directory} away`, directory)
