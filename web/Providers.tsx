@@ -12,6 +12,7 @@ import { NotesContext } from './hooks/useNote.ts'
 import { createI18n } from './i18n.ts'
 import { createNews, type NewsStore } from './news/news.ts'
 import { createKeptChoices, type KeptChoices } from './plan/kept-choices.ts'
+import { migrateNotes } from './plan/migrate.ts'
 import { createNotes, type Notes } from './plan/notes.ts'
 
 /** Each slot is a React root of ours; they share these. */
@@ -36,6 +37,7 @@ function createQueryClient() {
 }
 
 export function createShared(host: HostServices, language: string): Shared {
+  migrateNotes()
   return {
     host,
     i18n: createI18n(language),

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest'
 import { divisionOf, sittingsOf } from '../../web/plan/division.ts'
+import { migratedDivision } from '../../web/plan/migrate.ts'
 import { halfDone } from './phase-fixtures.ts'
 
 const four = [10, 20, 30, 40].map(line => ({ title: `At ${line}`, line }))
@@ -15,11 +16,14 @@ test.each([
 })
 
 test('a division is dropped when the plan is edited', () => {
-  expect(placesIn(divisionOf('edited', { plan: 'first', ticks: { 10: false } }, four))).toHaveLength(4)
+  expect(placesIn(divisionOf('edited', { plan: 'first', ticks: { 10: false } }))).toHaveLength(4)
 })
 
 test('a division that version 0.3 kept still holds', () => {
-  expect(placesIn(divisionOf('plan', { plan: 'plan', skipped: [1], joined: [2] }, four))).toEqual([[0, 2], [3]])
+  expect(placesIn(divisionOf('plan', migratedDivision({ plan: 'plan', skipped: [1], joined: [2] }, four)))).toEqual([
+    [0, 2],
+    [3],
+  ])
 })
 
 test('joined phases share the checks and the pause of both, with what the user typed for either', () => {

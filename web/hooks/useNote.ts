@@ -1,5 +1,6 @@
 import { createContext, useContext, useEffect, useLayoutEffect, useSyncExternalStore } from 'react'
-import type { DialogData, PlanStatus, ReviewRef } from '../../host/contract.ts'
+import type { PlanStatus, ReviewRef } from '../../host/contract.ts'
+import { migrateToPlan } from '../plan/migrate.ts'
 import { type Notes, wentWith } from '../plan/notes.ts'
 
 export const NotesContext = createContext<Notes | null>(null)
@@ -27,12 +28,12 @@ export function useOtherNotes(review: ReviewRef | undefined) {
   }))
 }
 
-/** Brings a note in format 1 to the plan in the dialog. */
-export function useMigratedNote(data: DialogData | undefined) {
+/** Hands this plan what an earlier release kept for its whole session. */
+export function useMigratedStorage(plan: PlanStatus | null | undefined) {
   const notes = useNotes()
   useLayoutEffect(() => {
-    if (data?.standing.state === 'pending' || data?.standing.state === 'reopenable') notes.migrate(data.review)
-  }, [notes, data])
+    if (plan) migrateToPlan(notes, plan)
+  }, [notes, plan])
 }
 
 /** The note that this plan started without. One that did go along is forgotten, whoever sent it. */

@@ -17,13 +17,6 @@ export interface Division {
   pauses?: Record<string, boolean>
 }
 
-/** As browsers kept it for version 0.3, by the phases' places. */
-interface DivisionByPlace {
-  plan: string
-  skipped: number[]
-  joined: number[]
-}
-
 /** What one session carries out: a phase, or several that were joined. */
 export interface Sitting {
   key: string
@@ -35,17 +28,8 @@ export interface Sitting {
 }
 
 /** A division of another text does not carry over, since its phases may differ. */
-export function divisionOf(plan: string, kept: Division | DivisionByPlace | undefined, found: FoundPhase[]): Division {
-  if (kept?.plan !== plan) return { plan }
-  if (!('skipped' in kept)) return kept
-  const byLine = (isSet: (place: number) => boolean) =>
-    Object.fromEntries(found.map(({ line }, place) => [line, isSet(place)]))
-  return {
-    plan,
-    ticks: byLine(place => !kept.skipped.includes(place)),
-    joins: byLine(place => kept.joined.includes(place)),
-  }
-}
+export const divisionOf = (plan: string, kept: Division | undefined): Division =>
+  kept?.plan === plan ? kept : { plan }
 
 export const isTicked = ({ line, done, deferred }: FoundPhase, { ticks }: Division) =>
   ticks?.[line] ?? !(done || deferred)

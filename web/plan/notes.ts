@@ -8,13 +8,11 @@ import { pathOf, sameReview } from './reviews.ts'
 
 export interface Note {
   text: string
-  /** The number of the earlier draft that it was written for. Format 1 did not record the plan at all. */
+  /** The number of the earlier draft that it was written for. A migrated note may name no plan at all. */
   writtenFor?: number | 'unknown'
 }
 
 const keyOf = (plan: ReviewRef) => `great-plan/3/notes/${pathOf(plan)}`
-const format2KeyOf = (plan: ReviewRef) => `great-plan/2/note/${pathOf(plan)}`
-const format1KeyOf = ({ sessionId }: ReviewRef) => `great-plan/1/note/${sessionId}`
 
 export function createNotes() {
   const store = createBrowserStore()
@@ -22,14 +20,12 @@ export function createNotes() {
   const own = (plan: ReviewRef) => store.own<Note | null>(keyOf(plan))
   const setOwn = (plan: ReviewRef, note: Note | null | undefined) => store.setOwn(keyOf(plan), note)
   /** Oldest first. */
-  const listed = (plan: ReviewRef) =>
-    [store.shared<Note[]>(keyOf(plan)) ?? [], store.shared<Note>(format2KeyOf(plan)) ?? []].flat()
+  const listed = (plan: ReviewRef) => store.shared<Note[]>(keyOf(plan)) ?? []
   const listedBut = (plan: ReviewRef, ...texts: (string | undefined)[]) =>
     listed(plan).filter(({ text }) => !texts.includes(text))
 
   function list(plan: ReviewRef, notes: Note[]) {
     store.setShared(keyOf(plan), notes.length > 0 ? notes : undefined)
-    store.setShared(format2KeyOf(plan), undefined)
   }
 
   const read = (plan: ReviewRef) => (own(plan) === null ? undefined : (own(plan) ?? listed(plan).at(-1)))
@@ -75,16 +71,8 @@ export function createNotes() {
     }
   }
 
-  /** Format 1 kept one note for each session. It goes to the first plan without a note that can still run. */
-  function migrate(plan: ReviewRef) {
-    const text = localStorage.getItem(format1KeyOf(plan))
-    if (text === null || read(plan)) return
-    write(plan, { text, writtenFor: 'unknown' })
-    localStorage.removeItem(format1KeyOf(plan))
-  }
-
   const { subscribe, getSnapshot } = store
-  return { subscribe, getSnapshot, read, others, write, discard, remove, inherit, migrate }
+  return { subscribe, getSnapshot, read, others, write, discard, remove, inherit }
 }
 
 /** Whether a note is what was sent, or whole paragraphs of it: comments and other notes may have joined it. */

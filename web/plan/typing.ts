@@ -8,7 +8,7 @@ export type Owner = Pick<PlanStatus, 'review' | 'lineage'>
 export interface UnusedEdit {
   /** The hash of the draft that it began on. */
   of: string
-  /** The hash of the edit that was in use then, or null. Format 2 did not record it. */
+  /** The hash of the edit that was in use then, or null. Absent if that is unknown. */
   over?: string | null
   text: string
 }
@@ -22,7 +22,6 @@ export interface UnsavedComment {
 }
 
 const keyOf = (kind: string, { review, lineage }: Owner) => `great-plan/3/${kind}/${review.sessionId}/${lineage}`
-const format2KeyOf = ({ review }: Owner) => `great-plan/2/edit/${review.sessionId}`
 
 const writes = createStore(0)
 
@@ -50,24 +49,18 @@ export function replaceList(key: string, list: unknown[]) {
 }
 
 /** Oldest first. Tabs that typed at the same time have one each. */
-export function unusedEdits(plan: Owner): UnusedEdit[] {
-  const edits = readList<UnusedEdit>(keyOf('edits', plan))
-  // Format 2 kept one for each session. It goes to the first plan that is edited.
-  const old = localStorage.getItem(format2KeyOf(plan))
-  if (old === null) return edits
-  const cut = old.indexOf('\n')
-  return [{ of: old.slice(0, cut), text: old.slice(cut + 1) }, ...edits]
-}
+export const unusedEdits = (plan: Owner) => readList<UnusedEdit>(keyOf('edits', plan))
 
-export function hasUnusedEdit(plan: Owner): boolean {
-  return [keyOf('edits', plan), format2KeyOf(plan)].some(key => localStorage.getItem(key) !== null)
+export const hasUnusedEdit = (plan: Owner) => localStorage.getItem(keyOf('edits', plan)) !== null
+
+export function addEarliestEdit(plan: Owner, edit: UnusedEdit) {
+  replaceList(keyOf('edits', plan), [edit, ...unusedEdits(plan)])
 }
 
 /** Forgets the edit that has the text `previous`, and keeps `next`. */
 export function replaceUnusedEdit(plan: Owner, previous: string, next?: UnusedEdit) {
   const others = unusedEdits(plan).filter(({ text }) => text !== previous && text !== next?.text)
   writeList(keyOf('edits', plan), next ? [...others, next] : others)
-  localStorage.removeItem(format2KeyOf(plan))
   writes.update(count => count + 1)
 }
 

@@ -14,7 +14,7 @@ import { useFollowPlan } from '../hooks/useChoices.ts'
 import { useDebounced } from '../hooks/useDebounced.ts'
 import { useFlow, useFlowStore } from '../hooks/useFlow.ts'
 import { useHost } from '../hooks/useHost.ts'
-import { useMigratedNote, useUnsentNote } from '../hooks/useNote.ts'
+import { useMigratedStorage, useUnsentNote } from '../hooks/useNote.ts'
 import { useRefresh } from '../hooks/useRefresh.ts'
 import { useRun } from '../hooks/useRun.ts'
 import { startsOnName } from '../plan/names.ts'
@@ -43,7 +43,7 @@ function OpenDialog({ flow }: { flow: Exclude<Flow, { state: 'closed' }> }) {
   const query = useDialogData(sessionId)
   const { data } = query
   useFollowPlan(data)
-  useMigratedNote(data)
+  useMigratedStorage(data)
   const unsentNote = useUnsentNote(data)
   const empty = query.isPending && !problem && !started
   const slow = useDebounced(empty, SHOW_LOADING_AFTER_MS, false)

@@ -13,6 +13,7 @@ import { useLanguage } from '../hooks/useLanguage.ts'
 import { usePreview } from '../hooks/usePreview.ts'
 import type { RunChoices } from '../plan/choices.ts'
 import { divisionOf } from '../plan/division.ts'
+import { migratedDivision } from '../plan/migrate.ts'
 import { arrange, canStart, type PhasingRequest, requestOf } from '../plan/phasing.ts'
 import { chosenText } from '../plan/revision.ts'
 import { choiceName } from '../plan/names.ts'
@@ -51,7 +52,7 @@ export function FreshStep({
   const { title, text, hash: revision } = chosenText(data)
   // The first preview names the plan's phases, which the later ones may then ask for.
   const [offer, setOffer] = useState<PhaseOffer>()
-  const arranged = offer && arrange(offer, choices, divisionOf(text, choices.division, offer.found))
+  const arranged = offer && arrange(offer, choices, divisionOf(text, migratedDivision(choices.division, offer.found)))
   const phasing = requestOf(arranged)
   const { phases } = phasing
   const [picked, pick] = useState(0)

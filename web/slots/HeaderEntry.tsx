@@ -9,7 +9,7 @@ import { useFollowPlan } from '../hooks/useChoices.ts'
 import { useFlow } from '../hooks/useFlow.ts'
 import { useLastKnown } from '../hooks/useLastKnown.ts'
 import { useLiveStatus } from '../hooks/useLiveStatus.ts'
-import { useUnsentNote } from '../hooks/useNote.ts'
+import { useMigratedStorage, useUnsentNote } from '../hooks/useNote.ts'
 import { useRun } from '../hooks/useRun.ts'
 import { useWatch } from '../hooks/useRuns.ts'
 import { useSessionLink } from '../hooks/useSessionLink.ts'
@@ -29,6 +29,7 @@ export function HeaderEntry(props: HeaderEntryProps) {
   const plan = status.data?.plan
   const standing = plan?.standing
   useFollowPlan(plan)
+  useMigratedStorage(plan)
   const unsentNote = useUnsentNote(plan)
   const typing = useHasUnusedEdit(plan)
   const runStatus = status.data?.run
