@@ -14,11 +14,12 @@ async function load(services) {
 const locale = { getLocale: () => ({ active: 'en' }), subscribe: () => () => {} }
 const styles = () => document.head.querySelectorAll('style[data-plugin="dsh-great-plan"]').length
 
-test('on an unknown host it starts and touches nothing', async () => {
+test('on an older host it starts and touches nothing', async () => {
   const slots = { inject: vi.fn() }
   const before = styles()
   await load({})
-  await load({ slots, locale, connection: {}, sessions: {} })
+  await load({ slots, locale, connection: {}, sessions: { open() {} } })
+  await load({ slots, locale, connection: {}, sessions: {}, uiSession: {}, uiWorkspace: {} })
   expect(slots.inject).not.toHaveBeenCalled()
   expect(styles()).toBe(before)
 })
@@ -26,7 +27,14 @@ test('on an unknown host it starts and touches nothing', async () => {
 test('on a known host it fills its slots, and takes its styles away when unloaded', async () => {
   const slots = { inject: vi.fn() }
   const before = styles()
-  const fiber = await load({ slots, locale, connection: {}, sessions: { open() {}, list: {} } })
+  const fiber = await load({
+    slots,
+    locale,
+    connection: {},
+    sessions: { retain() {}, list: {} },
+    uiSession: {},
+    uiWorkspace: { openSession() {} },
+  })
   expect(slots.inject).toHaveBeenCalledWith('shell.overlay', expect.any(Function))
   expect(styles()).toBe(before + 1)
   await fiber.dispose()

@@ -1,6 +1,5 @@
 // Recognizes the steps of a hand-off from outside the product, by what it asks of DSH.
 const isDelivery = message => message.source?.rpcId?.startsWith('great-plan-') === true
-const eventsOf = session => session.snapshotEvents?.() ?? session.events
 
 /** Calls `reach(step)` at each step. `armed` is the step that the test waits for. */
 export function watchSteps(ctx, { wrap, undo, armed, kills, reach }) {
@@ -22,11 +21,11 @@ export function watchSteps(ctx, { wrap, undo, armed, kills, reach }) {
 
   wrap(ctx.get('sessionController'), 'create', async (create, [request]) => {
     // Only a hand-off names the session that it wants.
-    const { sessionId } = request.payload ?? request
+    const { sessionId } = request
     if (sessionId === undefined) return create()
     reach('stopped')
     const response = await create()
-    const agent = ctx.get('agents').get(response.sessionId ?? sessionId)
+    const agent = ctx.get('agents').get(response.sessionId)
     await sessions.flush(agent.session)
     reach('created')
     if (!intercepted && ['permission set', 'message queued'].includes(armed)) interceptSend(agent)
@@ -34,7 +33,7 @@ export function watchSteps(ctx, { wrap, undo, armed, kills, reach }) {
   })
 
   wrap(Object.getPrototypeOf(sessions), 'flush', async (flush, [session]) => {
-    const events = eventsOf(session)
+    const events = session.snapshotEvents()
     const delivered = events.some(event => event.type === 'user/message' && isDelivery(event.data))
     const linked = events.some(event => event.data?.name === 'great-plan-link')
     if (delivered && !linked) reach('flushing')
