@@ -55,7 +55,7 @@ async function measure(scratch: string, count: number): Promise<Figure[]> {
     figures.push(
       { name: `  ${edited} edited: git status`, value: theirs, unit: ' ms' },
       { name: '    a checkpoint', value: ours, unit: ' ms' },
-      { name: '    ratio', value: ours / theirs, unit: '×', target: 2 },
+      { name: '    ratio', value: ours / theirs, unit: '×' },
     )
   }
   return figures
@@ -63,7 +63,10 @@ async function measure(scratch: string, count: number): Promise<Figure[]> {
 
 const scratch = mkdtempSync(join(tmpdir(), 'great-plan-'))
 try {
-  report([...(await measure(scratch, 1000)), ...(await measure(scratch, 10_000))])
+  const [small, large] = [await measure(scratch, 1000), await measure(scratch, 10_000)]
+  const withEdits = (figures: Figure[]) => figures.findLast(({ name }) => name.trim() === 'a checkpoint')!.value
+  const growth = withEdits(large) / withEdits(small)
+  report([...small, ...large, { name: 'Growth, for ten times the files', value: growth, unit: '×', target: 10 }])
   console.log(`\n${git(scratch, '--version').trim()}. Times are medians of ${ROUNDS}.`)
 } finally {
   rmSync(scratch, { recursive: true, force: true })

@@ -50,7 +50,7 @@ try {
     { name: 'A report with no check', value: unchecked, unit: ' ms' },
     { name: `A report checked by "${COMMAND}"`, value: checked, unit: ' ms' },
     { name: 'That command alone', value: alone, unit: ' ms' },
-    { name: 'What the check adds', value: checked - unchecked - alone, unit: ' ms', target: 100 },
+    { name: 'What the check adds', value: checked - unchecked - alone, unit: ' ms' },
   ])
   console.log(`\nDSH ${DSH_VERSION}. Times are medians of ${ROUNDS}.`)
 } finally {

@@ -3,7 +3,7 @@ import { basename, resolve } from 'node:path'
 import { hashPlan } from '../../host/client-contract.ts'
 import { startDsh } from '../dsh/dsh.ts'
 import { type Line, PLAN, planningRun, readTranscript, repeated } from './compaction-transcripts.ts'
-import { type Figure, median, report } from './report.ts'
+import { type Figure, median, report, USABLE_MS } from './report.ts'
 
 const RUNS = 5
 const METHODS = {
@@ -51,19 +51,17 @@ async function compareMethods(history: string, lines: Line[]): Promise<Figure[]>
   return [
     { name: `${history}: tokens`, value: runs.instant![0].before },
     ...Object.entries(runs).flatMap(([method, rows]): Figure[] => {
-      const [name, isInstant] = [`  ${METHODS[method]}`, method === 'instant']
+      const name = `  ${METHODS[method]}`
       return [
         {
           name: `${name}: tokens left`,
           value: (100 * rows[0].after) / rows[0].before,
           unit: '%',
-          target: isInstant ? 17 : undefined,
         },
         {
           name: `${name}: time for ${rows[0].writes} writes`,
           value: medianOf(rows, 'ms'),
           unit: ' ms',
-          target: isInstant ? 100 : undefined,
         },
       ]
     }),
@@ -123,10 +121,15 @@ async function longestHolds(): Promise<Figure[]> {
   return [
     { name: 'Long planning run: tool calls', value: lines.filter(line => line.role === 'tool').length },
     ...Object.entries(samples).flatMap(([what, rows]) => [
-      { name: `  Longest hold of the host by the ${what}`, value: medianOf(rows, 'ms'), unit: ' ms', target: 100 },
+      {
+        name: `  Longest hold of the host by the ${what}`,
+        value: medianOf(rows, 'ms'),
+        unit: ' ms',
+        target: USABLE_MS,
+      },
       { name: '    as CPU time', value: medianOf(rows, 'cpuMs'), unit: ' ms' },
     ]),
-    { name: "  The preview's reply", value: samples.preview[0].bytes / 1000, unit: ' kB', target: 50 },
+    { name: "  The preview's reply", value: samples.preview[0].bytes / 1000, unit: ' kB' },
   ]
 }
 

@@ -135,20 +135,28 @@ function milliseconds(work: () => unknown): number {
   )
 }
 
-for (const [name, shape] of Object.entries(SHAPES)) {
-  const text = textOf(shape, CHARS)
-  const edited = (every: number) =>
-    Array.from(text, char => (char.trim() && random(every) === 0 ? han() : char)).join('')
-  const drafts = [edited(20_000), edited(40), textOf(shape, CHARS)]
-  const slowest = Math.max(...drafts.map(draft => milliseconds(() => changesBetween(text, draft))))
-  figures.push({ name: `Diff, ${name}`, value: slowest, unit: ' ms', target: 300 })
+/** Below a few milliseconds a ratio is noise. Linear growth gives about 4, and quadratic 16. */
+function growthOf(name: string, timeAt: (chars: number) => number): Figure {
+  return { name, value: timeAt(CHARS) / Math.max(5, timeAt(CHARS / 4)), unit: '×', target: 8 }
 }
 
+function slowestDiff(shape: (index: number) => string, chars: number): number {
+  const text = textOf(shape, chars)
+  const edited = (every: number) =>
+    Array.from(text, char => (char.trim() && random(every) === 0 ? han() : char)).join('')
+  const drafts = [edited(20_000), edited(40), textOf(shape, chars)]
+  return Math.max(...drafts.map(draft => milliseconds(() => changesBetween(text, draft))))
+}
+
+for (const [name, shape] of Object.entries(SHAPES))
+  figures.push(growthOf(`Diff of 4× as much, ${name}`, chars => slowestDiff(shape, chars)))
+
 for (const [name, shape] of Object.entries({ ...SHAPES, ...PLAN_SHAPES })) {
-  const timeFor = (text: string) => milliseconds(() => outline(text))
-  // Below a few milliseconds a ratio is noise.
-  const growth = timeFor(textOf(shape, 4 * CHARS)) / Math.max(5, timeFor(textOf(shape, CHARS)))
-  figures.push({ name: `Outline of 4× as much, ${name}`, value: growth, unit: '×', target: 8 })
+  const timeAt = (chars: number) => {
+    const text = textOf(shape, 4 * chars)
+    return milliseconds(() => outline(text))
+  }
+  figures.push(growthOf(`Outline of 4× as much, ${name}`, timeAt))
 }
 
 report(figures)

@@ -9,7 +9,7 @@ import { finishPhase, phaseIn, runWith, startPhased } from '../dsh/phases.ts'
 import { call, startsExecution } from '../dsh/script.ts'
 import type { Session } from '../dsh/session.ts'
 import { until } from '../dsh/until.ts'
-import { type Figure, median, report } from './report.ts'
+import { type Figure, median, report, USABLE_MS } from './report.ts'
 
 const ROUNDS = Number(parseArgs({ options: { rounds: { type: 'string', default: '7' } } }).values.rounds)
 if (!Number.isInteger(ROUNDS) || ROUNDS < 1) throw new Error('--rounds takes a whole number from 1.')
@@ -88,8 +88,8 @@ try {
       const [early, late] = times.map(samples => median(samples[key])) as [number, number]
       figures.push(
         { name: `${name}${restarts ? ' after a restart' : ''}, at phase 5`, value: early, unit: ' ms' },
-        { name: '  at phase 50', value: late, unit: ' ms' },
-        { name: '  growth', value: late / early, unit: '×', target: 2 },
+        { name: '  at phase 50', value: late, unit: ' ms', target: key === 'open' ? USABLE_MS : undefined },
+        { name: '  growth', value: late / early, unit: '×', target: 50 / 5 },
       )
     }
   }

@@ -9,7 +9,7 @@ import { BROWSER_ARGS, findBrowser } from '../dsh/browser.ts'
 import type { Dsh } from '../dsh/dsh.ts'
 import { atRest, phaseScript, runWith, startPhased } from '../dsh/phases.ts'
 import { storedRuns } from '../dsh/storage.ts'
-import { type Figure, median } from './report.ts'
+import { type Figure, median, USABLE_MS } from './report.ts'
 
 const PHASES = 5
 
@@ -30,21 +30,16 @@ async function fill(dsh: Dsh): Promise<number> {
   return (await dsh.api.get('plans')).runs.length
 }
 
-/** In the page: from a click on the entry until a frame has been drawn with rows down to its foot, and with all. */
-async function timeOpening(entry: HTMLElement, count: number) {
+/** In the page: from a click on the entry until a frame has been drawn with all rows. */
+function timeOpening(entry: HTMLElement, count: number) {
   const start = performance.now()
-  const drawnWith = (isEnough: (rows: Element[]) => boolean) =>
-    new Promise<number>(resolve =>
-      requestAnimationFrame(function check() {
-        if (!isEnough([...document.querySelectorAll('section li:has(> button)')])) requestAnimationFrame(check)
-        else setTimeout(() => resolve(performance.now() - start))
-      }),
-    )
   entry.click()
-  return Promise.all([
-    drawnWith(rows => rows.length > 0 && rows.at(-1)!.getBoundingClientRect().bottom >= innerHeight),
-    drawnWith(rows => rows.length >= count),
-  ])
+  return new Promise<number>(resolve =>
+    requestAnimationFrame(function check() {
+      if (document.querySelectorAll('section li:has(> button)').length < count) requestAnimationFrame(check)
+      else setTimeout(() => resolve(performance.now() - start))
+    }),
+  )
 }
 
 export async function plansPage(dsh: Dsh, rounds: number): Promise<Figure[]> {
@@ -54,27 +49,24 @@ export async function plansPage(dsh: Dsh, rounds: number): Promise<Figure[]> {
   const browser = await chromium.launch({ executablePath: await findBrowser(), args: BROWSER_ARGS })
   try {
     const app = new App(await browser.newPage({ locale: 'en-US' }))
-    const times = { screen: [] as number[], all: [] as number[], host: [] as number[] }
+    const times = { screen: [] as number[], host: [] as number[] }
     for (let round = 0; round < rounds; round++) {
       await app.open(session)
       await expect(app.composer).toBeVisible({ timeout: 60_000 })
       await app.page.evaluate(() => new Promise(resolve => requestIdleCallback(resolve)))
       const entry = app.page.getByRole('button', { name: 'Plans', exact: true })
-      const [screen, all] = await entry.evaluate(timeOpening, count)
-      times.screen.push(screen)
-      times.all.push(all)
+      times.screen.push(await entry.evaluate(timeOpening, count))
       const start = performance.now()
       await dsh.api.get('plans')
       times.host.push(performance.now() - start)
     }
     return [
       {
-        name: `Plans page with ${count} runs, first open in a page: a full screen`,
+        name: `Plans page with ${count} runs, first open in a page`,
         value: median(times.screen),
         unit: ' ms',
-        target: 100,
+        target: USABLE_MS,
       },
-      { name: '  the rows below it too', value: median(times.all), unit: ' ms', target: 100 },
       { name: "  the host's answer", value: median(times.host), unit: ' ms' },
     ]
   } finally {

@@ -8,6 +8,9 @@ export interface Figure {
   target?: number
 }
 
+/** The longest wait for a usable screen that a person does not notice. */
+export const USABLE_MS = 150
+
 export const median = (values: number[]) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)]!
 
 /** Prints the figures, and makes the process fail if one misses its target. */

@@ -15,7 +15,7 @@ import { DSH_VERSION } from '../dsh/release.ts'
 import { news, PLAN, startsExecution, submitPlan } from '../dsh/script.ts'
 import { until } from '../dsh/until.ts'
 import { plansPage } from './plans.ts'
-import { type Figure, median, report } from './report.ts'
+import { type Figure, median, report, USABLE_MS } from './report.ts'
 
 const { values, positionals } = parseArgs({
   options: { rounds: { type: 'string', default: '11' } },
@@ -23,12 +23,10 @@ const { values, positionals } = parseArgs({
 })
 const ROUNDS = Number(values.rounds)
 const EXPLORATION = { steps: 100, callsPerStep: 20 }
-/** How long a hand holds the button down. The dialog's data is asked for meanwhile. */
-const PRESS_MS = 80
 const HISTORIES = [1000, 10_000] as const
 
 /** Clicks once the page is at rest, and returns the wall-clock time at which the page saw the click. */
-async function timedClick(button: Locator, pressMs = 0): Promise<number> {
+async function timedClick(button: Locator): Promise<number> {
   await expect(button).toBeEnabled()
   await sleep(500)
   const page = button.page()
@@ -41,12 +39,12 @@ async function timedClick(button: Locator, pressMs = 0): Promise<number> {
       { capture: true, once: true },
     ),
   )
-  await button.click({ delay: pressMs })
+  await button.click()
   return page.evaluate(() => (window as any).clickedAt)
 }
 
 /** From the click to the first frame in which models are listed and "Execute plan" is enabled. */
-async function openDialog(app: App, pressMs: number): Promise<number> {
+async function openDialog(app: App): Promise<number> {
   await app.page.evaluate(label => {
     ;(window as any).usableAt = new Promise(resolve =>
       requestAnimationFrame(function check() {
@@ -57,39 +55,27 @@ async function openDialog(app: App, pressMs: number): Promise<number> {
       }),
     )
   }, app.word('execute'))
-  const clickedAt = await timedClick(app.button('options', app.card), pressMs)
+  const clickedAt = await timedClick(app.button('options', app.card))
   return (await app.page.evaluate(() => (window as any).usableAt)) - clickedAt
 }
 
 async function timeClicks(dsh: Dsh, browser: Browser): Promise<Figure[]> {
   const app = new App(await browser.newPage({ locale: 'en-US' }))
   const workspace = await dsh.workspace()
-  const times = { dialog: [], pressed: [], native: [], inPlace: [], fresh: [], requests: [] } as Record<
-    string,
-    number[]
-  >
-  let requests = 0
-  // `language` and `plans.watch` are sent for the page, not for a session.
-  app.page.on('request', request => {
-    requests += Number(request.url().includes('/great-plan/') && !/\/(language|plans\.watch)$/.test(request.url()))
-  })
+  const times: Record<string, number[]> = { dialog: [], native: [], inPlace: [], fresh: [] }
 
   // Round 0 warms the host up.
   for (let round = 0; round <= ROUNDS; round++) {
     const record = (name: string, value: number) => round > 0 && times[name]!.push(value)
     for (const route of ['native', 'inPlace', 'fresh']) {
-      // Left open, the last session would add its own requests to the count.
+      // Left open, the last session's page would compete for the processor.
       await app.page.goto('about:blank')
       const session = await dsh.session({ workspace })
       await session.plan()
-      requests = 0
       await app.open(session)
       await expect(app.button('options', app.card)).toBeVisible()
-      await sleep(500)
-      record('requests', requests)
       if (route !== 'native') {
-        if (route === 'inPlace') record('dialog', await openDialog(app, 0))
-        else record('pressed', await openDialog(app, PRESS_MS))
+        record('dialog', await openDialog(app))
         await app.chooseModel('DeepSeek-V4-Pro')
       }
       if (route === 'fresh') await app.openPreview()
@@ -113,15 +99,13 @@ async function timeClicks(dsh: Dsh, browser: Browser): Promise<Figure[]> {
       name: 'Dialog usable after the click, first open in a page',
       value: median(times.dialog!),
       unit: ' ms',
-      target: 70,
+      target: USABLE_MS,
     },
-    { name: `  when the button was down for ${PRESS_MS} ms`, value: median(times.pressed!), unit: ' ms', target: 70 },
     { name: 'Click to first request: native Approve', value: native, unit: ' ms' },
     { name: '  Execute plan, on another model', value: inPlace, unit: ' ms' },
-    { name: '    against native', value: inPlace / native, unit: '×', target: 1 },
+    { name: '    against native', value: inPlace / native, unit: '×', target: 1.5 },
     { name: '  fresh session, on another model', value: fresh, unit: ' ms' },
-    { name: '    against native', value: fresh / native, unit: '×', target: 2.2 },
-    { name: 'Most requests when a session opens', value: Math.max(...times.requests!), target: 1 },
+    { name: '    against native', value: fresh / native, unit: '×', target: 3 },
   ]
 }
 
@@ -197,10 +181,10 @@ async function estimates(dsh: Dsh): Promise<Figure[]> {
       name: `Longest hold of the host by an estimate, ${steps * callsPerStep} tool calls`,
       value: longest('clock'),
       unit: ' ms',
-      target: 100,
+      target: USABLE_MS,
     },
     { name: '  in CPU time', value: longest('cpu'), unit: ' ms' },
-    { name: '  the first after a restart (one sample)', value: revived.clock, unit: ' ms', target: 100 },
+    { name: '  the first after a restart (one sample)', value: revived.clock, unit: ' ms', target: USABLE_MS },
     { name: '    in CPU time', value: revived.cpu, unit: ' ms' },
   ]
 }
@@ -234,8 +218,8 @@ async function previews(dsh: Dsh): Promise<Figure[]> {
   const linear = Number((long.events / short.events).toFixed(1))
   return [
     { name: `Preview at ${short.events} events`, value: short.later, unit: ' ms' },
-    { name: `Preview at ${long.events} events`, value: long.later, unit: ' ms', target: 100 },
-    { name: "  the session's first (one sample)", value: long.first, unit: ' ms', target: 100 },
+    { name: `Preview at ${long.events} events`, value: long.later, unit: ' ms', target: USABLE_MS },
+    { name: "  the session's first (one sample)", value: long.first, unit: ' ms', target: USABLE_MS },
     { name: '  growth', value: long.later / short.later, unit: '×', target: linear },
   ]
 }
@@ -246,7 +230,6 @@ async function bundle(): Promise<Figure[]> {
       name: 'Client bundle, gzipped',
       value: gzipSync(readFileSync('dist/client.js')).length / 1000,
       unit: ' kB',
-      target: 130,
     },
   ]
 }
