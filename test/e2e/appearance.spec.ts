@@ -1,5 +1,5 @@
 import { expect, test } from '../dsh/fixtures.ts'
-import { expectRanFresh, expectRanOnce } from '../dsh/outcome.ts'
+import { expectRanFresh } from '../dsh/outcome.ts'
 import { longExploration, PLAN, PLAN_TITLE, submitPlan } from '../dsh/script.ts'
 
 for (const [language, colorScheme] of [
@@ -49,22 +49,22 @@ for (const [language, colorScheme] of [
       await app.expectAccessible((await app.openSettings()).locator('[data-slot="settings.section"]'))
     })
 
-    test('executing takes two clicks and no scrolling at 1280×720', async ({ app, session }) => {
-      await session.plan({ plan: `${PLAN}\n${'More detail.\n\n'.repeat(100)}` })
+    test('every route needs no scrolling at 1280×720, and the card, the dialog and the preview fit 360 px', async ({
+      app,
+      page,
+      session,
+    }) => {
+      const detail = 'More detail.\n\n'.repeat(100)
+      await session.plan({ plan: `# ${'A-very-long-title-'.repeat(8)}\n\n${'x'.repeat(300)}\n\n${detail}` })
       await app.openDialog(session)
       await expect(app.button('sizes')).toBeVisible()
       await expect(app.dialog.getByRole('meter')).toHaveCount(0)
       await app.expectAccessible()
       for (const key of ['execute', 'compact', 'fresh'] as const)
         await expect(app.button(key)).toBeInViewport({ ratio: 1 })
-      await app.button('execute').click()
-      await expectRanOnce(session)
-    })
+      await page.keyboard.press('Escape')
 
-    test("the card's entry, the dialog and the preview fit 360 px", async ({ app, page, session }) => {
       await page.setViewportSize({ width: 360, height: 640 })
-      await session.plan({ plan: `# ${'A-very-long-title-'.repeat(8)}\n\n${'x'.repeat(300)}` })
-      await app.open(session)
       await app.closePlanPane()
       for (const key of ['options', 'approve'] as const)
         await expect(app.button(key, app.card)).toBeInViewport({ ratio: 1 })
@@ -82,6 +82,10 @@ for (const [language, colorScheme] of [
           )
       await expect(app.button('execute')).toBeEnabled()
       expect(await overflowing()).toEqual([])
+      for (const key of ['execute', 'compact', 'fresh'] as const) {
+        await app.button(key).scrollIntoViewIfNeeded()
+        await expect(app.button(key)).toBeInViewport({ ratio: 0.99 })
+      }
       await app.openPreview()
       expect(await overflowing()).toEqual([])
       await app.confirmPreview()

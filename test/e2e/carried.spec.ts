@@ -1,52 +1,26 @@
-import { PRO } from '../dsh/choices.ts'
 import { expect, test } from '../dsh/fixtures.ts'
 import { approvalIn, expectRanFresh, permissionOf } from '../dsh/outcome.ts'
 import { PIXEL } from '../dsh/script.ts'
 
-test.describe('an image attached in plan mode', () => {
-  test.beforeEach(async ({ session }) => {
-    await session.useModel('acme', 'acme-vision')
-    await session.plan({ images: [PIXEL] })
-  })
-
-  test('appears in the preview and reaches the executor', async ({ app, session }) => {
-    await app.openDialog(session)
-    await app.openPreview()
-    await expect(app.dialog.getByRole('img', { name: PIXEL.name })).toHaveJSProperty('naturalWidth', 1)
-    await app.confirmPreview()
-    const { first } = await expectRanFresh(session)
-    expect(first.model).toBe('acme-vision')
-    expect(approvalIn(first).images).toEqual([PIXEL.data])
-  })
-
-  test('can be left out for a text-only model, after a warning', async ({ app, session }) => {
-    await app.openDialog(session)
-    await app.chooseModel('DeepSeek-V4-Pro')
-    await app.openPreview()
-    await expect(app.problem('images-unsupported')).toBeVisible()
-    await expect(app.button('confirmFresh')).toBeDisabled()
-    await app.dialog.getByRole('switch', { name: 'Images' }).click()
-    await app.confirmPreview()
-    const { first } = await expectRanFresh(session)
-    expect([first.model, approvalIn(first).images]).toEqual([PRO.model, []])
-  })
-})
-
-test('the dialog shows the permission, and a change applies to the executor alone', async ({ app, session }) => {
+test('an image and a permission go to a fresh session, and the two sessions link to each other after a crash', async ({
+  app,
+  dsh,
+  session,
+}) => {
+  await session.useModel('acme', 'acme-vision')
   await session.command('/permission read-only')
-  await session.plan()
+  await session.plan({ images: [PIXEL] })
   await app.openDialog(session)
   await app.openPreview()
+  await expect(app.dialog.getByRole('img', { name: PIXEL.name })).toHaveJSProperty('naturalWidth', 1)
   await expect(app.select('Permission')).toHaveValue('read-only')
   await app.select('Permission').selectOption('workspace-write')
   await app.confirmPreview()
-  const { target } = await expectRanFresh(session)
+  const { target, first } = await expectRanFresh(session)
+  expect(first.model).toBe('acme-vision')
+  expect(approvalIn(first).images).toEqual([PIXEL.data])
   expect([permissionOf(session).sandbox, permissionOf(target).sandbox]).toEqual(['read-only', 'workspace-write'])
-})
 
-test('the two sessions link to each other, also after a crash', async ({ app, dsh, session }) => {
-  await dsh.api.get('execute', { review: await session.plan(), route: 'fresh' })
-  const { target } = await expectRanFresh(session)
   await dsh.restart('SIGKILL')
   await app.open(session)
   await app.button('openExecutor', app.header).click()
@@ -54,4 +28,12 @@ test('the two sessions link to each other, also after a crash', async ({ app, ds
   await app.button('openPlanner', app.header).click()
   await expect.poll(() => app.currentSessionId()).toBe(session.id)
   await expect(app.page.getByText('great-plan/1')).toHaveCount(0)
+
+  await test.step('the plan cannot run again, and its dialog links to where it did', async () => {
+    await app.type('/great-plan')
+    await expect(app.button('openExecutor')).toBeVisible()
+    await expect(app.button('execute').and(app.page.locator(':enabled'))).toHaveCount(0)
+    await app.button('openExecutor').click()
+    await expect.poll(() => app.currentSessionId()).toBe(target.id)
+  })
 })

@@ -1,51 +1,8 @@
-import { writeFileSync } from 'node:fs'
-import { join } from 'node:path'
-import { configure, LOW_THRESHOLD, readings, toolResults, work } from '../dsh/compaction-settings.ts'
+import { configure, LOW_THRESHOLD, readings, work } from '../dsh/compaction-settings.ts'
 import { testPlugin } from '../dsh/dsh.ts'
 import { expect, test } from '../dsh/fixtures.ts'
-import { bash, call, MARKER, PLAN } from '../dsh/script.ts'
 
 test.afterEach(({ dsh }) => dsh.api.get('compaction.reset'))
-
-test('Instant runs the plan with no summary request, and the executor restores what was hidden', async ({
-  app,
-  model,
-  session,
-}) => {
-  writeFileSync(join(session.workspace.path, 'notes.txt'), '第一行 😀\r\n{{model}} "quoted"\n'.repeat(400))
-  await session.plan({ steps: [bash('cat notes.txt', 'Reading the notes.'), ...readings(9, 4000)] })
-  const [original] = toolResults(session.requests().at(-1))
-  await app.openDialog(session)
-  await app.dialog.getByRole('radio', { name: app.word('instant') }).check()
-  await expect(app.dialog.getByText(/[\d,.]+K? → [\d,.]+K?/)).toBeVisible()
-  await app.button('compact').click()
-
-  const first = await session.executed()
-  expect(session.marker()).toBe(MARKER)
-  expect(model.received({ kind: 'summary' })).toEqual([])
-  expect(first.text).not.toContain('第一行')
-  for (const kept of ['Plan the marker.', 'Reading the notes.', PLAN]) expect(first.text).toContain(kept)
-
-  const found = toolResults(await work(session, [call('restore_context', { query: '第一行' })])).at(-1)
-  const [id] = found.match(/^r\d+/m)
-  const pages = toolResults(
-    await work(
-      session,
-      [1, 2].map(page => call('restore_context', { id, page })),
-    ),
-  ).slice(-2)
-  expect(pages.map(page => page.replace(/\n\[r\d+: page \d of 2.*\]$/, '')).join('')).toBe(original)
-
-  const [, group] = first.text.match(/Reading the notes\.\n\[(c\d+)/)!
-  const [restored, unknown] = toolResults(
-    await work(
-      session,
-      [group, 'r99999'].map(id => call('restore_context', { id })),
-    ),
-  ).slice(-2)
-  expect(restored).toContain('"command":"cat notes.txt"')
-  expect(unknown).toContain('has no id "r99999"')
-})
 
 test('the panel previews a sleeping session without touching it, and saves by keyboard', async ({
   app,

@@ -1,4 +1,4 @@
-import { PLANNER, PLANNER_NAME, PRO } from '../dsh/choices.ts'
+import { PRO } from '../dsh/choices.ts'
 import { expect, test } from '../dsh/fixtures.ts'
 import { explore } from '../dsh/script.ts'
 
@@ -42,29 +42,11 @@ test('the recommendation moves with the model, and one click follows it', async 
 
   await app.chooseModel('DeepSeek-V4-Pro')
   await expect(app.dialog).toContainText(/Why “Instant”: \d+K tokens would be sent with no cache; Instant leaves \d+K/)
+  await expect(app.dialog.getByText(/[\d,.]+K? → [\d,.]+K?/)).toBeVisible()
   await app.button('compact').click()
   const { model, text } = await session.executed()
   expect([model, text.includes('finding-0 00100'), text.includes('finding-13 00100')]).toEqual([PRO.model, false, true])
   expect(session.dsh.model.received({ kind: 'summary' })).toEqual([])
-})
-
-test('turning thinking on after a plan made without it is warned of, and every route is within reach on a phone', async ({
-  app,
-  session,
-}) => {
-  await session.useModel(PRO.provider, PLANNER, 'off')
-  await session.plan()
-  await app.openDialog(session)
-  await expect(app.dialog.locator(RECOMMENDED)).toHaveAttribute('data-route', 'in-place')
-  await app.chooseModel(PLANNER_NAME, 'High')
-  await expect(app.dialog).toContainText('DeepSeek may refuse')
-  await expect(app.dialog.locator(RECOMMENDED)).toHaveAttribute('data-route', 'fresh')
-
-  await app.page.setViewportSize({ width: 360, height: 640 })
-  for (const route of ['execute', 'compact', 'fresh'] as const) {
-    await app.button(route).scrollIntoViewIfNeeded()
-    await expect(app.button(route)).toBeInViewport({ ratio: 0.99 })
-  }
 })
 
 test('a large plan is recommended in phases, and its button opens the preview with them on', async ({

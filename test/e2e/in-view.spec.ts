@@ -1,8 +1,8 @@
 /** Our entries stay in view and labelled, whatever DSH folds away and however narrow the page. */
 import type { Locator } from '@playwright/test'
-import { CREATE, PRO } from '../dsh/choices.ts'
+import { CREATE, PRO, refusal } from '../dsh/choices.ts'
 import { expect, test } from '../dsh/fixtures.ts'
-import { expectRanFresh } from '../dsh/outcome.ts'
+import { approvalIn, expectNotRun, expectRanFresh } from '../dsh/outcome.ts'
 
 const WIDE = { width: 1440, height: 720 }
 const BESIDE_THE_PANE = { width: 1280, height: 720 }
@@ -70,7 +70,7 @@ test("on the card our buttons are as large as DSH's own, in two tidy rows at mos
   await expect(app.button('oneClick', app.card)).toBeHidden()
 })
 
-test("Retry, both links and the run's state are in the header, also after the turn", async ({
+test("Retry, both links and the run's state are in the header, also after a crash and after the turn", async ({
   app,
   dsh,
   page,
@@ -84,11 +84,16 @@ test("Retry, both links and the run's state are in the header, also after the tu
   }
   const review = await session.plan()
   await dsh.fault('fail', CREATE)
-  await dsh.api.ask('execute', { review, route: 'fresh' })
-  await dsh.fault('clear')
+  expect(await dsh.api.ask('execute', { review, route: 'fresh', note: 'Be brief.' })).toMatchObject(
+    refusal('create-failed'),
+  )
+  await dsh.restart('SIGKILL')
   await app.open(session)
+  await expect(page.getByText(/approved but (has )?not started/).last()).toBeVisible()
+  await expectNotRun(session)
   await (await inHeader('Retry')).click()
-  const { target } = await expectRanFresh(session)
+  const { target, first } = await expectRanFresh(session)
+  expect(approvalIn(first).text).toContain('Be brief.')
   await expect.poll(() => app.currentSessionId()).toBe(target.id)
 
   await inHeader('Run finished')

@@ -27,6 +27,19 @@ test('the keyboard alone picks a model, adds a note and starts a fresh session',
   await app.open(session)
   await tabTo(app, app.button('options', app.card))
   await page.keyboard.press('Enter')
+  await expect(app.button('execute')).toBeEnabled()
+
+  await test.step('focus starts on no executing button, stays in the dialog and returns to the entry', async () => {
+    for (const key of ['execute', 'compact', 'fresh'] as const) await expect(app.button(key)).not.toBeFocused()
+    for (const key of [...Array(25).fill('Tab'), ...Array(30).fill('Shift+Tab')]) {
+      expect(await hasFocus(app.dialog)).toBe(true)
+      await page.keyboard.press(key)
+    }
+    await page.keyboard.press('Escape')
+    await expect(app.button('options', app.card)).toBeFocused()
+  })
+
+  await page.keyboard.press('Enter')
   await tabTo(app, app.select('Search models'))
   await page.keyboard.type('pro')
   await page.keyboard.press('Enter')
@@ -42,72 +55,67 @@ test('the keyboard alone picks a model, adds a note and starts a fresh session',
   expect(first).toMatchObject({ model: PRO.model, effort: 'max', text: expect.stringContaining('One\nTwo') })
 })
 
-test('focus starts on no executing button, stays in the dialog and returns to the entry', async ({
-  app,
-  page,
-  session,
-}) => {
+test('a held key and an input method run nothing', async ({ app, model, page, session }) => {
   await app.openDialog(session)
-  for (const key of ['execute', 'compact', 'fresh'] as const) await expect(app.button(key)).not.toBeFocused()
-  for (const key of [...Array(25).fill('Tab'), ...Array(30).fill('Shift+Tab')]) {
-    expect(await hasFocus(app.dialog)).toBe(true)
-    await page.keyboard.press(key)
-  }
-  await page.keyboard.press('Escape')
-  await expect(app.button('options', app.card)).toBeFocused()
-})
 
-test('a held key opens the dialog or the preview and does no more, even when focus reaches an executing button', async ({
-  app,
-  page,
-  session,
-}) => {
-  await app.open(session)
-  await app.button('options', app.card).focus()
-  await holdKey(app, 'Enter')
-  await expect(app.button('execute')).toBeEnabled()
-
-  for (const key of ['Enter', 'Space']) {
-    await app.dialog.getByRole('textbox', { name: app.word('note') }).focus()
-    await page.keyboard.down(key)
-    await app.button('execute').focus()
-    await holdKey(app, key)
-  }
-  await expect(app.button('execute')).toBeEnabled()
-
-  await app.button('fresh').focus()
-  await holdKey(app, 'Enter')
-  await expect(app.button('confirmFresh')).toBeEnabled()
-  await expectStillPending(session)
-})
-
-test('Enter held through a failed summary takes none of the ways out', async ({ app, model, session }) => {
-  model.on({ kind: 'summary' }, { error: { status: 400, message: 'No.' } })
-  await app.openDialog(session)
-  await app.button('compact').focus()
-  await app.page.keyboard.down('Enter')
-  await expect(app.problem('summary-failed')).toBeVisible()
-  await holdKey(app, 'Enter')
-  await expect(app.problem('summary-failed')).toBeVisible()
-  expect(model.received({ kind: 'summary' })).toHaveLength(1)
-  await expectStillPending(session)
-})
-
-test("an input method's Enter and Escape choose, execute and close nothing", async ({ app, page, session }) => {
-  await app.openDialog(session)
-  const devtools = await page.context().newCDPSession(page)
-  for (const field of [app.select('Search models'), app.dialog.getByRole('textbox', { name: app.word('note') })]) {
-    for (const key of ['Enter', 'Escape']) {
-      await field.focus()
-      await devtools.send('Input.imeSetComposition', { text: 'pro', selectionStart: 3, selectionEnd: 3 })
-      await devtools.send('Input.dispatchKeyEvent', { type: 'rawKeyDown', key, code: key, windowsVirtualKeyCode: 229 })
-      await devtools.send('Input.insertText', { text: 'pro' })
-      // Safari ends the composition first, and marks the key only by its code.
-      await devtools.send('Input.dispatchKeyEvent', { type: 'rawKeyDown', key, code: key, windowsVirtualKeyCode: 229 })
-      await expect(field).toHaveValue('pro')
-      await field.clear()
+  await test.step('an input method’s Enter and Escape choose, execute and close nothing', async () => {
+    const devtools = await page.context().newCDPSession(page)
+    for (const field of [app.select('Search models'), app.dialog.getByRole('textbox', { name: app.word('note') })]) {
+      for (const key of ['Enter', 'Escape']) {
+        await field.focus()
+        await devtools.send('Input.imeSetComposition', { text: 'pro', selectionStart: 3, selectionEnd: 3 })
+        await devtools.send('Input.dispatchKeyEvent', {
+          type: 'rawKeyDown',
+          key,
+          code: key,
+          windowsVirtualKeyCode: 229,
+        })
+        await devtools.send('Input.insertText', { text: 'pro' })
+        // Safari ends the composition first, and marks the key only by its code.
+        await devtools.send('Input.dispatchKeyEvent', {
+          type: 'rawKeyDown',
+          key,
+          code: key,
+          windowsVirtualKeyCode: 229,
+        })
+        await expect(field).toHaveValue('pro')
+        await field.clear()
+      }
     }
-  }
-  await expect(app.dialog.getByRole('option', { name: PLANNER_NAME })).toBeChecked()
+    await expect(app.dialog.getByRole('option', { name: PLANNER_NAME })).toBeChecked()
+  })
+
+  await test.step('a held key opens the dialog or the preview and does no more, even on an executing button', async () => {
+    await page.keyboard.press('Escape')
+    await expect(app.button('options', app.card)).toBeFocused()
+    await holdKey(app, 'Enter')
+    await expect(app.button('execute')).toBeEnabled()
+
+    for (const key of ['Enter', 'Space']) {
+      await app.dialog.getByRole('textbox', { name: app.word('note') }).focus()
+      await page.keyboard.down(key)
+      await app.button('execute').focus()
+      await holdKey(app, key)
+    }
+    await expect(app.button('execute')).toBeEnabled()
+
+    await app.button('fresh').focus()
+    await holdKey(app, 'Enter')
+    await expect(app.button('confirmFresh')).toBeEnabled()
+  })
+
+  await test.step('Enter held through a failed summary takes none of the ways out', async () => {
+    await page.reload()
+    await app.button('options', app.card).click()
+    await expect(app.button('compact')).toBeEnabled()
+    model.on({ kind: 'summary' }, { error: { status: 400, message: 'No.' } })
+    await app.button('compact').focus()
+    await app.page.keyboard.down('Enter')
+    await expect(app.problem('summary-failed')).toBeVisible()
+    await holdKey(app, 'Enter')
+    await expect(app.problem('summary-failed')).toBeVisible()
+    expect(model.received({ kind: 'summary' })).toHaveLength(1)
+  })
+
   await expectStillPending(session)
 })

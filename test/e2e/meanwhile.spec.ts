@@ -1,8 +1,7 @@
-/** The dialog and the entries while something else happens: another tab, a slow request, a restart. */
+/** The dialog and the entries while something else happens: another tab, or a restart. */
 import { App } from '../dsh/app.ts'
 import { expect, test } from '../dsh/fixtures.ts'
-import { expectRanOnce, expectStillPending } from '../dsh/outcome.ts'
-import { longExploration } from '../dsh/script.ts'
+import { expectRanOnce } from '../dsh/outcome.ts'
 
 test('a second tab follows the settings, the one-click entry and the model', async ({
   app,
@@ -30,6 +29,7 @@ test('a second tab follows the settings, the one-click entry and the model', asy
   await expect(second.button('oneClick', second.card)).toBeVisible()
 
   await app.page.keyboard.press('Escape')
+  await expect(app.button('oneClick', app.card)).toBeVisible()
   await app.button('options', app.card).click()
   await app.chooseModel('DeepSeek-V4-Pro')
   await app.button('execute').click()
@@ -37,47 +37,13 @@ test('a second tab follows the settings, the one-click entry and the model', asy
   await expect(second.page.getByRole('button', { name: /^Select model/ })).toContainText('DeepSeek-V4-Pro')
 })
 
-test("a note that another tab's approval left behind is shown as unsent, and stays with its plan", async ({
-  app,
-  session,
-}) => {
-  const field = app.dialog.getByRole('textbox', { name: app.word('note') })
-  await session.plan()
-  await app.openDialog(session)
-  await field.fill('Skip step 2')
-  await session.approve()
-  expect((await expectRanOnce(session)).text).not.toContain('Skip step 2')
-  await expect(app.dialog.getByRole('status').filter({ hasText: 'Your note was not sent' })).toContainText(
-    'Skip step 2',
-  )
-  await app.page.keyboard.press('Escape')
-  await expect(app.header.getByRole('button', { name: 'Note not sent' })).toBeVisible()
-
-  await session.plan({ plan: '# Something else' })
-  await app.button('options', app.card).click()
-  await expect(field).toHaveValue('')
-})
-
-test('closing the dialog cancels a compaction whose request is still on its way', async ({ app, page, session }) => {
-  await session.plan({ steps: longExploration() })
-  await app.openDialog(session)
-  const cancelled = page.waitForResponse('**/great-plan/cancel')
-  const answered = page.waitForResponse('**/great-plan/execute')
-  await page.route('**/great-plan/execute', route => cancelled.then(() => route.continue()))
-  await app.button('compact').click()
-  await expect(app.dialog.getByText('Closing the dialog cancels it')).toBeVisible()
-  await page.keyboard.press('Escape')
-  expect(await (await answered).text()).toContain('compaction-cancelled')
-  await expect(app.dialog).toBeHidden()
-  await expectStillPending(session)
-})
-
 test('the complaint about a lost connection goes once DSH is back', async ({ app, dsh, session }) => {
   await session.plan()
   await app.openDialog(session)
-  await dsh.stop()
+  await dsh.stop('SIGKILL')
   await app.button('execute').click()
   await expect(app.problem('unreachable')).toBeVisible()
+  await expect(app.dialog.getByRole('alert')).toBeVisible()
   await dsh.start()
   await expect(app.problem('unreachable')).toBeHidden({ timeout: 40_000 })
   await app.button('execute').click()

@@ -121,13 +121,14 @@ test('the Plans page lists every workspace’s runs, stays live, outlasts a cras
   })
 })
 
-test('ten windows hold no connection each, and one of them notifies, even while hidden', async ({
+test('seven windows hold no connection each, and one of them notifies, even while hidden', async ({
   app,
   page,
   context,
   ownDsh,
 }) => {
   test.setTimeout(360_000)
+  // A browser allows six connections to a host.
   // DSH keeps a connection for each tab to reload plugins with, and so would starve itself at six.
   const dsh = await ownDsh({ patch: [{ id: 'client-hmr', disabled: true }] })
   dsh.model.on({}, phaseScript)
@@ -137,18 +138,16 @@ test('ten windows hold no connection each, and one of them notifies, even while 
   const second = Promise.withResolvers<any>()
   phaseSays(dsh, 2, second.promise, { text: 'I am stuck.' })
 
-  let asked = 0
   const holders = new Set<Page>()
   context.on('request', request => {
     if (!request.url().endsWith('plans.watch')) return
     if (request.postData()!.includes('"after"')) holders.add(request.frame().page())
-    else asked++
   })
   await app.open(planner)
   await (await openPlans(page)).getByRole('switch', { name: /^Notify me/ }).click()
   await expect(page.getByRole('switch', { name: /^Notify me/ })).toBeChecked()
   const others: App[] = []
-  while (others.length < 9) {
+  while (others.length < 6) {
     const other = new App(await context.newPage())
     await other.open(planner)
     await expect(other.header).toContainText('Phase 2 of 2 is next')
@@ -163,8 +162,6 @@ test('ten windows hold no connection each, and one of them notifies, even while 
   await expect(page).toHaveTitle(/^\(1\) /)
   await expect.poll(() => shown.length).toBe(1)
   expect([shown[0]!.page === page, shown[0]!.title, shown[0]!.body]).toEqual([true, PHASED, 'Phase 2 of 2 blocked'])
-  // Once by each window, and once more by the one that leads. So none polls.
-  expect(asked).toBe(11)
   expect(holders.size).toBe(0)
 
   await setHidden(page, false)

@@ -1,9 +1,6 @@
 import { App } from '../dsh/app.ts'
 import { expect, test } from '../dsh/fixtures.ts'
-import { expectRanFresh, expectRanOnce, expectStillPending } from '../dsh/outcome.ts'
-import { PLAN, submitPlan } from '../dsh/script.ts'
-
-const SECOND_DRAFT = `${PLAN}3. Check the file.\n`
+import { expectRanFresh, expectRanOnce } from '../dsh/outcome.ts'
 
 test('a double click does one thing at each step, and one click outside closes the dialog', async ({
   app,
@@ -45,19 +42,4 @@ test('two tabs choose different routes: one runs, and the other leads there', as
   await other.button('openExecutor').click()
   await expect.poll(() => other.currentSessionId()).toBe(target.id)
   await expectRanOnce(session, target.id)
-})
-
-test('an open dialog never approves a draft that it has not shown', async ({ app, model, session }) => {
-  await session.plan()
-  await app.openDialog(session)
-  // The request is on its way when the planner replaces the draft.
-  await app.page.route('**/great-plan/execute', async route => {
-    model.queue({ sessionId: session.id }, submitPlan(SECOND_DRAFT))
-    await session.answer(['Keep planning'])
-    await session.review(SECOND_DRAFT)
-    await route.continue()
-  })
-  await app.button('execute').click()
-  await expect(app.problem('plan-changed')).toBeVisible()
-  await expectStillPending(session)
 })

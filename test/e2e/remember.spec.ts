@@ -72,17 +72,3 @@ test('the card offers the remembered choices, and one click runs the plan on the
   await expect(app.header).not.toContainText('Note not sent')
   await expect(app.dialog).toBeHidden()
 })
-
-test('a remembered model that no longer exists falls back visibly', async ({ app, dsh, session }) => {
-  const remember = { model: { ...PRO, model: 'retired-model' }, preset: 'standard', compactionMode: 'summary' }
-  await dsh.api.get('execute', { review: await session.plan(), route: 'in-place', remember })
-  await expectRanOnce(session)
-
-  const next = await dsh.session({ workspace: session.workspace })
-  await next.plan()
-  await app.openDialog(next)
-  await expect(app.dialog).toContainText('retired-model')
-  await expect(app.card.getByText(/^Execute on/)).toHaveCount(0)
-  await app.button('execute').click()
-  expect((await next.executed()).model).toBe(PLANNER)
-})

@@ -63,30 +63,6 @@ test('an edit survives a reload, shows on the card, and is all that a fresh exec
   expect(first.text).not.toContain('Report that it is done.')
 })
 
-test('an empty or overlong edit is refused and kept, and one of 128,000 characters runs in place', async ({
-  app,
-  session,
-}) => {
-  const longest = `# 长计划\n\n${'𠮷野家的会话。\n'.repeat(15_999)}完`
-  await session.plan()
-  await app.openDialog(session)
-  await edit(app, ' \n')
-  await button(app, 'Use this version').click()
-  await expect(app.problem('plan-empty')).toBeVisible()
-  // Put in as one piece, like a paste; the keys after it are real.
-  await field(app).evaluate(
-    (area: HTMLTextAreaElement, text) => area.setRangeText(text, 0, area.value.length, 'end'),
-    longest,
-  )
-  await field(app).press('x')
-  await button(app, 'Use this version').click()
-  await expect(app.problem('revision-too-long')).toContainText('128,001')
-  await field(app).press('Backspace')
-  await button(app, 'Use this version').click()
-  await app.button('execute').click()
-  expect(occurrences((await expectRanOnce(session)).text, longest)).toBe(1)
-})
-
 test('when a new draft arrives, the edit is kept and the user chooses', async ({ app, model, session }) => {
   await session.plan()
   await app.openDialog(session)
@@ -135,23 +111,10 @@ test('comments and edits reach the planner as one, and come back beside what cha
   await expectNotRun(session)
 })
 
-test('comments that were never sent go to the executor with the note', async ({ app, session }) => {
-  await session.plan()
-  await app.openDialog(session)
-  await field(app, app.word('note')).fill('Be brief.')
-  await button(app, 'Edit plan').click()
-  await comment(app, 'Steps', 'End with a newline.')
-  await app.page.keyboard.press('Escape')
-  await expect(app.card).toContainText('Comments waiting')
-  await app.button('options', app.card).click()
-  await expect(app.dialog.getByRole('checkbox', { name: /unsent comments/ })).toBeChecked()
-  await app.button('execute').click()
-  const { text } = await expectRanOnce(session)
-  expect(text).toMatch(/Be brief\.\n\nMy comment on “Steps”:\n> Append.*\n\nEnd with a newline\./)
-  expect(occurrences(text, 'End with a newline.')).toBe(1)
-})
-
-test('a comment stays with its section, and a second tab does not erase the edit', async ({ app, session }) => {
+test('an unsent comment stays with its section and goes with the note, and a second tab does not erase the edit', async ({
+  app,
+  session,
+}) => {
   const phase = (name: string) => `## ${name}\n\nBuild it.\n\n### Tests\n\nRun the suite.\n\n`
   const planOf = (...names: string[]) => `${PLAN}\n${names.map(phase).join('')}`
   await session.plan({ plan: planOf('Store', 'API', 'Page') })
@@ -176,10 +139,15 @@ test('a comment stays with its section, and a second tab does not erase the edit
   // The other tab hears of it unasked.
   await button(other, 'Drop my text and edit that version').click()
   await expect(field(other)).toHaveValue(planOf('API', 'Page'))
+  await field(app, app.word('note')).fill('Be brief.')
+  await app.page.keyboard.press('Escape')
+  await app.button('options', app.card).click()
+  await expect(app.dialog.getByRole('checkbox', { name: /unsent comments/ })).toBeChecked()
   await app.button('execute').click()
   const { text } = await expectRanOnce(session)
   expect(occurrences(text, planOf('API', 'Page'))).toBe(1)
-  expect(text).toContain('My comment on “API › Tests”')
+  expect(text).toMatch(/Be brief\.\n\nMy comment on “API › Tests”:\n> Run the suite.*\n\nAdd a load test\./)
+  expect(occurrences(text, 'Add a load test.')).toBe(1)
 })
 
 test('a file that changed is read again, and the first jump in its outline arrives', async ({ app, session }) => {
@@ -257,11 +225,26 @@ test.describe('in Chinese', () => {
   })
 })
 
-test('a plan that was only an answer is offered as such, and runs', async ({ app, model, session }) => {
+test('/great-plan says when there is no plan, and offers one that was only an answer', async ({
+  app,
+  model,
+  session,
+}) => {
+  await app.open(session)
+  // DSH draws no card in a session that has had no turn.
+  await app.type('/great-plan')
+  await expect(app.problem('no-plan')).toBeVisible()
+  await expect(app.dialog.getByRole('button', { name: 'Try again' })).toBeHidden()
+  await app.page.keyboard.press('Escape')
+  await session.chat('Hello.')
+  await app.type('/great-plan')
+  await expect(app.dialog).toContainText('No file here looks like a plan.')
+  await expect(app.page.locator('[data-great-plan-card]').last()).toContainText('This session has no plan yet.')
+  await app.page.keyboard.press('Escape')
+
   model.queue({ sessionId: session.id }, { text: PLAN })
   await session.command('/plan Plan the marker.')
-  await expect.poll(() => session.events('turn/end')).toHaveLength(1)
-  await app.open(session)
+  await expect.poll(() => session.events('turn/end')).toHaveLength(2)
   await app.composer.pressSequentially('/great-plan')
   await expect(app.page.getByRole('option', { name: /great-plan/ }).first()).toBeVisible()
   await app.composer.press('Enter')
@@ -271,11 +254,26 @@ test('a plan that was only an answer is offered as such, and runs', async ({ app
   expect(occurrences((await expectRanFresh(session)).first.text, PLAN)).toBe(1)
 })
 
-test('saving writes the edit, asks before it overwrites, and approves nothing', async ({ app, session }) => {
+test('files that changed since the plan are named, and saving writes the edit, asks before it overwrites, and approves nothing', async ({
+  app,
+  session,
+}) => {
   const read = (path: string) => readFileSync(join(session.workspace.path, path), 'utf8')
   write(session, 'mine.md', 'Mine')
-  await session.plan()
+  for (const path of ['src/deep/store.ts', 'src/same.ts', 'old.ts', 'unnamed.ts']) write(session, path, 'before')
+  await session.plan({ plan: `${PLAN}\nSee \`deep/store.ts:42\`, src/same.ts, old.ts and \`new.ts\`.` })
   await app.openDialog(session)
+  await expect(app.dialog.getByRole('list', { name: 'Changed files' })).toBeHidden()
+  await app.page.keyboard.press('Escape')
+  for (const path of ['src/deep/store.ts', 'unnamed.ts']) write(session, path, 'after')
+  rmSync(join(session.workspace.path, 'old.ts'))
+  await app.button('options', app.card).click()
+  await expect(app.dialog.getByRole('list', { name: 'Changed files' }).getByRole('listitem')).toHaveText([
+    'old.ts (deleted)',
+    'src/deep/store.ts',
+  ])
+  await expect(app.button('execute')).toBeEnabled()
+
   await edit(app, EDITED)
   await button(app, 'Use this version').click()
   await button(app, 'Save to workspace').click()
@@ -295,24 +293,4 @@ test('saving writes the edit, asks before it overwrites, and approves nothing', 
   expect((await expectStillPending(session)).text).not.toContain('完成后报告')
   await expect(app.dialog).toContainText('The plan started without your edit.')
   await expect(app.dialog.getByText('Edited', { exact: true })).toBeHidden()
-})
-
-test('the dialog names the files that changed after the plan was written, and the plan still runs', async ({
-  app,
-  session,
-}) => {
-  for (const path of ['src/deep/store.ts', 'src/same.ts', 'old.ts', 'unnamed.ts']) write(session, path, 'before')
-  await session.plan({ plan: `${PLAN}\nSee \`deep/store.ts:42\`, src/same.ts, old.ts and \`new.ts\`.` })
-  await app.openDialog(session)
-  await expect(app.dialog.getByRole('list', { name: 'Changed files' })).toBeHidden()
-  await app.page.keyboard.press('Escape')
-  for (const path of ['src/deep/store.ts', 'unnamed.ts']) write(session, path, 'after')
-  rmSync(join(session.workspace.path, 'old.ts'))
-  await app.button('options', app.card).click()
-  await expect(app.dialog.getByRole('list', { name: 'Changed files' }).getByRole('listitem')).toHaveText([
-    'old.ts (deleted)',
-    'src/deep/store.ts',
-  ])
-  await app.button('execute').click()
-  await expectRanOnce(session)
 })

@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process'
 import { App } from '../dsh/app.ts'
-import { CREATE, PLANNER_NAME, PRO } from '../dsh/choices.ts'
+import { CREATE, NATIVE_BUTTONS, PLANNER_NAME, PRO } from '../dsh/choices.ts'
 import { expect, test } from '../dsh/fixtures.ts'
 import type { ModelRequest, Reply, ScriptedModel } from '../dsh/model.ts'
 import { call, DONE, MARKER, PLAN_TITLE, startsExecution, submitPlan } from '../dsh/script.ts'
@@ -253,12 +253,17 @@ test("the header follows a run by DSH's own Approve, and no newer plan hides an 
   await session.plan()
   const tab = new PlanTab(app)
   await app.open(session)
+  await expect(app.button('options', app.page)).toHaveCount(1)
+  expect((await app.card.getByRole('button').allInnerTexts()).toSorted()).toEqual(
+    [...NATIVE_BUTTONS, 'Execution options'].toSorted(),
+  )
   await app.button('approve', app.card).click()
   await tab.button('Plan running', app.header).click()
   await expect(tab.body).toContainText('Another run is unfinished: Build the shop · Phase 2 of 2 is next')
   working.release()
   await expect(tab.button('Phase 2 of 2 is next', app.header)).toBeVisible()
   await expect(tab.phases).toHaveText([/In place.*Done/])
+  expect(session.marker()).toBe(MARKER)
   await tab.button('Show it').click()
   await expect(tab.phases).toHaveText([/Done.*The store is there/s, /Waiting/])
 })

@@ -252,6 +252,20 @@ describe('in the dialog', () => {
     screen.getByText('Try Summary')
   })
 
+  test('turning thinking on after a plan made without it is warned of', async () => {
+    const model = { ...fixtures.currentModel, effort: 'off' }
+    const lastRequest = { ...estimate.basis.lastRequest, model, callsWithoutThinking: true }
+    const { user } = await open({
+      dialog: () => fixtures.dialogData({ currentModel: model, initial: { ...fixtures.choices, model } }),
+      estimate: () => ({ ...estimate, basis: { ...estimate.basis, lastRequest } }),
+    })
+    const recommended = () => document.querySelector('[data-route][data-recommended=true]').dataset.route
+    expect(recommended()).toBe('in-place')
+    await user.selectOptions(screen.getByLabelText('Effort'), 'High')
+    expect(screen.getByRole('dialog')).toHaveTextContent('DeepSeek may refuse')
+    expect(recommended()).toBe('fresh')
+  })
+
   test('a large plan is offered in phases, in Chinese too', async () => {
     const { user } = await open(
       {

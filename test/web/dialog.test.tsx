@@ -1,10 +1,12 @@
 import { act, fireEvent, screen, waitFor, within } from '@testing-library/react'
 import { describe, expect, test, vi } from 'vitest'
+import { changesBetween } from '../../host/plan/markdown/diff.ts'
 import { refresh } from '../../web/hooks/useRefresh.ts'
 import { CardEntry } from '../../web/slots/CardEntry.tsx'
 import { ExecutionDialog } from '../../web/slots/ExecutionDialog.tsx'
 import * as fixtures from './fixtures.ts'
 import { renderWithHost } from './render.tsx'
+import { revising } from './revision-fixtures.ts'
 import { never, refuse } from './stage.ts'
 
 const { review, currentModel } = fixtures
@@ -128,6 +130,106 @@ describe('choosing', () => {
   })
 })
 
+describe('the model list', () => {
+  test("opens on the composer's model and effort, is grouped and searchable, and names a failing provider", async () => {
+    const catalog = { ...fixtures.catalog, failures: [{ id: 'offline', name: 'Offline Cloud', detail: 'Down.' }] }
+    const { user, requests } = await open(about({ catalog }))
+    const names = (scope = screen.getByRole('dialog').querySelector('[role=listbox]')) =>
+      within(scope)
+        .queryAllByRole('option')
+        .map(option => option.firstChild.textContent)
+    expect(screen.getByRole('option', { checked: true })).toHaveTextContent('DeepSeek-V4-Flash')
+    expect(screen.getByLabelText('Effort')).toHaveValue('high')
+    expect(names(screen.getByRole('group', { name: 'DeepSeek' }))).toEqual(['DeepSeek-V4-Flash', 'DeepSeek-V4-Pro'])
+    expect(screen.getByRole('dialog')).toHaveTextContent('Offline Cloud')
+    for (const [value, found] of [
+      [' ACME ', ['Acme Small']],
+      ['v4-pro', ['DeepSeek-V4-Pro']],
+      ['没有这个', []],
+    ]) {
+      fireEvent.change(screen.getByRole('combobox', { name: 'Search models' }), { target: { value } })
+      expect(names()).toEqual(found)
+    }
+    await user.selectOptions(screen.getByLabelText('Effort'), 'Provider default')
+    await user.click(button('Execute plan'))
+    expect(requests('execute')[0].model).toEqual({ provider: 'deepseek', model: currentModel.model })
+  })
+
+  test('changes nothing for a model that is chosen and then left', async () => {
+    const { user, requests } = await open()
+    await user.click(screen.getByRole('option', { name: 'DeepSeek-V4-Pro' }))
+    await user.keyboard('{Escape}')
+    await closed()
+    expect([...requests('execute'), ...requests('settings.update')]).toEqual([])
+  })
+
+  test('names a remembered model that no longer exists, and runs on the one that is shown', async () => {
+    const choices = { ...fixtures.choices, model: { ...currentModel, model: 'retired-model' } }
+    const { user, requests } = await open(about({ remembered: { choices, gone: ['model'] } }))
+    expect(screen.getByRole('dialog')).toHaveTextContent('retired-model')
+    await user.click(button('Execute plan'))
+    expect(requests('execute')).toMatchObject([{ model: currentModel }])
+  })
+})
+
+describe('the plan', () => {
+  test('expands in place, as Markdown', async () => {
+    const plan = `${fixtures.plan}\n${'More detail.\n\n'.repeat(200)}## The end\n\n<img src=x onerror=alert(1)>`
+    const { user } = await open(about({ plan }))
+    await user.click(button(/^Plan: /))
+    expect(await screen.findByRole('heading', { name: 'The end' })).toBeVisible()
+    expect(document.querySelector('img[src=x]')).toBeNull()
+    expect(screen.queryByRole('button', { name: 'What changed' })).toBeNull()
+  })
+
+  test('that was resubmitted in Chinese shows just the words that changed', async () => {
+    const draft = store => `# 缓存方案\n\n第一步：把会话数据写入${store}，然后重启服务。\n\n第二步：检查日志。\n`
+    const changes = changesBetween(draft('内存'), draft('磁盘'))
+    await open(about({ plan: draft('磁盘'), revising: revising({ draft: { since: 'draft', changes, answered: [] } }) }))
+    const region = await screen.findByRole('region', { name: 'What changed' })
+    const marked = tag => [...region.querySelectorAll(tag)].map(({ textContent }) => textContent).join('')
+    expect([marked('del'), marked('ins')]).toEqual(['内存', '磁盘'])
+  })
+
+  test('that was replaced while the request was on its way is said to have changed, and no other is sent', async () => {
+    const dialog = vi.fn(() => fixtures.dialogData())
+    function execute() {
+      dialog.mockReturnValue(fixtures.dialogData({ review: { ...review, callId: 'call-2' } }))
+      refuse({ code: 'plan-changed' })()
+    }
+    const { user, requests } = await open({ dialog, execute })
+    await user.click(button('Execute plan'))
+    await waitFor(() => expect(document.querySelector('[data-code=plan-changed]')).toBeVisible())
+    expect(requests('execute')).toMatchObject([{ review }])
+  })
+
+  test('of 128,000 characters is previewed whole, with a hint that it is long', async () => {
+    const text = `\r\n中文 👩‍👩‍👧 e\u0301 \u2028\t{{x}} $& \r  \n${'😀 line\r\n'.repeat(16_000)}`
+    const long = { parts: [{ kind: 'plan', text }], chars: 128_000, tokens: 40_000 }
+    const { user } = await open({ preview: request => fixtures.preview(request, long) })
+    await user.click(button('Start fresh and execute…'))
+    expect((await screen.findByRole('region', { name: 'First message' })).textContent === text).toBe(true)
+    expect(screen.getByText(/32,000/)).toBeVisible()
+  })
+
+  test('that is too large for the one-click entry opens the dialog, which says so', async () => {
+    const { user } = renderWithHost(
+      <>
+        <CardEntry sessionId="source" />
+        <ExecutionDialog />
+      </>,
+      {
+        replies: {
+          status: () => fixtures.status(undefined, { oneClick: true }),
+          execute: refuse({ code: 'plan-too-large', limit: 128_000, actual: 130_008 }),
+        },
+      },
+    )
+    await user.click(await screen.findByRole('button', { name: 'Approve plan and execute in a new session' }))
+    expect(await screen.findByRole('alert')).toHaveTextContent('128,000')
+  })
+})
+
 describe('nothing by accident', () => {
   test('opening focuses no control', async () => {
     const { user, requests } = await open()
@@ -220,6 +322,7 @@ describe('compaction', () => {
     })
     await user.click(button('Compact and execute'))
     await screen.findByText('Compacting…')
+    expect(screen.getByText(/Closing the dialog cancels it/)).toBeVisible()
     await user.keyboard('{Escape}')
     await waitFor(() => expect(shared.queryClient.isMutating()).toBe(0))
     expect(requests('cancel')).toEqual([{ review, requestId: requests('execute')[0].requestId }])
@@ -274,6 +377,7 @@ describe('a fresh session', () => {
     })
     await user.click(button('Start fresh and execute…'))
     await screen.findByRole('img', { name: 'error.png' })
+    expect(document.querySelector('[data-code=images-unsupported]')).toBeVisible()
     expect(button('Start fresh and execute')).toBeDisabled()
     await user.click(button('Leave the images out'))
     await confirmFresh(user)

@@ -223,3 +223,13 @@ describe('"Approve in new session"', () => {
     expect(requests('execute')).toEqual([])
   })
 })
+
+test("a note that DSH's own Approve left behind is shown as unsent, and stays with its plan", async () => {
+  const { user, moveOn } = await leaveNote()
+  await moveOn({ standing: { state: 'executed', sessionId: 'source' } })
+  expect((await screen.findByText(/^Your note was not sent/)).closest('[role=status]')).toHaveTextContent('跳过 step 3')
+  await user.keyboard('{Escape}')
+  await user.click(await find('Note not sent'))
+  await moveOn({ review: next })
+  expect(await field()).toHaveValue('')
+})

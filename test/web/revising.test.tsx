@@ -135,3 +135,15 @@ test.each([
   await press('Approve plan and execute in a new session')
   expect([shared.flow.getSnapshot().state, requests('execute')]).toEqual(['open', []])
 })
+
+test.each([
+  [' \n', { code: 'plan-empty' }, /empty/],
+  ['# Long', { code: 'revision-too-long', limit: 128_000, actual: 128_001 }, /128,001/],
+])('the edit %j is kept when the host refuses it', async (text, problem, words) => {
+  load({}, { 'revision.use': refuse(problem) })
+  await press('Edit plan')
+  await fill(text)
+  await press('Use this version')
+  expect(await screen.findByRole('alert')).toHaveTextContent(words)
+  expect(await field()).toHaveValue(text)
+})
