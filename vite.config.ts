@@ -29,7 +29,7 @@ export const hostBuild: UserConfig = {
   ssr: { noExternal: true },
   build: {
     ssr: true,
-    target: `node${manifest.engines.node.replace('>=', '')}`,
+    target: 'node22',
     license: { fileName: 'host-licenses.json' },
     rolldownOptions: {
       input: { 'index': 'host/index.ts', 'client-contract': 'host/client-contract.ts', 'outline': 'host/outline.ts' },

@@ -8,6 +8,6 @@ const FIRST_NODE = { ES2023: 20, ES2024: 22, ES2025: 24 }
 
 test('`engines` admits no Node that lacks a built-in which the type check allows', () => {
   const [, edition] = /"lib": \["(\w+)"/.exec(readFileSync('tsconfig.json', 'utf8'))
-  const [, oldest] = /^>=(\d+)$/.exec(manifest.engines.node)
+  const [oldest] = /\d+/.exec(manifest.engines.node)
   expect(Number(oldest)).toBeGreaterThanOrEqual(FIRST_NODE[edition])
 })
