@@ -38,7 +38,7 @@ test('a failing check holds the run, and the tab has the ways on', async ({ app,
   await tab.button('Start next phase').click()
   await expect(tab.body).toContainText(/goes on by itself at \d/)
   await tab.button('Continue').click()
-  await expect(tab.body).toContainText('All phases done')
+  await expect(tab.body).toContainText('Done, but a check failed')
   await expect(tab.body).toContainText('The check of phase 2 failed')
   await expect(third).toContainText('Not checked')
 

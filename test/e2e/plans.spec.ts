@@ -109,7 +109,7 @@ test('the Plans page lists every workspace’s runs, stays live, outlasts a cras
     await dsh.stop('SIGKILL')
     await expect(plans).toContainText('DSH does not answer')
     await dsh.start()
-    await expect(rows).toHaveText([/Interrupted/, /blocked/, /Run finished/])
+    await expect(rows).toHaveText([/Phase 1 of 3 interrupted.*DSH stopped/s, /blocked/, /Run finished/])
     await expect(page).toHaveTitle(/^\(2\) /)
     const awake = await dsh.inside(ctx =>
       ctx
@@ -161,7 +161,8 @@ test('seven windows hold no connection each, and one of them notifies, even whil
   for (const other of others) await expect(other.header).toContainText('Phase 2 of 2 blocked')
   await expect(page).toHaveTitle(/^\(1\) /)
   await expect.poll(() => shown.length).toBe(1)
-  expect([shown[0]!.page === page, shown[0]!.title, shown[0]!.body]).toEqual([true, PHASED, 'Phase 2 of 2 blocked'])
+  const blocked = 'Phase 2 of 2 blocked\nThe executor is blocked. Its report says why.'
+  expect([shown[0]!.page === page, shown[0]!.title, shown[0]!.body]).toEqual([true, PHASED, blocked])
   expect(holders.size).toBe(0)
 
   await setHidden(page, false)
@@ -174,7 +175,7 @@ test('seven windows hold no connection each, and one of them notifies, even whil
     await last.open(planner.sibling(sessionId))
     await last.type('The database is there now.')
     for (const other of others) await expect(other.header).toContainText('All phases done')
-    await expect.poll(() => shown.map(({ body }) => body)).toEqual(['Phase 2 of 2 blocked', 'All phases done'])
+    await expect.poll(() => shown.map(({ body }) => body)).toEqual([blocked, 'All phases done'])
     await expect(last.page).toHaveTitle(new RegExp(`^2/2 Store · ${PHASED}`))
   })
 })
