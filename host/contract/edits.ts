@@ -34,7 +34,7 @@ export interface EditResults {
   'run.edit': null
   /** While an editor is open, no phase starts by itself. Say so again within `LIMITS.editingSeconds`. */
   'run.editing': null
-  /** Null unless the run's `hold` is for its `file`. */
+  /** Null unless the run waits because of its file. */
   'run.fileChange': FileChange | null
   'run.fileAnswer': null
 }

@@ -134,7 +134,12 @@ test("the three lists span the phases, and outlive a restart as a run in place's
   await dsh.stop()
   deleteRuns(dsh)
   await dsh.start()
-  const undo = { phases: [{ undo: false, redo: null, gap: { reason: 'not-taken' }, undone: false }], reinstate: null }
+  const undo = {
+    failure: null,
+    notBroughtBack: [],
+    phases: [{ undo: false, redo: null, gap: { reason: 'not-taken' }, undone: false }],
+    reinstate: null,
+  }
   expect(await runsOf(native)).toEqual([{ ...nativeRun, undo }])
   expect(await filesOf(nativeRun)).toMatchObject({ asPlanned: [], fileToolsOnly: true })
 })

@@ -146,7 +146,7 @@ function supersededFrom(run: Run, position: number): Run {
  */
 const keptThroughEdit = (redo: Redo | undefined): Redo | undefined => redo && { ...redo, check: undefined }
 
-/** A click on Redo starts the phase at once or not at all. Its choices stay for the phase's next start. */
+/** A click on Redo does not outlast a restart or a failure. Its choices stay for the phase's next start. */
 const lapsed = (redo: Redo | undefined): Redo | undefined => redo && { ...redo, isDue: false, shown: undefined }
 
 /** Ending a run also gives up on an undo that cannot be completed. */
