@@ -122,6 +122,8 @@ export const ERROR_CODES = [
   'undo-incomplete',
   /** An undo of the run that `detail` names still needs its checkpoints. */
   'undo-unfinished',
+  /** The run was ended in mid-undo, so only some of the files may have been written. */
+  'undo-given-up',
   // Warnings beside a plan that did start
   /** Its run could not be stored. */
   'run-failed',

@@ -150,7 +150,7 @@ export interface UndoOffers {
   }[]
   /** The last undo, for as long as it can be undone. `at` is in ms. */
   reinstate: { position: number; at: number } | null
-  /** Why the last undo was not carried out. Its files were put back as they were. */
+  /** Why the last undo was not carried out. */
   failure: Failure | null
   /** The files that undoing an undo left alone, and that therefore lack work which counts again. */
   notBroughtBack: string[]

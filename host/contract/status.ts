@@ -58,7 +58,18 @@ export interface Running {
     | 'escalating'
 }
 
-export type PhaseStatus = { state: 'waiting'; reason: null } | Running | Stop | { state: 'done'; reason: null }
+/** An undo is writing its files, or is putting them back after a write failed. */
+export interface Undoing {
+  state: 'undoing'
+  reason: 'writing' | 'reversing'
+}
+
+export type PhaseStatus =
+  | { state: 'waiting'; reason: null }
+  | Running
+  | Stop
+  | Undoing
+  | { state: 'done'; reason: null }
 
 /** The phases so far are done, and the next one does not start by itself. */
 export type Waiting =
@@ -104,8 +115,7 @@ export type RunStatus =
   | { state: 'running'; reason: 'chat'; cause: number }
   | Stop
   | Waiting
-  /** An undo is writing its files, or is putting them back after a write failed. */
-  | { state: 'undoing'; reason: 'writing' | 'reversing' }
+  | Undoing
   | { state: 'done'; reason: null }
   /** The check of the phase at position `cause` failed when it was last run. */
   | { state: 'done'; reason: 'check-failed'; cause: number }

@@ -115,8 +115,9 @@ export function nextTryOf(t: TFunction, { state, trouble }: RunSummary): string 
 export function wordPhase(t: TFunction, phase: Phase, ended = false): { label: string; mark: Mark } {
   const name = nameOf(phase)
   if (ended && (name === 'waiting' || name === 'needs-you')) return { label: t(`runs.dropped.${name}`), mark: 'idle' }
+  const isInDoubt = name === 'undoing' || (name === 'done' && hasFailed(phase.lastCheck))
   return {
-    label: phase.marked ? t('runs.marked') : t(`runs.state.${name}`),
-    mark: MARKS[name === 'done' && hasFailed(phase.lastCheck) ? 'done-check-failed' : name],
+    label: phase.marked && name !== 'undoing' ? t('runs.marked') : t(`runs.state.${name}`),
+    mark: isInDoubt ? 'warning' : MARKS[name],
   }
 }

@@ -153,7 +153,16 @@ const lapsed = (redo: Redo | undefined): Redo | undefined => redo && { ...redo, 
 function ended(run: Run, at: number): Run {
   const current = currentAttempts(run)
   const attempts = run.attempts.map(attempt => (current.includes(attempt) ? leftBehind(attempt) : attempt))
-  return { ...run, attempts, automatic: 'off', endedAt: run.endedAt ?? at, undoing: undefined, redo: undefined }
+  const lastUndo: Run['lastUndo'] = run.undoing ? { failure: { code: 'undo-given-up' } } : run.lastUndo
+  return {
+    ...run,
+    attempts,
+    automatic: 'off',
+    endedAt: run.endedAt ?? at,
+    lastUndo,
+    undoing: undefined,
+    redo: undefined,
+  }
 }
 
 /** Nothing starts by itself after a restart. */

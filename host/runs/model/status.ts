@@ -11,6 +11,7 @@ import {
   type Running,
   type RunStatus,
   type Stop,
+  type Undoing,
 } from '../../contract.ts'
 import {
   canBeSentOn,
@@ -71,6 +72,10 @@ function statusInLog(run: Run, { state, reason, failure }: Progress): PhaseStatu
   }
 }
 
+function undoStatus({ failure }: NonNullable<Run['undoing']>): Undoing {
+  return { state: 'undoing', reason: failure ? 'reversing' : 'writing' }
+}
+
 function handoffStatus(run: Run, { state, failure = INTERRUPTED }: Handoff): PhaseStatus {
   if (state === 'starting') return running('starting')
   if (state === 'uncertain' && !run.trouble) return running('inspecting')
@@ -109,8 +114,11 @@ export function phaseStatuses(run: Run): PhaseStatus[] {
   const pending = pendingOf(run)
   const current = currentAttempts(run)
   const unfinished = current.find(attempt => !isDone(attempt))
+  const { undoing } = run
+  const undone = run.attempts.filter(({ sessionId }) => undoing?.sessionIds.includes(sessionId))
   return Array.from({ length: phaseCount(run) }, (_, position) => {
     const attempt = current[position]
+    if (undoing && undone.some(other => other.position === position)) return undoStatus(undoing)
     if (pending?.position === position) return handoffStatus(run, pending.handoff)
     if (!attempt) return { state: 'waiting', reason: null }
     return attempt === unfinished ? unfinishedStatus(run, attempt) : attemptStatus(run, attempt)
@@ -122,8 +130,7 @@ export function statusOf(run: Run): PlacedStatus {
   const current = currentAttempts(run)
   const unfinished = current.find(attempt => !isDone(attempt))
   const last = Math.max(0, current.length - 1)
-  if (undoing)
-    return { state: 'undoing', reason: undoing.failure ? 'reversing' : 'writing', position: undoing.position }
+  if (undoing) return { ...undoStatus(undoing), position: undoing.position }
   if (run.endedAt !== undefined) return { state: 'ended', reason: null, position: unfinished?.position ?? last }
   if (run.finished) return { ...finishedStatus(current), position: last }
   if (redo?.isDue) return { state: 'running', reason: 'redoing', position: redo.position }
@@ -176,7 +183,8 @@ function doubtOf({ marked, check }: Attempt): 'marked' | 'check-failed' | 'cut-s
 
 /** Tells whether nothing more will happen until the user acts. */
 export function needsUser(run: Run, status: RunStatus): boolean {
-  if (status.state === 'undoing') return run.trouble?.retryAt === null
+  // An undo is tried again by itself, but it is the user who must bring its folder back or free its files.
+  if (status.state === 'undoing') return run.trouble !== undefined
   // Once its session has turned to another plan, the user has left the run behind.
   if (isOver(run) || run.attempts.at(-1)?.seen?.closed) return false
   if (status.reason === 'asking') return true

@@ -1,7 +1,7 @@
 /** Brings a run's record up to date before it is shown or changed. */
 import type { RunServices } from '../engine/services.ts'
 import type { Run } from '../model/run.ts'
-import { needsUser, statusOf } from '../model/status.ts'
+import { statusOf } from '../model/status.ts'
 import { observeAll } from './observe.ts'
 import { lookAtFile } from './plan-file.ts'
 
@@ -25,7 +25,7 @@ export async function refreshed(services: RunServices, run: Run, awake?: string)
  */
 export async function toShow(services: RunServices, run: Run, sessionId?: string): Promise<Run> {
   const status = statusOf(run)
-  if (status.reason === 'inspecting' || (status.state === 'undoing' && needsUser(run, status)))
+  if (status.reason === 'inspecting' || (status.state === 'undoing' && run.trouble?.retryAt === null))
     await services.engine.caughtUp(run.ref)
   return refreshed(services, run, sessionId)
 }

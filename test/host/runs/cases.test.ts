@@ -59,7 +59,7 @@ describe('an undo', () => {
     const { directory } = world.project
     renameSync(directory, `${directory} away`)
     await world.restart()
-    const away = { state: 'undoing', trouble: { failure: { code: 'directory-missing' } } }
+    const away = { state: 'undoing', needsUser: true, trouble: { failure: { code: 'directory-missing' } } }
     expect([await world.tab(), ...(await world.listed())]).toMatchObject([away, away])
     await expect(world.get('checkpoints.clear', {})).rejects.toThrow('undo-unfinished')
 
@@ -69,6 +69,18 @@ describe('an undo', () => {
       .poll(world.tab, { timeout: 60_000 })
       .toMatchObject({ state: 'waiting', reason: 'undone', trouble: null })
     expect(world.files()).toEqual(afterFirst)
+  })
+
+  test('whose folder stays away marks its phase, and is given up in plain view by ending the run', async () => {
+    const world = await finished(2)
+    await dying(world, 'rename shared', () => world.undo(1))
+    renameSync(world.project.directory, `${world.project.directory} away`)
+    await world.restart()
+    const { ref, phases, waysOn } = await world.tab()
+    expect([phases.map(({ state }) => state), waysOn]).toEqual([['done', 'undoing'], ['end']])
+    await world.click('run.end', { run: ref })
+    renameSync(`${world.project.directory} away`, world.project.directory)
+    expect(await world.tab()).toMatchObject({ state: 'ended', undo: { failure: { code: 'undo-given-up' } } })
   })
 
   test('that DSH died in ends a run that a later one has replaced', async () => {

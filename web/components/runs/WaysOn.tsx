@@ -95,7 +95,7 @@ export function WaysOn({
       }
       case 'end':
         return (
-          <Button variant={isMain ? 'primary' : undefined} disabled={busy} aria-haspopup="dialog" onClick={onEnd}>
+          <Button variant={isMain ? 'outline' : undefined} disabled={busy} aria-haspopup="dialog" onClick={onEnd}>
             {t('runs.end.open')}
           </Button>
         )
