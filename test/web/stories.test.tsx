@@ -34,7 +34,7 @@ describe(`in ${language}`, () => {
         expect(document.documentElement.lang).toBe(language)
         expect(document.body.textContent).not.toMatch(UNWORDED)
         if (language === 'en') {
-          const { violations } = await axe.run(document.body, { rules })
+          const { violations } = await axe.run(document.body, { rules, resultTypes: ['violations'], selectors: false })
           expect(violations.flatMap(({ id, nodes }) => nodes.map(node => `${id}: ${node.html}`))).toEqual([])
         }
         expect(complaints.mock.calls).toEqual([])
