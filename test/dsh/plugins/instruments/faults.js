@@ -1,8 +1,25 @@
+import { readdirSync, statSync } from 'node:fs'
 import files, { open } from 'node:fs/promises'
 import { syncBuiltinESMExports } from 'node:module'
+import { join } from 'node:path'
 import { watchSteps } from './steps.js'
 
 const crash = () => process.kill(process.pid, 'SIGKILL')
+
+/** Differs whenever a restart would find something else in DSH's logs and storage. Nothing reads a temporary file. */
+function diskState(home) {
+  const entries = ['sessions', 'storages'].flatMap(name =>
+    readdirSync(join(home, name), { recursive: true, withFileTypes: true }),
+  )
+  return entries
+    .filter(({ name }) => !name.endsWith('.tmp'))
+    .map(entry => {
+      const path = join(entry.parentPath, entry.name)
+      const { ino, size } = (entry.isFile() && statSync(path, { throwIfNoEntry: false })) || {}
+      return `${path} ${ino} ${size}`
+    })
+    .join()
+}
 
 /** Makes DSH itself fail on request. Every fault lasts until `clear`. */
 export async function createFaults(ctx) {
@@ -35,9 +52,18 @@ export async function createFaults(ctx) {
   }
 
   return {
-    /** Every durable write ends in a sync, so this can stop the host in each state that its disk goes through. */
+    /**
+     * Every durable write ends in a sync, so this can stop the host in each state that its disk goes through. One write
+     * may sync a file and several folders, so only the syncs that find a new state are counted.
+     */
     crashAtWrite({ count }) {
-      wrap(fileHandle, 'sync', proceed => (--count === 0 ? crash() : proceed()))
+      let last
+      wrap(fileHandle, 'sync', proceed => {
+        const state = diskState(process.env.DSH_HOME)
+        if (state !== last && --count === 0) crash()
+        last = state
+        return proceed()
+      })
     },
 
     /** Kills DSH at a step of the next hand-off. steps.js names them. */
