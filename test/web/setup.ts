@@ -1,6 +1,6 @@
 import '@testing-library/jest-dom/vitest'
 import { cleanup, configure } from '@testing-library/react'
-import { afterEach } from 'vitest'
+import { afterAll, afterEach, vi } from 'vitest'
 
 // jsdom lays nothing out and draws nothing, and so lacks these.
 Element.prototype.scrollIntoView = () => {}
@@ -12,6 +12,12 @@ globalThis.ResizeObserver = class {
 }
 
 configure({ asyncUtilTimeout: 10_000 })
+
+// The next file may run in the same page.
+afterAll(() => {
+  vi.useRealTimers()
+  vi.restoreAllMocks()
+})
 
 afterEach(() => {
   cleanup()
