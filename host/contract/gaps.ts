@@ -17,6 +17,8 @@ export const GAP_REASONS = [
   'not-taken',
   /** The user cleared them in Settings. */
   'cleared',
+  /** The last one cannot be taken until the folder that `detail` names is back. */
+  'folder-away',
   /** `detail` says how. */
   'failed',
 ] as const

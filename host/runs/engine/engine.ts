@@ -22,8 +22,8 @@ type StepHandler<S> = (run: Run, step: S, lock: PlanLock) => Promise<unknown>
 
 export interface EngineHandlers {
   steps: { [Kind in Step['kind']]: StepHandler<Extract<Step, { kind: Kind }>> }
-  /** Takes a checkpoint and says how that went. It never rejects, since a failure is an event too. */
-  checkpoint(run: Run, step: CheckpointStep): Promise<Fact>
+  /** Takes a checkpoint and says how that went, or gives nothing to put it off. A failure is an event too. */
+  checkpoint(run: Run, step: CheckpointStep): Promise<Fact | undefined>
   /** The engine calls this for each run that has left the store. */
   discarded(run: Run): void
 }
@@ -113,8 +113,9 @@ export class Engine {
       for (;;) {
         const run = this.#store.get(ref)
         const step = run && nextCheckpointStep(run)
-        if (!step) return
-        this.dispatch(ref, await this.#handlers.checkpoint(run, step))
+        const outcome = step && (await this.#handlers.checkpoint(run, step))
+        if (!outcome) return
+        this.dispatch(ref, outcome)
       }
     })
   }

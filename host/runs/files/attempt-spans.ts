@@ -1,11 +1,11 @@
 /** Reads attempts' checkpoints. */
-import { gapOf } from '../../checkpoints/unkept.ts'
+import { gapOf, Unkept } from '../../checkpoints/unkept.ts'
 import type { CheckpointGap } from '../../contract.ts'
 import { baseOf, checkoutOf, seenFrom } from '../model/checkouts.ts'
 import type { Attempt, Run } from '../model/run.ts'
 import type { PlacedPair, Span } from '../model/spans.ts'
 import { gapIn } from '../model/undo-offers.ts'
-import { isMisplaced } from './locate.ts'
+import { awaitsFolder, isMisplaced } from './locate.ts'
 import type { FileServices } from './services.ts'
 import { searched } from './unwatched.ts'
 
@@ -29,6 +29,7 @@ export async function spansOf(
     spans.push(...closed)
     if (!open) continue
     try {
+      if (awaitsFolder(run, open)) throw new Unkept({ reason: 'folder-away', detail: checkoutOf(run, open) })
       spans.push({ ...open, after: await checkpoints.take(checkoutOf(run, open), open.before), to: Date.now() })
     } catch (error) {
       gaps.push(gapOf(error))

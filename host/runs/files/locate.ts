@@ -1,7 +1,8 @@
 /** Asks the disk which checkout a session is in. */
+import { existsSync, readdirSync } from 'node:fs'
 import { repositoryOf } from '../../checkpoints/repository.ts'
 import type { Location } from '../../dsh/port.ts'
-import { isWithin, keptDirectory, type Placed } from '../model/checkouts.ts'
+import { checkoutOf, isWithin, keptDirectory, type Placed } from '../model/checkouts.ts'
 import type { Run } from '../model/run.ts'
 
 /**
@@ -22,4 +23,19 @@ export function isMisplaced({ setup: { location } }: Run, { directory }: Placed)
   const repository = repositoryOf(location.directory)
   const isWorktree = repository !== undefined && repository.gitDirectory !== repository.commonDirectory
   return isWorktree && repository.top !== repositoryOf(keptDirectory(location))?.top
+}
+
+/**
+ * Whether a checkout is missing. When DSH opens a session whose folder is missing, it makes an empty one in its place.
+ * So after a restart an empty folder with no repository counts as missing too.
+ */
+export function isAway(directory: string, isAfterRestart: boolean): boolean {
+  if (!existsSync(directory)) return true
+  return isAfterRestart && readdirSync(directory).length === 0 && !repositoryOf(directory)
+}
+
+/** Whether a span cannot be closed until its project is back. A worktree that is gone was removed for good. */
+export function awaitsFolder(run: Run, open: Placed & { interrupted?: boolean }): boolean {
+  const directories = [checkoutOf(run, open), keptDirectory(run.setup.location)]
+  return directories.every(directory => isAway(directory, open.interrupted === true))
 }

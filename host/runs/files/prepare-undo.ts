@@ -51,6 +51,8 @@ async function workToUndo(services: FileServices, asked: Run, target: UndoTarget
   const attempts = attemptsFrom(run, target)
   if (attempts.length === 0) throw new Refusal('run-changed')
   const { spans, gaps } = await spansOf(services, run, attempts)
+  const away = gaps.find(({ reason }) => reason === 'folder-away')
+  if (away) throw new Refusal('directory-missing', { detail: away.detail })
   if (gaps.some(barsUndo) || (gaps.length > 0 && spans.length === 0)) throw new Refusal('no-checkpoints')
   const sessionIds = attempts.map(({ sessionId }) => sessionId)
   return { run, undo: { position: target, sessionIds }, pairs: spans, gap: gaps[0] }

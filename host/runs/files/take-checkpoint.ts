@@ -2,11 +2,12 @@
 import { existsSync } from 'node:fs'
 import { gapOf, Unkept } from '../../checkpoints/unkept.ts'
 import type { Dsh } from '../../dsh/port.ts'
+import { attemptIn } from '../model/attempts.ts'
 import { checkoutsOf, keptDirectory } from '../model/checkouts.ts'
 import type { CheckpointEvent } from '../model/events.ts'
 import type { Run } from '../model/run.ts'
 import type { CheckpointStep } from '../model/steps.ts'
-import { checkoutAt } from './locate.ts'
+import { awaitsFolder, checkoutAt } from './locate.ts'
 import { prune } from './prune.ts'
 import type { FileServices } from './services.ts'
 
@@ -27,8 +28,14 @@ async function open(
 
 async function close(
   services: FileServices,
+  run: Run,
   { sessionId, directory, before }: Extract<CheckpointStep, { kind: 'close' }>,
-): Promise<CheckpointEvent> {
+): Promise<CheckpointEvent | undefined> {
+  if (awaitsFolder(run, attemptIn(run, sessionId)!.checkpoints!.open!)) {
+    // The span stays open for the folder's return, unless other work would then be counted into it.
+    if (Object.values(run.acting ?? {}).some(Boolean)) throw new Error(`${directory} was missing`)
+    return undefined
+  }
   // When a worktree is removed, its session carries on in the main checkout.
   if (!existsSync(directory)) return { type: 'checkpoint-closed', sessionId, at: Date.now() }
   const isCrowded = await services.checkpoints.isCrowded(directory)
@@ -37,8 +44,12 @@ async function close(
   return { type: 'checkpoint-closed', sessionId, after, at: Date.now() }
 }
 
-export function takeCheckpoint(services: FileServices, run: Run, step: CheckpointStep): Promise<CheckpointEvent> {
-  const taking = step.kind === 'open' ? open(services, run, step) : close(services, step)
+export function takeCheckpoint(
+  services: FileServices,
+  run: Run,
+  step: CheckpointStep,
+): Promise<CheckpointEvent | undefined> {
+  const taking = step.kind === 'open' ? open(services, run, step) : close(services, run, step)
   return taking.catch((error: unknown) => checkpointFailure(services.dsh, step.sessionId, error))
 }
 

@@ -1,25 +1,23 @@
-/**
- * This file holds the step that carries out an undo that is on record. It can be repeated, so a crash cannot leave it
- * half done.
- */
+/** The step that carries out an undo that is on record. It can be repeated, so a crash cannot leave it half done. */
 import type { Checkpoints } from '../../checkpoints/store.ts'
 import type { UndoOutcome } from '../../contract.ts'
-import { failureOf, orRefuse } from '../../contract/refusal.ts'
-import { requireDirectory } from '../../session/requirements.ts'
+import { failureOf, orRefuse, Refusal } from '../../contract/refusal.ts'
 import { isStarted } from '../model/attempts.ts'
 import { baseOf, checkoutOf, seenFrom } from '../model/checkouts.ts'
 import { refAfter, type Run } from '../model/run.ts'
 import type { PlacedPair } from '../model/spans.ts'
+import { isAway } from './locate.ts'
 import type { FileServices } from './services.ts'
 
-type Needs = Pick<FileServices, 'dsh' | 'runs' | 'engine' | 'checkpoints'>
+type Needs = Pick<FileServices, 'dsh' | 'runs' | 'engine' | 'checkpoints' | 'watching'>
 
 /** If a file cannot be written, the others are put back. While the folder is away, the undo stays on record. */
 export async function writeUndo(services: Needs, run: Run): Promise<void> {
-  const { dsh, runs, engine, checkpoints } = services
+  const { dsh, runs, engine, checkpoints, watching } = services
   const { ref } = run
-  const { pairs, failure } = run.undoing!
-  await Promise.all(pairs.map(pair => requireDirectory(checkoutOf(run, pair))))
+  const { pairs, failure, at } = run.undoing!
+  const away = pairs.map(pair => checkoutOf(run, pair)).find(directory => isAway(directory, at < watching.since))
+  if (away) throw new Refusal('directory-missing', { detail: away })
   if (!failure) {
     try {
       const outcome = await restoreAll(checkpoints, run, pairs)

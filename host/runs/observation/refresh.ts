@@ -24,6 +24,8 @@ export async function refreshed(services: RunServices, run: Run, awake?: string)
  * on is tried again, since the user may have brought its folder back.
  */
 export async function toShow(services: RunServices, run: Run, sessionId?: string): Promise<Run> {
+  // A checkpoint that was put off for its folder is tried again too.
+  void services.engine.checkpointed(run.ref)
   const status = statusOf(run)
   if (status.reason === 'inspecting' || (status.state === 'undoing' && run.trouble?.retryAt === null))
     await services.engine.caughtUp(run.ref)
