@@ -22,6 +22,7 @@ export function memoryTable(rows = new Map(), wait = async () => {}) {
 /** What outlives a crash. */
 export class Disk {
   readonly sessions = new Map<string, any>()
+  readonly settings = new Map()
   readonly receipts = new Map()
   readonly runs = new Map()
   readonly olderRuns = new Map()
@@ -97,7 +98,8 @@ export class SimulatedHost {
         },
       )
     this.tables = {
-      ...Object.fromEntries(['settings', 'choices', 'compaction'].map(name => [name, memoryTable()])),
+      ...Object.fromEntries(['choices', 'compaction'].map(name => [name, memoryTable()])),
+      settings: memoryTable(disk.settings),
       runs: memoryTable(disk.runs, saving),
       olderRuns: memoryTable(disk.olderRuns, () => this.wait()),
       receipts: memoryTable(disk.receipts, () => this.wait()),

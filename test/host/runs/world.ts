@@ -4,11 +4,13 @@ import * as fs from 'node:fs'
 import { dirname, join, relative } from 'node:path'
 import { setImmediate as tick } from 'node:timers/promises'
 import { onTestFinished } from 'vitest'
+import { changesHandlers } from '../../../host/api/changes.ts'
 import { checkHandlers } from '../../../host/api/checks.ts'
 import { dispatcher } from '../../../host/api/dispatch.ts'
 import { editHandlers } from '../../../host/api/edits.ts'
 import { planHandlers } from '../../../host/api/endpoints.ts'
 import { plansHandlers } from '../../../host/api/plans.ts'
+import { revisionHandlers } from '../../../host/api/revision.ts'
 import { runHandlers } from '../../../host/api/runs.ts'
 import { undoHandlers } from '../../../host/api/undo.ts'
 import { recover } from '../../../host/runs/recovery.ts'
@@ -17,7 +19,19 @@ import { Disk, SimulatedHost } from '../simulated-host.ts'
 
 export const modelNamed = (model: string) => ({ provider: 'p', model })
 const MODELS = ['planner', 'executor', 'other', 'third', 'stronger']
+const AREAS = [
+  planHandlers,
+  revisionHandlers,
+  runHandlers,
+  editHandlers,
+  checkHandlers,
+  changesHandlers,
+  undoHandlers,
+  plansHandlers,
+]
 const CHECKPOINT_CALLS = ['take', 'compare', 'unseen', 'previewUndo', 'prepareUndo', 'restore', 'isCrowded', 'prune']
+
+const isPlanner = (sessionId: string) => sessionId.startsWith('source')
 
 export const planText = (count: number): string =>
   `# Plan\n${Array.from({ length: count }, (_, at) => `\n## Phase ${at + 1}: Work\n\nDo part ${at + 1}.\n`).join('')}`
@@ -83,7 +97,7 @@ export class World {
   onChange: (() => void) | undefined
   #handle
   #busy = 0
-  readonly #endless = new Set()
+  readonly #held = new Set()
 
   constructor() {
     onTestFinished(() => this.close())
@@ -129,12 +143,12 @@ export class World {
     const { services } = host
     const models = MODELS.map(id => ({ id, name: id, efforts: [], takesImages: true }))
     services.dsh.catalog = async () => ({ providers: [{ id: 'p', models }] })
-    const areas = [planHandlers, runHandlers, editHandlers, checkHandlers, undoHandlers, plansHandlers]
-    this.#handle = dispatcher(Object.assign({}, ...areas.map(handlers => handlers(services))), message => {
+    const handlers = AREAS.map(area => area(services, () => ({ unavailable: [], warnings: [] })))
+    this.#handle = dispatcher(Object.assign({}, ...handlers), message => {
       throw new Error(message)
     })
     this.turns = 0
-    this.#instrument(host)
+    this.instrument(host)
     await recover(services)
     await this.rest()
   }
@@ -220,7 +234,7 @@ export class World {
   /** Waits until the host does nothing more. It only watches, so a step that the host forgets stays untaken. */
   async rest(): Promise<void> {
     const { runs, engine, watches } = this.host.services
-    const isInTurn = session => session.id !== 'source' && session.running() && !this.#endless.has(session)
+    const isInTurn = session => !isPlanner(session.id) && session.running() && !this.#held.has(session)
     for (let quiet = 0; quiet < 3;) {
       const { at } = watches.cursor()
       await tick()
@@ -235,7 +249,7 @@ export class World {
       if (!running()) this.disk.sessions.set(id, structuredClone(state))
   }
 
-  #instrument(host: SimulatedHost): void {
+  protected instrument(host: SimulatedHost): void {
     const { checkpoints, watches } = host.services
     for (const name of CHECKPOINT_CALLS) {
       const call = checkpoints[name].bind(checkpoints)
@@ -259,7 +273,7 @@ export class World {
       this.onWrite?.('after record', record.run)
     }
     const add = host.add.bind(host)
-    host.add = (...args) => (args[0] === 'source' ? add(...args) : this.#asExecutor(add(...args)))
+    host.add = (...args) => (isPlanner(args[0]) ? add(...args) : this.#asExecutor(add(...args)))
     const tool = host.tools.get('finish_phase')
     const { run } = tool
     tool.run = async (report, session, signal) => {
@@ -300,14 +314,18 @@ export class World {
     })
   }
 
-  /** Each attempt changes, adds and deletes files in its own way, and does the same if it is sent on. */
   async #work(session): Promise<void> {
     const { text, deliveryId } = session.entries().find(({ type }) => type === 'message').message
-    const phase = Number(/Yours is (\d+)/.exec(text)[1])
+    const phase = Number(/Yours is (\d+)/.exec(text)?.[1] ?? 1)
     const slot = /-(\d+-\d+-\d+)$/.exec(deliveryId)?.[1] ?? '0-0-0'
     if (!this.#startIn(session))
       this.starts.push({ sessionId: session.id, slot, model: session.state.model, text, checks: [] })
     await this.host.beforeToolCall(session, new AbortController().signal)
+    await this.act(session, phase, slot)
+  }
+
+  /** Each attempt changes, adds and deletes files in its own way, and does the same if it is sent on. */
+  protected async act(session, phase: number, slot: string): Promise<void> {
     for (const path of ['shared', `new-${phase}/file`]) {
       fs.mkdirSync(dirname(this.project.at(path)), { recursive: true })
       fs.writeFileSync(this.project.at(path), `work of ${slot}`)
@@ -316,8 +334,13 @@ export class World {
 
     const ending = (session.ending = this.endings.shift())
     if (ending === 'stopped') session.stop()
-    if (ending !== 'endless') return
-    this.#endless.add(session)
-    await new Promise(() => {})
+    if (ending === 'endless') await this.hold(session, new Promise(() => {}))
+  }
+
+  /** Keeps the session's turn from going on. Meanwhile the world counts as at rest. */
+  async hold(session, until: Promise<unknown>): Promise<void> {
+    this.#held.add(session)
+    await until
+    this.#held.delete(session)
   }
 }
