@@ -36,6 +36,10 @@ export const explore = (chars = 6000, label = 'finding') =>
 /** Enough steps that Instant compaction, which spares the latest, finds some to hide. */
 export const longExploration = () => Array.from({ length: 6 }, (_, step) => explore(6000, `finding-${step}`))
 
+/** Only a route that compacts needs a long history. */
+export const explorationFor = (request?: { route: string }) =>
+  request?.route === 'compact' ? longExploration() : [explore()]
+
 /** What has arrived since the model last spoke. */
 export function news(request: ModelRequest): Message[] {
   return request.messages.slice(request.messages.findLastIndex(message => message.role === 'assistant') + 1)

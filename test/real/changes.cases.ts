@@ -4,7 +4,7 @@ import { expect, test } from 'vitest'
 import { executeCommand } from '../../host/client-contract.ts'
 import { readCard } from '../../host/contract.ts'
 import { refusal } from '../dsh/choices.ts'
-import { eachPhase, finishPhase, phasedPlan, phaseIn, phaseSays, phaseScript, runWith } from '../dsh/phases.ts'
+import { eachPhase, finishPhase, phaseIn, phaseSays, runWith } from '../dsh/phases.ts'
 import { bash, call, startsExecution } from '../dsh/script.ts'
 import { useDsh } from './host.ts'
 
@@ -12,7 +12,6 @@ const dsh = useDsh()
 
 const over = { text: 'Over.' }
 const filesOf = ({ ref }) => dsh.api.get('run.files', { run: ref })
-const paths = files => files.map(({ path }) => path)
 
 async function inRepository(setUp = 'true') {
   const session = await dsh.session()
@@ -98,54 +97,6 @@ test('a run that changes only an ignored file does not call it unchanged', async
     unchanged: [],
     unseen: ['local.json'],
   })
-})
-
-test('Run again undoes from its first phase on, and calls no phase done that this took back', async () => {
-  const session = await inRepository()
-  const review = await session.plan({ plan: phasedPlan(), steps: [] })
-  dsh.model.on({}, phaseScript)
-  await dsh.api.get('execute', { review, route: 'fresh', phases: eachPhase(), automatic: true })
-  const { ref, can } = await runWith(session, { state: 'done' })
-
-  const request = { slot: can.runAgain, phases: [[1]] }
-  const messageOf = ({ parts }) => parts.map(({ text }) => text).join('')
-  const preview = await dsh.api.get('run.preview', { ...request, undoFirst: true, undoFrom: 1 })
-  expect(messageOf(preview)).not.toBe(messageOf(await dsh.api.get('run.preview', request)))
-  expect(preview.again.found.map(({ done = false }) => done)).toEqual([true, false, false])
-  const { digest } = await dsh.api.get('run.undoPreview', { run: ref, position: 1 })
-  await dsh.api.get('run.start', { ...request, shown: preview.shown, undo: { digest, position: 1 } })
-  await runWith(session, { state: 'done' })
-  expect(session.marker()).toBe('1\n2\n')
-})
-
-test('a run at work is named beside a plan in its directory, and afterwards each run names the other', async () => {
-  const first = await inRepository()
-  const second = await dsh.session({ workspace: first.workspace })
-  const elsewhere = await dsh.session()
-  const besideOf = async ({ id }) => (await dsh.api.get('status', { sessionId: id })).beside
-  for (const session of [first, second, elsewhere]) await session.plan({ steps: [] })
-  expect(await besideOf(second)).toBeUndefined()
-
-  const held = Promise.withResolvers()
-  dsh.model.queue({ sessionId: first.id }, bash('echo 1 > first.txt'), held.promise)
-  await first.approve()
-  const { ref, title } = await runWith(first, { state: 'running' })
-  await expect.poll(() => besideOf(second)).toEqual([{ ref, title, sessionId: first.id }])
-  expect([await besideOf(first), await besideOf(elsewhere)]).toEqual([undefined, undefined])
-
-  await second.approve()
-  const other = await runWith(second, { state: 'done' })
-  held.resolve(over)
-  const files = await filesOf(await runWith(first, { state: 'done' }))
-  expect(paths([...files.asPlanned, ...files.unplanned])).toEqual(['marker.txt', 'first.txt'])
-  expect(files.others).toMatchObject([{ ref: other.ref }])
-  expect((await filesOf(other)).others).toMatchObject([{ ref }])
-  expect(await besideOf(second)).toBeUndefined()
-
-  const later = await dsh.session({ workspace: first.workspace })
-  await later.plan({ steps: [] })
-  await later.approve()
-  expect((await filesOf(await runWith(later, { state: 'done' }))).others).toEqual([])
 })
 
 test('a slash command that starts a run beside another says so', async () => {

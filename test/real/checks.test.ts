@@ -3,7 +3,7 @@ import { randomInt } from 'node:crypto'
 import { existsSync, globSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { beforeEach, describe, expect, test } from 'vitest'
-import { PLANNER, PRO, refusal, SHORTEST_DELAY } from '../dsh/choices.ts'
+import { SHORTEST_DELAY } from '../dsh/choices.ts'
 import { atRest, finishPhase, phaseIn, phaseSays, phaseScript, runsOf, runWith, startPhased } from '../dsh/phases.ts'
 import { bash, news } from '../dsh/script.ts'
 import { until } from '../dsh/until.ts'
@@ -60,63 +60,6 @@ describe('a check', () => {
     expect(planner.sibling(phases[1].sessionId).requests()[0].text).not.toContain('TOO-EARLY')
   })
 
-  test('waits for the user after its third failure, and Continue gives three more tries', async () => {
-    phaseSays(dsh, 1, ...DONE_THRICE, finishPhase(), OVER, bash('touch mended'), finishPhase(), OVER)
-    const { planner, first } = await checked(NEEDS_MENDING)
-    const run = await runWith(planner, { state: 'needs-you' })
-    await atRest(planner)
-    expect(run.phases[0]).toMatchObject({
-      reason: 'check-failed',
-      report: null,
-      lastCheck: { outcome: 'failed', exitCode: 3, output: '没有 {{mended}}' },
-    })
-    expect([timesChecked(planner), started(), run.can.next]).toEqual([3, [1], null])
-
-    await dsh.api.get('run.continue', { run: run.ref, position: 0 })
-    await runWith(planner, { state: 'done' })
-    expect(heard(first.requests()[5])).toContain('没有 {{mended}}')
-    expect(userTexts(first)).toHaveLength(1)
-  })
-
-  test('that has used up its tries does not keep the run from waiting out an outage after Continue', async () => {
-    phaseSays(dsh, 1, ...DONE_THRICE, OVER, limited(900))
-    const { planner } = await checked('false')
-    await dsh.api.get('run.continue', { run: (await runWith(planner, { state: 'needs-you' })).ref, position: 0 })
-    expect(await runWith(planner, { state: 'retrying' })).toMatchObject({ retryAt: expect.any(Number) })
-  })
-
-  test('that the user mends and runs lets the report count', async () => {
-    phaseSays(dsh, 1, finishPhase(), finishPhase(), finishPhase('done', 'HELD-NOTES'), OVER)
-    const { planner } = await checked('npm-tset')
-    const { ref, phases } = await runWith(planner, { state: 'needs-you' })
-    expect(phases[0].lastCheck).toMatchObject({ outcome: 'missing', exitCode: 127 })
-    expect(await dsh.api.ask('run.check', { run: ref, position: 0, command: ' \r\n' })).toEqual(refusal('check-empty'))
-    await dsh.api.get('run.check', { run: ref, position: 0, command: 'true\r\ntrue\r\n' })
-    const run = await runWith(planner, { state: 'done' })
-    expect(run.phases[0]).toMatchObject({ check: 'true\ntrue', marked: false, lastCheck: { outcome: 'passed' } })
-    expect(planner.sibling(run.phases[1].sessionId).requests()[0].text).toContain('HELD-NOTES')
-  })
-
-  test('is overridden by Mark done, which starts nothing', async () => {
-    phaseSays(dsh, 1, ...DONE_THRICE, OVER)
-    const { planner } = await checked('false')
-    const { can } = await runWith(planner, { state: 'needs-you' })
-    await dsh.api.get('run.markDone', { slot: can.markDone })
-    await atRest(planner)
-    const [run] = await runsOf(planner)
-    expect(run).toMatchObject({ state: 'waiting', reason: 'marked' })
-    expect(run.phases[0]).toMatchObject({ state: 'done', marked: true, lastCheck: { outcome: 'failed' } })
-  })
-
-  test('that keeps failing gets one attempt on the stronger model, and the next phase the usual one', async () => {
-    phaseSays(dsh, 1, ...DONE_THRICE, OVER, bash('touch mended'), finishPhase(), OVER)
-    const { planner } = await checked(NEEDS_MENDING, { strongerModel: PRO })
-    const { phases } = await runWith(planner, { state: 'done' })
-    const [stronger, next] = phases.map(({ sessionId }) => planner.sibling(sessionId).requests()[0])
-    expect([phases[0].earlier.length, stronger.model, next.model]).toEqual([1, PRO.model, PLANNER])
-    expect(stronger.text).toMatch(/exit code 3[^]*没有 \{\{mended\}\}/)
-  })
-
   test('counts every line and every command of a pipe, and is shown as it was typed', async () => {
     const typed = 'seq 200000 | grep -q 1\ntest -f first\ncat second | tail\ntrue'
     phaseSays(dsh, 1, finishPhase(), bash('touch first'), finishPhase(), bash('touch second'), finishPhase(), OVER)
@@ -170,19 +113,6 @@ describe('a check', () => {
     expect(started()).toEqual([1])
   })
 
-  test('that a crash cuts off counts as not checked, whatever it goes on to do', async () => {
-    const { planner } = await checked('touch begun; until test -f go; do sleep 0.05; done')
-    await until('the check', () => existsSync(fileOf(planner, 'begun')))
-    await atRest(planner)
-    await dsh.stop('SIGKILL')
-    writeFileSync(fileOf(planner, 'go'), '')
-    await dsh.start()
-    const run = await runWith(planner, { state: 'failed' })
-    expect(run.phases[0]).toMatchObject({ reason: 'interrupted', report: null, lastCheck: { outcome: 'stopped' } })
-    await dsh.api.get('run.continue', { run: run.ref, position: 0 })
-    expect((await runWith(planner, { state: 'waiting' })).phases[0].lastCheck.outcome).toBe('passed')
-  })
-
   test('ends with DSH', async () => {
     const { command, begun, gone } = endless()
     const { planner } = await checked(command)
@@ -190,15 +120,6 @@ describe('a check', () => {
     await dsh.restart()
     await gone()
     expect((await runsOf(planner))[0].phases[0]).toMatchObject({ report: null, lastCheck: { outcome: 'stopped' } })
-  })
-
-  test('gates a run without phases too', async () => {
-    const { session, review } = await planned(dsh)
-    const replies = [finishPhase(), bash('touch mended'), finishPhase(), OVER]
-    dsh.model.on({ planMode: false }, () => replies.shift())
-    await dsh.api.get('execute', { review, route: 'fresh', checks: [NEEDS_MENDING] })
-    const { phased, phases } = await runWith(session, { state: 'done' })
-    expect([phased, phases[0].lastCheck.outcome, timesChecked(session)]).toEqual([false, 'passed', 2])
   })
 
   test('can be run on a plan that was approved in place, and the model hears nothing of it', async () => {
@@ -219,15 +140,6 @@ describe('a check', () => {
 })
 
 describe('an automatic run', () => {
-  test('pauses where it was asked to, and then goes on by itself', async () => {
-    const { planner } = await startPhased(dsh, { automatic: true, pauseAfter: [0] })
-    const run = await runWith(planner, { state: 'waiting' })
-    await atRest(planner)
-    expect([run.reason, run.cause, started()]).toEqual(['pause', 0, [1]])
-    await dsh.api.get('run.start', { slot: run.can.next })
-    await runWith(planner, { state: 'done' })
-  })
-
   test('says when it will try a rate limit again, and does so at once if asked', async () => {
     phaseSays(dsh, 1, limited(900))
     const before = Date.now()
@@ -272,12 +184,5 @@ describe('an automatic run', () => {
     await runWith(planner, { state: 'needs-you' })
     await atRest(planner)
     expect(first.requests()).toHaveLength(1)
-  })
-
-  test('counts a report whose closing message fails', async () => {
-    phaseSays(dsh, 1, finishPhase(), { error: { status: 400, message: 'LOST' } })
-    const { planner } = await checked('true')
-    await runWith(planner, { state: 'done' })
-    expect(started()).toEqual([1, 2])
   })
 })

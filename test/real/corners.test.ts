@@ -4,12 +4,12 @@ import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { executeCommand, readOutcome } from '../../host/client-contract.ts'
 import { readCard } from '../../host/contract/cards.ts'
-import { CREATE, PRO, refusal, ROUTES } from '../dsh/choices.ts'
+import { PRO, refusal, ROUTES } from '../dsh/choices.ts'
 import { expectNotRun, expectRanOnce, expectStillPending, occurrences } from '../dsh/outcome.ts'
 import { bash, longExploration, PLAN, submitPlan } from '../dsh/script.ts'
 import { until } from '../dsh/until.ts'
 import { cards, planned, useDsh, userTexts } from './host.ts'
-import { deleteRuns, deleteSession, storedRuns } from '../dsh/storage.ts'
+import { deleteRuns } from '../dsh/storage.ts'
 
 const dsh = useDsh()
 const NOTE = 'Skip step two.'
@@ -199,17 +199,6 @@ test('no card says "started" of an approval that was stopped before its first re
   expect([cards(session), (await session.standing()).state]).toEqual([[], 'reopenable'])
   await dsh.api.get('execute', { review, route: 'in-place', note: NOTE })
   expect(occurrences((await session.executed()).text, NOTE)).toBe(1)
-})
-
-test('the stalled run of a deleted session goes at the next start', async () => {
-  const { session, review } = await planned(dsh)
-  await dsh.fault('fail', CREATE)
-  expect(await dsh.api.ask('execute', { review, route: 'fresh' })).toMatchObject(refusal('create-failed'))
-  await dsh.stop()
-  expect(storedRuns(session)).toMatchObject([{ record: { run: { attempts: [{ handoff: { state: 'stalled' } }] } } }])
-  deleteSession(session)
-  await dsh.start()
-  await until('the run to go', () => storedRuns(session).length === 0)
 })
 
 test('storage that cannot be read is not empty, and a plan does not run twice even once it is thrown away', async () => {

@@ -1,4 +1,4 @@
-import { afterAll, afterEach, beforeAll, describe } from 'vitest'
+import { afterAll, afterEach, beforeAll, beforeEach, describe } from 'vitest'
 import { readCard } from '../../host/contract/cards.ts'
 import { DEFAULT_SETTINGS } from '../../host/contract/settings.ts'
 import { Dsh, type DshOptions } from '../dsh/dsh.ts'
@@ -16,11 +16,17 @@ export function useDsh(options: DshOptions = {}): Dsh {
     await dsh.install()
     await dsh.start()
   })
-  afterEach(async () => {
-    dsh.model.reset()
-    if (!dsh.running) await dsh.start()
+  async function reset() {
     await dsh.fault('clear')
     if (options.greatPlan !== false) await dsh.api.get('settings.update', DEFAULT_SETTINGS)
+  }
+  // A DSH that a test left stopped starts again only if another test follows.
+  beforeEach(async () => {
+    if (!dsh.running) await dsh.start().then(reset)
+  })
+  afterEach(async () => {
+    dsh.model.reset()
+    if (dsh.running) await reset()
   })
   afterAll(() => dsh.dispose())
   return dsh

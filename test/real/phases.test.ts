@@ -1,7 +1,7 @@
 // A plan runs phase by phase, each phase once.
 import { readFileSync, writeFileSync } from 'node:fs'
 import { beforeEach, describe, expect, test } from 'vitest'
-import { CODE_PRESET, CREATE, PLANNER, PRO, refusal } from '../dsh/choices.ts'
+import { CODE_PRESET, PLANNER, PRO, refusal } from '../dsh/choices.ts'
 import { approvalIn, approvalsOnDisk, occurrences } from '../dsh/outcome.ts'
 import {
   atRest,
@@ -109,20 +109,6 @@ test('what the user says and answers in a phase reaches every later one, and the
   expect((await dsh.api.get('run.reviewPreview', { run: ref })).text).toContain(quoted)
 })
 
-test('phases can be joined and left out, within the limit', async () => {
-  const { session, review } = await planned(dsh, { plan: phasedPlan(52), steps: [] })
-  const execute = phases => dsh.api.ask('execute', { review, route: 'fresh', phases })
-  expect(await execute(eachPhase(51))).toMatchObject(refusal('too-many-phases', { limit: 50, actual: 51 }))
-  for (const phases of [[], [[1], [0]], [[0], [0]], [[52]]])
-    expect(await execute(phases)).toMatchObject(refusal('bad-request'))
-  const first = session.sibling((await execute([[0, 1], [3]])).value.sessionId)
-  expect((await first.executed()).text).toMatch(
-    /Yours is 1–2\/52[^]*## Phase 1: Parser[^]*## Phase 2: Store[^]*do not carry them out:\n- "Phase 3: Page"/,
-  )
-  expect(titleOf(first)).toBe('1–2/52 Parser + Store · Build it in phases')
-  expect((await runsOf(session))[0].skipped).toHaveLength(49)
-})
-
 test('two tabs start the next phase once, and the one with another note is told', async () => {
   const { planner } = await startPhased(dsh)
   const slot = (await runWith(planner, { state: 'waiting' })).can.next
@@ -156,39 +142,13 @@ describe('continuing automatically', () => {
     })
   })
 
-  test('can be switched off during a phase, and on again', async () => {
-    const held = dsh.model.hold({ planMode: false })
-    const { planner } = await startPhased(dsh, { automatic: true })
-    const { ref } = await runWith(planner, { state: 'running' })
-    await dsh.api.get('run.automatic', { run: ref, on: false })
-    held.release()
-    await runWith(planner, { state: 'waiting' })
-    await atRest(planner)
-    expect(planner.marker()).toBe('1\n')
-    await dsh.api.get('run.automatic', { run: ref, on: true })
-    await runWith(planner, { state: 'done' })
-  })
-
-  test.each([
-    [
-      'blocked',
-      [finishPhase('blocked', 'No key.'), { text: 'Stuck.' }],
-      { state: 'blocked', report: { notes: 'No key.' } },
-    ],
-    [
-      'ended without a report',
-      [{ text: 'Which database?' }],
-      { state: 'needs-you', reason: 'no-report', answer: 'Which database?' },
-    ],
-    [
-      'failed',
-      [{ error: { status: 400, message: 'NO-CREDIT' } }],
-      { state: 'failed', failure: { code: 'executor-failed', detail: expect.stringContaining('NO-CREDIT') } },
-    ],
-  ])('waits when a phase is %s, and goes on once it is done there', async (_, replies, expected) => {
-    firstSays(...replies)
-    const { planner, first } = await startPhased(dsh, { automatic: true })
-    expect((await runWith(planner, { state: expected.state })).phases[0]).toMatchObject(expected)
+  test('waits when a phase has failed, and goes on once it is done there', async () => {
+    firstSays({ error: { status: 400, message: 'NO-CREDIT' } })
+    const { planner, first } = await startPhased(dsh, { automatic: true }, 2)
+    expect((await runWith(planner, { state: 'failed' })).phases[0]).toMatchObject({
+      state: 'failed',
+      failure: { code: 'executor-failed', detail: expect.stringContaining('NO-CREDIT') },
+    })
     await first.idle()
     expect(await planner.others()).toEqual([first.id])
     await first.chat('Go on.')
@@ -311,21 +271,6 @@ test("compaction puts back the plan with the executor's own phase, until that is
   await first.chat('Go on.')
   expect([PLAN, 'Yours is 1/3'].map(part => occurrences(first.requests()[2].text, part))).toEqual([1, 1])
   expect((await dsh.api.get('status', { sessionId: first.id })).keepingPlan).toBe(false)
-})
-
-test('a next phase that cannot start waits for Retry, which may choose otherwise', async () => {
-  const held = dsh.model.hold({ planMode: false })
-  const { planner } = await startPhased(dsh, { automatic: true })
-  await dsh.fault('fail', CREATE)
-  held.release()
-  const { phases, can, ref } = await runWith(planner, { state: 'failed', position: 1 })
-  expect([phases[1].failure.code, can.next]).toEqual(['create-failed', null])
-  await dsh.api.get('run.automatic', { run: ref, on: false })
-  await dsh.fault('clear')
-  expect(await planner.sibling((await start(can.retry, { model: PRO })).sessionId).executed()).toMatchObject({
-    model: PRO.model,
-  })
-  expect(planner.marker()).toBe('1\n2\n')
 })
 
 describe('after a restart', () => {

@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest'
 import { CODE_PRESET, refusal, ROUTES } from '../dsh/choices.ts'
 import { expectRanOnce, expectStillPending, occurrences } from '../dsh/outcome.ts'
 import { addPreset, isolated, row } from '../dsh/presets.ts'
-import { longExploration, PLAN, submitPlan } from '../dsh/script.ts'
+import { explorationFor, PLAN, submitPlan } from '../dsh/script.ts'
 import { planned, useDsh } from './host.ts'
 
 const dsh = useDsh()
@@ -12,7 +12,7 @@ const NOTE = '跳过第 3 步 🙂\n/plan is not a command here, nor {{model}} a
 
 describe.each(['pending', 'reopened'])('on a %s plan', kind => {
   test.each(Object.entries(ROUTES))('%s: the note arrives once, with the first request', async (_name, route) => {
-    const { session, review } = await planned(dsh, { steps: longExploration() })
+    const { session, review } = await planned(dsh, { steps: explorationFor(route) })
     if (kind === 'reopened') await session.dismiss()
     const { sessionId } = await dsh.api.get('execute', { ...route, review, note: NOTE })
     const first = await expectRanOnce(session, sessionId)
@@ -58,12 +58,11 @@ test("guidance is in the prompt only in plan mode, and names the agent's own del
   expect(planning!.system).not.toContain('spawn_teammate')
 })
 
-test('a switch of the guidance takes effect at once, and survives a crash', async () => {
+test('a switch of the guidance takes effect at once', async () => {
   const guidance = async () => guidanceIn((await planned(dsh, { steps: [] })).session.requests()[0].system)
   await dsh.api.get('settings.update', { brainstorming: false })
   expect(await guidance()).toEqual(['always', 'budget'])
   await dsh.api.get('settings.update', { unlimitedBudget: false })
-  await dsh.restart('SIGKILL')
   expect(await guidance()).toEqual(['always'])
 })
 

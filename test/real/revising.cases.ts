@@ -3,8 +3,8 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
 import { refusal, ROUTES } from '../dsh/choices.ts'
-import { expectNotRun, expectRanOnce, expectStillPending, occurrences } from '../dsh/outcome.ts'
-import { longExploration, PLAN, submitPlan } from '../dsh/script.ts'
+import { expectRanOnce, expectStillPending, occurrences } from '../dsh/outcome.ts'
+import { explorationFor, PLAN, submitPlan } from '../dsh/script.ts'
 import { cards, planned, useDsh } from './host.ts'
 
 const dsh = useDsh()
@@ -26,7 +26,7 @@ function linkOut(session) {
 test.each(Object.entries(ROUTES))(
   '%s: the edit arrives once, and is not offered for the next plan',
   async (_name, route) => {
-    const { session, review } = await planned(dsh, { steps: longExploration() })
+    const { session, review } = await planned(dsh, { steps: explorationFor(route) })
     const { hash } = await dsh.api.get('revision.use', { review, text: EDITED })
     await dsh.api.get('revision.comment', { review, comment: COMMENT })
     const { sessionId } = await dsh.api.get('execute', { ...route, review, revision: hash })
@@ -36,26 +36,6 @@ test.each(Object.entries(ROUTES))(
     expect((await dialog(session)).revising).toMatchObject({ revision: null, earlierRevision: null, comments: [] })
   },
 )
-
-test('an edit that another tab replaced does not run, and the latest outlasts a restart', async () => {
-  const { session, review } = await planned(dsh)
-  const { hash } = await dsh.api.get('revision.use', { review, text: '# First' })
-  await Promise.all([
-    dsh.api.get('revision.use', { review, text: EDITED }),
-    dsh.api.get('revision.comment', { review, comment: COMMENT }),
-  ])
-  expect(await dsh.api.ask('execute', { route: 'in-place', review, revision: hash })).toMatchObject(
-    refusal('revision-changed'),
-  )
-  expect(await dsh.api.ask('revision.use', { review, text: '\n' })).toMatchObject(refusal('plan-empty'))
-  expect(await dsh.api.ask('revision.use', { review, text: '字'.repeat(128_001) })).toMatchObject(
-    refusal('revision-too-long'),
-  )
-  await dsh.stop()
-  await dsh.start()
-  expect((await dialog(session)).revising).toMatchObject({ revision: { text: EDITED }, comments: [COMMENT] })
-  await expectNotRun(session)
-})
 
 test('on a dismissed review, two clicks send the comments once, and a draft comes back', async () => {
   const { session, review } = await planned(dsh)

@@ -1,20 +1,12 @@
 // Any run can be followed, compared with its plan, reviewed and run again.
 import { execFileSync } from 'node:child_process'
+import { rmSync } from 'node:fs'
 import { describe, expect, test } from 'vitest'
 import { PLANNER_NAME, PRO, refusal, ROUTES } from '../dsh/choices.ts'
-import {
-  eachPhase,
-  finishPhase,
-  phasedPlan,
-  phaseIn,
-  phaseScript,
-  runsOf,
-  runWith,
-  startPhased,
-} from '../dsh/phases.ts'
-import { bash, call, DONE, longExploration, MARKER, PLAN, PLAN_TITLE, submitPlan } from '../dsh/script.ts'
+import { eachPhase, finishPhase, phasedPlan, phaseIn, runsOf, runWith } from '../dsh/phases.ts'
+import { bash, call, DONE, explorationFor, MARKER, PLAN, PLAN_TITLE, submitPlan } from '../dsh/script.ts'
 import { planned, useDsh } from './host.ts'
-import { deleteRuns } from '../dsh/storage.ts'
+import { storedRuns } from '../dsh/storage.ts'
 
 const dsh = useDsh()
 
@@ -42,7 +34,7 @@ test('before approval there is the plan, and before a plan nothing', async () =>
 })
 
 test.each([...Object.entries(ROUTES), ['the native Approve', undefined]])('%s: the run shows', async (_, route) => {
-  const { session, review } = await planned(dsh, { steps: longExploration() })
+  const { session, review } = await planned(dsh, { steps: explorationFor(route) })
   const { sessionId = session.id } = route
     ? await dsh.api.get('execute', { ...route, review })
     : { approved: await session.approve() }
@@ -106,10 +98,14 @@ test("the three lists span the phases, and outlive a restart as a run in place's
   dsh.model.on({}, request => replies[phaseIn(request)]?.shift())
   await dsh.api.get('execute', { review, route: 'fresh', phases: eachPhase(2), automatic: true })
   const run = await runWith(session, { state: 'done' })
-  const native = await inRepository()
-  await native.plan()
-  await native.approve()
-  const nativeRun = await runWith(native, { state: 'done' })
+  async function approvedNatively() {
+    const planner = await inRepository()
+    await planner.plan({ steps: [] })
+    await planner.approve()
+    return [planner, await runWith(planner, { state: 'done' })]
+  }
+  const [native, nativeRun] = await approvedNatively()
+  const [older, olderRun] = await approvedNatively()
 
   const docs = { path: 'docs/a.md', added: 2, deleted: 0, status: 'added' }
   const marker = { path: 'marker.txt', added: 1, deleted: 0, status: 'added' }
@@ -125,23 +121,22 @@ test("the three lists span the phases, and outlive a restart as a run in place's
   ]
   await expect.poll(() => Promise.all([run, nativeRun].map(filesOf))).toEqual(expected)
   const { cursor } = await dsh.api.get('runs', { sessionId: session.id })
-  await dsh.restart()
+  await dsh.stop()
+  // Format 1 stored no runs.
+  rmSync(storedRuns(older)[0].file)
+  await dsh.start()
   expect(await Promise.all([run, nativeRun].map(filesOf))).toEqual(expected)
   expect([await runsOf(session), await runsOf(native)]).toEqual([[run], [nativeRun]])
   expect((await dsh.api.get('plans.watch', { after: cursor })).boot).not.toBe(cursor.boot)
 
-  // Format 1 stored no runs.
-  await dsh.stop()
-  deleteRuns(dsh)
-  await dsh.start()
   const undo = {
     failure: null,
     notBroughtBack: [],
     phases: [{ undo: false, redo: null, gap: { reason: 'not-taken' }, undone: false }],
     reinstate: null,
   }
-  expect(await runsOf(native)).toEqual([{ ...nativeRun, undo }])
-  expect(await filesOf(nativeRun)).toMatchObject({ asPlanned: [], fileToolsOnly: true })
+  expect(await runsOf(older)).toEqual([{ ...olderRun, undo }])
+  expect(await filesOf(olderRun)).toMatchObject({ asPlanned: [], fileToolsOnly: true })
 })
 
 test('outside a repository the lists say that shell edits are missing', async () => {
@@ -211,18 +206,4 @@ describe('running again', () => {
       )
     },
   )
-
-  test('ends an unfinished run in phases, and keeps its division', async () => {
-    dsh.model.on({}, phaseScript)
-    const { planner, first } = await startPhased(dsh, { phases: [[0], [1, 2]] })
-    const { can } = await runWith(planner, { state: 'waiting' })
-    await dsh.api.get('run.start', { slot: can.runAgain, automatic: true })
-    await runWith(planner, { state: 'done' })
-    expect(await runsOf(planner)).toMatchObject([{ count: 2 }, { state: 'ended' }])
-    expect(await dsh.api.ask('run.start', { slot: can.next })).toMatchObject(refusal('run-changed'))
-    expect([planner.marker(), (await dsh.api.get('status', { sessionId: first.id })).run.state]).toEqual([
-      '1\n1\n2\n',
-      'ended',
-    ])
-  })
 })

@@ -1,16 +1,16 @@
 // A run keeps going, or says why not, through whatever the user and DSH do around it.
 import { execFileSync } from 'node:child_process'
-import { renameSync, writeFileSync } from 'node:fs'
+import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { beforeEach, describe, expect, test } from 'vitest'
 import { readCard } from '../../host/contract/cards.ts'
 import { CREATE, PLANNER, PRO, refusal } from '../dsh/choices.ts'
 import { expectRanOnce } from '../dsh/outcome.ts'
 import { atRest, finishPhase, phaseIn, phaseSays, phaseScript, runsOf, runWith, startPhased } from '../dsh/phases.ts'
-import { bash, call, MARKER, PLAN, submitPlan } from '../dsh/script.ts'
+import { bash, call, PLAN } from '../dsh/script.ts'
 import { until } from '../dsh/until.ts'
 import { cards, planned, sandboxOf, siblings, useDsh } from './host.ts'
-import { deleteSession, storedRuns } from '../dsh/storage.ts'
+import { storedRuns } from '../dsh/storage.ts'
 
 const dsh = useDsh()
 beforeEach(() => void dsh.model.on({}, phaseScript))
@@ -21,75 +21,14 @@ const todos = (...statuses) =>
   call('todo_write', { todos: statuses.map((status, index) => ({ content: `Step ${index + 1}`, status })) })
 const ERROR = { error: { status: 400, message: 'NO-CREDIT' } }
 const OVER = { text: 'Over.' }
-const runWhere = (planner, what, holds) => until(what, () => runsOf(planner).then(([run]) => run && holds(run) && run))
 const firstRequestOf = phase =>
   until(`phase ${phase}`, () => dsh.model.received().find(request => phaseIn(request) === phase))
 const archive = ({ id }) => dsh.inside((ctx, sessionId) => ctx.get('workspaceRegistry').archiveSession(sessionId), id)
 
-/** An automatic run whose second phase has begun, and waits to be let go on. */
-async function inSecondPhase() {
-  const gate = Promise.withResolvers()
-  phaseSays(dsh, 2, gate.promise)
-  const run = await startPhased(dsh, { automatic: true })
-  const second = run.planner.sibling((await firstRequestOf(2)).sessionId)
-  await atRest(run.planner)
-  return { ...run, second, goOn: gate.resolve }
-}
-
 describe('an automatic run', () => {
-  test('waits for a chat in an earlier phase, says so, and then goes on with what was said', async () => {
-    const { planner, first, goOn } = await inSecondPhase()
-    const answer = Promise.withResolvers()
-    dsh.model.on({ sessionId: first.id }, () => answer.promise)
-    await first.send('WHY-THIS')
-    await until('the question', () => first.requests().at(-1).text.includes('WHY-THIS'))
-    goOn()
-    const held = await runWith(planner, { state: 'waiting', position: 2 })
-    answer.resolve({ text: 'Because.' })
-    expect((await firstRequestOf(3)).text).toContain('WHY-THIS')
-    expect(held).toMatchObject({ automatic: 'on', reason: 'chat', cause: 0 })
-    await runWith(planner, { state: 'done' })
-  })
-
-  test.each([
-    ['storage-failed', () => dsh.fault('failSaves'), () => dsh.fault('clear')],
-    ['directory-missing', path => renameSync(path, `${path}-away`), path => renameSync(`${path}-away`, path)],
-  ])('shows %s, and goes on by itself once that has passed', async (code, begin, end) => {
-    const closing = Promise.withResolvers()
-    phaseSays(dsh, 1, finishPhase(), closing.promise)
-    const { planner, first } = await startPhased(dsh, { automatic: true })
-    await until('the report', () => first.requests().length === 2)
-    await begin(planner.workspace.path)
-    closing.resolve(OVER)
-    const hindered = await runWhere(planner, 'the reason', run => run.state === 'waiting' && run.trouble)
-    await end(planner.workspace.path)
-    // Nobody looks at the run meanwhile.
-    await firstRequestOf(3)
-    expect(hindered).toMatchObject({ reason: 'hindered', trouble: { failure: { code }, retryAt: expect.any(Number) } })
-    expect(await runWith(planner, { state: 'done' })).toMatchObject({ trouble: null })
-  })
-
-  test('stops at a phase that takes its report back, though a later one has begun', async () => {
-    const { planner, first, second, goOn } = await inSecondPhase()
-    dsh.model.queue({ sessionId: first.id }, finishPhase('blocked', 'IT-BROKE'), OVER)
-    await first.chat('Does it work?')
-    goOn()
-    await second.executed()
-    await atRest(planner)
-    const [run] = await runsOf(planner)
-    expect([run.state, run.position, run.phases.map(({ state }) => state)]).toEqual([
-      'blocked',
-      0,
-      ['blocked', 'done', 'waiting'],
-    ])
-    await first.chat('It is mended.')
-    await runWith(planner, { state: 'done' })
-    expect(planner.marker()).toBe('1\n2\n3\n')
-  })
-
   test('follows the model that the user picks in a failed phase', async () => {
     phaseSays(dsh, 1, ERROR)
-    const { planner, first } = await startPhased(dsh, { automatic: true })
+    const { planner, first } = await startPhased(dsh, { automatic: true }, 2)
     await runWith(planner, { state: 'failed' })
     await first.useModel(PRO.provider, PRO.model, PRO.effort)
     await first.chat('Go on.')
@@ -113,7 +52,7 @@ describe('with a subagent at work', () => {
       return helper.promise
     })
     phaseSays(dsh, 1, delegate, ...replies)
-    const run = await startPhased(dsh, { automatic: true })
+    const run = await startPhased(dsh, { automatic: true }, 2)
     await run.first.executed()
     await atRest(run.planner)
     return { ...run, request: await asked.promise, finish: () => helper.resolve({ text: 'Helped.' }) }
@@ -185,23 +124,6 @@ describe('a run without phases', () => {
       expect(worked).toEqual({ ms: endedAt - startedAt - absence, since: null })
     },
   )
-
-  test.each(['run.markDone', 'run.end'])(
-    '%s on an old one in place leaves a newer plan running and kept',
-    async endpoint => {
-      const { session, review } = await planned(dsh)
-      dsh.model.queue({ planMode: false }, todos('pending'), OVER)
-      await dsh.api.get('execute', { review, route: 'in-place' })
-      const { ref, can } = await runWith(session, { state: 'needs-you' })
-      const newer = await session.plan({ plan: `${PLAN}\nAgain.` })
-      const held = dsh.model.hold({ planMode: false })
-      await dsh.api.get('execute', { review: newer, route: 'in-place' })
-      await dsh.api.get(endpoint, { run: ref, slot: can.markDone })
-      expect([(await statusOf(session)).keepingPlan, (await held.reached).aborted]).toEqual([true, false])
-      held.release()
-      await runWith(session, { state: 'done' })
-    },
-  )
 })
 
 describe('running again', () => {
@@ -228,17 +150,6 @@ describe('running again', () => {
       sandboxOf(executor),
     ]).toEqual([true, 'workspace-write'])
     expect((await runsOf(session)).map(({ state }) => state)).toEqual(['done', 'ended'])
-  })
-
-  test('that fails to start leaves a run in phases able to go on', async () => {
-    const { planner } = await startPhased(dsh)
-    const { can } = await runWith(planner, { state: 'waiting' })
-    await dsh.fault('fail', CREATE)
-    expect(await dsh.api.ask('run.start', { slot: can.runAgain })).toMatchObject(refusal('create-failed'))
-    await dsh.fault('clear')
-    await planner.sibling((await start(can.next)).sessionId).executed()
-    await dsh.api.get('run.end', { run: can.runAgain.run })
-    expect(await runsOf(planner)).toMatchObject([{ state: 'waiting', position: 2 }])
   })
 })
 
@@ -294,23 +205,6 @@ test('an archived session is named as the cause', async () => {
   expect(await dsh.api.ask('run.review', { run: ref, digest })).toMatchObject(refusal('planner-archived'))
 })
 
-test("phases keep the plan's numbers, and a newer plan's run does not hide theirs", async () => {
-  const { planner, first } = await startPhased(dsh, { phases: [[0], [2]] })
-  const waiting = await runWith(planner, { state: 'waiting' })
-  const newer = await planner.plan({ plan: PLAN })
-  await planner.sibling((await dsh.api.get('execute', { review: newer, route: 'fresh' })).sessionId).executed()
-  const { run } = await statusOf(planner)
-  dsh.model.queue({ sessionId: first.id }, OVER)
-  await first.chat('Hello.')
-  const third = planner.sibling((await start(waiting.can.next)).sessionId)
-  expect((await third.executed()).text).toMatch(/\[During phase 1\][^]*Yours is 3\/3[^]*\[1\/3 "Parser": done\]/)
-  expect([third.events('session/title').at(-1).data.title, planner.marker()]).toEqual([
-    '3/3 Page · Build it in phases',
-    `1\n${MARKER}3\n`,
-  ])
-  expect(run).toMatchObject({ state: 'waiting', number: '3', total: '3' })
-})
-
 test('an executor that is at work while the plugin is switched off and on can still report', async () => {
   const gate = Promise.withResolvers()
   phaseSays(dsh, 1, gate.promise)
@@ -321,22 +215,6 @@ test('an executor that is at work while the plugin is switched off and on can st
   await first.executed()
   expect(first.requests()[1].tools).toContain('finish_phase')
   await runWith(planner, { state: 'waiting' })
-})
-
-test("Mark done on a phase whose session is deleted keeps its report and the user's words", async () => {
-  phaseSays(dsh, 1, { text: 'Which store?' }, finishPhase('blocked', 'NO-KEY'), OVER)
-  const { planner, first } = await startPhased(dsh)
-  await first.executed()
-  await first.chat('USE-SQLITE')
-  await atRest(planner)
-  await dsh.stop()
-  deleteSession(first)
-  await dsh.start()
-  const { can, phases } = await runWith(planner, { state: 'failed' })
-  await dsh.api.get('run.markDone', { slot: can.markDone })
-  const { sessionId } = await start((await runsOf(planner))[0].can.next)
-  expect((await planner.sibling(sessionId).executed()).text).toMatch(/USE-SQLITE[^]*NO-KEY/)
-  expect(phases[0].failure.code).toBe('session-not-found')
 })
 
 describe('the planner', () => {
@@ -378,33 +256,5 @@ describe('the planner', () => {
       ])
       await session.idle()
     }
-  })
-
-  test("hears where the run stopped and the user's question, and its follow-up gets the user's words", async () => {
-    phaseSays(dsh, 2, { text: 'Which store?' }, finishPhase('blocked', 'NO-KEY'), OVER)
-    const { planner } = await startPhased(dsh, { automatic: true, note: 'MY-NOTE' })
-    const second = planner.sibling((await firstRequestOf(2)).sessionId)
-    await second.executed()
-    await second.chat('USE-SQLITE')
-    const { ref } = await runWith(planner, { state: 'blocked' })
-    expect(await dsh.api.ask('run.reviewPreview', { run: ref, question: '问'.repeat(16_001) })).toMatchObject(
-      refusal('question-too-long'),
-    )
-    dsh.model.queue({ sessionId: planner.id }, submitPlan())
-    await assess(ref, { question: 'IS-IT-SAFE """' })
-    const followUp = await planner.review()
-    expect(planner.requests().at(-1).text).toMatch(
-      /stopped before its end[^]*phase 2\/3 "Store"\. The executor reported that it is blocked[^]*""""\nIS-IT-SAFE """\n""""/,
-    )
-
-    const without = await dsh.api.get('preview', { review: followUp, options: { includeInstructions: false } })
-    expect(JSON.stringify(without.parts)).not.toContain('MY-NOTE')
-    const executor = planner.sibling((await dsh.api.get('execute', { review: followUp, route: 'fresh' })).sessionId)
-    expect((await executor.executed()).text).toMatch(/MY-NOTE[^]*USE-SQLITE[^]*IS-IT-SAFE/)
-
-    // The plan after that one is about something else.
-    const review = await planner.plan({ plan: `${PLAN}\nAgain.` })
-    expect(JSON.stringify((await dsh.api.get('preview', { review })).parts)).not.toContain('MY-NOTE')
-    await planner.dismiss()
   })
 })

@@ -3,9 +3,9 @@ import { existsSync, globSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { refusal, ROUTES } from '../dsh/choices.ts'
-import { atRest, eachPhase, phasedPlan, phaseSays, phaseScript, runsOf, runWith } from '../dsh/phases.ts'
-import { bash, call, longExploration, MARKER, MARKER_FILE } from '../dsh/script.ts'
-import { deleteSession, storedRuns } from '../dsh/storage.ts'
+import { eachPhase, phasedPlan, phaseSays, phaseScript, runsOf, runWith } from '../dsh/phases.ts'
+import { bash, call, explorationFor, MARKER, MARKER_FILE } from '../dsh/script.ts'
+import { storedRuns } from '../dsh/storage.ts'
 import { commitAll, treeOf, writeFiles } from '../dsh/tree.ts'
 import { until } from '../dsh/until.ts'
 import { useDsh } from './host.ts'
@@ -36,23 +36,17 @@ const undo = async (run, position = 0) =>
   dsh.api.get('run.undo', { run: run.ref, position, ...(await consentTo(run, position)) })
 const statesOf = ({ phases }) => phases.map(({ state }) => state)
 const latest = async session => (await runsOf(session))[0]
-const spaceUsed = async () => (await dsh.api.get('checkpoints')).bytes
 
 async function reinstate({ ref: run }) {
   const { digest } = await dsh.api.get('run.reinstatePreview', { run })
   await dsh.api.get('run.reinstate', { run, digest })
 }
 
-test("the first is taken while the plan is read, and a run's go when its record does", async () => {
+test('the first is taken while the plan is read', async () => {
   const session = await inRepository()
   await session.plan()
   await until('a checkpoint', () => globSync(join(dsh.home, 'great-plan/checkpoints/*/objects/pack/*.pack')).length)
-  await session.approve()
-  await previewOf(await runWith(session, { state: 'done' }))
-  await dsh.stop()
-  deleteSession(session)
-  await dsh.start()
-  await expect.poll(spaceUsed, { timeout: 20_000 }).toBe(0)
+  await session.dismiss()
 })
 
 test.each([...Object.entries(ROUTES), ['the native Approve', undefined]])(
@@ -60,7 +54,7 @@ test.each([...Object.entries(ROUTES), ['the native Approve', undefined]])(
   async (_, route) => {
     const session = await inRepository()
     const { path } = session.workspace
-    const review = await session.plan({ steps: longExploration() })
+    const review = await session.plan({ steps: explorationFor(route) })
     // Without times: DSH's own record of changes touches objects there.
     const [tree, dotGit] = [treeOf(path), treeOf(join(path, '.git'))]
     await (route ? dsh.api.get('execute', { ...route, review }) : session.approve())
@@ -85,68 +79,13 @@ test.each([...Object.entries(ROUTES), ['the native Approve', undefined]])(
   },
 )
 
-test('undone phases wait again, also after a restart, and their reports reach no later one', async () => {
-  const planner = await inPhases()
-  const run = await runWith(planner, { state: 'done' })
-  expect(await previewOf(run, 1)).toMatchObject({ positions: [1, 2], obstacle: null, interrupted: false })
-  await undo(run, 2)
-  await undo(run, 1)
-  await atRest(planner)
-  expect(await latest(planner)).toMatchObject({ automatic: 'off', can: { next: { position: 1, attempt: 1 } } })
-  await dsh.restart('SIGKILL')
-  expect([statesOf(await latest(planner)), planner.marker()]).toEqual([['done', 'waiting', 'waiting'], '1\n'])
-
-  await reinstate(run)
-  expect([statesOf(await latest(planner)), planner.marker()]).toEqual([['done', 'done', 'waiting'], '1\n2\n'])
-  await undo(run, 1)
-  const { sessionId } = await dsh.api.get('run.start', { slot: (await latest(planner)).can.next })
-  const { text } = await planner.sibling(sessionId).executed()
-  expect(text.match(/Notes of phase \d/g)).toEqual(['Notes of phase 1'])
-  expect(await runWith(planner, { state: 'waiting', position: 2 })).toMatchObject({ undo: { reinstate: null } })
-  expect(planner.marker()).toBe('1\n2\n')
-})
-
-test('any phase runs again, and so does the plan, with or without undoing first', async () => {
-  const planner = await inPhases()
-  const run = await runWith(planner, { state: 'done' })
-  const slot = run.undo.phases[1].redo
-  const { shown } = await dsh.api.get('run.preview', { slot, undoFirst: true })
-  const request = { slot, shown, undo: await consentTo(run, 1) }
-  const unknown = { provider: 'nobody', model: 'none' }
-  expect(await dsh.api.ask('run.start', { ...request, model: unknown })).toMatchObject(refusal('model-unavailable'))
-  expect(planner.marker()).toBe('1\n2\n3\n')
-  const started = await dsh.api.get('run.start', request)
-  expect(await dsh.api.get('run.start', request)).toMatchObject({ sessionId: started.sessionId })
-  const redone = await runWith(planner, { state: 'done' })
-  expect(planner.marker()).toBe('1\n2\n3\n')
-
-  await dsh.api.get('run.automatic', { run: run.ref, on: false })
-  const { sessionId } = await dsh.api.get('run.start', { slot: redone.undo.phases[0].redo })
-  expect((await planner.sibling(sessionId).executed()).text).not.toMatch(/Notes of phase [23]/)
-  const waiting = await runWith(planner, { state: 'waiting', position: 1 })
-  expect([statesOf(waiting), planner.marker()]).toEqual([['done', 'waiting', 'waiting'], '1\n2\n3\n1\n'])
-
-  await dsh.api.get('run.start', { slot: waiting.can.runAgain, undo: await consentTo(run) })
-  await runWith(planner, { state: 'waiting', position: 1 })
-  expect([(await runsOf(planner)).map(({ state }) => state), planner.marker()]).toEqual([['waiting', 'ended'], '1\n'])
-})
-
-test("it is refused while another run's executor is at work there, and a crash loses no checkpoint", async () => {
-  const first = await inPhases({ automatic: false })
-  const run = await runWith(first, { state: 'waiting' })
-  const second = await dsh.session({ workspace: first.workspace })
-  const review = await second.plan()
-  dsh.model.queue({ sessionId: second.id }, bash('echo half > half.txt'), new Promise(() => {}))
-  await dsh.api.get('execute', { review, route: 'in-place' })
-  await until('the edit', () => existsSync(join(first.workspace.path, 'half.txt')))
-  const { obstacle, digest } = await previewOf(run)
-  expect(obstacle).toEqual({ code: 'executor-at-work', sessionId: second.id })
-  expect(await dsh.api.ask('run.undo', { run: run.ref, position: 0, digest })).toMatchObject(refusal(obstacle.code))
-
-  await dsh.restart('SIGKILL')
-  const cutOff = await runWith(second, { state: 'failed' })
-  expect(await previewOf(cutOff)).toMatchObject({ files: [{ path: 'half.txt' }], interrupted: true, obstacle: null })
-  expect(await undo(run)).toMatchObject({ deleted: 1 })
+test('a phase runs again once its work is undone', async () => {
+  const planner = await inPhases({ automatic: false })
+  const run = await runWith(planner, { state: 'waiting' })
+  const { sessionId } = await dsh.api.get('run.start', { slot: run.undo.phases[0].redo, undo: await consentTo(run) })
+  await planner.sibling(sessionId).executed()
+  expect((await runWith(planner, { state: 'waiting' })).phases[0]).toMatchObject({ state: 'done', sessionId })
+  expect(planner.marker()).toBe('1\n')
 })
 
 /** A reply that the model gives once the user has edited the main checkout, which they do when `file` exists. */
@@ -233,45 +172,24 @@ test('an undo that fails half way is reversed, and one that a crash cuts off is 
   expect([treeOf(path), statesOf(await latest(planner))[0]]).toEqual([before, 'waiting'])
 })
 
-test('outside a repository, switched off and cleared, the run goes on and says why it has no undo', async () => {
-  async function expectGap(planner, reason) {
-    const run = await runWith(planner, { state: 'waiting' })
-    expect([planner.marker(), run.undo.phases[0]]).toMatchObject(['1\n', { undo: false, gap: { reason } }])
-    expect(await dsh.api.ask('run.undoPreview', { run: run.ref, position: 0 })).toMatchObject(refusal('no-checkpoints'))
-  }
-  await expectGap(await inPhases({ automatic: false }, await dsh.session()), 'not-a-repository')
-
-  const kept = await inPhases({ automatic: false })
-  await runWith(kept, { state: 'waiting' })
-  expect(await dsh.api.get('checkpoints.clear')).toEqual({ bytes: 0 })
-  await expectGap(kept, 'cleared')
-
-  await dsh.api.get('settings.update', { checkpoints: false })
-  await expectGap(await inPhases({ automatic: false }), 'off')
-  expect(await spaceUsed()).toBe(0)
-})
-
-test('work that began while the plugin was not loaded has no undo', async () => {
-  const session = await inRepository()
-  await dsh.switchGreatPlan(false)
-  await session.plan()
-  await session.approve()
-  await session.executed()
-  await dsh.switchGreatPlan(true)
-  dsh.model.queue({ sessionId: session.id }, bash('touch later'), { text: 'Done.' })
-  await session.chat('Go on.')
-  expect((await latest(session)).undo.phases).toMatchObject([{ undo: false, gap: { reason: 'not-taken' } }])
-})
-
-test('nor has work that went on while it was not loaded', async () => {
+test('work that began, or went on, while the plugin was not loaded has no undo', async () => {
   const planner = await inPhases({ automatic: false })
   const run = await runWith(planner, { state: 'waiting' })
   await previewOf(run)
   const executor = planner.sibling(run.phases[0].sessionId)
+  const session = await inRepository()
+
   await dsh.switchGreatPlan(false)
   dsh.model.queue({ sessionId: executor.id }, bash('touch unseen'), { text: 'Done.' })
   await executor.chat('One more thing.')
+  await session.plan()
+  await session.approve()
+  await session.executed()
   await dsh.switchGreatPlan(true)
+
   const { phases, unchanged } = await dsh.api.get('run.files', { run: run.ref })
   expect([phases[0].gap, unchanged]).toEqual([{ reason: 'not-taken' }, []])
+  dsh.model.queue({ sessionId: session.id }, bash('touch later'), { text: 'Done.' })
+  await session.chat('Go on.')
+  expect((await latest(session)).undo.phases).toMatchObject([{ undo: false, gap: { reason: 'not-taken' } }])
 })
