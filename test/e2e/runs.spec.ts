@@ -298,7 +298,7 @@ test('two tabs follow a run without polling, and through a crash', async ({ app,
   await dsh.start()
   for (const each of [tab, other]) {
     await expect(each.body).toContainText('DSH stopped while the executor was at work.', { timeout: 30_000 })
-    await expect(each.phases).toHaveText([/Done/, /Done/, /Failed/, /Waiting/])
+    await expect(each.phases).toHaveText([/Done/, /Done/, /Interrupted/, /Waiting/])
     await expect(each.body.getByRole('switch', { name: 'Continue automatically' })).not.toBeChecked()
     await expect(each.body).not.toContainText('DSH does not answer')
   }
