@@ -68,11 +68,7 @@ function load(session, lines: Line[]) {
     }))
     const source = { kind: 'model', provider: 'bench', model: 'bench' }
     const message = { id: randomUUID(), role: 'assistant', content: [...blocks(line.text), ...calls], source }
-    const { seq } = session.append(
-      'assistant/message',
-      { turn, step, message, ...(flatResults && { stream: [] }) },
-      APPEND,
-    )
+    const { seq } = session.append('assistant/message', { turn, step, message, stream: [] }, APPEND)
     originals.push({ id: `c${seq}`, parts: [line.text, ...calls.map(call => call.arguments)] })
     for (const { id, name, arguments: text } of calls) {
       session.append('tool/call', { turn, step, callId: id, name, arguments: text })
