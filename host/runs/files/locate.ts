@@ -26,7 +26,7 @@ export function isMisplaced({ setup: { location } }: Run, { directory }: Placed)
 }
 
 /**
- * Whether a checkout is missing. When DSH opens a session whose folder is missing, it makes an empty one in its place.
+ * Whether a checkout is missing. DSH can leave an empty folder in place of a missing one, as for a new session there.
  * So after a restart an empty folder with no repository counts as missing too.
  */
 export function isAway(directory: string, isAfterRestart: boolean): boolean {
