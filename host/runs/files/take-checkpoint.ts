@@ -11,8 +11,13 @@ import { awaitsFolder, checkoutAt } from './locate.ts'
 import { prune } from './prune.ts'
 import type { FileServices } from './services.ts'
 
-export function checkpointFailure(dsh: Pick<Dsh, 'warn'>, sessionId: string, error: unknown): CheckpointEvent {
+/** An `Unkept` is a known reason, which the run shows. */
+function warnIfUnforeseen(dsh: Pick<Dsh, 'warn'>, error: unknown): void {
   if (!(error instanceof Unkept)) dsh.warn(`could not take a checkpoint: ${String(error)}`)
+}
+
+export function checkpointFailure(dsh: Pick<Dsh, 'warn'>, sessionId: string, error: unknown): CheckpointEvent {
+  warnIfUnforeseen(dsh, error)
   return { type: 'checkpoint-failed', sessionId, gap: gapOf(error), at: Date.now() }
 }
 
@@ -63,6 +68,6 @@ export async function prepareCheckpoints(
     if (session) await checkpoints.prepare(checkoutAt(session.location()) ?? keptDirectory(session.location()))
   } catch (error) {
     // The run's own checkpoint will fail for the same reason, and the run shows it then.
-    if (!(error instanceof Unkept)) dsh.warn(`could not take a checkpoint: ${String(error)}`)
+    warnIfUnforeseen(dsh, error)
   }
 }

@@ -1,6 +1,7 @@
 /** Finds the work that an executor did while the plugin was not loaded, which no checkpoint has. */
 import type { Session, Turn } from '../../dsh/port.ts'
 import { runKey } from '../engine/store.ts'
+import { attemptIn } from '../model/attempts.ts'
 import type { Attempt, Run } from '../model/run.ts'
 import { observe, workOf } from '../observation/observe.ts'
 import type { FileServices } from './services.ts'
@@ -50,8 +51,10 @@ export function noteUnwatched(services: FileServices, run: Run, attempt: Attempt
  */
 export async function searched(services: FileServices, run: Run, attempt: Attempt): Promise<Attempt> {
   const { dsh, runs } = services
-  const stored = (): Attempt | undefined =>
-    runs.get(run.ref)?.attempts.findLast(({ sessionId }) => sessionId === attempt.sessionId)
+  function stored(): Attempt | undefined {
+    const current = runs.get(run.ref)
+    return current && attemptIn(current, attempt.sessionId)
+  }
   if (mayHaveMissed(services, run, attempt)) {
     const session = await dsh.open(attempt.sessionId).catch((error: unknown) => void dsh.warn(String(error)))
     const now = stored()
