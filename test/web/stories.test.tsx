@@ -15,10 +15,21 @@ const rules = { 'color-contrast': { enabled: false }, 'region': { enabled: false
 const en = createI18n('en').getResourceBundle('en', 'translation')
 const UNWORDED = new RegExp(`\\b(${Object.keys(en).join('|')})\\.[a-z][\\w-]{3,}|\\{\\{\\w+[,}]|NaN|undefined`)
 
+/** A button beside Cancel that begins with the same word reads as a second way out. */
+function namesLikeCancel(cancel) {
+  const buttons = [...document.querySelectorAll('button')]
+  return buttons
+    .filter(button => button.textContent === cancel)
+    .flatMap(button => buttons.filter(other => other !== button && other.parentElement === button.parentElement))
+    .map(button => button.textContent)
+    .filter(name => name.startsWith(cancel))
+}
+
 afterEach(() => vi.restoreAllMocks())
 
 // Each React draws every story once, and in a language of its own. The markup is the same, so axe looks at one.
 const language = version.startsWith('18.') ? 'en' : 'zh'
+const cancel = createI18n(language).t('common.cancel')
 
 describe(`in ${language}`, () => {
   describe.each(Object.keys(modules))('%s', path => {
@@ -33,6 +44,7 @@ describe(`in ${language}`, () => {
         await waitFor(() => expect(document.body.querySelector('div *')).not.toBeNull())
         expect(document.documentElement.lang).toBe(language)
         expect(document.body.textContent).not.toMatch(UNWORDED)
+        expect(namesLikeCancel(cancel)).toEqual([])
         if (language === 'en') {
           const { violations } = await axe.run(document.body, { rules, resultTypes: ['violations'], selectors: false })
           expect(violations.flatMap(({ id, nodes }) => nodes.map(node => `${id}: ${node.html}`))).toEqual([])
