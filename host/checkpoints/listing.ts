@@ -1,11 +1,19 @@
 /** Which of a directory's files a checkpoint holds. */
 import { existsSync } from 'node:fs'
 import { writeFile } from 'node:fs/promises'
-import { join, relative, sep } from 'node:path'
+import { join } from 'node:path'
 import { Folders } from './folders.ts'
 import { fieldsOf, git } from './git.ts'
-import { type RawPath, toRaw, toText } from './paths.ts'
-import { contentOf, type Repository, repositoryAround, repositoryAt, type Tracked, trackedIn } from './repository.ts'
+import { pathFrom, type RawPath, toRaw, toText } from './paths.ts'
+import {
+  contentOf,
+  prefixIn,
+  type Repository,
+  repositoryAround,
+  repositoryAt,
+  type Tracked,
+  trackedIn,
+} from './repository.ts'
 import { Unkept } from './unkept.ts'
 
 export interface Listing {
@@ -23,8 +31,6 @@ export function isAmong(paths: ReadonlySet<RawPath>, path: RawPath): boolean {
   }
   return false
 }
-
-const pathFrom = (outer: string, inner: string): RawPath => toRaw(relative(outer, inner).replaceAll(sep, '/'))
 
 const excludesOf = ({ commonDirectory }: Repository): Buffer => contentOf(join(commonDirectory, 'info', 'exclude'))
 
@@ -73,7 +79,7 @@ export class Lister {
     prefix: RawPath,
     globalIgnore: string,
   ): Promise<RawPath[]> {
-    const within = directory === repository.top ? '' : `${pathFrom(repository.top, directory)}/`
+    const within = prefixIn(repository, directory)
     const ours = (path: RawPath): RawPath => prefix + path.slice(within.length)
     const ignored: RawPath[] = []
     const nested: RawPath[] = []

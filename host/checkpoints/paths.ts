@@ -1,3 +1,5 @@
+import { relative, sep } from 'node:path'
+
 /** A file's name is bytes, and need not be UTF-8. So in this folder a path has one character for each byte. */
 export type RawPath = string
 
@@ -5,6 +7,8 @@ const isAscii = (text: string): boolean => !/[\u0080-\uffff]/.test(text)
 
 export const toRaw = (text: string): RawPath => Buffer.from(text).toString('latin1')
 export const toText = (path: RawPath): string => Buffer.from(path, 'latin1').toString()
+
+export const pathFrom = (outer: string, inner: string): RawPath => toRaw(relative(outer, inner).replaceAll(sep, '/'))
 
 /** As `node:fs` takes it. */
 export function onDisk(root: RawPath, path: RawPath): string | Buffer {

@@ -2,9 +2,9 @@
  * What we need to know of a project's repository, read as plain files. Git itself would run what the repository's
  * configuration names, and an executor can write that.
  */
-import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs'
+import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs'
 import { dirname, join, resolve } from 'node:path'
-import type { RawPath } from './paths.ts'
+import { pathFrom, type RawPath } from './paths.ts'
 
 export interface Repository {
   top: string
@@ -47,12 +47,37 @@ export function repositoryOf(directory: string): Repository | undefined {
   return existsSync(directory) ? repositoryAround(realpathSync.native(directory)) : undefined
 }
 
-export function trackedIn({ gitDirectory, commonDirectory }: Repository, known?: Tracked): Tracked {
+/** What the repository's paths in this directory begin with. `directory` has no link in it. */
+export const prefixIn = ({ top }: Repository, directory: string): RawPath =>
+  directory === top ? '' : `${pathFrom(top, directory)}/`
+
+export function hashOf({ commonDirectory }: Repository): 'sha1' | 'sha256' {
+  return /^\s*objectformat\s*=\s*sha256/im.test(contentOf(join(commonDirectory, 'config')).toString())
+    ? 'sha256'
+    : 'sha1'
+}
+
+export const isReftable = ({ commonDirectory }: Repository): boolean =>
+  existsSync(join(commonDirectory, 'reftable', 'tables.list'))
+
+/** The index by its name, and the other half if it is split. */
+export function indexFilesOf({ gitDirectory }: Repository): Record<string, Buffer> {
+  const index = contentOf(join(gitDirectory, 'index'))
+  if (index.length === 0) return {}
+  const halves = readdirSync(gitDirectory).filter(name => {
+    const id = /^sharedindex\.([\da-f]+)$/.exec(name)?.[1]
+    return id !== undefined && index.includes(id, 0, 'hex')
+  })
+  return { index, ...Object.fromEntries(halves.map(name => [name, contentOf(join(gitDirectory, name))])) }
+}
+
+export function trackedIn(repository: Repository, known?: Tracked): Tracked {
+  const { gitDirectory } = repository
   const file = join(gitDirectory, 'index')
   const stats = statSync(file, { throwIfNoEntry: false })
   const stamp = `${stats?.ino} ${stats?.size} ${stats?.ctimeMs}`
   if (known?.stamp === stamp) return known
-  const isSha256 = /^\s*objectformat\s*=\s*sha256/im.test(contentOf(join(commonDirectory, 'config')).toString())
+  const isSha256 = hashOf(repository) === 'sha256'
   const tracked: Tracked = { stamp, files: [], gitlinks: new Set() }
   const shared = readIndex(contentOf(file), isSha256 ? 32 : 20, tracked)
   if (shared) readIndex(contentOf(join(gitDirectory, `sharedindex.${shared}`)), isSha256 ? 32 : 20, tracked)

@@ -8,6 +8,7 @@ import { Locks } from '../locks.ts'
 import { sha256 } from '../hash.ts'
 import { changesOver, type FileChange, type Pair } from './compare.ts'
 import { createStore, git, globalIgnoreFile } from './git.ts'
+import { Heads } from './head.ts'
 import { type RawPath, toRaw, toText } from './paths.ts'
 import { repositoryAround } from './repository.ts'
 import { restore } from './restore.ts'
@@ -36,6 +37,7 @@ function remember<T>(map: Map<string, T>, key: string, value: T, most: number): 
 }
 
 export class Checkpoints {
+  readonly heads: Heads
   readonly #home: string
   readonly #root: string
   readonly #limits: Limits
@@ -48,6 +50,7 @@ export class Checkpoints {
   #bytesAtMost = Infinity
 
   constructor(home: string, limits: Limits = LIMITS) {
+    this.heads = new Heads(home)
     this.#home = home
     this.#root = join(home, 'great-plan', 'checkpoints')
     this.#limits = limits
@@ -65,6 +68,11 @@ export class Checkpoints {
       const reserve = (bytes: number): Promise<void> => this.#reserve(store, bytes)
       return taker.take(globalIgnore, { files, fileBytes, lenient: follows, reserve }, since)
     })
+  }
+
+  /** How many files the directory's last checkpoint holds, if that is still in memory. */
+  sizeOf(directory: string): number | undefined {
+    return this.#takers.get(this.#storeOf(directory))?.taker.size
   }
 
   /** Takes the slow first one, unless that is done. */

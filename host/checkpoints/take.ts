@@ -65,6 +65,11 @@ export class Taker {
     return this.#last?.checkpoint
   }
 
+  /** How many files the last one holds. */
+  get size(): number | undefined {
+    return this.#last?.stamps.size
+  }
+
   /** The files of `since` are held even if they are ignored by now, so that they do not look deleted. */
   async take(globalIgnore: string, bounds: Bounds, since?: Checkpoint): Promise<Checkpoint> {
     const directory = realpathSync.native(this.#directory)
