@@ -13,7 +13,7 @@ import { revisionHandlers } from './api/revision.ts'
 import { runHandlers } from './api/runs.ts'
 import { undoHandlers } from './api/undo.ts'
 import { withoutHost } from './api/unknown-host.ts'
-import { nameThePlanFile } from './approval/native-approve.ts'
+import { briefAfterApproval } from './approval/native-approve.ts'
 import { briefPlanner } from './approval/planner.ts'
 import { offerRecall } from './compaction/recall.ts'
 import { createRegistry, type Registry } from './compaction/registry.ts'
@@ -93,7 +93,7 @@ function start({ dsh, dshVersion, storageGaps }: Host, { tables, unmigrated }: M
   )
   dsh.afterPlan(sessionId => void notePlansFiles(services, sessionId))
   dsh.afterCompaction(session => restorePlan(services, session))
-  dsh.beforeStep(session => nameThePlanFile(services, session))
+  dsh.beforeStep(session => briefAfterApproval(services, session))
   listen(services, (session, byBackground) => briefPlanner(services, session, byBackground))
   return {
     handle: dispatcher(

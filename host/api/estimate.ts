@@ -10,6 +10,7 @@ import { additionFor } from '../approval/in-place.ts'
 import { previewFresh } from '../approval/preview.ts'
 import type { Services } from '../services.ts'
 import type { Subject } from '../session/subject.ts'
+import { wordsForApproval } from '../session/summarized-words.ts'
 import { sharedOutline } from '../plan/markdown/shared-outline.ts'
 import { afterApproval, noteText } from '../prompts/first-message.ts'
 
@@ -39,12 +40,14 @@ export async function estimateOf(
     : undefined
   await setImmediate()
   const { phases, files } = sharedOutline(plan.plan)
-  const added = afterApproval(additionFor(services, subject, { note: '', language: 'en' }))
+  const addition = additionFor(services, subject, { note: '', language: 'en' })
+  const tokensOf = (text = ''): number => (text === '' ? 0 : dsh.countTokens(text))
+  const summarized = { entries: () => session.entries(), holds: () => false, summarizedThrough: () => plan.seq }
+  const requoted = Math.max(0, tokensOf(wordsForApproval(summarized, plan, 'en')) - tokensOf(addition.said))
 
   const density = densityOf(size)
   const scaled = (tokens: number): number => Math.round(tokens * density)
-  const withoutPrompt =
-    size.tools + scaled(size.conversation + (added === '' ? 0 : dsh.countTokens(added))) + APPROVAL_TOKENS
+  const withoutPrompt = size.tools + scaled(size.conversation + tokensOf(afterApproval(addition))) + APPROVAL_TOKENS
   const rewritten = withoutPrompt + size.nextPrompt
   const basis: EstimateBasis = {
     inPlace: { rewritten, appended: rewritten + size.prompts, unchanged: withoutPrompt + size.prompts },
@@ -58,7 +61,7 @@ export async function estimateOf(
   const history = scaled(size.beforePlan)
   const afterSummary = (length: number): number | null =>
     session.canSummarize()
-      ? rewritten - history + Math.min(history, Math.min(length, size.summaryLimit) + size.standing)
+      ? rewritten - history + Math.min(history, Math.min(length, size.summaryLimit) + size.standing) + scaled(requoted)
       : null
   const { share, least, most } = USUAL_SUMMARY
   const hidden = instant && scaled(instant.before - instant.after)

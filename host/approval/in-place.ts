@@ -12,6 +12,7 @@ import { firstRunOf } from '../runs/start/compose.ts'
 import { onModel, sendInMode, START_TIMEOUT_MS, until, untilRequested } from '../session/delivery.ts'
 import { nameOfModel, requireContinuable } from '../session/requirements.ts'
 import type { Subject } from '../session/subject.ts'
+import { wordsForApproval } from '../session/summarized-words.ts'
 import type { ApprovalServices } from './services.ts'
 import { lostRace } from './standing.ts'
 
@@ -55,6 +56,7 @@ export function additionFor(
   const isThere = (text: string | undefined): boolean => text !== undefined && wasInjected(subject, text)
   const brief = briefFor(services, subject, language)
   return {
+    said: wordsForApproval(session, plan, language),
     plan: plan.revised || !session.holds(plan.plan, plan) ? plan.plan : undefined,
     revised: plan.revised,
     brief: isThere(brief) ? undefined : brief,

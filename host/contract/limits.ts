@@ -8,6 +8,8 @@ export const LIMITS = {
   /** How much of what was said before plan mode is ticked at first. */
   earlierCount: 5,
   earlierChars: 4000,
+  /** How much of what was said before the plan, and again of what was said since, is repeated after each summary. */
+  repeatedChars: 16_000,
   /** A request's payload, as JSON. The longest plan fits even if every character is escaped. */
   payloadBytes: 1_048_576,
   /** The latest that Settings shows. */

@@ -120,6 +120,8 @@ export interface Session extends SessionHistory, SessionWork {
   canSummarize(): boolean
   /** Needs an open turn. Refuses with `nothing-to-compact`, `compaction-busy` or `summary-failed`. */
   summarizeBefore(plan: PlanEntry, signal: AbortSignal): Promise<void>
+  /** A summary has taken the place of the entries up to this seq. It is -1 if there has been none. */
+  summarizedThrough(): number
   /** Opens a turn on an idle session, runs `work` and closes it, with no model request. The queue stays as it was. */
   inEmptyTurn<T>(work: (turnStopped: AbortSignal) => Promise<T>): Promise<T>
   contextSize(plan: PlanEntry): Promise<ContextSize>

@@ -26,9 +26,9 @@ export function charsOf(said: Pick<Said, 'text' | 'question'>): number {
 }
 
 /** Picks the latest words that fit, newest first. One long paste does not crowd out the short rules around it. */
-export function latestThatFit(all: readonly Said[]): Said[] {
+export function latestThatFit(all: readonly Said[], limit: number): Said[] {
   const fitting: Said[] = []
-  let room: number = LIMITS.earlierChars
+  let room = limit
   for (const said of all.toReversed()) {
     const chars = charsOf(said)
     if (chars > room) continue
@@ -39,7 +39,7 @@ export function latestThatFit(all: readonly Said[]): Said[] {
 }
 
 export function tickedAtFirst(earlier: readonly Said[]): string[] {
-  return latestThatFit(earlier.slice(-LIMITS.earlierCount)).map(({ id }) => id)
+  return latestThatFit(earlier.slice(-LIMITS.earlierCount), LIMITS.earlierChars).map(({ id }) => id)
 }
 
 /** The digest changes when the user says, edits or deletes something, but not when a queued message enters the log. */

@@ -57,6 +57,11 @@ export function quoteSaid(lead: string, all: Said[], images: Image[], language: 
   return all.length > 0 ? enclose(lead, all.map(quote).join(SEPARATOR)) : undefined
 }
 
+/** Returns the texts that a context holds if `quoteSaid` has quoted these words there, in any language or place. */
+export function tracesOfQuote({ question, text }: Said): string[] {
+  return (question === undefined ? [text] : [question, text]).map(part => `]\n${part}\n`)
+}
+
 /** Writes the opening of a message, which is the same for every phase. */
 export function openingOf(from: Ingredients): FirstMessage['parts'] {
   const words = WORDING[from.language]
@@ -117,6 +122,8 @@ export function noteText(note: string, language: Language): string | undefined {
 
 /** An addition is what the executor of a plan in place has not got yet. */
 export interface Addition {
+  /** This quotes what the user said, where a summary has taken its place. */
+  said?: string
   /** The plan is undefined if the context holds it. */
   plan: string | undefined
   revised: boolean
@@ -126,8 +133,8 @@ export interface Addition {
 }
 
 /** Writes the message that follows DSH's own approval. It is empty if the approval says it all. */
-export function afterApproval({ plan, revised, brief, note, language }: Addition): string {
-  return join(revised ? WORDING[language].revised : undefined, plan, brief, noteText(note, language))
+export function afterApproval({ said, plan, revised, brief, note, language }: Addition): string {
+  return join(said, revised ? WORDING[language].revised : undefined, plan, brief, noteText(note, language))
 }
 
 /** Writes the message that stands in for DSH's own approval where there is no review. */

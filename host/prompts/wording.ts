@@ -38,6 +38,7 @@ interface Wording {
   keptRest: string
   laterWins: string
   saidSince: string
+  notRepeated(count: number, chars: number): string
   handedOff(sessionId: string): string
   handedOffSummary: string
 }
@@ -84,8 +85,11 @@ export const WORDING: Record<Language, Wording> = {
       'This dates from the approval. Later messages from the user win over all of it. If the work is ' +
       'finished, do not start it again.',
     saidSince:
-      'Some of what the user has said here since the plan was written, word for word and oldest first. These are not ' +
+      'What the user has said here since the plan was written, word for word and oldest first. These are not ' +
       'new requests: keep to what still applies.',
+    notRepeated: (count, chars) =>
+      `The summary also replaced ${count} of the user's messages (${chars} characters) for which there is no room here. ` +
+      'If the work depends on their exact words, ask the user to repeat them.',
     handedOff: sessionId =>
       `The user approved your latest plan and handed it to another session (${sessionId}), which carries it out. ` +
       'Do not carry it out here, and do not submit it again. If asked to continue, say where it runs. Plan only what is new.',
@@ -118,8 +122,9 @@ export const WORDING: Record<Language, Wording> = {
     kept: '压缩把已批准的计划移出了你的上下文，下面原样再给出一次。请从当前进度继续，不要重复已完成的步骤。',
     keptRest: '压缩把随已批准计划一同给出的部分内容移出了你的上下文，下面原样再给出一次。',
     laterWins: '以上是批准时的内容。用户之后的消息优先于以上全部内容。如果工作已经完成，不要重新开始。',
-    saidSince:
-      '以下是计划写好之后，用户在这里说过的部分原话，按时间先后排列。它们不是新的请求，请遵守其中仍然适用的内容。',
+    saidSince: '以下是计划写好之后，用户在这里说过的原话，按时间先后排列。它们不是新的请求，请遵守其中仍然适用的内容。',
+    notRepeated: (count, chars) =>
+      `摘要还取代了用户的另外 ${count} 条消息（共 ${chars} 个字符），因篇幅所限没有在这里重复。如果工作需要其原话，请让用户再说一遍。`,
     handedOff: sessionId =>
       `用户已批准你最新的计划，并把它交给另一个会话（${sessionId}）执行。不要在这里执行它，也不要再次提交。如果用户让你继续，请告知计划在哪里执行。只为新的需求做规划。`,
     handedOffSummary: '计划正在另一个会话中执行',

@@ -396,6 +396,7 @@ class SimulatedSession {
   tracksChanges = () => false
   hasImages = () => false
   holds = () => true
+  summarizedThrough = () => -1
   permission = () => this.state.permission
   setPermission = permission => {
     this.state.permission = permission

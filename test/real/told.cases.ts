@@ -145,6 +145,20 @@ test('in place, what the user said while planning comes back after compaction, o
   expect(occurrences(await requestAfterCompacting(session), 'WHILE-PLANNING')).toBe(1)
 })
 
+test.each([
+  ['Compact and execute', (_session, review) => dsh.api.get('execute', { review, route: 'compact', mode: 'summary' })],
+  [
+    "/great-plan-compact and DSH's Approve",
+    session => session.command('/great-plan-compact').then(() => session.approve()),
+  ],
+])('after %s, each request has what the user said while planning, once', async (_, run) => {
+  const { session, review } = await planned(dsh, { request: 'never touch legacy/', steps: [explore(20_000)] })
+  await run(session, review)
+  expect((await session.executed()).text).toContain(SUMMARY)
+  const requests = session.requests().filter(({ planMode, kind }) => !planMode && kind !== 'summary')
+  expect(requests.map(({ text }) => occurrences(text, 'never touch legacy/'))).toEqual([1, 1])
+})
+
 describe("the plan's file", () => {
   const mentionsIn = text => occurrences(text, 'keeps the plan in the file "计划 one.md"')
 

@@ -76,6 +76,15 @@ export async function summarizeBefore(
   }
 }
 
+export function summarizedThrough({ session }: Agent): number {
+  const events = session.snapshotEvents()
+  const summary = events.findLast(({ type }) => type === 'compaction/summary')
+  let seq = (summary?.data as { shadowedSeqs: number[] } | undefined)?.shadowedSeqs.at(-1) ?? -1
+  // A replacement is logged later than what it stands for.
+  while (typeof events[seq]?.surfaceOp === 'object') seq = events[seq]!.sourceEventSeqs?.at(-1) ?? -1
+  return seq
+}
+
 const sum = (numbers: number[]): number => numbers.reduce((total, number) => total + number, 0)
 
 /**

@@ -14,7 +14,7 @@ import type { Agent, Block, DshSession, ImageRef, Message } from '../runtime/sha
 import type { Numbering } from '../upgrade/numbering.ts'
 import type { Activity } from './activity.ts'
 import { directoryOf } from './agents.ts'
-import { contextSize, hasImages, holds, startingTokens, summarizeBefore } from './context.ts'
+import { contextSize, hasImages, holds, startingTokens, summarizeBefore, summarizedThrough } from './context.ts'
 import { inEmptyTurn } from './empty-turn.ts'
 import { filesOf } from './files.ts'
 import type { modelsOf } from './models.ts'
@@ -162,6 +162,7 @@ export function createSession(
       if (openPlan() && !(await self.review())) throw new Refusal('compaction-cancelled')
       await summarizeBefore(ctx, agent, asLogged(plan), signal, self.review)
     },
+    summarizedThrough: () => numbering.known(summarizedThrough(agent)),
     inEmptyTurn: work => inEmptyTurn(ctx, agent, work),
     contextSize: plan => contextSize(ctx, agent, asLogged(plan)),
     startingTokens: preset => startingTokens(ctx, agent, preset),
