@@ -19,6 +19,7 @@ const ROOMS = [
   'compaction/**',
   'session/**',
   'revision/**',
+  'checks/**',
   'runs/model/**',
   'runs/engine/**',
   'runs/view/**',
@@ -80,7 +81,7 @@ const HOST_BANS: Ban[] = [
   },
   {
     from: filesIn('runs/model/**', 'runs/engine/**'),
-    files: filesIn('prompts/**', 'checkpoints/**', 'compaction/**', 'session/**', 'revision/**'),
+    files: filesIn('prompts/**', 'checkpoints/**', 'compaction/**', 'session/**', 'revision/**', 'checks/**'),
     message: 'The model and the engine import no feature. The engine is handed its handlers.',
   },
 ]

@@ -1,5 +1,7 @@
 /** One function for each endpoint about a phase's check and its executor. */
+import { readLog } from '../checks/logs.ts'
 import type { CheckResults } from '../contract.ts'
+import { runKey } from '../runs/engine/store.ts'
 import type { SteeringServices } from '../runs/steering/steer.ts'
 import { checkOffer, continuePhase, startCheck, stopCheck } from '../runs/steering/phase.ts'
 import type { Handlers } from './dispatch.ts'
@@ -9,6 +11,7 @@ export function checkHandlers(services: SteeringServices): Handlers<keyof CheckR
     'run.checkOffer': async ({ run, position }) => ({ command: await checkOffer(services, run, position) }),
     'run.check': ({ run, position, command }) => startCheck(services, run, position, command).then(() => null),
     'run.stopCheck': ({ run, position }) => stopCheck(services, run, position).then(() => null),
+    'run.checkLog': async ({ run, id }) => ({ text: await readLog(services.dsh, runKey(run), id) }),
     'run.continue': ({ run, position }) => continuePhase(services, run, position).then(() => null),
   }
 }

@@ -9,6 +9,7 @@ export const checkRequests = {
   'run.checkOffer': v.object(ofPhase),
   'run.check': v.object({ ...ofPhase, command: v.string() }),
   'run.stopCheck': v.object(ofPhase),
+  'run.checkLog': v.object({ run: runRef, id: v.pipe(v.string(), v.regex(/^\d{1,16}-[\da-f]{8}$/)) }),
   'run.continue': v.object(ofPhase),
 }
 
@@ -18,6 +19,8 @@ export interface CheckResults {
   /** Answers once the command has begun. `Phase.lastCheck` tells the rest. */
   'run.check': null
   'run.stopCheck': null
+  /** The whole log that a `CheckResult` of this run names. One above `LIMITS.checkLogBytes` is refused, never cut. */
+  'run.checkLog': { text: string }
   /** Sends the executor of `can.continue` on, in its own session. */
   'run.continue': null
 }

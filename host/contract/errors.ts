@@ -90,6 +90,9 @@ export const ERROR_CODES = [
   'too-many-phases',
   'check-too-long',
   'check-empty',
+  'check-log-gone',
+  /** `limit` is in MB, and `detail` is the log's path. */
+  'check-log-too-large',
   /** The executor's session began no turn. */
   'continue-failed',
   'question-too-long',

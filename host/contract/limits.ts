@@ -36,8 +36,12 @@ export const LIMITS = {
   checkChars: 4000,
   /** How many reports in a row a check refuses before the phase waits for the user. */
   checkFailures: 3,
-  /** How much of the end of a check's output is kept. */
+  /** How much of a check's output is in its result. The rest is in its log. */
   checkOutputChars: 4000,
+  /** The largest log that is sent to a browser. Of a larger one the user is told where it lies. */
+  checkLogBytes: 16_000_000,
+  /** Of one run's logs together. The oldest go first. */
+  checkLogDiskBytes: 200_000_000,
   /** The longest time limit that a check can be given. */
   checkMinutes: 240,
   /** How long an automatic run keeps trying a provider that fails. */

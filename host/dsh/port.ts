@@ -4,7 +4,7 @@ import type { ContextSize } from './port/context.ts'
 import type { Files } from './port/files.ts'
 import type { Histories, Neighbours, SessionHistory } from './port/history.ts'
 import type { Entry, Image, PlanEntry, UserMessage } from './port/log.ts'
-import type { ShellResult } from './port/shell.ts'
+import type { ShellOrder, ShellResult } from './port/shell.ts'
 import type { SessionWork } from './port/work.ts'
 
 export type * from './port/context.ts'
@@ -97,8 +97,11 @@ export interface Session extends SessionHistory, SessionWork {
   /** Whether the user has archived it. DSH then runs no turn there. */
   archived(): boolean
   hasTool(name: string): boolean
-  /** Runs a command in its directory and sandbox, asking no approval. Nothing that it started outlives it. */
-  shell(command: string, timeoutMs: number, signal: AbortSignal): Promise<ShellResult>
+  /**
+   * Runs a command in its directory and sandbox, asking no approval. Nothing that it started outlives it, and what a
+   * killed DSH left running is ended first.
+   */
+  shell(command: string, order: ShellOrder): Promise<ShellResult>
   /** True also while a switch into plan mode is pending, false while a switch out of it is. */
   inPlanMode(): boolean
   /** Whether its preset has plan mode. */

@@ -1,5 +1,7 @@
 /** Hands the engine the code that takes each kind of step. */
+import { removeLogs } from '../checks/logs.ts'
 import type { EngineHandlers } from './engine/engine.ts'
+import { runKey } from './engine/store.ts'
 import { release } from './executor/ending.ts'
 import { closeGoal } from './executor/goal.ts'
 import { nudge } from './executor/nudge.ts'
@@ -24,6 +26,6 @@ export function handlersFor(services: StartServices): EngineHandlers {
       'nudge': (run, step) => nudge(services, run, step),
     },
     checkpoint: (run, step) => takeCheckpoint(services, run, step),
-    discarded: run => void pruneAfter(services, run),
+    discarded: run => void Promise.all([pruneAfter(services, run), removeLogs(services.dsh, runKey(run.ref))]),
   }
 }

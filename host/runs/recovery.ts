@@ -1,6 +1,8 @@
 /** At start-up, finishes the steps that a crash interrupted and drops what is no longer kept. It sends nothing. */
+import { sweepLogs } from '../checks/logs.ts'
 import type { Operations } from '../session/operations.ts'
 import type { RunServices } from './engine/services.ts'
+import { runKey } from './engine/store.ts'
 import { sweep } from './files/prune.ts'
 import type { FileServices } from './files/services.ts'
 import type { Run } from './model/run.ts'
@@ -24,6 +26,8 @@ export async function recover(services: RecoveryServices): Promise<void> {
   const tasks = [
     ...runs.list().flatMap(run => [engine.checkpointed(run.ref), resume(services, run)]),
     sweep(services),
+    // A record that cannot be read may name any log.
+    runs.areAllRead && sweepLogs(dsh, () => runs.list().map(({ ref }) => runKey(ref))),
     engine.evict(),
     discardOrphans(services),
   ]

@@ -272,7 +272,7 @@ class SimulatedSession {
     }
   }
 
-  async shell(_command, _timeoutMs, signal) {
+  async shell(_command, { signal }) {
     const { disk } = this.#host
     this.#host.checksRunning++
     await this.#host.wait().finally(() => this.#host.checksRunning--)

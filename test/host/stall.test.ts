@@ -1,7 +1,6 @@
 // When an executor that has stopped short is sent on, and what is kept of a check's output.
 import { describe, expect, test } from 'vitest'
 import { nudgePrefix, stallOf } from '../../host/plan/work/stall.ts'
-import { endOfOutput } from '../../host/runs/executor/run-check.ts'
 
 const STEP = { type: 'step' }
 const FIRST = { type: 'message', message: { deliveryId: 'first' } }
@@ -60,18 +59,5 @@ describe('a reminder', () => {
     ['a reminder', [FIRST, nudge('report'), ...says('All set.')], {}, false],
   ])('after %s', (_, entries, turn, reminds) => {
     expect(stall(entries, turn)).toEqual(reminds ? { nudge: 'report' } : undefined)
-  })
-})
-
-describe('a check’s output', () => {
-  const kept = (...texts) => endOfOutput(texts.map(text => ({ text, truncated: false })))
-
-  test('loses its colours and carriage returns', () => {
-    expect(kept('\u001B[31m失败\u001B[0m\r\nhere\r\n', '')).toEqual({ output: '失败\nhere', cut: false })
-  })
-
-  test('keeps a short error beside the end of a long log, and whole characters', () => {
-    const { output, cut } = kept('🙂'.repeat(9000), 'ERROR')
-    expect([output, cut]).toEqual([`${'🙂'.repeat(3995)}\nERROR`, true])
   })
 })

@@ -12,6 +12,7 @@ import type { Agent } from '../runtime/shapes.ts'
 import { watchActivity } from '../session/activity.ts'
 import { createAgent, resolveAgent } from '../session/agents.ts'
 import { countTokens, GUIDANCE_SECTION } from '../session/context.ts'
+import { endLeftovers } from '../session/leftovers.ts'
 import { modelsOf } from '../session/models.ts'
 import { defaultPermissionIn, permissionsIn } from '../session/permissions.ts'
 import { createSession } from '../session/session.ts'
@@ -40,6 +41,8 @@ const NEEDS: [Feature, string][] = [
 const GUIDANCE_ORDER = 502
 
 export async function createDsh(ctx: Context, numberings: Table): Promise<Dsh> {
+  const home = find(ctx, 'dshHomePath')?.()
+  if (home) void endLeftovers(home)
   const reviewOf = watchReviews(ctx)
   const modelOf = modelsOf(ctx)
   const numberingOf = numberingsIn(ctx, numberings)

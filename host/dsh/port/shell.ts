@@ -1,6 +1,16 @@
-/** The end of one of a command's streams. */
+export interface ShellOrder {
+  timeoutMs: number
+  signal: AbortSignal
+  /** Variables that are added to DSH's own. */
+  env: Record<string, string>
+  /** A folder in which the command's programs are looked for first. The shell and its sandbox never come from there. */
+  programs?: string
+}
+
+/** One of a command's streams. */
 export interface Printed {
   text: string
+  /** DSH kept only its end, which by default it does above 64 MB. */
   truncated: boolean
 }
 
@@ -11,6 +21,8 @@ export interface ShellResult {
   aborted: boolean
   /** The sandbox refused it something. */
   denied: boolean
+  /** Of a command with several lines: the one, counted from 1, on which the statement that failed begins, if known. */
+  failedLine?: number
   stdout: Printed
   stderr: Printed
 }

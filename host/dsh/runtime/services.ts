@@ -1,7 +1,6 @@
 /** DSH's services and events that we use, and how to reach them. */
 import type { Context } from '@deepseek-ai/cordis'
 import { Refusal } from '../../contract/refusal.ts'
-import { type ShellResult } from '../port.ts'
 import type {
   Agent,
   Assembly,
@@ -15,9 +14,8 @@ import type {
   ModelInfo,
   QuestionRequest,
   Selection,
+  ShellExecution,
 } from './shapes.ts'
-
-type ShellRun = Omit<ShellResult, 'denied'> & { sandbox?: { denied: boolean } }
 
 export interface DshServices {
   agents: {
@@ -111,7 +109,7 @@ export interface DshServices {
     /** Only a PowerShell executor has it. */
     pwshPath?: string
     resolve(request: object): unknown
-    execute(spec: unknown): Promise<{ result(): Promise<ShellRun> }>
+    execute(spec: unknown): Promise<ShellExecution>
   }
   sandboxPolicy: { resolve(request: { session: DshSession }): unknown }
   dshHomePath(): string

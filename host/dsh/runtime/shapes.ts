@@ -104,3 +104,21 @@ export interface CommandInvocation {
   rawInput: string
   signal: AbortSignal
 }
+
+export interface ShellStream {
+  text: string
+  truncated: boolean
+  spillPath?: string
+}
+
+export interface ShellExecution {
+  observed: Record<'stdout' | 'stderr', { readFrom(byte: number): Pick<ShellStream, 'spillPath'> }>
+  result(): Promise<{
+    exitCode: number | null
+    timedOut: boolean
+    aborted: boolean
+    stdout: ShellStream
+    stderr: ShellStream
+    sandbox?: { denied: boolean }
+  }>
+}

@@ -143,7 +143,7 @@ export function createSession(
     },
     archived: () => find(ctx, 'workspaceRegistry')?.archivedSessionIds.includes(agent.id) ?? false,
     hasTool: name => find(ctx, 'tools')?.get(name, agent) !== undefined,
-    shell: (command, timeoutMs, signal) => runShell(ctx, agent, command, timeoutMs, signal),
+    shell: (command, order) => runShell(ctx, agent, command, order),
     inPlanMode() {
       const mode = find(ctx, 'planMode', agent)?.get(agent)
       return mode?.pending ?? mode?.active ?? false

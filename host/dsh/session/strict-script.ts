@@ -13,6 +13,22 @@ export function strictScript(command: string, dialect: Dialect): string {
   return dialect === 'bash' ? forBash(text) : forPowerShell(text)
 }
 
+/** A script of several lines prints this, and a line's number, as it stops at that line. */
+const FAILED_LINE = 'great-plan: failed at line '
+const FAILED_LINES = new RegExp(`\\r?\\n${FAILED_LINE}(\\d+)\\r?\\n`, 'g')
+
+/** Takes what the script itself said out of one of its streams. */
+export function takeFailedLine(printed: string): { text: string; line?: number } {
+  let line: number | undefined
+  const text = printed.replaceAll(FAILED_LINES, (_, number: string) => {
+    line = Number(number)
+    return ''
+  })
+  return { text, line }
+}
+
+const lineAt = (text: string, at: number): number => text.slice(0, at).split('\n').length
+
 /** How a failure ends what encloses it. Null where a failure is only an answer, as in a condition. */
 type Stop = 'exit' | 'return' | null
 
@@ -32,6 +48,9 @@ const TESTS_STATUS = /^(?:test|\[\[?) "?\$\?/
 /** A reader that leaves early would kill its writer, whose own result is then never known. So the rest is read. */
 const BASH_PRELUDE = 'set -o pipefail; __drain() { local status=$?; command -p cat >/dev/null; return $status; }; '
 
+/** A subshell's failure may yet be handled, so only the script's own shell names a line. */
+const BASH_STOP = `__stop() { local status=$?; ((BASH_SUBSHELL)) || printf '\\n${FAILED_LINE}%s\\n' $1 >&2; exit $status; }; `
+
 function forBash(text: string): string {
   const script = parse(text)
   // Bash words the syntax error. If it finds none, its own strictness is the best that is left.
@@ -40,6 +59,9 @@ function forBash(text: string): string {
   const insertions: { at: number; words: string }[] = []
   const insert = (at: number, words: string): void => void insertions.push({ at, words })
   const sourceOf = ({ pos, end }: SyntaxNode): string => text.slice(pos, end)
+  const hasLines = text.trim().includes('\n')
+  const stopAt = ({ pos }: SyntaxNode, stop: Stop): string | null =>
+    stop === 'exit' && hasLines ? `__stop ${lineAt(text, pos)}` : stop
 
   function enclose(node: SyntaxNode, before: string, after: string, place: Place): void {
     insert(node.pos, before)
@@ -80,7 +102,7 @@ function forBash(text: string): string {
           const next = node.commands[index + 1]
           visit(command, place)
           const isHandled = next !== undefined && TESTS_STATUS.test(sourceOf(next))
-          if (place.stop && !background && !isHandled) insert(command.end, ` || ${place.stop}`)
+          if (place.stop && !background && !isHandled) insert(command.end, ` || ${stopAt(command, place.stop)}`)
         }
         return
       case 'AndOr':
@@ -115,7 +137,7 @@ function forBash(text: string): string {
   visit(script, { stop: 'exit' })
   const ordered = insertions.toSorted((a, b) => a.at - b.at)
   const pieces = ordered.map(({ at, words }, index) => text.slice(ordered[index - 1]?.at ?? 0, at) + words)
-  return BASH_PRELUDE + pieces.join('') + text.slice(ordered.at(-1)?.at ?? 0)
+  return BASH_PRELUDE + (hasLines ? BASH_STOP : '') + pieces.join('') + text.slice(ordered.at(-1)?.at ?? 0)
 }
 
 const tolerating = (status: number): string => ` || (status=$?; exit $((status == ${status} ? 0 : status)))`
@@ -144,13 +166,20 @@ const POWERSHELL_TEXT = /@(["'])\n[^]*?\n\1@|"(?:`[^]|[^"`])*"|'[^']*'|`[^]|<#[^
 /** A line break ends no statement after an operator, or before what continues a block or a pipe. */
 const POWERSHELL_SIGNS =
   /[({[]|[)}\]]|;|&&|\|\||(?<!(?:[|,=]|&&|\s\+|\s-(?:and|or))\s*)\n(?!\s*(?:[|{]|(?:else|elseif|catch|finally)\b|(?:while|until)\b[^{\n]*$(?!\s*\{)))/gim
-/** `$?` speaks for cmdlets, and the exit code for a program that is not the last of its pipe. */
-const POWERSHELL_GUARD = 'if (-not $? -or $LASTEXITCODE) { exit $(if ($LASTEXITCODE) { $LASTEXITCODE } else { 1 }) }'
+/** PowerShell would exit with 1 for a command that it cannot find, where other shells say 127. */
+const POWERSHELL_MISSING = '$Error[0].Exception -is [Management.Automation.CommandNotFoundException]'
+const POWERSHELL_EXIT = `exit $(if ($LASTEXITCODE) { $LASTEXITCODE } elseif (${POWERSHELL_MISSING}) { 127 } else { 1 })`
+
+/** A piece of the typed text, and where in that it begins. */
+interface Piece {
+  text: string
+  at: number
+}
 
 /** Cuts at those of `signs` that are outside all brackets. */
-function splitPowerShell(text: string, signs: string[]): string[] {
+function splitPowerShell({ text, at }: Piece, signs: string[]): Piece[] {
   const bare = text.replace(POWERSHELL_TEXT, found => (/^<?#/.test(found) ? ' ' : '_').repeat(found.length))
-  const parts: string[] = []
+  const pieces: Piece[] = []
   let depth = 0
   let from = 0
   for (const { 0: sign, index } of [...bare.matchAll(POWERSHELL_SIGNS), { 0: '', index: text.length }]) {
@@ -158,23 +187,40 @@ function splitPowerShell(text: string, signs: string[]): string[] {
     else if (/[)}\]]/.test(sign)) depth--
     else if (sign === '' || (depth === 0 && signs.includes(sign))) {
       const code = bare.slice(from, index)
-      if (code.trim()) parts.push(text.slice(index - code.trimStart().length, from + code.trimEnd().length))
+      const start = index - code.trimStart().length
+      if (code.trim()) pieces.push({ text: text.slice(start, from + code.trimEnd().length), at: at + start })
       from = index + sign.length
     }
   }
-  return parts
+  return pieces
+}
+
+/** What a statement holds, if it is one group in parentheses. */
+function insideGroup({ text, at }: Piece): Piece | undefined {
+  const inside = /^\(([^]*)\)$/.exec(text)?.[1]
+  if (inside === undefined) return undefined
+  // In "(a) -eq (b)" the outer parentheses are no pair, and a sign after the first is outside all brackets.
+  const isGroup = splitPowerShell({ text: `(${inside.replaceAll(')', ');')})`, at }, [';']).length === 1
+  return isGroup ? { text: inside, at: at + 1 } : undefined
 }
 
 /** `&&` and a group in parentheses are taken apart too: version 5.1 has no `&&`, and no version has subshells. */
 function forPowerShell(text: string): string {
-  return splitPowerShell(text, ['\n', ';'])
-    .flatMap(line => (splitPowerShell(line, ['||']).length > 1 ? line : splitPowerShell(line, ['&&'])))
-    .map(statement => {
-      const inside = /^\(([^]*)\)$/.exec(statement)?.[1]
-      // In "(a) -eq (b)" the outer parentheses are no pair, and a sign after the first is outside all brackets.
-      const isGroup = inside !== undefined && splitPowerShell(`(${inside.replaceAll(')', ');')})`, [';']).length === 1
-      if (isGroup) return `Push-Location\n${forPowerShell(inside)}\nPop-Location`
-      return `$global:LASTEXITCODE = 0\n${statement}\n${POWERSHELL_GUARD}`
-    })
-    .join('\n')
+  const hasLines = text.trim().includes('\n')
+
+  function guard(statement: Piece): string {
+    const inside = insideGroup(statement)
+    if (inside) return `Push-Location\n${guardAll(inside)}\nPop-Location`
+    const naming = hasLines ? `Write-Host "\`n${FAILED_LINE}${lineAt(text, statement.at)}"; ` : ''
+    // `$?` speaks for cmdlets, and the exit code for a program that is not the last of its pipe.
+    return `$global:LASTEXITCODE = 0\n${statement.text}\nif (-not $? -or $LASTEXITCODE) { ${naming}${POWERSHELL_EXIT} }`
+  }
+
+  const guardAll = (piece: Piece): string =>
+    splitPowerShell(piece, ['\n', ';'])
+      .flatMap(line => (splitPowerShell(line, ['||']).length > 1 ? line : splitPowerShell(line, ['&&'])))
+      .map(guard)
+      .join('\n')
+
+  return guardAll({ text, at: 0 })
 }

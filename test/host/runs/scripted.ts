@@ -164,7 +164,7 @@ export class Scripted extends World {
           text: readFileSync(absolute, 'utf8'),
         }),
       },
-      shell: (command, _timeoutMs, signal) =>
+      shell: (command, { signal }) =>
         new Promise(ended => {
           host.checksRunning++
           execFile(
