@@ -283,6 +283,7 @@ export const replies = (runs: Run[], overrides?: Partial<RunsPage>): Replies => 
   'run.continue': () => null,
   'run.check': () => null,
   'run.stopCheck': () => null,
+  'run.checkLog': () => ({ text: 'The whole log\n' }),
   'run.checkOffer': () => ({ command: 'npm test' }),
   'run.reviewPreview': () => assessment,
   'run.review': () => ({ sessionId: 'source' }),
