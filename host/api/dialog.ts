@@ -1,5 +1,5 @@
 /** What the dialog shows before anything is chosen. */
-import type { Choices, DialogData, Failure, Standing, Unavailable } from '../contract.ts'
+import type { DialogData, Failure, Standing, Unavailable } from '../contract.ts'
 import { permissionsOf } from '../runs/start/compose.ts'
 import { obstacleToPhases } from '../runs/start/obstacles.ts'
 import type { Services } from '../services.ts'
@@ -28,7 +28,8 @@ export async function dialogData(
   ])
   const ranBefore = sameTextRan(session.entries(), plan)
   const settings = preferences.settings()
-  const own: Choices = { model: currentModel, preset: session.preset(), compactionMode: settings.compactionMode }
+  const permissions = permissionsOf(dsh, session)
+  const own = { model: currentModel, preset: session.preset(), compactionMode: settings.compactionMode }
   return {
     ...status,
     plan: plan.plan,
@@ -43,8 +44,8 @@ export async function dialogData(
     catalog,
     currentModel,
     presets,
-    ...initialChoices(own, preferences.remembered(session.location().project), catalog, presets),
-    permissions: permissionsOf(dsh, session),
+    ...initialChoices(own, preferences.remembered(session.location().project), { catalog, presets, permissions }),
+    permissions,
     historyHasImages: session.hasImages(),
     settings,
     unavailable: session.canSummarize() ? unavailable : [...unavailable, { feature: 'summary', missing: 'compaction' }],

@@ -4,11 +4,11 @@ import { execute, retry } from '../approval/execute.ts'
 import { previewFresh } from '../approval/preview.ts'
 import { revisedSubject } from '../approval/standing.ts'
 import {
-  type Choices,
   type HostReport,
   type Language,
   listedModel,
   type PlanResults,
+  type RememberedChoices,
   type ReviewRef,
   type SettingsPage,
 } from '../contract.ts'
@@ -78,7 +78,7 @@ export function planHandlers(
 
 async function withNames(
   dsh: Dsh,
-  remembered: { directory: string; choices: Choices }[],
+  remembered: { directory: string; choices: RememberedChoices }[],
 ): Promise<SettingsPage['remembered']> {
   if (remembered.length === 0) return []
   const [catalog, presets] = await Promise.all([dsh.catalog(), dsh.presets()])

@@ -13,15 +13,16 @@ import { firstRunOf } from '../runs/start/compose.ts'
 import { withdrawDelivery } from '../session/delivery.ts'
 import type { Operation } from '../session/operations.ts'
 import { requireContinuable, requireFeature, requireNoteFits } from '../session/requirements.ts'
-import { namedSubject, openSession } from '../session/subject.ts'
+import { namedSubject } from '../session/subject.ts'
 import { compactBeforePlan, type Shrinkage } from './compact.ts'
 import { retryFresh, runFresh } from './fresh.ts'
 import { runInPlace, type Start } from './in-place.ts'
+import { remember } from './remember.ts'
 import type { ApprovalServices } from './services.ts'
 import { authorize, lostRace, revisedSubject, standingOf, unsettledRunIn } from './standing.ts'
 
 export async function execute(services: ApprovalServices, request: ExecuteRequest): Promise<Execution> {
-  const { dsh, preferences, operations } = services
+  const { dsh, operations } = services
   requireNoteFits(request.note)
   requireFeature(dsh, 'review')
   if (request.route === 'compact' && operations.wasCancelled(request.requestId))
@@ -35,7 +36,7 @@ export async function execute(services: ApprovalServices, request: ExecuteReques
   )
   if (!request.remember) return execution
   try {
-    await preferences.remember((await openSession(dsh, request.review.sessionId)).location().project, request.remember)
+    await remember(services, request, request.remember)
     return execution
   } catch (error) {
     return {
@@ -65,7 +66,7 @@ async function begin(
   const execution = await (request.route === 'fresh'
     ? runFresh(services, { ...start, request }, review)
     : request.route === 'compact'
-      ? compactThenRun(services, start, review, request.mode, operation)
+      ? compactThenRun(services, start, review, request, operation)
       : runInPlace(services, start, review))
   await discardStalled(services, subject.session.id)
   return execution
@@ -94,7 +95,7 @@ async function compactThenRun(
   services: ApprovalServices,
   start: Start,
   review: Review | undefined,
-  mode: CompactionMode,
+  { mode, orInPlace }: Extract<ExecuteRequest, { route: 'compact' }>,
   operation: Operation,
 ): Promise<Execution> {
   const { session } = start
@@ -106,7 +107,10 @@ async function compactThenRun(
     current,
     mode === 'summary' ? start.plan : undefined,
   )
-  await compactBeforePlan(services, start, review, mode, operation.cancelled)
+  await compactBeforePlan(services, start, review, mode, operation.cancelled).catch((error: unknown) => {
+    const { code, noShorter } = failureOf(error)
+    if (!orInPlace || !(code === 'nothing-to-compact' || noShorter)) throw error
+  })
 
   const standing = await standingOf(services, start)
   if (operation.cancelled.aborted) throw new Refusal('compaction-cancelled')

@@ -148,6 +148,8 @@ export interface FailureDetails {
   actual?: number
   /** The plan is approved but not started: offer Retry. */
   retryable?: boolean
+  /** The summary was written, and was no shorter than the history. */
+  noShorter?: true
 }
 
 export interface Failure extends FailureDetails {

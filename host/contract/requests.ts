@@ -19,11 +19,19 @@ export type ModelChoice = v.InferOutput<typeof modelChoice>
 
 const compactionMode = v.picklist(['instant', 'summary'])
 
-/** What "Use these choices next time" keeps. A permission is never among them. */
+/** The switches of a fresh start that Settings has too. The others are about one plan's messages. */
+const switches = v.object({
+  unlimitedBudget: v.optional(v.boolean()),
+  includeRuntimeContext: v.optional(v.boolean()),
+  includeInstructions: v.optional(v.boolean()),
+})
+
+/** What "Use these choices next time" keeps. Whatever the user did not choose is absent or null. */
 export const choices = v.object({
   model: modelChoice,
   preset: v.nullable(name),
-  compactionMode,
+  compactionMode: v.optional(compactionMode),
+  switches: v.optional(switches),
   /** The one that the review card offers. Absent: in place. */
   route: v.optional(v.picklist(['in-place', 'compact', 'fresh'])),
 })
@@ -46,9 +54,7 @@ const freshOptions = v.object({
   preset: v.optional(name),
   /** The id of one of `DialogData.permissions`. */
   permission: v.optional(name),
-  unlimitedBudget: v.optional(v.boolean()),
-  includeRuntimeContext: v.optional(v.boolean()),
-  includeInstructions: v.optional(v.boolean()),
+  ...switches.entries,
   includeImages: v.optional(v.boolean()),
   includeSkills: v.optional(v.boolean()),
   /** Ids of the ticked `Preview.earlier` items. */
@@ -95,7 +101,13 @@ const run = {
 
 const execute = v.variant('route', [
   v.object({ ...run, route: v.literal('in-place') }),
-  v.object({ ...run, route: v.literal('compact'), mode: compactionMode }),
+  v.object({
+    ...run,
+    route: v.literal('compact'),
+    mode: compactionMode,
+    /** If the history cannot be made shorter, the plan runs in place instead of being refused. */
+    orInPlace: v.optional(v.boolean()),
+  }),
   v.object({
     ...run,
     route: v.literal('fresh'),

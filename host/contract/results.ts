@@ -76,6 +76,13 @@ export interface PlanStatus {
   waiting?: { revision?: string; comments: number; unreadable?: true }
 }
 
+export interface RememberedChoices extends Choices {
+  /** The most that a fresh session gets. It applies only where it is narrower than the planner's. */
+  permission?: Permission
+  /** An earlier release remembered a fresh start, and not its permission. So no start may skip the preview. */
+  permissionUnknown?: true
+}
+
 export interface Status {
   /** The session's latest plan. */
   plan: PlanStatus | null
@@ -86,7 +93,12 @@ export interface Status {
   /** The "Approve in new session" setting. */
   oneClick: boolean
   /** While a review waits: the workspace's remembered choices, unless one that their route needs is gone. */
-  usual?: { choices: Choices; modelName: string }
+  usual?: {
+    choices: RememberedChoices
+    modelName: string
+    /** The id of the permission that their fresh start would get. */
+    permission?: string
+  }
   run?: SessionRun | null
   /** To hear of a run that has yet to begin. */
   cursor?: Cursor
@@ -197,9 +209,9 @@ export interface DialogData extends PlanStatus {
   currentModel: ModelChoice
   presets: Preset[]
   /** What the dialog opens on: remembered choices where they still exist, else the planner's and the settings. */
-  initial: Choices
+  initial: RememberedChoices & Pick<Settings, 'compactionMode'>
   /** Null when nothing is remembered for this workspace. `gone` lists what fell back. */
-  remembered: { choices: Choices; gone: ('model' | 'effort' | 'preset')[] } | null
+  remembered: { choices: RememberedChoices; gone: ('model' | 'effort' | 'preset' | 'permission')[] } | null
   /** The planner's comes first. Empty on a host without permissions. */
   permissions: Permission[]
   /** If so, a text-only model cannot continue this session unless a summary removes them. */
@@ -269,7 +281,7 @@ export interface HostReport {
 export interface SettingsPage {
   settings: Settings
   /** `names` are for display, and fall back to the ids. */
-  remembered: { directory: string; choices: Choices; names: { model: string; preset: string | null } }[]
+  remembered: { directory: string; choices: RememberedChoices; names: { model: string; preset: string | null } }[]
   /** `storage-damaged`. */
   storage: Failure | null
   host: HostReport

@@ -15,6 +15,9 @@ export type * from './port/work.ts'
 
 export type Dispose = () => void
 
+/** The permission under which a model reviews each call. Its sandbox mode and policy alone would be full access. */
+export const REVIEWED_PERMISSION = 'auto'
+
 /** How long `Session.review` waits. Another plugin can hold a review between two states for ever. */
 export const REVIEW_WAIT_MS = 3000
 

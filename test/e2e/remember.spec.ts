@@ -2,7 +2,11 @@ import { PLANNER, PLANNER_NAME, PRO } from '../dsh/choices.ts'
 import { expect, test } from '../dsh/fixtures.ts'
 import { approvalsOnDisk, expectRanFresh, expectRanOnce, occurrences } from '../dsh/outcome.ts'
 
-test('choices are kept for the workspace, never the permission, and can be cleared', async ({ app, dsh, session }) => {
+test('choices are kept for the workspace, never a wider permission, and can be cleared', async ({
+  app,
+  dsh,
+  session,
+}) => {
   const saved = await dsh.savedDefaultModel()
   const checked = (name: string) => expect(app.dialog.getByRole('option', { name })).toBeChecked()
   await session.plan()

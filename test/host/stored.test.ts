@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs'
 import { describe, expect, test, vi } from 'vitest'
 import { DEFAULT_SETTINGS, readCard } from '../../host/contract.ts'
 import { initialChoices } from '../../host/api/remembered.ts'
+import { limitToRemember } from '../../host/session/permissions.ts'
 import { Preferences } from '../../host/storage/preferences.ts'
 import { memoryTable } from './simulated-host.ts'
 
@@ -79,7 +80,75 @@ describe('remembered choices', () => {
     [{ model: { ...choices.model, effort: 'gone' } }, { model: { provider: 'p', model: 'cheap' } }, ['effort']],
     [{ preset: 'cracked' }, { preset: 'standard' }, ['preset']],
   ])('fall back one by one: %j', (stored, fallback, gone) => {
-    const { initial, remembered } = initialChoices(own, { ...choices, ...stored }, catalog, presets)
+    const { initial, remembered } = initialChoices(
+      own,
+      { ...choices, ...stored },
+      { catalog, presets, permissions: [] },
+    )
     expect([initial, remembered.gone]).toEqual([{ ...choices, ...fallback }, gone])
+  })
+
+  test('leave what was not chosen to the settings and the session', () => {
+    const { initial } = initialChoices(
+      own,
+      { model: choices.model, preset: null },
+      { catalog, presets, permissions: [] },
+    )
+    expect(initial).toEqual({ ...own, model: choices.model })
+  })
+
+  const READ = { id: 'read-only', sandbox: 'read-only', approval: 'ask' }
+  const WRITE = { id: 'workspace-write', sandbox: 'workspace-write', approval: 'ask' }
+  const AUTO = { id: 'auto', sandbox: 'danger-full-access', approval: 'ask' }
+  const FULL = { id: 'danger-full-access', sandbox: 'danger-full-access', approval: 'never' }
+  const NEVER_ASKS = { id: 'locked', sandbox: 'read-only', approval: 'never' }
+  const ASCENDING = [NEVER_ASKS, READ, WRITE, AUTO, FULL]
+  const opened = (permission, permissions) =>
+    initialChoices(own, { ...choices, permission }, { catalog, presets, permissions })
+
+  test("give the narrower of the remembered permission and the planner's", () => {
+    for (const [rememberedAt, permission] of ASCENDING.entries()) {
+      for (const [ownAt, planners] of ASCENDING.entries()) {
+        const { initial, remembered } = opened(permission, [planners, ...ASCENDING.toSpliced(ownAt, 1)])
+        expect([initial.permission ?? planners, remembered.gone]).toEqual([
+          ASCENDING[Math.min(rememberedAt, ownAt)],
+          [],
+        ])
+      }
+    }
+  })
+
+  test.each([
+    ['removed', [WRITE]],
+    ['redefined', [WRITE, { ...FULL, id: READ.id }]],
+    ['on a host without permissions', []],
+  ])('name a narrower permission that is %s', (_name, permissions) => {
+    const { initial, remembered } = opened(READ, permissions)
+    expect([initial.permission, remembered.gone]).toEqual([undefined, ['permission']])
+  })
+
+  test.each([
+    ['picked in the dialog', READ, WRITE, READ],
+    ['that the planner was narrowed to', READ, READ, READ],
+    ['picked above a narrow planner', WRITE, READ, WRITE],
+    ['that nobody chose', WRITE, WRITE, undefined],
+    ['that limits nothing', FULL, WRITE, undefined],
+  ])('a permission %s', (_name, given, planners, limit) => {
+    expect(limitToRemember(given, planners, WRITE)).toEqual(limit)
+  })
+
+  const filledIn = { model: choices.model, preset: 'standard', compactionMode: 'summary' }
+
+  test.each([
+    ['in-place', { preset: null }],
+    ['compact', { preset: null, compactionMode: 'summary' }],
+    ['fresh', { preset: 'standard', permissionUnknown: true }],
+  ])('of an earlier release, for the route %s, lose only what was filled in', async (route, kept) => {
+    const value = { ...filledIn, route }
+    const table = tableOf({ '/project': { version: 1, value } })
+    const open = () => new Preferences({ settings: memoryTable(), choices: table }, vi.fn())
+    expect(open().remembered('/project')).toEqual({ model: choices.model, route, ...kept })
+    await open().remember('/project', value)
+    expect(open().remembered('/project')).toEqual(value)
   })
 })

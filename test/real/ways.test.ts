@@ -6,7 +6,7 @@ import { PLANNER, PRO, refusal, ROUTES } from '../dsh/choices.ts'
 import { readings, toolResults, work } from '../dsh/compaction-settings.ts'
 import { approvalIn, expectRanFresh, expectRanOnce, expectStillPending, occurrences } from '../dsh/outcome.ts'
 import { bash, call, longExploration, MARKER, PIXEL, PLAN } from '../dsh/script.ts'
-import { planned, useDsh } from './host.ts'
+import { planned, sandboxOf, useDsh } from './host.ts'
 
 const dsh = useDsh()
 
@@ -99,6 +99,37 @@ test('a remembered model that no longer exists is named, and not offered', async
     remembered: { choices: remember, gone: ['model'] },
   })
   expect((await dsh.api.get('status', { sessionId: next.id })).usual).toBeUndefined()
+})
+
+test('a fresh start remembers a narrower permission, until one is remembered with more', async () => {
+  const { workspace } = await dsh.session()
+  async function start(request) {
+    const { session, review } = await planned(dsh, { steps: [] }, { workspace })
+    const { usual } = await dsh.api.get('status', { sessionId: session.id })
+    const remember = { model: PRO, preset: null, route: request.route }
+    const { sessionId } = await dsh.api.get('execute', { review, remember, ...request })
+    await session.sibling(sessionId).executed()
+    const { remembered } = await dsh.api.get('settings')
+    const limit = remembered.find(({ directory }) => directory === workspace.path).choices.permission?.id
+    return { offered: usual?.permission, ran: sandboxOf(session.sibling(sessionId)), limit }
+  }
+  const fresh = permission => ({ route: 'fresh', options: { permission } })
+  expect(await start(fresh('read-only'))).toEqual({ ran: 'read-only', limit: 'read-only' })
+  expect(await start({ route: 'in-place' })).toEqual({
+    offered: 'read-only',
+    ran: 'workspace-write',
+    limit: 'read-only',
+  })
+  expect(await start(fresh('danger-full-access'))).toEqual({ ran: 'danger-full-access' })
+})
+
+test.each(['instant', 'summary'])('where %s saves nothing, the one click runs the plan in place', async mode => {
+  const { session, review } = await planned(dsh, { steps: [] })
+  dsh.model.on({ kind: 'summary', sessionId: session.id }, { text: 'word '.repeat(4000) })
+  const { summaryGuess, basis } = await dsh.api.get('estimate', { review })
+  expect(summaryGuess).toBe(basis.inPlace.rewritten)
+  await dsh.api.get('execute', { review, route: 'compact', mode, orInPlace: true })
+  await expectRanOnce(session)
 })
 
 test('an edit of 128,000 characters runs in place, and one character more is refused', async () => {

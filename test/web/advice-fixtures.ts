@@ -32,6 +32,7 @@ export const forecast: Forecast = {
   cached: 82_000,
   cacheMiss: undefined,
   instantHidesNothing: false,
+  summarySavesNothing: false,
   contextWindow: 1_000_000,
   threshold: null,
   obstacle: undefined,

@@ -238,7 +238,14 @@ describe('in the dialog', () => {
     screen.getByText('Try Instant')
   })
 
-  test('so does the setting, once it is changed', async () => {
+  test('a remembered run in place leaves the way of compacting to the recommendation', async () => {
+    const remembered = { choices: { model: fixtures.currentModel, preset: null, route: 'in-place' }, gone: [] }
+    const { choose } = await open({ dialog: () => fixtures.dialogData({ remembered }) })
+    await choose('V4-Pro')
+    expect(screen.getByRole('radio', { name: 'Instant' })).toBeChecked()
+  })
+
+  test('the setting wins too, once it is changed', async () => {
     const { choose } = await open({
       dialog: () =>
         fixtures.dialogData({

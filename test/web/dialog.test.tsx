@@ -75,7 +75,7 @@ describe('choosing', () => {
     expect(requests('execute')).toMatchObject([{ model }])
   })
 
-  test('remembers choices only when asked, and never a permission', async () => {
+  test('remembers choices only when asked, and leaves the permission to the host', async () => {
     const { user, requests } = await open()
     await user.click(screen.getByRole('checkbox', { name: 'Use these choices next time' }))
     await user.click(screen.getByRole('radio', { name: 'Instant' }))
@@ -85,7 +85,7 @@ describe('choosing', () => {
     await confirmFresh(user)
     expect(requests('execute')[0].remember).toEqual({
       model: currentModel,
-      preset: 'standard',
+      preset: null,
       compactionMode: 'instant',
       route: 'fresh',
     })

@@ -10,10 +10,14 @@ const { review, estimate } = fixtures
 const PRO = { provider: 'deepseek', model: 'deepseek-v4-pro', effort: 'max' }
 const find = name => screen.findByRole('button', { name })
 
-function showCard({ remembered, oneClick = false, waiting, data, replies } = {}) {
+function showCard({ remembered, oneClick = false, waiting, initial, data, replies } = {}) {
   const choices = { ...fixtures.choices, model: PRO, preset: 'minimal', ...remembered }
   const plan = { ...fixtures.planStatus(), waiting }
-  const usual = { choices, modelName: 'DeepSeek-V4-Pro' }
+  const usual = {
+    choices,
+    modelName: 'DeepSeek-V4-Pro',
+    permission: remembered?.route === 'fresh' ? (initial?.permission.id ?? 'workspace-write') : undefined,
+  }
   const view = renderWithHost(
     <>
       <CardEntry sessionId="source" />
@@ -22,7 +26,13 @@ function showCard({ remembered, oneClick = false, waiting, data, replies } = {})
     {
       replies: {
         status: () => fixtures.status(undefined, { plan, oneClick, usual }),
-        dialog: () => fixtures.dialogData({ waiting, initial: choices, remembered: { choices, gone: [] }, ...data }),
+        dialog: () =>
+          fixtures.dialogData({
+            waiting,
+            initial: { ...choices, ...initial },
+            remembered: { choices, gone: [] },
+            ...data,
+          }),
         ...replies,
       },
     },
@@ -31,12 +41,25 @@ function showCard({ remembered, oneClick = false, waiting, data, replies } = {})
 }
 
 const idle = { estimate: () => ({ ...estimate, instant: estimate.inPlace }) }
+const short = { estimate: () => ({ ...estimate, summaryGuess: estimate.basis.inPlace.rewritten }) }
+const readOnly = { permission: { id: 'read-only', sandbox: 'read-only', approval: 'ask' } }
 const instant = { route: 'compact', compactionMode: 'instant' }
 
 test.each([
   ['choices that name no route run in place', {}, { route: 'in-place' }],
   ['the way of compacting is kept', { remembered: instant }, { route: 'compact', mode: 'instant' }],
   ['Instant is passed over when it would hide nothing', { remembered: instant, replies: idle }, { route: 'in-place' }],
+  [
+    'so is Summary when the history is short',
+    { remembered: { route: 'compact' }, replies: short },
+    { route: 'in-place' },
+  ],
+  ['a Summary may turn out no shorter', { remembered: { route: 'compact' } }, { mode: 'summary', orInPlace: true }],
+  [
+    'a fresh session gets the narrower permission and the switches',
+    { remembered: { route: 'fresh', switches: { unlimitedBudget: false } }, initial: readOnly, oneClick: true },
+    { options: { permission: 'read-only', unlimitedBudget: false } },
+  ],
   ['the edit goes along', { waiting: { revision: 'b'.repeat(64), comments: 0 } }, { revision: 'b'.repeat(64) }],
   [
     'a fresh session starts at once if the user does without previews',
@@ -65,6 +88,50 @@ test('a fresh session shows its first message first', async () => {
   expect(requests('execute')).toEqual([])
 })
 
+test('the button names the permission, and the preview opens on it', async () => {
+  const { click } = showCard({ remembered: { route: 'fresh' }, initial: readOnly })
+  expect(await find('Execute on V4-Pro…')).toHaveAccessibleDescription(/Fresh session · Read Only$/)
+  await click()
+  expect(await screen.findByLabelText('Permission')).toHaveValue('read-only')
+})
+
+test('a fresh start that was remembered without its permission never skips the preview', async () => {
+  const { click, requests } = showCard({ remembered: { route: 'fresh', permissionUnknown: true }, oneClick: true })
+  await click()
+  await screen.findByText(/remembered these choices without the permission/)
+  expect(requests('execute')).toEqual([])
+})
+
+async function tickRemember(data) {
+  const view = showCard({ data })
+  await view.user.click(await find('Execution options'))
+  await view.user.click(await screen.findByRole('checkbox', { name: 'Use these choices next time' }))
+  return view
+}
+const nothingRemembered = { initial: fixtures.choices, remembered: null }
+
+test.each([
+  ['Execute plan', nothingRemembered, { route: 'in-place', preset: null }],
+  ['Compact and execute', nothingRemembered, { route: 'compact', preset: null, compactionMode: 'summary' }],
+  ['Execute plan', {}, { route: 'in-place', preset: 'minimal', compactionMode: 'summary', model: PRO }],
+])('%s remembers only what was chosen, now or before (%#)', async (button, data, remembered) => {
+  const { user, requests } = await tickRemember(data)
+  await user.click(await find(button))
+  expect(requests('execute')[0].remember).toEqual({ model: fixtures.currentModel, ...remembered })
+})
+
+test('a fresh start remembers the preset and the switch that were changed', async () => {
+  const { user, requests } = await tickRemember(nothingRemembered)
+  await user.click(await find('Start fresh and execute…'))
+  await user.selectOptions(screen.getByLabelText('Agent preset'), 'minimal')
+  await user.click(screen.getByRole('switch', { name: 'Unlimited token budget reminder' }))
+  const confirm = await find('Start fresh and execute')
+  await waitFor(() => expect(confirm).toBeEnabled())
+  await user.click(confirm)
+  const chosen = { route: 'fresh', preset: 'minimal', switches: { unlimitedBudget: false } }
+  expect(requests('execute')[0].remember).toEqual({ model: fixtures.currentModel, ...chosen })
+})
+
 const revising = change => ({ data: { revising: { ...fixtures.dialogData().revising, ...change } } })
 const earlierRevision = { hash: 'c'.repeat(64), title: 'Mine', text: '# Mine' }
 
@@ -76,6 +143,18 @@ test.each([
   ['images that the model cannot take', { data: { historyHasImages: true } }],
   ['a history that does not fit', { remembered: { model: { provider: 'acme', model: 'acme-small' } } }],
   ['a model that has gone since', { data: { catalog: { providers: [], failures: [] } } }],
+  [
+    'a way of compacting that this session lacks',
+    { remembered: { route: 'compact' }, data: { unavailable: [{ feature: 'summary', missing: 'compaction' }] } },
+  ],
+  [
+    'a permission other than the one on the button',
+    {
+      remembered: { route: 'fresh' },
+      oneClick: true,
+      data: { permissions: fixtures.dialogData().permissions.slice(2) },
+    },
+  ],
   ['a failed estimate', { replies: { estimate: refuse({ code: 'internal' }) } }],
 ])('the dialog opens instead for %s', async (_name, card) => {
   const { click, requests } = showCard(card)

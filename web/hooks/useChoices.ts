@@ -42,7 +42,7 @@ export function useChoices(data: DialogData) {
     kept.write(review, { ...changes, ...changed, fresh: { ...changes.fresh, ...Object.fromEntries(touched) } })
   }
 
-  return { choices, gone, change }
+  return { choices, changes, gone, change }
 }
 
 /**

@@ -1,6 +1,6 @@
 import { useMutation } from '@tanstack/react-query'
-import type { Choices, RequestOf } from '../../host/contract.ts'
-import { usualWay } from '../plan/usual.ts'
+import type { RequestOf } from '../../host/contract.ts'
+import { type Usual, usualWay } from '../plan/usual.ts'
 import { useCall } from './useCall.ts'
 import { useFlow } from './useFlow.ts'
 import { newRequestId, useRun } from './useRun.ts'
@@ -13,14 +13,16 @@ export function useUsualRun(sessionId: string) {
   const { run } = useRun(sessionId)
   const { open, report } = useFlow(sessionId)
   const { mutate, isPending } = useMutation({
-    async mutationFn({ usual, request }: { usual: Choices; request: Request }) {
+    async mutationFn({ usual, request }: { usual: Usual; request: Request }) {
       const { review, revision, note = '' } = request
+      const { choices } = usual
       const data = await call('dialog', { sessionId })
-      const preset = usual.route === 'fresh' ? (usual.preset ?? undefined) : undefined
+      const preset = choices.route === 'fresh' ? (choices.preset ?? undefined) : undefined
       const canEstimate = !data.unavailable.some(({ feature }) => feature === 'estimates')
       const estimate = canEstimate ? await call('estimate', { review, revision, preset }) : undefined
       const way = usualWay(usual, data, estimate, note)
-      if (way) run({ kind: 'execute', request: { ...request, ...way, model: usual.model, requestId: newRequestId() } })
+      if (way)
+        run({ kind: 'execute', request: { ...request, ...way, model: choices.model, requestId: newRequestId() } })
       else open()
     },
     onError: report,

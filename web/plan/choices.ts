@@ -33,15 +33,17 @@ export function initialChoices({
   return {
     model: initial.model,
     mode: modes.find(mode => !unavailable.some(({ feature }) => feature === mode)) ?? initial.compactionMode,
-    modeChosen: remembered !== null || settings.compactionMode !== DEFAULT_SETTINGS.compactionMode,
+    modeChosen:
+      remembered?.choices.compactionMode !== undefined || settings.compactionMode !== DEFAULT_SETTINGS.compactionMode,
     remember: false,
     fresh: {
       preset: initial.preset ?? undefined,
       // Named outright, so that the executor gets the one shown even if the source's is widened meanwhile.
-      permission: permissions[0]?.id,
+      permission: (initial.permission ?? permissions[0])?.id,
       unlimitedBudget: settings.unlimitedBudget,
       includeRuntimeContext: settings.includeRuntimeContext,
       includeInstructions: settings.includeInstructions,
+      ...initial.switches,
     },
   }
 }

@@ -26,6 +26,8 @@ export interface Forecast {
   /** Why that is nothing, if there is more to say than that no request was made. */
   cacheMiss: CacheMiss | undefined
   instantHidesNothing: boolean
+  /** The history is no longer than its summary would probably be. */
+  summarySavesNothing: boolean
   contextWindow: number | null
   /** Where automatic compaction starts on the chosen model. Null if it does not, or if that is not known. */
   threshold: number | null
@@ -61,6 +63,7 @@ export function forecastOf(estimate: Estimate, { model, choice, note }: Executor
     cached: last && !cacheMiss ? Math.min(last.tokens, inPlace) : 0,
     cacheMiss,
     instantHidesNothing,
+    summarySavesNothing: estimate.summaryGuess !== null && estimate.summaryGuess >= basis.inPlace.rewritten,
     contextWindow: model.contextWindow,
     threshold: thresholdOf(model, basis),
     obstacle: historyHasImages && !model.takesImages ? 'images' : thinkingInTheWay ? 'thinking' : undefined,

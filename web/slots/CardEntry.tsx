@@ -39,14 +39,15 @@ export function CardEntry({ sessionId }: CardEntryProps) {
     const toDialog = { disabled, opensDialog: true, onApprove: open }
 
     if (usual) {
-      const { choices, modelName } = usual
+      const { choices, modelName, permission } = usual
       // The dialog would open on another model than the one that the button names.
       if (departsFrom(choices, changes)) return undefined
-      const named = { model: { name: modelName, effort: choices.model.effort }, route: choices.route ?? 'in-place' }
+      const model = { name: modelName, effort: choices.model.effort }
+      const named = { model, route: choices.route ?? 'in-place', permission }
       if (wordsNeedALook) return { ...named, ...toDialog }
-      if (choices.route === 'fresh' && !skipsPreview)
+      if (choices.route === 'fresh' && (!skipsPreview || choices.permissionUnknown))
         return { ...named, ...toDialog, onApprove: () => send({ type: 'stepped', step: 'fresh' }) }
-      return { ...named, disabled, onApprove: () => runUsual({ usual: choices, request }) }
+      return { ...named, disabled, onApprove: () => runUsual({ usual, request }) }
     }
     if (!skipsPreview) return undefined
     if (wordsNeedALook || shapesFreshSession(changes)) return toDialog

@@ -30,6 +30,7 @@ import { choiceName } from '../plan/names.ts'
 import type { PhasingRequest } from '../plan/phasing.ts'
 import { sameReview } from '../plan/reviews.ts'
 import { noteWithComments } from '../plan/revision.ts'
+import { toRemember } from '../plan/usual.ts'
 import { DecisionNotices } from './DecisionNotices.tsx'
 import { EditStep } from './EditStep.tsx'
 import { FreshStep } from './FreshStep.tsx'
@@ -61,7 +62,7 @@ export function Decision({ data, step, problem, progress }: Props) {
   const language = useLanguage()
   const { run, pending } = useRun(sessionId)
   const starting = pending !== undefined || standing.state === 'working'
-  const { choices: chosen, gone, change } = useChoices(data)
+  const { choices: chosen, changes, gone, change } = useChoices(data)
   // A newer plan can arrive while the dialog is open, and must not run on a click meant for the old one.
   const [seen, setSeen] = useState(review)
   const { switchTo, switchingTo } = useSwitchPlan(sessionId, accept)
@@ -89,9 +90,7 @@ export function Decision({ data, step, problem, progress }: Props) {
 
   function execute(way: Way) {
     const mode = way.route === 'compact' ? way.mode : choices.mode
-    const remember = choices.remember
-      ? { model: choices.model, preset: choices.fresh.preset ?? null, compactionMode: mode, route: way.route }
-      : undefined
+    const remember = choices.remember ? toRemember(way.route, { ...choices, mode }, changes, data) : undefined
     const request = {
       ...way,
       review: seen,

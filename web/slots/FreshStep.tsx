@@ -117,6 +117,7 @@ export function FreshStep({
       <FreshChoices
         presets={data.presets}
         permissions={data.permissions}
+        permissionUnknown={data.remembered?.choices.permissionUnknown && !choices.remember}
         preview={preview}
         value={choices.fresh}
         onChange={changeFresh}

@@ -16,6 +16,9 @@ const PLAN_MODE_SECTIONS = new Set(['plan:policy', GUIDANCE_SECTION])
 const SUMMARY_FRAME_TOKENS = 150
 const DEFAULT_SUMMARY_TOKENS = 8192
 
+/** DSH has no code for a summary that would save nothing, only these words. */
+const NO_SHORTER = 'summary is not smaller'
+
 /** What DSH injects into every new session: AGENTS.md, the list of skills, the runtime snapshot. */
 const STANDING_FORMS = new Set(['instructions', 'catalog', 'snapshot'])
 
@@ -72,7 +75,9 @@ export async function summarizeBefore(
       throw new Refusal('compaction-cancelled')
     }
     const busy = error instanceof Error && 'code' in error && error.code === 'busy'
-    throw new Refusal(busy ? 'compaction-busy' : 'summary-failed', { detail: failureOf(error).detail })
+    const { detail } = failureOf(error)
+    if (detail?.includes(NO_SHORTER)) throw new Refusal('summary-failed', { detail, noShorter: true })
+    throw new Refusal(busy ? 'compaction-busy' : 'summary-failed', { detail })
   }
 }
 

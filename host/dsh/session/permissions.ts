@@ -1,11 +1,9 @@
 import type { Context } from '@deepseek-ai/cordis'
 import type { Permission } from '../../contract.ts'
 import { Refusal } from '../../contract/refusal.ts'
+import { REVIEWED_PERMISSION } from '../port.ts'
 import { find, need } from '../runtime/services.ts'
 import type { Agent, LogEvent } from '../runtime/shapes.ts'
-
-/** The preset under which a model reviews each call. Its sandbox mode and policy alone would be full access. */
-const REVIEWED = 'auto'
 
 export function permissionsIn(ctx: Context): Permission[] {
   return find(ctx, 'permissionPresets')?.names.map(id => named(ctx, id)) ?? []
@@ -47,7 +45,7 @@ export function permissionAt(ctx: Context, agent: Agent, seq: number): Permissio
   const fits = ({ id, sandbox, approval }: Permission): boolean =>
     id === name && sandbox === settings.sandbox && approval === settings.approval
   // Without its name, the reviewed preset would be carried as full access.
-  const isNamed = name !== undefined && (name === REVIEWED || permissionsIn(ctx).some(fits))
+  const isNamed = name !== undefined && (name === REVIEWED_PERMISSION || permissionsIn(ctx).some(fits))
   return { id: isNamed ? name : 'custom', ...settings }
 }
 
@@ -59,7 +57,7 @@ export function setPermissionOf(ctx: Context, agent: Agent, { id, sandbox, appro
     need(ctx, 'permissionPresets').set(agent.session, id)
     return
   }
-  if (id === REVIEWED) throw new Refusal('permission-unavailable', { detail: id })
+  if (id === REVIEWED_PERMISSION) throw new Refusal('permission-unavailable', { detail: id })
   agent.session.append('sandbox/mode', { mode: sandbox })
   agent.session.append('approval/policy', { policy: approval })
 }

@@ -20,6 +20,7 @@ export const Minimal: Story = {
   args: { value: { ...value, preset: 'minimal' }, preview: fixtures.preview({ options: { preset: 'minimal' } }) },
 }
 export const WiderPermission: Story = { args: { value: { ...value, permission: 'danger-full-access' } } }
+export const RememberedWithoutPermission: Story = { args: { permissionUnknown: true } }
 export const CustomPermission: Story = {
   args: {
     value: { ...value, permission: 'custom' },

@@ -12,6 +12,8 @@ interface Props {
   presets: Preset[]
   /** The source's comes first. */
   permissions: Permission[]
+  /** A fresh start was remembered without its permission. */
+  permissionUnknown?: boolean
   /** Undefined until the first preview has come. */
   preview: Pick<Preview, 'instructions' | 'runtimeContextApplies' | 'earlier' | 'images' | 'skills'> | undefined
   value: FreshOptions
@@ -22,8 +24,8 @@ type SwitchKey = 'unlimitedBudget' | 'includeRuntimeContext' | 'includeInstructi
 
 const FULL_ACCESS = 'danger-full-access'
 
-/** What a fresh session is made of, for this run only. */
-export function FreshChoices({ presets, permissions, preview, value, onChange }: Props) {
+/** What a fresh session is made of. */
+export function FreshChoices({ presets, permissions, permissionUnknown, preview, value, onChange }: Props) {
   const { t } = useTranslation()
   const permission = permissions.find(({ id }) => id === value.permission)
   const widened = permission?.sandbox === FULL_ACCESS && permissions[0]?.sandbox !== FULL_ACCESS
@@ -73,6 +75,7 @@ export function FreshChoices({ presets, permissions, preview, value, onChange }:
           )}
         </SettingRow>
       )}
+      {permission && permissionUnknown && <Notice tone="warning">{t('remember.permissionUnknown')}</Notice>}
       {widened && <Notice tone="warning">{t('fresh.fullAccess')}</Notice>}
       {toggle('unlimitedBudget')}
       {preview?.runtimeContextApplies && toggle('includeRuntimeContext')}

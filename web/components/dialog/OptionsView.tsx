@@ -5,7 +5,7 @@ import { Button, EditIcon } from '../../dsh/primitives.tsx'
 import type { Problem } from '../../failure.ts'
 import type { Outlook } from '../../plan/advice.ts'
 import type { RunChoices } from '../../plan/choices.ts'
-import { choiceName } from '../../plan/names.ts'
+import { choiceName, permissionName } from '../../plan/names.ts'
 import { DialogBody, DialogFooter } from '../controls/DialogFrame.tsx'
 import { Notice } from '../controls/Notice.tsx'
 import { ProblemNotice } from '../controls/ProblemNotice.tsx'
@@ -44,7 +44,11 @@ export function OptionsView({ data, catalog, model, choices, children, ...props 
   const { remembered } = data
   const gone =
     remembered?.gone.map(choice =>
-      t(`remember.${choice}`, { ...remembered.choices.model, preset: remembered.choices.preset }),
+      t(`remember.${choice}`, {
+        ...remembered.choices.model,
+        preset: remembered.choices.preset,
+        permission: permissionName(t, remembered.choices.permission?.id ?? ''),
+      }),
     ) ?? []
   return (
     <>

@@ -69,7 +69,7 @@ export function Routes({ data, outlook, model, mode, disabled, imagesInTheWay, o
   }
 
   function describeCompaction() {
-    if (mode === 'summary') return t('routes.compact.summary')
+    if (mode === 'summary') return t(`routes.compact.${forecast?.summarySavesNothing ? 'summaryIdle' : 'summary'}`)
     if (forecast?.instantHidesNothing) return t('routes.compact.instantIdle')
     return forecast?.tokens.instant && !quiet
       ? t('routes.compact.instantSaves', { before: inPlace, after: forecast.tokens.instant })

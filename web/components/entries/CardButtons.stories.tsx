@@ -20,6 +20,8 @@ export const WithOneClick: Story = {
 }
 export const Remembered: Story = { args: { oneClick: { route: 'compact', model, disabled: false, onApprove: fn() } } }
 export const RememberedWithPreview: Story = {
-  args: { oneClick: { route: 'fresh', model, opensDialog: true, disabled: false, onApprove: fn() } },
+  args: {
+    oneClick: { route: 'fresh', model, permission: 'read-only', opensDialog: true, disabled: false, onApprove: fn() },
+  },
 }
 export const Approving: Story = { args: { oneClick: { disabled: true, onApprove: fn() } } }

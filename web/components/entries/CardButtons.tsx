@@ -2,7 +2,7 @@ import type { ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
 import type { PlanStatus, Route } from '../../../host/contract.ts'
 import { Button } from '../../dsh/primitives.tsx'
-import { effortName, shortModelName, startsOnName } from '../../plan/names.ts'
+import { effortName, permissionName, shortModelName, startsOnName } from '../../plan/names.ts'
 import shared from '../controls/shared.module.css'
 import css from './CardButtons.module.css'
 
@@ -10,6 +10,8 @@ export interface OneClick {
   /** The remembered one. Without it the button is "Approve in new session". */
   route?: Route
   model?: PlanStatus['startsOn']
+  /** The id of the permission that a remembered fresh start gets. */
+  permission?: string
   disabled: boolean
   /** Something needs a look first. */
   opensDialog?: boolean
@@ -50,12 +52,13 @@ export function CardButtons({ waiting, oneClick, onOpen, children }: Props) {
   )
 }
 
-function OneClickButton({ route, model, disabled, opensDialog, onApprove }: OneClick) {
+function OneClickButton({ route, model, permission, disabled, opensDialog, onApprove }: OneClick) {
   const { t } = useTranslation()
   const name = model && shortModelName(model.name)
   const label = route ? t('entry.usual', { model: name }) + (opensDialog ? '…' : '') : t('entry.oneClick')
   const way = route && route !== 'in-place' && t(`routes.${route}.title`)
   const effort = model?.effort && effortName(t, model.effort)
+  const allowed = permission && permissionName(t, permission)
   const runsOn = model && t('model.runsOn', { model: startsOnName(t, model) })
   return (
     <Button
@@ -63,8 +66,8 @@ function OneClickButton({ route, model, disabled, opensDialog, onApprove }: OneC
       className={css.button}
       aria-label={route ? label : t('entry.oneClickName')}
       aria-haspopup={opensDialog ? 'dialog' : undefined}
-      title={joined(runsOn, way)}
-      data-detail={joined(route ? way : name, effort)}
+      title={joined(runsOn, way, allowed)}
+      data-detail={joined(allowed, route ? way : name, effort)}
       disabled={disabled}
       onKeyDown={event => event.repeat && event.key !== 'Tab' && event.preventDefault()}
       onClick={onApprove}

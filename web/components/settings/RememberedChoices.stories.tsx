@@ -20,6 +20,17 @@ export const Some: Story = {
         choices: fixtures.choices,
         names: { model: 'DeepSeek-V4-Flash', preset: null },
       },
+      {
+        directory: '/home/ada/billing',
+        choices: {
+          model: fixtures.currentModel,
+          preset: null,
+          route: 'fresh',
+          permission: { id: 'read-only', sandbox: 'read-only', approval: 'ask' },
+          switches: { unlimitedBudget: false },
+        },
+        names: { model: 'DeepSeek-V4-Flash', preset: null },
+      },
     ],
   },
 }

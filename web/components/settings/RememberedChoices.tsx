@@ -1,7 +1,8 @@
 import { useTranslation } from 'react-i18next'
 import type { SettingsPage } from '../../../host/contract.ts'
 import { Button } from '../../dsh/primitives.tsx'
-import { effortName, presetName } from '../../plan/names.ts'
+import { effortName, permissionName, presetName } from '../../plan/names.ts'
+import { SWITCHES } from '../../plan/usual.ts'
 import shared from '../controls/shared.module.css'
 import { Section } from '../controls/Section.tsx'
 
@@ -12,13 +13,20 @@ interface Props {
 
 export function RememberedChoices({ remembered, onForget }: Props) {
   const { t } = useTranslation()
-  const describe = ({ choices: { model, preset, compactionMode, route }, names }: Props['remembered'][number]) =>
+  const describe = ({
+    choices: { model, preset, compactionMode, route, permission, switches = {} },
+    names,
+  }: Props['remembered'][number]) =>
     [
       names.model,
       effortName(t, model.effort),
       preset && presetName(t, preset, names.preset ?? preset),
-      t(`modes.${compactionMode}`),
+      compactionMode && t(`modes.${compactionMode}`),
       route && t(`routes.${route}.title`),
+      permission && t('remember.atMost', { permission: permissionName(t, permission.id) }),
+      ...SWITCHES.filter(key => switches[key] !== undefined).map(key =>
+        t(switches[key] ? 'remember.switchedOn' : 'remember.switchedOff', { name: t(`fresh.${key}`) }),
+      ),
     ]
       .filter(Boolean)
       .join(' · ')
