@@ -8,6 +8,7 @@ import { Engine } from './runs/engine/engine.ts'
 import { RunStore } from './runs/engine/store.ts'
 import { Watches } from './runs/engine/watches.ts'
 import { ChecksUnderWay } from './runs/executor/checks-under-way.ts'
+import { keeperFor } from './runs/files/keeper.ts'
 import type { FileServices } from './runs/files/services.ts'
 import { handlersFor } from './runs/handlers.ts'
 import type { SteeringServices } from './runs/steering/steer.ts'
@@ -40,9 +41,11 @@ export function createServices(
     checkpoints: new Checkpoints(dsh.home()),
     watching: { since: Date.now(), searched: new Set<string>() },
   }
+  const engine = new Engine(store, own => handlersFor({ ...forRuns, engine: own }), dsh.warn)
+  forRuns.checkpoints.keeper = keeperFor({ ...forRuns, engine })
   return {
     ...forRuns,
-    engine: new Engine(store, engine => handlersFor({ ...forRuns, engine }), dsh.warn),
+    engine,
     revisions: new Revisions(tables.revisions, dsh.warn),
     unmigrated,
     watches,

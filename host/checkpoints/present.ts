@@ -1,18 +1,13 @@
 /** What is at a path now. */
-import { createHash } from 'node:crypto'
 import { lstatSync } from 'node:fs'
 import type { Folders } from './folders.ts'
 import { isDenied } from './git.ts'
 import { onDisk, type RawPath } from './paths.ts'
 import { contentAt, modeOf } from './take.ts'
-import type { Version } from './trees.ts'
+import { blobOf, type Version } from './trees.ts'
 
 /** Something that no checkpoint could hold: unreadable, too large, or a pipe or the like. */
 export const UNKEEPABLE: Version = { blob: '', mode: 0 }
-
-/** The id that git gives this content. */
-export const blobOf = (content: Buffer): string =>
-  createHash('sha1').update(`blob ${content.length}\0`).update(content).digest('hex')
 
 /** A folder counts as no file. */
 export async function versionAt(folders: Folders, path: RawPath, maxBytes: number): Promise<Version | undefined> {

@@ -10,7 +10,7 @@ import { Folders } from './folders.ts'
 import { isMissing } from './git.ts'
 import { foldersOf, onDisk, type RawPath, toText } from './paths.ts'
 import { versionAt } from './present.ts'
-import { blobsIn, isSameVersion, LINK, type Version } from './trees.ts'
+import { blobOf, blobsIn, isSameVersion, LINK, type Version } from './trees.ts'
 
 /** Always the same, so that what a crash left is found. */
 const TEMPORARY = '.great-plan-undo'
@@ -45,6 +45,7 @@ export async function restore(store: string, root: RawPath, pair: Pair, maxBytes
   let index = 0
   for await (const content of blobsIn(store, blobs)) {
     const [path, edit] = writes[index++]!
+    if (blobOf(content) !== edit.after!.blob) throw new Error(`The checkpoints hold a damaged ${toText(path)}.`)
     if (!(await isDue(folders, path, edit))) continue
     if (edit.before || (await makeRoom(root, path))) await write(root, path, edit.after!, content)
     else left.add(path)

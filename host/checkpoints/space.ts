@@ -27,28 +27,42 @@ export async function requireRoom(store: string, bytes: number): Promise<void> {
   if (blocks > 0 && bavail * bsize < needed) throw new Unkept({ reason: 'disk-full', limit: needed })
 }
 
-/** Removes what git leaves when it fails or is killed. Nothing may be writing to the store. */
-export async function removeLeftovers(store: string): Promise<void> {
-  const folder = packFolder(store)
-  const names = new Set(await namesIn(folder))
-  const isHalfWritten = (name: string): boolean =>
-    /^(?:tmp_|\.tmp-)/.test(name) || !names.has(name.replace(/\.\w+$/, '.idx'))
-  const reports = (await namesIn(store)).filter(name => name.startsWith('fast_import_crash_'))
-  const files = [
-    ...[...names].filter(isHalfWritten).map(name => join(folder, name)),
-    ...reports.map(name => join(store, name)),
-  ]
-  await Promise.all(files.map(file => rm(file, { force: true })))
+const asLines = (ids: string[]): string[] => [ids.map(id => `${id}\n`).join('')]
+
+/** The objects that these checkpoints consist of. Only a store that was damaged has any `missing`. */
+export async function objectsOf(
+  store: string,
+  checkpoints: Checkpoint[],
+): Promise<{ present: string[]; missing: Set<string> }> {
+  if (checkpoints.length === 0) return { present: [], missing: new Set() }
+  const walk = ['rev-list', '--objects', '--missing=print', '--ignore-missing', '--stdin']
+  const listed = (await git(store, walk, asLines(checkpoints))).toString('latin1')
+  const present = new Set(listed.match(/^[0-9a-f]{40}/gm))
+  const missing = listed.match(/(?<=^\?)[0-9a-f]{40}/gm) ?? []
+  return { present: [...present], missing: new Set([...missing, ...checkpoints.filter(one => !present.has(one))]) }
+}
+
+export async function missingAmong(store: string, blobs: string[]): Promise<string[]> {
+  const found = await git(store, ['cat-file', '--batch-check'], asLines(blobs))
+  return found.toString().match(/^\w+(?= missing$)/gm) ?? []
+}
+
+/** What a pack and its index spend on an object besides its content. */
+const INDEX_BYTES = 28
+
+/** About what `keepOnly` would leave. */
+export async function bytesOf(store: string, checkpoints: Checkpoint[]): Promise<number> {
+  const { present } = await objectsOf(store, checkpoints)
+  const sizes = await git(store, ['cat-file', '--batch-check=%(objectsize:disk)'], asLines(present))
+  return (sizes.toString().match(/^\d+$/gm) ?? []).reduce((sum, size) => sum + Number(size) + INDEX_BYTES, 0)
 }
 
 /** Leaves one pack, with only these in it. The others go once it is whole. */
 export async function keepOnly(store: string, checkpoints: Checkpoint[]): Promise<void> {
   const folder = packFolder(store)
-  await requireRoom(store, await bytesIn(folder))
-  const input = [checkpoints.map(checkpoint => `${checkpoint}\n`).join('')]
-  const pack = (
-    await git(store, ['pack-objects', '-q', '--revs', '--window=0', join(folder, 'pack')], input)
-  ).toString()
+  await requireRoom(store, await bytesOf(store, checkpoints))
+  const input = asLines((await objectsOf(store, checkpoints)).present)
+  const pack = (await git(store, ['pack-objects', '-q', '--window=0', join(folder, 'pack')], input)).toString()
   const others = (await namesIn(folder)).filter(name => !name.includes(pack.trim()))
   await Promise.all(others.map(name => rm(join(folder, name))))
 }

@@ -9,12 +9,14 @@ import { sha256 } from '../hash.ts'
 import { changesOver, type FileChange, type Pair } from './compare.ts'
 import { createStore, git, globalIgnoreFile } from './git.ts'
 import { Heads } from './head.ts'
+import { areWhole, type NeededPair, remainsOf } from './losses.ts'
+import { PackInspector, removeLeftovers } from './packs.ts'
 import { type RawPath, toRaw, toText } from './paths.ts'
 import { repositoryAround } from './repository.ts'
 import { restore } from './restore.ts'
-import { bytesIn, keepOnly, namesIn, packFolder, removeLeftovers, requireRoom } from './space.ts'
+import { bytesIn, bytesOf, keepOnly, namesIn, packFolder, requireRoom } from './space.ts'
 import { describe, keepBothSides, type Stretch, type Survey, survey } from './survey.ts'
-import { Taker } from './take.ts'
+import { type Bounds, Taker } from './take.ts'
 import { type Checkpoint, notesOf, type Version } from './trees.ts'
 import { Unkept } from './unkept.ts'
 
@@ -25,6 +27,37 @@ const REMEMBERED = { takers: 4, comparisons: 100 }
 
 /** Each write adds a pack and its index, and git opens them all. */
 const CROWDED_FILES = 400
+
+/** Making room copies a whole store, so it frees this share of the limit beyond what is needed. */
+const HEADROOM = 0.1
+
+/** A keeper knows which checkpoints are needed, and by whom. It is called while no store is locked. */
+export interface Keeper {
+  /** Whether the user lets us copy a project's files. */
+  mayTake(): boolean
+  /** The directory's store was damaged, and may lack some of what it held. This never rejects. */
+  noteLosses(directory: string): Promise<void>
+  /** Frees the `wanted` bytes, or else the `needed` ones, or else none. */
+  makeRoom(bytes: { needed: number; wanted: number }): Promise<void>
+}
+
+const NO_KEEPER: Keeper = { mayTake: () => true, noteLosses: async () => {}, makeRoom: async () => {} }
+
+/** The stores would pass their limit by `excess` bytes. */
+class OverLimit extends Unkept {
+  readonly excess: number
+
+  constructor(limit: number, excess: number) {
+    super({ reason: 'disk-limit', limit })
+    this.excess = excess
+  }
+}
+
+/** An error with a reason, or with the system's code, has another cause than what a store holds. */
+const mayBeDamage = (error: unknown): boolean =>
+  !(error instanceof Unkept || error instanceof Refusal || (error as NodeJS.ErrnoException).code)
+
+const sidesOf = (pairs: readonly Pair[]): Checkpoint[] => pairs.flatMap(({ before, after }) => [before, after])
 
 const rootOf = (directory: string): RawPath => toRaw(realpathSync.native(directory))
 
@@ -48,6 +81,10 @@ export class Checkpoints {
   readonly #prepared = new Map<string, Checkpoint[]>()
   /** No less than the space used. */
   #bytesAtMost = Infinity
+  readonly #packs = new PackInspector()
+  /** The stores whose next checkpoint waits for room, and the queue in which room is made. */
+  readonly #room = { awaitedBy: new Set<string>(), queue: new Locks() }
+  keeper: Keeper = NO_KEEPER
 
   constructor(home: string, limits: Limits = LIMITS) {
     this.heads = new Heads(home)
@@ -61,18 +98,15 @@ export class Checkpoints {
    * are ignored by now. An earlier checkpoint is worth more with a later one to compare it to, so one that `follows`
    * another is taken even beside a file that is too large, or after the repository has gone.
    */
-  take(directory: string, since?: Checkpoint, follows: boolean = since !== undefined): Promise<Checkpoint> {
-    return this.#in(directory, async store => {
-      const { taker, globalIgnore } = await this.#takerOf(store, directory, follows)
-      const { checkpointFiles: files, checkpointFileBytes: fileBytes } = this.#limits
-      const reserve = (bytes: number): Promise<void> => this.#reserve(store, bytes)
-      return taker.take(globalIgnore, { files, fileBytes, lenient: follows, reserve }, since)
-    })
-  }
-
-  /** How many files the directory's last checkpoint holds, if that is still in memory. */
-  sizeOf(directory: string): number | undefined {
-    return this.#takers.get(this.#storeOf(directory))?.taker.size
+  async take(directory: string, since?: Checkpoint, follows: boolean = since !== undefined): Promise<Checkpoint> {
+    const take = (): Promise<Checkpoint> =>
+      this.#inspected(directory, store => this.#take(store, directory, since, follows), since ? [since] : [])
+    try {
+      return await take()
+    } catch (error) {
+      if (!(error instanceof OverLimit)) throw error
+      return this.#room.queue.hold('', () => this.#withRoom(directory, take))
+    }
   }
 
   /** Takes the slow first one, unless that is done. */
@@ -83,7 +117,8 @@ export class Checkpoints {
   /** What these stretches of work changed between them, and nothing that happened in between. Oldest first. */
   async compare(directory: string, pairs: readonly Pair[]): Promise<FileChange[]> {
     const key = directory + pairs.map(({ before, after }) => before + after).join()
-    const changes = this.#comparisons.get(key) ?? (await this.#in(directory, store => changesOver(store, pairs)))
+    const changes =
+      this.#comparisons.get(key) ?? (await this.#in(directory, store => changesOver(store, pairs), sidesOf(pairs)))
     return remember(this.#comparisons, key, changes, REMEMBERED.comparisons)
   }
 
@@ -93,14 +128,16 @@ export class Checkpoints {
     { blob }: Version,
     maxBytes: number,
   ): Promise<{ bytes: number; content: Buffer | null }> {
-    const store = this.#storeOf(directory)
-    const bytes = Number(await git(store, ['cat-file', '-s', blob]))
-    return { bytes, content: bytes > maxBytes ? null : await git(store, ['cat-file', 'blob', blob]) }
+    return this.#atOnce(directory, [blob], async store => {
+      const bytes = Number(await git(store, ['cat-file', '-s', blob]))
+      return { bytes, content: bytes > maxBytes ? null : await git(store, ['cat-file', 'blob', blob]) }
+    })
   }
 
   /** Both sides of a `FileChange`, as a unified diff. */
   patch(directory: string, before: Version, after: Version): Promise<Buffer> {
-    return this.#in(directory, store => git(store, ['diff', '--text', before.blob, after.blob]))
+    const blobs = [before.blob, after.blob]
+    return this.#in(directory, store => git(store, ['diff', '--text', ...blobs]), blobs)
   }
 
   /**
@@ -111,7 +148,9 @@ export class Checkpoints {
     directory: string,
     checkpoint: Checkpoint,
   ): Promise<{ paths: string[]; submodules: string[]; gap?: CheckpointGap }> {
-    const { unseen, submodules, tooLarge } = await notesOf(this.#storeOf(directory), checkpoint)
+    const { unseen, submodules, tooLarge } = await this.#atOnce(directory, [checkpoint], store =>
+      notesOf(store, checkpoint),
+    )
     const limit = this.#limits.checkpointFileBytes
     const gap = tooLarge && { reason: 'file-too-large' as const, detail: toText(tooLarge[0]!), limit }
     return { paths: unseen.map(toText), submodules: submodules.map(toText), gap }
@@ -119,7 +158,11 @@ export class Checkpoints {
 
   /** What taking this work back would do. */
   previewUndo(directory: string, pairs: readonly Stretch[]): Promise<ReturnType<typeof describe>> {
-    return this.#in(directory, async store => describe(await this.#survey(store, directory, pairs)))
+    return this.#inspected(
+      directory,
+      async store => describe(await this.#survey(store, directory, pairs)),
+      sidesOf(pairs),
+    )
   }
 
   /** The pair to `restore`, which is absent if there is nothing to do, and the files that it leaves alone. */
@@ -128,22 +171,60 @@ export class Checkpoints {
     pairs: readonly Stretch[],
     { digest, overwrite }: UndoConsent,
   ): Promise<{ pair?: Pair; left: string[] }> {
-    return this.#in(directory, async store => {
-      const found = await this.#survey(store, directory, pairs)
-      if (describe(found).digest !== digest) throw new Refusal('files-changed')
-      const allowed = new Set(overwrite)
-      const { chosen, left = [] } = Object.groupBy(found.reversals, ({ path, conflict }) =>
-        !conflict || (conflict !== 'blocked' && allowed.has(toText(path))) ? 'chosen' : 'left',
-      )
-      const pair = chosen && (await keepBothSides(store, rootOf(directory), chosen))
-      if (pair) this.#prepared.set(store, [pair.before, pair.after])
-      return { pair, left: left.map(({ path }) => toText(path)) }
-    })
+    return this.#inspected(
+      directory,
+      async store => {
+        const found = await this.#survey(store, directory, pairs)
+        if (describe(found).digest !== digest) throw new Refusal('files-changed')
+        const allowed = new Set(overwrite)
+        const { chosen, left = [] } = Object.groupBy(found.reversals, ({ path, conflict }) =>
+          !conflict || (conflict !== 'blocked' && allowed.has(toText(path))) ? 'chosen' : 'left',
+        )
+        const pair = chosen && (await keepBothSides(store, rootOf(directory), chosen))
+        if (pair) this.#prepared.set(store, [pair.before, pair.after])
+        return { pair, left: left.map(({ path }) => toText(path)) }
+      },
+      sidesOf(pairs),
+    )
   }
 
   /** Takes the files of a prepared pair from `before` to `after`. It can be repeated. */
   restore(directory: string, pair: Pair): Promise<UndoOutcome> {
-    return this.#in(directory, store => restore(store, rootOf(directory), pair, this.#limits.checkpointFileBytes))
+    const maxBytes = this.#limits.checkpointFileBytes
+    async function ifWhole(store: string): Promise<UndoOutcome> {
+      // No file may go while its copy is missing.
+      if (!(await areWhole(store, sidesOf([pair])))) throw new Error('The checkpoints lack some of these files.')
+      return restore(store, rootOf(directory), pair, maxBytes)
+    }
+    return this.#inspected(directory, ifWhole, sidesOf([pair]))
+  }
+
+  /** Mends the directory's store if it is damaged, and then tells the keeper. */
+  async inspect(directory: string): Promise<void> {
+    const wasDamaged = await this.#in(directory, async store => {
+      const isDamaged = await this.#packs.inspect(store)
+      if (isDamaged) await this.#startAnew(store, directory)
+      return isDamaged
+    })
+    if (wasDamaged) await this.keeper.noteLosses(directory)
+  }
+
+  areWhole(directory: string, checkpoints: Checkpoint[]): Promise<boolean> {
+    return this.#locked(directory, store => areWhole(store, checkpoints))
+  }
+
+  /** What is left of a pair after damage: the same object, a pair without the files that are lost, or nothing. */
+  remainsOf(directory: string, pair: NeededPair): Promise<Pair | undefined> {
+    return this.#locked(directory, store => remainsOf(store, pair))
+  }
+
+  /** About how much `prune` would free. */
+  bytesBesides(directory: string, needed: Checkpoint[]): Promise<number> {
+    return this.#in(directory, async store => {
+      const kept = this.#keptIn(store, needed)
+      if (kept.length === 0 || !existsSync(store)) return bytesIn(store)
+      return (await bytesIn(packFolder(store))) - (await bytesOf(store, kept))
+    })
   }
 
   bytesUsed(): Promise<number> {
@@ -156,14 +237,14 @@ export class Checkpoints {
 
   /** Drops all that a directory's store holds besides the `needed`, which are asked for when its turn has come. */
   prune(directory: string, needed: () => Checkpoint[]): Promise<void> {
-    return this.#in(directory, async store => {
+    return this.#inspected(directory, async store => {
       // Also lets whoever got the last checkpoint write it down.
       if ((await namesIn(store)).length === 0) return
-      const kept = needed()
+      const kept = this.#keptIn(store, needed())
       if (kept.length === 0) return this.#remove(store)
-      const last = this.#takers.get(store)?.taker.last
       this.#comparisons.clear()
-      await keepOnly(store, [kept, last ?? [], this.#prepared.get(store) ?? []].flat())
+      this.#packs.forget(store)
+      await keepOnly(store, kept)
     })
   }
 
@@ -189,7 +270,13 @@ export class Checkpoints {
     await Promise.all(stores.map(store => this.#locks.hold(store, () => work(store))))
   }
 
+  #keptIn(store: string, needed: Checkpoint[]): Checkpoint[] {
+    if (needed.length === 0 && !this.#room.awaitedBy.has(store)) return []
+    return [needed, this.#takers.get(store)?.taker.last ?? [], this.#prepared.get(store) ?? []].flat()
+  }
+
   #remove(store: string): Promise<void> {
+    this.#packs.forget(store)
     this.#takers.delete(store)
     this.#prepared.delete(store)
     this.#comparisons.clear()
@@ -204,7 +291,7 @@ export class Checkpoints {
     return join(this.#root, sha256(directory).slice(0, 32))
   }
 
-  #in<T>(directory: string, work: (store: string) => Promise<T>): Promise<T> {
+  #locked<T>(directory: string, work: (store: string) => Promise<T>): Promise<T> {
     const store = this.#storeOf(directory)
     return this.#locks.hold(store, async () => {
       try {
@@ -214,6 +301,72 @@ export class Checkpoints {
         throw error
       }
     })
+  }
+
+  /**
+   * Works in a store, and once more after mending it if the failure may be due to damage. If some of what the work
+   * `reads` is lost for good, the keeper hears of that first, and the gap is `damaged`.
+   */
+  async #in<T>(directory: string, work: (store: string) => Promise<T>, reads: string[] = []): Promise<T> {
+    try {
+      return await this.#locked(directory, work)
+    } catch (error) {
+      if (!mayBeDamage(error) || !existsSync(this.#storeOf(directory))) throw error
+      const wasDamaged = await this.#locked(directory, async store => {
+        this.#packs.forget(store)
+        await createStore(store)
+        const isDamaged = (await this.#packs.inspect(store)) || !(await areWhole(store, reads))
+        if (isDamaged) await this.#startAnew(store, directory)
+        return isDamaged
+      })
+      if (wasDamaged) await this.keeper.noteLosses(directory)
+    }
+    return this.#locked(directory, work).catch(async (error: unknown) => {
+      const isLost = mayBeDamage(error) && !(await this.areWhole(directory, reads))
+      throw isLost ? new Unkept({ reason: 'damaged' }) : error
+    })
+  }
+
+  /** Git may notice no damage, so whatever writes to a store, or from it to a project, has its packs checked first. */
+  async #inspected<T>(directory: string, work: (store: string) => Promise<T>, reads?: string[]): Promise<T> {
+    await this.inspect(directory)
+    return this.#in(directory, work, reads)
+  }
+
+  /** Reads without waiting for a slow checkpoint, unless that fails. */
+  #atOnce<T>(directory: string, reads: string[], work: (store: string) => Promise<T>): Promise<T> {
+    return work(this.#storeOf(directory)).catch(() => this.#in(directory, work, reads))
+  }
+
+  /** Reads every file again. That also gives the older checkpoints back whatever lost content the project still has. */
+  async #startAnew(store: string, directory: string): Promise<void> {
+    this.#takers.delete(store)
+    this.#comparisons.clear()
+    // If this fails, the runs show what stays lost, and the next checkpoint says why it fails too.
+    if (this.keeper.mayTake()) await Promise.allSettled([this.#take(store, directory, undefined, true)])
+  }
+
+  async #take(store: string, directory: string, since: Checkpoint | undefined, follows: boolean): Promise<Checkpoint> {
+    const { taker, globalIgnore } = await this.#takerOf(store, directory, follows)
+    const { checkpointFiles: files, checkpointFileBytes: fileBytes } = this.#limits
+    const reserve: Bounds['reserve'] = (bytes, unstored) => this.#reserve(store, bytes, unstored)
+    return taker.take(globalIgnore, { files, fileBytes, lenient: follows, reserve }, since)
+  }
+
+  /** The room that was made for another checkpoint meanwhile may do for this one too. */
+  async #withRoom(directory: string, take: () => Promise<Checkpoint>): Promise<Checkpoint> {
+    const store = this.#storeOf(directory)
+    this.#room.awaitedBy.add(store)
+    try {
+      return await take()
+    } catch (error) {
+      if (!(error instanceof OverLimit)) throw error
+      const wanted = error.excess + this.#limits.checkpointDiskBytes * HEADROOM
+      await this.keeper.makeRoom({ needed: error.excess, wanted })
+      return await take()
+    } finally {
+      this.#room.awaitedBy.delete(store)
+    }
   }
 
   async #takerOf(store: string, directory: string, follows: boolean): Promise<{ taker: Taker; globalIgnore: string }> {
@@ -228,11 +381,12 @@ export class Checkpoints {
     return remember(this.#takers, store, known, REMEMBERED.takers)
   }
 
-  async #reserve(store: string, bytes: number): Promise<void> {
-    await requireRoom(store, bytes)
+  async #reserve(store: string, atMost: number, unstored: () => Promise<number>): Promise<void> {
+    await requireRoom(store, atMost)
     const limit = this.#limits.checkpointDiskBytes
-    if (this.#bytesAtMost + bytes > limit) this.#bytesAtMost = await this.bytesUsed()
-    if (this.#bytesAtMost + bytes > limit) throw new Unkept({ reason: 'disk-limit', limit })
+    if (this.#bytesAtMost + atMost > limit) this.#bytesAtMost = await this.bytesUsed()
+    const bytes = this.#bytesAtMost + atMost > limit ? await unstored() : atMost
+    if (this.#bytesAtMost + bytes > limit) throw new OverLimit(limit, this.#bytesAtMost + bytes - limit)
     this.#bytesAtMost += bytes
   }
 }

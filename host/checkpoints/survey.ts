@@ -6,11 +6,12 @@ import { combined, type Edits, editsOf, type Pair } from './compare.ts'
 import { Folders } from './folders.ts'
 import { type ComparedSpan, onlyCopies } from './only-copies.ts'
 import { foldersOf, onDisk, type RawPath, toText } from './paths.ts'
-import { blobOf, UNKEEPABLE, versionAt } from './present.ts'
+import { UNKEEPABLE, versionAt } from './present.ts'
 import { requireRoom } from './space.ts'
 import { contentAt } from './take.ts'
 import {
   addition,
+  blobOf,
   type Checkpoint,
   isSameVersion,
   type Version,

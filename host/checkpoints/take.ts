@@ -5,7 +5,18 @@ import { setImmediate } from 'node:timers/promises'
 import { isDenied, isMissing } from './git.ts'
 import { Lister, type Listing } from './listing.ts'
 import { onDisk, type RawPath, toRaw, toText } from './paths.ts'
-import { addition, type Checkpoint, gitMode, LINK, type Notes, removal, versionsIn, writeTree } from './trees.ts'
+import { missingAmong } from './space.ts'
+import {
+  addition,
+  blobOf,
+  type Checkpoint,
+  gitMode,
+  LINK,
+  type Notes,
+  removal,
+  versionsIn,
+  writeTree,
+} from './trees.ts'
 import { Unkept } from './unkept.ts'
 
 export interface Bounds {
@@ -13,8 +24,8 @@ export interface Bounds {
   fileBytes: number
   /** It leaves out a file that is too large, and does without a repository, instead of failing. */
   lenient: boolean
-  /** Rejects unless the store has room for this much more. */
-  reserve(bytes: number): Promise<void>
+  /** Rejects unless the store has room for this much more. `unstored` reads the files, and gives a closer figure. */
+  reserve(bytes: number, unstored: () => Promise<number>): Promise<void>
 }
 
 type Stamp = Pick<Stats, 'mode' | 'size' | 'ino' | 'mtimeMs' | 'ctimeMs'>
@@ -90,7 +101,10 @@ export class Taker {
     }
     const unkept = JSON.stringify([listing.unseen, listing.submodules, tooLarge])
     if (this.#last?.unkept === unkept && changed.length + removed.length === 0) return this.#last.checkpoint
-    await bounds.reserve(changed.reduce((sum, [, { size }]) => sum + size, 0))
+    await bounds.reserve(
+      changed.reduce((sum, [, { size }]) => sum + size, 0),
+      () => unstoredBytes(this.#store, root, changed),
+    )
 
     async function* commands(): AsyncGenerator<string | Buffer> {
       for (const path of removed) stamps.delete(path)
@@ -176,6 +190,15 @@ async function* contentsOf(root: RawPath, files: [RawPath, Stamp][]): AsyncGener
     if (batch.every(([, { size }]) => size <= READ_AHEAD.bytes)) yield* await Promise.all(batch.map(read))
     else for (const file of batch) yield read(file)
   }
+}
+
+/** After a restart every file counts as changed, though the store has nearly all of them. */
+async function unstoredBytes(store: string, root: RawPath, files: [RawPath, Stamp][]): Promise<number> {
+  const sizes = new Map<string, number>()
+  for await (const [, , content] of contentsOf(root, files)) {
+    if (typeof content !== 'string') sizes.set(blobOf(content), content.length)
+  }
+  return (await missingAmong(store, [...sizes.keys()])).reduce((sum, blob) => sum + sizes.get(blob)!, 0)
 }
 
 function notesFrom({ unseen, submodules }: Listing, stamps: Map<RawPath, Stamp>, tooLarge: RawPath[]): Notes {

@@ -1,4 +1,5 @@
 /** A checkpoint in the store: a git tree with the files under `files/`, and in `notes` what git does not keep. */
+import { createHash } from 'node:crypto'
 import { fieldsOf, git, gitStream } from './git.ts'
 import { quoted, type RawPath } from './paths.ts'
 
@@ -29,6 +30,10 @@ export function gitMode(mode: number): number {
   if (mode === LINK) return LINK
   return mode & 0o100 ? 0o100755 : 0o100644
 }
+
+/** The id that git gives this content. */
+export const blobOf = (content: Buffer): string =>
+  createHash('sha1').update(`blob ${content.length}\0`).update(content).digest('hex')
 
 export const isSameVersion = (a: Version | undefined, b: Version | undefined): boolean =>
   a?.blob === b?.blob && a?.mode === b?.mode

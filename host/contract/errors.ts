@@ -127,6 +127,8 @@ export const ERROR_CODES = [
   'undo-unfinished',
   /** The run was ended in mid-undo, so only some of the files may have been written. */
   'undo-given-up',
+  /** The checkpoints were damaged in mid-undo, so only some of the files may have been written. */
+  'undo-damaged',
   // Warnings beside a plan that did start
   /** Its run could not be stored. */
   'run-failed',

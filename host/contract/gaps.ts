@@ -17,6 +17,10 @@ export const GAP_REASONS = [
   'not-taken',
   /** The user cleared them in Settings. */
   'cleared',
+  /** They were those of one of the oldest finished runs when the stores reached their limit. */
+  'dropped',
+  /** Some were damaged on disk. */
+  'damaged',
   /** The last one cannot be taken until the folder that `detail` names is back. */
   'folder-away',
   /** `detail` says how. */

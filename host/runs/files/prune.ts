@@ -1,4 +1,5 @@
 /** Lets go of checkpoints that no run needs. */
+import type { NeededPair } from '../../checkpoints/losses.ts'
 import type { RunRef } from '../../contract.ts'
 import { Refusal } from '../../contract/refusal.ts'
 import type { PlanLock } from '../engine/engine.ts'
@@ -9,14 +10,24 @@ import type { PlacedPair } from '../model/spans.ts'
 import type { FileServices } from './services.ts'
 
 /** An undone attempt needs its checkpoints for as long as the undo can be undone. */
-function pairsIn(run: Run): PlacedPair[] {
+export function pairsIn(run: Run): (PlacedPair & NeededPair)[] {
   const { attempts, undos = [], undoing } = run
   const kept = attempts.filter(attempt => !isGoneForGood(run, attempt)).flatMap(({ checkpoints }) => checkpoints ?? [])
   return [
-    ...kept.flatMap(({ spans, open }) => (open ? [...spans, { ...open, after: open.before }] : spans)),
+    ...kept.flatMap(({ spans, open }) => (open ? [...spans, { ...open, after: open.before, unclosed: true }] : spans)),
     ...[...undos, undoing].flatMap(undo => undo?.pairs ?? []),
   ]
 }
+
+/** A run whose spans were dropped may still have undos in a checkout. */
+export const directoriesOf = (run: Run): string[] => [
+  ...new Set([...checkoutsOf(run), ...pairsIn(run).map(pair => checkoutOf(run, pair))]),
+]
+
+export const neededIn = (runs: Run[], directory: string): string[] =>
+  runs
+    .flatMap(run => pairsIn(run).filter(pair => checkoutOf(run, pair) === directory))
+    .flatMap(({ before, after }) => [before, after])
 
 /**
  * Drops a directory's unneeded checkpoints, and never rejects. If a record cannot be read, all of them stay, since it
@@ -24,11 +35,7 @@ function pairsIn(run: Run): PlacedPair[] {
  */
 export async function prune({ dsh, runs, checkpoints }: FileServices, directory: string): Promise<void> {
   if (!runs.areAllRead) return
-  const needed = (): string[] =>
-    runs
-      .list()
-      .flatMap(run => pairsIn(run).filter(pair => checkoutOf(run, pair) === directory))
-      .flatMap(({ before, after }) => [before, after])
+  const needed = (): string[] => neededIn(runs.list(), directory)
   await checkpoints.prune(directory, needed).catch((error: unknown) => {
     dsh.warn(`could not drop checkpoints: ${String(error)}`)
   })
@@ -36,7 +43,7 @@ export async function prune({ dsh, runs, checkpoints }: FileServices, directory:
 
 /** A run that never got to work leaves the checkpoint that was taken ahead for its plan. */
 export async function pruneAfter(services: FileServices, discarded: Run): Promise<void> {
-  for (const directory of checkoutsOf(discarded)) await prune(services, directory)
+  for (const directory of directoriesOf(discarded)) await prune(services, directory)
 }
 
 /** At start-up, removes half-written packs and the stores of plans that never ran. */

@@ -33,7 +33,12 @@ export async function writeUndo(services: Needs, run: Run): Promise<void> {
       await engine.saved(ref).catch((unsaved: unknown) => dsh.warn(`could not save a failed undo: ${String(unsaved)}`))
     }
   }
-  const reversed = pairs.map(pair => ({ ...pair, before: pair.after, after: pair.before }))
+  // Damage to the checkpoints may have changed the undo meanwhile, or ended it.
+  const reversed = (runs.get(ref)?.undoing?.pairs ?? []).map(pair => ({
+    ...pair,
+    before: pair.after,
+    after: pair.before,
+  }))
   await orRefuse('undo-incomplete', () => restoreAll(checkpoints, run, reversed))
   engine.dispatch(ref, { type: 'undo-reversed' })
 }

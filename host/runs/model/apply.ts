@@ -1,6 +1,7 @@
 /** This file says what each event does to a run. */
 import { type Failure, LIMITS } from '../../contract.ts'
 import { applyCheckpointEvent, withActing, withoutCheckpoints } from './apply-checkpoints.ts'
+import { afterDamage, afterDropping } from './apply-losses.ts'
 import { delegated, lost, observed, restarted, withCheckResult } from './apply-observations.ts'
 import { applyUndoEvent } from './apply-undo.ts'
 import { currentAttempts, hasArrived, isAtWork, isDone, pendingOf } from './attempts.ts'
@@ -93,6 +94,10 @@ function move(run: Run, event: RunEvent): Run {
       return applyCheckpointEvent(run, event)
     case 'cleared':
       return withoutCheckpoints(run)
+    case 'damaged':
+      return afterDamage(run, event.replacements)
+    case 'dropped':
+      return afterDropping(run)
     case 'undo-ordered':
       return { ...run, undoing: event.undo, redo: event.redo && { ...event.redo, isDue: true }, lastUndo: undefined }
     case 'undo-written':

@@ -2,7 +2,7 @@
 import type { CheckpointGap, CheckResult, Failure, UndoOutcome, Usage } from '../../contract.ts'
 import type { Gated } from './check-record.ts'
 import type { Attempt, Observation, Redo, Run } from './run.ts'
-import type { Undo } from './spans.ts'
+import type { PlacedPair, Undo } from './spans.ts'
 import type { VersionEvent } from './versions.ts'
 
 /**
@@ -51,6 +51,10 @@ export type Fact =
   /** A step of the run's own has failed, or all that were due have succeeded. */
   | { type: 'hindered'; failure: Failure; at: number }
   | { type: 'unhindered' }
+  /** A damaged store has lost some of the run's checkpoints. */
+  | { type: 'damaged'; replacements: Replacement[] }
+  /** The run's spans give way to newer ones, since the stores are full. */
+  | { type: 'dropped' }
   | CheckpointEvent
   | UndoEvent
   | Extract<VersionEvent, { type: 'file-read' | 'editing' }>
@@ -66,6 +70,12 @@ export type CheckpointEvent = { sessionId: string } &
     | { type: 'checkpoint-closed'; after?: string; at: number }
     | { type: 'checkpoint-failed'; gap: CheckpointGap; at: number }
   )
+
+/** A replacement names a damaged pair, and what is left of it, if anything. */
+export interface Replacement {
+  pair: PlacedPair
+  remains?: PlacedPair
+}
 
 export type UndoEvent =
   /** The undo's files are written. `isReplaced` says that the plan's next run has started, so this one must not reopen. */

@@ -13,7 +13,8 @@ export const gapIn = ({ checkpoints }: Attempt): CheckpointGap | undefined =>
  * Tells whether a gap rules an undo out. A checkpoint that merely failed does not, since the checkpoints before it
  * still serve.
  */
-export const barsUndo = ({ reason }: CheckpointGap): boolean => ['off', 'not-taken', 'cleared'].includes(reason)
+export const barsUndo = ({ reason }: CheckpointGap): boolean =>
+  ['off', 'not-taken', 'cleared', 'dropped'].includes(reason)
 
 /** `later` is the plan's next run. */
 export function undoOffersOf(run: Run, later?: Run, damaged: boolean = false): UndoOffers {

@@ -29,7 +29,17 @@ const AREAS = [
   undoHandlers,
   plansHandlers,
 ]
-const CHECKPOINT_CALLS = ['take', 'compare', 'unseen', 'previewUndo', 'prepareUndo', 'restore', 'isCrowded', 'prune']
+const CHECKPOINT_CALLS = [
+  'take',
+  'compare',
+  'unseen',
+  'previewUndo',
+  'prepareUndo',
+  'restore',
+  'isCrowded',
+  'prune',
+  'inspect',
+]
 
 const isPlanner = (sessionId: string) => sessionId.startsWith('source')
 
