@@ -8,7 +8,7 @@ import type { Handlers } from './dispatch.ts'
 
 export function checkHandlers(services: SteeringServices): Handlers<keyof CheckResults> {
   return {
-    'run.checkOffer': async ({ run, position }) => ({ command: await checkOffer(services, run, position) }),
+    'run.checkOffer': ({ run, position }) => checkOffer(services, run, position),
     'run.check': ({ run, position, command }) => startCheck(services, run, position, command).then(() => null),
     'run.stopCheck': ({ run, position }) => stopCheck(services, run, position).then(() => null),
     'run.checkLog': async ({ run, id }) => ({ text: await readLog(services.dsh, runKey(run), id) }),

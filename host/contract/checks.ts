@@ -1,5 +1,6 @@
 /** A phase's check, and sending a waiting executor on. */
 import * as v from 'valibot'
+import type { CheckProposal } from './check-proposal.ts'
 import { index } from './requests.ts'
 import { runRef } from './runs.ts'
 
@@ -14,8 +15,8 @@ export const checkRequests = {
 }
 
 export interface CheckResults {
-  /** What the plan gives as this phase's check, or ''. Nothing runs. */
-  'run.checkOffer': { command: string }
+  /** What the plan gives as this phase's check. Nothing runs. */
+  'run.checkOffer': CheckProposal
   /** Answers once the command has begun. `Phase.lastCheck` tells the rest. */
   'run.check': null
   'run.stopCheck': null

@@ -1,5 +1,6 @@
 /** Changing the plan of a run that has begun. */
 import * as v from 'valibot'
+import type { LeftOff } from './check-proposal.ts'
 import type { Failure } from './errors.ts'
 import { runRef } from './progress.ts'
 import { index, name } from './requests.ts'
@@ -52,6 +53,7 @@ export interface DraftPhase extends PhaseWish {
   line: number
   started: boolean
   isNew: boolean
+  leftOff?: LeftOff[]
 }
 
 export interface EditPreview {
@@ -66,7 +68,13 @@ export interface EditPreview {
 export interface PlanDifference {
   changes: Passage[]
   /** The phases still to run then, in order. `was` is null for one that has joined the run. */
-  remaining: { title: string; check: string; pause: boolean; was: { check: string; pause: boolean } | null }[]
+  remaining: {
+    title: string
+    check: string
+    leftOff?: LeftOff[]
+    pause: boolean
+    was: { check: string; pause: boolean } | null
+  }[]
 }
 
 export interface FileChange {

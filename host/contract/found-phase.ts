@@ -1,10 +1,10 @@
+import type { CheckProposal } from './check-proposal.ts'
+
 /** A phase as the plan gives it. */
-export interface FoundPhase {
+export interface FoundPhase extends CheckProposal {
   title: string
   /** Where it starts, from 1. */
   line: number
-  /** A proposal. It runs only if a request names it. */
-  check?: string
   done?: boolean
   /** It is backlog or future work. */
   deferred?: boolean

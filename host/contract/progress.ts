@@ -1,5 +1,6 @@
 /** How far a run has got. */
 import * as v from 'valibot'
+import type { CheckProposal } from './check-proposal.ts'
 import type { Failure } from './errors.ts'
 import { index, name } from './requests.ts'
 import type { FoundPhase } from './found-phase.ts'
@@ -92,8 +93,8 @@ export interface PhaseOffer {
   found: FoundPhase[]
   /** These are the request's `starts`, whose phases are among `found`. */
   starts?: number[]
-  /** The plan's overall check, as a proposal for a run without phases. */
-  check?: string
+  /** What the plan gives as the check of a run without phases: its phases' checks, and its overall one. */
+  proposal: CheckProposal
   /** The headings that are no phase yet. A request's `starts` makes them one. */
   headings?: { title: string; line: number }[]
   /** The numbers that the series of phases skips, as in "3" or "5–7". */

@@ -1,5 +1,6 @@
 /** Following a run, and steering one that goes phase by phase. */
 import * as v from 'valibot'
+import type { LeftOff } from './check-proposal.ts'
 import type { CheckResult } from './check-result.ts'
 import type { PlanDifference, PlanEdit } from './edits.ts'
 import type { Failure } from './errors.ts'
@@ -277,6 +278,8 @@ export interface StartPreview extends Pick<
   said: SaidEarlier[]
   /** This is the phase's check, or '' for none. */
   check: string
+  /** These commands of the plan's were not proposed for the phase. */
+  leftOff?: LeftOff[]
   /** This offer is made only for `can.runAgain`. */
   again?: AgainOffer
   phased: boolean

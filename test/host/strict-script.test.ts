@@ -4,7 +4,6 @@ import { mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { afterAll, describe, expect, test } from 'vitest'
-import { allOf } from '../../host/contract.ts'
 import { strictScript } from '../../host/dsh/session/strict-script.ts'
 import { writeFiles } from '../dsh/tree.ts'
 
@@ -117,26 +116,6 @@ describe('in bash', () => {
   test('an error names the line that the user typed', () => {
     expect(run('true\n\nnpm-tset').stderr).toMatch(/line 3: npm-tset/)
   })
-
-  test.each([
-    [['true', 'true', ''], 0],
-    [['false', 'true; true'], 1],
-    [['false; true', 'true'], 1],
-    [['false\ntrue', 'true'], 1],
-    [['false | cat', 'true'], 1],
-    [['! true', 'true'], 1],
-    [['false', 'false || true'], 1],
-    [['true # all is well', 'false'], 1],
-    [['false', 'true\ntrue'], 1],
-    [['exit 0', 'false'], 1],
-    [['echo \\', 'false'], 1],
-    [['cd web', 'test -f f'], 0],
-    [['NAME=a', 'test -z "$NAME"'], 0],
-    [['cat <<END\na\nEND', 'true'], 0],
-    [['(true) && (true)', 'true'], 0],
-  ])('the joined checks %j exit with %i', (checks, status) => {
-    expect(run(allOf(checks)).status).toBe(status)
-  })
 })
 
 describe('in PowerShell', () => {
@@ -153,7 +132,7 @@ describe('in PowerShell', () => {
     ['a "b;\nc" \'d && e\'', '«a "b;\nc" \'d && e\'»'],
     ['if (a) {\n  b\n}\nelse { c }\nd', '«if (a) {\n  b\n}\nelse { c }» «d»'],
     ['(a) -eq (b)', '«(a) -eq (b)»'],
-    [allOf(['cd web && a', 'b']), 'Push-Location «cd web» «a» Pop-Location «b»'],
+    ['( cd web && a )\nb', 'Push-Location «cd web» «a» Pop-Location «b»'],
   ])('%j is guarded as %j', (check, statements) => {
     expect(guarded(check)).toBe(statements)
   })

@@ -1,4 +1,4 @@
-import type { AgainOffer, PhaseOffer, SaidEarlier } from '../../host/contract.ts'
+import type { AgainOffer, LeftOff, PhaseOffer, SaidEarlier } from '../../host/contract.ts'
 import { arrange, type Phasing } from '../../web/plan/phasing.ts'
 
 export const halfDone: PhaseOffer = {
@@ -9,9 +9,14 @@ export const halfDone: PhaseOffer = {
     { title: 'Phase 4: Docs', line: 21 },
     { title: 'Backlog', line: 27, deferred: true },
   ],
-  check: 'npm test',
+  proposal: { check: 'npm test' },
   obstacle: null,
 }
+
+export const leftOff: LeftOff[] = [
+  { command: './gradlew spotlessApply', reason: 'changes-files', precedes: './gradlew test' },
+  { command: 'grep -c "旧名称" src/main/kotlin/com/example/store/LegacyStoreMigration.kt', reason: 'finds-nothing' },
+]
 
 export const allDone = { found: halfDone.found.slice(0, 2).map(({ title, line }) => ({ title, line, done: true })) }
 

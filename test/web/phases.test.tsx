@@ -3,7 +3,7 @@ import { expect, test } from 'vitest'
 import { ExecutionDialog } from '../../web/slots/ExecutionDialog.tsx'
 import { PlanTab } from '../../web/slots/PlanTab.tsx'
 import * as fixtures from './fixtures.ts'
-import { again, allDone, halfDone, omissions, said } from './phase-fixtures.ts'
+import { again, allDone, halfDone, leftOff, omissions, said } from './phase-fixtures.ts'
 import { renderWithHost } from './render.tsx'
 import * as runs from './run-fixtures.ts'
 
@@ -63,6 +63,28 @@ test('phases start as the plan has them: done and deferred ones left out, checks
     checks: ['npm test -- store', 'cd web && npm test', ''],
     pauseAfter: [0],
   })
+})
+
+test('a command that is left off says why, is not sent, and goes back to its place with one click', async () => {
+  const found = [
+    { title: 'A', line: 1, check: './gradlew test', leftOff },
+    { title: 'B', line: 5, leftOff: [{ command: 'npm run dev', reason: 'never-ends' }] },
+  ]
+  const { user, sent } = await openPreview({ found })
+  await user.click(await toggle('Run phase by phase'))
+  expect(await field('Check for B')).toHaveAttribute('placeholder', 'The plan’s check is left off')
+  expect(await field('Check for A')).toHaveAccessibleDescription(/spotlessApply Left off: it seems to change files/)
+  await user.click(await button('Use anyway: ./gradlew spotlessApply'))
+  expect(await field('Check for A')).toHaveFocus()
+  expect(await field('Check for A')).not.toHaveAccessibleDescription(/spotlessApply/)
+  expect(await sent()).toMatchObject({ checks: ['./gradlew spotlessApply\n./gradlew test', ''] })
+})
+
+test("the whole plan's check shows what is left off, and takes it as a separate command", async () => {
+  const { user, sent } = await openPreview({ found: [], proposal: { check: 'npm test', leftOff } })
+  await user.click(await toggle('Check the result'))
+  await user.click(await button(`Use anyway: ${leftOff[1].command}`))
+  expect(await sent()).toMatchObject({ checks: [`npm test\n---\n${leftOff[1].command}`] })
 })
 
 test('a check can be emptied or take several lines, and a pause can move', async () => {

@@ -29,6 +29,7 @@ const TITLES = ['Retry in the client', 'Keep failed files in the queue', '在设
 
 export const offer: PhaseOffer = {
   found: TITLES.map((title, index) => ({ title, line: 5 + 4 * index })),
+  proposal: {},
   obstacle: null,
 }
 
@@ -284,7 +285,7 @@ export const replies = (runs: Run[], overrides?: Partial<RunsPage>): Replies => 
   'run.check': () => null,
   'run.stopCheck': () => null,
   'run.checkLog': () => ({ text: 'The whole log\n' }),
-  'run.checkOffer': () => ({ command: 'npm test' }),
+  'run.checkOffer': () => ({ check: 'npm test' }),
   'run.reviewPreview': () => assessment,
   'run.review': () => ({ sessionId: 'source' }),
 })

@@ -16,8 +16,10 @@ export function useCheck(sessionId: string, run: RunRef, position: number) {
   })
   const error = change.error ?? offer.error
   return {
-    /** What the plan gives as this phase's check, or ''. */
-    offer: (take: (command: string) => void) => offer.mutate(undefined, { onSuccess: ({ command }) => take(command) }),
+    /** Asks what the plan gives as this phase's check. `take` gets that, or ''. */
+    offer: (take?: (command: string) => void) =>
+      offer.mutate(undefined, { onSuccess: ({ check = '' }) => take?.(check) }),
+    leftOff: offer.data?.leftOff,
     start: (command: string, onSuccess: () => void) => change.mutate(command, { onSuccess }),
     stop: () => change.mutate(null),
     busy: change.isPending || offer.isPending,

@@ -1,5 +1,5 @@
 /** How the user has divided a plan among sessions, and what follows each. What they leave alone is as the plan says. */
-import { allOf, type FoundPhase } from '../../host/contract.ts'
+import { allOf, type FoundPhase, type LeftOff, merged } from '../../host/contract.ts'
 
 /** A phase goes by its line, since its place changes when another is added. */
 export interface Division {
@@ -24,6 +24,7 @@ export interface Sitting {
   /** Its places in `PhaseOffer.found`. */
   places: number[]
   check: string
+  leftOff?: LeftOff[]
   pause: boolean
 }
 
@@ -54,6 +55,7 @@ export function sittingsOf(found: FoundPhase[], division: Division): Sitting[] {
       title: phases.map(({ title }) => title).join(' + '),
       places,
       check: checks?.[key] ?? allOf(phases.map(checkOf)),
+      leftOff: checkForAll.trim() ? undefined : merged(phases).leftOff,
       pause: pauses?.[key] ?? phases.some(({ line, approval }) => pauses?.[line] ?? approval),
     }
   })

@@ -1,5 +1,5 @@
 /** Whether a fresh run goes in phases and is checked: as the user chooses it, and as the host is asked for it. */
-import { allOf, type ModelChoice, type PhaseOffer, type Safeguards } from '../../host/contract.ts'
+import type { ModelChoice, PhaseOffer, Safeguards } from '../../host/contract.ts'
 import { type Division, type Sitting, sittingsOf } from './division.ts'
 import { readTokenLimit } from './tokens.ts'
 
@@ -41,7 +41,7 @@ export function arrange(offer: PhaseOffer, phasing: Phasing, division: Division)
   const phased = !!phasing.phased && !obstacle && found.length > 0
   const checked = !!phasing.checked && !obstacle
   const sittings = sittingsOf(found, division)
-  const check = phasing.check ?? offer.check ?? allOf(found.map(phase => (phase.deferred ? '' : (phase.check ?? ''))))
+  const check = phasing.check ?? offer.proposal.check ?? ''
   const checks = phased ? sittings.map(sitting => sitting.check) : [checked ? check : '']
   return { ...phasing, offer, division, phased, sittings, checked, check, checks }
 }

@@ -20,7 +20,7 @@ interface Props {
 /** A phase's check on its row. A command runs only once it is on screen. */
 export function PhaseCheck({ sessionId, run, position }: Props) {
   const { t } = useTranslation()
-  const { offer, start, stop, busy, problem } = useCheck(sessionId, run.ref, position)
+  const { offer, leftOff, start, stop, busy, problem } = useCheck(sessionId, run.ref, position)
   const [offered, setOffered] = useState<string>()
   const holder = useRef<HTMLDivElement>(null)
   const phase = run.phases[position]!
@@ -53,12 +53,17 @@ export function PhaseCheck({ sessionId, run, position }: Props) {
             aria-label={t('check.edit')}
             title={t('check.edit')}
             icon={<EditIcon size={14} />}
-            onClick={() => setOffered(command)}
+            onClick={() => edit(command)}
           />
         )}
       </>
     )
   )
+
+  function edit(shown: string) {
+    setOffered(shown)
+    offer()
+  }
 
   function stopNow() {
     holder.current?.focus()
@@ -77,6 +82,7 @@ export function PhaseCheck({ sessionId, run, position }: Props) {
           {offered !== undefined && (
             <CheckForm
               offered={offered}
+              leftOff={leftOff}
               replaces={check !== null}
               disabled={busy || !canRun}
               onRun={runNow}

@@ -141,6 +141,7 @@ export function StartDialog({ sessionId, run, kind, slot, onStarted, onClose }: 
                 labelled
                 name={t('phasing.checkFor', { title: run.phases[slot.position]!.title })}
                 value={check ?? known.check}
+                leftOff={known.leftOff}
                 onChange={command => change({ phaseCheck: command })}
               />
             )}

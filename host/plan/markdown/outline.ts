@@ -1,8 +1,8 @@
 /** A plan's phases and the files that it names. */
+import { type CheckProposal, merged } from '../../contract/check-proposal.ts'
 import type { FoundPhase } from '../../contract/found-phase.ts'
 import { asksAfterEach, asksApproval } from './approvals.ts'
 import { checksOfPhase, overallChecks } from './checks.ts'
-import { joined } from './commands.ts'
 import { filesOf } from './files.ts'
 import { gapsIn, type StrayBoxes, strayBoxesIn } from './omissions.ts'
 import { phasesOf } from './phases.ts'
@@ -15,11 +15,10 @@ import { type Part, partsOf, todoParts, treeOf } from './tree.ts'
 
 export type OutlinePhase = FoundPhase
 
-export interface Outline {
+/** Its own proposal is the plan's overall check. With phases, the last that is not put off includes it. */
+export interface Outline extends CheckProposal {
   /** The top-level units of work. Two or more, or none, unless some were started by hand. */
   phases: OutlinePhase[]
-  /** The plan's overall check. With phases, the last that is not put off includes it. */
-  check?: string
   /** The files and folders that the plan names, once each. They may be partial paths or patterns. */
   files: string[]
   /** The numbers that the series of phases skips, as in "3" or "5–7". */
@@ -66,25 +65,27 @@ export function outline(markdown: string, starts: number[] = []): Outline {
 
   const phases = parts.map(({ title, line }, index): OutlinePhase => {
     const statements = inside[index]!
-    const check = joined([...checksOfPhase(statements), ...(index === last ? overall : [])])
     const status = statuses[index]!
     const approval = pausesAlways || asksApproval(statements)
     return {
       title,
       line,
-      ...(check && { check }),
+      ...merged([...checksOfPhase(statements), ...(index === last ? overall : [])]),
       ...(status !== 'open' && { [status]: true }),
       ...(approval && { approval }),
     }
   })
-  const check = joined(overall)
   const gaps = gapsIn(parts)
   const strayBoxes = parts.length > 0 && strayBoxesIn(outside, entries)
   return {
     phases,
-    ...(check && { check }),
+    ...merged(overall),
     files: filesOf(reading),
     ...(gaps.length > 0 && { gaps }),
     ...(strayBoxes && { strayBoxes }),
   }
 }
+
+/** A run of the whole plan does the work of every phase that is not put off, so it gets all their checks. */
+export const wholeProposal = (read: Outline): CheckProposal =>
+  merged([...read.phases.filter(({ deferred }) => !deferred), read])

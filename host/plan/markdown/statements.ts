@@ -1,6 +1,6 @@
 /** A plan as a run of statements, each of which knows what introduces it. Checks, ticks and approvals are read from them. */
 import type { Block, Document } from './blocks.ts'
-import { startsCommand } from './commands.ts'
+import { startsCommand } from './programs.ts'
 
 export interface Statement {
   kind: Block['kind']

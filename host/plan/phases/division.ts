@@ -1,7 +1,7 @@
 /** This file describes how the user divided a plan among sessions. */
-import { LIMITS, type OwnPhase, type PhaseOffer } from '../../contract.ts'
+import { type CheckProposal, LIMITS, merged, type OwnPhase, type PhaseOffer } from '../../contract.ts'
 import { Refusal } from '../../contract/refusal.ts'
-import { headingsOf, outline, type OutlinePhase } from '../markdown/outline.ts'
+import { headingsOf, outline, type OutlinePhase, wholeProposal } from '../markdown/outline.ts'
 import { labelOf, withoutLabel } from '../markdown/labels.ts'
 import { sharedOutline } from '../markdown/shared-outline.ts'
 
@@ -32,12 +32,21 @@ export function doneIn(plan: string): Division['skipped'] {
 
 /** Returns the plan's phases with those that the user started by hand, and where more could start. */
 export function offerOf(plan: string, starts: number[] = []): Omit<PhaseOffer, 'obstacle'> {
-  const { phases, check, gaps, strayBoxes } = outline(plan, starts)
+  const read = outline(plan, starts)
+  const { phases, gaps, strayBoxes } = read
   const lines = new Set(phases.map(({ line }) => line))
   if (starts.some(line => !lines.has(line)))
     throw new Refusal('bad-request', { detail: "starts: expected lines of the plan's headings" })
   const headings = headingsOf(plan).filter(({ line }) => !lines.has(line))
-  return { found: phases, starts, check, headings, gaps, strayBoxes }
+  return { found: phases, starts, proposal: wholeProposal(read), headings, gaps, strayBoxes }
+}
+
+/** What the plan gives as the check of one session's part of it. Without a division, that part is the whole plan. */
+export function proposalAt(plan: string, division: Division | undefined, position: number): CheckProposal {
+  if (!division) return wholeProposal(sharedOutline(plan))
+  const starts = [...division.phases.flat(), ...division.skipped].map(({ line }) => line)
+  const own = new Set(division.phases[position]?.map(({ line }) => line))
+  return merged(outline(plan, starts).phases.filter(({ line }) => own.has(line)))
 }
 
 /** Divides a plan. `chosen` holds indices into the plan's outline. Without it, each heading is a phase. */

@@ -2,7 +2,7 @@
  * This file describes a plan that is changed in mid-run: which phases it then has, and what becomes of their checks and
  * pauses.
  */
-import { allOf, type DraftPhase, type PhaseWish } from '../../contract.ts'
+import { type DraftPhase, merged, type PhaseWish } from '../../contract.ts'
 import { Refusal } from '../../contract/refusal.ts'
 import { normalized } from '../markdown/blocks.ts'
 import { requireDivision, type Division } from './division.ts'
@@ -34,7 +34,7 @@ export interface Rework {
   disturbed: Stretch[]
 }
 
-const commandOf = (stretches: Stretch[]): string => allOf(stretches.map(({ check = '' }) => check))
+const commandOf = (stretches: Stretch[]): string => merged(stretches).check ?? ''
 
 /** A check follows the plan's own command, unless the user has chosen another. */
 function checkFor(chosen: string, before: Stretch[], after: Stretch[]): string {
@@ -98,6 +98,7 @@ export function rework(edition: Edition, started: number, typed: string): Rework
       line: first.line,
       isNew: !first.origin,
       started: position !== undefined && position < started,
+      leftOff: merged(stretches).leftOff,
       stretches,
       position,
     }

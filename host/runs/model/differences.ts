@@ -38,16 +38,17 @@ export function following(run: Run, filePlan: string): Edition {
 }
 
 export function differenceOf(before: Edition, after: Edition, started: number): PlanDifference {
-  const positions = new Map(rework(before, started, after.plan).rows.map(({ line, position }) => [line, position]))
+  const rows = new Map(rework(before, started, after.plan).rows.map(row => [row.line, row]))
   const guardsAt = ({ checks, pauseAfter }: Edition, position: number): { check: string; pause: boolean } => ({
     check: checks?.[position] ?? '',
     pause: pauseAfter?.includes(position) ?? false,
   })
   const phases = after.division.phases.map((headings, position) => {
-    const earlier = positions.get(headings[0]!.line)
+    const { position: earlier, leftOff } = rows.get(headings[0]!.line) ?? {}
     return {
       title: headings.map(({ title }) => title).join(' + '),
       ...guardsAt(after, position),
+      leftOff,
       was: earlier === undefined ? null : guardsAt(before, earlier),
     }
   })

@@ -2,9 +2,9 @@
  * This file handles what the user does to a phase where it stands: runs its check, stops that, or sends its executor
  * on.
  */
-import { allOf, type RunRef } from '../../contract.ts'
+import type { CheckProposal, RunRef } from '../../contract.ts'
 import { Refusal } from '../../contract/refusal.ts'
-import { outline } from '../../plan/markdown/outline.ts'
+import { proposalAt } from '../../plan/phases/division.ts'
 import { cleanCheck } from '../../plan/phases/safeguards.ts'
 import { openSession } from '../../session/subject.ts'
 import { findRun } from '../adoption/find.ts'
@@ -16,12 +16,9 @@ import { checkOf } from '../model/run.ts'
 import { currentOffers } from '../start/draft.ts'
 import { steer, type SteeringServices } from './steer.ts'
 
-export async function checkOffer(services: AdoptionServices, ref: RunRef, position: number): Promise<string> {
+export async function checkOffer(services: AdoptionServices, ref: RunRef, position: number): Promise<CheckProposal> {
   const { plan, setup } = await findRun(services, ref)
-  const { phases, check = '' } = outline(plan)
-  const lines = setup.division?.phases[position]?.map(({ line }) => line)
-  const own = phases.filter(({ line, deferred }) => (lines ? lines.includes(line) : !deferred))
-  return (!lines && check) || allOf(own.map(phase => phase.check ?? ''))
+  return proposalAt(plan, setup.division, position)
 }
 
 export function startCheck(services: SteeringServices, ref: RunRef, position: number, typed: string): Promise<void> {

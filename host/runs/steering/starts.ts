@@ -4,6 +4,7 @@ import { type Execution, sameChoice, type Slot, type StartPreview } from '../../
 import { Refusal } from '../../contract/refusal.ts'
 import type { Session } from '../../dsh/port.ts'
 import { outline } from '../../plan/markdown/outline.ts'
+import { proposalAt } from '../../plan/phases/division.ts'
 import { cleanCheck } from '../../plan/phases/safeguards.ts'
 import { openSession } from '../../session/subject.ts'
 import { lookUp } from '../adoption/find.ts'
@@ -53,6 +54,7 @@ export async function previewStart(
     catalog: await dsh.catalog(),
     said: saidToExecutors(spokenIn, spokenIn.attempts, order.unticked),
     check: checkOf(run, order.position) ?? '',
+    leftOff: proposalAt(run.plan, division, order.position).leftOff,
     again: assumed.earlier && offerAgain(services, assumed.earlier, wishes.starts),
     phased: division !== undefined,
     phases: (division ?? grounds.earlier?.setup.division ?? outline(run.plan)).phases.length,

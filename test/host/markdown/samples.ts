@@ -55,7 +55,7 @@ const WRITTEN: Record<string, Sample> = {
 - [ ] 3.1 Cache the result`,
     done: [0],
     deferred: [2],
-    checks: { 1: 'pnpm lint && pnpm test' },
+    checks: { 1: 'pnpm lint\n---\npnpm test' },
   },
   'Cursor, with to-dos only': {
     marked: `---
@@ -150,7 +150,7 @@ Sessions.
 2. Old ones go
 </verification>`,
     approvals: [3],
-    checks: { 0: 'cd api && pytest -q', 1: 'go vet ./...', 2: 'npm run lint && npm test' },
+    checks: { 0: 'cd api && pytest -q', 1: 'go vet ./...', 2: 'npm run lint\n---\nnpm test' },
   },
   'a GSD roadmap': {
     marked: `# Roadmap
@@ -341,7 +341,7 @@ npm start
     done: [0, 1],
     deferred: [3],
     approvals: [2],
-    checks: { 0: 'node --test counter.test.js', 2: 'npm run typecheck && npm run build' },
+    checks: { 0: 'node --test counter.test.js', 2: 'npm run typecheck\n---\nnpm run build' },
   },
   'a Chinese plan': {
     marked: `# 订单导出
@@ -393,7 +393,7 @@ cargo clippy
 
 Shall I start?`,
     done: [0],
-    checks: { 1: 'cd cli && cargo clippy' },
+    checks: { 1: 'cd cli\ncargo clippy' },
   },
 }
 

@@ -1,5 +1,6 @@
 import type { Meta, StoryObj } from '@storybook/react-vite'
 import { fn } from 'storybook/test'
+import { leftOff } from '../../../test/web/phase-fixtures.ts'
 import { CheckForm } from './CheckForm.tsx'
 
 const meta = {
@@ -12,3 +13,4 @@ type Story = StoryObj<typeof meta>
 
 export const Correcting: Story = {}
 export const Empty: Story = { args: { offered: '', replaces: false } }
+export const WithLeftOff: Story = { args: { offered: './gradlew test', leftOff } }

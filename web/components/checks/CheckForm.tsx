@@ -1,11 +1,13 @@
 import { useState } from 'react'
 import { useTranslation } from 'react-i18next'
+import type { LeftOff } from '../../../host/contract.ts'
 import { Button } from '../../dsh/primitives.tsx'
 import shared from '../controls/shared.module.css'
 import { CheckField } from '../phases/CheckField.tsx'
 
 interface Props {
   offered: string
+  leftOff?: LeftOff[]
   /** The command will take the place of the phase's check. */
   replaces: boolean
   disabled: boolean
@@ -14,7 +16,7 @@ interface Props {
 }
 
 /** Shows a command before it runs, and lets the user change it. */
-export function CheckForm({ offered, replaces, disabled, onRun, onCancel }: Props) {
+export function CheckForm({ offered, leftOff, replaces, disabled, onRun, onCancel }: Props) {
   const { t } = useTranslation()
   const [command, setCommand] = useState(offered)
   const canRun = !disabled && command.trim() !== ''
@@ -25,6 +27,7 @@ export function CheckForm({ offered, replaces, disabled, onRun, onCancel }: Prop
         placeholder={t('check.command')}
         autoFocus
         value={command}
+        leftOff={leftOff}
         onChange={setCommand}
         onKeyDown={event => {
           if (event.nativeEvent.isComposing) return
@@ -35,7 +38,7 @@ export function CheckForm({ offered, replaces, disabled, onRun, onCancel }: Prop
         }}
       />
       <p className={shared.caption}>
-        {t('check.where')} {replaces && t('check.replaces')}
+        {t('check.where')} {replaces && t('check.replaces')} {t('phasing.newLine')} {t('phasing.dividerHint')}
       </p>
       <div className={shared.row}>
         <Button size="sm" variant="primary" disabled={!canRun} onClick={() => onRun(command)}>

@@ -1,6 +1,7 @@
 import { useTranslation } from 'react-i18next'
-import type { PlanDifference } from '../../../host/contract.ts'
+import { type PlanDifference, stillLeftOff } from '../../../host/contract.ts'
 import shared from '../controls/shared.module.css'
+import { LeftOffList } from '../phases/LeftOffList.tsx'
 import { PlanChanges } from '../revision/PlanChanges.tsx'
 import css from './edits.module.css'
 
@@ -18,7 +19,7 @@ export function Difference({ changes, remaining }: PlanDifference) {
       )}
       <p className={shared.caption}>{t(remaining.length > 0 ? 'edits.remaining' : 'edits.noneLeft')}</p>
       <ol className={`${shared.list} ${css.remaining}`} aria-label={t('edits.remaining')}>
-        {remaining.map(({ title, check, pause, was }, position) => (
+        {remaining.map(({ title, check, leftOff = [], pause, was }, position) => (
           <li key={position}>
             <div className={shared.row}>
               {title}
@@ -41,6 +42,7 @@ export function Difference({ changes, remaining }: PlanDifference) {
                 {check ? <code>{check}</code> : t('phasing.noCheck')}
               </p>
             )}
+            <LeftOffList leftOff={stillLeftOff(leftOff, check)} />
           </li>
         ))}
       </ol>

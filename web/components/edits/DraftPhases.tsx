@@ -19,7 +19,7 @@ export function DraftPhases({ phases, onJump, onChoose }: Props) {
     <section className={css.drafts} aria-label={t('runs.phases')}>
       <p className={shared.caption}>{t('edits.hint')}</p>
       <ol className={shared.list}>
-        {phases.map(({ id, title, line, started, isNew, included, check, pause }) => (
+        {phases.map(({ id, title, line, started, isNew, included, check, leftOff, pause }) => (
           <li key={id} className={css.draft}>
             <div className={css.title}>
               <label className={shared.choice}>
@@ -45,7 +45,7 @@ export function DraftPhases({ phases, onJump, onChoose }: Props) {
               <>
                 <CheckField
                   name={t('phasing.checkFor', { title })}
-                  placeholder={t('phasing.noCheck')}
+                  leftOff={leftOff}
                   value={check}
                   onChange={typed => onChoose(id, { check: typed })}
                 />

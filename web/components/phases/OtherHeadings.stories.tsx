@@ -12,4 +12,4 @@ export default meta
 type Story = StoryObj<typeof meta>
 
 export const BesidePhases: Story = {}
-export const NoPhases: Story = { args: { offer: { ...phases.omissions, found: [], obstacle: null } } }
+export const NoPhases: Story = { args: { offer: { ...phases.omissions, found: [], proposal: {}, obstacle: null } } }

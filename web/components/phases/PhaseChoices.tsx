@@ -52,7 +52,9 @@ export function PhaseChoices({ arranged, providers, onChange }: Props) {
           {sittings.length === 0 && (
             <Notice tone="warning">{t(done === found.length ? 'phasing.allDone' : 'phasing.noneTicked')}</Notice>
           )}
-          <p className={shared.caption}>{t('phasing.checksHint')}</p>
+          <p className={shared.caption}>
+            {t('phasing.checksHint')} {t('phasing.dividerHint')}
+          </p>
           <PhaseTicks found={found} division={division} sittings={sittings} onChange={divide} />
         </>
       )}
@@ -72,9 +74,20 @@ export function PhaseChoices({ arranged, providers, onChange }: Props) {
           onChange={checkForAll => divide({ checkForAll, checks: {} })}
         />
       )}
-      {!phased && !obstacle && toggle('checked', t('phasing.checked'), checked ? t('phasing.checkHint') : undefined)}
+      {!phased &&
+        !obstacle &&
+        toggle(
+          'checked',
+          t('phasing.checked'),
+          checked ? `${t('phasing.checkHint')} ${t('phasing.dividerHint')}` : undefined,
+        )}
       {checked && !phased && (
-        <CheckField name={t('phasing.planCheck')} value={arranged.check} onChange={check => onChange({ check })} />
+        <CheckField
+          name={t('phasing.planCheck')}
+          value={arranged.check}
+          leftOff={offer.proposal.leftOff}
+          onChange={check => onChange({ check })}
+        />
       )}
       {hasCheck(arranged) && (
         <StrongerModel

@@ -34,11 +34,12 @@ export function PhaseTicks({ found, division, sittings, onChange }: Props) {
     )
   }
 
-  const safeguards = ({ key, title, check, pause }: Sitting, isLast: boolean) => (
+  const safeguards = ({ key, title, check, leftOff, pause }: Sitting, isLast: boolean) => (
     <div className={css.safeguards}>
       <CheckField
         name={t('phasing.checkFor', { title })}
         value={check}
+        leftOff={leftOff}
         onChange={typed => onChange({ checks: { ...checks, [key]: typed } })}
       />
       {!isLast && (
