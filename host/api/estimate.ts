@@ -68,6 +68,7 @@ export async function estimateOf(
   return {
     inPlace,
     instant: hidden === undefined ? null : hidden === 0 ? inPlace : rewritten - hidden,
+    instantFiles: instant?.files,
     summary: afterSummary(Infinity),
     summaryGuess: afterSummary(Math.min(Math.max(Math.round(history * share), least), most)),
     fresh: preview?.contextTokens == null ? null : preview.contextTokens - preview.tokens + scaled(preview.tokens),

@@ -61,10 +61,10 @@ export async function hide(
   signal?: AbortSignal,
 ): Promise<Shrinkage> {
   requireFeature(dsh, 'instant')
-  const shrinkage = await compactor.instant(session, instantTarget(plan), { write: true, signal })
-  if (shrinkage.after === shrinkage.before) throw new Refusal('nothing-to-compact')
+  const { before, after } = await compactor.instant(session, instantTarget(plan), { write: true, signal })
+  if (after === before) throw new Refusal('nothing-to-compact')
   await session.flush()
-  return shrinkage
+  return { before, after }
 }
 
 /** A plan that no call submitted has all of the history before it. */

@@ -1,11 +1,19 @@
 /** Runs the saved steps: at plan approval, and in DSH's automatic compaction. */
 import { isDeepStrictEqual } from 'node:util'
-import type { CompactionSettings, StepSettings } from '../contract.ts'
+import type { CompactionSettings, InstantFiles, StepSettings } from '../contract.ts'
 import type { AutomaticHooks, History, Session } from '../dsh/port.ts'
 import { sharedOutline } from '../plan/markdown/shared-outline.ts'
 import { isCall } from './content.ts'
 import { trim } from './methods/trim.ts'
-import { currentReads, stillOnDisk, withinBudget } from './named-reads.ts'
+import {
+  currentReads,
+  filesAfter,
+  hidingWhole,
+  type NamedFile,
+  pathsOf,
+  stillOnDisk,
+  withinBudget,
+} from './named-reads.ts'
 import { type Outcome, type PipelineStep, runSteps } from './pipeline.ts'
 import type { Registry } from './registry.ts'
 import { DEFAULTS, readSettings } from './settings.ts'
@@ -27,7 +35,7 @@ export interface Compactor extends AutomaticHooks {
     session: Pick<Session, 'history' | 'write' | 'location'>,
     plan: InstantPlan,
     options?: { write?: boolean; signal?: AbortSignal },
-  ): Promise<{ before: number; after: number }>
+  ): Promise<{ before: number; after: number; files: InstantFiles }>
   /** What these settings would do, however little it saves. */
   tryOut(history: History, settings: CompactionSettings): Promise<Outcome>
 }
@@ -79,19 +87,19 @@ export function createCompactor(
     }
   }
 
-  function instantWork(history: History, plan: InstantPlan, spared: ReadonlySet<number>): Work<Outcome> {
+  function* instantWork(history: History, plan: InstantPlan, files: readonly NamedFile[]): Work<Outcome> {
     const { steps, minSavingTokens } = saved()
     const restorable = steps
       .map(step =>
         stepOf(step.id === trim.id ? { ...step, options: { ...step.options, includeRecallId: true } } : step),
       )
       .filter(isRestorable)
-    return worthwhile(
-      history,
-      restorable,
-      { recency: 'groups', end: countBefore(history, plan), spared, keepSkills: true },
-      minSavingTokens,
-    )
+    const spared = new Set(files.flatMap(file => (file.spared ? file.pages! : [])))
+    const scope: Scope = { recency: 'groups', end: countBefore(history, plan), spared, keepSkills: true }
+    const outcome = yield* worthwhile(history, restorable, scope, minSavingTokens)
+    const { hidden } = filesAfter(files, outcome.writes)
+    if (hidden.length === 0) return outcome
+    return yield* worthwhile(history, [hidingWhole(hidden), ...restorable], scope, minSavingTokens)
   }
 
   return {
@@ -100,19 +108,25 @@ export function createCompactor(
 
     async instant(session, plan, { write = false, signal } = {}) {
       const history = session.history()
+      const { directory } = session.location()
       const reads = await inSlices(
-        currentReads(history, countBefore(history, plan), sharedOutline(plan.plan).files, session.location().directory),
+        currentReads(history, countBefore(history, plan), sharedOutline(plan.plan).files, directory),
       )
-      const spared = await inSlices(withinBudget(await stillOnDisk(reads), saved().namedReadTokens))
-      let outcome = await inSlices(instantWork(history, plan, spared))
+      const files = await inSlices(withinBudget(await stillOnDisk(reads), saved().namedReadTokens))
+      let outcome = await inSlices(instantWork(history, plan, files))
       signal?.throwIfAborted()
       if (write) {
         // No wait from here on, so the context cannot change between this read and the write.
         const now = session.history()
-        if (!sameContext(now, history)) outcome = atOnce(instantWork(now, plan, spared))
+        if (!sameContext(now, history)) outcome = atOnce(instantWork(now, plan, files))
         if (outcome.writes.length > 0) session.write(outcome.writes)
       }
-      return { before: outcome.before, after: outcome.after }
+      const { kept, hidden } = filesAfter(files, outcome.writes)
+      return {
+        before: outcome.before,
+        after: outcome.after,
+        files: { kept: pathsOf(kept, directory), hidden: pathsOf(hidden, directory) },
+      }
     },
 
     runSteps(session, stockTrim) {

@@ -33,3 +33,9 @@ export function linesRead({ text, args }: ViewNode): Lines {
   const { offset, limit, view_range } = args as Record<string, unknown>
   return new Set<number | string>(numbers.length > 0 ? numbers : [JSON.stringify([offset, limit, view_range])])
 }
+
+export function firstLineAsked({ args }: ViewNode): number {
+  const { offset, view_range } = args as Record<string, unknown>
+  const first: unknown = Array.isArray(view_range) ? view_range[0] : offset
+  return typeof first === 'number' ? first : 1
+}

@@ -10,6 +10,8 @@ export interface Estimate {
   inPlace: number
   /** Equal to `inPlace` when there is nothing to hide. */
   instant: number | null
+  /** Absent where Instant is unavailable. */
+  instantFiles?: InstantFiles
   /** An upper bound. */
   summary: number | null
   /** With the saved switches. */
@@ -19,6 +21,12 @@ export interface Estimate {
   /** What the browser needs to redo the figures for another model or a note, without asking again. */
   basis: EstimateBasis
   plan: PlanShape
+}
+
+/** What Instant does with the unchanged files that the plan names and the planner read. Each is kept or hidden whole. */
+export interface InstantFiles {
+  kept: string[]
+  hidden: string[]
 }
 
 export interface EstimateBasis {

@@ -16,6 +16,7 @@ export const HIDDEN = {
   outdated: 'the file was changed later',
   bulky: (chars: number): string => `${chars} characters of output hidden`,
   middle: 'the middle is hidden',
+  wholeFile: 'all that was read of this file is hidden',
   shortened: 'shortened',
 }
 

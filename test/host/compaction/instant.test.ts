@@ -114,7 +114,7 @@ describe('Instant and a named file that was read in parts', () => {
     ['the pages of either tool', [view(1, 100), read(101, 150), view(151, 200)], [0, 1, 2]],
     ['nothing that later reads repeat', [read(90, 110), view(1, 100), read(101, 200)], [1, 2]],
     ['only what was read after an edit', [read(1, 200), edit, read(40, 60), read(90, 110)], [2, 3]],
-    ['the pages that fit', [read(1, 100), read(101, 200)], [1], 3000],
+    ['no page, unless all fit', [read(1, 100), read(101, 200)], [], 3000],
     ['the whole in place of a part, if both do not fit', [read(1, 200), read(40, 80)], [0], 5500],
   ])('keeps %s', async (_name, calls, expected, namedReadTokens = 20_000) => {
     const { session, kept, configure } = await exploring()
@@ -124,6 +124,34 @@ describe('Instant and a named file that was read in parts', () => {
     await kept('Edit `src/queue.js`.')
     const whole = outputs.flatMap((output, index) => (session.text().includes(output) ? index : []))
     expect(whole).toEqual(expected)
+  })
+
+  it('hides a recent page with the rest of its file, and says which files stay', async () => {
+    const { session, configure, instant, read: readWhole } = await exploring()
+    await configure({}, { namedReadTokens: 3000 })
+    session.reply('', readWhole('src/队列.js'), read(1, 200))
+    session.filler(8)
+    session.reply('', read(201, 210))
+    session.submitPlan()
+    const { files } = await instant({ plan: 'Edit `src/queue.js`, `src/队列.js` and `src/unread.js`.' })
+    expect(files).toEqual({ kept: ['src/队列.js'], hidden: ['src/queue.js'] })
+    expect(session.text()).not.toMatch(/\d: \.{95}/)
+    expect(session.text()).toContain(contentOf('src/队列.js'))
+  })
+
+  it.each([
+    ['hides the last page', read(101, 200), { kept: [], hidden: ['src/queue.js'] }],
+    ['keeps a new read of it', read(1, 200), { kept: ['src/queue.js'], hidden: [] }],
+  ])('%s after an earlier compaction took the first', async (_name, later, expected) => {
+    const { session, dsh, instant } = await exploring()
+    const [first] = session.reply('', read(1, 100)).results
+    session.reply('', later)
+    session.filler(8)
+    session.submitPlan()
+    const live = await dsh.open('live')
+    live.write([{ type: 'result', seqs: [first], content: [{ type: 'text', text: '[compacted]' }] }])
+    expect((await instant({ plan: 'Edit `src/queue.js`.' })).files).toEqual(expected)
+    expect(session.text().includes(later.output)).toBe(expected.kept.length > 0)
   })
 })
 

@@ -155,7 +155,7 @@ describe('random histories', () => {
         expect(session.context().slice(-tail.length)).toEqual(tail)
         await checkInvariants(host, before)
 
-        expect(await host.instant()).toEqual({ before: estimate.after, after: estimate.after })
+        expect(await host.instant()).toMatchObject({ before: estimate.after, after: estimate.after })
         expect(host.warnings).toEqual([])
         if (estimate.after < estimate.before) wrote++
       }),
