@@ -62,3 +62,12 @@ test("an input method's Enter chooses nothing, nor does Enter without a match", 
   expect(box()).not.toHaveAttribute('aria-activedescendant')
   expect(chosen()).toEqual([])
 })
+
+test('a search that hides the chosen model says which is chosen, also once focus has left', async () => {
+  const { user, chosen } = await open()
+  await user.keyboard('small')
+  await user.tab()
+  expect(screen.getByRole('status')).toHaveTextContent(`${PRO} is still chosen`)
+  expect(screen.getByRole('option', { name: SMALL })).not.toBeChecked()
+  expect(chosen()).toEqual([])
+})

@@ -15,3 +15,6 @@ export const Everything: Story = {}
 export const NoMatch: Story = {
   play: ({ canvas, userEvent }) => userEvent.type(canvas.getByRole('combobox'), 'nothing'),
 }
+export const OnlyAnotherMatches: Story = {
+  play: ({ canvas, userEvent }) => userEvent.type(canvas.getByRole('combobox'), 'pro'),
+}

@@ -31,6 +31,8 @@ export function ModelList({ providers, current, value, onChoose }: Props) {
   // The catalog can shrink under the highlight.
   const highlighted = Math.min(moved ?? indexes.get(keyOf(value.provider, value.model)) ?? 0, options.length - 1)
   const option = options[highlighted]
+  const chosenName = findModel(providers, value)?.name
+  const chosenIsFound = indexes.has(keyOf(value.provider, value.model))
 
   useEffect(() => {
     const row = list.current?.querySelector('[aria-selected=true]')
@@ -76,51 +78,53 @@ export function ModelList({ providers, current, value, onChoose }: Props) {
           setMoved(0)
         }}
       />
-      <div
-        ref={list}
-        id={listId}
-        role="listbox"
-        className={css.list}
-        tabIndex={-1}
-        aria-label={t('model.list')}
-        aria-activedescendant={option && `${listId}-${highlighted}`}
-        hidden={!option}
-      >
-        {found.map(provider => (
-          <div key={provider.id} role="group" aria-label={provider.name}>
-            <div className={css.provider} aria-hidden>
-              {provider.name}
+      <div className={css.found}>
+        <div
+          ref={list}
+          id={listId}
+          role="listbox"
+          className={css.list}
+          tabIndex={-1}
+          aria-label={t('model.list')}
+          aria-activedescendant={option && `${listId}-${highlighted}`}
+          hidden={!option}
+        >
+          {found.map(provider => (
+            <div key={provider.id} role="group" aria-label={provider.name}>
+              <div className={css.provider} aria-hidden>
+                {provider.name}
+              </div>
+              {provider.models.map(model => {
+                const index = indexes.get(keyOf(provider.id, model.id))
+                const choice = { provider: provider.id, model: model.id }
+                return (
+                  <div
+                    key={model.id}
+                    id={`${listId}-${index}`}
+                    role="option"
+                    className={css.model}
+                    aria-selected={index === highlighted}
+                    aria-checked={sameModel(choice, value)}
+                    onClick={() => {
+                      setMoved(index)
+                      onChoose(provider.id, model)
+                    }}
+                  >
+                    <span className={css.name}>{model.name}</span>
+                    {sameModel(choice, current) && <span className={shared.caption}> {t('model.current')}</span>}
+                    <CheckIcon className={css.check} />
+                  </div>
+                )
+              })}
             </div>
-            {provider.models.map(model => {
-              const index = indexes.get(keyOf(provider.id, model.id))
-              const choice = { provider: provider.id, model: model.id }
-              return (
-                <div
-                  key={model.id}
-                  id={`${listId}-${index}`}
-                  role="option"
-                  className={css.model}
-                  aria-selected={index === highlighted}
-                  aria-checked={sameModel(choice, value)}
-                  onClick={() => {
-                    setMoved(index)
-                    onChoose(provider.id, model)
-                  }}
-                >
-                  <span className={css.name}>{model.name}</span>
-                  {sameModel(choice, current) && <span className={shared.caption}> {t('model.current')}</span>}
-                  <CheckIcon className={css.check} />
-                </div>
-              )
-            })}
-          </div>
-        ))}
+          ))}
+        </div>
+        {!chosenIsFound && (
+          <p role="status" className={`${shared.caption} ${css.unchanged}`}>
+            {t(option ? 'model.notYetChosen' : 'model.noMatch', { model: chosenName })}
+          </p>
+        )}
       </div>
-      {options.length === 0 && (
-        <p role="status" className={`${shared.caption} ${css.empty}`}>
-          {t('model.noMatch', { model: findModel(providers, value)?.name })}
-        </p>
-      )}
     </div>
   )
 }
