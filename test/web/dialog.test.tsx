@@ -437,3 +437,16 @@ test('a lost connection keeps the choices and the note', async () => {
   await waitFor(() => expect(button('Execute plan')).toBeEnabled())
   expect(note()).toHaveValue('Be quick')
 })
+
+test('the dialog names the files that Instant keeps and hides', async () => {
+  const instantFiles = { kept: ['a.ts', '<b>.ts'], hidden: ['big.ts'] }
+  const { user } = renderWithHost(<ExecutionDialog />, {
+    dialog: { sessionId: 'source' },
+    replies: { estimate: () => ({ ...fixtures.estimate, instantFiles }) },
+  })
+  await user.click(await screen.findByRole('radio', { name: 'Instant' }))
+  expect(await screen.findByText('Instant keeps all that was read of a.ts, <b>.ts.')).toBeVisible()
+  expect(screen.getByText(/^Instant hides all that was read of big\.ts\./)).toBeVisible()
+  await user.click(screen.getByRole('radio', { name: 'Summary' }))
+  expect(screen.queryByText(/^Instant (keeps|hides)/)).toBeNull()
+})

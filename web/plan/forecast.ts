@@ -26,6 +26,7 @@ export interface Forecast {
   /** Why that is nothing, if there is more to say than that no request was made. */
   cacheMiss: CacheMiss | undefined
   instantHidesNothing: boolean
+  instantFiles: Estimate['instantFiles']
   /** The history is no longer than its summary would probably be. */
   summarySavesNothing: boolean
   contextWindow: number | null
@@ -63,6 +64,7 @@ export function forecastOf(estimate: Estimate, { model, choice, note }: Executor
     cached: last && !cacheMiss ? Math.min(last.tokens, inPlace) : 0,
     cacheMiss,
     instantHidesNothing,
+    instantFiles: estimate.instantFiles,
     summarySavesNothing: estimate.summaryGuess !== null && estimate.summaryGuess >= basis.inPlace.rewritten,
     contextWindow: model.contextWindow,
     threshold: thresholdOf(model, basis),

@@ -5,6 +5,7 @@ import { excessOf, hardlyDiffer, type Advice, type Outlook } from '../../plan/ad
 import { Notice } from '../controls/Notice.tsx'
 import shared from '../controls/shared.module.css'
 import { PhasesFound } from '../phases/PhasesFound.tsx'
+import { InstantFiles } from './InstantFiles.tsx'
 import { Reason } from './Reason.tsx'
 import { RouteCard } from './RouteCard.tsx'
 import css from './Routes.module.css'
@@ -116,6 +117,9 @@ export function Routes({ data, outlook, model, mode, disabled, imagesInTheWay, o
         )}
       </RouteCard>
       <div className={css.figures}>
+        {mode === 'instant' && forecast?.instantFiles && !forecast.instantHidesNothing && (
+          <InstantFiles {...forecast.instantFiles} />
+        )}
         {forecast ? (
           <Sizes forecast={forecast} mode={mode} folded={quiet} />
         ) : (
