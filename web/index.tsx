@@ -78,7 +78,10 @@ function followHost(port: WebPort, { flow, queryClient }: Shared) {
     // Without a plan, the dialog lists the workspace's.
     const foundNone = name === COMMANDS.open && card?.kind === 'failed' && card.failure.code === 'no-plan'
     if (card?.kind === 'open' || foundNone) flow.send(sessionId, { type: 'opened' })
-    else if (card?.kind === 'failed' && (port.isBlank(sessionId) || card.failure.code.startsWith('file-')))
+    else if (
+      card?.kind === 'failed' &&
+      (card.inTurn || port.isBlank(sessionId) || card.failure.code.startsWith('file-'))
+    )
       flow.send(sessionId, { type: 'failed', problem: card.failure })
     if (card?.kind === 'executed' && port.currentSession.getSnapshot() === sessionId) {
       port

@@ -75,10 +75,13 @@ function commandsOf(services: ApprovalServices, language: Language): Command[] {
 }
 
 function answering(work: (...call: Parameters<Command['run']>) => Promise<Card>): Command['run'] {
-  return (...call) =>
-    work(...call).then(
+  return (session, ...rest) =>
+    work(session, ...rest).then(
       card => ({ ok: true, text: writeCard(card) }),
-      (error: unknown) => ({ ok: false, text: writeCard({ kind: 'failed', failure: failureOf(error) }) }),
+      (error: unknown) => ({
+        ok: false,
+        text: writeCard({ kind: 'failed', failure: failureOf(error), ...(session.running() && { inTurn: true }) }),
+      }),
     )
 }
 

@@ -16,7 +16,10 @@ export async function offerPlan(
 ): Promise<void> {
   const latest = latestPlan(session.id, session.entries())
   if (latest?.plan === offer.plan) return
-  if (session.running() || services.operations.current(session.id)) throw new Refusal('turn-running')
+  if (session.running() || services.operations.current(session.id))
+    throw offer.path === undefined
+      ? new Refusal('turn-running')
+      : new Refusal('file-not-opened', { detail: offer.path })
   // Only the latest plan can be retried.
   if (latest && unsettledRunIn(await standingOf(services, { session, plan: latest })))
     throw new Refusal('handoff-unfinished', { retryable: true })

@@ -74,7 +74,8 @@ export type Card =
   | { kind: 'compacted'; mode: CompactionMode; before: number; after: number }
   /** The result of `/great-plan-execute`. `beside` are the other runs that were at work in the directory. */
   | { kind: 'executed'; sessionId: string; warnings: Failure[]; beside?: OtherRun[] }
-  | { kind: 'failed'; failure: Failure }
+  /** DSH folds away a card that was written `inTurn`. */
+  | { kind: 'failed'; failure: Failure; inTurn?: true }
 
 const MARK = '\ngreat-plan/1 '
 

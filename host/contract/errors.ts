@@ -61,6 +61,10 @@ export const ERROR_CODES = [
   /** The session's permission does not allow the write. */
   'file-denied',
   'file-failed',
+  /** A turn is running, so the session cannot take the file as its plan. */
+  'file-not-opened',
+  /** It has changed since the sender last heard of it. Nothing ran. */
+  'file-changed',
   // Compaction; the plan is not approved
   'compaction-unavailable',
   'nothing-to-compact',

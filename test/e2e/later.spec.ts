@@ -1,3 +1,5 @@
+import { writeFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { PRO } from '../dsh/choices.ts'
 import { expect, test } from '../dsh/fixtures.ts'
 import { expectNotRun, expectRanOnce, occurrences } from '../dsh/outcome.ts'
@@ -22,6 +24,15 @@ test('a plan is put off, talked about, run later and unpinned', async ({ app, mo
     const turn = model.hold({ sessionId: session.id })
     await session.send('Let me sleep on it.')
     await turn.reached
+    writeFileSync(join(session.workspace.path, 'plan.md'), '# Another plan\n')
+    for (const [line, code] of Object.entries({
+      '/great-plan plan.md': 'file-not-opened',
+      '/great-plan-execute': 'command-usage',
+    })) {
+      await app.type(line)
+      await expect(app.problem(code)).toBeVisible()
+      await app.page.keyboard.press('Escape')
+    }
     await app.type('/great-plan')
     await expect(app.problem('turn-running')).toBeVisible()
     await expectNotRun(session)
