@@ -26,7 +26,7 @@ export interface Forecast {
   /** Why that is nothing, if there is more to say than that no request was made. */
   cacheMiss: CacheMiss | undefined
   instantHidesNothing: boolean
-  instantFiles: Estimate['instantFiles']
+  instantFiles?: Estimate['instantFiles']
   /** The history is no longer than its summary would probably be. */
   summarySavesNothing: boolean
   contextWindow: number | null
