@@ -12,6 +12,7 @@ import type { revisionRequests, RevisionResults } from './contract/revision.ts'
 import type { runRequests, RunResults } from './contract/runs.ts'
 import type { undoRequests, UndoResults } from './contract/undo.ts'
 
+export type * from './contract/authors.ts'
 export * from './contract/cards.ts'
 export type * from './contract/changes.ts'
 export * from './contract/check-outcome.ts'

@@ -9,6 +9,7 @@ import { RunStore } from './runs/engine/store.ts'
 import { Watches } from './runs/engine/watches.ts'
 import { ChecksUnderWay } from './runs/executor/checks-under-way.ts'
 import { keeperFor } from './runs/files/keeper.ts'
+import { Actions } from './runs/files/actions.ts'
 import type { FileServices } from './runs/files/services.ts'
 import { handlersFor } from './runs/handlers.ts'
 import type { SteeringServices } from './runs/steering/steer.ts'
@@ -38,6 +39,7 @@ export function createServices(
     runs: store,
     preferences: new Preferences(tables, dsh.warn),
     checks: new ChecksUnderWay(),
+    actions: new Actions(),
     checkpoints: new Checkpoints(dsh.home()),
     watching: { since: Date.now(), searched: new Set<string>() },
   }

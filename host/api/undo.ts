@@ -14,6 +14,10 @@ export function undoHandlers(services: SteeringServices): Handlers<keyof UndoRes
     'run.undo': ({ run, position, ...consent }) => takeBack(services, run, position, consent),
     'run.reinstatePreview': async ({ run }) => previewUndo(services, await runToChange(services, run), 'reinstate'),
     'run.reinstate': ({ run, ...consent }) => takeBack(services, run, 'reinstate', consent),
+    'run.bringBackPreview': async ({ run, at }) =>
+      previewUndo(services, await runToChange(services, run), { removedAt: at }),
+    'run.bringBack': ({ run, at, digest, paths }) =>
+      takeBack(services, run, { removedAt: at }, { digest, overwrite: paths }),
     'checkpoints': space,
     'checkpoints.clear': () => orRefuse('storage-failed', () => clearCheckpoints(services)).then(space),
   }

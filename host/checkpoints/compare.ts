@@ -3,6 +3,7 @@ import { fieldsOf, git } from './git.ts'
 import { isAmong } from './listing.ts'
 import { type RawPath, toText } from './paths.ts'
 import { UNKEEPABLE } from './present.ts'
+import { remember } from './remember.ts'
 import { type Checkpoint, FILES, isSameVersion, notesOf, type Version, versionsIn, writeVersions } from './trees.ts'
 
 export interface Pair {
@@ -39,8 +40,19 @@ function versionOf(mode: string, blob: string, noted: number | undefined): Versi
 
 export type Edits = Map<RawPath, Edit>
 
-export async function editsOf(store: string, { before, after }: Pair): Promise<Edits> {
-  if (before === after) return new Map()
+/** A run is compared again whenever it changes, and most of its spans are small and as they were. */
+const REMEMBERED = { pairs: 1000, edits: 100 }
+const remembered = new Map<string, Edits>()
+
+/** The result may be shared, and must not be changed. */
+export async function editsOf(store: string, pair: Pair): Promise<Edits> {
+  if (pair.before === pair.after) return new Map()
+  const key = store + pair.before + pair.after
+  const edits = remembered.get(key) ?? (await readEdits(store, pair))
+  return edits.size > REMEMBERED.edits ? edits : remember(remembered, key, edits, REMEMBERED.pairs)
+}
+
+async function readEdits(store: string, { before, after }: Pair): Promise<Edits> {
   const [raw, was, is] = await Promise.all([
     git(store, ['diff-tree', '-r', '-z', before, after, '--', FILES]).then(fieldsOf),
     notesOf(store, before),

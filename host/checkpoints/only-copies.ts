@@ -46,6 +46,17 @@ async function unseenChanges(store: string, { before, after }: Pair): Promise<{ 
   return { gone: missing.filter(path => !there.has(path)), come }
 }
 
+/** The ignored paths that went during these stretches of work, without those that they had made themselves. */
+export async function vanishedOver(store: string, pairs: readonly Pair[]): Promise<RawPath[]> {
+  const [made, vanished] = [new Set<RawPath>(), new Set<RawPath>()]
+  for (const pair of pairs) {
+    const { gone, come } = await unseenChanges(store, pair)
+    for (const path of gone) if (!made.has(path) && !DISPOSABLE.test(path)) vanished.add(path)
+    for (const path of come) made.add(path)
+  }
+  return [...vanished].sort()
+}
+
 /** The files that a step wrote, without those that it only moved to another folder. */
 function writtenIn(edits: Edits, suspects: ReadonlySet<RawPath>): RawPath[] {
   const keyOf = (path: RawPath, blob: string): string => `${blob} ${posix.basename(path)}`

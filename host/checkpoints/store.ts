@@ -2,16 +2,19 @@
 import { existsSync, realpathSync } from 'node:fs'
 import { rm } from 'node:fs/promises'
 import { join } from 'node:path'
-import { type CheckpointGap, LIMITS, type UndoConsent, type UndoOutcome } from '../contract.ts'
+import { type CheckpointGap, LIMITS, type UndoOutcome } from '../contract.ts'
 import { Refusal } from '../contract/refusal.ts'
 import { Locks } from '../locks.ts'
 import { sha256 } from '../hash.ts'
-import { changesOver, type FileChange, type Pair } from './compare.ts'
+import { between } from './between.ts'
+import { changesOver, editsOf, type FileChange, type Pair } from './compare.ts'
 import { createStore, git, globalIgnoreFile } from './git.ts'
 import { Heads } from './head.ts'
 import { areWhole, type NeededPair, remainsOf } from './losses.ts'
 import { PackInspector, removeLeftovers } from './packs.ts'
+import { vanishedOver } from './only-copies.ts'
 import { type RawPath, toRaw, toText } from './paths.ts'
+import { remember } from './remember.ts'
 import { repositoryAround } from './repository.ts'
 import { restore } from './restore.ts'
 import { bytesIn, bytesOf, keepOnly, namesIn, packFolder, requireRoom } from './space.ts'
@@ -61,13 +64,8 @@ const sidesOf = (pairs: readonly Pair[]): Checkpoint[] => pairs.flatMap(({ befor
 
 const rootOf = (directory: string): RawPath => toRaw(realpathSync.native(directory))
 
-/** Marks it as the latest used, and forgets the oldest beyond `most`. */
-function remember<T>(map: Map<string, T>, key: string, value: T, most: number): T {
-  map.delete(key)
-  map.set(key, value)
-  if (map.size > most) map.delete(map.keys().next().value!)
-  return value
-}
+const keyOf = (directory: string, pairs: readonly Pair[]): string =>
+  directory + pairs.map(({ before, after }) => before + after).join()
 
 export class Checkpoints {
   readonly heads: Heads
@@ -77,6 +75,7 @@ export class Checkpoints {
   readonly #locks = new Locks()
   readonly #takers = new Map<string, { taker: Taker; globalIgnore: string }>()
   readonly #comparisons = new Map<string, FileChange[]>()
+  readonly #vanished = new Map<string, RawPath[]>()
   /** By store, the last undo that was prepared. Its run names it only a moment later. */
   readonly #prepared = new Map<string, Checkpoint[]>()
   /** No less than the space used. */
@@ -114,12 +113,35 @@ export class Checkpoints {
     if (!this.#takers.has(this.#storeOf(directory))) await this.take(directory)
   }
 
+  /** How many files the directory's last checkpoint holds, if one was taken since DSH started. */
+  sizeOf(directory: string): number | undefined {
+    return this.#takers.get(this.#storeOf(directory))?.taker.size
+  }
+
   /** What these stretches of work changed between them, and nothing that happened in between. Oldest first. */
   async compare(directory: string, pairs: readonly Pair[]): Promise<FileChange[]> {
-    const key = directory + pairs.map(({ before, after }) => before + after).join()
+    const key = keyOf(directory, pairs)
     const changes =
       this.#comparisons.get(key) ?? (await this.#in(directory, store => changesOver(store, pairs), sidesOf(pairs)))
     return remember(this.#comparisons, key, changes, REMEMBERED.comparisons)
+  }
+
+  /** The paths of the files that differ between two checkpoints. */
+  async edited(directory: string, pair: Pair): Promise<string[]> {
+    return [...(await this.#in(directory, store => editsOf(store, pair), sidesOf([pair]))).keys()].map(toText)
+  }
+
+  /** The ignored files and folders that these stretches of work removed. */
+  async vanished(directory: string, pairs: readonly Pair[]): Promise<string[]> {
+    const key = keyOf(directory, pairs)
+    const paths =
+      this.#vanished.get(key) ?? (await this.#in(directory, store => vanishedOver(store, pairs), sidesOf(pairs)))
+    return remember(this.#vanished, key, paths, REMEMBERED.comparisons).map(toText)
+  }
+
+  /** The pair's `before`, with only these paths as they are `after`. */
+  between(directory: string, pair: Pair, paths: string[]): Promise<Checkpoint> {
+    return this.#in(directory, store => between(store, pair, new Set(paths.map(toRaw))), sidesOf([pair]))
   }
 
   /** One side of a `FileChange`. `content` is null if it is larger than `maxBytes`. A link's is where it points. */
@@ -165,20 +187,21 @@ export class Checkpoints {
     )
   }
 
-  /** The pair to `restore`, which is absent if there is nothing to do, and the files that it leaves alone. */
+  /** The pair to `restore` for these `paths`, which is absent if there is nothing to do, and the files left alone. */
   prepareUndo(
     directory: string,
     pairs: readonly Stretch[],
-    { digest, overwrite }: UndoConsent,
+    digest: string,
+    paths: string[],
   ): Promise<{ pair?: Pair; left: string[] }> {
     return this.#inspected(
       directory,
       async store => {
         const found = await this.#survey(store, directory, pairs)
         if (describe(found).digest !== digest) throw new Refusal('files-changed')
-        const allowed = new Set(overwrite)
+        const ticked = new Set(paths)
         const { chosen, left = [] } = Object.groupBy(found.reversals, ({ path, conflict }) =>
-          !conflict || (conflict !== 'blocked' && allowed.has(toText(path))) ? 'chosen' : 'left',
+          conflict !== 'blocked' && ticked.has(toText(path)) ? 'chosen' : 'left',
         )
         const pair = chosen && (await keepBothSides(store, rootOf(directory), chosen))
         if (pair) this.#prepared.set(store, [pair.before, pair.after])

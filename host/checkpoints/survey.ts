@@ -33,6 +33,8 @@ export interface Stretch extends Pair {
   from?: number
   /** The checkpoint after it failed, so `after` says nothing. */
   unclosed?: boolean
+  /** If this is absent, the changes are the run's own. */
+  author?: 'run' | 'unsure' | 'later' | 'others'
 }
 
 export interface Survey {
@@ -40,6 +42,8 @@ export interface Survey {
   reversals: Reversal[]
   /** The ignored paths that went during the work. */
   vanished: RawPath[]
+  /** The files that only others changed. */
+  byOthers: RawPath[]
 }
 
 /** How a checkpoint's files differ now. Anybody may have changed them, so only the missing ones are free of doubt. */
@@ -59,20 +63,30 @@ export async function survey(
   maxBytes: number,
 ): Promise<Survey> {
   const folders = new Folders(root)
-  const steps: ComparedSpan[] = []
+  const all: (Stretch & ComparedSpan)[] = []
   for (const stretch of stretches) {
     const edits = stretch.unclosed ? editsSince(store, folders, stretch.before, maxBytes) : editsOf(store, stretch)
-    steps.push({ ...stretch, edits: await edits })
+    all.push({ ...stretch, edits: await edits })
   }
+  const editsBy = (wanted: Stretch['author']): Edits[] =>
+    all.flatMap(({ author, edits }) => (author === wanted ? edits : []))
+  const touchedBy = (author: Stretch['author']): Set<RawPath> =>
+    new Set(editsBy(author).flatMap(edits => [...edits.keys()]))
+  const [others, later, unsure] = [touchedBy('others'), touchedBy('later'), touchedBy('unsure')]
+  const steps = all.filter(({ author }) => author !== 'others')
+  const work = combined(steps.map(({ edits }) => edits))
   const { suspects, vanished } = await onlyCopies(store, folders, steps)
   const reversals: Reversal[] = []
-  for (const [path, { before, after, interleaved }] of combined(steps.map(({ edits }) => edits))) {
+  for (const [path, { before, after, interleaved }] of work) {
     const now = await versionAt(folders, path, maxBytes)
     if (isSameVersion(now, before)) continue
     let conflict: Reversal['conflict'] = null
     if (now === UNKEEPABLE) conflict = 'blocked'
     else if (now && suspects.has(path)) conflict = 'only-copy'
+    else if (others.has(path)) conflict = 'both'
     else if (interleaved || !isSameVersion(now, after)) conflict = 'changed'
+    else if (later.has(path)) conflict = 'later'
+    else if (unsure.has(path)) conflict = 'unsure'
     reversals.push({ path, now, wanted: before, conflict })
   }
 
@@ -87,11 +101,17 @@ export async function survey(
     if (!wanted || conflict === 'blocked') continue
     if (foldersOf(path).some(staysFile) || staysFolder(path)) reversal.conflict = 'blocked'
   }
-  return { reversals: reversals.sort((a, b) => (a.path < b.path ? -1 : 1)), vanished }
+  const byOthers = [...combined(editsBy('others')).keys()].filter(path => !work.has(path)).sort()
+  return { reversals: reversals.sort((a, b) => (a.path < b.path ? -1 : 1)), vanished, byOthers }
 }
 
 /** The digest covers each file's content, so that consent to overwrite one holds only for what the user could see. */
-export function describe({ reversals, vanished }: Survey): { files: UndoFile[]; vanished: string[]; digest: string } {
+export function describe({ reversals, vanished, byOthers }: Survey): {
+  files: UndoFile[]
+  vanished: string[]
+  byOthers: string[]
+  digest: string
+} {
   return {
     files: reversals.map(({ path, wanted, conflict }) => ({
       path: toText(path),
@@ -99,6 +119,7 @@ export function describe({ reversals, vanished }: Survey): { files: UndoFile[]; 
       conflict,
     })),
     vanished: vanished.map(toText),
+    byOthers: byOthers.map(toText),
     digest: digestOf(reversals),
   }
 }

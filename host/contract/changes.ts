@@ -1,5 +1,6 @@
 /** What a run changed. */
 import * as v from 'valibot'
+import type { BranchSwitch, Commit, Doubt } from './authors.ts'
 import type { CheckpointGap } from './gaps.ts'
 import { type OtherRun, runRef } from './progress.ts'
 import { index } from './requests.ts'
@@ -35,6 +36,24 @@ export interface ChangedFile {
   from?: string
   /** The file is binary, or a text too large to compare. It has no line counts. */
   binary?: boolean
+  /** Somebody else changed the file as well (`both`), or may be the one who changed it (`unsure`). */
+  author?: 'both' | 'unsure'
+}
+
+/** What happened beside the work's own changes. Each is absent if there is none. */
+export interface Asides {
+  /** Only others changed these files while the work went on. They have no diff. */
+  byOthers?: ChangedFile[]
+  /** Turns after the end of the run changed these files. They have no diff. */
+  later?: ChangedFile[]
+  /** Why some files are `unsure`. */
+  doubts?: Doubt[]
+  /** The work removed these ignored files and folders, which no checkpoint holds. A folder ends in `/`. */
+  vanished?: string[]
+  /** The executors made these commits, oldest first. */
+  commits?: Commit[]
+  /** The executors switched branches, oldest first. */
+  switches?: BranchSwitch[]
 }
 
 /** How much of some work could be seen. */
@@ -49,12 +68,12 @@ interface Sight {
   unlisted: number
 }
 
-export interface Changes extends Sight {
+export interface Changes extends Sight, Asides {
   /** The files are sorted by path. */
   files: ChangedFile[]
 }
 
-export interface FileLists extends Sight {
+export interface FileLists extends Sight, Asides {
   /** These files changed and are named in the plan, even if only to forbid changing them. */
   asPlanned: ChangedFile[]
   unplanned: ChangedFile[]

@@ -123,6 +123,10 @@ export const ERROR_CODES = [
   /** It, or a check, is at work in that directory; `sessionId` says where. */
   'executor-at-work',
   'no-checkpoints',
+  /** The work was done on the branch that `detail` names, and the checkout is not on that. */
+  'other-branch',
+  /** The work was done on a detached HEAD, and the checkout is on the branch that `detail` names. */
+  'on-a-branch',
   /** The files are as they were. */
   'undo-failed',
   /** Some files are taken back, and could not be put as they were. */

@@ -63,10 +63,12 @@ export const LIMITS = {
   watchSeconds: 120,
   /** In one checkpoint. */
   checkpointFiles: 200_000,
+  /** A checkout with more files is looked at around each turn, and not around each command. */
+  closelyWatchedFiles: 50_000,
   checkpointFileBytes: 250_000_000,
   /** Of all checkpoints together. */
   checkpointDiskBytes: 10_000_000_000,
-  /** How long an executor's first tool call waits for the checkpoint before it. */
+  /** How long an executor's command or edit waits for a checkpoint. */
   checkpointWaitSeconds: 60,
   /** A diff with more changed lines or bytes is sent only on request. */
   diffLinesAtOnce: 2000,

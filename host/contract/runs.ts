@@ -28,8 +28,14 @@ export { runRef, type RunRef }
 const slot = v.object({ run: runRef, position: index, attempt: index })
 export type Slot = v.InferOutput<typeof slot>
 
-/** The `digest` of the `UndoPreview` on screen, and which of its files that have changed since may be overwritten. */
-export const undoConsent = v.object({ digest: name, overwrite: v.optional(v.array(v.string()), []) })
+export const undoConsent = v.object({
+  /** This comes from the `UndoPreview` on screen. */
+  digest: name,
+  /** These files are taken back although they have a `conflict`. */
+  overwrite: v.optional(v.array(v.string()), []),
+  /** These files are left alone although they have none. */
+  keep: v.optional(v.array(v.string())),
+})
 
 const start = {
   slot,
@@ -151,6 +157,8 @@ export interface UndoOffers {
   }[]
   /** The last undo, for as long as it can be undone. `at` is in ms. */
   reinstate: { position: number; at: number } | null
+  /** Each of these wrote files, and what it deleted or overwrote can be brought back. They are listed oldest first. */
+  kept: { at: number; position: number; kind: 'undo' | 'reinstate' | 'bring-back' }[]
   /** Why the last undo was not carried out. */
   failure: Failure | null
   /** The files that undoing an undo left alone, and that therefore lack work which counts again. */
@@ -246,6 +254,8 @@ export interface SaidEarlier {
   question?: string
   /** This many images came with the words. They are not sent on. */
   images: number
+  /** The user said it after the run's end, so it is not ticked at first. */
+  later?: boolean
   /** The words go into the next attempt's message. */
   ticked: boolean
 }

@@ -106,6 +106,17 @@ export type Waiting =
       /** This is the position of the phase that causes the wait. */
       cause: number
     }
+  | {
+      state: 'waiting'
+      reason:
+        /** Some of the run's changes are in the checkout `elsewhere`. */
+        | 'work-split'
+        /** The run worked in the checkout `elsewhere`, which has been removed. */
+        | 'work-gone'
+      elsewhere: string
+      /** The next phase starts here, at the user's click. */
+      directory: string
+    }
 
 export type RunStatus =
   | Running

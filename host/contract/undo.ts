@@ -1,8 +1,9 @@
 /** Checkpoints, and taking back what a run changed. */
 import * as v from 'valibot'
+import type { Commit, Doubt } from './authors.ts'
 import type { Failure } from './errors.ts'
 import type { CheckpointGap } from './gaps.ts'
-import { index } from './requests.ts'
+import { index, name } from './requests.ts'
 import { runRef, undoConsent } from './runs.ts'
 
 export const undoRequests = {
@@ -10,6 +11,9 @@ export const undoRequests = {
   'run.undo': v.object({ run: runRef, position: index, ...undoConsent.entries }),
   'run.reinstatePreview': v.object({ run: runRef }),
   'run.reinstate': v.object({ run: runRef, ...undoConsent.entries }),
+  /** `at` is that of one of `UndoOffers.kept`. */
+  'run.bringBackPreview': v.object({ run: runRef, at: index }),
+  'run.bringBack': v.object({ run: runRef, at: index, digest: name, paths: v.array(v.string()) }),
   'checkpoints': v.object({}),
   'checkpoints.clear': v.object({}),
 }
@@ -23,6 +27,10 @@ export interface UndoResults {
   'run.reinstatePreview': UndoPreview
   /** Undoes the last undo: its files come back, and its phases count again. */
   'run.reinstate': UndoOutcome
+  /** The files that an undo deleted or overwrote, and that are not as they were before it. */
+  'run.bringBackPreview': UndoPreview
+  /** Writes those of them that `paths` names. What that overwrites is kept in turn, and no phase changes its state. */
+  'run.bringBack': UndoOutcome
   'checkpoints': CheckpointSpace
   /** Deletes every run's checkpoints. */
   'checkpoints.clear': CheckpointSpace
@@ -32,12 +40,21 @@ export interface UndoFile {
   /** The path starts from the preview's `directory`. */
   path: string
   action: 'restore' | 'delete'
-  /**
-   * `changed` means that something else has changed the file since, and `only-copy` that it may be an ignored file that
-   * was moved here. Either is left alone unless `overwrite` names it. `blocked` means that a folder, file or link which
-   * the undo does not remove is in the way, so the file is always left alone.
-   */
-  conflict: 'changed' | 'blocked' | 'only-copy' | null
+  /** A file with a conflict is left alone unless `overwrite` names it. */
+  conflict:
+    | null
+    /** A folder, file or link which the undo does not remove is in the way, so the file is always left alone. */
+    | 'blocked'
+    /** It may be an ignored file that was moved here. */
+    | 'only-copy'
+    /** Somebody else changed it too, while the work went on. */
+    | 'both'
+    /** Something else has changed it since. */
+    | 'changed'
+    /** A turn after the end of the run changed it. */
+    | 'later'
+    /** We cannot tell who changed it. The preview's `doubts` say why. */
+    | 'unsure'
 }
 
 export interface UndoPreview {
@@ -48,15 +65,23 @@ export interface UndoPreview {
   stayWaiting: number[]
   /** The files are sorted by path. */
   files: UndoFile[]
+  /** Only others changed these files during this work, so they stay. Absent if there are none. */
+  byOthers?: string[]
+  /** Why some files are `unsure`. Absent if none is. */
+  doubts?: Doubt[]
+  /** These commits were made since the work began, and stay. Absent if there are none. */
+  commits?: Commit[]
+  /** These of the `files` have staged changes, which stay and would go into the next commit. Absent if none has. */
+  staged?: string[]
   /** Changes in these submodules cannot be taken back. */
   submodules: string[]
   /** The ignored files and folders that went during this work, and do not come back. Absent if there are none. */
   vanished?: string[]
   /** Why checkpoints miss some of this work, which may therefore stay. */
   gap?: CheckpointGap
-  /** DSH stopped during this work, so what was edited before it started again counts as part of it. */
+  /** DSH stopped during a command of this work. */
   interrupted: boolean
-  /** The obstacle is `executor-at-work`, and names that executor's session. */
+  /** The obstacle is `executor-at-work`, which names that executor's session, `other-branch` or `on-a-branch`. */
   obstacle: Failure | null
   digest: string
 }

@@ -5,7 +5,7 @@ import type { Files } from './port/files.ts'
 import type { Histories, Neighbours, SessionHistory } from './port/history.ts'
 import type { Entry, Image, PlanEntry, UserMessage } from './port/log.ts'
 import type { ShellOrder, ShellResult } from './port/shell.ts'
-import type { SessionWork } from './port/work.ts'
+import type { ActionListener, SessionWork } from './port/work.ts'
 
 export type * from './port/context.ts'
 export type * from './port/history.ts'
@@ -223,8 +223,11 @@ export interface Dsh extends Histories, Neighbours {
    * nothing that it was told until `listener` has answered.
    */
   beforeTurn(listener: (session: Session, byBackground: boolean) => Promise<'sleep' | undefined>): void
-  /** Holds each tool call of a top-level session until `listener` has answered. It must not reject. */
-  beforeToolCall(listener: (session: Session, stopped: AbortSignal) => Promise<void>): void
+  /**
+   * Holds each action of any agent, and then its result, until `listener` has answered. That gets the top-level session,
+   * also for a subagent's action. An action that waits for the user ends for that time, and begins again afterwards.
+   */
+  aroundActions(listener: ActionListener<Session>): void
   /** The folder in which DSH keeps its own data. */
   home(): string
   /** For Settings and the bug report. */

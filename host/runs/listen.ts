@@ -7,7 +7,7 @@ import { wasEnded } from './executor/ending.ts'
 import { carriesPhase, finishPhase } from './executor/finish-phase.ts'
 import { readPhaseNotes, readsNotes } from './executor/read-phase-notes.ts'
 import { prepareCheckpoints } from './files/take-checkpoint.ts'
-import { beforeToolCall, trackProgress } from './files/tracking.ts'
+import { beginAction, trackProgress } from './files/tracking.ts'
 import { countSubagent, follow, saveAwakening } from './observation/follow.ts'
 import type { SteeringServices } from './steering/steer.ts'
 
@@ -32,11 +32,15 @@ export function listen(
   dsh.onProgress(session => {
     follow(services, session)
     tellPages(services, session)
-    takeUpAll(services, session)
-    trackProgress(services, session)
+    const track = (): Promise<void> =>
+      trackProgress(services, session).catch((error: unknown) => dsh.warn(`could not track a run: ${String(error)}`))
+    for (const adopted of takeUpAll(services, session)) void adopted.then(track)
+    void track()
   })
   dsh.afterPlan(sessionId => void prepareCheckpoints(services, sessionId))
-  dsh.beforeToolCall((session, stopped) => beforeToolCall(services, session, takeUpAll(services, session), stopped))
+  dsh.aroundActions((session, action, stopped) =>
+    beginAction(services, session, action, stopped, takeUpAll(services, session)),
+  )
   dsh.onSubagentUsage((sessionId, usage) => countSubagent(services, sessionId, usage))
   dsh.beforeTurn(async (session, byBackground) => {
     if (byBackground && wasEnded(services, session)) return 'sleep'

@@ -27,10 +27,7 @@ async function running(request, { plan = PLAN, checks = [], files = { 'README.md
   disk.checks.push(...checks)
   let host
   let reports = 0
-  const callTool = async (session, written) => {
-    await host.beforeToolCall(session, new AbortController().signal)
-    write(written)
-  }
+  const callTool = (session, written) => host.act(session, () => write(written))
   async function boot() {
     host = new SimulatedHost(disk, async () => {})
     const tool = host.tools.get('finish_phase')

@@ -1,5 +1,6 @@
 // A DSH in memory whose every wait is a point where the scheduler may run something else, fail, or crash the host.
 import { tmpdir } from 'node:os'
+import { resolve } from 'node:path'
 import { briefPlanner } from '../../host/approval/planner.ts'
 import { createRegistry } from '../../host/compaction/registry.ts'
 import { createServices } from '../../host/services.ts'
@@ -54,7 +55,7 @@ export class SimulatedHost {
   saveFailed = false
   onProgress
   beforeTurn
-  beforeToolCall
+  beginAction
   readonly tools = new Map()
   checksRunning = 0
   readonly #schedule: (canFail: boolean) => Promise<void>
@@ -66,9 +67,10 @@ export class SimulatedHost {
     const dsh = {
       unavailable: () => [],
       open: id => this.wait().then(() => this.load(id)),
-      create: async ({ sessionId }) => {
+      create: async ({ sessionId, location }) => {
         await this.wait()
         const session = this.load(sessionId) ?? this.add(sessionId)
+        if (location.directory !== disk.directory) session.state.directory = location.directory
         await this.wait()
         return session
       },
@@ -85,7 +87,7 @@ export class SimulatedHost {
       onSubagentUsage: () => {},
       beforeTurn: listener => (this.beforeTurn = listener),
       afterPlan: () => {},
-      beforeToolCall: listener => (this.beforeToolCall = listener),
+      aroundActions: listener => (this.beginAction = listener),
       home: () => disk.home,
       warn: () => {},
     }
@@ -118,6 +120,16 @@ export class SimulatedHost {
     this.services = createServices(dsh, tables, createRegistry(), unmigrated)
     this.services.compactor = { instant: () => this.wait().then(() => ({ before: 2, after: 1 })) }
     listen(this.services, (session, byBackground) => briefPlanner(this.services, session, byBackground))
+  }
+
+  /** Does `work` as a command of this session, or with `paths` as an edit by a file tool. */
+  async act(session, work: () => unknown, paths?: string[]): Promise<void> {
+    const { directory } = session.location()
+    const action = { directory, paths: paths?.map(path => resolve(directory, path)) }
+    const end = await this.beginAction(session, action, new AbortController().signal)
+    await work()
+    if (this.crashed) await NO_END
+    await end()
   }
 
   /** Waits until every run has taken the checkpoints and the steps that are due. */
@@ -364,6 +376,7 @@ class SimulatedSession {
   requestedAfter = seq => this.#requestedAt > seq
   archived = () => this.#host.disk.archived.has(this.id)
   delegating = () => false
+  hasJobs = () => false
   stopSubagents = () => {}
   canPlan = () => true
   remind = () => {}
@@ -380,7 +393,11 @@ class SimulatedSession {
     this.state.goal = null
   }
   preset = () => null
-  location = () => ({ directory: this.#host.disk.directory, project: this.#host.disk.directory, workspaceId: null })
+  location = () => ({
+    directory: this.state.directory ?? this.#host.disk.directory,
+    project: this.#host.disk.directory,
+    workspaceId: null,
+  })
   inPlanMode = () => !this.#leaving && (this.state.log.findLast(entry => entry.type === 'plan-mode')?.active ?? false)
   setPlanMode = active => this.log({ type: 'plan-mode', active })
   model = () => this.#host.wait().then(() => this.#model)

@@ -122,7 +122,7 @@ export const folderAway: Trouble = {
 
 const WAYS_ON: WayOn[] = ['continue', 'go-on', 'mark-done', 'redo', 'end']
 const offers = { undo: false, redo: null, gap: null, undone: false }
-const noUndo = { reinstate: null, failure: null, notBroughtBack: [] }
+const noUndo = { reinstate: null, failure: null, notBroughtBack: [], kept: [] }
 
 /** A run whose phase at `position` is `current`. Those before it are done. */
 export function run(current: Phase, { position = 1, count = 3 } = {}, overrides?: Partial<Run>): Run {

@@ -82,7 +82,8 @@ export function reasonOf(t: TFunction, run: RunSummary): string | undefined {
   if (isPlain(name)) return undefined
   if (name === 'done.check-failed' && !run.phased) return t('check.failedWhole')
   const time = run.state === 'retrying' ? new Date(run.retryAt) : undefined
-  return t(`runs.why.${name}`, { number: run.causeNumber ?? run.number, time })
+  const { elsewhere, directory } = 'elsewhere' in run ? run : { elsewhere: '', directory: '' }
+  return t(`runs.why.${name}`, { number: run.causeNumber ?? run.number, time, elsewhere, directory })
 }
 
 /** The failure that the reason speaks of. */

@@ -1,6 +1,6 @@
 /** Which of DSH's tool calls are known to change nothing. */
 import * as v from 'valibot'
-import { READ_PHASE_NOTES } from '../../contract/progress.ts'
+import { FINISH_PHASE, READ_PHASE_NOTES } from '../../contract/progress.ts'
 import { jsonOr } from './json.ts'
 
 export const DELEGATING_TOOLS = ['subagent', 'subagent_fork', 'spawn_teammate']
@@ -47,4 +47,21 @@ export function onlyReads(name: string, callArguments: unknown): boolean {
       .split(/[;&|\n]+/)
       .every(part => READING_COMMAND.test(part.trim()))
   )
+}
+
+/** These act on DSH or on other agents, or have what they start count as an action of its own. */
+const FILELESS_TOOLS = new Set([
+  FINISH_PHASE,
+  'workflow',
+  'send_message',
+  'interrupt_agent',
+  'list_subagent_models',
+  'create_goal',
+  'update_goal',
+  'present',
+])
+
+/** Tells whether a call may change any file while it runs. A code run can do that without a call inside it. */
+export function isCommand(name: string, callArguments: unknown): boolean {
+  return name === 'run_code' || !(onlyReads(name, callArguments) || FILELESS_TOOLS.has(name))
 }

@@ -29,6 +29,13 @@ const editArguments = v.union([
 ])
 const editCall = jsonOr(editArguments)
 
+/** Returns the paths that a call of a file tool would write, as the model gave them. */
+export function pathsWrittenBy(name: string, callArguments: unknown): string[] {
+  if (name === PATCH_TOOL) return editsInPatch(callArguments).map(({ path }) => path)
+  const call = v.safeParse(editCall, callArguments)
+  return call.success ? [call.output.path] : []
+}
+
 /**
  * What DSH draws of an edit. Unlike the arguments it has what a write replaced, but a call inside a code run has none.
  */

@@ -2,8 +2,9 @@
 import type { Context } from '@deepseek-ai/cordis'
 import type { ModelTokens } from '../../contract.ts'
 import type { Dsh, ModelRequest } from '../port.ts'
-import { need, on } from '../runtime/services.ts'
+import { on } from '../runtime/services.ts'
 import type { DshSession, LogEvent, Selection } from '../runtime/shapes.ts'
+import { topLevelIdOf } from '../session/agents.ts'
 import { warn } from '../warnings.ts'
 
 interface Reported {
@@ -50,23 +51,11 @@ export class UsageReader {
 
 /** A subagent's log is out of reach once it has settled, so it is counted as it goes. */
 export function onSubagentUsage(ctx: Context, listener: Parameters<Dsh['onSubagentUsage']>[0]): void {
-  /** Kept, since a subagent can outlive the one that started it. */
-  const roots = new WeakMap<DshSession, string>()
   const awaited = new WeakSet<DshSession>()
-
-  function rootOf(session: DshSession): string {
-    const { origin, parentSession } = session.header
-    if (origin !== 'subagent' || parentSession === undefined) return session.id
-    if (!roots.has(session)) {
-      const parent = need(ctx, 'agents').get(parentSession)
-      roots.set(session, parent ? rootOf(parent.session) : parentSession)
-    }
-    return roots.get(session)!
-  }
 
   on(ctx, 'session/event', (session, event) => {
     if (session.header.origin !== 'subagent') return
-    const rootId = rootOf(session)
+    const rootId = topLevelIdOf(ctx, session)
     const tokens = tokensIn(event, REPLIES.has(event.type) ? session.requestHeader()?.config : undefined)
     const begins = event.type === 'step/start'
     if (begins) awaited.add(session)

@@ -9,6 +9,7 @@ import type { Dispose, Dsh, Location, Session, Table } from '../port.ts'
 import { watchReviews } from '../review/reviews.ts'
 import { find, lacks, need, on } from '../runtime/services.ts'
 import type { Agent } from '../runtime/shapes.ts'
+import { aroundActions } from '../session/actions.ts'
 import { watchActivity } from '../session/activity.ts'
 import { createAgent, resolveAgent } from '../session/agents.ts'
 import { countTokens, GUIDANCE_SECTION } from '../session/context.ts'
@@ -16,7 +17,7 @@ import { endLeftovers } from '../session/leftovers.ts'
 import { modelsOf } from '../session/models.ts'
 import { defaultPermissionIn, permissionsIn } from '../session/permissions.ts'
 import { createSession } from '../session/session.ts'
-import { afterCompaction, beforeStep, beforeToolCall, beforeTurn } from '../session/steps.ts'
+import { afterCompaction, beforeStep, beforeTurn } from '../session/steps.ts'
 import { addSessionTool, onProgress, toolDefinition } from '../session/work.ts'
 import { numberingsIn } from '../upgrade/numberings.ts'
 import { warn } from '../warnings.ts'
@@ -139,7 +140,7 @@ export async function createDsh(ctx: Context, numberings: Table): Promise<Dsh> {
     afterCompaction: listener => afterCompaction(ctx, sessionOf, listener),
     beforeStep: listener => beforeStep(ctx, sessionOf, listener),
     beforeTurn: listener => beforeTurn(ctx, sessionOf, listener),
-    beforeToolCall: listener => beforeToolCall(ctx, sessionOf, listener),
+    aroundActions: listener => aroundActions(ctx, sessionOf, listener),
     home: () => need(ctx, 'dshHomePath')(),
     warn,
   }

@@ -38,6 +38,21 @@ export interface ModelRequest {
   tokens: ModelTokens[]
 }
 
+/** An action is a tool call that may change files. */
+export interface Action {
+  /** The caller works here. */
+  directory: string
+  /** A file tool writes only these, which are absolute. Any other action is a command, and may change any file. */
+  paths?: string[]
+}
+
+/** Is called before an action, and gives what is called after it. Neither may reject. */
+export type ActionListener<Caller> = (
+  caller: Caller,
+  action: Action,
+  stopped: AbortSignal,
+) => Promise<() => Promise<void>>
+
 export interface SessionWork {
   requests(): readonly ModelRequest[]
   turns(): readonly Turn[]
@@ -45,6 +60,8 @@ export interface SessionWork {
   asking(): boolean
   /** Whether a subagent that it started is still at work. */
   delegating(): boolean
+  /** Whether a command that it or a subagent started is still running in the background. */
+  hasJobs(): boolean
   /** Asks those subagents, and theirs, to stop. Each then reports to its parent, which wakes it. */
   stopSubagents(): void
   /** Whether DSH has handed the provider a request since this entry was logged. */

@@ -111,6 +111,7 @@ export interface DshServices {
     resolve(request: object): unknown
     execute(spec: unknown): Promise<ShellExecution>
   }
+  jobs: { list(sessionId: string): { kind: string; owner?: string; status: string }[] }
   sandboxPolicy: { resolve(request: { session: DshSession }): unknown }
   dshHomePath(): string
   storage: { backend: { get(name: string): { root?: string }; names(): string[] } }
@@ -137,7 +138,11 @@ interface DshEvents {
   'subagent/start'(child: { id: string }): void
   'subagent/end'(child: { id: string }): void
   'user-questions/request'(request: QuestionRequest, next: () => Promise<unknown>): Promise<unknown>
-  'tools/pre-execute'(call: ToolCall & { signal: AbortSignal }, next: () => Promise<unknown>): Promise<unknown>
+  'approval/request'(request: { agent?: Agent }, next: () => Promise<unknown>): Promise<unknown>
+  'tools/execute'(
+    call: ToolCall & { arguments: unknown; signal: AbortSignal },
+    next: () => Promise<unknown>,
+  ): Promise<unknown>
   'tools/post-execute'(call: ToolCall, result: unknown, next: () => Promise<unknown>): Promise<unknown>
 }
 

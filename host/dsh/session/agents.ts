@@ -3,7 +3,7 @@ import type { Context } from '@deepseek-ai/cordis'
 import { Refusal } from '../../contract/refusal.ts'
 import type { Dsh } from '../port.ts'
 import { find, need } from '../runtime/services.ts'
-import type { Agent } from '../runtime/shapes.ts'
+import type { Agent, DshSession } from '../runtime/shapes.ts'
 
 /** An older DSH can have the same services, but its logs would not load again after we had written to them. */
 const SESSION_FORMAT = 4
@@ -14,6 +14,20 @@ const NO_TOP_LEVEL_SESSION = ['session/not-found', 'session/agent-busy']
 /** Where the session works now. Its header keeps the directory that it began in. */
 export function directoryOf(ctx: Context, { session }: Agent): string {
   return find(ctx, 'workingDirectory')?.get(session) ?? session.header.cwd
+}
+
+/** These are kept, since a subagent can outlive the one that started it. */
+const topLevelIds = new WeakMap<DshSession, string>()
+
+/** Returns the id of the session that a subagent works for, at any depth, or else the session's own. */
+export function topLevelIdOf(ctx: Context, session: DshSession): string {
+  const { origin, parentSession } = session.header
+  if (origin !== 'subagent' || parentSession === undefined) return session.id
+  if (!topLevelIds.has(session)) {
+    const parent = need(ctx, 'agents').get(parentSession)
+    topLevelIds.set(session, parent ? topLevelIdOf(ctx, parent.session) : parentSession)
+  }
+  return topLevelIds.get(session)!
 }
 
 /** As `Dsh.open`. */

@@ -52,18 +52,6 @@ export function afterCompaction(
   })
 }
 
-export function beforeToolCall(
-  ctx: Context,
-  sessionOf: (agent: Agent) => Session,
-  listener: Parameters<Dsh['beforeToolCall']>[0],
-): void {
-  // Ahead of `tools/execute`, in which a tool's time limit runs.
-  on(ctx, 'tools/pre-execute', async ({ agent, signal }, next) => {
-    if (agent && isTopLevel(agent)) await listener(sessionOf(agent), signal)
-    return next()
-  })
-}
-
 export function beforeTurn(
   ctx: Context,
   sessionOf: (agent: Agent) => Session,

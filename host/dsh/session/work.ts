@@ -9,6 +9,7 @@ import type { Agent } from '../runtime/shapes.ts'
 import type { Numbering } from '../upgrade/numbering.ts'
 import { warn } from '../warnings.ts'
 import type { Activity } from './activity.ts'
+import { topLevelIdOf } from './agents.ts'
 import { isTopLevel } from './steps.ts'
 
 export function sessionWork(
@@ -26,10 +27,22 @@ export function sessionWork(
     turns: () => log.turns(),
     requests: () => log.requests(),
     asking: () => log.asking(),
+    hasJobs: () => hasJobs(ctx, agent),
     timeOf: seq => session.eventAt(logged(seq))!.time,
     modelAt: seq => log.modelAt(seq),
     tracksChanges: () => find(ctx, 'workspaceChanges') !== undefined && inRepository(session.header.cwd),
   }
+}
+
+function hasJobs(ctx: Context, { id: topLevelId }: Agent): boolean {
+  const family = need(ctx, 'agents')
+    .list()
+    .filter(({ session }) => topLevelIdOf(ctx, session) === topLevelId)
+  const jobs = family.flatMap(agent => {
+    const visible = find(ctx, 'jobs', agent)?.list(agent.id) ?? []
+    return visible.filter(({ owner }) => owner === agent.id)
+  })
+  return jobs.some(({ kind, status }) => ['bash', 'pwsh'].includes(kind) && ['running', 'stopping'].includes(status))
 }
 
 function inRepository(directory: string): boolean {

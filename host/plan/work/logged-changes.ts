@@ -5,7 +5,7 @@ import type { ChangedFile, Changes } from '../../contract.ts'
 import type { Edit, Location, Session } from '../../dsh/port.ts'
 import type { Work } from './progress.ts'
 
-export type LoggedChanges = Omit<Changes, 'gap'>
+export type LoggedChanges = Pick<Changes, 'files' | 'fileToolsOnly' | 'unlisted'>
 
 /** A summary is what DSH said that a turn changed, shell edits included. */
 export interface TurnSummary extends Pick<Changes, 'files' | 'unlisted'> {

@@ -2,6 +2,7 @@
 import { type ChangedFile, type FileLists, type Language, LIMITS, type Phase, type Run } from '../../contract.ts'
 import { enclose, join } from '../quoting.ts'
 import { ASSESSMENT_WORDING } from './assessment-wording.ts'
+import { BACKGROUND_WORDING } from './background-wording.ts'
 import { verdictOf } from './check-wording.ts'
 import { phaseName, stateInWords } from './messages.ts'
 import { RUN_WORDING } from './wording.ts'
@@ -47,9 +48,12 @@ function stopOf({ state, phased, phases, position, total }: Run, language: Langu
 
 function listsOf(files: FileLists, language: Language): string {
   const words = ASSESSMENT_WORDING[language]
-  function described({ path, from, status, binary, added, deleted }: ChangedFile): string {
+  function described({ path, from, status, binary, added, deleted, author }: ChangedFile): string {
     const fate = from === undefined ? status === 'deleted' && words.deleted : words.renamed(JSON.stringify(from))
-    return [JSON.stringify(path), fate, binary ? words.binary : `+${added} -${deleted}`].filter(Boolean).join(' ')
+    const remark = author && `(${BACKGROUND_WORDING[language].authors[author]})`
+    return [JSON.stringify(path), fate, binary ? words.binary : `+${added} -${deleted}`, remark]
+      .filter(Boolean)
+      .join(' ')
   }
   function list(name: keyof typeof words.lists, entries: (ChangedFile | string)[]): string {
     const listed = entries.slice(0, LIMITS.assessedFiles)

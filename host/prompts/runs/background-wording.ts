@@ -9,6 +9,7 @@ interface Wording {
   files: string
   ownFiles: string
   inPhases(numbers: string): string
+  authors: Record<'both' | 'unsure', string>
   moreFiles(count: number): string
   fileToolsOnly: string
   noFiles: string
@@ -29,6 +30,10 @@ export const BACKGROUND_WORDING: Record<Language, Wording> = {
     files: "Files that other phases changed, from the project's root:",
     ownFiles: "Files that earlier attempts at your task changed, from the project's root:",
     inPhases: numbers => `phase ${numbers}`,
+    authors: {
+      both: 'someone outside this run changed it too',
+      unsure: 'someone outside this run may have changed it',
+    },
     moreFiles: count => `Changed files not listed here: ${count}.`,
     fileToolsOnly: 'Files that were changed through the shell may be missing from this list.',
     noFiles: '(None seen.)',
@@ -46,6 +51,7 @@ export const BACKGROUND_WORDING: Record<Language, Wording> = {
     files: '其他阶段改动过的文件（相对于项目根目录）：',
     ownFiles: '你这项任务此前的尝试改动过的文件（相对于项目根目录）：',
     inPhases: numbers => `第 ${numbers} 阶段`,
+    authors: { both: '本次执行之外也有人改动过它', unsure: '可能是本次执行之外的人改动的' },
     moreFiles: count => `另有 ${count} 个改动过的文件未在此列出。`,
     fileToolsOnly: '通过 shell 改动的文件可能不在此列表中。',
     noFiles: '（未发现。）',

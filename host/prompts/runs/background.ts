@@ -58,10 +58,14 @@ function listFiles(lead: string, works: EarlierWork[], room: number, language: L
   const words = BACKGROUND_WORDING[language]
   const touches = works
     .toReversed()
-    .flatMap(({ number, changes }) => changes.files.flatMap(namesOf).map(path => ({ path, number })))
+    .flatMap(({ number, changes }) =>
+      changes.files.flatMap(file => namesOf(file).map(path => ({ ...file, path, number }))),
+    )
   const lines = [...Map.groupBy(touches, ({ path }) => path)].map(([path, same]) => {
     const numbers = [...new Set(same.map(({ number }) => number))].toReversed().join(', ')
-    return `- ${JSON.stringify(path)}${works[0]!.isOwn ? '' : ` (${words.inPhases(numbers)})`}`
+    const author = same.find(touch => touch.author)?.author
+    const remarks = [!works[0]!.isOwn && words.inPhases(numbers), author && words.authors[author]].filter(Boolean)
+    return `- ${JSON.stringify(path)}${remarks.map(remark => ` (${remark})`).join('')}`
   })
   const listed = fitting(lines, room)
   const changes = works.map(work => work.changes)

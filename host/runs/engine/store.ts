@@ -26,7 +26,14 @@ function gistOf({ seen, ...attempt }: Attempt): unknown {
 }
 
 /** These events change only what is never stored. */
-const UNSTORED = new Set<RunEvent['type']>(['hindered', 'unhindered', 'acting', 'file-read', 'editing'])
+const UNSTORED = new Set<RunEvent['type']>([
+  'hindered',
+  'unhindered',
+  'present',
+  'checkouts-gone',
+  'file-read',
+  'editing',
+])
 
 function isWorthSaving(before: Run | undefined, after: Run, { type }: RunEvent): boolean {
   if (!before || type !== 'observed') return !UNSTORED.has(type)
@@ -181,7 +188,8 @@ export class RunStore {
     trouble: _trouble,
     changedFile: _file,
     editors: _editors,
-    acting: _acting,
+    presence: _presence,
+    goneCheckouts: _gone,
     ...run
   }: Run): Promise<void> {
     const key = runKey(run.ref)

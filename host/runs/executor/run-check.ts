@@ -3,6 +3,7 @@ import { begun, execute } from '../../checks/execute.ts'
 import type { CheckResult, RunRef } from '../../contract.ts'
 import type { Session } from '../../dsh/port.ts'
 import { runKey } from '../engine/store.ts'
+import { beginAction } from '../files/tracking.ts'
 import type { Gated } from '../model/check-record.ts'
 import type { ExecutorServices } from './services.ts'
 
@@ -33,8 +34,10 @@ export function runCheck(
     tell(running)
     const signal = AbortSignal.any([stopped, ...(order.signal ? [order.signal] : [])])
     const timeoutMs = preferences.settings().checkMinutes * 60_000
+    const endAction = await beginAction(services, session, { directory: session.location().directory }, signal)
     const ended = await execute(dsh, session, command, { owner: runKey(ref), timeoutMs, signal })
     const result = { ...ended, at: running.at }
+    await endAction()
     tell(result)
     // The result is saved before the executor hears of it. If that fails, the run says so and tries again.
     await engine.saved(ref).catch((error: unknown) => dsh.warn(`could not save a check: ${String(error)}`))

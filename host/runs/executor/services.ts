@@ -1,8 +1,6 @@
-import type { Preferences } from '../../storage/preferences.ts'
-import type { RunServices } from '../engine/services.ts'
+import type { FileServices } from '../files/services.ts'
 import type { ChecksUnderWay } from './checks-under-way.ts'
 
-export interface ExecutorServices extends RunServices {
+export interface ExecutorServices extends FileServices {
   checks: ChecksUnderWay
-  preferences: Preferences
 }

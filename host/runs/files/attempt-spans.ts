@@ -1,11 +1,11 @@
 /** Reads attempts' checkpoints. */
 import { gapOf, Unkept } from '../../checkpoints/unkept.ts'
 import type { CheckpointGap } from '../../contract.ts'
-import { baseOf, checkoutOf, seenFrom } from '../model/checkouts.ts'
+import { baseOf, byCheckout, checkoutOf, seenFrom } from '../model/checkouts.ts'
 import type { Attempt, Run } from '../model/run.ts'
 import type { PlacedPair, Span } from '../model/spans.ts'
 import { gapIn } from '../model/undo-offers.ts'
-import { awaitsFolder, isMisplaced } from './locate.ts'
+import { awaitsFolder, isMisplaced } from '../observation/locate.ts'
 import type { FileServices } from './services.ts'
 import { searched } from './unwatched.ts'
 
@@ -39,7 +39,7 @@ export async function spansOf(
   return { spans: spans.sort((a, b) => a.from - b.from), gaps }
 }
 
-/** Returns what the checkpoints at the ends of these pairs leave out, by paths from the run's base. */
+/** Returns what the last checkpoint of each checkout leaves out, by paths from the run's base. */
 export async function unseenIn(
   { checkpoints }: Pick<FileServices, 'checkpoints'>,
   run: Run,
@@ -47,9 +47,8 @@ export async function unseenIn(
 ): Promise<{ paths: string[]; submodules: string[]; gap?: CheckpointGap }> {
   const base = baseOf(run)
   const all = await Promise.all(
-    pairs.map(async pair => {
-      const directory = checkoutOf(run, pair)
-      const { paths, submodules, gap } = await checkpoints.unseen(directory, pair.after)
+    byCheckout(run, pairs).map(async ([directory, own]) => {
+      const { paths, submodules, gap } = await checkpoints.unseen(directory, own.at(-1)!.after)
       const shown = (path: string): string => seenFrom(base, directory, path)
       return { paths: paths.map(shown), submodules: submodules.map(shown), gap }
     }),

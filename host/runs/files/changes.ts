@@ -3,18 +3,18 @@
  * do not reach.
  */
 import { relative, resolve, sep } from 'node:path'
-import type { FileChange } from '../../checkpoints/compare.ts'
 import { gapOf } from '../../checkpoints/unkept.ts'
-import type { ChangedFile, Changes, CheckpointGap, RunFiles } from '../../contract.ts'
+import type { Changes, CheckpointGap, RunFiles } from '../../contract.ts'
 import type { Dsh } from '../../dsh/port.ts'
 import { fileLists } from '../../plan/work/file-lists.ts'
 import { type LoggedChanges, loggedChanges, summedByPath } from '../../plan/work/logged-changes.ts'
 import { hasArrived, isSetAside } from '../model/attempts.ts'
-import { baseOf, byCheckout, isWithin, seenFrom } from '../model/checkouts.ts'
+import { baseOf, byCheckout, isWithin } from '../model/checkouts.ts'
 import { type Attempt, phaseCount, type Run } from '../model/run.ts'
 import type { Span } from '../model/spans.ts'
 import { workOf } from '../observation/observe.ts'
 import { spansOf, unseenIn } from './attempt-spans.ts'
+import { asidesIn, type KeptChange, shownChange, workIn } from './compared.ts'
 import { maybeIgnored } from './ignored-names.ts'
 import type { FileServices } from './services.ts'
 
@@ -32,16 +32,10 @@ interface Reading {
   logged: LoggedChanges
 }
 
-/**
- * A kept change has its paths from the run's base. `directory` is the checkout whose store holds both sides of the
- * file.
- */
-type KeptChange = FileChange & { directory: string }
-
 /** Returns the changes that an attempt's log shows. A turn that is running gives its edits so far. */
 async function loggedIn(dsh: Dsh, run: Run, { sessionId, seen, summaries = [] }: Attempt): Promise<LoggedChanges> {
   const session =
-    seen?.running || seen?.stale
+    (seen?.running || seen?.stale) && !(run.finished && seen.changes)
       ? await dsh.open(sessionId).catch((error: unknown) => void dsh.warn(String(error)))
       : undefined
   if (session) return loggedChanges(session, workOf(run, session), summaries)
@@ -84,38 +78,16 @@ function readAll(services: FileServices, run: Run, position?: number): Promise<R
   return Promise.all(wanted.map(attempt => read(services, run, attempt)))
 }
 
-async function compared(
-  { checkpoints }: Pick<FileServices, 'checkpoints'>,
-  run: Run,
-  readings: Reading[],
-): Promise<KeptChange[]> {
-  const spans = readings.flatMap(({ spans }) => spans).sort((a, b) => a.from - b.from)
-  const base = baseOf(run)
-  const all = await Promise.all(
-    byCheckout(run, spans).map(async ([directory, own]) =>
-      (await checkpoints.compare(directory, own)).map(change => ({
-        ...change,
-        directory,
-        path: seenFrom(base, directory, change.path),
-        oldPath: change.oldPath && seenFrom(base, directory, change.oldPath),
-      })),
-    ),
-  )
-  return all.flat()
-}
-
-export function shownChange({ path, added, deleted, status, oldPath, binary }: FileChange): ChangedFile {
-  return { path, added, deleted, status, ...(oldPath !== undefined && { from: oldPath }), ...(binary && { binary }) }
-}
-
 async function combined(services: FileServices, run: Run, readings: Reading[]): Promise<Changes> {
-  const kept = await compared(services, run, readings)
+  const spans = readings.flatMap(reading => reading.spans)
+  const kept = await workIn(services, run, spans)
   const logged = readings.map(reading => reading.logged)
   return {
     files: summedByPath([...kept.map(shownChange), ...logged.flatMap(({ files }) => files)]),
     gap: readings.find(({ gap }) => gap)?.gap ?? null,
     fileToolsOnly: logged.some(({ fileToolsOnly }) => fileToolsOnly),
     unlisted: logged.reduce((sum, { unlisted }) => sum + unlisted, 0),
+    ...(await asidesIn(services, run, spans, kept)),
   }
 }
 
@@ -135,7 +107,8 @@ export async function changesByPhase(services: FileServices, run: Run): Promise<
 
 /** Returns what the checkpoints hold of one phase or of all, with both sides of each file. */
 export async function keptChangesIn(services: FileServices, run: Run, position?: number): Promise<KeptChange[]> {
-  return compared(services, run, await readAll(services, run, position))
+  const spans = (await readAll(services, run, position)).flatMap(reading => reading.spans)
+  return workIn(services, run, spans)
 }
 
 export async function filesOf(services: FileServices, run: Run): Promise<Omit<RunFiles, 'others'>> {

@@ -6,7 +6,8 @@ import type { Checkpoints } from '../../checkpoints/store.ts'
 import { type DiffRequest, type FileDiff, type Hunk, LIMITS } from '../../contract.ts'
 import { Refusal } from '../../contract/refusal.ts'
 import type { Run } from '../model/run.ts'
-import { keptChangesIn, shownChange } from './changes.ts'
+import { keptChangesIn } from './changes.ts'
+import { shownChange } from './compared.ts'
 import type { FileServices } from './services.ts'
 
 const isLink = (mode: number | undefined): boolean => mode !== undefined && (mode & 0o170000) === 0o120000

@@ -1,6 +1,7 @@
-/** Works out what an undo, or the undoing of one, would do to the files. It writes none. */
+/** Works out what an undo, the undoing of one, or bringing files back would do to the files. It writes none. */
 import { existsSync } from 'node:fs'
-import type { CheckpointGap, Failure, UndoConsent, UndoPreview } from '../../contract.ts'
+import type { Stretch } from '../../checkpoints/survey.ts'
+import type { CheckpointGap, Commit, Failure, UndoConsent, UndoFile, UndoPreview } from '../../contract.ts'
 import { orRefuse, Refusal, refuseIf } from '../../contract/refusal.ts'
 import { digestOf } from '../../hash.ts'
 import { requireDirectory } from '../../session/requirements.ts'
@@ -10,20 +11,25 @@ import { attemptsFrom, currentAttempts, isAtWork } from '../model/attempts.ts'
 import { baseOf, byCheckout, seenFrom, shareFiles } from '../model/checkouts.ts'
 import { isInTransit } from '../model/offers.ts'
 import type { Attempt, Run } from '../model/run.ts'
-import type { PlacedPair, Span, Undo } from '../model/spans.ts'
+import { authorOf, type PlacedPair, type Span, type Undo } from '../model/spans.ts'
 import { statusOf } from '../model/status.ts'
-import { barsUndo } from '../model/undo-offers.ts'
+import { barsUndo, keptUndos } from '../model/undo-offers.ts'
 import { spansOf, unseenIn } from './attempt-spans.ts'
+import { doubtsIn, unlessEmpty } from './compared.ts'
+import { commitsThatStay, currentBranch, obstacleOfBranch } from './git-state.ts'
 import type { FileServices } from './services.ts'
 
-/** An undo targets the first phase to undo, or `reinstate` for the last undo itself. */
-export type UndoTarget = number | 'reinstate'
+/**
+ * An undo targets the first phase to undo, `reinstate` for the last undo itself, or the files that the undo at a given
+ * time removed.
+ */
+export type UndoTarget = number | 'reinstate' | { removedAt: number }
 
 interface WorkToUndo {
   /** This is the run as it is once its checkpoints are on record. */
   run: Run
-  undo: Pick<Undo, 'position' | 'sessionIds' | 'reinstates'>
-  pairs: (PlacedPair & Partial<Span>)[]
+  undo: Pick<Undo, 'position' | 'sessionIds' | 'reinstates' | 'bringsBack'>
+  pairs: (PlacedPair & Partial<Span> & Pick<Stretch, 'author'>)[]
   gap?: CheckpointGap
 }
 
@@ -48,6 +54,11 @@ async function workToUndo(services: FileServices, asked: Run, target: UndoTarget
     const { position, sessionIds } = last
     return { run, undo: { position, sessionIds, reinstates: true }, pairs: last.pairs }
   }
+  if (typeof target === 'object') {
+    const kept = keptUndos(run).find(({ at }) => at === target.removedAt)
+    if (!kept) throw new Refusal('no-checkpoints')
+    return { run, undo: { position: kept.position, sessionIds: [], bringsBack: true }, pairs: kept.pairs }
+  }
   const attempts = attemptsFrom(run, target)
   if (attempts.length === 0) throw new Refusal('run-changed')
   const { spans, gaps } = await spansOf(services, run, attempts)
@@ -55,7 +66,10 @@ async function workToUndo(services: FileServices, asked: Run, target: UndoTarget
   if (away) throw new Refusal('directory-missing', { detail: away.detail })
   if (gaps.some(barsUndo) || (gaps.length > 0 && spans.length === 0)) throw new Refusal('no-checkpoints')
   const sessionIds = attempts.map(({ sessionId }) => sessionId)
-  return { run, undo: { position: target, sessionIds }, pairs: spans, gap: gaps[0] }
+  // What others did after the run's end shows as a change since, like anything else that happened later.
+  const concerned = spans.filter(span => !span.later || authorOf(span) !== 'others')
+  const pairs = concerned.map(span => ({ ...span, author: authorOf(span) }))
+  return { run, undo: { position: target, sessionIds }, pairs, gap: gaps[0] }
 }
 
 /**
@@ -73,28 +87,68 @@ async function sharesOf({ run, pairs }: WorkToUndo): Promise<Share[]> {
 const previewsOf = ({ checkpoints }: Pick<FileServices, 'checkpoints'>, shares: Share[]) =>
   Promise.all(shares.map(({ directory, pairs }) => checkpoints.previewUndo(directory, pairs)))
 
+/** Bringing files back writes only those that the user has named, and deletes none. */
+function isChosen({ bringsBack }: WorkToUndo['undo'], consent: UndoConsent): (file: UndoFile) => boolean {
+  const [ticked, unticked] = [new Set(consent.overwrite), new Set(consent.keep)]
+  if (bringsBack) return ({ path, action }) => action === 'restore' && ticked.has(path)
+  return ({ path, conflict }) => !unticked.has(path) && (!conflict || ticked.has(path))
+}
+
 /**
  * Stores both sides of each file that the undo changes. Returns the pairs to restore, and the files that are left
  * alone.
  */
 async function keepBothSides(
   services: FileServices,
+  { undo }: WorkToUndo,
   shares: Share[],
-  { digest, overwrite }: UndoConsent,
+  consent: UndoConsent,
 ): Promise<Pick<Undo, 'pairs' | 'left'>> {
   const previews = await previewsOf(services, shares)
-  if (digestOf(previews.map(preview => preview.digest)) !== digest) throw new Refusal('files-changed')
-  const ticked = new Set(overwrite)
+  if (digestOf(previews.map(preview => preview.digest)) !== consent.digest) throw new Refusal('files-changed')
+  const isTaken = isChosen(undo, consent)
   const prepared: PlacedPair[] = []
   let left: string[] = []
   for (const [index, { directory, pairs, shown }] of shares.entries()) {
-    const preview = previews[index]!
-    const own = preview.files.map(({ path }) => path).filter(path => ticked.has(shown(path)))
-    const found = await services.checkpoints.prepareUndo(directory, pairs, { digest: preview.digest, overwrite: own })
-    if (found.pair) prepared.push({ ...found.pair, directory })
+    const { files, digest } = previews[index]!
+    const chosen = files.filter(file => isTaken({ ...file, path: shown(file.path) })).map(({ path }) => path)
+    const found = await services.checkpoints.prepareUndo(directory, pairs, digest, chosen)
+    if (found.pair) prepared.push({ ...found.pair, directory, branch: await currentBranch(services, directory) })
     left = left.concat(found.left.map(shown))
   }
-  return { pairs: prepared, left }
+  return { pairs: prepared, left: undo.bringsBack ? [] : left }
+}
+
+/** Files that the user picks one by one can be brought back on any branch. */
+async function obstacleOfBranches(
+  services: FileServices,
+  { undo }: WorkToUndo,
+  shares: Share[],
+): Promise<Failure | null> {
+  if (undo.bringsBack) return null
+  const obstacles = await Promise.all(
+    shares.map(({ directory, pairs }) => obstacleOfBranch(services, directory, pairs)),
+  )
+  return obstacles.find(obstacle => obstacle !== null) ?? null
+}
+
+/** Returns what git holds of these files that the undo does not take back. */
+async function stayingInGit(
+  services: FileServices,
+  shares: Share[],
+  files: UndoFile[],
+): Promise<{ commits: Commit[]; staged: string[] }> {
+  const all = await Promise.all(
+    shares.map(async ({ directory, pairs, shown }) => ({
+      commits: await commitsThatStay(services, directory, pairs),
+      staged: ((await services.checkpoints.heads.stagedIn(directory)) ?? []).map(shown),
+    })),
+  )
+  const staged = new Set(all.flatMap(one => one.staged))
+  return {
+    commits: all.flatMap(({ commits }) => commits),
+    staged: files.map(({ path }) => path).filter(path => staged.has(path)),
+  }
 }
 
 /** An executor of this run or of another may be changing the same files. */
@@ -116,20 +170,27 @@ export async function previewUndo(services: FileServices, asked: Run, target: Un
   const counting = currentAttempts(asIfWritten(run, undo))
   return orRefuse('undo-failed', async () => {
     const [previews, unseen] = await Promise.all([previewsOf(services, shares), unseenIn(services, run, pairs)])
-    const files = shares.flatMap(({ shown }, at) =>
-      previews[at]!.files.map(file => ({ ...file, path: shown(file.path) })),
-    )
-    const vanished = shares.flatMap(({ shown }, at) => previews[at]!.vanished.map(shown))
+    const files = shares
+      .flatMap(({ shown }, at) => previews[at]!.files.map(file => ({ ...file, path: shown(file.path) })))
+      .filter(({ action }) => action === 'restore' || !undo.bringsBack)
+      .sort((a, b) => (a.path < b.path ? -1 : 1))
+    const pathsOf = (list: 'vanished' | 'byOthers'): string[] =>
+      shares.flatMap(({ shown }, at) => previews[at]![list].map(shown))
     return {
       directory: baseOf(run),
       positions,
       stayWaiting: undo.reinstates ? positions.filter(position => !counting[position]) : [],
-      files: files.sort((a, b) => (a.path < b.path ? -1 : 1)),
+      files,
       submodules: unseen.submodules,
-      ...(vanished.length > 0 && { vanished }),
+      ...unlessEmpty({
+        vanished: pathsOf('vanished'),
+        byOthers: pathsOf('byOthers'),
+        doubts: files.some(({ conflict }) => conflict === 'unsure') ? doubtsIn(pairs) : [],
+      }),
+      ...(typeof target === 'number' && unlessEmpty(await stayingInGit(services, shares, files))),
       gap: work.gap ?? unseen.gap,
       interrupted: pairs.some(({ interrupted }) => interrupted),
-      obstacle: obstacleIn(services.runs, run),
+      obstacle: obstacleIn(services.runs, run) ?? (await obstacleOfBranches(services, work, shares)),
       digest: digestOf(previews.map(({ digest }) => digest)),
     }
   })
@@ -145,7 +206,8 @@ export async function prepareUndo(
   refuseIf(obstacleIn(services.runs, run))
   const work = await workToUndo(services, run, target)
   const shares = await sharesOf(work)
-  const kept = await orRefuse('undo-failed', () => keepBothSides(services, shares, consent))
+  refuseIf(await obstacleOfBranches(services, work, shares))
+  const kept = await orRefuse('undo-failed', () => keepBothSides(services, work, shares, consent))
   // Reading the files takes long enough for an executor to have begun.
   refuseIf(obstacleIn(services.runs, work.run))
   return { ...work.undo, ...kept, at: Date.now() }

@@ -11,11 +11,11 @@ import type { FileServices } from './services.ts'
 
 /** An undone attempt needs its checkpoints for as long as the undo can be undone. */
 export function pairsIn(run: Run): (PlacedPair & NeededPair)[] {
-  const { attempts, undos = [], undoing } = run
+  const { attempts, pastUndos = [], undos = [], undoing } = run
   const kept = attempts.filter(attempt => !isGoneForGood(run, attempt)).flatMap(({ checkpoints }) => checkpoints ?? [])
   return [
     ...kept.flatMap(({ spans, open }) => (open ? [...spans, { ...open, after: open.before, unclosed: true }] : spans)),
-    ...[...undos, undoing].flatMap(undo => undo?.pairs ?? []),
+    ...[...pastUndos, ...undos, undoing].flatMap(undo => undo?.pairs ?? []),
   ]
 }
 

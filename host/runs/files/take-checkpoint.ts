@@ -1,15 +1,24 @@
-/** Takes the checkpoints that open and close a span of work. */
+/** Takes the checkpoints that end one span of work and begin the next. */
 import { existsSync } from 'node:fs'
 import { gapOf, Unkept } from '../../checkpoints/unkept.ts'
 import type { Dsh } from '../../dsh/port.ts'
-import { attemptIn } from '../model/attempts.ts'
-import { checkoutsOf, keptDirectory } from '../model/checkouts.ts'
+import { runKey } from '../engine/store.ts'
+import { attemptIn, isDone } from '../model/attempts.ts'
+import { checkoutOf, checkoutsOf, keptDirectory } from '../model/checkouts.ts'
 import type { CheckpointEvent } from '../model/events.ts'
-import type { Run } from '../model/run.ts'
+import { type Attempt, isOver, type Run } from '../model/run.ts'
+import { authorOf, type OpenSpan, type Span } from '../model/spans.ts'
 import type { CheckpointStep } from '../model/steps.ts'
-import { awaitsFolder, checkoutAt } from './locate.ts'
+import { awaitsFolder, checkoutAt } from '../observation/locate.ts'
+import { divideByAuthor } from './authorship.ts'
 import { prune } from './prune.ts'
 import type { FileServices } from './services.ts'
+import { hasActedSince } from './unwatched.ts'
+
+/** A look is a checkpoint, with where git's HEAD was. */
+type Look = Pick<Span, 'after' | 'to' | 'headAfter'> & { directory: string }
+
+const keyOf = ({ ref }: Run, sessionId: string): string => `${runKey(ref)}/${sessionId}`
 
 /** An `Unkept` is a known reason, which the run shows. */
 function warnIfUnforeseen(dsh: Pick<Dsh, 'warn'>, error: unknown): void {
@@ -21,41 +30,105 @@ export function checkpointFailure(dsh: Pick<Dsh, 'warn'>, sessionId: string, err
   return { type: 'checkpoint-failed', sessionId, gap: gapOf(error), at: Date.now() }
 }
 
-async function open(
-  { checkpoints, preferences }: FileServices,
-  run: Run,
-  { sessionId, directory }: CheckpointStep,
-): Promise<CheckpointEvent> {
-  if (!preferences.settings().checkpoints) throw new Unkept({ reason: 'off' })
-  const before = await checkpoints.take(directory, undefined, checkoutsOf(run).includes(directory))
-  return { type: 'checkpoint-opened', sessionId, before, directory, at: Date.now() }
+/** Ends a span at a look, and gives each author of its changes a span of their own. */
+async function ended(services: FileServices, run: Run, sessionId: string, open: OpenSpan, look: Look): Promise<Span[]> {
+  const { checkpoints, actions } = services
+  const { directory, headAfter } = look
+  const span = { ...open, ...look }
+  if (open.by === 'others') {
+    const mayBeOwn =
+      open.interrupted && span.before !== span.after && (await hasActedSince(services, run, sessionId, open.from))
+    return [{ ...span, interrupted: mayBeOwn || undefined }]
+  }
+  const hasMoved = open.headBefore && headAfter && open.headBefore.logged !== headAfter.logged
+  const commits = hasMoved ? await commitsSince(services, directory, open.headBefore!) : []
+  const whole = { ...span, commits: commits.length > 0 ? commits : undefined }
+  const recorded = actions.recorded(keyOf(run, sessionId))
+  return recorded && !open.interrupted ? divideByAuthor(checkpoints, whole, sessionId, recorded) : [whole]
 }
 
-async function close(
+/** A repository that cannot be read costs only the list of commits. */
+function commitsSince(
+  { dsh, checkpoints }: FileServices,
+  directory: string,
+  head: NonNullable<Span['headBefore']>,
+): Promise<NonNullable<Span['commits']>> {
+  return checkpoints.heads.commitsSince(directory, head).catch((error: unknown) => {
+    dsh.warn(`could not read the commits in ${directory}: ${String(error)}`)
+    return []
+  })
+}
+
+/** An unfinished attempt that rests is waiting for the user, and what changes meanwhile is somebody else's. */
+function whileResting(run: Run, attempt: Attempt, directory: string): OpenSpan | undefined {
+  const last = attempt.checkpoints!.spans.at(-1)
+  const isWaiting = !isOver(run) && !isDone(attempt) && attempt === run.attempts.at(-1)
+  if (!isWaiting || !last || last.unclosed || checkoutOf(run, last) !== directory) return undefined
+  return { before: last.after, from: last.to, headBefore: last.headAfter, by: 'others' }
+}
+
+async function withEditsMarked({ checkpoints }: FileServices, directory: string, span: Span): Promise<Span> {
+  if (authorOf(span) === 'others' || span.before === span.after) return span
+  return { ...span, hasEdits: (await checkpoints.edited(directory, span)).length > 0 || undefined }
+}
+
+async function lookAround(
   services: FileServices,
   run: Run,
-  { sessionId, directory, before }: Extract<CheckpointStep, { kind: 'close' }>,
+  { sessionId, directory, next }: CheckpointStep,
 ): Promise<CheckpointEvent | undefined> {
-  if (awaitsFolder(run, attemptIn(run, sessionId)!.checkpoints!.open!)) {
+  const { checkpoints, preferences, actions } = services
+  const attempt = attemptIn(run, sessionId)!
+  const { open } = attempt.checkpoints!
+  if (!open && !preferences.settings().checkpoints) throw new Unkept({ reason: 'off' })
+  if (open && awaitsFolder(run, open)) {
     // The span stays open for the folder's return, unless other work would then be counted into it.
-    if (Object.values(run.acting ?? {}).some(Boolean)) throw new Error(`${directory} was missing`)
+    if (Object.values(run.presence ?? {}).some(presence => presence?.isActing))
+      throw new Error(`${directory} was missing`)
     return undefined
   }
   // When a worktree is removed, its session carries on in the main checkout.
-  if (!existsSync(directory)) return { type: 'checkpoint-closed', sessionId, at: Date.now() }
-  const isCrowded = await services.checkpoints.isCrowded(directory)
-  const after = await services.checkpoints.take(directory, before)
-  if (isCrowded) void prune(services, directory)
-  return { type: 'checkpoint-closed', sessionId, after, at: Date.now() }
+  if (open && !existsSync(directory)) {
+    const at = Date.now()
+    return { type: 'looked', sessionId, ended: [{ ...open, after: open.before, to: at, unclosed: true }], at }
+  }
+
+  if (next?.isActing) actions.record(keyOf(run, sessionId))
+  const [after, headAfter, isCrowded] = await Promise.all([
+    checkpoints.take(directory, open?.before, checkoutsOf(run).includes(directory)),
+    checkpoints.heads.headOf(directory),
+    checkpoints.isCrowded(directory),
+  ])
+  const at = Date.now()
+  const before = open ?? whileResting(run, attempt, directory)
+  const spans = before ? await ended(services, run, sessionId, before, { directory, after, headAfter, to: at }) : []
+  const marked = await Promise.all(spans.map(span => withEditsMarked(services, directory, span)))
+  // Pruning takes long, so it waits until the executor rests.
+  if (isCrowded && !next) void prune(services, directory)
+  const begun: OpenSpan | undefined = next && {
+    before: after,
+    from: at,
+    directory,
+    headBefore: headAfter,
+    by: next.isActing ? undefined : 'others',
+    doubt: next.hasJobs ? 'background' : undefined,
+    later: isOver(run) || undefined,
+  }
+  return { type: 'looked', sessionId, ended: marked, open: begun, at }
 }
 
-export function takeCheckpoint(
+export async function takeCheckpoint(
   services: FileServices,
   run: Run,
   step: CheckpointStep,
 ): Promise<CheckpointEvent | undefined> {
-  const taking = step.kind === 'open' ? open(services, run, step) : close(services, run, step)
-  return taking.catch((error: unknown) => checkpointFailure(services.dsh, step.sessionId, error))
+  const { dsh, actions } = services
+  const { sessionId } = step
+  const event = await lookAround(services, run, step).catch((error: unknown) =>
+    checkpointFailure(dsh, sessionId, error),
+  )
+  if (event?.type !== 'looked' || !step.next?.isActing) actions.forget(keyOf(run, sessionId))
+  return event
 }
 
 /** A directory's first checkpoint reads every file, so it is taken while the user reads the plan. */

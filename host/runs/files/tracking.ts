@@ -1,13 +1,15 @@
-/** Tells a run when its executor is about to change files, and has that tool call wait for its checkpoint. */
+/** Tells a run where its executor is and whether it acts, and has each action wait for the checkpoints around it. */
 import { setTimeout } from 'node:timers/promises'
 import { Unkept } from '../../checkpoints/unkept.ts'
 import { LIMITS } from '../../contract.ts'
-import type { Session } from '../../dsh/port.ts'
+import type { Action, Session } from '../../dsh/port.ts'
+import { untilRequested } from '../../session/delivery.ts'
 import { attemptIn, isGoneForGood } from '../model/attempts.ts'
 import { baseOf, checkoutsOf, checkoutOf } from '../model/checkouts.ts'
-import type { Run } from '../model/run.ts'
+import { isOver, type Presence, type Run } from '../model/run.ts'
 import { workOf } from '../observation/observe.ts'
-import { checkoutAt } from './locate.ts'
+import { checkoutAt } from '../observation/locate.ts'
+import { isLarge } from './authorship.ts'
 import type { FileServices } from './services.ts'
 import { checkpointFailure } from './take-checkpoint.ts'
 import { noteUnwatched } from './unwatched.ts'
@@ -44,27 +46,45 @@ function currentCheckout(run: Run, session: Session): string {
   return checkoutAt(session.location(), checkoutsOf(run)) ?? (last ? checkoutOf(run, last) : baseOf(run))
 }
 
-/** Ends the span of a session that has left its checkout, without waiting for its next tool call. */
-export function trackProgress(services: FileServices, session: Session): void {
-  for (const run of runsTracking(services, session)) {
-    const actingIn = run.acting?.[session.id]
-    if (actingIn !== undefined && actingIn !== currentCheckout(run, session))
-      services.engine.dispatch(run.ref, { type: 'acting', sessionId: session.id })
-  }
+function presenceOf({ actions, checkpoints }: FileServices, run: Run, session: Session): Presence | undefined {
+  const isActing = actions.isActing(session.id)
+  if (!isActing && !session.running() && !session.delegating()) return undefined
+  const directory = currentCheckout(run, session)
+  const staysActing = run.presence?.[session.id]?.isActing === true && isLarge(checkpoints, directory)
+  return { directory, isActing: isActing || staysActing, hasJobs: session.hasJobs() }
+}
+
+function tell(services: FileServices, run: Run, session: Session): void {
+  const presence = presenceOf(services, run, session)
+  services.engine.dispatch(run.ref, { type: 'present', sessionId: session.id, presence })
 }
 
 /**
- * Waits until the checkpoint before a tool call is on disk. `adopting` are the runs of this session that are still being
- * stored. Past the time limit the call goes ahead, and its attempt gets no more checkpoints.
+ * Follows an executor that leaves its checkout or comes to rest. One that has just set to work gets its first
+ * checkpoint while the model thinks, so that what others change meanwhile can be listed.
  */
-export async function beforeToolCall(
+export async function trackProgress(services: FileServices, session: Session): Promise<void> {
+  const hasBegun = (run: Run): boolean => workOf(run, session).entries.some(({ type }) => type === 'step')
+  const { known = [], absent = [] } = Object.groupBy(runsTracking(services, session), run =>
+    run.presence?.[session.id] ? 'known' : 'absent',
+  )
+  for (const run of known) tell(services, run, session)
+  if (!session.running() || !absent.some(run => !isOver(run) && hasBegun(run))) return
+  await untilRequested(session)
+  for (const run of runsTracking(services, session)) if (!isOver(run)) tell(services, run, session)
+}
+
+/**
+ * Waits until the session's runs have the checkpoint that is due. Past the time limit the executor goes ahead, and its
+ * attempt gets no more checkpoints.
+ */
+async function untilCheckpointed(
   services: FileServices,
   session: Session,
-  adopting: Promise<void>[],
   stopped: AbortSignal,
+  adopting: Promise<void>[] = [],
 ): Promise<void> {
-  const { dsh, engine } = services
-  const sessionId = session.id
+  const { dsh, engine, actions } = services
   if (adopting.length === 0 && runsTracking(services, session).length === 0) return
   const limit = LIMITS.checkpointWaitSeconds
   const waiting = new AbortController()
@@ -72,21 +92,44 @@ export async function beforeToolCall(
     throw new Unkept({ reason: 'too-slow', limit })
   })
   async function checkpoint(run: Run): Promise<void> {
-    engine.dispatch(run.ref, { type: 'acting', sessionId, directory: currentCheckout(run, session) })
+    tell(services, run, session)
     await engine.checkpointed(run.ref)
+    // After a crash, the record must not say that the executor was only thinking.
+    if (!actions.isActing(session.id)) return
     // The engine tries a failed save again, and the run shows it meanwhile.
     await engine.saved(run.ref).catch((error: unknown) => dsh.warn(`could not save a checkpoint: ${String(error)}`))
   }
 
   let tracking: Run[] = []
   try {
-    await Promise.race([Promise.all(adopting), late])
+    if (adopting.length > 0) await Promise.race([Promise.all(adopting), late])
     tracking = runsTracking(services, session)
     await Promise.race([Promise.all(tracking.map(checkpoint)), late])
   } catch (error) {
-    // A call that was stopped never runs.
-    if (!stopped.aborted) for (const { ref } of tracking) engine.dispatch(ref, checkpointFailure(dsh, sessionId, error))
+    // A turn that was stopped does nothing more, so its checkpoint may come late.
+    if (stopped.aborted) return
+    for (const { ref } of tracking) engine.dispatch(ref, checkpointFailure(dsh, session.id, error))
   } finally {
     waiting.abort()
+  }
+}
+
+/**
+ * Resolves once the action may go ahead, with what to call when it has ended. `adopting` are the runs of this session
+ * that are still being stored.
+ */
+export async function beginAction(
+  services: FileServices,
+  session: Session,
+  action: Action,
+  stopped: AbortSignal,
+  adopting?: Promise<void>[],
+): Promise<() => Promise<void>> {
+  const own = { ...action, sessionId: session.id }
+  services.actions.begin(own)
+  await untilCheckpointed(services, session, stopped, adopting)
+  return () => {
+    services.actions.end(own)
+    return untilCheckpointed(services, session, stopped)
   }
 }

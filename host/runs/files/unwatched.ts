@@ -8,6 +8,22 @@ import type { FileServices } from './services.ts'
 
 const keyOf = ({ ref }: Run, { sessionId }: Attempt): string => `${runKey(ref)}/${sessionId}`
 
+/** Tells whether the executor or a subagent may have changed a file since that moment, by the executor's log. */
+export async function hasActedSince(
+  { dsh }: FileServices,
+  run: Run,
+  sessionId: string,
+  since: number,
+): Promise<boolean> {
+  const session = await dsh.open(sessionId).catch((error: unknown) => void dsh.warn(String(error)))
+  if (!session) return true
+  const first = workOf(run, session).entries[0]?.seq ?? Infinity
+  const calls = session
+    .turns()
+    .flatMap(({ actedSeq, delegatedSeq, edits }) => [actedSeq, delegatedSeq, edits.at(-1)?.seq ?? -1])
+  return calls.some(seq => seq >= first && session.timeOf(seq) > since)
+}
+
 /** A span that was left open is closed at start-up, and so holds whatever happened meanwhile. */
 function mayHaveMissed({ watching }: Pick<FileServices, 'watching'>, run: Run, attempt: Attempt): boolean {
   const { checkpoints: kept } = attempt

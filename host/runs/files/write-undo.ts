@@ -6,7 +6,7 @@ import { isStarted } from '../model/attempts.ts'
 import { baseOf, checkoutOf, seenFrom } from '../model/checkouts.ts'
 import { refAfter, type Run } from '../model/run.ts'
 import type { PlacedPair } from '../model/spans.ts'
-import { isAway } from './locate.ts'
+import { isAway } from '../observation/locate.ts'
 import type { FileServices } from './services.ts'
 
 type Needs = Pick<FileServices, 'dsh' | 'runs' | 'engine' | 'checkpoints' | 'watching'>

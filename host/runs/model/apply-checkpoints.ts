@@ -1,15 +1,16 @@
 /** This file says what the events about checkpoints do to a run. */
-import { withAttempt } from './changing.ts'
+import { isSame, withAttempt } from './changing.ts'
 import type { CheckpointEvent } from './events.ts'
-import type { Attempt, Run } from './run.ts'
-import type { AttemptCheckpoints, Span } from './spans.ts'
+import type { Attempt, Presence, Run } from './run.ts'
+import { type AttemptCheckpoints, authorOf, doubtIn, type Span } from './spans.ts'
 
-export function withActing(run: Run, sessionId: string, directory: string | undefined): Run {
-  return run.acting?.[sessionId] === directory ? run : { ...run, acting: { ...run.acting, [sessionId]: directory } }
+export function withPresence(run: Run, sessionId: string, presence: Presence | undefined): Run {
+  if (isSame(run.presence?.[sessionId], presence)) return run
+  return { ...run, presence: { ...run.presence, [sessionId]: presence } }
 }
 
 export function applyCheckpointEvent(run: Run, event: CheckpointEvent): Run {
-  if (event.type === 'acting') return withActing(run, event.sessionId, event.directory)
+  if (event.type === 'present') return withPresence(run, event.sessionId, event.presence)
   return withAttempt(run, event.sessionId, attempt => {
     const { checkpoints = { spans: [] } } = attempt
     // A gap is final: a checkpoint that arrives after it would miss the work in between.
@@ -17,25 +18,46 @@ export function applyCheckpointEvent(run: Run, event: CheckpointEvent): Run {
   })
 }
 
-function moved(kept: AttemptCheckpoints, event: Exclude<CheckpointEvent, { type: 'acting' }>): AttemptCheckpoints {
+function moved(kept: AttemptCheckpoints, event: Exclude<CheckpointEvent, { type: 'present' }>): AttemptCheckpoints {
+  const { spans, open } = kept
   switch (event.type) {
     case 'watched':
       return kept
-    case 'checkpoint-opened':
-      return { ...kept, open: { before: event.before, from: event.at, directory: event.directory } }
-    case 'checkpoint-closed':
-      return { spans: closed(kept, event.after, event.at), until: event.at }
-    case 'checkpoint-failed':
-      // The checkpoints that were taken stay, since they may hold the only copy of a file.
-      return { spans: closed(kept, undefined, event.at), gap: event.gap }
+    case 'looked':
+      return { spans: event.ended.reduce(appended, spans), open: event.open, until: open ? event.at : kept.until }
+    case 'checkpoint-failed': {
+      // The checkpoints that were taken stay, since they may hold the only copy of a file. The executor works on
+      // unseen, so what has changed since the last one is no longer known to be somebody else's.
+      const unclosed = open && { ...open, by: undefined, after: open.before, to: event.at, unclosed: true }
+      return { spans: unclosed ? [...spans, unclosed] : spans, gap: event.gap }
+    }
   }
 }
 
-function closed({ spans, open }: AttemptCheckpoints, after: string | undefined, to: number): Span[] {
-  if (!open) return spans
-  if (after === undefined) return [...spans, { ...open, after: open.before, to, unclosed: true }]
-  const isWorthKeeping = after !== open.before || spans.length === 0
-  return isWorthKeeping ? [...spans, { ...open, after, to }] : spans
+const changesNothing = ({ before, after, headBefore, headAfter, unclosed }: Span): boolean =>
+  before === after && isSame(headBefore, headAfter) && !unclosed
+
+function follows(last: Span, next: Span): boolean {
+  const [author, doubt] = [authorOf(next), doubtIn(next)]
+  const isAlike = authorOf(last) === author && doubtIn(last) === doubt && last.later === next.later
+  return isAlike && last.after === next.before && last.directory === next.directory && !last.unclosed && !next.unclosed
+}
+
+/** Neighbours of one author are joined, so that the record grows only where somebody else came in between. */
+function appended(spans: Span[], next: Span): Span[] {
+  const last = spans.at(-1)
+  if (!last) return [next]
+  if (changesNothing(next)) return spans
+  if (!follows(last, next)) return [...spans, next]
+  const commits = [...(last.commits ?? []), ...(next.commits ?? [])]
+  return spans.with(-1, {
+    ...last,
+    after: next.after,
+    to: next.to,
+    headAfter: next.headAfter,
+    hasEdits: last.hasEdits || next.hasEdits,
+    commits: commits.length > 0 ? commits : undefined,
+  })
 }
 
 /** Drops a run's checkpoints and its undos, since an undo cannot be undone without them. */
@@ -44,5 +66,5 @@ export function withoutCheckpoints(run: Run): Run {
     const hasAny = attempt.checkpoints?.open || attempt.checkpoints?.spans.length
     return hasAny ? { ...attempt, checkpoints: { spans: [], gap: { reason: 'cleared' } } } : attempt
   }
-  return { ...run, attempts: run.attempts.map(cleared), undos: undefined }
+  return { ...run, attempts: run.attempts.map(cleared), undos: undefined, pastUndos: undefined }
 }

@@ -45,7 +45,12 @@ export function afterDamage(run: Run, replacements: Replacement[]): Run {
     return { ...attempt, checkpoints }
   }
 
-  const after = { ...run, attempts: run.attempts.map(inAttempt), undos: run.undos?.map(inUndo) }
+  const after = {
+    ...run,
+    attempts: run.attempts.map(inAttempt),
+    undos: run.undos?.map(inUndo),
+    pastUndos: run.pastUndos?.map(inUndo),
+  }
   if (!run.undoing) return after
   const undoing = inUndo(run.undoing)
   if (undoing.pairs.length === run.undoing.pairs.length) return { ...after, undoing }

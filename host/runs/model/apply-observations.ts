@@ -3,7 +3,7 @@ import { type CheckResult, type Failure, type Progress, sumUsage, type Usage } f
 import { hasArrived, isDone } from './attempts.ts'
 import { isSame, leftBehind } from './changing.ts'
 import { checked, cutOff, failuresIn, type Gated, holdsReport } from './check-record.ts'
-import { type Attempt, NO_PROGRESS, type Observation, type Run, takesReports } from './run.ts'
+import { type Attempt, isOver, NO_PROGRESS, type Observation, type Run, takesReports } from './run.ts'
 
 /** This is what is known of an attempt whose session was never read. */
 const UNREAD: Observation = {
@@ -14,10 +14,18 @@ const UNREAD: Observation = {
   told: [],
 }
 
-export function observed(run: Run, attempt: Attempt, seen: Observation, round: number | undefined): Attempt {
+/** A run ends where its work ends, so what the user says after that is set apart. */
+function withLaterWords(run: Run, before: Observation | undefined, seen: Observation): Observation {
+  const known = before?.told ?? seen.told
+  const isLater = (index: number): boolean => (index < known.length ? known[index]!.later === true : isOver(run))
+  return { ...seen, told: seen.told.map((told, index) => (isLater(index) ? { ...told, later: true } : told)) }
+}
+
+export function observed(run: Run, attempt: Attempt, read: Observation, round: number | undefined): Attempt {
   if (!hasArrived(attempt)) return attempt
   const before = attempt.seen
-  const changes = seen.changes ?? before?.changes
+  const seen = withLaterWords(run, before, read)
+  const changes = run.finished ? (before?.changes ?? seen.changes) : (seen.changes ?? before?.changes)
   // A run that takes no reports has none to take back, so its finish is final.
   if (before && run.finished && !takesReports(run))
     return { ...attempt, seen: { ...seen, progress: before.progress, model: before.model, changes } }

@@ -8,12 +8,19 @@ import type { UndoEvent } from './events.ts'
 import type { Attempt, Run } from './run.ts'
 import type { Undo } from './spans.ts'
 
+/** Keeps undos that cannot be undone, for the sake of the files that they removed. */
+export function retired(run: Run, undos: Undo[] = []): Run {
+  const withFiles = undos.filter(({ pairs }) => pairs.length > 0)
+  return withFiles.length > 0 ? { ...run, pastUndos: [...(run.pastUndos ?? []), ...withFiles] } : run
+}
+
 export function applyUndoEvent(run: Run, event: UndoEvent): Run {
   const { undoing } = run
   if (!undoing) return run
   switch (event.type) {
     case 'undo-written':
-      return written(run, undoing, event)
+      if (!undoing.bringsBack) return written(run, undoing, event)
+      return { ...retired(run, [undoing]), undoing: undefined, lastUndo: { outcome: event.outcome } }
     case 'undo-failed':
       return { ...run, undoing: { ...undoing, failure: event.failure }, redo: undefined }
     case 'undo-reversed':
@@ -38,7 +45,7 @@ function written(
     }
   }
   return {
-    ...run,
+    ...retired(run, reinstates ? [...undos.slice(-1), undo] : []),
     // A hand-off that stalled was written for the files as they were.
     attempts: run.attempts.filter(hasArrived).map(one => (sessionIds.includes(one.sessionId) ? changed(one) : one)),
     // The run must not do again by itself what the user has just taken back, unless they asked for a redo.

@@ -1,11 +1,12 @@
 /** This file says what each event does to a run. */
 import { type Failure, LIMITS } from '../../contract.ts'
-import { applyCheckpointEvent, withActing, withoutCheckpoints } from './apply-checkpoints.ts'
+import { applyCheckpointEvent, withoutCheckpoints, withPresence } from './apply-checkpoints.ts'
 import { afterDamage, afterDropping } from './apply-losses.ts'
 import { delegated, lost, observed, restarted, withCheckResult } from './apply-observations.ts'
-import { applyUndoEvent } from './apply-undo.ts'
-import { currentAttempts, hasArrived, isAtWork, isDone, pendingOf } from './attempts.ts'
+import { applyUndoEvent, retired } from './apply-undo.ts'
+import { attemptIn, currentAttempts, hasArrived, isAtWork, isDone, pendingOf } from './attempts.ts'
 import { isSame, leftBehind, withAttempt } from './changing.ts'
+import { isChecking } from './check-record.ts'
 import type { RunEvent } from './events.ts'
 import { type Attempt, checkOf, type Handoff, phaseCount, type Redo, type Run, takesReports } from './run.ts'
 import type { Undo } from './spans.ts'
@@ -54,11 +55,12 @@ function move(run: Run, event: RunEvent): Run {
     case 'observed': {
       const { sessionId, seen, round } = event
       const after = withAttempt(run, sessionId, attempt => observed(run, attempt, seen, round))
-      return seen.running ? after : withActing(after, sessionId, undefined)
+      const isAtRest = !seen.running && !isChecking(attemptIn(after, sessionId)?.check)
+      return isAtRest ? withPresence(after, sessionId, undefined) : after
     }
     case 'lost': {
       const after = withAttempt(run, event.sessionId, attempt => lost(attempt, event.failure))
-      return withActing(after, event.sessionId, undefined)
+      return withPresence(after, event.sessionId, undefined)
     }
     case 'checked':
       return withAttempt(run, event.sessionId, attempt => withCheckResult(run, attempt, event.result, event.gated))
@@ -86,10 +88,11 @@ function move(run: Run, event: RunEvent): Run {
       return hindered(run, event.failure, event.at)
     case 'unhindered':
       return run.trouble ? { ...run, trouble: undefined } : run
+    case 'checkouts-gone':
+      return isSame(run.goneCheckouts ?? [], event.directories) ? run : { ...run, goneCheckouts: event.directories }
     case 'watched':
-    case 'acting':
-    case 'checkpoint-opened':
-    case 'checkpoint-closed':
+    case 'present':
+    case 'looked':
     case 'checkpoint-failed':
       return applyCheckpointEvent(run, event)
     case 'cleared':
@@ -132,7 +135,15 @@ function delivered(run: Run): Run {
   if (!pending) return run
   const replaced = currentAttempts(run)[pending.position]
   const cleared = makeWay(replaced ? withAttempt(run, replaced.sessionId, leftBehind) : run, pending.position)
-  return { ...withHandoff(cleared, { state: 'delivered', failure: undefined }), undos: undefined, lastUndo: undefined }
+  const after = retired(withHandoff(cleared, { state: 'delivered', failure: undefined }), run.undos)
+  return { ...after, attempts: after.attempts.map(withLaterWordsDecided), undos: undefined, lastUndo: undefined }
+}
+
+/** A new attempt's `unticked` holds what the user decided about the words that they said after the run's end. */
+function withLaterWordsDecided(attempt: Attempt): Attempt {
+  const { seen } = attempt
+  if (!seen?.told.some(({ later }) => later)) return attempt
+  return { ...attempt, seen: { ...seen, told: seen.told.map(told => ({ ...told, later: undefined })) } }
 }
 
 /** When a phase that is done runs again, those after it are waiting again. */
@@ -160,7 +171,7 @@ function ended(run: Run, at: number): Run {
   const attempts = run.attempts.map(attempt => (current.includes(attempt) ? leftBehind(attempt) : attempt))
   const lastUndo: Run['lastUndo'] = run.undoing ? { failure: { code: 'undo-given-up' } } : run.lastUndo
   return {
-    ...run,
+    ...retired(run, run.undoing && [run.undoing]),
     attempts,
     automatic: 'off',
     endedAt: run.endedAt ?? at,

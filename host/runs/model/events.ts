@@ -1,8 +1,8 @@
 /** This file describes all that can happen to a run. */
 import type { CheckpointGap, CheckResult, Failure, UndoOutcome, Usage } from '../../contract.ts'
 import type { Gated } from './check-record.ts'
-import type { Attempt, Observation, Redo, Run } from './run.ts'
-import type { PlacedPair, Undo } from './spans.ts'
+import type { Attempt, Observation, Presence, Redo, Run } from './run.ts'
+import type { OpenSpan, PlacedPair, Span, Undo } from './spans.ts'
 import type { VersionEvent } from './versions.ts'
 
 /**
@@ -55,6 +55,7 @@ export type Fact =
   | { type: 'damaged'; replacements: Replacement[] }
   /** The run's spans give way to newer ones, since the stores are full. */
   | { type: 'dropped' }
+  | { type: 'checkouts-gone'; directories: string[] }
   | CheckpointEvent
   | UndoEvent
   | Extract<VersionEvent, { type: 'file-read' | 'editing' }>
@@ -63,11 +64,10 @@ export type CheckpointEvent = { sessionId: string } &
   /** No tool call of this attempt can have passed unseen, so it gets checkpoints. */
   (
     | { type: 'watched' }
-    /** The executor is about to make a tool call in this checkout. Without one, it has left the checkout that it was in. */
-    | { type: 'acting'; directory?: string }
-    | { type: 'checkpoint-opened'; before: string; directory: string; at: number }
-    /** There is no `after` if the checkout is gone. */
-    | { type: 'checkpoint-closed'; after?: string; at: number }
+    /** Without a presence, the executor is at rest. */
+    | { type: 'present'; presence?: Presence }
+    /** A checkpoint has ended the open span, which may have become several, and may have begun another. */
+    | { type: 'looked'; ended: Span[]; open?: OpenSpan; at: number }
     | { type: 'checkpoint-failed'; gap: CheckpointGap; at: number }
   )
 

@@ -5,6 +5,7 @@
 import type { ModelChoice, Slot } from '../../contract.ts'
 import { currentAttempts, hasArrived, isStronger, modelOf, pendingOf } from './attempts.ts'
 import { type Attempt, checkOf, type Run } from './run.ts'
+import { untickedIn } from './said.ts'
 import { sameRun, sameSlot, slotOf } from './slots.ts'
 
 export interface InheritedChoices {
@@ -21,7 +22,7 @@ export function inheritedChoices(run: Run, slot: Slot): InheritedChoices {
   const { position } = slot
   const arrived = run.attempts.filter(hasArrived)
   const check = checkOf(run, position) ?? ''
-  const { unticked } = arrived.at(-1) ?? {}
+  const unticked = untickedIn(run)
   if (!sameRun(slot.run, run.ref)) return { model: inheritedModel(run, arrived), note: setup.note, check, unticked }
 
   const stalled = pendingOf(run)

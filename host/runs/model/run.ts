@@ -39,20 +39,30 @@ export interface Run extends Versioned {
   assessments: { deliveryId: string; question: string }[]
   /** These undos, oldest first, were made since the last attempt arrived. Each can be undone in turn. */
   undos?: Undo[]
+  /** These undos can no longer be undone. They stay so that what they deleted or overwrote can be brought back. */
+  pastUndos?: Undo[]
   /** This is the undo whose files are being written. With a `failure`, they are being put back. */
   undoing?: Undo & { failure?: Failure }
   /** This is how the last undo since the last attempt turned out. */
   lastUndo?: { outcome: UndoOutcome } | { failure: Failure }
   redo?: Redo
-  /**
-   * This gives, by session, the checkout in which an executor has made tool calls since it last rested. It is never
-   * stored.
-   */
-  acting?: Record<string, string | undefined>
+  /** This says, by session, what an executor that is at work is doing. It is never stored. */
+  presence?: Record<string, Presence | undefined>
+  /** The run's work went to these checkouts, which are gone. This is never stored. */
+  goneCheckouts?: string[]
   /** The run had phases, and only its first session is known. Such a run is never stored. */
   forgotten?: boolean
   /** This is why the run's own last step failed. This is never stored, since storing may be what failed. */
   trouble?: Trouble & { since: number }
+}
+
+export interface Presence {
+  /** The executor is in this checkout. */
+  directory: string
+  /** One of its commands or edits, or its check, is under way or about to be. */
+  isActing: boolean
+  /** A command of its is running in the background. */
+  hasJobs: boolean
 }
 
 /** A redo is what the user chose for a phase that starts again once its earlier work is undone. */
@@ -74,6 +84,8 @@ export interface Attempt {
   /** This says which version of the plan the executor got. If absent, it got the first, which is 0. */
   version?: number
   sessionId: string
+  /** The attempt began here, if the work before it had left the run's own directory. */
+  directory?: string
   /** This is the model that was chosen. It is absent after DSH's own Approve. */
   model?: ModelChoice
   modelName?: string
@@ -144,7 +156,10 @@ export interface Observation {
   closed: boolean
   /** This is the model that the executor worked on last, if that is not the one chosen. */
   model?: ModelChoice
-  told: Told[]
+  /** The session has moved to this checkout, from the one in which it began. */
+  movedTo?: string
+  /** Words are `later` if the user said them after the run's end, and no attempt has started since. */
+  told: (Told & { later?: boolean })[]
   /** The usage is absent if the session's tokens were never counted. */
   usage?: OwnUsage
   /** The changes are worked out only between turns. */

@@ -5,14 +5,18 @@ import { numberingOf } from '../../plan/phases/division.ts'
 import { hasArrived } from './attempts.ts'
 import type { Attempt, Run } from './run.ts'
 
-/** Returns the ids of the words that the user left out of the latest attempt's message. */
-const untickedIn = ({ attempts }: Run): string[] => attempts.findLast(hasArrived)?.unticked ?? []
+/** Returns the ids of the words that the user left out of the latest attempt's message, or said after the run's end. */
+export function untickedIn(run: Run): string[] | undefined {
+  const before = run.attempts.findLast(hasArrived)?.unticked
+  const later = saidToExecutors(run, run.attempts, []).flatMap(({ id, later: isLater }) => (isLater ? id : []))
+  return later.length > 0 ? [...(before ?? []), ...later] : before
+}
 
 /**
  * Lists what the user said to these attempts, oldest first. An id is made from the words and not from their place,
  * since a queued message can be taken back.
  */
-export function saidToExecutors(run: Run, attempts: Attempt[], unticked: string[] = untickedIn(run)): SaidEarlier[] {
+export function saidToExecutors(run: Run, attempts: Attempt[], unticked = untickedIn(run)): SaidEarlier[] {
   const { numbers } = numberingOf(run.setup.division)
   const leftOut = new Set(unticked)
   return attempts.flatMap(({ position, sessionId, seen }) => {

@@ -25,6 +25,7 @@ import {
 } from './attempts.ts'
 import { hasNotPassed, hasTriesLeft, holdsReport, isChecking, isExhausted } from './check-record.ts'
 import { type Attempt, type Handoff, isOver, phaseCount, type Run, takesReports } from './run.ts'
+import { workplaceOf } from './workplace.ts'
 
 /** A placed status is a run's status, and the position of the phase that it is about. */
 export type PlacedStatus = RunStatus & { position: number }
@@ -161,6 +162,8 @@ function statusBetweenPhases(run: Run, chatting: Attempt | undefined): RunStatus
   const current = currentAttempts(run)
   if (chatting) return { state, reason: 'chat', cause: chatting.position }
   if (run.changedFile) return { state, reason: 'file' }
+  const { directory, doubt } = workplaceOf(run)
+  if (doubt) return { state, ...doubt, directory }
   if (run.automatic === 'off') return { state, reason: run.undos?.length ? 'undone' : 'click' }
   if (run.automatic === 'paused') return { state, reason: 'restarted' }
   const doubtful = current.find(isInDoubt)

@@ -2,7 +2,7 @@
 import type { ModelChoice, Slot } from '../../contract.ts'
 import { currentAttempts, isAtWork } from './attempts.ts'
 import { checkoutOf } from './checkouts.ts'
-import { type Attempt, isOver, type Run } from './run.ts'
+import { type Attempt, isOver, type Presence, type Run } from './run.ts'
 import { nextSlot } from './slots.ts'
 import { type PlacedStatus, statusOf } from './status.ts'
 
@@ -65,23 +65,30 @@ function advancingStep(run: Run, status: PlacedStatus): Step | undefined {
   }
 }
 
-/** Checkpoint steps are taken beside the other steps, one at a time for each run. */
-export type CheckpointStep =
-  | { kind: 'open'; sessionId: string; directory: string }
-  | { kind: 'close'; sessionId: string; directory: string; before: string }
+/**
+ * A checkpoint step looks at one checkout. That ends the attempt's open span, if it has one, and begins the `next`.
+ * These steps are taken beside the others, one at a time for each run.
+ */
+export interface CheckpointStep {
+  sessionId: string
+  directory: string
+  next?: Presence
+}
 
 /**
- * A span is open for as long as its executor acts in its checkout. One phase's span is closed before the next one's
- * opens.
+ * A span is open for as long as its executor is at work in its checkout, and a new one begins whenever that starts or
+ * stops acting. One phase's last span ends before the next one's first begins.
  */
 export function nextCheckpointStep(run: Run): CheckpointStep | undefined {
   const steps = run.attempts.flatMap(({ sessionId, checkpoints }): CheckpointStep[] => {
     if (!checkpoints || checkpoints.gap) return []
     const { open } = checkpoints
-    const wanted = run.acting?.[sessionId]
-    if (!open) return wanted === undefined ? [] : [{ kind: 'open', sessionId, directory: wanted }]
+    const next = run.presence?.[sessionId]
+    if (!open) return next ? [{ sessionId, directory: next.directory, next }] : []
     const directory = checkoutOf(run, open)
-    return directory === wanted ? [] : [{ kind: 'close', sessionId, directory, before: open.before }]
+    if (directory !== next?.directory || open.interrupted) return [{ sessionId, directory }]
+    const wasActing = open.by !== 'others'
+    return wasActing === next.isActing ? [] : [{ sessionId, directory, next }]
   })
-  return steps.find(({ kind }) => kind === 'close') ?? steps[0]
+  return steps.find(({ next }) => !next) ?? steps[0]
 }

@@ -4,6 +4,7 @@ import { attemptsFrom, currentAttempts, hasArrived, isAtWork, isDone, isSetAside
 import { isInTransit, isLatest } from './offers.ts'
 import { type Attempt, phaseCount, type Run } from './run.ts'
 import { nextSlot } from './slots.ts'
+import type { Undo } from './spans.ts'
 import { statusOf } from './status.ts'
 
 export const gapIn = ({ checkpoints }: Attempt): CheckpointGap | undefined =>
@@ -15,6 +16,15 @@ export const gapIn = ({ checkpoints }: Attempt): CheckpointGap | undefined =>
  */
 export const barsUndo = ({ reason }: CheckpointGap): boolean =>
   ['off', 'not-taken', 'cleared', 'dropped'].includes(reason)
+
+/** Lists the undos that wrote files, oldest first. */
+export const keptUndos = ({ pastUndos = [], undos = [] }: Run): Undo[] =>
+  [...pastUndos, ...undos].filter(({ pairs }) => pairs.length > 0).sort((a, b) => a.at - b.at)
+
+function kindOf({ bringsBack, reinstates }: Undo): UndoOffers['kept'][number]['kind'] {
+  if (bringsBack) return 'bring-back'
+  return reinstates ? 'reinstate' : 'undo'
+}
 
 /** `later` is the plan's next run. */
 export function undoOffersOf(run: Run, later?: Run, damaged: boolean = false): UndoOffers {
@@ -40,6 +50,7 @@ export function undoOffersOf(run: Run, later?: Run, damaged: boolean = false): U
   return {
     phases,
     reinstate: last ? { position: last.position, at: last.at } : null,
+    kept: keptUndos(run).map(undo => ({ at: undo.at, position: undo.position, kind: kindOf(undo) })),
     failure: run.lastUndo && 'failure' in run.lastUndo ? run.lastUndo.failure : null,
     notBroughtBack: run.attempts.flatMap(attempt => (isSetAside(attempt) ? [] : (attempt.leftAlone ?? []))),
   }

@@ -10,6 +10,8 @@ import { hasArrived, isSettled } from '../model/attempts.ts'
 import type { Fact } from '../model/events.ts'
 import { type Attempt, type Run, takesReports } from '../model/run.ts'
 import { usageIn } from '../model/usage.ts'
+import { locationOf } from '../model/workplace.ts'
+import { checkoutMovedTo } from './locate.ts'
 
 export function workOf(run: Run, session: Session): Work {
   const inPlace = session.id === run.ref.sessionId ? { seq: run.ref.planSeq, deliveryId: run.deliveryId } : undefined
@@ -37,6 +39,7 @@ export function observe(run: Run, attempt: Attempt, session: Session): Extract<F
       stall: owesReport ? stallOf(work.entries, session.turns().at(-1)) : undefined,
       closed: !work.open,
       model: isChosen ? undefined : model,
+      movedTo: checkoutMovedTo(session.location(), locationOf(run, attempt).directory),
       // Whatever a phase's session goes on to do is the phase's. Any other run's is the user's own once it is done.
       usage: usageIn(session, work, takesReports(run) ? Infinity : lastSeq),
       told: saidTo(work.entries, work.open ? session.queued() : []),

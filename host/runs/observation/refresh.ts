@@ -1,13 +1,15 @@
 /** Brings a run's record up to date before it is shown or changed. */
+import { existsSync } from 'node:fs'
 import type { RunServices } from '../engine/services.ts'
 import type { Run } from '../model/run.ts'
 import { statusOf } from '../model/status.ts'
+import { otherPlacesOf } from '../model/workplace.ts'
 import { observeAll } from './observe.ts'
 import { lookAtFile } from './plan-file.ts'
 
 /**
- * Returns the run after a look at the plan's file, and at each session that may have changed unseen, as before a
- * restart. `awake` is a session that costs nothing to read.
+ * Returns the run after a look at the plan's file, at its worktrees, and at each session that may have changed unseen,
+ * as before a restart. `awake` is a session that costs nothing to read.
  */
 export async function refreshed(services: RunServices, run: Run, awake?: string): Promise<Run> {
   const { dsh, runs, engine } = services
@@ -16,6 +18,8 @@ export async function refreshed(services: RunServices, run: Run, awake?: string)
   const current = (): Run => runs.get(run.ref) ?? run
   await observeAll(dsh, current, event => engine.dispatch(run.ref, event), awake)
   await lookAtFile(services, current())
+  const directories = otherPlacesOf(current()).filter(directory => !existsSync(directory))
+  engine.dispatch(run.ref, { type: 'checkouts-gone', directories })
   return current()
 }
 

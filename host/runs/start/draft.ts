@@ -14,6 +14,7 @@ import { offersOf } from '../model/offers.ts'
 import { checkOf, refAfter, type Run } from '../model/run.ts'
 import { nextSlot, sameSlot } from '../model/slots.ts'
 import { undoOffersOf } from '../model/undo-offers.ts'
+import { workplaceOf } from '../model/workplace.ts'
 import { divideAgain } from './again.ts'
 import { nextRunOf } from './compose.ts'
 import { type Draft, draftOf } from './message.ts'
@@ -97,7 +98,9 @@ export async function draftFor(services: FileServices, grounds: Grounds, wishes:
   const check = wishes.check ?? (earlier ? undefined : inherited.check)
   const run = withCheck(runFor(grounds, { ...wishes, unticked }), slot.position, check)
   const drafted = earlier ? { ...run, setup: { ...run.setup, model, note } } : makeWay(run, slot.position)
-  return draftOf(drafted, slot, { model, note, unticked }, at, await changesByPhase(services, drafted))
+  const workplace = workplaceOf((earlier ?? own)!).directory
+  const directory = workplace === run.setup.location.directory ? undefined : workplace
+  return draftOf(drafted, slot, { model, note, unticked, directory }, at, await changesByPhase(services, drafted))
 }
 
 /** Drafts the slot's message, and refuses if it is not the one that the user was shown. */

@@ -12,6 +12,7 @@ import type { PlanLock } from '../engine/engine.ts'
 import type { RunServices } from '../engine/services.ts'
 import { isStarted, pendingOf } from '../model/attempts.ts'
 import type { Run } from '../model/run.ts'
+import { locationOf } from '../model/workplace.ts'
 import { knowingFile } from '../observation/plan-file.ts'
 import { sessionTitle } from './link.ts'
 import type { Order } from './message.ts'
@@ -116,7 +117,8 @@ async function prepareTarget(
   order: Order,
   { sessionId, exists }: Target,
 ): Promise<Session> {
-  const { location, preset } = run.setup
+  const { preset } = run.setup
+  const location = locationOf(run, order)
   if (order.handoff.claim) await stopPlanning(planner, run.ref.planSeq)
   const session = await orRefuse('create-failed', async () => {
     const left = exists ? await dsh.open(sessionId) : undefined

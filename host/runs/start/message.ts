@@ -15,9 +15,10 @@ import type { Setup } from '../../storage/setup.ts'
 import { earlierWork } from '../executor/earlier-work.ts'
 import { type Attempt, checkOf, type Handoff, type Run } from '../model/run.ts'
 import { saidToExecutors } from '../model/said.ts'
+import { locationOf } from '../model/workplace.ts'
 
 /** An order is an attempt that has no session yet. */
-export interface Order extends Pick<Attempt, 'position' | 'number' | 'note' | 'unticked' | 'request'> {
+export interface Order extends Pick<Attempt, 'position' | 'number' | 'directory' | 'note' | 'unticked' | 'request'> {
   model: ModelChoice
   handoff: Handoff
 }
@@ -61,7 +62,7 @@ export function quoteCarried({ carried = [] }: Setup, language: Setup['language'
  * The stored opening is for a whole plan, since Run again may divide it or not. A phase is told the time only after the
  * plan, so that all phases begin with the same bytes.
  */
-function openingFor({ opening, division, language, location }: Setup, at: number): Opening {
+function openingFor({ opening, division, language }: Setup, location: Setup['location'], at: number): Opening {
   const hasRuntime = opening.some(({ kind }) => kind === 'runtime')
   const runtime = hasRuntime ? WORDING[language].runtime(runtimeAt(at, location.directory)) : undefined
   if (!division) return { parts: opening.map(part => (part.kind === 'runtime' ? { ...part, text: runtime! } : part)) }
@@ -76,16 +77,17 @@ function openingFor({ opening, division, language, location }: Setup, at: number
 export function draftOf(
   run: Run,
   { position, attempt: number }: Omit<Slot, 'run'>,
-  { model, note, unticked }: Pick<Order, 'model' | 'note' | 'unticked'>,
+  { model, note, unticked, directory }: Pick<Order, 'model' | 'note' | 'unticked' | 'directory'>,
   at: number,
   changes: RunFiles['phases'] = [],
 ): Draft {
-  const { division, language, planFile, location, images, preset, permission } = run.setup
+  const { division, language, planFile, images, preset, permission } = run.setup
+  const location = locationOf(run, { directory })
   const safeguards = [run.setup.checks, run.setup.pauseAfter, run.setup.strongerModel]
   const terms = { language, planFile, check: checkOf(run, position), ranBefore: run.ref.number > 0 || number > 0 }
   const phase = division && ownPhase(run.plan, division, position, terms)
   const brief = phase ? undefined : wholeBrief(run.plan, terms)
-  const opening = openingFor(run.setup, at)
+  const opening = openingFor(run.setup, location, at)
   const { parts, ...message } = firstMessage(opening.parts, {
     carried: quoteCarried(run.setup, language),
     plan: run.plan,
@@ -109,6 +111,7 @@ export function draftOf(
     order: {
       position,
       number,
+      directory,
       model,
       note,
       unticked,

@@ -3,6 +3,7 @@ import { countChars, type Failure, type Preview } from '../../contract.ts'
 import { failureOf } from '../../contract/refusal.ts'
 import type { Dsh, Session } from '../../dsh/port.ts'
 import { join } from '../../prompts/quoting.ts'
+import { locationOf } from '../model/workplace.ts'
 import type { Draft } from './message.ts'
 
 export type MessagePreview = Pick<
@@ -18,7 +19,7 @@ export async function previewOf(
   at: number,
   probe: () => Promise<unknown>,
 ): Promise<MessagePreview> {
-  const { location, permission, preset } = run.setup
+  const { permission, preset } = run.setup
   const text = join(order.handoff.text, order.handoff.background)
   const tokens = dsh.countTokens(text)
   const obstacle: Failure | null = await probe().then(() => null, failureOf)
@@ -32,7 +33,7 @@ export async function previewOf(
     chars: countChars(text),
     tokens,
     contextTokens: starting === null ? null : starting + tokens,
-    directory: location.directory,
+    directory: locationOf(run, order).directory,
     permission,
     obstacle,
     shown: { digest, at },

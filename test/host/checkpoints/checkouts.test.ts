@@ -17,9 +17,9 @@ function withWorktree() {
 test('work in two checkouts is shown and undone in each, also after a restart', async () => {
   const where = withWorktree()
   const userWrites = () => where.write({ 'sub/b': 'Mine' })
-  const run = await ran(where, [['echo 1 >> a', where.moveTo(TREE), 'echo 2 >> a', userWrites], ['echo 3 >> a']])
+  const run = await ran(where, [['echo 1 >> a'], ['echo 3 >> a', where.moveTo(TREE), 'echo 2 >> a', userWrites]])
   await run.restart()
-  expect((await run.ask('run.files')).phases[0].files.map(({ path }) => path)).toEqual([`${TREE}/a`, 'a'])
+  expect((await run.ask('run.files')).phases[1].files.map(({ path }) => path)).toEqual([`${TREE}/a`, 'a'])
   const diff = await run.ask('run.diff', { path: `${TREE}/a` })
   expect(diff.hunks[0].lines).toEqual([' a', '+2'])
   const all = () => ['a', `${TREE}/a`, 'sub/b'].map(run.read)

@@ -60,7 +60,12 @@ test('a file that grew too large can be had back once the large one is out of th
 
 test('with no checkpoint after phase 2 at all, what it deleted comes back, and what is in doubt is asked about', async () => {
   const where = withDraft()
-  const run = await ran(where, [['echo 1 > one'], ['rm draft; echo 2 | tee a new', () => leaveFree(1e6)], ['true']])
+  function fillDisk() {
+    fs.rmSync(where.at('draft'))
+    where.write({ a: '2\n', new: '2\n' })
+    leaveFree(1e6)
+  }
+  const run = await ran(where, [['echo 1 > one'], [fillDisk], ['true']])
   statfs.mockReset()
   await run.restart()
   where.write({ mine: 'Later' })

@@ -17,8 +17,9 @@ export function project(files = {}, limits = {}) {
   const checkpoints = new Checkpoints(home, { ...LIMITS, ...limits })
 
   const prepare = async (pairs, overwrite = []) => {
-    const { digest } = await checkpoints.previewUndo(directory, pairs)
-    return checkpoints.prepareUndo(directory, pairs, { digest, overwrite })
+    const { digest, files } = await checkpoints.previewUndo(directory, pairs)
+    const free = files.filter(({ conflict }) => !conflict).map(({ path }) => path)
+    return checkpoints.prepareUndo(directory, pairs, digest, [...free, ...overwrite])
   }
   return {
     scratch,

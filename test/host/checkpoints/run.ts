@@ -30,9 +30,8 @@ export async function ran({ home, directory, at }, phases, { startIn = directory
     const { run } = tool
     tool.run = async (report, session, signal) => {
       for (const call of due.shift()) {
-        await host.beforeToolCall(session, signal)
-        if (typeof call === 'string') execSync(call, { cwd: session.directory, env })
-        else await call(session)
+        const work = () => (typeof call === 'string' ? execSync(call, { cwd: session.directory, env }) : call(session))
+        await host.act(session, work)
       }
       return run(report, session, signal)
     }

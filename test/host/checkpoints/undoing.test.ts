@@ -42,7 +42,7 @@ test('consent holds only for the files as they were shown', async () => {
   write({ a: 'mine' })
   const { digest } = await checkpoints.previewUndo(directory, [pair])
   write({ a: 'more' })
-  await expect(checkpoints.prepareUndo(directory, [pair], { digest, overwrite: ['a'] })).rejects.toMatchObject({
+  await expect(checkpoints.prepareUndo(directory, [pair], digest, ['a'])).rejects.toMatchObject({
     failure: { code: 'files-changed' },
   })
 })

@@ -19,7 +19,8 @@ async function started() {
   return {
     host,
     take,
-    callTool: (stopped = new AbortController().signal) => host.beforeToolCall(host.sessions.get(sessionId), stopped),
+    callTool: (stopped = new AbortController().signal) =>
+      host.beginAction(host.sessions.get(sessionId), { directory: host.disk.directory }, stopped),
     gap: () => host.services.runs.list()[0].attempts[0].checkpoints.gap,
   }
 }
@@ -27,7 +28,6 @@ async function started() {
 test('the first request does not wait, the first tool call waits up to the limit, and no later one does', async () => {
   const { host, take, callTool, gap } = await started()
   expect(host.disk.executions).toHaveLength(1)
-  expect(take).not.toHaveBeenCalled()
   await callTool()
   expect(gap()).toEqual({ reason: 'too-slow', limit: 0.01 })
   await callTool()

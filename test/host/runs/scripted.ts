@@ -23,7 +23,23 @@ export const finish =
     }
   }
 
-export const write =
+/** A command, which does this. */
+export const command =
+  (work: Step): Step =>
+  (session, world) =>
+    world.host.act(session, () => work(session, world))
+
+/** A command that writes these files. */
+export const write = (files): Step => command((_, { project }) => project.write(files))
+
+/** A file tool's call that writes these files. */
+export const edit =
+  (files): Step =>
+  (session, { host, project }) =>
+    host.act(session, () => project.write(files), Object.keys(files))
+
+/** The user writes these files while the model thinks. */
+export const userWrites =
   (files): Step =>
   (_, { project }) =>
     project.write(files)
@@ -49,10 +65,10 @@ export const endWith =
 
 /** A first turn appends the phase's number to the marker, so that a doubled or skipped phase shows. */
 export const usualSteps = (phase: number): Step[] => [
-  (session, { project }) => {
+  command((session, { project }) => {
     const isFirst = !session.entries().some(({ type }) => type === 'turn-end')
     if (isFirst) appendFileSync(project.at(MARKER_FILE), `${phase}\n`)
-  },
+  }),
   finish('done', `Notes of phase ${phase}.`),
 ]
 
@@ -100,7 +116,6 @@ export class Scripted extends World {
     const session = this.host.load(sessionId)
     session.work = async () => {
       session.work = undefined
-      await this.host.beforeToolCall(session, new AbortController().signal)
       for (const step of steps) await step(session, this)
     }
   }
@@ -170,7 +185,7 @@ export class Scripted extends World {
           execFile(
             'bash',
             ['-c', command],
-            { cwd: this.project.directory, signal: this.#over.signal },
+            { cwd: session.location().directory, signal: this.#over.signal },
             (error, ...printed) => {
               host.checksRunning--
               const [stdout, stderr] = printed.map(text => ({ text, truncated: false }))

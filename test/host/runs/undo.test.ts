@@ -89,8 +89,8 @@ test("it is refused while another run's executor is at work there, and a crash l
   await world.restart()
   const cutOff = await world.runWith({ state: 'failed' }, 'source-2')
   expect(await previewOf(world, cutOff)).toMatchObject({
-    files: [{ path: 'half.txt' }],
-    interrupted: true,
+    files: [{ path: 'half.txt', conflict: null }],
+    interrupted: false,
     obstacle: null,
   })
   const request = { run: run.ref, position: 0, ...(await world.consent(run.ref, 0)) }
@@ -148,7 +148,8 @@ test('a run at work is named beside a plan in its directory, and afterwards each
   const other = await world.runWith({ state: 'done' }, second)
   held.open()
   const files = await filesOf(await world.runWith({ state: 'done' }))
-  expect([...files.asPlanned, ...files.unplanned].map(({ path }) => path)).toEqual(['marker.txt', 'first.txt'])
+  expect([...files.asPlanned, ...files.unplanned].map(({ path }) => path)).toEqual(['first.txt'])
+  expect(files.byOthers).toMatchObject([{ path: 'marker.txt' }])
   expect(files.others).toMatchObject([{ ref: other.ref }])
   expect((await filesOf(other)).others).toMatchObject([{ ref }])
   expect(await besideOf(second)).toBeUndefined()

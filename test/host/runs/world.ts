@@ -32,6 +32,9 @@ const AREAS = [
 const CHECKPOINT_CALLS = [
   'take',
   'compare',
+  'edited',
+  'between',
+  'vanished',
   'unseen',
   'previewUndo',
   'prepareUndo',
@@ -40,6 +43,7 @@ const CHECKPOINT_CALLS = [
   'prune',
   'inspect',
 ]
+const HEAD_CALLS = ['headOf', 'commitsSince']
 
 const isPlanner = (sessionId: string) => sessionId.startsWith('source')
 
@@ -261,9 +265,13 @@ export class World {
 
   protected instrument(host: SimulatedHost): void {
     const { checkpoints, watches } = host.services
-    for (const name of CHECKPOINT_CALLS) {
-      const call = checkpoints[name].bind(checkpoints)
-      checkpoints[name] = (...args) => {
+    const calls = [
+      ...CHECKPOINT_CALLS.map(name => [checkpoints, name]),
+      ...HEAD_CALLS.map(name => [checkpoints.heads, name]),
+    ]
+    for (const [owner, name] of calls) {
+      const call = owner[name].bind(owner)
+      owner[name] = (...args) => {
         this.#busy++
         return call(...args).finally(() => this.#busy--)
       }
@@ -330,17 +338,18 @@ export class World {
     const slot = /-(\d+-\d+-\d+)$/.exec(deliveryId)?.[1] ?? '0-0-0'
     if (!this.#startIn(session))
       this.starts.push({ sessionId: session.id, slot, model: session.state.model, text, checks: [] })
-    await this.host.beforeToolCall(session, new AbortController().signal)
     await this.act(session, phase, slot)
   }
 
   /** Each attempt changes, adds and deletes files in its own way, and does the same if it is sent on. */
   protected async act(session, phase: number, slot: string): Promise<void> {
-    for (const path of ['shared', `new-${phase}/file`]) {
-      fs.mkdirSync(dirname(this.project.at(path)), { recursive: true })
-      fs.writeFileSync(this.project.at(path), `work of ${slot}`)
-    }
-    fs.rmSync(this.project.at(`old-${phase}`), { force: true })
+    await this.host.act(session, () => {
+      for (const path of ['shared', `new-${phase}/file`]) {
+        fs.mkdirSync(dirname(this.project.at(path)), { recursive: true })
+        fs.writeFileSync(this.project.at(path), `work of ${slot}`)
+      }
+      fs.rmSync(this.project.at(`old-${phase}`), { force: true })
+    })
 
     const ending = (session.ending = this.endings.shift())
     if (ending === 'stopped') session.stop()

@@ -17,6 +17,13 @@ export function checkoutAt(location: Location, known: string[] = []): string | u
   return top === repositoryOf(location.project)?.top ? keptDirectory(location) : top
 }
 
+/** Returns the checkout that a session is in, unless that is the one of the directory `start`. */
+export function checkoutMovedTo(location: Location, start: string): string | undefined {
+  if (location.directory === start) return undefined
+  const checkout = checkoutAt(location)
+  return checkout === checkoutAt({ ...location, directory: start }) ? undefined : checkout
+}
+
 /** A span that names no checkout is of the project. In a run that began in a worktree, that is somebody else's work. */
 export function isMisplaced({ setup: { location } }: Run, { directory }: Placed): boolean {
   if (directory !== undefined) return false

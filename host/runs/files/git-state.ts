@@ -1,0 +1,44 @@
+/** What an undo needs to know of git. It takes back files, and never a commit, a branch or what is staged. */
+import type { Commit, Failure } from '../../contract.ts'
+import { authorOf, type PlacedPair, type Span } from '../model/spans.ts'
+import type { FileServices } from './services.ts'
+
+type Needs = Pick<FileServices, 'dsh' | 'checkpoints'>
+
+/** These are the spans of some work in one checkout, oldest first, or the pair that an undo wrote there. */
+type Pairs = (PlacedPair & Partial<Span>)[]
+
+/** Returns the branch on which the files were last worked on: null for a detached HEAD, and undefined if unknown. */
+function branchOf(pairs: Pairs): string | null | undefined {
+  const own = pairs.filter(pair => authorOf(pair) !== 'others')
+  const last = own.findLast(({ before, after }) => before !== after)
+  return last?.headAfter ? last.headAfter.branch : last?.branch
+}
+
+export async function currentBranch({ checkpoints }: Needs, directory: string): Promise<string | null | undefined> {
+  return (await checkpoints.heads.headOf(directory))?.branch
+}
+
+/** On another branch, an undo would write the first branch's files into that. */
+export async function obstacleOfBranch(services: Needs, directory: string, pairs: Pairs): Promise<Failure | null> {
+  const [wanted, now] = [branchOf(pairs), await currentBranch(services, directory)]
+  if (wanted === undefined || now === undefined || wanted === now) return null
+  return wanted === null ? { code: 'on-a-branch', detail: now! } : { code: 'other-branch', detail: wanted }
+}
+
+/** Returns the commits that were made since the work began, by anybody, and that are still in the branch. */
+export async function commitsThatStay({ dsh, checkpoints }: Needs, directory: string, pairs: Pairs): Promise<Commit[]> {
+  const since = pairs.find(pair => authorOf(pair) !== 'others')?.headBefore
+  try {
+    const made = since ? await checkpoints.heads.commitsSince(directory, since) : []
+    const held = await checkpoints.heads.holdsCommits(
+      directory,
+      made.map(({ id }) => id),
+    )
+    return made.filter(({ id }) => held.includes(id))
+  } catch (error) {
+    // An undo is most needed after an executor has wrecked the repository.
+    dsh.warn(`could not read the commits in ${directory}: ${String(error)}`)
+    return pairs.flatMap(({ commits = [] }) => commits)
+  }
+}
