@@ -5,6 +5,8 @@ import { isForeignFrame, kindOf } from './failure-lines.ts'
 /** Stands where something is left out. */
 export const GAP = '[…]'
 
+type Excerpt = Pick<CheckResult, 'output' | 'cut' | 'failuresPicked'>
+
 const ROOM = LIMITS.checkOutputChars
 const GAP_COST = GAP.length + 1
 const LINE_CHARS = 400
@@ -14,6 +16,7 @@ const CAUSES_EACH = 4
 const CAUSE_WITHIN_LINES = 80
 const LINES_AFTER = 30
 const LINES_BEFORE = 6
+const LAST_LINES = 5
 
 function shorten(line: string): string {
   if (line.length <= LINE_CHARS) return line
@@ -85,7 +88,8 @@ function causesOf(lines: string[], failure: number): number[] {
     .slice(0, CAUSES_EACH)
 }
 
-function keepFailures(selection: Selection, lines: string[]): void {
+/** Tells whether any line names a failure. */
+function keepFailures(selection: Selection, lines: string[]): boolean {
   const found = { failure: [] as number[], cause: [] as number[] }
   for (const [index, line] of lines.entries()) {
     const kind = kindOf(line)
@@ -101,10 +105,11 @@ function keepFailures(selection: Selection, lines: string[]): void {
   // With no failure named, the error that ended the command is more likely among the last.
   const causes = [...found.cause.slice(-EXPLAINED / 2), ...found.cause.slice(0, EXPLAINED / 2)]
   selection.keep(inTurns(causes.map(index => [index, ...contextOf(lines, index)])), 0.5)
+  return found.failure.length > 0
 }
 
 /** Each stream keeps its end, so that a long log on one does not push the error out of the other. */
-export function excerptOf(streams: string[], hasFailed: boolean): Pick<CheckResult, 'output' | 'cut'> {
+export function excerptOf(streams: string[], hasFailed: boolean): Excerpt {
   const texts = streams.filter(Boolean)
   const whole = texts.join('\n')
   if (whole.length <= 2 * ROOM && countChars(whole) <= ROOM) return { output: whole, cut: false }
@@ -118,8 +123,13 @@ export function excerptOf(streams: string[], hasFailed: boolean): Pick<CheckResu
   })
 
   const selection = new Selection(lines)
-  for (const indices of ends) selection.keep(indices, 0.25 / ends.length)
-  if (hasFailed) keepFailures(selection, lines)
-  selection.keep(inTurns(ends))
-  return { output: selection.toString(), cut: true }
+  const untilPass = (indices: number[]): number[] => {
+    const pass = indices.findIndex((index, back) => back >= LAST_LINES && kindOf(lines[index]!) === 'pass')
+    return pass === -1 ? indices : indices.slice(0, pass)
+  }
+  for (const indices of ends) selection.keep(untilPass(indices), 0.25 / ends.length)
+  const failuresPicked = hasFailed && keepFailures(selection, lines)
+  // Tests that passed would only bury those that failed.
+  selection.keep(inTurns(failuresPicked ? ends.map(untilPass) : ends))
+  return { output: selection.toString(), cut: true, ...(failuresPicked && { failuresPicked }) }
 }

@@ -89,15 +89,15 @@ export async function execute(dsh: LogHost, session: Shell, check: string, order
   const ended = { ...start, outcome: last.outcome, exitCode: last.exitCode, ms: Date.now() - start.at }
   const failed = hasFailed(ended)
   const transcript = transcriptOf(endings, commands.length)
-  const { output, cut } = excerptOf(failed ? last.streams : transcript, failed)
+  const excerpt = excerptOf(failed ? last.streams : transcript, failed)
   const truncated = endings.some(ending => ending.truncated)
   const hasPrinted = endings.some(({ streams }) => streams.some(Boolean))
   const log = hasPrinted && (await keepLog(dsh, order.owner, `${transcript.filter(Boolean).join('\n')}\n`))
   const culprit = failed && culpritOf(last, endings.length, commands.length)
   return {
     ...ended,
-    output,
-    cut: cut || truncated,
+    ...excerpt,
+    cut: excerpt.cut || truncated,
     ...(culprit && { culprit }),
     ...(log && { log: { ...log, truncated } }),
   }

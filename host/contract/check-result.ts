@@ -20,6 +20,8 @@ export const checkResult = v.object({
   /** What it printed. If that is `cut`, the lines that tell of a failure and the end, with `[…]` for the rest. */
   output: v.string(),
   cut: v.boolean(),
+  /** Lines that name a failure were found, so `output` is best read from its beginning. */
+  failuresPicked: v.optional(v.boolean()),
   log: v.optional(checkLog),
   /**
    * Of a check with several commands or lines, the one that failed: command `number` of `count`, and its `line` if that

@@ -16,6 +16,7 @@ export const failed: CheckResult = {
   exitCode: 1,
   output: 'FAIL  upload.test.ts > 重试 <b>five</b> times\nexpected 4 to be 5',
   cut: true,
+  log: { id: '1000000000000-0123abcd', path: '/home/ada/.dsh/check.log', truncated: false },
 }
 
 export const checked = (phase: Phase, lastCheck: CheckResult | null): Phase => ({

@@ -10,9 +10,9 @@ export function markdownFileName(title: string, suffix: string) {
   return `${[...words, suffix].join('-')}.md`
 }
 
-export function downloadMarkdown(fileName: string, text: string) {
+export function downloadText(fileName: string, text: string, type: 'markdown' | 'plain') {
   const link = document.createElement('a')
-  link.href = URL.createObjectURL(new Blob([text], { type: 'text/markdown;charset=utf-8' }))
+  link.href = URL.createObjectURL(new Blob([text], { type: `text/${type};charset=utf-8` }))
   link.download = fileName
   link.click()
   URL.revokeObjectURL(link.href)

@@ -1,4 +1,5 @@
 import type { Meta, StoryObj } from '@storybook/react-vite'
+import type { CheckResult } from '../../../host/contract.ts'
 import { checked, checkFailed, failed, passed } from '../../../test/web/check-fixtures.ts'
 import * as runs from '../../../test/web/run-fixtures.ts'
 import { CheckLine } from './CheckLine.tsx'
@@ -17,3 +18,18 @@ export const TimedOut: Story = { args: { phase: checked(checkFailed, { ...failed
 export const Overridden: Story = { args: { phase: { ...checkFailed, state: 'done', reason: null, marked: true } } }
 export const Mending: Story = { args: { phase: { ...checked(runs.running, failed), refusals: 1 } } }
 export const Mended: Story = { args: { phase: { ...checked(runs.done, passed), refusals: 1 } } }
+export const NoTests: Story = {
+  args: { phase: checked(runs.done, { ...passed, output: '# tests 0', noTests: true }) },
+}
+
+const failedAt = (command: string, culprit: CheckResult['culprit']): Story => ({
+  args: { phase: checked(checkFailed, { ...failed, command, culprit }) },
+})
+export const FailedCommand = failedAt('tsc\n---\nnpm test', { number: 2, count: 2, text: 'npm test' })
+export const FailedLine = failedAt('cd web\nnpm test', { number: 1, count: 1, line: 2, text: 'npm test' })
+export const FailedLineOfCommand = failedAt('tsc\n---\ncd web\nnpm test', {
+  number: 2,
+  count: 2,
+  line: 2,
+  text: 'npm test',
+})

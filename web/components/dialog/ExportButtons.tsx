@@ -1,6 +1,6 @@
 import { useTranslation } from 'react-i18next'
 import { Button, DownloadIcon } from '../../dsh/primitives.tsx'
-import { downloadMarkdown, markdownFileName } from '../../plan/download.ts'
+import { downloadText, markdownFileName } from '../../plan/download.ts'
 import { CopyButton } from '../controls/CopyButton.tsx'
 
 interface Props {
@@ -20,7 +20,7 @@ export function ExportButtons({ subject, title, text }: Props) {
         aria-label={download}
         title={download}
         icon={<DownloadIcon />}
-        onClick={() => downloadMarkdown(markdownFileName(title, subject), text)}
+        onClick={() => downloadText(markdownFileName(title, subject), text, 'markdown')}
       />
     </>
   )

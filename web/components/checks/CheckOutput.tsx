@@ -1,0 +1,27 @@
+import { useTranslation } from 'react-i18next'
+import { type CheckResult, hasFailed } from '../../../host/contract.ts'
+import shared from '../controls/shared.module.css'
+import { Verbatim } from '../controls/Verbatim.tsx'
+import css from './checks.module.css'
+
+/** What a check printed. It is open if the check failed. */
+export function CheckOutput({ result }: { result: CheckResult }) {
+  const { t } = useTranslation()
+  const { output, cut, failuresPicked } = result
+  if (output === '') return null
+  const label = t(cut ? 'check.excerpt' : 'check.output')
+  return (
+    <details className={css.output} open={hasFailed(result)}>
+      <summary className={shared.caption}>{label}</summary>
+      <div
+        className={css.printed}
+        data-from={failuresPicked ? 'start' : 'end'}
+        role="group"
+        aria-label={label}
+        tabIndex={0}
+      >
+        <Verbatim text={output} />
+      </div>
+    </details>
+  )
+}
