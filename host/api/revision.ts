@@ -14,7 +14,7 @@ import { anyNamedSubject, discardEdit, storeComment, storeEdit } from '../revisi
 import { likelyPlans } from '../revision/likely-plans.ts'
 import { markupOf, ownerOf, textsOf } from '../revision/markup.ts'
 import { fileChangeOf, readPlanAt } from '../revision/plan-file.ts'
-import { savePlan } from '../revision/save.ts'
+import { ownFileOf, savePlan } from '../revision/save.ts'
 import type { RevisionServices } from '../revision/services.ts'
 import { stalenessOf } from '../revision/stale.ts'
 import type { Services } from '../services.ts'
@@ -69,6 +69,7 @@ export async function revisingOf(services: RevisionServices, subject: Subject): 
     earlierRevision: revision ? null : (edit ?? null),
     comments: quoted(markup.comments, texts),
     draft: draftOf(subject, markup),
+    ownFile: ownFileOf(services, subject),
     ...staleness,
     file: await fileChangeOf(subject, texts.chosen),
     unreadable: services.revisions.damage(ownerOf(subject)),

@@ -29,10 +29,15 @@ export interface Span {
   change?: 'added' | 'removed'
 }
 
-/** A `heading` is unchanged, and says where the next changes are. Only a `changed` passage has marked spans. */
+/**
+ * A `heading` is unchanged, and says where the next changes are. A `changed` passage has marked spans, and so has
+ * one that was `moved-here` and edited.
+ */
 export interface Passage {
   kind: 'heading' | 'changed' | 'added' | 'removed' | 'moved-here' | 'moved-away'
   spans: Span[]
+  /** An added or removed passage may be the real partner of a changed one that it resembles. These are its marks then. */
+  compared?: Span[]
 }
 
 const short = v.pipe(v.string(), v.maxLength(400))
@@ -81,9 +86,12 @@ export interface Revising {
     changes: Passage[]
     /**
      * The comments that were sent on the draft before, each with the changes in its section, unless that was `gone`.
+     * The changes of a section that `moved` are those inside it, and its move is among the others.
      */
-    answered: (Comment & { changes: Passage[]; gone?: boolean })[]
+    answered: (Comment & { changes: Passage[]; gone?: boolean; moved?: boolean })[]
   } | null
+  /** The file that the plan was read from or last saved to, from the session's directory. */
+  ownFile?: string
   stale: StaleFile[]
   /** A plan file that we did not save: nothing before `since` is known, nor whether the `absent` files ever existed. */
   undated?: { since: number; absent: string[] }

@@ -10,6 +10,7 @@ import type { Markup } from '../storage/revisions.ts'
 import { anchored, carried, quoted, withComment } from './comments.ts'
 import { changeMarkup, ownerOf, textsOf } from './markup.ts'
 import type { RevisionServices } from './services.ts'
+import { noteEdit } from './stale.ts'
 
 /** The plan that a request names, though another may have followed it. */
 export async function anyNamedSubject({ dsh }: Pick<RevisionServices, 'dsh'>, review: ReviewRef): Promise<Subject> {
@@ -34,7 +35,7 @@ function replaceRevision(
   return changeMarkup(revisions, subject, ({ revision: stored }) => {
     if (stored && replaces !== undefined && stored.hash !== replaces && stored.hash !== revision?.hash)
       throw new Refusal('revision-changed')
-    return { revision }
+    return { revision: revision && { ...revision, namedLater: stored?.namedLater } }
   })
 }
 
@@ -48,6 +49,7 @@ export async function storeEdit(
   const unchanged = normalized(text) === normalized(subject.plan.plan)
   const revision = unchanged ? undefined : { of: review.planHash, hash: sha256(text), text }
   await replaceRevision(services, subject, revision, replaces)
+  if (revision) await noteEdit(services, subject)
   return { hash: revision?.hash ?? null }
 }
 

@@ -1,6 +1,6 @@
 /** The file in which the user keeps a plan. */
 import { relative, sep } from 'node:path'
-import { resembles } from '../plan/fingerprint.ts'
+import { resembling } from '../plan/fingerprint.ts'
 import type { Subject } from '../session/subject.ts'
 import { markupOf } from './markup.ts'
 import type { RevisionServices } from './services.ts'
@@ -12,6 +12,6 @@ import type { RevisionServices } from './services.ts'
 export function planFileOf({ revisions }: Pick<RevisionServices, 'revisions'>, subject: Subject): string | undefined {
   const { origin, plan } = subject.plan
   if (origin.kind === 'file') return origin.path
-  const copy = markupOf(revisions, subject).copies?.findLast(({ fingerprint }) => resembles(plan, fingerprint))
+  const copy = resembling(plan, markupOf(revisions, subject).copies ?? []).at(-1)?.match
   return copy && relative(subject.session.location().directory, copy.path).replaceAll(sep, '/')
 }

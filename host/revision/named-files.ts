@@ -10,7 +10,7 @@ import { walk } from './walk.ts'
 
 const namesIn = (plan: string) => filesOf(readDocument(plan.normalize()))
 const lastNameOf = (path: string) => basename(path).normalize().toLowerCase()
-const fromDirectory = (directory: string, named: string) =>
+export const fromDirectory = (directory: string, named: string) =>
   relative(directory, resolve(directory, named)).replaceAll(sep, '/')
 
 async function search(directory: string, partials: string[]): Promise<string[]> {
@@ -52,12 +52,12 @@ export function namedAmong(directory: string, plan: string, paths: string[]): { 
   return { present, absent }
 }
 
-/** Those that are gone, or newer than the plan. */
-export async function staleAmong(directory: string, paths: string[], writtenAt: number): Promise<StaleFile[]> {
+/** Those that are gone, or have changed since they were named. */
+export async function staleAmong(directory: string, named: { path: string; namedAt: number }[]): Promise<StaleFile[]> {
   const files = await Promise.all(
-    paths.map(async path => {
+    named.map(async ({ path, namedAt }) => {
       const onDisk = await ifPresent(stat(join(directory, path)))
-      return !onDisk || Math.floor(onDisk.mtimeMs) > writtenAt ? { path, deleted: !onDisk } : []
+      return !onDisk || Math.floor(onDisk.mtimeMs) > namedAt ? { path, deleted: !onDisk } : []
     }),
   )
   return files.flat()

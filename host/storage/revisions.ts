@@ -8,18 +8,25 @@ import { Records } from './records.ts'
 
 export const REVISIONS_FORMAT = 3
 
+/** Files that an edit named and its plan did not, each with when it was first named. */
+const namedLater = v.array(v.object({ path: v.string(), namedAt: v.number() }))
+
 /** What was known of a plan when it was saved to a file, or read from one. */
 const copy = v.object({
   /** Absolute. */
   path: v.string(),
   notedAt: v.number(),
-  /** Tells the plan, touched up, from another in the same file. */
-  fingerprint: v.array(v.string()),
+  /** The session's directory, which `files` and `namedLater` are from. Earlier releases did not note it. */
+  directory: v.optional(v.string()),
+  /** These tell the plan, touched up, from another. Earlier releases wrote only `fingerprint`. */
+  phrases: v.optional(v.array(v.number())),
+  fingerprint: v.optional(v.array(v.string())),
   writtenAt: v.number(),
   /** `writtenAt` is only when the file was last saved before we first read it. */
   datedByFile: v.boolean(),
   /** The named files that have existed, from the session's directory. */
   files: v.array(v.string()),
+  namedLater: v.optional(namedLater),
 })
 export type Copy = v.InferOutput<typeof copy>
 
@@ -28,7 +35,9 @@ export const markup = v.object({
   planSeq: v.number(),
   changedAt: v.number(),
   /** `of` is the hash of the plan that was edited. */
-  revision: v.optional(v.object({ of: v.string(), hash: v.string(), text: v.string() })),
+  revision: v.optional(
+    v.object({ of: v.string(), hash: v.string(), text: v.string(), namedLater: v.optional(namedLater) }),
+  ),
   comments: v.array(comment),
   /** What the planner was given on the plan at `planSeq`. `text` is the plan as the user had it then. */
   sent: v.optional(
@@ -74,10 +83,10 @@ export class Revisions {
   }
 
   /** From every session, latest first. */
-  copiesAt(path: string): Copy[] {
+  copies(): Copy[] {
     return this.#records
       .all()
-      .flatMap(([, { copies = [] }]) => copies.filter(noted => noted.path === path))
+      .flatMap(([, { copies = [] }]) => copies)
       .sort((a, b) => b.notedAt - a.notedAt)
   }
 

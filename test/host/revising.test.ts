@@ -5,6 +5,7 @@ import { dirname, join } from 'node:path'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { revisingOf, revisionHandlers } from '../../host/api/revision.ts'
 import { Refusal } from '../../host/contract/refusal.ts'
+import { sha256 } from '../../host/hash.ts'
 import { Operations } from '../../host/session/operations.ts'
 import { lineageOf } from '../../host/plan/lineage.ts'
 import { latestPlan } from '../../host/plan/plans.ts'
@@ -15,9 +16,8 @@ import { memoryTable } from './simulated-host.ts'
 
 const DAY = 86_400_000
 
-function project(table = memoryTable()) {
-  const directory = mkdtempSync(join(tmpdir(), 'great-plan-revising-'))
-  onTestFinished(() => rmSync(directory, { recursive: true }))
+function project(table = memoryTable(), directory = mkdtempSync(join(tmpdir(), 'great-plan-revising-'))) {
+  onTestFinished(() => rmSync(directory, { recursive: true, force: true }))
   const at = (path: string) => join(directory, path)
   const read = (path: string) => readFileSync(at(path), 'utf8')
   function write(path: string, text: string, daysAgo = 0) {
@@ -233,6 +233,26 @@ describe('a comment on the tests of the second phase', () => {
     expect(changes).toEqual([])
   })
 
+  test.each([
+    ['unchanged', 'Build the Store.', []],
+    ['edited', 'Build the new Store.', ['new ']],
+  ])('of a section that the next draft moves, %s, is beside that section', async (_name, body, added) => {
+    const session = project().open()
+    session.submit(phased())
+    await session.comment('0:Store', 'Do this last.')
+    await session.ask('revision.send')
+    session.submit(phased(['API', 'Page', 'Store']).replace('Build the Store.', body))
+    const [{ moved, changes }] = (await session.shown()).draft.answered
+    expect(moved).toBe(true)
+    const marked = changes.filter(({ kind }) => kind !== 'heading')
+    expect(marked.map(({ kind }) => kind)).toEqual(['changed', ...added.map(() => 'changed')])
+    expect(marked.flatMap(({ spans }) => spans.filter(({ change }) => change).map(({ text }) => text))).toEqual([
+      '1',
+      '3',
+      ...added,
+    ])
+  })
+
   test('is not called unanswered when its section was removed before sending', async () => {
     const session = await commented()
     await session.ask('revision.use', { text: phased(['Store', 'Page']) })
@@ -292,6 +312,119 @@ describe('a plan file', () => {
     write('plan.md', '# Another plan\n\nRead `src/a.ts`.\n')
     await session.offer('plan.md')
     expect(await session.shown()).toMatchObject({ stale: [], undated: { absent: [] } })
+  })
+
+  const PROSE = {
+    en: '# Uploads\n\nChange `src/a.ts` so that a failed upload is tried again. Keep the old queue until every client has moved over. Tell the support team before the flag goes on.\n',
+    zh: '# 上传\n\n修改 `src/a.ts` 让失败的上传自动重试。在所有客户端迁移完成之前保留旧队列。打开开关之前先通知客服团队。\n',
+  }
+  const REWORKINGS = {
+    'rewrapped': text => text.replace(/(\S+ \S+ \S+) |(\p{sc=Han}{5})/gu, '$1$2\n'),
+    'edited on every line': text => text.replace(/Uploads|failed|old|support|上传|失败的|旧|客服/g, 'new'),
+    'left alone': text => text,
+  }
+
+  describe.each(Object.keys(PROSE))('in %s', language => {
+    test.each(Object.keys(REWORKINGS))('keeps its warning when %s, and so does a copy', async how => {
+      const { write, open } = project()
+      write('src/a.ts', '', 5)
+      const planner = open()
+      planner.submit(PROSE[language], 3)
+      await planner.ask('plan.save', { path: 'plan.md' })
+      write('src/a.ts', 'changed', 1)
+      for (const path of ['notes/copy.md', 'plan.md']) {
+        write(path, REWORKINGS[how](PROSE[language]))
+        const session = open()
+        await session.offer(path)
+        expect((await session.shown()).stale).toEqual([{ path: 'src/a.ts', deleted: false }])
+      }
+    })
+  })
+
+  test('from the same template, about other files, is no copy', async () => {
+    const { write, open } = project()
+    for (const path of ['src/a.ts', 'src/b.ts']) write(path, '', 5)
+    const planner = open()
+    planner.submit(PROSE.en, 3)
+    await planner.ask('plan.save', { path: 'plan.md' })
+    write('src/b.ts', 'changed', 1)
+    write('other.md', PROSE.en.replace('a.ts', 'b.ts'))
+    const session = open()
+    await session.offer('other.md')
+    expect(await session.shown()).toMatchObject({ stale: [], undated: { absent: [] } })
+  })
+
+  test('that an earlier release saved keeps its warning', async () => {
+    const rows = new Map()
+    const { at, write } = project()
+    const lines = ['Uploads', 'Changesrcats'].map(line => sha256(line).slice(0, 8))
+    const writtenAt = Date.now() - 3 * DAY
+    const copy = {
+      path: at('plan.md'),
+      notedAt: 1,
+      fingerprint: lines,
+      writtenAt,
+      datedByFile: false,
+      files: ['src/a.ts'],
+    }
+    rows.set('gone/plan', { version: 3, planSeq: 0, changedAt: 1, comments: [], copies: [copy] })
+    write('plan.md', PLAN)
+    const session = project(memoryTable(rows), at('.')).open()
+    await session.offer('plan.md')
+    expect((await session.shown()).stale).toEqual([{ path: 'src/a.ts', deleted: true }])
+  })
+
+  test('watches a file that only the edit names, from when it was named, and so does the saved edit', async () => {
+    const { at, write, open } = project()
+    for (const path of ['src/c.ts', 'src/d.ts', 'src/e.ts']) write(path, '', 1)
+    const planner = open()
+    planner.submit(PLAN, 3)
+    const text = `${PLAN}4. Update \`src/c.ts\`, \`src/d.ts\` and \`src/e.ts\`.\n`
+    await planner.ask('revision.use', { text })
+    expect((await planner.shown()).stale).toEqual([])
+    write('src/c.ts', 'changed', -1)
+    rmSync(at('src/d.ts'))
+    const { hash } = await planner.ask('revision.use', { text: `${text}5. Ship.\n` })
+    const stale = [
+      { path: 'src/c.ts', deleted: false },
+      { path: 'src/d.ts', deleted: true },
+    ]
+    expect((await planner.shown()).stale).toEqual(stale)
+
+    await planner.ask('plan.save', { path: 'plan.md', revision: hash })
+    const session = open()
+    await session.offer('plan.md')
+    expect((await session.shown()).stale).toEqual(stale)
+    await planner.ask('revision.discard')
+    expect((await planner.shown()).stale).toEqual([])
+  })
+
+  test('is where a plan that was read from it, or saved to it, is saved next', async () => {
+    const { write, open } = project()
+    write('notes/ROADMAP', PLAN)
+    const session = open()
+    await session.offer('notes/ROADMAP')
+    const { ownFile: path } = await session.shown()
+    expect(await session.ask('plan.save', { path, overwrite: true })).toEqual({ path: 'notes/ROADMAP' })
+
+    const planner = open()
+    planner.submit(PLAN)
+    expect((await planner.shown()).ownFile).toBeUndefined()
+    await planner.ask('plan.save', { path: 'mine' })
+    expect((await planner.shown()).ownFile).toBe('mine.md')
+  })
+
+  test.each([
+    ['plan v1.2', 'plan v1.2.md'],
+    ['2026.01.05 计划', '2026.01.05 计划.md'],
+    ['Move to Node.js', 'Move to Node.js.md'],
+    ['plan.', 'plan.md'],
+    ['PLAN.MD', 'PLAN.MD'],
+    ['plan.txt', 'plan.txt'],
+  ])('typed as %j is saved as %j', async (typed, path) => {
+    const session = project().open()
+    session.submit(PLAN)
+    expect(await session.ask('plan.save', { path: typed })).toEqual({ path })
   })
 
   test('that we did not save says what cannot be known, and keeps its warnings once read', async () => {

@@ -147,3 +147,15 @@ test.each([
   expect(await screen.findByRole('alert')).toHaveTextContent(words)
   expect(await field()).toHaveValue(text)
 })
+
+test('Save to workspace proposes the file that the plan is kept in', async () => {
+  load({ revising: revising({ ownFile: 'notes/路线图.md' }) })
+  await press('Save to workspace')
+  expect(await screen.findByDisplayValue('notes/路线图.md')).toBeVisible()
+})
+
+test('a commented section that only moved is said to have moved', async () => {
+  const answered = [{ section: '0:Steps', heading: 'Steps', text: 'Do this last.', changes: [], moved: true }]
+  load({ revising: revising({ draft: { since: 'draft', changes: [], answered } }) })
+  expect(await screen.findByRole('group', { name: /Steps/ })).toHaveTextContent(/was moved\.Its text is the same\.$/)
+})

@@ -36,7 +36,7 @@ export function PlanPanel({ data, onEdit, onReread }: Props) {
   const [savingTo, setSavingTo] = useState<string>()
   function toggleSaving() {
     save.reset()
-    setSavingTo(savingTo ? undefined : defaultPlanPath(title, new Date()))
+    setSavingTo(savingTo ? undefined : (revising.ownFile ?? defaultPlanPath(title, new Date())))
   }
   return (
     <>

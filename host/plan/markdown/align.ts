@@ -1,4 +1,5 @@
 /** Decides which piece of one draft became which piece of the next. */
+import { likestPairs } from './likeness.ts'
 import { counts, interchangeable, Renumbering } from './numbers.ts'
 import type { Changed, Piece } from './pieces.ts'
 import {
@@ -11,84 +12,24 @@ import {
   refined,
   uniqueMatches,
 } from './subsequence.ts'
-import { wordsOf } from './words.ts'
 
 /**
  * The share of their words that two pieces must have in common: to outweigh repeated lines, and to be paired at all.
  */
 const ALIKE = 0.6
 const RELATED = 0.34
-/** A word in more pieces than this does not help to tell them apart. */
-const COMMON = 16
-const SAMPLE_CHARS = 2000
 
 export type Aligned =
   | { kind: 'same'; before: Piece; after: Piece }
   | ({ kind: 'changed' } & Changed)
-  /** `moved`: the same content is elsewhere in the other draft. */
-  | { kind: 'removed'; before: Piece; after?: undefined; moved: boolean }
-  | { kind: 'added'; before?: undefined; after: Piece; moved: boolean }
+  | ({ kind: 'removed'; before: Piece; after?: undefined } & Unpaired)
+  | ({ kind: 'added'; before?: undefined; after: Piece } & Unpaired)
 
-function vocabularyOf({ content }: Piece): Set<string> {
-  return new Set(
-    wordsOf(
-      content
-        .slice(0, SAMPLE_CHARS)
-        .toLowerCase()
-        .replace(/[^\p{L}\p{N}]+/gu, ' '),
-    ).filter(word => word !== ' '),
-  )
-}
-
-function likeness(a: Set<string>, b: Set<string>): number {
-  let shared = 0
-  for (const word of a) if (b.has(word)) shared++
-  return shared && (2 * shared) / (a.size + b.size)
-}
-
-/**
- * Pairs pieces with their likest counterparts, in order. Only those that share a rare word, or a position, are
- * compared.
- */
-function alikePairs(
-  before: Piece[],
-  after: Piece[],
-  [lefts, rights]: [number[], number[]],
-  least: number,
-  budget: Budget,
-): Pair[] {
-  const cost = 24 * (lefts.length + rights.length)
-  if (lefts.length === 0 || rights.length === 0 || cost > budget.left) return []
-  budget.left -= cost
-  const vocabularies = rights.map(index => vocabularyOf(after[index]!))
-  const holders = new Map<string, number[]>()
-  vocabularies.forEach((vocabulary, position) => {
-    for (const word of vocabulary) if (!holders.get(word)?.push(position)) holders.set(word, [position])
-  })
-  const best = new Map<number, { left: number; score: number }>()
-  lefts.forEach((left, position) => {
-    const own = vocabularyOf(before[left]!)
-    const votes = new Map<number, number>()
-    for (const word of own) {
-      const holding = holders.get(word) ?? []
-      if (holding.length <= COMMON) for (const other of holding) votes.set(other, (votes.get(other) ?? 0) + 1)
-    }
-    const facing = Math.min(position, rights.length - 1)
-    let favourite = facing
-    let most = 0
-    for (const [other, count] of votes) {
-      const share = count / (own.size + vocabularies[other]!.size)
-      if (share > most) [favourite, most] = [other, share]
-    }
-    const scoreOf = (other: number) =>
-      !before[left]!.level === !after[rights[other]!]!.level ? likeness(own, vocabularies[other]!) : 0
-    const chosen = favourite !== facing && scoreOf(favourite) > scoreOf(facing) ? favourite : facing
-    const score = scoreOf(chosen)
-    if (score >= least && score > (best.get(chosen)?.score ?? 0)) best.set(chosen, { left, score })
-  })
-  return longestChain(
-    [...best].map(([position, { left }]): Pair => [left, rights[position]!]).sort((a, b) => a[0] - b[0]),
-  )
+interface Unpaired {
+  /** It is elsewhere in the other draft, edited or not. */
+  moved: boolean
+  /** This piece and one of the other draft that it may be a version of. */
+  versions?: Changed
 }
 
 function indicesIn({ from, to }: Range): [number[], number[]] {
@@ -123,6 +64,9 @@ function pairsOf(before: Piece[], after: Piece[], [old, now]: [number[], number[
   const [inOld, inNow] = [new Set(old), new Set(now)]
   const whole: Range = { from: [0, 0], to: [old.length, now.length] }
 
+  const inOrder = (sides: [number[], number[]], least: number) =>
+    longestChain(likestPairs(before, after, sides, least, budget))
+
   const asEdited = [...now]
   const close = refined(uniqueMatches(old, now, whole), whole, gap => {
     const [lefts, rights] = indicesIn(gap)
@@ -130,10 +74,10 @@ function pairsOf(before: Piece[], after: Piece[], [old, now]: [number[], number[
       lefts.filter(at => !inNow.has(old[at]!)),
       rights.filter(at => !inOld.has(now[at]!)),
     ]
-    for (const [left, right] of alikePairs(before, after, unmatched, ALIKE, budget)) asEdited[right] = old[left]!
+    for (const [left, right] of inOrder(unmatched, ALIKE)) asEdited[right] = old[left]!
     return commonPairs(old, asEdited, gap, budget, 1)
   })
-  const pairs = refined(close, whole, gap => alikePairs(before, after, indicesIn(gap), RELATED, budget))
+  const pairs = refined(close, whole, gap => inOrder(indicesIn(gap), RELATED))
 
   // Of two like headings around an added or removed section, the first is the one that came or went.
   pairs.forEach((pair, index) => {
@@ -154,6 +98,33 @@ function amongUnpaired(pieces: Piece[], keys: number[], paired: number[]): (piec
   const unpaired = new Map<number, Piece>()
   keys.forEach((key, index) => isPaired[index] || unpaired.set(key, pieces[index]!))
   return ({ marks }, key) => unpaired.get(key)?.marks.every((mark, at) => interchangeable(mark, marks[at])) ?? false
+}
+
+/**
+ * An edit can hide in a piece that has no pair: it may have moved as well, or a piece that resembles it may have taken
+ * its partner. Either way its words are compared too.
+ */
+function findHiddenEdits(aligned: Aligned[], budget: Budget): void {
+  const changed = aligned.filter(entry => entry.kind === 'changed')
+  const stillAlone = (entry: Unpaired) => !entry.moved && !entry.versions
+  const removed = () => aligned.filter(entry => entry.kind === 'removed').filter(stillAlone)
+  const added = () => aligned.filter(entry => entry.kind === 'added').filter(stillAlone)
+
+  function alike<Old extends { before: Piece }, New extends { after: Piece }>(old: Old[], now: New[]) {
+    const [before, after] = [old.map(entry => entry.before), now.map(entry => entry.after)]
+    return likestPairs(before, after, [[...old.keys()], [...now.keys()]], ALIKE, budget).map(([left, right]) => {
+      const [was, is] = [before[left]!, after[right]!]
+      const unchangedMarks = was.marks.map((mark, at) => interchangeable(mark, is.marks[at]))
+      return { from: old[left]!, to: now[right]!, versions: { before: was, after: is, unchangedMarks } }
+    })
+  }
+
+  for (const { from, to, versions } of alike(removed(), added())) {
+    from.moved = to.moved = true
+    to.versions = versions
+  }
+  for (const { to, versions } of alike(changed, added())) to.versions = versions
+  for (const { from, versions } of alike(removed(), changed)) from.versions = versions
 }
 
 export function align(before: Piece[], after: Piece[], budget: Budget): Aligned[] {
@@ -193,5 +164,6 @@ export function align(before: Piece[], after: Piece[], budget: Budget): Aligned[
         : { kind: 'changed', before: was, after: is, unchangedMarks },
     )
   }
+  findHiddenEdits(aligned, budget)
   return aligned
 }

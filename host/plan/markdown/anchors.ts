@@ -5,6 +5,7 @@ import { readDocument } from './blocks.ts'
 import { labelOf, withoutLabel } from './labels.ts'
 import { sectionsOf } from './sections.ts'
 import { wordsOf } from './words.ts'
+import { unwrapped } from './wrapping.ts'
 
 /** The share of their words that two sections with different titles must have in common. */
 const ALIKE = 0.5
@@ -39,7 +40,7 @@ function treeOf(text: string): { all: Branch[]; roots: Branch[] } {
     const branch: Branch = {
       section,
       name: name === title && labelOf(title) ? undefined : name,
-      body: document.lines.slice(line, lastLine).join(' ').replace(/\s+/g, ' ').trim(),
+      body: unwrapped(document.lines.slice(line, lastLine).join('\n').trim()),
       parents: open.filter(parent => parent.section !== planTitle).map(parent => parent.section.title),
       children: [],
     }

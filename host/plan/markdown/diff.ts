@@ -1,20 +1,24 @@
 /** What changed between two drafts: pieces are aligned by their content, and only then are words compared. */
 import type { Passage, Section, Span } from '../../contract/revision.ts'
 import { align, type Aligned } from './align.ts'
-import { piecesOf } from './pieces.ts'
+import { type Changed, piecesOf } from './pieces.ts'
 import { COMPARISONS } from './subsequence.ts'
 import { spansBetween } from './words.ts'
 
 export type Difference = Aligned & { spans: Span[] }
 
+function versionsIn(aligned: Aligned): Changed | undefined {
+  if (aligned.kind === 'same') return undefined
+  return aligned.kind === 'changed' ? aligned : aligned.versions
+}
+
 /** Every piece of both drafts, in reading order. */
 export function diff(before: string, after: string): Difference[] {
   const budget = { left: COMPARISONS }
-  return align(piecesOf(before), piecesOf(after), { left: COMPARISONS }).map(aligned =>
-    Object.assign(aligned, {
-      spans: aligned.kind === 'changed' ? spansBetween(aligned, budget) : [],
-    }),
-  )
+  return align(piecesOf(before), piecesOf(after), { left: COMPARISONS }).map(aligned => {
+    const versions = versionsIn(aligned)
+    return Object.assign(aligned, { spans: versions ? spansBetween(versions, budget) : [] })
+  })
 }
 
 /** The differences in a section of the earlier draft, with what was added to it. */
@@ -44,10 +48,13 @@ export function passagesOf(differences: Difference[]): Passage[] {
     const kind =
       'moved' in difference && difference.moved ? (difference.after ? 'moved-here' : 'moved-away') : difference.kind
     const previous = passages.at(-1)
-    if (kind === 'changed') passages.push({ kind, spans: difference.spans })
+    const { spans } = difference
+    const isMarked = spans.length > 0
+    if (kind === 'changed' || (kind === 'moved-here' && isMarked)) passages.push({ kind, spans })
+    else if (isMarked) passages.push({ kind, spans: [{ text }], compared: spans })
     else if (adjoining && previous?.kind === kind) previous.spans[0]!.text += text
     else passages.push({ kind, spans: [{ text }] })
-    adjoining = true
+    adjoining = !isMarked
   }
   return passages
 }

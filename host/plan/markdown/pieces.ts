@@ -1,6 +1,7 @@
 /** Cuts a draft into the pieces that a diff aligns. Joined, they are the draft. */
 import { type Block, type Document, readDocument } from './blocks.ts'
 import { findSeries, LIST_MARKER, type Mark, marksIn } from './numbers.ts'
+import { unwrapped } from './wrapping.ts'
 
 export interface Piece {
   /** With the blank lines after it. */
@@ -11,6 +12,7 @@ export interface Piece {
   level: number
   /** How many pieces it is indented under. By the eye, as a model reads it: Markdown overlooks a small indent. */
   depth: number
+  isCode: boolean
   marks: Mark[]
   /** What it says, whatever its marks and however it is wrapped. */
   content: string
@@ -74,18 +76,12 @@ function startsIn({ lines, blocks }: Document): Start[] {
   return starts
 }
 
-/** Spaces count in code, inline code too. */
+/** Spaces count in code. */
 function contentOf(text: string, kind: Block['kind'], marks: Mark[]): string {
   if (kind === 'code') return text.trimEnd()
-  const unmarked = marks
-    .reduceRight((rest, { start, end }) => `${rest.slice(0, start)}\0${rest.slice(end)}`, text)
-    .trim()
-  if (!/\s\s|[^\S ]/.test(unmarked)) return unmarked
-  if (!unmarked.includes('`')) return unmarked.replace(/\s+/g, ' ')
-  return unmarked
-    .split('`')
-    .map((part, index) => part.replace(/\s+/g, spaces => (index % 2 && !spaces.includes('\n') ? spaces : ' ')))
-    .join('`')
+  return unwrapped(
+    marks.reduceRight((rest, { start, end }) => `${rest.slice(0, start)}\0${rest.slice(end)}`, text).trim(),
+  )
 }
 
 export function piecesOf(draft: string): Piece[] {
@@ -111,7 +107,15 @@ export function piecesOf(draft: string): Piece[] {
     for (const end = starts[position + 1]?.index ?? lines.length; line < end; line++) offset += lines[line]!.length + 1
     const text = whole.slice(from, offset)
     const marks = marksIn(text, kind)
-    return { text, line: index + 1, level, depth: depthOf(start), marks, content: contentOf(text, kind, marks) }
+    return {
+      text,
+      line: index + 1,
+      level,
+      depth: depthOf(start),
+      isCode: kind === 'code',
+      marks,
+      content: contentOf(text, kind, marks),
+    }
   })
   findSeries(pieces)
   return pieces

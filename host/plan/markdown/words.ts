@@ -2,9 +2,9 @@
 import type { Span } from '../../contract/revision.ts'
 import type { Changed, Piece } from './pieces.ts'
 import { type Budget, commonPairs, numbering, type Pair } from './subsequence.ts'
+import { isUnspaced, UNSPACED } from './wrapping.ts'
 
 /** Scripts without spaces go by character: `Intl.Segmenter` takes seconds on one long line. */
-const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}`
 const WORD = new RegExp(
   String.raw`\s+|[[\p{L}\p{N}_]--[${UNSPACED}]][[\p{L}\p{N}\p{M}_]--[${UNSPACED}]]*|\p{RI}{2}|.(?:[\p{M}\p{EMod}]|\u200D.)*`,
   'gsv',
@@ -15,6 +15,19 @@ export function wordsOf(text: string): string[] {
   return text.match(WORD) ?? []
 }
 
+/** The words of prose. The spaces that `unwrapped` drops go with the word before them, and are never compared. */
+function wordsOfProse(text: string): string[] {
+  const words: string[] = []
+  let inCode = false
+  wordsOf(text).forEach((word, at, all) => {
+    if (word === '`') inCode = !inCode
+    const isSpace = at > 0 && word.trim() === '' && (!inCode || word.includes('\n'))
+    if (isSpace && (isUnspaced(all[at - 1]!) || isUnspaced(all[at + 1] ?? ''))) words[words.length - 1] += word
+    else words.push(word)
+  })
+  return words
+}
+
 const isRewrapped = (lost: string, gained: string): boolean =>
   lost !== '' && gained !== '' && (lost + gained).trim() === '' && (lost + gained).includes('\n')
 
@@ -23,12 +36,13 @@ const isRewrapped = (lost: string, gained: string): boolean =>
  */
 export function spansBetween({ before, after, unchangedMarks }: Changed, budget: Budget): Span[] {
   const numberOf = numbering()
-  const read = ({ text, marks }: Piece) => {
+  const read = ({ text, marks, isCode }: Piece) => {
     const passedOver = marks.flatMap(({ start, end }, index) => (unchangedMarks[index] ? [start, end] : []))
     const cuts = [0, ...passedOver, text.trimEnd().length]
     const stretches = cuts.slice(1).map((end, index) => text.slice(cuts[index], end))
-    const words = stretches.map((stretch, index) => (index % 2 ? [stretch] : wordsOf(stretch)))
-    const values = words.map((run, index) => run.map(word => (index % 2 ? -1 : numberOf(word))))
+    const split = isCode ? wordsOf : wordsOfProse
+    const words = stretches.map((stretch, index) => (index % 2 ? [stretch] : split(stretch)))
+    const values = words.map((run, index) => run.map(word => (index % 2 ? -1 : numberOf(word.trimEnd() || word))))
     return { words: ([] as string[]).concat(...words), values: ([] as number[]).concat(...values) }
   }
   const old = read(before)
@@ -56,8 +70,12 @@ export function spansBetween({ before, after, unchangedMarks }: Changed, budget:
         // Two changes with only a space between them read as one.
         if (same === ' ' && (removed || added)) [removed, added, same] = [removed + same, added + same, '']
         else flush()
-        removed += lost
-        added += gained
+        // A space that both versions end in is no part of the change.
+        const space = gained.slice(gained.trimEnd().length)
+        const shared = lost.trim() !== '' && gained.trim() !== '' && lost !== lost.trimEnd() && space !== ''
+        removed += shared ? lost.trimEnd() : lost
+        added += shared ? gained.trimEnd() : gained
+        if (shared) same += space
       }
     }
     same += now.words[nextRight] ?? ''

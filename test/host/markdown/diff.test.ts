@@ -90,6 +90,8 @@ test.each([
   ['- Day 7: Check\n- Day 14: Check', '- Day 14: Check', ['removed: - Day 7: Check']],
   ['- Day 30: Wipe the keys', '- Day 3: Wipe all keys', ['changed: - Day {-30}{+3}: Wipe {-the}{+all} keys']],
   ['- Aa\n- Bb', '1. Aa\n2. Bb', ['changed: {--}{+1.} Aa', 'changed: {--}{+2.} Bb']],
+  ['按 `甲乙` 拆分', '按 `甲 乙` 拆分', ['changed: 按 `甲{+ }乙` 拆分']],
+  ['```\n甲乙\n```', '```\n甲 乙\n```', ['changed: 甲{+ }乙']],
   ['Split on `a b`', 'Split on `a  b`', ['changed: Split on `a{- }{+  }b`']],
 ])('%j is not %j', (before, after, expected) => {
   expect(changes(before, after)).toEqual(expected)
@@ -120,6 +122,66 @@ test.each([
 ])('only what is new is marked in %s', (_name, before, after) => {
   const found = changes(before, after).filter(passage => !passage.startsWith('heading'))
   expect(found).toEqual([expect.stringMatching(/^added: .*New$/)])
+})
+
+const BACKFILL = 'Backfill the sessions table in batches of 500, and do not delete the old keys.'
+const EDITED = 'Backfill the sessions table in batches of 5000, and delete the old keys.'
+const SIBLING = BACKFILL.replace('sessions', 'users')
+const around = (...steps) => [STEPS[0], ...steps, STEPS[3]]
+const marksOf = spans => spans.flatMap(({ text, change }) => (change ? text.trim() : []))
+
+test.each(Object.entries(FORMS))('a new step that resembles its edited neighbour is the new one: %s', (_name, form) => {
+  for (const steps of [around(SIBLING, EDITED), around(EDITED, SIBLING)]) {
+    const [old, now] = [planOf(around(BACKFILL), form), planOf(steps, form)]
+    for (const [kind, passages] of [
+      ['added', changesBetween(old, now)],
+      ['removed', changesBetween(now, old)],
+    ]) {
+      const changed = passages.filter(passage => passage.kind === 'changed')
+      expect(changed.flatMap(({ spans }) => marksOf(spans)).sort()).toEqual(['500', '5000', 'do not'])
+      expect(written(passages.filter(passage => passage.kind === kind)).join()).toContain(SIBLING)
+    }
+  }
+})
+
+test('so it is in Chinese', () => {
+  const step = (table, rows, not) => `- 分批回填${table}表，每批 ${rows} 行，${not}删除旧的缓存键。\n`
+  expect(changes(step('会话', 500, '不要'), step('用户', 500, '不要') + step('会话', 5000, ''))).toEqual([
+    'added: - 分批回填用户表，每批 500 行，不要删除旧的缓存键。',
+    'changed: - 分批回填会话表，每批 {-500}{+5000} 行，{-不要}删除旧的缓存键。',
+  ])
+})
+
+test('where either of two steps may be the edit, both are marked against the old one', () => {
+  const reworded = EDITED.replace('Backfill', 'Copy').replace('old', 'Redis')
+  const passages = changesBetween(planOf(around(BACKFILL), FORMS.list), planOf(around(SIBLING, reworded), FORMS.list))
+  const marks = passages.flatMap(({ spans, compared = spans }) => marksOf(compared))
+  expect(marks).toEqual(expect.arrayContaining(['users', 'Copy', '5000', 'do not']))
+})
+
+test('a step that is moved and edited has its edit marked', () => {
+  const [old, now] = [
+    [BACKFILL, STEPS[0], STEPS[3]],
+    [STEPS[0], STEPS[3], EDITED],
+  ].map(steps => planOf(steps, FORMS.list))
+  expect(changes(old, now).slice(1)).toEqual([
+    `moved-away: 1. ${BACKFILL}`,
+    'moved-here: 3. Backfill the sessions table in batches of {-500}{+5000}, and{- do not} delete the old keys.',
+  ])
+})
+
+test('Chinese may be wrapped anywhere, and only its edits are marked', () => {
+  const text = '回填在线会话（约 500 条），不删除 Redis 键，之后运行 `核对脚本` 并且**记录结果**。'
+  const wrapped = (whole, at) => `- ${whole.slice(0, at).trimEnd()}\n  ${whole.slice(at).trimStart()}`
+  const breaks = whole => [...whole.matchAll(/(?<=[\p{sc=Han}，（）])/gu)].map(({ index }) => index)
+  const edited = text.replace('不', '')
+  for (const first of breaks(text)) {
+    expect(changes(`- ${text}`, wrapped(text, first))).toEqual([])
+    for (const second of breaks(edited)) {
+      const passages = changesBetween(wrapped(text, first), wrapped(edited, second))
+      expect(passages.flatMap(({ spans }) => marksOf(spans))).toEqual(['不'])
+    }
+  }
 })
 
 test('thousands of edits in one long line are still marked one by one', () => {

@@ -20,6 +20,17 @@ export const Moved: Story = {
     ],
   },
 }
+const spans = [
+  { text: '3. Backfill the ' },
+  { text: 'sessions', change: 'removed' },
+  { text: 'users', change: 'added' },
+  { text: '.' },
+] as const
+
+export const MovedAndEdited: Story = { args: { changes: [{ kind: 'moved-here', spans: [...spans] }] } }
+export const LikeAChangedStep: Story = {
+  args: { changes: [{ kind: 'added', spans: [{ text: '3. Backfill the users.' }], compared: [...spans] }] },
+}
 export const OneWordInALongLine: Story = {
   args: {
     changes: [

@@ -21,34 +21,43 @@ function marked(spans: Span[]) {
     return change === 'added' ? <ins key={at}>{text}</ins> : <del key={at}>{text}</del>
   })
   return Array.from({ length: Math.ceil(marks.length / SPANS_A_BLOCK) }, (_, block) => (
-    <div key={block}>{marks.slice(block * SPANS_A_BLOCK, (block + 1) * SPANS_A_BLOCK)}</div>
+    <div key={block} className={css.marks}>
+      {marks.slice(block * SPANS_A_BLOCK, (block + 1) * SPANS_A_BLOCK)}
+    </div>
   ))
+}
+
+function body({ kind, spans }: Passage) {
+  if (kind === 'changed' || spans.some(({ change }) => change)) return marked(spans)
+  const whole = (
+    <Verbatim
+      text={spans
+        .map(({ text }) => text)
+        .join('')
+        .replace(/^\n+/, '')
+        .trimEnd()
+        .replace(/\n{2,}/g, '\n')}
+    />
+  )
+  if (kind === 'added') return <ins>{whole}</ins>
+  return kind === 'removed' ? <del>{whole}</del> : whole
 }
 
 /** `same` is what to say when there are none. */
 export function PlanChanges({ changes, same }: { changes: Passage[]; same: string }) {
   const { t } = useTranslation()
   if (changes.length === 0) return <p className={shared.caption}>{same}</p>
-  return changes.map(({ kind, spans }, index) => {
-    const whole = () => (
-      <Verbatim
-        text={spans[0]!.text
-          .replace(/^\n+/, '')
-          .trimEnd()
-          .replace(/\n{2,}/g, '\n')}
-      />
-    )
+  return changes.map((passage, index) => {
+    const { kind, compared } = passage
     return (
       <div key={index} className={`${shared.verbatim} ${css.passage}`} data-change={kind}>
         {(kind === 'moved-here' || kind === 'moved-away') && <span className={shared.tag}>{t(`changes.${kind}`)}</span>}
-        {kind === 'changed' ? (
-          marked(spans)
-        ) : kind === 'added' ? (
-          <ins>{whole()}</ins>
-        ) : kind === 'removed' ? (
-          <del>{whole()}</del>
-        ) : (
-          whole()
+        {body(passage)}
+        {compared && (
+          <div className={css.compared}>
+            <span className={shared.tag}>{t('changes.compared')}</span>
+            {marked(compared)}
+          </div>
         )}
       </div>
     )

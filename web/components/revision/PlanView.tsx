@@ -20,6 +20,11 @@ interface Props {
   children?: ReactNode
 }
 
+function withoutChanges({ gone, moved }: { gone?: boolean; moved?: boolean }) {
+  if (gone) return 'sectionGone'
+  return moved ? 'textSame' : 'sectionSame'
+}
+
 /** The plan's title in one row, which expands to the whole plan. What changed is in view without that. */
 export function PlanView({ title, text, edits, draft, onEdit, onSave, children }: Props) {
   const { t } = useTranslation()
@@ -72,7 +77,7 @@ export function PlanView({ title, text, edits, draft, onEdit, onSave, children }
               <PlanChanges changes={edits} same={t('changes.onlyLayout')} />
             </>
           )}
-          {draft?.answered.map(({ text: comment, changes, gone, ...place }, index) => (
+          {draft?.answered.map(({ text: comment, changes, gone, moved, ...place }, index) => (
             <div
               key={index}
               className={css.answered}
@@ -86,9 +91,10 @@ export function PlanView({ title, text, edits, draft, onEdit, onSave, children }
                 <p className={shared.verbatim}>{comment}</p>
               </div>
               <div>
+                {moved && <p className={shared.caption}>{t('changes.sectionMoved')}</p>}
                 <PlanChanges
                   changes={changes.filter(({ kind }, at) => kind !== 'heading' || at > 0)}
-                  same={t(gone ? 'changes.sectionGone' : 'changes.sectionSame')}
+                  same={t(`changes.${withoutChanges({ gone, moved })}`)}
                 />
               </div>
             </div>
