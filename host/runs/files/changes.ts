@@ -30,6 +30,8 @@ interface Reading {
   unkept: string[]
   /** The attempt's log shows these changes, and its checkpoints do not. */
   logged: LoggedChanges
+  /** Returns the reading as the log alone gives it. */
+  without(gap: CheckpointGap): Reading
 }
 
 /** Returns the changes that an attempt's log shows. A turn that is running gives its edits so far. */
@@ -45,7 +47,7 @@ async function loggedIn(dsh: Dsh, run: Run, { sessionId, seen, summaries = [] }:
 async function read(services: FileServices, run: Run, attempt: Attempt): Promise<Reading> {
   const { position } = attempt
   const [logged, kept] = await Promise.all([loggedIn(services.dsh, run, attempt), spansOf(services, run, [attempt])])
-  const without = (gap: CheckpointGap): Reading => ({ position, spans: [], gap, unkept: [], logged })
+  const without = (gap: CheckpointGap): Reading => ({ position, spans: [], gap, unkept: [], logged, without })
   const { spans, gaps } = kept
   if (gaps[0]) return without(gaps[0])
 
@@ -68,7 +70,14 @@ async function read(services: FileServices, run: Run, attempt: Attempt): Promise
     const isUnkept = unkept.some(other => other === path || (other.endsWith('/') && path.startsWith(other)))
     return isUnkept ? { ...file, path } : []
   })
-  return { position, spans, gap: unseen.gap ?? null, unkept, logged: { files, unlisted: 0, fileToolsOnly: false } }
+  return {
+    position,
+    spans,
+    gap: unseen.gap ?? null,
+    unkept,
+    logged: { files, unlisted: 0, fileToolsOnly: false },
+    without,
+  }
 }
 
 /** Reads the attempts whose changes are still in the directory: those of one phase, or all of them. */
@@ -78,7 +87,7 @@ function readAll(services: FileServices, run: Run, position?: number): Promise<R
   return Promise.all(wanted.map(attempt => read(services, run, attempt)))
 }
 
-async function combined(services: FileServices, run: Run, readings: Reading[]): Promise<Changes> {
+async function compared(services: FileServices, run: Run, readings: Reading[]): Promise<Changes> {
   const spans = readings.flatMap(reading => reading.spans)
   const kept = await workIn(services, run, spans)
   const logged = readings.map(reading => reading.logged)
@@ -88,6 +97,16 @@ async function combined(services: FileServices, run: Run, readings: Reading[]): 
     fileToolsOnly: logged.some(({ fileToolsOnly }) => fileToolsOnly),
     unlisted: logged.reduce((sum, { unlisted }) => sum + unlisted, 0),
     ...(await asidesIn(services, run, spans, kept)),
+  }
+}
+
+/** Checkpoints that cannot be read cost their diffs, and hold up nothing that asks what changed. */
+async function combined(services: FileServices, run: Run, readings: Reading[]): Promise<Changes> {
+  try {
+    return await compared(services, run, readings)
+  } catch (error) {
+    const logged = readings.map(reading => (reading.spans.length > 0 ? reading.without(gapOf(error)) : reading))
+    return compared(services, run, logged)
   }
 }
 

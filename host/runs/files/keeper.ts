@@ -15,7 +15,7 @@ async function noteLosses({ runs, engine, checkpoints }: FileServices, directory
       const remains = await checkpoints.remainsOf(directory, pair)
       if (remains !== pair) replacements.push({ pair, remains })
     }
-    if (replacements.length > 0) engine.dispatch(run.ref, { type: 'damaged', replacements })
+    if (replacements.length > 0) engine.dispatch(run.ref, { type: 'damaged', replacements, at: Date.now() })
   }
 }
 

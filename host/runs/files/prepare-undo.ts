@@ -17,6 +17,7 @@ import { barsUndo, keptUndos } from '../model/undo-offers.ts'
 import { spansOf, unseenIn } from './attempt-spans.ts'
 import { doubtsIn, unlessEmpty } from './compared.ts'
 import { commitsThatStay, currentBranch, obstacleOfBranch } from './git-state.ts'
+import { directoriesOf } from './prune.ts'
 import type { FileServices } from './services.ts'
 
 /**
@@ -41,23 +42,32 @@ interface Share {
   shown(path: string): string
 }
 
+const gapOfUndo = ({ damaged }: Undo): CheckpointGap | undefined => (damaged ? { reason: 'damaged' } : undefined)
+
 async function workToUndo(services: FileServices, asked: Run, target: UndoTarget): Promise<WorkToUndo> {
-  const { runs, engine } = services
+  const { runs, engine, checkpoints } = services
   // The checkpoint after an executor's last turn in these files may be under way.
   const sharing = runs.list().filter(other => shareFiles(asked, other))
   await Promise.all(sharing.map(({ ref }) => engine.checkpointed(ref)))
+  // What damage has cost must be on record before the work is read from it.
+  await orRefuse('undo-failed', () => Promise.all(directoriesOf(asked).map(one => checkpoints.inspect(one))))
   const run = runs.get(asked.ref)
   if (!run || isInTransit(statusOf(run))) throw new Refusal('run-changed')
   if (target === 'reinstate') {
     const last = run.undos?.at(-1)
     if (!last) throw new Refusal('run-changed')
     const { position, sessionIds } = last
-    return { run, undo: { position, sessionIds, reinstates: true }, pairs: last.pairs }
+    return { run, undo: { position, sessionIds, reinstates: true }, pairs: last.pairs, gap: gapOfUndo(last) }
   }
   if (typeof target === 'object') {
     const kept = keptUndos(run).find(({ at }) => at === target.removedAt)
     if (!kept) throw new Refusal('no-checkpoints')
-    return { run, undo: { position: kept.position, sessionIds: [], bringsBack: true }, pairs: kept.pairs }
+    return {
+      run,
+      undo: { position: kept.position, sessionIds: [], bringsBack: true },
+      pairs: kept.pairs,
+      gap: gapOfUndo(kept),
+    }
   }
   const attempts = attemptsFrom(run, target)
   if (attempts.length === 0) throw new Refusal('run-changed')

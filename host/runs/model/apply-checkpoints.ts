@@ -2,7 +2,7 @@
 import { isSame, withAttempt } from './changing.ts'
 import type { CheckpointEvent } from './events.ts'
 import type { Attempt, Presence, Run } from './run.ts'
-import { type AttemptCheckpoints, authorOf, doubtIn, type Span } from './spans.ts'
+import { type AttemptCheckpoints, authorOf, doubtIn, type OpenSpan, type Span } from './spans.ts'
 
 export function withPresence(run: Run, sessionId: string, presence: Presence | undefined): Run {
   if (isSame(run.presence?.[sessionId], presence)) return run
@@ -25,13 +25,15 @@ function moved(kept: AttemptCheckpoints, event: Exclude<CheckpointEvent, { type:
       return kept
     case 'looked':
       return { spans: event.ended.reduce(appended, spans), open: event.open, until: open ? event.at : kept.until }
-    case 'checkpoint-failed': {
-      // The checkpoints that were taken stay, since they may hold the only copy of a file. The executor works on
-      // unseen, so what has changed since the last one is no longer known to be somebody else's.
-      const unclosed = open && { ...open, by: undefined, after: open.before, to: event.at, unclosed: true }
-      return { spans: unclosed ? [...spans, unclosed] : spans, gap: event.gap }
-    }
+    case 'checkpoint-failed':
+      // The checkpoints that were taken stay, since they may hold the only copy of a file.
+      return { spans: open ? [...spans, leftUnclosed(open, event.at)] : spans, gap: event.gap }
   }
+}
+
+/** The executor works on unseen, so what has changed since the last checkpoint is no longer known to be others'. */
+export function leftUnclosed(open: OpenSpan, to: number): Span {
+  return { ...open, by: undefined, after: open.before, to, unclosed: true }
 }
 
 const changesNothing = ({ before, after, headBefore, headAfter, unclosed }: Span): boolean =>

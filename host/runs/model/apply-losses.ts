@@ -1,4 +1,5 @@
 /** This file says what a run keeps when it loses checkpoints that it still needs. */
+import { leftUnclosed } from './apply-checkpoints.ts'
 import { isAtWork } from './attempts.ts'
 import type { Replacement } from './events.ts'
 import { type Attempt, isOver, type Run } from './run.ts'
@@ -20,8 +21,8 @@ export function afterDropping(run: Run): Run {
   return isDroppable(run) ? { ...run, attempts: run.attempts.map(dropped) } : run
 }
 
-/** Puts what is left of each damaged pair in its place. The attempts whose work or undo it held get a gap. */
-export function afterDamage(run: Run, replacements: Replacement[]): Run {
+/** Puts what is left of each damaged pair in its place. The attempts whose work it held get a gap. */
+export function afterDamage(run: Run, replacements: Replacement[], at: number): Run {
   const replacementOf = ({ before, after }: PlacedPair): Replacement | undefined =>
     replacements.find(({ pair }) => pair.before === before && pair.after === after)
   function remains<T extends PlacedPair>(pair: T): T[] {
@@ -29,15 +30,14 @@ export function afterDamage(run: Run, replacements: Replacement[]): Run {
     if (!found) return [pair]
     return found.remains ? [{ ...pair, ...found.remains }] : []
   }
-  const inUndo = <T extends Undo>(undo: T): T => ({ ...undo, pairs: undo.pairs.flatMap(remains) })
-  const damagedUndos = [...(run.undos ?? []), run.undoing ?? []].flat().filter(({ pairs }) => pairs.some(replacementOf))
+  const inUndo = <T extends Undo>(undo: T): T =>
+    undo.pairs.some(replacementOf) ? { ...undo, pairs: undo.pairs.flatMap(remains), damaged: true } : undo
 
   function inAttempt(attempt: Attempt): Attempt {
     if (!attempt.checkpoints) return attempt
     const { spans, open, gap }: AttemptCheckpoints = attempt.checkpoints
-    const all = open ? [...spans, { ...open, after: open.before, to: open.from, unclosed: true }] : spans
-    const isHit = all.some(replacementOf) || damagedUndos.some(undo => undo.sessionIds.includes(attempt.sessionId))
-    if (!isHit) return attempt
+    const all = open ? [...spans, leftUnclosed(open, at)] : spans
+    if (!all.some(replacementOf)) return attempt
     const checkpoints: AttemptCheckpoints = {
       spans: all.flatMap(remains),
       gap: gap && barsUndo(gap) ? gap : { reason: 'damaged' },

@@ -10,7 +10,7 @@ import type { Undo } from './spans.ts'
 
 /** Keeps undos that cannot be undone, for the sake of the files that they removed. */
 export function retired(run: Run, undos: Undo[] = []): Run {
-  const withFiles = undos.filter(({ pairs }) => pairs.length > 0)
+  const withFiles = undos.filter(({ pairs, damaged }) => pairs.length > 0 || damaged)
   return withFiles.length > 0 ? { ...run, pastUndos: [...(run.pastUndos ?? []), ...withFiles] } : run
 }
 

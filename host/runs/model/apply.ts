@@ -98,7 +98,7 @@ function move(run: Run, event: RunEvent): Run {
     case 'cleared':
       return withoutCheckpoints(run)
     case 'damaged':
-      return afterDamage(run, event.replacements)
+      return afterDamage(run, event.replacements, event.at)
     case 'dropped':
       return afterDropping(run)
     case 'undo-ordered':

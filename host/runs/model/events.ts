@@ -52,7 +52,7 @@ export type Fact =
   | { type: 'hindered'; failure: Failure; at: number }
   | { type: 'unhindered' }
   /** A damaged store has lost some of the run's checkpoints. */
-  | { type: 'damaged'; replacements: Replacement[] }
+  | { type: 'damaged'; replacements: Replacement[]; at: number }
   /** The run's spans give way to newer ones, since the stores are full. */
   | { type: 'dropped' }
   | { type: 'checkouts-gone'; directories: string[] }

@@ -85,6 +85,8 @@ export const storedUndo = v.object({
   pairs: v.array(pair),
   /** The undo leaves these files alone. */
   left: v.optional(v.array(v.string())),
+  /** Damage to the checkpoints has taken some of its files. */
+  damaged: v.optional(v.boolean()),
   /** This undo takes the last undo back. */
   reinstates: v.optional(v.boolean()),
   /** This undo only writes files that an earlier one removed, and covers no attempt. */

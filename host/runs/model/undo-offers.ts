@@ -19,7 +19,7 @@ export const barsUndo = ({ reason }: CheckpointGap): boolean =>
 
 /** Lists the undos that wrote files, oldest first. */
 export const keptUndos = ({ pastUndos = [], undos = [] }: Run): Undo[] =>
-  [...pastUndos, ...undos].filter(({ pairs }) => pairs.length > 0).sort((a, b) => a.at - b.at)
+  [...pastUndos, ...undos].filter(({ pairs, damaged }) => pairs.length > 0 || damaged).sort((a, b) => a.at - b.at)
 
 function kindOf({ bringsBack, reinstates }: Undo): UndoOffers['kept'][number]['kind'] {
   if (bringsBack) return 'bring-back'

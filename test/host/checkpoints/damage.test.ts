@@ -4,6 +4,7 @@ import * as fs from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { blobOf } from '../../../host/checkpoints/trees.ts'
+import { prune } from '../../../host/runs/files/prune.ts'
 import { World } from '../runs/world.ts'
 import { project } from './project.ts'
 
@@ -53,6 +54,62 @@ test.each([
   expect(await gapsOf(world)).toEqual([undefined, undefined])
   expect(await world.undo(0)).toBeUndefined()
   expect(world.files()).toEqual({ 'shared': 'original', 'old-1': '1', 'old-2': '2', 'old-3': '3', 'old-4': '4' })
+})
+
+test.each([
+  ['emptied', inEach('pack', file => rewrite(file, () => '')), false],
+  ['deleted', inEach('*', fs.rmSync), false],
+  ['deleted while DSH is off', inEach('*', fs.rmSync), true],
+])('with every pack %s, the next phase starts and has checkpoints again', async (_, mishap, restarts) => {
+  const world = await afterPhaseOne()
+  const files = world.files()
+  mishap(world.project.home)
+  if (restarts) await world.restart()
+  const { phases } = await world.get('run.files', { run: (await world.tab()).ref })
+  expect(phases[0].gap).toEqual({ reason: 'damaged' })
+  expect(await world.startNext()).toBeUndefined()
+  expect((await world.tab()).undo.phases).toMatchObject([
+    { undo: false, gap: { reason: 'damaged' } },
+    { undo: true, gap: null },
+  ])
+  await world.undo(1)
+  expect(world.files()).toEqual(files)
+})
+
+test.each([true, false])('a lost file holds up no phase, with checkpoints on: %s', async checkpoints => {
+  const world = await afterPhaseOne()
+  const { preferences } = world.host.services
+  const settings = { ...preferences.settings(), checkpoints }
+  preferences.settings = () => settings
+  damageText(world.project.home, '1')
+  expect(await world.startNext()).toBeUndefined()
+  expect((await world.tab()).state).toBe('done')
+  expect((await world.get('run.files', { run: (await world.tab()).ref })).phases).toMatchObject([
+    { gap: { reason: 'damaged' } },
+    { gap: checkpoints ? null : { reason: 'off' } },
+  ])
+})
+
+test('a lost file costs an undo only itself, also after pruning and a restart', async () => {
+  const world = await afterPhaseOne()
+  const { ref } = await world.tab()
+  damageText(world.project.home, '1')
+  const preview = await world.get('run.undoPreview', { run: ref, position: 0 })
+  expect(preview).toMatchObject({ gap: { reason: 'damaged' }, files: [{ path: 'new-1/file' }, { path: 'shared' }] })
+  await prune(world.host.services, world.project.directory)
+  expect(packsIn(world.project.home)).toHaveLength(1)
+  await world.restart()
+  expect(await world.undo(0)).toBeUndefined()
+  expect(world.files()).toEqual({ 'shared': 'original', 'old-2': '2', 'old-3': '3', 'old-4': '4' })
+})
+
+test('undoing an undo says that the damage took one of its files', async () => {
+  const world = await afterPhaseOne()
+  const work = world.files().shared
+  await world.undo(0)
+  damageText(world.project.home, work)
+  const preview = await world.get('run.reinstatePreview', { run: (await world.tab()).ref })
+  expect(preview).toMatchObject({ gap: { reason: 'damaged' }, files: [{ path: 'old-1', action: 'delete' }] })
 })
 
 test('an undo whose checkpoints went while DSH was off ends, and says so', async () => {

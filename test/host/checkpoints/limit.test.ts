@@ -13,8 +13,9 @@ vi.mock(import('../../../host/contract/limits.ts'), async original => {
 class Filling extends World {
   bytes = 0
 
-  async act(_session, phase) {
-    this.project.write(phase === 1 ? { data: randomBytes(this.bytes) } : { shared: randomBytes(8) })
+  async act(session, phase) {
+    const files = phase === 1 ? { data: randomBytes(this.bytes) } : { shared: randomBytes(8) }
+    await this.host.act(session, () => this.project.write(files))
   }
 
   /** Runs a plan of its own planner. Its file is then deleted, so that only its checkpoints hold it. */
@@ -70,6 +71,20 @@ test('what an undo deleted stays when its run gives way', async () => {
   expect(await world.click('run.reinstate', { run: undone, digest })).toBeUndefined()
   expect(readFileSync(world.project.at('data')).equals(data)).toBe(true)
   expect(await world.gapsOf('source-undone')).toEqual(['dropped'])
+})
+
+test('so does what an undo deleted before a redo', async () => {
+  const world = await filling()
+  const run = await world.run('source', 300_000)
+  const data = readFileSync(world.project.at('data'))
+  expect(await world.redo(0)).toBeUndefined()
+  await world.run('source-next', 500_000)
+  const { phases, kept } = (await world.tab()).undo
+  expect(phases[0].gap).toEqual({ reason: 'dropped' })
+  const { at } = kept[0]
+  const { digest } = await world.get('run.bringBackPreview', { run, at })
+  expect(await world.click('run.bringBack', { run, at, digest, paths: ['data'] })).toBeUndefined()
+  expect(readFileSync(world.project.at('data')).equals(data)).toBe(true)
 })
 
 test('no run gives way to a checkpoint that would not fit even then', async () => {
