@@ -11,9 +11,10 @@ import { titleOf } from '../plan/title.ts'
 import { quoted } from '../revision/comments.ts'
 import { draftOf } from '../revision/draft.ts'
 import { anyNamedSubject, discardEdit, storeComment, storeEdit } from '../revision/edits.ts'
+import { fileChangeOf } from '../revision/file-change.ts'
 import { likelyPlans } from '../revision/likely-plans.ts'
 import { markupOf, ownerOf, textsOf } from '../revision/markup.ts'
-import { fileChangeOf, readPlanAt } from '../revision/plan-file.ts'
+import { readPlanAt } from '../revision/plan-file.ts'
 import { ownFileOf, savePlan } from '../revision/save.ts'
 import type { RevisionServices } from '../revision/services.ts'
 import { stalenessOf } from '../revision/stale.ts'
@@ -71,7 +72,7 @@ export async function revisingOf(services: RevisionServices, subject: Subject): 
     draft: draftOf(subject, markup),
     ownFile: ownFileOf(services, subject),
     ...staleness,
-    file: await fileChangeOf(subject, texts.chosen),
+    file: await fileChangeOf(services, subject),
     unreadable: services.revisions.damage(ownerOf(subject)),
   }
 }

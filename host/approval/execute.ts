@@ -7,6 +7,7 @@ import { failureOf, Refusal } from '../contract/refusal.ts'
 import type { Review } from '../dsh/port.ts'
 import { digestOf } from '../hash.ts'
 import { safeguardsOf } from '../plan/phases/safeguards.ts'
+import { fileChangeOf } from '../revision/file-change.ts'
 import { revisionOf } from '../revision/markup.ts'
 import { pendingOf } from '../runs/model/attempts.ts'
 import { firstRunOf } from '../runs/start/compose.ts'
@@ -53,6 +54,7 @@ async function begin(
   operation: Operation,
 ): Promise<Execution> {
   const subject = await namedSubject(services.dsh, request.review)
+  const file = request.fileUnchanged ? await fileChangeOf(services, subject) : undefined
   const standing = await standingOf(services, subject)
   if (standing.state === 'executed' && standing.grounds.request === key)
     return { route: request.route, sessionId: standing.sessionId, warnings: [] }
@@ -60,6 +62,7 @@ async function begin(
   if (unfinished?.attempts[0]?.request === key) return retryFresh(services, subject, unfinished)
   const review = authorize(services, standing)
   if (request.unedited && revisionOf(services.revisions, subject)) throw new Refusal('revision-changed')
+  if (file?.state === 'changed') throw new Refusal('file-changed', { detail: file.saved?.path })
   const start = { ...revisedSubject(services, subject, request.revision), request, key }
   withdrawDelivery(subject.session, subject.plan.deliveryId)
 

@@ -91,6 +91,8 @@ const run = {
   revision,
   /** The sender knows of no edit. If there is one, the request is refused instead of running the original. */
   unedited: v.optional(v.boolean()),
+  /** The sender knows of no change to the plan's file. If there is one, the request is refused too. */
+  fileUnchanged: v.optional(v.boolean()),
   requestId,
   /** Absent: the session's current model. */
   model: v.optional(modelChoice),

@@ -71,6 +71,11 @@ export interface StaleFile {
   deleted: boolean
 }
 
+/** The plan's file no longer says what was read from it. With `saved` it is a file that the plan was saved to. */
+export type FileDrift =
+  | { state: 'changed'; saved?: { path: string; text: string } }
+  | { state: 'unreadable'; failure: Failure }
+
 /** What the user has done to a plan, and what has happened to it since they last saw it. */
 export interface Revising {
   /** The user's edit of this plan, and how it differs. */
@@ -95,8 +100,7 @@ export interface Revising {
   stale: StaleFile[]
   /** A plan file that we did not save: nothing before `since` is known, nor whether the `absent` files ever existed. */
   undated?: { since: number; absent: string[] }
-  /** The plan's file no longer says what was read from it. */
-  file?: { state: 'changed' } | { state: 'unreadable'; failure: Failure }
+  file?: FileDrift
   /** An edit or comments may be stored that cannot be read. */
   unreadable?: Failure
 }

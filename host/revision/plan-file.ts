@@ -2,10 +2,10 @@
 import { stat } from 'node:fs/promises'
 import { homedir } from 'node:os'
 import { join } from 'node:path'
-import { countChars, LIMITS, type Revising } from '../contract.ts'
+import { countChars, LIMITS } from '../contract.ts'
 import { failureOf, orRefuse, Refusal } from '../contract/refusal.ts'
 import type { Session } from '../dsh/port.ts'
-import type { Subject } from '../session/subject.ts'
+import { sha256 } from '../hash.ts'
 import { frontMatterOf, normalized } from '../plan/markdown/blocks.ts'
 import { todosOf } from '../plan/markdown/todos.ts'
 import { typedPath } from '../plan/typed-path.ts'
@@ -55,13 +55,5 @@ export async function readPlanFile(session: Session, typed: string): Promise<Pla
   })
 }
 
-/** Whether a plan's file still says what was read from it, or else what would run. */
-export async function fileChangeOf({ session, plan }: Subject, chosen: string): Promise<Revising['file']> {
-  if (plan.origin.kind !== 'file') return undefined
-  try {
-    const now = await readPlanAt(session, plan.origin.path)
-    return now.plan === plan.plan || now.plan === partsOf(chosen).plan ? undefined : { state: 'changed' }
-  } catch (error) {
-    return { state: 'unreadable', failure: failureOf(error) }
-  }
-}
+/** Is equal for texts that would be read from a file as the same plan. */
+export const hashAsFile = (text: string): string => sha256(partsOf(text).plan.trimEnd())

@@ -8,6 +8,7 @@ import type { Subject } from '../session/subject.ts'
 import type { Copy, Markup } from '../storage/revisions.ts'
 import { changeMarkup, type CurrentMarkup, markupOf, revisionOf } from './markup.ts'
 import { findNamedFiles, fromDirectory, namedAmong, staleAmong } from './named-files.ts'
+import { hashAsFile } from './plan-file.ts'
 import type { RevisionServices } from './services.ts'
 
 /** When a plan was written, and which of the files that it names have existed since. */
@@ -37,7 +38,7 @@ function withCopy(
   known: Knowledge,
 ): Copy[] {
   const path = join(directory, from)
-  const copy = { path, directory, notedAt: Date.now(), ...fingerprintOf(text), ...known }
+  const copy = { path, directory, notedAt: Date.now(), ...fingerprintOf(text), hash: hashAsFile(text), ...known }
   return [...copies.filter(other => other.path !== path), copy]
 }
 

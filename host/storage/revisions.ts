@@ -21,6 +21,8 @@ const copy = v.object({
   /** These tell the plan, touched up, from another. Earlier releases wrote only `fingerprint`. */
   phrases: v.optional(v.array(v.number())),
   fingerprint: v.optional(v.array(v.string())),
+  /** Tells whether the file has changed since. Earlier releases did not note it. */
+  hash: v.optional(v.string()),
   writtenAt: v.number(),
   /** `writtenAt` is only when the file was last saved before we first read it. */
   datedByFile: v.boolean(),

@@ -290,6 +290,27 @@ describe('a plan file', () => {
     expect((await session.shown()).file).toMatchObject({ state: 'unreadable', failure: { code: 'file-missing' } })
   })
 
+  test('that this session saved is known to have changed, until its text is used', async () => {
+    const { at, write, open } = project()
+    const planner = open()
+    const change = async () => (await planner.shown()).file
+    planner.submit(PLAN)
+    await planner.ask('plan.save', { path: '计划.md' })
+    write('计划.md', `\uFEFF${PLAN.replaceAll('\n', '\r\n')}\r\n`)
+    await planner.ask('revision.use', { text: `${PLAN}Only in the dialog.\n` })
+    planner.submit(`${PLAN}Only in the next draft.\n`)
+    expect(await change()).toBeUndefined()
+
+    const text = '# Written anew\n'
+    write('计划.md', text)
+    expect(await change()).toEqual({ state: 'changed', saved: { path: '计划.md', text } })
+    await planner.ask('revision.use', { text })
+    expect(await change()).toBeUndefined()
+    await planner.ask('revision.discard')
+    rmSync(at('计划.md'))
+    expect(await change()).toBeUndefined()
+  })
+
   test('that we saved warns of changed and renamed files after a touch-up, in any session', async () => {
     const { at, write, open } = project()
     for (const path of ['src/a.ts', 'src/b.ts']) write(path, '', 5)

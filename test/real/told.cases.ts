@@ -4,8 +4,8 @@ import { join } from 'node:path'
 import { beforeEach, describe, expect, test } from 'vitest'
 import { LIMITS } from '../../host/contract.ts'
 import { planFileNotice } from '../../host/prompts/runs/brief.ts'
-import { CREATE, PRO } from '../dsh/choices.ts'
-import { occurrences } from '../dsh/outcome.ts'
+import { CREATE, PRO, refusal } from '../dsh/choices.ts'
+import { expectNotRun, occurrences } from '../dsh/outcome.ts'
 import { eachPhase, finishPhase, phasedPlan, phaseSays, phaseScript, runWith, startPhased } from '../dsh/phases.ts'
 import { call, explore, news, PLAN, SUMMARY } from '../dsh/script.ts'
 import { until } from '../dsh/until.ts'
@@ -198,6 +198,14 @@ describe("the plan's file", () => {
     )
     const executor = session.sibling((await dsh.api.get('execute', { review, route })).sessionId)
     expect(occurrences((await executor.executed()).text, 'do not do them again:\n- "Phase 1: Store"\n\n')).toBe(1)
+  })
+
+  test.each([fromFile, saved])('has changed unseen, so nothing runs: %o', async prepare => {
+    const { session, review } = await prepare()
+    writeFileSync(join(session.workspace.path, '计划 one.md'), `${PLAN}\nAnd more.\n`)
+    const reply = await dsh.api.ask('execute', { review, route: 'in-place', fileUnchanged: true })
+    expect(reply).toMatchObject(refusal('file-changed'))
+    await expectNotRun(session)
   })
 
   test("is named after DSH's own Approve too", async () => {

@@ -51,7 +51,16 @@ describe('choosing', () => {
     await closed()
     const model = { provider: 'deepseek', model: 'deepseek-v4-pro', effort: 'max' }
     expect(requests('execute')).toEqual([
-      { route: 'in-place', review, model, note: '跳过 step 3', language: 'en', requestId, unedited: true },
+      {
+        route: 'in-place',
+        review,
+        model,
+        note: '跳过 step 3',
+        language: 'en',
+        requestId,
+        unedited: true,
+        fileUnchanged: true,
+      },
     ])
     expect(localStorage).toHaveLength(0)
   })
@@ -299,6 +308,7 @@ describe('compaction', () => {
     expect(requests('execute')[1]).toEqual({
       ...way,
       unedited: true,
+      fileUnchanged: true,
       review,
       model: currentModel,
       note: 'Be quick',
@@ -353,7 +363,15 @@ describe('a fresh session', () => {
     await confirmFresh(user)
     await closed()
     expect(requests('execute')).toEqual([
-      { ...asked, route: 'fresh', model: currentModel, shown: shown.shown, requestId, unedited: true },
+      {
+        ...asked,
+        route: 'fresh',
+        model: currentModel,
+        shown: shown.shown,
+        requestId,
+        unedited: true,
+        fileUnchanged: true,
+      },
     ])
     expect(requests('openSession')).toEqual(['target'])
   })

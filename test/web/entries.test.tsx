@@ -76,7 +76,9 @@ test('one click approves the review on the card, not the plan that was known bef
   await waitFor(() => expect(approve).toBeEnabled())
   await user.click(approve)
   await waitFor(() => expect(requests('openSession')).toEqual(['target']))
-  expect(requests('execute')).toEqual([{ route: 'fresh', review: newer, language: 'en', unedited: true }])
+  expect(requests('execute')).toEqual([
+    { route: 'fresh', review: newer, language: 'en', unedited: true, fileUnchanged: true },
+  ])
 })
 
 test('a refused Retry in the header is explained in the dialog', async () => {

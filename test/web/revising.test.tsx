@@ -159,3 +159,20 @@ test('a commented section that only moved is said to have moved', async () => {
   load({ revising: revising({ draft: { since: 'draft', changes: [], answered } }) })
   expect(await screen.findByRole('group', { name: /Steps/ })).toHaveTextContent(/was moved\.Its text is the same\.$/)
 })
+
+test("a saved file that changes unseen stops the start, and its text can replace the user's edit for a while", async () => {
+  const file = { state: 'changed', saved: { path: 'plan.md', text: TYPED } }
+  const edited = { revising: revising({ revision }) }
+  const { moveOn, requests } = load(edited, { execute: refuse({ code: 'file-changed' }) })
+  await press('Execute plan')
+  await screen.findByText(/^The plan’s file has changed, so nothing was executed/)
+  await moveOn({ revising: revising({ revision, file }) })
+  await press('Start fresh and execute…')
+  await screen.findByText(/^plan\.md has changed since you saved/)
+  await press('All options')
+  await press('Execute plan')
+  await waitFor(() => expect(requests('execute')).toMatchObject([{ fileUnchanged: true }, { fileUnchanged: false }]))
+  await press('Use the file’s text')
+  await press('Undo')
+  await waitFor(() => expect(requests('revision.use')).toMatchObject([{ text: TYPED }, { text: revision.text }]))
+})

@@ -22,8 +22,8 @@ export function useSections(review: ReviewRef, text: string, enabled: boolean) {
   })
 }
 
-/** `typing` is discarded with the stored edit. */
-type Change = { kind: 'use' | 'send'; text: string } | { kind: 'discard'; typing?: UnusedEdit }
+/** `typing` is discarded with the stored edit. `replace` uses a text that does not build on it, so it can be undone. */
+type Change = { kind: 'use' | 'replace' | 'send'; text: string } | { kind: 'discard'; typing?: UnusedEdit }
 
 /**
  * Changes the stored edit, unless it is no longer the one in `data`. `send` stores it first, so that a refusal loses
@@ -51,7 +51,10 @@ export function useRevision(
       setDiscarded(data, { used: revision?.text, unused: change.typing ? [...earlier, change.typing] : earlier })
     } else if (revision || change.text !== asTyped(data.plan)) {
       await call('revision.use', { review, text: change.text, replaces })
-      setDiscarded(data, { unused: earlier.filter(({ text }) => text !== asTyped(change.text)) })
+      setDiscarded(data, {
+        used: change.kind === 'replace' ? revision?.text : undefined,
+        unused: earlier.filter(({ text }) => text !== asTyped(change.text)),
+      })
     }
   }
 
@@ -96,7 +99,7 @@ export function useSavePlan(review: ReviewRef, revision: string | undefined) {
 }
 
 /** Takes the plan's file as it is now. */
-export function useReread(review: ReviewRef, onReread?: (review: ReviewRef) => void) {
+export function useReread(review: ReviewRef, onReread: (review: ReviewRef) => void) {
   const call = useCall()
   const refresh = useRefresh()
   const { report } = useFlow(review.sessionId)
@@ -105,7 +108,7 @@ export function useReread(review: ReviewRef, onReread?: (review: ReviewRef) => v
     onError: report,
     async onSettled(reread) {
       await refresh({ type: 'session-changed', sessionId: review.sessionId })
-      if (reread) onReread?.(reread)
+      if (reread) onReread(reread)
     },
   })
 }

@@ -35,7 +35,11 @@ export function useRun(sessionId: string) {
   function ask(action: Action) {
     switch (action.kind) {
       case 'execute':
-        return call('execute', { ...action.request, unedited: action.request.revision === undefined })
+        return call('execute', {
+          fileUnchanged: true,
+          ...action.request,
+          unedited: action.request.revision === undefined,
+        })
       case 'retry':
         return call('retry', { review: action.review })
       case 'wait':

@@ -53,9 +53,9 @@ export function usualWay(
   estimate: Estimate | undefined,
   note: string,
 ) {
-  const { earlierRevision, comments, stale } = data.revising
+  const { earlierRevision, comments, stale, file } = data.revising
   const model = listedModel(data.catalog, usual.model)
-  if (!model || data.ranBefore || earlierRevision || comments.length > 0 || stale.length > 0) return null
+  if (!model || data.ranBefore || earlierRevision || comments.length > 0 || stale.length > 0 || file) return null
 
   const { route = 'in-place', compactionMode: mode = data.settings.compactionMode } = usual
   const lacks = (wanted: Feature) => data.unavailable.some(({ feature }) => feature === wanted)

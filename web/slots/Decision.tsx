@@ -95,6 +95,7 @@ export function Decision({ data, step, problem, progress }: Props) {
       ...way,
       review: seen,
       revision,
+      fileUnchanged: data.revising.file?.state !== 'changed',
       model: choices.model,
       note: wholeNote,
       language,
@@ -159,7 +160,7 @@ export function Decision({ data, step, problem, progress }: Props) {
   const notices = replaced ? (
     <ProblemNotice problem={{ code: 'plan-changed' }} actions={acceptButton} />
   ) : (
-    <DecisionNotices data={data} problem={problem} turnRunning={turnRunning} gone={gone} />
+    <DecisionNotices data={data} problem={problem} turnRunning={turnRunning} gone={gone} onOtherText={accept} />
   )
   const common = { data, model, choices, notices, blocked, starting, onChange: change }
 
@@ -202,7 +203,7 @@ export function Decision({ data, step, problem, progress }: Props) {
             onSwitch={() => switchTo(otherPlan.review)}
           />
         )}
-        <PlanPanel data={data} onEdit={() => goTo('edit')} onReread={setSeen} />
+        <PlanPanel data={data} onEdit={() => goTo('edit')} />
       </OptionsView>
     </Step>
   )

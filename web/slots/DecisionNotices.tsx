@@ -1,13 +1,15 @@
 import { useTranslation } from 'react-i18next'
-import type { DialogData } from '../../host/contract.ts'
+import type { DialogData, ReviewRef } from '../../host/contract.ts'
 import { Notice } from '../components/controls/Notice.tsx'
 import { ProblemNotice } from '../components/controls/ProblemNotice.tsx'
 import { RanBefore } from '../components/dialog/RanBefore.tsx'
 import { UnsentNote } from '../components/dialog/UnsentNote.tsx'
+import { PlanFileChange } from '../components/revision/PlanFileChange.tsx'
 import type { Problem } from '../failure.ts'
 import { useFlow } from '../hooks/useFlow.ts'
 import { useHost } from '../hooks/useHost.ts'
 import { useOtherNotes } from '../hooks/useNote.ts'
+import { useReread, useRevision } from '../hooks/useRevision.ts'
 import type { Gone } from '../plan/kept-choices.ts'
 import { Beside } from './Beside.tsx'
 
@@ -16,15 +18,19 @@ interface Props {
   problem: Problem | undefined
   turnRunning: boolean
   gone: Gone[]
+  /** The user has chosen the text of the plan's file, so need not be warned that the plan is another. */
+  onOtherText(review: ReviewRef): void
 }
 
 /** What the user should know before executing the plan, on any route. */
-export function DecisionNotices({ data, problem, turnRunning, gone }: Props) {
+export function DecisionNotices({ data, problem, turnRunning, gone, onOtherText }: Props) {
   const { t, i18n } = useTranslation()
   const { sessionId } = data.review
   const { close, report } = useFlow(sessionId)
   const { openSession } = useHost()
   const otherNotes = useOtherNotes(data.review)
+  const reread = useReread(data.review, onOtherText)
+  const revision = useRevision(data, { after: () => onOtherText(data.review) })
   const goneNames = gone.map(({ choice, id }) =>
     t(`remember.${choice}`, { model: id, effort: id, preset: id, permission: id }),
   )
@@ -32,6 +38,14 @@ export function DecisionNotices({ data, problem, turnRunning, gone }: Props) {
     <>
       {problem && <ProblemNotice problem={problem} />}
       {data.storage && data.storage.code !== problem?.code && <ProblemNotice problem={data.storage} tone="warning" />}
+      {data.revising.file && (
+        <PlanFileChange
+          change={data.revising.file}
+          busy={reread.isPending || revision.isPending}
+          onReread={() => reread.mutate()}
+          onUse={text => revision.mutate({ kind: 'replace', text })}
+        />
+      )}
       <Beside sessionId={sessionId} onLeave={close} />
       {data.ranBefore && (
         <RanBefore

@@ -1,13 +1,13 @@
 import { useState } from 'react'
 import { useTranslation } from 'react-i18next'
-import type { DialogData, ReviewRef } from '../../host/contract.ts'
+import type { DialogData } from '../../host/contract.ts'
 import { FileNotices } from '../components/revision/FileNotices.tsx'
 import { LeftBehind } from '../components/revision/LeftBehind.tsx'
 import { PlanNotices } from '../components/revision/PlanNotices.tsx'
 import { PlanView } from '../components/revision/PlanView.tsx'
 import { SaveForm } from '../components/revision/SaveForm.tsx'
 import { problemOf } from '../failure.ts'
-import { useReread, useRevision, useSavePlan, useUndo } from '../hooks/useRevision.ts'
+import { useRevision, useSavePlan, useUndo } from '../hooks/useRevision.ts'
 import { useUnusedEdit } from '../hooks/useUnusedEdit.ts'
 import { chosenText, defaultPlanPath, noteWithComments } from '../plan/revision.ts'
 import { discardUnusedEdit, replaceUnusedEdit, unsavedComments } from '../plan/typing.ts'
@@ -16,12 +16,10 @@ interface Props {
   data: DialogData
   /** Absent once the plan is approved: it can then only be read and saved. */
   onEdit?(): void
-  /** The user asked for this newer plan, so need not be warned of it. */
-  onReread?(review: ReviewRef): void
 }
 
 /** The plan at the top of the dialog, with what the user should know before running it. */
-export function PlanPanel({ data, onEdit, onReread }: Props) {
+export function PlanPanel({ data, onEdit }: Props) {
   const { t } = useTranslation()
   const { review, revising } = data
   const ran = data.standing.state === 'executed'
@@ -31,7 +29,6 @@ export function PlanPanel({ data, onEdit, onReread }: Props) {
   const unused = useUnusedEdit(data)
   const revision = useRevision(data)
   const undo = useUndo(data, used => revision.mutate({ kind: 'use', text: used }))
-  const reread = useReread(review, onReread)
   const save = useSavePlan(review, hash)
   const [savingTo, setSavingTo] = useState<string>()
   function toggleSaving() {
@@ -54,15 +51,7 @@ export function PlanPanel({ data, onEdit, onReread }: Props) {
           onDiscardUnused={() => discardUnusedEdit(data, unused!)}
         />
       )}
-      {onEdit && (
-        <FileNotices
-          file={revising.file}
-          stale={revising.stale}
-          undated={revising.undated}
-          busy={reread.isPending}
-          onReread={() => reread.mutate()}
-        />
-      )}
+      {onEdit && <FileNotices stale={revising.stale} undated={revising.undated} />}
       {!onEdit && unused && (
         <LeftBehind what="typing" text={unused.text} onDiscard={() => replaceUnusedEdit(data, unused.text)} />
       )}

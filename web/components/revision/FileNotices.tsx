@@ -2,15 +2,8 @@ import type { ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
 import type { Revising } from '../../../host/contract.ts'
 import { Notice } from '../controls/Notice.tsx'
-import { ProblemNotice } from '../controls/ProblemNotice.tsx'
 import shared from '../controls/shared.module.css'
 import css from './FileNotices.module.css'
-import { NoticeButton } from './NoticeButton.tsx'
-
-interface Props extends Pick<Revising, 'file' | 'stale' | 'undated'> {
-  busy: boolean
-  onReread(): void
-}
 
 const FileList = ({ label, children }: { label: string; children: ReactNode }) => (
   <ul className={`${shared.list} ${css.files}`} aria-label={label} tabIndex={0}>
@@ -18,24 +11,11 @@ const FileList = ({ label, children }: { label: string; children: ReactNode }) =
   </ul>
 )
 
-/** What has happened to the plan's own file, and to the files that it names. */
-export function FileNotices({ file, stale, undated, busy, onReread }: Props) {
+/** What has happened to the files that a plan names. */
+export function FileNotices({ stale, undated }: Pick<Revising, 'stale' | 'undated'>) {
   const { t } = useTranslation()
-  const reread = (
-    <NoticeButton disabled={busy} onClick={onReread}>
-      {t('planFile.reread')}
-    </NoticeButton>
-  )
   return (
     <>
-      {file?.state === 'changed' && (
-        <Notice tone="warning" actions={reread}>
-          {t('planFile.changed')}
-        </Notice>
-      )}
-      {file?.state === 'unreadable' && (
-        <ProblemNotice problem={file.failure} tone="warning" title={t('planFile.unreadable')} />
-      )}
       {stale.length > 0 && (
         <Notice tone="warning">
           <p>{t('stale.notice')}</p>
