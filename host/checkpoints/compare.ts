@@ -4,6 +4,7 @@ import { isAmong } from './listing.ts'
 import { type RawPath, toText } from './paths.ts'
 import { UNKEEPABLE } from './present.ts'
 import { remember } from './remember.ts'
+import { viewChanges } from './sparse.ts'
 import { type Checkpoint, FILES, isSameVersion, notesOf, type Version, versionsIn, writeVersions } from './trees.ts'
 
 export interface Pair {
@@ -76,10 +77,12 @@ async function readEdits(store: string, { before, after }: Pair): Promise<Edits>
     const [olds, news] = await Promise.all([versionsIn(store, before), versionsIn(store, after)])
     for (const path of chmodded) edits.set(path, { before: olds.get(path), after: news.get(path) })
   }
+  const { come, gone } = await viewChanges(store, was, is)
   // A file that has only come into view, or gone out of it, was neither added nor deleted.
   for (const [path, edit] of edits) {
     if (is.tooLarge?.includes(path)) edit.after = UNKEEPABLE
     if ((!edit.before && isAmong(oldUnseen, path)) || (!edit.after && newUnseen.has(path))) edits.delete(path)
+    if ((!edit.before && come.has(path)) || (!edit.after && gone.has(path))) edits.delete(path)
   }
   return edits
 }

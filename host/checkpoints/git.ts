@@ -1,15 +1,17 @@
-/** Runs the `git` program on a store of ours. It never sees a project's repository, nor anybody's configuration. */
-import { execFile, spawn } from 'node:child_process'
+/**
+ * Runs the `git` program on a store of ours, where it sees no project's repository and nobody's configuration. Only
+ * `gitConfig` reads those.
+ */
+import { spawn } from 'node:child_process'
 import { existsSync } from 'node:fs'
 import { mkdir, rename, writeFile } from 'node:fs/promises'
-import { homedir } from 'node:os'
 import { join } from 'node:path'
 import { pipeline } from 'node:stream/promises'
-import { promisify } from 'node:util'
+import { requireGit } from './program.ts'
 import { Unkept } from './unkept.ts'
 
-/** A named pipe in the place of a `.gitignore` would hold git for ever. */
-const TIMEOUT_MS = 600_000
+/** A named pipe in the place of a `.gitignore` or of an included file would hold git for ever. */
+const TIMEOUT_MS = { store: 600_000, config: 30_000 }
 
 const CONFIG = `[core]
 repositoryformatversion = 0
@@ -44,16 +46,26 @@ async function replaceFile(file: string, content: string | Buffer): Promise<void
 
 type Input = Iterable<string | Buffer> | AsyncIterable<string | Buffer>
 
-/** With no `HOME`, git finds no configuration, ignore file or attributes of the user's. */
-export async function* gitStream(store: string, args: string[], input?: Input): AsyncGenerator<Buffer> {
+interface Call {
+  env: NodeJS.ProcessEnv
+  timeoutMs: number
+  input?: Input
+}
+
+/** Without a `HOME`, git on Windows would find the user's configuration through `USERPROFILE`, which Node adds. */
+function onStore(store: string, input?: Input): Call {
   const { PATH, SystemRoot } = process.env
+  return { env: { PATH, SystemRoot, HOME: store, GIT_DIR: store, ...ENVIRONMENT }, timeoutMs: TIMEOUT_MS.store, input }
+}
+
+async function* output(store: string, args: string[], { env, timeoutMs, input }: Call): AsyncGenerator<Buffer> {
   const child = spawn('git', args, {
     cwd: store,
-    env: { PATH, SystemRoot, GIT_DIR: store, ...ENVIRONMENT },
+    env,
     stdio: [input ? 'pipe' : 'ignore', 'pipe', 'pipe'],
     windowsHide: true,
   })
-  const timer = setTimeout(() => child.kill(), TIMEOUT_MS).unref()
+  const timer = setTimeout(() => child.kill(), timeoutMs).unref()
   let said = ''
   child.stderr!.on('data', chunk => (said += chunk))
   const ended = new Promise<Error | undefined>(resolve => {
@@ -76,14 +88,31 @@ export async function* gitStream(store: string, args: string[], input?: Input): 
   }
 }
 
-export async function git(store: string, args: string[], input?: Input): Promise<Buffer> {
+async function whole(stream: AsyncIterable<Buffer>): Promise<Buffer> {
   const chunks: Buffer[] = []
-  for await (const chunk of gitStream(store, args, input)) chunks.push(chunk)
+  for await (const chunk of stream) chunks.push(chunk)
   return Buffer.concat(chunks)
 }
 
+async function* checkedOutput(store: string, args: string[], call: Call): AsyncGenerator<Buffer> {
+  await requireGit(async () => (await whole(output(store, ['--version'], onStore(store)))).toString())
+  yield* output(store, args, call)
+}
+
+export const gitStream = (store: string, args: string[], input?: Input): AsyncGenerator<Buffer> =>
+  checkedOutput(store, args, onStore(store, input))
+
+export const git = (store: string, args: string[], input?: Input): Promise<Buffer> =>
+  whole(gitStream(store, args, input))
+
+/** Reads the configuration as the user's git would in that repository. */
+export async function gitConfig(store: string, gitDirectory: string, args: string[]): Promise<string> {
+  const env = { ...process.env, GIT_DIR: gitDirectory, GIT_COMMON_DIR: undefined, GIT_CONFIG: undefined }
+  return (await whole(checkedOutput(store, ['config', ...args], { env, timeoutMs: TIMEOUT_MS.config }))).toString()
+}
+
 /** The fields of `-z` output, a character for each byte. */
-export const fieldsOf = (output: Buffer): string[] => output.toString('latin1').split('\0').slice(0, -1)
+export const fieldsOf = (listed: Buffer): string[] => listed.toString('latin1').split('\0').slice(0, -1)
 
 /** Also where a file, or a link that leads to itself, has taken the place of its folder. */
 export const isMissing = (error: unknown): boolean =>
@@ -91,14 +120,3 @@ export const isMissing = (error: unknown): boolean =>
 
 export const isDenied = (error: unknown): boolean =>
   ['EACCES', 'EPERM'].includes((error as NodeJS.ErrnoException).code ?? '')
-
-/** The one thing that is asked of the user's own configuration. */
-export async function globalIgnoreFile(store: string): Promise<string> {
-  const usual = join(process.env.XDG_CONFIG_HOME || join(homedir(), '.config'), 'git', 'ignore')
-  const { stdout } = await promisify(execFile)('git', ['config', '--path', '--default', usual, 'core.excludesFile'], {
-    cwd: store,
-    env: { ...process.env, GIT_DIR: store },
-    windowsHide: true,
-  }).catch((error: unknown) => Promise.reject(isMissing(error) ? new Unkept({ reason: 'no-git' }) : error))
-  return stdout.replace(/\n$/, '')
-}

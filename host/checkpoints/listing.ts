@@ -1,19 +1,12 @@
 /** Which of a directory's files a checkpoint holds. */
 import { existsSync } from 'node:fs'
-import { writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
+import { Configuration, contentIfReadable } from './configuration.ts'
 import { Folders } from './folders.ts'
-import { fieldsOf, git } from './git.ts'
 import { pathFrom, type RawPath, toRaw, toText } from './paths.ts'
-import {
-  contentOf,
-  prefixIn,
-  type Repository,
-  repositoryAround,
-  repositoryAt,
-  type Tracked,
-  trackedIn,
-} from './repository.ts'
+import { prefixIn, type Repository, repositoryAround, repositoryAt, type Tracked, trackedIn } from './repository.ts'
+import { outOfViewIn } from './sparse.ts'
+import { StatusReader } from './status.ts'
 import { Unkept } from './unkept.ts'
 
 export interface Listing {
@@ -21,6 +14,8 @@ export interface Listing {
   /** What is there, but ignored or a submodule. A folder ends in `/`. */
   unseen: RawPath[]
   submodules: RawPath[]
+  /** What a sparse checkout keeps out of view. */
+  sparse: RawPath[]
 }
 
 /** Whether a path is this one, or lies in one of these folders. */
@@ -32,16 +27,24 @@ export function isAmong(paths: ReadonlySet<RawPath>, path: RawPath): boolean {
   return false
 }
 
-const excludesOf = ({ commonDirectory }: Repository): Buffer => contentOf(join(commonDirectory, 'info', 'exclude'))
+const excludesOf = ({ commonDirectory }: Repository): string =>
+  contentIfReadable(join(commonDirectory, 'info', 'exclude'))
+
+/** What is remembered of one repository between listings. */
+interface Known {
+  configuration: Configuration
+  status: StatusReader
+  /** With what was worked out from this very index. */
+  tracked?: Tracked & { ignored?: { unseen: string; files: RawPath[] }; outOfView?: RawPath[] }
+}
 
 export class Lister {
   readonly #store: string
   /** DSH's own, which a project may hold. */
   readonly #home: string
-  readonly #tracked = new Map<string, Tracked & { ignored?: { unseen: string; files: RawPath[] } }>()
-  #rules: string | undefined
+  readonly #known = new Map<string, Known>()
   /** The directory's repository as last seen, with its own ignore rules. */
-  #last: { repository: Repository; excludes: Buffer } | undefined
+  #last: { repository: Repository; excludes: string } | undefined
 
   constructor(store: string, home: string) {
     this.#store = store
@@ -52,14 +55,14 @@ export class Lister {
    * `directory` has no link in it. Of `also`, those that are there are listed even if they are ignored. A `lenient`
    * listing does without a repository.
    */
-  async list(directory: string, globalIgnore: string, also: Iterable<RawPath>, lenient: boolean): Promise<Listing> {
+  async list(directory: string, also: Iterable<RawPath>, lenient: boolean): Promise<Listing> {
     const found = repositoryAround(directory)
     if (!found && !lenient) throw new Unkept({ reason: 'not-a-repository' })
     if (found) this.#last = { repository: found, excludes: excludesOf(found) }
     const dotGit = join(directory, '.git')
     const repository = this.#last?.repository ?? { top: directory, gitDirectory: dotGit, commonDirectory: dotGit }
-    const listing: Listing = { files: [], unseen: [], submodules: [] }
-    const wanted = await this.#add(listing, repository, directory, '', globalIgnore)
+    const listing: Listing = { files: [], unseen: [], submodules: [], sparse: [] }
+    const wanted = await this.#add(listing, repository, directory, '')
     const unseen = new Set(listing.unseen)
     if (unseen.size > 0) for (const path of also) if (isAmong(unseen, path)) wanted.push(path)
     listing.files = listing.files.concat(thoseThere(toRaw(directory), new Set(wanted)))
@@ -72,33 +75,29 @@ export class Lister {
   }
 
   /** Adds one repository's files under `prefix`, and those of the ones in it. Returns the tracked that are ignored. */
-  async #add(
-    listing: Listing,
-    repository: Repository,
-    directory: string,
-    prefix: RawPath,
-    globalIgnore: string,
-  ): Promise<RawPath[]> {
+  async #add(listing: Listing, repository: Repository, directory: string, prefix: RawPath): Promise<RawPath[]> {
     const within = prefixIn(repository, directory)
     const ours = (path: RawPath): RawPath => prefix + path.slice(within.length)
-    const ignored: RawPath[] = []
-    const nested: RawPath[] = []
-    for (const line of await this.#status(repository, within, globalIgnore)) {
-      const path = line.slice(3)
-      if (line.startsWith('!')) ignored.push(path)
-      else if (path.endsWith('/')) nested.push(path)
-      else listing.files.push(ours(path))
-    }
-    if (ignored.length + nested.length === 0) return []
+    const known = this.#knownOf(repository)
+    const { excludesFile, ignoreCase, sparseCheckout } = await known.configuration.of(repository)
+    const excludes = repository === this.#last?.repository ? this.#last.excludes : excludesOf(repository)
+    const rules = [contentIfReadable(excludesFile), excludes].map(text => text.replace(/^\xef\xbb\xbf/, '')).join('\n')
+    const { files, ignored, nested } = await known.status.read({ top: repository.top, within, rules, ignoreCase })
+    listing.files = listing.files.concat(files.map(ours))
+    if (ignored.length + nested.length === 0 && !sparseCheckout) return []
 
-    const tracked = trackedIn(repository, this.#tracked.get(repository.top))
-    const known = this.#tracked.set(repository.top, tracked).get(repository.top)!
-    const unseen = ignored.join('\0')
-    if (known.ignored?.unseen !== unseen) {
-      const paths = new Set(ignored)
-      known.ignored = { unseen, files: tracked.files.filter(path => path.startsWith(within) && isAmong(paths, path)) }
+    known.tracked = trackedIn(repository, known.tracked)
+    const { tracked } = known
+    if (sparseCheckout) {
+      tracked.outOfView ??= (await outOfViewIn(this.#home, repository)).filter(path => path.startsWith(within))
+      listing.sparse = listing.sparse.concat(tracked.outOfView.map(ours))
     }
-    let wanted = known.ignored.files.map(ours)
+    const unseen = ignored.join('\0')
+    if (tracked.ignored?.unseen !== unseen) {
+      const paths = new Set(ignored)
+      tracked.ignored = { unseen, files: tracked.files.filter(path => path.startsWith(within) && isAmong(paths, path)) }
+    }
+    let wanted = tracked.ignored.files.map(ours)
     for (const path of ignored) listing.unseen.push(ours(path))
     for (const path of nested) {
       const top = join(repository.top, toText(path.slice(0, -1)))
@@ -106,26 +105,17 @@ export class Lister {
       const isSubmodule = tracked.gitlinks.has(path.slice(0, -1)) && existsSync(join(repository.top, '.gitmodules'))
       const inner = isSubmodule ? undefined : repositoryAt(top)
       if (isSubmodule) listing.submodules.push(ours(path))
-      if (inner) wanted = wanted.concat(await this.#add(listing, inner, top, ours(path), globalIgnore))
+      if (inner) wanted = wanted.concat(await this.#add(listing, inner, top, ours(path)))
       else listing.unseen.push(ours(path))
     }
     return wanted
   }
 
-  /** The store has no index, so to git every file is either untracked or ignored. */
-  async #status(repository: Repository, within: RawPath, globalIgnore: string): Promise<string[]> {
-    const rulesFile = join(this.#store, 'ignore')
-    const { top } = repository
-    const excludes = repository === this.#last?.repository ? this.#last.excludes : excludesOf(repository)
-    const rules = [contentOf(globalIgnore), excludes]
-      .map(content => content.toString('latin1').replace(/^\xef\xbb\xbf/, ''))
-      .join('\n')
-    if (rules !== this.#rules) await writeFile(rulesFile, rules, 'latin1')
-    this.#rules = rules
-    const options = ['--no-optional-locks', '--literal-pathspecs', '-c', `core.excludesFile=${rulesFile}`]
-    const status = ['status', '--porcelain', '-z', '--untracked-files=all', '--ignored=matching']
-    const only = within === '' ? [] : ['--', toText(within)]
-    return fieldsOf(await git(this.#store, ['-C', top, '--work-tree=.', ...options, ...status, ...only]))
+  #knownOf({ top }: Repository): Known {
+    if (!this.#known.has(top)) {
+      this.#known.set(top, { configuration: new Configuration(this.#store), status: new StatusReader(this.#store) })
+    }
+    return this.#known.get(top)!
   }
 }
 

@@ -8,7 +8,7 @@ import { Locks } from '../locks.ts'
 import { sha256 } from '../hash.ts'
 import { between } from './between.ts'
 import { changesOver, editsOf, type FileChange, type Pair } from './compare.ts'
-import { createStore, git, globalIgnoreFile } from './git.ts'
+import { createStore, git } from './git.ts'
 import { Heads } from './head.ts'
 import { areWhole, type NeededPair, remainsOf } from './losses.ts'
 import { PackInspector, removeLeftovers } from './packs.ts'
@@ -20,6 +20,7 @@ import { restore } from './restore.ts'
 import { bytesIn, bytesOf, keepOnly, namesIn, packFolder, requireRoom } from './space.ts'
 import { describe, keepBothSides, type Stretch, type Survey, survey } from './survey.ts'
 import { type Bounds, Taker } from './take.ts'
+import { tooLargeOver } from './too-large.ts'
 import { type Checkpoint, notesOf, type Version } from './trees.ts'
 import { Unkept } from './unkept.ts'
 
@@ -73,7 +74,7 @@ export class Checkpoints {
   readonly #root: string
   readonly #limits: Limits
   readonly #locks = new Locks()
-  readonly #takers = new Map<string, { taker: Taker; globalIgnore: string }>()
+  readonly #takers = new Map<string, Taker>()
   readonly #comparisons = new Map<string, FileChange[]>()
   readonly #vanished = new Map<string, RawPath[]>()
   /** By store, the last undo that was prepared. Its run names it only a moment later. */
@@ -95,7 +96,7 @@ export class Checkpoints {
   /**
    * Rejects with `Unkept` if there is a reason that the user should hear. The files of `since` are held even if they
    * are ignored by now. An earlier checkpoint is worth more with a later one to compare it to, so one that `follows`
-   * another is taken even beside a file that is too large, or after the repository has gone.
+   * another is taken even after the repository has gone.
    */
   async take(directory: string, since?: Checkpoint, follows: boolean = since !== undefined): Promise<Checkpoint> {
     const take = (): Promise<Checkpoint> =>
@@ -115,7 +116,7 @@ export class Checkpoints {
 
   /** How many files the directory's last checkpoint holds, if one was taken since DSH started. */
   sizeOf(directory: string): number | undefined {
-    return this.#takers.get(this.#storeOf(directory))?.taker.size
+    return this.#takers.get(this.#storeOf(directory))?.size
   }
 
   /** What these stretches of work changed between them, and nothing that happened in between. Oldest first. */
@@ -163,18 +164,19 @@ export class Checkpoints {
   }
 
   /**
-   * What was there and was not kept: ignored, unreadable, too large or a submodule. A folder ends in `/`. `gap` names a
-   * file that was too large.
+   * What was there after this work and was not kept: ignored, unreadable, too large or a submodule. A folder ends in
+   * `/`. `gap` names the files that the work changed and that are too large.
    */
   async unseen(
     directory: string,
-    checkpoint: Checkpoint,
+    pairs: readonly Pair[],
   ): Promise<{ paths: string[]; submodules: string[]; gap?: CheckpointGap }> {
-    const { unseen, submodules, tooLarge } = await this.#atOnce(directory, [checkpoint], store =>
-      notesOf(store, checkpoint),
+    const [{ unseen, submodules }, tooLarge] = await this.#atOnce(directory, sidesOf(pairs), store =>
+      Promise.all([notesOf(store, pairs.at(-1)!.after), tooLargeOver(store, pairs)]),
     )
+    const detail = tooLarge.map(toText).join(', ')
     const limit = this.#limits.checkpointFileBytes
-    const gap = tooLarge && { reason: 'file-too-large' as const, detail: toText(tooLarge[0]!), limit }
+    const gap = detail ? { reason: 'file-too-large' as const, detail, limit } : undefined
     return { paths: unseen.map(toText), submodules: submodules.map(toText), gap }
   }
 
@@ -295,7 +297,7 @@ export class Checkpoints {
 
   #keptIn(store: string, needed: Checkpoint[]): Checkpoint[] {
     if (needed.length === 0 && !this.#room.awaitedBy.has(store)) return []
-    return [needed, this.#takers.get(store)?.taker.last ?? [], this.#prepared.get(store) ?? []].flat()
+    return [needed, this.#takers.get(store)?.last ?? [], this.#prepared.get(store) ?? []].flat()
   }
 
   #remove(store: string): Promise<void> {
@@ -370,10 +372,10 @@ export class Checkpoints {
   }
 
   async #take(store: string, directory: string, since: Checkpoint | undefined, follows: boolean): Promise<Checkpoint> {
-    const { taker, globalIgnore } = await this.#takerOf(store, directory, follows)
+    const taker = await this.#takerOf(store, directory, follows)
     const { checkpointFiles: files, checkpointFileBytes: fileBytes } = this.#limits
     const reserve: Bounds['reserve'] = (bytes, unstored) => this.#reserve(store, bytes, unstored)
-    return taker.take(globalIgnore, { files, fileBytes, lenient: follows, reserve }, since)
+    return taker.take({ files, fileBytes, lenient: follows, reserve }, since)
   }
 
   /** The room that was made for another checkpoint meanwhile may do for this one too. */
@@ -392,14 +394,13 @@ export class Checkpoints {
     }
   }
 
-  async #takerOf(store: string, directory: string, follows: boolean): Promise<{ taker: Taker; globalIgnore: string }> {
+  async #takerOf(store: string, directory: string, follows: boolean): Promise<Taker> {
     let known = this.#takers.get(store)
     if (!known || !existsSync(store)) {
       if (!follows && !repositoryAround(realpathSync.native(directory)))
         throw new Unkept({ reason: 'not-a-repository' })
       await createStore(store)
-      const taker = new Taker(store, directory, realpathSync.native(this.#home))
-      known = { taker, globalIgnore: await globalIgnoreFile(store) }
+      known = new Taker(store, directory, realpathSync.native(this.#home))
     }
     return remember(this.#takers, store, known, REMEMBERED.takers)
   }

@@ -1,11 +1,14 @@
 /** Takes the checkpoints of one directory, one at a time. After the first, it reads only the files that have changed. */
-import { constants, lstatSync, realpathSync, type Stats } from 'node:fs'
+import { constants, lstatSync, realpathSync } from 'node:fs'
 import { readFile, readlink } from 'node:fs/promises'
 import { setImmediate } from 'node:timers/promises'
 import { isDenied, isMissing } from './git.ts'
 import { Lister, type Listing } from './listing.ts'
-import { onDisk, type RawPath, toRaw, toText } from './paths.ts'
+import { onDisk, type RawPath, toRaw } from './paths.ts'
+import { remember } from './remember.ts'
 import { missingAmong } from './space.ts'
+import { sparseCommands, sparseListOf } from './sparse.ts'
+import { isTooFresh, isUnchanged, SLICE, type Stamp, stampOf } from './stamps.ts'
 import {
   addition,
   blobOf,
@@ -21,24 +24,21 @@ import { Unkept } from './unkept.ts'
 
 export interface Bounds {
   files: number
+  /** A larger file is left out. */
   fileBytes: number
-  /** It leaves out a file that is too large, and does without a repository, instead of failing. */
+  /** It does without a repository, instead of failing. */
   lenient: boolean
   /** Rejects unless the store has room for this much more. `unstored` reads the files, and gives a closer figure. */
   reserve(bytes: number, unstored: () => Promise<number>): Promise<void>
 }
 
-type Stamp = Pick<Stats, 'mode' | 'size' | 'ino' | 'mtimeMs' | 'ctimeMs'>
+/** A small file that was too fresh when it was stored has `fresh`, so that it can be checked without git. */
+type Stored = Stamp & { fresh?: { ctimeMs: number; blob: string } }
 
-/** How many files are looked at before DSH gets a turn. One `lstatSync` costs a tenth of an `lstat`. */
-const SLICE = 1000
 const READ_AHEAD = { files: 16, bytes: 1_048_576 }
 
-const isUnchanged = (a: Stamp, b: Stamp): boolean =>
-  a.ctimeMs === b.ctimeMs && a.mtimeMs === b.mtimeMs && a.size === b.size && a.ino === b.ino && a.mode === b.mode
-
-/** A file system's clock ticks, so a write just after ours may leave the same times. */
-const isTooFresh = ({ ctimeMs }: Stamp, now: number): boolean => now - ctimeMs < (ctimeMs % 1000 === 0 ? 2000 : 20)
+/** Of how many checkpoints the paths stay in memory. */
+const REMEMBERED_PATHS = 4
 
 export const modeOf = ({ mode }: Stamp): number => ((mode & constants.S_IFMT) === constants.S_IFLNK ? LINK : mode)
 
@@ -63,7 +63,8 @@ export class Taker {
   readonly #store: string
   readonly #directory: string
   readonly #lister: Lister
-  #last: { checkpoint: Checkpoint; stamps: Map<RawPath, Stamp>; unkept: string } | undefined
+  #last: { checkpoint: Checkpoint; stamps: Map<RawPath, Stored>; unkept: string; sparse?: string } | undefined
+  readonly #paths = new Map<Checkpoint, RawPath[]>()
 
   constructor(store: string, directory: string, home: string) {
     this.#store = store
@@ -82,31 +83,33 @@ export class Taker {
   }
 
   /** The files of `since` are held even if they are ignored by now, so that they do not look deleted. */
-  async take(globalIgnore: string, bounds: Bounds, since?: Checkpoint): Promise<Checkpoint> {
+  async take(bounds: Bounds, since?: Checkpoint): Promise<Checkpoint> {
     const directory = realpathSync.native(this.#directory)
     const root = toRaw(directory)
     const startedAt = Date.now()
-    const stamps = this.#last?.stamps ?? new Map<RawPath, Stamp>()
+    const stamps = this.#last?.stamps ?? new Map<RawPath, Stored>()
     const also = await this.#pathsOf(since)
     // While git walks the folders, we look at the files that we know.
     const [listing, stale] = await Promise.all([
-      this.#lister.list(directory, globalIgnore, also, bounds.lenient),
-      staleAmong(root, stamps),
+      this.#lister.list(directory, also, bounds.lenient),
+      staleAmong(root, stamps, startedAt),
     ])
     if (listing.files.length > bounds.files) throw new Unkept({ reason: 'too-many-files', limit: bounds.files })
 
     const { changed, removed, tooLarge } = await differences(root, listing, stamps, stale, bounds.fileBytes)
-    if (tooLarge.length > 0 && !bounds.lenient) {
-      throw new Unkept({ reason: 'file-too-large', detail: toText(tooLarge[0]!), limit: bounds.fileBytes })
-    }
-    const unkept = JSON.stringify([listing.unseen, listing.submodules, tooLarge])
+    const sparseList = sparseListOf(listing.sparse)
+    const sparse = sparseList.length > 0 ? blobOf(sparseList) : undefined
+    const leftOut = { ...tooLargeNotes(tooLarge), sparse }
+    const unkept = JSON.stringify([listing.unseen, listing.submodules, leftOut])
     if (this.#last?.unkept === unkept && changed.length + removed.length === 0) return this.#last.checkpoint
     await bounds.reserve(
       changed.reduce((sum, [, { size }]) => sum + size, 0),
       () => unstoredBytes(this.#store, root, changed),
     )
 
+    const isSparseChanged = sparse !== this.#last?.sparse
     async function* commands(): AsyncGenerator<string | Buffer> {
+      if (isSparseChanged) yield* sparseCommands(sparseList)
       for (const path of removed) stamps.delete(path)
       yield removed.map(removal).join('')
       for await (const [path, stamp, content] of contentsOf(root, changed)) {
@@ -116,8 +119,9 @@ export class Taker {
           yield removal(path)
           continue
         }
-        const { mode, size, ino, mtimeMs, ctimeMs } = stamp
-        stamps.set(path, { mode, size, ino, mtimeMs, ctimeMs: isTooFresh(stamp, startedAt) ? NaN : ctimeMs })
+        const isCheckable = isTooFresh(stamp, startedAt) && content.length <= READ_AHEAD.bytes
+        const fresh = isCheckable ? { ctimeMs: stamp.ctimeMs, blob: blobOf(content) } : undefined
+        stamps.set(path, { ...stampOf(stamp, startedAt), fresh })
         yield `${addition(path, modeOf(stamp), 'inline')}data ${content.length}\n`
         yield content
       }
@@ -125,24 +129,37 @@ export class Taker {
     const base = this.last
     // The stamps change as the files are stored, so they are worth nothing if that fails.
     this.#last = undefined
-    const checkpoint = await writeTree(this.#store, base, commands(), () => notesFrom(listing, stamps, tooLarge))
-    this.#last = { checkpoint, stamps, unkept }
+    const checkpoint = await writeTree(this.#store, base, commands(), () => ({
+      ...notesFrom(listing, stamps),
+      ...leftOut,
+    }))
+    this.#last = { checkpoint, stamps, unkept, sparse }
     return checkpoint
   }
 
-  async #pathsOf(checkpoint: Checkpoint | undefined): Promise<Iterable<RawPath>> {
+  async #pathsOf(checkpoint: Checkpoint | undefined): Promise<RawPath[]> {
     if (checkpoint === undefined) return []
-    return (checkpoint === this.last ? this.#last!.stamps : await versionsIn(this.#store, checkpoint)).keys()
+    let paths = this.#paths.get(checkpoint)
+    paths ??= [...(checkpoint === this.last ? this.#last!.stamps : await versionsIn(this.#store, checkpoint)).keys()]
+    return remember(this.#paths, checkpoint, paths, REMEMBERED_PATHS)
   }
 }
 
-async function staleAmong(root: RawPath, stamps: Map<RawPath, Stamp>): Promise<Set<RawPath>> {
+/** The files that may differ from what was stored. One that was too fresh, and is still the same, gets a new stamp. */
+async function staleAmong(root: RawPath, stamps: Map<RawPath, Stored>, now: number): Promise<Set<RawPath>> {
   const stale = new Set<RawPath>()
+  const doubtful: [RawPath, Stamp][] = []
   let count = 0
   for (const [path, known] of stamps) {
     if (count++ % SLICE === 0) await setImmediate()
     const stamp = stampAt(onDisk(root, path))
-    if (typeof stamp !== 'object' || !isUnchanged(known, stamp)) stale.add(path)
+    if (typeof stamp !== 'object') stale.add(path)
+    else if (known.fresh && isUnchanged({ ...known, ...known.fresh }, stamp)) doubtful.push([path, stamp])
+    else if (!isUnchanged(known, stamp)) stale.add(path)
+  }
+  for await (const [path, stamp, content] of contentsOf(root, doubtful)) {
+    if (typeof content === 'string' || blobOf(content) !== stamps.get(path)!.fresh!.blob) stale.add(path)
+    else if (!isTooFresh(stamp, now)) stamps.set(path, stampOf(stamp, now))
   }
   return stale
 }
@@ -154,15 +171,15 @@ async function differences(
   stamps: Map<RawPath, Stamp>,
   stale: Set<RawPath>,
   maxBytes: number,
-): Promise<{ changed: [RawPath, Stamp][]; removed: RawPath[]; tooLarge: RawPath[] }> {
-  const tooLarge: RawPath[] = []
+): Promise<{ changed: [RawPath, Stamp][]; removed: RawPath[]; tooLarge: [RawPath, Stamp][] }> {
+  const tooLarge: [RawPath, Stamp][] = []
   const changed: [RawPath, Stamp][] = []
   const present = new Set(listing.files)
   for (const path of present) {
     if (stamps.has(path) && !stale.has(path)) continue
     const stamp = stampAt(onDisk(root, path))
     const isTooLarge = typeof stamp === 'object' && stamp.size > maxBytes
-    if (isTooLarge) tooLarge.push(path)
+    if (isTooLarge) tooLarge.push([path, stamp])
     if (stamp === 'denied' || isTooLarge) listing.unseen.push(path)
     if (typeof stamp !== 'object' || isTooLarge) present.delete(path)
     else if (changed.push([path, stamp]) % SLICE === 0) await setImmediate()
@@ -201,13 +218,21 @@ async function unstoredBytes(store: string, root: RawPath, files: [RawPath, Stam
   return (await missingAmong(store, [...sizes.keys()])).reduce((sum, blob) => sum + sizes.get(blob)!, 0)
 }
 
-function notesFrom({ unseen, submodules }: Listing, stamps: Map<RawPath, Stamp>, tooLarge: RawPath[]): Notes {
+/** A file that is too large is never read, so its size and the time of its last write stand for its content. */
+function tooLargeNotes(files: [RawPath, Stamp][]): Pick<Notes, 'tooLarge' | 'tooLargeStamps'> {
+  if (files.length === 0) return {}
+  return {
+    tooLarge: files.map(([path]) => path),
+    tooLargeStamps: files.map(([, { size, mtimeMs }]) => `${size} ${mtimeMs}`),
+  }
+}
+
+function notesFrom({ unseen, submodules }: Listing, stamps: Map<RawPath, Stamp>): Notes {
   const modes: Notes['modes'] = []
   for (const [path, stamp] of stamps) if (modeOf(stamp) !== gitMode(modeOf(stamp))) modes.push([path, stamp.mode])
   return {
     modes: modes.sort(([a], [b]) => (a < b ? -1 : 1)),
     unseen,
     submodules,
-    ...(tooLarge.length > 0 && { tooLarge }),
   }
 }

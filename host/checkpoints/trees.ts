@@ -21,6 +21,10 @@ export interface Notes {
   submodules: RawPath[]
   /** Those of `unseen` that were left out for their size. Absent if there are none. */
   tooLarge?: RawPath[]
+  /** For each of those, a text that changes when it does. Older checkpoints lack it. */
+  tooLargeStamps?: string[]
+  /** The blob that lists what a sparse checkout keeps out of view. Absent if there is nothing. */
+  sparse?: string
 }
 
 export const LINK = 0o120000

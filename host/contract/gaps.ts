@@ -1,11 +1,13 @@
 export const GAP_REASONS = [
   'not-a-repository',
   'no-git',
+  /** `detail` is the oldest version that works. */
+  'old-git',
   /** The setting. */
   'off',
   /** With `limit`. */
   'too-many-files',
-  /** `detail` names it, and `limit` is in bytes. */
+  /** `detail` names the files, and `limit` is in bytes. */
   'file-too-large',
   /** `limit` is in bytes. */
   'disk-limit',

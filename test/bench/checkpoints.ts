@@ -1,4 +1,7 @@
-/** `npm run bench:checkpoints`: a checkpoint after the first, against `git status` on the same files. They take turns. */
+/**
+ * `npm run bench:checkpoints`: a checkpoint after the first, against `git status` on the same files, taking
+ * turns; and the two checkpoints around an executor's command.
+ */
 import { execFile } from 'node:child_process'
 import { appendFileSync, mkdirSync, mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
@@ -11,6 +14,8 @@ import { type Figure, median, report } from './report.ts'
 
 const ROUNDS = 31
 const EDITED = 5
+/** What two looks may add to a command, in ms, by the number of files. */
+const LOOKS_MS: Record<number, number> = { 1000: 100, 10_000: 300 }
 
 const pathOf = (index: number) => `src/area-${Math.floor(index / 200)}/part-${Math.floor(index / 20)}/file-${index}.ts`
 const sourceOf = (index: number) => `export const value${index} = ${index}\n`.repeat(150)
@@ -57,6 +62,27 @@ async function measure(scratch: string, count: number): Promise<Figure[]> {
       { name: '    a checkpoint', value: ours, unit: ' ms' },
       { name: '    ratio', value: ours / theirs, unit: '×' },
     )
+  }
+
+  const edit = (index: number) => appendFileSync(join(directory, pathOf(index)), '//\n')
+  const create = (index: number) => writeFiles(directory, { [pathOf(index)]: sourceOf(index) })
+  const commands: Record<string, (round: number) => void> = {
+    'nothing': () => {},
+    'three files': () => [0, count / 2, count - 1].forEach(edit),
+    'three new files': round => [0, 1, 2].forEach(file => create(count + round * 3 + file)),
+  }
+  const look = () => timed(async () => (last = await checkpoints.take(directory, last)))
+  for (const [name, command] of Object.entries(commands)) {
+    const times: number[] = []
+    for (let round = 0; round < ROUNDS; round++) {
+      const first = await look()
+      const before = last
+      command(round)
+      times.push(first + (await look()))
+      if ((last === before) !== (name === 'nothing')) throw new Error('The checkpoint does not match the files.')
+    }
+    const label = `  two looks around a command that writes ${name}`
+    figures.push({ name: label, value: median(times), unit: ' ms', target: LOOKS_MS[count] })
   }
   return figures
 }

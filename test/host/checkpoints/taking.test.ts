@@ -83,7 +83,7 @@ test('a repository inside is kept, and a submodule is named instead', async () =
   git(directory, 'submodule', 'add', './module', 'module')
   const pair = await around(() => write({ 'inner/a': '2', 'module/a': '2' }))
   expect(await changed(pair)).toEqual(['modified inner/a'])
-  expect((await checkpoints.unseen(directory, pair.after)).submodules).toEqual(['module/'])
+  expect((await checkpoints.unseen(directory, [pair])).submodules).toEqual(['module/'])
 })
 
 test('a folder of a repository, or of its linked worktree, is kept alone and by the rules above it', async () => {
@@ -118,7 +118,6 @@ test('outside a repository, without git, and with its store deleted, it says so'
 
 test.each([
   [{ checkpointFiles: 2 }, { c: '' }, gap('too-many-files', { limit: 2 })],
-  [{ checkpointFileBytes: 5 }, { 大: '123456' }, gap('file-too-large', { limit: 5, detail: '大' })],
   [{ checkpointDiskBytes: 50_000 }, { c: randomBytes(50_000) }, gap('disk-limit', { limit: 50_000 })],
 ])('past %j it says why, and works again below it', async (limits, extra, expected) => {
   const { directory, checkpoints, write, at } = project({ a: '12345', b: '' }, limits)

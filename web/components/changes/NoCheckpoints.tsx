@@ -2,7 +2,8 @@ import { useTranslation } from 'react-i18next'
 import type { CheckpointGap } from '../../../host/contract.ts'
 import shared from '../controls/shared.module.css'
 
-const MEGABYTE = 2 ** 20
+/** As the limits are set, and as Settings counts the space used. */
+const MEGABYTE = 1_000_000
 
 interface Props {
   gap: CheckpointGap
