@@ -111,6 +111,9 @@ const PLAN_SHAPES: typeof SHAPES = {
   'open summaries': () => '<summary>',
   'checks': index => `## Phase ${index}\n- [x] Run \`npm test -- ${word()}\`\n`,
   'commands on one line': index => (index ? `\`make ${word()}\` ` : 'Check: '),
+  'lines of one check': index => (index ? `${index % 2 ? 'rm' : 'make'} ${word()}\n` : 'Check:\n```sh\n'),
+  'open loops and quotes': index => (index ? `for a in b; do cat <<${word()} "\n` : 'Check:\n```sh\n'),
+  'folders of one check': index => (index ? `cd ${word()}\nexport A=1\nmake\n` : 'Check:\n```sh\n'),
   'rows of progress': index =>
     index ? `| Phase ${index} | done |\n` : '## Phase 1\n## Phase 2\n## Progress\n| Phase | Status |\n',
   'Chinese items': index => (index % 2 ? `- ${han()}\n` : `${index % 999}、${han()}\n`),

@@ -40,6 +40,10 @@ const RED_RUN = /^\W*(?:expected|预期|預期|期望)\W{1,6}(?:fail|失败|失�
 const SHELL = /^(?:(?:ba|z|fi)?sh|shell|console|terminal|shell-?session|powershell|pwsh|ps1|cmd|bat)(?:\s|$)/i
 const UNTYPED = /^(?:|text|txt|plaintext)$/i
 const CODE_SPAN = /``([^`].{0,1000}?)``|`([^`]+)`/g
+const BETWEEN_SENTENCES =
+  /(?<=[.!?])\s+(?=[A-Z`])|。|[,;，；] ?(?=(?:and |then |再|然后)(?:manual|手动|人工))|[;；] ?(?=manual|手动|人工)/
+/** In "`a` finds nothing; `b` finds one", each command has its own outcome. */
+const BETWEEN_CHECKS = /(?<!`)[;；] ?(?=`)/
 const ALONE_IN_CELL = /\| ?` ?\|/
 /** A sentence that has no other words is only a list of commands. */
 const FILLER =
@@ -151,8 +155,8 @@ function unquoted(text: string, place: Place): CheckProposal[] {
     const isCommand = startsCommand(command) && sortOf(command) === 'checks'
     return isCommand ? [{ leftOff: [{ command, reason: 'not-a-command' }] }] : []
   }
-  // "make sure it works" and "test login" are sentences.
-  const hasSigns = /\s-|[/.]\w|&&|\|/.test(bare)
+  // "make sure it works", "test login" and "login/logout works" are sentences.
+  const hasSigns = /\s--?\w|&&|\||; do /.test(bare) || (/[/.]\w/.test(bare) && sortOf(command) === 'runs')
   return proposalsOf([scriptOf(command)], { ...place, offer: hasSigns ? place.offer : 'told' })
 }
 
@@ -188,9 +192,9 @@ function inProse(statement: Statement, place: Place, setup: Written[]): CheckPro
   const spans = Array.from(withPlainNumbers(unescaped).matchAll(CODE_SPAN), ([, long, short]) =>
     (long ?? short)!.trim(),
   )
-  const sentences = wordsOf(rest).split(
-    /(?<=[.!?])\s+(?=[A-Z`])|。|[,;，；] ?(?=(?:and |then |再|然后)(?:manual|手动|人工))|[;；] ?(?=manual|手动|人工)/,
-  )
+  const sentences = wordsOf(rest)
+    .split(BETWEEN_SENTENCES)
+    .flatMap(sentence => (place.alone === 'told' ? sentence : sentence.split(BETWEEN_CHECKS)))
   let taken = 0
   return sentences.flatMap((sentence, index) => {
     const own = spans.slice(taken, (taken += sentence.split('`').length - 1))

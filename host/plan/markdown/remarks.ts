@@ -16,7 +16,7 @@ const MEANT_TO_FAIL = new RegExp(
 const PASSES_AFTERWARDS = /\bfails? (?:before|first|now)\b[^.\n]{0,60}\bpass/gi
 const SHOUTS_FAILURE = /\b(?:FAILS?|RED)\b/
 export const NOT_TO_RUN =
-  /\b(?:(?:do not|don't|never|no need to|cannot|can't|without) (?:\w+ )?(?:run|use|execut)\w*|(?:skip|avoid|instead of)(?= (?:\w+ing )?`| (?:it|this|if)\b)|manual(?:ly)?|optional(?:ly)?|(?<!(?:than|vs\.?|from|to|above|below|over|as) (?:the )?)baseline|(?:read|inspect) (?:the )?(?:current|existing))\b|不要|无需|不必|禁止|不运行|不执行|手动|手工|人工|可选/i
+  /\b(?:(?:do not|don't|never|no need to|cannot|can't|without) (?:\w+ )?(?:run|use|execut)\w*|(?:skip|avoid|instead of)(?= (?:\w+ing )?`| (?:it|this|if)\b)|manual(?:ly)?|optional(?:ly)?|(?:current|record|capture|establish|get|take) (?:\w+ ){0,2}baseline|(?:read|inspect) (?:the )?(?:current|existing))\b|不要|无需|不必|禁止|不运行|不执行|手动|手工|人工|可选/i
 const FINDS_NOTHING =
   /\b(?:no|not|none|nothing|empty|zero|(?<!(?:exits?|code|status)(?: with)? |>=? ?|[.\d])0(?!\.\d)|gone|removed|absent|only)\b|n't\b|无|没有|为空|不再|不应|不含|不存在|零|仅|只/i
 /** A search that finds nothing exits with 1, unless the line turns that around. */
