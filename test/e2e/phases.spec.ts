@@ -23,6 +23,8 @@ Wait for my approval before going on to the next phase.
 
 - [ ] Add the route
 
+Check: \`npx eslint --fix .\`
+
 ## Phase 4: Page
 
 - [ ] Draw the page
@@ -87,6 +89,7 @@ test('a half-done plan is divided, checked and paused as the user chose, and run
     await tab.show()
     await tab.button('Model and note…').click()
     await field('Check for Wire it up').fill('echo wires >> checks.log')
+    await expect(field('Check for Wire it up')).toHaveAccessibleDescription(/eslint --fix .*seems to change files/)
     await box('Keep going!').uncheck()
     await app.expectAccessible(dialog)
     await tab.button('Start next phase', dialog).click()

@@ -22,7 +22,8 @@ export function useCheck(sessionId: string, run: RunRef, position: number) {
     leftOff: offer.data?.leftOff,
     start: (command: string, onSuccess: () => void) => change.mutate(command, { onSuccess }),
     stop: () => change.mutate(null),
-    busy: change.isPending || offer.isPending,
+    busy: change.isPending,
+    isAsking: offer.isPending,
     problem: error ? problemOf(error) : undefined,
   }
 }

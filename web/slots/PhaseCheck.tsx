@@ -20,7 +20,7 @@ interface Props {
 /** A phase's check on its row. A command runs only once it is on screen. */
 export function PhaseCheck({ sessionId, run, position }: Props) {
   const { t } = useTranslation()
-  const { offer, leftOff, start, stop, busy, problem } = useCheck(sessionId, run.ref, position)
+  const { offer, leftOff, start, stop, busy, isAsking, problem } = useCheck(sessionId, run.ref, position)
   const [offered, setOffered] = useState<string>()
   const holder = useRef<HTMLDivElement>(null)
   const phase = run.phases[position]!
@@ -44,7 +44,11 @@ export function PhaseCheck({ sessionId, run, position }: Props) {
     canRun &&
     offered === undefined && (
       <>
-        <Button size="sm" disabled={busy} onClick={() => (command === null ? offer(setOffered) : runNow(command))}>
+        <Button
+          size="sm"
+          disabled={busy || isAsking}
+          onClick={() => (command === null ? offer(setOffered) : runNow(command))}
+        >
           {t('check.run')}
         </Button>
         {command !== null && (
