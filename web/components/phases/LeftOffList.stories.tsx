@@ -9,4 +9,4 @@ export default meta
 type Story = StoryObj<typeof meta>
 
 export const Offered: Story = {}
-export const OnlyRead: Story = { args: { onUse: undefined } }
+export const OnlyRead: Story = { args: { leftOff: leftOff.slice(0, 1), onUse: undefined } }
