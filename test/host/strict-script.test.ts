@@ -118,11 +118,14 @@ describe('in bash', () => {
   })
 })
 
+// `npm run test:pwsh` runs such scripts on the real PowerShell.
 describe('in PowerShell', () => {
   const guarded = check =>
     strictScript(check, 'powershell')
-      .replaceAll(/\$global:LASTEXITCODE = 0\n([^]*?)\nif \(-not \$\? .*/g, '«$1»')
+      .replaceAll(/\nif \(-not \$\?.*/g, '»')
+      .replaceAll('$global:LASTEXITCODE = 0\n', '«')
       .replaceAll(/(?<=»|-Location)\n/g, ' ')
+      .trim()
 
   test.each([
     ['a\r\n\r\n# why\r\nb; c # why', '«a» «b» «c»'],
@@ -130,7 +133,7 @@ describe('in PowerShell', () => {
     ['a && b || c', '«a && b || c»'],
     ['a |\n  b `\n  c', '«a |\n  b `\n  c»'],
     ['a "b;\nc" \'d && e\'', '«a "b;\nc" \'d && e\'»'],
-    ['if (a) {\n  b\n}\nelse { c }\nd', '«if (a) {\n  b\n}\nelse { c }» «d»'],
+    ['if (a) {\n  b\n}\nelse { c }\nd', '«if (a) {«b» }\nelse {«c» }» «d»'],
     ['(a) -eq (b)', '«(a) -eq (b)»'],
     ['( cd web && a )\nb', 'Push-Location «cd web» «a» Pop-Location «b»'],
   ])('%j is guarded as %j', (check, statements) => {

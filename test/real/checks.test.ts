@@ -1,15 +1,32 @@
 // A phase is done only when its check has passed, and an automatic run gets over passing trouble.
 import { randomInt } from 'node:crypto'
-import { existsSync, globSync, readFileSync, writeFileSync } from 'node:fs'
+import { existsSync, globSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { beforeEach, describe, expect, test } from 'vitest'
+import { afterAll, beforeEach, describe, expect, test } from 'vitest'
 import { SHORTEST_DELAY } from '../dsh/choices.ts'
-import { atRest, finishPhase, phaseIn, phaseSays, phaseScript, runsOf, runWith, startPhased } from '../dsh/phases.ts'
+import {
+  atRest,
+  eachPhase,
+  finishPhase,
+  phasedPlan,
+  phaseIn,
+  phaseSays,
+  phaseScript,
+  runsOf,
+  runWith,
+  startPhased,
+} from '../dsh/phases.ts'
 import { bash, news } from '../dsh/script.ts'
 import { until } from '../dsh/until.ts'
 import { planned, useDsh, userTexts } from './host.ts'
 
-const dsh = useDsh()
+const temporary = mkdtempSync(join(tmpdir(), 'great-plan-'))
+afterAll(() => rmSync(temporary, { recursive: true, force: true }))
+/** The files in which DSH keeps a long output. */
+const spills = () => globSync('dsh-subprocess-*/*.log', { cwd: temporary })
+
+const dsh = useDsh({ env: { TMPDIR: temporary } })
 beforeEach(() => void dsh.model.on({}, phaseScript))
 
 const OVER = { text: 'Over.' }
@@ -77,6 +94,29 @@ describe('a check', () => {
     expect([phases[0].lastCheck.outcome, existsSync(fileOf(planner, 'written'))]).toEqual(['denied', false])
   })
 
+  test('finds the project’s programs, and its whole log can be read in a sandbox that allows no writing', async () => {
+    const { session, review } = await planned(dsh, { plan: phasedPlan(2), steps: [] })
+    const programs = fileOf(session, '.venv/bin')
+    mkdirSync(programs, { recursive: true })
+    const runner = 'echo "not ok 1 - CI is $CI"; seq -f "ok %g" 2 30000; exit 1'
+    // The project's own `bash` or `bwrap` must never be taken for the shell or the sandbox.
+    for (const [name, script] of Object.entries({ runner, bash: 'exit 0', bwrap: 'exit 0' }))
+      writeFileSync(join(programs, name), `#!/bin/sh\n${script}\n`, { mode: 0o755 })
+    phaseSays(dsh, 1, finishPhase(), finishPhase('blocked'), OVER)
+    dsh.model.on({}, request => {
+      const path = /in the file (".*?")/.exec(heard(request))?.[1]
+      return path && bash(`grep -c ok ${path}`)
+    })
+    const request = { review, route: 'fresh', phases: eachPhase(2), options: { permission: 'read-only' } }
+    const { sessionId } = await dsh.api.get('execute', { ...request, checks: ['true\n---\nrunner', ''] })
+    const { ref, phases } = await runWith(session, { state: 'blocked' })
+    const [, told, read] = session.sibling(sessionId).requests().map(heard)
+    expect(told).toMatch(/command 2 of 2[^]*\nnot ok 1 - CI is true\n\[…\]\n[^]*ok 30000\n/)
+    expect(read).toContain('30000')
+    const { text } = await dsh.api.get('run.checkLog', { run: ref, id: phases[0].lastCheck.log.id })
+    expect([text.match(/ok \d+/g).length, spills()]).toEqual([30_000, []])
+  })
+
   test('leaves nothing running in the background', async () => {
     const { command, begun, gone } = endless()
     const { planner } = await checked(`${command} >/dev/null 2>&1 &\nuntil test -f go; do sleep 0.05; done`)
@@ -120,6 +160,18 @@ describe('a check', () => {
     await dsh.restart()
     await gone()
     expect((await runsOf(planner))[0].phases[0]).toMatchObject({ report: null, lastCheck: { outcome: 'stopped' } })
+  })
+
+  test('that a kill of DSH left running is ended at the next start, and its output is removed', async () => {
+    const { command, begun, gone } = endless()
+    await checked(`seq 100000; ${command}`)
+    await begun()
+    const noted = () => globSync(join(dsh.home, 'great-plan/running/*')).some(file => readFileSync(file).length > 0)
+    await until('its spill file to be noted', noted)
+    expect(spills()).toHaveLength(1)
+    await dsh.restart('SIGKILL')
+    await gone()
+    await until('its spill file to go', () => spills().length === 0)
   })
 
   test('can be run on a plan that was approved in place, and the model hears nothing of it', async () => {

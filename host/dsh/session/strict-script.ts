@@ -170,15 +170,21 @@ const POWERSHELL_SIGNS =
 const POWERSHELL_MISSING = '$Error[0].Exception -is [Management.Automation.CommandNotFoundException]'
 const POWERSHELL_EXIT = `exit $(if ($LASTEXITCODE) { $LASTEXITCODE } elseif (${POWERSHELL_MISSING}) { 127 } else { 1 })`
 
+/** Neither a condition's exit code nor a handled one may count against the next statement or the enclosing one. */
+const POWERSHELL_RESET = '$global:LASTEXITCODE = 0'
+
 /** A piece of the typed text, and where in that it begins. */
 interface Piece {
   text: string
   at: number
 }
 
+const withoutText = (text: string): string =>
+  text.replace(POWERSHELL_TEXT, found => (/^<?#/.test(found) ? ' ' : '_').repeat(found.length))
+
 /** Cuts at those of `signs` that are outside all brackets. */
 function splitPowerShell({ text, at }: Piece, signs: string[]): Piece[] {
-  const bare = text.replace(POWERSHELL_TEXT, found => (/^<?#/.test(found) ? ' ' : '_').repeat(found.length))
+  const bare = withoutText(text)
   const pieces: Piece[] = []
   let depth = 0
   let from = 0
@@ -204,23 +210,51 @@ function insideGroup({ text, at }: Piece): Piece | undefined {
   return isGroup ? { text: inside, at: at + 1 } : undefined
 }
 
+/** Rewrites what is in the braces of a branch, a loop, or a `try` that catches nothing. */
+function mapBlocks({ text, at }: Piece, rewrite: (block: Piece) => string): string {
+  const bare = withoutText(text)
+  if (!/^(?:(?:if|for|foreach|while)\s*\(|do\s*\{|try\s*\{(?![^]*\}\s*catch\b))/i.test(bare)) return text
+  let rewritten = ''
+  let depth = 0
+  let from = 0
+  for (const { 0: sign, index } of bare.matchAll(/[(){}[\]]/g)) {
+    depth += '({['.includes(sign) ? 1 : -1
+    if (sign === '{' && depth === 1) {
+      rewritten += text.slice(from, index + 1)
+      from = index + 1
+    } else if (sign === '}' && depth === 0) {
+      rewritten += rewrite({ text: text.slice(from, index), at: at + from })
+      from = index
+    }
+  }
+  return rewritten + text.slice(from)
+}
+
+const hasFallback = (statement: Piece): boolean => splitPowerShell(statement, ['||']).length > 1
+
 /** `&&` and a group in parentheses are taken apart too: version 5.1 has no `&&`, and no version has subshells. */
 function forPowerShell(text: string): string {
   const hasLines = text.trim().includes('\n')
 
   function guard(statement: Piece): string {
     const inside = insideGroup(statement)
-    if (inside) return `Push-Location\n${guardAll(inside)}\nPop-Location`
+    if (inside) return `Push-Location\n${guardAll(inside)}Pop-Location\n`
+    // `Test-Path` only prints its answer, where `test` fails.
+    const code = /^Test-Path\s[^|>]*$/i.test(withoutText(statement.text))
+      ? `if ((${statement.text}) -contains $false) { $global:LASTEXITCODE = 1 }`
+      : mapBlocks(statement, guardAll)
+    // `$?` speaks for cmdlets, and the exit code for a program that is not the last of its pipe. After `||` that code
+    // may be of the failure that was handled.
+    const failed = hasFallback(statement) ? '-not $?' : '-not $? -or $LASTEXITCODE'
     const naming = hasLines ? `Write-Host "\`n${FAILED_LINE}${lineAt(text, statement.at)}"; ` : ''
-    // `$?` speaks for cmdlets, and the exit code for a program that is not the last of its pipe.
-    return `$global:LASTEXITCODE = 0\n${statement.text}\nif (-not $? -or $LASTEXITCODE) { ${naming}${POWERSHELL_EXIT} }`
+    return `${POWERSHELL_RESET}\n${code}\nif (${failed}) { ${naming}${POWERSHELL_EXIT} }; ${POWERSHELL_RESET}\n`
   }
 
   const guardAll = (piece: Piece): string =>
     splitPowerShell(piece, ['\n', ';'])
-      .flatMap(line => (splitPowerShell(line, ['||']).length > 1 ? line : splitPowerShell(line, ['&&'])))
+      .flatMap(line => (hasFallback(line) ? line : splitPowerShell(line, ['&&'])))
       .map(guard)
-      .join('\n')
+      .join('')
 
   return guardAll({ text, at: 0 })
 }

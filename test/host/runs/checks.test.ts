@@ -1,6 +1,7 @@
 // A phase is done only when its check has passed.
 import { endWith, finish, Scripted, write } from './scripted.ts'
 import { modelNamed } from './world.ts'
+import { existsSync, globSync, readFileSync } from 'node:fs'
 import { expect, test } from 'vitest'
 import { phasedPlan } from '../../dsh/phases.ts'
 import { PLAN } from '../../dsh/script.ts'
@@ -108,4 +109,29 @@ test('it gates a run without phases too', async () => {
 test('a report counts though its closing message fails', async () => {
   const { world, run } = await checked('true', [[finish(), endWith({ reason: 'error', error: 'LOST' })]])
   expect([run.state, world.starts.map(({ slot }) => slot)]).toEqual(['done', ['0-0-0', '0-1-0']])
+})
+
+test('the log of each try is kept until the run goes, and is never asked for by a path', async () => {
+  const { world, run } = await checked('echo "try $(ls | grep -c mended)"; test -f mended', [[finish(), ...MEND]])
+  const logs = () => globSync(`${world.project.home}/great-plan/check-logs/*/*`).toSorted()
+  await world.restart()
+  expect(logs().map(path => readFileSync(path, 'utf8'))).toEqual(['try 0\n', 'try 1\n'])
+  const { id, path } = run.phases[0].lastCheck.log
+  expect(await world.get('run.checkLog', { run: run.ref, id })).toEqual({ text: 'try 1\n' })
+  for (const other of [path, `../${id}`])
+    expect(await world.click('run.checkLog', { run: run.ref, id: other })).toBe('bad-request')
+
+  await world.host.services.engine.discard(run.ref)
+  await expect.poll(logs).toEqual([])
+  expect(await world.click('run.checkLog', { run: run.ref, id })).toBe('check-log-gone')
+})
+
+test('logs that a crash left after their run are removed at the next start', async () => {
+  const { world, run } = await checked('echo fine', [[finish()]])
+  const { path } = run.phases[0].lastCheck.log
+  expect(existsSync(path)).toBe(true)
+  world.close()
+  world.disk.runs.clear()
+  await world.restart()
+  expect(existsSync(path)).toBe(false)
 })
