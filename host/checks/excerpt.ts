@@ -69,7 +69,7 @@ function beside(lines: string[], index: number, step: 1 | -1, count: number): nu
   const found: number[] = []
   for (let next = index + step; next in lines && Math.abs(next - index) <= count; next += step) {
     if (['pass', 'failure'].includes(kindOf(lines[next]!))) break
-    if (!isForeignFrame(lines[next]!)) found.push(next)
+    found.push(next)
   }
   return found
 }
@@ -79,7 +79,7 @@ function contextOf(lines: string[], index: number): number[] {
   const before = beside(lines, index, -1, LINES_BEFORE)
   // Most runners explain a failure below its name. A traceback ends in its error, and `go test -v` in the name.
   const isExplainedAbove = kindOf(lines[index]!) === 'cause' || after.length === 0 || /--- FAIL/.test(lines[index]!)
-  return isExplainedAbove ? inTurns([after, before]) : after
+  return (isExplainedAbove ? inTurns([after, before]) : after).filter(next => !isForeignFrame(lines[next]!))
 }
 
 function causesOf(lines: string[], failure: number): number[] {

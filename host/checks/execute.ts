@@ -1,5 +1,4 @@
 /** Runs a check's commands in a session, and says how that went. It knows nothing of runs. */
-import { stripVTControlCharacters } from 'node:util'
 import { type CheckResult, hasFailed, splitChecks } from '../contract.ts'
 import { failureOf } from '../contract/refusal.ts'
 import type { Printed, Session, ShellResult } from '../dsh/port.ts'
@@ -9,6 +8,10 @@ import { keepLog, type LogHost } from './logs.ts'
 
 /** This is what a shell answers for a command that it cannot find. */
 const NOT_FOUND = 127
+
+/** A terminal's colours, links and the like. Node's own remover takes quadratic time on links that never end. */
+// oxlint-disable-next-line no-control-regex
+const ESCAPES = /\u001B(?:\[[0-?]*[ -/]*[@-~]|\][^\u0007\u001B\n]*\u0007?|[ -/]*[0-~])?/g
 
 type Shell = Pick<Session, 'shell' | 'location'>
 
@@ -40,7 +43,7 @@ function outcomeOf({ exitCode, denied, timedOut, aborted }: ShellResult): CheckR
 }
 
 function plainText({ text, truncated }: Printed): string {
-  const plain = stripVTControlCharacters(text).replaceAll(/\r\n?/g, '\n').trimEnd()
+  const plain = text.replaceAll(ESCAPES, '').replaceAll(/\r\n?/g, '\n').trimEnd()
   return truncated ? `${GAP}\n${plain}` : plain
 }
 

@@ -30,8 +30,7 @@ const CAUSE = anyOf(
 )
 
 /** A frame of a stack trace that lies outside the project. */
-const FOREIGN_FRAME =
-  /^\s+(?:at |❯ )?.*(?:\bnode:[\w/]+:\d+|node_modules[\\/].*:\d+:\d+)|^\s+at (?:java\.base\/|org\.junit\.)/
+const FOREIGN_FRAME = /^\s.*(?:\bnode:[\w/]+:\d+|node_modules[\\/].*:\d+:\d+)|^\s+at (?:java\.base\/|org\.junit\.)/
 
 type LineKind = 'pass' | 'failure' | 'cause' | 'other'
 

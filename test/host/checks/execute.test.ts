@@ -72,7 +72,13 @@ describe('a check’s commands', () => {
   })
 
   test('lose their colours and carriage returns', async () => {
-    expect((await setUp().run(String.raw`printf '\033[31m失败\033[0m\r\n1%%\r2%%\r\n'`)).output).toBe('失败\n1%\n2%')
+    expect(
+      (
+        await setUp().run(
+          String.raw`printf '\033[1;31m\033]8;;file:///a\033\\失\033]8;;\007败\033(B\033[0m\r\n1%%\r2%%\r\n'`,
+        )
+      ).output,
+    ).toBe('失败\n1%\n2%')
   })
 })
 
