@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs'
+import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from '../dsh/fixtures.ts'
 import { finishPhase, phaseIn, phaseSays, phaseScript, startPhased } from '../dsh/phases.ts'
@@ -24,6 +24,9 @@ test('a failing check holds the run, and the tab has the ways on', async ({ app,
   await expect(first).toContainText('Check failed')
   await expect(first).toContainText('exit code 3')
   await expect(first.getByRole('group', { name: 'Output' })).toHaveText('<b>缺少</b> mended')
+  const download = page.waitForEvent('download')
+  await tab.button('Download the whole log', first).press('Enter')
+  expect(readFileSync(await (await download).path(), 'utf8')).toBe('<b>缺少</b> mended\n')
   await expect(second).toContainText('Will be checked')
   expect(model.received().filter(request => phaseIn(request) === 2)).toEqual([])
   await app.expectAccessible(tab.body)

@@ -1,21 +1,22 @@
 // A check on the real DSH, with the PowerShell executor that it has on Windows.
 import { chmodSync } from 'node:fs'
 import { join } from 'node:path'
-import { expect, test } from 'vitest'
+import { expect, onTestFinished, test } from 'vitest'
 import { joinChecks } from '../../host/contract.ts'
+import { startDsh } from '../dsh/dsh.ts'
 import { eachPhase, finishPhase, phasedPlan, phaseSays, runWith } from '../dsh/phases.ts'
 import { writeFiles } from '../dsh/tree.ts'
-import { planned, useDsh } from '../real/host.ts'
+import { planned } from '../real/host.ts'
 import { PWSH } from './pwsh.ts'
 
-const dsh = useDsh({
-  patch: [
-    { id: 'bash-sandbox', disabled: true },
-    { id: 'pwsh-sandbox', disabled: false, config: { pwshPath: PWSH } },
-  ],
-})
+const patch = [
+  { id: 'bash-sandbox', disabled: true },
+  { id: 'pwsh-sandbox', disabled: false, config: { pwshPath: PWSH } },
+]
 
 test('its commands run separately, as the project would run them, and the one that fails is named', async () => {
+  const dsh = await startDsh({ patch })
+  onTestFinished(() => dsh.dispose())
   const { session, review } = await planned(dsh, { plan: phasedPlan(2), steps: [] })
   const { path } = session.workspace
   writeFiles(path, {

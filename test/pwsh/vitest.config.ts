@@ -5,7 +5,6 @@ export default defineConfig({
   test: {
     include: ['test/pwsh/*.test.ts'],
     globalSetup: 'test/dsh/global-setup.ts',
-    testTimeout: 60_000,
-    hookTimeout: 180_000,
+    testTimeout: 180_000,
   },
 })

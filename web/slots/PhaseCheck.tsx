@@ -9,6 +9,7 @@ import shared from '../components/controls/shared.module.css'
 import { Button, EditIcon } from '../dsh/primitives.tsx'
 import { useCheck } from '../hooks/useCheck.ts'
 import { isAhead } from '../plan/runs.ts'
+import { CheckLogDownload } from './CheckLogDownload.tsx'
 
 interface Props {
   /** The session that shows the run. */
@@ -69,6 +70,8 @@ export function PhaseCheck({ sessionId, run, position }: Props) {
     offer()
   }
 
+  const log = lastCheck?.log && <CheckLogDownload key={lastCheck.log.id} run={run.ref} log={lastCheck.log} />
+
   function stopNow() {
     holder.current?.focus()
     stop()
@@ -82,7 +85,7 @@ export function PhaseCheck({ sessionId, run, position }: Props) {
   return (
     <div ref={holder} tabIndex={-1} className={css.holder}>
       {(command !== null || !isAhead(phase)) && (
-        <CheckLine phase={phase} ended={run.state === 'ended'} buttons={buttons}>
+        <CheckLine phase={phase} ended={run.state === 'ended'} buttons={buttons} log={log}>
           {offered !== undefined && (
             <CheckForm
               offered={offered}
