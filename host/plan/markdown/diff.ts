@@ -31,6 +31,15 @@ export function within(differences: Difference[], { line, lastLine, level }: Sec
   return differences.slice(start, end < 0 ? undefined : end)
 }
 
+/** Unmarked text that follows unmarked text joins its span. */
+function append(spans: Span[], more: Span[]): void {
+  for (const span of more) {
+    const last = spans.at(-1)
+    if (last && !last.change && !span.change) last.text += span.text
+    else spans.push({ ...span })
+  }
+}
+
 /** Only what changed, each change under the heading that it falls in. Empty if the drafts say the same. */
 export function passagesOf(differences: Difference[]): Passage[] {
   const passages: Passage[] = []
@@ -49,12 +58,15 @@ export function passagesOf(differences: Difference[]): Passage[] {
       'moved' in difference && difference.moved ? (difference.after ? 'moved-here' : 'moved-away') : difference.kind
     const previous = passages.at(-1)
     const { spans } = difference
-    const isMarked = spans.length > 0
-    if (kind === 'changed' || (kind === 'moved-here' && isMarked)) passages.push({ kind, spans })
-    else if (isMarked) passages.push({ kind, spans: [{ text }], compared: spans })
-    else if (adjoining && previous?.kind === kind) previous.spans[0]!.text += text
-    else passages.push({ kind, spans: [{ text }] })
-    adjoining = !isMarked
+    const continues = adjoining && previous?.kind === kind && !previous.compared
+    if (kind === 'changed') passages.push({ kind, spans })
+    else if (spans.length > 0 && kind !== 'moved-here') passages.push({ kind, spans: [{ text }], compared: spans })
+    else {
+      if (!continues) passages.push({ kind, spans: [] })
+      const whole = spans.length > 0 ? [...spans, { text: text.slice(text.trimEnd().length) }] : [{ text }]
+      append(passages.at(-1)!.spans, whole)
+    }
+    adjoining = true
   }
   return passages
 }

@@ -5,26 +5,34 @@ import { wordsOf } from './words.ts'
 
 /** A word in more pieces than this does not help to tell them apart. */
 const COMMON = 16
+const NUMBER = /^\d/
 const SAMPLE_CHARS = 2000
 /** How many of the pieces that share the most rare words with a piece are compared with it in full. */
 const SHORTLIST = 3
 /** What a word that stands in place of another, and a number, add to a distance. Any other word adds 1. */
 const WEIGHT = { replaced: 2, number: 0.25 }
 
-function vocabularyOf({ content }: Piece): Set<string> {
-  return new Set(
-    wordsOf(
-      content
-        .slice(0, SAMPLE_CHARS)
-        .toLowerCase()
-        .replace(/[^\p{L}\p{N}]+/gu, ' '),
-    ).filter(word => word !== ' '),
-  )
+/** A piece that finds no pair is tried several times. */
+const knownVocabularies = new WeakMap<Piece, Set<string>>()
+
+function vocabularyOf(piece: Piece): Set<string> {
+  const vocabulary =
+    knownVocabularies.get(piece) ??
+    new Set(
+      wordsOf(
+        piece.content
+          .slice(0, SAMPLE_CHARS)
+          .toLowerCase()
+          .replace(/[^\p{L}\p{N}]+/gu, ' '),
+      ).filter(word => word !== ' '),
+    )
+  knownVocabularies.set(piece, vocabulary)
+  return vocabulary
 }
 
 function lacking(own: Set<string>, other: Set<string>): { words: number; numbers: number } {
   const count = { words: 0, numbers: 0 }
-  for (const word of own) if (!other.has(word)) count[/^\d/.test(word) ? 'numbers' : 'words']++
+  for (const word of own) if (!other.has(word)) count[NUMBER.test(word) ? 'numbers' : 'words']++
   return count
 }
 

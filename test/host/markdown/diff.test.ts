@@ -170,6 +170,13 @@ test('a step that is moved and edited has its edit marked', () => {
   ])
 })
 
+test('a section that is moved and edited arrives as one passage', () => {
+  const [moved, rest] = ['## Rollout\n\nTurn the flag on for staff.\n\n', '## Steps\n\nOne.\n\nTwo.\n\n']
+  expect(changes(moved + rest, rest + moved.replace('staff', 'all staff')).at(-1)).toBe(
+    'moved-here: ## Rollout\n\nTurn the flag on for {+all }staff.',
+  )
+})
+
 test('Chinese may be wrapped anywhere, and only its edits are marked', () => {
   const text = '回填在线会话（约 500 条），不删除 Redis 键，之后运行 `核对脚本` 并且**记录结果**。'
   const wrapped = (whole, at) => `- ${whole.slice(0, at).trimEnd()}\n  ${whole.slice(at).trimStart()}`

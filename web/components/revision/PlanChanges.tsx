@@ -17,7 +17,8 @@ function abridged(text: string, first: boolean, last: boolean) {
 
 function marked(spans: Span[]) {
   const marks = spans.map(({ text, change }, at) => {
-    if (!change) return abridged(text, at === 0, at === spans.length - 1)
+    const isLast = at === spans.length - 1
+    if (!change) return abridged((isLast ? text.trimEnd() : text).replace(/\n{2,}/g, '\n'), at === 0, isLast)
     return change === 'added' ? <ins key={at}>{text}</ins> : <del key={at}>{text}</del>
   })
   return Array.from({ length: Math.ceil(marks.length / SPANS_A_BLOCK) }, (_, block) => (

@@ -5,6 +5,7 @@ import { effortName, permissionName, presetName } from '../../plan/names.ts'
 import { SWITCHES } from '../../plan/usual.ts'
 import shared from '../controls/shared.module.css'
 import { Section } from '../controls/Section.tsx'
+import css from './RememberedChoices.module.css'
 
 interface Props {
   remembered: SettingsPage['remembered']
@@ -37,7 +38,7 @@ export function RememberedChoices({ remembered, onForget }: Props) {
       <ul className={shared.list}>
         {remembered.map(entry => (
           <li key={entry.directory} className={shared.row}>
-            <div className={shared.grow}>
+            <div className={css.choices}>
               {entry.directory}
               <p className={shared.caption}>{describe(entry)}</p>
             </div>
