@@ -47,6 +47,8 @@ const start = {
    * used.
    */
   unticked: v.optional(v.array(name)),
+  /** Words that were said after the run's end go into the message only if this, beside `unticked`, names them. */
+  tickedLater: v.optional(v.array(name)),
   /** This command is the phase's check from now on, and '' means none. If it is absent, the check stays. */
   check: v.optional(v.string()),
   /** This applies only to `can.runAgain`. If it is absent, the run before decides. */

@@ -65,6 +65,8 @@ export interface UndoPreview {
   stayWaiting: number[]
   /** The files are sorted by path. */
   files: UndoFile[]
+  /** By path, a digest of each file with a conflict, which differs once that file has changed. Absent if none has one. */
+  stamps?: Record<string, string>
   /** Only others changed these files during this work, so they stay. Absent if there are none. */
   byOthers?: string[]
   /** Why some files are `unsure`. Absent if none is. */

@@ -1,4 +1,13 @@
-import type { ChangedFile, Changes, FileDiff, OtherRun, RunFiles, UndoPreview } from '../../host/contract.ts'
+import type {
+  Asides,
+  ChangedFile,
+  Changes,
+  FileDiff,
+  OtherRun,
+  RunFiles,
+  UndoFile,
+  UndoPreview,
+} from '../../host/contract.ts'
 
 export const other: OtherRun = {
   ref: { sessionId: 'other-planner', planSeq: 3, number: 0 },
@@ -55,4 +64,44 @@ export const undoPreview: UndoPreview = {
   interrupted: false,
   obstacle: null,
   digest: 'files-1',
+}
+
+const commits = [
+  { id: '3f2a9c1d0b7e4a55c0de', subject: 'Retry uploads that time out' },
+  { id: '9b1e77aa41c2d3e4f5a6', subject: '补上 <b>重试</b> 的测试' },
+]
+
+export const asides: Asides = {
+  byOthers: [{ ...added, path: 'notes/ideas.md' }],
+  later: [{ ...added, path: 'owls.md' }],
+  doubts: ['background'],
+  vanished: ['.env', 'build/'],
+  commits,
+  switches: [{ from: 'main', to: null }],
+}
+
+export const everyConflict: UndoPreview = {
+  ...undoPreview,
+  files: [
+    ...undoPreview.files,
+    { path: 'backend/local.db', action: 'delete', conflict: 'only-copy' },
+    { path: 'package.json', action: 'restore', conflict: 'both' },
+    { path: 'owls.md', action: 'delete', conflict: 'later' },
+    { path: 'dev.log', action: 'delete', conflict: 'unsure' },
+    { path: 'docs', action: 'restore', conflict: 'blocked' },
+  ],
+  byOthers: ['notes/ideas.md'],
+  doubts: ['commands'],
+  vanished: ['api/local.db'],
+  commits,
+  staged: ['src/upload.ts'],
+}
+
+export const manyFiles = (length: number, conflict: UndoFile['conflict'] = null): UndoFile[] =>
+  Array.from({ length }, (_, index) => ({ path: `src/part-${index}.ts`, action: 'restore', conflict }))
+
+export const bringBackPreview: UndoPreview = {
+  ...undoPreview,
+  positions: [],
+  files: undoPreview.files.map(file => ({ ...file, action: 'restore' })),
 }

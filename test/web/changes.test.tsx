@@ -69,27 +69,124 @@ test('the tab names the files that an undo left alone', async () => {
   expect(await screen.findByRole('list', { name: /^Left alone by an undo/ })).toHaveTextContent('NOTES.md')
 })
 
-test('giving up a changed file holds only for the files as they were shown', async () => {
-  let digest = 'files-1'
+test('a row and the result say who else changed what, and what git did', async () => {
+  const shared = { ...changed.image, author: 'both' }
+  const phases = [
+    { ...changed.changes(changed.added, changed.edited, changed.renamed, shared), ...changed.asides },
+    { ...changed.changes(), vanished: ['.env'] },
+    { ...changed.changes(), byOthers: changed.asides.byOthers },
+  ]
+  showTab({ 'run.files': () => ({ ...changed.files, ...changed.asides, phases }) }, runs.finished)
+  const first = await screen.findByRole('list', { name: 'Files changed in phase 1' })
+  expect(first.firstChild).toHaveTextContent('logo.png Also changed by others')
+  const rows = document.querySelectorAll('li[data-state]')
+  for (const place of [rows[0], screen.getByRole('region', { name: 'Result' })]) {
+    const listed = name => within(place).getByRole('list', { name })
+    expect(listed('Changed by others')).toHaveTextContent('notes/ideas.md')
+    expect(within(listed('Changed by others')).queryByRole('button')).toBeNull()
+    expect(listed('Changed by turns after the run')).toHaveTextContent('owls.md')
+    expect(listed('Committed by the executor')).toHaveTextContent('3f2a9c1 Retry uploads')
+    expect(place).toHaveTextContent(/running in the background.*from the branch “main” to a detached HEAD/)
+  }
+  expect(within(rows[1]).getByText('.env')).toBeVisible()
+  expect(rows[2]).toHaveTextContent('The executor changed no files')
+  expect(screen.queryByText('No files changed')).toBeNull()
+})
+
+const box = name => screen.findByLabelText(name)
+const tickedPaths = () => [...document.querySelectorAll('li input:checked')].map(({ value }) => value)
+const outcome = { restored: 1, deleted: 0, left: [] }
+
+test('only files without a conflict are ticked at first, and any file or group can be changed', async () => {
+  const { user, requests } = showTab({ 'run.undoPreview': () => changed.everyConflict, 'run.undo': () => outcome })
+  await user.click(await button('Undo phase 1…'))
+  expect(await box('Restore anyway: docs')).toBeDisabled()
+  expect(tickedPaths()).toEqual(['src/backoff.ts', 'src/upload.ts'])
+  expect(screen.getByRole('dialog')).toHaveTextContent(
+    /commits stay.*next git commit.*Another session ran.*staying as they are.*notes\/ideas.*can be brought back/,
+  )
+  await user.click(await box('Delete: src/backoff.ts'))
+  await user.click(await box('Delete anyway: owls.md'))
+  await user.click(await box('All of “Also changed by others, so left alone”'))
+  await user.click(await button('Undo'))
+  expect(requests('run.undo')).toMatchObject([{ overwrite: ['package.json', 'owls.md'], keep: ['src/backoff.ts'] }])
+})
+
+test('a long list is whole, is one stop for Tab, and a search narrows what its checkbox ticks', async () => {
+  const files = changed.manyFiles(40, 'unsure')
+  const { user } = showTab({ 'run.undoPreview': () => ({ ...changed.undoPreview, files }) })
+  await user.click(await button('Undo phase 1…'))
+  await box('Restore anyway: src/part-39.ts')
+  await user.type(await box('Find a file'), ' PART-2.')
+  await user.keyboard('{Tab} ')
+  await user.clear(await box('Find a file'))
+  await user.keyboard('{Tab}{Tab}{ArrowDown} {Tab}')
+  expect(tickedPaths()).toEqual(['src/part-1.ts', 'src/part-2.ts'])
+  expect(document.activeElement).toHaveTextContent('Cancel')
+})
+
+test('an untick always outlasts a new list, and a tick only for a file that is as it was shown', async () => {
+  const files = [...changed.undoPreview.files, { path: 'NOTES.md', action: 'delete', conflict: 'both' }]
+  let now = { digest: 'files-1', stamps: { 'README.md': 'a', 'NOTES.md': 'b' } }
   const { user, requests } = showTab({
-    'run.undoPreview': () => ({ ...changed.undoPreview, digest }),
-    'run.undo': request => {
-      digest = 'files-2'
-      return request.digest === digest ? { restored: 1, deleted: 1, left: [] } : refuse({ code: 'files-changed' })()
+    'run.undoPreview': () => ({ ...changed.undoPreview, files, ...now }),
+    'run.undo': ({ digest }) => {
+      now = { digest: 'files-2', stamps: { 'README.md': 'edited again', 'NOTES.md': 'b' } }
+      return digest === now.digest ? outcome : refuse({ code: 'files-changed' })()
     },
   })
   await user.click(await button('Undo phase 1…'))
-  const anyway = await screen.findByRole('checkbox', { name: 'Restore anyway: README.md' })
-  await user.click(anyway)
+  for (const name of ['Restore anyway: README.md', 'Delete anyway: NOTES.md', 'Restore: src/upload.ts'])
+    await user.click(await box(name))
   await user.click(await button('Undo'))
   await (await dialog()).findByRole('alert')
-  await waitFor(() => expect(anyway.checked).toBe(false))
+  await waitFor(() => expect(tickedPaths()).not.toContain('README.md'))
   await user.click(await button('Undo'))
   await waitFor(() => expect(screen.queryByRole('dialog')).toBeNull())
+  const same = { run: runs.ref, position: 0, keep: ['src/upload.ts'] }
   expect(requests('run.undo')).toEqual([
-    { run: runs.ref, position: 0, digest: 'files-1', overwrite: ['README.md'] },
-    { run: runs.ref, position: 0, digest: 'files-2', overwrite: [] },
+    { ...same, digest: 'files-1', overwrite: ['README.md', 'NOTES.md'] },
+    { ...same, digest: 'files-2', overwrite: ['NOTES.md'] },
   ])
+})
+
+test('a redo that undoes first is refused on another branch, which it names', async () => {
+  const obstacle = { code: 'other-branch', detail: 'feature/重试' }
+  const { user } = showTab({ 'run.undoPreview': () => ({ ...changed.undoPreview, obstacle }) })
+  await user.click(await button('Redo phase 1…'))
+  await user.click(await box(/Undo phase 1/))
+  expect(await (await dialog()).findByRole('alert')).toHaveTextContent(/on the branch “feature\/重试”.*another\.$/)
+  expect(await button('Redo phase')).toBeDisabled()
+})
+
+test('files are brought back from the undo that was chosen, and only those that are ticked', async () => {
+  const { user, requests } = showTab({ 'run.bringBack': () => outcome }, runs.withKept)
+  await user.click(await screen.findByText('Bring back files that an undo removed'))
+  await user.click(await button(/Before the undo from phase 1 on/))
+  await (await dialog()).findByText(/overwrites the newer file/)
+  expect(await button('Bring back')).toBeDisabled()
+  await user.click(await box('Bring back: src/backoff.ts'))
+  await user.click(await button('Bring back'))
+  await screen.findByText('1 file was brought back.')
+  expect(requests('run.bringBack')).toEqual([{ run: runs.ref, at: 1e12, digest: 'files-1', paths: ['src/backoff.ts'] }])
+})
+
+test("words after the run's end stand apart, and go only by their own tick", async () => {
+  const said = [
+    { id: 'cents', phase: '1', text: 'Round to cents.', images: 0, ticked: true },
+    { id: 'owls', phase: '1', text: 'Write on owls.', images: 0, later: true, ticked: false },
+  ]
+  const { user, requests } = showTab({ 'run.preview': () => ({ ...runs.startPreview(), said }) })
+  await user.click(await button('Redo phase 1…'))
+  await user.click(await box('Round to cents.'))
+  const apart = screen.getByRole('group', { name: 'What you said after the run had ended' })
+  const owls = within(apart).getByRole('checkbox')
+  expect(owls).not.toBeChecked()
+  await waitFor(() => expect(requests('run.preview').at(-1).unticked).toEqual(['cents', 'owls']))
+  await user.click(owls)
+  await waitFor(() =>
+    expect(requests('run.preview').at(-1)).toMatchObject({ unticked: ['cents'], tickedLater: ['owls'] }),
+  )
 })
 
 test('Undo warns of a run that worked beside this one, and is refused while an executor is at work', async () => {
@@ -97,9 +194,9 @@ test('Undo warns of a run that worked beside this one, and is refused while an e
     'run.files': () => ({ ...changed.files, others: [changed.other] }),
     'run.undoPreview': () => ({ ...changed.undoPreview, obstacle: { code: 'executor-at-work' } }),
   })
-  await screen.findByText(/“Rename the settings”.*may include its own/)
+  await screen.findByText(/“Rename the settings”.*is listed under “Changed by others”/)
   await user.click(await button('Undo phase 1…'))
-  await (await dialog()).findByText(/“Rename the settings”.*Check the files first/)
+  await (await dialog()).findByText(/“Rename the settings”.*its work stays/)
   expect((await button('Undo')).disabled).toBe(true)
 })
 

@@ -237,6 +237,17 @@ export const undoFailed: Run = {
   ...undoable,
   undo: { ...undoable.undo, failure: { code: 'undo-failed', detail: 'EACCES: src/upload.ts' } },
 }
+export const withKept: Run = {
+  ...undoable,
+  undo: {
+    ...undoable.undo,
+    kept: [
+      { at: 1e12, position: 0, kind: 'undo' },
+      { at: 1e12 + 60_000, position: 0, kind: 'reinstate' },
+      { at: 1e12 + 120_000, position: 0, kind: 'bring-back' },
+    ],
+  },
+}
 export const notAllBack: Run = {
   ...undoable,
   undo: { ...undoable.undo, notBroughtBack: ['README.md', 'docs/重试 <b>.md'] },
@@ -276,6 +287,7 @@ export const replies = (runs: Run[], overrides?: Partial<RunsPage>): Replies => 
   'run.diff': () => changed.diff,
   'run.undoPreview': () => changed.undoPreview,
   'run.reinstatePreview': () => changed.undoPreview,
+  'run.bringBackPreview': () => changed.bringBackPreview,
   'run.preview': ({ note }) => startPreview(note),
   'run.start': () => ({ route: 'fresh', sessionId: 'phase-2', warnings: [] }),
   'run.automatic': () => null,

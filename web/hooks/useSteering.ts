@@ -32,8 +32,8 @@ export function useSteering(sessionId: string, run: Run, onDone?: (sessionId: st
     const key = noteKeyOf(run, request.slot)
     const note = request.note ?? notes.read(key)?.text
     // A request from the preview holds all that was on screen there.
-    const { model, phaseCheck: check, unticked } = request.shown ? {} : keptFor(request.slot)
-    const started = await call('run.start', { model, check, unticked, ...request, note, language })
+    const { model, phaseCheck: check, unticked, tickedLater } = request.shown ? {} : keptFor(request.slot)
+    const started = await call('run.start', { model, check, unticked, tickedLater, ...request, note, language })
     notes.discard(key, note)
     kept.write(key, undefined)
     // The dialog tells of side steps that failed, wherever the user is by then.

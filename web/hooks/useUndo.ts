@@ -1,7 +1,8 @@
 import { useMutation, useQuery } from '@tanstack/react-query'
 import { useState } from 'react'
-import type { RunRef, UndoConsent } from '../../host/contract.ts'
+import type { RunRef, UndoConsent, UndoFile, UndoOutcome } from '../../host/contract.ts'
 import { problemOf } from '../failure.ts'
+import { consentTo, tickedIn, type Ticks, withTicks } from '../plan/undo-ticks.ts'
 import { runsKey } from './queries.ts'
 import { useCall } from './useCall.ts'
 import { useRefresh } from './useRefresh.ts'
@@ -9,44 +10,60 @@ import { useRefresh } from './useRefresh.ts'
 /** The position of the first phase to take back, or the last undo itself. */
 export type UndoTarget = number | 'reinstate'
 
-/** What an undo would do. `consent` is there once the user can agree to what is on screen. */
-export function useUndoPreview(sessionId: string, run: RunRef, target: UndoTarget, enabled = true) {
+/** What an undo, or bringing back the files of the one `at` some time, would do. `consent` is there once the user can agree. */
+export function useUndoPreview(sessionId: string, run: RunRef, target: UndoTarget | { at: number }, enabled = true) {
   const call = useCall()
   const query = useQuery({
     queryKey: [...runsKey(sessionId), 'undo', run, target],
-    queryFn: () =>
-      target === 'reinstate'
-        ? call('run.reinstatePreview', { run })
-        : call('run.undoPreview', { run, position: target }),
+    queryFn() {
+      if (target === 'reinstate') return call('run.reinstatePreview', { run })
+      if (typeof target === 'object') return call('run.bringBackPreview', { run, at: target.at })
+      return call('run.undoPreview', { run, position: target })
+    },
     // The user may have gone to look at a file, and changed it.
     refetchOnWindowFocus: true,
     gcTime: 0,
     enabled,
   })
   const preview = enabled && !query.error ? query.data : undefined
-  // Giving up a file holds only for the state of the files that the user saw.
-  const [ticked, setTicked] = useState<{ digest: string; overwrite: string[] }>()
-  const overwrite = ticked && ticked.digest === preview?.digest ? ticked.overwrite : []
+  const [ticks, setTicks] = useState<Ticks>(new Map())
+  const atFirst = typeof target === 'object' ? 'none' : 'safe'
+  const ticked = preview ? tickedIn(preview, ticks, atFirst) : new Set<string>()
   return {
     query,
     preview,
-    overwrite,
-    setOverwrite: (paths: string[]) => setTicked({ digest: preview!.digest, overwrite: paths }),
-    consent: preview && !preview.obstacle ? { digest: preview.digest, overwrite } : undefined,
+    ticked,
+    tick: (files: UndoFile[], on: boolean) => setTicks(before => withTicks(before, preview!, files, on)),
+    consent: preview && !preview.obstacle ? consentTo(preview, ticked) : undefined,
   }
 }
 export type UndoPreviewing = ReturnType<typeof useUndoPreview>
 
-export function useUndo(sessionId: string, run: RunRef, target: UndoTarget, onDone: () => void) {
-  const call = useCall()
+function useWriting<Consent>(
+  sessionId: string,
+  write: (consent: Consent) => Promise<UndoOutcome>,
+  onDone: (outcome: UndoOutcome) => void,
+) {
   const refresh = useRefresh()
   const { mutate, error, isPending } = useMutation({
-    mutationFn: (consent: UndoConsent) =>
-      target === 'reinstate'
-        ? call('run.reinstate', { run, ...consent })
-        : call('run.undo', { run, position: target, ...consent }),
+    mutationFn: write,
     onSuccess: onDone,
     onSettled: () => refresh({ type: 'run-changed', sessionId }),
   })
-  return { undo: mutate, underWay: isPending, problem: error ? problemOf(error) : undefined }
+  return { write: mutate, underWay: isPending, problem: error ? problemOf(error) : undefined }
+}
+
+export function useUndo(sessionId: string, run: RunRef, target: UndoTarget, onDone: () => void) {
+  const call = useCall()
+  const undo = (consent: UndoConsent) =>
+    target === 'reinstate'
+      ? call('run.reinstate', { run, ...consent })
+      : call('run.undo', { run, position: target, ...consent })
+  return useWriting(sessionId, undo, onDone)
+}
+
+export function useBringBack(sessionId: string, run: RunRef, at: number, onDone: (outcome: UndoOutcome) => void) {
+  const call = useCall()
+  const bringBack = (chosen: { digest: string; paths: string[] }) => call('run.bringBack', { run, at, ...chosen })
+  return useWriting(sessionId, bringBack, onDone)
 }

@@ -12,6 +12,7 @@ export type Changes = Partial<Omit<RunChoices, 'note' | 'noteWrittenFor'>> & {
   /** Likewise only there: that phase's check, and what the user said in earlier ones and leaves out. */
   phaseCheck?: string
   unticked?: string[]
+  tickedLater?: string[]
 }
 
 type Plan = Pick<PlanStatus, 'review' | 'earlierDrafts'>

@@ -36,6 +36,7 @@ import { RunEditor } from './RunEditor.tsx'
 import { RunPlan } from './RunPlan.tsx'
 import { StartDialog } from './StartDialog.tsx'
 import { UndoDialog } from './UndoDialog.tsx'
+import { UndoKept } from './UndoKept.tsx'
 
 interface Props {
   /** The session that shows the run. */
@@ -195,6 +196,7 @@ export function RunView({ sessionId, run, onRanAgain }: Props) {
         ) : (
           <Loading query={files} />
         )}
+        <UndoKept sessionId={sessionId} run={run} />
       </Part>
       <RunTokens run={run} problem={limiting.problem} onLimit={tokens => limiting.act({ kind: 'limit', tokens })} />
       <RunPlan run={run} />

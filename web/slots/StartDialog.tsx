@@ -51,13 +51,13 @@ export function StartDialog({ sessionId, run, kind, slot, onStarted, onClose }: 
   const kept = useKeptChoices()
   const changes = useKeptStart(noteKey)
   const change = (changed: Changes) => kept.write(noteKey, { ...changes, ...changed })
-  const { model: picked, phaseCheck: check, unticked } = changes
+  const { model: picked, phaseCheck: check, unticked, tickedLater } = changes
   // The first preview of a new run names the plan's phases, which the later ones may then ask for.
   const [offer, setOffer] = useState<AgainOffer>()
   const arranged = offer && arrangeAgain(offer, changes)
   const phasing = requestOf(arranged)
   const ownChoices = kind === 'runAgain' ? { ...phasing, phased: arranged && !!phasing.phases } : { check }
-  const request = { slot, model: picked, unticked, ...ownChoices, language: useLanguage() }
+  const request = { slot, model: picked, unticked, tickedLater, ...ownChoices, language: useLanguage() }
   const checks = phasing.checks ?? [check ?? '']
   const repeats = kind === 'runAgain' || kind === 'phaseAgain'
   const undoFrom = arranged ? firstRepeated(offer, arranged) : slot.position
@@ -149,8 +149,8 @@ export function StartDialog({ sessionId, run, kind, slot, onStarted, onClose }: 
               <SaidEarlier
                 title={t(known.again ? 'parts.carried' : 'parts.said')}
                 said={known.said}
-                unticked={unticked}
-                onChange={ids => change({ unticked: ids })}
+                choice={{ unticked, tickedLater }}
+                onChange={change}
               />
             )}
             <NoteField value={typed ?? known.note} onChange={text => notes.write(noteKey, { text })} />

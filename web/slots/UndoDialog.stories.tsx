@@ -27,3 +27,11 @@ export const TheUndoOfAnEditedPhase: Story = {
     },
   },
 }
+export const OnAnotherBranch: Story = {
+  parameters: {
+    replies: {
+      ...runs.replies([]),
+      'run.undoPreview': () => ({ ...changed.undoPreview, obstacle: { code: 'other-branch', detail: 'retry' } }),
+    },
+  },
+}

@@ -20,7 +20,7 @@ interface Props {
 
 export function UndoDialog({ sessionId, run, target, onOpenSession, onUndone, onClose }: Props) {
   const { t } = useTranslation()
-  const { undo, underWay, problem } = useUndo(sessionId, run.ref, target, onUndone)
+  const { write, underWay, problem } = useUndo(sessionId, run.ref, target, onUndone)
   const previewing = useUndoPreview(sessionId, run.ref, target)
   const { preview, consent } = previewing
   const kind = target === 'reinstate' ? target : run.phased ? 'phase' : 'run'
@@ -50,7 +50,7 @@ export function UndoDialog({ sessionId, run, target, onOpenSession, onUndone, on
           {t('common.cancel')}
         </Button>
         {underWay && <Progress>{t('undo.underWay')}</Progress>}
-        <Button variant="primary" disabled={!consent || underWay} onClick={() => undo(consent!)}>
+        <Button variant="primary" disabled={!consent || underWay} onClick={() => write(consent!)}>
           {t(target === 'reinstate' ? 'undo.reinstate.title' : 'undo.confirm')}
         </Button>
       </DialogFooter>

@@ -15,14 +15,14 @@ interface Props {
 
 /** All that the user should see before an undo, whether it stands alone or comes before a start. */
 export function UndoPreview({ sessionId, run, previewing, onOpenSession }: Props) {
-  const { query, preview, overwrite, setOverwrite } = previewing
+  const { query, preview, ticked, tick } = previewing
   const others = useRunFiles(sessionId, run).data?.others ?? []
   if (!preview) return <Loading query={query} />
   return (
     <>
       {preview.obstacle && <ProblemNotice problem={preview.obstacle} />}
       <OtherRuns runs={others} why="undone" onOpenSession={onOpenSession} />
-      <UndoFiles preview={preview} overwrite={overwrite} onOverwrite={setOverwrite} />
+      <UndoFiles preview={preview} ticked={ticked} onTick={tick} />
     </>
   )
 }

@@ -6,10 +6,17 @@ import { hasArrived } from './attempts.ts'
 import type { Attempt, Run } from './run.ts'
 
 /** Returns the ids of the words that the user left out of the latest attempt's message, or said after the run's end. */
-export function untickedIn(run: Run): string[] | undefined {
-  const before = run.attempts.findLast(hasArrived)?.unticked
+export const untickedIn = (run: Run): string[] | undefined =>
+  withLaterWords(run, run.attempts.findLast(hasArrived)?.unticked)
+
+/**
+ * Leaves out the words said after the run's end, but for those that are `ticked`. The user may have said them since
+ * they made their choice.
+ */
+export function withLaterWords(run: Run, unticked: string[] | undefined, ticked: string[] = []): string[] | undefined {
   const later = saidToExecutors(run, run.attempts, []).flatMap(({ id, later: isLater }) => (isLater ? id : []))
-  return later.length > 0 ? [...(before ?? []), ...later] : before
+  if (later.length === 0) return unticked
+  return [...new Set([...(unticked ?? []), ...later])].filter(id => !ticked.includes(id))
 }
 
 /**

@@ -14,6 +14,7 @@ import { offersOf } from '../model/offers.ts'
 import { checkOf, refAfter, type Run } from '../model/run.ts'
 import { nextSlot, sameSlot } from '../model/slots.ts'
 import { undoOffersOf } from '../model/undo-offers.ts'
+import { withLaterWords } from '../model/said.ts'
 import { workplaceOf } from '../model/workplace.ts'
 import { divideAgain } from './again.ts'
 import { nextRunOf } from './compose.ts'
@@ -92,7 +93,10 @@ export async function draftFor(services: FileServices, grounds: Grounds, wishes:
   if (!isOffered(services.runs, grounds, slot))
     throw new Refusal(own?.changedFile ? 'plan-file-changed' : 'run-changed')
   const inherited = inheritedChoices((own ?? earlier)!, slot)
-  const { model = inherited.model, note = inherited.note, unticked = inherited.unticked } = wishes
+  const { model = inherited.model, note = inherited.note } = wishes
+  const unticked = wishes.unticked
+    ? withLaterWords((earlier ?? own)!, wishes.unticked, wishes.tickedLater)
+    : inherited.unticked
   requireNoteFits(note)
   // A new run takes its checks from the request, and none from the run before.
   const check = wishes.check ?? (earlier ? undefined : inherited.check)

@@ -148,6 +148,10 @@ test('a turn after the end of a run is listed apart, and neither undone nor sent
   const again = await world.get('run.preview', { slot: (await world.tab()).can.runAgain })
   expect(again.said).toMatchObject([{ text: 'Write an essay on owls.', later: true, ticked: false }])
   expect(JSON.stringify(again.parts)).not.toContain('owls')
+  const sent = async choice =>
+    JSON.stringify((await world.get('run.preview', { slot: (await world.tab()).can.runAgain, ...choice })).parts)
+  expect(await sent({ unticked: [] })).not.toContain('owls')
+  expect(await sent({ unticked: [], tickedLater: [again.said[0].id] })).toContain('owls')
   expect(conflictsIn(await world.get('run.undoPreview', { run, position: 0 }))).toEqual({ essay: 'later', work: null })
   await world.undo(0)
   expect(['work', 'essay'].map(world.read)).toEqual([undefined, 'Owls'])

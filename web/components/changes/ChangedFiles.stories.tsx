@@ -29,3 +29,4 @@ export const OutsideGit: Story = {
     lists: { ...changed.files, ...changed.outsideGit, unchanged: [], unseen: ['src/settings/'], unlisted: 3 },
   },
 }
+export const WithAsides: Story = { args: { lists: { ...changed.files, ...changed.asides } } }

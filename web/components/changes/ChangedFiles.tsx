@@ -1,6 +1,8 @@
 import { useTranslation } from 'react-i18next'
 import type { FileLists } from '../../../host/contract.ts'
+import { markedFirst } from '../../plan/changed-files.ts'
 import shared from '../controls/shared.module.css'
+import { Asides } from './Asides.tsx'
 import css from './changes.module.css'
 import { FileLine } from './FileLine.tsx'
 import { FileList } from './FileList.tsx'
@@ -25,10 +27,11 @@ export function ChangedFiles({ lists, running, onOpen }: Props) {
       {lists.fileToolsOnly && <p className={shared.caption}>{t('files.fileToolsOnly')}</p>}
       <div className={css.lists}>
         {(['asPlanned', 'unplanned', ...(planFile ? (['planFile'] as const) : [])] as const).map(list => (
-          <FileList key={list} heading="h4" title={t(`files.${list}`)} files={changed[list]}>
+          <FileList key={list} heading="h4" title={t(`files.${list}`)} files={markedFirst(changed[list])}>
             {file => <FileLine file={file} onOpen={onOpen} />}
           </FileList>
         ))}
+        <Asides asides={lists} />
         {leftAlone && <FileList heading="h4" title={t('files.leftAlone')} files={leftAlone.map(path => ({ path }))} />}
         {(['unchanged', 'unseen', 'leftOut'] as const).filter(isShown).map(list => (
           <FileList key={list} heading="h4" title={t(`files.${list}`)} files={lists[list].map(path => ({ path }))} />

@@ -15,3 +15,5 @@ export const Edited: Story = {}
 export const Renamed: Story = { args: { file: changed.renamed } }
 export const DeletedImage: Story = { args: { file: changed.image } }
 export const WithoutADiff: Story = { args: { file: { ...changed.edited, status: undefined } } }
+export const AlsoByOthers: Story = { args: { file: { ...changed.edited, author: 'both' } } }
+export const Unsure: Story = { args: { file: { ...changed.added, author: 'unsure' } } }

@@ -9,7 +9,7 @@ interface Props {
 }
 
 /** A changed file: its name, what became of it, and its line counts. */
-export function FileLine({ file: { path, from, status, binary, added, deleted }, onOpen }: Props) {
+export function FileLine({ file: { path, from, status, binary, added, deleted, author }, onOpen }: Props) {
   const { t } = useTranslation()
   const name = (
     <>
@@ -24,13 +24,16 @@ export function FileLine({ file: { path, from, status, binary, added, deleted },
   const kinds = [status && status !== 'modified' && t(`files.${status}`), binary && t('files.binary')].filter(Boolean)
   return (
     <div className={css.file}>
-      {status && onOpen ? (
-        <button type="button" className={css.path} aria-haspopup="dialog" onClick={() => onOpen(path)}>
-          {name}
-        </button>
-      ) : (
-        <span className={css.path}>{name}</span>
-      )}{' '}
+      <span className={css.named}>
+        {status && onOpen ? (
+          <button type="button" className={css.path} aria-haspopup="dialog" onClick={() => onOpen(path)}>
+            {name}
+          </button>
+        ) : (
+          <span className={css.path}>{name}</span>
+        )}{' '}
+        {author && <span className={css.author}>{t(`files.${author}`)} </span>}
+      </span>
       {kinds.length > 0 && <span className={css.kind}>{kinds.join(' · ')} </span>}
       {added + deleted > 0 && (
         <span className={css.counts}>

@@ -11,3 +11,4 @@ type Story = StoryObj<typeof meta>
 
 export const Titled: Story = { args: { heading: 'h4' } }
 export const Plain: Story = {}
+export const Whole: Story = { args: { whole: true } }

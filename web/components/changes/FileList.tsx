@@ -9,16 +9,24 @@ interface Props<File> {
   /** Without one the title is only for screen readers, and fewer files show at first. */
   heading?: 'h3' | 'h4'
   files: File[]
+  /** All of them need a look, so none is held back, and a long list scrolls. */
+  whole?: boolean
   /** Without it, a file is its name. */
   children?(file: File): ReactNode
 }
 
 const AT_FIRST = { plain: 3, titled: 10 }
 
-export function FileList<File extends { path: string }>({ title, heading: Heading, files, children }: Props<File>) {
+export function FileList<File extends { path: string }>({
+  title,
+  heading: Heading,
+  files,
+  whole,
+  children,
+}: Props<File>) {
   const { t } = useTranslation()
   const [all, setAll] = useState(false)
-  const atFirst = AT_FIRST[Heading ? 'titled' : 'plain']
+  const atFirst = whole ? Infinity : AT_FIRST[Heading ? 'titled' : 'plain']
   return (
     <div>
       {Heading && (
@@ -27,7 +35,11 @@ export function FileList<File extends { path: string }>({ title, heading: Headin
           <span className={shared.caption}>{t('files.count', { count: files.length })}</span>
         </>
       )}
-      <ul className={shared.list} aria-label={title}>
+      <ul
+        className={whole ? `${shared.list} ${css.scrolling}` : shared.list}
+        aria-label={title}
+        tabIndex={whole ? 0 : undefined}
+      >
         {files.slice(0, all ? undefined : atFirst).map(file => (
           <li key={file.path}>
             {children?.(file) ?? (

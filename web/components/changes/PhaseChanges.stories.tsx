@@ -23,3 +23,5 @@ export const Files: Story = {}
 export const NoFiles: Story = { args: { changes: changed.changes() } }
 export const NoneSeen: Story = { args: { changes: { ...changed.outsideGit, files: [] } } }
 export const Undone: Story = { args: { run: runs.undone, position: 1, changes: null } }
+export const OnlyByOthers: Story = { args: { changes: { ...changed.changes(), byOthers: changed.asides.byOthers } } }
+export const OnlyIgnoredFiles: Story = { args: { changes: { ...changed.changes(), vanished: ['.env'] } } }

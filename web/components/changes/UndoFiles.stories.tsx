@@ -5,15 +5,16 @@ import { UndoFiles } from './UndoFiles.tsx'
 
 const meta = {
   component: UndoFiles,
-  args: { preview: changed.undoPreview, overwrite: [], onOverwrite: fn() },
+  args: { preview: changed.undoPreview, ticked: new Set(['src/backoff.ts', 'src/upload.ts']), onTick: fn() },
 } satisfies Meta<typeof UndoFiles>
 
 export default meta
 type Story = StoryObj<typeof meta>
 
 export const Files: Story = {}
+export const EveryConflict: Story = { args: { preview: changed.everyConflict } }
 export const NoFiles: Story = {
-  args: { preview: { ...changed.undoPreview, files: [], submodules: ['vendor/lib'], interrupted: true } },
+  args: { preview: { ...changed.undoPreview, files: [], submodules: ['vendor/lib'] } },
 }
 export const IgnoredFileMoved: Story = {
   args: {

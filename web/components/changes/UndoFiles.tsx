@@ -1,45 +1,40 @@
+import type { ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
-import type { UndoFile, UndoPreview } from '../../../host/contract.ts'
+import type { UndoPreview } from '../../../host/contract.ts'
+import { joinSentences } from '../../plan/sentences.ts'
 import { Notice } from '../controls/Notice.tsx'
 import shared from '../controls/shared.module.css'
 import css from './changes.module.css'
+import { Doubts } from './Doubts.tsx'
 import { FileList } from './FileList.tsx'
+import { FilePicker, type Picking } from './FilePicker.tsx'
 import { NoCheckpoints } from './NoCheckpoints.tsx'
+import { StaysInGit } from './StaysInGit.tsx'
 
-interface Props {
+interface Props extends Picking {
   preview: UndoPreview
-  /** The files that would be left alone, and that the user gives up. */
-  overwrite: string[]
-  onOverwrite(paths: string[]): void
 }
 
-const LISTS = ['only-copy', 'changed', 'blocked', 'restore', 'delete'] as const
+/** What needs a look comes first. */
+const GROUPS = ['only-copy', 'both', 'changed', 'later', 'unsure', 'blocked', 'delete', 'restore'] as const
 
 /** What an undo does to each file, and what it cannot take back. */
-export function UndoFiles({ preview, overwrite, onOverwrite }: Props) {
-  const { files, directory, submodules, interrupted, vanished, gap } = preview
+export function UndoFiles({ preview, ...picking }: Props) {
+  const { files, directory, submodules, vanished, byOthers, doubts, gap } = preview
   const { t } = useTranslation()
-  const lists = LISTS.map(name => ({
-    name,
+  const reasons: Partial<Record<(typeof GROUPS)[number], ReactNode>> = {
+    'only-copy': <p className={shared.caption}>{t('undo.onlyCopy')}</p>,
+    'unsure': doubts && <Doubts doubts={doubts} />,
+  }
+  const groups = GROUPS.map(name => ({
+    title: t(`undo.lists.${name}`),
+    why: reasons[name],
     files: files.filter(({ conflict, action }) => (conflict ?? action) === name),
   }))
-
-  const choice = ({ path, action }: UndoFile) => (
-    <div className={css.file}>
-      <bdi className={css.path}>{path}</bdi>
-      <label className={`${shared.choice} ${css.kind}`}>
-        <input
-          type="checkbox"
-          aria-label={`${t(`undo.anyway.${action}`)}: ${path}`}
-          checked={overwrite.includes(path)}
-          onChange={({ target }) =>
-            onOverwrite(target.checked ? [...overwrite, path] : overwrite.filter(other => other !== path))
-          }
-        />
-        {t(`undo.anyway.${action}`)}
-      </label>
-    </div>
-  )
+  const verbs = {
+    safe: { restore: t('undo.verbs.restore'), delete: t('undo.verbs.delete') },
+    anyway: { restore: t('undo.anyway.restore'), delete: t('undo.anyway.delete') },
+  }
 
   return (
     <>
@@ -48,21 +43,25 @@ export function UndoFiles({ preview, overwrite, onOverwrite }: Props) {
           <NoCheckpoints gap={gap} partial />
         </Notice>
       )}
-      {files.some(({ conflict }) => conflict === 'only-copy') && <Notice tone="warning">{t('undo.onlyCopy')}</Notice>}
+      <StaysInGit commits={preview.commits} staged={preview.staged} />
       <div className={css.lists}>
         <p className={shared.caption}>{t(files.length > 0 ? 'undo.directory' : 'undo.noFiles', { directory })}</p>
-        {vanished && <FileList heading="h3" title={t('undo.vanished')} files={vanished.map(path => ({ path }))} />}
-        {lists
-          .filter(list => list.files.length > 0)
-          .map(({ name, files }) => (
-            <FileList key={name} heading="h3" title={t(`undo.lists.${name}`)} files={files}>
-              {name === 'changed' || name === 'only-copy' ? choice : undefined}
-            </FileList>
-          ))}
+        {vanished && (
+          <FileList whole heading="h3" title={t('undo.vanished')} files={vanished.map(path => ({ path }))} />
+        )}
+        <FilePicker
+          groups={groups}
+          verbOf={({ conflict, action }) => verbs[conflict ? 'anyway' : 'safe'][action]}
+          {...picking}
+        />
+        {byOthers && <FileList heading="h3" title={t('undo.byOthers')} files={byOthers.map(path => ({ path }))} />}
       </div>
-      {interrupted && <p className={shared.caption}>{t('undo.interrupted')}</p>}
       <p className={shared.caption}>
-        {t('undo.cannot')} {submodules.length > 0 && t('undo.submodules', { names: submodules.join(' · ') })}
+        {joinSentences([
+          files.length > 0 && t('undo.nothingIsGone'),
+          t('undo.cannot'),
+          submodules.length > 0 && t('undo.submodules', { names: submodules.join(' · ') }),
+        ])}
       </p>
     </>
   )

@@ -16,11 +16,12 @@ interface Props {
 export function ProblemNotice({ problem, tone = 'error', title, actions }: Props) {
   const { t } = useTranslation()
   const { code, detail, limit, actual } = problem
+  const isDetailWorded = t(`errors.${code}`, { skipInterpolation: true }).includes('{{detail}}')
   return (
     <Notice tone={tone} actions={actions}>
       {title && <p className={shared.heading}>{title}</p>}
-      <p data-code={code}>{t(`errors.${code}`, { limit, actual })}</p>
-      {detail && <p className={shared.caption}>{detail}</p>}
+      <p data-code={code}>{t(`errors.${code}`, { limit, actual, detail })}</p>
+      {detail && !isDetailWorded && <p className={shared.caption}>{detail}</p>}
     </Notice>
   )
 }

@@ -5,11 +5,19 @@ import { SaidEarlier } from './SaidEarlier.tsx'
 
 const meta = {
   component: SaidEarlier,
-  args: { title: 'What you said in earlier phases', said: phases.said, unticked: undefined, onChange: fn() },
+  args: { title: 'What you said in earlier phases', said: phases.said, choice: {}, onChange: fn() },
 } satisfies Meta<typeof SaidEarlier>
 
 export default meta
 type Story = StoryObj<typeof meta>
 
 export const AllTicked: Story = {}
-export const OneUnticked: Story = { args: { unticked: ['continue'] } }
+export const OneUnticked: Story = { args: { choice: { unticked: ['continue'] } } }
+export const SomeAfterTheEnd: Story = {
+  args: {
+    said: [
+      ...phases.said,
+      { id: 'owls', phase: '3', text: 'Write an essay on owls.', images: 0, later: true, ticked: false },
+    ],
+  },
+}
