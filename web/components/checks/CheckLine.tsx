@@ -73,8 +73,7 @@ export function CheckLine({ phase, ended, buttons, log, children }: Props) {
         <p className={shared.caption}>{t('check.passedLater', { number: refusals + 1 })}</p>
       )}
       {marked && check !== null && verdict !== 'passed' && <p className={shared.caption}>{t('check.overridden')}</p>}
-      {lastCheck && <CheckOutput key={lastCheck.at} result={lastCheck} />}
-      {log}
+      {lastCheck && <CheckOutput key={lastCheck.at} result={lastCheck} log={log} />}
     </div>
   )
 }

@@ -1,14 +1,15 @@
+import type { ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
 import { type CheckResult, hasFailed } from '../../../host/contract.ts'
 import shared from '../controls/shared.module.css'
 import { Verbatim } from '../controls/Verbatim.tsx'
 import css from './checks.module.css'
 
-/** What a check printed. It is open if the check failed. */
-export function CheckOutput({ result }: { result: CheckResult }) {
+/** What a check printed, and below it the offer of its `log`. It is open if the check failed. */
+export function CheckOutput({ result, log }: { result: CheckResult; log?: ReactNode }) {
   const { t } = useTranslation()
   const { output, cut, failuresPicked } = result
-  if (output === '') return null
+  if (output === '') return log
   const label = t(cut ? 'check.excerpt' : 'check.output')
   return (
     <details className={css.output} open={hasFailed(result)}>
@@ -22,6 +23,7 @@ export function CheckOutput({ result }: { result: CheckResult }) {
       >
         <Verbatim text={output} />
       </div>
+      {log}
     </details>
   )
 }
