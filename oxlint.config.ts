@@ -12,6 +12,7 @@ const ROOMS = [
   'plan/phases/**',
   'plan/*',
   'plan/work/**',
+  'weakening/**',
   'prompts/*',
   'prompts/runs/**',
   'storage/**',
@@ -74,7 +75,7 @@ const HOST_BANS: Ban[] = [
     message: 'The contract is also loaded in the browser.',
   },
   {
-    from: filesIn('plan/**', 'prompts/**', 'runs/model/**'),
+    from: filesIn('plan/**', 'weakening/**', 'prompts/**', 'runs/model/**'),
     files: allBut(filesIn('locks.ts', 'storage/**'), 'storage/setup.ts'),
     packages: ['node:*', 'node:*/*', '!node:path', '!node:util'],
     message: 'This room is pure.',
