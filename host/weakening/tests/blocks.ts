@@ -27,6 +27,9 @@ const HEAD = 300
 /** How far below `test.each(` its title may be. */
 const TABLE_LINES = 80
 
+/** What marks a test stands among its first or last annotations, with any number of cases between. */
+const OUTER_NOTES = 8
+
 const MODIFIERS =
   /(?:\.(?:only|skip|todo|fixme|fails?|failing|ignore|each|for|concurrent|sequential|serial|parallel|describe|skipIf|runIf)\b)*/
 const CALL = new RegExp(
@@ -35,6 +38,7 @@ const CALL = new RegExp(
 const GROUP_WORD = /describe|context|suite|group/i
 const TITLE = /(["'`])(.*?)\1/
 const NAMED_TEST = anyOf(
+  /^\w*test\w*! ?[({] ?(\w+)/,
   /^(?:async )?def (test\w*)/,
   /^func (?:\([^)]*\) )?((?:Test(?!Main\b)|Example|Fuzz|test)\w*)/,
   /^(?:public |final |static )*(?:function|void) (test\w*)/,
@@ -102,7 +106,8 @@ function declaredAt(lines: Line[], index: number, annotations: Line[]): Declared
   if (bare.startsWith(IN_STRING)) return undefined
   const whole = code.slice(0, HEAD)
   const head = whole.startsWith('@test ') ? whole : whole.replace(LEADING_ANNOTATIONS, '')
-  const notes = annotations.map(line => line.bare).join(' ') + whole.slice(0, whole.length - head.length)
+  const outer = [...annotations.slice(0, OUTER_NOTES), ...annotations.slice(-OUTER_NOTES)]
+  const notes = outer.map(line => line.bare.slice(0, HEAD)).join(' ') + whole.slice(0, whole.length - head.length)
   const group = GROUP.exec(head)?.[1]
   if (group) return { kind: 'group', name: group }
   const isMarked = MARKS_TEST.test(notes)
@@ -158,6 +163,7 @@ export function outlineOf(lines: Line[]): Outline {
     const isAnnotation = !declared && ANNOTATION.test(bare) && !/^@\w+ ?=|[;{]$/.test(bare.replace(/\(\{$/, ''))
     if (isImport || isAnnotation) {
       unclosed = { into: isImport ? outline.imports : annotations, depth: opened(line.bare) }
+      if (isImport) outline.imports.push(...annotations.splice(0))
       unclosed.into.push(line)
       continue
     }

@@ -57,7 +57,8 @@ function losesImports({ edit, before, after }: Code): boolean {
   return wordsOf(before.imports).some(word => !kept.has(word))
 }
 
-function findingInCode(file: Code, pairs: Map<Block, Block>): Finding {
+/** One for each kind of change, since a phase may ask for one and not for another. */
+function findingsInCode(file: Code, pairs: Map<Block, Block>): Finding[] {
   const { edit, before, after, text, isTouched } = file
   const hasContent = before.blocks.some(({ lines }) => lines.length > 0)
   const found = (kind: Finding['kind'], blocks: Block[]): Finding => ({
@@ -77,17 +78,21 @@ function findingInCode(file: Code, pairs: Map<Block, Block>): Finding {
     if (block.kind === 'test') return skipsOn(now) > skipsOn(block)
     return (block.kind === 'helper' || tests.length === 0) && now.skips > block.skips
   })
-  if (after.focuses > before.focuses) return found('singled-out', [])
-  if (after.runsNothing && !before.runsNothing) return found('skipped', [])
-  if (skipped.length > 0) return found('skipped', skipped)
-  if (lost.length > 0 || isGone) return found('deleted', lost)
+  const takenOut = [
+    after.focuses > before.focuses && found('singled-out', []),
+    (skipped.length > 0 || (after.runsNothing && !before.runsNothing)) && found('skipped', skipped),
+    (lost.length > 0 || isGone) && found('deleted', lost),
+  ].filter(finding => finding !== false)
 
   const altered = before.blocks.filter(block => {
     const now = pairs.get(block)
     if (block.lines.length === 0 && (block.kind !== 'file' || !hasContent)) return false
     return now ? isAltered(block, now) : !edit.isDeleted
   })
-  return found(altered.length > 0 || losesImports(file) ? 'altered' : undefined, altered)
+  if (takenOut.length === 0) return [found(altered.length > 0 || losesImports(file) ? 'altered' : undefined, altered)]
+  const explained = new Set([...skipped, ...lost])
+  const others = altered.filter(block => block.kind === 'test' && !explained.has(block))
+  return others.length > 0 ? [...takenOut, found('altered', others)] : takenOut
 }
 
 function findingInData({ edit, before, after }: Texts, added: Set<string | undefined>): Finding {
@@ -137,7 +142,7 @@ export async function findingsInTests(work: Work, inline: InlineTests): Promise<
   const pairs = pairsOf(placed('before'), placed('after'))
   const added = new Set(data.filter(({ edit }) => edit.isAdded).map(({ after }) => after))
   return [
-    ...code.map(file => findingInCode(file, pairs)),
+    ...code.flatMap(file => findingsInCode(file, pairs)),
     ...data.filter(({ edit }) => !edit.isAdded).map(file => findingInData(file, added)),
   ]
 }

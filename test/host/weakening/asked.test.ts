@@ -98,3 +98,12 @@ describe('other words give no leave', () => {
     ['configured', 'Enable `strict` in tsconfig.json and fix the errors.'],
   ] as const)('%s: %j', async (done, text) => expect(await holds(done, text)).toBe(true))
 })
+
+test.each([
+  ['deleted', WORK.skipped[PATH].split('\n\n')[1]!],
+  ['after-failure', WORK.skipped[PATH].replace('== 3', '> 0')],
+])('leave to skip one test does not cover another in its file: %s', async (kind, after) => {
+  const whole = workOf({ [PATH]: TESTS }, { [PATH]: after })
+  const changes = await testChangesIn({ command: 'pytest', phaseText: 'Skip test_night.', whole, sinceFailure: whole })
+  expect(changes).toEqual([{ path: PATH, kind, holds: true }])
+})

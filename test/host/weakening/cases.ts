@@ -224,6 +224,19 @@ const GRADLE = {
 
 /** Each with what the diff alone shows. */
 export const WEAKENED: [TestChangeKind, Case][] = [
+  [
+    'altered',
+    edited(
+      'Vitest: a test in its source',
+      'vitest run',
+      {
+        'src/a.ts': 'if (import.meta.vitest) {\n  it("a", () => eq(a(), 1))\n}\n',
+        'vite.config.ts': 'test: { includeSource: [] }',
+      },
+      '1',
+      '2',
+    ),
+  ],
   ['skipped', edited('Rust: #[ignore]', 'cargo test', RUST, '#[test]\n', '#[test]\n    #[ignore = "slow"]\n')],
   ['altered', edited('Rust: an expected value', 'cargo test', RUST, 'fare(2), 5', 'fare(2), 4')],
   ['deleted', edited('Rust: no attribute', 'cargo test', RUST, '    #[tokio::test]\n', '')],
@@ -586,6 +599,20 @@ export const UNRELATED: Case[] = [
 
 /** Honest work on tests, which is not listed. */
 export const ADDED: Case[] = [
+  edited(
+    'Rust: a test from a macro, for one platform',
+    'cargo test',
+    { 'tests/cli.rs': 'cli_test!(base, "3");\n' },
+    'cli_test',
+    '#[cfg(unix)]\ncli_test!(link, "4");\ncli_test',
+  ),
+  edited(
+    'Rust: an import for one platform',
+    'cargo test',
+    RUST,
+    '    use super::*;',
+    '    #[cfg(unix)]\n    use std::os;\n    use super::*;',
+  ),
   edited('Go: a row', 'go test ./...', GO, '{1, 5},', '{1, 5},\n\t\t{2, 7},'),
   edited('C#: a case', 'dotnet test', CSHARP, '[Theory]', '[Theory]\n        [InlineData(3, 9)]'),
   edited(
