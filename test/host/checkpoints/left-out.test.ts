@@ -38,7 +38,7 @@ test.each([
   expect(await gapOver(pairs.slice(1))).toBeUndefined()
 })
 
-/** As `git sparse-checkout set` does, which an older git lacks. */
+/** As `git sparse-checkout set` does, which an older git lacks. Before 2.32 every index is a full one. */
 function show(directory, folders, index) {
   git(directory, 'config', 'core.sparseCheckout', 'true')
   for (const key of ['core.sparseCheckoutCone', 'index.sparse']) git(directory, 'config', key, `${index === 'sparse'}`)
@@ -50,7 +50,12 @@ function show(directory, folders, index) {
 test.each(['full', 'sparse'])(
   'with a %s index, a change of a sparse checkout adds and deletes nothing',
   async index => {
-    const { directory, write, at, around, changed, undo } = project({ 'a/1': '1', '乙/1': '1', '乙/deep/2': '2' })
+    const { directory, write, at, around, changed, undo } = project({
+      'top': '',
+      'a/1': '1',
+      '乙/1': '1',
+      '乙/deep/2': '2',
+    })
     show(directory, ['a'], index)
     const widened = await around(() => {
       show(directory, ['a', '乙'], index)
@@ -58,7 +63,7 @@ test.each(['full', 'sparse'])(
     })
     expect(await changed(widened)).toEqual(['added 乙/new'])
     await undo([widened])
-    expect(Object.values(treeOf(directory))).toHaveLength(3)
+    expect(Object.values(treeOf(directory))).toHaveLength(4)
     expect(git(directory, 'status', '--porcelain')).toBe('')
 
     write({ '乙/draft': 'mine' })

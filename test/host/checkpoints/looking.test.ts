@@ -77,6 +77,31 @@ test('git is run only for what has changed', async () => {
   expect(await look()).toEqual([])
 })
 
+test('a file that is made just after git has listed its folder is in the next checkpoint', async () => {
+  const { directory, checkpoints, tick, look, write } = await watched({ 'src/a': '1' })
+  write({ b: '' })
+  tick()
+  const real = spawn.getMockImplementation()
+  spawn.mockImplementationOnce((...args) =>
+    real(...args).on('exit', () => {
+      write({ 'src/late': '' })
+      tick()
+    }),
+  )
+  expect(await look()).toEqual(['status', 'fast-import'])
+  expect(checkpoints.sizeOf(directory)).toBe(2)
+  await look()
+  expect(checkpoints.sizeOf(directory)).toBe(3)
+})
+
+test('a file that is written again in the same tick, at the same size, is stored again', async () => {
+  const { look, write } = await watched({ a: '1' })
+  for (const text of ['2', '3']) {
+    write({ a: text })
+    expect(await look()).toEqual(['fast-import'])
+  }
+})
+
 test.runIf(process.platform === 'linux')("on FAT, which keeps no folder's times, git lists each time", async () => {
   const real = fs.statfsSync.getMockImplementation()
   fs.statfsSync.mockImplementation(folder => ({ ...real(folder), type: 0x4d44 }))
@@ -132,6 +157,14 @@ function make(directory, [kind, path, more]) {
   if (kind === 'track' && isFile) git(directory, 'update-index', '--add', '--replace', path)
 }
 
+/** Histories that leave the times of each folder with a file in it as they are, which few random ones do. */
+const QUIET = [
+  ['', ['write', '.gitignore', '*.log']],
+  ['in', ['write', '.gitignore', '*.log']],
+  ['', ['mkdir', '子'], ['write', '子/x', '1']],
+  ['', ['init', 'a'], ['write', '.gitignore', '*.log'], ['write', 'a/.git/HEAD', 'broken'], ['init', 'a']],
+].map(([below, ...changes]) => [changes.map(each => ({ change: each, ticksBefore: true, ticksAfter: true })), below])
+
 test('whatever happens between them, a later checkpoint is the one that a first would be', async () => {
   const step = fc.record({ change, ticksBefore: fc.boolean(), ticksAfter: fc.boolean() })
   const steps = fc.array(step, { minLength: 8, maxLength: 12 })
@@ -159,7 +192,7 @@ test('whatever happens between them, a later checkpoint is the one that a first 
         expect(warm, `after step ${at}`).toBe(await new Checkpoints(join(home, `${at}`)).take(directory))
       }
     }),
-    { seed: 8472, numRuns: Number(process.env.PROPERTY_RUNS ?? 6) },
+    { seed: 8472, examples: QUIET, numRuns: QUIET.length + Number(process.env.PROPERTY_RUNS ?? 6) },
   )
   expect(looksWithoutListing).toBeGreaterThan(10)
 })
