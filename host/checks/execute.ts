@@ -2,6 +2,7 @@
 import { type CheckResult, hasFailed, splitChecks } from '../contract.ts'
 import { failureOf } from '../contract/refusal.ts'
 import type { Printed, Session, ShellResult } from '../dsh/port.ts'
+import { ranNoTests } from '../weakening/no-tests.ts'
 import { environmentOf } from './environment.ts'
 import { excerptOf, GAP } from './excerpt.ts'
 import { keepLog, type LogHost } from './logs.ts'
@@ -94,13 +95,16 @@ export async function execute(dsh: LogHost, session: Shell, check: string, order
   const transcript = transcriptOf(endings, commands.length)
   const excerpt = excerptOf(failed ? last.streams : transcript, failed)
   const truncated = endings.some(ending => ending.truncated)
-  const hasPrinted = endings.some(({ streams }) => streams.some(Boolean))
-  const log = hasPrinted && (await keepLog(dsh, order.owner, `${transcript.filter(Boolean).join('\n')}\n`))
+  const printed = endings.flatMap(({ streams }) => streams).filter(Boolean)
+  // The tests may have run in the part of the output that was lost.
+  const noTests = ended.outcome === 'passed' && !truncated && ranNoTests(printed.join('\n'))
+  const log = printed.length > 0 && (await keepLog(dsh, order.owner, `${transcript.filter(Boolean).join('\n')}\n`))
   const culprit = failed && culpritOf(last, endings.length, commands.length)
   return {
     ...ended,
     ...excerpt,
     cut: excerpt.cut || truncated,
+    ...(noTests && { noTests }),
     ...(culprit && { culprit }),
     ...(log && { log: { ...log, truncated } }),
   }

@@ -57,6 +57,15 @@ describe('a check’s commands', () => {
     expect(result.culprit).toEqual(culprit)
   })
 
+  test.each([
+    [['echo "# pass 0"', 'echo built'], true],
+    [['echo "# pass 0"', 'echo "# pass 2" >&2'], undefined],
+    [['echo "# pass 0"', 'false'], undefined],
+    [['echo built'], undefined],
+  ])('%j passed without a test: %s', async (parts, noTests) => {
+    expect((await setUp().run(...parts)).noTests).toBe(noTests)
+  })
+
   test('share one time limit', async () => {
     vi.useFakeTimers({ toFake: ['Date'] })
     onTestFinished(() => void vi.useRealTimers())
