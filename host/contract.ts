@@ -40,6 +40,7 @@ export * from './contract/settings.ts'
 export type * from './contract/status.ts'
 export type * from './contract/undo.ts'
 export * from './contract/usage.ts'
+export type * from './contract/verdict.ts'
 export type * from './contract/weakening.ts'
 
 /** The endpoints are served at `/api/great-plan/<endpoint>`. */

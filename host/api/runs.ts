@@ -2,6 +2,7 @@
 import { type Failure, listedModel, type RunResults, type RunsPage } from '../contract.ts'
 import { latestPlan } from '../plan/plans.ts'
 import { runsAround } from '../runs/adoption/find.ts'
+import { withPassesShown } from '../runs/files/passes.ts'
 import { prepareCheckpoints } from '../runs/files/take-checkpoint.ts'
 import type { Run } from '../runs/model/run.ts'
 import { toShow } from '../runs/observation/refresh.ts'
@@ -47,7 +48,9 @@ async function runsPage(services: Services, sessionId: string): Promise<RunsPage
   const status = plan && (await planStatus(services, { session, plan }))
   const around: Run[] = []
   for await (const run of session ? runsAround(services, session, cursor) : []) around.push(run)
-  const found = await Promise.all(around.map(run => toShow(services, run, sessionId)))
+  const found = await Promise.all(
+    around.map(async run => withPassesShown(services, await toShow(services, run, sessionId))),
+  )
   const damages = found.map(run => damageOf(services, run))
   const runs = found.map((run, index) => {
     const newer = found[index - 1]

@@ -82,7 +82,7 @@ async function begin(
 function requestKey(request: ExecuteRequest): string {
   const particular = request.route === 'fresh' ? request.options : request.route === 'compact' ? request.mode : null
   const division = request.route === 'fresh' && request.phases ? [request.phases, request.automatic ?? false] : []
-  const safeguards = request.route === 'fresh' ? safeguardsOf(request, request.phases?.length ?? 1) : {}
+  const safeguards = safeguardsOf(request, (request.route === 'fresh' && request.phases?.length) || 1)
   return digestOf([
     request.route,
     request.model,

@@ -1,7 +1,8 @@
 /** Runs the plan in the session that wrote it. Success is reported only once the start is on disk. */
-import { type ExecuteRequest, type Execution, type Language, type ModelChoice, writeCard } from '../contract.ts'
+import { type ExecuteRequest, type Execution, type ModelChoice, writeCard } from '../contract.ts'
 import { failureOf, orRefuse, Refusal } from '../contract/refusal.ts'
 import type { Review } from '../dsh/port.ts'
+import { safeguardsOf } from '../plan/phases/safeguards.ts'
 import { turnEndedAfter } from '../plan/plans.ts'
 import { begunHere } from '../plan/proof.ts'
 import { type Addition, afterApproval, lateApproval, noteText } from '../prompts/first-message.ts'
@@ -50,11 +51,12 @@ export async function runInPlace(
 export function additionFor(
   services: Pick<ApprovalServices, 'revisions'>,
   subject: Subject,
-  { note, language }: Pick<ExecuteRequest, 'note' | 'language'>,
+  request: Pick<ExecuteRequest, 'note' | 'language' | 'checks'>,
 ): Addition {
+  const { note, language } = request
   const { session, plan } = subject
   const isThere = (text: string | undefined): boolean => text !== undefined && wasInjected(subject, text)
-  const brief = briefFor(services, subject, language)
+  const brief = briefFor(services, subject, request)
   return {
     said: wordsForApproval(session, plan, language),
     plan: plan.revised || !session.holds(plan.plan, plan) ? plan.plan : undefined,
@@ -68,10 +70,14 @@ export function additionFor(
 function briefFor(
   services: Pick<ApprovalServices, 'revisions'>,
   subject: Subject,
-  language: Language,
+  request: Pick<ExecuteRequest, 'language' | 'checks'>,
 ): string | undefined {
-  return wholeBrief(subject.plan.plan, { language, planFile: planFileOf(services, subject) })
+  const terms = { language: request.language, planFile: planFileOf(services, subject), check: checkIn(request) }
+  return wholeBrief(subject.plan.plan, { ...terms, inPlace: true })
 }
+
+const checkIn = ({ checks }: Pick<ExecuteRequest, 'checks'>): string | undefined =>
+  safeguardsOf({ checks }, 1).checks?.[0]
 
 const additionId = ({ plan }: Subject): string => `${plan.deliveryId}-addition`
 
@@ -133,7 +139,8 @@ async function confirm(services: ApprovalServices, start: Start, model: ModelCho
           sessionId: session.id,
           note,
           language,
-          brief: briefFor(services, start, language),
+          brief: briefFor(services, start, start.request),
+          check: checkIn(start.request),
           route,
           model,
           modelName,

@@ -21,7 +21,7 @@ import { bytesIn, bytesOf, keepOnly, namesIn, packFolder, requireRoom } from './
 import { describe, keepBothSides, type Stretch, type Survey, survey } from './survey.ts'
 import { type Bounds, Taker } from './take.ts'
 import { tooLargeOver } from './too-large.ts'
-import { type Checkpoint, notesOf, type Version } from './trees.ts'
+import { type Checkpoint, FILES, notesOf, type Version, versionsIn } from './trees.ts'
 import { Unkept } from './unkept.ts'
 
 type Limits = Record<'checkpointFiles' | 'checkpointFileBytes' | 'checkpointDiskBytes', number>
@@ -76,6 +76,7 @@ export class Checkpoints {
   readonly #locks = new Locks()
   readonly #takers = new Map<string, Taker>()
   readonly #comparisons = new Map<string, FileChange[]>()
+  readonly #fingerprints = new Map<Checkpoint, string>()
   readonly #vanished = new Map<string, RawPath[]>()
   /** By store, the last undo that was prepared. Its run names it only a moment later. */
   readonly #prepared = new Map<string, Checkpoint[]>()
@@ -125,6 +126,20 @@ export class Checkpoints {
     const changes =
       this.#comparisons.get(key) ?? (await this.#in(directory, store => changesOver(store, pairs), sidesOf(pairs)))
     return remember(this.#comparisons, key, changes, REMEMBERED.comparisons)
+  }
+
+  /** Takes a checkpoint. Its fingerprint is the same for the same files, whatever is ignored beside them. */
+  async fingerprint(directory: string): Promise<{ checkpoint: Checkpoint; fingerprint: string }> {
+    const checkpoint = await this.take(directory, undefined, true)
+    const list = (store: string): Promise<Buffer> => git(store, ['ls-tree', checkpoint, FILES.slice(0, -1)])
+    const known = this.#fingerprints.get(checkpoint) ?? sha256(String(await this.#in(directory, list, [checkpoint])))
+    return { checkpoint, fingerprint: remember(this.#fingerprints, checkpoint, known, REMEMBERED.comparisons) }
+  }
+
+  /** Every file of a checkpoint, by its path. */
+  async filesIn(directory: string, checkpoint: Checkpoint): Promise<Map<string, Version>> {
+    const versions = await this.#in(directory, store => versionsIn(store, checkpoint), [checkpoint])
+    return new Map([...versions].map(([path, version]) => [toText(path), version]))
   }
 
   /** The paths of the files that differ between two checkpoints. */

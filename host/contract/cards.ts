@@ -38,6 +38,8 @@ export type Card =
       request: string
       modelName?: string
       revision?: string
+      /** The check of a plan that runs in the planner's own session. */
+      check?: string
       phases?: number
       run?: RunRef
     })

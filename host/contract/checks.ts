@@ -10,6 +10,9 @@ export const checkRequests = {
   'run.checkOffer': v.object(ofPhase),
   'run.check': v.object({ ...ofPhase, command: v.string() }),
   'run.stopCheck': v.object(ofPhase),
+  'run.checkAgain': v.object({ run: runRef }),
+  'run.restoreTests': v.object(ofPhase),
+  'run.acceptTests': v.object(ofPhase),
   'run.checkLog': v.object({ run: runRef, id: v.pipe(v.string(), v.regex(/^\d{1,16}-[\da-f]{8}$/)) }),
   'run.continue': v.object(ofPhase),
 }
@@ -20,6 +23,12 @@ export interface CheckResults {
   /** Answers once the command has begun. `Phase.lastCheck` tells the rest. */
   'run.check': null
   'run.stopCheck': null
+  /** Runs every phase's check on the files as they are. It answers once that has begun, and `Run.finalCheck` tells the rest. */
+  'run.checkAgain': null
+  /** Puts back the tests that hold the phase, and checks again. If that fails, the executor is sent on. */
+  'run.restoreTests': null
+  /** Lets the phase count with its tests as they are. */
+  'run.acceptTests': null
   /** The whole log that a `CheckResult` of this run names. One above `LIMITS.checkLogBytes` is refused, never cut. */
   'run.checkLog': { text: string }
   /** Sends the executor of `can.continue` on, in its own session. */

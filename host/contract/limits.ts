@@ -36,6 +36,10 @@ export const LIMITS = {
   checkChars: 4000,
   /** How many reports in a row a check refuses before the phase waits for the user. */
   checkFailures: 3,
+  /** How often in a row a check that passed is run again because others have changed the files. */
+  checkRepeats: 3,
+  /** A larger file is not read for changes to tests. */
+  testFileBytes: 2 * 2 ** 20,
   /** How much of a check's output is in its result. The rest is in its log. */
   checkOutputChars: 4000,
   /** The largest log that is sent to a browser. Of a larger one the user is told where it lies. */

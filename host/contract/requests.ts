@@ -75,7 +75,7 @@ export const tokenLimit = v.pipe(index, v.minValue(1))
 export const starts = v.optional(v.array(index))
 
 export const safeguards = v.object({
-  /** For each session, the command that must pass before a report of `done` counts, or ''. Absent: no checks. */
+  /** For each session, the command that must pass before its work counts as done, or ''. Absent: no checks. */
   checks: v.optional(v.array(v.string())),
   /** The positions after which even an automatic run waits for the user. */
   pauseAfter: v.optional(v.array(index)),
@@ -102,11 +102,12 @@ const run = {
 }
 
 const execute = v.variant('route', [
-  v.object({ ...run, route: v.literal('in-place') }),
+  v.object({ ...run, route: v.literal('in-place'), checks: safeguards.entries.checks }),
   v.object({
     ...run,
     route: v.literal('compact'),
     mode: compactionMode,
+    checks: safeguards.entries.checks,
     /** If the history cannot be made shorter, the plan runs in place instead of being refused. */
     orInPlace: v.optional(v.boolean()),
   }),

@@ -21,6 +21,7 @@ import {
 import type { Catalog, Execution, Permission, PlanStatus, Preview, Route } from './results.ts'
 import type { PhaseStatus, RunSummary } from './status.ts'
 import type { RunUsage } from './usage.ts'
+import type { TestChange } from './weakening.ts'
 
 export { runRef, type RunRef }
 
@@ -141,6 +142,10 @@ export interface PhaseFacts extends Omit<Progress, 'state' | 'reason' | 'failure
   lastCheck: CheckResult | null
   /** The check has refused this many reports of the latest attempt. */
   refusals: number
+  /** Its check passed, and the files have changed since. During a run, only the last phase that started says so. */
+  changedSinceCheck: boolean
+  /** The phase changed these existing tests, or files of its check. The paths are those of its `ChangedFile`s. */
+  tests: TestChange[]
   /** Even an automatic run waits after this phase. */
   pauseAfter: boolean
 }
@@ -160,7 +165,7 @@ export interface UndoOffers {
   /** The last undo, for as long as it can be undone. `at` is in ms. */
   reinstate: { position: number; at: number } | null
   /** Each of these wrote files, and what it deleted or overwrote can be brought back. They are listed oldest first. */
-  kept: { at: number; position: number; kind: 'undo' | 'reinstate' | 'bring-back' }[]
+  kept: { at: number; position: number; kind: 'undo' | 'reinstate' | 'bring-back' | 'restore-tests' }[]
   /** Why the last undo was not carried out. */
   failure: Failure | null
   /** The files that undoing an undo left alone, and that therefore lack work which counts again. */
@@ -178,6 +183,10 @@ export interface Offers {
   continue: number | null
   /** `run.check` is on offer, for any phase that has started. */
   check: boolean
+  /** `run.checkAgain` is on offer. */
+  checkAgain: boolean
+  /** The position for which `run.restoreTests` and `run.acceptTests` are on offer. */
+  tests: number | null
   /** Only a plan's latest run offers this. Once the new run has started, this one is ended if it is unfinished. */
   runAgain: Slot | null
   automatic: boolean
@@ -188,7 +197,16 @@ export interface Offers {
 }
 
 /** `go-on` leads to the session of the phase that has stopped. The others are offers of the same name. */
-export type WayOn = 'continue' | 'retry' | 'go-on' | 'mark-done' | 'redo' | 'end'
+export type WayOn =
+  | 'restore-tests'
+  | 'accept-tests'
+  | 'check'
+  | 'continue'
+  | 'retry'
+  | 'go-on'
+  | 'mark-done'
+  | 'redo'
+  | 'end'
 
 /** What a `run.start` of this slot sends, if it names nothing else. */
 export interface NextStart {
@@ -226,6 +244,8 @@ export interface RunFacts {
   edits: PlanEdit[]
   /** The run had phases, but its record is evicted or unreadable. Only its first session is known. */
   forgotten: boolean
+  /** The earlier phases' checks, run as one on the final files. `run.stopCheck` of the last phase stops it. */
+  finalCheck: CheckResult | null
   undo: UndoOffers
   usage: RunUsage
   can: Offers

@@ -1,5 +1,6 @@
 /** Where a run and each of its phases stand, and why. The host decides these, and the browser only words them. */
 import type { Failure } from './errors.ts'
+import type { Verdict } from './verdict.ts'
 
 /** A phase whose work has stopped short of done. Its run has the same status. */
 export type Stop =
@@ -20,6 +21,10 @@ export type Stop =
         | 'no-work'
         /** The executor reported `done`, and its check has not passed. */
         | 'check-failed'
+        /** The work has ended, and a restart or a stop kept its check from running. */
+        | 'unchecked'
+        /** The work has ended, and may have weakened its check. `Phase.tests` has the files. */
+        | 'tests-changed'
         /** The run would get the phase going by itself, but is past its token limit. */
         | 'token-limit'
         /** The session is archived, and runs no turn. */
@@ -54,6 +59,8 @@ export interface Running {
     | 'checking'
     /** The phase's executor is about to be reminded to report. */
     | 'reminding'
+    /** The phase's executor is about to be told that the check failed after its turn. */
+    | 'mending'
     /** The stronger model is about to get its attempt. */
     | 'escalating'
 }
@@ -101,6 +108,8 @@ export type Waiting =
         | 'cut-short'
         /** A done phase's check was run again, and did not pass. */
         | 'check-failed'
+        /** The files keep changing after a phase's check, however often it is run again. */
+        | 'changing'
         /** The user asked for a pause after a phase. */
         | 'pause'
       /** This is the position of the phase that causes the wait. */
@@ -152,4 +161,6 @@ export type RunSummary = RunStatus & {
   /** Nothing more will happen until the user acts. */
   needsUser: boolean
   trouble: Trouble | null
+  /** Only a run that is `done` has one. */
+  verdict: Verdict | null
 }

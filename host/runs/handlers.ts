@@ -2,11 +2,13 @@
 import { removeLogs } from '../checks/logs.ts'
 import type { EngineHandlers } from './engine/engine.ts'
 import { runKey } from './engine/store.ts'
+import { startDueCheck } from './executor/due-check.ts'
 import { release } from './executor/ending.ts'
 import { closeGoal } from './executor/goal.ts'
 import { nudge } from './executor/nudge.ts'
 import { pruneAfter } from './files/prune.ts'
 import { takeCheckpoint } from './files/take-checkpoint.ts'
+import { judge } from './files/tests.ts'
 import { writeUndo } from './files/write-undo.ts'
 import { linkLater } from './start/link.ts'
 import type { StartServices } from './start/services.ts'
@@ -21,6 +23,8 @@ export function handlersFor(services: StartServices): EngineHandlers {
       'link': (run, { attempt }, lock) => linkLater(services, lock, run, attempt),
       'release': (run, { attempt }) => release(services, run, attempt),
       'close-goal': (run, { attempt }) => closeGoal(services, run, attempt),
+      'judge': (run, { attempt }) => judge(services, run, attempt),
+      'check': (run, step) => startDueCheck(services, run, step),
       'start': (run, step, lock) => startByItself(services, lock, run, step),
       'redo': (run, { slot }, lock) => redo(services, lock, run, slot),
       'nudge': (run, step) => nudge(services, run, step),

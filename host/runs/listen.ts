@@ -8,7 +8,7 @@ import { carriesPhase, finishPhase } from './executor/finish-phase.ts'
 import { readPhaseNotes, readsNotes } from './executor/read-phase-notes.ts'
 import { prepareCheckpoints } from './files/take-checkpoint.ts'
 import { beginAction, trackProgress } from './files/tracking.ts'
-import { countSubagent, follow, saveAwakening } from './observation/follow.ts'
+import { countSubagent, follow, noteAction, saveAwakening } from './observation/follow.ts'
 import type { SteeringServices } from './steering/steer.ts'
 
 type ListenerServices = SteeringServices & { watches: Watches }
@@ -38,9 +38,14 @@ export function listen(
     void track()
   })
   dsh.afterPlan(sessionId => void prepareCheckpoints(services, sessionId))
-  dsh.aroundActions((session, action, stopped) =>
-    beginAction(services, session, action, stopped, takeUpAll(services, session)),
-  )
+  dsh.aroundActions(async (session, action, stopped) => {
+    const endAction = await beginAction(services, session, action, stopped, takeUpAll(services, session))
+    noteAction(services, session)
+    return () => {
+      noteAction(services, session)
+      return endAction()
+    }
+  })
   dsh.onSubagentUsage((sessionId, usage) => countSubagent(services, sessionId, usage))
   dsh.beforeTurn(async (session, byBackground) => {
     if (byBackground && wasEnded(services, session)) return 'sleep'

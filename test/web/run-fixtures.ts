@@ -48,6 +48,8 @@ export const waiting: Phase = {
   check: null,
   lastCheck: null,
   refusals: 0,
+  changedSinceCheck: false,
+  tests: [],
   pauseAfter: false,
   reason: null,
   startedAt: null,

@@ -13,7 +13,7 @@ type Action =
   | { kind: 'start'; request: RequestOf<'run.start'> }
   | { kind: 'automatic'; on: boolean }
   | { kind: 'markDone'; slot: Slot }
-  | { kind: 'continue'; position: number }
+  | { kind: 'continue' | 'check' | 'restoreTests' | 'acceptTests'; position: number }
   | { kind: 'limit'; tokens: number | null }
   | { kind: 'end' }
   | { kind: 'assess'; request: RequestOf<'run.review'> }
@@ -57,7 +57,15 @@ export function useSteering(sessionId: string, run: Run, onDone?: (sessionId: st
       case 'markDone':
         return call('run.markDone', { slot: action.slot })
       case 'continue':
-        return call('run.continue', { run: run.ref, position: action.position })
+      case 'restoreTests':
+      case 'acceptTests':
+        return call(`run.${action.kind}`, { run: run.ref, position: action.position })
+      case 'check':
+        return call('run.check', {
+          run: run.ref,
+          position: action.position,
+          command: run.phases[action.position]!.check!,
+        })
       case 'limit':
         return call('run.limit', { run: run.ref, tokens: action.tokens })
       case 'end':

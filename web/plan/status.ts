@@ -29,6 +29,7 @@ const PLAIN_CASES = [
   'running.working',
   'running.checking',
   'running.reminding',
+  'running.mending',
   'running.escalating',
   'running.continuing',
   'running.redoing',

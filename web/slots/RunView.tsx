@@ -143,6 +143,9 @@ export function RunView({ sessionId, run, onRanAgain }: Props) {
           onOpenSession={link.follow}
           onRetry={() => step({ kind: 'start', request: { slot: can.retry! } })}
           onContinue={() => step({ kind: 'continue', position: can.continue! })}
+          onCheck={() => step({ kind: 'check', position: run.position })}
+          onRestoreTests={() => step({ kind: 'restoreTests', position: can.tests! })}
+          onAcceptTests={() => step({ kind: 'acceptTests', position: can.tests! })}
           onMarkDone={() => step({ kind: 'markDone', slot: can.markDone! })}
           onPrepare={prepare}
           onEnd={() => setDialog('end')}

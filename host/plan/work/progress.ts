@@ -50,8 +50,14 @@ function turnsOf(session: ExecutorSession, { entries, open }: Work): Turn[] {
   return session.turns().filter(({ startSeq, endSeq }) => endSeq >= from && startSeq <= to)
 }
 
-/** Returns the end of the first turn that finished a plan without phases. */
-function finishOf(session: ExecutorSession, work: Work): Entry | undefined {
+/**
+ * This says how an executor shows that its work is finished: by a `report`, by the `first-turn` that gets it done, or,
+ * where a check may send it back to work, by its `last-turn`.
+ */
+export type Ending = 'report' | 'first-turn' | 'last-turn'
+
+/** Returns the end of the turn that finished a plan without phases. */
+function finishOf(session: ExecutorSession, work: Work, ending: Ending): Entry | undefined {
   const from = work.entries[0]?.seq ?? Infinity
   const turns = turnsOf(session, work)
   const byEnd = new Map(turns.map(turn => [turn.endSeq, turn]))
@@ -64,6 +70,9 @@ function finishOf(session: ExecutorSession, work: Work): Entry | undefined {
   const didWork = ({ edits, heardBack, mayHaveChanged, actedSeq }: Turn): boolean =>
     heardBack || edits.some(({ seq }) => seq >= from) || (session.tracksChanges() ? mayHaveChanged : actedSeq >= from)
 
+  const lastEnd = work.entries.findLast(({ type }) => type === 'turn-end' || type === 'step')
+  const worked = (turn: Turn): boolean => (ending === 'last-turn' ? turns : [turn]).some(didWork)
+
   let goalComplete = false
   let todos: { status: string }[] = []
   for (const entry of work.entries) {
@@ -71,8 +80,9 @@ function finishOf(session: ExecutorSession, work: Work): Entry | undefined {
     if (entry.type === 'todos') todos = entry.todos
     if (entry.type !== 'turn-end') continue
     const turn = byEnd.get(entry.seq)
-    const hasResult = turn && (todos.length > 0 ? todos.every(({ status }) => status === 'completed') : didWork(turn))
-    if (goalComplete || (entry.reason === 'completed' && hasResult && !awaitsSubagents(turn))) return entry
+    const hasResult = turn && (todos.length > 0 ? todos.every(({ status }) => status === 'completed') : worked(turn))
+    const finishes = goalComplete || (entry.reason === 'completed' && hasResult && !awaitsSubagents(turn))
+    if (finishes && (ending === 'first-turn' || entry === lastEnd)) return entry
     // DSH clears the to-dos when the next turn starts.
     todos = []
   }
@@ -80,8 +90,8 @@ function finishOf(session: ExecutorSession, work: Work): Entry | undefined {
 }
 
 /** DSH logs a turn's end a moment before the session is idle, and a finished run must not offer less for that moment. */
-function settledFinishOf(session: ExecutorSession, work: Work): Entry | undefined {
-  const finish = finishOf(session, work)
+function settledFinishOf(session: ExecutorSession, work: Work, ending: Ending): Entry | undefined {
+  const finish = finishOf(session, work, ending)
   if (!finish || !work.open || !session.running()) return finish
   return entriesAfter(work.entries, finish.seq).some(({ type }) => type === 'step' || type === 'message')
     ? finish
@@ -141,9 +151,10 @@ export function wasStoppedByUser(entries: readonly Entry[]): boolean {
 export function progressOf(
   session: ExecutorSession,
   work: Work,
-  phased: boolean,
+  ending: Ending,
 ): { progress: Progress; lastSeq: number } {
-  const finish = phased ? undefined : settledFinishOf(session, work)
+  const phased = ending === 'report'
+  const finish = phased ? undefined : settledFinishOf(session, work, ending)
   const entries = finish ? work.entries.filter(({ seq }) => seq <= finish.seq) : work.entries
   const busy = work.open && !finish && (session.running() || session.delegating())
 

@@ -3,7 +3,7 @@ import { LIMITS } from '../../contract.ts'
 import type { Entry, Turn } from '../../dsh/port.ts'
 
 /** The user's click sends a `continue` nudge. The run sends the other nudges by itself. */
-export type Nudge = 'outage' | 'report' | 'continue'
+export type Nudge = 'outage' | 'report' | 'mend' | 'continue'
 
 /** `at` is when to try again, in ms. */
 export type Stall = { nudge: 'outage'; at: number } | { nudge: 'report' }

@@ -4,7 +4,10 @@ import type { Language, Reason } from '../../contract.ts'
 interface Wording {
   opening: Record<'done' | 'stopped' | 'unknown', string>
   stoppedAt(phase: string): string
-  why: Record<Reason | 'waiting' | 'blocked' | 'todos-left' | 'check-failed' | 'token-limit', string>
+  why: Record<
+    Reason | 'waiting' | 'blocked' | 'todos-left' | 'check-failed' | 'unchecked' | 'tests-changed' | 'token-limit',
+    string
+  >
   ended: string
   error: string
   plan: string
@@ -46,6 +49,8 @@ export const ASSESSMENT_WORDING: Record<Language, Wording> = {
       'stopped': 'The executor was stopped.',
       'no-report': 'The executor ended its turn without a report.',
       'check-failed': 'The executor reported it done, but its check has not passed.',
+      'unchecked': 'The executor has ended its work, and its check has not run on that.',
+      'tests-changed': 'The executor may have weakened its check, and I have not accepted that.',
       'todos-left': 'The executor ended its turn with to-dos left.',
       'no-work': 'The executor ended its turn, and no change was seen in it.',
       'token-limit': 'The run had passed its token limit.',
@@ -102,6 +107,8 @@ export const ASSESSMENT_WORDING: Record<Language, Wording> = {
       'stopped': '执行者被停止了。',
       'no-report': '执行者结束了这一轮，但没有提交报告。',
       'check-failed': '执行者报告已完成，但检查没有通过。',
+      'unchecked': '执行者已结束工作，但还没有对这些工作运行检查。',
+      'tests-changed': '执行者可能削弱了检查，我还没有接受这些改动。',
       'todos-left': '执行者结束了这一轮，但还有待办事项没完成。',
       'no-work': '执行者结束了这一轮，其间没有看到任何改动。',
       'token-limit': '这次执行已超过 token 上限。',

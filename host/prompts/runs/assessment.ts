@@ -3,8 +3,8 @@ import { type ChangedFile, type FileLists, type Language, LIMITS, type Phase, ty
 import { enclose, join } from '../quoting.ts'
 import { ASSESSMENT_WORDING } from './assessment-wording.ts'
 import { BACKGROUND_WORDING } from './background-wording.ts'
-import { verdictOf } from './check-wording.ts'
 import { phaseName, stateInWords } from './messages.ts'
+import { describeChecking, describeVerdict } from './verdict.ts'
 import { RUN_WORDING } from './wording.ts'
 
 export interface Assessed {
@@ -79,10 +79,10 @@ export function assessmentMessage(
   const [words, { noNotes }] = [ASSESSMENT_WORDING[language], RUN_WORDING[language]]
   const reports = run.phases.map(phase => {
     const name = run.phased ? phaseName(phase, run.total) : JSON.stringify(phase.title)
-    const { report, answer, lastCheck } = phase
+    const { report, answer } = phase
     return join(
       enclose(`[${name}: ${stateInWords(phase, language)}]`, join(report?.notes, answer ?? undefined) || noNotes),
-      lastCheck ? verdictOf(lastCheck, language) : undefined,
+      describeChecking(phase, language),
     )
   })
   const notes = run.phases.flatMap(({ note, number }, index) =>
@@ -102,6 +102,7 @@ export function assessmentMessage(
     ...said,
     words.reports,
     ...reports,
+    describeVerdict(run, language),
     enclose(words.files, listsOf(files, language)),
     files.fileToolsOnly ? words.fileToolsOnly : undefined,
     files.unlisted > 0 ? words.unlisted(files.unlisted) : undefined,

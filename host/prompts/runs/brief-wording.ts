@@ -12,9 +12,18 @@ interface Wording {
   planFile(path: string): string
   ranBefore: string
   check: string
+  checkInPlace: string
+  tests: Record<'reporting' | 'inPlace', string>
   finish: string
   /** The closing follows DSH's words of approval. */
   closing(phase: string): string
+}
+
+const KEEP_TESTS: Record<Language, string> = {
+  en:
+    'Do not weaken existing tests, or what runs them, unless the plan asks for that: do not delete, skip, single out ' +
+    'or loosen any. The user is shown every change to them.',
+  zh: '除非计划有此要求，不要削弱现有的测试及其运行方式：不要删除、跳过、只运行个别测试，也不要放宽断言。对它们的每一处改动都会展示给用户。',
 }
 
 export const BRIEF_WORDING: Record<Language, Wording> = {
@@ -40,6 +49,12 @@ export const BRIEF_WORDING: Record<Language, Wording> = {
       'This work has been started before, and what was changed then may still be in the directory. See how things stand before you change anything.',
     check:
       'The user chose this check for your work. It is run in your directory when you report "done", and the report counts only if it passes:',
+    checkInPlace:
+      'The user chose this check for your work. It is run in your directory when you end your turn, and the work counts as done only if it passes:',
+    tests: {
+      reporting: `${KEEP_TESTS.en} If a test is itself wrong, the right answer is to report "blocked" and say why.`,
+      inPlace: `${KEEP_TESTS.en} If a test is itself wrong, leave it and tell the user why.`,
+    },
     finish:
       'End by calling the finish_phase tool: with "done" once your work is carried out and checked, or with "blocked" if you cannot go on.',
     closing: phase => `; carry out your phase, ${phase}, starting with your next step.`,
@@ -62,6 +77,12 @@ export const BRIEF_WORDING: Record<Language, Wording> = {
       '文件内容与你收到的计划不一致时，以你收到的计划为准。如果文件已不存在或无法写入，照常继续。',
     ranBefore: '这项工作此前已经开始过，当时的改动可能仍在目录中。动手之前，请先查看现状。',
     check: '用户为你的工作选定了下面的检查命令。你报告 "done" 时，它会在你的目录中运行；只有检查通过，报告才算数：',
+    checkInPlace:
+      '用户为你的工作选定了下面的检查命令。你结束本轮时，它会在你的目录中运行；只有检查通过，工作才算完成：',
+    tests: {
+      reporting: `${KEEP_TESTS.zh}如果是测试本身有误，正确的做法是报告 "blocked" 并说明原因。`,
+      inPlace: `${KEEP_TESTS.zh}如果是测试本身有误，请不要改它，并告诉用户原因。`,
+    },
     finish: '最后请调用 finish_phase 工具：你的工作已完成并通过检查时用 "done"，无法继续时用 "blocked"。',
     closing: phase => `. 请从下一步起执行你的阶段：${phase}。`,
   },

@@ -11,6 +11,8 @@ export interface Terms {
   language: Language
   planFile?: string
   check?: string
+  /** The executor is the planner's own session, which makes no report. */
+  inPlace?: boolean
   ranBefore?: boolean
 }
 
@@ -18,24 +20,24 @@ export function planFileNotice(planFile: string, language: Language): string {
   return BRIEF_WORDING[language].planFile(JSON.stringify(planFile))
 }
 
-function termsOf({ language, planFile, check, ranBefore }: Terms): (string | undefined)[] {
+function termsOf({ language, planFile, check, inPlace, ranBefore }: Terms): (string | undefined)[] {
   const words = BRIEF_WORDING[language]
   return [
     ranBefore ? words.ranBefore : undefined,
     planFile && planFileNotice(planFile, language),
-    check && enclose(words.check, check),
+    check && enclose(inPlace ? words.checkInPlace : words.check, check),
   ]
 }
 
 /** Writes the brief for the executor of a whole plan. It is undefined if the plan says it all. */
 export function wholeBrief(plan: string, terms: Terms): string | undefined {
-  const { language, check } = terms
-  return (
-    join(...leftOutOf(doneIn(plan), language), ...termsOf(terms), check && BRIEF_WORDING[language].finish) || undefined
-  )
+  const { language, check, inPlace } = terms
+  const words = BRIEF_WORDING[language]
+  const ending = inPlace ? [words.tests.inPlace] : [words.tests.reporting, words.finish]
+  return join(...leftOutOf(doneIn(plan), language), ...termsOf(terms), ...(check ? ending : [])) || undefined
 }
 
-function textOfPhase(plan: string, { phases, skipped }: Division, position: number): string {
+export function textOfPhase(plan: string, { phases, skipped }: Division, position: number): string {
   const starts = [...phases.flat(), ...skipped].map(({ line }) => line)
   const own = new Set(phases[position]!.map(({ line }) => line))
   return join(...phaseTexts(plan, starts).flatMap(({ line, text }) => (own.has(line) ? text : [])))
@@ -58,6 +60,7 @@ export function ownPhase(plan: string, division: Division, position: number, ter
     position === count - 1 ? `${words.others} ${words.last}` : words.others,
     ...leftOutOf(division.skipped, terms.language),
     ...termsOf(terms),
+    words.tests.reporting,
     words.finish,
   )
   return { ...place, brief }

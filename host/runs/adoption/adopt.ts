@@ -46,6 +46,7 @@ export async function setupAtStart(
       note: card?.note ?? '',
       language: card?.language ?? 'en',
       model: card?.model ?? (await planner.model()),
+      checks: card?.check === undefined ? undefined : [card.check],
     },
   )
   const executor =
@@ -102,6 +103,9 @@ export async function afterReading(dsh: Dsh, unwatched: Run, watchedSince: numbe
 export async function adopt(services: AdoptionServices, planner: Session, trace: Trace): Promise<Run> {
   const { ref, plan, card, sessionId } = trace
   const chosen = card && { model: card.model, modelName: card.modelName, note: card.note, request: card.request }
+  // A run that began before the plugin loaded has lost its record, and with that whatever its check said.
+  const startedAt = planner.timeOf(planner.entries().findLast(({ type }) => type === 'card')?.seq ?? plan.seq)
+  const owesCheck = card?.check !== undefined && startedAt >= services.watching.since
   const run: Run = {
     ref,
     review: plan.review,
@@ -118,5 +122,6 @@ export async function adopt(services: AdoptionServices, planner: Session, trace:
     ...(card?.phases !== undefined && { forgotten: true, endedAt: 0 }),
   }
   // A run whose record cannot be read was followed, whenever it ran.
-  return afterReading(services.dsh, run, services.runs.damageOf(ref) ? 0 : services.watching.since)
+  const read = await afterReading(services.dsh, run, services.runs.damageOf(ref) ? 0 : services.watching.since)
+  return owesCheck ? apply({ ...read, finished: false }, { type: 'acted', sessionId: sessionId! }) : read
 }

@@ -4,9 +4,10 @@ import { ownPhase } from '../../contract/progress.ts'
 import { modelChoice, reviewRef } from '../../contract/requests.ts'
 import { runRef } from '../../contract/runs.ts'
 import { changes, failure, progress, queued, setup, summaries, told } from '../../storage/setup.ts'
-import { checkRecord } from '../model/check-record.ts'
+import { checkRecord, finalCheckRecord } from '../model/check-record.ts'
 import type { Run } from '../model/run.ts'
 import { attemptCheckpoints, storedUndo } from '../model/spans.ts'
+import { testsRecord } from '../model/tests-record.ts'
 
 export const FORMAT = 4
 
@@ -66,6 +67,9 @@ const attempt = v.object({
   marked: v.optional(v.boolean()),
   acknowledged: v.optional(v.boolean()),
   check: v.optional(checkRecord),
+  owesCheck: v.optional(v.picklist(['due', 'paused'])),
+  finalCheck: v.optional(finalCheckRecord),
+  tests: v.optional(testsRecord),
   summaries: v.optional(summaries),
   seen: v.optional(observation),
   checkpoints: v.optional(attemptCheckpoints),

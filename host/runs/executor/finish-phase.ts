@@ -12,6 +12,7 @@ import type { RunServices } from '../engine/services.ts'
 import { attemptIn } from '../model/attempts.ts'
 import { failuresIn } from '../model/check-record.ts'
 import { type Attempt, checkOf, type Run, takesReports } from '../model/run.ts'
+import { stillPasses } from './due-check.ts'
 import { runCheck } from './run-check.ts'
 import type { ExecutorServices } from './services.ts'
 
@@ -48,7 +49,7 @@ async function gate(services: ExecutorServices, session: Session, notes: string,
   const place = awaitingReport(services, session)
   if (!place) return refuseIfUnplaced(services, session)
   const command = checkOf(place.run, place.attempt.position)
-  if (!command) return
+  if (!command || (await stillPasses(services, place.run, session, command))) return
   const { ref, setup } = place.run
   const words = CHECK_WORDING[setup.language]
   const round = roundOf(session.entries())

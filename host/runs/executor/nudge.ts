@@ -1,6 +1,7 @@
 /** Sends an idle executor on. The message comes from Great Plan, since the user has said nothing. */
 import { randomUUID } from 'node:crypto'
 import { isDeepStrictEqual } from 'node:util'
+import { LIMITS } from '../../contract.ts'
 import { Refusal } from '../../contract/refusal.ts'
 import type { Session } from '../../dsh/port.ts'
 import { type Nudge, nudgePrefix } from '../../plan/work/stall.ts'
@@ -22,12 +23,14 @@ export async function sendOn(
 ): Promise<void> {
   const id = nudgePrefix(kind) + randomUUID()
   const failedCheck = holdsReport(attempt.check) ? attempt.check!.last : undefined
-  const text = nudgeText(kind, { failedCheck, takesReports: takesReports(run) }, run.setup.language)
+  const triesLeft = LIMITS.checkFailures - (attempt.check?.failures ?? 0)
+  const situation = { failedCheck, triesLeft, restored: attempt.tests?.restored ?? [], takesReports: takesReports(run) }
+  const text = nudgeText(kind, situation, run.setup.language)
   const arrived = (): boolean => session.entries().some(entry => entry.type === 'reminder' && entry.id === id)
   session.wake(text, text.split('\n', 1)[0]!, id)
   await until(session, () => arrived() || !session.running(), START_TIMEOUT_MS)
   engine.dispatch(run.ref, observe(run, attempt, session))
-  if (arrived() || session.running()) return
+  if (arrived() || session.running()) return engine.dispatch(run.ref, { type: 'sent-on', sessionId: session.id })
   session.withdraw(id)
   throw new Refusal('continue-failed')
 }

@@ -1,10 +1,10 @@
 /** Reads attempts' checkpoints. */
 import { gapOf, Unkept } from '../../checkpoints/unkept.ts'
 import type { CheckpointGap } from '../../contract.ts'
+import { gapIn } from '../model/attempts.ts'
 import { baseOf, byCheckout, checkoutOf, seenFrom } from '../model/checkouts.ts'
 import type { Attempt, Run } from '../model/run.ts'
 import type { PlacedPair, Span } from '../model/spans.ts'
-import { gapIn } from '../model/undo-offers.ts'
 import { awaitsFolder, isMisplaced } from '../observation/locate.ts'
 import type { FileServices } from './services.ts'
 import { searched } from './unwatched.ts'

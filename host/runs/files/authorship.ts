@@ -22,15 +22,19 @@ function pathsIn(checkout: string, actions: SessionAction[]): string[] {
   return written.filter(path => isWithin(root, path)).map(path => relative(root, path).replaceAll(sep, '/'))
 }
 
+/** Tells whether an action may change files in this checkout. */
+export function writesIn(checkout: string, action: SessionAction): boolean {
+  if (action.paths) return pathsIn(checkout, [action]).length > 0
+  return repositoryOf(action.directory)?.top === repositoryOf(checkout)?.top
+}
+
 export const isLarge = (checkpoints: Checkpoints, directory: string): boolean =>
   (checkpoints.sizeOf(directory) ?? 0) > LIMITS.closelyWatchedFiles
 
 /** Says whose the changes are that no file tool made. */
 function authorshipOfRest(span: PlacedSpan, own: SessionAction[], others: SessionAction[]): Authorship {
   if (own.every(({ paths }) => paths)) return { by: 'others', doubt: span.doubt }
-  const top = repositoryOf(span.directory)?.top
-  if (others.some(({ paths, directory }) => !paths && repositoryOf(directory)?.top === top))
-    return { doubt: 'commands' }
+  if (others.some(action => !action.paths && writesIn(span.directory, action))) return { doubt: 'commands' }
   return { doubt: hasSwitchedFiles(span) ? 'switched' : undefined }
 }
 

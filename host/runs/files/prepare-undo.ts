@@ -162,7 +162,7 @@ async function stayingInGit(
 }
 
 /** An executor of this run or of another may be changing the same files. */
-function obstacleIn(runs: RunReader, run: Run): Failure | null {
+export function obstacleIn(runs: RunReader, run: Run): Failure | null {
   const sharing = runs.list().filter(other => shareFiles(run, other))
   const atWork = sharing.flatMap(({ attempts }) => attempts).find(isAtWork)
   return atWork ? { code: 'executor-at-work', sessionId: atWork.sessionId } : null

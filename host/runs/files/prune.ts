@@ -3,11 +3,17 @@ import type { NeededPair } from '../../checkpoints/losses.ts'
 import type { RunRef } from '../../contract.ts'
 import { Refusal } from '../../contract/refusal.ts'
 import type { PlanLock } from '../engine/engine.ts'
-import { isGoneForGood } from '../model/attempts.ts'
+import { gapIn, isGoneForGood } from '../model/attempts.ts'
 import { checkoutOf, checkoutsOf } from '../model/checkouts.ts'
 import type { Run } from '../model/run.ts'
 import type { PlacedPair } from '../model/spans.ts'
 import type { FileServices } from './services.ts'
+
+const asPair = ({ checkpoint, directory }: { checkpoint: string; directory: string }): PlacedPair => ({
+  before: checkpoint,
+  after: checkpoint,
+  directory,
+})
 
 /** An undone attempt needs its checkpoints for as long as the undo can be undone. */
 export function pairsIn(run: Run): (PlacedPair & NeededPair)[] {
@@ -15,6 +21,9 @@ export function pairsIn(run: Run): (PlacedPair & NeededPair)[] {
   const kept = attempts.filter(attempt => !isGoneForGood(run, attempt)).flatMap(({ checkpoints }) => checkpoints ?? [])
   return [
     ...kept.flatMap(({ spans, open }) => (open ? [...spans, { ...open, after: open.before, unclosed: true }] : spans)),
+    ...attempts
+      .filter(attempt => !attempt.undone && !gapIn(attempt))
+      .flatMap(({ tests }) => (tests?.failedAt ? asPair(tests.failedAt) : [])),
     ...[...pastUndos, ...undos, undoing].flatMap(undo => undo?.pairs ?? []),
   ]
 }

@@ -40,8 +40,8 @@ function runsTracking(services: FileServices, session: Session): Run[] {
 }
 
 /** Outside any repository, as after its `.git` was removed, the session counts as being where it last worked. */
-function currentCheckout(run: Run, session: Session): string {
-  const { open, spans } = attemptIn(run, session.id)!.checkpoints!
+export function currentCheckout(run: Run, session: Session): string {
+  const { open, spans = [] } = attemptIn(run, session.id)!.checkpoints ?? {}
   const last = open ?? spans.at(-1)
   return checkoutAt(session.location(), checkoutsOf(run)) ?? (last ? checkoutOf(run, last) : baseOf(run))
 }

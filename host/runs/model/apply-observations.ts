@@ -1,9 +1,9 @@
-/** This file says what is learned of an attempt's session and its check, and what that does to the attempt. */
-import { type CheckResult, type Failure, type Progress, sumUsage, type Usage } from '../../contract.ts'
-import { hasArrived, isDone } from './attempts.ts'
-import { isSame, leftBehind } from './changing.ts'
-import { checked, cutOff, failuresIn, type Gated, holdsReport } from './check-record.ts'
-import { type Attempt, isOver, NO_PROGRESS, type Observation, type Run, takesReports } from './run.ts'
+/** This file says what is learned of an attempt's session and what that does to the attempt. */
+import { type Failure, type Progress, sumUsage, type Usage } from '../../contract.ts'
+import { claimsDone, hasArrived } from './attempts.ts'
+import { isSame } from './changing.ts'
+import { failuresIn } from './check-record.ts'
+import { type Attempt, isGuarded, isOver, NO_PROGRESS, type Observation, type Run, takesReports } from './run.ts'
 
 /** This is what is known of an attempt whose session was never read. */
 const UNREAD: Observation = {
@@ -21,6 +21,11 @@ function withLaterWords(run: Run, before: Observation | undefined, seen: Observa
   return { ...seen, told: seen.told.map((told, index) => (isLater(index) ? { ...told, later: true } : told)) }
 }
 
+/** The log of a checked run does not show which of its turns finished it, so its tokens stay as they were then. */
+function endOf(run: Run, { progress, model, usage }: Observation): Partial<Observation> {
+  return isGuarded(run) ? { progress, model, usage } : { progress, model }
+}
+
 export function observed(run: Run, attempt: Attempt, read: Observation, round: number | undefined): Attempt {
   if (!hasArrived(attempt)) return attempt
   const before = attempt.seen
@@ -28,7 +33,7 @@ export function observed(run: Run, attempt: Attempt, read: Observation, round: n
   const changes = run.finished ? (before?.changes ?? seen.changes) : (seen.changes ?? before?.changes)
   // A run that takes no reports has none to take back, so its finish is final.
   if (before && run.finished && !takesReports(run))
-    return { ...attempt, seen: { ...seen, progress: before.progress, model: before.model, changes } }
+    return { ...attempt, seen: { ...seen, ...endOf(run, before), changes } }
 
   const check = attempt.check && { ...attempt.check, failures: failuresIn(attempt.check, round ?? attempt.check.round) }
   const { report } = seen.progress
@@ -42,7 +47,7 @@ export function observed(run: Run, attempt: Attempt, read: Observation, round: n
 export function lost(attempt: Attempt, failure: Failure): Attempt {
   if (!hasArrived(attempt)) return attempt
   const seen = attempt.seen ?? UNREAD
-  const hasReported = isDone({ ...attempt, marked: false, check: undefined })
+  const hasReported = claimsDone({ ...attempt, check: undefined })
   const ending = hasReported
     ? ({ state: 'done', reason: null } as const)
     : ({ state: 'failed', reason: 'error', failure } as const)
@@ -56,10 +61,9 @@ export function lost(attempt: Attempt, failure: Failure): Attempt {
  * plugin reloaded.
  */
 export function restarted(attempt: Attempt, isInTurn: boolean): Attempt {
-  const { check, checkpoints, seen = UNREAD } = attempt
+  const { checkpoints, seen = UNREAD } = attempt
   const after = {
     ...attempt,
-    ...(check && { check: cutOff(check) }),
     ...(checkpoints?.open && { checkpoints: { ...checkpoints, open: { ...checkpoints.open, interrupted: true } } }),
   }
   if (!hasArrived(attempt) || isInTurn || !seen.running) return after
@@ -71,18 +75,6 @@ export function restarted(attempt: Attempt, isInTurn: boolean): Attempt {
 function atRest(seen: Observation, ending: Partial<Progress>): Observation {
   const worked = { ...seen.progress.worked, since: null }
   return { ...seen, running: false, progress: { ...seen.progress, ...ending, worked } }
-}
-
-/**
- * Records that a check has begun or ended. If the user ran it and it passed, the run may go past work that has ended.
- */
-export function withCheckResult(run: Run, attempt: Attempt, result: CheckResult, gated: Gated | undefined): Attempt {
-  const check = checked(attempt.check, result, gated)
-  if (gated || result.outcome !== 'passed') return { ...attempt, check, acknowledged: false }
-  // An executor that was blocked, stopped or cut off has not come to the end of its work, whatever the check says.
-  const hasEnded = holdsReport(attempt.check) || (takesReports(run) && attempt.seen?.progress.reason === 'no-report')
-  if (!hasEnded) return { ...attempt, check, acknowledged: isDone(attempt) }
-  return { ...leftBehind(attempt), check: { ...check, upheld: true }, acknowledged: true }
 }
 
 /** Adds a subagent's tokens to an attempt, unless its session has left the run behind. */

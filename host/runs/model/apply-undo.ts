@@ -2,6 +2,7 @@
  * This file says what the events of an undo do to a run. Until its files are written nothing else changes, so a failure
  * costs nothing.
  */
+import { withTestsRestored } from './apply-checks.ts'
 import { hasArrived } from './attempts.ts'
 import { leftBehind } from './changing.ts'
 import type { UndoEvent } from './events.ts'
@@ -19,6 +20,8 @@ export function applyUndoEvent(run: Run, event: UndoEvent): Run {
   if (!undoing) return run
   switch (event.type) {
     case 'undo-written':
+      if (undoing.restoresTests)
+        return withTestsRestored({ ...retired(run, [undoing]), undoing: undefined }, undoing.position)
       if (!undoing.bringsBack) return written(run, undoing, event)
       return { ...retired(run, [undoing]), undoing: undefined, lastUndo: { outcome: event.outcome } }
     case 'undo-failed':

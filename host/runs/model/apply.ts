@@ -1,14 +1,15 @@
 /** This file says what each event does to a run. */
 import { type Failure, LIMITS } from '../../contract.ts'
+import { applyCheckEvent, outdated, withChecksCutOff } from './apply-checks.ts'
 import { applyCheckpointEvent, withoutCheckpoints, withPresence } from './apply-checkpoints.ts'
 import { afterDamage, afterDropping } from './apply-losses.ts'
-import { delegated, lost, observed, restarted, withCheckResult } from './apply-observations.ts'
+import { delegated, lost, observed, restarted } from './apply-observations.ts'
 import { applyUndoEvent, retired } from './apply-undo.ts'
-import { attemptIn, currentAttempts, hasArrived, isAtWork, isDone, pendingOf } from './attempts.ts'
+import { attemptIn, currentAttempts, hasArrived, isAtWork, isBeingChecked, isDone, pendingOf } from './attempts.ts'
 import { isSame, leftBehind, withAttempt } from './changing.ts'
-import { isChecking } from './check-record.ts'
+import { finalCheckOf, isAllDone, unjudgedOf } from './due-checks.ts'
 import type { RunEvent } from './events.ts'
-import { type Attempt, checkOf, type Handoff, phaseCount, type Redo, type Run, takesReports } from './run.ts'
+import { type Attempt, checkOf, type Handoff, isGuarded, phaseCount, type Redo, type Run } from './run.ts'
 import type { Undo } from './spans.ts'
 import { moveVersion, versionOf } from './versions.ts'
 
@@ -21,11 +22,10 @@ export function apply(run: Run, event: RunEvent): Run {
 }
 
 function isFinished(run: Run): boolean {
-  const current = currentAttempts(run)
-  const isAllDone = current.length === phaseCount(run) && current.every(isDone) && !pendingOf(run)
+  if (!isAllDone(run) || run.endedAt !== undefined) return false
+  if (run.finished || !isGuarded(run)) return true
   // An executor that is still at work may yet take its report back. Once the run has finished, talk does not reopen it.
-  const isFinal = run.finished || !takesReports(run) || !run.attempts.some(isAtWork)
-  return isAllDone && isFinal && run.endedAt === undefined
+  return !run.attempts.some(isAtWork) && !unjudgedOf(run) && !finalCheckOf(run)
 }
 
 function move(run: Run, event: RunEvent): Run {
@@ -55,26 +55,36 @@ function move(run: Run, event: RunEvent): Run {
     case 'observed': {
       const { sessionId, seen, round } = event
       const after = withAttempt(run, sessionId, attempt => observed(run, attempt, seen, round))
-      const isAtRest = !seen.running && !isChecking(attemptIn(after, sessionId)?.check)
+      const attempt = attemptIn(after, sessionId)
+      const isAtRest = !seen.running && !(attempt && isBeingChecked(attempt))
       return isAtRest ? withPresence(after, sessionId, undefined) : after
     }
     case 'lost': {
       const after = withAttempt(run, event.sessionId, attempt => lost(attempt, event.failure))
       return withPresence(after, event.sessionId, undefined)
     }
+    case 'acted':
     case 'checked':
-      return withAttempt(run, event.sessionId, attempt => withCheckResult(run, attempt, event.result, event.gated))
+    case 'final-checked':
+    case 'compared':
+    case 'still-passes':
+    case 'sent-on':
+    case 'judged':
+    case 'tests-accepted':
+      return applyCheckEvent(run, event)
     case 'delegated':
       return withAttempt(run, event.sessionId, attempt => delegated(run, attempt, event.usage))
     case 'marked':
       return withAttempt(withoutPending(run), event.sessionId, attempt => ({ ...leftBehind(attempt), marked: true }))
     case 'check-set': {
       const before = Array.from({ length: phaseCount(run) }, (_, position) => checkOf(run, position) ?? '')
-      return { ...run, setup: { ...run.setup, checks: before.with(event.position, event.command) } }
+      const lapses = ({ position }: Attempt): boolean => position === event.position && event.command === ''
+      const attempts = run.attempts.map(attempt => (lapses(attempt) ? { ...attempt, owesCheck: undefined } : attempt))
+      return { ...run, attempts, setup: { ...run.setup, checks: before.with(event.position, event.command) } }
     }
     case 'switched':
       if (!event.on) return { ...run, automatic: 'off' }
-      return { ...run, automatic: 'on', attempts: run.attempts.map(acknowledge) }
+      return { ...run, automatic: 'on', attempts: run.attempts.map(acknowledge).map(withCheckResumed) }
     case 'assessed': {
       const { deliveryId, question } = event
       const others = run.assessments.filter(other => other.deliveryId !== deliveryId)
@@ -130,13 +140,20 @@ const withHandoff = (run: Run, change: Partial<Handoff>): Run =>
 const acknowledge = (attempt: Attempt): Attempt =>
   isDone(attempt) && !isAtWork(attempt) ? { ...attempt, acknowledged: true } : attempt
 
+const withCheckResumed = (attempt: Attempt): Attempt => (attempt.owesCheck ? { ...attempt, owesCheck: 'due' } : attempt)
+
 function delivered(run: Run): Run {
   const pending = pendingOf(run)
   if (!pending) return run
   const replaced = currentAttempts(run)[pending.position]
   const cleared = makeWay(replaced ? withAttempt(run, replaced.sessionId, leftBehind) : run, pending.position)
   const after = retired(withHandoff(cleared, { state: 'delivered', failure: undefined }), run.undos)
-  return { ...after, attempts: after.attempts.map(withLaterWordsDecided), undos: undefined, lastUndo: undefined }
+  return {
+    ...after,
+    attempts: after.attempts.map(withLaterWordsDecided).map(outdated),
+    undos: undefined,
+    lastUndo: undefined,
+  }
 }
 
 /** A new attempt's `unticked` holds what the user decided about the words that they said after the run's end. */
@@ -184,9 +201,9 @@ function ended(run: Run, at: number): Run {
 /** Nothing starts by itself after a restart. */
 function afterRestart(run: Run, atWork: string[]): Run {
   const after = pendingOf(run)?.handoff.state === 'starting' ? withHandoff(run, { state: 'uncertain' }) : run
+  const attempts = after.attempts.map(attempt => restarted(attempt, atWork.includes(attempt.sessionId)))
   return {
-    ...after,
-    attempts: after.attempts.map(attempt => restarted(attempt, atWork.includes(attempt.sessionId))),
+    ...withChecksCutOff({ ...after, attempts }, atWork),
     automatic: run.automatic === 'off' ? 'off' : 'paused',
     redo: lapsed(run.redo),
   }

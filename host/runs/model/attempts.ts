@@ -1,7 +1,8 @@
 /** These functions answer questions about a run's attempts. */
-import { type ModelChoice, type RunUsage, sameChoice } from '../../contract.ts'
+import { type CheckpointGap, type ModelChoice, type RunUsage, sameChoice } from '../../contract.ts'
 import { holdsReport, isChecking } from './check-record.ts'
 import type { Attempt, Handoff, Run } from './run.ts'
+import { holdingTests } from './tests-record.ts'
 import { usageOf } from './usage.ts'
 
 export const hasArrived = ({ handoff }: Attempt): boolean => !handoff || handoff.state === 'delivered'
@@ -9,6 +10,9 @@ export const isSetAside = ({ undone, superseded }: Attempt): boolean => Boolean(
 export const isStarted = (run: Run): boolean => run.attempts.some(hasArrived)
 export const modelOf = ({ seen, model }: Attempt): ModelChoice | undefined => seen?.model ?? model
 export const usageOfRun = ({ attempts, setup }: Run): RunUsage => usageOf(attempts.filter(hasArrived), setup.tokenLimit)
+
+export const gapIn = ({ checkpoints }: Attempt): CheckpointGap | undefined =>
+  checkpoints ? checkpoints.gap : { reason: 'not-taken' }
 
 export const attemptIn = ({ attempts }: Run, id: string): Attempt | undefined =>
   attempts.findLast(({ sessionId }) => sessionId === id)
@@ -20,16 +24,20 @@ export const attemptIn = ({ attempts }: Run, id: string): Attempt | undefined =>
 export function isAtWork(attempt: Attempt): boolean {
   if (!hasArrived(attempt)) return attempt.handoff!.state === 'starting'
   // An attempt with no observation yet has just started.
-  return !attempt.seen || attempt.seen.running || isChecking(attempt.check)
+  return !attempt.seen || attempt.seen.running || isBeingChecked(attempt)
 }
 
-/**
- * A report of `done` stands through whatever its session does next, until a later report takes it back or fails the
- * check.
- */
-export function isDone({ marked, seen, check }: Attempt): boolean {
-  if (marked || check?.upheld) return true
-  return !holdsReport(check) && (seen?.progress.state === 'done' || seen?.progress.report?.status === 'done')
+export const isBeingChecked = ({ check, finalCheck }: Attempt): boolean => isChecking(check) || isChecking(finalCheck)
+
+/** A report of `done` stands through whatever its session does next, until a later report takes it back. */
+export const claimsDone = ({ seen, check }: Attempt): boolean =>
+  check?.upheld === true || seen?.progress.state === 'done' || seen?.progress.report?.status === 'done'
+
+/** The claim counts once its check has passed on the files that the executor left, unless it has weakened that. */
+export function isDone(attempt: Attempt): boolean {
+  const { marked, check, owesCheck, tests } = attempt
+  if (marked) return true
+  return claimsDone(attempt) && !holdsReport(check) && !owesCheck && holdingTests(tests).length === 0
 }
 
 /** Tells whether the attempt was undone, by an undo that can no longer be undone. */

@@ -1,8 +1,9 @@
 /** This file describes all that can happen to a run. */
-import type { CheckpointGap, CheckResult, Failure, UndoOutcome, Usage } from '../../contract.ts'
-import type { Gated } from './check-record.ts'
+import type { CheckpointGap, CheckResult, Failure, TestChange, UndoOutcome, Usage } from '../../contract.ts'
+import type { CheckedFiles, Occasion } from './check-record.ts'
 import type { Attempt, Observation, Presence, Redo, Run } from './run.ts'
 import type { OpenSpan, PlacedPair, Span, Undo } from './spans.ts'
+import type { TestsRecord } from './tests-record.ts'
 import type { VersionEvent } from './versions.ts'
 
 /**
@@ -25,6 +26,7 @@ export type Decision =
   /** The user has deleted all checkpoints. */
   | { type: 'cleared' }
   | { type: 'ended'; at: number }
+  | Extract<CheckEvent, { type: 'tests-accepted' }>
   | Extract<VersionEvent, { type: 'edited' | 'file-declined' }>
 
 /** A fact is what has happened. A fact holds at once, whether or not it can be saved. */
@@ -42,8 +44,6 @@ export type Fact =
   | { type: 'observed'; sessionId: string; seen: Observation; round?: number }
   /** The session is deleted, or its log does not load. */
   | { type: 'lost'; sessionId: string; failure: Failure }
-  /** A check has begun or ended. */
-  | { type: 'checked'; sessionId: string; result: CheckResult; gated?: Gated }
   /** A subagent of that session has used these tokens. */
   | { type: 'delegated'; sessionId: string; usage: Usage }
   /** Switching off waits for no lock, since the next phase's start may be ahead of it in the queue. */
@@ -56,9 +56,28 @@ export type Fact =
   /** The run's spans give way to newer ones, since the stores are full. */
   | { type: 'dropped' }
   | { type: 'checkouts-gone'; directories: string[] }
+  | Exclude<CheckEvent, { type: 'tests-accepted' }>
   | CheckpointEvent
   | UndoEvent
   | Extract<VersionEvent, { type: 'file-read' | 'editing' }>
+
+export type CheckEvent = { sessionId: string } &
+  /** A command or an edit of the executor, or of a subagent, has begun or ended. */
+  (
+    | { type: 'acted' }
+    /** A check has begun or ended. */
+    | ({ type: 'checked'; result: CheckResult; failedAt?: TestsRecord['failedAt'] } & Occasion)
+    | { type: 'final-checked'; result: CheckResult; files?: CheckedFiles; covers: string[] }
+    /** The files of a checkout have this fingerprint now. It is null if the checkout is gone. */
+    | { type: 'compared'; directory: string; fingerprint: string | null }
+    /** What the executor did after its check had passed left the files as they were. */
+    | { type: 'still-passes' }
+    /** A nudge has reached the executor. */
+    | { type: 'sent-on' }
+    /** The changes are absent if the checkpoints could not be read. */
+    | { type: 'judged'; changes?: TestChange[] }
+    | { type: 'tests-accepted' }
+  )
 
 export type CheckpointEvent = { sessionId: string } &
   /** No tool call of this attempt can have passed unseen, so it gets checkpoints. */

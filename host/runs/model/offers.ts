@@ -1,6 +1,7 @@
 /** This file works out what the user can do to a run. The browser shows these, and the host refuses anything else. */
 import type { Offers, RunStatus, WayOn } from '../../contract.ts'
 import { canBeSentOn, currentAttempts, isAtWork, isDone, isStarted, pendingOf } from './attempts.ts'
+import { allCommandsOf } from './due-checks.ts'
 import { isOver, refAfter, type Run, takesReports } from './run.ts'
 import { dueSlot, nextSlot, slotOf } from './slots.ts'
 import { isStop, type PlacedStatus, statusOf } from './status.ts'
@@ -25,7 +26,8 @@ export function offersOf(run: Run, later?: Run): Offers {
   const isOpen = !isOver(run)
   const isIdle = !run.attempts.some(isAtWork)
   const isSteerable = isLatest(later) && !isInTransit(status)
-  const isFree = isSteerable && isIdle
+  const isFree = isSteerable && isIdle && status.reason !== 'checking'
+  const holdsTests = isFree && status.reason === 'tests-changed'
   const canRedo = isFree && run.endedAt === undefined && takesReports(run)
   // A stalled hand-off is redone by Retry. The phase before it is offered for a redo only if that phase is not done.
   const needsRedo = attempt && (!pending || (pending.position !== attempt.position && !isDone(attempt)))
@@ -37,6 +39,8 @@ export function offersOf(run: Run, later?: Run): Offers {
     markDone: isSteerable && isOpen && attempt && !isDone(attempt) && !isAtWork(attempt) ? slotOf(run, attempt) : null,
     continue: isFree && isStop(status) && !pending && attempt && canBeSentOn(attempt) ? attempt.position : null,
     check: attempt !== undefined && isIdle && status.state !== 'undoing',
+    checkAgain: isFree && run.finished && allCommandsOf(run).length > 0,
+    tests: holdsTests ? status.position : null,
     runAgain: isFree && (isStarted(run) || !isOpen) ? { run: refAfter(run.ref), position: 0, attempt: 0 } : null,
     automatic: isOpen && hasPhases,
     edit: isOpen && isLatest(later) && hasPhases && status.state !== 'undoing',
@@ -52,10 +56,13 @@ export function waysOnOf(status: PlacedStatus, can: Offers): WayOn[] {
   if (!isStop(status)) return []
   const isSessionGone = 'failure' in status && status.failure.code === 'session-not-found'
   const offered: [WayOn, boolean][] = [
-    ['continue', can.continue === status.position],
+    ['restore-tests', can.tests !== null],
+    ['accept-tests', can.tests !== null],
+    ['check', status.reason === 'unchecked' && can.check],
+    ['continue', can.continue === status.position && can.tests === null],
     ['retry', can.retry !== null],
     ['go-on', can.retry === null && !isSessionGone],
-    ['mark-done', can.markDone?.position === status.position],
+    ['mark-done', can.markDone?.position === status.position && can.tests === null],
     ['redo', can.phaseAgain !== null],
     ['end', can.end],
   ]

@@ -16,8 +16,9 @@ import { numberingOf, phaseTitle } from '../../plan/phases/division.ts'
 import type { Told } from '../../plan/utterances.ts'
 import type { LoggedChanges, TurnSummary } from '../../plan/work/logged-changes.ts'
 import type { Stall } from '../../plan/work/stall.ts'
-import type { CheckRecord } from './check-record.ts'
+import type { CheckRecord, FinalCheckRecord } from './check-record.ts'
 import type { AttemptCheckpoints, Undo } from './spans.ts'
+import type { TestsRecord } from './tests-record.ts'
 import type { OwnUsage } from './usage.ts'
 import type { Versioned } from './versions.ts'
 
@@ -105,6 +106,14 @@ export interface Attempt {
   /** The run may go past this attempt however it ended, because it has done so before or the user has said so. */
   acknowledged?: boolean
   check?: CheckRecord
+  /**
+   * The files may not be those that the check passed on, so the attempt is not done yet. The check is `due` once the
+   * executor rests, unless a restart has `paused` it.
+   */
+  owesCheck?: 'due' | 'paused'
+  /** Only the last phase's attempt has one. */
+  finalCheck?: FinalCheckRecord
+  tests?: TestsRecord
   /** This is what DSH said that the turns changed. Only an attempt from before there were checkpoints has these. */
   summaries?: TurnSummary[]
   seen?: Observation
@@ -181,9 +190,15 @@ export const isOver = (run: Run): boolean => run.finished || run.endedAt !== und
 export const phaseCount = ({ setup }: Run): number => setup.division?.phases.length ?? 1
 export const checkOf = ({ setup }: Run, position: number): string | undefined => setup.checks?.[position] || undefined
 
-/** Tells whether the run's executors report through `finish_phase`. A check needs a report to gate. */
-export const takesReports = (run: Run): boolean =>
+/** Tells whether the run has phases or a check, so that the end of a turn alone does not finish it. */
+export const isGuarded = (run: Run): boolean =>
   run.setup.division !== undefined || checkOf(run, 0) !== undefined || run.forgotten === true
+
+/**
+ * Tells whether the run's executors report through `finish_phase`. A planner's session gets no such tool, since that
+ * would cost it the provider's cache. Its check runs after the turn that finishes the work.
+ */
+export const takesReports = (run: Run): boolean => isGuarded(run) && run.route === 'fresh'
 
 /** Returns each phase's number and title. A run without phases has one, with the plan's title. */
 export function phaseNamesOf({ setup: { division }, title }: Run): { number: string; title: string }[] {

@@ -91,5 +91,7 @@ export const storedUndo = v.object({
   reinstates: v.optional(v.boolean()),
   /** This undo only writes files that an earlier one removed, and covers no attempt. */
   bringsBack: v.optional(v.boolean()),
+  /** This undo only puts back the tests that hold the phase at `position`, and covers no attempt. */
+  restoresTests: v.optional(v.boolean()),
 })
 export type Undo = v.InferOutput<typeof storedUndo>

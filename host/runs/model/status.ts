@@ -4,7 +4,6 @@
  */
 import {
   type Failure,
-  hasFailed,
   isPastLimit,
   type PhaseStatus,
   type Progress,
@@ -15,16 +14,21 @@ import {
 } from '../../contract.ts'
 import {
   canBeSentOn,
+  claimsDone,
   currentAttempts,
   isAtWork,
+  isBeingChecked,
   isDone,
   isSetAside,
   isStronger,
   pendingOf,
   usageOfRun,
 } from './attempts.ts'
-import { hasNotPassed, hasTriesLeft, holdsReport, isChecking, isExhausted } from './check-record.ts'
+import { hasNotPassed, hasTriesLeft, holdsReport, isExhausted } from './check-record.ts'
+import { awaitsCheck, finalCheckOf, isCheckDue, isOutdated, mayRepeat, unjudgedOf } from './due-checks.ts'
 import { type Attempt, type Handoff, isOver, phaseCount, type Run, takesReports } from './run.ts'
+import { holdingTests } from './tests-record.ts'
+import { findingsOf } from './verdict.ts'
 import { workplaceOf } from './workplace.ts'
 
 /** A placed status is a run's status, and the position of the phase that it is about. */
@@ -41,17 +45,22 @@ export function isStop(status: RunStatus | PhaseStatus): status is Stop {
 
 /** Gives the status of an attempt that has arrived, leaving aside any retry or reminder that the run may make. */
 export function attemptStatus(run: Run, attempt: Attempt): PhaseStatus {
-  const { seen, check } = attempt
+  const { seen, tests } = attempt
   if (isDone(attempt) && (run.finished || !isAtWork(attempt))) return DONE
-  if (isChecking(check)) return running('checking')
+  if (isBeingChecked(attempt)) return running('checking')
   if (!seen) return running('working')
+  if (awaitsCheck(attempt))
+    return isCheckDue(attempt) && !isOver(run) ? running('checking') : { state: 'needs-you', reason: 'unchecked' }
   if (waitsOnCheck(attempt, seen.progress)) return { state: 'needs-you', reason: 'check-failed' }
+  if (!seen.running && claimsDone(attempt) && holdingTests(tests).length > 0)
+    return { state: 'needs-you', reason: 'tests-changed' }
   return statusInLog(run, seen.progress)
 }
 
 /** A report that its check held back is in no log, so the log alone would tell of no report, or of an earlier one. */
 function waitsOnCheck(attempt: Attempt, { state, reason, failure }: Progress): boolean {
   if (!holdsReport(attempt.check) || isDone(attempt)) return false
+  if (state === 'done' && attempt.seen!.running) return false
   // After the last try, only the executor's closing message was left to fail.
   const failedAfterLastTry = isExhausted(attempt.check) && failure?.code === 'executor-failed'
   return reason === 'no-report' || state === 'done' || failedAfterLastTry
@@ -61,7 +70,8 @@ function statusInLog(run: Run, { state, reason, failure }: Progress): PhaseStatu
   switch (reason) {
     case null:
       if (state === 'blocked') return { state, reason: 'reported' }
-      return state === 'done' ? DONE : running('working')
+      // Work that is done has been dealt with before, so here its session has gone on.
+      return running('working')
     case 'interrupted':
       return { state: 'failed', reason }
     case 'error':
@@ -90,10 +100,11 @@ function rescueOf(run: Run, attempt: Attempt): PhaseStatus | undefined {
   const { stall, progress } = attempt.seen!
   if (isExhausted(check)) {
     // Naming the model was the user's consent, so this does not need an automatic run.
-    const gaveUp = progress.reason === 'no-report' || progress.reason === 'error'
+    const gaveUp = progress.state === 'done' || progress.reason === 'no-report' || progress.reason === 'error'
     const wasTried = run.attempts.some(one => one.position === position && !isSetAside(one) && isStronger(run, one))
     return run.setup.strongerModel && gaveUp && !wasTried ? running('escalating') : undefined
   }
+  if (check?.untold && hasTriesLeft(check) && !attempt.owesCheck && !attempt.seen!.stopped) return running('mending')
   if (!stall || run.automatic !== 'on') return undefined
   if (stall.nudge === 'outage') {
     const failure = progress.failure ?? { code: 'executor-failed' }
@@ -133,7 +144,7 @@ export function statusOf(run: Run): PlacedStatus {
   const last = Math.max(0, current.length - 1)
   if (undoing) return { ...undoStatus(undoing), position: undoing.position }
   if (run.endedAt !== undefined) return { state: 'ended', reason: null, position: unfinished?.position ?? last }
-  if (run.finished) return { ...finishedStatus(current), position: last }
+  if (run.finished) return { ...finishedStatus(run), position: last }
   if (redo?.isDue) return { state: 'running', reason: 'redoing', position: redo.position }
 
   const phases = phaseStatuses(run)
@@ -147,13 +158,14 @@ export function statusOf(run: Run): PlacedStatus {
   if (phase.state !== 'done' && phase.state !== 'waiting') return { ...phase, position }
 
   const chatting = run.attempts.find(isAtWork)
+  if (!chatting && (unjudgedOf(run) || finalCheckOf(run))) return { ...running('checking'), position: last }
   if (current.length < phases.length) return { ...statusBetweenPhases(run, chatting), position: current.length }
   return { state: 'running', reason: 'chat', cause: chatting?.position ?? last, position: last }
 }
 
-function finishedStatus(current: Attempt[]): RunStatus {
-  const failing = current.findLast(({ check }) => hasFailed(check?.last))
-  return failing ? { state: 'done', reason: 'check-failed', cause: failing.position } : DONE
+function finishedStatus(run: Run): RunStatus {
+  const cause = findingsOf(run).lastIndexOf('failed')
+  return cause < 0 ? DONE : { state: 'done', reason: 'check-failed', cause }
 }
 
 /** Every phase that has started is done. The first reason that applies keeps the next one waiting. */
@@ -172,7 +184,9 @@ function statusBetweenPhases(run: Run, chatting: Attempt | undefined): RunStatus
   if (run.setup.pauseAfter?.includes(before)) return { state, reason: 'pause', cause: before }
   if (run.editors?.length) return { state, reason: 'editing' }
   if (isPastLimit(usageOfRun(run))) return { state, reason: 'token-limit' }
-  return run.trouble ? { state, reason: 'hindered' } : { state: 'running', reason: 'continuing' }
+  if (run.trouble) return { state, reason: 'hindered' }
+  if (!isOutdated(current[before])) return { state: 'running', reason: 'continuing' }
+  return mayRepeat(current[before]!) ? running('checking') : { state, reason: 'changing', cause: before }
 }
 
 /** Tells whether a done attempt needs the user's word before an automatic run goes past it. */

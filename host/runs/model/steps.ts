@@ -2,6 +2,7 @@
 import type { ModelChoice, Slot } from '../../contract.ts'
 import { currentAttempts, isAtWork } from './attempts.ts'
 import { checkoutOf } from './checkouts.ts'
+import { finalCheckOf, isCheckDue, unjudgedOf } from './due-checks.ts'
 import { type Attempt, isOver, type Presence, type Run } from './run.ts'
 import { nextSlot } from './slots.ts'
 import { type PlacedStatus, statusOf } from './status.ts'
@@ -15,11 +16,15 @@ export type Step =
   | { kind: 'link'; attempt: Attempt }
   | { kind: 'release'; attempt: Attempt }
   | { kind: 'close-goal'; attempt: Attempt }
+  /** Look at what an attempt that is done did to the tests. */
+  | { kind: 'judge'; attempt: Attempt }
+  /** Check a claim of being done `after-turn`, `repeat` a pass on files that have changed, or run the `final` check. */
+  | { kind: 'check'; attempt: Attempt; occasion: 'after-turn' | 'repeat' | 'final' }
   /** With a `model`, this is one more attempt at a phase whose check keeps failing. */
   | { kind: 'start'; slot: Slot; model?: ModelChoice }
   | { kind: 'redo'; slot: Slot }
   /** Send an executor on in its own session, not before `at`, in ms. */
-  | { kind: 'nudge'; attempt: Attempt; nudge: 'outage' | 'report'; at?: number }
+  | { kind: 'nudge'; attempt: Attempt; nudge: 'outage' | 'report' | 'mend'; at?: number }
 
 /** Picks the step that the run takes next. The result is undefined if the run rests or waits. */
 export function nextStep(run: Run): Step | undefined {
@@ -36,6 +41,8 @@ function tidyingStep(run: Run): Step | undefined {
   if (unlinked) return { kind: 'link', attempt: unlinked }
   const pinned = run.attempts.find(({ owesRelease }) => owesRelease)
   if (pinned) return { kind: 'release', attempt: pinned }
+  const unjudged = unjudgedOf(run)
+  if (unjudged) return { kind: 'judge', attempt: unjudged }
   const spent = run.attempts.find(attempt => hasSpentGoal(run, attempt))
   return spent && { kind: 'close-goal', attempt: spent }
 }
@@ -44,6 +51,14 @@ function tidyingStep(run: Run): Step | undefined {
 function hasSpentGoal(run: Run, attempt: Attempt): boolean {
   const isSpent = isOver(run) || !currentAttempts(run).includes(attempt)
   return attempt.hasGoal === true && isSpent && !isAtWork(attempt) && !attempt.seen!.stale
+}
+
+function checkStep(run: Run): Step | undefined {
+  const current = currentAttempts(run)
+  if (run.attempts.some(isAtWork)) return undefined
+  const owing = current.find(isCheckDue)
+  if (owing) return { kind: 'check', attempt: owing, occasion: 'after-turn' }
+  return { kind: 'check', attempt: current.at(-1)!, occasion: finalCheckOf(run) ? 'final' : 'repeat' }
 }
 
 function advancingStep(run: Run, status: PlacedStatus): Step | undefined {
@@ -56,6 +71,10 @@ function advancingStep(run: Run, status: PlacedStatus): Step | undefined {
       return { kind: 'start', slot, model: run.setup.strongerModel }
     case 'redoing':
       return { kind: 'redo', slot }
+    case 'checking':
+      return checkStep(run)
+    case 'mending':
+      return { kind: 'nudge', attempt, nudge: 'mend' }
     case 'reminding':
       return { kind: 'nudge', attempt, nudge: 'report' }
     case 'outage':

@@ -1,14 +1,20 @@
 /** This file works out which of a run's phases can be undone or run again. */
 import type { CheckpointGap, UndoOffers } from '../../contract.ts'
-import { attemptsFrom, currentAttempts, hasArrived, isAtWork, isDone, isSetAside, pendingOf } from './attempts.ts'
+import {
+  attemptsFrom,
+  currentAttempts,
+  gapIn,
+  hasArrived,
+  isAtWork,
+  isDone,
+  isSetAside,
+  pendingOf,
+} from './attempts.ts'
 import { isInTransit, isLatest } from './offers.ts'
-import { type Attempt, phaseCount, type Run } from './run.ts'
+import { phaseCount, type Run } from './run.ts'
 import { nextSlot } from './slots.ts'
 import type { Undo } from './spans.ts'
 import { statusOf } from './status.ts'
-
-export const gapIn = ({ checkpoints }: Attempt): CheckpointGap | undefined =>
-  checkpoints ? checkpoints.gap : { reason: 'not-taken' }
 
 /**
  * Tells whether a gap rules an undo out. A checkpoint that merely failed does not, since the checkpoints before it
@@ -21,7 +27,8 @@ export const barsUndo = ({ reason }: CheckpointGap): boolean =>
 export const keptUndos = ({ pastUndos = [], undos = [] }: Run): Undo[] =>
   [...pastUndos, ...undos].filter(({ pairs, damaged }) => pairs.length > 0 || damaged).sort((a, b) => a.at - b.at)
 
-function kindOf({ bringsBack, reinstates }: Undo): UndoOffers['kept'][number]['kind'] {
+function kindOf({ restoresTests, bringsBack, reinstates }: Undo): UndoOffers['kept'][number]['kind'] {
+  if (restoresTests) return 'restore-tests'
   if (bringsBack) return 'bring-back'
   return reinstates ? 'reinstate' : 'undo'
 }

@@ -15,6 +15,11 @@ export function follow({ runs, engine }: Pick<RunServices, 'runs' | 'engine'>, s
   }
 }
 
+/** Tells the session's runs that the files may no longer be those that were checked. */
+export function noteAction({ runs, engine }: Pick<RunServices, 'runs' | 'engine'>, { id: sessionId }: Session): void {
+  for (const { ref } of runs.in(sessionId)) engine.dispatch(ref, { type: 'acted', sessionId })
+}
+
 /** Adds what a subagent has used to the run that its top-level session is carrying out, if there is one. */
 export function countSubagent(
   { runs, engine }: Pick<RunServices, 'runs' | 'engine'>,

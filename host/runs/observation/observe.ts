@@ -3,12 +3,12 @@ import { isDeepStrictEqual } from 'node:util'
 import { failureOf } from '../../contract/refusal.ts'
 import type { Dsh, Session } from '../../dsh/port.ts'
 import { loggedChanges } from '../../plan/work/logged-changes.ts'
-import { endedWell, progressOf, wasStoppedByUser, type Work, workIn } from '../../plan/work/progress.ts'
+import { endedWell, type Ending, progressOf, wasStoppedByUser, type Work, workIn } from '../../plan/work/progress.ts'
 import { roundOf, stallOf } from '../../plan/work/stall.ts'
 import { saidTo } from '../../session/users-words.ts'
 import { hasArrived, isSettled } from '../model/attempts.ts'
 import type { Fact } from '../model/events.ts'
-import { type Attempt, type Run, takesReports } from '../model/run.ts'
+import { type Attempt, isGuarded, type Run, takesReports } from '../model/run.ts'
 import { usageIn } from '../model/usage.ts'
 import { locationOf } from '../model/workplace.ts'
 import { checkoutMovedTo } from './locate.ts'
@@ -18,9 +18,14 @@ export function workOf(run: Run, session: Session): Work {
   return workIn(session.entries(), inPlace, takesReports(run))
 }
 
+function endingOf(run: Run): Ending {
+  if (takesReports(run)) return 'report'
+  return isGuarded(run) ? 'last-turn' : 'first-turn'
+}
+
 export function observe(run: Run, attempt: Attempt, session: Session): Extract<Fact, { type: 'observed' }> {
   const work = workOf(run, session)
-  const { progress, lastSeq } = progressOf(session, work, takesReports(run))
+  const { progress, lastSeq } = progressOf(session, work, endingOf(run))
   const running = work.open && (session.running() || session.delegating())
   const firstEnd = work.entries.find(({ type }) => type === 'turn-end')?.seq ?? Infinity
   const model = session.modelAt(lastSeq)

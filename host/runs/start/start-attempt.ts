@@ -5,6 +5,7 @@ import { Refusal } from '../../contract/refusal.ts'
 import type { Session } from '../../dsh/port.ts'
 import { openSession } from '../../session/subject.ts'
 import type { PlanLock } from '../engine/engine.ts'
+import { withPassesCompared } from '../files/passes.ts'
 import { pendingOf } from '../model/attempts.ts'
 import { checkOf, type Run } from '../model/run.ts'
 import { nextStep, type Step } from '../model/steps.ts'
@@ -57,8 +58,8 @@ export async function startByItself(
   step: Extract<Step, { kind: 'start' }>,
 ): Promise<void> {
   const planner = await openSession(services.dsh, run.ref.sessionId)
-  // An executor may have stirred, or the switch been turned, while the planner was opened.
-  const current = await refreshed(services, run)
+  // An executor may have stirred, the switch been turned or a file changed, while the planner was opened.
+  const current = await refreshed(services, await withPassesCompared(services, run))
   if (isDeepStrictEqual(nextStep(current), step)) await startAsStep(services, lock, planner, current, step)
 }
 

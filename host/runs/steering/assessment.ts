@@ -21,6 +21,7 @@ import { openSession } from '../../session/subject.ts'
 import { canStore, findRun } from '../adoption/find.ts'
 import type { RunServices } from '../engine/services.ts'
 import { filesOf } from '../files/changes.ts'
+import { withPassesCompared } from '../files/passes.ts'
 import { refreshed } from '../observation/refresh.ts'
 import { quoteCarried, toldIn } from '../start/message.ts'
 import { viewOf } from '../view/view.ts'
@@ -52,7 +53,7 @@ export async function previewAssessment(
   const { run: ref, language, question } = request
   requireFits(question, LIMITS.noteChars, 'question-too-long')
   const planner = await openSession(dsh, ref.sessionId)
-  const run = await refreshed(services, await findRun(services, ref))
+  const run = await withPassesCompared(services, await refreshed(services, await findRun(services, ref)))
   const entry = planEntryAt(planner.entries(), ref.planSeq)
   const authored = entry !== undefined && entry.origin.kind !== 'file'
   // In place, what the user said is the planner's own conversation.

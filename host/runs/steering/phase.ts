@@ -10,8 +10,9 @@ import { openSession } from '../../session/subject.ts'
 import { findRun } from '../adoption/find.ts'
 import type { AdoptionServices } from '../adoption/services.ts'
 import { sendOn } from '../executor/nudge.ts'
-import { runCheck } from '../executor/run-check.ts'
+import { runCheck, runFinalCheck } from '../executor/run-check.ts'
 import { currentAttempts } from '../model/attempts.ts'
+import { allCommandsOf } from '../model/due-checks.ts'
 import { checkOf } from '../model/run.ts'
 import { currentOffers } from '../start/draft.ts'
 import { steer, type SteeringServices } from './steer.ts'
@@ -34,6 +35,18 @@ export function startCheck(services: SteeringServices, ref: RunRef, position: nu
     const isCorrected = ![command, undefined].includes(checkOf(run, position))
     if (isCorrected) await engine.dispatch(ref, { type: 'check-set', position, command }, lock)
     void runCheck(services, ref, session, { command })
+  })
+}
+
+/** Runs every phase's check on the files as they are. */
+export function checkAgain(services: SteeringServices, ref: RunRef): Promise<void> {
+  const { dsh, runs } = services
+  return steer(services, ref, async before => {
+    const last = currentAttempts(before).at(-1)
+    const session = last && (await openSession(dsh, last.sessionId))
+    const run = runs.get(ref)
+    if (!session || !run || !currentOffers(runs, run).checkAgain) throw new Refusal('run-changed')
+    void runFinalCheck(services, ref, session, { commands: allCommandsOf(run), covered: [] })
   })
 }
 

@@ -9,6 +9,7 @@ import { cleanCheck } from '../../plan/phases/safeguards.ts'
 import { openSession } from '../../session/subject.ts'
 import { lookUp } from '../adoption/find.ts'
 import type { PlanLock } from '../engine/engine.ts'
+import { prepareUndo } from '../files/prepare-undo.ts'
 import { attemptsFrom, hasArrived, isStarted, pendingOf } from '../model/attempts.ts'
 import { type Attempt, checkOf, type Run } from '../model/run.ts'
 import { saidToExecutors } from '../model/said.ts'
@@ -22,7 +23,7 @@ import { previewOf } from '../start/preview.ts'
 import { inspect } from '../start/settle.ts'
 import { startAttempt } from '../start/start-attempt.ts'
 import { runToChange, type SteeringServices } from './steer.ts'
-import { undo } from './undo.ts'
+import { carryOut } from './undo.ts'
 
 async function groundsOf(services: SteeringServices, { run: ref, position, attempt }: Slot): Promise<Grounds> {
   if (ref.number === 0 || position + attempt > 0) return { run: await runToChange(services, ref) }
@@ -101,12 +102,13 @@ async function undoAndStart(
   const [undone, position] = earlier ? [earlier, from] : [grounds.run!, slot.position]
   // After a start that failed, the same request finds the undo done.
   if (attemptsFrom(undone, position).length === 0) return startAttempt(services, lock, planner, grounds, wishes)
+  const ordered = await prepareUndo(services, undone, position, consent)
   if (earlier) {
-    await undo(services, lock, earlier, position, consent)
+    await carryOut(services, lock, earlier, ordered)
     return startAttempt(services, lock, planner, { ...grounds, earlier: services.runs.get(earlier.ref) }, wishes)
   }
   const { model, note, unticked } = order
-  await undo(services, lock, undone, position, consent, { position, model, note, unticked, check, shown })
+  await carryOut(services, lock, undone, ordered, { position, model, note, unticked, check, shown })
   return resultOfRedo(services.runs.get(slot.run)!)
 }
 

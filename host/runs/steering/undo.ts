@@ -5,20 +5,17 @@ import type { PlanLock } from '../engine/engine.ts'
 import { prepareUndo, type UndoTarget } from '../files/prepare-undo.ts'
 import type { FileServices } from '../files/services.ts'
 import type { Redo, Run } from '../model/run.ts'
+import type { Undo } from '../model/spans.ts'
 import { runToChange, type SteeringServices } from './steer.ts'
 
 /** Puts the undo on record, and resolves once the run has carried it out. With a `redo`, its phase starts again too. */
-export async function undo(
-  services: FileServices,
+export async function carryOut(
+  { runs, engine }: FileServices,
   lock: PlanLock,
-  run: Run,
-  target: UndoTarget,
-  consent: UndoConsent,
+  { ref }: Run,
+  ordered: Undo,
   redo?: Omit<Redo, 'isDue'>,
 ): Promise<void> {
-  const { runs, engine } = services
-  const { ref } = run
-  const ordered = await prepareUndo(services, run, target, consent)
   await engine.dispatch(ref, { type: 'undo-ordered', undo: ordered, redo }, lock)
   await engine.advance(ref, lock).catch((error: unknown) => {
     // Once what was asked for is done, a later step that fails is the run's to show and to try again.
@@ -38,7 +35,8 @@ export function takeBack(
   consent: UndoConsent,
 ): Promise<UndoOutcome> {
   return services.engine.withLock(ref, async lock => {
-    await undo(services, lock, await runToChange(services, ref), target, consent)
+    const run = await runToChange(services, ref)
+    await carryOut(services, lock, run, await prepareUndo(services, run, target, consent))
     return (services.runs.get(ref)!.lastUndo as { outcome: UndoOutcome }).outcome
   })
 }

@@ -3,8 +3,13 @@ import { type Phase, type PhaseFacts, type PhaseStatus, type Progress, sameModel
 import { currentAttempts, hasArrived, isDone, modelOf, pendingOf } from '../model/attempts.ts'
 import { type Attempt, checkOf, NO_PROGRESS, phaseNamesOf, type Run } from '../model/run.ts'
 import { phaseStatuses } from '../model/status.ts'
+import { testChangesOf } from '../model/tests-record.ts'
+import { findingsOf } from '../model/verdict.ts'
 
-type AttemptFacts = Omit<PhaseFacts, 'title' | 'number' | 'check' | 'pauseAfter' | 'earlier' | 'versions'>
+type AttemptFacts = Omit<
+  PhaseFacts,
+  'title' | 'number' | 'check' | 'pauseAfter' | 'earlier' | 'versions' | 'changedSinceCheck'
+>
 
 const { reason: _reason, failure: _failure, ...NO_WORK } = NO_PROGRESS
 
@@ -17,13 +22,14 @@ const NOT_STARTED: AttemptFacts = {
   marked: false,
   lastCheck: null,
   refusals: 0,
+  tests: [],
 }
 
 /** A report that its check held back is in no log. It is shown once it counts, and until then hides an earlier one. */
 function wordsOf(attempt: Attempt, status: PhaseStatus): Pick<Progress, 'report' | 'answer'> {
   const { report, answer } = attempt.seen?.progress ?? NO_PROGRESS
   const held = attempt.check?.held
-  if (held !== undefined && isDone(attempt)) return { report: { status: 'done', notes: held }, answer: null }
+  if (held && isDone(attempt)) return { report: { status: 'done', notes: held }, answer: null }
   return { report: status.reason === 'check-failed' ? null : report, answer }
 }
 
@@ -45,12 +51,16 @@ function factsOf(attempt: Attempt, status: PhaseStatus): AttemptFacts {
     marked,
     lastCheck: check?.last ?? null,
     refusals: check?.refused ?? 0,
+    tests: testChangesOf(attempt.tests),
   }
 }
 
 export function phaseRowsOf(run: Run): Phase[] {
   const arrived = Map.groupBy(run.attempts.filter(hasArrived), ({ position }) => position)
   const [current, pending, names] = [currentAttempts(run), pendingOf(run), phaseNamesOf(run)]
+  const findings = findingsOf(run)
+  // Each phase changes the files that the one before passed on, which is no news until the run has finished.
+  const isLatest = (position: number): boolean => run.finished || (position === current.length - 1 && !pending)
   return phaseStatuses(run).map((status, position) => {
     const attempt = current[position]
     const all = arrived.get(position) ?? []
@@ -58,13 +68,14 @@ export function phaseRowsOf(run: Run): Phase[] {
     const isReplaced = pending?.position === position
     return {
       ...(attempt ? factsOf(attempt, status) : NOT_STARTED),
-      ...(isReplaced && { marked: false, lastCheck: null }),
+      ...(isReplaced && { marked: false, lastCheck: null, tests: [] }),
       ...(status.reason === 'starting' && NO_WORK),
       ...status,
       ...names[position]!,
       earlier: all.filter(other => other !== attempt).map(({ sessionId }) => sessionId),
       versions: attempt ? all.map(({ version = 0 }) => version) : [],
       check: checkOf(run, position) ?? null,
+      changedSinceCheck: isLatest(position) && findings[position] === 'outdated' && attempt?.check?.changed === true,
       pauseAfter: run.setup.pauseAfter?.includes(position) ?? false,
     }
   })

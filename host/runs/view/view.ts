@@ -9,12 +9,13 @@ import {
   type Slot,
 } from '../../contract.ts'
 import { numberingOf, phaseTitle } from '../../plan/phases/division.ts'
-import { pendingOf, startedCount, usageOfRun } from '../model/attempts.ts'
+import { currentAttempts, pendingOf, startedCount, usageOfRun } from '../model/attempts.ts'
 import { inheritedChoices } from '../model/next-start.ts'
 import { offersOf, waysOnOf } from '../model/offers.ts'
 import { isOver, type Run } from '../model/run.ts'
 import { needsUser, statusOf } from '../model/status.ts'
 import { undoOffersOf } from '../model/undo-offers.ts'
+import { verdictOf } from '../model/verdict.ts'
 import { phaseRowsOf } from './phases.ts'
 
 const NOTHING_TO_DO: Omit<Offers, 'review'> = {
@@ -24,6 +25,8 @@ const NOTHING_TO_DO: Omit<Offers, 'review'> = {
   markDone: null,
   continue: null,
   check: false,
+  checkAgain: false,
+  tests: null,
   runAgain: null,
   automatic: false,
   edit: false,
@@ -45,6 +48,7 @@ export function summaryOf(run: Run): RunSummary {
     phased: run.setup.division !== undefined,
     needsUser: needsUser(run, status),
     trouble: trouble ? { failure: trouble.failure, retryAt: trouble.retryAt } : null,
+    verdict: status.state === 'done' ? verdictOf(run) : null,
   }
 }
 
@@ -79,6 +83,7 @@ export function viewOf(run: Run, later?: Run, damaged: boolean = false): ShownRu
     waysOn: waysOnOf(summary, can),
     edits: (run.edits ?? []).map(({ at, source }) => ({ at, source })),
     forgotten: run.forgotten ?? false,
+    finalCheck: currentAttempts(run).at(-1)?.finalCheck?.last ?? null,
     undo: undoOffersOf(run, later, damaged),
     usage: usageOfRun(run),
     can,

@@ -33,6 +33,9 @@ const CHECKPOINT_CALLS = [
   'take',
   'compare',
   'edited',
+  'fingerprint',
+  'filesIn',
+  'read',
   'between',
   'vanished',
   'unseen',
@@ -248,7 +251,8 @@ export class World {
   /** Waits until the host does nothing more. It only watches, so a step that the host forgets stays untaken. */
   async rest(): Promise<void> {
     const { runs, engine, watches } = this.host.services
-    const isInTurn = session => !isPlanner(session.id) && session.running() && !this.#held.has(session)
+    const isInTurn = session =>
+      !(isPlanner(session.id) && session.inPlanMode()) && session.running() && !this.#held.has(session)
     for (let quiet = 0; quiet < 3;) {
       const { at } = watches.cursor()
       await tick()
@@ -267,6 +271,7 @@ export class World {
     const { checkpoints, watches } = host.services
     const calls = [
       ...CHECKPOINT_CALLS.map(name => [checkpoints, name]),
+      [host.services.checks, 'run'],
       ...HEAD_CALLS.map(name => [checkpoints.heads, name]),
     ]
     for (const [owner, name] of calls) {

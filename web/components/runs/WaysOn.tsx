@@ -17,6 +17,9 @@ interface Props {
   onOpenSession(sessionId: string): void
   onRetry(): void
   onContinue(): void
+  onCheck(): void
+  onRestoreTests(): void
+  onAcceptTests(): void
   onMarkDone(): void
   onPrepare(kind: StartKind): void
   onEnd(): void
@@ -31,6 +34,9 @@ export function WaysOn({
   onOpenSession,
   onRetry,
   onContinue,
+  onCheck,
+  onRestoreTests,
+  onAcceptTests,
   onMarkDone,
   onPrepare,
   onEnd,
@@ -52,6 +58,24 @@ export function WaysOn({
   function buttonsFor(way: WayOn, isMain: boolean): Exclude<ReactNode, undefined> {
     const button = { variant: isMain ? 'primary' : 'outline', disabled: busy } as const
     switch (way) {
+      case 'restore-tests':
+        return (
+          <Button {...button} onClick={onRestoreTests}>
+            {t('check.restoreTests')}
+          </Button>
+        )
+      case 'accept-tests':
+        return (
+          <Button {...button} onClick={onAcceptTests}>
+            {t('check.acceptTests')}
+          </Button>
+        )
+      case 'check':
+        return (
+          <Button {...button} onClick={onCheck}>
+            {t('check.run')}
+          </Button>
+        )
       case 'continue':
         return (
           <Button {...button} onClick={onContinue}>

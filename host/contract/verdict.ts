@@ -1,0 +1,19 @@
+/** What the checks say of a finished run. Each number counts phases, unless it says otherwise. */
+export interface Verdict {
+  /** Every phase's check passed on the files as they are now, and the run changed no existing test. */
+  isGreen: boolean
+  /** A check is running, so the rest is about to change. */
+  isChecking: boolean
+  /** The files have changed since the last check that passed. */
+  changed: boolean
+  failed: number
+  /** These have no check, or it never ran to its end. */
+  unchecked: number
+  /** These passed only on earlier files. If the files have `changed`, that says it all, and this is 0. */
+  outdated: number
+  noTests: number
+  /** This counts the existing tests and files of a check that the run changed. */
+  testsChanged: number
+  /** Some work has no checkpoints, so a change to its tests would not have been noticed. */
+  testsUnseen: boolean
+}

@@ -1,0 +1,138 @@
+/** This file says what checks, and the changes that call for them, do to a run. */
+import { type CheckResult, joinChecks } from '../../contract.ts'
+import { currentAttempts, gapIn, hasArrived, isDone } from './attempts.ts'
+import { leftBehind, withAttempt } from './changing.ts'
+import { checked, cutOff, hasPassed, holdsReport, type Occasion, type Pass } from './check-record.ts'
+import { finalCheckOf } from './due-checks.ts'
+import type { CheckEvent } from './events.ts'
+import { type Attempt, checkOf, isOver, type Run, takesReports } from './run.ts'
+import { holdingTests } from './tests-record.ts'
+
+const NEVER_RUN = { outcome: 'stopped', exitCode: null, output: '', cut: false, at: 0, ms: 0 } as const
+
+export function applyCheckEvent(run: Run, event: CheckEvent): Run {
+  if (event.type === 'acted') return afterAction(run, event.sessionId)
+  return withAttempt(run, event.sessionId, attempt => {
+    const { check, tests } = attempt
+    switch (event.type) {
+      case 'checked': {
+        const failedAt = tests?.failedAt ?? event.failedAt
+        return withCheckResult(
+          run,
+          failedAt ? { ...attempt, tests: { ...tests, failedAt } } : attempt,
+          event.result,
+          event,
+        )
+      }
+      case 'final-checked':
+        return { ...attempt, finalCheck: { last: event.result, files: event.files, covers: event.covers } }
+      case 'compared':
+        return withPasses(attempt, pass => {
+          const { directory, fingerprint } = pass.files ?? {}
+          if (directory !== event.directory || fingerprint === undefined) return pass
+          return { ...pass, changed: fingerprint !== event.fingerprint || undefined }
+        })
+      case 'still-passes':
+        return { ...attempt, owesCheck: undefined }
+      case 'sent-on': {
+        const told = {
+          check: check && { ...check, untold: undefined },
+          tests: tests && { ...tests, restored: undefined },
+        }
+        return { ...owing(run, attempt), ...told }
+      }
+      case 'judged': {
+        const judged = {
+          ...tests,
+          changes: event.changes,
+          unseen: !event.changes || undefined,
+          isDue: undefined,
+          restored: undefined,
+        }
+        return { ...attempt, tests: holdingTests(judged).length > 0 ? judged : { ...judged, failedAt: undefined } }
+      }
+      case 'tests-accepted': {
+        const accepted = [...(tests?.accepted ?? []), ...holdingTests(tests)]
+        return { ...attempt, tests: { ...tests, accepted, failedAt: undefined }, acknowledged: true }
+      }
+    }
+  })
+}
+
+function withPasses(attempt: Attempt, change: <T extends Pass>(pass: T) => T): Attempt {
+  const { check, finalCheck } = attempt
+  return {
+    ...attempt,
+    ...(hasPassed(check) && { check: change(check!) }),
+    ...(hasPassed(finalCheck) && { finalCheck: change(finalCheck!) }),
+  }
+}
+
+/** A later attempt is about to change the files. */
+export const outdated = (attempt: Attempt): Attempt => withPasses(attempt, pass => ({ ...pass, changed: true }))
+
+/** Only the latest work of a run that is still going is checked by itself. */
+export function owing(run: Run, attempt: Attempt): Attempt {
+  const isLatest = attempt === run.attempts.findLast(hasArrived)
+  if (!isLatest || isOver(run) || attempt.marked) return attempt
+  return { ...attempt, finalCheck: undefined, owesCheck: checkOf(run, attempt.position) ? 'due' : undefined }
+}
+
+function afterAction(run: Run, sessionId: string): Run {
+  let after = withAttempt(run, sessionId, attempt => {
+    const isJudged = !isOver(run) && !gapIn(attempt)
+    return { ...owing(run, attempt), ...(isJudged && { tests: { ...attempt.tests, isDue: true } }) }
+  })
+  for (const other of currentAttempts(run)) {
+    const isCompared = ({ files }: Pass): boolean => files?.fingerprint !== undefined && !gapIn(other)
+    after = withAttempt(after, other.sessionId, attempt =>
+      withPasses(attempt, pass => (isCompared(pass) ? pass : { ...pass, changed: true })),
+    )
+  }
+  return after
+}
+
+/**
+ * Records that a check has begun or ended. If the user ran it and it passed, the run may go past work that has ended.
+ */
+function withCheckResult(run: Run, before: Attempt, result: CheckResult, occasion: Occasion): Attempt {
+  const check = checked(before.check, result, occasion)
+  // What the executor does while the check runs calls for another.
+  const attempt = result.outcome === 'running' ? { ...before, owesCheck: undefined } : before
+  if (occasion.gated || result.outcome !== 'passed') return { ...attempt, check, acknowledged: false }
+  // An executor that was blocked, stopped or cut off has not come to the end of its work, whatever the check says.
+  const hasEnded = holdsReport(attempt.check) || (takesReports(run) && attempt.seen?.progress.reason === 'no-report')
+  if (!hasEnded) return { ...attempt, check, acknowledged: isDone(attempt) }
+  return { ...leftBehind(attempt), check: { ...check, upheld: true }, acknowledged: true }
+}
+
+/** The phase is checked again, with all its tries, and then its tests are looked at again. */
+export function withTestsRestored(run: Run, position: number): Run {
+  return withAttempt(run, currentAttempts(run)[position]!.sessionId, attempt => {
+    const { check, tests } = attempt
+    const restored = holdingTests(tests).map(({ path }) => path)
+    return {
+      ...outdated(owing(run, attempt)),
+      ...(check && { check: { ...check, failures: 0, changed: true } }),
+      tests: { ...tests, changes: undefined, isDue: true, restored },
+    }
+  })
+}
+
+/** A restart stops the checks that were running, and no check follows by itself from what came before it. */
+export function withChecksCutOff(run: Run, atWork: string[]): Run {
+  const attempts = run.attempts.map(({ check, finalCheck, ...attempt }): Attempt => {
+    const isPaused = attempt.owesCheck && !atWork.includes(attempt.sessionId)
+    return {
+      ...attempt,
+      ...(check && { check: { ...cutOff(check), failures: 0 } }),
+      ...(finalCheck && { finalCheck: cutOff(finalCheck) }),
+      ...(isPaused && { owesCheck: 'paused' }),
+    }
+  })
+  const after = { ...run, attempts }
+  const due = finalCheckOf(after)
+  if (!due) return after
+  const finalCheck = { last: { ...NEVER_RUN, command: joinChecks(due.commands) }, covers: [] }
+  return withAttempt(after, currentAttempts(after).at(-1)!.sessionId, attempt => ({ ...attempt, finalCheck }))
+}
