@@ -30,6 +30,50 @@ function readMessages({ role, content }: any): Message[] {
   return images.length > 0 ? [...messages, readBlocks('user', images)] : messages
 }
 
+interface Block {
+  /** The block with its content, and as it starts when deltas follow. Invalid tool input can come in deltas only. */
+  whole: object | undefined
+  empty: object
+  content: string
+  delta(piece: string): object
+}
+
+function blocksOf({ thinking, text, calls }: Answer): Block[] {
+  const thought: Block = {
+    whole: { type: 'thinking', thinking, signature: 'scripted' },
+    empty: { type: 'thinking', thinking: '', signature: 'scripted' },
+    content: thinking,
+    delta: piece => ({ type: 'thinking_delta', thinking: piece }),
+  }
+  const said: Block = {
+    whole: { type: 'text', text },
+    empty: { type: 'text', text: '' },
+    content: text,
+    delta: piece => ({ type: 'text_delta', text: piece }),
+  }
+  const called = calls.map(({ id, name, args, json }): Block => ({
+    whole: json === undefined ? { type: 'tool_use', id, name, input: args } : undefined,
+    empty: { type: 'tool_use', id, name, input: {} },
+    content: json ?? JSON.stringify(args),
+    delta: piece => ({ type: 'input_json_delta', partial_json: piece }),
+  }))
+  const blocks = [...(thinking ? [thought] : []), ...(text ? [said] : []), ...called]
+  return blocks.length > 0 ? blocks : [said]
+}
+
+function blockEvents({ whole, empty, content, delta }: Block, index: number, deltaChars: number | undefined) {
+  const sentWhole = deltaChars === undefined ? whole : undefined
+  const pieces = sentWhole ? [] : (content.match(new RegExp(`.{1,${deltaChars ?? ''}}`, 'gsu')) ?? [])
+  return [
+    { type: 'content_block_start', index, content_block: sentWhole ?? empty },
+    ...pieces.map(piece => ({ type: 'content_block_delta', index, delta: delta(piece) })),
+    { type: 'content_block_stop', index },
+  ]
+}
+
+/** Where the list of events ends when the stream closes early. */
+const END = { 'before-content': 0, 'in-content': -3, 'after-content': -2 }
+
 /** Anthropic-style messages, which DSH speaks: packages/llm/llm-deepseek/src/serialize.ts and translate.ts. */
 export const messagesWire: Wire = {
   path: '/v1/messages',
@@ -47,24 +91,18 @@ export const messagesWire: Wire = {
     }
   },
 
-  write({ text, calls, tokens: { input, cached, output } }: Answer) {
-    const blocks = [
-      ...(text || calls.length === 0 ? [{ type: 'text', text }] : []),
-      ...calls.map(({ id, name, args }) => ({ type: 'tool_use', id, name, input: args })),
-    ]
+  write(answer) {
+    const { calls, tokens, deltaChars, closes, stopReason = calls.length > 0 ? 'tool_use' : 'end_turn' } = answer
+    const usage = { input_tokens: tokens.input, cache_read_input_tokens: tokens.cached }
     const events = [
-      { type: 'message_start', message: { usage: { input_tokens: input, cache_read_input_tokens: cached } } },
-      ...blocks.flatMap((content_block, index) => [
-        { type: 'content_block_start', index, content_block },
-        { type: 'content_block_stop', index },
-      ]),
-      {
-        type: 'message_delta',
-        delta: { stop_reason: calls.length > 0 ? 'tool_use' : 'end_turn' },
-        usage: { output_tokens: output },
-      },
+      { type: 'message_start', message: { usage } },
+      ...blocksOf(answer).flatMap((block, index) => blockEvents(block, index, deltaChars)),
+      { type: 'message_delta', delta: { stop_reason: stopReason }, usage: { output_tokens: tokens.output } },
       { type: 'message_stop' },
     ]
-    return events.map(event => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`).join('')
+    return events
+      .slice(0, closes && END[closes])
+      .map(event => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`)
+      .join('')
   },
 }

@@ -41,26 +41,41 @@ export interface ModelRequest {
   /** Whether DSH hung up before the reply. */
   aborted: boolean
   body: any
-  /** The tokens that its answer reported. */
+  /** The tokens that its answer reported. A stream that closed early reported none. */
   reported?: Tokens
 }
 
-export interface Reply {
+/** `json` is sent as the call's input in place of `args`, and need not be valid. */
+export type SentCall = Call & { json?: string }
+
+/** How a reply travels. */
+export interface Streaming {
+  /** Sends thinking, text and tool input in deltas of this many characters. Without it each block arrives whole. */
+  deltaChars?: number
+  /** Such as `max_tokens` or `refusal`. Without it, `tool_use` after calls and otherwise `end_turn`. */
+  stopReason?: string
+  /** Ends the stream there: with nothing sent, in the last block, or after the last block. */
+  closes?: 'before-content' | 'in-content' | 'after-content'
+}
+
+export interface Reply extends Streaming {
+  thinking?: string
   text?: string
-  calls?: (Omit<Call, 'id'> & { id?: string })[]
+  calls?: (Omit<SentCall, 'id'> & { id?: string })[]
   /** DSH retries 429 and 5xx, and gives up at once on 400. `retryAfter` is in seconds. */
   error?: { status: number; message: string; retryAfter?: number }
   delayMs?: number
-  /** Reported as read from the cache, besides the input. */
-  cachedTokens?: number
+  /** Reported in place of a count of the request and the reply. `cached` is besides the input. */
+  tokens?: Partial<Tokens>
 }
 
 /** Returns nothing to leave the request to the next script. An async script holds the request while it waits. */
 export type Script = (request: ModelRequest) => Reply | undefined | void | Promise<Reply | undefined | void>
 
-export interface Answer {
+export interface Answer extends Streaming {
+  thinking: string
   text: string
-  calls: Call[]
+  calls: SentCall[]
   tokens: Tokens
 }
 
@@ -177,19 +192,29 @@ export class ScriptedModel {
     })
     this.requests.push(request)
 
-    const { text = '', calls = [], error, delayMs, cachedTokens = 0 } = await this.#reply(request)
+    const {
+      thinking = '',
+      text = '',
+      calls = [],
+      error,
+      delayMs,
+      tokens: chosen,
+      ...streaming
+    } = await this.#reply(request)
     if (delayMs) await sleep(delayMs)
     if (error?.retryAfter) response.setHeader('retry-after', error.retryAfter)
     if (error) return void response.writeHead(error.status).end(JSON.stringify({ error }))
-    const answer = { text, calls: calls.map(call => ({ id: `call_${randomUUID()}`, ...call })) }
-    request.reported = {
+    const answer = { thinking, text, calls: calls.map(call => ({ id: `call_${randomUUID()}`, ...call })) }
+    const tokens = {
       input: tokensOf(request.system + request.text + JSON.stringify(body.tools ?? '')),
-      cached: cachedTokens,
-      output: tokensOf(textOf(answer)),
+      cached: 0,
+      output: tokensOf(thinking + textOf(answer)),
+      ...chosen,
     }
+    if (!streaming.closes) request.reported = tokens
     response
       .writeHead(200, { 'content-type': 'text/event-stream' })
-      .end(messagesWire.write({ ...answer, tokens: request.reported }))
+      .end(messagesWire.write({ ...answer, ...streaming, tokens }))
   }
 
   async #reply(request: ModelRequest): Promise<Reply> {

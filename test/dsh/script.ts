@@ -29,6 +29,23 @@ export const call = (name: string, args: object, text = ''): Reply => ({ text, c
 export const bash = (command: string, text = '') => call('bash', { command, description: 'Run a command' }, text)
 export const submitPlan = (plan = PLAN) => call('exit_plan_mode', { plan })
 
+/** The calls of these replies in one message. DSH runs them in order. */
+export const together = (...replies: Reply[]): Reply => ({ calls: replies.flatMap(reply => reply.calls ?? []) })
+
+/** The reply as a real provider sends it: after some thinking, and in small pieces. */
+export const streamed = (reply: Reply): Reply => ({ thinking: 'Let me think. 想一想。', deltaChars: 7, ...reply })
+
+/** What real providers do now and then. DSH retries none of them. */
+export const BROKEN = {
+  closedAtOnce: { closes: 'before-content' },
+  closedMidway: streamed({ text: 'I will now', closes: 'in-content' }),
+  closedAtTheEnd: { ...bash('true'), closes: 'after-content' },
+  invalidJson: { calls: [{ name: 'bash', args: {}, json: '{"command": "tr' }] },
+  refusal: { text: 'I cannot help with that.', stopReason: 'refusal' },
+  unknownStop: { text: 'One moment.', stopReason: 'pause_turn' },
+  maxTokens: { text: 'I will now', stopReason: 'max_tokens' },
+} satisfies Record<string, Reply>
+
 /** A look at the workspace whose output is about `chars` long, so that there is something to compact. */
 export const explore = (chars = 6000, label = 'finding') =>
   bash(`seq -f '${label} %05g' ${Math.ceil(chars / (label.length + 7))}`)

@@ -195,7 +195,7 @@ test('tokens are what the provider reported, and past its limit a run waits unti
 }) => {
   model.on({}, phaseScript)
   const delegate = call('subagent', { description: 'Help', prompt: 'HELP-ME', run_in_background: false })
-  phaseSays(dsh, 1, { ...bash('true'), cachedTokens: 4321 }, delegate)
+  phaseSays(dsh, 1, { ...bash('true'), tokens: { cached: 4321 } }, delegate)
   phaseSays(dsh, 2, bash('true'), { error: { status: 400, message: 'Insufficient balance' } })
   await session.plan({ plan: phasedPlan(2) })
   await app.openDialog(session)
