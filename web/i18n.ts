@@ -1,5 +1,6 @@
 import { createInstance } from 'i18next'
 import adviceEn from '../locale/advice/en.json'
+import approveEn from '../locale/approve/en.json'
 import changesEn from '../locale/changes/en.json'
 import checkpointsEn from '../locale/checkpoints/en.json'
 import checksEn from '../locale/checks/en.json'
@@ -11,6 +12,7 @@ import plansEn from '../locale/plans/en.json'
 import revisionEn from '../locale/revision/en.json'
 import runsEn from '../locale/runs/en.json'
 import adviceZh from '../locale/advice/zh.json'
+import approveZh from '../locale/approve/zh.json'
 import changesZh from '../locale/changes/zh.json'
 import checkpointsZh from '../locale/checkpoints/zh.json'
 import checksZh from '../locale/checks/zh.json'
@@ -34,6 +36,7 @@ const ENGLISH = [
   plansEn,
   panelEn,
   adviceEn,
+  approveEn,
 ] as const
 // English defines the keys, so one that Chinese lacks fails the type check.
 const CHINESE: typeof ENGLISH = [
@@ -48,6 +51,7 @@ const CHINESE: typeof ENGLISH = [
   plansZh,
   panelZh,
   adviceZh,
+  approveZh,
 ]
 
 declare module 'i18next' {
@@ -60,6 +64,7 @@ declare module 'i18next' {
         typeof editsEn &
         typeof checksEn &
         typeof checkpointsEn &
+        typeof approveEn &
         typeof changesEn &
         typeof plansEn &
         typeof panelEn &

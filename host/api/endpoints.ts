@@ -1,4 +1,5 @@
 /** One function for each endpoint about plans and settings. */
+import { amend } from '../approval/left-behind.ts'
 import { choosePlan } from '../approval/choose.ts'
 import { execute, retry } from '../approval/execute.ts'
 import { previewFresh } from '../approval/preview.ts'
@@ -61,6 +62,7 @@ export function planHandlers(
     'cancel': async ({ review, requestId }) => ({ cancelled: operations.cancel(review, requestId) }),
     'wait': ({ sessionId }) => operations.outcome(sessionId),
     'retry': ({ review }) => retry(services, review),
+    'amend': request => amend(services, request).then(() => null),
     'release': async ({ sessionId }) => {
       const session = await openSession(dsh, sessionId)
       await releasePlan(session)

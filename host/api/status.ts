@@ -1,9 +1,11 @@
 /** What the session header needs to know. */
-import { standingOf } from '../approval/standing.ts'
+import { leftBehindBy, wasApprovedOnCard } from '../approval/left-behind.ts'
+import { type Grounded, standingOf } from '../approval/standing.ts'
 import type { Cursor, PlanStatus, SessionRun, Status } from '../contract.ts'
 import type { Session } from '../dsh/port.ts'
 import { receivedIn } from '../plan/kept.ts'
 import { cardsIn, latestPlan, sameReview } from '../plan/plans.ts'
+import { fileChangeOf, savedCopiesOf } from '../revision/file-change.ts'
 import { waitingOn } from '../revision/markup.ts'
 import { runsAround } from '../runs/adoption/find.ts'
 import type { AdoptionServices } from '../runs/adoption/services.ts'
@@ -36,8 +38,45 @@ export async function planStatus(
     ...named,
     standing,
     startsOn: await startsOn(services, subject, grounded),
-    ...(grounded.state === 'executed' && grounded.grounds.note && { sentNote: grounded.grounds.note }),
+    ...(await particularsOf(services, subject, grounded)),
   }
+}
+
+/** Works out the part of a plan's status that only some standings have. */
+async function particularsOf(
+  services: Pick<Services, 'revisions' | 'operations'>,
+  subject: Subject,
+  grounded: Grounded,
+): Promise<Partial<PlanStatus>> {
+  const { session, plan } = subject
+  const failedSummary = services.operations.failedSummaryOf(plan.review)
+  switch (grounded.state) {
+    case 'pending':
+      return {
+        failedSummary,
+        approveRunsOn: await session.model(),
+        changedCopy: await changedCopyOf(services, subject),
+      }
+    case 'reopenable':
+      return { failedSummary }
+    case 'executed':
+      return {
+        sentNote: grounded.grounds.note || undefined,
+        leftBehind: leftBehindBy(services, subject, grounded.grounds),
+        approveRunsOn: wasApprovedOnCard(subject, grounded.grounds) ? await session.model() : undefined,
+      }
+    default:
+      return {}
+  }
+}
+
+async function changedCopyOf(
+  services: Pick<Services, 'revisions'>,
+  subject: Subject,
+): Promise<PlanStatus['changedCopy']> {
+  if (savedCopiesOf(services, subject).length === 0) return undefined
+  const change = await fileChangeOf(services, subject)
+  return (change?.state === 'changed' && change.saved?.path) || null
 }
 
 /**

@@ -139,6 +139,9 @@ const preview = v.object({
 })
 export type PreviewRequest = v.InferOutput<typeof preview>
 
+const amend = v.object({ review: reviewRef, revision, note, model: v.optional(modelChoice), language })
+export type AmendRequest = v.InferOutput<typeof amend>
+
 export const settingsChange = v.partial(
   v.strictObject({
     brainstorming: v.boolean(),
@@ -168,6 +171,7 @@ export const planRequests = {
   'cancel': v.object({ review: reviewRef, requestId }),
   'wait': ofSession,
   'retry': ofReview,
+  'amend': amend,
   'release': ofSession,
   'language': v.object({ language }),
   'settings': v.object({}),

@@ -24,6 +24,8 @@ export interface PlanResults {
   'wait': Execution | null
   /** Continues a `stalled` or `uncertain` hand-off. */
   'retry': Execution
+  /** Gives a plan that runs in its own session what it started without. A repeat sends nothing. */
+  'amend': null
   /** Stops keeping the plan in this session's context. */
   'release': Status
   /** Has the commands described in the page's language. They are in English until then. */
@@ -74,6 +76,14 @@ export interface PlanStatus {
   lineage: string
   /** The user's edit, by its hash, and how many comments are unsent. Absent if there is surely neither. */
   waiting?: { revision?: string; comments: number; unreadable?: true }
+  /** The model that DSH's own Approve runs on. It is given while the review waits, and once that Approve has won. */
+  approveRunsOn?: ModelChoice
+  /** While the review waits, if the plan was saved: the file that has changed since, or null. */
+  changedCopy?: string | null
+  /** What the plan started without, although the user had not decided against it. Absent if there is nothing. */
+  leftBehind?: ('edit' | 'comments')[]
+  /** Why the last request's summary failed, while the plan has yet to start. */
+  failedSummary?: Failure
 }
 
 export interface RememberedChoices extends Choices {

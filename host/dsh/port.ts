@@ -83,6 +83,8 @@ export interface Session extends SessionHistory, SessionWork {
   send(message: Outgoing): Promise<void>
   /** Logs a message as the user before the running turn's next step, in the same write to disk as what precedes it. */
   inject(message: Pick<Outgoing, 'deliveryId' | 'text'>): Dispose
+  /** Says this as if the user had typed it: before the running turn's next step, or else in a new turn. */
+  steer(text: string): void
   /** Begins a turn of an idle session with plugin-sourced text, which is logged as a `reminder` with this id. */
   wake(text: string, summary: string, id: string): void
   /** Appends a `COMMANDS.link` card. */

@@ -142,6 +142,11 @@ export function lateApproval(addition: Addition): string {
   return join(WORDING[addition.language].approvedLater, afterApproval(addition) || undefined, CLOSING_LINE)
 }
 
+/** Writes the message that brings an edit or a note which the plan started without. */
+export function amendment(edit: string | undefined, note: string, language: Language): string {
+  return join(edit && join(WORDING[language].revisedLate, edit), noteText(note, language))
+}
+
 /** Writes the reminder that puts back the parts that compaction took. */
 export function planReminder(lost: string[], lostPlan: boolean, language: Language): string {
   const words = WORDING[language]

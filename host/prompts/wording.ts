@@ -32,6 +32,7 @@ interface Wording {
   note: string
   approvedLater: string
   revised: string
+  revisedLate: string
   skills(names: string): string
   goal(title: string): string
   kept: string
@@ -73,6 +74,9 @@ export const WORDING: Record<Language, Wording> = {
     approvedLater: 'I have now approved the latest plan. The wait for approval is over; tool permissions still apply.',
     revised:
       'I edited the plan before approving it. The version below replaces the earlier text completely: carry out only this one.',
+    revisedLate:
+      'I had edited the plan, but it was approved without my edit. The version below replaces the earlier text ' +
+      'completely. Go on with this one from where the work stands, and correct what was done differently.',
     skills: names => `The planner worked with these skills: ${names}. Load those that the work needs before you start.`,
     goal: title =>
       `${title} — carry out this approved plan to its end. Where the user's note or later messages differ from the plan, ` +
@@ -115,6 +119,8 @@ export const WORDING: Record<Language, Wording> = {
     note: '以下是用户批准时附加的备注。与计划不一致之处，以备注为准。',
     approvedLater: '我现在批准了最新的计划。等待批准的阶段已经结束；工具权限仍然有效。',
     revised: '我在批准之前修改了计划。下面的版本完全取代此前的文本，请只执行这一版。',
+    revisedLate:
+      '我修改过计划，但批准时没有带上我的修改。下面的版本完全取代此前的文本。请从当前进度起按这一版继续，并改正与它不符的部分。',
     skills: names => `规划者用到了这些技能：${names}。开始之前，请加载本次工作需要的那些。`,
     goal: title =>
       `${title}——请把这份已批准的计划执行到底。用户的备注或之后的消息与计划不一致时，以备注和之后的消息为准。` +

@@ -1,5 +1,6 @@
 /** Runs one operation at a time on each planner's session. Equal requests share one operation. */
-import type { Execution, ReviewRef } from '../contract.ts'
+import type { Execution, Failure, ReviewRef } from '../contract.ts'
+import { failureOf } from '../contract/refusal.ts'
 import { Locks } from '../locks.ts'
 import { sameReview } from '../plan/plans.ts'
 
@@ -24,6 +25,8 @@ export class Operations {
   /** Each session has a queue, which begins with the operation that is under way. */
   readonly #asked = new Map<string, Asked[]>()
   #cancelledIds: string[] = []
+  /** A summary is slow enough to outlast the page that asked for it, so its failure is kept until the next operation. */
+  readonly #failedSummaries = new Map<string, { review: ReviewRef; failure: Failure }>()
 
   /** Equal `key`s must have the same type of result. */
   run<T>(
@@ -38,7 +41,16 @@ export class Operations {
 
     const abort = new AbortController()
     const outcome = this.#locks
-      .hold(review.sessionId, () => work(operation))
+      .hold(review.sessionId, async () => {
+        this.#failedSummaries.delete(review.sessionId)
+        try {
+          return await work(operation)
+        } catch (error) {
+          const failure = failureOf(error)
+          if (failure.code === 'summary-failed') this.#failedSummaries.set(review.sessionId, { review, failure })
+          throw error
+        }
+      })
       .finally(() => {
         asked.shift()
         if (asked.length === 0) this.#asked.delete(review.sessionId)
@@ -51,6 +63,11 @@ export class Operations {
 
   current(sessionId: string): Operation | undefined {
     return this.#asked.get(sessionId)?.[0]
+  }
+
+  failedSummaryOf(review: ReviewRef): Failure | undefined {
+    const last = this.#failedSummaries.get(review.sessionId)
+    return last && sameReview(last.review, review) ? last.failure : undefined
   }
 
   settled(sessionId: string): Promise<void> {

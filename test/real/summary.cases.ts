@@ -16,6 +16,8 @@ for (const [name, text] of [
     const { session, review } = await planned(dsh)
     dsh.model.on({ kind: 'summary' }, { text })
     expect(await dsh.api.ask('execute', { ...ROUTES.summary, review })).toMatchObject(refusal('summary-failed'))
+    const { plan } = await dsh.api.get('status', { sessionId: session.id })
+    expect(plan).toMatchObject({ standing: { state: 'pending' }, failedSummary: { code: 'summary-failed' } })
     expect((await expectStillPending(session)).text).toContain('finding 00001')
   })
 }

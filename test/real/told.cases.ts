@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import { beforeEach, describe, expect, test } from 'vitest'
 import { LIMITS } from '../../host/contract.ts'
 import { planFileNotice } from '../../host/prompts/runs/brief.ts'
-import { CREATE, PRO, refusal } from '../dsh/choices.ts'
+import { CREATE, PLANNER, PRO, refusal } from '../dsh/choices.ts'
 import { expectNotRun, occurrences } from '../dsh/outcome.ts'
 import { eachPhase, finishPhase, phasedPlan, phaseSays, phaseScript, runWith, startPhased } from '../dsh/phases.ts'
 import { call, explore, news, PLAN, SUMMARY } from '../dsh/script.ts'
@@ -157,6 +157,34 @@ test.each([
   expect((await session.executed()).text).toContain(SUMMARY)
   const requests = session.requests().filter(({ planMode, kind }) => !planMode && kind !== 'summary')
   expect(requests.map(({ text }) => occurrences(text, 'never touch legacy/'))).toEqual([1, 1])
+})
+
+test("what DSH's own Approve left behind reaches the turn that is running, once", async () => {
+  const { session, review } = await planned(dsh)
+  const status = async () => (await dsh.api.get('status', { sessionId: session.id })).plan
+  const text = `${PLAN}\nMY-EDIT\n`
+  const { hash } = await dsh.api.get('revision.use', { review, text })
+  await dsh.api.get('revision.comment', { review, comment: { section: '', heading: '', text: 'Why?' } })
+  const request = { review, revision: hash, note: 'MY-NOTE', model: PRO }
+  expect(await dsh.api.ask('amend', request)).toMatchObject(refusal('bad-request'))
+
+  const step = dsh.model.hold({ sessionId: session.id })
+  await session.approve()
+  await step.reached
+  expect(await status()).toMatchObject({ leftBehind: ['edit', 'comments'], approveRunsOn: { model: PLANNER } })
+  await dsh.api.get('amend', request)
+  await dsh.api.get('amend', request)
+  step.release()
+  await session.executed()
+  const next = session.requests().filter(({ planMode }) => !planMode)[1]
+  expect([next.model, occurrences(next.text, text), occurrences(next.text, 'MY-NOTE')]).toEqual([PRO.model, 1, 1])
+  expect(session.events('turn/end')).toHaveLength(1)
+
+  await dsh.api.get('amend', request)
+  await dsh.api.get('amend', { review, note: 'WHEN-IDLE' })
+  await until('the note to be read', () => session.requests().at(-1).text.includes('WHEN-IDLE'))
+  await session.idle()
+  expect(occurrences(session.requests().at(-1).text, 'MY-NOTE')).toBe(1)
 })
 
 describe("the plan's file", () => {

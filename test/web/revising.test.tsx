@@ -125,9 +125,9 @@ test('a comment that is too long holds up no other, and outlasts the editor', as
 })
 
 test.each([
-  ['Edits unreadable', { comments: 0, unreadable: true }],
-  ['Unfinished edits', undefined],
-])('with "%s" on the card, one click opens the dialog and runs nothing', async (tag, waiting) => {
+  [/edits that cannot be read/, { comments: 0, unreadable: true }],
+  [/your unfinished edits/, undefined],
+])('with %s on the card, one click opens the dialog and runs nothing', async (tag, waiting) => {
   if (!waiting) (await leaveTyping()).unmount()
   const status = () => fixtures.status(undefined, { oneClick: true, plan: { ...fixtures.planStatus(), waiting } })
   const { requests, shared } = renderWithHost(<CardEntry sessionId="source" />, { replies: { status } })

@@ -2,6 +2,7 @@ import { createContext, useContext, useLayoutEffect, useState, useSyncExternalSt
 import type { DialogData, FreshOptions, PlanStatus, ReviewRef } from '../../host/contract.ts'
 import { initialChoices, type RunChoices } from '../plan/choices.ts'
 import { type KeptChoices, stillAvailable } from '../plan/kept-choices.ts'
+import { unusedModel } from '../plan/left-behind.ts'
 import { useNote, useNotes } from './useNote.ts'
 
 export const ChoicesContext = createContext<KeptChoices | null>(null)
@@ -47,6 +48,7 @@ export function useChoices(data: DialogData) {
 
 /**
  * Brings the notes of earlier drafts to a session's plan, and forgets its choices once it has run, however it started.
+ * A model that DSH's own Approve passed over stays, to be offered.
  */
 export function useFollowPlan(plan: PlanStatus | null | undefined) {
   const kept = useKeptChoices()
@@ -54,6 +56,6 @@ export function useFollowPlan(plan: PlanStatus | null | undefined) {
   useLayoutEffect(() => {
     if (!plan) return
     notes.inherit(plan)
-    if (plan.standing.state === 'executed') kept.forget(plan)
+    if (plan.standing.state === 'executed' && !unusedModel(plan, kept.read(plan))) kept.forget(plan)
   }, [kept, notes, plan])
 }

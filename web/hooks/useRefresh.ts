@@ -1,6 +1,6 @@
 /** The one place that decides what each event does to what we have read from the host. */
 import { focusManager, useQueryClient, type QueryClient, type QueryKey } from '@tanstack/react-query'
-import { useCallback } from 'react'
+import { useCallback, useEffect } from 'react'
 import type { CompactionState, PlanStatus, SettingsPage, Status } from '../../host/contract.ts'
 import { PLANS_KEY, runsKey, sessionKey, SESSIONS_KEY, SETTINGS_KEY, SPACE_KEY, statusKey } from './queries.ts'
 
@@ -91,4 +91,17 @@ export async function refresh(cache: QueryClient, change: Change): Promise<unkno
 export function useRefresh() {
   const cache = useQueryClient()
   return useCallback((change: Change) => refresh(cache, change), [cache])
+}
+
+/** Nothing tells us that a file was changed in an editor beside the page, so the status is read as the user comes back. */
+export function useRereadOnReturn(sessionId: string, enabled: boolean) {
+  const cache = useQueryClient()
+  useEffect(() => {
+    if (!enabled) return undefined
+    const listening = new AbortController()
+    const onReturn = () => void reread(cache, statusKey(sessionId))
+    addEventListener('focus', onReturn, { signal: listening.signal })
+    document.documentElement.addEventListener('pointerenter', onReturn, { signal: listening.signal })
+    return () => listening.abort()
+  }, [cache, sessionId, enabled])
 }

@@ -1,26 +1,11 @@
 import type { TFunction } from 'i18next'
-import {
-  countChars,
-  type DialogData,
-  headingPath,
-  LIMITS,
-  type PlanStatus,
-  type QuotedComment,
-} from '../../host/contract.ts'
+import { countChars, type DialogData, headingPath, LIMITS, type QuotedComment } from '../../host/contract.ts'
 import type { Problem } from '../failure.ts'
 import { markdownFileName } from './download.ts'
 
 /** What would run: the user's edit if there is one, else the plan. */
 export function chosenText({ title, plan, revising: { revision } }: Pick<DialogData, 'title' | 'plan' | 'revising'>) {
   return revision ?? { title, text: plan, hash: undefined }
-}
-
-/** The weightiest of what the native Approve would leave behind. */
-export function waitingWords(waiting: PlanStatus['waiting'], typing: boolean) {
-  if (waiting?.revision) return 'edit'
-  if (waiting?.comments) return 'comments'
-  if (waiting?.unreadable) return 'unreadable'
-  return typing ? 'typing' : undefined
 }
 
 /** A text field holds no carriage returns, whatever it was given. */

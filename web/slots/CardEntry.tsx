@@ -1,17 +1,19 @@
 import type { PlanStatus } from '../../host/contract.ts'
 import { noteFits } from '../plan/notes.ts'
 import { CardButtons, type OneClick } from '../components/entries/CardButtons.tsx'
+import { CardWarnings } from '../components/entries/CardWarnings.tsx'
 import type { CardEntryProps } from '../dsh/port.ts'
 import { useStatus } from '../hooks/queries.ts'
 import { useChanges } from '../hooks/useChoices.ts'
 import { useFlow } from '../hooks/useFlow.ts'
 import { useLanguage } from '../hooks/useLanguage.ts'
 import { useNote, useOtherNotes } from '../hooks/useNote.ts'
+import { useRereadOnReturn } from '../hooks/useRefresh.ts'
 import { useRun } from '../hooks/useRun.ts'
 import { useHasUnusedEdit } from '../hooks/useUnusedEdit.ts'
 import { useUsualRun } from '../hooks/useUsualRun.ts'
 import { shapesFreshSession } from '../plan/kept-choices.ts'
-import { waitingWords } from '../plan/revision.ts'
+import { omittedByApprove } from '../plan/left-behind.ts'
 import { departsFrom } from '../plan/usual.ts'
 import { Beside } from './Beside.tsx'
 
@@ -26,15 +28,16 @@ export function CardEntry({ sessionId }: CardEntryProps) {
   const changes = useChanges(plan)
   const note = useNote(plan?.review)
   const hasOtherNotes = useOtherNotes(plan?.review).length > 0
-  const hasNote = plan?.standing.state === 'pending' && (hasOtherNotes || Boolean(note?.text.trim()))
+  const hasNote = hasOtherNotes || Boolean(note?.text.trim())
+  useRereadOnReturn(sessionId, plan?.changedCopy !== undefined)
 
-  function oneClick({ review, standing, waiting, startsOn }: PlanStatus): OneClick | undefined {
+  function oneClick({ review, standing, waiting, startsOn, changedCopy }: PlanStatus): OneClick | undefined {
     const { usual, oneClick: skipsPreview } = status.data!
     // Until the status has caught up with the card, it may name an earlier plan.
     const disabled = pending !== undefined || looking || status.isFetching || standing.state !== 'pending'
     // One click may neither leave the user's words or choices behind, nor send words that need a look first.
     const noteNeedsALook = hasOtherNotes || (note && (note.writtenFor !== undefined || !noteFits(note.text)))
-    const wordsNeedALook = noteNeedsALook || waiting?.comments || waiting?.unreadable || typing
+    const wordsNeedALook = noteNeedsALook || waiting?.comments || waiting?.unreadable || typing || changedCopy
     const request = { review, revision: waiting?.revision, note: note?.text, language }
     const toDialog = { disabled, opensDialog: true, onApprove: open }
 
@@ -59,12 +62,15 @@ export function CardEntry({ sessionId }: CardEntryProps) {
   }
 
   return (
-    <CardButtons
-      waiting={waitingWords(plan?.waiting, typing) ?? (hasNote ? 'note' : undefined)}
-      oneClick={plan ? oneClick(plan) : undefined}
-      onOpen={open}
-    >
+    <CardButtons oneClick={plan ? oneClick(plan) : undefined} onOpen={open}>
       <Beside brief sessionId={sessionId} />
+      {plan && !pending && (
+        <CardWarnings
+          omitted={omittedByApprove(plan, { typing, note: hasNote, changes })}
+          changedCopy={plan.changedCopy}
+          summaryFailed={plan.failedSummary !== undefined}
+        />
+      )}
     </CardButtons>
   )
 }

@@ -37,6 +37,9 @@ export function DecisionNotices({ data, problem, turnRunning, gone, onOtherText 
   return (
     <>
       {problem && <ProblemNotice problem={problem} />}
+      {data.failedSummary && !problem && (
+        <ProblemNotice problem={data.failedSummary} tone="warning" title={t('compactionFailed.title')} />
+      )}
       {data.storage && data.storage.code !== problem?.code && <ProblemNotice problem={data.storage} tone="warning" />}
       {data.revising.file && (
         <PlanFileChange

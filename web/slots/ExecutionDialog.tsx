@@ -6,7 +6,6 @@ import { ProblemNotice } from '../components/controls/ProblemNotice.tsx'
 import { Compacting } from '../components/dialog/Compacting.tsx'
 import { Outcome } from '../components/dialog/Outcome.tsx'
 import { Step } from '../components/dialog/Step.tsx'
-import { UnsentNote } from '../components/dialog/UnsentNote.tsx'
 import { problemOf } from '../failure.ts'
 import type { Flow } from '../flow.ts'
 import { useDialogData } from '../hooks/queries.ts'
@@ -14,11 +13,12 @@ import { useFollowPlan } from '../hooks/useChoices.ts'
 import { useDebounced } from '../hooks/useDebounced.ts'
 import { useFlow, useFlowStore } from '../hooks/useFlow.ts'
 import { useHost } from '../hooks/useHost.ts'
-import { useMigratedStorage, useUnsentNote } from '../hooks/useNote.ts'
+import { useMigratedStorage } from '../hooks/useNote.ts'
 import { useRefresh } from '../hooks/useRefresh.ts'
 import { useRun } from '../hooks/useRun.ts'
 import { startsOnName } from '../plan/names.ts'
 import { Decision } from './Decision.tsx'
+import { LeftBehindPanel } from './LeftBehindPanel.tsx'
 import { PlanPanel } from './PlanPanel.tsx'
 import { WorkspacePlans } from './WorkspacePlans.tsx'
 
@@ -44,7 +44,6 @@ function OpenDialog({ flow }: { flow: Exclude<Flow, { state: 'closed' }> }) {
   const { data } = query
   useFollowPlan(data)
   useMigratedStorage(data)
-  const unsentNote = useUnsentNote(data)
   const empty = query.isPending && !problem && !started
   const slow = useDebounced(empty, SHOW_LOADING_AFTER_MS, false)
 
@@ -76,7 +75,7 @@ function OpenDialog({ flow }: { flow: Exclude<Flow, { state: 'closed' }> }) {
             onRetry={() => data && run({ kind: 'retry', review: data.review })}
             onOpenSession={target => openSession(target).then(close, report)}
           >
-            {unsentNote && <UnsentNote {...unsentNote} />}
+            {data && <LeftBehindPanel data={data} />}
             {data && <PlanPanel data={data} />}
           </Outcome>
         </Step>

@@ -5,7 +5,7 @@ import { ProblemToast } from '../components/controls/ProblemToast.tsx'
 import { HeaderButtons } from '../components/entries/HeaderButtons.tsx'
 import type { HeaderEntryProps } from '../dsh/port.ts'
 import { useActions } from '../hooks/useActions.ts'
-import { useFollowPlan } from '../hooks/useChoices.ts'
+import { useChanges, useFollowPlan } from '../hooks/useChoices.ts'
 import { useFlow } from '../hooks/useFlow.ts'
 import { useLastKnown } from '../hooks/useLastKnown.ts'
 import { useLiveStatus } from '../hooks/useLiveStatus.ts'
@@ -15,6 +15,7 @@ import { useWatch } from '../hooks/useRuns.ts'
 import { useSessionLink } from '../hooks/useSessionLink.ts'
 import { useChatWhenWanted, usePlanTabWhenWanted } from '../hooks/useTabs.ts'
 import { useHasUnusedEdit } from '../hooks/useUnusedEdit.ts'
+import { unusedModel } from '../plan/left-behind.ts'
 import { startsOnName } from '../plan/names.ts'
 import { RunEntry } from './RunEntry.tsx'
 
@@ -32,6 +33,7 @@ export function HeaderEntry(props: HeaderEntryProps) {
   useMigratedStorage(plan)
   const unsentNote = useUnsentNote(plan)
   const typing = useHasUnusedEdit(plan)
+  const changes = useChanges(plan)
   const runStatus = status.data?.run
   useChatWhenWanted(sessionId)
   usePlanTabWhenWanted(sessionId)
@@ -67,7 +69,9 @@ export function HeaderEntry(props: HeaderEntryProps) {
         plannerId={runStatus?.phased ? undefined : status.data?.planner?.sessionId}
         planMissing={status.data?.planMissing}
         retryModel={startsOnName(t, plan?.startsOn)}
-        noteUnsent={unsentNote !== undefined}
+        unsent={[...(plan?.leftBehind ?? []), ...(unsentNote ? (['note'] as const) : [])]}
+        modelUnused={plan?.standing.state === 'executed' && unusedModel(plan, changes) !== undefined}
+        summaryFailed={shown() !== undefined && !pending && plan?.failedSummary !== undefined}
         typingLeft={typing && standing?.state === 'executed'}
         onOpenDialog={open}
         onOpenSession={link.follow}

@@ -1,16 +1,14 @@
 import { useState } from 'react'
-import { useTranslation } from 'react-i18next'
 import type { DialogData } from '../../host/contract.ts'
 import { FileNotices } from '../components/revision/FileNotices.tsx'
-import { LeftBehind } from '../components/revision/LeftBehind.tsx'
 import { PlanNotices } from '../components/revision/PlanNotices.tsx'
 import { PlanView } from '../components/revision/PlanView.tsx'
 import { SaveForm } from '../components/revision/SaveForm.tsx'
 import { problemOf } from '../failure.ts'
 import { useRevision, useSavePlan, useUndo } from '../hooks/useRevision.ts'
 import { useUnusedEdit } from '../hooks/useUnusedEdit.ts'
-import { chosenText, defaultPlanPath, noteWithComments } from '../plan/revision.ts'
-import { discardUnusedEdit, replaceUnusedEdit, unsavedComments } from '../plan/typing.ts'
+import { chosenText, defaultPlanPath } from '../plan/revision.ts'
+import { discardUnusedEdit } from '../plan/typing.ts'
 
 interface Props {
   data: DialogData
@@ -20,11 +18,7 @@ interface Props {
 
 /** The plan at the top of the dialog, with what the user should know before running it. */
 export function PlanPanel({ data, onEdit }: Props) {
-  const { t } = useTranslation()
   const { review, revising } = data
-  const ran = data.standing.state === 'executed'
-  const unsaved = unsavedComments(data).map(({ comment }) => ({ ...comment, quote: '' }))
-  const unsent = [...revising.comments, ...unsaved].filter(({ text }) => text && !data.sentNote?.includes(text))
   const { title, text, hash } = chosenText(data)
   const unused = useUnusedEdit(data)
   const revision = useRevision(data)
@@ -52,11 +46,6 @@ export function PlanPanel({ data, onEdit }: Props) {
         />
       )}
       {onEdit && <FileNotices stale={revising.stale} undated={revising.undated} />}
-      {!onEdit && unused && (
-        <LeftBehind what="typing" text={unused.text} onDiscard={() => replaceUnusedEdit(data, unused.text)} />
-      )}
-      {ran && revising.earlierRevision && <LeftBehind what="edit" text={revising.earlierRevision.text} />}
-      {ran && unsent.length > 0 && <LeftBehind what="comments" text={noteWithComments('', unsent, t)} />}
       <PlanView
         title={title}
         text={text}

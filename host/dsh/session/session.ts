@@ -100,6 +100,7 @@ export function createSession(
       if (follower) logAfter(ctx, agent, message, notice(follower.text, follower.summary))
       begin(message)
     },
+    steer: text => agent.steer(newMessage(text, { kind: 'user' })),
     wake: (text, summary, id) => begin(notice(text, summary, id)),
     // Not through the inbox: DSH takes messages out of it and flushes before it logs them, and a crash there loses
     // them.

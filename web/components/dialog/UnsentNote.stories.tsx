@@ -4,9 +4,6 @@ import { UnsentNote } from './UnsentNote.tsx'
 
 export default { component: UnsentNote } satisfies Meta<typeof UnsentNote>
 
-export const LeftBehind: StoryObj<typeof UnsentNote> = {
-  args: { text: 'Skip step 3.\n不要改动 vendor 目录。', onDiscard: fn() },
-}
 export const FromAnotherTab: StoryObj<typeof UnsentNote> = {
   args: { text: 'Skip step 3.', onAdd: fn(), onDiscard: fn() },
 }

@@ -7,28 +7,25 @@ import { Verbatim } from '../controls/Verbatim.tsx'
 
 interface Props {
   text: string
-  /** Given while the plan has yet to start. */
-  onAdd?(): void
+  onAdd(): void
   onDiscard(): void
 }
 
-/** A note that does not reach the executor: another tab's, or one that its plan started without. */
+/** Another tab's note, which does not reach the executor unless the user adds it. */
 export function UnsentNote({ text, onAdd, onDiscard }: Props) {
   const { t } = useTranslation()
   return (
     <Notice tone="warning">
       <div className={shared.stack}>
         <div className={shared.row}>
-          <p className={`${shared.heading} ${shared.grow}`}>{t(onAdd ? 'note.other' : 'note.unsent')}</p>
+          <p className={`${shared.heading} ${shared.grow}`}>{t('note.other')}</p>
           <CopyButton label={t('note.copy')} text={text} />
         </div>
         <Verbatim text={text} />
         <div className={shared.row}>
-          {onAdd && (
-            <Button size="sm" variant="outline" onClick={onAdd}>
-              {t('note.add')}
-            </Button>
-          )}
+          <Button size="sm" variant="outline" onClick={onAdd}>
+            {t('note.add')}
+          </Button>
           <Button size="sm" variant="outline" onClick={onDiscard}>
             {t('note.discard')}
           </Button>

@@ -13,8 +13,6 @@ type Story = StoryObj<typeof meta>
 const model = { name: 'DeepSeek-V4-Pro', effort: 'max' }
 
 export const Usual: Story = {}
-export const EditWaiting: Story = { args: { waiting: 'edit' } }
-export const NoteWaiting: Story = { args: { waiting: 'note' } }
 export const WithOneClick: Story = {
   args: { oneClick: { disabled: false, model, onApprove: fn() } },
 }

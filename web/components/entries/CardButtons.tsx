@@ -3,7 +3,6 @@ import { useTranslation } from 'react-i18next'
 import type { PlanStatus, Route } from '../../../host/contract.ts'
 import { Button } from '../../dsh/primitives.tsx'
 import { effortName, permissionName, shortModelName, startsOnName } from '../../plan/names.ts'
-import shared from '../controls/shared.module.css'
 import css from './CardButtons.module.css'
 
 export interface OneClick {
@@ -19,32 +18,21 @@ export interface OneClick {
 }
 
 interface Props {
-  /** What the native Approve would leave behind. */
-  waiting?: 'edit' | 'comments' | 'typing' | 'unreadable' | 'note'
   oneClick?: OneClick
   onOpen(): void
-  /** A warning, on a line above the buttons. */
+  /** Warnings, on lines above the buttons. */
   children?: ReactNode
 }
 
 /** Our buttons on DSH's review card. */
-export function CardButtons({ waiting, oneClick, onOpen, children }: Props) {
+export function CardButtons({ oneClick, onOpen, children }: Props) {
   const { t } = useTranslation()
-  const label = waiting && t(waiting === 'note' ? 'note.waiting' : `waiting.${waiting}`)
   return (
     <>
       <div className={css.warning}>{children}</div>
       <div className={css.row}>
-        <Button
-          onClick={onOpen}
-          variant="outline"
-          className={css.button}
-          aria-haspopup="dialog"
-          aria-label={t('dialog.title')}
-          title={label && `${label}. ${t(waiting === 'note' ? 'note.waitingHint' : 'waiting.hint')}`}
-        >
+        <Button onClick={onOpen} variant="outline" className={css.button} aria-haspopup="dialog">
           <span>{t('dialog.title')}</span>
-          {label && <span className={shared.tag}>{label}</span>}
         </Button>
         {oneClick && <OneClickButton {...oneClick} />}
       </div>

@@ -28,5 +28,15 @@ export const Uncertain: Story = { args: { standing: { state: 'uncertain', sessio
 export const Elsewhere: Story = { args: { standing: { state: 'executed', sessionId: 'target' } } }
 export const KeepingThePlan: Story = { args: { standing: undefined, keepingPlan: true } }
 export const InAFreshSession: Story = { args: { ...KeepingThePlan.args, plannerId: 'planner' } }
-export const NoteLeftBehind: Story = { args: { ...Elsewhere.args, noteUnsent: true } }
+export const NoteLeftBehind: Story = { args: { ...Elsewhere.args, unsent: ['note'] } }
 export const TypingLeftBehind: Story = { args: { ...Elsewhere.args, typingLeft: true } }
+export const LeftBehind: Story = {
+  args: {
+    standing: { state: 'executed', sessionId: 'source' },
+    unsent: ['edit', 'comments', 'note'],
+    modelUnused: true,
+  },
+}
+export const SummaryFailed: Story = {
+  args: { standing: { state: 'reopenable', turnRunning: false }, summaryFailed: true },
+}

@@ -17,7 +17,11 @@ interface Props {
   planMissing?: boolean
   /** The model that Retry starts, by name. */
   retryModel?: string
-  noteUnsent?: boolean
+  /** The words that the plan started without. */
+  unsent?: ('edit' | 'comments' | 'note')[]
+  /** The plan started on another model than the one that the user chose. */
+  modelUnused?: boolean
+  summaryFailed?: boolean
   /** The plan started while the editor held typing. */
   typingLeft?: boolean
   onOpenDialog(): void
@@ -39,17 +43,26 @@ export function HeaderButtons({
   plannerId,
   planMissing,
   retryModel,
-  noteUnsent,
+  unsent = [],
+  modelUnused,
+  summaryFailed,
   typingLeft,
   children,
   ...actions
 }: Props) {
   const { onOpenDialog, onOpenSession, onRetry, onRelease } = actions
-  const { t } = useTranslation()
+  const { t, i18n } = useTranslation()
   const opensDialog = { 'aria-haspopup': 'dialog', 'onClick': onOpenDialog } as const
   const warning = <WarningIcon className={css.warning} />
   const state = standing?.state
   const elsewhere = standing?.state === 'executed' && standing.sessionId !== sessionId ? standing.sessionId : undefined
+  const things = new Intl.ListFormat(i18n.resolvedLanguage).format(unsent.map(one => t(`leftBehind.things.${one}`)))
+  const warnings = [
+    unsent.length > 0 && t('leftBehind.unsent', { things: things.charAt(0).toUpperCase() + things.slice(1) }),
+    typingLeft && t('leftBehind.typingUnused'),
+    modelUnused && t('leftBehind.modelUnused'),
+    summaryFailed && t('leftBehind.summaryFailed'),
+  ].filter(label => typeof label === 'string')
   return (
     <div className={css.buttons}>
       {children}
@@ -74,16 +87,11 @@ export function HeaderButtons({
           {retryModel && <RunsOn model={retryModel} />}
         </>
       )}
-      {noteUnsent && (
-        <Chip {...opensDialog} icon={warning}>
-          {t('entry.noteUnsent')}
+      {warnings.map(label => (
+        <Chip key={label} {...opensDialog} icon={warning}>
+          {label}
         </Chip>
-      )}
-      {typingLeft && (
-        <Chip {...opensDialog} icon={warning}>
-          {t('waiting.typing')}
-        </Chip>
-      )}
+      ))}
       {planMissing && <span className={shared.caption}>{t('runs.planMissing')}</span>}
       {plannerId && (
         <Chip icon={<LinkIcon />} onClick={() => onOpenSession(plannerId)}>
