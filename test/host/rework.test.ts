@@ -152,6 +152,7 @@ describe('a run between its first two phases', () => {
     plan,
     setup,
     attempts: [{ position: 0, number: 0, sessionId: 'first', note: '', summaries: [], seen }],
+    route: 'fresh',
     automatic: 'on',
     finished: false,
     assessments: [],

@@ -18,6 +18,7 @@ const blank = (phases = 3) => ({
         ? { phases: Array.from({ length: phases }, (_, index) => [heading(index + 1)]), skipped: [] }
         : undefined,
   },
+  route: 'fresh',
   attempts: [],
   automatic: 'on',
   finished: false,
@@ -153,7 +154,12 @@ describe('a run whose phases have checks, a pause after the second, and a strong
     ...blank(),
     setup: { ...blank().setup, checks: ['a', 'b', 'c'], pauseAfter: [1], strongerModel: STRONGER },
   }
-  const ran = (outcome, number = 0) => ({ type: 'checked', sessionId: idOf(1, number), result: { outcome } })
+  const ran = (outcome, number = 0) => ({
+    type: 'checked',
+    sessionId: idOf(1, number),
+    result: { outcome, command: 'a', at: 1 },
+    files: { directory: '/project', fingerprint: 'same' },
+  })
   const gated = (outcome, number = 0, round = 0) => ({ ...ran(outcome, number), gated: { notes: 'HELD', round } })
   const rests = (reason, number = 0) => ({
     ...seen(1, { state: 'needs-you', reason }, { stall: reason === 'no-report' ? { nudge: 'report' } : undefined }),
@@ -208,7 +214,7 @@ test('a run without phases stays finished, and still collects what the user says
   const failed = seen(1, { state: 'failed', reason: 'error' }, { told: [{ text: 'LATER' }] })
   const run = after([...started(1), seen(1, { state: 'done', answer: 'ANSWER' }), failed], blank(1))
   expect(viewOf(run)).toMatchObject({ state: 'done', phases: [{ state: 'done', answer: 'ANSWER' }] })
-  expect(run.attempts[0].seen.told).toEqual([{ text: 'LATER' }])
+  expect(run.attempts[0].seen.told).toEqual([{ text: 'LATER', later: true }])
 })
 
 test('the next run takes over once it may have started, and not when it has stalled', () => {
