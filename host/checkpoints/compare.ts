@@ -5,7 +5,16 @@ import { type RawPath, toText } from './paths.ts'
 import { UNKEEPABLE } from './present.ts'
 import { remember } from './remember.ts'
 import { viewChanges } from './sparse.ts'
-import { type Checkpoint, FILES, isSameVersion, notesOf, type Version, versionsIn, writeVersions } from './trees.ts'
+import {
+  type Checkpoint,
+  FILES,
+  fromTree,
+  isSameVersion,
+  notesOf,
+  type Version,
+  versionsIn,
+  writeVersions,
+} from './trees.ts'
 
 export interface Pair {
   before: Checkpoint
@@ -64,7 +73,7 @@ async function readEdits(store: string, { before, after }: Pair): Promise<Edits>
   const edits = new Map<RawPath, Edit>()
   for (let at = 0; at < raw.length; at += 2) {
     const [oldMode, newMode, oldBlob, newBlob] = raw[at]!.slice(1).split(' ') as [string, string, string, string]
-    const path = raw[at + 1]!.slice(FILES.length)
+    const path = fromTree(raw[at + 1]!)
     edits.set(path, {
       before: versionOf(oldMode, oldBlob, oldModes.get(path)),
       after: versionOf(newMode, newBlob, newModes.get(path)),
@@ -136,8 +145,8 @@ export async function changesOver(store: string, pairs: readonly Pair[]): Promis
   for (let at = 0; at < fields.length; at++) {
     const [, added, deleted, named] = /^(\S+)\t(\S+)\t(.*)$/s.exec(fields[at]!)!
     // A rename names its two paths in the next two fields.
-    const oldPath = named ? undefined : fields[++at]!.slice(FILES.length)
-    const change = changes.get((named || fields[++at]!).slice(FILES.length))!
+    const oldPath = named ? undefined : fromTree(fields[++at]!)
+    const change = changes.get(fromTree(named || fields[++at]!))!
     Object.assign(change, added === '-' ? { binary: true } : { added: Number(added), deleted: Number(deleted) })
     if (oldPath === undefined) continue
     Object.assign(change, { status: 'renamed', oldPath: toText(oldPath), before: edits.get(oldPath)!.before })

@@ -16,11 +16,13 @@ export class Folders {
     return foldersOf(path).every(folder => this.#named(folder)?.isDirectory()) ? this.#named(path) : undefined
   }
 
-  /** All that is not a folder in this one, at any depth. */
-  filesIn(folder: RawPath): RawPath[] {
-    return [...this.#entriesOf(`${folder}/`)].flatMap(([name, entry]) =>
-      entry.isDirectory() ? this.filesIn(`${folder}/${name}`) : `${folder}/${name}`,
-    )
+  /** All that is not a folder in this one, at any depth. `isPassedOver` gets a folder's path with a final `/`. */
+  filesIn(folder: RawPath, isPassedOver: (path: RawPath) => boolean = () => false): RawPath[] {
+    return [...this.#entriesOf(`${folder}/`)].flatMap(([name, entry]) => {
+      const path = `${folder}/${name}`
+      if (isPassedOver(entry.isDirectory() ? `${path}/` : path)) return []
+      return entry.isDirectory() ? this.filesIn(path, isPassedOver) : path
+    })
   }
 
   #named(path: RawPath): Dirent | undefined {

@@ -14,6 +14,8 @@ export interface Listing {
   /** What is there, but ignored or a submodule. A folder ends in `/`. */
   unseen: RawPath[]
   submodules: RawPath[]
+  /** The folders of the other repositories inside, whose files are listed too. */
+  repositories: RawPath[]
   /** What a sparse checkout keeps out of view. */
   sparse: RawPath[]
 }
@@ -61,7 +63,7 @@ export class Lister {
     if (found) this.#last = { repository: found, excludes: excludesOf(found) }
     const dotGit = join(directory, '.git')
     const repository = this.#last?.repository ?? { top: directory, gitDirectory: dotGit, commonDirectory: dotGit }
-    const listing: Listing = { files: [], unseen: [], submodules: [], sparse: [] }
+    const listing: Listing = { files: [], unseen: [], submodules: [], repositories: [], sparse: [] }
     const wanted = await this.#add(listing, repository, directory, '')
     const unseen = new Set(listing.unseen)
     if (unseen.size > 0) for (const path of also) if (isAmong(unseen, path)) wanted.push(path)
@@ -105,6 +107,7 @@ export class Lister {
       const isSubmodule = tracked.gitlinks.has(path.slice(0, -1)) && existsSync(join(repository.top, '.gitmodules'))
       const inner = isSubmodule ? undefined : repositoryAt(top)
       if (isSubmodule) listing.submodules.push(ours(path))
+      if (inner) listing.repositories.push(ours(path))
       if (inner) wanted = wanted.concat(await this.#add(listing, inner, top, ours(path)))
       else listing.unseen.push(ours(path))
     }

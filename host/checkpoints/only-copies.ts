@@ -107,7 +107,7 @@ function timesOf(folders: Folders, path: RawPath): { made: number; written: numb
 }
 
 /** A file system's clock lags by up to one tick. */
-const isBefore = (time: number, moment: number): boolean => time < moment - (time % 1000 === 0 ? 2000 : 20)
+export const isBefore = (time: number, moment: number): boolean => time < moment - (time % 1000 === 0 ? 2000 : 20)
 
 /** Files that are older than a step, and that its first checkpoint lacks. They may have left an ignored folder. */
 async function byAge(store: string, folders: Folders, steps: ComparedSpan[]): Promise<RawPath[]> {

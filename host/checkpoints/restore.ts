@@ -5,6 +5,7 @@
 import { lstatSync } from 'node:fs'
 import { chmod, mkdir, readdir, rename, rm, rmdir, symlink, unlink, writeFile } from 'node:fs/promises'
 import type { UndoOutcome } from '../contract.ts'
+import { ARCHIVE, unpack } from './archive.ts'
 import { type Edit, editsOver, type Pair } from './compare.ts'
 import { Folders } from './folders.ts'
 import { isMissing } from './git.ts'
@@ -30,11 +31,22 @@ export async function restore(store: string, root: RawPath, pair: Pair, maxBytes
   // Deletions go first, since one may be in the way of a file or folder that comes back.
   const atFirst = new Folders(root)
   for (const leftover of new Set(edits.map(([path]) => temporaryFor(path)))) {
-    if (atFirst.entryAt(leftover)) await unlink(onDisk(root, leftover))
+    if (atFirst.entryAt(leftover)) await rm(onDisk(root, leftover), { recursive: true })
   }
   const deletions = edits.filter(([, { after }]) => !after)
-  for (const [path, edit] of deletions) if (await isDue(atFirst, path, edit)) await unlink(onDisk(root, path))
+  const { files = [], repositories = [] } = Object.groupBy(deletions, ([, { before }]) =>
+    before!.mode === ARCHIVE ? 'repositories' : 'files',
+  )
+  for (const [path, edit] of files) if (await isDue(atFirst, path, edit)) await unlink(onDisk(root, path))
   const around = new Set(deletions.flatMap(([path]) => foldersOf(path)))
+  for (const [path, edit] of repositories.toSorted(([a], [b]) => foldersOf(b).length - foldersOf(a).length)) {
+    const folder = foldersOf(path).at(-1)!
+    if ([...left].some(other => other.startsWith(`${folder}/`))) left.add(path)
+    else if (await isDue(atFirst, path, edit)) await removeRepository(root, path)
+    // Git clones only into an empty folder, and makes an empty one for each submodule.
+    const isHollow = atFirst.entryAt(folder)?.isDirectory() && new Folders(root).filesIn(folder).length === 0
+    if (isHollow) await rm(onDisk(root, folder), { recursive: true })
+  }
   for (const folder of [...around].sort().reverse()) {
     if (atFirst.entryAt(folder)?.isDirectory()) await removeIfEmpty(onDisk(root, folder))
   }
@@ -53,6 +65,13 @@ export async function restore(store: string, root: RawPath, pair: Pair, maxBytes
 
   const countDone = (some: typeof edits): number => some.filter(([path]) => !left.has(path)).length
   return { restored: countDone(writes), deleted: countDone(deletions), left: [...left].map(toText) }
+}
+
+/** Git never sees half a repository, since it is moved aside first. */
+async function removeRepository(root: RawPath, path: RawPath): Promise<void> {
+  const temporary = onDisk(root, temporaryFor(path))
+  await rename(onDisk(root, path), temporary)
+  await rm(temporary, { recursive: true })
 }
 
 async function removeIfEmpty(folder: string | Buffer): Promise<void> {
@@ -81,6 +100,8 @@ async function write(root: RawPath, path: RawPath, { mode }: Version, content: B
   const temporary = onDisk(root, temporaryFor(path))
   if (mode === LINK) {
     await symlink(content, temporary)
+  } else if (mode === ARCHIVE) {
+    await unpack(content, temporary)
   } else {
     await writeFile(temporary, content, { flag: 'wx', mode: 0o600 })
     await chmod(temporary, mode & 0o7777)

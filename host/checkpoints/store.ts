@@ -10,6 +10,7 @@ import { between } from './between.ts'
 import { changesOver, editsOf, type FileChange, type Pair } from './compare.ts'
 import { createStore, git } from './git.ts'
 import { Heads } from './head.ts'
+import { withoutStranding } from './inner-repositories.ts'
 import { areWhole, type NeededPair, remainsOf } from './losses.ts'
 import { PackInspector, removeLeftovers } from './packs.ts'
 import { vanishedOver } from './only-copies.ts'
@@ -17,8 +18,9 @@ import { type RawPath, toRaw, toText } from './paths.ts'
 import { remember } from './remember.ts'
 import { repositoryAround } from './repository.ts'
 import { restore } from './restore.ts'
+import type { Stretch } from './reversal.ts'
 import { bytesIn, bytesOf, keepOnly, namesIn, packFolder, requireRoom } from './space.ts'
-import { describe, keepBothSides, type Stretch, type Survey, survey } from './survey.ts'
+import { describe, keepBothSides, type Survey, survey } from './survey.ts'
 import { type Bounds, Taker } from './take.ts'
 import { tooLargeOver } from './too-large.ts'
 import { type Checkpoint, FILES, notesOf, type Version, versionsIn } from './trees.ts'
@@ -217,10 +219,10 @@ export class Checkpoints {
         const found = await this.#survey(store, directory, pairs)
         if (describe(found).digest !== digest) throw new Refusal('files-changed')
         const ticked = new Set(paths)
-        const { chosen, left = [] } = Object.groupBy(found.reversals, ({ path, conflict }) =>
-          conflict !== 'blocked' && ticked.has(toText(path)) ? 'chosen' : 'left',
-        )
-        const pair = chosen && (await keepBothSides(store, rootOf(directory), chosen))
+        const asked = found.reversals.filter(({ path, conflict }) => conflict !== 'blocked' && ticked.has(toText(path)))
+        const chosen = new Set(withoutStranding(found.reversals, asked))
+        const left = found.reversals.filter(reversal => !chosen.has(reversal))
+        const pair = chosen.size > 0 ? await keepBothSides(store, rootOf(directory), [...chosen]) : undefined
         if (pair) this.#prepared.set(store, [pair.before, pair.after])
         return { pair, left: left.map(({ path }) => toText(path)) }
       },

@@ -1,41 +1,17 @@
 /** Works out what taking some work back would do to the files as they are now. It changes none of them. */
-import type { UndoFile } from '../contract.ts'
+import type { UndoFile, UnrestoredRepositories } from '../contract.ts'
 import { Refusal } from '../contract/refusal.ts'
 import { digestOf } from '../hash.ts'
 import { combined, type Edits, editsOf, type Pair } from './compare.ts'
+import { ARCHIVE } from './archive.ts'
 import { Folders } from './folders.ts'
+import { innerRepositories } from './inner-repositories.ts'
 import { type ComparedSpan, onlyCopies } from './only-copies.ts'
 import { foldersOf, onDisk, type RawPath, toText } from './paths.ts'
-import { UNKEEPABLE, versionAt } from './present.ts'
+import { contentNow, UNKEEPABLE, versionAt } from './present.ts'
+import type { Reversal, Stretch } from './reversal.ts'
 import { requireRoom } from './space.ts'
-import { contentAt } from './take.ts'
-import {
-  addition,
-  blobOf,
-  type Checkpoint,
-  isSameVersion,
-  type Version,
-  versionsIn,
-  writeTree,
-  writeVersions,
-} from './trees.ts'
-
-/** A version is absent where there is to be, or is, no file. */
-export interface Reversal {
-  path: RawPath
-  now?: Version
-  wanted?: Version
-  conflict: UndoFile['conflict']
-}
-
-/** The checkpoints around some work. `from` is when it began, in ms. */
-export interface Stretch extends Pair {
-  from?: number
-  /** The checkpoint after it failed, so `after` says nothing. */
-  unclosed?: boolean
-  /** If this is absent, the changes are the run's own. */
-  author?: 'run' | 'unsure' | 'later' | 'others'
-}
+import { addition, blobOf, type Checkpoint, isSameVersion, versionsIn, writeTree, writeVersions } from './trees.ts'
 
 export interface Survey {
   /** Sorted by path, without the files that are as they were already. */
@@ -44,6 +20,7 @@ export interface Survey {
   vanished: RawPath[]
   /** The files that only others changed. */
   byOthers: RawPath[]
+  repositories: Record<keyof UnrestoredRepositories, RawPath[]>
 }
 
 /** How a checkpoint's files differ now. Anybody may have changed them, so only the missing ones are free of doubt. */
@@ -81,7 +58,7 @@ export async function survey(
     const now = await versionAt(folders, path, maxBytes)
     if (isSameVersion(now, before)) continue
     let conflict: Reversal['conflict'] = null
-    if (now === UNKEEPABLE) conflict = 'blocked'
+    if (now === UNKEEPABLE || (now && before?.mode === ARCHIVE)) conflict = 'blocked'
     else if (now && suspects.has(path)) conflict = 'only-copy'
     else if (others.has(path)) conflict = 'both'
     else if (interleaved || !isSameVersion(now, after)) conflict = 'changed'
@@ -89,27 +66,33 @@ export async function survey(
     else if (unsure.has(path)) conflict = 'unsure'
     reversals.push({ path, now, wanted: before, conflict })
   }
+  const ofFiles = { reversals, byOthers: [...others], maxBytes }
+  const { removals, ...repositories } = await innerRepositories(store, folders, stretches, ofFiles)
+  reversals.push(...removals)
 
+  const deletedRepositories = new Set(removals.filter(({ conflict }) => !conflict).map(({ path }) => `${path}/`))
   const deleted = new Set(reversals.filter(({ wanted, conflict }) => !wanted && !conflict).map(({ path }) => path))
   const restored = new Set(reversals.filter(({ wanted }) => wanted).map(({ path }) => path))
   const staysFile = (path: RawPath): boolean =>
     restored.has(path) || (folders.entryAt(path)?.isDirectory() === false && !deleted.has(path))
   const staysFolder = (path: RawPath): boolean =>
-    folders.entryAt(path)?.isDirectory() === true && !folders.filesIn(path).every(file => deleted.has(file))
+    folders.entryAt(path)?.isDirectory() === true &&
+    !folders.filesIn(path, inner => deletedRepositories.has(inner)).every(file => deleted.has(file))
   for (const reversal of reversals) {
     const { path, wanted, conflict } = reversal
     if (!wanted || conflict === 'blocked') continue
     if (foldersOf(path).some(staysFile) || staysFolder(path)) reversal.conflict = 'blocked'
   }
   const byOthers = [...combined(editsBy('others')).keys()].filter(path => !work.has(path)).sort()
-  return { reversals: reversals.sort((a, b) => (a.path < b.path ? -1 : 1)), vanished, byOthers }
+  return { reversals: reversals.sort((a, b) => (a.path < b.path ? -1 : 1)), vanished, byOthers, repositories }
 }
 
 /** The digest covers each file's content, so that consent to overwrite one holds only for what the user could see. */
-export function describe({ reversals, vanished, byOthers }: Survey): {
+export function describe({ reversals, vanished, byOthers, repositories }: Survey): {
   files: UndoFile[]
   vanished: string[]
   byOthers: string[]
+  repositories: UnrestoredRepositories
   digest: string
 } {
   return {
@@ -120,16 +103,23 @@ export function describe({ reversals, vanished, byOthers }: Survey): {
     })),
     vanished: vanished.map(toText),
     byOthers: byOthers.map(toText),
+    repositories: {
+      staying: repositories.staying.map(toText),
+      withoutHistory: repositories.withoutHistory.map(toText),
+    },
     digest: digestOf(reversals),
   }
 }
 
 /** Stores these files as they are and as they are to be. Either way can then be gone, also after a crash. */
 export async function keepBothSides(store: string, root: RawPath, reversals: Reversal[]): Promise<Pair> {
-  async function* changedSince(): AsyncGenerator<string | Buffer> {
-    for (const { path, now, conflict } of reversals) {
-      if (!now || !conflict) continue
-      const content = await contentAt(onDisk(root, path), now.mode)
+  // No checkpoint has a repository's history, nor what somebody else has written since.
+  const unstored = reversals.flatMap(({ path, now, conflict }) =>
+    now && (conflict || now.mode === ARCHIVE) ? { path, now } : [],
+  )
+  async function* contents(): AsyncGenerator<string | Buffer> {
+    for (const { path, now } of unstored) {
+      const content = await contentNow(onDisk(root, path), now.mode)
       if (blobOf(content) !== now.blob) throw new Refusal('files-changed')
       await requireRoom(store, content.length)
       yield `${addition(now.blob, now.mode, 'inline')}data ${content.length}\n`
@@ -141,7 +131,6 @@ export async function keepBothSides(store: string, root: RawPath, reversals: Rev
       store,
       reversals.map(reversal => [reversal.path, reversal[side]]),
     )
-  // The store has the content of all the others.
-  if (reversals.some(({ conflict }) => conflict)) await writeTree(store, undefined, changedSince())
+  if (unstored.length > 0) await writeTree(store, undefined, contents())
   return { before: await sideOf('now'), after: await sideOf('wanted') }
 }

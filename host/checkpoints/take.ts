@@ -6,6 +6,7 @@ import { isDenied, isMissing } from './git.ts'
 import { Lister, type Listing } from './listing.ts'
 import { onDisk, type RawPath, toRaw } from './paths.ts'
 import { remember } from './remember.ts'
+import { statesOf } from './repository-state.ts'
 import { missingAmong } from './space.ts'
 import { sparseCommands, sparseListOf } from './sparse.ts'
 import { isTooFresh, isUnchanged, SLICE, type Stamp, stampOf } from './stamps.ts'
@@ -99,7 +100,7 @@ export class Taker {
     const { changed, removed, tooLarge } = await differences(root, listing, stamps, stale, bounds.fileBytes)
     const sparseList = sparseListOf(listing.sparse)
     const sparse = sparseList.length > 0 ? blobOf(sparseList) : undefined
-    const leftOut = { ...tooLargeNotes(tooLarge), sparse }
+    const leftOut = { ...tooLargeNotes(tooLarge), sparse, repositories: statesOf(root, listing.repositories) }
     const unkept = JSON.stringify([listing.unseen, listing.submodules, leftOut])
     if (this.#last?.unkept === unkept && changed.length + removed.length === 0) return this.#last.checkpoint
     await bounds.reserve(

@@ -25,10 +25,22 @@ export interface Notes {
   tooLargeStamps?: string[]
   /** The blob that lists what a sparse checkout keeps out of view. Absent if there is nothing. */
   sparse?: string
+  /** The folder of each repository inside, with a digest of its state. Absent if there are none. */
+  repositories?: [RawPath, string][]
 }
 
 export const LINK = 0o120000
 export const FILES = 'files/'
+
+/** Newer gits refuse a path that has `.git` in it, so the tree has this in its place. */
+const DOT_GIT = '/.git\x01great-plan'
+
+const inTree = (path: RawPath): RawPath => FILES + path.replace(/\/\.git$/, DOT_GIT)
+
+export function fromTree(stored: RawPath): RawPath {
+  const path = stored.slice(FILES.length)
+  return path.endsWith(DOT_GIT) ? `${path.slice(0, -DOT_GIT.length)}/.git` : path
+}
 
 export function gitMode(mode: number): number {
   if (mode === LINK) return LINK
@@ -43,9 +55,9 @@ export const isSameVersion = (a: Version | undefined, b: Version | undefined): b
   a?.blob === b?.blob && a?.mode === b?.mode
 
 /** The commands of git-fast-import(1). */
-export const removal = (path: RawPath): string => `D ${quoted(FILES + path)}\n`
+export const removal = (path: RawPath): string => `D ${quoted(inTree(path))}\n`
 export const addition = (path: RawPath, mode: number, blob: string): string =>
-  `M ${gitMode(mode).toString(8)} ${blob} ${quoted(FILES + path)}\n`
+  `M ${gitMode(mode).toString(8)} ${blob} ${quoted(inTree(path))}\n`
 
 /** `notes` is asked for once the `commands` are through. Without `done`, input that breaks off stores nothing. */
 export async function writeTree(
@@ -94,7 +106,7 @@ export async function versionsIn(store: string, checkpoint: Checkpoint): Promise
     fieldsOf(listed).map(line => {
       const tab = line.indexOf('\t')
       const [mode, , blob] = line.slice(0, tab).split(' ')
-      const path = line.slice(tab + 1 + FILES.length)
+      const path = fromTree(line.slice(tab + 1))
       return [path, { blob: blob!, mode: modes.get(path) ?? parseInt(mode!, 8) }]
     }),
   )

@@ -150,6 +150,14 @@ export interface PhaseFacts extends Omit<Progress, 'state' | 'reason' | 'failure
   pauseAfter: boolean
 }
 
+/** The repositories inside the project that an undo does not put back as they were. Each is a folder, with its `/`. */
+export interface UnrestoredRepositories {
+  /** These turned up during the work, and their `.git` stays. One that can be taken away is among the files instead. */
+  staying: string[]
+  /** The work deleted, moved or replaced these. Their files come back, and their history does not. */
+  withoutHistory: string[]
+}
+
 export interface UndoOffers {
   /** The phases are listed by position. */
   phases: {
@@ -163,7 +171,7 @@ export interface UndoOffers {
     undone: boolean
   }[]
   /** The last undo, for as long as it can be undone. `at` is in ms. */
-  reinstate: { position: number; at: number } | null
+  reinstate: { position: number; at: number; repositories?: UnrestoredRepositories } | null
   /** Each of these wrote files, and what it deleted or overwrote can be brought back. They are listed oldest first. */
   kept: { at: number; position: number; kind: 'undo' | 'reinstate' | 'bring-back' | 'restore-tests' }[]
   /** Why the last undo was not carried out. */

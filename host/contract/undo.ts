@@ -4,7 +4,7 @@ import type { Commit, Doubt } from './authors.ts'
 import type { Failure } from './errors.ts'
 import type { CheckpointGap } from './gaps.ts'
 import { index, name } from './requests.ts'
-import { runRef, undoConsent } from './runs.ts'
+import { runRef, undoConsent, type UnrestoredRepositories } from './runs.ts'
 
 export const undoRequests = {
   'run.undoPreview': v.object({ run: runRef, position: index }),
@@ -37,7 +37,7 @@ export interface UndoResults {
 }
 
 export interface UndoFile {
-  /** The path starts from the preview's `directory`. */
+  /** The path starts from the preview's `directory`. The whole `.git` of a repository counts as one file. */
   path: string
   action: 'restore' | 'delete'
   /** A file with a conflict is left alone unless `overwrite` names it. */
@@ -77,6 +77,8 @@ export interface UndoPreview {
   staged?: string[]
   /** Changes in these submodules cannot be taken back. */
   submodules: string[]
+  /** Absent if there are none. */
+  repositories?: UnrestoredRepositories
   /** The ignored files and folders that went during this work, and do not come back. Absent if there are none. */
   vanished?: string[]
   /** Why checkpoints miss some of this work, which may therefore stay. */
@@ -93,6 +95,8 @@ export interface UndoOutcome {
   deleted: number
   /** The files that were left alone. */
   left: string[]
+  /** As in the preview. */
+  repositories?: UnrestoredRepositories
 }
 
 export interface CheckpointSpace {

@@ -1,7 +1,15 @@
 /** Works out what an undo, the undoing of one, or bringing files back would do to the files. It writes none. */
 import { existsSync } from 'node:fs'
-import type { Stretch } from '../../checkpoints/survey.ts'
-import type { CheckpointGap, Commit, Failure, UndoConsent, UndoFile, UndoPreview } from '../../contract.ts'
+import type { Stretch } from '../../checkpoints/reversal.ts'
+import type {
+  CheckpointGap,
+  Commit,
+  Failure,
+  UndoConsent,
+  UndoFile,
+  UndoPreview,
+  UnrestoredRepositories,
+} from '../../contract.ts'
 import { orRefuse, Refusal, refuseIf } from '../../contract/refusal.ts'
 import { digestOf } from '../../hash.ts'
 import { requireDirectory } from '../../session/requirements.ts'
@@ -97,6 +105,16 @@ async function sharesOf({ run, pairs }: WorkToUndo): Promise<Share[]> {
 const previewsOf = ({ checkpoints }: Pick<FileServices, 'checkpoints'>, shares: Share[]) =>
   Promise.all(shares.map(({ directory, pairs }) => checkpoints.previewUndo(directory, pairs)))
 
+function repositoriesIn(
+  shares: Share[],
+  previews: Awaited<ReturnType<typeof previewsOf>>,
+): UndoPreview['repositories'] {
+  const all = (list: keyof UnrestoredRepositories): string[] =>
+    shares.flatMap(({ shown }, at) => previews[at]!.repositories[list].map(shown))
+  const [staying, withoutHistory] = [all('staying'), all('withoutHistory')]
+  return staying.length + withoutHistory.length > 0 ? { staying, withoutHistory } : undefined
+}
+
 /** Bringing files back writes only those that the user has named, and deletes none. */
 function isChosen({ bringsBack }: WorkToUndo['undo'], consent: UndoConsent): (file: UndoFile) => boolean {
   const [ticked, unticked] = [new Set(consent.overwrite), new Set(consent.keep)]
@@ -113,7 +131,7 @@ async function keepBothSides(
   { undo }: WorkToUndo,
   shares: Share[],
   consent: UndoConsent,
-): Promise<Pick<Undo, 'pairs' | 'left'>> {
+): Promise<Pick<Undo, 'pairs' | 'left' | 'repositories'>> {
   const previews = await previewsOf(services, shares)
   if (digestOf(previews.map(preview => preview.digest)) !== consent.digest) throw new Refusal('files-changed')
   const isTaken = isChosen(undo, consent)
@@ -126,7 +144,7 @@ async function keepBothSides(
     if (found.pair) prepared.push({ ...found.pair, directory, branch: await currentBranch(services, directory) })
     left = left.concat(found.left.map(shown))
   }
-  return { pairs: prepared, left: undo.bringsBack ? [] : left }
+  return { pairs: prepared, left: undo.bringsBack ? [] : left, repositories: repositoriesIn(shares, previews) }
 }
 
 /** Files that the user picks one by one can be brought back on any branch. */
@@ -192,6 +210,7 @@ export async function previewUndo(services: FileServices, asked: Run, target: Un
       stayWaiting: undo.reinstates ? positions.filter(position => !counting[position]) : [],
       files,
       submodules: unseen.submodules,
+      repositories: repositoriesIn(shares, previews),
       ...unlessEmpty({
         vanished: pathsOf('vanished'),
         byOthers: pathsOf('byOthers'),

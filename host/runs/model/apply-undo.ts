@@ -56,6 +56,6 @@ function written(
     endedAt: run.endedAt ?? (isReplaced ? undo.at : undefined),
     undos: reinstates ? undos.slice(0, -1) : [...undos, undo],
     undoing: undefined,
-    lastUndo: { outcome: { ...outcome, left: leftAlone } },
+    lastUndo: { outcome: { ...outcome, left: leftAlone, repositories: undo.repositories } },
   }
 }

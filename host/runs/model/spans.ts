@@ -85,6 +85,8 @@ export const storedUndo = v.object({
   pairs: v.array(pair),
   /** The undo leaves these files alone. */
   left: v.optional(v.array(v.string())),
+  /** The undo does not put these repositories back as they were. */
+  repositories: v.optional(v.object({ staying: v.array(v.string()), withoutHistory: v.array(v.string()) })),
   /** Damage to the checkpoints has taken some of its files. */
   damaged: v.optional(v.boolean()),
   /** This undo takes the last undo back. */

@@ -56,7 +56,7 @@ export function undoOffersOf(run: Run, later?: Run, damaged: boolean = false): U
   const last = isFree ? run.undos?.at(-1) : undefined
   return {
     phases,
-    reinstate: last ? { position: last.position, at: last.at } : null,
+    reinstate: last ? { position: last.position, at: last.at, repositories: last.repositories } : null,
     kept: keptUndos(run).map(undo => ({ at: undo.at, position: undo.position, kind: kindOf(undo) })),
     failure: run.lastUndo && 'failure' in run.lastUndo ? run.lastUndo.failure : null,
     notBroughtBack: run.attempts.flatMap(attempt => (isSetAside(attempt) ? [] : (attempt.leftAlone ?? []))),

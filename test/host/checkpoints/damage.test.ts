@@ -21,7 +21,7 @@ const flip = (file, at) => rewrite(file, content => content.with(at, content.at(
 /** Flips a byte in each copy of this object. */
 function damage(home, id) {
   const copies = packsIn(home, 'idx').flatMap(index => {
-    const listed = execFileSync('git', ['show-index'], { input: fs.readFileSync(index), cwd: home }).toString()
+    const listed = execFileSync('git', ['show-index'], { input: fs.readFileSync(index), cwd: storeIn(home) }).toString()
     const offset = new RegExp(`^(\\d+) ${id}`, 'm').exec(listed)?.[1]
     return offset ? [[index.replace(/idx$/, 'pack'), Number(offset) + 6]] : []
   })
@@ -78,6 +78,8 @@ test.each([
 
 test.each([true, false])('a lost file holds up no phase, with checkpoints on: %s', async checkpoints => {
   const world = await afterPhaseOne()
+  // No comparison is in memory then.
+  await world.restart()
   const { preferences } = world.host.services
   const settings = { ...preferences.settings(), checkpoints }
   preferences.settings = () => settings

@@ -4,6 +4,7 @@ import { Button } from '../../dsh/primitives.tsx'
 import { Notice } from '../controls/Notice.tsx'
 import { ProblemNotice } from '../controls/ProblemNotice.tsx'
 import { FileList } from './FileList.tsx'
+import { RepositoriesNotice } from './RepositoriesNotice.tsx'
 
 /** Says what was undone, for as long as that can be taken back, and where an undo fell short. */
 export function LastUndo({ run, onReinstate }: { run: Run; onReinstate(): void }) {
@@ -20,6 +21,7 @@ export function LastUndo({ run, onReinstate }: { run: Run; onReinstate(): void }
           <FileList title={t('undo.reinstate.notBroughtBack')} files={notBroughtBack.map(path => ({ path }))} />
         </Notice>
       )}
+      {last?.repositories && <RepositoriesNotice repositories={last.repositories} />}
       {last && (
         <Notice
           actions={

@@ -9,6 +9,7 @@ import { Doubts } from './Doubts.tsx'
 import { FileList } from './FileList.tsx'
 import { FilePicker, type Picking } from './FilePicker.tsx'
 import { NoCheckpoints } from './NoCheckpoints.tsx'
+import { RepositoriesNotice } from './RepositoriesNotice.tsx'
 import { StaysInGit } from './StaysInGit.tsx'
 
 interface Props extends Picking {
@@ -44,6 +45,7 @@ export function UndoFiles({ preview, ...picking }: Props) {
         </Notice>
       )}
       <StaysInGit commits={preview.commits} staged={preview.staged} />
+      {preview.repositories && <RepositoriesNotice repositories={preview.repositories} />}
       <div className={css.lists}>
         <p className={shared.caption}>{t(files.length > 0 ? 'undo.directory' : 'undo.noFiles', { directory })}</p>
         {vanished && (
