@@ -21,6 +21,8 @@ export interface Pair {
   after: Checkpoint
 }
 
+export const sidesOf = (pairs: readonly Pair[]): Checkpoint[] => pairs.flatMap(({ before, after }) => [before, after])
+
 /** What some stretches of work did to one file. A side is absent where there was no file. */
 export interface Edit {
   before?: Version

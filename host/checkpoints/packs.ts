@@ -8,7 +8,7 @@ import { createReadStream, lstatSync } from 'node:fs'
 import { open, readFile, rename, rm, stat, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { crc32 } from 'node:zlib'
-import { git, isMissing } from './git.ts'
+import { createStore, git, isMissing } from './git.ts'
 import { namesIn, packFolder, requireRoom } from './space.ts'
 
 /** A pack and its indexes each end in the SHA-1 of the rest. See gitformat-pack(5). */
@@ -120,6 +120,8 @@ export class PackInspector {
       if (isPaired && (known.get(name) === stamp || (await isIntact(join(folder, name))))) intact.set(name, stamp)
       else damaged.add(pack)
     }
+    // Mending runs git, which needs the store's own files whole.
+    if (damaged.size > 0) await createStore(store)
     for (const pack of damaged) await mend(store, pack)
     this.#intact.set(store, new Map([...intact].filter(([name]) => !damaged.has(withoutExtension(name)))))
     return damaged.size > 0 || [...known.keys()].some(name => !names.has(name))

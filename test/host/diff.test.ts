@@ -48,7 +48,7 @@ beforeAll(async () => {
   renameSync(at('old.txt'), at('new.txt'))
   chmodSync(at('run.sh'), 0o755)
   symlinkSync('run.sh', at('link'))
-  const changes = await checkpoints.compare(directory, [{ before, after: await checkpoints.take(directory) }])
+  const changes = await checkpoints.reader.compare(directory, [{ before, after: await checkpoints.take(directory) }])
   diff = (path, whole = false) =>
     diffOf(
       checkpoints,

@@ -48,7 +48,7 @@ export async function unseenIn(
   const base = baseOf(run)
   const all = await Promise.all(
     byCheckout(run, pairs).map(async ([directory, own]) => {
-      const { paths, submodules, gap } = await checkpoints.unseen(directory, own)
+      const { paths, submodules, gap } = await checkpoints.reader.unseen(directory, own)
       const shown = (path: string): string => seenFrom(base, directory, path)
       return { paths: paths.map(shown), submodules: submodules.map(shown), gap }
     }),

@@ -66,7 +66,7 @@ export async function divideByAuthor(
   let { before } = span
   for (const [authorship, paths] of named) {
     if (before === after || paths.length === 0 || authorOf(authorship) === authorOf(rest)) continue
-    const middle = await checkpoints.between(directory, { before, after }, paths)
+    const middle = await checkpoints.reader.between(directory, { before, after }, paths)
     const unmoved = { headAfter: headBefore, commits: undefined }
     spans.push({ ...span, ...unmoved, doubt: undefined, ...authorship, before, after: middle })
     before = middle

@@ -31,7 +31,7 @@ async function inEachCheckout<T>(
 
 function changesIn({ checkpoints }: Needs, run: Run, spans: Span[]): Promise<KeptChange[]> {
   return inEachCheckout(run, spans, async (directory, own, shown) =>
-    (await checkpoints.compare(directory, own)).map(change => ({
+    (await checkpoints.reader.compare(directory, own)).map(change => ({
       ...change,
       directory,
       path: shown(change.path),
@@ -42,7 +42,7 @@ function changesIn({ checkpoints }: Needs, run: Run, spans: Span[]): Promise<Kep
 
 async function pathsIn({ checkpoints }: Needs, run: Run, spans: Span[]): Promise<Set<string>> {
   const paths = await inEachCheckout(run, spans, async (directory, own, shown) =>
-    (await Promise.all(own.map(span => checkpoints.edited(directory, span)))).flat().map(shown),
+    (await Promise.all(own.map(span => checkpoints.reader.edited(directory, span)))).flat().map(shown),
   )
   return new Set(paths)
 }
@@ -98,7 +98,7 @@ export async function asidesIn(services: Needs, run: Run, spans: Span[], work: K
     changesIn(services, run, othersDuring(spans)),
     changesIn(services, run, spansBy('later', spans)),
     inEachCheckout(run, own, async (directory, there, shown) =>
-      (await services.checkpoints.vanished(directory, there)).map(shown),
+      (await services.checkpoints.reader.vanished(directory, there)).map(shown),
     ),
   ])
   const worked = new Set(work.map(({ path }) => path))

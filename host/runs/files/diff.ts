@@ -50,8 +50,8 @@ export async function diffOf(
 
   const text =
     before && after
-      ? await checkpoints.patch(directory, before, after)
-      : (await checkpoints.read(directory, (before ?? after)!, LIMITS.diffBytes)).content
+      ? await checkpoints.reader.patch(directory, before, after)
+      : (await checkpoints.reader.read(directory, (before ?? after)!, LIMITS.diffBytes)).content
   if (!text || text.length > LIMITS.diffBytes) return { ...about, withheld: 'too-large' }
   const isLarge = added + deleted > LIMITS.diffLinesAtOnce || text.length > LIMITS.diffBytesAtOnce
   if (isLarge && !whole) return { ...about, withheld: 'large' }

@@ -1,5 +1,5 @@
 /** Tells the runs what a damaged store has lost, and picks the runs that give way when the stores are full. */
-import type { Keeper } from '../../checkpoints/store.ts'
+import type { Keeper } from '../../checkpoints/keeper.ts'
 import { afterDropping, isDroppable } from '../model/apply-losses.ts'
 import { checkoutOf } from '../model/checkouts.ts'
 import type { Replacement } from '../model/events.ts'

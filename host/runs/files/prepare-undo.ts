@@ -103,7 +103,7 @@ async function sharesOf({ run, pairs }: WorkToUndo): Promise<Share[]> {
 }
 
 const previewsOf = ({ checkpoints }: Pick<FileServices, 'checkpoints'>, shares: Share[]) =>
-  Promise.all(shares.map(({ directory, pairs }) => checkpoints.previewUndo(directory, pairs)))
+  Promise.all(shares.map(({ directory, pairs }) => checkpoints.undoer.preview(directory, pairs)))
 
 function repositoriesIn(
   shares: Share[],
@@ -140,7 +140,7 @@ async function keepBothSides(
   for (const [index, { directory, pairs, shown }] of shares.entries()) {
     const { files, digest } = previews[index]!
     const chosen = files.filter(file => isTaken({ ...file, path: shown(file.path) })).map(({ path }) => path)
-    const found = await services.checkpoints.prepareUndo(directory, pairs, digest, chosen)
+    const found = await services.checkpoints.undoer.prepare(directory, pairs, digest, chosen)
     if (found.pair) prepared.push({ ...found.pair, directory, branch: await currentBranch(services, directory) })
     left = left.concat(found.left.map(shown))
   }

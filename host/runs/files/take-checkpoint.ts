@@ -69,7 +69,7 @@ function whileResting(run: Run, attempt: Attempt, directory: string): OpenSpan |
 
 async function withEditsMarked({ checkpoints }: FileServices, directory: string, span: Span): Promise<Span> {
   if (authorOf(span) === 'others' || span.before === span.after) return span
-  return { ...span, hasEdits: (await checkpoints.edited(directory, span)).length > 0 || undefined }
+  return { ...span, hasEdits: (await checkpoints.reader.edited(directory, span)).length > 0 || undefined }
 }
 
 async function lookAround(

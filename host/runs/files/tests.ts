@@ -42,14 +42,14 @@ async function workOfPhase(services: FileServices, run: Run, attempt: Attempt): 
   if (!last) return undefined
   const directory = checkoutOf(run, last)
   const spans = all.filter(span => checkoutOf(run, span) === directory)
-  const work = { directory, spans, changes: await checkpoints.compare(directory, spans) }
+  const work = { directory, spans, changes: await checkpoints.reader.compare(directory, spans) }
 
   const failedAt = attempts.map(({ tests }) => tests?.failedAt).find(one => one?.directory === directory)
   const later = spans.filter(({ to }) => failedAt && to > failedAt.at)
   if (!failedAt || later.length === 0) return work
-  const own = new Set((await Promise.all(later.map(span => checkpoints.edited(directory, span)))).flat())
+  const own = new Set((await Promise.all(later.map(span => checkpoints.reader.edited(directory, span)))).flat())
   const pair = { before: failedAt.checkpoint, after: later.at(-1)!.after }
-  const changes = (await checkpoints.compare(directory, [pair])).filter(({ path }) => own.has(path))
+  const changes = (await checkpoints.reader.compare(directory, [pair])).filter(({ path }) => own.has(path))
   return { ...work, sinceFailure: { pair, changes } }
 }
 
@@ -64,9 +64,9 @@ function readable({ checkpoints }: FileServices, work: PhaseWork, changes: FileC
     for (const change of changes) changed.set((side === 'before' && change.oldPath) || change.path, change[side])
     return async asked => {
       const path = posix.join(folder, asked)
-      if (!changed.has(path)) unchanged ??= checkpoints.filesIn(directory, spans.at(-1)!.after)
+      if (!changed.has(path)) unchanged ??= checkpoints.reader.filesIn(directory, spans.at(-1)!.after)
       const version = changed.has(path) ? changed.get(path) : (await unchanged!).get(path)
-      const content = version && (await checkpoints.read(directory, version, LIMITS.testFileBytes)).content
+      const content = version && (await checkpoints.reader.read(directory, version, LIMITS.testFileBytes)).content
       return content && isUtf8(content) ? content.toString() : undefined
     }
   }
@@ -145,8 +145,8 @@ export async function prepareRestoringTests(services: FileServices, run: Run, at
   const pairs: PlacedPair[] = []
   for (const [stretches, paths] of groups.filter(([, own]) => own.length > 0)) {
     const { pair } = await orRefuse('undo-failed', async () => {
-      const { digest } = await checkpoints.previewUndo(directory, stretches)
-      return checkpoints.prepareUndo(directory, stretches, digest, paths)
+      const { digest } = await checkpoints.undoer.preview(directory, stretches)
+      return checkpoints.undoer.prepare(directory, stretches, digest, paths)
     })
     if (pair) pairs.push({ ...pair, directory, branch: await currentBranch(services, directory) })
   }

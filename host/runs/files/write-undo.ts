@@ -47,7 +47,7 @@ async function restoreAll(checkpoints: Checkpoints, run: Run, pairs: PlacedPair[
   const outcome: UndoOutcome = { restored: 0, deleted: 0, left: [] }
   for (const pair of pairs) {
     const directory = checkoutOf(run, pair)
-    const { restored, deleted, left } = await checkpoints.restore(directory, pair)
+    const { restored, deleted, left } = await checkpoints.undoer.restore(directory, pair)
     outcome.restored += restored
     outcome.deleted += deleted
     outcome.left = outcome.left.concat(left.map(path => seenFrom(baseOf(run), directory, path)))

@@ -139,6 +139,6 @@ test('an index that gives one file the place of another puts no wrong bytes in t
       return content
     })
   }
-  await checkpoints.restore(directory, pair)
+  await checkpoints.undoer.restore(directory, pair)
   expect(['a', 'b'].map(path => fs.readFileSync(at(path), 'utf8'))).toEqual(['A', 'B'])
 })

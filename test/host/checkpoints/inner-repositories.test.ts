@@ -92,7 +92,7 @@ test.each([
     { ...(await around(() => shell(`cd 库 && ${COMMIT}`))), author },
     await around(() => shell('git -C 库 branch work')),
   ]
-  const { files } = await checkpoints.previewUndo(directory, stretches)
+  const { files } = await checkpoints.undoer.preview(directory, stretches)
   expect(files).toContainEqual({ path: '库/.git', action: 'delete', conflict })
 })
 
@@ -150,7 +150,7 @@ test('undoing an undo never writes over a repository that has taken the place', 
 test('a repository that is too large to keep stays, and is named', async () => {
   const { around, shell, checkpoints, directory, undo, has } = besideOrigin({ checkpointFileBytes: 100 })
   const pair = await around(() => shell(CLONE))
-  expect((await checkpoints.previewUndo(directory, [pair])).repositories.staying).toEqual(['库/'])
+  expect((await checkpoints.undoer.preview(directory, [pair])).repositories.staying).toEqual(['库/'])
   await undo([pair])
   expect(has('库/.git/HEAD')).toBe(true)
 })
@@ -160,12 +160,12 @@ test('an undo that was cut off while it removed or rebuilt a repository is finis
   const { pair } = await prepare([await around(() => shell(CLONE))])
   const clone = entriesOf('库')
   shell('rm -r 库/one 库/deep/two; mv 库/.git 库/.great-plan-undo; rm -rf 库/.great-plan-undo/objects')
-  expect(await checkpoints.restore(directory, pair)).toMatchObject({ left: [] })
+  expect(await checkpoints.undoer.restore(directory, pair)).toMatchObject({ left: [] })
   expect(has('库')).toBe(false)
 
   write({ '库/.great-plan-undo/HEAD': 'Half' })
   const reversed = { before: pair.after, after: pair.before }
   for (const _ of ['cut off after its last file', 'repeated'])
-    expect(await checkpoints.restore(directory, reversed)).toMatchObject({ left: [] })
+    expect(await checkpoints.undoer.restore(directory, reversed)).toMatchObject({ left: [] })
   expect(entriesOf('库')).toEqual(clone)
 })

@@ -33,7 +33,7 @@ test.each([
   where.write({ big: 'too large' })
   fs.utimesSync(where.at('big'), 1, 1)
   const pairs = [await where.around(() => work(where)), await where.around(() => where.write({ a: '1' }))]
-  const gapOver = async some => (await where.checkpoints.unseen(where.directory, some)).gap
+  const gapOver = async some => (await where.checkpoints.reader.unseen(where.directory, some)).gap
   expect(await gapOver(pairs)).toEqual(named && { reason: 'file-too-large', detail: named, limit: 5 })
   expect(await gapOver(pairs.slice(1))).toBeUndefined()
 })

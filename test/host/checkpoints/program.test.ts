@@ -40,9 +40,9 @@ test("a git that finds the user's home by itself, as on Windows, gets none of th
   const { scratch, directory, checkpoints, write, around } = project({ a: '1\n' })
   writeFiles(scratch, { '.config/git/attributes': '* binary\n', '.gitconfig': '[diff]\nexternal = false\n' })
   wrapGit(scratch, `export HOME="\${HOME:-${scratch}}"`)
-  const [change] = await checkpoints.compare(directory, [await around(() => write({ a: '2\n' }))])
+  const [change] = await checkpoints.reader.compare(directory, [await around(() => write({ a: '2\n' }))])
   expect(change.binary).toBe(false)
-  expect(`${await checkpoints.patch(directory, change.before, change.after)}`).toContain('+2')
+  expect(`${await checkpoints.reader.patch(directory, change.before, change.after)}`).toContain('+2')
 })
 
 test.each([

@@ -17,9 +17,9 @@ export function project(files = {}, limits = {}) {
   const checkpoints = new Checkpoints(home, { ...LIMITS, ...limits })
 
   const prepare = async (pairs, overwrite = []) => {
-    const { digest, files } = await checkpoints.previewUndo(directory, pairs)
+    const { digest, files } = await checkpoints.undoer.preview(directory, pairs)
     const free = files.filter(({ conflict }) => !conflict).map(({ path }) => path)
-    return checkpoints.prepareUndo(directory, pairs, digest, [...free, ...overwrite])
+    return checkpoints.undoer.prepare(directory, pairs, digest, [...free, ...overwrite])
   }
   return {
     scratch,
@@ -36,10 +36,10 @@ export function project(files = {}, limits = {}) {
       return { before, after: await checkpoints.take(directory, before) }
     },
     changed: async (...pairs) =>
-      (await checkpoints.compare(directory, pairs)).map(({ status, path }) => `${status} ${path}`),
+      (await checkpoints.reader.compare(directory, pairs)).map(({ status, path }) => `${status} ${path}`),
     async undo(pairs, overwrite = []) {
       const { pair, left } = await prepare(pairs, overwrite)
-      if (pair) await checkpoints.restore(directory, pair)
+      if (pair) await checkpoints.undoer.restore(directory, pair)
       return { pair, left }
     },
   }

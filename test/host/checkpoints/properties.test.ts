@@ -96,7 +96,7 @@ test('an undo from any phase restores every byte, and so does undoing it', async
       }
       const atEnd = treeOf(directory)
       const undone = pairs.slice(from % phases.length)
-      for (const { status } of await checkpoints.compare(directory, undone)) seen.add(status)
+      for (const { status } of await checkpoints.reader.compare(directory, undone)) seen.add(status)
 
       const { pair, left } = await undo(undone)
       expect(left).toEqual([])

@@ -83,7 +83,7 @@ test('a repository inside is kept, and a submodule is named instead', async () =
   git(directory, 'submodule', 'add', './module', 'module')
   const pair = await around(() => write({ 'inner/a': '2', 'module/a': '2' }))
   expect(await changed(pair)).toEqual(['modified inner/a'])
-  expect((await checkpoints.unseen(directory, [pair])).submodules).toEqual(['module/'])
+  expect((await checkpoints.reader.unseen(directory, [pair])).submodules).toEqual(['module/'])
 })
 
 test('a folder of a repository, or of its linked worktree, is kept alone and by the rules above it', async () => {
@@ -93,7 +93,7 @@ test('a folder of a repository, or of its linked worktree, is kept alone and by 
     const folder = join(top, '子 [1]')
     const before = await checkpoints.take(folder)
     writeFiles(top, { '子 [1]/a': '2', '子 [1]/a.log': '2', 'b': '2' })
-    const changes = await checkpoints.compare(folder, [{ before, after: await checkpoints.take(folder) }])
+    const changes = await checkpoints.reader.compare(folder, [{ before, after: await checkpoints.take(folder) }])
     expect(changes).toMatchObject([{ path: 'a', added: 1, deleted: 1 }])
   }
 })
@@ -106,13 +106,17 @@ test("DSH's home is left out of a project that holds it", async () => {
   expect(await checkpoints.take(directory)).toBe(before)
 })
 
-test('outside a repository, without git, and with its store deleted, it says so', async () => {
+test('outside a repository, without git, and with its store cleared or deleted, it says so', async () => {
   const { home, directory, checkpoints, write, around, changed } = project()
   await expect(checkpoints.take(home)).rejects.toMatchObject(gap('not-a-repository'))
   const pair = await around(() => write({ a: '1' }))
-  fs.rmSync(join(home, 'great-plan'), { recursive: true })
+  await checkpoints.clear()
   await expect(changed(pair)).rejects.toMatchObject(gap('cleared'))
+  const later = await around(() => write({ a: '2' }))
+  fs.rmSync(join(home, 'great-plan'), { recursive: true })
+  await expect(changed(later)).rejects.toMatchObject(gap('damaged'))
   setEnv('PATH', home)
+  write({ a: '3' })
   await expect(checkpoints.take(directory)).rejects.toMatchObject(gap('no-git'))
 })
 
@@ -138,7 +142,7 @@ test('pruning frees what is not needed, and keeps the rest usable', async () => 
   const prepared = await prepare([pair])
   await checkpoints.prune(directory, () => [pair.before, pair.after])
   expect(await checkpoints.bytesUsed()).toBeLessThan(10_000)
-  await checkpoints.restore(directory, prepared.pair)
+  await checkpoints.undoer.restore(directory, prepared.pair)
   expect(treeOf(directory)).toEqual(tree)
 
   const restarted = new Checkpoints(home)

@@ -12,7 +12,7 @@ test('a file that has changed since is left alone, or overwritten by consent and
   const pair = await around(() => write({ a: '2', b: '2', c: '2', new: 'made' }))
   write({ b: 'mine', c: 'mine too', new: 'mine as well', other: 'mine' })
   const tree = treeOf(directory)
-  expect((await checkpoints.previewUndo(directory, [pair])).files).toEqual([
+  expect((await checkpoints.undoer.preview(directory, [pair])).files).toEqual([
     { path: 'a', action: 'restore', conflict: null },
     { path: 'b', action: 'restore', conflict: 'changed' },
     { path: 'c', action: 'restore', conflict: 'changed' },
@@ -40,9 +40,9 @@ test('consent holds only for the files as they were shown', async () => {
   const { directory, checkpoints, write, around } = project({ a: '1' })
   const pair = await around(() => write({ a: '2' }))
   write({ a: 'mine' })
-  const { digest } = await checkpoints.previewUndo(directory, [pair])
+  const { digest } = await checkpoints.undoer.preview(directory, [pair])
   write({ a: 'more' })
-  await expect(checkpoints.prepareUndo(directory, [pair], digest, ['a'])).rejects.toMatchObject({
+  await expect(checkpoints.undoer.prepare(directory, [pair], digest, ['a'])).rejects.toMatchObject({
     failure: { code: 'files-changed' },
   })
 })
@@ -54,7 +54,7 @@ test('nothing is written through a link, nor over a folder that holds something 
   fs.symlinkSync(join(scratch, 'outside'), at('src'))
   write({ 'file/mine': '1' })
   const tree = treeOf(directory)
-  const { files } = await checkpoints.previewUndo(directory, [pair])
+  const { files } = await checkpoints.undoer.preview(directory, [pair])
   expect(files.map(({ conflict }) => conflict)).toEqual(['blocked', 'blocked'])
   expect((await undo([pair], ['src/a', 'file'])).left).toEqual(['file', 'src/a'])
   expect(treeOf(directory)).toEqual(tree)
@@ -65,7 +65,7 @@ test('an undo that was cut off is finished, around what the user wrote meanwhile
   const { directory, checkpoints, write, at, around, prepare } = project({ a: '1', b: '1', c: '1' })
   const { pair } = await prepare([await around(() => write({ 'a': '2', 'b': '2', 'c': '2', 'new/d': '2' }))])
   write({ 'a': '1', '.great-plan-undo': 'half', 'c': 'mine' })
-  expect(await checkpoints.restore(directory, pair)).toEqual({ restored: 2, deleted: 1, left: ['c'] })
+  expect(await checkpoints.undoer.restore(directory, pair)).toEqual({ restored: 2, deleted: 1, left: ['c'] })
   expect(fs.readdirSync(directory)).toEqual(['.git', 'a', 'b', 'c'])
   expect(['a', 'b', 'c'].map(at).map(read)).toEqual(['1', '1', 'mine'])
 })

@@ -29,23 +29,9 @@ const AREAS = [
   undoHandlers,
   plansHandlers,
 ]
-const CHECKPOINT_CALLS = [
-  'take',
-  'compare',
-  'edited',
-  'fingerprint',
-  'filesIn',
-  'read',
-  'between',
-  'vanished',
-  'unseen',
-  'previewUndo',
-  'prepareUndo',
-  'restore',
-  'isCrowded',
-  'prune',
-  'inspect',
-]
+const CHECKPOINT_CALLS = ['take', 'fingerprint', 'isCrowded', 'prune', 'inspect']
+const READER_CALLS = ['compare', 'edited', 'between', 'read', 'patch', 'vanished', 'unseen', 'filesIn']
+const UNDOER_CALLS = ['preview', 'prepare', 'restore']
 const HEAD_CALLS = ['headOf', 'commitsSince']
 
 const isPlanner = (sessionId: string) => sessionId.startsWith('source')
@@ -271,6 +257,8 @@ export class World {
     const { checkpoints, watches } = host.services
     const calls = [
       ...CHECKPOINT_CALLS.map(name => [checkpoints, name]),
+      ...READER_CALLS.map(name => [checkpoints.reader, name]),
+      ...UNDOER_CALLS.map(name => [checkpoints.undoer, name]),
       [host.services.checks, 'run'],
       ...HEAD_CALLS.map(name => [checkpoints.heads, name]),
     ]
