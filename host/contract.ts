@@ -41,6 +41,7 @@ export type * from './contract/status.ts'
 export type * from './contract/undo.ts'
 export * from './contract/usage.ts'
 export type * from './contract/verdict.ts'
+export type * from './contract/activity.ts'
 export type * from './contract/weakening.ts'
 
 /** The endpoints are served at `/api/great-plan/<endpoint>`. */

@@ -2,6 +2,8 @@
 import { readLog } from '../checks/logs.ts'
 import type { CheckResults } from '../contract.ts'
 import { runKey } from '../runs/engine/store.ts'
+import { answerExecutor } from '../runs/steering/answer.ts'
+import { resume } from '../runs/steering/controls.ts'
 import type { SteeringServices } from '../runs/steering/steer.ts'
 import { checkAgain, checkOffer, continuePhase, startCheck, stopCheck } from '../runs/steering/phase.ts'
 import { acceptTests, restoreTests } from '../runs/steering/tests.ts'
@@ -17,5 +19,7 @@ export function checkHandlers(services: SteeringServices): Handlers<keyof CheckR
     'run.acceptTests': ({ run, position }) => acceptTests(services, run, position).then(() => null),
     'run.checkLog': async ({ run, id }) => ({ text: await readLog(services.dsh, runKey(run), id) }),
     'run.continue': ({ run, position }) => continuePhase(services, run, position).then(() => null),
+    'run.resume': ({ run }) => resume(services, run).then(() => null),
+    'run.answer': request => answerExecutor(services, request).then(() => null),
   }
 }

@@ -1,5 +1,6 @@
 /** A phase's check, and sending a waiting executor on. */
 import * as v from 'valibot'
+import { answer } from './activity.ts'
 import type { CheckProposal } from './check-proposal.ts'
 import { index } from './requests.ts'
 import { runRef } from './runs.ts'
@@ -15,6 +16,8 @@ export const checkRequests = {
   'run.acceptTests': v.object(ofPhase),
   'run.checkLog': v.object({ run: runRef, id: v.pipe(v.string(), v.regex(/^\d{1,16}-[\da-f]{8}$/)) }),
   'run.continue': v.object(ofPhase),
+  'run.resume': v.object({ run: runRef }),
+  'run.answer': v.object({ ...ofPhase, callId: v.string(), answers: v.array(answer) }),
 }
 
 export interface CheckResults {
@@ -33,4 +36,8 @@ export interface CheckResults {
   'run.checkLog': { text: string }
   /** Sends the executor of `can.continue` on, in its own session. */
   'run.continue': null
+  /** Gets a run with `canResume` going again as it was before the restart. */
+  'run.resume': null
+  /** Answers each of the questions that the phase's status has as `asked`. */
+  'run.answer': null
 }

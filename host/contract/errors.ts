@@ -99,6 +99,13 @@ export const ERROR_CODES = [
   'check-log-too-large',
   /** The executor's session began no turn. */
   'continue-failed',
+  /** The run has used more tokens than its `limit`, so nothing was started. */
+  'past-token-limit',
+  /** The question has been answered elsewhere, or its turn is over. */
+  'question-gone',
+  /** DSH asked before the plugin was loaded, so only the chat can answer. */
+  'question-out-of-reach',
+  'answer-too-long',
   'question-too-long',
   'run-not-found',
   /** The run has moved on, as in another tab. Nothing was done. */

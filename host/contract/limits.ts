@@ -50,6 +50,10 @@ export const LIMITS = {
   checkMinutes: 240,
   /** How long an automatic run keeps trying a provider that fails. */
   outageMinutes: 60,
+  /** How many more tries a request gets whose reply was malformed. */
+  malformedRetries: 2,
+  /** An automatic run stops an agent that has made one call this often in a row. DSH's last reminder follows the eighth. */
+  repeatedCalls: 9,
   /** The notes of one `finish_phase` call. */
   reportChars: 8000,
   /** All that an executor is told of the work before it. Notes that do not fit are named instead. */

@@ -1,5 +1,6 @@
 /** Following a run, and steering one that goes phase by phase. */
 import * as v from 'valibot'
+import type { Doing } from './activity.ts'
 import type { LeftOff } from './check-proposal.ts'
 import type { CheckResult } from './check-result.ts'
 import type { PlanDifference, PlanEdit } from './edits.ts'
@@ -144,6 +145,8 @@ export interface PhaseFacts extends Omit<Progress, 'state' | 'reason' | 'failure
   refusals: number
   /** Its check passed, and the files have changed since. During a run, only the last phase that started says so. */
   changedSinceCheck: boolean
+  /** Only a phase that is `working` has this. */
+  doing: Doing | null
   /** The phase changed these existing tests, or files of its check. The paths are those of its `ChangedFile`s. */
   tests: TestChange[]
   /** Even an automatic run waits after this phase. */

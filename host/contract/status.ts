@@ -1,4 +1,5 @@
 /** Where a run and each of its phases stand, and why. The host decides these, and the browser only words them. */
+import type { Asked } from './activity.ts'
 import type { Failure } from './errors.ts'
 import type { Verdict } from './verdict.ts'
 
@@ -6,11 +7,11 @@ import type { Verdict } from './verdict.ts'
 export type Stop =
   /** The provider is out, and the executor is sent on by itself at `retryAt`, in ms. */
   | { state: 'retrying'; reason: 'outage'; failure: Failure; retryAt: number }
+  /** The turn is held by a question, a permission request or a review. */
+  | { state: 'needs-you'; reason: 'asking'; asked: Asked | null }
   | {
       state: 'needs-you'
       reason:
-        /** The turn is held by a question, a permission request or a review. */
-        | 'asking'
         /** The turn was stopped. */
         | 'stopped'
         /** The turn ended without `finish_phase`. */
@@ -25,8 +26,10 @@ export type Stop =
         | 'unchecked'
         /** The work has ended, and may have weakened its check. `Phase.tests` has the files. */
         | 'tests-changed'
-        /** The run would get the phase going by itself, but is past its token limit. */
+        /** The run is past its token limit, so the executor makes no more requests. */
         | 'token-limit'
+        /** The executor was stopped for making the same call over and over. */
+        | 'repeating'
         /** The session is archived, and runs no turn. */
         | 'archived'
     }
@@ -160,6 +163,8 @@ export type RunSummary = RunStatus & {
   phased: boolean
   /** Nothing more will happen until the user acts. */
   needsUser: boolean
+  /** A restart has stopped the run, and `run.resume` gets it going again. */
+  canResume: boolean
   trouble: Trouble | null
   /** Only a run that is `done` has one. */
   verdict: Verdict | null

@@ -18,7 +18,7 @@ export interface ModelTokens extends Tokens {
 
 export interface Usage {
   models: ModelTokens[]
-  /** Requests for which the provider reported nothing, as when one is stopped or fails. */
+  /** Requests for which the provider reported nothing, as when one is stopped, fails or breaks off. */
   unreported: number
 }
 
@@ -31,7 +31,7 @@ export interface AttemptUsage extends Usage {
 export interface RunUsage {
   /** In the order in which they started. */
   attempts: AttemptUsage[]
-  /** Once the total is above it, nothing more happens by itself. */
+  /** Once the total is above it, no executor or subagent makes another request. */
   limit: number | null
 }
 

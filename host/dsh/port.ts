@@ -3,13 +3,13 @@ import type { Catalog, Failure, Feature, ModelChoice, Permission, Preset, Unavai
 import type { ContextSize } from './port/context.ts'
 import type { Files } from './port/files.ts'
 import type { Histories, Neighbours, SessionHistory } from './port/history.ts'
-import type { Entry, Image, PlanEntry, UserMessage } from './port/log.ts'
+import type { Entry, Halt, Image, PlanEntry, UserMessage } from './port/log.ts'
 import type { ShellOrder, ShellResult } from './port/shell.ts'
 import type { ActionListener, SessionWork } from './port/work.ts'
 
 export type * from './port/context.ts'
 export type * from './port/history.ts'
-export type * from './port/log.ts'
+export * from './port/log.ts'
 export type * from './port/shell.ts'
 export type * from './port/work.ts'
 
@@ -74,6 +74,8 @@ export interface Session extends SessionHistory, SessionWork {
   review(): Promise<Review | undefined>
   /** Asks the turn to stop. Queued messages stay queued and do not run. */
   stop(): void
+  /** Stops the turn likewise, and has the log say that it was Great Plan's doing, and why. */
+  halt(halt: Halt): void
 
   /** The user's messages that the model has not seen yet, in the order they would run. */
   queued(): UserMessage[]
@@ -205,8 +207,8 @@ export interface Dsh extends Histories, Neighbours {
   /** For the top-level sessions that `isFor` picks, now and as each turn starts, and not for their subagents. */
   addSessionTool(tool: Tool, isFor: (session: Session) => boolean): void
   /**
-   * Calls `listener` when a top-level session or its subagents start or stop, when it asks, edits, hears from the user
-   * or changes its to-dos, and when DSH sums up a turn's changes. It is called once for each session that is live now.
+   * Calls `listener` when a top-level session or its subagents start or stop, when it asks, calls a tool, hears from
+   * the user or changes its to-dos, and when DSH sums up a turn's changes. It is called once for each session that is live now.
    */
   onProgress(listener: (session: Session) => void): void
   /** Calls `listener` with the top-level session as each request of a subagent, at any depth, begins and is answered. */
@@ -225,6 +227,13 @@ export interface Dsh extends Histories, Neighbours {
    * nothing that it was told until `listener` has answered.
    */
   beforeTurn(listener: (session: Session, byBackground: boolean) => Promise<'sleep' | undefined>): void
+  /**
+   * Asks `listener` before each model request of any agent, retries included. It gets the top-level session, and how
+   * often in a row the agent has made its last call. An agent that it halts makes no request, and loses no message.
+   */
+  beforeRequest(listener: (session: Session, repeats: number) => Halt | undefined): void
+  /** Asks `listener`, with the top-level session, how many more tries any agent's request gets if its reply is malformed. */
+  retryMalformed(listener: (session: Session) => number): void
   /**
    * Holds each action of any agent, and then its result, until `listener` has answered. That gets the top-level session,
    * also for a subagent's action. An action that waits for the user ends for that time, and begins again afterwards.

@@ -3,6 +3,7 @@ import type { Session } from '../dsh/port.ts'
 import { receivedIn } from '../plan/kept.ts'
 import { takeUpAll } from './adoption/take-up.ts'
 import type { Watches } from './engine/watches.ts'
+import { haltBeforeRequest, retriesOfMalformed, wasLooping } from './executor/bounds.ts'
 import { wasEnded } from './executor/ending.ts'
 import { carriesPhase, finishPhase } from './executor/finish-phase.ts'
 import { readPhaseNotes, readsNotes } from './executor/read-phase-notes.ts'
@@ -48,8 +49,11 @@ export function listen(
   })
   dsh.onSubagentUsage((sessionId, usage) => countSubagent(services, sessionId, usage))
   dsh.beforeTurn(async (session, byBackground) => {
-    if (byBackground && wasEnded(services, session)) return 'sleep'
+    if (byBackground && (wasEnded(services, session) || wasLooping(services, session))) return 'sleep'
     await saveAwakening(services, session)
     return briefPlanner(session, byBackground)
   })
+  // A later listener is ahead of an earlier one, so the limit also has the last word on a retry.
+  dsh.retryMalformed(session => retriesOfMalformed(services, session))
+  dsh.beforeRequest((session, repeats) => haltBeforeRequest(services, session, repeats))
 }

@@ -13,7 +13,7 @@ import { scheduler } from './scheduler.ts'
 import { Disk } from './simulated-host.ts'
 
 // A real disk or clock would make the order of events depend on the machine instead of the seed.
-vi.mock('node:fs/promises', () => ({ stat: async () => ({ isDirectory: () => true }) }))
+vi.mock('node:fs/promises', () => ({ stat: async () => ({ isDirectory: () => true }), rm: async () => {} }))
 beforeAll(() => void vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout', 'Date'] }))
 afterAll(() => void vi.useRealTimers())
 

@@ -56,6 +56,7 @@ export class SimulatedHost {
   onProgress
   beforeTurn
   beginAction
+  beforeRequest
   readonly tools = new Map()
   checksRunning = 0
   readonly #schedule: (canFail: boolean) => Promise<void>
@@ -87,6 +88,8 @@ export class SimulatedHost {
       onSubagentUsage: () => {},
       beforeTurn: listener => (this.beforeTurn = listener),
       afterPlan: () => {},
+      beforeRequest: listener => (this.beforeRequest = listener),
+      retryMalformed: () => {},
       aroundActions: listener => (this.beginAction = listener),
       home: () => disk.home,
       warn: () => {},
@@ -166,7 +169,7 @@ export class SimulatedHost {
 /** A log's turns. Its `turn-end` may say what the turn did; by default it changed something. */
 export function turnsIn(log) {
   const ends = log.filter(({ type }) => type === 'turn-end')
-  const open = log.at(-1)?.type === 'turn-end' ? [] : [{ seq: Infinity }]
+  const open = log.findLast(({ type }) => type !== 'card')?.type === 'turn-end' ? [] : [{ seq: Infinity }]
   return [...ends, ...open].map(({ seq, acted = true, did }, index) => ({
     number: index + 1,
     startSeq: (ends[index - 1]?.seq ?? -1) + 0.5,
@@ -187,6 +190,7 @@ class SimulatedSession {
   readonly #listeners = new Set<() => void>()
   #running = false
   #stopping = false
+  #halt
   #turn = new AbortController()
   #injected = []
   #leaving = false
@@ -262,13 +266,16 @@ class SimulatedSession {
     }
     await this.#host.wait(false)
     const reason = refused ? 'blocked' : this.#stopping ? 'aborted' : 'completed'
+    const halt = this.#halt
     this.#running = this.#stopping = false
+    this.#halt = undefined
     this.#turn = new AbortController()
     const outage = mishap === 'outage' && reason === 'completed'
     this.log({
       type: 'turn-end',
       at: 0,
       reason,
+      ...(halt && { halt }),
       ...(outage && { at: Date.now(), reason: 'error', outage: { retryAfterMs: 1500 } }),
     })
   }
@@ -361,6 +368,11 @@ class SimulatedSession {
     this.#stopping = this.#running
     if (this.#running) this.#turn.abort()
   }
+  halt = halt => {
+    this.#halt = halt
+    this.stop()
+  }
+  isStopping = () => this.#stopping
   queued = () => [...this.state.queue]
   withdraw = id => {
     this.state.queue = this.state.queue.filter(message => message.id !== id)
@@ -378,6 +390,9 @@ class SimulatedSession {
   delegating = () => false
   hasJobs = () => false
   stopSubagents = () => {}
+  hasHaltedSubagents = () => false
+  resumeSubagents = () => {}
+  activity = () => ({})
   canPlan = () => true
   remind = () => {}
   startingTokens = async () => 0
@@ -406,7 +421,7 @@ class SimulatedSession {
       this.#model = model
     })
   turns = () => turnsIn(this.state.log)
-  requests = () => []
+  requests = () => this.state.requests ?? []
   asking = () => false
   timeOf = seq => this.state.log[seq]?.time ?? 0
   modelAt = () => undefined

@@ -49,6 +49,7 @@ export const waiting: Phase = {
   lastCheck: null,
   refusals: 0,
   changedSinceCheck: false,
+  doing: null,
   tests: [],
   pauseAfter: false,
   reason: null,

@@ -1,11 +1,14 @@
 /** Reads DSH's events into the port's entries. */
 import * as v from 'valibot'
-import { type Card, COMMANDS, type ModelChoice, readCard } from '../../contract.ts'
+import { type Asked, type Card, COMMANDS, type Doing, type ModelChoice, readCard } from '../../contract.ts'
+import { answer } from '../../contract/activity.ts'
 import { FINISH_PHASE, report } from '../../contract/progress.ts'
 import type { Entry, ModelRequest, Turn } from '../port.ts'
 import { toChoice } from '../runtime/selection.ts'
-import type { Block, DshSession, LogEvent, Message, Selection } from '../runtime/shapes.ts'
+import type { Agent, Block, DshSession, LogEvent, Message, Selection } from '../runtime/shapes.ts'
 import type { Numbering } from '../upgrade/numbering.ts'
+import { type Call, CallReader, questionsIn } from './calls.ts'
+import { haltIn } from './halts.ts'
 import { jsonOr } from './json.ts'
 import { type FileText, isFromUser, isOurs, readUserMessage, textOf } from './messages.ts'
 import { type ProviderError, readError } from './provider-error.ts'
@@ -13,9 +16,11 @@ import { FILE_TOOLS, TurnReader } from './turns.ts'
 import { UsageReader } from './usage.ts'
 
 export const PLAN_TOOL = 'exit_plan_mode'
-const QUESTION_TOOL = 'ask_user_question'
 
 const SKILL_TOOL = 'skill'
+
+/** Calls of these count only once they have succeeded. */
+const AWAITED_TOOLS = [SKILL_TOOL, FINISH_PHASE, ...FILE_TOOLS]
 
 /** The events that open and settle a call made inside a code run. */
 export const NESTED_CALL = 'tool/ptc-dispatch-start'
@@ -27,22 +32,16 @@ const FEEDBACK = 'The user chose to keep planning; their feedback: '
 const planArguments = jsonOr(v.object({ plan: v.pipe(v.string(), v.regex(/^\s*#\s+\S/)) }))
 const skillArguments = jsonOr(v.object({ name: v.string() }))
 const reportArguments = jsonOr(report)
-const questionArguments = jsonOr(v.object({ questions: v.array(v.object({ id: v.string(), question: v.string() })) }))
-const questionResult = jsonOr(
-  v.object({
-    answers: v.array(v.object({ id: v.string(), selected: v.array(v.string()), custom: v.optional(v.string()) })),
-  }),
-)
+const questionResult = jsonOr(v.object({ answers: v.array(answer) }))
 
 // A question can time out. Its answer then comes later, as a message that repeats the questions.
 const unanswered = jsonOr(v.object({ pending: v.literal(true) }))
 const LATE_ANSWER = 'user-question-reply'
 
-interface Call {
-  callId: string
-  rootCallId: string
-  name: string
-  arguments: unknown
+interface TurnEnding {
+  kind: string
+  reason?: Parameters<Agent['cancel']>[0]
+  error?: ProviderError
 }
 
 type NestedCall = Omit<Call, 'callId'> & { subCallId: string; isError: boolean; content: Block[] }
@@ -58,9 +57,7 @@ export class LogReader {
   readonly #fileText: FileText
   readonly #numbering: Numbering
   readonly #entries: Entry[] = []
-  readonly #questions = new Map<string, { id: string; question: string }[]>()
-  /** Calls that count only once they have succeeded. */
-  readonly #awaited = new Map<string, Call>()
+  readonly #calls = new CallReader()
   readonly #turns = new TurnReader()
   readonly #usage = new UsageReader()
   readonly #models: { seq: number; model: ModelChoice }[] = []
@@ -84,9 +81,10 @@ export class LogReader {
         const event = { ...logged, seq: this.#numbering.known(logged.seq) }
         this.#turns.read(event)
         this.#usage.read(event)
+        this.#calls.read(event)
         const entry = this.#read(event)
         if (entry) this.#entries.push(entry)
-        this.#turns.clock(event, this.#waitsForUser())
+        this.#turns.clock(event, this.#asked() !== undefined)
         this.#next = logged.seq + 1
       }
     }
@@ -103,9 +101,14 @@ export class LogReader {
     return this.#usage.requests
   }
 
-  asking(): boolean {
+  asked(): Asked | undefined {
     this.entries()
-    return this.#waitsForUser()
+    return this.#asked()
+  }
+
+  doing(): Doing {
+    this.entries()
+    return this.#calls.doing()
   }
 
   modelAt(seq: number): ModelChoice | undefined {
@@ -113,8 +116,8 @@ export class LogReader {
     return this.#models.findLast(request => request.seq < seq)?.model
   }
 
-  #waitsForUser(): boolean {
-    return this.#questions.size > 0 || this.#reviewCallId !== undefined || this.#turns.approvals > 0
+  #asked(): Asked | undefined {
+    return this.#reviewCallId === undefined ? this.#calls.asked() : { kind: 'review' }
   }
 
   #read({ type, seq, time, data, surfaceOp }: LogEvent): Entry | undefined {
@@ -138,11 +141,10 @@ export class LogReader {
         this.#inTurn = true
         return undefined
       case 'turn/end': {
-        const { reason } = data as { reason: { kind: string; reason?: { kind: string }; error?: ProviderError } | null }
+        const { reason } = data as { reason: TurnEnding | null }
         this.#inTurn = false
         this.#reviewCallId = undefined
-        this.#questions.clear()
-        this.#awaited.clear()
+        const halt = haltIn(reason?.reason)
         const cause = reason?.reason?.kind === 'user' && { byUser: true as const }
         return {
           type: 'turn-end',
@@ -150,6 +152,7 @@ export class LogReader {
           at: time,
           reason: reason?.kind ?? 'completed',
           ...cause,
+          ...(halt && { halt }),
           ...readError(reason?.error),
         }
       }
@@ -207,18 +210,13 @@ export class LogReader {
     if (message.source.kind === 'skill-invocation') return { type: 'skill', seq, name: message.source.name! }
     if (message.source.kind !== LATE_ANSWER) return undefined
     const text = textOf(message.content)
-    const parsed = v.safeParse(questionArguments, text)
-    return { type: 'answers', seq, answers: answersIn(parsed.success ? parsed.output.questions : [], text) }
+    return { type: 'answers', seq, answers: answersIn(questionsIn(text) ?? [], text) }
   }
 
   #readCall(seq: number, time: number, call: Call): Entry | undefined {
     const { callId, rootCallId, name, arguments: callArguments } = call
     this.#turns.addCall(seq, name, callArguments)
-    if (name === QUESTION_TOOL) {
-      const parsed = v.safeParse(questionArguments, callArguments)
-      if (parsed.success) this.#questions.set(callId, parsed.output.questions)
-    }
-    if (name === SKILL_TOOL || name === FINISH_PHASE || FILE_TOOLS.includes(name)) this.#awaited.set(callId, call)
+    this.#calls.open(call)
     const plan = name === PLAN_TOOL && this.#planning ? planIn(callArguments) : undefined
     if (plan === undefined) return undefined
     this.#reviewCallId = callId
@@ -244,9 +242,9 @@ export class LogReader {
     { content, isError }: Pick<Message, 'content' | 'isError'>,
     meta?: unknown,
   ): Entry | undefined {
-    const awaited = this.#awaited.get(callId)
-    if (this.#awaited.delete(callId)) return isError ? undefined : this.#readSuccess(seq, awaited!, meta)
-    const questions = this.#questions.get(callId)
+    const call = this.#calls.close(callId)
+    if (call && AWAITED_TOOLS.includes(call.name)) return isError ? undefined : this.#readSuccess(seq, call, meta)
+    const questions = call?.questions
     if (!questions && callId !== this.#reviewCallId) return undefined
     const text = textOf(content)
     if (!questions) {
@@ -257,7 +255,6 @@ export class LogReader {
       this.#verdict = isError ? undefined : verdict
       return verdict
     }
-    this.#questions.delete(callId)
     if (isError) return undefined
     if (!v.is(unanswered, text)) return { type: 'answers', seq, answers: answersIn(questions, text) }
     this.#turns.leaveQuestion()

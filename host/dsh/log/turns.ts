@@ -43,8 +43,6 @@ const drawn = v.object({ diffs: v.pipe(v.array(v.object({ oldText: text, newText
 
 export class TurnReader {
   readonly turns: Turn[] = []
-  /** Permission requests that await an answer. */
-  approvals = 0
   #lastTime = 0
 
   read({ type, seq, data }: LogEvent): void {
@@ -60,12 +58,9 @@ export class TurnReader {
       })
     }
     if (type === 'user/message' && last) last.heardBack ||= (data as Message).source.kind === 'subagent-settled'
-    if (type === 'approval/asked') this.approvals++
-    if (type === 'approval/decided') this.approvals--
     if (type === 'turn/end' && last) {
       last.endSeq = seq
       last.mayHaveChanged ||= (data as { reason: { kind: string } | null }).reason?.kind === 'interrupted'
-      this.approvals = 0
     }
     // After a stop it comes late, perhaps inside the next turn.
     const summed =

@@ -6,6 +6,7 @@ import { on } from '../runtime/services.ts'
 import type { DshSession, LogEvent, Selection } from '../runtime/shapes.ts'
 import { topLevelIdOf } from '../session/agents.ts'
 import { warn } from '../warnings.ts'
+import { AFTER_ACCEPTANCE, type ProviderError } from './provider-error.ts'
 
 interface Reported {
   inputTokens: number
@@ -17,7 +18,7 @@ interface Reported {
 interface Reply extends Partial<Selection> {
   usage?: Reported
   /** Of a try that failed, DSH keeps only the chunks. */
-  stream?: { chunk?: { usage?: Reported } }[]
+  stream?: { chunk?: { usage?: Reported; reason?: { failure?: ProviderError } } }[]
 }
 
 const SUMMARY = 'compaction/summary'
@@ -34,6 +35,13 @@ function tokensIn({ type, data, surfaceOp }: LogEvent, asked: Selection | undefi
   return { provider, model, input: inputTokens + cacheWriteTokens, cached: cacheReadTokens, output: outputTokens }
 }
 
+/** Tells whether this is a failed try that the model had begun to answer. One that was turned away costs nothing. */
+function isBrokenOff({ type, data }: LogEvent): boolean {
+  if (type !== 'assistant/attempt') return false
+  const { stream = [] } = data as Reply
+  return stream.length > 1 || AFTER_ACCEPTANCE.includes(stream[0]?.chunk?.reason?.failure?.code ?? '')
+}
+
 export class UsageReader {
   readonly requests: ModelRequest[] = []
   #step: ModelRequest | undefined
@@ -42,10 +50,11 @@ export class UsageReader {
   read(event: LogEvent): void {
     const { type, seq, data } = event
     if (type === 'request/header') this.#asked = (data as { header: { config: Selection } }).header.config
-    if (type === 'step/start') this.requests.push((this.#step = { seq, tokens: [] }))
+    if (type === 'step/start') this.requests.push((this.#step = { seq, tokens: [], broken: 0 }))
     const tokens = tokensIn(event, this.#asked)
-    if (tokens && type === SUMMARY) this.requests.push({ seq, tokens: [tokens] })
+    if (tokens && type === SUMMARY) this.requests.push({ seq, tokens: [tokens], broken: 0 })
     else if (tokens) this.#step?.tokens.push(tokens)
+    else if (this.#step && isBrokenOff(event)) this.#step.broken++
   }
 }
 
@@ -59,8 +68,9 @@ export function onSubagentUsage(ctx: Context, listener: Parameters<Dsh['onSubage
     const tokens = tokensIn(event, REPLIES.has(event.type) ? session.requestHeader()?.config : undefined)
     const begins = event.type === 'step/start'
     if (begins) awaited.add(session)
-    if (tokens && event.type !== SUMMARY) awaited.delete(session)
-    const wentUnreported = event.type === 'step/end' && awaited.delete(session)
+    const brokeOff = !tokens && isBrokenOff(event)
+    if (brokeOff || (tokens && event.type !== SUMMARY)) awaited.delete(session)
+    const wentUnreported = brokeOff || (event.type === 'step/end' && awaited.delete(session))
     if (!begins && !tokens && !wentUnreported) return
     try {
       listener(rootId, { models: tokens ? [tokens] : [], unreported: wentUnreported ? 1 : 0 })

@@ -6,12 +6,14 @@ import { loadStockPruner } from '../history/trim.ts'
 import { NESTED_CALL, PLAN_TOOL } from '../log/reader.ts'
 import { onSubagentUsage } from '../log/usage.ts'
 import type { Dispose, Dsh, Location, Session, Table } from '../port.ts'
+import { watchQuestions } from '../review/questions.ts'
 import { watchReviews } from '../review/reviews.ts'
 import { find, lacks, need, on } from '../runtime/services.ts'
 import type { Agent } from '../runtime/shapes.ts'
 import { aroundActions } from '../session/actions.ts'
 import { watchActivity } from '../session/activity.ts'
 import { createAgent, resolveAgent } from '../session/agents.ts'
+import { beforeRequest, retryMalformed } from '../session/bounds.ts'
 import { countTokens, GUIDANCE_SECTION } from '../session/context.ts'
 import { endLeftovers } from '../session/leftovers.ts'
 import { modelsOf } from '../session/models.ts'
@@ -50,8 +52,8 @@ export async function createDsh(ctx: Context, numberings: Table): Promise<Dsh> {
   const stockPruner = await loadStockPruner()
   const refused: Unavailable[] = []
   let lookAgain: ((sessionId: string) => void) | undefined
-  const activity = watchActivity(ctx, parentId => lookAgain?.(parentId))
-  const shared = { stockPruner, activity, reviewOf, modelOf, numberingOf }
+  const activity = watchActivity(ctx, sessionId => lookAgain?.(sessionId))
+  const shared = { stockPruner, activity, reviewOf, answerQuestions: watchQuestions(ctx), modelOf, numberingOf }
   // Only a cache of the log as read so far. DSH keeps idle agents live, so it must not last as long as they do.
   const sessions = new WeakMap<Agent, WeakRef<Session>>()
   const sessionOf = (agent: Agent): Session => {
@@ -140,6 +142,8 @@ export async function createDsh(ctx: Context, numberings: Table): Promise<Dsh> {
     afterCompaction: listener => afterCompaction(ctx, sessionOf, listener),
     beforeStep: listener => beforeStep(ctx, sessionOf, listener),
     beforeTurn: listener => beforeTurn(ctx, sessionOf, listener),
+    beforeRequest: listener => beforeRequest(ctx, sessionOf, listener),
+    retryMalformed: listener => retryMalformed(ctx, sessionOf, listener),
     aroundActions: listener => aroundActions(ctx, sessionOf, listener),
     home: () => need(ctx, 'dshHomePath')(),
     warn,

@@ -26,6 +26,10 @@ export interface PlanEntry {
   writtenAt: number
 }
 
+/** Why Great Plan stopped an agent: the run's limit, one call over and over, or reports with no tries left. */
+export const HALTS = ['token-limit', 'repeating', 'reporting'] as const
+export type Halt = (typeof HALTS)[number]
+
 /** The parts of a session's log that matter here, in log order. Compaction neither removes nor adds any. */
 export type Entry =
   /** Typed by the user, or sent as the user. Never injected context. */
@@ -50,6 +54,7 @@ export type Entry =
       at: number
       reason: string
       byUser?: true
+      halt?: Halt
       error?: string
       outage?: { retryAfterMs?: number }
     }

@@ -1,5 +1,5 @@
 /** The part of the port that follows an executor's work. */
-import type { ModelChoice, ModelTokens } from '../../contract.ts'
+import type { Activity, Answer, ModelChoice, ModelTokens } from '../../contract.ts'
 
 /** A successful call of one of DSH's file tools. */
 export interface Edit {
@@ -36,6 +36,8 @@ export interface ModelRequest {
   seq: number
   /** For each try that the provider reported on. */
   tokens: ModelTokens[]
+  /** This many tries reached the model, and broke off before the provider had reported on them. */
+  broken: number
 }
 
 /** An action is a tool call that may change files. */
@@ -58,12 +60,20 @@ export interface SessionWork {
   turns(): readonly Turn[]
   /** Whether the running turn waits for the user: on a question, a permission request or a review. */
   asking(): boolean
+  /** It is empty while the session and its subagents rest. */
+  activity(): Activity
+  /** Answers the questions of a call that is waiting, as the chat's card would. False if that cannot be done. */
+  answer(callId: string, answers: Answer[]): boolean
   /** Whether a subagent that it started is still at work. */
   delegating(): boolean
   /** Whether a command that it or a subagent started is still running in the background. */
   hasJobs(): boolean
   /** Asks those subagents, and theirs, to stop. Each then reports to its parent, which wakes it. */
   stopSubagents(): void
+  /** Whether the token limit has halted one of those subagents, which then neither works nor reports. */
+  hasHaltedSubagents(): boolean
+  /** Has them go on where they were. */
+  resumeSubagents(): void
   /** Whether DSH has handed the provider a request since this entry was logged. */
   requestedAfter(seq: number): boolean
   /** When this entry was logged, in ms. */

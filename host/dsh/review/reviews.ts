@@ -1,26 +1,24 @@
-/** Finds and answers the native review. DSH asks through a waterfall, in which we sit ahead of the browsers. */
+/** Finds and answers the native review. */
 import type { Context } from '@deepseek-ai/cordis'
 import { Refusal } from '../../contract/refusal.ts'
 import { type Review, REVIEW_WAIT_MS } from '../port.ts'
 import { on } from '../runtime/services.ts'
-import type { Agent, QuestionRequest } from '../runtime/shapes.ts'
+import type { Agent } from '../runtime/shapes.ts'
 import { createClaim, HANDED_OFF, type Planner } from './claim.ts'
+import { relay, type Relay } from './relay.ts'
 
-interface Asked {
+interface Asked extends Relay {
   callId: string
   id: string
   approveLabel: string
-  answered: boolean
   held: Promise<unknown>
-  /** False if the review has an answer already, or its turn was stopped. */
-  answer(outcome: () => unknown): boolean
 }
 
 /** DSH logs a call a moment before it asks. A review that has not come by after this long never will. */
 const ASKED_WITHIN_MS = 2000
 
 /** Outlives the plugin, so that switching it off and on does not lose sight of a waiting review. */
-const asking = new WeakMap<Agent, Asked | { callId: string; answered: true }>()
+const asking = new WeakMap<Agent, Asked | { callId: string; isAnswered?: undefined }>()
 
 export function watchReviews(ctx: Context): (agent: Agent, session: Planner) => Promise<Review | undefined> {
   const claim = createClaim(ctx)
@@ -33,11 +31,8 @@ export function watchReviews(ctx: Context): (agent: Agent, session: Planner) => 
     const intent = question?.intent
     if (!agent || !question || others.length > 0 || intent?.kind !== 'plan-review' || intent.callId === undefined)
       return next()
-    const outcome = relay(agent, request, next, {
-      callId: intent.callId,
-      id: question.id,
-      approveLabel: intent.approve,
-    })
+    const names = { callId: intent.callId, id: question.id, approveLabel: intent.approve }
+    const outcome = keepInSight(agent, { ...relay(request, next), ...names, held: Promise.resolve() })
     for (const wake of waiting) wake()
     return outcome
   })
@@ -50,7 +45,8 @@ export function watchReviews(ctx: Context): (agent: Agent, session: Planner) => 
     const look = (): void => {
       const review = asked()
       if (session.openPlan() !== plan) found.resolve(undefined)
-      else if (review && !review.answered) found.resolve(reviewOf(review, dismiss => claim(session, dismiss)))
+      else if (review?.isAnswered && !review.isAnswered())
+        found.resolve(reviewOf(review, dismiss => claim(session, dismiss)))
     }
     const timers = [
       setTimeout(() => asked() ?? found.resolve(OUT_OF_REACH), ASKED_WITHIN_MS),
@@ -67,44 +63,14 @@ export function watchReviews(ctx: Context): (agent: Agent, session: Planner) => 
   }
 }
 
-/** Passes the question on, and returns the first answer unchanged, be it a browser's or ours. */
-async function relay(
-  agent: Agent,
-  request: QuestionRequest,
-  next: () => Promise<unknown>,
-  question: Pick<Asked, 'callId' | 'id' | 'approveLabel'>,
-): Promise<unknown> {
-  const outcome = Promise.withResolvers<unknown>()
-  // `next` takes no arguments, and only the request's signal can close the browsers' cards.
-  const cards = new AbortController()
-  const open = (request.signal = AbortSignal.any([cards.signal, ...(request.signal ? [request.signal] : [])]))
-  const settle = (result: () => unknown): void => {
-    asked.answered = true
-    outcome.resolve(result())
-  }
-  const asked: Asked = {
-    ...question,
-    answered: false,
-    held: Promise.resolve(),
-    answer(result) {
-      if (asked.answered || open.aborted) return false
-      settle(result)
-      cards.abort()
-      return true
-    },
-  }
+async function keepInSight(agent: Agent, asked: Asked): Promise<unknown> {
   asking.set(agent, asked)
-
-  // Once we have answered, the rest of the waterfall rejects with our own abort, which is no news.
-  const others = next()
-  const passOn = () => asked.answered || settle(() => others)
-  others.then(passOn, passOn)
   try {
-    return await outcome.promise
+    return await asked.outcome
   } finally {
     await Promise.allSettled([asked.held])
     // DSH keeps the agent for good. The outcome must go, since an error's stack holds on to our copy of the whole log.
-    if (asking.get(agent) === asked) asking.set(agent, { callId: asked.callId, answered: true })
+    if (asking.get(agent) === asked) asking.set(agent, { callId: asked.callId })
   }
 }
 

@@ -133,7 +133,10 @@ interface DshEvents {
     step: { agent: Agent; step: number; messages: readonly Message[]; signal: AbortSignal },
     next: () => Promise<PreStepDecision>,
   ): Promise<PreStepDecision>
-  'agent/request-error'(failure: { agent: Agent }, next: () => Promise<{ kind: string } | undefined>): Promise<unknown>
+  'agent/request-error'(
+    error: { agent: Agent; failure: { code?: string } },
+    next: () => Promise<{ kind: string } | undefined>,
+  ): Promise<unknown>
   'llm/stream'(request: { sessionId?: string; purpose?: string }, next: () => unknown): unknown
   'subagent/start'(child: { id: string }): void
   'subagent/end'(child: { id: string }): void

@@ -65,7 +65,7 @@ export interface Agent {
   followup(message: Message): void
   steer(message: Message): void
   inject(message: Message): void
-  cancel(cause: { kind: 'user' | 'parent' }, options?: { keepInbox: true }): void
+  cancel(cause: { kind: 'user' | 'parent' | 'hook'; reason?: string }, options?: { keepInbox: true }): void
   whenIdle(): Promise<void>
 }
 
@@ -91,7 +91,7 @@ export interface Selection {
 export interface QuestionRequest {
   agent?: Agent
   signal?: AbortSignal
-  questions: { id: string; intent?: { kind: string; approve: string; callId?: string } }[]
+  questions: { id: string; question: string; intent?: { kind: string; approve: string; callId?: string } }[]
 }
 
 export interface GoalRef {

@@ -5,9 +5,11 @@ import { COMMANDS } from '../../contract.ts'
 import { Refusal } from '../../contract/refusal.ts'
 import { sessionHistory } from '../history/history.ts'
 import type { Pruner } from '../history/trim.ts'
+import { causeOf } from '../log/halts.ts'
 import { isFromUser, newMessage, OUR_SOURCE, readUserMessage } from '../log/messages.ts'
 import { LogReader } from '../log/reader.ts'
 import type { PlanEntry, Session } from '../port.ts'
+import type { watchQuestions } from '../review/questions.ts'
 import type { watchReviews } from '../review/reviews.ts'
 import { find, need, on, unwrap } from '../runtime/services.ts'
 import type { Agent, Block, DshSession, ImageRef, Message } from '../runtime/shapes.ts'
@@ -34,6 +36,7 @@ export interface Shared {
   stockPruner: Pruner | Error
   activity: Activity
   reviewOf: ReturnType<typeof watchReviews>
+  answerQuestions: ReturnType<typeof watchQuestions>
   modelOf: ReturnType<typeof modelsOf>
   numberingOf(session: DshSession): Numbering
 }
@@ -41,7 +44,7 @@ export interface Shared {
 export function createSession(
   ctx: Context,
   agent: Agent,
-  { stockPruner, activity, reviewOf, modelOf, numberingOf }: Shared,
+  { stockPruner, activity, reviewOf, answerQuestions, modelOf, numberingOf }: Shared,
 ): Session {
   const { session, inbox } = agent
   const fileText = (file: unknown): string => need(ctx, 'llm').fileRequestText(file)
@@ -87,6 +90,11 @@ export function createSession(
       await need(ctx, 'sessions').flush(session)
     },
     stop: () => agent.cancel(STOPPED_BY_USER, { keepInbox: true }),
+    halt: halt => agent.cancel(causeOf(halt), { keepInbox: true }),
+    answer(callId, answers) {
+      const asked = log.asked()
+      return asked?.kind === 'question' && asked.callId === callId && answerQuestions(agent, asked.questions, answers)
+    },
 
     queued: () =>
       waiting()

@@ -18,7 +18,7 @@ export function sessionWork(
   log: LogReader,
   activity: Activity,
   { logged }: Numbering,
-): SessionWork {
+): Omit<SessionWork, 'answer'> {
   const { session } = agent
   const own = activity.of(agent)
   return {
@@ -26,7 +26,12 @@ export function sessionWork(
     requestedAfter: seq => own.requestedAfter(logged(seq)),
     turns: () => log.turns(),
     requests: () => log.requests(),
-    asking: () => log.asking(),
+    asking: () => log.asked() !== undefined,
+    activity() {
+      if (agent.status !== 'running') return own.delegating() ? { doing: { kind: 'subagents' } } : {}
+      const asked = log.asked()
+      return asked ? { asked } : { doing: log.doing() }
+    },
     hasJobs: () => hasJobs(ctx, agent),
     timeOf: seq => session.eventAt(logged(seq))!.time,
     modelAt: seq => log.modelAt(seq),
@@ -64,7 +69,12 @@ export function onProgress(
 
   function tell(agent: Agent): void {
     const session = sessionOf(agent)
-    const told = [session.asking(), session.entries().at(-1)?.seq, session.turns().at(-1)?.edits.length].join()
+    const told = JSON.stringify([
+      session.activity(),
+      session.hasHaltedSubagents(),
+      session.entries().at(-1)?.seq,
+      session.turns().at(-1)?.edits.length,
+    ])
     const isNews = !session.running() || running.get(agent)?.told !== told
     if (session.running()) running.set(agent, { session, told })
     else running.delete(agent)

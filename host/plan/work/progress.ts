@@ -199,16 +199,18 @@ export function progressOf(
 
 /**
  * Tells whether the next phase may start unasked: the executor reported `done`, and no turn since was stopped or
- * failed. The reporting turn itself may fail, since only its closing message was left.
+ * failed. The reporting turn itself may fail, since only its closing message was left. The token limit is no failure.
  */
 export function endedWell(entries: readonly Entry[]): boolean {
   const report = entries.findLast(entry => entry.type === 'report')
   const since = entriesAfter(entries, report?.seq ?? Infinity)
-  const [closing, ...later] = since.filter(entry => entry.type === 'turn-end')
+  const [closing, ...later] = since.flatMap(entry =>
+    entry.type === 'turn-end' ? (entry.halt === 'token-limit' ? 'completed' : entry.reason) : [],
+  )
   return (
     report?.status === 'done' &&
     since.findLast(({ type }) => type === 'turn-end' || type === 'step')?.type === 'turn-end' &&
-    ['completed', 'error', 'max-tokens'].includes(closing!.reason) &&
-    later.every(({ reason }) => reason === 'completed')
+    ['completed', 'error', 'max-tokens'].includes(closing!) &&
+    later.every(reason => reason === 'completed')
   )
 }

@@ -1,9 +1,9 @@
 /** This file works out why an executor has stopped short, where a word from us may get it going again. */
 import { LIMITS } from '../../contract.ts'
-import type { Entry, Turn } from '../../dsh/port.ts'
+import type { Entry, Halt, Turn } from '../../dsh/port.ts'
 
-/** The user's click sends a `continue` nudge. The run sends the other nudges by itself. */
-export type Nudge = 'outage' | 'report' | 'mend' | 'continue'
+/** The user sends `continue` with a click, and `raised` with a higher token limit. The run sends the others by itself. */
+export type Nudge = 'outage' | 'report' | 'mend' | 'continue' | 'raised'
 
 /** `at` is when to try again, in ms. */
 export type Stall = { nudge: 'outage'; at: number } | { nudge: 'report' }
@@ -23,6 +23,12 @@ export const isUsersSay = (entry: Entry): boolean => entry.type === 'message' ||
 
 /** A check's failures are counted from the user's last say. */
 export const roundOf = (entries: readonly Entry[]): number => entries.findLast(isUsersSay)?.seq ?? 0
+
+/** Says why Great Plan stopped the executor, unless that has made a request since. */
+export function haltOf(entries: readonly Entry[]): Halt | undefined {
+  const last = entries.findLast(entry => entry.type === 'step' || (entry.type === 'turn-end' && entry.halt))
+  return last?.type === 'turn-end' ? last.halt : undefined
+}
 
 /**
  * Lists the turns that the provider has failed in a row, latest first. An answer from the provider, or a word from the

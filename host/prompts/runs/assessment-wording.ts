@@ -5,7 +5,15 @@ interface Wording {
   opening: Record<'done' | 'stopped' | 'unknown', string>
   stoppedAt(phase: string): string
   why: Record<
-    Reason | 'waiting' | 'blocked' | 'todos-left' | 'check-failed' | 'unchecked' | 'tests-changed' | 'token-limit',
+    | Reason
+    | 'waiting'
+    | 'blocked'
+    | 'todos-left'
+    | 'check-failed'
+    | 'unchecked'
+    | 'tests-changed'
+    | 'token-limit'
+    | 'repeating',
     string
   >
   ended: string
@@ -54,6 +62,7 @@ export const ASSESSMENT_WORDING: Record<Language, Wording> = {
       'todos-left': 'The executor ended its turn with to-dos left.',
       'no-work': 'The executor ended its turn, and no change was seen in it.',
       'token-limit': 'The run had passed its token limit.',
+      'repeating': 'The executor was stopped, because it made the same call over and over.',
       'archived': 'The executor’s session is archived.',
       'interrupted': 'DSH stopped while the executor was at work.',
       'error': 'An error stopped the work.',
@@ -112,6 +121,7 @@ export const ASSESSMENT_WORDING: Record<Language, Wording> = {
       'todos-left': '执行者结束了这一轮，但还有待办事项没完成。',
       'no-work': '执行者结束了这一轮，其间没有看到任何改动。',
       'token-limit': '这次执行已超过 token 上限。',
+      'repeating': '执行者反复进行同一个调用，已被停止。',
       'archived': '执行者的会话已归档。',
       'interrupted': '执行者工作时 DSH 停止了。',
       'error': '一个错误中断了工作。',

@@ -3,6 +3,7 @@ import * as v from 'valibot'
 import { ownPhase } from '../../contract/progress.ts'
 import { modelChoice, reviewRef } from '../../contract/requests.ts'
 import { runRef } from '../../contract/runs.ts'
+import { HALTS } from '../../dsh/port.ts'
 import { changes, failure, progress, queued, setup, summaries, told } from '../../storage/setup.ts'
 import { checkRecord, finalCheckRecord } from '../model/check-record.ts'
 import type { Run } from '../model/run.ts'
@@ -41,6 +42,7 @@ const observation = v.object({
   stale: v.optional(v.boolean()),
   endedWell: v.boolean(),
   stopped: v.optional(v.boolean()),
+  halt: v.optional(v.picklist(HALTS)),
   stall: v.optional(stall),
   closed: v.boolean(),
   model: v.optional(modelChoice),

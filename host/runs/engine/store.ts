@@ -189,6 +189,7 @@ export class RunStore {
     changedFile: _file,
     editors: _editors,
     presence: _presence,
+    activity: _activity,
     goneCheckouts: _gone,
     ...run
   }: Run): Promise<void> {

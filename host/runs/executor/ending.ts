@@ -38,7 +38,7 @@ export async function release(
 
 export async function endRun({ dsh, engine, checks }: ExecutorServices, ref: RunRef, lock: PlanLock): Promise<void> {
   const run = await engine.dispatch(ref, { type: 'ended', at: Date.now() }, lock)
-  for (const attempt of run.attempts.filter(isAtWork)) {
+  for (const attempt of run.attempts.filter(one => isAtWork(one) || one.seen?.halt)) {
     const session = await stillOn(dsh, run, attempt)
     session?.stop()
     session?.stopSubagents()

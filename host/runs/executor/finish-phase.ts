@@ -55,7 +55,11 @@ async function gate(services: ExecutorServices, session: Session, notes: string,
   const round = roundOf(session.entries())
   const triesLeft = (): number =>
     LIMITS.checkFailures - failuresIn(awaitingReport(services, session)?.attempt.check, round)
-  if (triesLeft() <= 0) throw new Error(words.giveUp)
+  if (triesLeft() <= 0) {
+    // The executor has been told not to report again.
+    session.halt('reporting')
+    throw new Error(words.giveUp)
+  }
 
   const result = await runCheck(services, ref, session, { command, gated: { notes, round }, signal })
   if (result.outcome === 'passed') return

@@ -7,6 +7,7 @@ import { baseOf, checkoutOf, seenFrom } from '../model/checkouts.ts'
 import { refAfter, type Run } from '../model/run.ts'
 import type { PlacedPair } from '../model/spans.ts'
 import { isAway } from '../observation/locate.ts'
+import { amendmentsOf } from './amendments.ts'
 import type { FileServices } from './services.ts'
 
 type Needs = Pick<FileServices, 'dsh' | 'runs' | 'engine' | 'checkpoints' | 'watching'>
@@ -15,16 +16,18 @@ type Needs = Pick<FileServices, 'dsh' | 'runs' | 'engine' | 'checkpoints' | 'wat
 export async function writeUndo(services: Needs, run: Run): Promise<void> {
   const { dsh, runs, engine, checkpoints, watching } = services
   const { ref } = run
-  const { pairs, failure, at } = run.undoing!
+  const { pairs, failure, at, restoresTests } = run.undoing!
   const away = pairs.map(pair => checkoutOf(run, pair)).find(directory => isAway(directory, at < watching.since))
   if (away) throw new Refusal('directory-missing', { detail: away })
   if (!failure) {
     try {
       const outcome = await restoreAll(checkpoints, run, pairs)
+      const amendments = restoresTests ? await amendmentsOf(checkpoints, run, pairs, outcome.left) : undefined
       const later = runs.get(refAfter(ref))
       return engine.dispatch(ref, {
         type: 'undo-written',
         outcome,
+        amendments,
         isReplaced: later !== undefined && isStarted(later),
       })
     } catch (error) {

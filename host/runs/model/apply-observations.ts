@@ -1,5 +1,5 @@
 /** This file says what is learned of an attempt's session and what that does to the attempt. */
-import { type Failure, type Progress, sumUsage, type Usage } from '../../contract.ts'
+import { type Activity, type Failure, type Progress, sumUsage, type Usage } from '../../contract.ts'
 import { claimsDone, hasArrived } from './attempts.ts'
 import { isSame } from './changing.ts'
 import { failuresIn } from './check-record.ts'
@@ -43,6 +43,11 @@ export function observed(run: Run, attempt: Attempt, read: Observation, round: n
   return { ...attempt, marked: false, acknowledged: false, check: unheld, seen: { ...seen, changes } }
 }
 
+export function withActivity(run: Run, sessionId: string, activity: Activity | undefined): Run {
+  if (isSame(run.activity?.[sessionId], activity)) return run
+  return { ...run, activity: { ...run.activity, [sessionId]: activity } }
+}
+
 /** Fails an attempt whose session can no longer be read, unless it had reported `done`. What was read there stays. */
 export function lost(attempt: Attempt, failure: Failure): Attempt {
   if (!hasArrived(attempt)) return attempt
@@ -53,7 +58,7 @@ export function lost(attempt: Attempt, failure: Failure): Attempt {
     : ({ state: 'failed', reason: 'error', failure } as const)
   // A log that did not load may load next time, with more in it.
   const stale = failure.code !== 'session-not-found' && (seen.running || seen.stale)
-  return { ...attempt, seen: { ...atRest(seen, ending), stale, stall: undefined } }
+  return { ...attempt, seen: { ...atRest(seen, ending), stale, stall: undefined, halt: undefined } }
 }
 
 /**

@@ -3,11 +3,11 @@
  * costs nothing.
  */
 import { withTestsRestored } from './apply-checks.ts'
-import { hasArrived } from './attempts.ts'
-import { leftBehind } from './changing.ts'
+import { currentAttempts, hasArrived } from './attempts.ts'
+import { leftBehind, withAttempt } from './changing.ts'
 import type { UndoEvent } from './events.ts'
 import type { Attempt, Run } from './run.ts'
-import type { Undo } from './spans.ts'
+import type { Span, Undo } from './spans.ts'
 
 /** Keeps undos that cannot be undone, for the sake of the files that they removed. */
 export function retired(run: Run, undos: Undo[] = []): Run {
@@ -20,8 +20,10 @@ export function applyUndoEvent(run: Run, event: UndoEvent): Run {
   if (!undoing) return run
   switch (event.type) {
     case 'undo-written':
-      if (undoing.restoresTests)
-        return withTestsRestored({ ...retired(run, [undoing]), undoing: undefined }, undoing.position)
+      if (undoing.restoresTests) {
+        const after = amended(retired(run, [undoing]), undoing.position, event.amendments)
+        return withTestsRestored({ ...after, undoing: undefined }, undoing.position)
+      }
       if (!undoing.bringsBack) return written(run, undoing, event)
       return { ...retired(run, [undoing]), undoing: undefined, lastUndo: { outcome: event.outcome } }
     case 'undo-failed':
@@ -29,6 +31,13 @@ export function applyUndoEvent(run: Run, event: UndoEvent): Run {
     case 'undo-reversed':
       return { ...run, undoing: undefined, lastUndo: { failure: undoing.failure! } }
   }
+}
+
+function amended(run: Run, position: number, amendments: Span[] = []): Run {
+  return withAttempt(run, currentAttempts(run)[position]!.sessionId, ({ checkpoints, ...attempt }) => ({
+    ...attempt,
+    checkpoints: checkpoints && { ...checkpoints, spans: [...checkpoints.spans, ...amendments] },
+  }))
 }
 
 function written(

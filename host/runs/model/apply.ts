@@ -3,7 +3,7 @@ import { type Failure, LIMITS } from '../../contract.ts'
 import { applyCheckEvent, outdated, withChecksCutOff } from './apply-checks.ts'
 import { applyCheckpointEvent, withoutCheckpoints, withPresence } from './apply-checkpoints.ts'
 import { afterDamage, afterDropping } from './apply-losses.ts'
-import { delegated, lost, observed, restarted } from './apply-observations.ts'
+import { delegated, lost, observed, restarted, withActivity } from './apply-observations.ts'
 import { applyUndoEvent, retired } from './apply-undo.ts'
 import { attemptIn, currentAttempts, hasArrived, isAtWork, isBeingChecked, isDone, pendingOf } from './attempts.ts'
 import { isSame, leftBehind, withAttempt } from './changing.ts'
@@ -53,8 +53,9 @@ function move(run: Run, event: RunEvent): Run {
     case 'goal-closed':
       return withAttempt(run, event.sessionId, ({ hasGoal: _closed, ...attempt }) => attempt)
     case 'observed': {
-      const { sessionId, seen, round } = event
-      const after = withAttempt(run, sessionId, attempt => observed(run, attempt, seen, round))
+      const { sessionId, seen, round, activity } = event
+      const read = withAttempt(run, sessionId, attempt => observed(run, attempt, seen, round))
+      const after = withActivity(read, sessionId, seen.running ? activity : undefined)
       const attempt = attemptIn(after, sessionId)
       const isAtRest = !seen.running && !(attempt && isBeingChecked(attempt))
       return isAtRest ? withPresence(after, sessionId, undefined) : after
@@ -83,8 +84,9 @@ function move(run: Run, event: RunEvent): Run {
       return { ...run, attempts, setup: { ...run.setup, checks: before.with(event.position, event.command) } }
     }
     case 'switched':
-      if (!event.on) return { ...run, automatic: 'off' }
-      return { ...run, automatic: 'on', attempts: run.attempts.map(acknowledge).map(withCheckResumed) }
+      return event.on ? { ...resumed(run), automatic: 'on' } : { ...run, automatic: 'off' }
+    case 'resumed':
+      return resumed(run)
     case 'assessed': {
       const { deliveryId, question } = event
       const others = run.assessments.filter(other => other.deliveryId !== deliveryId)
@@ -141,6 +143,12 @@ const acknowledge = (attempt: Attempt): Attempt =>
   isDone(attempt) && !isAtWork(attempt) ? { ...attempt, acknowledged: true } : attempt
 
 const withCheckResumed = (attempt: Attempt): Attempt => (attempt.owesCheck ? { ...attempt, owesCheck: 'due' } : attempt)
+
+const resumed = (run: Run): Run => ({
+  ...run,
+  automatic: run.automatic === 'off' ? 'off' : 'on',
+  attempts: run.attempts.map(acknowledge).map(withCheckResumed),
+})
 
 function delivered(run: Run): Run {
   const pending = pendingOf(run)

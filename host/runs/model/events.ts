@@ -1,5 +1,5 @@
 /** This file describes all that can happen to a run. */
-import type { CheckpointGap, CheckResult, Failure, TestChange, UndoOutcome, Usage } from '../../contract.ts'
+import type { Activity, CheckpointGap, CheckResult, Failure, TestChange, UndoOutcome, Usage } from '../../contract.ts'
 import type { CheckedFiles, Occasion } from './check-record.ts'
 import type { Attempt, Observation, Presence, Redo, Run } from './run.ts'
 import type { OpenSpan, PlacedPair, Span, Undo } from './spans.ts'
@@ -19,6 +19,8 @@ export type Decision =
   /** The user gave a phase another check, or '' for none. */
   | { type: 'check-set'; position: number; command: string }
   | { type: 'switched'; on: boolean }
+  /** The user has the run go on as it did before a restart. */
+  | { type: 'resumed' }
   | { type: 'assessed'; deliveryId: string; question: string }
   | { type: 'limited'; tokens: number | undefined }
   /** An undo is on record, and its files are yet to be written. With a `redo`, its first phase then starts again. */
@@ -41,7 +43,7 @@ export type Fact =
   | { type: 'released'; sessionId: string }
   | { type: 'goal-closed'; sessionId: string }
   /** `round` is where the user last had a say in the session, which gives its check new tries. */
-  | { type: 'observed'; sessionId: string; seen: Observation; round?: number }
+  | { type: 'observed'; sessionId: string; seen: Observation; round?: number; activity?: Activity }
   /** The session is deleted, or its log does not load. */
   | { type: 'lost'; sessionId: string; failure: Failure }
   /** A subagent of that session has used these tokens. */
@@ -97,8 +99,11 @@ export interface Replacement {
 }
 
 export type UndoEvent =
-  /** The undo's files are written. `isReplaced` says that the plan's next run has started, so this one must not reopen. */
-  | { type: 'undo-written'; outcome: UndoOutcome; isReplaced: boolean }
+  /**
+   * The undo's files are written. `isReplaced` says that the plan's next run has started, so this one must not reopen.
+   * `amendments` become part of the work of the undo's phase.
+   */
+  | { type: 'undo-written'; outcome: UndoOutcome; isReplaced: boolean; amendments?: Span[] }
   /** A file could not be written, so the others are to be put back. */
   | { type: 'undo-failed'; failure: Failure }
   | { type: 'undo-reversed' }

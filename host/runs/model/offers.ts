@@ -1,6 +1,7 @@
 /** This file works out what the user can do to a run. The browser shows these, and the host refuses anything else. */
 import type { Offers, RunStatus, WayOn } from '../../contract.ts'
 import { canBeSentOn, currentAttempts, isAtWork, isDone, isStarted, pendingOf } from './attempts.ts'
+import { isOverLimit } from './bounds.ts'
 import { allCommandsOf } from './due-checks.ts'
 import { isOver, refAfter, type Run, takesReports } from './run.ts'
 import { dueSlot, nextSlot, slotOf } from './slots.ts'
@@ -28,16 +29,17 @@ export function offersOf(run: Run, later?: Run): Offers {
   const isSteerable = isLatest(later) && !isInTransit(status)
   const isFree = isSteerable && isIdle && status.reason !== 'checking'
   const holdsTests = isFree && status.reason === 'tests-changed'
-  const canRedo = isFree && run.endedAt === undefined && takesReports(run)
+  const mayRequest = isFree && !isOverLimit(run)
+  const canRedo = mayRequest && run.endedAt === undefined && takesReports(run)
   // A stalled hand-off is redone by Retry. The phase before it is offered for a redo only if that phase is not done.
   const needsRedo = attempt && (!pending || (pending.position !== attempt.position && !isDone(attempt)))
   const hasPhases = run.setup.division !== undefined
   return {
-    next: isFree && status.reason !== 'file' ? dueSlot(run) : null,
+    next: mayRequest && status.reason !== 'file' ? dueSlot(run) : null,
     retry: pending && status.state !== 'undoing' && status.reason !== 'starting' ? slotOf(run, pending) : null,
     phaseAgain: canRedo && needsRedo ? nextSlot(run, attempt.position) : null,
     markDone: isSteerable && isOpen && attempt && !isDone(attempt) && !isAtWork(attempt) ? slotOf(run, attempt) : null,
-    continue: isFree && isStop(status) && !pending && attempt && canBeSentOn(attempt) ? attempt.position : null,
+    continue: mayRequest && isStop(status) && !pending && attempt && canBeSentOn(attempt) ? attempt.position : null,
     check: attempt !== undefined && isIdle && status.state !== 'undoing',
     checkAgain: isFree && run.finished && allCommandsOf(run).length > 0,
     tests: holdsTests ? status.position : null,
@@ -48,6 +50,16 @@ export function offersOf(run: Run, later?: Run): Offers {
     end: status.state === 'undoing' ? run.trouble !== undefined : isOpen,
     review: attempt !== undefined && isIdle,
   }
+}
+
+/** Tells whether a restart is all that keeps the run from going on. */
+export function canResume(run: Run, status: PlacedStatus): boolean {
+  const attempt = currentAttempts(run)[status.position]
+  if (isOver(run) || isOverLimit(run) || pendingOf(run) || run.attempts.some(isAtWork)) return false
+  if (status.reason === 'restarted') return true
+  if (!isStop(status) || !attempt || !canBeSentOn(attempt)) return false
+  if (status.reason === 'unchecked') return attempt.owesCheck === 'paused' && !attempt.seen!.stopped
+  return status.reason === 'interrupted' || (run.automatic === 'paused' && attempt.seen!.stall !== undefined)
 }
 
 /** Lists what the user can do about a stop, the likeliest first. A run that has not stopped gets an empty list. */
@@ -61,7 +73,7 @@ export function waysOnOf(status: PlacedStatus, can: Offers): WayOn[] {
     ['check', status.reason === 'unchecked' && can.check],
     ['continue', can.continue === status.position && can.tests === null],
     ['retry', can.retry !== null],
-    ['go-on', can.retry === null && !isSessionGone],
+    ['go-on', can.retry === null && !isSessionGone && status.reason !== 'token-limit'],
     ['mark-done', can.markDone?.position === status.position && can.tests === null],
     ['redo', can.phaseAgain !== null],
     ['end', can.end],

@@ -1,5 +1,6 @@
 /** This file describes what is on record about a run. These are facts: `status.ts` says what state they add up to. */
 import type {
+  Activity,
   Failure,
   ModelChoice,
   OwnPhase,
@@ -12,6 +13,7 @@ import type {
   UndoOutcome,
   Usage,
 } from '../../contract.ts'
+import type { Halt } from '../../dsh/port.ts'
 import { numberingOf, phaseTitle } from '../../plan/phases/division.ts'
 import type { Told } from '../../plan/utterances.ts'
 import type { LoggedChanges, TurnSummary } from '../../plan/work/logged-changes.ts'
@@ -47,8 +49,10 @@ export interface Run extends Versioned {
   /** This is how the last undo since the last attempt turned out. */
   lastUndo?: { outcome: UndoOutcome } | { failure: Failure }
   redo?: Redo
-  /** This says, by session, what an executor that is at work is doing. It is never stored. */
+  /** This says, by session, where an executor that is at work may be changing files. It is never stored. */
   presence?: Record<string, Presence | undefined>
+  /** This is, by session, what the tab shows an executor doing or asking. It is never stored. */
+  activity?: Record<string, Activity | undefined>
   /** The run's work went to these checkouts, which are gone. This is never stored. */
   goneCheckouts?: string[]
   /** The run had phases, and only its first session is known. Such a run is never stored. */
@@ -159,6 +163,8 @@ export interface Observation {
   endedWell: boolean
   /** The user stopped the last turn. */
   stopped?: boolean
+  /** Great Plan has stopped the executor or a subagent, which has made no request since. */
+  halt?: Halt
   /** The executor owes a report, and a word from us may get it going. */
   stall?: Stall
   /** The session has turned to another plan, so nothing more there belongs to this run. */

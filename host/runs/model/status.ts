@@ -4,7 +4,6 @@
  */
 import {
   type Failure,
-  isPastLimit,
   type PhaseStatus,
   type Progress,
   type Running,
@@ -22,8 +21,8 @@ import {
   isSetAside,
   isStronger,
   pendingOf,
-  usageOfRun,
 } from './attempts.ts'
+import { hasGivenUp, isOverLimit } from './bounds.ts'
 import { hasNotPassed, hasTriesLeft, holdsReport, isExhausted } from './check-record.ts'
 import { awaitsCheck, finalCheckOf, isCheckDue, isOutdated, mayRepeat, unjudgedOf } from './due-checks.ts'
 import { type Attempt, type Handoff, isOver, phaseCount, type Run, takesReports } from './run.ts'
@@ -51,10 +50,14 @@ export function attemptStatus(run: Run, attempt: Attempt): PhaseStatus {
   if (!seen) return running('working')
   if (awaitsCheck(attempt))
     return isCheckDue(attempt) && !isOver(run) ? running('checking') : { state: 'needs-you', reason: 'unchecked' }
+  const isHeld = seen.halt === 'token-limit' && seen.progress.reason !== 'asking' && !isExhausted(attempt.check)
+  if (isHeld && isOverLimit(run)) return { state: 'needs-you', reason: 'token-limit' }
+  if (seen.halt === 'repeating' && !seen.running && !claimsDone(attempt))
+    return { state: 'needs-you', reason: 'repeating' }
   if (waitsOnCheck(attempt, seen.progress)) return { state: 'needs-you', reason: 'check-failed' }
   if (!seen.running && claimsDone(attempt) && holdingTests(tests).length > 0)
     return { state: 'needs-you', reason: 'tests-changed' }
-  return statusInLog(run, seen.progress)
+  return statusInLog(run, attempt)
 }
 
 /** A report that its check held back is in no log, so the log alone would tell of no report, or of an earlier one. */
@@ -63,10 +66,12 @@ function waitsOnCheck(attempt: Attempt, { state, reason, failure }: Progress): b
   if (state === 'done' && attempt.seen!.running) return false
   // After the last try, only the executor's closing message was left to fail.
   const failedAfterLastTry = isExhausted(attempt.check) && failure?.code === 'executor-failed'
-  return reason === 'no-report' || state === 'done' || failedAfterLastTry
+  const wasHalted = attempt.seen!.halt !== undefined && !attempt.seen!.running
+  return reason === 'no-report' || state === 'done' || failedAfterLastTry || wasHalted
 }
 
-function statusInLog(run: Run, { state, reason, failure }: Progress): PhaseStatus {
+function statusInLog(run: Run, { sessionId, seen }: Attempt): PhaseStatus {
+  const { state, reason, failure } = seen!.progress
   switch (reason) {
     case null:
       if (state === 'blocked') return { state, reason: 'reported' }
@@ -76,6 +81,8 @@ function statusInLog(run: Run, { state, reason, failure }: Progress): PhaseStatu
       return { state: 'failed', reason }
     case 'error':
       return { state: 'failed', reason, failure: failure ?? { code: 'executor-failed' } }
+    case 'asking':
+      return { state: 'needs-you', reason, asked: run.activity?.[sessionId]?.asked ?? null }
     case 'no-report':
       return { state: 'needs-you', reason: takesReports(run) ? reason : 'todos-left' }
     default:
@@ -98,13 +105,11 @@ function handoffStatus(run: Run, { state, failure = INTERRUPTED }: Handoff): Pha
 function rescueOf(run: Run, attempt: Attempt): PhaseStatus | undefined {
   const { position, check } = attempt
   const { stall, progress } = attempt.seen!
-  if (isExhausted(check)) {
-    // Naming the model was the user's consent, so this does not need an automatic run.
-    const gaveUp = progress.state === 'done' || progress.reason === 'no-report' || progress.reason === 'error'
-    const wasTried = run.attempts.some(one => one.position === position && !isSetAside(one) && isStronger(run, one))
-    return run.setup.strongerModel && gaveUp && !wasTried ? running('escalating') : undefined
-  }
   if (check?.untold && hasTriesLeft(check) && !attempt.owesCheck && !attempt.seen!.stopped) return running('mending')
+  // Naming the model was the user's consent, so this does not need an automatic run.
+  const wasTried = run.attempts.some(one => one.position === position && !isSetAside(one) && isStronger(run, one))
+  if (run.setup.strongerModel && !wasTried && hasGivenUp(run, attempt)) return running('escalating')
+  if (isExhausted(check)) return undefined
   if (!stall || run.automatic !== 'on') return undefined
   if (stall.nudge === 'outage') {
     const failure = progress.failure ?? { code: 'executor-failed' }
@@ -118,7 +123,7 @@ function unfinishedStatus(run: Run, attempt: Attempt): PhaseStatus {
   const isIdle = !isOver(run) && !run.undoing && !run.trouble && !pendingOf(run) && !run.attempts.some(isAtWork)
   const rescue = isIdle && canBeSentOn(attempt) ? rescueOf(run, attempt) : undefined
   if (!rescue) return attemptStatus(run, attempt)
-  return isPastLimit(usageOfRun(run)) ? { state: 'needs-you', reason: 'token-limit' } : rescue
+  return isOverLimit(run) ? { state: 'needs-you', reason: 'token-limit' } : rescue
 }
 
 /** Returns the status of each phase, by position. */
@@ -176,14 +181,16 @@ function statusBetweenPhases(run: Run, chatting: Attempt | undefined): RunStatus
   if (run.changedFile) return { state, reason: 'file' }
   const { directory, doubt } = workplaceOf(run)
   if (doubt) return { state, ...doubt, directory }
+  if (isOverLimit(run)) return { state, reason: 'token-limit' }
   if (run.automatic === 'off') return { state, reason: run.undos?.length ? 'undone' : 'click' }
-  if (run.automatic === 'paused') return { state, reason: 'restarted' }
   const doubtful = current.find(isInDoubt)
+  // Resuming the run takes it past a turn that the restart cut short, but past no other doubt.
+  const isResumable = current.filter(isInDoubt).every(attempt => doubtOf(attempt) === 'cut-short')
+  if (run.automatic === 'paused' && isResumable) return { state, reason: 'restarted' }
   if (doubtful) return { state, reason: doubtOf(doubtful), cause: doubtful.position }
   const before = current.length - 1
   if (run.setup.pauseAfter?.includes(before)) return { state, reason: 'pause', cause: before }
   if (run.editors?.length) return { state, reason: 'editing' }
-  if (isPastLimit(usageOfRun(run))) return { state, reason: 'token-limit' }
   if (run.trouble) return { state, reason: 'hindered' }
   if (!isOutdated(current[before])) return { state: 'running', reason: 'continuing' }
   return mayRepeat(current[before]!) ? running('checking') : { state, reason: 'changing', cause: before }
@@ -204,7 +211,7 @@ export function needsUser(run: Run, status: RunStatus): boolean {
   if (status.state === 'undoing') return run.trouble !== undefined
   // Once its session has turned to another plan, the user has left the run behind.
   if (isOver(run) || run.attempts.at(-1)?.seen?.closed) return false
-  if (status.reason === 'asking') return true
+  if (status.reason === 'asking' || status.reason === 'token-limit') return true
   if (run.trouble) return run.trouble.retryAt === null
   if (status.state === 'waiting') return status.reason !== 'chat' && status.reason !== 'editing'
   return isStop(status) && status.state !== 'retrying'

@@ -10,6 +10,7 @@ import {
   isSetAside,
   pendingOf,
 } from './attempts.ts'
+import { isOverLimit } from './bounds.ts'
 import { isInTransit, isLatest } from './offers.ts'
 import { phaseCount, type Run } from './run.ts'
 import { nextSlot } from './slots.ts'
@@ -36,7 +37,8 @@ function kindOf({ restoresTests, bringsBack, reinstates }: Undo): UndoOffers['ke
 /** `later` is the plan's next run. */
 export function undoOffersOf(run: Run, later?: Run, damaged: boolean = false): UndoOffers {
   const isFree = !damaged && !isInTransit(statusOf(run)) && !run.attempts.some(isAtWork)
-  const canRedo = isFree && isLatest(later) && run.endedAt === undefined && run.setup.division !== undefined
+  const goesOn = isLatest(later) && run.endedAt === undefined && !isOverLimit(run)
+  const canRedo = isFree && goesOn && run.setup.division !== undefined
   const current = currentAttempts(run)
   const phases = Array.from({ length: phaseCount(run) }, (_, position) => {
     const own = run.attempts.filter(attempt => hasArrived(attempt) && attempt.position === position)

@@ -33,7 +33,7 @@ export function usageIn(
     .filter(({ seq }) => isWithin(seq))
     .map(request => ({
       models: request.tokens,
-      unreported: request.tokens.length === 0 && request !== underWay ? 1 : 0,
+      unreported: request.broken || Number(request.tokens.length === 0 && request !== underWay),
     }))
   return { ...sumUsage(each), delegated: session.turns().some(({ delegatedSeq }) => isWithin(delegatedSeq)) }
 }

@@ -4,7 +4,7 @@ import { failureOf } from '../../contract/refusal.ts'
 import type { Dsh, Session } from '../../dsh/port.ts'
 import { loggedChanges } from '../../plan/work/logged-changes.ts'
 import { endedWell, type Ending, progressOf, wasStoppedByUser, type Work, workIn } from '../../plan/work/progress.ts'
-import { roundOf, stallOf } from '../../plan/work/stall.ts'
+import { haltOf, roundOf, stallOf } from '../../plan/work/stall.ts'
 import { saidTo } from '../../session/users-words.ts'
 import { hasArrived, isSettled } from '../model/attempts.ts'
 import type { Fact } from '../model/events.ts'
@@ -31,17 +31,20 @@ export function observe(run: Run, attempt: Attempt, session: Session): Extract<F
   const model = session.modelAt(lastSeq)
   // The model is compared with that of the session's own first turn, since DSH may write the chosen model another way.
   const isChosen = attempt.model !== undefined && isDeepStrictEqual(model, session.modelAt(firstEnd))
+  const halt = haltOf(work.entries) ?? (session.hasHaltedSubagents() ? 'token-limit' : undefined)
   const owesReport = takesReports(run) && (progress.reason === 'no-report' || progress.reason === 'error')
   return {
     type: 'observed',
     sessionId: session.id,
     round: roundOf(session.entries()),
+    activity: session.activity(),
     seen: {
       progress,
       running,
       endedWell: endedWell(work.entries),
       stopped: (!running && wasStoppedByUser(work.entries)) || undefined,
-      stall: owesReport ? stallOf(work.entries, session.turns().at(-1)) : undefined,
+      halt,
+      stall: owesReport && !halt ? stallOf(work.entries, session.turns().at(-1)) : undefined,
       closed: !work.open,
       model: isChosen ? undefined : model,
       movedTo: checkoutMovedTo(session.location(), locationOf(run, attempt).directory),

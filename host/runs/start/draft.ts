@@ -9,6 +9,7 @@ import { changesByPhase } from '../files/changes.ts'
 import type { FileServices } from '../files/services.ts'
 import { apply, asIfWritten, makeWay } from '../model/apply.ts'
 import { attemptsFrom, isAtWork } from '../model/attempts.ts'
+import { isOverLimit } from '../model/bounds.ts'
 import { inheritedChoices } from '../model/next-start.ts'
 import { offersOf } from '../model/offers.ts'
 import { checkOf, refAfter, type Run } from '../model/run.ts'
@@ -90,6 +91,7 @@ function runFor({ run, earlier }: Grounds, wishes: Wishes): Run {
 export async function draftFor(services: FileServices, grounds: Grounds, wishes: Wishes, at: number): Promise<Draft> {
   const { slot } = wishes
   const { run: own, earlier } = grounds
+  if (!earlier && isOverLimit(own!)) throw new Refusal('past-token-limit', { limit: own!.setup.tokenLimit })
   if (!isOffered(services.runs, grounds, slot))
     throw new Refusal(own?.changedFile ? 'plan-file-changed' : 'run-changed')
   const inherited = inheritedChoices((own ?? earlier)!, slot)

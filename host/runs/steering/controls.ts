@@ -2,10 +2,15 @@
 import type { RunRef, Slot } from '../../contract.ts'
 import { Refusal } from '../../contract/refusal.ts'
 import { openSession } from '../../session/subject.ts'
+import { liftHalts } from '../executor/bounds.ts'
 import { endRun } from '../executor/ending.ts'
-import { isStarted, pendingOf } from '../model/attempts.ts'
+import { sendOn } from '../executor/nudge.ts'
+import { currentAttempts, isStarted, pendingOf } from '../model/attempts.ts'
+import { isOverLimit } from '../model/bounds.ts'
+import { canResume } from '../model/offers.ts'
 import { isOver } from '../model/run.ts'
 import { sameSlot, slotOf } from '../model/slots.ts'
+import { isStop, statusOf } from '../model/status.ts'
 import { currentOffers } from '../start/draft.ts'
 import { inspect } from '../start/settle.ts'
 import { steer, type SteeringServices } from './steer.ts'
@@ -33,7 +38,19 @@ export function end(services: SteeringServices, ref: RunRef): Promise<void> {
 export function limitTokens(services: SteeringServices, ref: RunRef, tokens: number | null): Promise<void> {
   return steer(services, ref, async (run, lock) => {
     if (isOver(run)) throw new Refusal('run-changed')
-    await services.engine.dispatch(ref, { type: 'limited', tokens: tokens ?? undefined }, lock)
+    const limited = await services.engine.dispatch(ref, { type: 'limited', tokens: tokens ?? undefined }, lock)
+    if (!isOverLimit(limited)) await liftHalts(services, limited)
+  })
+}
+
+export function resume(services: SteeringServices, ref: RunRef): Promise<void> {
+  return steer(services, ref, async (run, lock) => {
+    const status = statusOf(run)
+    if (!canResume(run, status)) throw new Refusal('run-changed')
+    const attempt = isStop(status) && status.reason !== 'unchecked' && currentAttempts(run)[status.position]
+    const session = attempt && (await openSession(services.dsh, attempt.sessionId))
+    const resumed = await services.engine.dispatch(ref, { type: 'resumed' }, lock)
+    if (session && !session.running()) await sendOn(services, resumed, attempt, session, 'continue')
   })
 }
 

@@ -8,7 +8,7 @@ import { findingsOf } from '../model/verdict.ts'
 
 type AttemptFacts = Omit<
   PhaseFacts,
-  'title' | 'number' | 'check' | 'pauseAfter' | 'earlier' | 'versions' | 'changedSinceCheck'
+  'title' | 'number' | 'check' | 'pauseAfter' | 'earlier' | 'versions' | 'changedSinceCheck' | 'doing'
 >
 
 const { reason: _reason, failure: _failure, ...NO_WORK } = NO_PROGRESS
@@ -76,6 +76,7 @@ export function phaseRowsOf(run: Run): Phase[] {
       versions: attempt ? all.map(({ version = 0 }) => version) : [],
       check: checkOf(run, position) ?? null,
       changedSinceCheck: isLatest(position) && findings[position] === 'outdated' && attempt?.check?.changed === true,
+      doing: (status.reason === 'working' && attempt && run.activity?.[attempt.sessionId]?.doing) || null,
       pauseAfter: run.setup.pauseAfter?.includes(position) ?? false,
     }
   })

@@ -11,7 +11,7 @@ import {
 import { numberingOf, phaseTitle } from '../../plan/phases/division.ts'
 import { currentAttempts, pendingOf, startedCount, usageOfRun } from '../model/attempts.ts'
 import { inheritedChoices } from '../model/next-start.ts'
-import { offersOf, waysOnOf } from '../model/offers.ts'
+import { canResume, offersOf, waysOnOf } from '../model/offers.ts'
 import { isOver, type Run } from '../model/run.ts'
 import { needsUser, statusOf } from '../model/status.ts'
 import { undoOffersOf } from '../model/undo-offers.ts'
@@ -47,6 +47,7 @@ export function summaryOf(run: Run): RunSummary {
     causeNumber: 'cause' in status ? numbers[status.cause]! : null,
     phased: run.setup.division !== undefined,
     needsUser: needsUser(run, status),
+    canResume: canResume(run, status),
     trouble: trouble ? { failure: trouble.failure, retryAt: trouble.retryAt } : null,
     verdict: status.state === 'done' ? verdictOf(run) : null,
   }

@@ -115,7 +115,8 @@ test('the log of each try is kept until the run goes, and is never asked for by 
   const { world, run } = await checked('echo "try $(ls | grep -c mended)"; test -f mended', [[finish(), ...MEND]])
   const logs = () => globSync(`${world.project.home}/great-plan/check-logs/*/*`).toSorted()
   await world.restart()
-  expect(logs().map(path => readFileSync(path, 'utf8'))).toEqual(['try 0\n', 'try 1\n'])
+  // The third is that of the final check.
+  expect(logs().map(path => readFileSync(path, 'utf8'))).toEqual(['try 0\n', 'try 1\n', 'try 1\n'])
   const { id, path } = run.phases[0].lastCheck.log
   expect(await world.get('run.checkLog', { run: run.ref, id })).toEqual({ text: 'try 1\n' })
   for (const other of [path, `../${id}`])

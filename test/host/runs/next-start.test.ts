@@ -175,7 +175,9 @@ function expectAsShown(start, { model, note, check }, name): void {
   const sent = /follow the note\.\n"""\n(.*)\n"""/.exec(start.text)?.[1] ?? ''
   const received = [start.model, sent, start.text.includes(check)]
   expect(received, `${start.slot} after "${name}"`).toEqual([model.model, note, true])
-  if (start.hasReported) expect([...new Set(start.checks)], `the checks of ${start.slot}`).toEqual(check ? [check] : [])
+  // The last phase's session also runs the final check, which is made of the earlier phases' commands.
+  if (start.hasReported && (check || !start.text.includes('Yours is the last')))
+    expect(start.checks[0] ?? '', `the check of ${start.slot}`).toBe(check)
 }
 
 /** After a click a run may stop needing the user once, and then need them again once, for one reason. */

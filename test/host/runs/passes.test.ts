@@ -196,6 +196,7 @@ test('a test that is edited to pass holds the run, and restoring it sends the ex
     verdict: { testsChanged: 0 },
     undo: { kept: [{ kind: 'restore-tests' }] },
   })
+  expect((await world.get('run.files', { run: run.ref })).phases[0].files.map(({ path }) => path)).not.toContain(TEST)
 })
 
 test('the hold outlasts a restart, and accepted tests still keep the run from green', async () => {

@@ -151,6 +151,7 @@ export class World {
       throw new Error(message)
     })
     this.turns = 0
+    this.#busy = 0
     this.instrument(host)
     await recover(services)
     await this.rest()
@@ -265,8 +266,8 @@ export class World {
     for (const [owner, name] of calls) {
       const call = owner[name].bind(owner)
       owner[name] = (...args) => {
-        this.#busy++
-        return call(...args).finally(() => this.#busy--)
+        if (host === this.host) this.#busy++
+        return call(...args).finally(() => host === this.host && this.#busy--)
       }
     }
     const runChanged = watches.runChanged.bind(watches)
@@ -276,9 +277,9 @@ export class World {
     }
     const { put } = host.tables.runs
     host.tables.runs.put = async (key, record) => {
-      this.#busy++
+      if (host === this.host) this.#busy++
       await tick()
-      this.#busy--
+      if (host === this.host) this.#busy--
       if (!host.crashed) this.onWrite?.('before record', record.run)
       await put(key, record)
       this.onWrite?.('after record', record.run)

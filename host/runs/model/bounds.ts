@@ -1,0 +1,31 @@
+/** This file says when an executor must stop, and when it has given up. */
+import { isPastLimit, LIMITS } from '../../contract.ts'
+import type { Halt } from '../../dsh/port.ts'
+import { usageOfRun } from './attempts.ts'
+import { holdsReport, isExhausted } from './check-record.ts'
+import { type Attempt, isOver, type Run } from './run.ts'
+
+/** After this many failed checks, an executor that ends its turn with no report has given up. */
+const FAILURES_BEFORE_PROSE = 2
+
+export const isOverLimit = (run: Run): boolean => !isOver(run) && isPastLimit(usageOfRun(run))
+
+/** Tells whether what is done in the attempt's session is still the run's doing. */
+export const isBound = (run: Run, attempt: Attempt): boolean =>
+  !isOver(run) && attempt.handoff?.state !== 'stalled' && !attempt.seen?.closed
+
+/** Says why an agent of the run may make no further request. It has made its last call `repeats` times in a row. */
+export function haltFor(run: Run, repeats: number): Halt | undefined {
+  if (isOverLimit(run)) return 'token-limit'
+  return run.automatic === 'on' && repeats >= LIMITS.repeatedCalls ? 'repeating' : undefined
+}
+
+/** Tells whether an unfinished attempt that has come to rest will not get there without a stronger model or the user. */
+export function hasGivenUp(run: Run, { check, seen }: Attempt): boolean {
+  const { progress, halt } = seen!
+  // A restart has paused the run, and has cleared the count of failures.
+  if (halt === 'repeating') return run.automatic === 'on'
+  if (!isExhausted(check))
+    return holdsReport(check) && check!.failures >= FAILURES_BEFORE_PROSE && progress.reason === 'no-report'
+  return halt !== undefined || progress.state === 'done' || ['no-report', 'error'].includes(progress.reason ?? '')
+}
