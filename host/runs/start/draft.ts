@@ -91,7 +91,9 @@ function runFor({ run, earlier }: Grounds, wishes: Wishes): Run {
 export async function draftFor(services: FileServices, grounds: Grounds, wishes: Wishes, at: number): Promise<Draft> {
   const { slot } = wishes
   const { run: own, earlier } = grounds
-  if (!earlier && isOverLimit(own!)) throw new Refusal('past-token-limit', { limit: own!.setup.tokenLimit })
+  // A start reopens a finished run, whose limit then holds again.
+  if (!earlier && isOverLimit({ ...own!, finished: false }))
+    throw new Refusal('past-token-limit', { limit: own!.setup.tokenLimit })
   if (!isOffered(services.runs, grounds, slot))
     throw new Refusal(own?.changedFile ? 'plan-file-changed' : 'run-changed')
   const inherited = inheritedChoices((own ?? earlier)!, slot)

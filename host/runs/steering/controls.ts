@@ -37,7 +37,7 @@ export function end(services: SteeringServices, ref: RunRef): Promise<void> {
 
 export function limitTokens(services: SteeringServices, ref: RunRef, tokens: number | null): Promise<void> {
   return steer(services, ref, async (run, lock) => {
-    if (isOver(run)) throw new Refusal('run-changed')
+    if (run.endedAt !== undefined) throw new Refusal('run-changed')
     const limited = await services.engine.dispatch(ref, { type: 'limited', tokens: tokens ?? undefined }, lock)
     if (!isOverLimit(limited)) await liftHalts(services, limited)
   })
