@@ -22,6 +22,7 @@ import {
 import type { Catalog, Execution, Permission, PlanStatus, Preview, Route } from './results.ts'
 import type { PhaseStatus, RunSummary } from './status.ts'
 import type { RunUsage } from './usage.ts'
+import type { Finding } from './verdict.ts'
 import type { TestChange } from './weakening.ts'
 
 export { runRef, type RunRef }
@@ -143,6 +144,8 @@ export interface PhaseFacts extends Omit<Progress, 'state' | 'reason' | 'failure
   lastCheck: CheckResult | null
   /** The check has refused this many reports of the latest attempt. */
   refusals: number
+  /** Only a phase that is done has a finding. During a run, a pass is not `outdated` by the work of later phases. */
+  finding: Finding | null
   /** Its check passed, and the files have changed since. During a run, only the last phase that started says so. */
   changedSinceCheck: boolean
   /** Only a phase that is `working` has this. */

@@ -1,3 +1,6 @@
+/** What is known of one phase's check, whichever phase or final check ran its commands last. */
+export type Finding = 'passed' | 'failed' | 'unchecked' | 'outdated'
+
 /** What the checks say of a finished run. Each number counts phases, unless it says otherwise. */
 export interface Verdict {
   /** Every phase's check passed on the files as they are now, and the run changed no existing test. */

@@ -109,7 +109,7 @@ test('a half-ticked file is resumed, edited in mid-run, changed on disk, and lef
     gates.get(3)!.resolve()
     await expect(tab.body).toContainText('The remaining phases have changed in tasks.md')
     await expect(tab.body.locator('ins').first()).toContainText('with filters')
-    await app.expectAccessible(tab.body.locator('[data-stuck]'))
+    await app.expectAccessible(tab.callout)
     expect(firsts).toHaveLength(2)
     await tab.button('Follow the file').click()
     await expect(tab.button('Run again…')).toBeVisible()

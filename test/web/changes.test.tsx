@@ -16,6 +16,9 @@ const button = (name, scope = screen) => scope.findByRole('button', { name })
 const dialog = async () => within(await screen.findByRole('dialog'))
 const showTab = (replies, run = runs.undoable) =>
   renderWithHost(<PlanTab sessionId="source" />, { replies: { ...runs.replies([run]), ...replies } })
+async function openRows(user) {
+  for (const name of await screen.findAllByRole('button', { name: /^\d\/3/, expanded: false })) await user.click(name)
+}
 const beside = (...others) => ({ status: () => ({ ...fixtures.status(), beside: others }) })
 
 test('a hunk keeps its context only where DSH will find the changed lines again', () => {
@@ -51,7 +54,8 @@ test("a phase's file opens its diff, which can widen to the run, and a large one
 
 test('a phase says that no files changed only if that was seen', async () => {
   const phases = [changed.changes(), { ...changed.outsideGit, files: [] }, null]
-  showTab({ 'run.files': () => ({ ...changed.files, phases }) }, runs.finished)
+  const { user } = showTab({ 'run.files': () => ({ ...changed.files, phases }) }, runs.finished)
+  await openRows(user)
   const rowOf = async text => (await screen.findByText(text)).closest('li').textContent
   expect(await rowOf('No files changed')).toContain('1/3')
   expect(await rowOf(/No edits seen/)).toContain('2/3')
@@ -76,7 +80,10 @@ test('a row and the result say who else changed what, and what git did', async (
     { ...changed.changes(), vanished: ['.env'] },
     { ...changed.changes(), byOthers: changed.asides.byOthers },
   ]
-  showTab({ 'run.files': () => ({ ...changed.files, ...changed.asides, phases }) }, runs.finished)
+  const { user } = showTab({ 'run.files': () => ({ ...changed.files, ...changed.asides, phases }) }, runs.finished)
+  // A loss opens its row unasked.
+  await waitFor(() => expect(document.querySelectorAll('li[data-state]')[1]).toHaveTextContent('.env'))
+  await openRows(user)
   const first = await screen.findByRole('list', { name: 'Files changed in phase 1' })
   expect(first.firstChild).toHaveTextContent('logo.png Also changed by others')
   const rows = document.querySelectorAll('li[data-state]')

@@ -1,6 +1,6 @@
 import type { AttemptUsage, ListedRun, News, PlansPage, RunUsage } from '../../host/contract.ts'
 import * as fixtures from './fixtures.ts'
-import { cursor, folderAway, outage, ref } from './run-fixtures.ts'
+import { cursor, folderAway, outage, ref, verdict } from './run-fixtures.ts'
 
 export const listed = (planSeq: number, overrides?: Partial<ListedRun>) =>
   ({
@@ -17,6 +17,7 @@ export const listed = (planSeq: number, overrides?: Partial<ListedRun>) =>
     phased: true,
     causeNumber: null,
     trouble: null,
+    verdict: null,
     needsUser: false,
     byUser: false,
     done: 1,
@@ -44,9 +45,21 @@ export const cutOff = listed(2, {
   tokens: { total: 9100, complete: false },
 })
 export const running = listed(3)
-export const finished = listed(4, { title: 'Rename the CLI’s flags', state: 'done', reason: null, phased: false })
+export const finished = listed(4, {
+  title: 'Rename the CLI’s flags',
+  state: 'done',
+  reason: null,
+  phased: false,
+  verdict: verdict(),
+})
 export const retrying = listed(5, outage)
-export const checkFailedSince = listed(6, { state: 'done', reason: 'check-failed', cause: 1, causeNumber: '2' })
+export const checkFailedSince = listed(6, {
+  state: 'done',
+  reason: 'check-failed',
+  cause: 1,
+  causeNumber: '2',
+  verdict: verdict({ failed: 1 }),
+})
 export const undoUnfinished = listed(7, {
   state: 'undoing',
   reason: 'writing',

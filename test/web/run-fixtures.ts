@@ -7,6 +7,7 @@ import type {
   StartPreview,
   Stop,
   Trouble,
+  Verdict,
   WayOn,
 } from '../../host/contract.ts'
 import * as changed from './change-fixtures.ts'
@@ -48,6 +49,7 @@ export const waiting: Phase = {
   check: null,
   lastCheck: null,
   refusals: 0,
+  finding: null,
   changedSinceCheck: false,
   doing: null,
   tests: [],
@@ -74,6 +76,7 @@ export const done: Phase = {
   ...started,
   state: 'done',
   reason: null,
+  finding: 'unchecked',
   todos: { done: 4, total: 4, current: null },
   report: {
     status: 'done',
@@ -123,6 +126,19 @@ export const folderAway: Trouble = {
   retryAt: 1e12,
 }
 
+export const verdict = (shortfalls?: Partial<Verdict>): Verdict => ({
+  isGreen: shortfalls === undefined,
+  isChecking: false,
+  changed: false,
+  failed: 0,
+  unchecked: 0,
+  outdated: 0,
+  noTests: 0,
+  testsChanged: 0,
+  testsUnseen: false,
+  ...shortfalls,
+})
+
 const WAYS_ON: WayOn[] = ['continue', 'go-on', 'mark-done', 'redo', 'end']
 const offers = { undo: false, redo: null, gap: null, undone: false }
 const noUndo = { reinstate: null, failure: null, notBroughtBack: [], kept: [] }
@@ -161,6 +177,8 @@ export function run(current: Phase, { position = 1, count = 3 } = {}, overrides?
     causeNumber: null,
     needsUser: state === 'waiting' || (stuck && state !== 'retrying'),
     trouble: null,
+    verdict: state === 'done' ? verdict({ unchecked: count }) : null,
+    finalCheck: null,
     started: state === 'waiting' ? position : position + 1,
     next: state === 'waiting' ? nextStart(position) : null,
     waysOn: stuck ? WAYS_ON : [],
@@ -175,6 +193,8 @@ export function run(current: Phase, { position = 1, count = 3 } = {}, overrides?
       markDone: stuck ? slot(position) : null,
       continue: stuck && current.reason !== 'asking' ? position : null,
       check: state !== 'running',
+      checkAgain: false,
+      tests: null,
       runAgain: state === 'running' ? null : { ...slot(0), run: { ...ref, number: 1 } },
       automatic: count > 1 && state !== 'done',
       edit: count > 1 && state !== 'done',
@@ -298,6 +318,9 @@ export const replies = (runs: Run[], overrides?: Partial<RunsPage>): Replies => 
   'run.end': () => null,
   'run.continue': () => null,
   'run.check': () => null,
+  'run.checkAgain': () => null,
+  'run.restoreTests': () => null,
+  'run.acceptTests': () => null,
   'run.stopCheck': () => null,
   'run.checkLog': () => ({ text: 'The whole log\n' }),
   'run.checkOffer': () => ({ check: 'npm test' }),

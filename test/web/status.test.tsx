@@ -8,7 +8,7 @@ import { PlansPage } from '../../web/slots/PlansPage.tsx'
 import { PlanTab } from '../../web/slots/PlanTab.tsx'
 import { RunEntry } from '../../web/slots/RunEntry.tsx'
 import * as changed from './change-fixtures.ts'
-import { checked, failedSince } from './check-fixtures.ts'
+import { checked, failedSince, green } from './check-fixtures.ts'
 import * as plans from './plans-fixtures.ts'
 import { renderWithHost } from './render.tsx'
 import * as runs from './run-fixtures.ts'
@@ -47,7 +47,7 @@ test.each([
   ['an outage', runs.run(checked(runs.retrying, null)), /Waiting to try again.*Will be checked/],
   ['a restart', runs.run(runs.interrupted), /Interrupted/],
 ])('after %s the row and the track agree with the heading, and nothing is red', async (_, run, words) => {
-  const { tab, track, rows } = await showTab(run)
+  const { tab, track, rows } = await showTab({ ...run, phases: run.phases.with(0, green.phases[0]) })
   expect(rows[1]).toHaveTextContent(words)
   expect([track, rows.flatMap(marksIn)]).toEqual([
     ['done', 'warning', 'idle'],
@@ -93,15 +93,33 @@ test('Chinese sentences follow each other without a space', () => {
   expect(explanationOf(createI18n('zh').t, runs.undoUnfinished)).toContain('文件。工作目录')
 })
 
-test('a stop has the host’s ways on, in its order, and End the run only once', async () => {
-  const { tab } = await showTab(runs.run(runs.blocked, {}, { waysOn: ['mark-done', 'go-on', 'end'] }))
-  const card = within(tab.querySelector<HTMLElement>('[data-stuck]')!)
-  expect(card.getAllByRole('button').map(({ textContent }) => textContent)).toEqual([
-    'Mark done',
-    'Go on in that session',
-    'End the run…',
-  ])
-  expect(screen.getAllByRole('button', { name: 'End the run…' })).toHaveLength(1)
+test.each([
+  [
+    ['continue', 'go-on', 'mark-done', 'redo', 'end'],
+    ['Continue', 'Go on in that session'],
+    ['Redo phase…', 'Mark done', 'End the run…'],
+  ],
+  [['mark-done', 'go-on', 'end'], ['Mark done', 'Go on in that session'], ['End the run…']],
+])('a stop offers each of the ways on %j once, and the likeliest at the top', async (waysOn, atTop, below) => {
+  const { tab } = await showTab(runs.run(runs.blocked, {}, { waysOn }))
+  const callout = within(tab.querySelector<HTMLElement>('[data-callout]')!)
+  expect(callout.getAllByRole('button').map(({ textContent }) => textContent)).toEqual(atTop)
+  for (const name of [...atTop, ...below]) expect(screen.getAllByRole('button', { name })).toHaveLength(1)
+})
+
+test('the two ways to send an executor on say how they differ', async () => {
+  await showTab(runs.run(runs.blocked))
+  expect(await button('Continue')).toHaveAccessibleDescription(/nothing for you to write/)
+  expect(await button('Go on in that session')).toHaveAccessibleDescription(/Opens the executor’s chat/)
+})
+
+test('a run that waits for several reasons has one notice', async () => {
+  const usage = { ...plans.usage, limit: 1000 }
+  const waits = { reason: 'hindered', trouble: runs.folderAway, automatic: 'paused', usage }
+  const { tab } = await showTab(runs.run(runs.waiting, {}, waits))
+  const notices = tab.querySelectorAll('[data-callout], div[data-tone]')
+  expect(notices).toHaveLength(1)
+  expect(notices[0]).toHaveTextContent(/did not start by itself.*passed its limit.*was restarted.*Start next phase/)
 })
 
 describe('the next start', () => {

@@ -1,5 +1,5 @@
-import { useMutation } from '@tanstack/react-query'
-import type { RunRef } from '../../host/contract.ts'
+import { useMutation, useQuery } from '@tanstack/react-query'
+import { type Run, type RunRef, splitChecks } from '../../host/contract.ts'
 import { problemOf } from '../failure.ts'
 import { useCall } from './useCall.ts'
 import { useRefresh } from './useRefresh.ts'
@@ -26,4 +26,18 @@ export function useCheck(sessionId: string, run: RunRef, position: number) {
     isAsking: offer.isPending,
     problem: error ? problemOf(error) : undefined,
   }
+}
+
+/** The commands that the plan gives as a phase's check, on one line. They are asked for only if `isWanted`. */
+export function usePlansCheck({ ref, edits }: Run, position: number, isWanted: boolean): string | undefined {
+  const call = useCall()
+  const { data } = useQuery({
+    queryKey: ['plans-check', ref, edits.length, position],
+    queryFn: () => call('run.checkOffer', { run: ref, position }),
+    enabled: isWanted,
+    staleTime: Infinity,
+  })
+  if (!isWanted || !data) return undefined
+  const labelled = (data.leftOff ?? []).filter(({ reason }) => reason !== 'unlabelled')
+  return [...splitChecks(data.check ?? ''), ...labelled.map(({ command }) => command)].join(' · ')
 }

@@ -9,13 +9,13 @@ import { useNotes } from './useNote.ts'
 import { useRefresh } from './useRefresh.ts'
 import { useRunProblem } from './useRunProblem.ts'
 
-type Action =
+export type Action =
   | { kind: 'start'; request: RequestOf<'run.start'> }
   | { kind: 'automatic'; on: boolean }
   | { kind: 'markDone'; slot: Slot }
   | { kind: 'continue' | 'check' | 'restoreTests' | 'acceptTests'; position: number }
   | { kind: 'limit'; tokens: number | null }
-  | { kind: 'end' }
+  | { kind: 'end' | 'checkAgain' }
   | { kind: 'assess'; request: RequestOf<'run.review'> }
 
 /** Acts on a run from the session `sessionId`. `onDone` gets the session that the action set to work, if any. */
@@ -69,7 +69,8 @@ export function useSteering(sessionId: string, run: Run, onDone?: (sessionId: st
       case 'limit':
         return call('run.limit', { run: run.ref, tokens: action.tokens })
       case 'end':
-        return call('run.end', { run: run.ref })
+      case 'checkAgain':
+        return call(`run.${action.kind}`, { run: run.ref })
       case 'assess': {
         const sent = await call('run.review', action.request)
         notes.discard(questionKeyOf(run), action.request.question)

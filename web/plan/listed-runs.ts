@@ -1,7 +1,7 @@
 /** Grouping and searching the runs of the Plans page. */
 import type { TFunction } from 'i18next'
 import type { ListedRun } from '../../host/contract.ts'
-import { explanationOf, summaryOf } from './status.ts'
+import { explanationOf, summaryOf, verdictOf } from './status.ts'
 
 export const folderOf = ({ project }: ListedRun) => project.split(/[\\/]/).findLast(Boolean) ?? project
 
@@ -18,7 +18,9 @@ export function matching(t: TFunction, runs: ListedRun[], typed: string) {
   const words = fold(typed).split(/\s+/)
   return runs.filter(run => {
     const group = t(`plans.groups.${groupOf(run)}`)
-    const text = fold([run.title, folderOf(run), group, summaryOf(t, run), explanationOf(t, run)].join(' '))
+    const text = fold(
+      [run.title, folderOf(run), group, summaryOf(t, run), verdictOf(t, run), explanationOf(t, run)].join(' '),
+    )
     return words.every(word => text.includes(word))
   })
 }

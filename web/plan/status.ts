@@ -5,10 +5,11 @@
 import type { TFunction } from 'i18next'
 import {
   type Failure,
-  hasFailed,
+  isPastLimit,
   LIMITS,
   type Phase,
   type PhaseStatus,
+  type Run,
   type RunStatus,
   type RunSummary,
 } from '../../host/contract.ts'
@@ -72,8 +73,30 @@ export function summaryOf(t: TFunction, run: RunSummary): string {
 }
 
 export function markOf(run: RunSummary): Mark {
+  if (run.verdict?.isChecking) return 'busy'
+  if (run.state === 'done') return run.verdict?.isGreen ? 'done' : 'warning'
   const mark = MARKS[runNameOf(run)]
   return run.needsUser && mark !== 'error' ? 'warning' : mark
+}
+
+/** What the checks say of a finished run, in one line. */
+export function verdictOf(t: TFunction, { verdict, phased }: RunSummary): string | undefined {
+  if (!verdict) return undefined
+  if (verdict.isChecking) return t('check.verdicts.running')
+  const scope = phased ? 'phased' : 'whole'
+  if (verdict.isGreen) return t(`verdict.${scope}.green`)
+  const shortfalls = (['failed', 'unchecked', 'outdated', 'noTests'] as const).filter(name => verdict[name] > 0)
+  const parts = [
+    verdict.changed && t('check.changed'),
+    ...shortfalls.map(name => t(`verdict.${scope}.${name}`, { count: verdict[name] })),
+    verdict.testsChanged > 0 && t('verdict.testsChanged', { count: verdict.testsChanged }),
+  ]
+  return parts.filter(Boolean).join(' · ')
+}
+
+/** What the verdict could not see. Where nothing was checked, there is no pass to doubt. */
+export function blindSpotOf(t: TFunction, { verdict, count }: RunSummary): string | undefined {
+  return verdict?.testsUnseen && verdict.unchecked < count ? t('verdict.testsUnseen') : undefined
 }
 
 /** Why the run stands as it does, in a sentence. */
@@ -96,7 +119,7 @@ export function failureIn(run: RunSummary): Failure | undefined {
 /** The reason and what failed, for a place that has one line for both. */
 export function explanationOf(t: TFunction, run: RunSummary): string {
   const failure = failureIn(run) ?? run.trouble?.failure
-  return joinSentences([reasonOf(t, run), failure && failureInBrief(t, failure)])
+  return joinSentences([reasonOf(t, run), failure && failureInBrief(t, failure), blindSpotOf(t, run)])
 }
 
 /** For an executor's failure, the provider's own message says more than ours does. */
@@ -113,11 +136,63 @@ export function nextTryOf(t: TFunction, { state, trouble }: RunSummary): string 
   return t(state === 'undoing' ? 'runs.retryWhenOpened' : 'runs.noRetry', { minutes: LIMITS.retryMinutes })
 }
 
+/** The tab says each of these reasons in other words, or by the button that it offers. */
+const TOLD_OTHERWISE: RunStatus['reason'][] = ['click', 'undone', 'restarted', 'token-limit', 'hindered', 'file']
+
+function troubleOf(t: TFunction, run: RunSummary): string | undefined {
+  if (!run.trouble || run.state === 'undoing') return undefined
+  const { code, detail } = run.trouble.failure
+  const error = t(`errors.${code}`, { ...run.trouble.failure })
+  return joinSentences([
+    t(run.reason === 'hindered' ? 'runs.why.waiting.hindered' : 'runs.stepFailed'),
+    error,
+    detail && !error.includes(detail) ? t('runs.quotedError', { detail }) : undefined,
+    nextTryOf(t, run),
+  ])
+}
+
+/** All that the tab's one notice says below its heading. A stop has its reason as that heading. */
+export function remarksOf(t: TFunction, run: Run): string[] {
+  const { can, usage } = run
+  return [
+    troubleOf(t, run),
+    run.waysOn.length === 0 && !TOLD_OTHERWISE.includes(run.reason) && reasonOf(t, run),
+    blindSpotOf(t, run),
+    can.end && isPastLimit(usage) && t('tokens.limit.passed', { limit: usage.limit }),
+    run.automatic === 'paused' && can.automatic && t('runs.paused'),
+    run.forgotten && t('runs.forgotten'),
+  ].filter(remark => typeof remark === 'string')
+}
+
+/** A few words on a check, with the colour that they take. */
+export interface Tag {
+  label: string
+  tone: 'passed' | 'failed' | 'doubt' | 'plain'
+}
+
+const FINDING_TONES = { passed: 'passed', failed: 'failed', unchecked: 'doubt', outdated: 'doubt' } as const
+
+/** What the checks say of a phase that is done. */
+export function tagsOf(t: TFunction, { finding, lastCheck, changedSinceCheck, tests }: Phase): Tag[] {
+  if (finding === null) return []
+  const found = changedSinceCheck ? t('check.changed') : t(`verdict.whole.${finding}`)
+  const doubts = [lastCheck?.noTests && t('check.noTests'), tests.length > 0 && t('check.tests.title')]
+  return [
+    { label: found, tone: FINDING_TONES[finding] },
+    ...doubts.filter(label => typeof label === 'string').map(label => ({ label, tone: 'doubt' as const })),
+  ]
+}
+
+/** A phase that is done has more to show than its one line can say. */
+export function needsLook({ finding, lastCheck, tests }: Phase): boolean {
+  return finding === 'failed' || tests.length > 0 || lastCheck?.outcome === 'running' || lastCheck?.noTests === true
+}
+
 /** In a run that was `ended`, a phase asks nothing more of the user. */
 export function wordPhase(t: TFunction, phase: Phase, ended = false): { label: string; mark: Mark } {
   const name = nameOf(phase)
   if (ended && (name === 'waiting' || name === 'needs-you')) return { label: t(`runs.dropped.${name}`), mark: 'idle' }
-  const isInDoubt = name === 'undoing' || (name === 'done' && hasFailed(phase.lastCheck))
+  const isInDoubt = name === 'undoing' || tagsOf(t, phase).some(({ tone }) => tone !== 'passed')
   return {
     label: phase.marked && name !== 'undoing' ? t('runs.marked') : t(`runs.state.${name}`),
     mark: isInDoubt ? 'warning' : MARKS[name],

@@ -7,7 +7,7 @@ import css from '../components/checks/checks.module.css'
 import { ProblemNotice } from '../components/controls/ProblemNotice.tsx'
 import shared from '../components/controls/shared.module.css'
 import { Button, EditIcon } from '../dsh/primitives.tsx'
-import { useCheck } from '../hooks/useCheck.ts'
+import { useCheck, usePlansCheck } from '../hooks/useCheck.ts'
 import { isAhead } from '../plan/runs.ts'
 import { CheckLogDownload } from './CheckLogDownload.tsx'
 
@@ -29,6 +29,7 @@ export function PhaseCheck({ sessionId, run, position }: Props) {
   const command = lastCheck?.command ?? check
   const isRunning = lastCheck?.outcome === 'running'
   const canRun = run.can.check && phase.sessionId !== null
+  const plansCheck = usePlansCheck(run, position, command === null && !isAhead(phase))
   const pauses = phase.pauseAfter && run.state !== 'ended' && run.phases[position + 1]?.state === 'waiting'
 
   /** The form and the buttons come and go, and would take the focus with them. */
@@ -38,7 +39,7 @@ export function PhaseCheck({ sessionId, run, position }: Props) {
   }
 
   const buttons = isRunning ? (
-    <Button size="sm" disabled={busy} onClick={stopNow}>
+    <Button size="sm" variant="outline" disabled={busy} onClick={stopNow}>
       {t('check.stop')}
     </Button>
   ) : (
@@ -47,6 +48,7 @@ export function PhaseCheck({ sessionId, run, position }: Props) {
       <>
         <Button
           size="sm"
+          variant="outline"
           disabled={busy || isAsking}
           onClick={() => (command === null ? offer(setOffered) : runNow(command))}
         >
@@ -86,6 +88,11 @@ export function PhaseCheck({ sessionId, run, position }: Props) {
     <div ref={holder} tabIndex={-1} className={css.holder}>
       {(command !== null || !isAhead(phase)) && (
         <CheckLine phase={phase} ended={run.state === 'ended'} buttons={buttons} log={log}>
+          {plansCheck && offered === undefined && (
+            <p className={shared.caption}>
+              {t('check.leftOff')} <code className={css.command}>{plansCheck}</code>
+            </p>
+          )}
           {offered !== undefined && (
             <CheckForm
               offered={offered}

@@ -1,6 +1,6 @@
 import type { Meta, StoryObj } from '@storybook/react-vite'
 import { fn } from 'storybook/test'
-import { failedSince } from '../../test/web/check-fixtures.ts'
+import { amber, changedSince, failedSince, finalFailed, green, testsHeld } from '../../test/web/check-fixtures.ts'
 import { pressing } from '../../test/web/play.ts'
 import * as runs from '../../test/web/run-fixtures.ts'
 import { RunView } from './RunView.tsx'
@@ -39,3 +39,8 @@ export const CorrectingAFinishedPhasesCheck: Story = {
   args: { run: failedSince },
   play: pressing('check.edit'),
 }
+export const Green: Story = { args: { run: green } }
+export const Amber: Story = { args: { run: amber } }
+export const ChangedSinceTheCheck: Story = { args: { run: changedSince } }
+export const FinalCheckFailed: Story = { args: { run: finalFailed } }
+export const HeldByChangedTests: Story = { args: { run: testsHeld } }

@@ -1,12 +1,10 @@
 /** This file works out what the checks say of a finished run. A pass speaks only for the files that it checked. */
-import { hasFailed, splitChecks, type Verdict } from '../../contract.ts'
+import { type Finding, hasFailed, splitChecks, type Verdict } from '../../contract.ts'
 import { currentAttempts, gapIn, isBeingChecked } from './attempts.ts'
 import { hasPassed, isCurrent, type Pass } from './check-record.ts'
 import { commandsOf } from './due-checks.ts'
 import type { Attempt, Run } from './run.ts'
 import { testChangesOf } from './tests-record.ts'
-
-type Finding = 'passed' | 'failed' | 'unchecked' | 'outdated'
 
 /** A result speaks for these separate commands. */
 interface Result extends Pass {

@@ -8,7 +8,7 @@ import { findingsOf } from '../model/verdict.ts'
 
 type AttemptFacts = Omit<
   PhaseFacts,
-  'title' | 'number' | 'check' | 'pauseAfter' | 'earlier' | 'versions' | 'changedSinceCheck' | 'doing'
+  'title' | 'number' | 'check' | 'pauseAfter' | 'earlier' | 'versions' | 'finding' | 'changedSinceCheck' | 'doing'
 >
 
 const { reason: _reason, failure: _failure, ...NO_WORK } = NO_PROGRESS
@@ -66,6 +66,7 @@ export function phaseRowsOf(run: Run): Phase[] {
     const all = arrived.get(position) ?? []
     // A new attempt that is on its way does not inherit the verdict of the one that it replaces.
     const isReplaced = pending?.position === position
+    const finding = findings[position] === 'outdated' && !isLatest(position) ? 'passed' : findings[position]
     return {
       ...(attempt ? factsOf(attempt, status) : NOT_STARTED),
       ...(isReplaced && { marked: false, lastCheck: null, tests: [] }),
@@ -75,8 +76,9 @@ export function phaseRowsOf(run: Run): Phase[] {
       earlier: all.filter(other => other !== attempt).map(({ sessionId }) => sessionId),
       versions: attempt ? all.map(({ version = 0 }) => version) : [],
       check: checkOf(run, position) ?? null,
-      changedSinceCheck: isLatest(position) && findings[position] === 'outdated' && attempt?.check?.changed === true,
       doing: (status.reason === 'working' && attempt && run.activity?.[attempt.sessionId]?.doing) || null,
+      finding: status.state === 'done' ? (finding ?? null) : null,
+      changedSinceCheck: finding === 'outdated' && attempt?.check?.changed === true,
       pauseAfter: run.setup.pauseAfter?.includes(position) ?? false,
     }
   })

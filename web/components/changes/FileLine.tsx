@@ -4,12 +4,14 @@ import css from './changes.module.css'
 
 interface Props {
   file: ChangedFile
+  /** Says why the file needs a look. */
+  remark?: string
   /** Opens its diff, if it has one. */
   onOpen?(path: string): void
 }
 
 /** A changed file: its name, what became of it, and its line counts. */
-export function FileLine({ file: { path, from, status, binary, added, deleted, author }, onOpen }: Props) {
+export function FileLine({ file: { path, from, status, binary, added, deleted, author }, remark, onOpen }: Props) {
   const { t } = useTranslation()
   const name = (
     <>
@@ -32,6 +34,7 @@ export function FileLine({ file: { path, from, status, binary, added, deleted, a
         ) : (
           <span className={css.path}>{name}</span>
         )}{' '}
+        {remark && <span className={css.author}>{remark} </span>}
         {author && <span className={css.author}>{t(`files.${author}`)} </span>}
       </span>
       {kinds.length > 0 && <span className={css.kind}>{kinds.join(' · ')} </span>}

@@ -11,8 +11,6 @@ const meta = {
     position: 0,
     changes: changed.changes(changed.renamed, changed.image, changed.added, changed.edited),
     onOpen: fn(),
-    onUndo: fn(),
-    onRedo: fn(),
   },
 } satisfies Meta<typeof PhaseChanges>
 

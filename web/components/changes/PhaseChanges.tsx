@@ -1,7 +1,8 @@
 import { useTranslation } from 'react-i18next'
-import type { Changes, Run, Slot } from '../../../host/contract.ts'
-import { Button } from '../../dsh/primitives.tsx'
+import type { Changes, Run } from '../../../host/contract.ts'
 import { markedFirst } from '../../plan/changed-files.ts'
+import { CheckTag } from '../checks/CheckTag.tsx'
+import { TestChanges } from '../checks/TestChanges.tsx'
 import shared from '../controls/shared.module.css'
 import { Asides } from './Asides.tsx'
 import css from './changes.module.css'
@@ -14,8 +15,6 @@ interface Props {
   /** Absent until they have been read. */
   changes?: Changes | null
   onOpen(path: string): void
-  onUndo(): void
-  onRedo(slot: Slot): void
 }
 
 function whyEmpty({ gap, byOthers, later }: Changes) {
@@ -23,36 +22,30 @@ function whyEmpty({ gap, byOthers, later }: Changes) {
   return byOthers || later ? 'noneOwn' : 'none'
 }
 
-/** On a phase's row: what it changed, and the ways to take that back. */
-export function PhaseChanges({ run, position, changes, onOpen, onUndo, onRedo }: Props) {
+/** On a phase's row: what it changed, with the tests first. */
+export function PhaseChanges({ run, position, changes, onOpen }: Props) {
   const { t } = useTranslation()
-  const { number, state } = run.phases[position]!
-  const { undo, redo, undone } = run.undo.phases[position]!
-  const opensDialog = { 'size': 'sm', 'aria-haspopup': 'dialog' } as const
+  const { number, state, tests } = run.phases[position]!
+  const { undone } = run.undo.phases[position]!
   const isEmpty = changes?.files.length === 0 && !changes.vanished && state !== 'running'
-  if (!changes && !undone && !undo && !redo) return null
+  const others = changes?.files.filter(file => !tests.some(({ path }) => path === file.path)) ?? []
+  if (!changes && !undone && tests.length === 0) return null
   return (
     <div className={css.phase}>
       {undone && <p className={shared.caption}>{t('undo.undone')}</p>}
+      {tests.length > 0 && (
+        <div className={css.tests}>
+          <CheckTag label={t('check.tests.title')} tone="doubt" />
+          <TestChanges title={t('check.tests.title')} tests={tests} files={changes?.files} onOpen={onOpen} />
+        </div>
+      )}
       {isEmpty && <p className={shared.caption}>{t(`files.${whyEmpty(changes)}`)}</p>}
-      {run.phased && changes && changes.files.length > 0 && (
-        <FileList title={t('files.ofPhase', { number })} files={markedFirst(changes.files)}>
+      {run.phased && others.length > 0 && (
+        <FileList title={t('files.ofPhase', { number })} files={markedFirst(others)}>
           {file => <FileLine file={file} onOpen={onOpen} />}
         </FileList>
       )}
       {run.phased && changes && <Asides folded asides={changes} />}
-      <div className={css.buttons}>
-        {undo && (
-          <Button {...opensDialog} onClick={onUndo}>
-            {run.phased ? t('undo.openPhase', { number }) : t('undo.openRun')}
-          </Button>
-        )}
-        {redo && (
-          <Button {...opensDialog} onClick={() => onRedo(redo)}>
-            {t('runs.numberAgain', { number })}
-          </Button>
-        )}
-      </div>
     </div>
   )
 }

@@ -18,7 +18,13 @@ export function LogButton({ log, busy, problem, onDownload }: Props) {
   const { t } = useTranslation()
   return (
     <div className={css.log}>
-      <Button size="sm" icon={<DownloadIcon size={14} />} aria-disabled={busy} onClick={busy ? undefined : onDownload}>
+      <Button
+        size="sm"
+        variant="outline"
+        icon={<DownloadIcon size={14} />}
+        aria-disabled={busy}
+        onClick={busy ? undefined : onDownload}
+      >
         {t(log.truncated ? 'check.logEnd' : 'check.log')}
       </Button>
       {log.truncated && <p className={shared.caption}>{t('check.logTruncated')}</p>}

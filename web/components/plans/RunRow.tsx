@@ -2,8 +2,9 @@ import { memo } from 'react'
 import { useTranslation } from 'react-i18next'
 import type { ListedRun } from '../../../host/contract.ts'
 import { folderOf } from '../../plan/listed-runs.ts'
-import { explanationOf, markOf, summaryOf } from '../../plan/status.ts'
+import { explanationOf, markOf, summaryOf, verdictOf } from '../../plan/status.ts'
 import { tokensInBrief } from '../../plan/tokens.ts'
+import { CheckTag } from '../checks/CheckTag.tsx'
 import shared from '../controls/shared.module.css'
 import { Elapsed } from '../runs/Elapsed.tsx'
 import { StateMark } from '../runs/StateMark.tsx'
@@ -16,6 +17,7 @@ export const RunRow = memo(function RunRow({ run, onOpen }: { run: ListedRun; on
   const { t } = useTranslation()
   const { ref, phased, inPlan, activeAt, startedAt, worked, tokens } = run
   const why = explanationOf(t, run)
+  const verdict = verdictOf(t, run)
   const place = [
     folderOf(run),
     ref.number > 0 && t('runs.number', { number: ref.number + 1 }),
@@ -39,6 +41,11 @@ export const RunRow = memo(function RunRow({ run, onOpen }: { run: ListedRun; on
           )}
           {tokensInBrief(t, tokens)}
         </span>{' '}
+        {verdict && (
+          <span className={`${shared.caption} ${css.why}`}>
+            <CheckTag label={verdict} tone={run.verdict?.isGreen ? 'passed' : 'doubt'} />{' '}
+          </span>
+        )}
         {why && <span className={`${shared.caption} ${css.why}`}>{why}</span>}
       </button>
     </li>

@@ -2,7 +2,6 @@ import { useTranslation } from 'react-i18next'
 import type { Run } from '../../../host/contract.ts'
 import { Button } from '../../dsh/primitives.tsx'
 import shared from '../controls/shared.module.css'
-import css from './runs.module.css'
 
 interface Props {
   run: Pick<Run, 'state' | 'can'>
@@ -10,31 +9,22 @@ interface Props {
   onAssess(): void
 }
 
-/** What can be done with a result. Once the run is done, that is its next step. */
+/** What can be done with a result. A finished run offers the planner's review beside its verdict. */
 export function Afterwards({ run: { state, can }, onRunAgain, onAssess }: Props) {
   const { t } = useTranslation()
-  const done = state === 'done'
-  const button = { 'size': done ? 'md' : 'sm', 'aria-haspopup': 'dialog' } as const
-  const buttons = (
+  const button = { 'size': 'sm', 'variant': 'outline', 'aria-haspopup': 'dialog' } as const
+  return (
     <div className={shared.row}>
       {can.runAgain && (
-        <Button {...button} variant="outline" onClick={onRunAgain}>
+        <Button {...button} onClick={onRunAgain}>
           {t('runs.runAgain')}
         </Button>
       )}
-      {can.review && (
-        <Button {...button} variant={done ? 'primary' : 'outline'} onClick={onAssess}>
+      {can.review && state !== 'done' && (
+        <Button {...button} onClick={onAssess}>
           {t('runs.assessment.title')}
         </Button>
       )}
     </div>
-  )
-  return done ? (
-    <div className={css.next}>
-      <p className={shared.heading}>{t('runs.finished')}</p>
-      {buttons}
-    </div>
-  ) : (
-    buttons
   )
 }

@@ -3,7 +3,8 @@ import type { Run } from '../../../host/contract.ts'
 import { Button, Spinner } from '../../dsh/primitives.tsx'
 import type { ShownStart } from '../../hooks/useNextStart.ts'
 import { placedTitle, type StartKind } from '../../plan/runs.ts'
-import shared from '../controls/shared.module.css'
+import { remarksOf } from '../../plan/status.ts'
+import { Callout } from './Callout.tsx'
 import css from './runs.module.css'
 
 interface Props {
@@ -15,39 +16,34 @@ interface Props {
   onPrepare(kind: StartKind): void
 }
 
-/** Between two phases: which is next, and what it starts with. */
+/** Between two phases: which is next, why it waits, and what it starts with. */
 export function NextStep({ run, next, starting, onStart, onPrepare }: Props) {
   const { t } = useTranslation()
   const { model, note, check } = next
   const phase = run.phases[next.slot.position]!
   // The phase's row shows its check already.
   const isOtherCheck = check !== (phase.check ?? '')
+  const clamped = (text: string) => <span className={css.clamped}>{text}</span>
   return (
-    <div className={css.next}>
-      <div>
-        <p className={shared.heading}>
-          {t('runs.next')} {placedTitle(run, phase)}
-        </p>
-        <p className={shared.caption}>{t('model.runsOn', { model })}</p>
-        {isOtherCheck && (
-          <p className={`${shared.caption} ${css.clamped}`}>
-            {check.trim() ? t('phasing.nextCheck', { check }) : t('phasing.noCheck')}
-          </p>
-        )}
-        {note && (
-          <p className={`${shared.caption} ${css.clamped}`}>
-            {t('runs.nextNote')} {note}
-          </p>
-        )}
-      </div>
-      <div className={shared.row}>
-        <Button variant="outline" aria-haspopup="dialog" disabled={starting} onClick={() => onPrepare('next')}>
-          {t('runs.change')}
-        </Button>
-        <Button variant="primary" icon={starting ? <Spinner /> : undefined} disabled={starting} onClick={onStart}>
-          {t('runs.start.next.confirm')}
-        </Button>
-      </div>
-    </div>
+    <Callout
+      heading={`${t('runs.next')} ${placedTitle(run, phase)}`}
+      mark={run.trouble ? 'warning' : undefined}
+      remarks={[
+        ...remarksOf(t, run),
+        t('model.runsOn', { model }),
+        isOtherCheck && clamped(check.trim() ? t('phasing.nextCheck', { check }) : t('phasing.noCheck')),
+        note && clamped(`${t('runs.nextNote')} ${note}`),
+      ]}
+      actions={
+        <>
+          <Button variant="primary" icon={starting ? <Spinner /> : undefined} disabled={starting} onClick={onStart}>
+            {t('runs.start.next.confirm')}
+          </Button>
+          <Button variant="outline" aria-haspopup="dialog" disabled={starting} onClick={() => onPrepare('next')}>
+            {t('runs.change')}
+          </Button>
+        </>
+      }
+    />
   )
 }

@@ -1,8 +1,9 @@
 import { type ReactNode, useState } from 'react'
 import { useTranslation } from 'react-i18next'
-import type { Run } from '../../../host/contract.ts'
+import type { Run, RunFiles } from '../../../host/contract.ts'
 import { Button } from '../../dsh/primitives.tsx'
 import { lastStarted, placedTitle } from '../../plan/runs.ts'
+import { needsLook } from '../../plan/status.ts'
 import shared from '../controls/shared.module.css'
 import { PhaseRow } from './PhaseRow.tsx'
 import css from './runs.module.css'
@@ -14,19 +15,29 @@ interface Props {
   /** The session that shows the list. */
   sessionId: string
   run: Run
+  /** What each phase changed, once that has been read. */
+  changes?: RunFiles['phases']
   onOpenSession(sessionId: string): void
   /** Goes on each phase's row. */
   children?(position: number): ReactNode
+  actions?(position: number): ReactNode
 }
 
-export function PhaseList({ sessionId, run, onOpenSession, children }: Props) {
+export function PhaseList({ sessionId, run, changes, onOpenSession, children, actions }: Props) {
   const { t } = useTranslation()
   const [all, setAll] = useState(false)
   const { phases, phased } = run
   const doneBefore = run.doneBefore.map(index => run.skipped[index])
   const skipped = run.skipped.filter((_, index) => !run.doneBefore.includes(index))
   const first = all ? 0 : Math.max(0, Math.min(run.position - 2, phases.length - AT_FIRST))
-  const latest = run.state === 'blocked' ? phases[run.position] : lastStarted(run)
+
+  function startsOpen(position: number) {
+    const phase = phases[position]!
+    if (!phased || phase.state !== 'done' || needsLook(phase) || changes?.[position]?.vanished) return true
+    // The user decides on the next phase by the report of the one before.
+    return run.state === 'waiting' && phase === lastStarted(run)
+  }
+
   return (
     <>
       <ol className={`${shared.list} ${css.box}`} start={first + 1}>
@@ -37,9 +48,10 @@ export function PhaseList({ sessionId, run, onOpenSession, children }: Props) {
             phase={phase}
             usage={run.usage.attempts.filter(({ position }) => position === first + index)}
             here={run.route === 'fresh' && phase.sessionId === sessionId}
-            latest={phase === latest}
+            startsOpen={startsOpen(first + index)}
             ended={run.state === 'ended'}
             onOpenSession={onOpenSession}
+            actions={actions?.(first + index)}
           >
             {children?.(first + index)}
           </PhaseRow>
@@ -47,7 +59,7 @@ export function PhaseList({ sessionId, run, onOpenSession, children }: Props) {
       </ol>
       {phases.length > AT_FIRST && (
         <div>
-          <Button size="sm" aria-expanded={all} onClick={() => setAll(!all)}>
+          <Button size="sm" variant="outline" aria-expanded={all} onClick={() => setAll(!all)}>
             {all ? t('runs.showFewer') : t('runs.showAll', { total: phases.length })}
           </Button>
         </div>

@@ -5,7 +5,7 @@ import { PhaseRow } from './PhaseRow.tsx'
 
 const meta = {
   component: PhaseRow,
-  args: { name: '1/3 Retry in the client', phase: runs.done, here: false, latest: true, onOpenSession: fn() },
+  args: { name: '1/3 Retry in the client', phase: runs.done, here: false, startsOpen: true, onOpenSession: fn() },
   decorators: [
     Story => (
       <ol>
@@ -27,3 +27,4 @@ export const RedoneAndMarked: Story = {
 }
 export const WaitingOutAnOutage: Story = { args: { phase: runs.retrying } }
 export const Interrupted: Story = { args: { phase: runs.interrupted } }
+export const Folded: Story = { args: { startsOpen: false } }

@@ -3,8 +3,9 @@ import { useTranslation } from 'react-i18next'
 import type { AttemptUsage, Phase } from '../../../host/contract.ts'
 import { Button, ChevronDownIcon, ChevronRightIcon, LinkIcon } from '../../dsh/primitives.tsx'
 import { modelOf } from '../../plan/runs.ts'
-import { wordPhase } from '../../plan/status.ts'
+import { tagsOf, wordPhase } from '../../plan/status.ts'
 import { tokensInBrief, totalOf } from '../../plan/tokens.ts'
+import { CheckTag } from '../checks/CheckTag.tsx'
 import shared from '../controls/shared.module.css'
 import { Verbatim } from '../controls/Verbatim.tsx'
 import { RenderedPlan } from '../revision/RenderedPlan.tsx'
@@ -19,31 +20,43 @@ interface Props {
   usage?: AttemptUsage[]
   /** It runs in the session that shows the tab. */
   here: boolean
-  /** The last that started. It is open until the user closes it. */
-  latest: boolean
+  /** The row is open until the user closes it. Otherwise it is one line until they open it. */
+  startsOpen: boolean
   /** Its run was ended, so it asks nothing more of the user. */
   ended?: boolean
   onOpenSession(sessionId: string): void
-  /** What came of it, which stays in view when the row is closed. */
+  /** What came of it. */
   children?: ReactNode
+  /** These buttons come last. */
+  actions?: ReactNode
 }
 
-export function PhaseRow({ name, phase, usage = [], here, latest, ended, onOpenSession, children }: Props) {
+export function PhaseRow({
+  name,
+  phase,
+  usage = [],
+  here,
+  startsOpen,
+  ended,
+  onOpenSession,
+  children,
+  actions,
+}: Props) {
   const { t } = useTranslation()
   const [toggled, setToggled] = useState<boolean>()
   const { state, sessionId, startedAt, worked, todos, earlier } = phase
   const texts = Object.entries({ report: phase.report?.notes, answer: phase.answer, note: phase.note }).filter(
     ([, text]) => text,
   ) as ['report' | 'answer' | 'note', string][]
-  const expandable = texts.length > 0 || earlier.length > 0
-  const open = expandable && (toggled ?? latest)
+  const folds = sessionId !== null
+  const open = !folds || (toggled ?? startsOpen)
   const { label, mark } = wordPhase(t, phase, ended)
   const tokens = totalOf(usage)
   const openLabel = t('runs.openSession', { name })
   return (
     <li className={css.phase} data-state={state}>
       <StateMark mark={mark} />
-      {expandable ? (
+      {folds ? (
         <button type="button" className={css.name} aria-expanded={open} onClick={() => setToggled(!open)}>
           {name}
           {open ? <ChevronDownIcon /> : <ChevronRightIcon />}
@@ -52,7 +65,10 @@ export function PhaseRow({ name, phase, usage = [], here, latest, ended, onOpenS
         <p className={css.name}>{name}</p>
       )}
       <div className={css.end}>
-        <span className={css.state}>{label}</span>
+        <span className={css.brief}>
+          {!open && tagsOf(t, phase).map(tag => <CheckTag key={tag.label} {...tag} />)}
+          <span className={css.state}>{label}</span>
+        </span>
         {sessionId && (
           <Button
             size="sm"
@@ -63,30 +79,37 @@ export function PhaseRow({ name, phase, usage = [], here, latest, ended, onOpenS
           />
         )}
       </div>
-      {sessionId !== null && (
-        <p className={`${shared.caption} ${css.wide}`}>
-          {modelOf(t, phase) ?? t('runs.unknownModel')}
-          {startedAt !== null && (
-            <>
-              {' '}
-              · <Elapsed startedAt={startedAt} worked={worked} />
-            </>
-          )}
-          {tokens.total > 0 && ` · ${tokensInBrief(t, tokens)}`}
-          {todos && ` · ${t('runs.todos', { done: todos.done, total: todos.total })}`}
-          {here && ` · ${t('runs.here')}`}
-        </p>
-      )}
-      {todos?.current && state !== 'done' && !ended && (
-        <p className={`${shared.caption} ${css.wide} ${css.clamped}`}>
-          {t('runs.currentTodo')} {todos.current}
-        </p>
-      )}
-      {children && <div className={css.wide}>{children}</div>}
       {open && (
-        <div className={`${shared.stack} ${css.wide} ${css.details}`}>
+        // A row that the user works in does not fold under their hands, as it would when its check passes.
+        <div className={css.body} onFocus={() => setToggled(true)}>
+          {sessionId !== null && (
+            <p className={shared.caption}>
+              {modelOf(t, phase) ?? t('runs.unknownModel')}
+              {startedAt !== null && (
+                <>
+                  {' '}
+                  · <Elapsed startedAt={startedAt} worked={worked} />
+                </>
+              )}
+              {tokens.total > 0 && ` · ${tokensInBrief(t, tokens)}`}
+              {todos && ` · ${t('runs.todos', { done: todos.done, total: todos.total })}`}
+              {here && ` · ${t('runs.here')}`}
+            </p>
+          )}
+          {todos?.current && state !== 'done' && !ended && (
+            <p className={`${shared.caption} ${css.clamped}`}>
+              {t('runs.currentTodo')} {todos.current}
+            </p>
+          )}
+          {children}
           {texts.map(([kind, text]) => (
-            <div key={kind} className={css.words} role="group" aria-label={t(`runs.texts.${kind}`)} tabIndex={0}>
+            <div
+              key={kind}
+              className={`${css.words} ${css.details}`}
+              role="group"
+              aria-label={t(`runs.texts.${kind}`)}
+              tabIndex={0}
+            >
               <p className={shared.caption} aria-hidden>
                 {t(`runs.texts.${kind}`)}
               </p>
@@ -94,14 +117,15 @@ export function PhaseRow({ name, phase, usage = [], here, latest, ended, onOpenS
             </div>
           ))}
           {earlier.length > 0 && (
-            <div className={shared.row}>
+            <div className={`${shared.row} ${css.details}`}>
               {earlier.map((id, index) => (
-                <Button key={id} size="sm" icon={<LinkIcon />} onClick={() => onOpenSession(id)}>
+                <Button key={id} size="sm" variant="outline" icon={<LinkIcon />} onClick={() => onOpenSession(id)}>
                   {t('runs.attempt', { number: index + 1 })}
                 </Button>
               ))}
             </div>
           )}
+          {actions}
         </div>
       )}
     </li>

@@ -1,7 +1,7 @@
 import { useTranslation } from 'react-i18next'
 import type { RunSummary } from '../../../host/contract.ts'
 import { Button } from '../../dsh/primitives.tsx'
-import { markOf, summaryOf } from '../../plan/status.ts'
+import { markOf, summaryOf, verdictOf } from '../../plan/status.ts'
 import shared from '../controls/shared.module.css'
 import { StateMark } from './StateMark.tsx'
 
@@ -13,7 +13,7 @@ export function RunChip({ run, onShowTab }: { run: RunSummary; onShowTab(): void
       size="sm"
       variant="outline"
       className={shared.fitting}
-      title={t('runs.showTab')}
+      title={[verdictOf(t, run), t('runs.showTab')].filter(Boolean).join('\n')}
       icon={<StateMark mark={markOf(run)} />}
       onClick={onShowTab}
     >

@@ -2,7 +2,7 @@ import type { Meta, StoryObj } from '@storybook/react-vite'
 import { fn } from 'storybook/test'
 import * as runs from '../../../test/web/run-fixtures.ts'
 import { WaysOn } from './WaysOn.tsx'
-import { checkFailed } from '../../../test/web/check-fixtures.ts'
+import { checkFailed, testsHeld } from '../../../test/web/check-fixtures.ts'
 
 const meta = {
   component: WaysOn,
@@ -10,15 +10,7 @@ const meta = {
     sessionId: 'source',
     run: runs.run(runs.blocked),
     busy: false,
-    onOpenSession: fn(),
-    onRetry: fn(),
-    onContinue: fn(),
-    onCheck: fn(),
-    onRestoreTests: fn(),
-    onAcceptTests: fn(),
-    onMarkDone: fn(),
-    onPrepare: fn(),
-    onEnd: fn(),
+    onTake: fn(),
   },
 } satisfies Meta<typeof WaysOn>
 
@@ -31,3 +23,4 @@ export const Failed: Story = { args: { run: runs.run(runs.failed) } }
 export const Stalled: Story = { args: { run: runs.stalled, retryModel: 'DeepSeek-V4-Pro' } }
 export const CheckFailed: Story = { args: { run: runs.run(checkFailed) } }
 export const Outage: Story = { args: { run: runs.run(runs.retrying) } }
+export const TestsChanged: Story = { args: { run: testsHeld } }

@@ -1,11 +1,15 @@
-import { Fragment, type ReactNode } from 'react'
+import { Fragment, type ReactNode, useId } from 'react'
 import { useTranslation } from 'react-i18next'
 import type { Run, WayOn } from '../../../host/contract.ts'
 import { Button } from '../../dsh/primitives.tsx'
-import type { StartKind } from '../../plan/runs.ts'
-import { failureIn, nextTryOf, reasonOf } from '../../plan/status.ts'
+import { failureIn, markOf, nextTryOf, reasonOf, remarksOf } from '../../plan/status.ts'
+import { placeWaysOn } from '../../plan/ways-on.ts'
 import shared from '../controls/shared.module.css'
+import { Callout } from './Callout.tsx'
 import css from './runs.module.css'
+
+/** `change` opens the preview of what Retry would send. */
+export type Way = WayOn | 'change'
 
 interface Props {
   /** The session that shows it. */
@@ -14,141 +18,83 @@ interface Props {
   /** What Retry starts on. */
   retryModel?: string
   busy: boolean
-  onOpenSession(sessionId: string): void
-  onRetry(): void
-  onContinue(): void
-  onCheck(): void
-  onRestoreTests(): void
-  onAcceptTests(): void
-  onMarkDone(): void
-  onPrepare(kind: StartKind): void
-  onEnd(): void
+  onTake(way: Way): void
+  /** What the user must see to choose. */
+  children?: ReactNode
 }
 
-/** A run that has stopped: why, and what the user can do about it. */
-export function WaysOn({
-  sessionId,
-  run,
-  retryModel,
-  busy,
-  onOpenSession,
-  onRetry,
-  onContinue,
-  onCheck,
-  onRestoreTests,
-  onAcceptTests,
-  onMarkDone,
-  onPrepare,
-  onEnd,
-}: Props) {
+const OPENS_DIALOG: Way[] = ['change', 'redo', 'end']
+
+/** A run that has stopped: why, and what the user can do about it. Each way says where it leads. */
+export function WaysOn({ sessionId, run, retryModel, busy, onTake, children }: Props) {
   const { t } = useTranslation()
-  const { can, state, waysOn } = run
+  const id = useId()
+  const { can, state } = run
   const { check, sessionId: executor } = run.phases[run.position]!
   const failure = failureIn(run)
   const isOutage = state === 'retrying'
-  const captions = [
-    failure?.detail,
-    isOutage && waysOn.includes('continue') && t('runs.continueNow'),
-    !isOutage && check !== null && waysOn.includes('mark-done') && t('check.overrides'),
-    waysOn.includes('retry') && retryModel && t('model.runsOn', { model: retryModel }),
-    state === 'undoing' && nextTryOf(t, run),
-    state === 'undoing' && t('runs.end.givesUpUndo'),
-  ]
+  const ways = placeWaysOn(run)
+    .atTop.filter(way => way !== 'go-on' || executor)
+    .flatMap((way): Way[] => (way === 'retry' ? [way, 'change'] : [way]))
 
-  function buttonsFor(way: WayOn, isMain: boolean): Exclude<ReactNode, undefined> {
-    const button = { variant: isMain ? 'primary' : 'outline', disabled: busy } as const
+  function wordsFor(way: Way): { label: string; hint?: string | false } {
     switch (way) {
       case 'restore-tests':
-        return (
-          <Button {...button} onClick={onRestoreTests}>
-            {t('check.restoreTests')}
-          </Button>
-        )
+        return { label: t('check.restoreTests'), hint: t('runs.ways.restore-tests') }
       case 'accept-tests':
-        return (
-          <Button {...button} onClick={onAcceptTests}>
-            {t('check.acceptTests')}
-          </Button>
-        )
+        return { label: t('check.acceptTests'), hint: t('runs.ways.accept-tests') }
       case 'check':
-        return (
-          <Button {...button} onClick={onCheck}>
-            {t('check.run')}
-          </Button>
-        )
+        return { label: t('check.run'), hint: t('runs.ways.check') }
       case 'continue':
-        return (
-          <Button {...button} onClick={onContinue}>
-            {t('runs.continue')}
-          </Button>
-        )
+        return { label: t('runs.continue'), hint: t(isOutage ? 'runs.ways.now' : 'runs.ways.continue') }
       case 'retry':
-        return (
-          <>
-            <Button {...button} onClick={onRetry}>
-              {t('standing.retry')}
-            </Button>
-            <Button variant="outline" disabled={busy} aria-haspopup="dialog" onClick={() => onPrepare('retry')}>
-              {t('runs.change')}
-            </Button>
-          </>
-        )
+        return { label: t('standing.retry'), hint: retryModel && t('model.runsOn', { model: retryModel }) }
+      case 'change':
+        return { label: t('runs.change') }
       case 'go-on':
-        return (
-          executor && (
-            <Button variant={button.variant} onClick={() => onOpenSession(executor)}>
-              {t(executor === sessionId ? 'runs.goOnHere' : 'runs.goOn')}
-            </Button>
-          )
-        )
+        return { label: t(executor === sessionId ? 'runs.goOnHere' : 'runs.goOn'), hint: t('runs.ways.go-on') }
       case 'mark-done':
-        return (
-          <Button {...button} onClick={onMarkDone}>
-            {t('runs.markDone')}
-          </Button>
-        )
-      case 'redo': {
-        const { position } = can.phaseAgain!
-        return (
-          <Button {...button} aria-haspopup="dialog" onClick={() => onPrepare('phaseAgain')}>
-            {position === run.position
-              ? t('runs.phaseAgain')
-              : t('runs.numberAgain', { number: run.phases[position]!.number })}
-          </Button>
-        )
-      }
+        return { label: t('runs.markDone'), hint: check !== null && t('check.overrides') }
+      case 'redo':
+        return { label: t('runs.numberAgain', { number: run.phases[can.phaseAgain!.position]!.number }) }
       case 'end':
-        return (
-          <Button variant={isMain ? 'outline' : undefined} disabled={busy} aria-haspopup="dialog" onClick={onEnd}>
-            {t('runs.end.open')}
-          </Button>
-        )
+        return { label: t('runs.end.open'), hint: state === 'undoing' && t('runs.end.givesUpUndo') }
     }
   }
 
   return (
-    <div className={css.next} data-stuck>
-      <div role="status">
-        <p className={shared.heading}>{reasonOf(t, run)}</p>
-        {failure && !isOutage && (
-          <p className={shared.caption} data-code={failure.code}>
-            {t(`errors.${failure.code}`, { ...failure })}
-          </p>
-        )}
-        {captions.map(
-          (caption, index) =>
-            caption && (
-              <p key={index} className={shared.caption}>
-                {caption}
+    <Callout
+      heading={reasonOf(t, run)}
+      mark={markOf(run)}
+      remarks={[
+        failure && !isOutage && <span data-code={failure.code}>{t(`errors.${failure.code}`, { ...failure })}</span>,
+        failure?.detail,
+        state === 'undoing' && nextTryOf(t, run),
+        ...remarksOf(t, run),
+      ]}
+    >
+      {children}
+      <div className={css.ways}>
+        {ways.map((way, index) => {
+          const { label, hint } = wordsFor(way)
+          return (
+            <Fragment key={way}>
+              <Button
+                variant={index === 0 && way !== 'end' ? 'primary' : 'outline'}
+                disabled={busy && way !== 'go-on'}
+                aria-haspopup={OPENS_DIALOG.includes(way) ? 'dialog' : undefined}
+                aria-describedby={`${id}-${way}`}
+                onClick={() => onTake(way)}
+              >
+                {label}
+              </Button>
+              <p id={`${id}-${way}`} className={shared.caption}>
+                {hint}
               </p>
-            ),
-        )}
+            </Fragment>
+          )
+        })}
       </div>
-      <div className={shared.row}>
-        {waysOn.map((way, index) => (
-          <Fragment key={way}>{buttonsFor(way, index === 0)}</Fragment>
-        ))}
-      </div>
-    </div>
+    </Callout>
   )
 }

@@ -1,0 +1,96 @@
+import { useTranslation } from 'react-i18next'
+import type { Run } from '../../host/contract.ts'
+import { TestChanges } from '../components/checks/TestChanges.tsx'
+import { NextStep } from '../components/runs/NextStep.tsx'
+import { RunNotices } from '../components/runs/RunNotices.tsx'
+import { type FinishedAction, VerdictCard } from '../components/runs/VerdictCard.tsx'
+import { type Way, WaysOn } from '../components/runs/WaysOn.tsx'
+import { useNextStart } from '../hooks/useNextStart.ts'
+import { Beside } from './Beside.tsx'
+import type { RunControls } from './run-controls.ts'
+
+/** Tells whether some phase has a check that these files have not passed. */
+const lacksPass = ({ phases }: Run) =>
+  phases.some(({ check, lastCheck, finding }) => (check ?? lastCheck) !== null && finding !== 'passed')
+
+function Finished({ run, underWay, onAct, onDialog }: RunControls) {
+  const { t } = useTranslation()
+  // The first that is on offer is the main action.
+  const actions: (FinishedAction | false)[] = [
+    run.can.checkAgain &&
+      lacksPass(run) && {
+        label: t('check.again'),
+        disabled: underWay !== undefined,
+        onClick: () => onAct({ kind: 'checkAgain' }),
+      },
+    run.can.review && { label: t('runs.assessment.title'), opensDialog: true, onClick: () => onDialog('assessment') },
+  ]
+  return <VerdictCard run={run} actions={actions.filter(action => action !== false)} />
+}
+
+function Stopped({ retryModel, ...controls }: RunControls & { retryModel?: string }) {
+  const { t } = useTranslation()
+  const { sessionId, run, files, underWay, onAct, onDialog, onOpenSession } = controls
+  const { can, position } = run
+  const phase = run.phases[position]!
+  const ways: Record<Way, () => void> = {
+    'restore-tests': () => onAct({ kind: 'restoreTests', position: can.tests! }),
+    'accept-tests': () => onAct({ kind: 'acceptTests', position: can.tests! }),
+    'check': () => onAct({ kind: 'check', position }),
+    'continue': () => onAct({ kind: 'continue', position: can.continue! }),
+    'retry': () => onAct({ kind: 'start', request: { slot: can.retry! } }),
+    'change': () => onDialog({ kind: 'retry', slot: can.retry! }),
+    'go-on': () => onOpenSession(phase.sessionId!),
+    'mark-done': () => onAct({ kind: 'markDone', slot: can.markDone! }),
+    'redo': () => onDialog({ kind: 'phaseAgain', slot: can.phaseAgain! }),
+    'end': () => onDialog('end'),
+  }
+  return (
+    <WaysOn
+      sessionId={sessionId}
+      run={run}
+      retryModel={retryModel}
+      busy={underWay !== undefined}
+      onTake={way => ways[way]()}
+    >
+      {run.reason === 'tests-changed' && (
+        <TestChanges
+          title={t('check.tests.holding')}
+          tests={phase.tests.filter(({ holds }) => holds)}
+          files={files?.phases[position]?.files}
+          onOpen={path => onDialog({ diff: { path, position } })}
+        />
+      )}
+    </WaysOn>
+  )
+}
+
+/** The one notice at the top of a run, with its one main action. */
+export function RunCallout(controls: RunControls) {
+  const { sessionId, run, underWay, onAct, onDialog, onOpenSession } = controls
+  const next = useNextStart(run)
+  const beside = <Beside sessionId={sessionId} run={run.ref} />
+  if (run.state === 'done') return <Finished {...controls} />
+  if (run.waysOn.length > 0) {
+    return (
+      <>
+        {run.can.retry && beside}
+        <Stopped {...controls} retryModel={next?.model} />
+      </>
+    )
+  }
+  if (run.state !== 'waiting' || !next)
+    return <RunNotices sessionId={sessionId} run={run} onOpenSession={onOpenSession} />
+  return (
+    <>
+      {beside}
+      <NextStep
+        run={run}
+        next={next}
+        starting={underWay?.kind === 'start'}
+        onStart={() => onAct({ kind: 'start', request: { slot: next.slot } })}
+        onPrepare={kind => onDialog({ kind, slot: next.slot })}
+      />
+    </>
+  )
+}

@@ -1,0 +1,56 @@
+import type { Run, RunFiles, RunRef, Slot } from '../../host/contract.ts'
+import { ConfirmEnd } from '../components/runs/ConfirmEnd.tsx'
+import type { UndoTarget } from '../hooks/useUndo.ts'
+import type { StartKind } from '../plan/runs.ts'
+import { AssessmentDialog } from './AssessmentDialog.tsx'
+import { DiffDialog, type DiffTarget } from './DiffDialog.tsx'
+import { RunEditor } from './RunEditor.tsx'
+import { StartDialog } from './StartDialog.tsx'
+import { UndoDialog } from './UndoDialog.tsx'
+
+/** A hand-off keeps the slot that it was opened on, so that it cannot start another if the run moves meanwhile. */
+export type RunDialog =
+  | 'assessment'
+  | 'edit'
+  | 'end'
+  | { kind: StartKind; slot: Slot }
+  | { diff: DiffTarget }
+  | { undo: UndoTarget }
+
+interface Props {
+  /** The session that shows the run. */
+  sessionId: string
+  run: Run
+  files?: RunFiles
+  dialog: RunDialog
+  onOpenSession(sessionId: string): void
+  onEnd(): void
+  onUndone(): void
+  /** `again` is the new run, if the plan was run again. */
+  onStarted(again?: RunRef): void
+  onClose(): void
+}
+
+/** Whichever of a run's dialogs is open. */
+export function RunDialogs({
+  sessionId,
+  run,
+  files,
+  dialog,
+  onOpenSession,
+  onEnd,
+  onUndone,
+  onStarted,
+  onClose,
+}: Props) {
+  const common = { sessionId, run, onClose }
+  if (dialog === 'end') return <ConfirmEnd undoing={run.state === 'undoing'} onClose={onClose} onConfirm={onEnd} />
+  if (dialog === 'edit') return <RunEditor {...common} />
+  if (dialog === 'assessment') return <AssessmentDialog {...common} onSent={() => onOpenSession(run.ref.sessionId)} />
+  if ('diff' in dialog) return files && <DiffDialog {...common} files={files} opened={dialog.diff} />
+  if ('undo' in dialog) {
+    return <UndoDialog {...common} target={dialog.undo} onOpenSession={onOpenSession} onUndone={onUndone} />
+  }
+  const again = dialog.kind === 'runAgain' ? dialog.slot.run : undefined
+  return <StartDialog {...common} {...dialog} onStarted={() => onStarted(again)} />
+}
