@@ -217,7 +217,7 @@ describe('an undo', () => {
     const preview = { ...changed.undoPreview, positions: [1, 2], stayWaiting }
     const { user } = await showTab(runs.undone, { 'run.reinstatePreview': () => preview })
     await user.click(await button('Undo the undo…'))
-    expect(await screen.findByText(/^The files go back/)).toHaveTextContent(words)
+    expect(await screen.findByText(/^The ticked files go back/)).toHaveTextContent(words)
   })
 })
 
