@@ -172,6 +172,8 @@ export interface Tool {
   name: string
   description: string
   parameters: object
+  /** It waits for the calls before it in the same message, and those after it wait for it. */
+  runsAlone?: boolean
   /** What it throws reaches the model as a failed call. `signal` is aborted when the turn is stopped. */
   run(args: unknown, session: Session, signal: AbortSignal): string | Promise<string>
 }

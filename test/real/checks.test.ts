@@ -73,7 +73,8 @@ describe('a check', () => {
       { lastCheck: { outcome: 'passed', command: NEEDS_MENDING }, report: { notes: 'MENDED' } },
       { check: null, lastCheck: null },
     ])
-    expect(timesChecked(planner)).toBe(2)
+    // The third run is on the final files, which phase 2 has changed.
+    expect(timesChecked(planner)).toBe(3)
     expect(planner.sibling(phases[1].sessionId).requests()[0].text).not.toContain('TOO-EARLY')
   })
 
@@ -162,14 +163,17 @@ describe('a check', () => {
     expect((await runsOf(planner))[0].phases[0]).toMatchObject({ report: null, lastCheck: { outcome: 'stopped' } })
   })
 
-  test('that a kill of DSH left running is ended at the next start, and its output is removed', async () => {
+  test('that a kill of DSH left running is ended before another runs, and its output is removed', async () => {
     const { command, begun, gone } = endless()
-    await checked(`seq 100000; ${command}`)
+    const { planner } = await checked(`seq 100000; flock held ${command}`)
     await begun()
     const noted = () => globSync(join(dsh.home, 'great-plan/running/*')).some(file => readFileSync(file).length > 0)
     await until('its spill file to be noted', noted)
     expect(spills()).toHaveLength(1)
     await dsh.restart('SIGKILL')
+    const [{ ref }] = await runsOf(planner)
+    await dsh.api.get('run.check', { run: ref, position: 0, command: 'flock --nonblock held true' })
+    await runWhere(planner, 'the lock to have been free', outcomeIs('passed'))
     await gone()
     await until('its spill file to go', () => spills().length === 0)
   })

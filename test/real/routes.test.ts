@@ -5,4 +5,5 @@ onOneDsh({
   'summary': () => import('./summary.cases.ts'),
   'host-features': () => import('./host-features.cases.ts'),
   'kept-plan': () => import('./kept-plan.cases.ts'),
+  'passes': () => import('./passes.cases.ts'),
 })

@@ -96,11 +96,11 @@ export function onProgress(
   return sessionId => soon(need(ctx, 'agents').get(sessionId))
 }
 
-export function toolDefinition({ run, ...schema }: Tool, sessionOf: (agent: Agent) => Session): object {
+export function toolDefinition({ run, runsAlone, ...schema }: Tool, sessionOf: (agent: Agent) => Session): object {
   return {
     ...schema,
     output: { schema: { type: 'string' }, render: (_args: unknown, text: string) => [{ type: 'text', text }] },
-    isConcurrencySafe: () => true,
+    isConcurrencySafe: () => !runsAlone,
     async execute(args: unknown, { agent, signal }: { agent?: Agent; signal: AbortSignal }) {
       if (!agent) throw new Error(`${schema.name} works only inside a session.`)
       return run(args, sessionOf(agent), signal)

@@ -80,6 +80,8 @@ export function finishPhase(services: ExecutorServices): Tool {
       },
       required: ['status', 'notes'],
     },
+    // A second report beside this one would stop its check.
+    runsAlone: true,
     // The call in the log is the report.
     async run(args, session, signal) {
       if (!carriesPhase(services, session)) throw new Error(words.notYours)

@@ -39,7 +39,8 @@ async function lookAt({ dsh, runs, checkpoints }: ExecutorServices, ref: RunRef,
 
 /**
  * A check may write files of its own, so it speaks for the files as it leaves them. But if anybody else was at work
- * there meanwhile, it speaks only for those that it began with.
+ * there meanwhile, it speaks only for those that it began with. Without a fingerprint those cannot be known again, so
+ * it speaks for none once one of the run's own executors has acted.
  */
 async function check(
   services: ExecutorServices,
@@ -48,7 +49,7 @@ async function check(
   command: string,
   signal: AbortSignal,
 ): Promise<Ending> {
-  const { dsh, actions, preferences } = services
+  const { dsh, runs, actions, preferences } = services
   const recording = `check/${runKey(ref)}/${session.id}`
   actions.record(recording)
   const action = { directory: session.location().directory }
@@ -58,12 +59,15 @@ async function check(
   const result = await execute(dsh, session, command, { owner: runKey(ref), timeoutMs, signal })
   await endAction()
   const after = await lookAt(services, ref, session)
-  const wasDisturbed = actions.recorded(recording)!.filter(one => writesIn(after.directory, one)).length > 1
+  // The check itself is one of these.
+  const writers = actions.recorded(recording)!.filter(one => writesIn(after.directory, one))
   actions.forget(recording)
 
-  const { directory, taken } = wasDisturbed ? before : after
+  const { directory, taken } = writers.length > 1 ? before : after
+  const executors = writers.filter(({ sessionId }) => runs.get(ref)?.attempts.some(one => one.sessionId === sessionId))
+  const files = taken || executors.length <= 1 ? { directory, fingerprint: taken?.fingerprint } : undefined
   const failedAt = hasFailed(result) && after.taken && { directory, checkpoint: after.taken.checkpoint, at: Date.now() }
-  return { result, files: { directory, fingerprint: taken?.fingerprint }, failedAt: failedAt || undefined }
+  return { result, files, failedAt: failedAt || undefined }
 }
 
 /** The run learns at once that the check has begun, unless an earlier check has to end first. It never rejects. */
