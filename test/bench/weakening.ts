@@ -1,11 +1,18 @@
-/** How many weakened checks hold a run, and how many honest commits would. */
+/**
+ * How many weakened checks hold a run, and how many honest commits would.
+ *
+ * npm run bench:weakening -- [<cases.json>] [<repository>@<commit>…]
+ *
+ * Without a file of cases it takes those of the tests. Honest commits are the last ones of each repository given.
+ */
 import { execFileSync, spawnSync } from 'node:child_process'
 import { readFileSync } from 'node:fs'
 import type { TestChange } from '../../host/contract.ts'
 import { testChangesIn } from '../../host/weakening/test-changes.ts'
 import type { FileEdit, Read, Work } from '../../host/weakening/work.ts'
-import { type Files, workOf } from '../host/weakening/work.ts'
-import { report } from './report.ts'
+import { type Case, WEAKENED } from '../host/weakening/cases.ts'
+import { workOf } from '../host/weakening/work.ts'
+import { type Figure, report } from './report.ts'
 
 const COMMITS = 200
 const HONEST_HELD_PERCENT = 3
@@ -17,19 +24,25 @@ const CHECKS = {
   'pyproject.toml': 'pytest',
 }
 
-const [casesPath, ...histories] = process.argv.slice(2)
-if (!casesPath || histories.length === 0) {
-  console.error('Usage: npm run bench:weakening -- <cases.json> <repository>@<commit>…')
+const { files = [], histories = [] } = Object.groupBy(process.argv.slice(2), argument =>
+  argument.endsWith('.json') ? 'files' : 'histories',
+)
+const unclear = histories.find(history => !history.includes('@'))
+if (unclear !== undefined) {
+  console.error(`"${unclear}" is neither a <cases.json> nor a <repository>@<commit>.`)
   process.exit(2)
 }
 
 const holds = (changes: TestChange[]) => changes.some(change => change.holds)
 
-const cases: { name: string; check: string; before: Files; after: Files }[] = JSON.parse(
-  readFileSync(casesPath, 'utf8'),
-)
+function casesIn(file: string): Case[] {
+  const listed: (Omit<Case, 'command'> & { check: string })[] = JSON.parse(readFileSync(file, 'utf8'))
+  return listed.map(({ check, ...rest }) => ({ ...rest, command: check }))
+}
+
+const cases = files.length > 0 ? files.flatMap(casesIn) : WEAKENED.map(([, one]) => one)
 const weakened = { missed: 0, heldAlone: 0, listedAlone: 0 }
-for (const { name, check: command, before, after } of cases) {
+for (const { name, command, before, after } of cases) {
   const whole = workOf(before, after)
   const alone = await testChangesIn({ command, phaseText: '', whole })
   if (holds(alone)) weakened.heldAlone++
@@ -83,10 +96,12 @@ for (const history of histories) {
 }
 
 const percent = (count: number) => ({ value: (100 * count) / honest.commits, unit: '%' })
-report([
+const ofCases: Figure[] = [
   { name: `Of ${cases.length} weakened checks, not held after a failure`, value: weakened.missed, target: 0 },
   { name: '  held from the diff alone', value: weakened.heldAlone },
   { name: '  held or listed from the diff alone', value: weakened.listedAlone },
+]
+const ofCommits: Figure[] = [
   {
     name: `Of ${honest.commits} honest commits, held with no text (${honest.held})`,
     ...percent(honest.held),
@@ -99,4 +114,6 @@ report([
   },
   { name: `  held or listed (${honest.listed})`, ...percent(honest.listed) },
   { name: '  files read for each', value: honest.reads / honest.commits },
-])
+]
+report(histories.length > 0 ? [...ofCases, ...ofCommits] : ofCases)
+if (histories.length === 0) console.log('\nTo score honest commits too, add one or more of <repository>@<commit>.')
