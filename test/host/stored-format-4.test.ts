@@ -3,11 +3,16 @@ import { readFileSync } from 'node:fs'
 import * as v from 'valibot'
 import { expect, test, vi } from 'vitest'
 import { storedRun } from '../../host/runs/engine/format.ts'
+import { authorOf } from '../../host/runs/model/spans.ts'
 import { viewOf } from '../../host/runs/view/view.ts'
 import { Disk, SimulatedHost } from './simulated-host.ts'
 
-/** Never edit it. Each scene is one run's record at another moment, as the host wrote it but for the project's path. */
-const scenes = JSON.parse(readFileSync(new URL('stored-format-4.json', import.meta.url), 'utf8'))
+/** Never edit these. Each scene is a run's record at some moment, as the host wrote it but for the project's path. */
+const FIXTURES = ['stored-format-4.json', 'stored-format-4-authors.json']
+const scenes = Object.assign(
+  {},
+  ...FIXTURES.map(name => JSON.parse(readFileSync(new URL(name, import.meta.url), 'utf8'))),
+)
 
 async function opened(scene: string) {
   const { key, record } = scenes[scene]
@@ -48,4 +53,13 @@ test('an undo under way keeps its checkpoints, and its redo keeps its choices an
 test('an open span keeps its checkpoint, and counts as interrupted', async () => {
   const { open } = scenes.working.record.run.attempts.at(-1).checkpoints
   expect((await opened('working')).attempts.at(-1).checkpoints.open).toEqual({ ...open, interrupted: true })
+})
+
+test('a run keeps who changed its files, where its work went, and what its undos removed', async () => {
+  const moved = await opened('moved')
+  const authors = moved.attempts.flatMap(({ checkpoints }) => checkpoints?.spans ?? []).map(authorOf)
+  expect(new Set(authors)).toEqual(new Set(['run', 'others', 'unsure']))
+  expect(moved.attempts.at(-1).directory).toBe('/home/user/项目/.agents/worktrees/w')
+  expect(viewOf(moved).undo.kept).toMatchObject([{ kind: 'undo' }, { kind: 'bring-back' }])
+  expect((await opened('later')).attempts[0].checkpoints.spans.map(authorOf).at(-1)).toBe('later')
 })

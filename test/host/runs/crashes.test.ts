@@ -33,6 +33,18 @@ const EXAMPLES = [
   },
 ])
 
+/** After a crash during a command we cannot tell who changed its files, so the user has to tick them. */
+const isCutOff = ({ doubts }, { conflict }) => conflict === 'unsure' && String(doubts) === 'interrupted'
+
+class TickingWorld extends World {
+  override async consent(run, position) {
+    if (position === 'reinstate') return super.consent(run, position)
+    const preview = await this.get('run.undoPreview', { run, position })
+    const overwrite = preview.files.filter(file => isCutOff(preview, file)).map(({ path }) => path)
+    return { digest: preview.digest, overwrite }
+  }
+}
+
 /** One thing that the user wants. `again` is what they do about it after a restart, going by what the tab shows. */
 interface Wish {
   name: string
@@ -151,14 +163,17 @@ async function standingOf(world) {
   const undoable = undo.phases[0].undo && (await world.get('run.undoPreview', { run: ref, position: 0 }))
   return {
     files: world.files(),
-    undoable: undoable && [undoable.files, undoable.gap],
+    undoable: undoable && [
+      undoable.files.map(file => (isCutOff(undoable, file) ? { ...file, conflict: null } : file)),
+      undoable.gap,
+    ],
     listed: (await world.listed())
       .map(run => [run.ref.number, run.state, run.reason, run.needsUser, run.attempts])
       .sort(),
     runs: runs.map(({ state, reason, position, needsUser, trouble, automatic, next, can, undo, phases }) => ({
       status: { state, reason, position, needsUser, trouble, automatic },
       offers: { next, can },
-      undo: { ...undo, reinstate: undo.reinstate?.position },
+      undo: { ...undo, reinstate: undo.reinstate?.position, kept: undo.kept.map(({ kind }) => kind) },
       phases: phases.map(phase => [
         phase.state,
         phase.model,
@@ -216,7 +231,7 @@ test('a crash at any write of a run, an undo or a redo changes nothing', { timeo
   const approvals = new Set()
   await fc.assert(
     fc.asyncProperty(histories, async history => {
-      const world = new World()
+      const world = new TickingWorld()
       await world.planned(history.count)
       const steps = [await uninterrupted(world, approving(world, history))]
       for (const chosen of history.actions) {
