@@ -83,13 +83,17 @@ export class Api {
     return reply.value
   }
 
+  get forwarded(): ForwardedQuestions {
+    return (this.#forwarded ??= new ForwardedQuestions(this.origin, this.cookie, this))
+  }
+
   /** The questions that wait for the user, plan reviews included. They arrive shortly after the first call. */
   questions(): Question[] {
-    return (this.#forwarded ??= new ForwardedQuestions(this.origin, this.cookie, this)).waiting()
+    return this.forwarded.waiting()
   }
 
   /** Answers as the native card does, or dismisses if there is no answer. Resolves with whether this came first. */
   async respond({ rpcId, questions }: Question, answer?: { selected: string[]; custom?: string }) {
-    return this.#forwarded!.respond(rpcId, answer && questions.map(({ id }) => ({ id, ...answer })))
+    return this.forwarded.respond(rpcId, answer && questions.map(({ id }) => ({ id, ...answer })))
   }
 }

@@ -7,6 +7,8 @@ interface Caller {
 /** Receives and answers questions as a page of DSH does: packages/api/gateway/src/stream-protocol.ts. */
 export class ForwardedQuestions {
   readonly #questions = new Map<string, Question>()
+  /** By session, the id of its request for a wider permission. */
+  readonly #permissions = new Map<string, string>()
   readonly #caller: Caller
   #clientId = ''
 
@@ -30,6 +32,17 @@ export class ForwardedQuestions {
     if (type === 'waterfall' && event === 'user-questions/request') {
       this.#questions.set(eventId, { rpcId: eventId, sessionId: agentId, questions: request.questions })
     }
+    if (type === 'waterfall' && event === 'approval/request') this.#permissions.set(agentId, eventId)
+  }
+
+  asksPermission(sessionId: string): boolean {
+    return this.#permissions.has(sessionId)
+  }
+
+  async allowOnce(sessionId: string): Promise<void> {
+    const eventId = this.#permissions.get(sessionId)!
+    this.#permissions.delete(sessionId)
+    await this.#send(eventId, { kind: 'result', value: 'allowed-once' })
   }
 
   waiting(): Question[] {
@@ -42,7 +55,11 @@ export class ForwardedQuestions {
     const outcome = answers
       ? { kind: 'result', value: { answers } }
       : { kind: 'rejected', error: { name: 'UserQuestionError', code: 'ASK_CANCELLED', message: 'dismissed' } }
-    await this.#caller.rpc('/api', '$events/result', { args: { clientId: this.#clientId, eventId, outcome } })
+    await this.#send(eventId, outcome)
     return waiting
+  }
+
+  #send(eventId: string, outcome: object): Promise<unknown> {
+    return this.#caller.rpc('/api', '$events/result', { args: { clientId: this.#clientId, eventId, outcome } })
   }
 }

@@ -5,5 +5,6 @@ onOneDsh({
   runs: () => import('./runs.cases.ts'),
   editing: () => import('./editing.cases.ts'),
   changes: () => import('./changes.cases.ts'),
+  authors: () => import('./authors.cases.ts'),
   revising: () => import('./revising.cases.ts'),
 })

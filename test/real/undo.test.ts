@@ -32,8 +32,8 @@ async function inPhases(request = {}, planner?, ...firstReplies) {
 
 const previewOf = ({ ref }, position = 0) => dsh.api.get('run.undoPreview', { run: ref, position })
 const consentTo = async (run, position = 0) => ({ digest: (await previewOf(run, position)).digest })
-const undo = async (run, position = 0) =>
-  dsh.api.get('run.undo', { run: run.ref, position, ...(await consentTo(run, position)) })
+const undo = async (run, overwrite = []) =>
+  dsh.api.get('run.undo', { run: run.ref, position: 0, overwrite, ...(await consentTo(run)) })
 const statesOf = ({ phases }) => phases.map(({ state }) => state)
 const latest = async session => (await runsOf(session))[0]
 
@@ -50,7 +50,7 @@ test('the first is taken while the plan is read', async () => {
 })
 
 test.each([...Object.entries(ROUTES), ['the native Approve', undefined]])(
-  '%s: the run is undone whole, with its later turns and without what the user did between them',
+  '%s: the run is undone whole, with the later turns that are ticked and without what the user did between them',
   async (_, route) => {
     const session = await inRepository()
     const { path } = session.workspace
@@ -67,8 +67,12 @@ test.each([...Object.entries(ROUTES), ['the native Approve', undefined]])(
     await executor.chat('Tidy up.')
     await executor.idle()
     const { files } = await previewOf(run)
-    expect(files.map(file => file.path)).toEqual(['README.md', 'greet.mjs', MARKER_FILE])
-    expect(await undo(run)).toEqual({ restored: 2, deleted: 1, left: [] })
+    expect(files.map(file => `${file.path} ${file.conflict}`)).toEqual([
+      'README.md later',
+      'greet.mjs later',
+      `${MARKER_FILE} null`,
+    ])
+    expect(await undo(run, ['README.md', 'greet.mjs'])).toEqual({ restored: 2, deleted: 1, left: [] })
     expect(treeOf(path)).toEqual({ ...tree, between: expect.any(String) })
     expect(treeOf(join(path, '.git'))).toEqual(dotGit)
     expect(await latest(session)).toMatchObject({ state: 'waiting', can: { next: null, runAgain: { position: 0 } } })
@@ -117,16 +121,19 @@ test("a run in one of DSH's worktrees is shown and undone there, and the main ch
   ])
 })
 
-test('an executor that moves into a worktree has its work undone in both checkouts', async () => {
+test('an executor that moves into a worktree is followed there, and has its work undone in both checkouts', async () => {
   const planner = await inRepository()
   const main = planner.workspace.path
   const worktree = join(main, '.agents/worktrees/side')
   const replies = [bash('touch first.txt'), call('create_worktree', { name: 'side' }), bash('touch second.txt')]
   await inPhases({ automatic: false }, planner, ...replies, afterUserEdits(main, join(worktree, 'second.txt')))
   const run = await runWith(planner, { state: 'waiting' })
-  expect((await previewOf(run)).files).toEqual(
-    ['.agents/worktrees/side/second.txt', 'first.txt'].map(path => ({ path, action: 'delete', conflict: null })),
-  )
+  expect(run.directory).toBe(worktree)
+  await dsh.api.get('run.start', { slot: run.can.next })
+  await runWith(planner, { state: 'waiting', position: 2 })
+  expect([readFileSync(join(worktree, MARKER_FILE), 'utf8'), planner.marker()]).toEqual(['2\n', ''])
+  const paths = [`.agents/worktrees/side/${MARKER_FILE}`, '.agents/worktrees/side/second.txt', 'first.txt']
+  expect((await previewOf(run)).files).toEqual(paths.map(path => ({ path, action: 'delete', conflict: null })))
   await undo(run)
   expect([join(main, 'first.txt'), join(worktree, 'second.txt')].filter(existsSync)).toEqual([])
   expect(['README.md', 'meanwhile.txt'].map(name => readFileSync(join(main, name), 'utf8'))).toEqual([
