@@ -8,11 +8,17 @@ type Needs = Pick<FileServices, 'dsh' | 'checkpoints'>
 /** These are the spans of some work in one checkout, oldest first, or the pair that an undo wrote there. */
 type Pairs = (PlacedPair & Partial<Span>)[]
 
+const hasSwitched = ({ headBefore, headAfter }: Partial<Span>): boolean =>
+  headBefore !== undefined && headAfter !== undefined && headBefore.branch !== headAfter.branch
+
 /** Returns the branch on which the files were last worked on: null for a detached HEAD, and undefined if unknown. */
 function branchOf(pairs: Pairs): string | null | undefined {
-  const own = pairs.filter(pair => authorOf(pair) !== 'others')
-  const last = own.findLast(({ before, after }) => before !== after)
-  return last?.headAfter ? last.headAfter.branch : last?.branch
+  const undone = pairs.filter(pair => authorOf(pair) !== 'others')
+  const changing = undone.filter(pair => pair.before !== pair.after || hasSwitched(pair))
+  // The user may have switched before a later turn, beside a background job, or while DSH was down.
+  const last = changing.findLast(({ by, later, interrupted }) => !by && !later && !interrupted)
+  if (last) return last.headAfter ? last.headAfter.branch : last.branch
+  return changing[0]?.headBefore?.branch
 }
 
 export async function currentBranch({ checkpoints }: Needs, directory: string): Promise<string | null | undefined> {

@@ -6,7 +6,7 @@ import type { Figure } from '../report.ts'
 
 const FAULTS = ['plan doubled', 'plan lost', 'note lost', 'went on unchecked'] as const
 export type Fault = (typeof FAULTS)[number]
-export type FileFault = 'file lost' | 'undo half done'
+export type FileFault = 'file lost' | 'undo half done' | "user's work taken"
 
 export interface Trial {
   /** Does what the user does, and resolves once the last moment worth a kill has passed. It also ends when DSH does. */

@@ -218,6 +218,22 @@ test("a row has the executor's commits and its switch of branch, and an undo say
   expect(world.read('shared')).toBe('run')
 })
 
+test("the branch of the work is the executor's last, whoever wrote in between, and not that of a later turn", async () => {
+  const { world, preview } = await afterPhase(
+    write({ own: '1' }),
+    userWrites({ mine: '1' }),
+    gitStep('checkout', '-qb', 'feature'),
+  )
+  expect((await preview()).obstacle).toBeNull()
+  await world.startNext()
+  await world.startNext()
+  git(world.project.directory, 'checkout', '-qb', 'essays')
+  world.says(3, [write({ essay: 'Owls' })])
+  await world.chat(2, 'Write an essay on owls.')
+  expect(conflictsIn(await preview())).toMatchObject({ essay: 'later' })
+  expect((await preview()).obstacle).toEqual({ code: 'other-branch', detail: 'feature' })
+})
+
 test('the files of another branch that the executor switched to are not taken for its work', async () => {
   const prepare = (_, { project }) => {
     git(project.directory, 'checkout', '-qb', 'other')
