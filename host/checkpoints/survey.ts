@@ -6,6 +6,7 @@ import { combined, type Edits, editsOf, type Pair } from './compare.ts'
 import { ARCHIVE } from './archive.ts'
 import { Folders } from './folders.ts'
 import { innerRepositories } from './inner-repositories.ts'
+import { holdersOfMovedText } from './moved-text.ts'
 import { type ComparedSpan, onlyCopies } from './only-copies.ts'
 import { foldersOf, onDisk, type RawPath, toText } from './paths.ts'
 import { contentNow, UNKEEPABLE, versionAt } from './present.ts'
@@ -51,7 +52,8 @@ export async function survey(
     new Set(editsBy(author).flatMap(edits => [...edits.keys()]))
   const [others, later, unsure] = [touchedBy('others'), touchedBy('later'), touchedBy('unsure')]
   const steps = all.filter(({ author }) => author !== 'others')
-  const work = combined(steps.map(({ edits }) => edits))
+  const stepEdits = steps.map(({ edits }) => edits)
+  const work = combined(stepEdits)
   const { suspects, vanished } = await onlyCopies(store, folders, steps)
   const reversals: Reversal[] = []
   for (const [path, { before, after, interleaved }] of work) {
@@ -66,6 +68,7 @@ export async function survey(
     else if (unsure.has(path)) conflict = 'unsure'
     reversals.push({ path, now, wanted: before, conflict })
   }
+  for (const holder of await holdersOfMovedText(store, stepEdits, others, reversals)) holder.conflict = 'moved'
   const ofFiles = { reversals, byOthers: [...others], maxBytes }
   const { removals, ...repositories } = await innerRepositories(store, folders, stretches, ofFiles)
   reversals.push(...removals)

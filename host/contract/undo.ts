@@ -51,6 +51,8 @@ export interface UndoFile {
     | 'both'
     /** Something else has changed it since. */
     | 'changed'
+    /** It holds text that the work took out of a file which is left alone. */
+    | 'moved'
     /** A turn after the end of the run changed it. */
     | 'later'
     /** We cannot tell who changed it. The preview's `doubts` say why. */

@@ -5,7 +5,7 @@ import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { prune } from '../../../host/runs/files/prune.ts'
 
-const RUNS = Number(process.env.PROPERTY_RUNS ?? 6)
+const RUNS = Number(process.env.PROPERTY_RUNS ?? 10)
 const PHASES = 2
 const PATHS = ['shared', 'old-1', 'new', '目录/deep file']
 
@@ -19,7 +19,7 @@ const steps = fc.array(
     [4, userWrite],
     [3, kind('command appends', { path })],
     [1, kind('command deletes', { path })],
-    [1, kind('command renames', { path, to: path })],
+    [2, kind('command renames', { path, to: path })],
     [1, kind('user writes during a command', { path })],
     [1, kind('another session edits during a command', { path })],
     [1, kind('tool replaces', { path })],
@@ -41,12 +41,24 @@ const move = weighted(
 )
 const histories = fc.record({ first: steps, moves: fc.array(move, { minLength: 4, maxLength: 8 }) })
 
+/** The executor renames a file that it made and the user wrote in. */
+const EXAMPLE = {
+  first: [
+    { kind: 'command appends', path: 'new' },
+    { kind: 'user writes', path: 'new' },
+    { kind: 'command renames', path: 'new', to: '目录/deep file' },
+  ],
+  moves: [{ kind: 'undo', position: 0, ticked: [], unticked: [] }],
+}
+
 /** Plays a history, and keeps an account of each line. No two lines are alike. */
 class Account {
   /** The user wrote these between the executor's calls, and neither it nor a tick has removed them. */
   readonly firm = new Set<string>()
   /** The undos have removed these, whoever wrote them. */
   readonly removed = new Set<string>()
+  /** The executor has moved these to another file. */
+  readonly #moved = new Set<string>()
   readonly world: Scripted
   #count = 0
 
@@ -76,6 +88,7 @@ class Account {
   #rename(from: string, to: string): void {
     const text = this.world.read(from)
     if (text === undefined || this.world.read(to) !== undefined) return
+    for (const line of this.linesIn([from])) this.#moved.add(line)
     rmSync(this.world.project.at(from))
     this.world.project.write({ [to]: text })
   }
@@ -98,9 +111,10 @@ class Account {
   }
 
   /** Runs `write`, which has the host change files, and accounts for what went. It calls back before any executor acts. */
-  async takingBack(ticked: string[], write: (settle: () => void) => Promise<unknown>): Promise<void> {
+  async takingBack({ ticked, unticked }, write: (settle: () => void) => Promise<unknown>): Promise<void> {
     const before = this.linesIn()
-    const mayGo = new Set(this.linesIn(ticked))
+    // Unticking one end of a move is the user's own choice.
+    const mayGo = new Set([...this.linesIn(ticked), ...(unticked.length > 0 ? this.#moved : [])])
     let gone: string[] | undefined
     const settle = () => void (gone ??= before.filter(line => !this.linesIn().includes(line)))
     await write(settle)
@@ -147,24 +161,30 @@ async function play(account: Account, { kind, path, steps = [], position, ticked
     case 'undo': {
       const at = undo.phases[position].undo ? position : 0
       if (!undo.phases[at].undo) return
-      return account.takingBack(ticked, async () => world.do('run.undo', { run, position: at, ...(await consent(at)) }))
+      return account.takingBack({ ticked, unticked }, async () =>
+        world.do('run.undo', { run, position: at, ...(await consent(at)) }),
+      )
     }
     case 'redo': {
       const at = undo.phases[position].redo ? position : 0
       if (!undo.phases[at].redo || !undo.phases[at].undo) return
-      return account.takingBack(ticked, async settle => {
+      return account.takingBack({ ticked, unticked }, async settle => {
         world.says(at + 1, [settle, ...turn, finish()])
         await world.start(undo.phases[at].redo, { undo: await consent(at) })
       })
     }
     case 'undo the undo':
       if (!undo.reinstate) return
-      return account.takingBack(ticked, async () => world.do('run.reinstate', { run, ...(await consent('reinstate')) }))
+      return account.takingBack({ ticked, unticked }, async () =>
+        world.do('run.reinstate', { run, ...(await consent('reinstate')) }),
+      )
     case 'bring back': {
       if (undo.kept.length === 0) return
       const { at } = undo.kept[which % undo.kept.length]
       const { digest } = await world.get('run.bringBackPreview', { run, at })
-      return account.takingBack(ticked, () => world.do('run.bringBack', { run, at, digest, paths: ticked }))
+      return account.takingBack({ ticked, unticked }, () =>
+        world.do('run.bringBack', { run, at, digest, paths: ticked }),
+      )
     }
     case 'restart':
       await prune(world.host.services, world.project.directory)
@@ -172,30 +192,26 @@ async function play(account: Account, { kind, path, steps = [], position, ticked
   }
 }
 
-test(
-  'what the user wrote between calls stays in place, and all that an undo removes can be brought back',
-  async () => {
-    const seen = { firm: 0, removed: 0 }
-    await fc.assert(
-      fc.asyncProperty(histories, async ({ first, moves }) => {
-        const world = await Scripted.booted()
-        const account = new Account(world)
-        world.says(1, [...first.map(step => account.stepOf(step)), finish()])
-        const { ref: run } = await world.inPhases({}, PHASES)
-        for (const one of moves) {
-          await play(account, one)
-          expect(account.linesIn()).toEqual(expect.arrayContaining([...account.firm]))
-        }
-        await play(account, { kind: 'restart' })
-        expect(await account.restorable(run)).toEqual(expect.arrayContaining([...account.removed]))
-        world.close()
-        seen.firm += account.firm.size
-        seen.removed += account.removed.size
-      }),
-      { seed: 8472, numRuns: RUNS, endOnFailure: true },
-    )
-    // Undos that did nothing would lose nothing either.
-    expect(Math.min(seen.firm, seen.removed)).toBeGreaterThan(0)
-  },
-  20_000 * RUNS,
-)
+test('what the user writes stays in place, or can be brought back', { timeout: RUNS * 20_000 }, async () => {
+  const seen = { firm: 0, removed: 0 }
+  await fc.assert(
+    fc.asyncProperty(histories, async ({ first, moves }) => {
+      const world = await Scripted.booted()
+      const account = new Account(world)
+      world.says(1, [...first.map(step => account.stepOf(step)), finish()])
+      const { ref: run } = await world.inPhases({}, PHASES)
+      for (const one of moves) {
+        await play(account, one)
+        expect(account.linesIn()).toEqual(expect.arrayContaining([...account.firm]))
+      }
+      await play(account, { kind: 'restart' })
+      expect(await account.restorable(run)).toEqual(expect.arrayContaining([...account.removed]))
+      world.close()
+      seen.firm += account.firm.size
+      seen.removed += account.removed.size
+    }),
+    { seed: 8472, examples: [[EXAMPLE]], numRuns: RUNS, endOnFailure: true },
+  )
+  // Undos that did nothing would lose nothing either.
+  expect(Math.min(seen.firm, seen.removed)).toBeGreaterThan(0)
+})

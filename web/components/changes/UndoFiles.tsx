@@ -17,7 +17,7 @@ interface Props extends Picking {
 }
 
 /** What needs a look comes first. */
-const GROUPS = ['only-copy', 'both', 'changed', 'later', 'unsure', 'blocked', 'delete', 'restore'] as const
+const GROUPS = ['only-copy', 'both', 'changed', 'moved', 'later', 'unsure', 'blocked', 'delete', 'restore'] as const
 
 /** What an undo does to each file, and what it cannot take back. */
 export function UndoFiles({ preview, ...picking }: Props) {
