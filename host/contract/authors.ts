@@ -2,7 +2,7 @@
 
 /** Why we cannot tell who made some changes. */
 export const DOUBTS = [
-  /** Another session ran a command in the same checkout at the same time. */
+  /** Another session ran a command in the same checkout, or edited the same file, at the same time. */
   'commands',
   /** A command of the executor's was still running in the background. */
   'background',

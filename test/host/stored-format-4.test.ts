@@ -62,4 +62,5 @@ test('a run keeps who changed its files, where its work went, and what its undos
   expect(moved.attempts.at(-1).directory).toBe('/home/user/项目/.agents/worktrees/w')
   expect(viewOf(moved).undo.kept).toMatchObject([{ kind: 'undo' }, { kind: 'bring-back' }])
   expect((await opened('later')).attempts[0].checkpoints.spans.map(authorOf).at(-1)).toBe('later')
+  expect((await opened('resting')).attempts[0].checkpoints.leftJobs).toBe(true)
 })

@@ -58,9 +58,11 @@ export async function divideByAuthor(
   if (isLarge(checkpoints, directory)) return [{ ...span, doubt: 'large' }]
   const { own = [], others = [] } = Object.groupBy(actions, one => (one.sessionId === sessionId ? 'own' : 'others'))
   const rest = authorshipOfRest(span, own, others)
+  const [ownPaths, theirPaths] = [pathsIn(directory, own), pathsIn(directory, others)]
   const named: [Authorship, string[]][] = [
-    [{ by: 'others' }, pathsIn(directory, others)],
-    [{}, pathsIn(directory, own)],
+    [{ doubt: 'commands' }, ownPaths.filter(path => theirPaths.includes(path))],
+    [{ by: 'others' }, theirPaths],
+    [{}, ownPaths],
   ]
   const spans: Span[] = []
   let { before } = span

@@ -61,10 +61,12 @@ function commitsSince(
 
 /** An unfinished attempt that rests is waiting for the user, and what changes meanwhile is somebody else's. */
 function whileResting(run: Run, attempt: Attempt, directory: string): OpenSpan | undefined {
-  const last = attempt.checkpoints!.spans.at(-1)
+  const { spans, leftJobs } = attempt.checkpoints!
+  const last = spans.at(-1)
   const isWaiting = !isOver(run) && !isDone(attempt) && attempt === run.attempts.at(-1)
   if (!isWaiting || !last || last.unclosed || checkoutOf(run, last) !== directory) return undefined
-  return { before: last.after, from: last.to, headBefore: last.headAfter, by: 'others' }
+  const doubt = leftJobs ? 'background' : undefined
+  return { before: last.after, from: last.to, headBefore: last.headAfter, by: 'others', doubt }
 }
 
 async function withEditsMarked({ checkpoints }: FileServices, directory: string, span: Span): Promise<Span> {

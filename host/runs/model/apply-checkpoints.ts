@@ -24,7 +24,12 @@ function moved(kept: AttemptCheckpoints, event: Exclude<CheckpointEvent, { type:
     case 'watched':
       return kept
     case 'looked':
-      return { spans: event.ended.reduce(appended, spans), open: event.open, until: open ? event.at : kept.until }
+      return {
+        spans: event.ended.reduce(appended, spans),
+        open: event.open,
+        until: open ? event.at : kept.until,
+        leftJobs: (!event.open && open?.doubt === 'background') || undefined,
+      }
     case 'checkpoint-failed':
       // The checkpoints that were taken stay, since they may hold the only copy of a file.
       return { spans: open ? [...spans, leftUnclosed(open, event.at)] : spans, gap: event.gap }

@@ -64,6 +64,8 @@ export const attemptCheckpoints = v.object({
   open: v.optional(openSpan),
   /** This is when the last span ended, even if it changed nothing and was not kept. */
   until: v.optional(v.number()),
+  /** A command of the executor's was running in the background when it came to rest. */
+  leftJobs: v.optional(v.boolean()),
   /** Some of the attempt's work was not seen, so it gets no more spans. */
   gap: v.optional(
     v.object({ reason: v.picklist(GAP_REASONS), detail: v.optional(v.string()), limit: v.optional(v.number()) }),

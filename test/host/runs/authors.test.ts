@@ -1,6 +1,6 @@
 // A change belongs to whoever made it, and nothing that an undo removes is gone.
 import { command, edit, finish, gate, Scripted, userWrites, write } from './scripted.ts'
-import { rmSync } from 'node:fs'
+import { renameSync, rmSync } from 'node:fs'
 import { expect, test } from 'vitest'
 import { prune } from '../../../host/runs/files/prune.ts'
 import { refusal } from '../../dsh/choices.ts'
@@ -57,6 +57,21 @@ test("a file that the user changed first goes back to the user's text", async ()
   expect(world.read('shared')).toBe('mine')
 })
 
+test("a file that the user's text was moved into stays, and one that only shares a brace with it goes", async () => {
+  const mine = 'const thoughtOfByTheUser = {\n}\n'
+  const { world, preview, undo } = await afterPhase(
+    write({ draft: 'run' }),
+    userWrites({ draft: 'mine', shared: `original\n${mine}` }),
+    command((_, { project }) => {
+      renameSync(project.at('draft'), project.at('final'))
+      project.write({ shared: 'original\n', part: `// Split off.\n${mine}`, other: '{\n}\n' })
+    }),
+  )
+  expect(conflictsIn(await preview())).toEqual({ final: 'moved', other: null, part: 'moved', shared: 'both' })
+  await undo()
+  expect(['final', 'part', 'other'].map(world.read)).toEqual(['mine', `// Split off.\n${mine}`, undefined])
+})
+
 test('a file tool owns only its file, and a command does not own what another session edits meanwhile', async () => {
   const { changes } = await afterPhase(
     (session, { host, project }) => host.act(session, () => project.write({ edited: '1', saved: '1' }), ['edited']),
@@ -75,6 +90,11 @@ test('a file tool owns only its file, and a command does not own what another se
 
 test.each([
   ['commands', command((_, world) => elsewhere(world, () => world.project.write({ whose: '1' })))],
+  [
+    'commands',
+    (session, world) =>
+      world.host.act(session, () => edit({ whose: '1' })(world.host.load('source'), world), ['whose']),
+  ],
   [
     'background',
     async (session, world) => {
@@ -125,6 +145,17 @@ test('what the user writes while the executor waits between two turns is theirs'
   await world.do('run.continue', { run, position: 0 })
   const { files, byOthers } = (await world.get('run.files', { run })).phases[0]
   expect([pathsOf(files), pathsOf(byOthers)]).toEqual([['more', 'own'], ['mine']])
+})
+
+test('what changes while the executor waits for its background job may be its own', async () => {
+  const world = await Scripted.booted()
+  const setJobs = are => session => void (session.hasJobs = () => are)
+  world.says(1, [command(setJobs(true))], [write({ own: '1' }), finish()])
+  const { ref: run } = await world.inPhases()
+  world.project.write({ built: '1' })
+  setJobs(false)(world.host.load(world.starts[0].sessionId))
+  await world.do('run.continue', { run, position: 0 })
+  expect(conflictsIn(await world.get('run.undoPreview', { run, position: 0 }))).toEqual({ built: 'unsure', own: null })
 })
 
 test("what a check writes is the run's", async () => {
