@@ -1,13 +1,12 @@
 /** What the dialog shows before anything is chosen. */
 import type { DialogData, Failure, Standing, Unavailable } from '../contract.ts'
 import { permissionsOf } from '../runs/start/compose.ts'
-import { obstacleToPhases } from '../runs/start/obstacles.ts'
 import type { Services } from '../services.ts'
 import { currentWords } from '../session/subject.ts'
 import type { Subject } from '../session/subject.ts'
-import { sharedOutline } from '../plan/markdown/shared-outline.ts'
 import { firstTurnError, sameTextRan } from '../plan/proof.ts'
 import { toUtterance } from '../plan/utterances.ts'
+import { phasesFor, proposalFor } from './offers.ts'
 import { initialChoices } from './remembered.ts'
 import { revisingOf } from './revision.ts'
 import { planStatus } from './status.ts'
@@ -34,7 +33,8 @@ export async function dialogData(
     ...status,
     plan: plan.plan,
     revising,
-    phases: phasesIn(services, revising.revision?.text ?? plan.plan),
+    phases: phasesFor(services, subject),
+    proposal: proposalFor(services, subject),
     ranBefore: ranBefore ? { sessionId: ranBefore.sessionId } : null,
     runFailure: await runFailure(services, subject, status.standing),
     storage: services.unmigrated,
@@ -50,11 +50,6 @@ export async function dialogData(
     settings,
     unavailable: session.canSummarize() ? unavailable : [...unavailable, { feature: 'summary', missing: 'compaction' }],
   }
-}
-
-function phasesIn(services: Pick<Services, 'dsh' | 'runs'>, plan: string): DialogData['phases'] {
-  const phases = obstacleToPhases(services) ? [] : sharedOutline(plan).phases
-  return phases.length > 0 ? { count: phases.length, done: phases.filter(({ done }) => done).length } : undefined
 }
 
 async function runFailure(

@@ -17,6 +17,7 @@ import { summaryOf } from '../runs/view/view.ts'
 import type { Services } from '../services.ts'
 import { planToKeep } from '../session/keeping.ts'
 import type { Subject } from '../session/subject.ts'
+import { proposalFor } from './offers.ts'
 import { relatedPlans, startsOn } from './related.ts'
 import { usualChoices } from './remembered.ts'
 
@@ -125,6 +126,9 @@ export async function sessionStatus(services: Services, session: Session | undef
   const beside = session && (plan || received) ? atWorkBeside(services.runs.list(), session) : []
   cursor.sessions.push(...beside.map(({ ref }) => ref.sessionId))
   const status = plan ? await planStatus(services, { session, plan }) : null
+  const isPending = session && plan && status?.standing.state === 'pending'
+  const usual = isPending ? await usualChoices(services, session) : undefined
+  const { oneClick } = services.preferences.settings()
   return {
     ...(beside.length > 0 && { beside }),
     planner: origin ? { sessionId: origin.review.sessionId, title: origin.title } : null,
@@ -132,8 +136,9 @@ export async function sessionStatus(services: Services, session: Session | undef
     cursor,
     plan: status,
     keepingPlan: session !== undefined && planToKeep(services, session) !== undefined,
-    oneClick: services.preferences.settings().oneClick,
-    usual: session && status?.standing.state === 'pending' ? await usualChoices(services, session) : undefined,
+    oneClick,
+    usual,
+    proposal: isPending && (oneClick || usual) ? proposalFor(services, { session, plan }) : undefined,
     // A planner's log that does not load must not take its executor's header with it.
     run:
       (await (session &&

@@ -1,7 +1,7 @@
 /** A phase's check, and sending a waiting executor on. */
 import * as v from 'valibot'
 import { answer } from './activity.ts'
-import type { CheckProposal } from './check-proposal.ts'
+import type { LeftOff } from './check-proposal.ts'
 import { index } from './requests.ts'
 import { runRef } from './runs.ts'
 
@@ -21,8 +21,8 @@ export const checkRequests = {
 }
 
 export interface CheckResults {
-  /** What the plan gives as this phase's check. Nothing runs. */
-  'run.checkOffer': CheckProposal
+  /** What the plan gives as this phase's check, or ''. Nothing runs. */
+  'run.checkOffer': { command: string; leftOff?: LeftOff[] }
   /** Answers once the command has begun. `Phase.lastCheck` tells the rest. */
   'run.check': null
   'run.stopCheck': null

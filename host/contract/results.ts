@@ -1,3 +1,4 @@
+import type { CheckProposal } from './check-proposal.ts'
 import type { Failure } from './errors.ts'
 import type { Estimate } from './estimate.ts'
 import type { Choices, ModelChoice, ReviewRef } from './requests.ts'
@@ -109,6 +110,8 @@ export interface Status {
     /** The id of the permission that their fresh start would get. */
     permission?: string
   }
+  /** While the card offers one click: as `DialogData.proposal`. */
+  proposal?: CheckProposal
   run?: SessionRun | null
   /** To hear of a run that has yet to begin. */
   cursor?: Cursor
@@ -204,8 +207,13 @@ export interface Unavailable {
 export interface DialogData extends PlanStatus {
   plan: string
   revising: Revising
-  /** Of the text that would run. Absent if it has none, or they cannot run here. */
-  phases?: { count: number; done: number }
+  /**
+   * Of the text that would run. Absent if it has none worth offering, or they cannot run here. `checked` counts those
+   * that are still to do and have a check.
+   */
+  phases?: { count: number; done: number; checked: number }
+  /** What that text gives as the check of a run without phases. Absent if no check can run here. */
+  proposal?: CheckProposal
   /** Where an earlier plan of this session with this very text ran. */
   ranBefore: { sessionId: string } | null
   /** `executor-failed`, if the plan has run and got no further than that. */

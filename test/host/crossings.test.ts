@@ -205,7 +205,7 @@ test('Run check offers the checks of all the phases that share a session', async
   const plan = PLAN.replace('Do a.', 'Check: `make lint`').replace('Do b.', 'Check: `make test`')
   const { ask, until } = await running({ phases: [[0, 1], [2]] }, { plan })
   await until({ state: 'waiting' })
-  expect(await ask('run.checkOffer', { position: 0 })).toEqual({ check: 'make lint\n---\nmake test' })
+  expect(await ask('run.checkOffer', { position: 0 })).toEqual({ command: 'make lint\n---\nmake test' })
 })
 
 test('a redo that is refused leaves the check as it was', async () => {

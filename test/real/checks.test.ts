@@ -184,7 +184,7 @@ describe('a check', () => {
     const { ref } = await runWith(session, { state: 'done' })
     await session.idle()
     const requests = session.requests().length
-    expect(await dsh.api.get('run.checkOffer', { run: ref, position: 0 })).toEqual({ check: 'npm test' })
+    expect(await dsh.api.get('run.checkOffer', { run: ref, position: 0 })).toEqual({ command: 'npm test' })
     await dsh.api.get('run.check', { run: ref, position: 0, command: 'cat marker.txt' })
     const run = await runWhere(session, 'the check', outcomeIs('passed'))
     expect([run.state, run.phases[0].lastCheck.output, session.requests().length]).toEqual([

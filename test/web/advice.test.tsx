@@ -276,7 +276,7 @@ describe('in the dialog', () => {
   test('a large plan is offered in phases, in Chinese too', async () => {
     const { user } = await open(
       {
-        dialog: () => fixtures.dialogData({ phases: { count: 5, done: 0 } }),
+        dialog: () => fixtures.dialogData({ phases: { count: 5, done: 0, checked: 0 } }),
         estimate: () => ({ ...estimate, plan: { tokens: 2400, phases: 5, files: 30 } }),
       },
       'zh',

@@ -82,7 +82,6 @@ test('a command that is left off says why, is not sent, and goes back to its pla
 
 test("the whole plan's check shows what is left off, and takes it as a separate command", async () => {
   const { user, sent } = await openPreview({ found: [], proposal: { check: 'npm test', leftOff } })
-  await user.click(await toggle('Check the result'))
   await user.click(await button(`Use anyway: ${leftOff[1].command}`))
   expect(await sent()).toMatchObject({ checks: [`npm test\n---\n${leftOff[1].command}`] })
 })
@@ -119,14 +118,14 @@ test('a check that is not on screen is not sent', async () => {
   await user.click(await toggle('Run phase by phase'))
   await user.selectOptions(screen.getByRole('combobox', { name: 'Stronger model' }), screen.getByText(/V4-Pro/))
   await user.click(await toggle('Run phase by phase'))
-  expect(await toggle('Check the result')).not.toBeChecked()
+  expect(await field('Check for the whole plan')).toHaveValue('npm test')
+  await user.click(await toggle('Check the result'))
   const request = await sent()
   for (const key of ['phases', 'checks', 'pauseAfter', 'strongerModel']) expect(request).not.toHaveProperty(key)
 })
 
-test('a run without phases takes the overall check once that is switched on', async () => {
-  const { user, sent } = await openPreview({ found: [] })
-  await user.click(await toggle('Check the result'))
+test('a run without phases takes the overall check', async () => {
+  const { sent } = await openPreview({ found: [] })
   expect(await field('Check for the whole plan')).toHaveValue('npm test')
   expect(await sent()).toMatchObject({ checks: ['npm test'] })
 })
@@ -145,13 +144,17 @@ test('the first screen names the phases, and leads to them', async () => {
   const { user } = renderWithHost(<ExecutionDialog />, {
     dialog: { sessionId: 'source' },
     replies: {
-      dialog: () => fixtures.dialogData({ phases: { count: 5, done: 1 } }),
+      dialog: () => fixtures.dialogData({ phases: { count: 5, done: 1, checked: 3 } }),
       preview: request => fixtures.preview(request, { phases: halfDone }),
     },
   })
-  await screen.findByText('This plan has 5 phases · 1 of 5 done')
-  await user.click(await button('Run in phases…'))
+  const [first] = await screen.findAllByRole('button', { name: /^(Run in phases…|Execute plan)$/ })
+  expect(first).toHaveAccessibleDescription('This plan has 5 phases · 1 of 5 done · 3 with a check')
+  await user.click(first)
   expect(await toggle('Run phase by phase')).toBeChecked()
+  await user.click(await button('Back'))
+  await user.click(await button('Start fresh and execute…'))
+  expect(await toggle('Run phase by phase')).not.toBeChecked()
 })
 
 test('the preview says what may be missing, and a phase started by hand leaves the other choices where they were', async () => {

@@ -323,7 +323,7 @@ export const replies = (runs: Run[], overrides?: Partial<RunsPage>): Replies => 
   'run.acceptTests': () => null,
   'run.stopCheck': () => null,
   'run.checkLog': () => ({ text: 'The whole log\n' }),
-  'run.checkOffer': () => ({ check: 'npm test' }),
+  'run.checkOffer': () => ({ command: 'npm test' }),
   'run.reviewPreview': () => assessment,
   'run.review': () => ({ sessionId: 'source' }),
 })

@@ -18,7 +18,7 @@ export function useCheck(sessionId: string, run: RunRef, position: number) {
   return {
     /** Asks what the plan gives as this phase's check. `take` gets that, or ''. */
     offer: (take?: (command: string) => void) =>
-      offer.mutate(undefined, { onSuccess: ({ check = '' }) => take?.(check) }),
+      offer.mutate(undefined, { onSuccess: ({ command }) => take?.(command) }),
     leftOff: offer.data?.leftOff,
     start: (command: string, onSuccess: () => void) => change.mutate(command, { onSuccess }),
     stop: () => change.mutate(null),

@@ -74,6 +74,6 @@ export function stillAvailable(kept: Changes, data: DialogData): { changes: Chan
 }
 
 /** Whether a fresh session would differ from the one that "Approve in new session" starts. */
-export function shapesFreshSession({ model, fresh = {}, phased, checked }: Changes): boolean {
-  return model !== undefined || phased === true || checked === true || Object.keys(fresh).length > 0
+export function shapesFreshSession({ model, fresh = {}, phased, strongerModel }: Changes): boolean {
+  return model !== undefined || phased === true || !!strongerModel || Object.keys(fresh).length > 0
 }

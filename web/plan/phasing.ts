@@ -1,5 +1,5 @@
-/** Whether a fresh run goes in phases and is checked: as the user chooses it, and as the host is asked for it. */
-import type { ModelChoice, PhaseOffer, Safeguards } from '../../host/contract.ts'
+/** Whether a run goes in phases and is checked: as the user chooses it, and as the host is asked for it. */
+import type { CheckProposal, ModelChoice, PhaseOffer, Safeguards } from '../../host/contract.ts'
 import { type Division, type Sitting, sittingsOf } from './division.ts'
 import { readTokenLimit } from './tokens.ts'
 
@@ -8,7 +8,7 @@ export interface Phasing {
   phased?: boolean
   automatic?: boolean
   division?: Division
-  /** A run without phases has a check, and the one that the user typed for it. */
+  /** Whether a run without phases is checked, and by what. Until the user says, both are as the plan has it. */
   checked?: boolean
   check?: string
   /** Null once the user has chosen none. */
@@ -24,6 +24,7 @@ export interface Arrangement extends Phasing {
   phased: boolean
   /** Also while it is not `phased`. */
   sittings: Sitting[]
+  checked: boolean
   check: string
   /** Those in force, one for each session. */
   checks: string[]
@@ -36,12 +37,18 @@ export interface PhasingRequest extends Safeguards {
 
 export const hasCheck = ({ checks }: Arrangement) => checks.some(check => check.trim() !== '')
 
+/** The check of a run without phases, on any route. */
+export function wholeCheck(proposal: CheckProposal | undefined, phasing: Pick<Phasing, 'checked' | 'check'>) {
+  const check = phasing.check ?? proposal?.check ?? ''
+  const checked = proposal !== undefined && (phasing.checked ?? check.trim() !== '')
+  return { checked, check, checks: checked && check.trim() !== '' ? [check] : undefined }
+}
+
 export function arrange(offer: PhaseOffer, phasing: Phasing, division: Division): Arrangement {
   const { found, obstacle } = offer
   const phased = !!phasing.phased && !obstacle && found.length > 0
-  const checked = !!phasing.checked && !obstacle
   const sittings = sittingsOf(found, division)
-  const check = phasing.check ?? offer.proposal.check ?? ''
+  const { checked, check } = wholeCheck(obstacle ? undefined : offer.proposal, phasing)
   const checks = phased ? sittings.map(sitting => sitting.check) : [checked ? check : '']
   return { ...phasing, offer, division, phased, sittings, checked, check, checks }
 }

@@ -15,6 +15,7 @@ import { noteFits } from '../plan/notes.ts'
 import { OptionsView } from '../components/dialog/OptionsView.tsx'
 import { OtherPlan } from '../components/dialog/OtherPlan.tsx'
 import { Step } from '../components/dialog/Step.tsx'
+import { ResultCheck } from '../components/phases/ResultCheck.tsx'
 import { Button } from '../dsh/primitives.tsx'
 import { problemOf, type Problem } from '../failure.ts'
 import type { StepName } from '../flow.ts'
@@ -27,7 +28,7 @@ import { newRequestId, useRun } from '../hooks/useRun.ts'
 import { following, outlookOf } from '../plan/advice.ts'
 import { findModel, including } from '../plan/models.ts'
 import { choiceName } from '../plan/names.ts'
-import type { PhasingRequest } from '../plan/phasing.ts'
+import { type PhasingRequest, wholeCheck } from '../plan/phasing.ts'
 import { sameReview } from '../plan/reviews.ts'
 import { noteWithComments } from '../plan/revision.ts'
 import { toRemember } from '../plan/usual.ts'
@@ -65,6 +66,7 @@ export function Decision({ data, step, problem, progress }: Props) {
   const { choices: chosen, changes, gone, change } = useChoices(data)
   // A newer plan can arrive while the dialog is open, and must not run on a click meant for the old one.
   const [seen, setSeen] = useState(review)
+  const [lastRoute, setLastRoute] = useState<Route | 'phases'>()
   const { switchTo, switchingTo } = useSwitchPlan(sessionId, accept)
   const replaced = !switchingTo && !sameReview(seen, review)
   const revision = data.revising.revision?.hash
@@ -86,12 +88,15 @@ export function Decision({ data, step, problem, progress }: Props) {
   const blocked = replaced || switchingTo !== undefined || turnRunning || unprovable || !noteFits(choices.note)
   // The host refuses to move such a session to such a model, unless a summary removes the images first.
   const imagesInTheWay = data.historyHasImages && !model.takesImages && !sameChoice(choices.model, data.currentModel)
+  const { checks, ...whole } = wholeCheck(data.proposal, choices)
   const goTo = (next: StepName) => send({ type: 'stepped', step: next })
 
   function execute(way: Way) {
     const mode = way.route === 'compact' ? way.mode : choices.mode
     const remember = choices.remember ? toRemember(way.route, { ...choices, mode }, changes, data) : undefined
     const request = {
+      // A fresh start has the checks of its own preview.
+      ...(way.route !== 'fresh' && { checks }),
       ...way,
       review: seen,
       revision,
@@ -108,6 +113,9 @@ export function Decision({ data, step, problem, progress }: Props) {
 
   function choose(route: Route | 'phases') {
     if (route === 'phases') change({ phased: true })
+    // A look at the phases does not divide the fresh session that is chosen after it.
+    if (route === 'fresh' && lastRoute === 'phases') change({ phased: false })
+    setLastRoute(route)
     if (route === 'fresh' || route === 'phases') goTo('fresh')
     else execute(route === 'compact' ? { route, mode: choices.mode } : { route })
   }
@@ -204,6 +212,7 @@ export function Decision({ data, step, problem, progress }: Props) {
           />
         )}
         <PlanPanel data={data} onEdit={() => goTo('edit')} />
+        {data.proposal && <ResultCheck {...whole} bounded leftOff={data.proposal.leftOff} onChange={change} />}
       </OptionsView>
     </Step>
   )

@@ -25,11 +25,15 @@ export interface Outline extends CheckProposal {
   gaps?: string[]
   /** The open boxes that lie outside every phase. */
   strayBoxes?: StrayBoxes
+  /** The phases are only the two items of a list. They can run apart, but nobody would call them phases. */
+  isShortList?: true
 }
 
 /** A heading, or a numbered line that stands for one. The plan's own title is none. */
 const canStart = ({ form, label, parent }: Part) =>
   parent !== undefined && (form === 'heading' || form === 'task' || (form === 'lead-in' && label !== undefined))
+
+const isPlainItem = ({ form, label }: Part) => form === 'item' && label?.kind !== 'stage'
 
 /** The headings at which a phase may be started by hand. */
 export function headingsOf(markdown: string): Pick<OutlinePhase, 'title' | 'line'>[] {
@@ -83,6 +87,7 @@ export function outline(markdown: string, starts: number[] = []): Outline {
     files: filesOf(reading),
     ...(gaps.length > 0 && { gaps }),
     ...(strayBoxes && { strayBoxes }),
+    ...(parts.length === 2 && parts.every(isPlainItem) && { isShortList: true }),
   }
 }
 

@@ -2,7 +2,7 @@
  * This file handles what the user does to a phase where it stands: runs its check, stops that, or sends its executor
  * on.
  */
-import type { CheckProposal, RunRef } from '../../contract.ts'
+import type { CheckResults, RunRef } from '../../contract.ts'
 import { Refusal } from '../../contract/refusal.ts'
 import { proposalAt } from '../../plan/phases/division.ts'
 import { cleanCheck } from '../../plan/phases/safeguards.ts'
@@ -17,9 +17,14 @@ import { checkOf } from '../model/run.ts'
 import { currentOffers } from '../start/draft.ts'
 import { steer, type SteeringServices } from './steer.ts'
 
-export async function checkOffer(services: AdoptionServices, ref: RunRef, position: number): Promise<CheckProposal> {
+export async function checkOffer(
+  services: AdoptionServices,
+  ref: RunRef,
+  position: number,
+): Promise<CheckResults['run.checkOffer']> {
   const { plan, setup } = await findRun(services, ref)
-  return proposalAt(plan, setup.division, position)
+  const { check = '', leftOff } = proposalAt(plan, setup.division, position)
+  return { command: check, leftOff }
 }
 
 export function startCheck(services: SteeringServices, ref: RunRef, position: number, typed: string): Promise<void> {

@@ -145,3 +145,14 @@ test('sections reach to the next heading of their level, and keep their id when 
     ['1:Tests', 'Tests', 3, 7, 7, ''],
   ])
 })
+
+test.each([
+  ['1. Add it.\n2. Test it.', true],
+  ['- [ ] Add it.\n- [ ] Test it.', true],
+  ['1. Add it.\n2. Wire it.\n3. Test it.', undefined],
+  ['## Phase 1: Add it\n\nSo.\n\n## Phase 2: Wire it\n\nSo.', undefined],
+  ['- Phase 1: Add it\n- Phase 2: Wire it', undefined],
+])('%j is a short list: %s', (work, isShortList) => {
+  const read = outline(`# Plan\n\n${work}\n`)
+  expect([read.phases.length > 1, read.isShortList]).toEqual([true, isShortList])
+})

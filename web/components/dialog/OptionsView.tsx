@@ -28,7 +28,7 @@ interface Props {
   /** The chosen model can continue this session only after a summary. */
   imagesInTheWay?: boolean
   notices: ReactNode
-  /** The plan's own row. */
+  /** The plan's own row, and its check. */
   children?: ReactNode
   /** Nothing may be executed, for a reason given among the notices. */
   blocked: boolean

@@ -6,7 +6,7 @@ import shared from '../controls/shared.module.css'
 import css from './RouteCard.module.css'
 
 interface Props {
-  route: Route
+  route: Route | 'phases'
   /** What the route does, or why it cannot be taken. */
   description: string
   /** Says that it is recommended. */
@@ -16,11 +16,9 @@ interface Props {
   /** Choices that belong to this route. */
   options?: ReactNode
   onChoose(): void
-  /** Another way along this route. */
-  children?: ReactNode
 }
 
-export function RouteCard({ route, description, tag, primary, disabled, options, onChoose, children }: Props) {
+export function RouteCard({ route, description, tag, primary, disabled, options, onChoose }: Props) {
   const { t } = useTranslation()
   const id = useId()
   return (
@@ -42,7 +40,6 @@ export function RouteCard({ route, description, tag, primary, disabled, options,
       >
         {t(`routes.${route}.action`)}
       </Button>
-      {children && <div className={css.options}>{children}</div>}
     </div>
   )
 }

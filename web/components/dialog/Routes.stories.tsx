@@ -49,7 +49,7 @@ export const AnotherModel: Story = { args: { mode: 'instant', outlook: uncached 
 export const AnotherModeChosen: Story = { args: { outlook: uncached } }
 export const LargePlan: Story = {
   args: {
-    data: { ...meta.args.data, phases: { count: 5, done: 0 } },
+    data: { ...meta.args.data, phases: { count: 5, done: 0, checked: 5 } },
     outlook: outlook({ plan: { tokens: 2400, phases: 5, files: 30 } }),
   },
 }

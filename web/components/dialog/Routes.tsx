@@ -4,7 +4,6 @@ import type { CompactionMode, DialogData, Feature, Model, Route } from '../../..
 import { excessOf, hardlyDiffer, type Advice, type Outlook } from '../../plan/advice.ts'
 import { Notice } from '../controls/Notice.tsx'
 import shared from '../controls/shared.module.css'
-import { PhasesFound } from '../phases/PhasesFound.tsx'
 import { InstantFiles } from './InstantFiles.tsx'
 import { Reason } from './Reason.tsx'
 import { RouteCard } from './RouteCard.tsx'
@@ -27,15 +26,15 @@ interface Props {
 
 const MODES = ['instant', 'summary'] as const
 
-const ROUTE_OF: Record<Advice['way'], Route> = {
+const ROUTE_OF: Record<Advice['way'], Route | 'phases'> = {
   'in-place': 'in-place',
   'instant': 'compact',
   'summary': 'compact',
   'fresh': 'fresh',
-  'phases': 'fresh',
+  'phases': 'phases',
 }
 
-/** The three routes, what they cost where that matters, and which of them we would take. */
+/** The routes, what they cost where that matters, and which of them we would take. */
 export function Routes({ data, outlook, model, mode, disabled, imagesInTheWay, onModeChange, onChoose }: Props) {
   const { t } = useTranslation()
   const radioGroup = useId()
@@ -43,7 +42,7 @@ export function Routes({ data, outlook, model, mode, disabled, imagesInTheWay, o
   const inPlace = forecast?.tokens['in-place'] ?? 0
   const quiet = forecast !== undefined && hardlyDiffer(forecast)
 
-  function card(way: Exclude<Advice['way'], 'phases'>, feature: Feature, description: string) {
+  function card(way: Advice['way'], feature: Feature, description: string) {
     const route = ROUTE_OF[way]
     const lack = data.unavailable.find(entry => entry.feature === feature)
     const refused = imagesInTheWay === true && (way === 'in-place' || way === 'instant')
@@ -77,7 +76,18 @@ export function Routes({ data, outlook, model, mode, disabled, imagesInTheWay, o
       : t('routes.compact.instant')
   }
 
-  const freshCard = card('fresh', 'fresh', t('routes.fresh.description'))
+  function describePhases({ count: total, done, checked }: NonNullable<DialogData['phases']>) {
+    const facts = [
+      t('phasing.found', { total }),
+      done > 0 && t('phasing.done', { done, total }),
+      checked > 0 && t('phasing.withChecks', { checked }),
+    ]
+    return facts.filter(Boolean).join(' · ')
+  }
+
+  const phasesCard = data.phases && <RouteCard {...card('phases', 'fresh', describePhases(data.phases))} />
+  // A plan that checks its phases one by one was written to run so. Its overall check counts for the last of them.
+  const leadsWithPhases = (data.phases?.checked ?? 0) > 1
 
   const modes = (
     <div role="radiogroup" aria-label={t('modes.label')} className={css.modes}>
@@ -104,18 +114,11 @@ export function Routes({ data, outlook, model, mode, disabled, imagesInTheWay, o
       )}
       {data.historyHasImages && !model.takesImages && <Notice tone="warning">{t('errors.history-has-images')}</Notice>}
       {forecast?.obstacle === 'thinking' && <Notice tone="warning">{t('advice.thinkingWarning')}</Notice>}
+      {leadsWithPhases && phasesCard}
       <RouteCard {...card('in-place', 'review', describeInPlace())} />
       <RouteCard {...card(mode, mode, describeCompaction())} options={modes} />
-      <RouteCard {...freshCard}>
-        {data.phases && (
-          <PhasesFound
-            {...data.phases}
-            primary={advice?.way === 'phases'}
-            disabled={freshCard.disabled}
-            onChoose={() => onChoose('phases')}
-          />
-        )}
-      </RouteCard>
+      <RouteCard {...card('fresh', 'fresh', t('routes.fresh.description'))} />
+      {!leadsWithPhases && phasesCard}
       <div className={css.figures}>
         {mode === 'instant' && forecast?.instantFiles && !forecast.instantHidesNothing && (
           <InstantFiles {...forecast.instantFiles} />

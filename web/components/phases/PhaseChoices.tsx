@@ -11,6 +11,7 @@ import { CheckField } from './CheckField.tsx'
 import { Omissions } from './Omissions.tsx'
 import { OtherHeadings } from './OtherHeadings.tsx'
 import { PhaseTicks } from './PhaseTicks.tsx'
+import { ResultCheck } from './ResultCheck.tsx'
 import { StrongerModel } from './StrongerModel.tsx'
 
 interface Props {
@@ -31,7 +32,7 @@ export function PhaseChoices({ arranged, providers, onChange }: Props) {
     sittings.length > 0 && t('runs.sessions', { count: sittings.length }),
   ]
 
-  const toggle = (key: 'phased' | 'automatic' | 'checked', label: string, description?: string) => (
+  const toggle = (key: 'phased' | 'automatic', label: string, description?: string) => (
     <SettingRow dense label={label} description={obstacle ? t(`errors.${obstacle.code}`) : description}>
       {control => (
         <Switch {...control} checked={!!arranged[key]} disabled={!!obstacle} onChange={on => onChange({ [key]: on })} />
@@ -74,20 +75,8 @@ export function PhaseChoices({ arranged, providers, onChange }: Props) {
           onChange={checkForAll => divide({ checkForAll, checks: {} })}
         />
       )}
-      {!phased &&
-        !obstacle &&
-        toggle(
-          'checked',
-          t('phasing.checked'),
-          checked ? `${t('phasing.checkHint')} ${t('phasing.dividerHint')}` : undefined,
-        )}
-      {checked && !phased && (
-        <CheckField
-          name={t('phasing.planCheck')}
-          value={arranged.check}
-          leftOff={offer.proposal.leftOff}
-          onChange={check => onChange({ check })}
-        />
+      {!phased && !obstacle && (
+        <ResultCheck checked={checked} check={arranged.check} leftOff={offer.proposal.leftOff} onChange={onChange} />
       )}
       {hasCheck(arranged) && (
         <StrongerModel

@@ -1,0 +1,56 @@
+import { type ReactNode, useId } from 'react'
+import { useTranslation } from 'react-i18next'
+import { type LeftOff, splitChecks, stillLeftOff } from '../../../host/contract.ts'
+import shared from '../controls/shared.module.css'
+import { Switch } from '../controls/Switch.tsx'
+import { CheckField } from './CheckField.tsx'
+import css from './ResultCheck.module.css'
+
+interface Props {
+  checked: boolean
+  check: string
+  leftOff?: LeftOff[]
+  /** A long check scrolls in its field, so that what follows stays in view. */
+  bounded?: boolean
+  /** Follows the field. */
+  action?: ReactNode
+  onChange(change: { checked: boolean; check?: string }): void
+}
+
+/** The check of a run without phases. */
+export function ResultCheck({ checked, check, leftOff = [], bounded, action, onChange }: Props) {
+  const { t } = useTranslation()
+  const hintId = useId()
+  const count = splitChecks(check).length
+  // A plan's only check stays in view although it is left off.
+  const isShown = checked || (count === 0 && stillLeftOff(leftOff, check).length > 0)
+  return (
+    <div className={css.result} data-bounded={bounded}>
+      <label className={css.toggle}>
+        {t('phasing.checked')}
+        <Switch
+          checked={checked}
+          aria-describedby={checked ? hintId : undefined}
+          onChange={on => onChange({ checked: on })}
+        />
+      </label>
+      {isShown && (
+        <div className={css.command}>
+          <CheckField
+            name={t('phasing.planCheck')}
+            placeholder={t('phasing.typeCheck')}
+            value={check}
+            leftOff={leftOff}
+            onChange={typed => onChange({ checked: true, check: typed })}
+          />
+          {checked && (
+            <p id={hintId} className={shared.caption}>
+              {t('phasing.checkHint', { count: Math.max(count, 1) })}
+            </p>
+          )}
+        </div>
+      )}
+      {action}
+    </div>
+  )
+}
