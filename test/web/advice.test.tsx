@@ -163,7 +163,8 @@ describe('in the dialog', () => {
     const basis = { ...estimate.basis, inPlace }
     const small = { ...estimate, inPlace: 11_000, instant: 11_000, summaryGuess: 9300, fresh: 8900, basis }
     async function openSmall(change) {
-      const replies = { estimate: () => ({ ...small, ...change }) }
+      const dialog = () => fixtures.dialogData({ phases: { count: 5, done: 0, checked: 0 } })
+      const replies = { dialog, estimate: () => ({ ...small, ...change }) }
       const view = renderWithHost(<ExecutionDialog />, { replies, dialog: { sessionId: 'source' } })
       await screen.findByText(/^(Recommended|Try .*)$/)
       return view

@@ -152,7 +152,7 @@ test('the first screen names the phases, and leads to them', async () => {
   expect(first).toHaveAccessibleDescription('This plan has 5 phases · 1 of 5 done · 3 with a check')
   await user.click(first)
   expect(await toggle('Run phase by phase')).toBeChecked()
-  await user.click(await button('Back'))
+  await user.click(await button('All options'))
   await user.click(await button('Start fresh and execute…'))
   expect(await toggle('Run phase by phase')).not.toBeChecked()
 })

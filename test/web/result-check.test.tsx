@@ -73,3 +73,31 @@ test.each([
   expect(await field()).toHaveAccessibleDescription(/spotlessApply Left off: it seems to change files/)
   expect((await sentBy(...clicks, 'Execute plan')).checks).toEqual(checks)
 })
+
+const usual = { choices: fixtures.choices, modelName: 'DeepSeek-V4-Pro' }
+
+test.each([
+  ['Approve plan and execute in a new session', { oneClick: true }],
+  ['Execute on V4-Pro', { usual }],
+])('"%s" shows the check and what is left off, and sends the check', async (name, status) => {
+  const { sentBy } = show({ ...CHECKED, leftOff: leftOff.slice(0, 1) }, { status })
+  expect(await button(name)).toHaveAccessibleDescription(/checks the result with npm test.*spotlessApply Left off/)
+  expect((await sentBy(name)).checks).toEqual(['npm test'])
+})
+
+test('one click follows what the user did to the check in the dialog', async () => {
+  const { user, click, sentBy } = show(CHECKED, { status: { usual } })
+  await click('Execution options')
+  await user.click(await toggle())
+  await click('Close')
+  expect(await button('Execute on V4-Pro')).not.toHaveAccessibleDescription(/npm test/)
+  expect((await sentBy('Execute on V4-Pro')).checks).toBeUndefined()
+})
+
+test('a check that does not fit the card is shown in the dialog first', async () => {
+  const check = 'make a\nmake b\nmake c\nmake d\nmake e'
+  const { click, requests } = show({ check }, { status: { usual } })
+  await click('Execute on V4-Pro…')
+  expect(await field()).toHaveValue(check)
+  expect(requests('execute')).toEqual([])
+})

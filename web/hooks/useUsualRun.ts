@@ -5,7 +5,7 @@ import { useCall } from './useCall.ts'
 import { useFlow } from './useFlow.ts'
 import { newRequestId, useRun } from './useRun.ts'
 
-type Request = Pick<RequestOf<'execute'>, 'review' | 'revision' | 'note' | 'language'>
+type Request = Pick<RequestOf<'execute'>, 'review' | 'revision' | 'note' | 'checks' | 'language'>
 
 /** Runs a plan on the remembered choices. It first reads what the dialog would, and opens that if it has a warning. */
 export function useUsualRun(sessionId: string) {

@@ -12,6 +12,7 @@ import { useRereadOnReturn } from '../hooks/useRefresh.ts'
 import { useRun } from '../hooks/useRun.ts'
 import { useHasUnusedEdit } from '../hooks/useUnusedEdit.ts'
 import { useUsualRun } from '../hooks/useUsualRun.ts'
+import { cardCheckOf } from '../plan/card-check.ts'
 import { shapesFreshSession } from '../plan/kept-choices.ts'
 import { omittedByApprove } from '../plan/left-behind.ts'
 import { departsFrom } from '../plan/usual.ts'
@@ -32,13 +33,15 @@ export function CardEntry({ sessionId }: CardEntryProps) {
   useRereadOnReturn(sessionId, plan?.changedCopy !== undefined)
 
   function oneClick({ review, standing, waiting, startsOn, changedCopy }: PlanStatus): OneClick | undefined {
-    const { usual, oneClick: skipsPreview } = status.data!
+    const { usual, oneClick: skipsPreview, proposal } = status.data!
+    const { checks, fits, shown: check } = cardCheckOf(proposal, changes)
     // Until the status has caught up with the card, it may name an earlier plan.
     const disabled = pending !== undefined || looking || status.isFetching || standing.state !== 'pending'
     // One click may neither leave the user's words or choices behind, nor send words that need a look first.
     const noteNeedsALook = hasOtherNotes || (note && (note.writtenFor !== undefined || !noteFits(note.text)))
     const wordsNeedALook = noteNeedsALook || waiting?.comments || waiting?.unreadable || typing || changedCopy
-    const request = { review, revision: waiting?.revision, note: note?.text, language }
+    const needsALook = wordsNeedALook || !fits
+    const request = { review, revision: waiting?.revision, note: note?.text, checks, language }
     const toDialog = { disabled, opensDialog: true, onApprove: open }
 
     if (usual) {
@@ -47,16 +50,17 @@ export function CardEntry({ sessionId }: CardEntryProps) {
       if (departsFrom(choices, changes)) return undefined
       const model = { name: modelName, effort: choices.model.effort }
       const named = { model, route: choices.route ?? 'in-place', permission }
-      if (wordsNeedALook) return { ...named, ...toDialog }
+      if (needsALook) return { ...named, ...toDialog }
       if (choices.route === 'fresh' && (!skipsPreview || choices.permissionUnknown))
         return { ...named, ...toDialog, onApprove: () => send({ type: 'stepped', step: 'fresh' }) }
-      return { ...named, disabled, onApprove: () => runUsual({ usual, request }) }
+      return { ...named, disabled, check, onApprove: () => runUsual({ usual, request }) }
     }
     if (!skipsPreview) return undefined
-    if (wordsNeedALook || shapesFreshSession(changes)) return toDialog
+    if (needsALook || shapesFreshSession(changes)) return toDialog
     return {
       disabled,
       model: startsOn,
+      check,
       onApprove: () => run({ kind: 'execute', request: { ...request, route: 'fresh' } }),
     }
   }
