@@ -39,5 +39,5 @@ export function usePlansCheck({ ref, edits }: Run, position: number, isWanted: b
   })
   if (!isWanted || !data) return undefined
   const labelled = (data.leftOff ?? []).filter(({ reason }) => reason !== 'unlabelled')
-  return [...splitChecks(data.check ?? ''), ...labelled.map(({ command }) => command)].join(' · ')
+  return [...splitChecks(data.command), ...labelled.map(({ command }) => command)].join(' · ')
 }
