@@ -17,6 +17,7 @@ const ROOMS = [
   'prompts/runs/**',
   'storage/**',
   'checkpoints/**',
+  'commits/**',
   'compaction/**',
   'session/**',
   'revision/**',
@@ -82,7 +83,15 @@ const HOST_BANS: Ban[] = [
   },
   {
     from: filesIn('runs/model/**', 'runs/engine/**'),
-    files: filesIn('prompts/**', 'checkpoints/**', 'compaction/**', 'session/**', 'revision/**', 'checks/**'),
+    files: filesIn(
+      'prompts/**',
+      'checkpoints/**',
+      'commits/**',
+      'compaction/**',
+      'session/**',
+      'revision/**',
+      'checks/**',
+    ),
     message: 'The model and the engine import no feature. The engine is handed its handlers.',
   },
 ]

@@ -4,6 +4,7 @@ import approveEn from '../locale/approve/en.json'
 import changesEn from '../locale/changes/en.json'
 import checkpointsEn from '../locale/checkpoints/en.json'
 import checksEn from '../locale/checks/en.json'
+import commitsEn from '../locale/commits/en.json'
 import editsEn from '../locale/edits/en.json'
 import en from '../locale/en.json'
 import panelEn from '../locale/panel/en.json'
@@ -16,6 +17,7 @@ import approveZh from '../locale/approve/zh.json'
 import changesZh from '../locale/changes/zh.json'
 import checkpointsZh from '../locale/checkpoints/zh.json'
 import checksZh from '../locale/checks/zh.json'
+import commitsZh from '../locale/commits/zh.json'
 import editsZh from '../locale/edits/zh.json'
 import zh from '../locale/zh.json'
 import panelZh from '../locale/panel/zh.json'
@@ -33,6 +35,7 @@ const ENGLISH = [
   checksEn,
   checkpointsEn,
   changesEn,
+  commitsEn,
   plansEn,
   panelEn,
   adviceEn,
@@ -48,6 +51,7 @@ const CHINESE: typeof ENGLISH = [
   checksZh,
   checkpointsZh,
   changesZh,
+  commitsZh,
   plansZh,
   panelZh,
   adviceZh,
@@ -66,6 +70,7 @@ declare module 'i18next' {
         typeof checkpointsEn &
         typeof approveEn &
         typeof changesEn &
+        typeof commitsEn &
         typeof plansEn &
         typeof panelEn &
         typeof adviceEn

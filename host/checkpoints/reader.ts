@@ -3,13 +3,13 @@ import type { CheckpointGap } from '../contract.ts'
 import { sha256 } from '../hash.ts'
 import type { Access } from './access.ts'
 import { between } from './between.ts'
-import { changesOver, editsOf, type FileChange, type Pair, sidesOf } from './compare.ts'
+import { changesOver, type Edits, editsOf, type FileChange, type Pair, sidesOf } from './compare.ts'
 import { git } from './git.ts'
 import { vanishedOver } from './only-copies.ts'
 import { type RawPath, toRaw, toText } from './paths.ts'
 import { remember } from './remember.ts'
 import { tooLargeOver } from './too-large.ts'
-import { type Checkpoint, FILES, notesOf, type Version, versionsIn } from './trees.ts'
+import { blobsIn, type Checkpoint, FILES, notesOf, type Version, versionsIn } from './trees.ts'
 
 /** This many answers of each kind stay in memory. */
 const REMEMBERED = 100
@@ -53,9 +53,14 @@ export class Reader {
     return new Map([...versions].map(([path, version]) => [toText(path), version]))
   }
 
-  /** The paths of the files that differ between two checkpoints. */
+  /** The files that differ between two checkpoints. */
+  edits(directory: string, pair: Pair): Promise<Edits> {
+    return this.#access.in(directory, sidesOf([pair]), store => editsOf(store, pair))
+  }
+
+  /** The paths of those. */
   async edited(directory: string, pair: Pair): Promise<string[]> {
-    return [...(await this.#access.in(directory, sidesOf([pair]), store => editsOf(store, pair))).keys()].map(toText)
+    return [...(await this.edits(directory, pair)).keys()].map(toText)
   }
 
   /** The ignored files and folders that these stretches of work removed. */
@@ -81,6 +86,11 @@ export class Reader {
       const bytes = Number(await git(store, ['cat-file', '-s', blob]))
       return { bytes, content: bytes > maxBytes ? null : await git(store, ['cat-file', 'blob', blob]) }
     })
+  }
+
+  /** The content of each of these blobs, in order, with one in memory at a time. */
+  contents(directory: string, blobs: string[]): AsyncIterable<Buffer> {
+    return blobsIn(this.#access.storeOf(directory), blobs)
   }
 
   /** Both sides of a `FileChange`, as a unified diff. */

@@ -144,6 +144,27 @@ export const ERROR_CODES = [
   'undo-given-up',
   /** The checkpoints were damaged in mid-undo, so only some of the files may have been written. */
   'undo-damaged',
+  // Committing. Each leaves the repository as it was.
+  'nothing-to-commit',
+  'message-empty',
+  /** The commits would differ from those shown. Fetch the preview again. */
+  'commits-changed',
+  'head-moved',
+  'no-identity',
+  /** `detail` is the git command, such as `merge` or `rebase`, that has yet to be finished. */
+  'git-in-progress',
+  'unmerged-files',
+  /** `detail` is the lock's path. */
+  'index-locked',
+  'branch-invalid',
+  /** `detail` is the branch that has this name, or that stands in its way. */
+  'branch-taken',
+  'no-repository',
+  /** The checkout's `.git` leads to the repository at `detail`, which does not name the checkout as its own. */
+  'repository-elsewhere',
+  'no-sandbox',
+  'signing-failed',
+  'git-failed',
   // Warnings beside a plan that did start
   /** Its run could not be stored. */
   'run-failed',

@@ -84,6 +84,10 @@ export const LIMITS = {
   /** And one with more than these not at all. */
   diffLines: 50_000,
   diffBytes: 8 * 2 ** 20,
+  commitMessageChars: 10_000,
+  branchChars: 200,
+  /** How long one call of the user's git may take, which may wait for a passphrase. */
+  gitMinutes: 10,
   /** Of each list of files that the planner gets. It is told how many more there are. */
   assessedFiles: 500,
 } as const

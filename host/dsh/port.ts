@@ -4,12 +4,16 @@ import type { ContextSize } from './port/context.ts'
 import type { Files } from './port/files.ts'
 import type { Histories, Neighbours, SessionHistory } from './port/history.ts'
 import type { Entry, Halt, Image, PlanEntry, UserMessage } from './port/log.ts'
+import type { Entry, Image, PlanEntry, UserMessage } from './port/log.ts'
+import type { RunConfined } from './port/program.ts'
 import type { ShellOrder, ShellResult } from './port/shell.ts'
 import type { ActionListener, SessionWork } from './port/work.ts'
 
 export type * from './port/context.ts'
 export type * from './port/history.ts'
 export * from './port/log.ts'
+export type * from './port/log.ts'
+export type * from './port/program.ts'
 export type * from './port/shell.ts'
 export type * from './port/work.ts'
 
@@ -241,6 +245,7 @@ export interface Dsh extends Histories, Neighbours {
    * also for a subagent's action. An action that waits for the user ends for that time, and begins again afterwards.
    */
   aroundActions(listener: ActionListener<Session>): void
+  runConfined: RunConfined
   /** The folder in which DSH keeps its own data. */
   home(): string
   /** For Settings and the bug report. */

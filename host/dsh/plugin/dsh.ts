@@ -24,6 +24,7 @@ import { addSessionTool, onProgress, toolDefinition } from '../session/work.ts'
 import { numberingsIn } from '../upgrade/numberings.ts'
 import { warn } from '../warnings.ts'
 import { catalogIn, presetsIn } from './catalog.ts'
+import { runConfined } from './program.ts'
 
 const NEEDS: [Feature, string][] = [
   ['goal', 'goals'],
@@ -145,6 +146,7 @@ export async function createDsh(ctx: Context, numberings: Table): Promise<Dsh> {
     beforeRequest: listener => beforeRequest(ctx, sessionOf, listener),
     retryMalformed: listener => retryMalformed(ctx, sessionOf, listener),
     aroundActions: listener => aroundActions(ctx, sessionOf, listener),
+    runConfined: order => runConfined(ctx, order),
     home: () => need(ctx, 'dshHomePath')(),
     warn,
   }

@@ -15,6 +15,7 @@ import type {
   QuestionRequest,
   Selection,
   ShellExecution,
+  Subprocess,
 } from './shapes.ts'
 
 export interface DshServices {
@@ -112,6 +113,8 @@ export interface DshServices {
     execute(spec: unknown): Promise<ShellExecution>
   }
   jobs: { list(sessionId: string): { kind: string; owner?: string; status: string }[] }
+  sandbox: { confine(argv: string[], policy: { mode: string; workspaceRoot: string }): Promise<{ argv: string[] }> }
+  subprocess: { spawn(spec: object): Subprocess }
   sandboxPolicy: { resolve(request: { session: DshSession }): unknown }
   dshHomePath(): string
   storage: { backend: { get(name: string): { root?: string }; names(): string[] } }

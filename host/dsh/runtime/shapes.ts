@@ -122,3 +122,11 @@ export interface ShellExecution {
     sandbox?: { denied: boolean }
   }>
 }
+
+export interface Subprocess {
+  stdout: AsyncIterable<Buffer>
+  collected: { stderr: { readFrom(byte: number): { text: string } } }
+  done: Promise<{ exitCode: number | null }>
+  terminate(): void
+  waitForExit(): Promise<boolean>
+}

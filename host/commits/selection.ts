@@ -1,0 +1,162 @@
+/**
+ * Decides what goes into the commits. Each step is merged onto HEAD's version of its file, so that nobody else's lines
+ * go with it, and onto the staged version, so that what was staged stays the difference between the index and HEAD. A
+ * file for which either fails is left out altogether.
+ */
+import { realpathSync } from 'node:fs'
+import type { RawPath } from '../checkpoints/paths.ts'
+import { UNKEEPABLE } from '../checkpoints/present.ts'
+import { prefixIn } from '../checkpoints/repository.ts'
+import type { Version } from '../checkpoints/trees.ts'
+import type { Omission } from '../contract.ts'
+import { clean } from './clean.ts'
+import { noteHeads, uncommitted } from './committed.ts'
+import { isSameToGit, versionNow } from './disk.ts'
+import { bearingOn, difference, type Entries, entriesOfCommit, entriesOfIndex, type Updates } from './entries.ts'
+import { ignoredAmong, isInInnerRepository } from './exclusions.ts'
+import type { UsersGit } from './git.ts'
+import { type Merge, mergerFor } from './merge.ts'
+import { countHeld, replay } from './replay.ts'
+import type { Settings } from './settings.ts'
+import { byPath, type Step, stepsOf } from './steps.ts'
+import type { Work } from './work.ts'
+
+/** Its paths start at the repository's top, and its entries are only those that bear on the work. */
+export interface Selection {
+  /** Leads from there to the work's directory. */
+  prefix: RawPath
+  head: Entries
+  /** By part, the entries once that part is committed. */
+  parts: Map<number, Entries>
+  /** The entries once all are. */
+  tip: Entries
+  /** What brings the index up to date with the commits. */
+  staging: Updates
+  omitted: Map<RawPath, Omission>
+  /** These files on disk hold more than what is committed. */
+  shared: Set<RawPath>
+}
+
+interface Selector {
+  merge: Merge
+  head: Entries
+  index: Entries
+  disk: Map<RawPath, Version | undefined>
+  omitted: Map<RawPath, Omission>
+}
+
+/** Returns one path's steps without those that have been taken back on disk. */
+function inForce(steps: Step[], now: Version | undefined): Step[] {
+  const last = steps.at(-1)
+  if (!last || isSameToGit(last.after, now)) return steps
+  const takenBack = steps.findLastIndex(({ before }) => isSameToGit(before, now))
+  if (takenBack >= 0) return steps.slice(0, takenBack)
+  // A file that is there again must not be removed from the repository.
+  return last.after ? steps : steps.slice(0, -1)
+}
+
+async function pendingOf({ merge, head, disk, omitted }: Selector, steps: Step[]): Promise<Step[]> {
+  const pending: Step[] = []
+  for (const [path, own] of byPath(steps)) {
+    const open = await uncommitted(merge, own, head.get(path))
+    const kept = inForce(open, disk.get(path))
+    if (kept.length < open.length) omitted.set(path, 'taken-back')
+    pending.push(...kept)
+  }
+  const order = [...new Set(steps.map(({ stretch }) => stretch))]
+  return pending.sort((a, b) => order.indexOf(a.stretch) - order.indexOf(b.stretch))
+}
+
+/** Replays the steps on the index, which holds some of them already if an executor has staged its work. */
+async function staged(selector: Selector, steps: Step[], tip: Entries): ReturnType<typeof replay> {
+  const { merge, head, index, disk } = selector
+  const start = new Map(index)
+  const skipped = new Set<Step>()
+  const doomed: RawPath[] = []
+  const renamed = new Set(steps.map(({ origin }) => origin))
+  for (const [path, own] of byPath(steps)) {
+    const entry = index.get(path)
+    if (entry === head.get(path)) continue
+    const isMadeByWork = !head.has(path) && !own[0]!.before && !own[0]!.origin
+    // Whatever is staged of a file that only the work has written is an earlier state of it.
+    if (isMadeByWork && isSameToGit(own.at(-1)!.after, disk.get(path))) {
+      start.delete(path)
+      continue
+    }
+    const held = entry === tip.get(path) ? own.length : await countHeld(merge, own, entry)
+    for (const step of own.slice(0, held)) skipped.add(step)
+    // A removal would take somebody's staged lines with it.
+    const isUsers = entry !== undefined && !own.some(({ is }) => is === entry)
+    if (isUsers && own.slice(held).some(step => !step.is && !renamed.has(step))) doomed.push(path)
+  }
+  const replayed = await replay(
+    merge,
+    steps.filter(step => !skipped.has(step)),
+    start,
+  )
+  const troubled = [...replayed.troubles.keys(), ...doomed]
+  return { ...replayed, troubles: new Map(troubled.map(path => [path, 'staged'])) }
+}
+
+/** Half a rename would lose the file or double it, so both of its paths go. */
+function without({ omitted }: Selector, steps: Step[], troubles: Map<RawPath, Omission>): Step[] {
+  const renames = steps.flatMap(({ path, origin }) => (origin ? [[path, origin.path]] : []))
+  // A map's loop also visits what is added meanwhile.
+  for (const [path, reason] of troubles) {
+    omitted.set(path, reason)
+    for (const other of renames.filter(paths => paths.includes(path)).flat()) {
+      if (!troubles.has(other)) troubles.set(other, reason)
+    }
+  }
+  return steps.filter(({ path }) => !troubles.has(path))
+}
+
+async function settled(selector: Selector, steps: Step[]): Promise<Pick<Selection, 'parts' | 'tip' | 'staging'>> {
+  const commits = await replay(selector.merge, steps, selector.head)
+  if (commits.troubles.size > 0) return settled(selector, without(selector, steps, commits.troubles))
+  const index = await staged(selector, steps, commits.entries)
+  if (index.troubles.size > 0) return settled(selector, without(selector, steps, index.troubles))
+  return { parts: commits.parts, tip: commits.entries, staging: difference(selector.index, index.entries) }
+}
+
+/** `index` is the path of a copy of the user's. */
+export async function select(
+  git: UsersGit,
+  settings: Settings,
+  work: Work,
+  commit: string | null,
+  index: string,
+): Promise<Selection> {
+  const prefix = prefixIn(git.repository, realpathSync.native(work.directory))
+  const all = stepsOf(work.stretches, prefix)
+  const paths = new Set(all.map(({ path }) => path))
+  const bears = bearingOn(paths)
+  const [head, wholeIndex] = await Promise.all([entriesOfCommit(git, commit, bears), entriesOfIndex(git, { index })])
+  const selector: Selector = {
+    merge: mergerFor(git),
+    head,
+    index: new Map([...wholeIndex].filter(([path]) => bears(path))),
+    disk: new Map(),
+    omitted: new Map(),
+  }
+  const { disk, omitted } = selector
+  for (const path of paths) disk.set(path, await versionNow(git.repository.top, path))
+
+  for (const path of paths)
+    if (isInInnerRepository(git, path, [head, wholeIndex])) omitted.set(path, 'inner-repository')
+  for (const { path, after } of all) if (after === UNKEEPABLE) omitted.set(path, 'too-large')
+  const untracked = [...paths].filter(path => !omitted.has(path) && !head.has(path) && !wholeIndex.has(path))
+  for (const path of await ignoredAmong(git, untracked)) omitted.set(path, 'ignored')
+  const steps = without(selector, all, new Map(omitted))
+
+  await clean({ git, settings, contents: work.contents, entries: head }, steps)
+  await noteHeads(git, steps, commit, head)
+  const misnamed = steps.filter(({ after, is }) => after && !is).map(({ path }) => [path, 'name'] as const)
+  const pending = await pendingOf(selector, without(selector, steps, new Map(misnamed)))
+  const outcome = await settled(selector, pending)
+  const lasts = [...byPath(pending).values()].map(own => own.at(-1)!)
+  const shared = lasts.filter(
+    ({ path, after, is }) => outcome.tip.get(path) !== is || !isSameToGit(after, disk.get(path)),
+  )
+  return { ...outcome, prefix, head, omitted, shared: new Set(shared.map(({ path }) => path)) }
+}
