@@ -6,7 +6,7 @@ import type { Revising, RevisionResults } from '../contract.ts'
 import { Refusal } from '../contract/refusal.ts'
 import { anchoredSections } from '../plan/markdown/anchors.ts'
 import { changesBetween } from '../plan/markdown/diff.ts'
-import { entriesAfter, startedIn } from '../plan/plans.ts'
+import { entriesAfter, revisionRunIn } from '../plan/plans.ts'
 import { titleOf } from '../plan/title.ts'
 import { quoted } from '../revision/comments.ts'
 import { draftOf } from '../revision/draft.ts'
@@ -62,7 +62,7 @@ export async function revisingOf(services: RevisionServices, subject: Subject): 
     text: markup.revision.text,
   }
   // The native Approve runs the planner's text, whatever edit is waiting.
-  const passedOver = provenRun(subject) && startedIn(entriesAfter(session.entries(), plan.seq))?.revision !== edit?.text
+  const passedOver = provenRun(subject) && revisionRunIn(entriesAfter(session.entries(), plan.seq)) !== edit?.text
   const revision = !passedOver && markup.revision?.of === plan.review.planHash && edit
   const texts = textsOf(plan.plan, passedOver ? {} : markup)
   return {

@@ -71,6 +71,8 @@ export type Card =
    * It is not drawn.
    */
   | { kind: 'set-aside'; plans: ReviewRef[] }
+  /** The user sent their edit to a plan that had started without it. It is not drawn. */
+  | { kind: 'amended'; revision: string }
   | { kind: 'released' }
   | { kind: 'open'; review: ReviewRef; title: string }
   | { kind: 'compacted'; mode: CompactionMode; before: number; after: number }
@@ -106,6 +108,8 @@ function plainLine(card: Card): string {
       return `A plan was taken from ${card.path ?? 'an answer'}.`
     case 'set-aside':
       return 'The submitted plan was chosen again.'
+    case 'amended':
+      return 'The plan goes on as the user edited it.'
     case 'released':
       return 'The plan is no longer kept through compaction.'
     case 'open':

@@ -1,7 +1,7 @@
 /** Which plan a session must not lose to compaction. */
 import { type Card, type Language, LIMITS } from '../contract.ts'
 import type { Entry, PlanEntry } from '../dsh/port.ts'
-import { cardsIn, entriesAfter } from './plans.ts'
+import { cardsIn, entriesAfter, revisionRunIn } from './plans.ts'
 
 export interface KeptPlan {
   plan: string
@@ -37,11 +37,10 @@ export function keptPlan(entries: readonly Entry[]): KeptPlan | undefined {
     if (over) return undefined
 
     const { title, note, language } = card
+    const revision = revisionRunIn([entry, ...entriesAfter(entries, entry.seq)])
     const submittedAs =
-      card.kind === 'started' && card.revision === undefined
-        ? entries.findLast(other => other.type === 'plan')
-        : undefined
-    const plan = card.kind === 'started' ? (card.revision ?? submittedAs?.plan) : receivedPlan(entries, card)
+      card.kind === 'started' && revision === undefined ? entries.findLast(other => other.type === 'plan') : undefined
+    const plan = card.kind === 'started' ? (revision ?? submittedAs?.plan) : receivedPlan(entries, card)
     if (plan === undefined) return undefined
     const words = card.kind === 'received' ? receivedWords(entries, card) : { before: [], after: [] }
     return {

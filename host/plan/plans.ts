@@ -80,6 +80,11 @@ export function startedIn(entries: readonly Entry[]): Started | undefined {
     .findLast(card => !card.run)
 }
 
+/** The user's text, if the plan started with that or was given it afterwards. */
+export function revisionRunIn(entries: readonly Entry[]): string | undefined {
+  return (cardsIn(entries).findLast(card => card.kind === 'amended') ?? startedIn(entries))?.revision
+}
+
 export function cardsIn(entries: readonly Entry[]): Card[] {
   return entries.flatMap(entry => (entry.type === 'card' ? (readCard(entry.text) ?? []) : []))
 }

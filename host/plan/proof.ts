@@ -1,6 +1,6 @@
 /** What a session's log proves about whether its plans ran. */
 import type { Entry } from '../dsh/port.ts'
-import { entriesAfter, holdsDelivery, type Plan, planOf, startedIn, turnEndedAfter } from './plans.ts'
+import { entriesAfter, holdsDelivery, type Plan, planOf, revisionRunIn, startedIn, turnEndedAfter } from './plans.ts'
 
 export interface Proof {
   /** Where the plan runs. */
@@ -44,7 +44,7 @@ export function sameTextRan(entries: readonly Entry[], plan: Plan): Proof | unde
     if (entry.type !== 'plan') continue
     const own = entries.slice(index, end)
     end = index
-    const same = [entry.plan, startedIn(own)?.revision].some(other => other !== undefined && comparable(other) === text)
+    const same = [entry.plan, revisionRunIn(own)].some(other => other !== undefined && comparable(other) === text)
     const proof = same ? proofOf(own, planOf(plan.review.sessionId, entry), false) : undefined
     if (proof) return proof
   }

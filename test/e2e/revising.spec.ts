@@ -298,5 +298,6 @@ test('files that changed since the plan are named, and saving writes the edit, a
   await button(app, 'Send my edit').click()
   await expect.poll(() => session.requests().at(-1)!.text).toContain(EDITED)
   await expect(app.page.getByText('Edits not sent')).toBeHidden()
+  await expect(app.dialog.getByText('Edited', { exact: true })).toBeVisible()
   await session.idle()
 })

@@ -260,6 +260,7 @@ describe('the kept plan', () => {
       plan: '# Mine',
       submittedAs: undefined,
     })
+    expect(keptPlan(logOf(...started, card({ kind: 'amended', revision: '# Sent later' }))).plan).toBe('# Sent later')
     const received = card({
       kind: 'received',
       sessionId: 't',

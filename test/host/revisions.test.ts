@@ -2,18 +2,28 @@ import { readFileSync } from 'node:fs'
 import { expect, test, vi } from 'vitest'
 import { LIMITS } from '../../host/contract.ts'
 import { feedbackText, usersWordsIn } from '../../host/prompts/feedback.ts'
+import { resembling } from '../../host/plan/fingerprint.ts'
 import { lineageOf } from '../../host/plan/lineage.ts'
+import { hashAsFile } from '../../host/revision/plan-file.ts'
 import { Revisions } from '../../host/storage/revisions.ts'
 import { memoryTable } from './simulated-host.ts'
 
-/** It must open in every later release: add a file for a new format, never edit this one. */
-const FORMAT_3 = JSON.parse(readFileSync(new URL('stored-revisions-3.json', import.meta.url), 'utf8'))
+/** They must open in every later release: add a file for a new format, never edit these. */
+const [FORMAT_3, WITH_PHRASES] = ['stored-revisions-3.json', 'stored-revisions-3-phrases.json'].map(name =>
+  JSON.parse(readFileSync(new URL(name, import.meta.url), 'utf8')),
+)
 
-test('format 3 opens whole, under the name that its plan has', () => {
-  const revisions = new Revisions(memoryTable(new Map(Object.entries(FORMAT_3))), vi.fn())
+test.each([FORMAT_3, WITH_PHRASES])('format 3 opens whole, under the name that its plan has (%#)', rows => {
+  const revisions = new Revisions(memoryTable(new Map(Object.entries(rows))), vi.fn())
   const plan = { type: 'plan', seq: 31, origin: { kind: 'file', path: 'a.md' } }
   const opened = revisions.get({ sessionId: 'session-a', ...lineageOf([plan], plan) })
-  expect([{ ...opened, version: 3 }]).toEqual(Object.values(FORMAT_3))
+  expect([{ ...opened, version: 3 }]).toEqual(Object.values(rows))
+})
+
+test('a stored copy is still known by its phrases and its hash', () => {
+  const [{ revision, copies }] = Object.values(WITH_PHRASES)
+  expect(resembling(revision.text, copies)).toEqual([{ match: copies[0], share: 1 }])
+  expect(hashAsFile(revision.text)).toBe(copies[0].hash)
 })
 
 test('past the limit, plans without an edit or a comment are forgotten first', async () => {

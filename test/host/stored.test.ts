@@ -22,6 +22,12 @@ describe('format 1', () => {
     expect(warn).not.toHaveBeenCalled()
   })
 
+  test('choices with a permission and switches open whole', () => {
+    const rows = JSON.parse(readFileSync(new URL('stored-choices-chosen.json', import.meta.url), 'utf8'))
+    const preferences = new Preferences({ settings: memoryTable(), choices: tableOf(rows) }, vi.fn())
+    expect(preferences.remembered('/project')).toEqual(rows['/project'].value)
+  })
+
   test('cards open whole', () => {
     expect(FORMAT_1.cards.map(readCard)).toMatchObject([
       { kind: 'started', route: 'fresh', sessionId: 'session-t', request: 'digest' },

@@ -180,6 +180,11 @@ test("what DSH's own Approve left behind reaches the turn that is running, once"
   expect([next.model, occurrences(next.text, text), occurrences(next.text, 'MY-NOTE')]).toEqual([PRO.model, 1, 1])
   expect(session.events('turn/end')).toHaveLength(1)
 
+  const { revising, leftBehind } = await dsh.api.get('dialog', { sessionId: session.id })
+  expect([revising.revision.text, leftBehind]).toEqual([text, ['comments']])
+  const { runs } = await dsh.api.get('runs', { sessionId: session.id })
+  expect(await dsh.api.get('run.plan', { run: runs[0].ref })).toEqual({ plan: text })
+
   await dsh.api.get('amend', request)
   await dsh.api.get('amend', { review, note: 'WHEN-IDLE' })
   await until('the note to be read', () => session.requests().at(-1).text.includes('WHEN-IDLE'))

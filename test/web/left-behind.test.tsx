@@ -1,5 +1,5 @@
 // What DSH's own Approve does not take along: said before it is clicked, and offered afterwards.
-import { fireEvent, screen, waitFor } from '@testing-library/react'
+import { act, fireEvent, screen, waitFor } from '@testing-library/react'
 import { expect, test } from 'vitest'
 import { createKeptChoices } from '../../web/plan/kept-choices.ts'
 import { createNotes } from '../../web/plan/notes.ts'
@@ -94,8 +94,23 @@ test('afterwards the header names them, and each can be sent', async () => {
     { note: expect.stringContaining(comment.text) },
     { note: NOTE },
   ])
-  expect(requests('revision.discard')).toEqual([{ review, replaces: revision.hash }])
+  expect(requests('revision.discard')).toEqual([])
   expect(requests('revision.comment')).toMatchObject([{ comment: { text: '' }, replaces: comment.text }])
+})
+
+test('an edit can be discarded instead', async () => {
+  const { requests } = load({ standing: here, leftBehind: ['edit'], revising: revising({ earlierRevision: revision }) })
+  await press('Edits not sent')
+  await press('Discard my edit')
+  await waitFor(() => expect(requests('revision.discard')).toEqual([{ review, replaces: revision.hash }]))
+  expect(requests('amend')).toEqual([])
+})
+
+test('a command that is refused while the plan runs is the only error in the dialog', async () => {
+  const { shared } = load({ standing: here })
+  act(() => shared.flow.send('source', { type: 'failed', problem: { code: 'file-not-opened' } }))
+  await screen.findByText('The plan was started in this session')
+  expect(screen.getByRole('alert')).toHaveTextContent('The file was not opened')
 })
 
 test('what could not be sent is kept', async () => {

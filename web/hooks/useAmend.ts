@@ -7,8 +7,8 @@ import { useRefresh } from './useRefresh.ts'
 export interface Settlement {
   /** Absent if the user only discards. */
   send?: Omit<RequestOf<'amend'>, 'review' | 'language'>
-  /** Removes what was left behind from wherever it is kept. */
-  forget(): unknown
+  /** Removes what was left behind from wherever it is kept. An edit that is sent stays, as the plan. */
+  forget?(): unknown
 }
 
 /** Settles one thing that a plan started without. It is forgotten only once the executor's session has it. */
@@ -19,7 +19,7 @@ export function useAmend(review: ReviewRef) {
   return useMutation({
     async mutationFn({ send, forget }: Settlement) {
       if (send) await call('amend', { ...send, review, language })
-      await forget()
+      await forget?.()
     },
     onSettled: () => refresh({ type: 'words-saved', sessionId: review.sessionId }),
   })

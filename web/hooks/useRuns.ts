@@ -2,7 +2,7 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query'
 import type { Cursor, RequestOf, RunRef } from '../../host/contract.ts'
 import { problemOf } from '../failure.ts'
-import { runsKey } from './queries.ts'
+import { runsKey, sessionKey } from './queries.ts'
 import { useCall } from './useCall.ts'
 import { useCatchUp } from './useNews.ts'
 
@@ -18,7 +18,7 @@ export function useRuns(sessionId: string, enabled = true) {
 export function useRunPlan(run: RunRef, version: number) {
   const call = useCall()
   return useQuery({
-    queryKey: ['run-plan', run, version],
+    queryKey: [...sessionKey(run.sessionId), 'run-plan', run, version],
     queryFn: async () => ({ version, ...(await call('run.plan', { run, version })) }),
     placeholderData: keepPreviousData,
     gcTime: 0,

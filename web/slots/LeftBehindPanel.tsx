@@ -39,10 +39,10 @@ export function LeftBehindPanel({ data }: { data: DialogData }) {
       await call('revision.comment', { review, comment: { ...comment, text: '' }, replaces: comment.text })
   }
 
-  const actions = (send: Settlement['send'], forget: Settlement['forget']) => ({
+  const actions = (sending: Settlement, discard = sending.forget) => ({
     busy: amend.isPending,
-    onSend: ran && standing.sessionId === review.sessionId ? () => amend.mutate({ send, forget }) : undefined,
-    onDiscard: () => amend.mutate({ forget }),
+    onSend: ran && standing.sessionId === review.sessionId ? () => amend.mutate(sending) : undefined,
+    onDiscard: () => amend.mutate({ forget: discard }),
   })
 
   function nameOf(choice: ModelChoice) {
@@ -68,13 +68,21 @@ export function LeftBehindPanel({ data }: { data: DialogData }) {
         <LeftBehind
           what="edit"
           text={edit.text}
-          {...actions({ revision: edit.hash }, () => call('revision.discard', { review, replaces: edit.hash }))}
+          {...actions({ send: { revision: edit.hash } }, () =>
+            call('revision.discard', { review, replaces: edit.hash }),
+          )}
         />
       )}
       {comments.length > 0 && (
-        <LeftBehind what="comments" text={commentsText} {...actions({ note: commentsText }, forgetComments)} />
+        <LeftBehind
+          what="comments"
+          text={commentsText}
+          {...actions({ send: { note: commentsText }, forget: forgetComments })}
+        />
       )}
-      {note && <LeftBehind what="note" text={note.text} {...actions({ note: note.text }, note.onDiscard)} />}
+      {note && (
+        <LeftBehind what="note" text={note.text} {...actions({ send: { note: note.text }, forget: note.onDiscard })} />
+      )}
       {typing && <LeftBehind what="typing" text={typing.text} onDiscard={() => replaceUnusedEdit(data, typing.text)} />}
     </>
   )

@@ -3,7 +3,7 @@ import type { Cursor, RunRef } from '../../contract.ts'
 import { Refusal } from '../../contract/refusal.ts'
 import type { Session } from '../../dsh/port.ts'
 import { receivedIn } from '../../plan/kept.ts'
-import { cardsIn, planOf, startedIn, withRevision } from '../../plan/plans.ts'
+import { cardsIn, planOf, revisionRunIn, startedIn, withRevision } from '../../plan/plans.ts'
 import { proofOf } from '../../plan/proof.ts'
 import { openSession } from '../../session/subject.ts'
 import type { RunServices } from '../engine/services.ts'
@@ -35,7 +35,8 @@ export function* tracesIn(session: Session, hasRecord: (ref: RunRef) => boolean)
     const refOf = (number: number): RunRef => ({ sessionId, planSeq: entry.seq, number })
     if (!proof && !hasRecord(refOf(0))) continue
 
-    const plan = first?.revision === undefined ? submitted : withRevision(submitted, first.revision)
+    const revision = revisionRunIn(own)
+    const plan = revision === undefined ? submitted : withRevision(submitted, revision)
     const cards = new Map(repeats.flatMap(card => (card.run?.planSeq === entry.seq ? [[card.run.number, card]] : [])))
     let last = Math.max(0, ...cards.keys())
     while (hasRecord(refOf(last + 1))) last++

@@ -122,6 +122,8 @@ function move(run: Run, event: RunEvent): Run {
     case 'edited':
       // Undoing an undo would bring these phases' files back, but that work is not what the plan now asks for.
       return moveVersion({ ...supersededFrom(run, event.altered ?? Infinity), redo: keptThroughEdit(run.redo) }, event)
+    case 'amended':
+      return { ...run, plan: event.plan, title: event.title, revised: true }
     case 'file-read':
     case 'file-declined':
     case 'editing':

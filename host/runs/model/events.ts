@@ -39,6 +39,8 @@ export type Fact =
   | { type: 'restarted'; atWork: string[] }
   | { type: 'undelivered'; state: 'stalled' | 'uncertain'; failure: Failure }
   | { type: 'delivered' }
+  /** The executor of a plan in place has been sent the edit that it started without. */
+  | { type: 'amended'; plan: string; title: string }
   | { type: 'linked'; sessionId: string; hasGoal?: boolean }
   | { type: 'released'; sessionId: string }
   | { type: 'goal-closed'; sessionId: string }

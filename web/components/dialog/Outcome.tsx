@@ -43,6 +43,7 @@ export function Outcome({ sourceId, standing, problem, runFailure, warnings, ...
   const executed = standing.state === 'executed'
   // The host has since said where the plan stands, so only the reply was lost.
   const replyLost = executed && !runFailure && problem?.code === 'unreachable'
+  const isAllWell = executed && !runFailure && problem?.code !== own.code
   const elsewhere = standing.state !== 'stalled' && standing.sessionId !== sourceId ? standing.sessionId : undefined
   const title = t(executed ? (elsewhere ? 'standing.elsewhere' : 'standing.here') : `standing.${standing.state}`)
   return (
@@ -51,7 +52,7 @@ export function Outcome({ sourceId, standing, problem, runFailure, warnings, ...
         {warnings || replyLost ? (
           <Notice>{title}</Notice>
         ) : (
-          <ProblemNotice problem={own} title={title} tone={executed && !problem && !runFailure ? 'info' : 'error'} />
+          <ProblemNotice problem={own} title={title} tone={isAllWell ? 'info' : 'error'} />
         )}
         {warnings?.map(warning => (
           <ProblemNotice key={warning.code} problem={warning} tone="warning" />

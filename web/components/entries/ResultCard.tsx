@@ -55,6 +55,7 @@ function sentenceOf(t: TFunction, card: Card, sessionId: string, standing: Stand
       return t(card.sessionId === sessionId ? 'standing.here' : 'standing.elsewhere')
     case 'offered':
     case 'set-aside':
+    case 'amended':
     case 'failed':
       return undefined
   }
@@ -92,7 +93,7 @@ export function ResultCard({
         <Progress>{t('progress.working')}</Progress>
       </div>
     )
-  if (card.kind === 'offered' || card.kind === 'set-aside') return null
+  if (card.kind === 'offered' || card.kind === 'set-aside' || card.kind === 'amended') return null
   const { to, label } = linkOf(card) ?? {}
   const link = to && label && to !== sessionId && (
     <Button size="sm" variant="outline" icon={<LinkIcon />} onClick={() => onOpenSession(to)}>

@@ -16,3 +16,4 @@ export const Comments: Story = { args: { what: 'comments', text: comment.text } 
 export const Typing: Story = { args: { what: 'typing', onSend: undefined } }
 export const Note: Story = { args: { what: 'note', text: 'Skip step 3.\n不要改动 vendor 目录。' } }
 export const RunsElsewhere: Story = { args: { onSend: undefined } }
+export const LongEdit: Story = { args: { text: revision.text.repeat(20) } }

@@ -1,8 +1,10 @@
+import { useId } from 'react'
 import { useTranslation } from 'react-i18next'
 import { CopyButton } from '../controls/CopyButton.tsx'
 import { Notice } from '../controls/Notice.tsx'
 import shared from '../controls/shared.module.css'
 import { Verbatim } from '../controls/Verbatim.tsx'
+import css from './LeftBehind.module.css'
 import { NoticeButton } from './NoticeButton.tsx'
 
 interface Props {
@@ -17,11 +19,14 @@ interface Props {
 /** Words that the plan started without, as after the native Approve. */
 export function LeftBehind({ what, text, busy, onSend, onDiscard }: Props) {
   const { t } = useTranslation()
+  const heading = useId()
   return (
     <Notice tone="warning">
       <div className={shared.stack}>
-        <p className={shared.heading}>{t(`leftBehind.${what}`)}</p>
-        <Verbatim text={text} />
+        <p id={heading} className={shared.heading}>
+          {t(`leftBehind.${what}`)}
+        </p>
+        <Verbatim className={css.text} role="region" aria-labelledby={heading} tabIndex={0} text={text} />
         {!onSend && <p className={shared.caption}>{t('leftBehind.pasteHint')}</p>}
         <div className={shared.row}>
           {onSend && what !== 'typing' && (
