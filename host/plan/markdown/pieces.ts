@@ -50,11 +50,22 @@ function stepsAside(lines: string[], index: number, block: Block): boolean {
   return indent <= indentOf(above) && /[:：]\s*$/.test(above)
 }
 
+const quoteMarksBeforeProse = (line: string): string | undefined => /^\s*(?:> ?)+(?=[^\s>|#])/.exec(line)?.[0]
+
+/** Whether a line only carries on the quoted prose of the one above. */
+function wrapsQuote(lines: string[], index: number): boolean {
+  const marks = quoteMarksBeforeProse(lines[index]!)
+  const isItem = marks !== undefined && LIST_MARKER.test(lines[index]!.slice(marks.length))
+  return marks !== undefined && !isItem && marks === quoteMarksBeforeProse(lines[index - 1]!)
+}
+
 /**
- * A heading, paragraph or list item is one piece. Code, tables, quotes and what lies between blocks go line by line.
+ * A heading, paragraph or list item is one piece. Code, tables, a quote that holds code and what lies between blocks go
+ * line by line.
  */
 function startsIn({ lines, blocks }: Document): Start[] {
   const starts: Start[] = []
+  const withFence = new Set(blocks.filter(({ text }) => /```|~~~/.test(text)))
   let next = 0
   lines.forEach((line, index) => {
     while (next < blocks.length && blocks[next]!.end <= index) next++
@@ -66,7 +77,7 @@ function startsIn({ lines, blocks }: Document): Start[] {
     else if (
       block.kind === 'code' ||
       block.kind === 'html' ||
-      /^\s*[|>]/.test(line) ||
+      (/^\s*[|>]/.test(line) && (withFence.has(block) || !wrapsQuote(lines, index))) ||
       stepsAside(lines, index, block) ||
       marksIn(line, 'paragraph').length > 0
     ) {

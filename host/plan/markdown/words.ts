@@ -2,7 +2,7 @@
 import type { Span } from '../../contract/revision.ts'
 import type { Changed, Piece } from './pieces.ts'
 import { type Budget, commonPairs, numbering, type Pair } from './subsequence.ts'
-import { isUnspaced, UNSPACED } from './wrapping.ts'
+import { isUnspaced, QUOTED_BREAK, unquoted, UNSPACED } from './wrapping.ts'
 
 /** Scripts without spaces go by character: `Intl.Segmenter` takes seconds on one long line. */
 const WORD = new RegExp(
@@ -19,9 +19,10 @@ export function wordsOf(text: string): string[] {
 function wordsOfProse(text: string): string[] {
   const words: string[] = []
   let inCode = false
-  wordsOf(text).forEach((word, at, all) => {
+  const all = text.split(QUOTED_BREAK).flatMap((part, index) => (index % 2 ? [part] : wordsOf(part)))
+  all.forEach((word, at) => {
     if (word === '`') inCode = !inCode
-    const isSpace = at > 0 && word.trim() === '' && (!inCode || word.includes('\n'))
+    const isSpace = at > 0 && unquoted(word).trim() === '' && (!inCode || word.includes('\n'))
     if (isSpace && (isUnspaced(all[at - 1]!) || isUnspaced(all[at + 1] ?? ''))) words[words.length - 1] += word
     else words.push(word)
   })
@@ -29,7 +30,7 @@ function wordsOfProse(text: string): string[] {
 }
 
 const isRewrapped = (lost: string, gained: string): boolean =>
-  lost !== '' && gained !== '' && (lost + gained).trim() === '' && (lost + gained).includes('\n')
+  lost !== '' && gained !== '' && unquoted(lost + gained).trim() === '' && (lost + gained).includes('\n')
 
 /**
  * The later version with what it lost put back in place. Wrapping and renumbering are the later version's, unmarked.
@@ -42,7 +43,9 @@ export function spansBetween({ before, after, unchangedMarks }: Changed, budget:
     const stretches = cuts.slice(1).map((end, index) => text.slice(cuts[index], end))
     const split = isCode ? wordsOf : wordsOfProse
     const words = stretches.map((stretch, index) => (index % 2 ? [stretch] : split(stretch)))
-    const values = words.map((run, index) => run.map(word => (index % 2 ? -1 : numberOf(word.trimEnd() || word))))
+    const values = words.map((run, index) =>
+      run.map(word => (index % 2 ? -1 : numberOf(unquoted(word).trimEnd() || word))),
+    )
     return { words: ([] as string[]).concat(...words), values: ([] as number[]).concat(...values) }
   }
   const old = read(before)

@@ -8,6 +8,11 @@ const STARTS_UNSPACED = new RegExp(`^${BREAKS_ANYWHERE}`, 'u')
 const LOOSE_SPACE = new RegExp(` (?=${BREAKS_ANYWHERE})|(?<=${BREAKS_ANYWHERE}) `, 'gu')
 const LOOSE_BREAK = new RegExp(`\n(?=${BREAKS_ANYWHERE})|(?<=${BREAKS_ANYWHERE})\n`, 'gu')
 
+/** A line break in a quote, with the marks that carry the quote on. */
+export const QUOTED_BREAK = /(\n[ \t]*>[ \t>]*)/g
+
+export const unquoted = (text: string): string => text.replace(QUOTED_BREAK, '\n')
+
 export const isUnspaced = (word: string): boolean => STARTS_UNSPACED.test(word)
 
 /** Prose however it is wrapped and spaced. Spaces count in inline code, unless a line breaks there. */
@@ -18,7 +23,7 @@ export function unwrapped(text: string): string {
       .replace(/\s+/g, spaces => (spaces.includes('\n') ? '\n' : spaces))
       .replace(LOOSE_BREAK, '')
       .replaceAll('\n', ' ')
-  return text
+  return unquoted(text)
     .split('`')
     .map((part, index) => (index % 2 ? inCode(part) : inProse(part)))
     .join('`')

@@ -191,6 +191,22 @@ test('Chinese may be wrapped anywhere, and only its edits are marked', () => {
   }
 })
 
+test.each([
+  ['> Do not delete the old keys.', '> Do not\n> delete the\n> old keys.'],
+  ['> 不删除旧的键，之后核对。', '> 不删\n> 除旧的键，\n> 之后核对。'],
+])('a quote may be wrapped too, and only its edit is marked: %s', (before, after) => {
+  expect(changes(before, after)).toEqual([])
+  expect(changesBetween(before, `${after}30`).flatMap(({ spans }) => marksOf(spans))).toEqual(['30'])
+})
+
+test.each([
+  ['> ```\n> cd build\n> rm -r .\n> ```', '> ```\n> cd build rm -r .\n> ```'],
+  ['> Keep it.\n> > Drop it.', '> Keep it.\n> Drop it.'],
+  ['> - Keep\n> - Drop', '> - Keep - Drop'],
+])('lines of a quote that are no mere wrapping count: %j', (before, after) => {
+  expect(changes(before, after)).not.toEqual([])
+})
+
 test('thousands of edits in one long line are still marked one by one', () => {
   const sentences = Array.from({ length: 4000 }, (_, index) => `第${index}项不可删除，之后核对${index * 7}条记录。`)
   const [{ spans }] = changesBetween(sentences.join(''), sentences.join('').replaceAll('不', ''))
