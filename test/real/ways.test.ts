@@ -127,7 +127,8 @@ test.each(['instant', 'summary'])('where %s saves nothing, the one click runs th
   const { session, review } = await planned(dsh, { steps: [] })
   dsh.model.on({ kind: 'summary', sessionId: session.id }, { text: 'word '.repeat(4000) })
   const { summaryGuess, basis } = await dsh.api.get('estimate', { review })
-  expect(summaryGuess).toBe(basis.inPlace.rewritten)
+  // The user's words are quoted after a summary, so this one would only add to the context.
+  expect(summaryGuess).toBeGreaterThan(basis.inPlace.rewritten)
   await dsh.api.get('execute', { review, route: 'compact', mode, orInPlace: true })
   await expectRanOnce(session)
 })
