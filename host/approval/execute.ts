@@ -54,7 +54,7 @@ async function begin(
   operation: Operation,
 ): Promise<Execution> {
   const subject = await namedSubject(services.dsh, request.review)
-  const file = request.fileUnchanged ? await fileChangeOf(services, subject) : undefined
+  const file = request.fileUnchanged === false ? undefined : await fileChangeOf(services, subject)
   const standing = await standingOf(services, subject)
   if (standing.state === 'executed' && standing.grounds.request === key)
     return { route: request.route, sessionId: standing.sessionId, warnings: [] }
@@ -62,7 +62,8 @@ async function begin(
   if (unfinished?.attempts[0]?.request === key) return retryFresh(services, subject, unfinished)
   const review = authorize(services, standing)
   if (request.unedited && revisionOf(services.revisions, subject)) throw new Refusal('revision-changed')
-  if (file?.state === 'changed') throw new Refusal('file-changed', { detail: file.saved?.path })
+  if (file?.state === 'changed' && request.fileUnchanged)
+    throw new Refusal('file-changed', { detail: file.saved?.path })
   const start = { ...revisedSubject(services, subject, request.revision), request, key }
   withdrawDelivery(subject.session, subject.plan.deliveryId)
 
@@ -72,7 +73,8 @@ async function begin(
       ? compactThenRun(services, start, review, request, operation)
       : runInPlace(services, start, review))
   await discardStalled(services, subject.session.id)
-  return execution
+  if (file?.state !== 'changed') return execution
+  return { ...execution, warnings: [...execution.warnings, { code: 'file-passed-over', detail: file.saved?.path }] }
 }
 
 /**

@@ -172,6 +172,8 @@ export const ERROR_CODES = [
   'goal-failed',
   'link-failed',
   'remember-failed',
+  /** The plan's file says something else than the text that was named, and ran. */
+  'file-passed-over',
   'internal',
 ] as const
 

@@ -91,7 +91,10 @@ const run = {
   revision,
   /** The sender knows of no edit. If there is one, the request is refused instead of running the original. */
   unedited: v.optional(v.boolean()),
-  /** The sender knows of no change to the plan's file. If there is one, the request is refused too. */
+  /**
+   * The sender knows of no change to the plan's file. If there is one, the request is refused too. A script that says
+   * neither gets the text that it named, and a warning.
+   */
   fileUnchanged: v.optional(v.boolean()),
   requestId,
   /** Absent: the session's current model. */

@@ -233,12 +233,15 @@ describe("the plan's file", () => {
     expect(occurrences((await executor.executed()).text, 'do not do them again:\n- "Phase 1: Store"\n\n')).toBe(1)
   })
 
-  test.each([fromFile, saved])('has changed unseen, so nothing runs: %o', async prepare => {
+  test.each([fromFile, saved])('has changed unseen, so a page is refused and a script is warned: %o', async prepare => {
     const { session, review } = await prepare()
     writeFileSync(join(session.workspace.path, '计划 one.md'), `${PLAN}\nAnd more.\n`)
     const reply = await dsh.api.ask('execute', { review, route: 'in-place', fileUnchanged: true })
     expect(reply).toMatchObject(refusal('file-changed'))
     await expectNotRun(session)
+    const { warnings } = await dsh.api.get('execute', { review, route: 'in-place' })
+    expect(warnings).toMatchObject([{ code: 'file-passed-over' }])
+    await session.executed()
   })
 
   test("is named after DSH's own Approve too", async () => {
