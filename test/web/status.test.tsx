@@ -29,7 +29,7 @@ describe('the tab, the header and the Plans page agree', () => {
     ['an outage', runs.run(runs.retrying), 'Waiting to try again', /provider is in trouble.* by itself at \d/],
     ['a check that has failed since', failedSince, 'Done, but a check failed', /The check of phase 2 failed/],
     ['a restart', runs.run(runs.interrupted), 'Phase 2 of 3 interrupted', /DSH stopped while the executor/],
-    ['the token limit', runs.run(runs.pastLimit), 'Phase 2 of 3 needs you', /past its token limit/],
+    ['the token limit', runs.run(runs.pastLimit), 'Phase 2 of 3 needs you', /passed its token limit/],
     ['an unfinished undo', runs.undoUnfinished, 'Undo unfinished', /undo is not finished.*directory no longer exists/],
   ])('on %s, in amber', async (_, run, summary, reason) => {
     const { tab, heading, mark } = await showTab(run)
@@ -111,6 +111,15 @@ test('the two ways to send an executor on say how they differ', async () => {
   await showTab(runs.run(runs.blocked))
   expect(await button('Continue')).toHaveAccessibleDescription(/nothing for you to write/)
   expect(await button('Go on in that session')).toHaveAccessibleDescription(/Opens the executor’s chat/)
+})
+
+test.each([
+  [{ reason: 'work-split', elsewhere: '/a', directory: '/b' }, 'warning', /work so far is in \/a/],
+  [{ reason: 'changing', cause: 0, causeNumber: '1' }, 'warning', /keep changing after the check of phase 1/],
+  [{ reason: 'pause', cause: 0, causeNumber: '1' }, 'idle', /Paused after phase 1/],
+])('the offer of the next phase says why it waits, in amber if that is a warning: %j', async (status, mark, words) => {
+  const { tab } = await showTab(runs.run(runs.waiting, {}, status))
+  expect(tab.querySelector(`[data-callout=${mark}]`)).toHaveTextContent(words)
 })
 
 test('a run that waits for several reasons has one notice', async () => {

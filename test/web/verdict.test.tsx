@@ -54,7 +54,8 @@ test.each([
   vi.spyOn(consent, 'getSnapshot').mockReturnValue('on')
   notify(createI18n('en'), listed(1, run), () => {})
 
-  for (const place of [callout, row]) expect(within(place).getByText(words)).toBeVisible()
+  expect(within(callout).getByRole('status').textContent).toBe(words)
+  expect(within(row).getByText(words)).toBeVisible()
   expect(chip.querySelector('button').title.split('\n')).toContain(words)
   expect(told).toContain(words)
   expect([callout, chip, row].map(markIn)).toEqual([mark, mark, mark])
@@ -66,12 +67,12 @@ test('a pass says so if a change to the tests would not have been seen', async (
 })
 
 test.each([
-  ['changedSince', true],
-  ['finalFailed', true],
-  ['amber', false],
-  ['green', false],
-])('Check again is the main action only where it could help: %s', async (name, helps) => {
-  const { callout } = await showTab(checks[name])
+  ['changedSince', checks.changedSince, true],
+  ['finalFailed', checks.finalFailed, true],
+  ['amber', checks.amber, false],
+  ['green', checks.green, false],
+])('Check again is the main action only where it could help: %s', async (_, run, helps) => {
+  const { callout } = await showTab(run)
   const names = within(callout)
     .getAllByRole('button')
     .map(({ textContent }) => textContent)
@@ -100,7 +101,8 @@ test('a row does not fold under the user when its check passes', async () => {
 test('a final check that failed shows its output, and the row whose check it broke says so', async () => {
   const { rows } = await showTab(checks.finalFailed)
   expect(screen.getByRole('group', { name: 'Final check' })).toHaveTextContent(/Check failed.*expected 4 to be 5/)
-  expect(rows[1]).toHaveTextContent('It has failed since')
+  expect(rows[1]).toHaveTextContent('Failed in a later check')
+  expect(rows[1]).not.toHaveTextContent('Check passed')
 })
 
 test('changed tests come first on their row and only once, and can be accepted', async () => {
@@ -127,7 +129,7 @@ test('a row with no check names the plan’s own, and no command that the plan d
     { command: 'eslint --fix .', reason: 'changes-files' },
     { command: 'make docs', reason: 'unlabelled' },
   ]
-  const { user } = await showTab(checks.amber, { 'run.checkOffer': () => ({ check: 'npm test', leftOff }) })
+  const { user } = await showTab(checks.amber, { 'run.checkOffer': () => ({ command: 'npm test', leftOff }) })
   await user.click(await button(/^1\/3/))
   expect(await screen.findByText(/own check was left off/)).toHaveTextContent(/: npm test · eslint --fix \.$/)
 })

@@ -79,23 +79,25 @@ export function markOf(run: RunSummary): Mark {
   return run.needsUser && mark !== 'error' ? 'warning' : mark
 }
 
-/** What the checks say of a finished run, in one line. */
-export function verdictOf(t: TFunction, { verdict, phased }: RunSummary): string | undefined {
-  if (!verdict) return undefined
-  if (verdict.isChecking) return t('check.verdicts.running')
+/** What the checks say of a finished run: that all is well, or each thing that is missing. */
+export function verdictPartsOf(t: TFunction, { verdict, phased }: RunSummary): string[] {
+  if (!verdict) return []
+  if (verdict.isChecking) return [t('check.verdicts.running')]
   const scope = phased ? 'phased' : 'whole'
-  if (verdict.isGreen) return t(`verdict.${scope}.green`)
+  if (verdict.isGreen) return [t(`verdict.${scope}.green`)]
   const shortfalls = (['failed', 'unchecked', 'outdated', 'noTests'] as const).filter(name => verdict[name] > 0)
-  const parts = [
+  return [
     verdict.changed && t('check.changed'),
     ...shortfalls.map(name => t(`verdict.${scope}.${name}`, { count: verdict[name] })),
     verdict.testsChanged > 0 && t('verdict.testsChanged', { count: verdict.testsChanged }),
-  ]
-  return parts.filter(Boolean).join(' · ')
+  ].filter(part => typeof part === 'string')
 }
 
+/** The verdict in one line, which is empty until the run has finished. */
+export const verdictOf = (t: TFunction, run: RunSummary): string => verdictPartsOf(t, run).join(' · ')
+
 /** What the verdict could not see. Where nothing was checked, there is no pass to doubt. */
-export function blindSpotOf(t: TFunction, { verdict, count }: RunSummary): string | undefined {
+function blindSpotOf(t: TFunction, { verdict, count }: RunSummary): string | undefined {
   return verdict?.testsUnseen && verdict.unchecked < count ? t('verdict.testsUnseen') : undefined
 }
 
@@ -164,6 +166,20 @@ export function remarksOf(t: TFunction, run: Run): string[] {
   ].filter(remark => typeof remark === 'string')
 }
 
+/** The user should read why the run waits before they start the next phase. */
+const WARNINGS: RunStatus['reason'][] = [
+  'token-limit',
+  'cut-short',
+  'check-failed',
+  'changing',
+  'work-split',
+  'work-gone',
+]
+
+/** The mark of the notice of a run that has neither stopped nor finished. Most such notices need none. */
+export const warningOf = ({ reason, trouble }: RunSummary): Mark | undefined =>
+  trouble || WARNINGS.includes(reason) ? 'warning' : undefined
+
 /** A few words on a check, with the colour that they take. */
 export interface Tag {
   label: string
@@ -181,6 +197,13 @@ export function tagsOf(t: TFunction, { finding, lastCheck, changedSinceCheck, te
     { label: found, tone: FINDING_TONES[finding] },
     ...doubts.filter(label => typeof label === 'string').map(label => ({ label, tone: 'doubt' as const })),
   ]
+}
+
+/** What has become of a phase's own pass, if that no longer holds. */
+export function lapseOf(t: TFunction, { finding, changedSinceCheck }: Phase): Tag | undefined {
+  if (finding === 'failed') return { label: t('check.since.failed'), tone: 'failed' }
+  if (finding !== 'outdated') return undefined
+  return { label: t(changedSinceCheck ? 'check.changed' : 'verdict.whole.outdated'), tone: 'doubt' }
 }
 
 /** A phase that is done has more to show than its one line can say. */

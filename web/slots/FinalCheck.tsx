@@ -37,7 +37,7 @@ export function FinalCheck({ sessionId, run, result }: Props) {
       </p>
       <CheckReport
         result={result}
-        isChanged={run.verdict?.changed}
+        lapse={run.verdict?.changed ? { label: t('check.changed'), tone: 'doubt' } : undefined}
         log={result.log && <CheckLogDownload key={result.log.id} run={run.ref} log={result.log} />}
         buttons={
           result.outcome === 'running' && (

@@ -1,4 +1,5 @@
 import { useTranslation } from 'react-i18next'
+import { hasFailed } from '../../host/contract.ts'
 import { PhaseChanges } from '../components/changes/PhaseChanges.tsx'
 import shared from '../components/controls/shared.module.css'
 import { Switch } from '../components/controls/Switch.tsx'
@@ -23,6 +24,8 @@ export function RunPhases({ isAutomatic, onAutomatic, ...controls }: Props) {
   const { can, finalCheck } = run
   const opensDialog = { 'size': 'sm', 'variant': 'outline', 'aria-haspopup': 'dialog' } as const
   const endsHere = can.end && !placeWaysOn(run).atTop.includes('end')
+  // The final check follows the phases, unless it has failed and so must be seen first.
+  const final = finalCheck && <FinalCheck sessionId={sessionId} run={run} result={finalCheck} />
   return (
     <Part
       title={t(run.phased ? 'runs.phases' : 'runs.execution')}
@@ -35,6 +38,7 @@ export function RunPhases({ isAutomatic, onAutomatic, ...controls }: Props) {
         )
       }
     >
+      {hasFailed(finalCheck) && final}
       <PhaseList
         sessionId={sessionId}
         run={run}
@@ -63,7 +67,7 @@ export function RunPhases({ isAutomatic, onAutomatic, ...controls }: Props) {
           </>
         )}
       </PhaseList>
-      {finalCheck && <FinalCheck sessionId={sessionId} run={run} result={finalCheck} />}
+      {!hasFailed(finalCheck) && final}
       {(can.edit || endsHere) && (
         <div className={shared.row}>
           {can.edit && (

@@ -34,7 +34,7 @@ export function FileLine({ file: { path, from, status, binary, added, deleted, a
         ) : (
           <span className={css.path}>{name}</span>
         )}{' '}
-        {remark && <span className={css.author}>{remark} </span>}
+        {remark && <span className={css.remark}>{remark} </span>}
         {author && <span className={css.author}>{t(`files.${author}`)} </span>}
       </span>
       {kinds.length > 0 && <span className={css.kind}>{kinds.join(' · ')} </span>}

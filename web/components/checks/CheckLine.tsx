@@ -2,6 +2,7 @@ import type { ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
 import { hasFailed, type Phase } from '../../../host/contract.ts'
 import { isAhead } from '../../plan/runs.ts'
+import { lapseOf } from '../../plan/status.ts'
 import { CheckReport } from './CheckReport.tsx'
 
 interface Props {
@@ -25,12 +26,11 @@ export function CheckLine({ phase, ended, ...parts }: Props) {
       result={lastCheck}
       command={check}
       isDue={check !== null && !ended && isAhead(phase)}
-      isChanged={phase.changedSinceCheck}
+      lapse={lapseOf(t, phase)}
       remarks={[
         hasFailed(lastCheck) && state === 'running' && refusals > 0 && t('check.mending'),
         isPassed && refusals > 0 && t('check.passedLater', { number: refusals + 1 }),
         marked && check !== null && !isPassed && t('check.overridden'),
-        isPassed && finding === 'failed' && t('check.since.failed'),
         !isPassed && lastCheck?.outcome !== 'running' && finding === 'passed' && t('check.since.passed'),
       ]}
     />

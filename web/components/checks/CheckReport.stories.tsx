@@ -9,4 +9,4 @@ type Story = StoryObj<typeof meta>
 
 export const Passed: Story = {}
 export const Failed: Story = { args: { result: failed } }
-export const ChangedSince: Story = { args: { isChanged: true } }
+export const ChangedSince: Story = { args: { lapse: { label: 'Changed since the check', tone: 'doubt' } } }

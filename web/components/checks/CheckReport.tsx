@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
-import { type CheckResult, hasFailed } from '../../../host/contract.ts'
+import { type CheckResult, hasFailed, splitChecks } from '../../../host/contract.ts'
 import type { Tag } from '../../plan/status.ts'
 import shared from '../controls/shared.module.css'
 import { CheckOutput } from './CheckOutput.tsx'
@@ -13,8 +13,8 @@ interface Props {
   command?: string | null
   /** The check is still to run by itself. */
   isDue?: boolean
-  /** The files have changed since it passed. */
-  isChanged?: boolean
+  /** This is said in place of a pass that no longer holds. */
+  lapse?: Tag
   buttons?: ReactNode
   /** Offers the whole of what it printed. */
   log?: ReactNode
@@ -46,13 +46,14 @@ function Culprit({ number, count, line, text }: NonNullable<CheckResult['culprit
 }
 
 /** What a check said, with its command and output. */
-export function CheckReport({ result, command, isDue, isChanged, buttons, log, remarks = [], children }: Props) {
+export function CheckReport({ result, command, isDue, lapse, buttons, log, remarks = [], children }: Props) {
   const { t } = useTranslation()
   const standing = standingOf(result, isDue)
   const cause = result && causeOf(result)
   const tones: Partial<Record<typeof standing, Tag['tone']>> = {
     passed: result?.noTests ? 'doubt' : 'passed',
     failed: 'failed',
+    none: 'doubt',
   }
   const sentences = [
     cause && t(`check.causes.${cause}`, { exitCode: result.exitCode, seconds: Math.round(result.ms / 1000) }),
@@ -62,14 +63,20 @@ export function CheckReport({ result, command, isDue, isChanged, buttons, log, r
     <div className={css.check}>
       <div className={css.line}>
         <span className={css.tags} aria-live="polite">
-          {isChanged && standing === 'passed' ? (
-            <CheckTag label={t('check.changed')} tone="doubt" />
+          {lapse && standing === 'passed' ? (
+            <CheckTag {...lapse} />
           ) : (
             <CheckTag label={t(`check.verdicts.${standing}`)} tone={tones[standing] ?? 'plain'} />
           )}
           {result?.noTests && <CheckTag label={t('check.noTests')} tone="doubt" />}
         </span>
-        <code className={css.command}>{result?.command ?? command}</code>
+        <code className={css.command}>
+          {splitChecks(result?.command ?? command ?? '').map((separate, index) => (
+            <span key={index} className={css.separate}>
+              {separate}
+            </span>
+          ))}
+        </code>
         <span className={css.buttons}>{buttons}</span>
       </div>
       {children}

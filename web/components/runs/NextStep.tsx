@@ -3,7 +3,7 @@ import type { Run } from '../../../host/contract.ts'
 import { Button, Spinner } from '../../dsh/primitives.tsx'
 import type { ShownStart } from '../../hooks/useNextStart.ts'
 import { placedTitle, type StartKind } from '../../plan/runs.ts'
-import { remarksOf } from '../../plan/status.ts'
+import { remarksOf, warningOf } from '../../plan/status.ts'
 import { Callout } from './Callout.tsx'
 import css from './runs.module.css'
 
@@ -27,7 +27,7 @@ export function NextStep({ run, next, starting, onStart, onPrepare }: Props) {
   return (
     <Callout
       heading={`${t('runs.next')} ${placedTitle(run, phase)}`}
-      mark={run.trouble ? 'warning' : undefined}
+      mark={warningOf(run)}
       remarks={[
         ...remarksOf(t, run),
         t('model.runsOn', { model }),

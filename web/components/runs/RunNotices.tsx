@@ -1,7 +1,7 @@
 import { useTranslation } from 'react-i18next'
 import type { Run } from '../../../host/contract.ts'
 import { Button, LinkIcon } from '../../dsh/primitives.tsx'
-import { remarksOf } from '../../plan/status.ts'
+import { remarksOf, warningOf } from '../../plan/status.ts'
 import { Callout } from './Callout.tsx'
 
 interface Props {
@@ -20,7 +20,7 @@ export function RunNotices({ sessionId, run, onOpenSession }: Props) {
   return (
     <Callout
       heading={first}
-      mark={run.trouble ? 'warning' : undefined}
+      mark={warningOf(run)}
       remarks={others}
       actions={
         chat !== null &&

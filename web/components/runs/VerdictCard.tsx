@@ -1,8 +1,10 @@
+import { Fragment } from 'react'
 import { useTranslation } from 'react-i18next'
 import type { Run } from '../../../host/contract.ts'
 import { Button } from '../../dsh/primitives.tsx'
-import { markOf, remarksOf, verdictOf } from '../../plan/status.ts'
+import { markOf, remarksOf, verdictPartsOf } from '../../plan/status.ts'
 import { Callout } from './Callout.tsx'
+import css from './runs.module.css'
 
 export interface FinishedAction {
   label: string
@@ -32,7 +34,12 @@ export function VerdictCard({ run, actions }: Props) {
   ))
   return (
     <Callout
-      heading={verdictOf(t, run)}
+      heading={verdictPartsOf(t, run).map((part, index) => (
+        <Fragment key={part}>
+          {index > 0 && ' · '}
+          <span className={css.unbroken}>{part}</span>
+        </Fragment>
+      ))}
       mark={markOf(run)}
       remarks={remarksOf(t, run)}
       actions={buttons.length > 0 && buttons}
