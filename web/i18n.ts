@@ -5,6 +5,7 @@ import changesEn from '../locale/changes/en.json'
 import checkpointsEn from '../locale/checkpoints/en.json'
 import checksEn from '../locale/checks/en.json'
 import commitsEn from '../locale/commits/en.json'
+import diffEn from '../locale/diff/en.json'
 import editsEn from '../locale/edits/en.json'
 import en from '../locale/en.json'
 import panelEn from '../locale/panel/en.json'
@@ -18,6 +19,7 @@ import changesZh from '../locale/changes/zh.json'
 import checkpointsZh from '../locale/checkpoints/zh.json'
 import checksZh from '../locale/checks/zh.json'
 import commitsZh from '../locale/commits/zh.json'
+import diffZh from '../locale/diff/zh.json'
 import editsZh from '../locale/edits/zh.json'
 import zh from '../locale/zh.json'
 import panelZh from '../locale/panel/zh.json'
@@ -36,6 +38,7 @@ const ENGLISH = [
   checkpointsEn,
   changesEn,
   commitsEn,
+  diffEn,
   plansEn,
   panelEn,
   adviceEn,
@@ -52,6 +55,7 @@ const CHINESE: typeof ENGLISH = [
   checkpointsZh,
   changesZh,
   commitsZh,
+  diffZh,
   plansZh,
   panelZh,
   adviceZh,
@@ -71,6 +75,7 @@ declare module 'i18next' {
         typeof approveEn &
         typeof changesEn &
         typeof commitsEn &
+        typeof diffEn &
         typeof plansEn &
         typeof panelEn &
         typeof adviceEn

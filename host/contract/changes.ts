@@ -100,6 +100,8 @@ export interface RunFiles extends FileLists {
 export interface Hunk {
   /** The hunk starts at this line of the changed file, from 1. */
   line: number
+  /** It starts at this line of the file as that was before. */
+  oldLine: number
   lines: string[]
 }
 
@@ -110,6 +112,6 @@ export interface FileDiff {
   withheld: 'binary' | 'large' | 'too-large' | null
   /** The file's modes are given only if they differ. */
   modes: { before: number; after: number } | null
-  /** What the lines do not show: they are a link's target, some differ only in their ends, or they are garbled. */
-  notes: ('link' | 'line-ends' | 'not-utf8')[]
+  /** What the lines do not show: they are a link's target, end in CRLF, differ only in their ends, or are garbled. */
+  notes: ('link' | 'crlf' | 'line-ends' | 'not-utf8')[]
 }

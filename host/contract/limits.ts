@@ -17,8 +17,11 @@ export const LIMITS = {
   /** With no to-do list to go by, a plan is kept through compaction for this many finished turns. */
   keptTurns: 5,
   commentChars: 4000,
-  /** Unsent, on one plan. */
+  /** Unsent, on one plan or on one run's changes. */
   comments: 100,
+  /** A comment on a changed line quotes this many lines on either side of it, and so much of each. */
+  quotedLines: 3,
+  quotedLineChars: 500,
   /** Plans whose edits and comments are kept. The least recently changed go first. */
   revisedPlans: 200,
   /** How much of a directory is searched for plans, or for the files that a plan names by part of their path. */

@@ -3,6 +3,7 @@ import type {
   ChangedFile,
   Changes,
   FileDiff,
+  LineComment,
   OtherRun,
   RunFiles,
   UndoFile,
@@ -45,10 +46,26 @@ export const files: RunFiles = {
 
 export const diff: FileDiff = {
   file: edited,
-  hunks: [{ line: 12, lines: [' function upload(file) {', '-  send(file)', '+  retry(() => send(file))', ' }'] }],
+  hunks: [{ line: 12, oldLine: 10, lines: [' function upload(file) {', '-  send(file)', '+  retry(() => send(file))', ' }'] }],
   withheld: null,
   modes: null,
   notes: [],
+}
+
+export const comment: LineComment = {
+  id: 'first',
+  path: edited.path,
+  line: 13,
+  quote: { before: [' function upload(file) {', '-  send(file)'], own: '+  retry(() => send(file))', after: [' }'] },
+  text: 'Give up after three tries.\n最多重试 <b>三</b> 次 🙂',
+}
+
+export const strayComment: LineComment = {
+  id: 'second',
+  path: edited.path,
+  line: 80,
+  quote: { before: [], own: '-  log(file.name)', after: [] },
+  text: 'Keep this line.',
 }
 
 export const undoPreview: UndoPreview = {

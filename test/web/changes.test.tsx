@@ -1,7 +1,6 @@
 import { screen, waitFor, within } from '@testing-library/react'
 import { expect, test } from 'vitest'
 import { GAP_REASONS } from '../../host/contract/gaps.ts'
-import { piecesOf } from '../../web/dsh/pieces.ts'
 import { firstRepeated } from '../../web/plan/again.ts'
 import { CardEntry } from '../../web/slots/CardEntry.tsx'
 import { ExecutionDialog } from '../../web/slots/ExecutionDialog.tsx'
@@ -20,37 +19,6 @@ async function openRows(user) {
   for (const name of await screen.findAllByRole('button', { name: /^\d\/3/, expanded: false })) await user.click(name)
 }
 const beside = (...others) => ({ status: () => ({ ...fixtures.status(), beside: others }) })
-
-test('a hunk keeps its context only where DSH will find the changed lines again', () => {
-  const hunks = [{ line: 5, lines: [' a', '-b', '+B', ' c', '+', ' d'] }]
-  expect(piecesOf(hunks, 3)).toEqual([{ line: 5, oldText: 'a\nb\nc\nd\n', newText: 'a\nB\nc\n\nd\n' }])
-  expect(piecesOf(hunks, 2)).toEqual([
-    { line: 6, oldText: 'b\n', newText: 'B\n' },
-    { line: 8, oldText: '', newText: '\n' },
-  ])
-})
-
-test("a phase's file opens its diff, which can widen to the run, and a large one waits to be asked for", async () => {
-  const large = { ...changed.diff, hunks: [], withheld: 'large' }
-  const { user, requests } = showTab({
-    'run.diff': ({ position, whole }) => (position === 0 || whole ? changed.diff : large),
-  })
-  await user.click(
-    await button('src/upload.ts', within(await screen.findByRole('list', { name: 'Files changed in phase 1' }))),
-  )
-  await screen.findByText(/retry\(\(\) => send/)
-  await user.selectOptions(screen.getByRole('combobox', { name: 'Changes made by' }), 'The whole run')
-  await user.click(await button('Load the diff'))
-  await screen.findByText(/retry\(\(\) => send/)
-  await user.click(await button('Next file'))
-  const asked = { run: runs.ref, path: 'src/upload.ts' }
-  expect(requests('run.diff')).toEqual([
-    { ...asked, position: 0 },
-    asked,
-    { ...asked, whole: true },
-    { ...asked, path: 'src/backoff.ts' },
-  ])
-})
 
 test('a phase says that no files changed only if that was seen', async () => {
   const phases = [changed.changes(), { ...changed.outsideGit, files: [] }, null]

@@ -11,6 +11,14 @@ globalThis.ResizeObserver = class {
   disconnect() {}
 }
 
+// Everything is in view, unless a test says otherwise.
+globalThis.IntersectionObserver = class {
+  constructor(callback) {
+    this.observe = target => callback([{ target, isIntersecting: true }])
+  }
+  disconnect() {}
+}
+
 configure({ asyncUtilTimeout: 10_000 })
 
 // The next file may run in the same page.

@@ -34,12 +34,13 @@ export function useRunFiles(sessionId: string, run: RunRef) {
   })
 }
 
-export function useFileDiff(sessionId: string, request: RequestOf<'run.diff'>) {
+export function useFileDiff(sessionId: string, request: RequestOf<'run.diff'>, enabled: boolean) {
   const call = useCall()
   return useQuery({
     queryKey: [...runsKey(sessionId), 'diff', request],
     queryFn: ({ signal }) => call('run.diff', request, signal),
     gcTime: 0,
+    enabled,
   })
 }
 

@@ -17,6 +17,7 @@ function hunksIn(patch: string): Hunk[] {
     .flatMap(({ hunks }) => hunks)
     .map(({ oldStart, newStart, newLines, lines }) => ({
       line: newLines > 0 ? newStart : oldStart,
+      oldLine: oldStart,
       lines: lines.filter(line => !line.startsWith('\\')),
     }))
 }
@@ -24,7 +25,7 @@ function hunksIn(patch: string): Hunk[] {
 /** Shows a file that was added or deleted as one hunk. */
 function wholeFile(text: string, sign: '+' | '-'): Hunk[] {
   const lines = text.replace(/\n$/, '').split('\n')
-  return text === '' ? [] : [{ line: 1, lines: lines.map(line => sign + line) }]
+  return text === '' ? [] : [{ line: 1, oldLine: 1, lines: lines.map(line => sign + line) }]
 }
 
 /** Tells whether a hunk's two sides differ only in their line ends, and so look the same. */
@@ -57,6 +58,7 @@ export async function diffOf(
   if (isLarge && !whole) return { ...about, withheld: 'large' }
   const hunks = before && after ? hunksIn(text.toString()) : wholeFile(text.toString(), after ? '+' : '-')
   if (hunks.some(differsInLineEnds)) about.notes.push('line-ends')
+  else if (text.includes('\r\n')) about.notes.push('crlf')
   if (!isUtf8(text)) about.notes.push('not-utf8')
   return { ...about, hunks }
 }

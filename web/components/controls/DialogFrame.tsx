@@ -10,6 +10,8 @@ interface Props {
   closeLabel: string
   /** For a question of a few lines. */
   narrow?: boolean
+  /** For a view that fills the window. */
+  wide?: boolean
   onClose(): void
   children: ReactNode
 }
@@ -19,13 +21,16 @@ function isAccidental(event: globalThis.KeyboardEvent) {
   return event.repeat || isComposing(event)
 }
 
+/** Escape closes a field that takes it, and leaves the dialog open. */
+const isTaken = ({ target }: Event) => target instanceof Element && target.matches('[data-takes-escape]')
+
 function ignoreHeldActivation(event: KeyboardEvent) {
   const activates = event.key === 'Enter' || event.key === ' '
   if (activates && event.target instanceof HTMLButtonElement && isAccidental(event.nativeEvent)) event.preventDefault()
 }
 
 /** A modal in DSH's style, open for as long as it is mounted. Focus starts on the frame, never on a control. */
-export function DialogFrame({ title, closeLabel, narrow, onClose, children }: Props) {
+export function DialogFrame({ title, closeLabel, narrow, wide, onClose, children }: Props) {
   const frame = useRef<HTMLDivElement>(null)
   const [opener] = useState(() => document.activeElement)
   const lastClicked = useRef<Element | null>(null)
@@ -58,6 +63,7 @@ export function DialogFrame({ title, closeLabel, narrow, onClose, children }: Pr
             ref={frame}
             className={css.frame}
             data-narrow={narrow}
+            data-wide={wide}
             aria-describedby={undefined}
             // Radix leaves this out, and DSH goes by it to keep its shortcuts from firing behind a dialog.
             aria-modal
@@ -66,7 +72,7 @@ export function DialogFrame({ title, closeLabel, narrow, onClose, children }: Pr
               frame.current?.focus()
             }}
             onCloseAutoFocus={returnFocus}
-            onEscapeKeyDown={event => isAccidental(event) && event.preventDefault()}
+            onEscapeKeyDown={event => (isAccidental(event) || isTaken(event)) && event.preventDefault()}
             // Radix would also close on the second half of a double click on the entry.
             onPointerDownOutside={event => event.preventDefault()}
             onKeyDownCapture={ignoreHeldActivation}

@@ -2,19 +2,14 @@ import type { Meta, StoryObj } from '@storybook/react-vite'
 import { fn } from 'storybook/test'
 import * as changed from '../../test/web/change-fixtures.ts'
 import * as runs from '../../test/web/run-fixtures.ts'
-import { DiffDialog } from './DiffDialog.tsx'
+import { ChangesDialog } from './ChangesDialog.tsx'
+
 
 const meta = {
-  component: DiffDialog,
-  args: {
-    sessionId: 'source',
-    run: runs.undoable,
-    files: changed.files,
-    opened: { path: changed.edited.path },
-    onClose: fn(),
-  },
+  component: ChangesDialog,
+  args: { sessionId: 'source', run: runs.undoable, opened: {}, onClose: fn() },
   parameters: { replies: runs.replies([]) },
-} satisfies Meta<typeof DiffDialog>
+} satisfies Meta<typeof ChangesDialog>
 
 export default meta
 type Story = StoryObj<typeof meta>

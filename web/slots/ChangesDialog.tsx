@@ -1,0 +1,87 @@
+import { useMemo, useState } from 'react'
+import { useTranslation } from 'react-i18next'
+import type { Run } from '../../host/contract.ts'
+import { Asides } from '../components/changes/Asides.tsx'
+import { NoCheckpoints } from '../components/changes/NoCheckpoints.tsx'
+import { DialogBody, DialogFooter, DialogFrame } from '../components/controls/DialogFrame.tsx'
+import { Loading } from '../components/controls/Loading.tsx'
+import shared from '../components/controls/shared.module.css'
+import css from '../components/diff/diff.module.css'
+import { DiffBrowser } from '../components/diff/DiffBrowser.tsx'
+import { ScopeBar } from '../components/diff/ScopeBar.tsx'
+import { Button } from '../dsh/primitives.tsx'
+import { isUnreachable, useRunFiles } from '../hooks/useRuns.ts'
+import { changesIn, filesToReview } from '../plan/files-to-review.ts'
+import { FileChanges, type FileView } from './FileChanges.tsx'
+
+/** Without a position, the whole run is shown. Without a path, it opens at the first file. */
+export interface ChangesTarget {
+  position?: number
+  path?: string
+}
+
+interface Props {
+  sessionId: string
+  run: Run
+  opened: ChangesTarget
+  onClose(): void
+}
+
+/** Review changes: all that the run or one of its phases changed, as one diff. */
+export function ChangesDialog({ sessionId, run, opened, onClose }: Props) {
+  const { t } = useTranslation()
+  const [target, setTarget] = useState(opened)
+  const position = run.phased && target.position! < run.count ? target.position : undefined
+  const [views, setViews] = useState<ReadonlyMap<string, FileView>>(new Map())
+  const query = useRunFiles(sessionId, run.ref)
+  const lists = !query.error || isUnreachable(query.error) ? query.data : undefined
+  const changes = useMemo(() => lists && changesIn(lists, position), [lists, position])
+  const files = useMemo(
+    () => filesToReview(changes?.files ?? [], position === undefined ? run.phases : [run.phases[position]!]),
+    [changes, run.phases, position],
+  )
+
+  const before = (
+    <>
+      {changes?.gap && <NoCheckpoints gap={changes.gap} />}
+      {changes?.fileToolsOnly && <p className={shared.caption}>{t('files.fileToolsOnly')}</p>}
+      {run.state === 'running' && <p className={shared.caption}>{t('files.soFar')}</p>}
+      {files.length === 0 && <p className={shared.caption}>{t(changes?.gap ? 'files.noneSeen' : 'diff.none')}</p>}
+    </>
+  )
+
+  return (
+    <DialogFrame wide title={t('diff.title')} closeLabel={t('common.close')} onClose={onClose}>
+      <ScopeBar run={run} position={position} files={changes?.files} onChange={at => setTarget({ position: at })} />
+      <div className={css.notices} />
+      {lists ? (
+        <DiffBrowser
+          key={position ?? 'run'}
+          files={files}
+          startAt={target.path}
+          byOthers={changes?.byOthers?.length}
+          before={before}
+          after={changes && <Asides asides={changes} />}
+        >
+          {(file, height) => (
+            <FileChanges
+              sessionId={sessionId}
+              scope={{ run: run.ref, position }}
+              file={file}
+              view={views.get(file.path) ?? {}}
+              height={height}
+              onView={view => setViews(new Map(views).set(file.path, view))}
+            />
+          )}
+        </DiffBrowser>
+      ) : (
+        <DialogBody>
+          <Loading query={query} />
+        </DialogBody>
+      )}
+      <DialogFooter>
+        <Button onClick={onClose}>{t('diff.done')}</Button>
+      </DialogFooter>
+    </DialogFrame>
+  )
+}
