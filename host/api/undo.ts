@@ -12,6 +12,9 @@ export function undoHandlers(services: SteeringServices): Handlers<keyof UndoRes
   return {
     'run.undoPreview': async ({ run, position }) => previewUndo(services, await runToChange(services, run), position),
     'run.undo': ({ run, position, ...consent }) => takeBack(services, run, position, consent),
+    'run.undoFilePreview': async ({ run, position, path }) =>
+      previewUndo(services, await runToChange(services, run), { position, path }),
+    'run.undoFile': ({ run, position, path, ...consent }) => takeBack(services, run, { position, path }, consent),
     'run.reinstatePreview': async ({ run }) => previewUndo(services, await runToChange(services, run), 'reinstate'),
     'run.reinstate': ({ run, ...consent }) => takeBack(services, run, 'reinstate', consent),
     'run.bringBackPreview': async ({ run, at }) =>

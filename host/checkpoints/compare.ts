@@ -19,6 +19,8 @@ import {
 export interface Pair {
   before: Checkpoint
   after: Checkpoint
+  /** The changes to the files with these paths have been undone since, and do not count. */
+  takenBack?: string[]
 }
 
 export const sidesOf = (pairs: readonly Pair[]): Checkpoint[] => pairs.flatMap(({ before, after }) => [before, after])
@@ -61,7 +63,9 @@ export async function editsOf(store: string, pair: Pair): Promise<Edits> {
   if (pair.before === pair.after) return new Map()
   const key = store + pair.before + pair.after
   const edits = remembered.get(key) ?? (await readEdits(store, pair))
-  return edits.size > REMEMBERED.edits ? edits : remember(remembered, key, edits, REMEMBERED.pairs)
+  if (edits.size <= REMEMBERED.edits) remember(remembered, key, edits, REMEMBERED.pairs)
+  const { takenBack } = pair
+  return takenBack ? new Map([...edits].filter(([path]) => !takenBack.includes(toText(path)))) : edits
 }
 
 async function readEdits(store: string, { before, after }: Pair): Promise<Edits> {
@@ -120,7 +124,7 @@ export async function editsOver(store: string, pairs: readonly Pair[]): Promise<
 
 /** Two checkpoints that hold only these files. */
 export async function pairOf(store: string, edits: Map<RawPath, Edit>): Promise<Pair> {
-  const sideOf = (side: keyof Pair): Promise<Checkpoint> =>
+  const sideOf = (side: 'before' | 'after'): Promise<Checkpoint> =>
     writeVersions(
       store,
       [...edits].map(([path, edit]) => [path, edit[side]]),

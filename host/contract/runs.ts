@@ -179,7 +179,13 @@ export interface UndoOffers {
   /** The last undo, for as long as it can be undone. `at` is in ms. */
   reinstate: { position: number; at: number; repositories?: UnrestoredRepositories } | null
   /** Each of these wrote files, and what it deleted or overwrote can be brought back. They are listed oldest first. */
-  kept: { at: number; position: number; kind: 'undo' | 'reinstate' | 'bring-back' | 'restore-tests' }[]
+  kept: {
+    at: number
+    position: number
+    kind: 'undo' | 'reinstate' | 'bring-back' | 'restore-tests' | 'file'
+    /** An undo of one `file` names it. */
+    path?: string
+  }[]
   /** Why the last undo was not carried out. */
   failure: Failure | null
   /** The files that undoing an undo left alone, and that therefore lack work which counts again. */

@@ -6,9 +6,14 @@ import type { CheckpointGap } from './gaps.ts'
 import { index, name } from './requests.ts'
 import { runRef, undoConsent, type UnrestoredRepositories } from './runs.ts'
 
+/** `path` is that of a `ChangedFile` of the phase at `position`, or of the whole run if that is absent. */
+const changedFile = { run: runRef, position: v.optional(index), path: v.string() }
+
 export const undoRequests = {
   'run.undoPreview': v.object({ run: runRef, position: index }),
   'run.undo': v.object({ run: runRef, position: index, ...undoConsent.entries }),
+  'run.undoFilePreview': v.object(changedFile),
+  'run.undoFile': v.object({ ...changedFile, ...undoConsent.entries }),
   'run.reinstatePreview': v.object({ run: runRef }),
   'run.reinstate': v.object({ run: runRef, ...undoConsent.entries }),
   /** `at` is that of one of `UndoOffers.kept`. */
@@ -24,6 +29,9 @@ export interface UndoResults {
   'run.undoPreview': UndoPreview
   /** Takes back the phase at `position` and those after it. `files-changed` means: fetch the preview again. */
   'run.undo': UndoOutcome
+  'run.undoFilePreview': UndoPreview
+  /** Takes back what the phase and those after it did to one file. No phase changes its state. */
+  'run.undoFile': UndoOutcome
   'run.reinstatePreview': UndoPreview
   /** Undoes the last undo: its files come back, and its phases count again. */
   'run.reinstate': UndoOutcome

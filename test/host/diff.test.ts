@@ -78,7 +78,15 @@ test.each([
   ['link', { hunks: [{ lines: ['+run.sh'] }], notes: ['link'] }],
   ['crlf.txt', { notes: ['line-ends'] }],
   ['windows.txt', { notes: ['crlf'] }],
-  ['shifted.txt', { hunks: [{ line: 1, oldLine: 1 }, { line: 28, oldLine: 27 }] }],
+  [
+    'shifted.txt',
+    {
+      hunks: [
+        { line: 1, oldLine: 1 },
+        { line: 28, oldLine: 27 },
+      ],
+    },
+  ],
   ['unended.txt', { notes: ['line-ends'] }],
   ['gbk.txt', { notes: ['not-utf8'] }],
   ['image.png', { file: { binary: true }, hunks: [], withheld: 'binary' }],

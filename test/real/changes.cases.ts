@@ -74,7 +74,9 @@ test('shell edits, moves, nested repositories and hundreds of files reach the li
   )
 
   const diff = { run: run.ref, path: 'nested/inner.txt' }
-  expect((await dsh.api.get('run.diff', { ...diff, position: 0 })).hunks).toEqual([{ line: 1, oldLine: 1, lines: [' a', '+b'] }])
+  expect((await dsh.api.get('run.diff', { ...diff, position: 0 })).hunks).toEqual([
+    { line: 1, oldLine: 1, lines: [' a', '+b'] },
+  ])
   for (const request of [
     { ...diff, position: 1 },
     { ...diff, path: 'README.md' },

@@ -46,7 +46,9 @@ export const files: RunFiles = {
 
 export const diff: FileDiff = {
   file: edited,
-  hunks: [{ line: 12, oldLine: 10, lines: [' function upload(file) {', '-  send(file)', '+  retry(() => send(file))', ' }'] }],
+  hunks: [
+    { line: 12, oldLine: 10, lines: [' function upload(file) {', '-  send(file)', '+  retry(() => send(file))', ' }'] },
+  ],
   withheld: null,
   modes: null,
   notes: [],

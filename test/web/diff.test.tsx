@@ -16,7 +16,9 @@ const withFiles = (files, more = {}) => ({
 })
 
 function open(replies = {}, { run = runs.undoable, opened = {} } = {}) {
-  const dialog = <ChangesDialog sessionId="source" run={run} opened={opened} onClose={() => {}} />
+  const dialog = (
+    <ChangesDialog sessionId="source" run={run} opened={opened} onOpenSession={() => {}} onClose={() => {}} />
+  )
   return renderWithHost(dialog, { replies: { ...runs.replies([run]), ...replies } })
 }
 
@@ -76,7 +78,7 @@ test('changed tests come first, and what others changed stands apart with no dif
   const run = { ...runs.undoable, phases: runs.undoable.phases.with(0, { ...runs.undoable.phases[0], tests }) }
   const files = [changed.edited, { ...changed.edited, path: tests[0].path }, changed.added]
   const { requests } = open(withFiles(files, { byOthers: changed.asides.byOthers }), { run })
-  await (await section(tests[0].path)).findByText('A test is now skipped.')
+  await (await section(tests[0].path)).findByText('Test skipped')
   expect(shownFiles()).toEqual(['test/upload.test.ts', 'src/backoff.ts', 'src/upload.ts'])
   expect(screen.getByRole('list', { name: 'Changed by others' })).toHaveTextContent('notes/ideas.md')
   expect(requests('run.diff').map(({ path }) => path)).not.toContain('notes/ideas.md')
@@ -129,7 +131,10 @@ test('of 500 files, only those in view are fetched and drawn', async () => {
 test('of a huge diff, only the lines in view are drawn', async () => {
   withNothingInView()
   const lines = Array.from({ length: 20_000 }, (_, index) => `+row ${index}`)
-  open({ ...withFiles([changed.added]), 'run.diff': () => ({ ...changed.diff, hunks: [{ line: 1, oldLine: 1, lines }] }) })
+  open({
+    ...withFiles([changed.added]),
+    'run.diff': () => ({ ...changed.diff, hunks: [{ line: 1, oldLine: 1, lines }] }),
+  })
   await screen.findByText('row 0')
   expect(document.querySelectorAll('tr')).toHaveLength(100)
 })
@@ -143,4 +148,20 @@ test('the list of files is one stop for Tab, and Enter takes the focus to the fi
   await user.keyboard('{Enter}')
   expect((await section(changed.edited.path)).queryByRole('table')).toBeNull()
   expect(document.querySelectorAll('nav [tabindex="0"]')).toHaveLength(1)
+})
+
+test('a file is undone from the phase on show, and is then offered back', async () => {
+  const kept = [{ at: 1e12, position: 0, kind: 'file', path: changed.edited.path }]
+  const run = { ...runs.undoable, undo: { ...runs.undoable.undo, kept } }
+  const replies = { 'run.undoFile': () => ({ restored: 1, deleted: 0, left: [] }) }
+  const { user, requests } = open(replies, { run, opened: { position: 0 } })
+  await user.click(await button('Undo… the changes to src/upload.ts'))
+  await screen.findByText(/whatever later phases did to it goes too/)
+  await user.click(await button('Undo'))
+  await screen.findByText('The changes to src/upload.ts were undone.')
+  expect(requests('run.undoFile')).toEqual([
+    { run: runs.ref, position: 0, path: 'src/upload.ts', digest: 'files-1', overwrite: [] },
+  ])
+  await user.click(await button('Bring back…'))
+  await waitFor(() => expect(requests('run.bringBackPreview')).toEqual([{ run: runs.ref, at: 1e12 }]))
 })

@@ -309,6 +309,7 @@ export const replies = (runs: Run[], overrides?: Partial<RunsPage>): Replies => 
   'run.files': () => changed.files,
   'run.diff': () => changed.diff,
   'run.undoPreview': () => changed.undoPreview,
+  'run.undoFilePreview': () => ({ ...changed.undoPreview, positions: [], files: changed.undoPreview.files.slice(-1) }),
   'run.reinstatePreview': () => changed.undoPreview,
   'run.bringBackPreview': () => changed.bringBackPreview,
   'run.preview': ({ note }) => startPreview(note),

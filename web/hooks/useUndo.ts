@@ -7,8 +7,8 @@ import { runsKey } from './queries.ts'
 import { useCall } from './useCall.ts'
 import { useRefresh } from './useRefresh.ts'
 
-/** The position of the first phase to take back, or the last undo itself. */
-export type UndoTarget = number | 'reinstate'
+/** The position of the first phase to take back, the last undo itself, or one file of a phase or of the whole run. */
+export type UndoTarget = number | 'reinstate' | { position?: number; path: string }
 
 /** What an undo, or bringing back the files of the one `at` some time, would do. `consent` is there once the user can agree. */
 export function useUndoPreview(sessionId: string, run: RunRef, target: UndoTarget | { at: number }, enabled = true) {
@@ -17,8 +17,10 @@ export function useUndoPreview(sessionId: string, run: RunRef, target: UndoTarge
     queryKey: [...runsKey(sessionId), 'undo', run, target],
     queryFn() {
       if (target === 'reinstate') return call('run.reinstatePreview', { run })
-      if (typeof target === 'object') return call('run.bringBackPreview', { run, at: target.at })
-      return call('run.undoPreview', { run, position: target })
+      if (typeof target === 'number') return call('run.undoPreview', { run, position: target })
+      return 'at' in target
+        ? call('run.bringBackPreview', { run, ...target })
+        : call('run.undoFilePreview', { run, ...target })
     },
     // The user may have gone to look at a file, and changed it.
     refetchOnWindowFocus: true,
@@ -27,7 +29,7 @@ export function useUndoPreview(sessionId: string, run: RunRef, target: UndoTarge
   })
   const preview = enabled && !query.error ? query.data : undefined
   const [ticks, setTicks] = useState<Ticks>(new Map())
-  const atFirst = typeof target === 'object' ? 'none' : 'safe'
+  const atFirst = typeof target === 'object' && 'at' in target ? 'none' : 'safe'
   const ticked = preview ? tickedIn(preview, ticks, atFirst) : new Set<string>()
   return {
     query,
@@ -53,12 +55,13 @@ function useWriting<Consent>(
   return { write: mutate, underWay: isPending, problem: error ? problemOf(error) : undefined }
 }
 
-export function useUndo(sessionId: string, run: RunRef, target: UndoTarget, onDone: () => void) {
+export function useUndo(sessionId: string, run: RunRef, target: UndoTarget, onDone: (outcome: UndoOutcome) => void) {
   const call = useCall()
-  const undo = (consent: UndoConsent) =>
-    target === 'reinstate'
-      ? call('run.reinstate', { run, ...consent })
-      : call('run.undo', { run, position: target, ...consent })
+  function undo(consent: UndoConsent) {
+    if (target === 'reinstate') return call('run.reinstate', { run, ...consent })
+    if (typeof target === 'number') return call('run.undo', { run, position: target, ...consent })
+    return call('run.undoFile', { run, ...target, ...consent })
+  }
   return useWriting(sessionId, undo, onDone)
 }
 

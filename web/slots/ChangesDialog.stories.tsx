@@ -4,10 +4,9 @@ import * as changed from '../../test/web/change-fixtures.ts'
 import * as runs from '../../test/web/run-fixtures.ts'
 import { ChangesDialog } from './ChangesDialog.tsx'
 
-
 const meta = {
   component: ChangesDialog,
-  args: { sessionId: 'source', run: runs.undoable, opened: {}, onClose: fn() },
+  args: { sessionId: 'source', run: runs.undoable, opened: {}, onOpenSession: fn(), onClose: fn() },
   parameters: { replies: runs.replies([]) },
 } satisfies Meta<typeof ChangesDialog>
 

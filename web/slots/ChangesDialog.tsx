@@ -1,6 +1,6 @@
-import { useMemo, useState } from 'react'
+import { useMemo, useRef, useState } from 'react'
 import { useTranslation } from 'react-i18next'
-import type { Run } from '../../host/contract.ts'
+import type { Run, UndoOutcome } from '../../host/contract.ts'
 import { Asides } from '../components/changes/Asides.tsx'
 import { NoCheckpoints } from '../components/changes/NoCheckpoints.tsx'
 import { DialogBody, DialogFooter, DialogFrame } from '../components/controls/DialogFrame.tsx'
@@ -13,6 +13,8 @@ import { Button } from '../dsh/primitives.tsx'
 import { isUnreachable, useRunFiles } from '../hooks/useRuns.ts'
 import { changesIn, filesToReview } from '../plan/files-to-review.ts'
 import { FileChanges, type FileView } from './FileChanges.tsx'
+import { FileUndone } from './FileUndone.tsx'
+import { UndoDialog } from './UndoDialog.tsx'
 
 /** Without a position, the whole run is shown. Without a path, it opens at the first file. */
 export interface ChangesTarget {
@@ -24,15 +26,19 @@ interface Props {
   sessionId: string
   run: Run
   opened: ChangesTarget
+  onOpenSession(sessionId: string): void
   onClose(): void
 }
 
 /** Review changes: all that the run or one of its phases changed, as one diff. */
-export function ChangesDialog({ sessionId, run, opened, onClose }: Props) {
+export function ChangesDialog({ sessionId, run, opened, onOpenSession, onClose }: Props) {
   const { t } = useTranslation()
   const [target, setTarget] = useState(opened)
   const position = run.phased && target.position! < run.count ? target.position : undefined
   const [views, setViews] = useState<ReadonlyMap<string, FileView>>(new Map())
+  const [undoing, setUndoing] = useState<string>()
+  const [undone, setUndone] = useState<{ path: string; outcome: UndoOutcome }>()
+  const notices = useRef<HTMLDivElement>(null)
   const query = useRunFiles(sessionId, run.ref)
   const lists = !query.error || isUnreachable(query.error) ? query.data : undefined
   const changes = useMemo(() => lists && changesIn(lists, position), [lists, position])
@@ -40,6 +46,9 @@ export function ChangesDialog({ sessionId, run, opened, onClose }: Props) {
     () => filesToReview(changes?.files ?? [], position === undefined ? run.phases : [run.phases[position]!]),
     [changes, run.phases, position],
   )
+
+  // The button that asked has gone. The timer comes after the one with which its dialog gives the focus back.
+  const keepFocus = () => setTimeout(() => setTimeout(() => notices.current?.focus()))
 
   const before = (
     <>
@@ -53,7 +62,19 @@ export function ChangesDialog({ sessionId, run, opened, onClose }: Props) {
   return (
     <DialogFrame wide title={t('diff.title')} closeLabel={t('common.close')} onClose={onClose}>
       <ScopeBar run={run} position={position} files={changes?.files} onChange={at => setTarget({ position: at })} />
-      <div className={css.notices} />
+      <div ref={notices} className={css.notices} tabIndex={-1}>
+        {undone && (
+          <FileUndone
+            sessionId={sessionId}
+            run={run}
+            {...undone}
+            onBroughtBack={() => {
+              setUndone(undefined)
+              keepFocus()
+            }}
+          />
+        )}
+      </div>
       {lists ? (
         <DiffBrowser
           key={position ?? 'run'}
@@ -71,6 +92,7 @@ export function ChangesDialog({ sessionId, run, opened, onClose }: Props) {
               view={views.get(file.path) ?? {}}
               height={height}
               onView={view => setViews(new Map(views).set(file.path, view))}
+              onUndo={run.undo.phases[position ?? 0]!.undo ? () => setUndoing(file.path) : undefined}
             />
           )}
         </DiffBrowser>
@@ -82,6 +104,20 @@ export function ChangesDialog({ sessionId, run, opened, onClose }: Props) {
       <DialogFooter>
         <Button onClick={onClose}>{t('diff.done')}</Button>
       </DialogFooter>
+      {undoing !== undefined && (
+        <UndoDialog
+          sessionId={sessionId}
+          run={run}
+          target={{ position, path: undoing }}
+          onOpenSession={onOpenSession}
+          onUndone={outcome => {
+            setUndone({ path: undoing, outcome })
+            setUndoing(undefined)
+            keepFocus()
+          }}
+          onClose={() => setUndoing(undefined)}
+        />
+      )}
     </DialogFrame>
   )
 }

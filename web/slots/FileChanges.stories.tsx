@@ -4,7 +4,6 @@ import * as changed from '../../test/web/change-fixtures.ts'
 import * as runs from '../../test/web/run-fixtures.ts'
 import { FileChanges } from './FileChanges.tsx'
 
-
 const meta = {
   component: FileChanges,
   args: { sessionId: 'source', scope: { run: runs.ref }, file: changed.edited, view: {}, height: 200, onView: fn() },

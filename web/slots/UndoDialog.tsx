@@ -1,5 +1,5 @@
 import { useTranslation } from 'react-i18next'
-import type { Run, UndoPreview as Preview } from '../../host/contract.ts'
+import type { Run, UndoOutcome, UndoPreview as Preview } from '../../host/contract.ts'
 import { DialogBody, DialogFooter, DialogFrame } from '../components/controls/DialogFrame.tsx'
 import { ProblemNotice } from '../components/controls/ProblemNotice.tsx'
 import { Progress } from '../components/controls/Progress.tsx'
@@ -14,7 +14,7 @@ interface Props {
   run: Run
   target: UndoTarget
   onOpenSession(sessionId: string): void
-  onUndone(): void
+  onUndone(outcome: UndoOutcome): void
   onClose(): void
 }
 
@@ -24,9 +24,15 @@ export function UndoDialog({ sessionId, run, target, onOpenSession, onUndone, on
   const previewing = useUndoPreview(sessionId, run.ref, target)
   const { preview, consent } = previewing
   const kind = target === 'reinstate' ? target : run.phased ? 'phase' : 'run'
-  const title = t(`undo.${kind}.title`, { number: target === 'reinstate' ? '' : run.phases[target]!.number })
+  const file = typeof target === 'object' ? target : undefined
+  const position = typeof target === 'number' ? target : file?.position
+  const number = position === undefined ? '' : run.phases[position]!.number
+  const title = file ? t('undoFile.title') : t(`undo.${kind}.title`, { number })
+  // Undoing a phase changes its state even if no file is ticked.
+  const isPointless = file !== undefined && previewing.ticked.size === 0
 
   function promiseOf({ positions, stayWaiting }: Preview) {
+    if (file) return t(position === undefined ? 'undoFile.ofRun' : 'undoFile.ofPhase', { number })
     const named = (some: number[]) => ({ count: some.length, numbers: some.map(at => run.phases[at]!.number) })
     if (stayWaiting.length === 0) return t(`undo.${kind}.what`, named(positions))
     const counting = positions.filter(position => !stayWaiting.includes(position))
@@ -50,7 +56,7 @@ export function UndoDialog({ sessionId, run, target, onOpenSession, onUndone, on
           {t('common.cancel')}
         </Button>
         {underWay && <Progress>{t('undo.underWay')}</Progress>}
-        <Button variant="primary" disabled={!consent || underWay} onClick={() => write(consent!)}>
+        <Button variant="primary" disabled={!consent || isPointless || underWay} onClick={() => write(consent!)}>
           {t(target === 'reinstate' ? 'undo.reinstate.title' : 'undo.confirm')}
         </Button>
       </DialogFooter>

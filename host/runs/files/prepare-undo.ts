@@ -23,21 +23,24 @@ import { authorOf, type PlacedPair, type Span, type Undo } from '../model/spans.
 import { statusOf } from '../model/status.ts'
 import { barsUndo, keptUndos } from '../model/undo-offers.ts'
 import { spansOf, unseenIn } from './attempt-spans.ts'
+import { keptChangesIn } from './changes.ts'
 import { doubtsIn, unlessEmpty } from './compared.ts'
 import { commitsThatStay, currentBranch, obstacleOfBranch } from './git-state.ts'
 import { directoriesOf } from './prune.ts'
 import type { FileServices } from './services.ts'
 
 /**
- * An undo targets the first phase to undo, `reinstate` for the last undo itself, or the files that the undo at a given
- * time removed.
+ * An undo targets the first phase to undo, `reinstate` for the last undo itself, the files that the undo at a given
+ * time removed, or one file that a phase or the whole run changed.
  */
-export type UndoTarget = number | 'reinstate' | { removedAt: number }
+export type UndoTarget = number | 'reinstate' | { removedAt: number } | { position?: number; path: string }
 
 interface WorkToUndo {
   /** This is the run as it is once its checkpoints are on record. */
   run: Run
-  undo: Pick<Undo, 'position' | 'sessionIds' | 'reinstates' | 'bringsBack'>
+  undo: Pick<Undo, 'position' | 'sessionIds' | 'reinstates' | 'bringsBack' | 'removedAt' | 'takesBack'>
+  /** The undo concerns only these paths. */
+  only?: string[]
   pairs: (PlacedPair & Partial<Span> & Pick<Stretch, 'author'>)[]
   gap?: CheckpointGap
 }
@@ -67,17 +70,23 @@ async function workToUndo(services: FileServices, asked: Run, target: UndoTarget
     const { position, sessionIds } = last
     return { run, undo: { position, sessionIds, reinstates: true }, pairs: last.pairs, gap: gapOfUndo(last) }
   }
-  if (typeof target === 'object') {
-    const kept = keptUndos(run).find(({ at }) => at === target.removedAt)
-    if (!kept) throw new Refusal('no-checkpoints')
-    return {
-      run,
-      undo: { position: kept.position, sessionIds: [], bringsBack: true },
-      pairs: kept.pairs,
-      gap: gapOfUndo(kept),
-    }
-  }
-  const attempts = attemptsFrom(run, target)
+  if (typeof target === 'number') return workFrom(services, run, target)
+  if ('path' in target) return workOnFile(services, run, target.path, target.position)
+  const kept = keptUndos(run).find(({ at }) => at === target.removedAt)
+  if (!kept) throw new Refusal('no-checkpoints')
+  const undo = { position: kept.position, sessionIds: [], bringsBack: true, removedAt: kept.at }
+  return { run, undo, pairs: kept.pairs, gap: gapOfUndo(kept) }
+}
+
+async function workOnFile(services: FileServices, run: Run, path: string, position?: number): Promise<WorkToUndo> {
+  const work = await workFrom(services, run, position ?? 0)
+  const change = (await keptChangesIn(services, run, position)).find(one => one.path === path)
+  if (!change) throw new Refusal('no-such-change')
+  return { ...work, undo: { ...work.undo, sessionIds: [], takesBack: path }, only: [path, change.oldPath ?? path] }
+}
+
+async function workFrom(services: FileServices, run: Run, position: number): Promise<WorkToUndo> {
+  const attempts = attemptsFrom(run, position)
   if (attempts.length === 0) throw new Refusal('run-changed')
   const { spans, gaps } = await spansOf(services, run, attempts)
   const away = gaps.find(({ reason }) => reason === 'folder-away')
@@ -87,7 +96,7 @@ async function workToUndo(services: FileServices, asked: Run, target: UndoTarget
   // What others did after the run's end shows as a change since, like anything else that happened later.
   const concerned = spans.filter(span => !span.later || authorOf(span) !== 'others')
   const pairs = concerned.map(span => ({ ...span, author: authorOf(span) }))
-  return { run, undo: { position: target, sessionIds }, pairs, gap: gaps[0] }
+  return { run, undo: { position, sessionIds }, pairs, gap: gaps[0] }
 }
 
 /**
@@ -116,10 +125,11 @@ function repositoriesIn(
 }
 
 /** Bringing files back writes only those that the user has named, and deletes none. */
-function isChosen({ bringsBack }: WorkToUndo['undo'], consent: UndoConsent): (file: UndoFile) => boolean {
+function isChosen({ undo, only }: WorkToUndo, consent: UndoConsent): (file: UndoFile) => boolean {
   const [ticked, unticked] = [new Set(consent.overwrite), new Set(consent.keep)]
-  if (bringsBack) return ({ path, action }) => action === 'restore' && ticked.has(path)
-  return ({ path, conflict }) => !unticked.has(path) && (!conflict || ticked.has(path))
+  if (undo.bringsBack) return ({ path, action }) => action === 'restore' && ticked.has(path)
+  return ({ path, conflict }) =>
+    (only?.includes(path) ?? true) && !unticked.has(path) && (!conflict || ticked.has(path))
 }
 
 /**
@@ -128,23 +138,26 @@ function isChosen({ bringsBack }: WorkToUndo['undo'], consent: UndoConsent): (fi
  */
 async function keepBothSides(
   services: FileServices,
-  { undo }: WorkToUndo,
+  work: WorkToUndo,
   shares: Share[],
   consent: UndoConsent,
-): Promise<Pick<Undo, 'pairs' | 'left' | 'repositories'>> {
+): Promise<Pick<Undo, 'pairs' | 'left' | 'paths' | 'repositories'>> {
   const previews = await previewsOf(services, shares)
   if (digestOf(previews.map(preview => preview.digest)) !== consent.digest) throw new Refusal('files-changed')
-  const isTaken = isChosen(undo, consent)
+  const isTaken = isChosen(work, consent)
   const prepared: PlacedPair[] = []
   let left: string[] = []
+  let paths: string[] = []
   for (const [index, { directory, pairs, shown }] of shares.entries()) {
     const { files, digest } = previews[index]!
     const chosen = files.filter(file => isTaken({ ...file, path: shown(file.path) })).map(({ path }) => path)
     const found = await services.checkpoints.undoer.prepare(directory, pairs, digest, chosen)
     if (found.pair) prepared.push({ ...found.pair, directory, branch: await currentBranch(services, directory) })
     left = left.concat(found.left.map(shown))
+    paths = paths.concat([...new Set(chosen).difference(new Set(found.left))].map(shown))
   }
-  return { pairs: prepared, left: undo.bringsBack ? [] : left, repositories: repositoriesIn(shares, previews) }
+  if (work.undo.bringsBack || work.only) return { pairs: prepared, paths }
+  return { pairs: prepared, left, repositories: repositoriesIn(shares, previews) }
 }
 
 /** Files that the user picks one by one can be brought back on any branch. */
@@ -191,7 +204,7 @@ const positionsOf = (attempts: Attempt[]): number[] =>
 
 export async function previewUndo(services: FileServices, asked: Run, target: UndoTarget): Promise<UndoPreview> {
   const work = await workToUndo(services, asked, target)
-  const { run, undo, pairs } = work
+  const { run, undo, pairs, only } = work
   const shares = await sharesOf(work)
   const attempts = run.attempts.filter(({ sessionId }) => undo.sessionIds.includes(sessionId))
   const positions = positionsOf(attempts)
@@ -201,22 +214,23 @@ export async function previewUndo(services: FileServices, asked: Run, target: Un
     const files = shares
       .flatMap(({ shown }, at) => previews[at]!.files.map(file => ({ ...file, path: shown(file.path) })))
       .filter(({ action }) => action === 'restore' || !undo.bringsBack)
+      .filter(({ path }) => only?.includes(path) ?? true)
       .sort((a, b) => (a.path < b.path ? -1 : 1))
     const pathsOf = (list: 'vanished' | 'byOthers'): string[] =>
-      shares.flatMap(({ shown }, at) => previews[at]![list].map(shown))
+      only ? [] : shares.flatMap(({ shown }, at) => previews[at]![list].map(shown))
     return {
       directory: baseOf(run),
       positions,
       stayWaiting: undo.reinstates ? positions.filter(position => !counting[position]) : [],
       files,
-      submodules: unseen.submodules,
-      repositories: repositoriesIn(shares, previews),
+      submodules: only ? [] : unseen.submodules,
+      repositories: only ? undefined : repositoriesIn(shares, previews),
       ...unlessEmpty({
         vanished: pathsOf('vanished'),
         byOthers: pathsOf('byOthers'),
         doubts: files.some(({ conflict }) => conflict === 'unsure') ? doubtsIn(pairs) : [],
       }),
-      ...(typeof target === 'number' && unlessEmpty(await stayingInGit(services, shares, files))),
+      ...(!undo.reinstates && !undo.bringsBack && unlessEmpty(await stayingInGit(services, shares, files))),
       gap: work.gap ?? unseen.gap,
       interrupted: pairs.some(({ interrupted }) => interrupted),
       obstacle: obstacleIn(services.runs, run) ?? (await obstacleOfBranches(services, work, shares)),

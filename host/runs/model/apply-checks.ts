@@ -48,6 +48,7 @@ export function applyCheckEvent(run: Run, event: CheckEvent): Run {
           unseen: !event.changes || undefined,
           isDue: undefined,
           restored: undefined,
+          takenBack: undefined,
         }
         return { ...attempt, tests: holdingTests(judged).length > 0 ? judged : { ...judged, failedAt: undefined } }
       }

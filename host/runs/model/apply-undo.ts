@@ -2,7 +2,9 @@
  * This file says what the events of an undo do to a run. Until its files are written nothing else changes, so a failure
  * costs nothing.
  */
+import type { UndoOutcome } from '../../contract.ts'
 import { withTestsRestored } from './apply-checks.ts'
+import { withFilesBroughtBack, withFilesTakenBack } from './apply-single-files.ts'
 import { currentAttempts, hasArrived } from './attempts.ts'
 import { leftBehind, withAttempt } from './changing.ts'
 import type { UndoEvent } from './events.ts'
@@ -24,8 +26,9 @@ export function applyUndoEvent(run: Run, event: UndoEvent): Run {
         const after = amended(retired(run, [undoing]), undoing.position, event.amendments)
         return withTestsRestored({ ...after, undoing: undefined }, undoing.position)
       }
-      if (!undoing.bringsBack) return written(run, undoing, event)
-      return { ...retired(run, [undoing]), undoing: undefined, lastUndo: { outcome: event.outcome } }
+      return undoing.bringsBack || undoing.takesBack !== undefined
+        ? writtenSingly(run, undoing, event.outcome)
+        : written(run, undoing, event)
     case 'undo-failed':
       return { ...run, undoing: { ...undoing, failure: event.failure }, redo: undefined }
     case 'undo-reversed':
@@ -38,6 +41,15 @@ function amended(run: Run, position: number, amendments: Span[] = []): Run {
     ...attempt,
     checkpoints: checkpoints && { ...checkpoints, spans: [...checkpoints.spans, ...amendments] },
   }))
+}
+
+function writtenSingly(run: Run, undo: Undo, outcome: UndoOutcome): Run {
+  const after = { ...retired(run, [undo]), undoing: undefined, lastUndo: { outcome } }
+  const left = new Set(outcome.left)
+  const paths = (undo.paths ?? []).filter(path => !left.has(path))
+  if (undo.takesBack !== undefined) return paths.length > 0 ? withFilesTakenBack(after, undo, paths) : after
+  const source = run.pastUndos?.find(({ at }) => at === undo.removedAt)
+  return source ? withFilesBroughtBack(after, source, paths) : after
 }
 
 function written(

@@ -32,6 +32,8 @@ const span = v.object({
   hasEdits: v.optional(v.boolean()),
   /** No checkpoint could be taken at the span's end, so `after` only repeats `before`. */
   unclosed: v.optional(v.boolean()),
+  /** The user has undone the changes to these files, whose paths start from the checkout. */
+  takenBack: v.optional(v.array(v.string())),
   headBefore: v.optional(head),
   headAfter: v.optional(head),
   commits: v.optional(v.array(v.object({ id: v.string(), subject: v.string() }))),
@@ -95,6 +97,12 @@ export const storedUndo = v.object({
   reinstates: v.optional(v.boolean()),
   /** This undo only writes files that an earlier one removed, and covers no attempt. */
   bringsBack: v.optional(v.boolean()),
+  /** The undo whose files it brings back was made at this time. */
+  removedAt: v.optional(v.number()),
+  /** This undo only takes back what was done to the file with this path, and covers no attempt. */
+  takesBack: v.optional(v.string()),
+  /** An undo that brings files back or takes one back writes these. A file that was renamed counts as two. */
+  paths: v.optional(v.array(v.string())),
   /** This undo only puts back the tests that hold the phase at `position`, and covers no attempt. */
   restoresTests: v.optional(v.boolean()),
 })

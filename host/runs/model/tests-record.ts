@@ -15,14 +15,18 @@ export const testsRecord = v.object({
   accepted: v.optional(v.array(testChangeSchema)),
   /** The user has put these files back, and the executor has yet to hear of it. */
   restored: v.optional(v.array(v.string())),
+  /** The user has undone the changes to these files since `changes` was worked out. */
+  takenBack: v.optional(v.array(v.string())),
 })
 export type TestsRecord = v.InferOutput<typeof testsRecord>
 
 /** Returns the changes, of which only those hold that the user has not accepted. */
-export function testChangesOf({ changes = [], accepted = [] }: TestsRecord = {}): TestChange[] {
+export function testChangesOf({ changes = [], accepted = [], takenBack = [] }: TestsRecord = {}): TestChange[] {
   const isAccepted = ({ path, kind }: TestChange): boolean =>
     accepted.some(one => one.path === path && one.kind === kind)
-  return changes.map(change => (isAccepted(change) ? { ...change, holds: false } : change))
+  return changes
+    .filter(({ path }) => !takenBack.includes(path))
+    .map(change => (isAccepted(change) ? { ...change, holds: false } : change))
 }
 
 export const holdingTests = (tests: TestsRecord | undefined): TestChange[] =>

@@ -28,8 +28,9 @@ export const barsUndo = ({ reason }: CheckpointGap): boolean =>
 export const keptUndos = ({ pastUndos = [], undos = [] }: Run): Undo[] =>
   [...pastUndos, ...undos].filter(({ pairs, damaged }) => pairs.length > 0 || damaged).sort((a, b) => a.at - b.at)
 
-function kindOf({ restoresTests, bringsBack, reinstates }: Undo): UndoOffers['kept'][number]['kind'] {
+function kindOf({ restoresTests, bringsBack, reinstates, takesBack }: Undo): UndoOffers['kept'][number]['kind'] {
   if (restoresTests) return 'restore-tests'
+  if (takesBack !== undefined) return 'file'
   if (bringsBack) return 'bring-back'
   return reinstates ? 'reinstate' : 'undo'
 }
@@ -59,7 +60,12 @@ export function undoOffersOf(run: Run, later?: Run, damaged: boolean = false): U
   return {
     phases,
     reinstate: last ? { position: last.position, at: last.at, repositories: last.repositories } : null,
-    kept: keptUndos(run).map(undo => ({ at: undo.at, position: undo.position, kind: kindOf(undo) })),
+    kept: keptUndos(run).map(undo => ({
+      at: undo.at,
+      position: undo.position,
+      kind: kindOf(undo),
+      path: undo.takesBack,
+    })),
     failure: run.lastUndo && 'failure' in run.lastUndo ? run.lastUndo.failure : null,
     notBroughtBack: run.attempts.flatMap(attempt => (isSetAside(attempt) ? [] : (attempt.leftAlone ?? []))),
   }

@@ -15,11 +15,11 @@ export function KeptUndos({ run, onOpen }: Props) {
   const { kept } = run.undo
   if (kept.length === 0) return null
 
-  function nameOf({ at, kind, position }: (typeof kept)[number]) {
+  function nameOf({ at, kind, position, path }: (typeof kept)[number]) {
     const time = new Date(at).toLocaleString(i18n.resolvedLanguage, { dateStyle: 'medium', timeStyle: 'medium' })
     // An edit of the plan may have removed the phase since.
     const number = run.phased ? run.phases[position]?.number : undefined
-    return t(`kept.kinds.${kind === 'undo' && number ? 'phase' : kind}`, { number, time })
+    return t(`kept.kinds.${kind === 'undo' && number ? 'phase' : kind}`, { number, time, path })
   }
 
   return (

@@ -2,7 +2,6 @@ import type { Meta, StoryObj } from '@storybook/react-vite'
 import { fn } from 'storybook/test'
 import { CommentField } from './CommentField.tsx'
 
-
 const meta = {
   component: CommentField,
   args: { initial: '', onChange: fn(), onDone: fn() },

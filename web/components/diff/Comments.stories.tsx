@@ -3,7 +3,6 @@ import { fn } from 'storybook/test'
 import * as changed from '../../../test/web/change-fixtures.ts'
 import { Comments } from './Comments.tsx'
 
-
 const meta = {
   component: Comments,
   args: { comments: [changed.comment], onEdit: fn(), onChange: fn() },

@@ -4,7 +4,6 @@ import * as changed from '../../../test/web/change-fixtures.ts'
 import { linesOf } from '../../plan/diff-lines.ts'
 import { DiffPiece } from './DiffPiece.tsx'
 
-
 const meta = {
   component: DiffPiece,
   args: { path: changed.edited.path, lines: linesOf(changed.diff.hunks[0]!), onComment: fn() },
@@ -14,4 +13,6 @@ export default meta
 type Story = StoryObj<typeof meta>
 
 export const Lines: Story = {}
-export const LineEnds: Story = { args: { marksEnds: true, lines: linesOf({ line: 1, oldLine: 1, lines: ['-echo', '+echo\r'] }) } }
+export const LineEnds: Story = {
+  args: { marksEnds: true, lines: linesOf({ line: 1, oldLine: 1, lines: ['-echo', '+echo\r'] }) },
+}

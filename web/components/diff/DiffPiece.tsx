@@ -37,13 +37,19 @@ function tokensOf(lines: DiffLine[], highlight: ReturnType<typeof useHighlighter
   function sideOf(without: DiffLine['sign'], number: 'oldNumber' | 'newNumber') {
     const own = lines.filter(({ sign }) => sign !== without)
     // A carriage return inside a line must not start another, and the last line may be empty.
-    const coloured = own.some(({ text }) => text.includes('\r')) ? [] : highlight(own.map(({ text }) => `${text}\n`).join(''))
+    const coloured = own.some(({ text }) => text.includes('\r'))
+      ? []
+      : highlight(own.map(({ text }) => `${text}\n`).join(''))
     const side: { type: string }[][] = []
     for (const [index, line] of own.entries()) {
       const parts: ColouredText[] = coloured?.[index] ?? [{ text: line.text, style: {} }]
       const end = marksEnds && line.endsInCrlf ? [{ type: 'end' }] : []
       // The library would draw a single token of any type but `text` as a blank.
-      side[line[number] - 1] = [{ type: 'part', text: '', style: {} }, ...parts.map(part => ({ type: 'part', ...part })), ...end]
+      side[line[number] - 1] = [
+        { type: 'part', text: '', style: {} },
+        ...parts.map(part => ({ type: 'part', ...part })),
+        ...end,
+      ]
     }
     return side
   }

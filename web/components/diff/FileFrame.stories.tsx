@@ -3,7 +3,6 @@ import { fn } from 'storybook/test'
 import * as changed from '../../../test/web/change-fixtures.ts'
 import { FileFrame } from './FileFrame.tsx'
 
-
 const meta = {
   component: FileFrame,
   args: { file: changed.edited, folded: false, onFold: fn(), onUndo: fn(), children: <p>The lines</p> },

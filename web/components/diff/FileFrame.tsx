@@ -31,7 +31,7 @@ export function FileFrame({ file, folded, minHeight, onFold, onUndo, children }:
           onClick={() => onFold(!folded)}
         />
         <div className={css.fileName}>
-          <FileLine file={file} />
+          <FileLine file={file} remark={test && t(`check.tests.kinds.${test}`)} />
         </div>
         {onUndo && (
           <Button size="sm" aria-haspopup="dialog" aria-label={t('undoFile.openFor', { path })} onClick={onUndo}>
@@ -39,7 +39,6 @@ export function FileFrame({ file, folded, minHeight, onFold, onUndo, children }:
           </Button>
         )}
       </div>
-      {test && <p className={css.test}>{t(`diff.tests.${test}`)}</p>}
       {!folded && children}
     </section>
   )

@@ -50,7 +50,8 @@ export function FileIndex({ files, current = files[0]?.path, commented, byOthers
           onClick={() => onJump(path)}
         >
           <span className={css.path}>
-            <bdi data-status={status}>{path.slice(nameAt)}</bdi> <bdi className={css.folder}>{path.slice(0, nameAt)}</bdi>
+            <bdi data-status={status}>{path.slice(nameAt)}</bdi>{' '}
+            <bdi className={css.folder}>{path.slice(0, nameAt)}</bdi>
           </span>
           {commented?.has(path) && <CommentIcon size={14} className={css.commented} />}
           {added > 0 && <span className={`${css.count} ${changes.added}`}>+{added}</span>}
@@ -61,7 +62,12 @@ export function FileIndex({ files, current = files[0]?.path, commented, byOthers
   }
 
   return (
-    <nav className={css.index} data-scroller="" aria-label={t('diff.index')} onKeyDown={event => moveByArrows(event, 'button')}>
+    <nav
+      className={css.index}
+      data-scroller=""
+      aria-label={t('diff.index')}
+      onKeyDown={event => moveByArrows(event, 'button')}
+    >
       {[...groups].map(([group, own]) => (
         <div key={group}>
           <h3 className={css.title}>

@@ -3,7 +3,6 @@ import { fn } from 'storybook/test'
 import * as changed from '../../../test/web/change-fixtures.ts'
 import { FileLines } from './FileLines.tsx'
 
-
 const meta = {
   component: FileLines,
   args: { path: changed.edited.path, hunks: changed.diff.hunks },
@@ -13,4 +12,8 @@ export default meta
 type Story = StoryObj<typeof meta>
 
 export const Lines: Story = {}
-export const WithComments: Story = { args: { commenting: { comments: [changed.comment, changed.strayComment], onAdd: fn(), onEdit: fn(), onChange: fn() } } }
+export const WithComments: Story = {
+  args: {
+    commenting: { comments: [changed.comment, changed.strayComment], onAdd: fn(), onEdit: fn(), onChange: fn() },
+  },
+}

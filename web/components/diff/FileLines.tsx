@@ -48,7 +48,9 @@ export function FileLines({ path, hunks, commenting }: Props) {
           {piece.skipped > 0 && <p className={css.skipped}>{t('diff.skipped', { count: piece.skipped })}</p>}
           <InView
             estimate={piece.lines.length * LINE_HEIGHT}
-            pinned={index === 0 || piece.lines.some(line => byLine.get(line)?.some(({ id }) => id === commenting!.editing))}
+            pinned={
+              index === 0 || piece.lines.some(line => byLine.get(line)?.some(({ id }) => id === commenting!.editing))
+            }
           >
             {() => (
               <DiffPiece

@@ -1,7 +1,6 @@
 import type { Meta, StoryObj } from '@storybook/react-vite'
 import { InView } from './InView.tsx'
 
-
 const meta = {
   component: InView,
   args: { estimate: 40, children: () => <p>Drawn while it is in view.</p> },

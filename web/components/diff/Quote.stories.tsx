@@ -2,7 +2,6 @@ import type { Meta, StoryObj } from '@storybook/react-vite'
 import * as changed from '../../../test/web/change-fixtures.ts'
 import { Quote } from './Quote.tsx'
 
-
 const meta = {
   component: Quote,
   args: { comment: changed.comment },

@@ -10,7 +10,8 @@ export function Quote({ comment: { path, line, quote } }: { comment: LineComment
   return (
     <div>
       <p className={shared.caption}>
-        <bdi>{path}</bdi> · {t(isRemoved(quote.own) ? 'lineComments.removedLine' : 'lineComments.line', { number: line })}
+        <bdi>{path}</bdi> ·{' '}
+        {t(isRemoved(quote.own) ? 'lineComments.removedLine' : 'lineComments.line', { number: line })}
       </p>
       <p className={css.quote} data-sign={quote.own[0]}>
         {quote.own}

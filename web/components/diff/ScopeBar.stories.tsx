@@ -4,7 +4,6 @@ import * as changed from '../../../test/web/change-fixtures.ts'
 import * as runs from '../../../test/web/run-fixtures.ts'
 import { ScopeBar } from './ScopeBar.tsx'
 
-
 const meta = {
   component: ScopeBar,
   args: { run: runs.undoable, files: [changed.added, changed.edited], onChange: fn() },
