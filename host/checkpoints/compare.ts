@@ -19,8 +19,6 @@ import {
 export interface Pair {
   before: Checkpoint
   after: Checkpoint
-  /** The changes to the files with these paths have been undone since, and do not count. */
-  takenBack?: string[]
 }
 
 export const sidesOf = (pairs: readonly Pair[]): Checkpoint[] => pairs.flatMap(({ before, after }) => [before, after])
@@ -63,9 +61,7 @@ export async function editsOf(store: string, pair: Pair): Promise<Edits> {
   if (pair.before === pair.after) return new Map()
   const key = store + pair.before + pair.after
   const edits = remembered.get(key) ?? (await readEdits(store, pair))
-  if (edits.size <= REMEMBERED.edits) remember(remembered, key, edits, REMEMBERED.pairs)
-  const { takenBack } = pair
-  return takenBack ? new Map([...edits].filter(([path]) => !takenBack.includes(toText(path)))) : edits
+  return edits.size > REMEMBERED.edits ? edits : remember(remembered, key, edits, REMEMBERED.pairs)
 }
 
 async function readEdits(store: string, { before, after }: Pair): Promise<Edits> {
@@ -124,7 +120,7 @@ export async function editsOver(store: string, pairs: readonly Pair[]): Promise<
 
 /** Two checkpoints that hold only these files. */
 export async function pairOf(store: string, edits: Map<RawPath, Edit>): Promise<Pair> {
-  const sideOf = (side: 'before' | 'after'): Promise<Checkpoint> =>
+  const sideOf = (side: keyof Pair): Promise<Checkpoint> =>
     writeVersions(
       store,
       [...edits].map(([path, edit]) => [path, edit[side]]),

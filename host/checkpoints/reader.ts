@@ -15,7 +15,7 @@ import { blobsIn, type Checkpoint, FILES, notesOf, type Version, versionsIn } fr
 const REMEMBERED = 100
 
 const keyOf = (directory: string, pairs: readonly Pair[]): string =>
-  JSON.stringify([directory, pairs.map(({ before, after, takenBack }) => [before, after, takenBack])])
+  directory + pairs.map(({ before, after }) => before + after).join()
 
 export class Reader {
   readonly #access: Access

@@ -36,7 +36,7 @@ test("a phase's changes are read after a restart, undone, brought back, and redo
   const tab = new PlanTab(app)
   await app.open(session)
   await tab.show()
-  const lines = tab.dialog.locator('[data-diff]')
+  const addedIn = (path: string) => tab.dialog.getByRole('region', { name: path }).locator('.diff-code-insert')
 
   await test.step('each row has its files, and each file its diff', async () => {
     await expect(tab.files('Files changed in phase 1')).toHaveText(['notes.txt +1 −0'])
@@ -50,14 +50,16 @@ test("a phase's changes are read after a restart, undone, brought back, and redo
       'rows.csv New +3000 −0',
     ])
     await tab.button('notes.txt', tab.phases.nth(1)).click()
-    const added = lines.locator('[class*=add]')
+    const added = addedIn('notes.txt')
     await expect(added).toHaveText(['second'])
     await tab.dialog.getByRole('combobox').selectOption('The whole run')
     await expect(added).toHaveText(['first', 'second'])
     await app.expectAccessible(tab.dialog)
-    await tab.button('Next file', tab.dialog).click()
     await tab.button('Load the diff', tab.dialog).click()
-    await expect(added).toHaveCount(3000)
+    await expect(addedIn('rows.csv').first()).toHaveText('1')
+    await tab.dialog.getByRole('group', { name: 'Diff' }).press('End')
+    await expect(addedIn('rows.csv').last()).toHaveText('3000')
+    expect(await addedIn('rows.csv').count()).toBeLessThan(500)
     await app.page.keyboard.press('Escape')
     await expect(tab.button('notes.txt', tab.phases.nth(1))).toBeFocused()
   })

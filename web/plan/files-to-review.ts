@@ -13,6 +13,9 @@ export function changesIn(lists: RunFiles, position: number | undefined): Change
   return { ...lists, files: files.sort((a, b) => (a.path < b.path ? -1 : 1)) }
 }
 
+export const hasDiff = (lists: RunFiles | undefined, position?: number) =>
+  lists !== undefined && (changesIn(lists, position)?.files.some(({ status }) => status) ?? false)
+
 /** Changed tests come first, since they say how much a check that passed is worth. */
 export function filesToReview(files: ChangedFile[], phases: Pick<Run['phases'][number], 'tests'>[]): FileToReview[] {
   const kinds = new Map(phases.flatMap(({ tests }) => tests).map(({ path, kind }) => [path, kind]))

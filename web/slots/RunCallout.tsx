@@ -6,6 +6,7 @@ import { RunNotices } from '../components/runs/RunNotices.tsx'
 import { type FinishedAction, VerdictCard } from '../components/runs/VerdictCard.tsx'
 import { type Way, WaysOn } from '../components/runs/WaysOn.tsx'
 import { useNextStart } from '../hooks/useNextStart.ts'
+import { hasDiff } from '../plan/files-to-review.ts'
 import { Beside } from './Beside.tsx'
 import type { RunControls } from './run-controls.ts'
 
@@ -13,7 +14,7 @@ import type { RunControls } from './run-controls.ts'
 const lacksPass = ({ phases }: Run) =>
   phases.some(({ check, lastCheck, finding }) => (check ?? lastCheck) !== null && finding !== 'passed')
 
-function Finished({ run, underWay, onAct, onDialog }: RunControls) {
+function Finished({ run, files, underWay, onAct, onDialog }: RunControls) {
   const { t } = useTranslation()
   // The first that is on offer is the main action.
   const actions: (FinishedAction | false)[] = [
@@ -23,6 +24,8 @@ function Finished({ run, underWay, onAct, onDialog }: RunControls) {
         disabled: underWay !== undefined,
         onClick: () => onAct({ kind: 'checkAgain' }),
       },
+    // It stands there while the files are being read, so that the main action does not change under the pointer.
+    (!files || hasDiff(files)) && { label: t('diff.title'), opensDialog: true, onClick: () => onDialog({ diff: {} }) },
     run.can.review && { label: t('runs.assessment.title'), opensDialog: true, onClick: () => onDialog('assessment') },
   ]
   return <VerdictCard run={run} actions={actions.filter(action => action !== false)} />

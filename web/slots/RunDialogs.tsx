@@ -1,9 +1,9 @@
-import type { Run, RunFiles, RunRef, Slot } from '../../host/contract.ts'
+import type { Run, RunRef, Slot } from '../../host/contract.ts'
 import { ConfirmEnd } from '../components/runs/ConfirmEnd.tsx'
 import type { UndoTarget } from '../hooks/useUndo.ts'
 import type { StartKind } from '../plan/runs.ts'
 import { AssessmentDialog } from './AssessmentDialog.tsx'
-import { DiffDialog, type DiffTarget } from './DiffDialog.tsx'
+import { ChangesDialog, type ChangesTarget } from './ChangesDialog.tsx'
 import { RunEditor } from './RunEditor.tsx'
 import { StartDialog } from './StartDialog.tsx'
 import { UndoDialog } from './UndoDialog.tsx'
@@ -14,14 +14,13 @@ export type RunDialog =
   | 'edit'
   | 'end'
   | { kind: StartKind; slot: Slot }
-  | { diff: DiffTarget }
+  | { diff: ChangesTarget }
   | { undo: UndoTarget }
 
 interface Props {
   /** The session that shows the run. */
   sessionId: string
   run: Run
-  files?: RunFiles
   dialog: RunDialog
   onOpenSession(sessionId: string): void
   onEnd(): void
@@ -32,22 +31,12 @@ interface Props {
 }
 
 /** Whichever of a run's dialogs is open. */
-export function RunDialogs({
-  sessionId,
-  run,
-  files,
-  dialog,
-  onOpenSession,
-  onEnd,
-  onUndone,
-  onStarted,
-  onClose,
-}: Props) {
+export function RunDialogs({ sessionId, run, dialog, onOpenSession, onEnd, onUndone, onStarted, onClose }: Props) {
   const common = { sessionId, run, onClose }
   if (dialog === 'end') return <ConfirmEnd undoing={run.state === 'undoing'} onClose={onClose} onConfirm={onEnd} />
   if (dialog === 'edit') return <RunEditor {...common} />
   if (dialog === 'assessment') return <AssessmentDialog {...common} onSent={() => onOpenSession(run.ref.sessionId)} />
-  if ('diff' in dialog) return files && <DiffDialog {...common} files={files} opened={dialog.diff} />
+  if ('diff' in dialog) return <ChangesDialog {...common} opened={dialog.diff} onOpenSession={onOpenSession} />
   if ('undo' in dialog) {
     return <UndoDialog {...common} target={dialog.undo} onOpenSession={onOpenSession} onUndone={onUndone} />
   }

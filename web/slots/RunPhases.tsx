@@ -7,6 +7,7 @@ import { Part } from '../components/runs/Part.tsx'
 import { PhaseActions } from '../components/runs/PhaseActions.tsx'
 import { PhaseList } from '../components/runs/PhaseList.tsx'
 import { Button } from '../dsh/primitives.tsx'
+import { hasDiff } from '../plan/files-to-review.ts'
 import { placeWaysOn } from '../plan/ways-on.ts'
 import { FinalCheck } from './FinalCheck.tsx'
 import { PhaseCheck } from './PhaseCheck.tsx'
@@ -49,6 +50,7 @@ export function RunPhases({ isAutomatic, onAutomatic, ...controls }: Props) {
             run={run}
             position={position}
             busy={underWay !== undefined}
+            onReview={run.phased && hasDiff(files, position) ? () => onDialog({ diff: { position } }) : undefined}
             onMarkDone={slot => onAct({ kind: 'markDone', slot })}
             onUndo={() => onDialog({ undo: position })}
             onRedo={slot => onDialog({ kind: 'phaseAgain', slot })}

@@ -14,6 +14,7 @@ import { RunTokens } from '../components/tokens/RunTokens.tsx'
 import { isUnreachable, useRunFiles } from '../hooks/useRuns.ts'
 import { useSteering } from '../hooks/useSteering.ts'
 import { useChatLink } from '../hooks/useTabs.ts'
+import { hasDiff } from '../plan/files-to-review.ts'
 import { failureIn } from '../plan/status.ts'
 import { PlanQuestions } from './PlanQuestions.tsx'
 import type { RunControls } from './run-controls.ts'
@@ -107,6 +108,7 @@ export function RunView({ sessionId, run, onRanAgain }: Props) {
           <Afterwards
             run={run}
             onRunAgain={() => setDialog({ kind: 'runAgain', slot: can.runAgain! })}
+            onReview={hasDiff(lists) ? () => setDialog({ diff: {} }) : undefined}
             onAssess={() => setDialog('assessment')}
           />
         }
@@ -126,7 +128,6 @@ export function RunView({ sessionId, run, onRanAgain }: Props) {
         <RunDialogs
           sessionId={sessionId}
           run={run}
-          files={files.data}
           dialog={dialog}
           onOpenSession={link.follow}
           onEnd={() => {

@@ -154,7 +154,8 @@ async function keepBothSides(
     const found = await services.checkpoints.undoer.prepare(directory, pairs, digest, chosen)
     if (found.pair) prepared.push({ ...found.pair, directory, branch: await currentBranch(services, directory) })
     left = left.concat(found.left.map(shown))
-    paths = paths.concat([...new Set(chosen).difference(new Set(found.left))].map(shown))
+    const unwritten = new Set(found.left)
+    paths = paths.concat(chosen.filter(path => !unwritten.has(path)).map(shown))
   }
   if (work.undo.bringsBack || work.only) return { pairs: prepared, paths }
   return { pairs: prepared, left, repositories: repositoriesIn(shares, previews) }

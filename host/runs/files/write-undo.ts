@@ -16,13 +16,13 @@ type Needs = Pick<FileServices, 'dsh' | 'runs' | 'engine' | 'checkpoints' | 'wat
 export async function writeUndo(services: Needs, run: Run): Promise<void> {
   const { dsh, runs, engine, checkpoints, watching } = services
   const { ref } = run
-  const { pairs, failure, at, restoresTests } = run.undoing!
+  const { pairs, failure, at } = run.undoing!
   const away = pairs.map(pair => checkoutOf(run, pair)).find(directory => isAway(directory, at < watching.since))
   if (away) throw new Refusal('directory-missing', { detail: away })
   if (!failure) {
     try {
       const outcome = await restoreAll(checkpoints, run, pairs)
-      const amendments = restoresTests ? await amendmentsOf(checkpoints, run, pairs, outcome.left) : undefined
+      const amendments = await amendmentsOf(checkpoints, run, outcome.left)
       const later = runs.get(refAfter(ref))
       return engine.dispatch(ref, {
         type: 'undo-written',

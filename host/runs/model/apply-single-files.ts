@@ -1,57 +1,56 @@
-/** This file says what undoing single files, and bringing them back, does to a run. Its phases stay as they are. */
+/** This file says what an undo of single files does to a run. No phase counts as undone for it. */
 import { outdated, withTestsRestored } from './apply-checks.ts'
-import { attemptsFrom, currentAttempts } from './attempts.ts'
-import { baseOf, checkoutOf, seenFrom } from './checkouts.ts'
+import { currentAttempts } from './attempts.ts'
+import { withAttempt } from './changing.ts'
+import type { Amendment, UndoEvent } from './events.ts'
 import type { Attempt, Run } from './run.ts'
-import { authorOf, type Span, type Undo } from './spans.ts'
-import { holdingTests } from './tests-record.ts'
+import type { Undo } from './spans.ts'
+import { holdingTests, type TestsRecord } from './tests-record.ts'
 
-type Listing = (listed: string[], paths: string[]) => string[] | undefined
-
-const adding: Listing = (listed, paths) => [...new Set([...listed, ...paths])]
-
-const removing: Listing = (listed, paths) => {
-  const rest = listed.filter(path => !paths.includes(path))
-  return rest.length > 0 ? rest : undefined
+function amended(run: Run, { sessionId, span }: Amendment): Run {
+  return withAttempt(run, sessionId, ({ checkpoints, ...attempt }) => ({
+    ...attempt,
+    checkpoints: checkpoints && { ...checkpoints, spans: [...checkpoints.spans, span] },
+  }))
 }
 
-/** Changes which files are listed as taken back, in the work that the undo was about. */
-function relisted(run: Run, undo: Undo, paths: string[], list: Listing): Run {
-  const concerned = attemptsFrom(run, undo.position)
-  function inSpan(span: Span): Span {
-    if (span.from > undo.at || authorOf(span) === 'others') return span
-    const own = paths.map(path => seenFrom(checkoutOf(run, span), baseOf(run), path))
-    return { ...span, takenBack: list(span.takenBack ?? [], own) }
+/** Changes what is known of the tests of the amended attempts. No pass holds until the files have been compared again. */
+function withTests(run: Run, amendments: Amendment[], change: (tests: TestsRecord) => TestsRecord): Run {
+  function changed(attempt: Attempt): Attempt {
+    const isAmended = amendments.some(({ sessionId }) => sessionId === attempt.sessionId)
+    return isAmended && attempt.tests ? { ...attempt, tests: change(attempt.tests) } : attempt
   }
-  function inAttempt(attempt: Attempt): Attempt {
-    const { checkpoints, tests } = attempt
-    if (!checkpoints || !concerned.includes(attempt)) return attempt
-    return {
-      ...attempt,
-      checkpoints: { ...checkpoints, spans: checkpoints.spans.map(inSpan) },
-      tests: tests && { ...tests, takenBack: list(tests.takenBack ?? [], paths) },
-    }
-  }
-  return { ...run, attempts: run.attempts.map(inAttempt).map(outdated) }
+  return amendments.length > 0 ? { ...run, attempts: run.attempts.map(changed).map(outdated) } : run
 }
 
 /** Undoing the last of the tests that hold a phase does what Restore the tests would. */
-export function withFilesTakenBack(run: Run, undo: Undo, paths: string[]): Run {
-  const freed = currentAttempts(run).find(({ position, tests }) => {
+function withFileTakenBack(run: Run, amendments: Amendment[], paths: string[]): Run {
+  const freed = currentAttempts(run).find(({ sessionId, tests }) => {
     const holding = holdingTests(tests)
-    return position >= undo.position && holding.length > 0 && holding.every(({ path }) => paths.includes(path))
+    const isAmended = amendments.some(amendment => amendment.sessionId === sessionId)
+    return isAmended && holding.length > 0 && holding.every(({ path }) => paths.includes(path))
   })
-  return relisted(freed ? withTestsRestored(run, freed.position) : run, undo, paths, adding)
+  const after = freed ? withTestsRestored(run, freed.position) : run
+  return withTests(after, amendments, tests => ({ ...tests, takenBack: [...(tests.takenBack ?? []), ...paths] }))
 }
 
-/** The files count as the run's work again. Tests that were judged without them are judged anew. */
-export function withFilesBroughtBack(run: Run, source: Undo, written: string[]): Run {
-  const paths = written.filter(path => source.paths?.includes(path))
-  if (source.takesBack === undefined || paths.length === 0) return run
-  function withTestsDue(attempt: Attempt): Attempt {
-    const { tests, position } = attempt
-    const wasJudgedSince = tests?.changes && position >= source.position && !tests.takenBack
-    return wasJudgedSince ? { ...attempt, tests: { ...tests, isDue: true } } : attempt
-  }
-  return relisted({ ...run, attempts: run.attempts.map(withTestsDue) }, source, paths, removing)
+/** Tests that were judged without the files are judged anew. */
+function withFilesBroughtBack(run: Run, amendments: Amendment[], paths: string[]): Run {
+  return withTests(run, amendments, ({ takenBack = [], ...tests }) => {
+    const rest = takenBack.filter(path => !paths.includes(path))
+    return { ...tests, takenBack: rest, ...(rest.length === takenBack.length && { isDue: true }) }
+  })
+}
+
+export function withFilesWritten(
+  before: Run,
+  undo: Undo,
+  { outcome, amendments = [] }: Extract<UndoEvent, { type: 'undo-written' }>,
+): Run {
+  const run = amendments.reduce(amended, before)
+  if (undo.restoresTests) return withTestsRestored(run, undo.position)
+  const left = new Set(outcome.left)
+  const paths = (undo.paths ?? []).filter(path => !left.has(path))
+  const withFiles = undo.bringsBack ? withFilesBroughtBack : withFileTakenBack
+  return withFiles({ ...run, lastUndo: { outcome } }, amendments, paths)
 }

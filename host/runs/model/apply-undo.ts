@@ -2,14 +2,12 @@
  * This file says what the events of an undo do to a run. Until its files are written nothing else changes, so a failure
  * costs nothing.
  */
-import type { UndoOutcome } from '../../contract.ts'
-import { withTestsRestored } from './apply-checks.ts'
-import { withFilesBroughtBack, withFilesTakenBack } from './apply-single-files.ts'
-import { currentAttempts, hasArrived } from './attempts.ts'
-import { leftBehind, withAttempt } from './changing.ts'
+import { withFilesWritten } from './apply-single-files.ts'
+import { hasArrived } from './attempts.ts'
+import { leftBehind } from './changing.ts'
 import type { UndoEvent } from './events.ts'
 import type { Attempt, Run } from './run.ts'
-import type { Span, Undo } from './spans.ts'
+import type { Undo } from './spans.ts'
 
 /** Keeps undos that cannot be undone, for the sake of the files that they removed. */
 export function retired(run: Run, undos: Undo[] = []): Run {
@@ -22,34 +20,14 @@ export function applyUndoEvent(run: Run, event: UndoEvent): Run {
   if (!undoing) return run
   switch (event.type) {
     case 'undo-written':
-      if (undoing.restoresTests) {
-        const after = amended(retired(run, [undoing]), undoing.position, event.amendments)
-        return withTestsRestored({ ...after, undoing: undefined }, undoing.position)
-      }
-      return undoing.bringsBack || undoing.takesBack !== undefined
-        ? writtenSingly(run, undoing, event.outcome)
+      return undoing.restoresTests || undoing.bringsBack || undoing.takesBack !== undefined
+        ? withFilesWritten({ ...retired(run, [undoing]), undoing: undefined }, undoing, event)
         : written(run, undoing, event)
     case 'undo-failed':
       return { ...run, undoing: { ...undoing, failure: event.failure }, redo: undefined }
     case 'undo-reversed':
       return { ...run, undoing: undefined, lastUndo: { failure: undoing.failure! } }
   }
-}
-
-function amended(run: Run, position: number, amendments: Span[] = []): Run {
-  return withAttempt(run, currentAttempts(run)[position]!.sessionId, ({ checkpoints, ...attempt }) => ({
-    ...attempt,
-    checkpoints: checkpoints && { ...checkpoints, spans: [...checkpoints.spans, ...amendments] },
-  }))
-}
-
-function writtenSingly(run: Run, undo: Undo, outcome: UndoOutcome): Run {
-  const after = { ...retired(run, [undo]), undoing: undefined, lastUndo: { outcome } }
-  const left = new Set(outcome.left)
-  const paths = (undo.paths ?? []).filter(path => !left.has(path))
-  if (undo.takesBack !== undefined) return paths.length > 0 ? withFilesTakenBack(after, undo, paths) : after
-  const source = run.pastUndos?.find(({ at }) => at === undo.removedAt)
-  return source ? withFilesBroughtBack(after, source, paths) : after
 }
 
 function written(

@@ -100,12 +100,17 @@ export interface Replacement {
   remains?: PlacedPair
 }
 
+/** The span becomes part of the work of the attempt in this session. */
+export interface Amendment {
+  sessionId: string
+  span: Span
+}
+
 export type UndoEvent =
   /**
    * The undo's files are written. `isReplaced` says that the plan's next run has started, so this one must not reopen.
-   * `amendments` become part of the work of the undo's phase.
    */
-  | { type: 'undo-written'; outcome: UndoOutcome; isReplaced: boolean; amendments?: Span[] }
+  | { type: 'undo-written'; outcome: UndoOutcome; isReplaced: boolean; amendments?: Amendment[] }
   /** A file could not be written, so the others are to be put back. */
   | { type: 'undo-failed'; failure: Failure }
   | { type: 'undo-reversed' }

@@ -32,8 +32,8 @@ const span = v.object({
   hasEdits: v.optional(v.boolean()),
   /** No checkpoint could be taken at the span's end, so `after` only repeats `before`. */
   unclosed: v.optional(v.boolean()),
-  /** The user has undone the changes to these files, whose paths start from the checkout. */
-  takenBack: v.optional(v.array(v.string())),
+  /** The span is no period of work. It holds what the undo of single files that was made at this time wrote. */
+  amends: v.optional(v.number()),
   headBefore: v.optional(head),
   headAfter: v.optional(head),
   commits: v.optional(v.array(v.object({ id: v.string(), subject: v.string() }))),

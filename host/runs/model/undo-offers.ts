@@ -28,6 +28,10 @@ export const barsUndo = ({ reason }: CheckpointGap): boolean =>
 export const keptUndos = ({ pastUndos = [], undos = [] }: Run): Undo[] =>
   [...pastUndos, ...undos].filter(({ pairs, damaged }) => pairs.length > 0 || damaged).sort((a, b) => a.at - b.at)
 
+/** Returns the undo whose files this one brings back. */
+export const sourceOf = (run: Run, { removedAt }: Undo): Undo | undefined =>
+  keptUndos(run).find(({ at }) => at === removedAt)
+
 function kindOf({ restoresTests, bringsBack, reinstates, takesBack }: Undo): UndoOffers['kept'][number]['kind'] {
   if (restoresTests) return 'restore-tests'
   if (takesBack !== undefined) return 'file'

@@ -1,5 +1,12 @@
 import { type ReactNode, useMemo } from 'react'
-import { type ChangeData, Diff, getChangeKey, type RenderGutter, type RenderToken } from 'react-diff-view'
+import {
+  type ChangeData,
+  Diff,
+  getChangeKey,
+  type RenderGutter,
+  type RenderToken,
+  type TokenNode,
+} from 'react-diff-view'
 import { useTranslation } from 'react-i18next'
 import { type ColouredText, useHighlighter } from '../../dsh/highlighter.ts'
 import { type DiffLine, numberOf } from '../../plan/diff-lines.ts'
@@ -40,7 +47,7 @@ function tokensOf(lines: DiffLine[], highlight: ReturnType<typeof useHighlighter
     const coloured = own.some(({ text }) => text.includes('\r'))
       ? []
       : highlight(own.map(({ text }) => `${text}\n`).join(''))
-    const side: { type: string }[][] = []
+    const side: TokenNode[][] = []
     for (const [index, line] of own.entries()) {
       const parts: ColouredText[] = coloured?.[index] ?? [{ text: line.text, style: {} }]
       const end = marksEnds && line.endsInCrlf ? [{ type: 'end' }] : []

@@ -6,15 +6,22 @@ import shared from '../controls/shared.module.css'
 interface Props {
   run: Pick<Run, 'state' | 'can'>
   onRunAgain(): void
+  /** Absent if there is no diff. */
+  onReview?(): void
   onAssess(): void
 }
 
-/** What can be done with a result. A finished run offers the planner's review beside its verdict. */
-export function Afterwards({ run: { state, can }, onRunAgain, onAssess }: Props) {
+/** What can be done with a result. A finished run offers both reviews beside its verdict. */
+export function Afterwards({ run: { state, can }, onRunAgain, onReview, onAssess }: Props) {
   const { t } = useTranslation()
   const button = { 'size': 'sm', 'variant': 'outline', 'aria-haspopup': 'dialog' } as const
   return (
     <div className={shared.row}>
+      {onReview && state !== 'done' && (
+        <Button {...button} onClick={onReview}>
+          {t('diff.title')}
+        </Button>
+      )}
       {can.runAgain && (
         <Button {...button} onClick={onRunAgain}>
           {t('runs.runAgain')}

@@ -9,13 +9,15 @@ interface Props {
   run: Run
   position: number
   busy: boolean
+  /** Absent if the phase has no diff of its own. */
+  onReview?(): void
   onMarkDone(slot: Slot): void
   onUndo(): void
   onRedo(slot: Slot): void
 }
 
-/** On a phase's row: the ways to overrule its executor, and to take its work back. */
-export function PhaseActions({ run, position, busy, onMarkDone, onUndo, onRedo }: Props) {
+/** On a phase's row: its diff, and the ways to overrule its executor, and to take its work back. */
+export function PhaseActions({ run, position, busy, onReview, onMarkDone, onUndo, onRedo }: Props) {
   const { t } = useTranslation()
   const { number, check } = run.phases[position]!
   const { undo, redo } = run.undo.phases[position]!
@@ -25,9 +27,14 @@ export function PhaseActions({ run, position, busy, onMarkDone, onUndo, onRedo }
   const wayOnAgain = below.includes('redo') ? here(run.can.phaseAgain) : null
   const again = wayOnAgain ?? redo
   const button = { size: 'sm', variant: 'outline', disabled: busy } as const
-  if (!markDone && !undo && !again) return null
+  if (!onReview && !markDone && !undo && !again) return null
   return (
     <div className={`${shared.row} ${css.details}`}>
+      {onReview && (
+        <Button {...button} aria-haspopup="dialog" onClick={onReview}>
+          {t('diff.ofPhase', { number })}
+        </Button>
+      )}
       {undo && (
         <Button {...button} aria-haspopup="dialog" onClick={onUndo}>
           {run.phased ? t('undo.openPhase', { number }) : t('undo.openRun')}
