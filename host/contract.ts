@@ -10,6 +10,7 @@ import type { planRequests } from './contract/requests.ts'
 import type { PlanResults } from './contract/results.ts'
 import type { revisionRequests, RevisionResults } from './contract/revision.ts'
 import type { runRequests, RunResults } from './contract/runs.ts'
+import type { trialRequests, TrialResults } from './contract/trials.ts'
 import type { undoRequests, UndoResults } from './contract/undo.ts'
 
 export type * from './contract/authors.ts'
@@ -40,6 +41,7 @@ export type * from './contract/revision.ts'
 export type * from './contract/runs.ts'
 export * from './contract/settings.ts'
 export type * from './contract/status.ts'
+export type * from './contract/trials.ts'
 export type * from './contract/undo.ts'
 export * from './contract/usage.ts'
 export type * from './contract/verdict.ts'
@@ -58,6 +60,7 @@ type Schemas = typeof planRequests &
   typeof runRequests &
   typeof editRequests &
   typeof checkRequests &
+  typeof trialRequests &
   typeof changesRequests &
   typeof undoRequests &
   typeof plansRequests
@@ -69,6 +72,7 @@ export type ResultOf<E extends Endpoint> = (PlanResults &
   RunResults &
   EditResults &
   CheckResults &
+  TrialResults &
   ChangesResults &
   UndoResults &
   PlansResults)[E]

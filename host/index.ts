@@ -11,6 +11,7 @@ import { planHandlers } from './api/endpoints.ts'
 import { plansHandlers } from './api/plans.ts'
 import { revisionHandlers } from './api/revision.ts'
 import { runHandlers } from './api/runs.ts'
+import { trialHandlers } from './api/trials.ts'
 import { undoHandlers } from './api/undo.ts'
 import { withoutHost } from './api/unknown-host.ts'
 import { briefAfterApproval } from './approval/native-approve.ts'
@@ -63,7 +64,7 @@ function migrateThenStart(host: Host, methods: Registry): Started {
       return refuseAll(failureOf(error).detail ?? String(error), host.dshVersion)
     })
   return {
-    handle: async (endpoint, payload) => (await handle)(endpoint, payload),
+    handle: async (...request) => (await handle)(...request),
     // A migration under way is not waited for. It is safe to cut off.
     async stop() {
       isStopped = true
@@ -104,6 +105,7 @@ function start({ dsh, dshVersion, storageGaps }: Host, { tables, unmigrated }: M
         ...runHandlers(services),
         ...editHandlers(services),
         ...checkHandlers(services),
+        ...trialHandlers(services),
         ...changesHandlers(services),
         ...undoHandlers(services),
         ...plansHandlers(services),

@@ -12,6 +12,7 @@ import { keeperFor } from './runs/files/keeper.ts'
 import { Actions } from './runs/files/actions.ts'
 import type { FileServices } from './runs/files/services.ts'
 import { handlersFor } from './runs/handlers.ts'
+import { Trials } from './runs/start/trials.ts'
 import type { SteeringServices } from './runs/steering/steer.ts'
 import { Operations } from './session/operations.ts'
 import { CompactionStore } from './compaction/store.ts'
@@ -34,7 +35,7 @@ export function createServices(
   const compactionStore = new CompactionStore(tables.compaction, methods, dsh.warn)
   const watches = new Watches()
   const store = new RunStore(tables.runs, dsh, ref => watches.runChanged(ref))
-  const forRuns = {
+  const basics = {
     dsh,
     runs: store,
     preferences: new Preferences(tables, dsh.warn),
@@ -43,6 +44,7 @@ export function createServices(
     checkpoints: new Checkpoints(dsh.home()),
     watching: { since: Date.now(), searched: new Set<string>() },
   }
+  const forRuns = { ...basics, trials: new Trials(basics) }
   const engine = new Engine(store, own => handlersFor({ ...forRuns, engine: own }), dsh.warn)
   forRuns.checkpoints.keeper = keeperFor({ ...forRuns, engine })
   return {

@@ -10,6 +10,7 @@ import { failureOf, Refusal } from '../contract/refusal.ts'
 import { planRequests } from '../contract/requests.ts'
 import { revisionRequests } from '../contract/revision.ts'
 import { runRequests } from '../contract/runs.ts'
+import { trialRequests } from '../contract/trials.ts'
 import { undoRequests } from '../contract/undo.ts'
 
 export const SCHEMAS = {
@@ -19,20 +20,22 @@ export const SCHEMAS = {
   ...runRequests,
   ...editRequests,
   ...checkRequests,
+  ...trialRequests,
   ...changesRequests,
   ...undoRequests,
   ...plansRequests,
 }
 
+/** `dropped` is aborted if the sender stops waiting. Most work goes on all the same. */
 export type Handlers<Some extends Endpoint> = {
-  [E in Some]: (request: v.InferOutput<(typeof SCHEMAS)[E]>) => Promise<ResultOf<E>>
+  [E in Some]: (request: v.InferOutput<(typeof SCHEMAS)[E]>, dropped?: AbortSignal) => Promise<ResultOf<E>>
 }
 
 export function dispatcher(
   handlers: Handlers<Endpoint>,
   warn: (message: string) => void,
-): (endpoint: string, payload: unknown) => Promise<Reply<unknown>> {
-  return async (endpoint, payload) => {
+): (endpoint: string, payload: unknown, dropped?: AbortSignal) => Promise<Reply<unknown>> {
+  return async (endpoint, payload, dropped) => {
     try {
       if (!Object.hasOwn(SCHEMAS, endpoint)) throw new Refusal('bad-request', { detail: 'unknown endpoint' })
       const actual = Buffer.byteLength(JSON.stringify(payload ?? null))
@@ -42,7 +45,7 @@ export function dispatcher(
         const [issue] = parsed.issues
         throw new Refusal('bad-request', { detail: `${v.getDotPath(issue) ?? 'payload'}: ${issue.message}` })
       }
-      return { ok: true, value: await handlers[endpoint as Endpoint](parsed.output as never) }
+      return { ok: true, value: await handlers[endpoint as Endpoint](parsed.output as never, dropped) }
     } catch (error) {
       if (!(error instanceof Refusal))
         warn(`${endpoint} failed: ${error instanceof Error ? error.stack : String(error)}`)

@@ -54,6 +54,7 @@ async function begin(
   operation: Operation,
 ): Promise<Execution> {
   const subject = await namedSubject(services.dsh, request.review)
+  await services.trials.stop(firstRunOf(subject.plan))
   const file = request.fileUnchanged === false ? undefined : await fileChangeOf(services, subject)
   const standing = await standingOf(services, subject)
   if (standing.state === 'executed' && standing.grounds.request === key)

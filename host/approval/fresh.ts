@@ -27,7 +27,8 @@ export async function runFresh(
   requireFeature(services.dsh, 'fresh')
   const choices = { ...request, model: request.model ?? (await session.model()) }
   const { run: composed, words } = compose(services, start, choices)
-  const run: Run = { ...composed, automatic: request.phases && request.automatic ? 'on' : 'off' }
+  const tried = await services.trials.addTo(composed, request.trials)
+  const run: Run = { ...tried, automatic: request.phases && request.automatic ? 'on' : 'off' }
   const draft = draftOf(run, { position: 0, attempt: 0 }, choices, request.shown?.at ?? Date.now())
   if (request.shown && request.shown.digest !== draft.digest) throw new Refusal('preview-changed')
 

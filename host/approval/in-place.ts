@@ -1,12 +1,13 @@
 /** Runs the plan in the session that wrote it. Success is reported only once the start is on disk. */
 import { type ExecuteRequest, type Execution, type ModelChoice, writeCard } from '../contract.ts'
 import { failureOf, orRefuse, Refusal } from '../contract/refusal.ts'
-import type { Review } from '../dsh/port.ts'
+import type { Outgoing, Review } from '../dsh/port.ts'
 import { safeguardsOf } from '../plan/phases/safeguards.ts'
 import { turnEndedAfter } from '../plan/plans.ts'
 import { begunHere } from '../plan/proof.ts'
 import { type Addition, afterApproval, lateApproval, noteText } from '../prompts/first-message.ts'
 import { wholeBrief } from '../prompts/runs/brief.ts'
+import { describeTrials, TRIAL_WORDING } from '../prompts/runs/trials.ts'
 import { planFileOf } from '../revision/kept-in.ts'
 import { findRun } from '../runs/adoption/find.ts'
 import { firstRunOf } from '../runs/start/compose.ts'
@@ -32,13 +33,14 @@ export async function runInPlace(
   const previous = await session.model()
   const model = request.model ?? previous
   await requireContinuable(services.dsh, session, model, previous)
+  const follower = await failedTrialsFor(services, start)
 
   // The review is held, so that DSH's own Approve cannot win the race and start on a model that we have yet to take
   // back.
   const begin = (approval: () => Promise<boolean>): Promise<boolean> => onModel(session, model, previous, approval)
   const won = await (review
-    ? review.hold(() => begin(() => approve(services, start, review)))
-    : begin(() => approveLate(services, start)))
+    ? review.hold(() => begin(() => approve(services, start, review, follower)))
+    : begin(() => approveLate(services, start, follower)))
   if (!won) throw await lostRace(services, start)
   await confirm(services, start, model)
   return { route: request.route, sessionId: session.id, warnings: [] }
@@ -79,6 +81,15 @@ function briefFor(
 const checkIn = ({ checks }: Pick<ExecuteRequest, 'checks'>): string | undefined =>
   safeguardsOf({ checks }, 1).checks?.[0]
 
+async function failedTrialsFor(
+  { trials }: Pick<ApprovalServices, 'trials'>,
+  { session, plan, request }: Start,
+): Promise<Outgoing['follower']> {
+  const site = { ref: firstRunOf(plan), location: session.location(), permission: session.permission() }
+  const text = describeTrials(await trials.failures(request.trials, site, request.checks), request.language)
+  return text === undefined ? undefined : { text, summary: TRIAL_WORDING[request.language].summary }
+}
+
 const additionId = ({ plan }: Subject): string => `${plan.deliveryId}-addition`
 
 /** Tells whether this plan's last approval got as far as putting `text` before the model. */
@@ -89,25 +100,34 @@ function wasInjected(subject: Subject, text: string): boolean {
   return last?.type === 'message' && last.message.text.includes(text) && subject.session.holds(text)
 }
 
-async function approve(services: Pick<ApprovalServices, 'revisions'>, start: Start, review: Review): Promise<boolean> {
+async function approve(
+  services: Pick<ApprovalServices, 'revisions'>,
+  start: Start,
+  review: Review,
+  follower: Outgoing['follower'],
+): Promise<boolean> {
   const { session, plan, request } = start
   const text = afterApproval(additionFor(services, start, request))
   if (!(await review.approve())) return false
   if (text === '') return true
   // DSH's approval cannot carry text. The text is injected after it, or it could reach the model while that still
   // plans.
-  const withdraw = session.inject({ deliveryId: additionId(start), text })
+  const withdraw = session.inject({ deliveryId: additionId(start), text, follower })
   void until(session, () => begunHere(session.entries(), plan) || turnEndedAfter(session.entries(), plan.seq)).then(
     withdraw,
   )
   return true
 }
 
-async function approveLate(services: Pick<ApprovalServices, 'revisions'>, start: Start): Promise<true> {
+async function approveLate(
+  services: Pick<ApprovalServices, 'revisions'>,
+  start: Start,
+  follower: Outgoing['follower'],
+): Promise<true> {
   const { session, plan, request } = start
   await sendInMode(
     session,
-    { deliveryId: plan.deliveryId, text: lateApproval(additionFor(services, start, request)), images: [] },
+    { deliveryId: plan.deliveryId, text: lateApproval(additionFor(services, start, request)), images: [], follower },
     false,
   )
   return true

@@ -11,16 +11,18 @@ import { obstacleToPhases, requireSetup } from '../runs/start/obstacles.ts'
 import { previewOf } from '../runs/start/preview.ts'
 import { requireNoteFits } from '../session/requirements.ts'
 import type { Subject } from '../session/subject.ts'
+import type { ApprovalServices } from './services.ts'
 
 export async function previewFresh(
-  services: ComposingServices,
+  services: ComposingServices & Pick<ApprovalServices, 'trials'>,
   subject: Subject,
   wishes: Omit<PreviewRequest, 'review' | 'revision'>,
 ): Promise<Preview> {
   const { session, plan } = subject
   requireNoteFits(wishes.note)
   const choices = { ...wishes, model: await session.model() }
-  const { run, words, followedUp, ticked, images } = compose(services, subject, choices)
+  const { run: composed, words, followedUp, ticked, images } = compose(services, subject, choices)
+  const run = await services.trials.addTo(composed, wishes.trials)
   const position = wishes.phases ? (wishes.position ?? 0) : 0
   if (position >= phaseCount(run)) throw new Refusal('bad-request', { detail: 'position: no such phase' })
 

@@ -4,6 +4,7 @@
  */
 import { cp, mkdir, mkdtemp, readdir, rm, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
+import { contentIfReadable } from './configuration.ts'
 import { git } from './git.ts'
 import { quoted, toRaw } from './paths.ts'
 import { contentOf, hashOf, indexFilesOf, isReftable, type Repository } from './repository.ts'
@@ -50,13 +51,14 @@ export async function borrow<T>(
 ): Promise<T> {
   const scratch = await newScratch(home)
   try {
-    await Promise.all(['objects/info', 'refs'].map(name => mkdir(join(scratch, name), { recursive: true })))
+    await Promise.all(['objects/info', 'refs', 'info'].map(name => mkdir(join(scratch, name), { recursive: true })))
+    const excludes = () => Buffer.from(contentIfReadable(join(repository.commonDirectory, 'info', 'exclude')), 'latin1')
     const files = {
       'HEAD': 'ref: refs/heads/none\n',
       'config': configOf(repository),
       'objects/info/alternates': `${quoted(toRaw(join(repository.commonDirectory, 'objects')))}\n`,
       'shallow': contentOf(join(repository.commonDirectory, 'shallow')),
-      ...(part === 'index' && indexFilesOf(repository)),
+      ...(part === 'index' && { ...indexFilesOf(repository), 'info/exclude': excludes() }),
     }
     await Promise.all(Object.entries(files).map(([name, content]) => writeFile(join(scratch, name), content)))
     const gitDirectory = part === 'reftables' ? await copyReftables(repository, scratch) : scratch

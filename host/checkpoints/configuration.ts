@@ -12,7 +12,11 @@ export interface Settings {
   excludesFile: string
   ignoreCase: boolean
   sparseCheckout: boolean
+  /** Those that decide whether a file differs from the index, as `key=value`. None of them names a program. */
+  comparing: string[]
 }
+
+const COMPARING = /^core\.(?:autocrlf|eol|filemode|symlinks|ignorecase|precomposeunicode)$/
 
 interface Entry {
   file?: string
@@ -101,6 +105,7 @@ export class Configuration {
       excludesFile: resolve(repository.top, excludesFile),
       ignoreCase: isOn(entryOf('core.ignorecase')),
       sparseCheckout: isOn(entryOf('core.sparsecheckout')),
+      comparing: entries.filter(({ key }) => COMPARING.test(key)).map(({ key, value = 'true' }) => `${key}=${value}`),
     }
     return { settings, files: filesBehind(entries, repository) }
   }

@@ -2,6 +2,7 @@
 import { createHash } from 'node:crypto'
 import { realpathSync } from 'node:fs'
 import { borrow, type BorrowedGit } from './borrow.ts'
+import { Configuration } from './configuration.ts'
 import { fieldsOf } from './git.ts'
 import { toText } from './paths.ts'
 import { workIn } from './reflog.ts'
@@ -86,6 +87,23 @@ export class Heads {
       const paths = fieldsOf(await borrow(this.#home, repository, 'index', git => git(args)))
       const prefix = prefixIn(repository, realpathSync.native(directory))
       return paths.filter(path => path.startsWith(prefix)).map(path => toText(path.slice(prefix.length)))
+    })
+  }
+
+  /** What `git status` would list in the repository, from its top. Undefined where that cannot be told. */
+  uncommittedAround(directory: string): Promise<string[] | undefined> {
+    return ifKnown(directory, async repository => {
+      const { commit } = await this.#refs.read(repository)
+      const { excludesFile, comparing } = await new Configuration(this.#home).of(repository)
+      const settings = [`core.excludesFile=${excludesFile}`, ...comparing].flatMap(setting => ['-c', setting])
+      const options = ['-C', repository.top, '--work-tree=.', '--no-optional-locks', ...settings]
+      // To see whether a submodule is dirty, git would run there with its configuration.
+      const status = ['status', '--porcelain', '-z', '--no-renames', '--ignore-submodules=dirty']
+      const lines = await borrow(this.#home, repository, 'index', async git => {
+        if (commit) await git(['update-ref', 'HEAD', commit])
+        return fieldsOf(await git([...options, ...status]))
+      })
+      return [...new Set(lines.map(line => toText(line.slice(3))))]
     })
   }
 

@@ -74,6 +74,9 @@ export const tokenLimit = v.pipe(index, v.minValue(1))
 /** The lines of headings at which the user starts a phase that was not found. `phases` counts them in. */
 export const starts = v.optional(v.array(index))
 
+/** Ids from `start.try`. The executor is told of those that failed, if they were of its check and of these files. */
+export const trials = v.optional(v.array(name))
+
 export const safeguards = v.object({
   /** For each session, the command that must pass before its work counts as done, or ''. Absent: no checks. */
   checks: v.optional(v.array(v.string())),
@@ -102,6 +105,7 @@ const run = {
   note,
   language,
   remember: v.optional(choices),
+  trials,
 }
 
 const execute = v.variant('route', [
@@ -137,6 +141,7 @@ const preview = v.object({
   phases,
   starts,
   ...safeguards.entries,
+  trials,
   /** Which of `phases` to show the first message of. A later one lacks the notes that are yet to be written. */
   position: v.optional(index),
 })

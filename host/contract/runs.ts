@@ -18,6 +18,7 @@ import {
   type Safeguards,
   safeguards,
   starts,
+  trials,
 } from './requests.ts'
 import type { Catalog, Execution, Permission, PlanStatus, Preview, Route } from './results.ts'
 import type { PhaseStatus, RunSummary } from './status.ts'
@@ -61,6 +62,7 @@ const start = {
   starts,
   // These apply only to `can.runAgain`, which takes none of them from the run before.
   ...safeguards.entries,
+  trials,
   /** The language applies only to a run that never had a first message. Any other run keeps its own. */
   language,
 }

@@ -54,10 +54,10 @@ export function connect(ctx: Context, plugin: Plugin): void {
       }
     })
   }
-  const answer: Handle = async (endpoint, payload) => {
+  const answer: Handle = async (endpoint, payload, dropped) => {
     const handle =
       (await started)?.handle ?? plugin.withoutHost(startFailure ?? lacking(ctx).join(', '), await dshVersion)
-    return handle(endpoint, payload)
+    return handle(endpoint, payload, dropped)
   }
   serve(ctx, plugin.endpoints, answer, () => void dshVersion.then(refuseOlderHost))
 

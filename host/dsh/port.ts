@@ -86,7 +86,7 @@ export interface Session extends SessionHistory, SessionWork {
   /** Sends a message as the user to an idle session. It is in the first request, even if others are queued. */
   send(message: Outgoing): Promise<void>
   /** Logs a message as the user before the running turn's next step, in the same write to disk as what precedes it. */
-  inject(message: Pick<Outgoing, 'deliveryId' | 'text'>): Dispose
+  inject(message: Omit<Outgoing, 'images'>): Dispose
   /** Says this as if the user had typed it: before the running turn's next step, or else in a new turn. */
   steer(text: string): void
   /** Begins a turn of an idle session with plugin-sourced text, which is logged as a `reminder` with this id. */

@@ -1,6 +1,7 @@
 /** The parts of a stored run that hold its setup and what its executors did. */
 import * as v from 'valibot'
 import { ERROR_CODES, type PartKind } from '../contract.ts'
+import { checkResult } from '../contract/check-result.ts'
 import { modelChoice } from '../contract/requests.ts'
 
 export const sessionChoices = {
@@ -49,6 +50,8 @@ export const setup = v.object({
   planFile: v.optional(v.string()),
   /** By position: the command that must pass before a report of `done` counts, or '' for none. */
   checks: v.optional(v.array(v.string())),
+  /** The commands of `checks` that failed when the user tried them, on the files that the run began with. */
+  failedTrials: v.optional(v.array(checkResult)),
   /** The positions after which even an automatic run waits for the user. */
   pauseAfter: v.optional(v.array(v.number())),
   /** For one more attempt at a phase whose check keeps failing. */

@@ -6,7 +6,7 @@ import * as v from 'valibot'
 import { CHANNEL } from '../../contract.ts'
 import { serveOnSocket } from './socket.ts'
 
-export type Handle = (endpoint: string, payload: unknown) => Promise<unknown>
+export type Handle = (endpoint: string, payload: unknown, dropped?: AbortSignal) => Promise<unknown>
 
 interface Connection {
   fetch?: {
@@ -36,7 +36,7 @@ export function serve(ctx: Context, endpoints: readonly string[], handle: Handle
         path: `/api/${CHANNEL}/${endpoint}`,
         methods: ['POST'],
         requestBody: 'buffered',
-        fetch: request => answer(request, payload => handle(endpoint, payload)),
+        fetch: request => answer(request, payload => handle(endpoint, payload, request.signal)),
       })
     }
     serveOnSocket(scope, payload => handle('plans.watch', payload))

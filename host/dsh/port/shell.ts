@@ -5,6 +5,9 @@ export interface ShellOrder {
   env: Record<string, string>
   /** A folder in which the command's programs are looked for first. The shell and its sandbox never come from there. */
   programs?: string
+  /** These two take the place of the session's own, for a command that is run on behalf of a session yet to be made. */
+  directory?: string
+  sandbox?: string
 }
 
 /** One of a command's streams. */

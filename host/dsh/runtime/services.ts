@@ -115,7 +115,7 @@ export interface DshServices {
   jobs: { list(sessionId: string): { kind: string; owner?: string; status: string }[] }
   sandbox: { confine(argv: string[], policy: { mode: string; workspaceRoot: string }): Promise<{ argv: string[] }> }
   subprocess: { spawn(spec: object): Subprocess }
-  sandboxPolicy: { resolve(request: { session: DshSession }): unknown }
+  sandboxPolicy: { resolve(request: { session: DshSession; mode?: string }): unknown }
   dshHomePath(): string
   storage: { backend: { get(name: string): { root?: string }; names(): string[] } }
   storageDomain: { open(spec: unknown): Promise<{ table(name: string): unknown; close(): Promise<void> }> }

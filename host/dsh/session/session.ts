@@ -112,11 +112,12 @@ export function createSession(
     wake: (text, summary, id) => begin(notice(text, summary, id)),
     // Not through the inbox: DSH takes messages out of it and flushes before it logs them, and a crash there loses
     // them.
-    inject({ deliveryId, text }) {
+    inject({ deliveryId, text, follower }) {
       const stopListening = on(ctx, 'agent/pre-step', (step, next) => {
         if (step.agent !== agent) return next()
         stopListening()
         session.append('user/message', newMessage(text, { kind: 'user', rpcId: deliveryId }), { surfaceOp: 'append' })
+        if (follower) self.remind(follower.text, follower.summary)
         return next()
       })
       return stopListening

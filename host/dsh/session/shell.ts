@@ -59,9 +59,9 @@ export async function runShell(ctx: Context, agent: Agent, command: string, orde
   try {
     const spec = shell.resolve({
       command: (programs ? PROGRAMS_FIRST[dialect] : '') + strictScript(command, dialect),
-      workdir: directoryOf(ctx, agent),
+      workdir: order.directory ?? directoryOf(ctx, agent),
       env: { ...env, ...trace.env, ...(programs && { GREAT_PLAN_PROGRAMS: programs }) },
-      sandboxPolicy: find(ctx, 'sandboxPolicy')?.resolve({ session: agent.session }),
+      sandboxPolicy: find(ctx, 'sandboxPolicy')?.resolve({ session: agent.session, mode: order.sandbox }),
       signal: AbortSignal.any([signal, expired, over.signal]),
       // The signal keeps the time, since DSH caps its own limit at ten minutes.
       timeoutMs,

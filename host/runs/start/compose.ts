@@ -165,7 +165,7 @@ export function permissionsOf(dsh: Dsh, session: Session): Permission[] {
   return own ? [own, ...dsh.permissions().filter(({ id }) => id !== own.id)] : []
 }
 
-function permissionFor(dsh: Dsh, session: Session, { permission: id }: FreshOptions): Permission | null {
+export function permissionFor(dsh: Dsh, session: Session, { permission: id }: FreshOptions): Permission | null {
   if (id === undefined) return session.permission()
   const permission = permissionsOf(dsh, session).find(candidate => candidate.id === id)
   if (!permission) throw new Refusal('permission-unavailable', { detail: id })

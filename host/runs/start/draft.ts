@@ -6,7 +6,6 @@ import { cleanCheck, safeguardsOf } from '../../plan/phases/safeguards.ts'
 import { requireNoteFits } from '../../session/requirements.ts'
 import type { RunReader } from '../engine/store.ts'
 import { changesByPhase } from '../files/changes.ts'
-import type { FileServices } from '../files/services.ts'
 import { apply, asIfWritten, makeWay } from '../model/apply.ts'
 import { attemptsFrom, isAtWork } from '../model/attempts.ts'
 import { isOverLimit } from '../model/bounds.ts'
@@ -20,6 +19,8 @@ import { workplaceOf } from '../model/workplace.ts'
 import { divideAgain } from './again.ts'
 import { nextRunOf } from './compose.ts'
 import { type Draft, draftOf } from './message.ts'
+import type { StartServices } from './services.ts'
+import { siteOf } from './trials.ts'
 
 export type Wishes = Omit<StartRequest, 'language'>
 
@@ -88,8 +89,8 @@ function runFor({ run, earlier }: Grounds, wishes: Wishes): Run {
 }
 
 /** Drafts the slot's message. A message that stalled is written anew, since the user may have said more meanwhile. */
-export async function draftFor(services: FileServices, grounds: Grounds, wishes: Wishes, at: number): Promise<Draft> {
-  const { slot } = wishes
+export async function draftFor(services: StartServices, grounds: Grounds, wishes: Wishes, at: number): Promise<Draft> {
+  const { slot, trials } = wishes
   const { run: own, earlier } = grounds
   // A start reopens a finished run, whose limit then holds again.
   if (!earlier && isOverLimit({ ...own!, finished: false }))
@@ -105,14 +106,20 @@ export async function draftFor(services: FileServices, grounds: Grounds, wishes:
   // A new run takes its checks from the request, and none from the run before.
   const check = wishes.check ?? (earlier ? undefined : inherited.check)
   const run = withCheck(runFor(grounds, { ...wishes, unticked }), slot.position, check)
-  const drafted = earlier ? { ...run, setup: { ...run.setup, model, note } } : makeWay(run, slot.position)
   const workplace = workplaceOf((earlier ?? own)!).directory
   const directory = workplace === run.setup.location.directory ? undefined : workplace
-  return draftOf(drafted, slot, { model, note, unticked, directory }, at, await changesByPhase(services, drafted))
+  const drafted = earlier
+    ? await services.trials.addTo({ ...run, setup: { ...run.setup, model, note } }, trials, workplace)
+    : makeWay(run, slot.position)
+  const ownCheck = [checkOf(run, slot.position) ?? '']
+  const failed =
+    trials && !earlier ? await services.trials.failures(trials, siteOf(run, workplace), ownCheck) : undefined
+  const changes = await changesByPhase(services, drafted)
+  return draftOf(drafted, slot, { model, note, unticked, directory }, at, changes, failed)
 }
 
 /** Drafts the slot's message, and refuses if it is not the one that the user was shown. */
-export async function draftAsShown(services: FileServices, grounds: Grounds, wishes: Wishes): Promise<Draft> {
+export async function draftAsShown(services: StartServices, grounds: Grounds, wishes: Wishes): Promise<Draft> {
   const { shown } = wishes
   const draft = await draftFor(services, grounds, wishes, shown?.at ?? Date.now())
   if (shown && shown.digest !== draft.digest) throw new Refusal('preview-changed')

@@ -5,6 +5,7 @@ import type { Dsh, Session } from '../../dsh/port.ts'
 import { holdsDelivery, planEntryAt, turnEndedAfter } from '../../plan/plans.ts'
 import { wordsDigest } from '../../plan/utterances.ts'
 import { BACKGROUND_WORDING } from '../../prompts/runs/background-wording.ts'
+import { TRIAL_WORDING } from '../../prompts/runs/trials.ts'
 import { START_TIMEOUT_MS, until, untilRequested } from '../../session/delivery.ts'
 import { nameOfModel } from '../../session/requirements.ts'
 import { wordsOf } from '../../session/users-words.ts'
@@ -141,7 +142,8 @@ async function stopPlanning(planner: Session, planSeq: number): Promise<void> {
 async function deliver(dsh: Dsh, target: Session, run: Run, order: Order): Promise<void> {
   const deliveryId = deliveryIdOf(run, order)
   const { text, background } = order.handoff
-  const { summary } = BACKGROUND_WORDING[run.setup.language]
+  // A run's very first attempt has no earlier work to hear of.
+  const { summary } = (order.position + order.number === 0 ? TRIAL_WORDING : BACKGROUND_WORDING)[run.setup.language]
   const follower = background === undefined ? undefined : { text: background, summary }
   await target.send({ deliveryId, text, images: run.setup.images, follower })
   // The session is named before the message is logged, so that DSH spends no request on a title. `link` reports a failure.

@@ -1,5 +1,5 @@
 /** Writes the first message of any attempt. A preview shows that message, and a hand-off sends it. */
-import type { ModelChoice, RunFiles, Slot } from '../../contract.ts'
+import { type CheckResult, type ModelChoice, type RunFiles, type Slot, splitChecks } from '../../contract.ts'
 import { type FirstMessage, firstMessage } from '../../prompts/first-message.ts'
 import { digestOf } from '../../hash.ts'
 import { join } from '../../prompts/quoting.ts'
@@ -8,6 +8,7 @@ import { BRIEF_WORDING } from '../../prompts/runs/brief-wording.ts'
 import { closingOf, ownPhase, wholeBrief } from '../../prompts/runs/brief.ts'
 import { numberingOf } from '../../plan/phases/division.ts'
 import { phaseName, quoteTold } from '../../prompts/runs/messages.ts'
+import { describeTrials } from '../../prompts/runs/trials.ts'
 import { RUN_WORDING } from '../../prompts/runs/wording.ts'
 import type { Told } from '../../plan/utterances.ts'
 import { runtimeAt, WORDING } from '../../prompts/wording.ts'
@@ -70,9 +71,16 @@ function openingFor({ opening, division, language }: Setup, location: Setup['loc
   return { parts: [{ kind: 'intro', text: BRIEF_WORDING[language].intro }, ...rest], runtime }
 }
 
+/** A failed trial is for the first phase whose check has that command. After that phase, the command has passed. */
+function failedBefore({ setup: { failedTrials = [], checks = [] } }: Run, position: number): CheckResult[] {
+  return failedTrials.filter(
+    ({ command }) => checks.findIndex(check => splitChecks(check).includes(command)) === position,
+  )
+}
+
 /**
  * Drafts an attempt. `at` is the time that the executor is told, if any. A run with earlier attempts needs their
- * `changes`.
+ * `changes`. `failedTrials` are of this very start, and replace those from before the run.
  */
 export function draftOf(
   run: Run,
@@ -80,6 +88,7 @@ export function draftOf(
   { model, note, unticked, directory }: Pick<Order, 'model' | 'note' | 'unticked' | 'directory'>,
   at: number,
   changes: RunFiles['phases'] = [],
+  failedTrials: CheckResult[] = number === 0 ? failedBefore(run, position) : [],
 ): Draft {
   const { division, language, planFile, images, preset, permission } = run.setup
   const location = locationOf(run, { directory })
@@ -100,11 +109,12 @@ export function draftOf(
     language,
   })
   const { total } = numberingOf(division)
-  const background = backgroundOf(earlierWork(run, position, changes), {
+  const earlier = backgroundOf(earlierWork(run, position, changes), {
     language,
     total,
     phase: phase && phaseName(phase, total),
   })
+  const background = join(describeTrials(failedTrials, language), earlier) || undefined
   const texts = [message.text, background]
   return {
     run,

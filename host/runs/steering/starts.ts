@@ -32,6 +32,9 @@ async function groundsOf(services: SteeringServices, { run: ref, position, attem
   return { run: run && pendingOf(run) && run, earlier: await runToChange(services, { ...ref, number: ref.number - 1 }) }
 }
 
+/** A start that undoes work first begins on other files than any trial saw. */
+const untried = (wishes: Wishes): Wishes => ({ ...wishes, trials: undefined })
+
 export async function previewStart(
   services: SteeringServices,
   wishes: Wishes & { undoFirst?: boolean; undoFrom?: number },
@@ -41,7 +44,7 @@ export async function previewStart(
   const grounds = await groundsOf(services, wishes.slot)
   const at = Date.now()
   const assumed = wishes.undoFirst ? afterUndo(grounds, wishes.slot, wishes.undoFrom) : grounds
-  const draft = await draftFor(services, assumed, wishes, at)
+  const draft = await draftFor(services, assumed, wishes.undoFirst ? untried(wishes) : wishes, at)
   const { run, order } = draft
   const { images, preset, division } = run.setup
   const spokenIn = grounds.earlier ?? run
@@ -73,13 +76,15 @@ export function startSlot(services: SteeringServices, wishes: Wishes): Promise<E
 
   return services.engine.withLock(slot.run, async lock => {
     const planner = await openSession(services.dsh, slot.run.sessionId)
+    await services.trials.stop(slot.run)
     const stored = services.runs.get(slot.run)
     const found = stored && pendingOf(stored) && (await inspect(services, lock, planner, stored))
     const grounds = await groundsOf(services, slot)
     const started = grounds.run?.attempts.find(
       attempt => hasArrived(attempt) && sameSlot(slotOf(grounds.run!, attempt), slot),
     )
-    if (!started) return (wishes.undo ? undoAndStart : startAttempt)(services, lock, planner, grounds, wishes)
+    if (!started && wishes.undo) return undoAndStart(services, lock, planner, grounds, untried(wishes))
+    if (!started) return startAttempt(services, lock, planner, grounds, wishes)
     if (!asksFor(grounds.run!, started)) throw new Refusal('already-handled', { sessionId: started.sessionId })
     return { route: 'fresh', sessionId: started.sessionId, warnings: found?.warnings ?? [] }
   })

@@ -161,3 +161,23 @@ test('outside a repository, and in a damaged one, nothing is claimed', async () 
     expect(await head()).toBeUndefined()
   }
 })
+
+test("what is uncommitted is what git's status lists, and none of the repository's programs runs for it", async () => {
+  const { directory, scratch, at, write, heads, run, commit } = unborn()
+  write({ 'sub/kept': '1', 'edited': '1', 'gone': '1', 'touched': '1', '.gitattributes': '* filter=own' })
+  expect(await heads.uncommittedAround(directory)).toContain('sub/')
+  commit('one')
+  expect(await heads.uncommittedAround(directory)).toEqual([])
+
+  write({ 'edited': '22', 'touched': '1', '暂存 的': '1', 'new/file': '1', 'private': '1' })
+  write({ '.git/info/exclude': 'private' })
+  fs.rmSync(at('gone'))
+  run('add', '暂存 的')
+  fs.chmodSync(at('sub/kept'), 0o755)
+  run('config', 'core.fileMode', 'false')
+  const ran = join(scratch, 'ran')
+  for (const key of ['core.fsmonitor', 'filter.own.clean']) run('config', key, `touch '${ran}'; cat`)
+  const index = fs.readFileSync(at('.git/index'))
+  expect(await heads.uncommittedAround(at('sub'))).toEqual(['edited', 'gone', '暂存 的', 'new/'])
+  expect([fs.existsSync(ran), fs.readFileSync(at('.git/index')).equals(index)]).toEqual([false, true])
+})

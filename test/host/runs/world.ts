@@ -12,6 +12,7 @@ import { planHandlers } from '../../../host/api/endpoints.ts'
 import { plansHandlers } from '../../../host/api/plans.ts'
 import { revisionHandlers } from '../../../host/api/revision.ts'
 import { runHandlers } from '../../../host/api/runs.ts'
+import { trialHandlers } from '../../../host/api/trials.ts'
 import { undoHandlers } from '../../../host/api/undo.ts'
 import { recover } from '../../../host/runs/recovery.ts'
 import { project } from '../checkpoints/project.ts'
@@ -23,6 +24,7 @@ const AREAS = [
   planHandlers,
   revisionHandlers,
   runHandlers,
+  trialHandlers,
   editHandlers,
   checkHandlers,
   changesHandlers,
