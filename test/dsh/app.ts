@@ -103,9 +103,15 @@ export class App {
     await expect(this.firstMessage).toBeVisible()
   }
 
+  /** A preview in phases shows its message only on request. */
+  async unfoldMessage(): Promise<void> {
+    await this.button('firstMessage').click()
+  }
+
   /** Confirms the preview, and returns the message that it showed. */
   async confirmPreview(): Promise<string> {
     await expect(this.button('confirmFresh')).toBeEnabled()
+    if (!(await this.firstMessage.isVisible())) await this.unfoldMessage()
     const shown = await this.firstMessage.textContent()
     await this.button('confirmFresh').click()
     return shown!

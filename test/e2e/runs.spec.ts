@@ -76,6 +76,7 @@ test('a plan runs phase by phase as previewed, and its result goes back to the p
     await expect(app.dialog.getByRole('switch', { name: 'Continue automatically' })).not.toBeChecked()
     await app.dialog.getByRole('button', { name: 'Merge with previous phase: “Phase 3: Checkout”' }).click()
     await app.dialog.getByRole('checkbox', { name: 'Phase 4: Release', exact: true }).uncheck()
+    await app.unfoldMessage()
     await app.select('Phase to preview').selectOption({ label: 'Phase 2: Cart + Phase 3: Checkout' })
     await expect(app.firstMessage.locator('[data-part=phase]')).toContainText(/2–3\/5.*Cart.*Checkout.*Release/s)
     await app.expectAccessible()

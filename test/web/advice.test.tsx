@@ -284,6 +284,7 @@ describe('in the dialog', () => {
     )
     screen.getByText('推荐“分阶段执行”：5 个阶段、30 个文件，对一个会话来说太多。')
     await user.click(screen.getByRole('button', { name: '分阶段执行…' }))
+    await user.click(await screen.findByRole('button', { name: '首条消息' }))
     await screen.findByRole('region', { name: '首条消息' })
   })
 })

@@ -1,4 +1,4 @@
-import type { AgainOffer, LeftOff, PhaseOffer, SaidEarlier } from '../../host/contract.ts'
+import type { AgainOffer, CheckResult, Checkout, LeftOff, PhaseOffer, SaidEarlier, Trial } from '../../host/contract.ts'
 import { arrange, type Phasing } from '../../web/plan/phasing.ts'
 
 export const halfDone: PhaseOffer = {
@@ -45,3 +45,22 @@ export const again: AgainOffer = {
   planDigest: 'digest',
   before: { sessions: [[9, 15], [21]], skipped: [3, 27], starts: [], checks: ['make both', ''], pauseAfter: [0] },
 }
+
+export const checkout: Checkout = {
+  branch: 'retry-uploads',
+  uncommitted: { count: 5, paths: ['notes/', 'src/queue.ts', '说明.md'] },
+}
+
+export const trialOf = (command: string, result?: Partial<CheckResult>): Trial => ({
+  id: `trial of ${command}`,
+  run: { sessionId: 'source', planSeq: 4, number: 0 },
+  result: { command, outcome: 'passed', exitCode: 0, output: '', cut: false, at: 0, ms: 600_000, ...result },
+})
+
+export const tried = [
+  trialOf('npm run lint'),
+  trialOf('npm test', { outcome: 'failed', exitCode: 1, output: 'not ok 2 - <b>商店</b>' }),
+  trialOf('pytest', { outcome: 'missing', exitCode: 127, output: 'bash: pytest: command not found' }),
+  trialOf('make e2e', { outcome: 'timeout', exitCode: null }),
+  trialOf('go test', { noTests: true }),
+].map(trial => ({ command: trial.result.command, trial }))

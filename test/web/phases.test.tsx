@@ -86,6 +86,42 @@ test("the whole plan's check shows what is left off, and takes it as a separate 
   expect(await sent()).toMatchObject({ checks: [`npm test\n---\n${leftOff[1].command}`] })
 })
 
+test('in phases, the branch and the permission stay in view, and the message and the rare choices fold away', async () => {
+  const { user } = await openPreview()
+  const foldable = () => [
+    screen.queryByRole('region', { name: 'First message' }),
+    screen.queryByRole('switch', { name: 'Original user instructions' }),
+  ]
+  const phased = await toggle('Run phase by phase')
+  expect(foldable()).not.toContain(null)
+  await user.click(phased)
+  expect(phased).toHaveFocus()
+  expect(foldable()).toEqual([null, null])
+  expect(screen.getByRole('combobox', { name: 'Permission' })).toBeVisible()
+  expect(screen.getByRole('dialog')).toHaveTextContent(
+    'On branch retry-uploads · 5 uncommitted changes: notes/, src/queue.ts, 说明.md, …',
+  )
+  await user.click(await button('More choices'))
+  await user.click(await button('First message'))
+  expect(foldable()).not.toContain(null)
+})
+
+test('a command that several phases share is tried once, and the start names its trial', async () => {
+  const found = [
+    { title: 'A', line: 1, check: 'make a\n---\nmake test' },
+    { title: 'B', line: 5, check: 'make test' },
+    { title: 'C', line: 9, check: 'make c', done: true },
+  ]
+  const { user, requests, sent } = await openPreview({ found })
+  await user.click(await toggle('Run phase by phase'))
+  await user.click(await button('Try the checks'))
+  await waitFor(() => expect(screen.getAllByText('Passes')).toHaveLength(2))
+  expect(requests('start.try').map(({ command }) => command)).toEqual(['make a', 'make test'])
+  const { trials } = await sent()
+  expect(trials).toEqual(['trial of make a', 'trial of make test'])
+  expect(requests('preview').at(-1).trials).toEqual(trials)
+})
+
 test('a check can be emptied or take several lines, and a pause can move', async () => {
   const { user, replace, sent } = await openPreview()
   await user.click(await toggle('Run phase by phase'))
@@ -104,6 +140,7 @@ test('one command goes to all phases, and one of them can still differ', async (
   const { user, replace, sent } = await openPreview()
   await user.click(await toggle('Run phase by phase'))
   await replace('Check for Phase 2: Store', 'typed before')
+  await user.click(await button('More choices'))
   await replace('One command for all phases', 'make check')
   await replace('Check for Phase 4: Docs', '')
   await user.selectOptions(screen.getByRole('combobox', { name: 'Stronger model' }), screen.getByText(/V4-Pro/))
@@ -116,6 +153,7 @@ test('one command goes to all phases, and one of them can still differ', async (
 test('a check that is not on screen is not sent', async () => {
   const { user, sent } = await openPreview()
   await user.click(await toggle('Run phase by phase'))
+  await user.click(await button('More choices'))
   await user.selectOptions(screen.getByRole('combobox', { name: 'Stronger model' }), screen.getByText(/V4-Pro/))
   await user.click(await toggle('Run phase by phase'))
   expect(await field('Check for the whole plan')).toHaveValue('npm test')
@@ -134,6 +172,7 @@ test('a plan that is all done starts only once a phase is ticked', async () => {
   const { user, sent } = await openPreview(allDone)
   await user.click(await toggle('Run phase by phase'))
   expect(screen.getByText(/marks every phase as done/)).toBeVisible()
+  await user.click(await button('First message'))
   await screen.findByRole('region', { name: 'First message' })
   expect(await button('Start fresh and execute')).toBeDisabled()
   await user.click(await box('Phase 2: Store'))
@@ -199,6 +238,16 @@ test('a check and an untick for the next phase outlast their dialog, and go with
   await waitFor(() =>
     expect(requests('run.start')).toMatchObject([{ check: 'npm test queue', unticked: ['continue'] }]),
   )
+})
+
+test("the next phase's check can be tried before it starts", async () => {
+  const run = runs.run(runs.waiting)
+  const { user, requests } = showTab(run, { check: 'npm test' })
+  await user.click(await button('Model and note…'))
+  await user.click(await button('Try the checks'))
+  await screen.findByText('Passes')
+  expect(requests('start.try')).toEqual([{ start: { run: run.ref }, command: 'npm test' }])
+  await waitFor(() => expect(requests('run.preview').at(-1).trials).toEqual(['trial of npm test']))
 })
 
 test('Run again opens on the choices of the run before, and sends those on screen', async () => {

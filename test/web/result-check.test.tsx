@@ -1,11 +1,12 @@
 // Every route runs the check that is on screen, and no other.
-import { screen, waitFor } from '@testing-library/react'
-import { expect, test } from 'vitest'
+import { screen, waitFor, within } from '@testing-library/react'
+import { expect, test, vi } from 'vitest'
 import { CardEntry } from '../../web/slots/CardEntry.tsx'
 import { ExecutionDialog } from '../../web/slots/ExecutionDialog.tsx'
 import * as fixtures from './fixtures.ts'
-import { leftOff } from './phase-fixtures.ts'
+import { leftOff, tried } from './phase-fixtures.ts'
 import { renderWithHost } from './render.tsx'
+import { never } from './stage.ts'
 
 const button = name => screen.findByRole('button', { name })
 const toggle = () => screen.findByRole('switch', { name: 'Check the result' })
@@ -100,4 +101,46 @@ test('a check that does not fit the card is shown in the dialog first', async ()
   await click('Execute on V4-Pro…')
   expect(await field()).toHaveValue(check)
   expect(requests('execute')).toEqual([])
+})
+
+const trying = { 'start.try': ({ command }) => tried.find(one => one.command === command).trial }
+
+test('a trial says what became of each command, and goes on after a failure', async () => {
+  const { click } = show({ check: tried.map(({ command }) => command).join('\n---\n') }, { replies: trying })
+  await click('Try the checks')
+  await screen.findByText('No tests ran')
+  const rows = within(screen.getByRole('list', { name: 'What the checks do now' })).getAllByRole('listitem')
+  expect(rows.map(({ textContent }) => textContent)).toEqual([
+    'Passesnpm run lint',
+    expect.stringMatching(/^Fails nownpm test.*exit code 1.*not ok 2 - <b>商店<\/b>$/),
+    expect.stringMatching(/^Missingpytest/),
+    expect.stringMatching(/^Times outmake e2e.*600 s/),
+    'No tests rango test',
+  ])
+})
+
+test.each([
+  ['the same command and permission', async () => {}, ['trial of npm test']],
+  ['another command', async user => user.type(await field(), ' x'), undefined],
+  ['another permission', user => user.selectOptions(screen.getByLabelText('Permission'), 'read-only'), undefined],
+])('a trial is shown and named only for what it tried: %s', async (_, change, trials) => {
+  const { user, click, sentBy } = show(CHECKED, { replies: trying })
+  await click('Try the checks')
+  await screen.findByText('Fails now')
+  await click('Start fresh and execute…')
+  await screen.findByText('Fails now')
+  await change(user)
+  expect(screen.queryAllByText('Fails now')).toHaveLength(trials ? 1 : 0)
+  expect((await sentBy('Start fresh and execute')).trials).toEqual(trials)
+})
+
+test.each(['Stop trying', 'Close', 'Start fresh and execute…'])('"%s" ends a trial', async name => {
+  const { click, shared } = show(CHECKED, { replies: { 'start.try': never } })
+  const call = vi.spyOn(shared.host, 'call')
+  await click('Try the checks')
+  await screen.findByText('Trying…')
+  const signal = call.mock.calls.find(([endpoint]) => endpoint === 'start.try')[2]
+  expect(signal.aborted).toBe(false)
+  await click(name)
+  expect([signal.aborted, screen.queryByText('Trying…')]).toEqual([true, null])
 })

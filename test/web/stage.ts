@@ -4,6 +4,7 @@ import type { HostServices } from '../../web/dsh/port.ts'
 import { ProblemError, type Problem } from '../../web/failure.ts'
 import { createShared } from '../../web/Providers.tsx'
 import * as fixtures from './fixtures.ts'
+import { checkout, trialOf } from './phase-fixtures.ts'
 import { planFiles } from './plan-file-fixtures.ts'
 import { sections } from './revision-fixtures.ts'
 
@@ -29,6 +30,8 @@ const USUAL: Replies = {
   'dialog': () => fixtures.dialogData(),
   'estimate': () => fixtures.estimate,
   'preview': request => fixtures.preview(request),
+  'start.checkout': () => checkout,
+  'start.try': ({ command }) => trialOf(command),
   'sections': () => sections,
   'plan.files': () => planFiles,
   'image': () => fixtures.image,

@@ -1,5 +1,5 @@
 import { keepPreviousData, useQueries, useQuery } from '@tanstack/react-query'
-import type { ImageInfo, RequestOf } from '../../host/contract.ts'
+import type { ComingStart, ImageInfo, RequestOf } from '../../host/contract.ts'
 import { useCall } from './useCall.ts'
 
 // Nothing is kept once its view closes (`gcTime: 0`), so that the user decides on what is true now.
@@ -63,4 +63,14 @@ export function useSettingsPage() {
 export function useCheckpointSpace() {
   const call = useCall()
   return useQuery({ queryKey: SPACE_KEY, queryFn: () => call('checkpoints', {}), gcTime: 0 })
+}
+
+export function useCheckout(start: ComingStart) {
+  const call = useCall()
+  const { sessionId } = 'run' in start ? start.run : start.review
+  return useQuery({
+    queryKey: [...sessionKey(sessionId), 'checkout', start],
+    queryFn: ({ signal }) => call('start.checkout', { start }, signal),
+    gcTime: 0,
+  })
 }

@@ -16,6 +16,7 @@ import { OptionsView } from '../components/dialog/OptionsView.tsx'
 import { OtherPlan } from '../components/dialog/OtherPlan.tsx'
 import { Step } from '../components/dialog/Step.tsx'
 import { ResultCheck } from '../components/phases/ResultCheck.tsx'
+import { TryButton } from '../components/phases/TryButton.tsx'
 import { Button } from '../dsh/primitives.tsx'
 import { problemOf, type Problem } from '../failure.ts'
 import type { StepName } from '../flow.ts'
@@ -25,6 +26,7 @@ import { useChoices } from '../hooks/useChoices.ts'
 import { useFlow } from '../hooks/useFlow.ts'
 import { useLanguage } from '../hooks/useLanguage.ts'
 import { newRequestId, useRun } from '../hooks/useRun.ts'
+import { useFindings, useTrials } from '../hooks/useTrials.ts'
 import { following, outlookOf } from '../plan/advice.ts'
 import { findModel, including } from '../plan/models.ts'
 import { choiceName } from '../plan/names.ts'
@@ -36,6 +38,7 @@ import { DecisionNotices } from './DecisionNotices.tsx'
 import { EditStep } from './EditStep.tsx'
 import { FreshStep } from './FreshStep.tsx'
 import { PlanPanel } from './PlanPanel.tsx'
+import { TrialReport } from './TrialReport.tsx'
 
 interface Props {
   data: DialogData
@@ -48,7 +51,13 @@ interface Props {
 type Way =
   | { route: 'in-place' }
   | { route: 'compact'; mode: CompactionMode }
-  | ({ route: 'fresh'; options: FreshOptions; shown: Preview['shown']; automatic?: boolean } & PhasingRequest)
+  | ({
+      route: 'fresh'
+      options: FreshOptions
+      shown: Preview['shown']
+      automatic?: boolean
+      trials?: string[]
+    } & PhasingRequest)
 
 /**
  * The dialog for a plan that can still be executed: the choices, the editor, the fresh preview, and a failed
@@ -89,6 +98,9 @@ export function Decision({ data, step, problem, progress }: Props) {
   // The host refuses to move such a session to such a model, unless a summary removes the images first.
   const imagesInTheWay = data.historyHasImages && !model.takesImages && !sameChoice(choices.model, data.currentModel)
   const { checks, ...whole } = wholeCheck(data.proposal, choices)
+  const findings = useFindings()
+  const onScreen = step === 'options' && !replaced ? checks : undefined
+  const trials = useTrials({ start: { review }, permission: data.permissions[0]?.id, checks: onScreen }, findings)
   const goTo = (next: StepName) => send({ type: 'stepped', step: next })
 
   function execute(way: Way) {
@@ -96,7 +108,7 @@ export function Decision({ data, step, problem, progress }: Props) {
     const remember = choices.remember ? toRemember(way.route, { ...choices, mode }, changes, data) : undefined
     const request = {
       // A fresh start has the checks of its own preview.
-      ...(way.route !== 'fresh' && { checks }),
+      ...(way.route !== 'fresh' && { checks, trials: trials.ids }),
       ...way,
       review: seen,
       revision,
@@ -178,13 +190,15 @@ export function Decision({ data, step, problem, progress }: Props) {
         <FreshStep
           {...common}
           wholeNote={wholeNote}
+          findings={findings}
           onBack={() => goTo('options')}
-          onConfirm={(shown, phasing) =>
+          onConfirm={(shown, phasing, tried) =>
             execute({
               route: 'fresh',
               options: choices.fresh,
               shown,
               ...phasing,
+              trials: tried,
               automatic: phasing.phases && choices.automatic,
             })
           }
@@ -212,7 +226,16 @@ export function Decision({ data, step, problem, progress }: Props) {
           />
         )}
         <PlanPanel data={data} onEdit={() => goTo('edit')} />
-        {data.proposal && <ResultCheck {...whole} bounded leftOff={data.proposal.leftOff} onChange={change} />}
+        {data.proposal && (
+          <ResultCheck
+            {...whole}
+            bounded
+            leftOff={data.proposal.leftOff}
+            action={<TryButton trials={trials} />}
+            onChange={change}
+          />
+        )}
+        <TrialReport trials={trials} />
       </OptionsView>
     </Step>
   )

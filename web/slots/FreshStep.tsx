@@ -2,15 +2,17 @@ import { useState, type ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
 import type { DialogData, Model, PhaseOffer, Preview } from '../../host/contract.ts'
 import { ProblemNotice } from '../components/controls/ProblemNotice.tsx'
-import shared from '../components/controls/shared.module.css'
 import { FreshChoices } from '../components/dialog/FreshChoices.tsx'
 import { NoteField } from '../components/dialog/NoteField.tsx'
+import { PermissionChoice } from '../components/dialog/PermissionChoice.tsx'
 import { PhaseChoices } from '../components/phases/PhaseChoices.tsx'
+import { TryButton } from '../components/phases/TryButton.tsx'
 import { UnsentComments } from '../components/revision/UnsentComments.tsx'
 import { MessagePicker } from '../components/runs/MessagePicker.tsx'
 import { Button, ChevronLeftIcon } from '../dsh/primitives.tsx'
 import { useLanguage } from '../hooks/useLanguage.ts'
 import { usePreview } from '../hooks/usePreview.ts'
+import { type Findings, useTrials } from '../hooks/useTrials.ts'
 import type { RunChoices } from '../plan/choices.ts'
 import { divisionOf } from '../plan/division.ts'
 import { migratedDivision } from '../plan/migrate.ts'
@@ -18,6 +20,8 @@ import { arrange, canStart, type PhasingRequest, requestOf } from '../plan/phasi
 import { chosenText } from '../plan/revision.ts'
 import { choiceName } from '../plan/names.ts'
 import { MessagePreview } from './MessagePreview.tsx'
+import { TrialReport } from './TrialReport.tsx'
+import { Workplace } from './Workplace.tsx'
 
 interface Props {
   data: DialogData
@@ -25,12 +29,13 @@ interface Props {
   choices: RunChoices
   /** As the executor gets it, with any comments. */
   wholeNote: string
+  findings: Findings
   notices: ReactNode
   blocked: boolean
   starting: boolean
   onChange(change: Partial<RunChoices>): void
   onBack(): void
-  onConfirm(shown: Preview['shown'], phasing: PhasingRequest): void
+  onConfirm(shown: Preview['shown'], phasing: PhasingRequest, trials: string[] | undefined): void
 }
 
 /** The choices for a plan's first fresh session, beside its first message. */
@@ -39,6 +44,7 @@ export function FreshStep({
   model,
   choices,
   wholeNote,
+  findings,
   notices,
   blocked,
   starting,
@@ -57,7 +63,9 @@ export function FreshStep({
   const { phases } = phasing
   const [picked, pick] = useState(0)
   const position = phases && Math.min(picked, phases.length - 1)
-  const request = { review, revision, options: choices.fresh, language, ...phasing, position }
+  const { permission } = choices.fresh
+  const trials = useTrials({ start: { review, permission }, permission, checks: phasing.checks }, findings)
+  const request = { review, revision, options: choices.fresh, language, ...phasing, position, trials: trials.ids }
   const message = usePreview(review.sessionId, 'preview', wholeNote, note => ({ ...request, note }), phasing.checks)
   const { preview } = message
   if (preview?.phases && preview.phases !== offer) setOffer(preview.phases)
@@ -99,6 +107,7 @@ export function FreshStep({
           />
         )
       }
+      folded={(arranged ?? choices).phased}
       back={
         <Button icon={<ChevronLeftIcon />} disabled={starting} onClick={onBack}>
           {t('dialog.back')}
@@ -107,31 +116,42 @@ export function FreshStep({
       confirmLabel={t('fresh.confirm')}
       blocked={blocked || imagesInTheWay || !canStart(arranged)}
       starting={starting}
-      onConfirm={shown => onConfirm(shown, phasing)}
+      onConfirm={shown => onConfirm(shown, phasing, trials.ids)}
     >
-      <div>
-        <h3 className={shared.heading}>{choiceName(t, model, choices.model.effort)}</h3>
-        <p className={shared.caption}>{preview && t('fresh.directory', { directory: preview.directory })}</p>
-      </div>
-      {arranged && <PhaseChoices arranged={arranged} providers={data.catalog.providers} onChange={onChange} />}
-      <FreshChoices
-        presets={data.presets}
-        permissions={data.permissions}
-        permissionUnknown={data.remembered?.choices.permissionUnknown && !choices.remember}
-        preview={preview}
-        value={choices.fresh}
-        onChange={changeFresh}
-      />
-      <NoteField
-        value={choices.note}
-        writtenFor={choices.noteWrittenFor}
-        onChange={typed => onChange({ note: typed })}
-      />
-      <UnsentComments
-        comments={data.revising.comments}
-        included={!choices.withoutComments}
-        onChange={included => onChange({ withoutComments: !included })}
-      />
+      <PhaseChoices
+        arranged={arranged}
+        providers={data.catalog.providers}
+        place={
+          <>
+            <Workplace
+              start={{ review }}
+              heading={choiceName(t, model, choices.model.effort)}
+              caption={preview && t('fresh.directory', { directory: preview.directory })}
+            />
+            <PermissionChoice
+              permissions={data.permissions}
+              permissionUnknown={data.remembered?.choices.permissionUnknown && !choices.remember}
+              value={permission}
+              onChange={chosen => changeFresh({ permission: chosen })}
+            />
+          </>
+        }
+        tryButton={<TryButton trials={trials} />}
+        trialReport={<TrialReport trials={trials} />}
+        rare={<FreshChoices presets={data.presets} preview={preview} value={choices.fresh} onChange={changeFresh} />}
+        onChange={onChange}
+      >
+        <NoteField
+          value={choices.note}
+          writtenFor={choices.noteWrittenFor}
+          onChange={typed => onChange({ note: typed })}
+        />
+        <UnsentComments
+          comments={data.revising.comments}
+          included={!choices.withoutComments}
+          onChange={included => onChange({ withoutComments: !included })}
+        />
+      </PhaseChoices>
     </MessagePreview>
   )
 }

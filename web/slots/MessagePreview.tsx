@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react'
+import { type ReactNode, useState } from 'react'
 import { useTranslation } from 'react-i18next'
 import type { ImageInfo, Model, Preview } from '../../host/contract.ts'
 import { DialogBody, DialogFooter } from '../components/controls/DialogFrame.tsx'
@@ -23,6 +23,8 @@ interface Props {
   notices: ReactNode
   /** Chooses among several messages. */
   picker?: ReactNode
+  /** The choices need the room, so the message is shown only on request. */
+  folded?: boolean
   /** The way back, first in the footer. */
   back: ReactNode
   confirmLabel: string
@@ -42,6 +44,7 @@ export function MessagePreview({
   model,
   notices,
   picker,
+  folded,
   back,
   confirmLabel,
   blocked,
@@ -51,7 +54,16 @@ export function MessagePreview({
 }: Props) {
   const { t } = useTranslation()
   const thumbnails = useThumbnails(plannerId, images)
+  const [unfolded, setUnfolded] = useState(false)
+  const isShown = !folded || unfolded
   const ready = preview && !stale && !preview.obstacle && !blocked && !starting
+  const firstMessage = preview ? (
+    <FirstMessage title={title} preview={preview} stale={stale} requested={folded && unfolded} picker={picker}>
+      {thumbnails.length > 0 && <Thumbnails images={thumbnails} />}
+    </FirstMessage>
+  ) : (
+    <Loading query={query} />
+  )
   return (
     <>
       <DialogBody>
@@ -60,20 +72,20 @@ export function MessagePreview({
         {model && (preview?.contextTokens ?? 0) > (model.contextWindow ?? Infinity) && (
           <Notice tone="warning">{t('fresh.doesNotFit', { model: model.name })}</Notice>
         )}
-        <div className={shared.columns}>
+        {!isShown && query.isError && <Loading query={query} />}
+        <div className={isShown ? shared.columns : undefined}>
           <div className={shared.stack}>{children}</div>
-          {preview ? (
-            <FirstMessage title={title} preview={preview} stale={stale} picker={picker}>
-              {thumbnails.length > 0 && <Thumbnails images={thumbnails} />}
-            </FirstMessage>
-          ) : (
-            <Loading query={query} />
-          )}
+          {isShown && firstMessage}
         </div>
       </DialogBody>
       <DialogFooter>
         {back}
         {starting && <Progress>{t('progress.starting')}</Progress>}
+        {folded && (
+          <Button variant="outline" aria-expanded={unfolded} onClick={() => setUnfolded(!unfolded)}>
+            {t('fresh.message')}
+          </Button>
+        )}
         <Button variant="primary" disabled={!ready} onClick={() => ready && onConfirm(preview.shown)}>
           {confirmLabel}
         </Button>

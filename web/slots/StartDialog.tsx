@@ -11,6 +11,7 @@ import { NoteField } from '../components/dialog/NoteField.tsx'
 import { CheckField } from '../components/phases/CheckField.tsx'
 import { PhaseChoices } from '../components/phases/PhaseChoices.tsx'
 import { SaidEarlier } from '../components/phases/SaidEarlier.tsx'
+import { TryButton } from '../components/phases/TryButton.tsx'
 import { Button } from '../dsh/primitives.tsx'
 import { useKeptChoices, useKeptStart } from '../hooks/useChoices.ts'
 import { useLanguage } from '../hooks/useLanguage.ts'
@@ -19,6 +20,7 @@ import { useNote, useNotes } from '../hooks/useNote.ts'
 import { usePreview } from '../hooks/usePreview.ts'
 import { useSteering } from '../hooks/useSteering.ts'
 import { useChatLink } from '../hooks/useTabs.ts'
+import { useFindings, useTrials } from '../hooks/useTrials.ts'
 import { useUndoPreview } from '../hooks/useUndo.ts'
 import { arrangeAgain, firstRepeated } from '../plan/again.ts'
 import type { Changes } from '../plan/kept-choices.ts'
@@ -28,7 +30,9 @@ import { canStart, requestOf } from '../plan/phasing.ts'
 import { lastStarted, noteKeyOf, type StartKind } from '../plan/runs.ts'
 import { Beside } from './Beside.tsx'
 import { MessagePreview } from './MessagePreview.tsx'
+import { TrialReport } from './TrialReport.tsx'
 import { UndoPreview } from './UndoPreview.tsx'
+import { Workplace } from './Workplace.tsx'
 
 interface Props {
   sessionId: string
@@ -57,7 +61,6 @@ export function StartDialog({ sessionId, run, kind, slot, onStarted, onClose }: 
   const arranged = offer && arrangeAgain(offer, changes)
   const phasing = requestOf(arranged)
   const ownChoices = kind === 'runAgain' ? { ...phasing, phased: arranged && !!phasing.phases } : { check }
-  const request = { slot, model: picked, unticked, tickedLater, ...ownChoices, language: useLanguage() }
   const checks = phasing.checks ?? [check ?? '']
   const repeats = kind === 'runAgain' || kind === 'phaseAgain'
   const undoFrom = arranged ? firstRepeated(offer, arranged) : slot.position
@@ -66,11 +69,20 @@ export function StartDialog({ sessionId, run, kind, slot, onStarted, onClose }: 
   const undoing = useUndoPreview(sessionId, run.ref, undoFrom, undoes)
   const undo = undoing.consent && { ...undoing.consent, position: undoFrom }
   const assumed = undoes && { undoFirst: true, undoFrom }
+  // The first preview names the phase's check, which can be tried from then on.
+  const [storedCheck, setStoredCheck] = useState('')
+  const start = { run: run.ref }
+  const onScreen = kind === 'runAgain' ? phasing.checks : [check ?? storedCheck]
+  // After an undo the files will be others than those that a trial would see.
+  const trials = useTrials({ start, permission: undefined, checks: undoes ? [] : onScreen }, useFindings())
+  const language = useLanguage()
+  const request = { slot, model: picked, unticked, tickedLater, ...ownChoices, trials: trials.ids, language }
   const message = usePreview(sessionId, 'run.preview', typed, note => ({ ...request, ...assumed, note }), checks)
   const offered = kind === 'runAgain' ? message.preview?.again : undefined
   if (offered && offered !== offer) setOffer(offered)
   // The choices stay on screen through a failed preview, since changing them is the way out of it.
   const known = useLastKnown(message.preview)
+  if (known && known.check !== storedCheck) setStoredCheck(known.check)
   const { act, underWay, problem } = useSteering(sessionId, run, () => {
     onClose()
     onStarted()
@@ -114,6 +126,7 @@ export function StartDialog({ sessionId, run, kind, slot, onStarted, onClose }: 
             )}
           </>
         }
+        folded={arranged?.phased}
         back={<Button onClick={onClose}>{t('common.cancel')}</Button>}
         confirmLabel={t(`runs.start.${kind}.confirm`)}
         blocked={!canStart(arranged) || (undoes && !undo)}
@@ -121,29 +134,37 @@ export function StartDialog({ sessionId, run, kind, slot, onStarted, onClose }: 
         onConfirm={shown => act({ kind: 'start', request: { ...request, note: typed, automatic, shown, undo } })}
       >
         {known && model && (
-          <>
-            <div>
-              <h3 className={shared.heading}>{known.title}</h3>
-              <p className={shared.caption}>{place!.filter(Boolean).join(' · ')}</p>
-            </div>
+          <PhaseChoices
+            arranged={arranged}
+            providers={known.catalog.providers}
+            place={<Workplace start={start} heading={known.title} caption={place!.filter(Boolean).join(' · ')} />}
+            tryButton={<TryButton trials={trials} />}
+            trialReport={<TrialReport trials={trials} />}
+            onChange={change}
+          >
             <ModelPicker
               catalog={{ ...known.catalog, providers }}
               current={current!}
               value={chosen}
               onChange={choice => change({ model: choice, modelName: findModel(providers, choice)?.name })}
             />
-            {arranged && <PhaseChoices arranged={arranged} providers={known.catalog.providers} onChange={change} />}
             {arranged && !arranged.phased && run.skipped.length > 0 && (
               <Notice tone="warning">{t('runs.runsSkipped', { titles: run.skipped.join(' · ') })}</Notice>
             )}
             {kind !== 'runAgain' && (
-              <CheckField
-                labelled
-                name={t('phasing.checkFor', { title: run.phases[slot.position]!.title })}
-                value={check ?? known.check}
-                leftOff={known.leftOff}
-                onChange={command => change({ phaseCheck: command })}
-              />
+              <>
+                <CheckField
+                  labelled
+                  name={t('phasing.checkFor', { title: run.phases[slot.position]!.title })}
+                  value={check ?? known.check}
+                  leftOff={known.leftOff}
+                  onChange={command => change({ phaseCheck: command })}
+                />
+                <div className={shared.row}>
+                  <TryButton trials={trials} />
+                </div>
+                <TrialReport trials={trials} />
+              </>
             )}
             {known.said.length > 0 && (
               <SaidEarlier
@@ -157,7 +178,7 @@ export function StartDialog({ sessionId, run, kind, slot, onStarted, onClose }: 
             <output className={shared.caption}>
               {t('model.runsOn', { model: choiceName(t, model, chosen.effort) })}
             </output>
-          </>
+          </PhaseChoices>
         )}
       </MessagePreview>
     </DialogFrame>

@@ -14,6 +14,8 @@ interface Props {
   preview: Pick<Preview, 'parts' | 'chars' | 'tokens'>
   /** A newer preview is on its way. */
   stale: boolean
+  /** The user has just asked for it, and on a small screen it comes after all the choices. */
+  requested?: boolean
   /** Chooses among several messages. */
   picker?: ReactNode
   /** The images that go with it. */
@@ -21,7 +23,7 @@ interface Props {
 }
 
 /** The region's text is the message and nothing else; CSS draws the name of each part. */
-export function FirstMessage({ title, preview: { parts, chars, tokens }, stale, picker, children }: Props) {
+export function FirstMessage({ title, preview: { parts, chars, tokens }, stale, requested, picker, children }: Props) {
   const { t } = useTranslation()
   const region = useRef<HTMLElement>(null)
   const phase = parts.find(({ kind }) => kind === 'phase')?.text
@@ -30,6 +32,9 @@ export function FirstMessage({ title, preview: { parts, chars, tokens }, stale, 
     const own = phase && region.current!.querySelector<HTMLElement>('[data-part=said], [data-part=phase]')
     if (own) region.current!.scrollTop = own.offsetTop
   }, [phase])
+  useLayoutEffect(() => {
+    if (requested) region.current!.focus()
+  }, [requested])
   return (
     <div className={css.message}>
       <div className={css.bar}>

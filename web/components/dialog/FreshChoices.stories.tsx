@@ -3,12 +3,12 @@ import { fn } from 'storybook/test'
 import * as fixtures from '../../../test/web/fixtures.ts'
 import { FreshChoices } from './FreshChoices.tsx'
 
-const { presets, permissions } = fixtures.dialogData()
+const { presets } = fixtures.dialogData()
 const value = { preset: 'standard', permission: 'workspace-write', includeInstructions: true }
 
 const meta = {
   component: FreshChoices,
-  args: { presets, permissions, preview: fixtures.preview(), value, onChange: fn() },
+  args: { presets, preview: fixtures.preview(), value, onChange: fn() },
 } satisfies Meta<typeof FreshChoices>
 
 export default meta
@@ -18,14 +18,6 @@ export const Usual: Story = {}
 export const BeforeThePreview: Story = { args: { preview: undefined } }
 export const Minimal: Story = {
   args: { value: { ...value, preset: 'minimal' }, preview: fixtures.preview({ options: { preset: 'minimal' } }) },
-}
-export const WiderPermission: Story = { args: { value: { ...value, permission: 'danger-full-access' } } }
-export const RememberedWithoutPermission: Story = { args: { permissionUnknown: true } }
-export const CustomPermission: Story = {
-  args: {
-    value: { ...value, permission: 'custom' },
-    permissions: [{ id: 'custom', sandbox: 'read-only', approval: 'never' }],
-  },
 }
 export const QueuedMessages: Story = {
   args: {

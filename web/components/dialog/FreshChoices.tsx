@@ -1,8 +1,7 @@
 import { useTranslation } from 'react-i18next'
-import type { FreshOptions, Permission, Preset, Preview } from '../../../host/contract.ts'
-import { permissionName, presetName } from '../../plan/names.ts'
+import type { FreshOptions, Preset, Preview } from '../../../host/contract.ts'
+import { presetName } from '../../plan/names.ts'
 import { SettingRow } from '../controls/SettingRow.tsx'
-import { Notice } from '../controls/Notice.tsx'
 import { Select } from '../controls/Select.tsx'
 import shared from '../controls/shared.module.css'
 import { Switch } from '../controls/Switch.tsx'
@@ -10,10 +9,6 @@ import { EarlierMessages } from './EarlierMessages.tsx'
 
 interface Props {
   presets: Preset[]
-  /** The source's comes first. */
-  permissions: Permission[]
-  /** A fresh start was remembered without its permission. */
-  permissionUnknown?: boolean
   /** Undefined until the first preview has come. */
   preview: Pick<Preview, 'instructions' | 'runtimeContextApplies' | 'earlier' | 'images' | 'skills'> | undefined
   value: FreshOptions
@@ -22,13 +17,9 @@ interface Props {
 
 type SwitchKey = 'unlimitedBudget' | 'includeRuntimeContext' | 'includeInstructions' | 'includeImages' | 'includeSkills'
 
-const FULL_ACCESS = 'danger-full-access'
-
 /** What a fresh session is made of. */
-export function FreshChoices({ presets, permissions, permissionUnknown, preview, value, onChange }: Props) {
+export function FreshChoices({ presets, preview, value, onChange }: Props) {
   const { t } = useTranslation()
-  const permission = permissions.find(({ id }) => id === value.permission)
-  const widened = permission?.sandbox === FULL_ACCESS && permissions[0]?.sandbox !== FULL_ACCESS
 
   const toggle = (key: SwitchKey, detail?: string) => (
     <SettingRow dense label={t(`fresh.${key}`)} description={detail}>
@@ -59,24 +50,6 @@ export function FreshChoices({ presets, permissions, permissionUnknown, preview,
           )}
         </SettingRow>
       )}
-      {permission && (
-        <SettingRow
-          dense
-          label={t('fresh.permission')}
-          description={permission.id === 'custom' ? `${permission.sandbox} · ${permission.approval}` : undefined}
-        >
-          {control => (
-            <Select
-              {...control}
-              value={permission.id}
-              options={permissions.map(option => ({ value: option.id, label: permissionName(t, option.id) }))}
-              onChange={chosen => onChange({ permission: chosen })}
-            />
-          )}
-        </SettingRow>
-      )}
-      {permission && permissionUnknown && <Notice tone="warning">{t('remember.permissionUnknown')}</Notice>}
-      {widened && <Notice tone="warning">{t('fresh.fullAccess')}</Notice>}
       {toggle('unlimitedBudget')}
       {preview?.runtimeContextApplies && toggle('includeRuntimeContext')}
       {toggle('includeInstructions', preview && describeInstructions(preview.instructions))}

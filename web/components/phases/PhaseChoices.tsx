@@ -1,89 +1,114 @@
+import type { ReactNode } from 'react'
 import { useTranslation } from 'react-i18next'
 import type { Catalog } from '../../../host/contract.ts'
 import type { Division } from '../../plan/division.ts'
 import { type Arrangement, hasCheck, type Phasing } from '../../plan/phasing.ts'
 import { Notice } from '../controls/Notice.tsx'
-import { SettingRow } from '../controls/SettingRow.tsx'
 import shared from '../controls/shared.module.css'
-import { Switch } from '../controls/Switch.tsx'
-import { TokenLimitField } from '../tokens/TokenLimitField.tsx'
 import { CheckField } from './CheckField.tsx'
+import { MoreChoices } from './MoreChoices.tsx'
 import { Omissions } from './Omissions.tsx'
 import { OtherHeadings } from './OtherHeadings.tsx'
+import css from './phases.module.css'
+import { PhaseSwitches } from './PhaseSwitches.tsx'
 import { PhaseTicks } from './PhaseTicks.tsx'
 import { ResultCheck } from './ResultCheck.tsx'
 import { StrongerModel } from './StrongerModel.tsx'
 
 interface Props {
-  arranged: Arrangement
+  /** Undefined until the first preview has come, and for a start whose division is settled. */
+  arranged: Arrangement | undefined
   providers: Catalog['providers']
+  /** Where the work is done, and with what permission. */
+  place?: ReactNode
+  tryButton?: ReactNode
+  trialReport?: ReactNode
+  /** Choices that are folded away if the plan runs in phases. */
+  rare?: ReactNode
   onChange(change: Phasing): void
+  children?: ReactNode
 }
 
-/** Beside a run's first message: whether it goes phase by phase, and how its work is checked. */
-export function PhaseChoices({ arranged, providers, onChange }: Props) {
+/** The choices before a fresh run. Those that decide how it goes unattended come first. */
+export function PhaseChoices({ arranged, providers, place, tryButton, trialReport, rare, onChange, children }: Props) {
   const { t } = useTranslation()
-  const { offer, division, sittings, phased, checked } = arranged
-  const { found, obstacle } = offer
-  const done = found.filter(phase => phase.done).length
-  const divide = (change: Partial<Division>) => onChange({ division: { ...division, ...change } })
-  const summary = [
-    done > 0 && t('phasing.done', { done, total: found.length }),
-    sittings.length > 0 && t('runs.sessions', { count: sittings.length }),
-  ]
+  const phased = arranged?.phased === true
+  const divide = (change: Partial<Division>) => onChange({ division: { ...arranged!.division, ...change } })
 
-  const toggle = (key: 'phased' | 'automatic', label: string, description?: string) => (
-    <SettingRow dense label={label} description={obstacle ? t(`errors.${obstacle.code}`) : description}>
-      {control => (
-        <Switch {...control} checked={!!arranged[key]} disabled={!!obstacle} onChange={on => onChange({ [key]: on })} />
+  const phases = ({ offer, division, sittings }: Arrangement) => (
+    <>
+      <Omissions gaps={offer.gaps} strayBoxes={offer.strayBoxes} />
+      {sittings.length === 0 && (
+        <Notice tone="warning">
+          {t(offer.found.every(({ done }) => done) ? 'phasing.allDone' : 'phasing.noneTicked')}
+        </Notice>
       )}
-    </SettingRow>
+      <div className={shared.row}>
+        <p className={`${shared.caption} ${css.hint}`}>{t('phasing.checksHint')}</p>
+        {tryButton}
+      </div>
+      {trialReport}
+      <PhaseTicks found={offer.found} division={division} sittings={sittings} onChange={divide} />
+    </>
   )
 
-  return (
-    <div className={shared.stack} data-wide={phased}>
-      {found.length > 0 && toggle('phased', t('runs.phaseByPhase'), summary.filter(Boolean).join(' · '))}
-      {phased && (
-        <>
-          {toggle('automatic', t('runs.automatic'), t('runs.automaticHint'))}
-          {arranged.automatic && (
-            <TokenLimitField value={arranged.tokenLimit ?? ''} onChange={tokenLimit => onChange({ tokenLimit })} />
-          )}
-          <Omissions gaps={offer.gaps} strayBoxes={offer.strayBoxes} />
-          {sittings.length === 0 && (
-            <Notice tone="warning">{t(done === found.length ? 'phasing.allDone' : 'phasing.noneTicked')}</Notice>
-          )}
-          <p className={shared.caption}>
-            {t('phasing.checksHint')} {t('phasing.dividerHint')}
-          </p>
-          <PhaseTicks found={found} division={division} sittings={sittings} onChange={divide} />
-        </>
-      )}
-      {(phased || (found.length === 0 && !obstacle)) && (
-        <OtherHeadings
-          offer={offer}
-          starts={division.starts ?? []}
-          onChange={starts => onChange({ phased: true, division: { ...division, starts } })}
+  const whole = ({ offer, checked, check }: Arrangement) =>
+    !offer.obstacle && (
+      <>
+        <ResultCheck
+          checked={checked}
+          check={check}
+          leftOff={offer.proposal.leftOff}
+          action={tryButton}
+          onChange={onChange}
         />
-      )}
-      {phased && sittings.length > 1 && (
+        {trialReport}
+      </>
+    )
+
+  const rareChoices = (
+    <>
+      {phased && arranged.sittings.length > 1 && (
         <CheckField
           labelled
           name={t('phasing.forAll')}
           placeholder={t('phasing.forAllHint')}
-          value={division.checkForAll ?? ''}
+          value={arranged.division.checkForAll ?? ''}
           onChange={checkForAll => divide({ checkForAll, checks: {} })}
         />
       )}
-      {!phased && !obstacle && (
-        <ResultCheck checked={checked} check={arranged.check} leftOff={offer.proposal.leftOff} onChange={onChange} />
-      )}
-      {hasCheck(arranged) && (
+      {phased && <p className={shared.caption}>{t('phasing.dividerHint')}</p>}
+      {rare}
+      {arranged && hasCheck(arranged) && (
         <StrongerModel
           providers={providers}
           value={arranged.strongerModel ?? null}
           onChange={strongerModel => onChange({ strongerModel })}
         />
+      )}
+    </>
+  )
+
+  return (
+    <div className={shared.stack} data-wide={phased || arranged?.checked}>
+      <div className={css.top}>
+        <div className={shared.stack}>{place}</div>
+        {arranged && arranged.offer.found.length > 0 && <PhaseSwitches arranged={arranged} onChange={onChange} />}
+      </div>
+      {arranged && (phased ? phases(arranged) : whole(arranged))}
+      {!phased && rareChoices}
+      {children}
+      {arranged && (phased || (arranged.offer.found.length === 0 && !arranged.offer.obstacle)) && (
+        <OtherHeadings
+          offer={arranged.offer}
+          starts={arranged.division.starts ?? []}
+          onChange={starts => onChange({ phased: true, division: { ...arranged.division, starts } })}
+        />
+      )}
+      {phased && (
+        <MoreChoices openAtFirst={!!(arranged.strongerModel || arranged.division.checkForAll)}>
+          {rareChoices}
+        </MoreChoices>
       )}
     </div>
   )

@@ -42,17 +42,16 @@ export function PhaseTicks({ found, division, sittings, onChange }: Props) {
         leftOff={leftOff}
         onChange={typed => onChange({ checks: { ...checks, [key]: typed } })}
       />
-      {!isLast && (
-        <label className={`${shared.choice} ${css.pause}`}>
-          <input
-            type="checkbox"
-            aria-label={t('phasing.pauseAfter', { title })}
-            checked={pause}
-            onChange={() => onChange({ pauses: { ...pauses, [key]: !pause } })}
-          />
-          {t('phasing.pause')}
-        </label>
-      )}
+      <label className={`${shared.choice} ${css.pause}`} aria-hidden={isLast || undefined}>
+        <input
+          type="checkbox"
+          aria-label={t('phasing.pauseAfter', { title })}
+          checked={pause}
+          disabled={isLast}
+          onChange={() => onChange({ pauses: { ...pauses, [key]: !pause } })}
+        />
+        {t('phasing.pause')}
+      </label>
     </div>
   )
 
