@@ -8,7 +8,7 @@ import { viewOf } from '../../host/runs/view/view.ts'
 import { Disk, SimulatedHost } from './simulated-host.ts'
 
 /** Never edit these. Each scene is a run's record at some moment, as the host wrote it but for the project's path. */
-const FIXTURES = ['stored-format-4.json', 'stored-format-4-authors.json']
+const FIXTURES = ['stored-format-4.json', 'stored-format-4-authors.json', 'stored-format-4-trials.json']
 const scenes = Object.assign(
   {},
   ...FIXTURES.map(name => JSON.parse(readFileSync(new URL(name, import.meta.url), 'utf8'))),
@@ -63,4 +63,8 @@ test('a run keeps who changed its files, where its work went, and what its undos
   expect(viewOf(moved).undo.kept).toMatchObject([{ kind: 'undo' }, { kind: 'bring-back' }])
   expect((await opened('later')).attempts[0].checkpoints.spans.map(authorOf).at(-1)).toBe('later')
   expect((await opened('resting')).attempts[0].checkpoints.leftJobs).toBe(true)
+})
+
+test('a run keeps what failed before it began, for the phases that are yet to hear of it', async () => {
+  expect((await opened('tried')).setup.failedTrials).toMatchObject([{ exitCode: 1 }, { output: 'no 42 yet' }])
 })
