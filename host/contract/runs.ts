@@ -220,6 +220,8 @@ export interface Offers {
 
 /** `go-on` leads to the session of the phase that has stopped. The others are offers of the same name. */
 export type WayOn =
+  | 'resume'
+  | 'raise-limit'
   | 'restore-tests'
   | 'accept-tests'
   | 'check'

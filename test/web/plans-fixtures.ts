@@ -19,6 +19,7 @@ export const listed = (planSeq: number, overrides?: Partial<ListedRun>) =>
     trouble: null,
     verdict: null,
     needsUser: false,
+    canResume: false,
     byUser: false,
     done: 1,
     inPlan: { done: 1, leftOut: 0, count: 3 },
@@ -42,6 +43,7 @@ export const cutOff = listed(2, {
   needsUser: true,
   state: 'failed',
   reason: 'interrupted',
+  canResume: true,
   tokens: { total: 9100, complete: false },
 })
 export const running = listed(3)

@@ -91,6 +91,7 @@ export const running: Phase = {
   worked: { ms: 0, since: Date.now() - 42_000 },
   endedAt: null,
   todos: { done: 1, total: 3, current: 'Write the queue to disk' },
+  doing: { kind: 'call', tool: 'edit', subject: 'src/queue.ts' },
 }
 export const blocked: Phase = {
   ...started,
@@ -165,6 +166,7 @@ export function run(current: Phase, { position = 1, count = 3 } = {}, overrides?
     state,
     reason: state === 'waiting' ? 'click' : current.reason,
     ...('failure' in current && { failure: current.failure }),
+    ...('asked' in current && { asked: current.asked }),
     ...('retryAt' in current && { retryAt: current.retryAt }),
     position,
     count,
@@ -176,6 +178,7 @@ export function run(current: Phase, { position = 1, count = 3 } = {}, overrides?
     automatic: 'off',
     causeNumber: null,
     needsUser: state === 'waiting' || (stuck && state !== 'retrying'),
+    canResume: false,
     trouble: null,
     verdict: state === 'done' ? verdict({ unchecked: count }) : null,
     finalCheck: null,
@@ -328,3 +331,20 @@ export const replies = (runs: Run[], overrides?: Partial<RunsPage>): Replies => 
   'run.reviewPreview': () => assessment,
   'run.review': () => ({ sessionId: 'source' }),
 })
+
+export const questions = [
+  {
+    id: 'store',
+    question: 'Where shall the queue be kept?',
+    options: [{ label: 'SQLite', description: 'One file, no server' }, { label: 'Postgres' }],
+    multiSelect: false,
+  },
+  { id: 'systems', question: '要支持哪些系统？', options: [{ label: 'Linux' }, { label: 'macOS' }], multiSelect: true },
+  { id: 'name', question: 'What shall the <b>table</b> be called?', options: [], multiSelect: false },
+]
+
+export const permission = {
+  tool: 'bash',
+  reason: 'escalate sandbox to danger-full-access: The driver is installed outside the workspace.',
+  subject: 'npm install --global better-sqlite3',
+}

@@ -128,7 +128,7 @@ test('a run that waits for several reasons has one notice', async () => {
   const { tab } = await showTab(runs.run(runs.waiting, {}, waits))
   const notices = tab.querySelectorAll('[data-callout], div[data-tone]')
   expect(notices).toHaveLength(1)
-  expect(notices[0]).toHaveTextContent(/did not start by itself.*passed its limit.*was restarted.*Start next phase/)
+  expect(notices[0]).toHaveTextContent(/did not start by itself.*its limit is.*After the restart.*Start next phase/)
 })
 
 describe('the next start', () => {

@@ -2,9 +2,11 @@
 import type { ListedRun } from '../../host/contract.ts'
 import type { Dispose } from '../dsh/port.ts'
 import { runId } from '../plan/runs.ts'
+import { askedIn } from '../plan/status.ts'
 import type { NewsStore } from './news.ts'
 
-const stopOf = ({ ref, attempts, state }: ListedRun) => `${runId(ref)}/${attempts}/${state === 'done'}`
+/** One question can follow another so quickly that no news shows the run at work in between. */
+const stopOf = (run: ListedRun) => JSON.stringify([runId(run.ref), run.attempts, run.state === 'done', askedIn(run)])
 
 /**
  * Calls `listener` once for each, in the window that leads. Every window keeps count, since any may lead next. What had

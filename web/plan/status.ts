@@ -4,6 +4,7 @@
  */
 import type { TFunction } from 'i18next'
 import {
+  type Asked,
   type Failure,
   isPastLimit,
   LIMITS,
@@ -12,6 +13,7 @@ import {
   type Run,
   type RunStatus,
   type RunSummary,
+  totalTokens,
 } from '../../host/contract.ts'
 import { joinSentences } from './sentences.ts'
 
@@ -101,9 +103,19 @@ function blindSpotOf(t: TFunction, { verdict, count }: RunSummary): string | und
   return verdict?.testsUnseen && verdict.unchecked < count ? t('verdict.testsUnseen') : undefined
 }
 
+export const askedIn = (run: RunSummary): Asked | null => (run.reason === 'asking' ? run.asked : null)
+
+/** These are the executor's and DSH's own words. */
+function wordsOf(asked: Asked | null): (string | undefined)[] {
+  if (asked?.kind === 'question') return asked.questions.map(({ question }) => question)
+  return asked?.kind === 'permission' ? [`${asked.tool}: ${asked.reason ?? asked.subject ?? ''}`] : []
+}
+
 /** Why the run stands as it does, in a sentence. */
 export function reasonOf(t: TFunction, run: RunSummary): string | undefined {
   if (run.state === 'undoing' && run.trouble) return t(`runs.unfinishedUndo.${run.reason}`)
+  const asked = askedIn(run)
+  if (asked) return t(`runs.asked.${asked.kind}`)
   const name = caseOf(run)
   if (isPlain(name)) return undefined
   if (name === 'done.check-failed' && !run.phased) return t('check.failedWhole')
@@ -121,7 +133,8 @@ export function failureIn(run: RunSummary): Failure | undefined {
 /** The reason and what failed, for a place that has one line for both. */
 export function explanationOf(t: TFunction, run: RunSummary): string {
   const failure = failureIn(run) ?? run.trouble?.failure
-  return joinSentences([reasonOf(t, run), failure && failureInBrief(t, failure), blindSpotOf(t, run)])
+  const details = [...wordsOf(askedIn(run)), failure && failureInBrief(t, failure), blindSpotOf(t, run)]
+  return joinSentences([reasonOf(t, run), ...details])
 }
 
 /** For an executor's failure, the provider's own message says more than ours does. */
@@ -139,7 +152,7 @@ export function nextTryOf(t: TFunction, { state, trouble }: RunSummary): string 
 }
 
 /** The tab says each of these reasons in other words, or by the button that it offers. */
-const TOLD_OTHERWISE: RunStatus['reason'][] = ['click', 'undone', 'restarted', 'token-limit', 'hindered', 'file']
+const TOLD_OTHERWISE: RunStatus['reason'][] = ['click', 'undone', 'token-limit', 'hindered', 'file']
 
 function troubleOf(t: TFunction, run: RunSummary): string | undefined {
   if (!run.trouble || run.state === 'undoing') return undefined
@@ -160,8 +173,10 @@ export function remarksOf(t: TFunction, run: Run): string[] {
     troubleOf(t, run),
     run.waysOn.length === 0 && !TOLD_OTHERWISE.includes(run.reason) && reasonOf(t, run),
     blindSpotOf(t, run),
-    can.end && isPastLimit(usage) && t('tokens.limit.passed', { limit: usage.limit }),
-    run.automatic === 'paused' && can.automatic && t('runs.paused'),
+    can.end &&
+      isPastLimit(usage) &&
+      t('tokens.limit.passed', { used: totalTokens(usage.attempts), limit: usage.limit }),
+    run.automatic === 'paused' && can.automatic && !run.canResume && t('runs.paused'),
     run.forgotten && t('runs.forgotten'),
   ].filter(remark => typeof remark === 'string')
 }

@@ -16,8 +16,10 @@ import { useCall } from '../hooks/useCall.ts'
 import { useHost } from '../hooks/useHost.ts'
 import { useCatchUp, useCountNeedingUser } from '../hooks/useNews.ts'
 import { isUnreachable } from '../hooks/useRuns.ts'
+import { useStarts } from '../hooks/useStarts.ts'
 import { showRun } from '../hooks/useTabs.ts'
 import { consent } from '../news/consent.ts'
+import { runId } from '../plan/runs.ts'
 
 export const PlansIcon = ({ size }: { size?: number }) => <CountedIcon size={size} count={useCountNeedingUser()} />
 
@@ -31,7 +33,17 @@ export function PlansPage() {
   const cutOff = useCatchUp(page?.cursor, { type: 'any-run-changed' }) || isUnreachable(query.error)
   const link = useMutation({ mutationFn: (run: ListedRun) => showRun(host, run) })
   const asking = useMutation({ mutationFn: consent.set })
-  const failed = link.error ? link : asking
+  const starts = useStarts()
+  const resuming = useMutation({
+    // The waiting phase may have a note in this browser, and only the whole run tells which phase that is.
+    async mutationFn({ ref }: ListedRun) {
+      const run = (await call('runs', { sessionId: ref.sessionId })).runs.find(one => runId(one.ref) === runId(ref))
+      return run?.canResume ? starts.resume(run) : null
+    },
+    scope: { id: 'resume' },
+    onSettled: () => query.refetch(),
+  })
+  const failed = [link, resuming].find(({ error }) => error) ?? asking
   return (
     <div className={css.page}>
       <NotifySwitch consent={useSyncExternalStore(consent.subscribe, consent.getSnapshot)} onChange={asking.mutate} />
@@ -41,7 +53,7 @@ export function PlansPage() {
         (!page || query.error) && <Loading query={query} />
       )}
       {page?.storage && <ProblemNotice problem={page.storage} tone="warning" title={t('plans.incomplete')} />}
-      {page && <RunList runs={page.runs} onOpen={link.mutate} />}
+      {page && <RunList runs={page.runs} onOpen={link.mutate} onResume={resuming.mutate} />}
       {failed.error && <ProblemToast problem={problemOf(failed.error)} onDone={failed.reset} />}
     </div>
   )

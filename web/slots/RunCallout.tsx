@@ -1,12 +1,17 @@
 import { useTranslation } from 'react-i18next'
 import type { Run } from '../../host/contract.ts'
 import { TestChanges } from '../components/checks/TestChanges.tsx'
+import { Callout } from '../components/runs/Callout.tsx'
 import { NextStep } from '../components/runs/NextStep.tsx'
+import { PermissionAsked } from '../components/runs/PermissionAsked.tsx'
+import { QuestionForm } from '../components/runs/QuestionForm.tsx'
 import { RunNotices } from '../components/runs/RunNotices.tsx'
 import { type FinishedAction, VerdictCard } from '../components/runs/VerdictCard.tsx'
 import { type Way, WaysOn } from '../components/runs/WaysOn.tsx'
+import { LimitForm } from '../components/tokens/LimitForm.tsx'
 import { useNextStart } from '../hooks/useNextStart.ts'
 import { hasDiff } from '../plan/files-to-review.ts'
+import { askedIn, markOf, reasonOf, remarksOf } from '../plan/status.ts'
 import { Beside } from './Beside.tsx'
 import type { RunControls } from './run-controls.ts'
 
@@ -36,7 +41,9 @@ function Stopped({ retryModel, ...controls }: RunControls & { retryModel?: strin
   const { sessionId, run, files, underWay, onAct, onDialog, onOpenSession } = controls
   const { can, position } = run
   const phase = run.phases[position]!
+  const asked = askedIn(run)
   const ways: Record<Way, () => void> = {
+    'resume': () => onAct({ kind: 'resume' }),
     'restore-tests': () => onAct({ kind: 'restoreTests', position: can.tests! }),
     'accept-tests': () => onAct({ kind: 'acceptTests', position: can.tests! }),
     'check': () => onAct({ kind: 'check', position }),
@@ -56,6 +63,15 @@ function Stopped({ retryModel, ...controls }: RunControls & { retryModel?: strin
       busy={underWay !== undefined}
       onTake={way => ways[way]()}
     >
+      {asked?.kind === 'permission' && <PermissionAsked {...asked} />}
+      {asked?.kind === 'question' && (
+        <QuestionForm
+          key={asked.callId}
+          questions={asked.questions}
+          busy={underWay !== undefined}
+          onAnswer={answers => onAct({ kind: 'answer', callId: asked.callId, answers })}
+        />
+      )}
       {run.reason === 'tests-changed' && (
         <TestChanges
           title={t('check.tests.holding')}
@@ -68,12 +84,22 @@ function Stopped({ retryModel, ...controls }: RunControls & { retryModel?: strin
   )
 }
 
+function PastLimit({ run, onAct }: RunControls) {
+  const { t } = useTranslation()
+  return (
+    <Callout heading={reasonOf(t, run)} mark={markOf(run)} remarks={remarksOf(t, run)}>
+      <LimitForm isMain limit={run.usage.limit} onLimit={tokens => onAct({ kind: 'limit', tokens })} />
+    </Callout>
+  )
+}
+
 /** The one notice at the top of a run, with its one main action. */
 export function RunCallout(controls: RunControls) {
   const { sessionId, run, underWay, onAct, onDialog, onOpenSession } = controls
   const next = useNextStart(run)
   const beside = <Beside sessionId={sessionId} run={run.ref} />
   if (run.state === 'done') return <Finished {...controls} />
+  if (run.reason === 'token-limit') return <PastLimit {...controls} />
   if (run.waysOn.length > 0) {
     return (
       <>
@@ -90,8 +116,9 @@ export function RunCallout(controls: RunControls) {
       <NextStep
         run={run}
         next={next}
-        starting={underWay?.kind === 'start'}
+        starting={underWay?.kind === 'start' || underWay?.kind === 'resume'}
         onStart={() => onAct({ kind: 'start', request: { slot: next.slot } })}
+        onResume={() => onAct({ kind: 'resume' })}
         onPrepare={kind => onDialog({ kind, slot: next.slot })}
       />
     </>

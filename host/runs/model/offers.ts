@@ -1,5 +1,5 @@
 /** This file works out what the user can do to a run. The browser shows these, and the host refuses anything else. */
-import type { Offers, RunStatus, WayOn } from '../../contract.ts'
+import type { Offers, RunStatus, RunSummary, WayOn } from '../../contract.ts'
 import { canBeSentOn, currentAttempts, isAtWork, isDone, isStarted, pendingOf } from './attempts.ts'
 import { isOverLimit } from './bounds.ts'
 import { allCommandsOf } from './due-checks.ts'
@@ -63,15 +63,17 @@ export function canResume(run: Run, status: PlacedStatus): boolean {
 }
 
 /** Lists what the user can do about a stop, the likeliest first. A run that has not stopped gets an empty list. */
-export function waysOnOf(status: PlacedStatus, can: Offers): WayOn[] {
+export function waysOnOf(status: RunSummary, can: Offers): WayOn[] {
   if (status.state === 'undoing') return can.end ? ['end'] : []
   if (!isStop(status)) return []
   const isSessionGone = 'failure' in status && status.failure.code === 'session-not-found'
   const offered: [WayOn, boolean][] = [
+    ['resume', status.canResume],
+    ['raise-limit', status.reason === 'token-limit'],
     ['restore-tests', can.tests !== null],
     ['accept-tests', can.tests !== null],
-    ['check', status.reason === 'unchecked' && can.check],
-    ['continue', can.continue === status.position && can.tests === null],
+    ['check', status.reason === 'unchecked' && can.check && !status.canResume],
+    ['continue', can.continue === status.position && can.tests === null && !status.canResume],
     ['retry', can.retry !== null],
     ['go-on', can.retry === null && !isSessionGone && status.reason !== 'token-limit'],
     ['mark-done', can.markDone?.position === status.position && can.tests === null],

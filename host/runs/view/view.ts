@@ -66,7 +66,7 @@ function nextStartOf(run: Run, slot: Slot): NextStart {
 /** `later` is the plan's next run. `damaged` means that the record cannot be read, so nothing may change it. */
 export function viewOf(run: Run, later?: Run, damaged: boolean = false): ShownRun {
   const { ref, review, title, route, setup } = run
-  const summary = summaryOf(run)
+  const summary = { ...summaryOf(run), ...(damaged && { canResume: false }) }
   const can = { ...offersOf(run, later), ...(damaged && NOTHING_TO_DO) }
   const offered = can.next ?? can.retry
   return {

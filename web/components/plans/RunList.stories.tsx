@@ -5,7 +5,7 @@ import { RunList } from './RunList.tsx'
 
 const meta = {
   component: RunList,
-  args: { runs: plans.page().runs, onOpen: fn() },
+  args: { runs: plans.page().runs, onOpen: fn(), onResume: fn() },
 } satisfies Meta<typeof RunList>
 
 export default meta

@@ -12,7 +12,13 @@ import { RunRow } from './RunRow.tsx'
 
 const GROUPS = ['needsUser', 'underWay', 'over'] as const
 
-export function RunList({ runs, onOpen }: { runs: ListedRun[]; onOpen(run: ListedRun): void }) {
+interface Props {
+  runs: ListedRun[]
+  onOpen(run: ListedRun): void
+  onResume(run: ListedRun): void
+}
+
+export function RunList({ runs, onOpen, onResume }: Props) {
   const { t } = useTranslation()
   const [typed, setTyped] = useState('')
   if (runs.length === 0) return <p className={css.empty}>{t('plans.none')}</p>
@@ -38,7 +44,7 @@ export function RunList({ runs, onOpen }: { runs: ListedRun[]; onOpen(run: Liste
             <Part key={group} title={t(`plans.groups.${group}`)}>
               <ul className={`${shared.list} ${runsCss.box} ${css.list}`}>
                 {members.map(run => (
-                  <RunRow key={runId(run.ref)} run={run} onOpen={onOpen} />
+                  <RunRow key={runId(run.ref)} run={run} onOpen={onOpen} onResume={onResume} />
                 ))}
               </ul>
             </Part>

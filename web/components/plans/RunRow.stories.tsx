@@ -5,7 +5,7 @@ import { RunRow } from './RunRow.tsx'
 
 const meta = {
   component: RunRow,
-  args: { run: plans.running, onOpen: fn() },
+  args: { run: plans.running, onOpen: fn(), onResume: fn() },
   decorators: [
     Story => (
       <ul style={{ padding: 0, listStyle: 'none' }}>

@@ -1,6 +1,7 @@
-import { memo } from 'react'
+import { memo, useId } from 'react'
 import { useTranslation } from 'react-i18next'
 import type { ListedRun } from '../../../host/contract.ts'
+import { Button } from '../../dsh/primitives.tsx'
 import { folderOf } from '../../plan/listed-runs.ts'
 import { explanationOf, markOf, summaryOf, verdictOf } from '../../plan/status.ts'
 import { tokensInBrief } from '../../plan/tokens.ts'
@@ -12,10 +13,17 @@ import css from './plans.module.css'
 
 const DAY_AND_TIME = { month: 'short', day: 'numeric', hour: 'numeric', minute: 'numeric' }
 
+interface Props {
+  run: ListedRun
+  onOpen(run: ListedRun): void
+  onResume(run: ListedRun): void
+}
+
 /** One run on the Plans page. The whole row leads to its Plan tab. */
-export const RunRow = memo(function RunRow({ run, onOpen }: { run: ListedRun; onOpen(run: ListedRun): void }) {
+export const RunRow = memo(function RunRow({ run, onOpen, onResume }: Props) {
   const { t } = useTranslation()
   const { ref, phased, inPlan, activeAt, startedAt, worked, tokens } = run
+  const titleId = useId()
   const why = explanationOf(t, run)
   const verdict = verdictOf(t, run)
   const place = [
@@ -29,7 +37,10 @@ export const RunRow = memo(function RunRow({ run, onOpen }: { run: ListedRun; on
     <li>
       <button type="button" className={css.row} onClick={() => onOpen(run)}>
         <StateMark mark={markOf(run)} />
-        <span className={css.title}>{run.title}</span> <span className={css.state}>{summaryOf(t, run)}</span>{' '}
+        <span id={titleId} className={css.title}>
+          {run.title}
+        </span>{' '}
+        <span className={css.state}>{summaryOf(t, run)}</span>{' '}
         <span className={`${shared.caption} ${css.place}`} title={run.project}>
           {place.filter(Boolean).join(' · ')}
         </span>{' '}
@@ -48,6 +59,13 @@ export const RunRow = memo(function RunRow({ run, onOpen }: { run: ListedRun; on
         )}
         {why && <span className={`${shared.caption} ${css.why}`}>{why}</span>}
       </button>
+      {run.canResume && (
+        <div className={css.action}>
+          <Button size="sm" variant="primary" aria-describedby={titleId} onClick={() => onResume(run)}>
+            {t('runs.resume')}
+          </Button>
+        </div>
+      )}
     </li>
   )
 })

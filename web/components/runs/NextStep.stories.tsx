@@ -7,7 +7,7 @@ const next = { slot: runs.slot(1), model: 'DeepSeek-V4-Pro', note: '', check: ''
 
 const meta = {
   component: NextStep,
-  args: { run: runs.run(runs.waiting), next, starting: false, onStart: fn(), onPrepare: fn() },
+  args: { run: runs.run(runs.waiting), next, starting: false, onStart: fn(), onResume: fn(), onPrepare: fn() },
 } satisfies Meta<typeof NextStep>
 
 export default meta

@@ -12,12 +12,13 @@ interface Props {
   next: ShownStart
   starting: boolean
   onStart(): void
+  onResume(): void
   /** Opens the preview of a hand-off. */
   onPrepare(kind: StartKind): void
 }
 
 /** Between two phases: which is next, why it waits, and what it starts with. */
-export function NextStep({ run, next, starting, onStart, onPrepare }: Props) {
+export function NextStep({ run, next, starting, onStart, onResume, onPrepare }: Props) {
   const { t } = useTranslation()
   const { model, note, check } = next
   const phase = run.phases[next.slot.position]!
@@ -36,7 +37,17 @@ export function NextStep({ run, next, starting, onStart, onPrepare }: Props) {
       ]}
       actions={
         <>
-          <Button variant="primary" icon={starting ? <Spinner /> : undefined} disabled={starting} onClick={onStart}>
+          {run.canResume && (
+            <Button variant="primary" disabled={starting} onClick={onResume}>
+              {t('runs.resume')}
+            </Button>
+          )}
+          <Button
+            variant={run.canResume ? 'outline' : 'primary'}
+            icon={starting ? <Spinner /> : undefined}
+            disabled={starting}
+            onClick={onStart}
+          >
             {t('runs.start.next.confirm')}
           </Button>
           <Button variant="outline" aria-haspopup="dialog" disabled={starting} onClick={() => onPrepare('next')}>

@@ -44,7 +44,7 @@ export function PhaseRow({
 }: Props) {
   const { t } = useTranslation()
   const [toggled, setToggled] = useState<boolean>()
-  const { state, sessionId, startedAt, worked, todos, earlier } = phase
+  const { state, sessionId, startedAt, worked, todos, doing, earlier } = phase
   const texts = Object.entries({ report: phase.report?.notes, answer: phase.answer, note: phase.note }).filter(
     ([, text]) => text,
   ) as ['report' | 'answer' | 'note', string][]
@@ -99,6 +99,13 @@ export function PhaseRow({
           {todos?.current && state !== 'done' && !ended && (
             <p className={`${shared.caption} ${css.clamped}`}>
               {t('runs.currentTodo')} {todos.current}
+            </p>
+          )}
+          {doing && (
+            <p className={`${shared.caption} ${shared.ellipsis}`} data-doing={doing.kind}>
+              {doing.kind === 'call'
+                ? [doing.tool, doing.subject].filter(Boolean).join(' · ')
+                : t(`runs.doing.${doing.kind}`)}
             </p>
           )}
           {children}

@@ -2,14 +2,14 @@ import { Fragment, type ReactNode, useId } from 'react'
 import { useTranslation } from 'react-i18next'
 import type { Run, WayOn } from '../../../host/contract.ts'
 import { Button } from '../../dsh/primitives.tsx'
-import { failureIn, markOf, nextTryOf, reasonOf, remarksOf } from '../../plan/status.ts'
+import { askedIn, failureIn, markOf, nextTryOf, reasonOf, remarksOf } from '../../plan/status.ts'
 import { placeWaysOn } from '../../plan/ways-on.ts'
 import shared from '../controls/shared.module.css'
 import { Callout } from './Callout.tsx'
 import css from './runs.module.css'
 
 /** `change` opens the preview of what Retry would send. */
-export type Way = WayOn | 'change'
+export type Way = Exclude<WayOn, 'raise-limit'> | 'change'
 
 interface Props {
   /** The session that shows it. */
@@ -33,12 +33,16 @@ export function WaysOn({ sessionId, run, retryModel, busy, onTake, children }: P
   const { check, sessionId: executor } = run.phases[run.position]!
   const failure = failureIn(run)
   const isOutage = state === 'retrying'
+  const asked = askedIn(run)?.kind
   const ways = placeWaysOn(run)
-    .atTop.filter(way => way !== 'go-on' || executor)
+    .atTop.filter(way => way !== 'raise-limit')
+    .filter(way => way !== 'go-on' || executor)
     .flatMap((way): Way[] => (way === 'retry' ? [way, 'change'] : [way]))
 
   function wordsFor(way: Way): { label: string; hint?: string | false } {
     switch (way) {
+      case 'resume':
+        return { label: t('runs.resume'), hint: t('runs.ways.resume') }
       case 'restore-tests':
         return { label: t('check.restoreTests'), hint: t('runs.ways.restore-tests') }
       case 'accept-tests':
@@ -52,7 +56,10 @@ export function WaysOn({ sessionId, run, retryModel, busy, onTake, children }: P
       case 'change':
         return { label: t('runs.change') }
       case 'go-on':
-        return { label: t(executor === sessionId ? 'runs.goOnHere' : 'runs.goOn'), hint: t('runs.ways.go-on') }
+        return {
+          label: t(executor === sessionId ? 'runs.goOnHere' : 'runs.goOn'),
+          hint: t(asked === 'permission' ? 'runs.ways.permission' : 'runs.ways.go-on'),
+        }
       case 'mark-done':
         return { label: t('runs.markDone'), hint: check !== null && t('check.overrides') }
       case 'redo':
@@ -80,7 +87,7 @@ export function WaysOn({ sessionId, run, retryModel, busy, onTake, children }: P
           return (
             <Fragment key={way}>
               <Button
-                variant={index === 0 && way !== 'end' ? 'primary' : 'outline'}
+                variant={index === 0 && way !== 'end' && asked !== 'question' ? 'primary' : 'outline'}
                 disabled={busy && way !== 'go-on'}
                 aria-haspopup={OPENS_DIALOG.includes(way) ? 'dialog' : undefined}
                 aria-describedby={`${id}-${way}`}

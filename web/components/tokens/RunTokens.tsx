@@ -1,13 +1,13 @@
-import { type FormEvent, useState } from 'react'
+import { useState } from 'react'
 import { useTranslation } from 'react-i18next'
-import { type Run, sumUsage } from '../../../host/contract.ts'
-import { Button, Disclosure } from '../../dsh/primitives.tsx'
+import { isPastLimit, type Run, sumUsage } from '../../../host/contract.ts'
+import { Disclosure } from '../../dsh/primitives.tsx'
 import type { Problem } from '../../failure.ts'
-import { readTokenLimit, tokensInBrief, totalOf } from '../../plan/tokens.ts'
+import { tokensInBrief, totalOf } from '../../plan/tokens.ts'
 import { ProblemNotice } from '../controls/ProblemNotice.tsx'
 import shared from '../controls/shared.module.css'
 import { Part } from '../runs/Part.tsx'
-import { TokenLimitField } from './TokenLimitField.tsx'
+import { LimitForm } from './LimitForm.tsx'
 import { TokenTable } from './TokenTable.tsx'
 
 interface Props {
@@ -18,31 +18,6 @@ interface Props {
   onLimit(tokens: number | null): void
 }
 
-function LimitForm({ run, onLimit }: Props) {
-  const { t } = useTranslation()
-  const { limit } = run.usage
-  const [draft, setDraft] = useState<{ typed: string; over: number | null }>()
-  // Once the limit has changed, here or in another tab, the field shows the new one.
-  if (draft && draft.over !== limit) setDraft(undefined)
-  const typed = draft?.typed ?? limit?.toLocaleString('en') ?? ''
-  const wanted = readTokenLimit(typed)
-
-  function submit(event: FormEvent) {
-    event.preventDefault()
-    if (wanted !== undefined) onLimit(wanted)
-  }
-
-  return (
-    <form onSubmit={submit}>
-      <TokenLimitField value={typed} onChange={text => setDraft({ typed: text, over: limit })}>
-        <Button type="submit" size="sm" variant="outline" disabled={wanted === undefined}>
-          {t(wanted === null && limit !== null ? 'tokens.limit.lift' : 'tokens.limit.set')}
-        </Button>
-      </TokenLimitField>
-    </form>
-  )
-}
-
 /** The Plan tab's part on what a run has used, what could not be counted, and its limit. */
 export function RunTokens({ run, problem, onLimit }: Props) {
   const { t } = useTranslation()
@@ -50,7 +25,10 @@ export function RunTokens({ run, problem, onLimit }: Props) {
   const { attempts, limit } = run.usage
   const { unreported } = sumUsage(attempts)
   const unseen = new Set(attempts.flatMap(attempt => attempt.unseen ?? []))
-  const takesLimit = run.can.end && (run.automatic !== 'off' || limit !== null)
+  // A finished run that is past its limit needs a higher one for a redo.
+  const isLimited =
+    run.state === 'done' ? isPastLimit(run.usage) : run.can.end && (run.automatic !== 'off' || limit !== null)
+  const takesLimit = isLimited && run.reason !== 'token-limit'
   return (
     <Part title={t('tokens.title')}>
       <Disclosure title={tokensInBrief(t, totalOf(attempts))} open={open} onToggle={() => setOpen(!open)}>
@@ -63,7 +41,7 @@ export function RunTokens({ run, problem, onLimit }: Props) {
           {t(`tokens.unseen.${what}`)}
         </p>
       ))}
-      {takesLimit && <LimitForm run={run} onLimit={onLimit} />}
+      {takesLimit && <LimitForm limit={limit} onLimit={onLimit} />}
       {problem && <ProblemNotice problem={problem} />}
     </Part>
   )
