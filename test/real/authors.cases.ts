@@ -155,3 +155,13 @@ test("a command that is stopped is the run's, and one that DSH dies in leaves a 
     doubts: ['interrupted'],
   })
 })
+
+test('a request that was queued behind the work is a later turn, though the session never rested', async () => {
+  const { session, user } = await executing([bash(`touch work; ${waitFor('queued')}`), OVER, bash('touch essay')])
+  await user.sees('work')
+  await session.send('Write an essay on owls.')
+  user.writes('.git/queued')
+  await user.sees('essay')
+  await session.idle()
+  expect(await authorsIn(session)).toEqual({ run: ['work'], later: ['essay'], byOthers: [] })
+})
