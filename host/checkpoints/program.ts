@@ -5,7 +5,8 @@ import { delimiter, join } from 'node:path'
 import { promisify } from 'node:util'
 import { Unkept } from './unkept.ts'
 
-const OLDEST = { major: 2, minor: 17 }
+/** The tests pass on this one. Git 2.17 takes a repository with no commit for a plain folder. */
+const OLDEST = { major: 2, minor: 24 }
 
 /** Without the developer tools, this is a stub that opens their installer. */
 const MAC_STUB = '/usr/bin/git'

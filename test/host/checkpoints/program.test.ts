@@ -31,7 +31,7 @@ function wrapGit(scratch, line) {
 test('a git that is too old is named as the reason, until a newer one is installed', async () => {
   const { scratch, directory, checkpoints } = project()
   wrapGit(scratch, 'echo git version 2.9.5.windows.1; exit')
-  await expect(checkpoints.take(directory)).rejects.toMatchObject({ gap: { reason: 'old-git', detail: '2.17' } })
+  await expect(checkpoints.take(directory)).rejects.toMatchObject({ gap: { reason: 'old-git', detail: '2.24' } })
   wrapGit(scratch, '')
   await expect(checkpoints.take(directory)).resolves.toMatch(/^\w{40}$/)
 })

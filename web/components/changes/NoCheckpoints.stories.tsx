@@ -15,5 +15,5 @@ export const OutsideGit: Story = {}
 export const FileTooLarge: Story = {
   args: { gap: { reason: 'file-too-large', detail: 'data/dump.sql', limit: LIMITS.checkpointFileBytes } },
 }
-export const OldGit: Story = { args: { gap: { reason: 'old-git', detail: '2.17' } } }
+export const OldGit: Story = { args: { gap: { reason: 'old-git', detail: '2.24' } } }
 export const Failed: Story = { args: { gap: { reason: 'failed', detail: 'No space left on device' } } }
