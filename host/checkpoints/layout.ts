@@ -32,6 +32,7 @@ interface Folder {
   stamp: Stamp
   subfolders: RawPath[]
   ignoreFiles: RawPath[]
+  isEmpty: boolean
 }
 
 export interface Layout {
@@ -58,8 +59,9 @@ function signsOfRepository(top: string): string[] {
 }
 
 function readFolder(root: RawPath, folder: RawPath, stamp: Stamp): Folder {
-  const read: Folder = { stamp, subfolders: [], ignoreFiles: [] }
-  for (const entry of readdirSync(onDisk(root, folder), { withFileTypes: true, encoding: 'latin1' })) {
+  const entries = readdirSync(onDisk(root, folder), { withFileTypes: true, encoding: 'latin1' })
+  const read: Folder = { stamp, subfolders: [], ignoreFiles: [], isEmpty: entries.length === 0 }
+  for (const entry of entries) {
     const name = entry.name.toLowerCase()
     // Below the top, this may be a repository that `git init` has half made.
     if (name === '.git' && folder !== '') throw new Unstampable()

@@ -18,6 +18,7 @@ export interface Listing {
   repositories: RawPath[]
   /** What a sparse checkout keeps out of view. */
   sparse: RawPath[]
+  emptyFolders: RawPath[]
 }
 
 /** Whether a path is this one, or lies in one of these folders. */
@@ -63,7 +64,7 @@ export class Lister {
     if (found) this.#last = { repository: found, excludes: excludesOf(found) }
     const dotGit = join(directory, '.git')
     const repository = this.#last?.repository ?? { top: directory, gitDirectory: dotGit, commonDirectory: dotGit }
-    const listing: Listing = { files: [], unseen: [], submodules: [], repositories: [], sparse: [] }
+    const listing: Listing = { files: [], unseen: [], submodules: [], repositories: [], sparse: [], emptyFolders: [] }
     const wanted = await this.#add(listing, repository, directory, '')
     const unseen = new Set(listing.unseen)
     if (unseen.size > 0) for (const path of also) if (isAmong(unseen, path)) wanted.push(path)
@@ -73,7 +74,12 @@ export class Lister {
     const home = `${pathFrom(directory, this.#home)}/`
     if (home.startsWith('../')) return listing
     const isOutside = (path: RawPath): boolean => !path.startsWith(home)
-    return { ...listing, files: listing.files.filter(isOutside), unseen: [...listing.unseen.filter(isOutside), home] }
+    return {
+      ...listing,
+      files: listing.files.filter(isOutside),
+      unseen: [...listing.unseen.filter(isOutside), home],
+      emptyFolders: listing.emptyFolders.filter(isOutside),
+    }
   }
 
   /** Adds one repository's files under `prefix`, and those of the ones in it. Returns the tracked that are ignored. */
@@ -84,8 +90,10 @@ export class Lister {
     const { excludesFile, ignoreCase, sparseCheckout } = await known.configuration.of(repository)
     const excludes = repository === this.#last?.repository ? this.#last.excludes : excludesOf(repository)
     const rules = [contentIfReadable(excludesFile), excludes].map(text => text.replace(/^\xef\xbb\xbf/, '')).join('\n')
-    const { files, ignored, nested } = await known.status.read({ top: repository.top, within, rules, ignoreCase })
+    const question = { top: repository.top, within, rules, ignoreCase }
+    const { files, ignored, nested, emptyFolders } = await known.status.read(question)
     listing.files = listing.files.concat(files.map(ours))
+    listing.emptyFolders = listing.emptyFolders.concat(emptyFolders.map(ours))
     if (ignored.length + nested.length === 0 && !sparseCheckout) return []
 
     known.tracked = trackedIn(repository, known.tracked)

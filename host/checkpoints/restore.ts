@@ -11,7 +11,7 @@ import { Folders } from './folders.ts'
 import { isMissing } from './git.ts'
 import { foldersOf, onDisk, type RawPath, toText } from './paths.ts'
 import { versionAt } from './present.ts'
-import { blobOf, blobsIn, isSameVersion, LINK, type Version } from './trees.ts'
+import { blobOf, blobsIn, isSameVersion, LINK, notesOf, type Version } from './trees.ts'
 
 /** Always the same, so that what a crash left is found. */
 const TEMPORARY = '.great-plan-undo'
@@ -38,20 +38,23 @@ export async function restore(store: string, root: RawPath, pair: Pair, maxBytes
     before!.mode === ARCHIVE ? 'repositories' : 'files',
   )
   for (const [path, edit] of files) if (await isDue(atFirst, path, edit)) await unlink(onDisk(root, path))
-  const around = new Set(deletions.flatMap(([path]) => foldersOf(path)))
+  const writes = edits.filter(([, { after }]) => after)
+  // A folder that went and was made again would lose its permissions.
+  const { emptyFolders = [] } = await notesOf(store, pair.after)
+  const staying = new Set([...emptyFolders, ...writes.map(([path]) => path)].flatMap(foldersOf))
+  const around = new Set(deletions.flatMap(([path]) => foldersOf(path)).filter(folder => !staying.has(folder)))
   for (const [path, edit] of repositories.toSorted(([a], [b]) => foldersOf(b).length - foldersOf(a).length)) {
     const folder = foldersOf(path).at(-1)!
     if ([...left].some(other => other.startsWith(`${folder}/`))) left.add(path)
     else if (await isDue(atFirst, path, edit)) await removeRepository(root, path)
     // Git clones only into an empty folder, and makes an empty one for each submodule.
     const isHollow = atFirst.entryAt(folder)?.isDirectory() && new Folders(root).filesIn(folder).length === 0
-    if (isHollow) await rm(onDisk(root, folder), { recursive: true })
+    if (isHollow) await removeContents(root, folder)
   }
   for (const folder of [...around].sort().reverse()) {
     if (atFirst.entryAt(folder)?.isDirectory()) await removeIfEmpty(onDisk(root, folder))
   }
 
-  const writes = edits.filter(([, { after }]) => after)
   const blobs = writes.map(([, { after }]) => after!.blob)
   const folders = new Folders(root)
   let index = 0
@@ -72,6 +75,12 @@ async function removeRepository(root: RawPath, path: RawPath): Promise<void> {
   const temporary = onDisk(root, temporaryFor(path))
   await rename(onDisk(root, path), temporary)
   await rm(temporary, { recursive: true })
+}
+
+async function removeContents(root: RawPath, folder: RawPath): Promise<void> {
+  for (const name of await readdir(onDisk(root, folder), 'latin1')) {
+    await rm(onDisk(root, `${folder}/${name}`), { recursive: true })
+  }
 }
 
 async function removeIfEmpty(folder: string | Buffer): Promise<void> {

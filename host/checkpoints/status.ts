@@ -20,6 +20,8 @@ export interface Status {
   ignored: RawPath[]
   /** The repositories in it. */
   nested: RawPath[]
+  /** Git lists no empty folder, so these are known only where there is a layout. */
+  emptyFolders: RawPath[]
 }
 
 /** The store has no index, so to git every file is either untracked or ignored. */
@@ -30,7 +32,7 @@ async function ask(store: string, { top, within, rules, ignoreCase }: Question):
   const options = ['-C', top, '--work-tree=.', '--no-optional-locks', '--literal-pathspecs', ...settings]
   const command = ['status', '--porcelain', '-z', '--untracked-files=all', '--ignored=matching']
   const only = within === '' ? [] : ['--', toText(within)]
-  const status: Status = { files: [], ignored: [], nested: [] }
+  const status: Status = { files: [], ignored: [], nested: [], emptyFolders: [] }
   for (const line of fieldsOf(await git(store, [...options, ...command, ...only]))) {
     const path = line.slice(3)
     if (line.startsWith('!')) status.ignored.push(path)
@@ -54,7 +56,9 @@ export class StatusReader {
     if (last?.layout && (await stillHolds(last.layout))) return last.status
     const startedAt = Date.now()
     const status = await ask(this.#store, question)
-    this.#last = { asked, status, layout: await layoutAfter({ ...question, ...status, startedAt }, last?.layout) }
+    const layout = await layoutAfter({ ...question, ...status, startedAt }, last?.layout)
+    for (const [folder, { isEmpty }] of layout?.folders ?? []) if (isEmpty) status.emptyFolders.push(folder)
+    this.#last = { asked, status, layout }
     return status
   }
 }

@@ -115,7 +115,12 @@ export function describe({ reversals, vanished, byOthers, repositories }: Survey
 }
 
 /** Stores these files as they are and as they are to be. Either way can then be gone, also after a crash. */
-export async function keepBothSides(store: string, root: RawPath, reversals: Reversal[]): Promise<Pair> {
+export async function keepBothSides(
+  store: string,
+  root: RawPath,
+  reversals: Reversal[],
+  emptyFolders: RawPath[],
+): Promise<Pair> {
   // No checkpoint has a repository's history, nor what somebody else has written since.
   const unstored = reversals.flatMap(({ path, now, conflict }) =>
     now && (conflict || now.mode === ARCHIVE) ? { path, now } : [],
@@ -133,6 +138,7 @@ export async function keepBothSides(store: string, root: RawPath, reversals: Rev
     writeVersions(
       store,
       reversals.map(reversal => [reversal.path, reversal[side]]),
+      side === 'wanted' ? emptyFolders : undefined,
     )
   if (unstored.length > 0) await writeTree(store, undefined, contents())
   return { before: await sideOf('now'), after: await sideOf('wanted') }

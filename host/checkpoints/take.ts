@@ -100,7 +100,9 @@ export class Taker {
     const { changed, removed, tooLarge } = await differences(root, listing, stamps, stale, bounds.fileBytes)
     const sparseList = sparseListOf(listing.sparse)
     const sparse = sparseList.length > 0 ? blobOf(sparseList) : undefined
-    const leftOut = { ...tooLargeNotes(tooLarge), sparse, repositories: statesOf(root, listing.repositories) }
+    const emptyFolders = listing.emptyFolders.length > 0 ? listing.emptyFolders.toSorted() : undefined
+    const repositories = statesOf(root, listing.repositories)
+    const leftOut = { ...tooLargeNotes(tooLarge), sparse, repositories, emptyFolders }
     const unkept = JSON.stringify([listing.unseen, listing.submodules, leftOut])
     if (this.#last?.unkept === unkept && changed.length + removed.length === 0) return this.#last.checkpoint
     await bounds.reserve(

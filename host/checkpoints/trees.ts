@@ -27,6 +27,8 @@ export interface Notes {
   sparse?: string
   /** The folder of each repository inside, with a digest of its state. Absent if there are none. */
   repositories?: [RawPath, string][]
+  /** An undo leaves these in place. Each ends in `/`. Absent if none is known. */
+  emptyFolders?: RawPath[]
 }
 
 export const LINK = 0o120000
@@ -78,7 +80,11 @@ export async function writeTree(
 }
 
 /** A checkpoint of only these files. */
-export function writeVersions(store: string, versions: [RawPath, Version | undefined][]): Promise<Checkpoint> {
+export function writeVersions(
+  store: string,
+  versions: [RawPath, Version | undefined][],
+  emptyFolders?: RawPath[],
+): Promise<Checkpoint> {
   const present = versions.flatMap(([path, version]) => (version ? [{ path, ...version }] : []))
   return writeTree(
     store,
@@ -88,6 +94,7 @@ export function writeVersions(store: string, versions: [RawPath, Version | undef
       modes: present.filter(({ mode }) => mode !== gitMode(mode)).map(({ path, mode }) => [path, mode]),
       unseen: [],
       submodules: [],
+      emptyFolders,
     }),
   )
 }

@@ -4,6 +4,7 @@ import type { UndoOutcome } from '../contract.ts'
 import { Refusal } from '../contract/refusal.ts'
 import type { Access } from './access.ts'
 import { type Pair, sidesOf } from './compare.ts'
+import { emptyWithoutWork } from './empty-folders.ts'
 import { withoutStranding } from './inner-repositories.ts'
 import { areWhole } from './losses.ts'
 import { type RawPath, toRaw, toText } from './paths.ts'
@@ -46,7 +47,9 @@ export class Undoer {
       const asked = found.reversals.filter(({ path, conflict }) => conflict !== 'blocked' && ticked.has(toText(path)))
       const chosen = new Set(withoutStranding(found.reversals, asked))
       const left = found.reversals.filter(reversal => !chosen.has(reversal))
-      const pair = chosen.size > 0 ? await keepBothSides(store, rootOf(directory), [...chosen]) : undefined
+      const emptyFolders = await emptyWithoutWork(store, pairs)
+      const pair =
+        chosen.size > 0 ? await keepBothSides(store, rootOf(directory), [...chosen], emptyFolders) : undefined
       if (pair) this.#prepared.set(store, [pair.before, pair.after])
       return { pair, left: left.map(({ path }) => toText(path)) }
     })

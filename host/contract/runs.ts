@@ -162,7 +162,7 @@ export interface PhaseFacts extends Omit<Progress, 'state' | 'reason' | 'failure
 export interface UnrestoredRepositories {
   /** These turned up during the work, and their `.git` stays. One that can be taken away is among the files instead. */
   staying: string[]
-  /** The work deleted, moved or replaced these. Their files come back, and their history does not. */
+  /** The work deleted, moved or replaced these, or deleted the project's own. Their history does not come back. */
   withoutHistory: string[]
 }
 

@@ -1,6 +1,7 @@
 import { screen, waitFor, within } from '@testing-library/react'
 import { expect, test } from 'vitest'
 import { GAP_REASONS } from '../../host/contract/gaps.ts'
+import { LIMITS } from '../../host/contract/limits.ts'
 import { firstRepeated } from '../../web/plan/again.ts'
 import { CardEntry } from '../../web/slots/CardEntry.tsx'
 import { ExecutionDialog } from '../../web/slots/ExecutionDialog.tsx'
@@ -34,6 +35,24 @@ test.each(GAP_REASONS)('with no checkpoints (%s) the tab says why, and calls not
   showTab({ 'run.files': () => ({ ...changed.files, gap, unchanged: [], unseen: ['a.ts'] }) })
   expect((await screen.findByText(/no undo/)).textContent).not.toMatch(/gaps\.|\{\{/)
   expect(screen.queryByText('In the plan, not changed')).toBeNull()
+})
+
+test('the limit on a file is given in the megabytes that it is set in', async () => {
+  const gap = { reason: 'file-too-large', detail: 'big.bin', limit: LIMITS.checkpointFileBytes }
+  showTab({ 'run.files': () => ({ ...changed.files, gap }) })
+  expect(await screen.findByText(/no undo/)).toHaveTextContent('at most 250 MB, which leaves out big.bin')
+})
+
+test('an undo says whose history does not come back, beforehand and afterwards', async () => {
+  const repositories = { staying: ['moved/'], withoutHistory: ['库/'] }
+  const { user, unmount } = showTab({ 'run.undoPreview': () => ({ ...changed.undoPreview, repositories }) })
+  await user.click(await button(/^Undo phase 1/))
+  expect(await (await dialog()).findByText(/repository 库\/.*not its history/)).toBeVisible()
+  expect(screen.getByText(/leaves the \.git of moved\/ in place/)).toBeVisible()
+  unmount()
+  const { undo } = runs.undone
+  showTab({}, { ...runs.undone, undo: { ...undo, reinstate: { ...undo.reinstate, repositories } } })
+  expect(await screen.findByText(/repository 库\/.*not its history/)).toBeVisible()
 })
 
 test('the tab names the files that an undo left alone', async () => {

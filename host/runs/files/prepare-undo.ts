@@ -1,5 +1,7 @@
 /** Works out what an undo, the undoing of one, or bringing files back would do to the files. It writes none. */
 import { existsSync } from 'node:fs'
+import { basename } from 'node:path'
+import { repositoryOf } from '../../checkpoints/repository.ts'
 import type { Stretch } from '../../checkpoints/reversal.ts'
 import type {
   CheckpointGap,
@@ -114,13 +116,19 @@ async function sharesOf({ run, pairs }: WorkToUndo): Promise<Share[]> {
 const previewsOf = ({ checkpoints }: Pick<FileServices, 'checkpoints'>, shares: Share[]) =>
   Promise.all(shares.map(({ directory, pairs }) => checkpoints.undoer.preview(directory, pairs)))
 
+/** Tells whether the work removed the `.git` of the checkout itself, which is still gone. */
+const hasLostRepository = ({ directory, pairs }: Share): boolean =>
+  pairs.some(({ author, headBefore, headAfter }) => author !== 'others' && headBefore && !headAfter) &&
+  !repositoryOf(directory)
+
 function repositoriesIn(
   shares: Share[],
   previews: Awaited<ReturnType<typeof previewsOf>>,
 ): UndoPreview['repositories'] {
   const all = (list: keyof UnrestoredRepositories): string[] =>
     shares.flatMap(({ shown }, at) => previews[at]!.repositories[list].map(shown))
-  const [staying, withoutHistory] = [all('staying'), all('withoutHistory')]
+  const lost = shares.filter(hasLostRepository).map(({ directory }) => `${basename(directory)}/`)
+  const [staying, withoutHistory] = [all('staying'), [...lost, ...all('withoutHistory')]]
   return staying.length + withoutHistory.length > 0 ? { staying, withoutHistory } : undefined
 }
 

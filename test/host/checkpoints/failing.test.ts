@@ -42,6 +42,7 @@ test.each([
   await run.restart()
   expect((await run.shown()).undo.phases.map(({ undo }) => undo)).toEqual([true, true, true])
   expect((await run.preview(1)).gap).toEqual(gap && expect.objectContaining(gap))
+  expect((await run.preview(1)).repositories?.withoutHistory).toEqual(gap ? undefined : ['the 项目/'])
   expect((await run.ask('run.files')).phases[1].files.map(({ path }) => path)).toEqual(['a', 'draft', 'new'])
   await run.undo(1)
   expect(['a', 'draft', 'new'].map(run.read)).toEqual(['a\n1\n', 'Uncommitted', undefined])

@@ -67,6 +67,28 @@ test.each([
   expect(run.read('api/server.js')).toBe('serve()\n')
 })
 
+test('what `git clean -fdx` removed is named in the phase and in its undo, and the untracked comes back', async () => {
+  const where = project({ '.gitignore': '.env\n' })
+  where.write({ '.env': 'KEY=1', 'draft': 'Mine' })
+  const run = await ran(where, [['git clean -fdx']])
+  const [phase] = (await run.ask('run.files')).phases
+  expect(phase).toMatchObject({ files: [{ path: 'draft', status: 'deleted' }], vanished: ['.env'] })
+  expect((await run.preview()).vanished).toEqual(['.env'])
+  await run.undo()
+  expect(run.read('draft')).toBe('Mine')
+})
+
+test('a copy out of an ignored folder looks like new work, and can be brought back after its undo', async () => {
+  const run = await ran(project(FILES), [['cat api/数据/*.csv > table.csv; rm api/数据/*.csv']])
+  await run.undo()
+  expect(run.read('table.csv')).toBeUndefined()
+  await run.restart()
+  const { at } = (await run.shown()).undo.kept[0]
+  const { digest } = await run.ask('run.bringBackPreview', { at })
+  await run.ask('run.bringBack', { at, digest, paths: ['table.csv'] })
+  expect(run.read('table.csv')).toBe('CELLS')
+})
+
 test('a redo that undoes first leaves it too', async () => {
   const run = await ran(project(FILES), [['git mv api backend']])
   await run.redo(0, ['true'], ['true'])
