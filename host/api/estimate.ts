@@ -49,8 +49,9 @@ export async function estimateOf(
   const scaled = (tokens: number): number => Math.round(tokens * density)
   const withoutPrompt = size.tools + scaled(size.conversation + tokensOf(afterApproval(addition))) + APPROVAL_TOKENS
   const rewritten = withoutPrompt + size.nextPrompt
+  const unchanged = withoutPrompt + size.prompts
   const basis: EstimateBasis = {
-    inPlace: { rewritten, appended: rewritten + size.prompts, unchanged: withoutPrompt + size.prompts },
+    inPlace: { rewritten, appended: unchanged + size.promptUpdate, unchanged },
     note: { frame: dsh.countTokens(noteText('.', 'en')!), perChar: density / CHARS_PER_TOKEN },
     lastRequest: size.lastRequest,
     thresholdPercent: thresholdPercentIn(services, subject),

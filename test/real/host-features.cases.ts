@@ -195,6 +195,20 @@ describe('as in other releases', () => {
     await expectRanOnce(session)
   })
 
+  test('where only the changed sections of the prompt are appended, the estimate counts the prompt once', async () => {
+    const { review } = await planned(dsh)
+    const today = await dsh.api.get('estimate', { review })
+    await dsh.inside(ctx => {
+      globalThis.restore = ctx.get('systemPrompt').section({ name: 'plan:status', order: 501, text: '' })
+    })
+    const later = await dsh.api.get('estimate', { review })
+    await dsh.inside(() => globalThis.restore())
+    const { unchanged } = today.basis.inPlace
+    expect(today.inPlace - unchanged).toBeGreaterThan(500)
+    expect(later.inPlace - unchanged).toBeGreaterThan(0)
+    expect(later.inPlace - unchanged).toBeLessThan(100)
+  })
+
   test('a new session may get another id than the one asked for', async () => {
     const { session, review } = await planned(dsh)
     await dsh.inside(ctx => {

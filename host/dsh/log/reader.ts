@@ -132,6 +132,8 @@ export class LogReader {
         if (this.#verdict && this.#inTurn && !this.#planning) this.#verdict.approved = true
         this.#verdict = undefined
         return { type: 'plan-mode', seq, active: this.#planning }
+      case 'agent/retry':
+        return { type: 'continued', seq }
       case 'step/start':
         return { type: 'step', seq }
       case 'request/header':

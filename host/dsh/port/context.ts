@@ -6,6 +6,8 @@ export interface ContextSize {
   prompts: number
   /** The system prompt once plan mode is off. */
   nextPrompt: number
+  /** What DSH adds after the history when the prompt changes: the whole next one, or only what differs. */
+  promptUpdate: number
   tools: number
   /** All the rest. */
   conversation: number

@@ -34,6 +34,8 @@ export type Halt = (typeof HALTS)[number]
 export type Entry =
   /** Typed by the user, or sent as the user. Never injected context. */
   | { type: 'message'; seq: number; message: UserMessage }
+  /** The user clicked DSH's own Continue, which later releases have. It sends no message. */
+  | { type: 'continued'; seq: number }
   | { type: 'answers'; seq: number; answers: { question: string; text: string }[] }
   | { type: 'plan-mode'; seq: number; active: boolean }
   /** A plan that DSH accepted for review, or that an `offered` card records and no `set-aside` card has taken back. */

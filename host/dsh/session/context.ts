@@ -12,6 +12,11 @@ import type { Agent, Assembly, LogEvent, Message } from '../runtime/shapes.ts'
 export const GUIDANCE_SECTION = 'great-plan:guidance'
 const PLAN_MODE_SECTIONS = new Set(['plan:policy', GUIDANCE_SECTION])
 
+/** A DSH that has this section keeps the plan policy in the prompt, and appends only the sections that change. */
+const PLAN_STATUS_SECTION = 'plan:status'
+/** The new status, and the notice around it. Not measured. */
+const STATUS_UPDATE_TOKENS = 60
+
 /** The frame that DSH puts around a summary, rounded up. */
 const SUMMARY_FRAME_TOKENS = 150
 const DEFAULT_SUMMARY_TOKENS = 8192
@@ -134,9 +139,13 @@ export async function contextSize(ctx: Context, agent: Agent, plan: PlanEntry): 
   const before = new Set(nodesBefore(agent, plan))
   const reply = events.findLast(({ type }) => type === 'assistant/message')
   const last = reply && lastRequest(agent, events, reply)
+  const nextPrompt = countTokens(ctx, outsidePlanMode(assembly))
   return {
     prompts: tokensOf(isPrompt),
-    nextPrompt: countTokens(ctx, outsidePlanMode(assembly)),
+    nextPrompt,
+    promptUpdate: assembly.sections.some(({ name }) => name === PLAN_STATUS_SECTION)
+      ? STATUS_UPDATE_TOKENS
+      : nextPrompt,
     tools: countTokens(ctx, JSON.stringify(header?.tools ?? assembly.tools)),
     conversation: tokensOf(seq => !isPrompt(seq)),
     // The meter's own figure is 0 once the request's header has changed.

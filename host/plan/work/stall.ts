@@ -18,8 +18,9 @@ export const nudgePrefix = (nudge: Nudge): string => `great-plan-nudge-${nudge}-
 const isNudge = (entry: Entry, nudge: Nudge): boolean =>
   entry.type === 'reminder' && entry.id.startsWith(nudgePrefix(nudge))
 
-/** The user has a say by sending a message, or by clicking Continue. */
-export const isUsersSay = (entry: Entry): boolean => entry.type === 'message' || isNudge(entry, 'continue')
+/** The user has a say by sending a message, or by clicking Continue, whether ours or DSH's. */
+export const isUsersSay = (entry: Entry): boolean =>
+  entry.type === 'message' || entry.type === 'continued' || isNudge(entry, 'continue')
 
 /** A check's failures are counted from the user's last say. */
 export const roundOf = (entries: readonly Entry[]): number => entries.findLast(isUsersSay)?.seq ?? 0
