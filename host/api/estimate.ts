@@ -21,7 +21,7 @@ const CHARS_PER_TOKEN = 4
 const USUAL_SUMMARY = { share: 0.1, least: 500, most: 4000 }
 
 export async function estimateOf(
-  services: ComposingServices & Pick<Services, 'compactor' | 'trials'>,
+  services: ComposingServices & Pick<Services, 'checkpoints' | 'compactor' | 'trials'>,
   subject: Subject,
   preset: string | undefined,
   unavailable: Unavailable[],

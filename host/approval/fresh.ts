@@ -6,6 +6,7 @@ import { wordsDigest } from '../plan/utterances.ts'
 import { pendingOf } from '../runs/model/attempts.ts'
 import type { Run } from '../runs/model/run.ts'
 import { compose } from '../runs/start/compose.ts'
+import { asThingsStand } from '../runs/start/first-run.ts'
 import { handOff, isOutdated } from '../runs/start/handoff.ts'
 import { draftOf, type Order } from '../runs/start/message.ts'
 import { requireStartable } from '../runs/start/obstacles.ts'
@@ -27,8 +28,7 @@ export async function runFresh(
   requireFeature(services.dsh, 'fresh')
   const choices = { ...request, model: request.model ?? (await session.model()) }
   const { run: composed, words } = compose(services, start, choices)
-  const tried = await services.trials.addTo(composed, request.trials)
-  const run: Run = { ...tried, automatic: request.phases && request.automatic ? 'on' : 'off' }
+  const run = await asThingsStand(services, composed, request)
   const draft = draftOf(run, { position: 0, attempt: 0 }, choices, request.shown?.at ?? Date.now())
   if (request.shown && request.shown.digest !== draft.digest) throw new Refusal('preview-changed')
 

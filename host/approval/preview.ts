@@ -6,6 +6,7 @@ import { skillsBefore } from '../plan/plans.ts'
 import { charsOf, toUtterance } from '../plan/utterances.ts'
 import { phaseCount } from '../runs/model/run.ts'
 import { compose, type ComposingServices, MINIMAL_PRESET } from '../runs/start/compose.ts'
+import { asThingsStand } from '../runs/start/first-run.ts'
 import { draftOf } from '../runs/start/message.ts'
 import { obstacleToPhases, requireSetup } from '../runs/start/obstacles.ts'
 import { previewOf } from '../runs/start/preview.ts'
@@ -14,7 +15,7 @@ import type { Subject } from '../session/subject.ts'
 import type { ApprovalServices } from './services.ts'
 
 export async function previewFresh(
-  services: ComposingServices & Pick<ApprovalServices, 'trials'>,
+  services: ComposingServices & Pick<ApprovalServices, 'checkpoints' | 'trials'>,
   subject: Subject,
   wishes: Omit<PreviewRequest, 'review' | 'revision'>,
 ): Promise<Preview> {
@@ -22,7 +23,7 @@ export async function previewFresh(
   requireNoteFits(wishes.note)
   const choices = { ...wishes, model: await session.model() }
   const { run: composed, words, followedUp, ticked, images } = compose(services, subject, choices)
-  const run = await services.trials.addTo(composed, wishes.trials)
+  const run = await asThingsStand(services, composed, wishes)
   const position = wishes.phases ? (wishes.position ?? 0) : 0
   if (position >= phaseCount(run)) throw new Refusal('bad-request', { detail: 'position: no such phase' })
 

@@ -64,6 +64,8 @@ export const LIMITS = {
   /** A list of changed files in that, and one that the executor asks for. The rest are counted. */
   fileListChars: 4000,
   askedFileListChars: 20_000,
+  /** So many of the user's uncommitted files are named to an executor. The rest are counted. */
+  uncommittedFiles: 50,
   /** Runs that are done or ended, and still stored. Unfinished ones do not count. */
   finishedRuns: 100,
   /** An unfinished run in which nothing has happened for this long is no longer stored. */

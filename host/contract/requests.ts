@@ -84,7 +84,7 @@ export const safeguards = v.object({
   pauseAfter: v.optional(v.array(index)),
   /** For one more attempt at a phase whose check keeps failing. */
   strongerModel: v.optional(modelChoice),
-  /** Once the run has used more tokens, nothing more happens by itself. */
+  /** Once the run has used more tokens, no executor or subagent makes another request. */
   tokenLimit: v.optional(tokenLimit),
 })
 export type Safeguards = v.InferOutput<typeof safeguards>
@@ -141,6 +141,7 @@ const preview = v.object({
   phases,
   starts,
   ...safeguards.entries,
+  automatic: v.optional(v.boolean()),
   trials,
   /** Which of `phases` to show the first message of. A later one lacks the notes that are yet to be written. */
   position: v.optional(index),

@@ -251,6 +251,7 @@ export type PartKind =
   | 'said'
   | 'phase'
   | 'task'
+  | 'alone'
   | 'note'
   | 'closing'
   | 'reports'

@@ -62,6 +62,7 @@ const start = {
   starts,
   // These apply only to `can.runAgain`, which takes none of them from the run before.
   ...safeguards.entries,
+  automatic: v.optional(v.boolean()),
   trials,
   /** The language applies only to a run that never had a first message. Any other run keeps its own. */
   language,
@@ -80,8 +81,6 @@ export const runRequests = {
   'run.preview': v.object({ ...start, undoFirst: v.optional(v.boolean()), undoFrom: v.optional(index) }),
   'run.start': v.object({
     ...start,
-    /** This applies only to `can.runAgain`. */
-    automatic: v.optional(v.boolean()),
     /**
      * The slot's phase and those after it are undone first. With `can.runAgain`, the run before is undone, from
      * `position` or whole.

@@ -19,6 +19,8 @@ export interface Ending {
   /** A phase's executor gets `phase`, and the executor of a whole plan gets `task`. */
   phase?: string
   task?: string
+  /** This tells the executor of an automatic run that the user may be away. */
+  alone?: string
   note: string
   closing?: string
   language: Language
@@ -93,6 +95,7 @@ export function firstMessage(opening: FirstMessage['parts'], from: Ending): Firs
       ['said', from.said],
       ['phase', from.phase],
       ['task', from.task],
+      ['alone', from.alone],
       ['note', noteText(from.note, from.language)],
       ['closing', from.closing ?? CLOSING_LINE],
     ]),

@@ -52,6 +52,8 @@ export const setup = v.object({
   checks: v.optional(v.array(v.string())),
   /** The commands of `checks` that failed when the user tried them, on the files that the run began with. */
   failedTrials: v.optional(v.array(checkResult)),
+  /** The files that the user had left uncommitted when the plan first ran, and how many `more` there were. */
+  uncommitted: v.optional(v.object({ paths: v.array(v.string()), more: v.number() })),
   /** The positions after which even an automatic run waits for the user. */
   pauseAfter: v.optional(v.array(v.number())),
   /** For one more attempt at a phase whose check keeps failing. */

@@ -33,6 +33,7 @@ export interface Arrangement extends Phasing {
 export interface PhasingRequest extends Safeguards {
   phases?: number[][]
   starts?: number[]
+  automatic?: boolean
 }
 
 export const hasCheck = ({ checks }: Arrangement) => checks.some(check => check.trim() !== '')
@@ -78,6 +79,7 @@ export function requestOf(arranged: Arrangement | undefined): PhasingRequest {
   return {
     starts,
     phases,
+    automatic: arranged.automatic,
     ...checking,
     ...(pauseAfter.length > 0 && { pauseAfter }),
     ...(tokenLimit && { tokenLimit }),

@@ -55,7 +55,6 @@ type Way =
       route: 'fresh'
       options: FreshOptions
       shown: Preview['shown']
-      automatic?: boolean
       trials?: string[]
     } & PhasingRequest)
 
@@ -199,7 +198,6 @@ export function Decision({ data, step, problem, progress }: Props) {
               shown,
               ...phasing,
               trials: tried,
-              automatic: phasing.phases && choices.automatic,
             })
           }
         />

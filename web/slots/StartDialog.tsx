@@ -87,7 +87,6 @@ export function StartDialog({ sessionId, run, kind, slot, onStarted, onClose }: 
     onClose()
     onStarted()
   })
-  const automatic = kind === 'runAgain' ? (changes.automatic ?? false) : undefined
   const chosen = picked ?? known?.model
   const current = (repeats ? lastStarted(run) : run.next)?.model ?? chosen
   const providers = known ? including(including(known.catalog.providers, current!), chosen!) : []
@@ -131,7 +130,7 @@ export function StartDialog({ sessionId, run, kind, slot, onStarted, onClose }: 
         confirmLabel={t(`runs.start.${kind}.confirm`)}
         blocked={!canStart(arranged) || (undoes && !undo)}
         starting={underWay !== undefined}
-        onConfirm={shown => act({ kind: 'start', request: { ...request, note: typed, automatic, shown, undo } })}
+        onConfirm={shown => act({ kind: 'start', request: { ...request, note: typed, shown, undo } })}
       >
         {known && model && (
           <PhaseChoices

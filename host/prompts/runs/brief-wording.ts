@@ -14,6 +14,8 @@ interface Wording {
   check: string
   checkInPlace: string
   tests: Record<'reporting' | 'inPlace', string>
+  git: string
+  alone: string
   finish: string
   /** The closing follows DSH's words of approval. */
   closing(phase: string): string
@@ -55,6 +57,10 @@ export const BRIEF_WORDING: Record<Language, Wording> = {
       reporting: `${KEEP_TESTS.en} If a test is itself wrong, the right answer is to report "blocked" and say why.`,
       inPlace: `${KEEP_TESTS.en} If a test is itself wrong, leave it and tell the user why.`,
     },
+    git: 'Do not commit, stage or switch branches unless the plan says so. The user reviews your changes and commits them.',
+    alone:
+      'This run goes on by itself, and the user may be away. Settle small matters sensibly, and note them in your ' +
+      'report. Ask only where a wrong guess would be costly, since the run then waits for the answer.',
     finish:
       'End by calling the finish_phase tool: with "done" once your work is carried out and checked, or with "blocked" if you cannot go on.',
     closing: phase => `; carry out your phase, ${phase}, starting with your next step.`,
@@ -83,6 +89,9 @@ export const BRIEF_WORDING: Record<Language, Wording> = {
       reporting: `${KEEP_TESTS.zh}如果是测试本身有误，正确的做法是报告 "blocked" 并说明原因。`,
       inPlace: `${KEEP_TESTS.zh}如果是测试本身有误，请不要改它，并告诉用户原因。`,
     },
+    git: '除非计划有此要求，不要提交、暂存或切换分支。你的改动由用户审阅后再提交。',
+    alone:
+      '本次执行会自动继续，用户可能不在。小事请自行合理决定，并在报告中注明。只有猜错的代价很大时才提问，因为提问后执行会一直等待答复。',
     finish: '最后请调用 finish_phase 工具：你的工作已完成并通过检查时用 "done"，无法继续时用 "blocked"。',
     closing: phase => `. 请从下一步起执行你的阶段：${phase}。`,
   },

@@ -33,7 +33,7 @@ function termsOf({ language, planFile, check, inPlace, ranBefore }: Terms): (str
 export function wholeBrief(plan: string, terms: Terms): string | undefined {
   const { language, check, inPlace } = terms
   const words = BRIEF_WORDING[language]
-  const ending = inPlace ? [words.tests.inPlace] : [words.tests.reporting, words.finish]
+  const ending = inPlace ? [words.tests.inPlace, words.git] : [words.tests.reporting, words.git, words.finish]
   return join(...leftOutOf(doneIn(plan), language), ...termsOf(terms), ...(check ? ending : [])) || undefined
 }
 
@@ -61,6 +61,7 @@ export function ownPhase(plan: string, division: Division, position: number, ter
     ...leftOutOf(division.skipped, terms.language),
     ...termsOf(terms),
     words.tests.reporting,
+    words.git,
     words.finish,
   )
   return { ...place, brief }

@@ -6,6 +6,7 @@ import { holdsDelivery, planEntryAt, turnEndedAfter } from '../../plan/plans.ts'
 import { wordsDigest } from '../../plan/utterances.ts'
 import { BACKGROUND_WORDING } from '../../prompts/runs/background-wording.ts'
 import { TRIAL_WORDING } from '../../prompts/runs/trials.ts'
+import { UNCOMMITTED_WORDING } from '../../prompts/runs/uncommitted.ts'
 import { START_TIMEOUT_MS, until, untilRequested } from '../../session/delivery.ts'
 import { nameOfModel } from '../../session/requirements.ts'
 import { wordsOf } from '../../session/users-words.ts'
@@ -139,11 +140,16 @@ async function stopPlanning(planner: Session, planSeq: number): Promise<void> {
   if (!(await until(planner, stopped, STOP_TIMEOUT_MS))) throw new Refusal('stop-failed')
 }
 
+/** A run's very first attempt has no earlier work to hear of. */
+function summaryOfBackground({ setup }: Run, { position, number }: Order): string {
+  if (position + number > 0) return BACKGROUND_WORDING[setup.language].summary
+  return (setup.failedTrials ? TRIAL_WORDING : UNCOMMITTED_WORDING)[setup.language].summary
+}
+
 async function deliver(dsh: Dsh, target: Session, run: Run, order: Order): Promise<void> {
   const deliveryId = deliveryIdOf(run, order)
   const { text, background } = order.handoff
-  // A run's very first attempt has no earlier work to hear of.
-  const { summary } = (order.position + order.number === 0 ? TRIAL_WORDING : BACKGROUND_WORDING)[run.setup.language]
+  const summary = summaryOfBackground(run, order)
   const follower = background === undefined ? undefined : { text: background, summary }
   await target.send({ deliveryId, text, images: run.setup.images, follower })
   // The session is named before the message is logged, so that DSH spends no request on a title. `link` reports a failure.

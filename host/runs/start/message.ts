@@ -9,6 +9,7 @@ import { closingOf, ownPhase, wholeBrief } from '../../prompts/runs/brief.ts'
 import { numberingOf } from '../../plan/phases/division.ts'
 import { phaseName, quoteTold } from '../../prompts/runs/messages.ts'
 import { describeTrials } from '../../prompts/runs/trials.ts'
+import { describeUncommitted } from '../../prompts/runs/uncommitted.ts'
 import { RUN_WORDING } from '../../prompts/runs/wording.ts'
 import type { Told } from '../../plan/utterances.ts'
 import { runtimeAt, WORDING } from '../../prompts/wording.ts'
@@ -63,7 +64,9 @@ export function quoteCarried({ carried = [] }: Setup, language: Setup['language'
  * The stored opening is for a whole plan, since Run again may divide it or not. A phase is told the time only after the
  * plan, so that all phases begin with the same bytes.
  */
-function openingFor({ opening, division, language }: Setup, location: Setup['location'], at: number): Opening {
+function openingFor(setup: Setup, location: Setup['location'], at: number): Opening {
+  const { division, language, tokenLimit } = setup
+  const opening = setup.opening.filter(({ kind }) => kind !== 'budget' || tokenLimit === undefined)
   const hasRuntime = opening.some(({ kind }) => kind === 'runtime')
   const runtime = hasRuntime ? WORDING[language].runtime(runtimeAt(at, location.directory)) : undefined
   if (!division) return { parts: opening.map(part => (part.kind === 'runtime' ? { ...part, text: runtime! } : part)) }
@@ -104,6 +107,7 @@ export function draftOf(
     said: quoteTold(RUN_WORDING[language].said, toldIn(run, run.attempts, unticked), language),
     phase: phase?.brief,
     task: brief,
+    alone: phase && run.automatic !== 'off' ? BRIEF_WORDING[language].alone : undefined,
     note,
     closing: phase && closingOf(phase, language),
     language,
@@ -114,8 +118,10 @@ export function draftOf(
     total,
     phase: phase && phaseName(phase, total),
   })
-  const background = join(describeTrials(failedTrials, language), earlier) || undefined
-  const texts = [message.text, background]
+  const trials = describeTrials(failedTrials, language)
+  const background = join(describeUncommitted(run.setup), trials, earlier) || undefined
+  // The start itself names the limit and the switch, and a file that the user saves meanwhile must not refuse it.
+  const texts = [parts.filter(({ kind }) => kind !== 'budget' && kind !== 'alone'), trials, earlier]
   return {
     run,
     order: {
