@@ -227,7 +227,7 @@ export function Decision({ data, step, problem, progress }: Props) {
         {data.proposal && (
           <ResultCheck
             {...whole}
-            bounded
+            wide
             leftOff={data.proposal.leftOff}
             action={<TryButton trials={trials} />}
             onChange={change}

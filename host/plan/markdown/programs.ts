@@ -157,12 +157,14 @@ const UNFIT_ORDERS: [LeftOffReason, RegExp][] = [
     /^(?!.*(?:check|--diff|--verify|--dry-run| -[ld]\b)).*(?:^|[\s:])(?:fmt|format|gofmt|goimports|rustfmt|prettier|oxfmt|black|isort)(?=\s|$)/,
   ],
 ]
+/** A script of such a name asks whether the change is needed, and does not make it. */
+const ONLY_ASKS = /\b(?:migrate|upgrade|update)[:-]check\b/
 const SELECTS = / (?:-k|-t|-g|-p|-F|-run|--grep|--filter|--package|--tests?)[ =]\S+| --release\b/g
 const TEST_NAMES = /^((?:cargo|go|npm|pnpm|yarn|bun) test(?: --)?|vitest run|jest|pytest)(?: [^\s-]\S*)+/
 
 /** Each of these takes one simple command, with its quotes masked. */
 export function unfitnessOf(simple: string): LeftOffReason | undefined {
-  const command = simple.replace(LAUNCHER, '')
+  const command = simple.replace(LAUNCHER, '').replace(ONLY_ASKS, 'check')
   if (RESTORES.test(command) || PREPARES.test(command) || / --(?:dry-run|help|version)\b/.test(command))
     return undefined
   const byProgram = UNFIT_PROGRAMS.find(([, form]) => form.test(command))

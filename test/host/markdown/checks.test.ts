@@ -89,6 +89,7 @@ test.each([
 test.each([
   'npm test && npx --no-install tsc',
   'npm ci && npm test',
+  'npm run migrate:check',
   'npm install && npm test',
   'pip install -r requirements.txt && pytest',
   'npm test | tee run.log',

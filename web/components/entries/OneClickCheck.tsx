@@ -15,7 +15,7 @@ export function OneClickCheck({ id, button, commands, leftOff }: Props) {
   return (
     <div id={id} className={`${shared.caption} ${css.check}`}>
       {commands.length > 0 && (
-        <p>
+        <p className={css.runs}>
           {t('phasing.oneClickChecks', { button })}{' '}
           {commands.map((command, index) => (
             <code key={index}>{command}</code>
@@ -23,7 +23,7 @@ export function OneClickCheck({ id, button, commands, leftOff }: Props) {
         </p>
       )}
       {leftOff.map(({ command, reason }) => (
-        <p key={command}>
+        <p key={command} className={css.leftOff}>
           <code>{command}</code> {t('leftOff.because', { reason: t(`leftOff.reasons.${reason}`) })}
         </p>
       ))}

@@ -5,7 +5,7 @@ import { ResultCheck } from './ResultCheck.tsx'
 
 const meta = {
   component: ResultCheck,
-  args: { checked: true, check: 'npm test', bounded: true, onChange: fn() },
+  args: { checked: true, check: 'npm test', wide: true, onChange: fn() },
 } satisfies Meta<typeof ResultCheck>
 
 export default meta
@@ -15,4 +15,4 @@ export const On: Story = {}
 export const Off: Story = { args: { checked: false } }
 export const Long: Story = { args: { check: 'npm run lint\n---\nnpm test\n---\ncd web && npm test', leftOff } }
 export const OnlyLeftOff: Story = { args: { checked: false, check: '', leftOff } }
-export const Unbounded: Story = { args: { ...Long.args, bounded: false } }
+export const InAColumn: Story = { args: { ...Long.args, wide: undefined } }

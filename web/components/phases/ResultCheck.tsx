@@ -10,22 +10,22 @@ interface Props {
   checked: boolean
   check: string
   leftOff?: LeftOff[]
-  /** A long check scrolls in its field, so that what follows stays in view. */
-  bounded?: boolean
+  /** It has the dialog's whole width, and so takes one row. */
+  wide?: boolean
   /** Follows the field. */
   action?: ReactNode
   onChange(change: { checked: boolean; check?: string }): void
 }
 
 /** The check of a run without phases. */
-export function ResultCheck({ checked, check, leftOff = [], bounded, action, onChange }: Props) {
+export function ResultCheck({ checked, check, leftOff = [], wide, action, onChange }: Props) {
   const { t } = useTranslation()
   const hintId = useId()
   const count = splitChecks(check).length
   // A plan's only check stays in view although it is left off.
   const isShown = checked || (count === 0 && stillLeftOff(leftOff, check).length > 0)
   return (
-    <div className={css.result} data-bounded={bounded}>
+    <div className={css.result} data-wide-row={wide}>
       <label className={css.toggle}>
         {t('phasing.checked')}
         <Switch
@@ -43,14 +43,14 @@ export function ResultCheck({ checked, check, leftOff = [], bounded, action, onC
             leftOff={leftOff}
             onChange={typed => onChange({ checked: true, check: typed })}
           />
-          {checked && (
-            <p id={hintId} className={shared.caption}>
-              {t('phasing.checkHint', { count: Math.max(count, 1) })}
-            </p>
-          )}
         </div>
       )}
-      {action}
+      {checked && (
+        <p id={hintId} className={`${shared.caption} ${css.hint}`}>
+          {t('phasing.checkHint', { count: Math.max(count, 1) })}
+        </p>
+      )}
+      {count > 0 && checked && <div className={css.action}>{action}</div>}
     </div>
   )
 }
