@@ -2,6 +2,7 @@
 import type { InferInput } from 'valibot'
 import type { changesRequests, ChangesResults } from './contract/changes.ts'
 import type { checkRequests, CheckResults } from './contract/checks.ts'
+import type { commitRequests, CommitResults } from './contract/commits.ts'
 import type { CompactionResults, compactionRequests } from './contract/compaction.ts'
 import type { editRequests, EditResults } from './contract/edits.ts'
 import type { Failure } from './contract/errors.ts'
@@ -63,6 +64,7 @@ type Schemas = typeof planRequests &
   typeof trialRequests &
   typeof changesRequests &
   typeof undoRequests &
+  typeof commitRequests &
   typeof plansRequests
 export type Endpoint = keyof Schemas
 export type RequestOf<E extends Endpoint> = InferInput<Schemas[E]>
@@ -75,6 +77,7 @@ export type ResultOf<E extends Endpoint> = (PlanResults &
   TrialResults &
   ChangesResults &
   UndoResults &
+  CommitResults &
   PlansResults)[E]
 
 /** The `value` inside DSH's own RPC envelope, whose list of error codes is closed to ours. */

@@ -4,6 +4,7 @@ import { version } from '../package.json'
 import { changesHandlers } from './api/changes.ts'
 import { checkHandlers } from './api/checks.ts'
 import { offerCommands } from './api/commands.ts'
+import { commitHandlers } from './api/commits.ts'
 import { compactionHandlers } from './api/compaction.ts'
 import { dispatcher, SCHEMAS } from './api/dispatch.ts'
 import { editHandlers } from './api/edits.ts'
@@ -108,6 +109,7 @@ function start({ dsh, dshVersion, storageGaps }: Host, { tables, unmigrated }: M
         ...trialHandlers(services),
         ...changesHandlers(services),
         ...undoHandlers(services),
+        ...commitHandlers(services),
         ...plansHandlers(services),
       },
       dsh.warn,

@@ -3,6 +3,7 @@ import * as v from 'valibot'
 import { type Endpoint, LIMITS, type Reply, type ResultOf } from '../contract.ts'
 import { changesRequests } from '../contract/changes.ts'
 import { checkRequests } from '../contract/checks.ts'
+import { commitRequests } from '../contract/commits.ts'
 import { compactionRequests } from '../contract/compaction.ts'
 import { plansRequests } from '../contract/plans.ts'
 import { editRequests } from '../contract/edits.ts'
@@ -23,6 +24,7 @@ export const SCHEMAS = {
   ...trialRequests,
   ...changesRequests,
   ...undoRequests,
+  ...commitRequests,
   ...plansRequests,
 }
 

@@ -1,4 +1,5 @@
 /** Names for a new branch. */
+import { countChars, LIMITS } from '../contract.ts'
 import { Refusal } from '../contract/refusal.ts'
 import type { UsersGit } from './git.ts'
 import type { Settings } from './settings.ts'
@@ -41,7 +42,8 @@ export function freeBranchName(branches: Branches, title: string): string {
 const MISREAD = /^(?:-|HEAD$|@$|refs\/)|\0/
 
 export async function requireFreeName(git: UsersGit, branches: Branches, name: string): Promise<void> {
-  const isValid = !MISREAD.test(name) && (await git.attempt(['check-ref-format', BRANCHES + name])).exitCode === 0
+  const isPlain = !MISREAD.test(name) && countChars(name) <= LIMITS.branchChars
+  const isValid = isPlain && (await git.attempt(['check-ref-format', BRANCHES + name])).exitCode === 0
   if (!isValid) throw new Refusal('branch-invalid')
   const rival = rivalOf(branches, name)
   if (rival !== undefined) throw new Refusal('branch-taken', { detail: rival })

@@ -1,6 +1,6 @@
 /** Previews and makes the commits of some work. It knows nothing of runs. */
 import { toText } from '../checkpoints/paths.ts'
-import type { Commit, CommittedFile, Failure, OmittedFile } from '../contract.ts'
+import { type Commit, type CommittedFile, countChars, type Failure, LIMITS, type OmittedFile } from '../contract.ts'
 import { orRefuse, Refusal, refuseIf } from '../contract/refusal.ts'
 import { digestOf } from '../hash.ts'
 import { Locks } from '../locks.ts'
@@ -109,6 +109,12 @@ function tidied(message: string): string {
     .trim()
 }
 
+function requireMessage(message: string): void {
+  const [actual, limit] = [countChars(message), LIMITS.commitMessageChars]
+  if (actual === 0) throw new Refusal('message-empty')
+  if (actual > limit) throw new Refusal('message-too-long', { actual, limit })
+}
+
 interface Draft {
   parts: number[]
   message: string
@@ -151,7 +157,7 @@ async function written(
 export function makeCommits(sandbox: Sandbox, work: Work, order: Order): Promise<Made> {
   return withGit(sandbox, work, false, async (git, settings) => {
     const [messages, branch] = [order.messages.map(tidied), order.branch?.trim()]
-    if (messages.includes('')) throw new Refusal('message-empty')
+    messages.forEach(requireMessage)
     const [head, obstacle] = await Promise.all([headOf(git), obstacleIn(git)])
     refuseIf(obstacle)
     if (!order.digest.startsWith(digestOf(head))) throw new Refusal('head-moved')

@@ -19,6 +19,7 @@ import { type Merge, mergerFor } from './merge.ts'
 import { countHeld, replay } from './replay.ts'
 import type { Settings } from './settings.ts'
 import { byPath, type Step, stepsOf } from './steps.ts'
+import { restoresOthers, withoutDiscarded, withoutUndone } from './undone.ts'
 import type { Work } from './work.ts'
 
 /** Its paths start at the repository's top, and its entries are only those that bear on the work. */
@@ -45,23 +46,14 @@ interface Selector {
   omitted: Map<RawPath, Omission>
 }
 
-/** Returns one path's steps without those that have been taken back on disk. */
-function inForce(steps: Step[], now: Version | undefined): Step[] {
-  const last = steps.at(-1)
-  if (!last || isSameToGit(last.after, now)) return steps
-  const takenBack = steps.findLastIndex(({ before }) => isSameToGit(before, now))
-  if (takenBack >= 0) return steps.slice(0, takenBack)
-  // A file that is there again must not be removed from the repository.
-  return last.after ? steps : steps.slice(0, -1)
-}
-
 async function pendingOf({ merge, head, disk, omitted }: Selector, steps: Step[]): Promise<Step[]> {
   const pending: Step[] = []
   for (const [path, own] of byPath(steps)) {
-    const open = await uncommitted(merge, own, head.get(path))
-    const kept = inForce(open, disk.get(path))
+    const open = withoutUndone(await uncommitted(merge, own, head.get(path)))
+    const kept = withoutDiscarded(open, disk.get(path))
     if (kept.length < open.length) omitted.set(path, 'taken-back')
-    pending.push(...kept)
+    if (kept.some(step => restoresOthers(step, own))) omitted.set(path, 'untracked')
+    else pending.push(...kept)
   }
   const order = [...new Set(steps.map(({ stretch }) => stretch))]
   return pending.sort((a, b) => order.indexOf(a.stretch) - order.indexOf(b.stretch))

@@ -18,6 +18,8 @@ export interface Stretch {
   /** The stretches of one part, such as a phase, go into one commit. */
   part: number
   edits: Edit[]
+  /** The stretch is an undo: it takes back earlier stretches, or an earlier undo. */
+  isUndo?: boolean
   /** HEAD's commit when the stretch began and when it ended: null on a branch without one, and absent if unknown. */
   since?: string | null
   until?: string | null

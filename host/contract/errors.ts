@@ -147,9 +147,12 @@ export const ERROR_CODES = [
   // Committing. Each leaves the repository as it was.
   'nothing-to-commit',
   'message-empty',
+  'message-too-long',
   /** The commits would differ from those shown. Fetch the preview again. */
   'commits-changed',
   'head-moved',
+  /** An executor or a check is at work in that directory; `sessionId` says where. */
+  'commit-while-at-work',
   'no-identity',
   /** `detail` is the git command, such as `merge` or `rebase`, that has yet to be finished. */
   'git-in-progress',

@@ -3,6 +3,7 @@ import * as v from 'valibot'
 import type { Doing } from './activity.ts'
 import type { LeftOff } from './check-proposal.ts'
 import type { CheckResult } from './check-result.ts'
+import type { RunCommit } from './commits.ts'
 import type { PlanDifference, PlanEdit } from './edits.ts'
 import type { Failure } from './errors.ts'
 import type { CheckpointGap } from './gaps.ts'
@@ -153,6 +154,8 @@ export interface PhaseFacts extends Omit<Progress, 'state' | 'reason' | 'failure
   doing: Doing | null
   /** The phase changed these existing tests, or files of its check. The paths are those of its `ChangedFile`s. */
   tests: TestChange[]
+  /** **Commit** made these commits of the phase's work, oldest first. */
+  commits: RunCommit[]
   /** Even an automatic run waits after this phase. */
   pauseAfter: boolean
 }
@@ -213,6 +216,8 @@ export interface Offers {
   automatic: boolean
   /** `run.edit` is on offer, for the phases that have not started. */
   edit: boolean
+  /** `run.commit` is on offer. Only its preview knows whether anything is left to commit. */
+  commit: boolean
   end: boolean
   review: boolean
 }

@@ -3,6 +3,7 @@ import { sweepLogs } from '../checks/logs.ts'
 import type { Operations } from '../session/operations.ts'
 import type { RunServices } from './engine/services.ts'
 import { runKey } from './engine/store.ts'
+import { settleCommits } from './files/commit.ts'
 import { sweep } from './files/prune.ts'
 import type { FileServices } from './files/services.ts'
 import type { Run } from './model/run.ts'
@@ -25,6 +26,7 @@ export async function recover(services: RecoveryServices): Promise<void> {
   const { dsh, runs, engine } = services
   const tasks = [
     ...runs.list().flatMap(run => [engine.checkpointed(run.ref), resume(services, run)]),
+    ...runs.list().map(run => run.commits && engine.withLock(run.ref, () => settleCommits(services, run))),
     sweep(services),
     // A record that cannot be read may name any log.
     runs.areAllRead && sweepLogs(dsh, () => runs.list().map(({ ref }) => runKey(ref))),

@@ -44,3 +44,30 @@ export function treeOf(directory: string, { times = false } = {}): Record<string
 
 /** With times, so that writing the same bytes again shows too. */
 export const dotGitOf = (directory: string) => treeOf(join(directory, '.git'), { times: true })
+
+/** Tells the repository who its user is, which `git` above does only for its own calls. */
+export function setIdentity(directory: string): void {
+  git(directory, 'config', 'user.name', '李 Ada')
+  git(directory, 'config', 'user.email', 'ada@example.com')
+}
+
+/** Each commit but those of `commitAll`, oldest first, as its subject and its changes. */
+export function logOf(directory: string): string[] {
+  return git(
+    directory,
+    '-c',
+    'core.quotePath=false',
+    'log',
+    '--reverse',
+    '--no-renames',
+    '--name-status',
+    '--format=%x00%s',
+  )
+    .split('\0')
+    .slice(1)
+    .map(commit => commit.trim().replace(/\n+/, ': ').replaceAll('\n', ', ').replaceAll('\t', ' '))
+    .filter(commit => !commit.startsWith('So far'))
+}
+
+export const gitStatusOf = (directory: string): string[] =>
+  git(directory, '-c', 'core.quotePath=false', 'status', '--porcelain', '--no-renames').split('\n').filter(Boolean)

@@ -6,6 +6,7 @@ import { createRegistry } from '../../host/compaction/registry.ts'
 import { createServices } from '../../host/services.ts'
 import { migrate } from '../../host/migrate/migrate.ts'
 import { listen } from '../../host/runs/listen.ts'
+import { runUnconfined } from './commits/unconfined.ts'
 
 export const DEFAULT_PERMISSION = { id: 'narrow', sandbox: 'workspace-write', approval: 'ask' }
 export const WIDE_PERMISSION = { id: 'wide', sandbox: 'danger-full-access', approval: 'never' }
@@ -91,6 +92,7 @@ export class SimulatedHost {
       beforeRequest: listener => (this.beforeRequest = listener),
       retryMalformed: () => {},
       aroundActions: listener => (this.beginAction = listener),
+      runConfined: runUnconfined,
       home: () => disk.home,
       warn: () => {},
     }

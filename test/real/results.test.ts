@@ -6,5 +6,6 @@ onOneDsh({
   editing: () => import('./editing.cases.ts'),
   changes: () => import('./changes.cases.ts'),
   authors: () => import('./authors.cases.ts'),
+  commits: () => import('./commits.cases.ts'),
   revising: () => import('./revising.cases.ts'),
 })

@@ -11,6 +11,7 @@ import type {
   WayOn,
 } from '../../host/contract.ts'
 import * as changed from './change-fixtures.ts'
+import { commitPreview, commits } from './commit-fixtures.ts'
 import * as fixtures from './fixtures.ts'
 import type { Replies } from './stage.ts'
 
@@ -53,6 +54,7 @@ export const waiting: Phase = {
   changedSinceCheck: false,
   doing: null,
   tests: [],
+  commits: [],
   pauseAfter: false,
   reason: null,
   startedAt: null,
@@ -201,6 +203,7 @@ export function run(current: Phase, { position = 1, count = 3 } = {}, overrides?
       runAgain: state === 'running' ? null : { ...slot(0), run: { ...ref, number: 1 } },
       automatic: count > 1 && state !== 'done',
       edit: count > 1 && state !== 'done',
+      commit: state === 'done',
       end: count > 1 && state !== 'done',
       review: state !== 'running',
     },
@@ -314,6 +317,8 @@ export const replies = (runs: Run[], overrides?: Partial<RunsPage>): Replies => 
   'run.undoPreview': () => changed.undoPreview,
   'run.undoFilePreview': () => ({ ...changed.undoPreview, positions: [], files: changed.undoPreview.files.slice(-1) }),
   'run.reinstatePreview': () => changed.undoPreview,
+  'run.commitPreview': () => commitPreview,
+  'run.commit': () => commits,
   'run.bringBackPreview': () => changed.bringBackPreview,
   'run.preview': ({ note }) => startPreview(note),
   'run.start': () => ({ route: 'fresh', sessionId: 'phase-2', warnings: [] }),

@@ -19,18 +19,24 @@ import type { RunControls } from './run-controls.ts'
 const lacksPass = ({ phases }: Run) =>
   phases.some(({ check, lastCheck, finding }) => (check ?? lastCheck) !== null && finding !== 'passed')
 
-function Finished({ run, files, underWay, onAct, onDialog }: RunControls) {
+function Finished({ run, files, hasSeenChanges, underWay, onAct, onDialog }: RunControls) {
   const { t } = useTranslation()
-  // The first that is on offer is the main action.
+  const needsCheck = run.can.checkAgain && lacksPass(run)
+  const isCommitted = run.phases.at(-1)!.commits.length > 0
   const actions: (FinishedAction | false)[] = [
-    run.can.checkAgain &&
-      lacksPass(run) && {
-        label: t('check.again'),
-        disabled: underWay !== undefined,
-        onClick: () => onAct({ kind: 'checkAgain' }),
-      },
+    needsCheck && {
+      label: t('check.again'),
+      disabled: underWay !== undefined,
+      onClick: () => onAct({ kind: 'checkAgain' }),
+    },
     // It stands there while the files are being read, so that the main action does not change under the pointer.
     (!files || hasDiff(files)) && { label: t('diff.title'), opensDialog: true, onClick: () => onDialog({ diff: {} }) },
+    run.can.commit && {
+      label: t('commits.open'),
+      opensDialog: true,
+      isMain: hasSeenChanges && !needsCheck && !isCommitted,
+      onClick: () => onDialog('commit'),
+    },
     run.can.review && { label: t('runs.assessment.title'), opensDialog: true, onClick: () => onDialog('assessment') },
   ]
   return <VerdictCard run={run} actions={actions.filter(action => action !== false)} />

@@ -4,6 +4,7 @@ import type { UndoTarget } from '../hooks/useUndo.ts'
 import type { StartKind } from '../plan/runs.ts'
 import { AssessmentDialog } from './AssessmentDialog.tsx'
 import { ChangesDialog, type ChangesTarget } from './ChangesDialog.tsx'
+import { CommitDialog } from './CommitDialog.tsx'
 import { RunEditor } from './RunEditor.tsx'
 import { StartDialog } from './StartDialog.tsx'
 import { UndoDialog } from './UndoDialog.tsx'
@@ -11,6 +12,7 @@ import { UndoDialog } from './UndoDialog.tsx'
 /** A hand-off keeps the slot that it was opened on, so that it cannot start another if the run moves meanwhile. */
 export type RunDialog =
   | 'assessment'
+  | 'commit'
   | 'edit'
   | 'end'
   | { kind: StartKind; slot: Slot }
@@ -34,6 +36,7 @@ interface Props {
 export function RunDialogs({ sessionId, run, dialog, onOpenSession, onEnd, onUndone, onStarted, onClose }: Props) {
   const common = { sessionId, run, onClose }
   if (dialog === 'end') return <ConfirmEnd undoing={run.state === 'undoing'} onClose={onClose} onConfirm={onEnd} />
+  if (dialog === 'commit') return <CommitDialog {...common} />
   if (dialog === 'edit') return <RunEditor {...common} />
   if (dialog === 'assessment') return <AssessmentDialog {...common} onSent={() => onOpenSession(run.ref.sessionId)} />
   if ('diff' in dialog) return <ChangesDialog {...common} opened={dialog.diff} onOpenSession={onOpenSession} />

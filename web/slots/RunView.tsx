@@ -37,6 +37,8 @@ export function RunView({ sessionId, run, onRanAgain }: Props) {
   const { can, state, ref } = run
   const title = useRef<HTMLHeadingElement>(null)
   const [dialog, setDialog] = useState<RunDialog>()
+  const [hasSeenChanges, setHasSeenChanges] = useState(false)
+  if (!hasSeenChanges && typeof dialog === 'object' && 'diff' in dialog) setHasSeenChanges(true)
   // The switch moves at once, and goes back if the host refuses.
   const [switched, setSwitched] = useState<boolean>()
   const link = useChatLink(sessionId)
@@ -81,6 +83,7 @@ export function RunView({ sessionId, run, onRanAgain }: Props) {
     files: lists,
     underWay,
     onAct: step,
+    hasSeenChanges,
     onDialog: setDialog,
     onOpenSession: link.follow,
   }
@@ -109,6 +112,7 @@ export function RunView({ sessionId, run, onRanAgain }: Props) {
             run={run}
             onRunAgain={() => setDialog({ kind: 'runAgain', slot: can.runAgain! })}
             onReview={hasDiff(lists) ? () => setDialog({ diff: {} }) : undefined}
+            onCommit={() => setDialog('commit')}
             onAssess={() => setDialog('assessment')}
           />
         }

@@ -10,6 +10,8 @@ export interface RunControls {
   /** The files are absent until they have been read. */
   files?: RunFiles
   underWay?: Action
+  /** The user has opened the run's changes since it came on screen. */
+  hasSeenChanges: boolean
   /** Acts on the run, and moves the focus off the button that asked, which is about to go. */
   onAct(action: Action): void
   onDialog(dialog: RunDialog): void

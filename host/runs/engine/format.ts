@@ -6,6 +6,7 @@ import { runRef } from '../../contract/runs.ts'
 import { HALTS } from '../../dsh/port.ts'
 import { changes, failure, progress, queued, setup, summaries, told } from '../../storage/setup.ts'
 import { checkRecord, finalCheckRecord } from '../model/check-record.ts'
+import { storedCommit } from '../model/commits.ts'
 import type { Run } from '../model/run.ts'
 import { attemptCheckpoints, storedUndo } from '../model/spans.ts'
 import { testsRecord } from '../model/tests-record.ts'
@@ -131,6 +132,7 @@ export const storedRun: v.GenericSchema<unknown, StoredRun> = v.object({
     undoing: v.optional(v.object({ ...storedUndo.entries, failure: v.optional(failure) })),
     lastUndo: v.optional(v.union([v.object({ outcome }), v.object({ failure })])),
     redo: v.optional(redo),
+    commits: v.optional(v.array(storedCommit)),
     assessments: v.array(v.object({ deliveryId: v.string(), question: v.string() })),
   }),
 })

@@ -1,5 +1,7 @@
 /** What an undo needs to know of git. It takes back files, and never a commit, a branch or what is staged. */
 import type { Commit, Failure } from '../../contract.ts'
+import { madeCommits, type StoredCommit } from '../model/commits.ts'
+import type { Run } from '../model/run.ts'
 import { authorOf, type PlacedPair, type Span } from '../model/spans.ts'
 import type { FileServices } from './services.ts'
 
@@ -25,18 +27,41 @@ export async function currentBranch({ checkpoints }: Needs, directory: string): 
   return (await checkpoints.heads.headOf(directory))?.branch
 }
 
+const commitsIn = (run: Run, directory: string): StoredCommit[] =>
+  madeCommits(run).filter(commit => commit.directory === directory)
+
 /** On another branch, an undo would write the first branch's files into that. */
-export async function obstacleOfBranch(services: Needs, directory: string, pairs: Pairs): Promise<Failure | null> {
-  const [wanted, now] = [branchOf(pairs), await currentBranch(services, directory)]
-  if (wanted === undefined || now === undefined || wanted === now) return null
+export async function obstacleOfBranch(
+  services: Needs,
+  run: Run,
+  directory: string,
+  pairs: Pairs,
+): Promise<Failure | null> {
+  const [worked, now] = [branchOf(pairs), await currentBranch(services, directory)]
+  // A commit on a new branch takes the work there.
+  const committed = commitsIn(run, directory).at(-1)
+  if (worked === undefined || now === undefined || worked === now || committed?.branch === now) return null
+  const wanted = committed ? committed.branch : worked
   return wanted === null ? { code: 'on-a-branch', detail: now! } : { code: 'other-branch', detail: wanted }
 }
 
-/** Returns the commits that were made since the work began, by anybody, and that are still in the branch. */
-export async function commitsThatStay({ dsh, checkpoints }: Needs, directory: string, pairs: Pairs): Promise<Commit[]> {
+/**
+ * Returns the commits that were made since the work of these sessions began, by anybody, and that are still in the
+ * branch. The reflog shows only the last of those that one click on Commit made, so those come from the run.
+ */
+export async function commitsThatStay(
+  { dsh, checkpoints }: Needs,
+  { run, sessionIds }: { run: Run; sessionIds: string[] },
+  directory: string,
+  pairs: Pairs,
+): Promise<Commit[]> {
   const since = pairs.find(pair => authorOf(pair) !== 'others')?.headBefore
+  const own = commitsIn(run, directory)
+    .filter(commit => commit.sessionIds.some(id => sessionIds.includes(id)))
+    .map(({ id, subject }) => ({ id, subject }))
   try {
-    const made = since ? await checkpoints.heads.commitsSince(directory, since) : []
+    const logged = since ? await checkpoints.heads.commitsSince(directory, since) : []
+    const made = [...logged.filter(({ id }) => !own.some(commit => commit.id === id)), ...own]
     const held = await checkpoints.heads.holdsCommits(
       directory,
       made.map(({ id }) => id),
@@ -45,6 +70,6 @@ export async function commitsThatStay({ dsh, checkpoints }: Needs, directory: st
   } catch (error) {
     // An undo is most needed after an executor has wrecked the repository.
     dsh.warn(`could not read the commits in ${directory}: ${String(error)}`)
-    return pairs.flatMap(({ commits = [] }) => commits)
+    return [...pairs.flatMap(({ commits = [] }) => commits), ...own]
   }
 }

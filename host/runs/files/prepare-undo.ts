@@ -172,12 +172,12 @@ async function keepBothSides(
 /** Files that the user picks one by one can be brought back on any branch. */
 async function obstacleOfBranches(
   services: FileServices,
-  { undo }: WorkToUndo,
+  { run, undo }: WorkToUndo,
   shares: Share[],
 ): Promise<Failure | null> {
   if (undo.bringsBack) return null
   const obstacles = await Promise.all(
-    shares.map(({ directory, pairs }) => obstacleOfBranch(services, directory, pairs)),
+    shares.map(({ directory, pairs }) => obstacleOfBranch(services, run, directory, pairs)),
   )
   return obstacles.find(obstacle => obstacle !== null) ?? null
 }
@@ -185,12 +185,13 @@ async function obstacleOfBranches(
 /** Returns what git holds of these files that the undo does not take back. */
 async function stayingInGit(
   services: FileServices,
+  { run, undo: { sessionIds } }: WorkToUndo,
   shares: Share[],
   files: UndoFile[],
 ): Promise<{ commits: Commit[]; staged: string[] }> {
   const all = await Promise.all(
     shares.map(async ({ directory, pairs, shown }) => ({
-      commits: await commitsThatStay(services, directory, pairs),
+      commits: await commitsThatStay(services, { run, sessionIds }, directory, pairs),
       staged: ((await services.checkpoints.heads.stagedIn(directory)) ?? []).map(shown),
     })),
   )
@@ -239,7 +240,7 @@ export async function previewUndo(services: FileServices, asked: Run, target: Un
         byOthers: pathsOf('byOthers'),
         doubts: files.some(({ conflict }) => conflict === 'unsure') ? doubtsIn(pairs) : [],
       }),
-      ...(!undo.reinstates && !undo.bringsBack && unlessEmpty(await stayingInGit(services, shares, files))),
+      ...(!undo.reinstates && !undo.bringsBack && unlessEmpty(await stayingInGit(services, work, shares, files))),
       gap: work.gap ?? unseen.gap,
       interrupted: pairs.some(({ interrupted }) => interrupted),
       obstacle: obstacleIn(services.runs, run) ?? (await obstacleOfBranches(services, work, shares)),

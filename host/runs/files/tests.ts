@@ -132,7 +132,7 @@ export async function prepareRestoringTests(services: FileServices, run: Run, at
   const work = await orRefuse('undo-failed', () => workOfPhase(services, run, attempt))
   if (!work) throw new Refusal('no-checkpoints')
   const { directory, spans, changes, sinceFailure } = work
-  refuseIf(await obstacleOfBranch(services, directory, spans))
+  refuseIf(await obstacleOfBranch(services, run, directory, spans))
   const held = new Set(holdingTests(attempt.tests).map(({ path }) => path))
   const heldIn = (some: FileChange[]): string[] =>
     some.filter(({ path }) => held.has(seenFrom(baseOf(run), directory, path))).flatMap(pathsOf)

@@ -7,6 +7,7 @@ import { delegated, lost, observed, restarted, withActivity } from './apply-obse
 import { applyUndoEvent, retired } from './apply-undo.ts'
 import { attemptIn, currentAttempts, hasArrived, isAtWork, isBeingChecked, isDone, pendingOf } from './attempts.ts'
 import { isSame, leftBehind, withAttempt } from './changing.ts'
+import { settledCommits } from './commits.ts'
 import { finalCheckOf, isAllDone, unjudgedOf } from './due-checks.ts'
 import type { RunEvent } from './events.ts'
 import { type Attempt, checkOf, type Handoff, isGuarded, phaseCount, type Redo, type Run } from './run.ts'
@@ -87,6 +88,10 @@ function move(run: Run, event: RunEvent): Run {
       return event.on ? { ...resumed(run), automatic: 'on' } : { ...run, automatic: 'off' }
     case 'resumed':
       return resumed(run)
+    case 'committing':
+      return { ...run, commits: [...(run.commits ?? []), ...event.commits] }
+    case 'committed':
+      return { ...run, commits: settledCommits(run.commits ?? [], event.held) }
     case 'assessed': {
       const { deliveryId, question } = event
       const others = run.assessments.filter(other => other.deliveryId !== deliveryId)

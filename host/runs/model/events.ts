@@ -1,6 +1,7 @@
 /** This file describes all that can happen to a run. */
 import type { Activity, CheckpointGap, CheckResult, Failure, TestChange, UndoOutcome, Usage } from '../../contract.ts'
 import type { CheckedFiles, Occasion } from './check-record.ts'
+import type { StoredCommit } from './commits.ts'
 import type { Attempt, Observation, Presence, Redo, Run } from './run.ts'
 import type { OpenSpan, PlacedPair, Span, Undo } from './spans.ts'
 import type { TestsRecord } from './tests-record.ts'
@@ -25,6 +26,8 @@ export type Decision =
   | { type: 'limited'; tokens: number | undefined }
   /** An undo is on record, and its files are yet to be written. With a `redo`, its first phase then starts again. */
   | { type: 'undo-ordered'; undo: Undo; redo?: Omit<Redo, 'isDue'> }
+  /** These commits are written, and their branch is about to move. */
+  | { type: 'committing'; commits: StoredCommit[] }
   /** The user has deleted all checkpoints. */
   | { type: 'cleared' }
   | { type: 'ended'; at: number }
@@ -59,6 +62,8 @@ export type Fact =
   | { type: 'damaged'; replacements: Replacement[]; at: number }
   /** The run's spans give way to newer ones, since the stores are full. */
   | { type: 'dropped' }
+  /** These of the pending commits are on their branch, and the others never got there. */
+  | { type: 'committed'; held: string[] }
   | { type: 'checkouts-gone'; directories: string[] }
   | Exclude<CheckEvent, { type: 'tests-accepted' }>
   | CheckpointEvent

@@ -1,10 +1,11 @@
 /** This file works out what the user can do to a run. The browser shows these, and the host refuses anything else. */
 import type { Offers, RunStatus, RunSummary, WayOn } from '../../contract.ts'
-import { canBeSentOn, currentAttempts, isAtWork, isDone, isStarted, pendingOf } from './attempts.ts'
+import { attemptsFrom, canBeSentOn, currentAttempts, isAtWork, isDone, isStarted, pendingOf } from './attempts.ts'
 import { isOverLimit } from './bounds.ts'
 import { allCommandsOf } from './due-checks.ts'
 import { isOver, refAfter, type Run, takesReports } from './run.ts'
 import { dueSlot, nextSlot, slotOf } from './slots.ts'
+import { isWork } from './spans.ts'
 import { isStop, type PlacedStatus, statusOf } from './status.ts'
 
 /** Tells whether the run is in the middle of something that must be settled before the user starts anything else. */
@@ -17,6 +18,11 @@ export function isInTransit({ state, reason }: RunStatus): boolean {
  */
 export const isLatest = (later: Run | undefined): boolean =>
   !later || (!isStarted(later) && pendingOf(later)?.handoff.state === 'stalled')
+
+function hasKeptWork(run: Run): boolean {
+  const spans = attemptsFrom(run, 0).flatMap(({ checkpoints }) => checkpoints?.spans ?? [])
+  return spans.some(span => isWork(span) && span.before !== span.after)
+}
 
 /** `later` is the plan's next run, if it has one. */
 export function offersOf(run: Run, later?: Run): Offers {
@@ -46,6 +52,7 @@ export function offersOf(run: Run, later?: Run): Offers {
     runAgain: isFree && (isStarted(run) || !isOpen) ? { run: refAfter(run.ref), position: 0, attempt: 0 } : null,
     automatic: isOpen && hasPhases,
     edit: isOpen && isLatest(later) && hasPhases && status.state !== 'undoing',
+    commit: isIdle && !isInTransit(status) && hasKeptWork(run),
     // Ending the run is also the way out of an undo that cannot be finished.
     end: status.state === 'undoing' ? run.trouble !== undefined : isOpen,
     review: attempt !== undefined && isIdle,

@@ -19,6 +19,7 @@ import type { Told } from '../../plan/utterances.ts'
 import type { LoggedChanges, TurnSummary } from '../../plan/work/logged-changes.ts'
 import type { Stall } from '../../plan/work/stall.ts'
 import type { CheckRecord, FinalCheckRecord } from './check-record.ts'
+import type { StoredCommit } from './commits.ts'
 import type { AttemptCheckpoints, Undo } from './spans.ts'
 import type { TestsRecord } from './tests-record.ts'
 import type { OwnUsage } from './usage.ts'
@@ -49,6 +50,8 @@ export interface Run extends Versioned {
   /** This is how the last undo since the last attempt turned out. */
   lastUndo?: { outcome: UndoOutcome } | { failure: Failure }
   redo?: Redo
+  /** The user made these commits with **Commit**, oldest first. */
+  commits?: StoredCommit[]
   /** This says, by session, where an executor that is at work may be changing files. It is never stored. */
   presence?: Record<string, Presence | undefined>
   /** This is, by session, what the tab shows an executor doing or asking. It is never stored. */

@@ -1,6 +1,7 @@
 /** This file holds the rows of a run's phases. */
 import { type Phase, type PhaseFacts, type PhaseStatus, type Progress, sameModel } from '../../contract.ts'
 import { currentAttempts, hasArrived, isDone, modelOf, pendingOf } from '../model/attempts.ts'
+import { madeCommits, shownCommit } from '../model/commits.ts'
 import { type Attempt, checkOf, NO_PROGRESS, phaseNamesOf, type Run } from '../model/run.ts'
 import { phaseStatuses } from '../model/status.ts'
 import { testChangesOf } from '../model/tests-record.ts'
@@ -8,7 +9,16 @@ import { findingsOf } from '../model/verdict.ts'
 
 type AttemptFacts = Omit<
   PhaseFacts,
-  'title' | 'number' | 'check' | 'pauseAfter' | 'earlier' | 'versions' | 'finding' | 'changedSinceCheck' | 'doing'
+  | 'title'
+  | 'number'
+  | 'check'
+  | 'pauseAfter'
+  | 'earlier'
+  | 'versions'
+  | 'finding'
+  | 'changedSinceCheck'
+  | 'commits'
+  | 'doing'
 >
 
 const { reason: _reason, failure: _failure, ...NO_WORK } = NO_PROGRESS
@@ -79,6 +89,9 @@ export function phaseRowsOf(run: Run): Phase[] {
       doing: (status.reason === 'working' && attempt && run.activity?.[attempt.sessionId]?.doing) || null,
       finding: status.state === 'done' ? (finding ?? null) : null,
       changedSinceCheck: finding === 'outdated' && attempt?.check?.changed === true,
+      commits: madeCommits(run)
+        .filter(commit => all.some(({ sessionId }) => commit.sessionIds.includes(sessionId)))
+        .map(shownCommit),
       pauseAfter: run.setup.pauseAfter?.includes(position) ?? false,
     }
   })

@@ -30,6 +30,7 @@ const NOTHING_TO_DO: Omit<Offers, 'review'> = {
   runAgain: null,
   automatic: false,
   edit: false,
+  commit: false,
   end: false,
 }
 

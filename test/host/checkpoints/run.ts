@@ -2,6 +2,7 @@ import { execSync } from 'node:child_process'
 import { existsSync, readFileSync } from 'node:fs'
 import { expect } from 'vitest'
 import { changesHandlers } from '../../../host/api/changes.ts'
+import { commitHandlers } from '../../../host/api/commits.ts'
 import { runHandlers } from '../../../host/api/runs.ts'
 import { undoHandlers } from '../../../host/api/undo.ts'
 import { execute } from '../../../host/approval/execute.ts'
@@ -38,7 +39,7 @@ export async function ran({ home, directory, at }, phases, { startIn = directory
     await recover(host.services)
   }
   const ask = (endpoint, body = {}) =>
-    [runHandlers, undoHandlers, changesHandlers]
+    [runHandlers, undoHandlers, changesHandlers, commitHandlers]
       .map(handlers => handlers(host.services))
       .find(handlers => endpoint in handlers)
       [endpoint]({ run: ref, ...body })

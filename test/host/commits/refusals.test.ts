@@ -3,7 +3,8 @@ import { readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { commitAll, treeOf } from '../../dsh/tree.ts'
-import { repository, runUnconfined } from './repository.ts'
+import { repository } from './repository.ts'
+import { runUnconfined } from './unconfined.ts'
 
 /** Two phases, beside a change that the user has staged. */
 async function ready() {
@@ -72,6 +73,7 @@ test('a bad order changes nothing', async () => {
     expect(await refusalOf({ branch })).toBe('branch-taken: team/topic')
   }
   expect(await refusalOf({ messages: ['One', ' \r\n'] })).toBe('message-empty')
+  expect(await refusalOf({ messages: ['x'.repeat(10_001)] })).toBe('message-too-long')
   expect(await refusalOf({ messages: ['1', '2', '3'] })).toBe('bad-request: messages')
   expect(await refusalOf({ announce: () => Promise.reject(new Error('full')) })).toMatch(/full/)
   expect(stateOf(top)).toEqual(before)

@@ -1,32 +1,10 @@
-import { spawn } from 'node:child_process'
-import { once } from 'node:events'
 import { mkdirSync, readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
-import { buffer, text } from 'node:stream/consumers'
 import { makeCommits, previewCommits } from '../../../host/commits/commits.ts'
 import { recordedWork } from '../../../host/commits/work.ts'
-import { git, writeFiles } from '../../dsh/tree.ts'
+import { git, gitStatusOf, logOf, setIdentity, writeFiles } from '../../dsh/tree.ts'
 import { project } from '../checkpoints/project.ts'
-
-/** Stands in for DSH's sandbox. It confines nothing, and keeps this machine's own git configuration out. */
-export async function runUnconfined({ argv: [program, ...args], directory, env, input = undefined }) {
-  const child = spawn(program, args, {
-    cwd: directory,
-    env: { PATH: process.env.PATH, GIT_CONFIG_NOSYSTEM: '1', ...env },
-  })
-  child.stdin.on('error', () => {}).end(input)
-  const [[exitCode], stdout, stderr] = await Promise.all([
-    once(child, 'close'),
-    buffer(child.stdout),
-    text(child.stderr),
-  ])
-  return { exitCode, stdout, stderr }
-}
-
-export function setIdentity(directory) {
-  git(directory, 'config', 'user.name', '李 Ada')
-  git(directory, 'config', 'user.email', 'ada@example.com')
-}
+import { runUnconfined } from './unconfined.ts'
 
 /** Twelve numbered lines, of which some are replaced. */
 export const lines = (replaced = {}) =>
@@ -43,26 +21,19 @@ export function repository(files = {}, within = top => top) {
   const sandbox = { run: runUnconfined, mayRunUnconfined: false }
   const work = () => recordedWork(checkpoints.reader, directory, pairs)
   const headNow = async () => (await checkpoints.heads.headOf(directory)).commit
-  const inRepository = (...args) => git(directory, '-c', 'core.quotePath=false', ...args)
 
   const made = {
     top,
     scratch,
     directory,
     sandbox,
-    git: inRepository,
+    git: (...args) => git(directory, ...args),
     at: path => join(directory, path),
     write: some => writeFiles(directory, some),
     read: path => readFileSync(join(directory, path), 'utf8'),
     remove: path => rmSync(join(directory, path), { recursive: true }),
-    status: () => inRepository('status', '--porcelain', '--no-renames').split('\n').filter(Boolean),
-    /** Each commit after the first, oldest first, as its subject and its changes. */
-    log: () =>
-      inRepository('log', '--reverse', '--no-renames', '--name-status', '--format=#%s')
-        .split('#')
-        .slice(1)
-        .map(commit => commit.trim().replace(/\n+/, ': ').replaceAll('\n', ', ').replaceAll('\t', ' '))
-        .filter(commit => !commit.startsWith('So far')),
+    status: () => gitStatusOf(directory),
+    log: () => logOf(directory),
     /** Records a stretch of the run's work, which writes these files or does what the function does. */
     async phase(change, part = (pairs.at(-1)?.part ?? -1) + 1) {
       const [before, since] = [await checkpoints.take(directory, pairs.at(-1)?.after), await headNow()]

@@ -4,8 +4,8 @@ import { chmodSync, existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { freeBranchName } from '../../../host/commits/branches.ts'
-import { dotGitOf, git as gitIn } from '../../dsh/tree.ts'
-import { lines, repository, setIdentity } from './repository.ts'
+import { dotGitOf, git as gitIn, setIdentity } from '../../dsh/tree.ts'
+import { lines, repository } from './repository.ts'
 
 test('they have its identity, a message is only text, and no hook runs', async () => {
   const { phase, commit, git, write, at, scratch } = repository()

@@ -6,6 +6,7 @@ import { setImmediate as tick } from 'node:timers/promises'
 import { onTestFinished } from 'vitest'
 import { changesHandlers } from '../../../host/api/changes.ts'
 import { checkHandlers } from '../../../host/api/checks.ts'
+import { commitHandlers } from '../../../host/api/commits.ts'
 import { dispatcher } from '../../../host/api/dispatch.ts'
 import { editHandlers } from '../../../host/api/edits.ts'
 import { planHandlers } from '../../../host/api/endpoints.ts'
@@ -29,6 +30,7 @@ const AREAS = [
   checkHandlers,
   changesHandlers,
   undoHandlers,
+  commitHandlers,
   plansHandlers,
 ]
 const CHECKPOINT_CALLS = ['take', 'fingerprint', 'isCrowded', 'prune', 'inspect']

@@ -24,7 +24,7 @@ export function KeptFiles({ preview: { files, directory, gap }, ...picking }: Pi
     <>
       {gap && (
         <Notice tone="warning">
-          <NoCheckpoints gap={gap} partial />
+          <NoCheckpoints gap={gap} missedBy="undo" />
         </Notice>
       )}
       <div className={css.lists}>

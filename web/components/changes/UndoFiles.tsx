@@ -41,7 +41,7 @@ export function UndoFiles({ preview, ...picking }: Props) {
     <>
       {gap && (
         <Notice tone="warning">
-          <NoCheckpoints gap={gap} partial />
+          <NoCheckpoints gap={gap} missedBy="undo" />
         </Notice>
       )}
       <StaysInGit commits={preview.commits} staged={preview.staged} />

@@ -5,7 +5,7 @@ import { Afterwards } from './Afterwards.tsx'
 
 const meta = {
   component: Afterwards,
-  args: { run: runs.finished, onRunAgain: fn(), onAssess: fn() },
+  args: { run: runs.finished, onRunAgain: fn(), onCommit: fn(), onAssess: fn() },
 } satisfies Meta<typeof Afterwards>
 
 export default meta

@@ -8,11 +8,12 @@ interface Props {
   onRunAgain(): void
   /** Absent if there is no diff. */
   onReview?(): void
+  onCommit(): void
   onAssess(): void
 }
 
-/** What can be done with a result. A finished run offers both reviews beside its verdict. */
-export function Afterwards({ run: { state, can }, onRunAgain, onReview, onAssess }: Props) {
+/** What can be done with a result. A finished run offers both reviews and Commit beside its verdict. */
+export function Afterwards({ run: { state, can }, onRunAgain, onReview, onCommit, onAssess }: Props) {
   const { t } = useTranslation()
   const button = { 'size': 'sm', 'variant': 'outline', 'aria-haspopup': 'dialog' } as const
   return (
@@ -20,6 +21,11 @@ export function Afterwards({ run: { state, can }, onRunAgain, onReview, onAssess
       {onReview && state !== 'done' && (
         <Button {...button} onClick={onReview}>
           {t('diff.title')}
+        </Button>
+      )}
+      {can.commit && state !== 'done' && (
+        <Button {...button} onClick={onCommit}>
+          {t('commits.open')}
         </Button>
       )}
       {can.runAgain && (

@@ -5,7 +5,9 @@ import { Button, ChevronDownIcon, ChevronRightIcon, LinkIcon } from '../../dsh/p
 import { modelOf } from '../../plan/runs.ts'
 import { tagsOf, wordPhase } from '../../plan/status.ts'
 import { tokensInBrief, totalOf } from '../../plan/tokens.ts'
+import { Commits } from '../changes/Commits.tsx'
 import { CheckTag } from '../checks/CheckTag.tsx'
+import { CommitId } from '../commits/CommitId.tsx'
 import shared from '../controls/shared.module.css'
 import { Verbatim } from '../controls/Verbatim.tsx'
 import { RenderedPlan } from '../revision/RenderedPlan.tsx'
@@ -67,6 +69,7 @@ export function PhaseRow({
       <div className={css.end}>
         <span className={css.brief}>
           {!open && tagsOf(t, phase).map(tag => <CheckTag key={tag.label} {...tag} />)}
+          {!open && phase.commits.map(commit => <CommitId key={commit.id} commit={commit} />)}
           <span className={css.state}>{label}</span>
         </span>
         {sessionId && (
@@ -108,6 +111,7 @@ export function PhaseRow({
                 : t(`runs.doing.${doing.kind}`)}
             </p>
           )}
+          {phase.commits.length > 0 && <Commits title={t('commits.made.list')} commits={phase.commits} />}
           {children}
           {texts.map(([kind, text]) => (
             <div
