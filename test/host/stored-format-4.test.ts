@@ -8,7 +8,12 @@ import { viewOf } from '../../host/runs/view/view.ts'
 import { Disk, SimulatedHost } from './simulated-host.ts'
 
 /** Never edit these. Each scene is a run's record at some moment, as the host wrote it but for the project's path. */
-const FIXTURES = ['stored-format-4.json', 'stored-format-4-authors.json', 'stored-format-4-trials.json']
+const FIXTURES = [
+  'stored-format-4.json',
+  'stored-format-4-authors.json',
+  'stored-format-4-trials.json',
+  'stored-format-4-passes.json',
+]
 const scenes = Object.assign(
   {},
   ...FIXTURES.map(name => JSON.parse(readFileSync(new URL(name, import.meta.url), 'utf8'))),
@@ -67,4 +72,14 @@ test('a run keeps who changed its files, where its work went, and what its undos
 
 test('a run keeps what failed before it began, for the phases that are yet to hear of it', async () => {
   expect((await opened('tried')).setup.failedTrials).toMatchObject([{ exitCode: 1 }, { output: 'no 42 yet' }])
+})
+
+test.each([
+  ['held', { reason: 'tests-changed', phases: [{ tests: [{ holds: true }] }, {}] }],
+  ['halted', { reason: 'repeating', phases: [{ tests: [{ holds: false }] }, {}] }],
+  ['changed', { state: 'done', finalCheck: { outcome: 'passed' }, verdict: { changed: true, testsChanged: 1 } }],
+])('%s: a run keeps what its checks said, and of which files', async (scene, shown) => {
+  const run = await opened(scene)
+  expect(viewOf(run)).toMatchObject(shown)
+  expect(run.setup.uncommitted).toEqual({ paths: ['笔记.md'], more: 0 })
 })
