@@ -36,6 +36,7 @@ test("a phase's changes are read after a restart, undone, brought back, and redo
   const tab = new PlanTab(app)
   await app.open(session)
   await tab.show()
+  for (const position of [0, 1, 2]) await tab.open(position)
   const addedIn = (path: string) => tab.dialog.getByRole('region', { name: path }).locator('.diff-code-insert')
 
   await test.step('each row has its files, and each file its diff', async () => {
