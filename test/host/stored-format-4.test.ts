@@ -13,6 +13,7 @@ const FIXTURES = [
   'stored-format-4-authors.json',
   'stored-format-4-trials.json',
   'stored-format-4-passes.json',
+  'stored-format-4-repositories.json',
 ]
 const scenes = Object.assign(
   {},
@@ -82,4 +83,9 @@ test.each([
   const run = await opened(scene)
   expect(viewOf(run)).toMatchObject(shown)
   expect(run.setup.uncommitted).toEqual({ paths: ['笔记.md'], more: 0 })
+})
+
+test('an undo keeps the repositories that it did not put back', async () => {
+  const { reinstate } = viewOf(await opened('repositories')).undo
+  expect(reinstate.repositories).toEqual({ staying: ['moved/'], withoutHistory: ['库/'] })
 })

@@ -8,7 +8,7 @@ import { changes, failure, progress, queued, setup, summaries, told } from '../.
 import { checkRecord, finalCheckRecord } from '../model/check-record.ts'
 import { storedCommit } from '../model/commits.ts'
 import type { Run } from '../model/run.ts'
-import { attemptCheckpoints, storedUndo } from '../model/spans.ts'
+import { attemptCheckpoints, storedUndo, unrestoredRepositories } from '../model/spans.ts'
 import { testsRecord } from '../model/tests-record.ts'
 
 export const FORMAT = 4
@@ -93,7 +93,12 @@ const edit = v.object({
   }),
 })
 
-const outcome = v.object({ restored: v.number(), deleted: v.number(), left: v.array(v.string()) })
+const outcome = v.object({
+  restored: v.number(),
+  deleted: v.number(),
+  left: v.array(v.string()),
+  repositories: v.optional(unrestoredRepositories),
+})
 
 const redo = v.object({
   position: v.number(),

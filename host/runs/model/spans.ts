@@ -79,6 +79,8 @@ export type AttemptCheckpoints = v.InferOutput<typeof attemptCheckpoints>
 const pair = v.object({ before: checkpoint, after: checkpoint, directory, branch: v.optional(branch) })
 export type PlacedPair = v.InferOutput<typeof pair>
 
+export const unrestoredRepositories = v.object({ staying: v.array(v.string()), withoutHistory: v.array(v.string()) })
+
 /** This record describes an undo, the undoing of one, or the bringing back of files. */
 export const storedUndo = v.object({
   position: v.number(),
@@ -90,7 +92,7 @@ export const storedUndo = v.object({
   /** The undo leaves these files alone. */
   left: v.optional(v.array(v.string())),
   /** The undo does not put these repositories back as they were. */
-  repositories: v.optional(v.object({ staying: v.array(v.string()), withoutHistory: v.array(v.string()) })),
+  repositories: v.optional(unrestoredRepositories),
   /** Damage to the checkpoints has taken some of its files. */
   damaged: v.optional(v.boolean()),
   /** This undo takes the last undo back. */
