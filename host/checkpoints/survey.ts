@@ -52,8 +52,7 @@ export async function survey(
     new Set(editsBy(author).flatMap(edits => [...edits.keys()]))
   const [others, later, unsure] = [touchedBy('others'), touchedBy('later'), touchedBy('unsure')]
   const steps = all.filter(({ author }) => author !== 'others')
-  const stepEdits = steps.map(({ edits }) => edits)
-  const work = combined(stepEdits)
+  const work = combined(steps.map(({ edits }) => edits))
   const { suspects, vanished } = await onlyCopies(store, folders, steps)
   const reversals: Reversal[] = []
   for (const [path, { before, after, interleaved }] of work) {
@@ -68,7 +67,9 @@ export async function survey(
     else if (unsure.has(path)) conflict = 'unsure'
     reversals.push({ path, now, wanted: before, conflict })
   }
-  for (const holder of await holdersOfMovedText(store, stepEdits, others, reversals)) holder.conflict = 'moved'
+  // The store lacks what an unclosed stretch wrote, and every file that it wrote is left alone anyway.
+  const storedEdits = steps.filter(({ unclosed }) => !unclosed).map(({ edits }) => edits)
+  for (const holder of await holdersOfMovedText(store, storedEdits, others, reversals)) holder.conflict = 'moved'
   const ofFiles = { reversals, byOthers: [...others], maxBytes }
   const { removals, ...repositories } = await innerRepositories(store, folders, stretches, ofFiles)
   reversals.push(...removals)
