@@ -3,6 +3,7 @@ import type { InferInput } from 'valibot'
 import type { changesRequests, ChangesResults } from './contract/changes.ts'
 import type { checkRequests, CheckResults } from './contract/checks.ts'
 import type { commitRequests, CommitResults } from './contract/commits.ts'
+import type { commentRequests, CommentResults } from './contract/comments.ts'
 import type { CompactionResults, compactionRequests } from './contract/compaction.ts'
 import type { editRequests, EditResults } from './contract/edits.ts'
 import type { Failure } from './contract/errors.ts'
@@ -63,6 +64,7 @@ type Schemas = typeof planRequests &
   typeof checkRequests &
   typeof trialRequests &
   typeof changesRequests &
+  typeof commentRequests &
   typeof undoRequests &
   typeof commitRequests &
   typeof plansRequests
@@ -76,6 +78,7 @@ export type ResultOf<E extends Endpoint> = (PlanResults &
   CheckResults &
   TrialResults &
   ChangesResults &
+  CommentResults &
   UndoResults &
   CommitResults &
   PlansResults)[E]

@@ -2,6 +2,7 @@
 import type { Context } from '@deepseek-ai/cordis'
 import { version } from '../package.json'
 import { changesHandlers } from './api/changes.ts'
+import { commentHandlers } from './api/comments.ts'
 import { checkHandlers } from './api/checks.ts'
 import { offerCommands } from './api/commands.ts'
 import { commitHandlers } from './api/commits.ts'
@@ -108,6 +109,7 @@ function start({ dsh, dshVersion, storageGaps }: Host, { tables, unmigrated }: M
         ...checkHandlers(services),
         ...trialHandlers(services),
         ...changesHandlers(services),
+        ...commentHandlers(services),
         ...undoHandlers(services),
         ...commitHandlers(services),
         ...plansHandlers(services),

@@ -2,6 +2,7 @@
 import * as v from 'valibot'
 import { type Endpoint, LIMITS, type Reply, type ResultOf } from '../contract.ts'
 import { changesRequests } from '../contract/changes.ts'
+import { commentRequests } from '../contract/comments.ts'
 import { checkRequests } from '../contract/checks.ts'
 import { commitRequests } from '../contract/commits.ts'
 import { compactionRequests } from '../contract/compaction.ts'
@@ -23,6 +24,7 @@ export const SCHEMAS = {
   ...checkRequests,
   ...trialRequests,
   ...changesRequests,
+  ...commentRequests,
   ...undoRequests,
   ...commitRequests,
   ...plansRequests,

@@ -11,7 +11,7 @@ import { runsAround } from '../runs/adoption/find.ts'
 import type { AdoptionServices } from '../runs/adoption/services.ts'
 import { atWorkBeside } from '../runs/files/beside.ts'
 import { isStarted } from '../runs/model/attempts.ts'
-import { isOver, type Run } from '../runs/model/run.ts'
+import { hasFixes, isOver, type Run } from '../runs/model/run.ts'
 import { toShow } from '../runs/observation/refresh.ts'
 import { summaryOf } from '../runs/view/view.ts'
 import type { Services } from '../services.ts'
@@ -94,7 +94,7 @@ export async function runToShow(
     if (received?.deliveryId.startsWith(found.deliveryId) && found.ref.number !== (received.run?.number ?? 0)) continue
     const latest = await toShow(services, found, session.id)
     const goesOn = (run: Run): boolean =>
-      run.ref.sessionId === session.id && run.route === 'fresh' && isStarted(run) && !isOver(run)
+      run.ref.sessionId === session.id && (run.route === 'fresh' || hasFixes(run)) && isStarted(run) && !isOver(run)
     const open = isOver(latest)
       ? services.runs
           .list()

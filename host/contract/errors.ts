@@ -49,6 +49,7 @@ export const ERROR_CODES = [
   'revision-changed',
   'comment-too-long',
   'too-many-comments',
+  'too-many-line-comments',
   'nothing-to-send',
   // A plan's file, which `detail` names
   'file-missing',

@@ -4,6 +4,7 @@ import type { Doing } from './activity.ts'
 import type { LeftOff } from './check-proposal.ts'
 import type { CheckResult } from './check-result.ts'
 import type { RunCommit } from './commits.ts'
+import type { FixesObstacle, LineComment } from './comments.ts'
 import type { PlanDifference, PlanEdit } from './edits.ts'
 import type { Failure } from './errors.ts'
 import type { CheckpointGap } from './gaps.ts'
@@ -158,6 +159,8 @@ export interface PhaseFacts extends Omit<Progress, 'state' | 'reason' | 'failure
   commits: RunCommit[]
   /** Even an automatic run waits after this phase. */
   pauseAfter: boolean
+  /** Only a phase of fixes has these. It was added to the run for them, and is no part of the plan. */
+  comments?: LineComment[]
 }
 
 /** The repositories inside the project that an undo does not put back as they were. Each is a folder, with its `/`. */
@@ -213,6 +216,10 @@ export interface Offers {
   tests: number | null
   /** Only a plan's latest run offers this. Once the new run has started, this one is ended if it is unfinished. */
   runAgain: Slot | null
+  /** Starting this slot adds a phase of fixes for the run's unsent `comments`. */
+  fixes: Slot | null
+  /** The position for which `run.withdrawFixes` is on offer. */
+  withdrawFixes: number | null
   automatic: boolean
   /** `run.edit` is on offer, for the phases that have not started. */
   edit: boolean
@@ -274,6 +281,9 @@ export interface RunFacts {
   forgotten: boolean
   /** The earlier phases' checks, run as one on the final files. `run.stopCheck` of the last phase stops it. */
   finalCheck: CheckResult | null
+  /** The user has made these comments on the changes, and not sent them. They are listed oldest first. */
+  comments: LineComment[]
+  fixesObstacle: FixesObstacle | null
   undo: UndoOffers
   usage: RunUsage
   can: Offers

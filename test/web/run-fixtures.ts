@@ -184,6 +184,8 @@ export function run(current: Phase, { position = 1, count = 3 } = {}, overrides?
     trouble: null,
     verdict: state === 'done' ? verdict({ unchecked: count }) : null,
     finalCheck: null,
+    comments: [],
+    fixesObstacle: state === 'done' ? null : 'unfinished',
     started: state === 'waiting' ? position : position + 1,
     next: state === 'waiting' ? nextStart(position) : null,
     waysOn: stuck ? WAYS_ON : [],
@@ -200,6 +202,8 @@ export function run(current: Phase, { position = 1, count = 3 } = {}, overrides?
       check: state !== 'running',
       checkAgain: false,
       tests: null,
+      fixes: null,
+      withdrawFixes: null,
       runAgain: state === 'running' ? null : { ...slot(0), run: { ...ref, number: 1 } },
       automatic: count > 1 && state !== 'done',
       edit: count > 1 && state !== 'done',
@@ -309,6 +313,12 @@ export const assessment: AssessmentPreview = {
 }
 
 /** A host that has these runs. */
+export const commented: Run = {
+  ...finished,
+  comments: [changed.comment, changed.strayComment],
+  can: { ...finished.can, fixes: { run: ref, position: 3, attempt: 0 } },
+}
+
 export const replies = (runs: Run[], overrides?: Partial<RunsPage>): Replies => ({
   'runs': () => page(runs, overrides),
   'run.plan': () => ({ plan: fixtures.plan }),
@@ -316,6 +326,7 @@ export const replies = (runs: Run[], overrides?: Partial<RunsPage>): Replies => 
   'run.diff': () => changed.diff,
   'run.undoPreview': () => changed.undoPreview,
   'run.undoFilePreview': () => ({ ...changed.undoPreview, positions: [], files: changed.undoPreview.files.slice(-1) }),
+  'run.comment': () => null,
   'run.reinstatePreview': () => changed.undoPreview,
   'run.commitPreview': () => commitPreview,
   'run.commit': () => commits,

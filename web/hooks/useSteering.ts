@@ -11,7 +11,7 @@ export type Action =
   | { kind: 'start'; request: RequestOf<'run.start'> }
   | { kind: 'automatic'; on: boolean }
   | { kind: 'markDone'; slot: Slot }
-  | { kind: 'continue' | 'check' | 'restoreTests' | 'acceptTests'; position: number }
+  | { kind: 'continue' | 'check' | 'restoreTests' | 'acceptTests' | 'withdrawFixes'; position: number }
   | { kind: 'limit'; tokens: number | null }
   | { kind: 'end' | 'checkAgain' | 'resume' }
   | { kind: 'answer'; callId: string; answers: Answer[] }
@@ -44,6 +44,7 @@ export function useSteering(sessionId: string, run: Run, onDone?: (sessionId: st
       case 'continue':
       case 'restoreTests':
       case 'acceptTests':
+      case 'withdrawFixes':
         return call(`run.${action.kind}`, { run: run.ref, position: action.position })
       case 'check':
         return call('run.check', {

@@ -3,14 +3,14 @@ import type { Phase, ReviewRef, Run, RunRef, RunsPage, Slot } from '../../host/c
 import { effortName } from './names.ts'
 
 /** The hand-offs that the user can ask for. */
-export type StartKind = 'next' | 'retry' | 'phaseAgain' | 'runAgain'
+export type StartKind = 'next' | 'retry' | 'phaseAgain' | 'runAgain' | 'fixes'
 
 export const runId = ({ sessionId, planSeq, number }: RunRef) => `${sessionId}/${planSeq}/${number}`
 
 const isOver = ({ state }: Run) => state === 'done' || state === 'ended'
 
-/** One in place cannot, once its session has turned to another plan. */
-export const canGoOn = (run: Run) => !isOver(run) && run.route === 'fresh'
+/** One in place cannot, once its session has turned to another plan. Its fixes can. */
+export const canGoOn = (run: Run) => !isOver(run) && (run.route === 'fresh' || run.phased)
 
 /** The run that the session carries out. */
 export const ownRun = ({ runs, own }: RunsPage) => runs.find(({ ref }) => own !== null && runId(ref) === runId(own))

@@ -6,7 +6,7 @@ import { ChangesDialog } from './ChangesDialog.tsx'
 
 const meta = {
   component: ChangesDialog,
-  args: { sessionId: 'source', run: runs.undoable, opened: {}, onOpenSession: fn(), onClose: fn() },
+  args: { sessionId: 'source', run: runs.undoable, opened: {}, onOpenSession: fn(), onStarted: fn(), onClose: fn() },
   parameters: { replies: runs.replies([]) },
 } satisfies Meta<typeof ChangesDialog>
 
@@ -15,3 +15,4 @@ type Story = StoryObj<typeof meta>
 
 export const WholeRun: Story = {}
 export const OnePhase: Story = { args: { opened: { path: changed.edited.path, position: 0 } } }
+export const WithComments: Story = { args: { run: runs.commented } }

@@ -1,19 +1,25 @@
 import { useMemo, useRef, useState } from 'react'
 import { useTranslation } from 'react-i18next'
-import type { Run, UndoOutcome } from '../../host/contract.ts'
+import type { Run, Slot, UndoOutcome } from '../../host/contract.ts'
 import { Asides } from '../components/changes/Asides.tsx'
 import { NoCheckpoints } from '../components/changes/NoCheckpoints.tsx'
 import { DialogBody, DialogFooter, DialogFrame } from '../components/controls/DialogFrame.tsx'
 import { Loading } from '../components/controls/Loading.tsx'
+import { ProblemNotice } from '../components/controls/ProblemNotice.tsx'
 import shared from '../components/controls/shared.module.css'
+import { Comments } from '../components/diff/Comments.tsx'
 import css from '../components/diff/diff.module.css'
 import { DiffBrowser } from '../components/diff/DiffBrowser.tsx'
 import { ScopeBar } from '../components/diff/ScopeBar.tsx'
+import { SendComments } from '../components/diff/SendComments.tsx'
+import { SentComments } from '../components/diff/SentComments.tsx'
 import { Button } from '../dsh/primitives.tsx'
+import { useLineComments } from '../hooks/useLineComments.ts'
 import { isUnreachable, useRunFiles } from '../hooks/useRuns.ts'
 import { changesIn, filesToReview } from '../plan/files-to-review.ts'
 import { FileChanges, type FileView } from './FileChanges.tsx'
 import { FileUndone } from './FileUndone.tsx'
+import { StartDialog } from './StartDialog.tsx'
 import { UndoDialog } from './UndoDialog.tsx'
 
 /** Without a position, the whole run is shown. Without a path, it opens at the first file. */
@@ -27,11 +33,13 @@ interface Props {
   run: Run
   opened: ChangesTarget
   onOpenSession(sessionId: string): void
+  /** A phase of fixes has started. */
+  onStarted(): void
   onClose(): void
 }
 
 /** Review changes: all that the run or one of its phases changed, as one diff. */
-export function ChangesDialog({ sessionId, run, opened, onOpenSession, onClose }: Props) {
+export function ChangesDialog({ sessionId, run, opened, onOpenSession, onStarted, onClose }: Props) {
   const { t } = useTranslation()
   const [target, setTarget] = useState(opened)
   const position = run.phased && target.position! < run.count ? target.position : undefined
@@ -47,11 +55,23 @@ export function ChangesDialog({ sessionId, run, opened, onOpenSession, onClose }
     [changes, run.phases, position],
   )
 
+  const { commenting, count, problem, flush } = useLineComments(sessionId, run)
+  const { comments, editing } = commenting
+  const takesComments = comments.length > 0 || (run.fixesObstacle !== 'ended' && run.fixesObstacle !== 'replaced')
+  const elsewhere = comments.filter(({ path }) => !files.some(file => file.path === path))
+  const sent = position === undefined ? undefined : run.phases[position]!.comments
+
+  // The host offers the slot once it has the comments. The preview then keeps it, so that it can add only one phase.
+  const [sending, setSending] = useState<Slot | 'saved'>()
+  if (sending === 'saved' && (run.can.fixes || count === 0)) setSending(run.can.fixes ?? undefined)
+
   // The button that asked has gone. The timer comes after the one with which its dialog gives the focus back.
   const keepFocus = () => setTimeout(() => setTimeout(() => notices.current?.focus()))
 
   const before = (
     <>
+      {sent && <SentComments comments={sent} />}
+      {elsewhere.length > 0 && <Comments {...commenting} comments={elsewhere} apart />}
       {changes?.gap && <NoCheckpoints gap={changes.gap} />}
       {changes?.fileToolsOnly && <p className={shared.caption}>{t('files.fileToolsOnly')}</p>}
       {run.state === 'running' && <p className={shared.caption}>{t('files.soFar')}</p>}
@@ -63,6 +83,17 @@ export function ChangesDialog({ sessionId, run, opened, onOpenSession, onClose }
     <DialogFrame wide title={t('diff.title')} closeLabel={t('common.close')} onClose={onClose}>
       <ScopeBar run={run} position={position} files={changes?.files} onChange={at => setTarget({ position: at })} />
       <div ref={notices} className={css.notices} tabIndex={-1}>
+        {problem && !(editing && problem.code === 'comment-too-long') && (
+          <ProblemNotice
+            problem={problem}
+            title={t('lineComments.unsaved')}
+            actions={
+              <Button size="sm" variant="outline" onClick={() => flush()}>
+                {t('common.tryAgain')}
+              </Button>
+            }
+          />
+        )}
         {undone && (
           <FileUndone
             sessionId={sessionId}
@@ -80,6 +111,8 @@ export function ChangesDialog({ sessionId, run, opened, onOpenSession, onClose }
           key={position ?? 'run'}
           files={files}
           startAt={target.path}
+          pinned={comments.find(({ id }) => id === editing)?.path}
+          commented={new Set(comments.map(({ path }) => path))}
           byOthers={changes?.byOthers?.length}
           before={before}
           after={changes && <Asides asides={changes} />}
@@ -91,6 +124,7 @@ export function ChangesDialog({ sessionId, run, opened, onOpenSession, onClose }
               file={file}
               view={views.get(file.path) ?? {}}
               height={height}
+              commenting={takesComments ? commenting : undefined}
               onView={view => setViews(new Map(views).set(file.path, view))}
               onUndo={run.undo.phases[position ?? 0]!.undo ? () => setUndoing(file.path) : undefined}
             />
@@ -103,7 +137,20 @@ export function ChangesDialog({ sessionId, run, opened, onOpenSession, onClose }
       )}
       <DialogFooter>
         <Button onClick={onClose}>{t('diff.done')}</Button>
+        {takesComments && (
+          <SendComments count={count} obstacle={run.fixesObstacle} onSend={() => flush(() => setSending('saved'))} />
+        )}
       </DialogFooter>
+      {typeof sending === 'object' && (
+        <StartDialog
+          sessionId={sessionId}
+          run={run}
+          kind="fixes"
+          slot={sending}
+          onStarted={onStarted}
+          onClose={() => setSending(undefined)}
+        />
+      )}
       {undoing !== undefined && (
         <UndoDialog
           sessionId={sessionId}

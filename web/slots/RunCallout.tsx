@@ -24,17 +24,22 @@ function Finished({ run, files, hasSeenChanges, underWay, onAct, onDialog }: Run
   const needsCheck = run.can.checkAgain && lacksPass(run)
   const isCommitted = run.phases.at(-1)!.commits.length > 0
   const actions: (FinishedAction | false)[] = [
+    run.can.fixes !== null && {
+      label: t('lineComments.send', { count: run.comments.length }),
+      opensDialog: true,
+      onClick: () => onDialog({ kind: 'fixes', slot: run.can.fixes! }),
+    },
     needsCheck && {
       label: t('check.again'),
       disabled: underWay !== undefined,
       onClick: () => onAct({ kind: 'checkAgain' }),
     },
     // It stands there while the files are being read, so that the main action does not change under the pointer.
-    (!files || hasDiff(files)) && { label: t('diff.title'), opensDialog: true, onClick: () => onDialog({ diff: {} }) },
+    (!files || hasDiff(files) || run.comments.length > 0) && { label: t('diff.title'), opensDialog: true, onClick: () => onDialog({ diff: {} }) },
     run.can.commit && {
       label: t('commits.open'),
       opensDialog: true,
-      isMain: hasSeenChanges && !needsCheck && !isCommitted,
+      isMain: hasSeenChanges && !needsCheck && !isCommitted && !run.can.fixes,
       onClick: () => onDialog('commit'),
     },
     run.can.review && { label: t('runs.assessment.title'), opensDialog: true, onClick: () => onDialog('assessment') },

@@ -39,7 +39,13 @@ export function RunDialogs({ sessionId, run, dialog, onOpenSession, onEnd, onUnd
   if (dialog === 'commit') return <CommitDialog {...common} />
   if (dialog === 'edit') return <RunEditor {...common} />
   if (dialog === 'assessment') return <AssessmentDialog {...common} onSent={() => onOpenSession(run.ref.sessionId)} />
-  if ('diff' in dialog) return <ChangesDialog {...common} opened={dialog.diff} onOpenSession={onOpenSession} />
+  if ('diff' in dialog) {
+    const leave = () => {
+      onClose()
+      onStarted()
+    }
+    return <ChangesDialog {...common} opened={dialog.diff} onOpenSession={onOpenSession} onStarted={leave} />
+  }
   if ('undo' in dialog) {
     return <UndoDialog {...common} target={dialog.undo} onOpenSession={onOpenSession} onUndone={onUndone} />
   }

@@ -3,6 +3,7 @@ import { hasFailed } from '../../host/contract.ts'
 import { PhaseChanges } from '../components/changes/PhaseChanges.tsx'
 import shared from '../components/controls/shared.module.css'
 import { Switch } from '../components/controls/Switch.tsx'
+import { SentComments } from '../components/diff/SentComments.tsx'
 import { Part } from '../components/runs/Part.tsx'
 import { PhaseActions } from '../components/runs/PhaseActions.tsx'
 import { PhaseList } from '../components/runs/PhaseList.tsx'
@@ -52,6 +53,7 @@ export function RunPhases({ isAutomatic, onAutomatic, ...controls }: Props) {
             busy={underWay !== undefined}
             onReview={run.phased && hasDiff(files, position) ? () => onDialog({ diff: { position } }) : undefined}
             onMarkDone={slot => onAct({ kind: 'markDone', slot })}
+            onWithdraw={() => onAct({ kind: 'withdrawFixes', position })}
             onUndo={() => onDialog({ undo: position })}
             onRedo={slot => onDialog({ kind: 'phaseAgain', slot })}
           />
@@ -59,6 +61,7 @@ export function RunPhases({ isAutomatic, onAutomatic, ...controls }: Props) {
       >
         {position => (
           <>
+            {run.phases[position]!.comments && <SentComments comments={run.phases[position]!.comments} />}
             <PhaseCheck sessionId={sessionId} run={run} position={position} />
             <PhaseChanges
               run={run}

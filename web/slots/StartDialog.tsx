@@ -87,6 +87,7 @@ export function StartDialog({ sessionId, run, kind, slot, onStarted, onClose }: 
     onClose()
     onStarted()
   })
+  const sentCount = (run.phases[slot.position]?.comments ?? run.comments).length
   const chosen = picked ?? known?.model
   const current = (repeats ? lastStarted(run) : run.next)?.model ?? chosen
   const providers = known ? including(including(known.catalog.providers, current!), chosen!) : []
@@ -127,7 +128,7 @@ export function StartDialog({ sessionId, run, kind, slot, onStarted, onClose }: 
         }
         folded={arranged?.phased}
         back={<Button onClick={onClose}>{t('common.cancel')}</Button>}
-        confirmLabel={t(`runs.start.${kind}.confirm`)}
+        confirmLabel={kind === 'fixes' ? t('lineComments.send', { count: sentCount }) : t(`runs.start.${kind}.confirm`)}
         blocked={!canStart(arranged) || (undoes && !undo)}
         starting={underWay !== undefined}
         onConfirm={shown => act({ kind: 'start', request: { ...request, note: typed, shown, undo } })}
@@ -154,7 +155,7 @@ export function StartDialog({ sessionId, run, kind, slot, onStarted, onClose }: 
               <>
                 <CheckField
                   labelled
-                  name={t('phasing.checkFor', { title: run.phases[slot.position]!.title })}
+                  name={t('phasing.checkFor', { title: run.phases[slot.position]?.title ?? t('lineComments.fixes') })}
                   value={check ?? known.check}
                   leftOff={known.leftOff}
                   onChange={command => change({ phaseCheck: command })}

@@ -20,7 +20,7 @@ export function planFileNotice(planFile: string, language: Language): string {
   return BRIEF_WORDING[language].planFile(JSON.stringify(planFile))
 }
 
-function termsOf({ language, planFile, check, inPlace, ranBefore }: Terms): (string | undefined)[] {
+export function termsOf({ language, planFile, check, inPlace, ranBefore }: Terms): (string | undefined)[] {
   const words = BRIEF_WORDING[language]
   return [
     ranBefore ? words.ranBefore : undefined,

@@ -76,7 +76,7 @@ function upTo(session: Session, seq: number): Session {
  */
 async function withTalkAsDone(dsh: Dsh, run: Run, watchedSince: number): Promise<Run> {
   const [attempt] = run.attempts
-  if (!attempt || !isStarted(run) || takesReports(run)) return run
+  if (!attempt || !isStarted(run) || takesReports(run, 0)) return run
   // A log that does not load is reported when it is observed.
   const session = await dsh.open(attempt.sessionId).catch(() => undefined)
   const end =

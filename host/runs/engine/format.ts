@@ -1,5 +1,6 @@
 /** This file describes a run as it is stored: format 4. */
 import * as v from 'valibot'
+import { lineComment } from '../../contract/comments.ts'
 import { ownPhase } from '../../contract/progress.ts'
 import { modelChoice, reviewRef } from '../../contract/requests.ts'
 import { runRef } from '../../contract/runs.ts'
@@ -127,6 +128,8 @@ export const storedRun: v.GenericSchema<unknown, StoredRun> = v.object({
     route: v.picklist(['in-place', 'compact', 'fresh']),
     setup,
     edits: v.optional(v.array(edit)),
+    fixes: v.optional(v.array(v.object({ title: v.string(), comments: v.array(lineComment), check: v.string() }))),
+    comments: v.optional(v.array(lineComment)),
     knownFile: v.optional(v.union([v.object({ plan: v.string() }), v.object({ failure })])),
     attempts: v.array(attempt),
     automatic: v.picklist(['on', 'off', 'paused']),

@@ -35,7 +35,9 @@ export function haltBeforeRequest(services: Needs, session: Session, repeats: nu
 
 /** A run to which the user gave neither phases nor a check gets DSH's own behaviour. */
 export const retriesOfMalformed = (services: Needs, session: Session): number =>
-  boundRunsOf(services, session).some(isGuarded) ? LIMITS.malformedRetries : 0
+  boundRunsOf(services, session).some(run => isGuarded(run, attemptIn(run, session.id)!.position))
+    ? LIMITS.malformedRetries
+    : 0
 
 /** Tells whether the executor was stopped in a loop, so that a subagent's last message must not set it to work again. */
 export function wasLooping(services: Needs, session: Session): boolean {

@@ -30,9 +30,9 @@ export function awaitingReport(
   { runs }: Pick<RunServices, 'runs'>,
   session: Session,
 ): { run: Run; attempt: Attempt } | undefined {
-  for (const run of runs.in(session.id).filter(takesReports)) {
+  for (const run of runs.in(session.id)) {
     const attempt = attemptIn(run, session.id)!
-    if (attempt.handoff?.state !== 'stalled') return { run, attempt }
+    if (takesReports(run, attempt.position) && attempt.handoff?.state !== 'stalled') return { run, attempt }
   }
   return undefined
 }

@@ -24,7 +24,12 @@ export async function sendOn(
   const id = nudgePrefix(kind) + randomUUID()
   const failedCheck = holdsReport(attempt.check) ? attempt.check!.last : undefined
   const triesLeft = LIMITS.checkFailures - (attempt.check?.failures ?? 0)
-  const situation = { failedCheck, triesLeft, restored: attempt.tests?.restored ?? [], takesReports: takesReports(run) }
+  const situation = {
+    failedCheck,
+    triesLeft,
+    restored: attempt.tests?.restored ?? [],
+    takesReports: takesReports(run, attempt.position),
+  }
   const text = nudgeText(kind, situation, run.setup.language)
   const arrived = (): boolean => session.entries().some(entry => entry.type === 'reminder' && entry.id === id)
   session.wake(text, text.split('\n', 1)[0]!, id)

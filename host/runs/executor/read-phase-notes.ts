@@ -2,12 +2,12 @@
 import * as v from 'valibot'
 import { READ_PHASE_NOTES } from '../../contract/progress.ts'
 import type { Session, Tool } from '../../dsh/port.ts'
-import { numberingOf } from '../../plan/phases/division.ts'
 import { recordOf } from '../../prompts/runs/background.ts'
 import { READ_PHASE_NOTES_WORDING } from '../../prompts/runs/tools.ts'
 import type { RunServices } from '../engine/services.ts'
 import { changesByPhase } from '../files/changes.ts'
 import type { FileServices } from '../files/services.ts'
+import { isPhased, numberingIn } from '../model/run.ts'
 import { earlierWork } from './earlier-work.ts'
 import { awaitingReport } from './finish-phase.ts'
 
@@ -22,7 +22,8 @@ const asked = v.object({ phase: v.union([v.string(), v.number()]) })
  * cached prefix that the phases share.
  */
 export function readsNotes(services: Pick<RunServices, 'runs'>, session: Session): boolean {
-  return awaitingReport(services, session)?.run.setup.division !== undefined
+  const own = awaitingReport(services, session)
+  return own !== undefined && isPhased(own.run)
 }
 
 export function readPhaseNotes(services: FileServices): Tool {
@@ -44,7 +45,7 @@ export function readPhaseNotes(services: FileServices): Tool {
       const parsed = v.safeParse(asked, args)
       const wanted = parsed.success ? firstNumberIn(parsed.output.phase) : undefined
       const work = works.find(({ number }) => firstNumberIn(number) === wanted)
-      if (work) return recordOf(work, { language: run.setup.language, total: numberingOf(run.setup.division).total })
+      if (work) return recordOf(work, { language: run.setup.language, total: numberingIn(run).total })
       throw new Error(works.length === 0 ? words.noneYet : words.unknown(works.map(({ number }) => number)))
     },
   }

@@ -10,7 +10,7 @@ import { fileLists } from '../../plan/work/file-lists.ts'
 import { type LoggedChanges, loggedChanges, summedByPath } from '../../plan/work/logged-changes.ts'
 import { hasArrived, isSetAside } from '../model/attempts.ts'
 import { baseOf, byCheckout, isWithin } from '../model/checkouts.ts'
-import { type Attempt, phaseCount, type Run } from '../model/run.ts'
+import { type Attempt, isFinishedFor, phaseCount, type Run } from '../model/run.ts'
 import type { Span } from '../model/spans.ts'
 import { workOf } from '../observation/observe.ts'
 import { spansOf, unseenIn } from './attempt-spans.ts'
@@ -35,9 +35,10 @@ interface Reading {
 }
 
 /** Returns the changes that an attempt's log shows. A turn that is running gives its edits so far. */
-async function loggedIn(dsh: Dsh, run: Run, { sessionId, seen, summaries = [] }: Attempt): Promise<LoggedChanges> {
+async function loggedIn(dsh: Dsh, run: Run, attempt: Attempt): Promise<LoggedChanges> {
+  const { sessionId, seen, summaries = [] } = attempt
   const session =
-    (seen?.running || seen?.stale) && !(run.finished && seen.changes)
+    (seen?.running || seen?.stale) && !(isFinishedFor(run, attempt) && seen.changes)
       ? await dsh.open(sessionId).catch((error: unknown) => void dsh.warn(String(error)))
       : undefined
   if (session) return loggedChanges(session, workOf(run, session), summaries)

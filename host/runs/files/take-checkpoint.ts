@@ -6,7 +6,7 @@ import { runKey } from '../engine/store.ts'
 import { attemptIn, isDone } from '../model/attempts.ts'
 import { checkoutOf, checkoutsOf, keptDirectory } from '../model/checkouts.ts'
 import type { CheckpointEvent } from '../model/events.ts'
-import { type Attempt, isOver, type Run } from '../model/run.ts'
+import { type Attempt, isOver, isOverFor, type Run } from '../model/run.ts'
 import { authorOf, type OpenSpan, type Span } from '../model/spans.ts'
 import type { CheckpointStep } from '../model/steps.ts'
 import { awaitsFolder, checkoutAt } from '../observation/locate.ts'
@@ -114,7 +114,7 @@ async function lookAround(
     headBefore: headAfter,
     by: next.isActing ? undefined : 'others',
     doubt: next.hasJobs ? 'background' : undefined,
-    later: isOver(run) || undefined,
+    later: isOverFor(run, attempt) || undefined,
   }
   return { type: 'looked', sessionId, ended: marked, open: begun, at }
 }

@@ -11,7 +11,7 @@ import { testChangesIn } from '../../weakening/test-changes.ts'
 import type { Read, Work } from '../../weakening/work.ts'
 import { attemptIn, hasArrived, isAtWork } from '../model/attempts.ts'
 import { baseOf, checkoutOf, isWithin, seenFrom } from '../model/checkouts.ts'
-import { type Attempt, checkOf, isGuarded, type Run } from '../model/run.ts'
+import { type Attempt, checkOf, fixesAt, isGuarded, type Run } from '../model/run.ts'
 import { isWork, type PlacedPair, type Span, type Undo } from '../model/spans.ts'
 import { holdingTests } from '../model/tests-record.ts'
 import { locationOf } from '../model/workplace.ts'
@@ -79,13 +79,16 @@ function readable({ checkpoints }: FileServices, work: PhaseWork, changes: FileC
   return { edits, before: reader('before'), after: reader('after') }
 }
 
-/** The user can ask for a change to a test in the plan, in a note, or in the chat. */
+/** The user can ask for a change to a test in the plan, in a comment, in a note, or in the chat. */
 function requestOf(run: Run, attempt: Attempt): string {
   const { division } = run.setup
   const said = attemptsAt(run, attempt).flatMap(({ note, seen }) => [
     note,
     ...(seen?.told ?? []).map(({ text }) => text),
   ])
+  const fixes = fixesAt(run, attempt.position)
+  // A comment is about the file that it stands in, which it need not name.
+  if (fixes) return join(...fixes.comments.map(({ path, text }) => `\`${path}\`: ${text}`), ...said)
   return join(division ? textOfPhase(run.plan, division, attempt.position) : run.plan, ...said)
 }
 
@@ -105,7 +108,7 @@ async function testChangesBy(services: FileServices, run: Run, attempt: Attempt)
     ...change,
     path: seenFrom(baseOf(run), directory, posix.join(folder, change.path)),
     // A run that the user gave neither phases nor a check is never held.
-    holds: change.holds && isGuarded(run) && !attempt.marked,
+    holds: change.holds && isGuarded(run, attempt.position) && !attempt.marked,
   }))
 }
 

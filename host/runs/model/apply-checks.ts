@@ -5,7 +5,7 @@ import { leftBehind, withAttempt } from './changing.ts'
 import { checked, cutOff, hasPassed, holdsReport, type Occasion, type Pass } from './check-record.ts'
 import { finalCheckOf } from './due-checks.ts'
 import type { CheckEvent } from './events.ts'
-import { type Attempt, checkOf, isOver, type Run, takesReports } from './run.ts'
+import { type Attempt, checkOf, isOverFor, type Run, takesReports } from './run.ts'
 import { holdingTests } from './tests-record.ts'
 
 const NEVER_RUN = { outcome: 'stopped', exitCode: null, output: '', cut: false, at: 0, ms: 0 } as const
@@ -75,13 +75,13 @@ export const outdated = (attempt: Attempt): Attempt => withPasses(attempt, pass 
 /** Only the latest work of a run that is still going is checked by itself. */
 export function owing(run: Run, attempt: Attempt): Attempt {
   const isLatest = attempt === run.attempts.findLast(hasArrived)
-  if (!isLatest || isOver(run) || attempt.marked) return attempt
+  if (!isLatest || isOverFor(run, attempt) || attempt.marked) return attempt
   return { ...attempt, finalCheck: undefined, owesCheck: checkOf(run, attempt.position) ? 'due' : undefined }
 }
 
 function afterAction(run: Run, sessionId: string): Run {
   let after = withAttempt(run, sessionId, attempt => {
-    const isJudged = !isOver(run) && !gapIn(attempt)
+    const isJudged = !isOverFor(run, attempt) && !gapIn(attempt)
     return { ...owing(run, attempt), ...(isJudged && { tests: { ...attempt.tests, isDue: true } }) }
   })
   for (const other of currentAttempts(run)) {
@@ -102,7 +102,8 @@ function withCheckResult(run: Run, before: Attempt, result: CheckResult, occasio
   const attempt = result.outcome === 'running' ? { ...before, owesCheck: undefined } : before
   if (occasion.gated || result.outcome !== 'passed') return { ...attempt, check, acknowledged: false }
   // An executor that was blocked, stopped or cut off has not come to the end of its work, whatever the check says.
-  const hasEnded = holdsReport(attempt.check) || (takesReports(run) && attempt.seen?.progress.reason === 'no-report')
+  const hasEnded =
+    holdsReport(attempt.check) || (takesReports(run, attempt.position) && attempt.seen?.progress.reason === 'no-report')
   if (!hasEnded) return { ...attempt, check, acknowledged: isDone(attempt) }
   return { ...leftBehind(attempt), check: { ...check, upheld: true }, acknowledged: true }
 }

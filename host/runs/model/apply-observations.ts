@@ -3,7 +3,16 @@ import { type Activity, type Failure, type Progress, sumUsage, type Usage } from
 import { claimsDone, hasArrived } from './attempts.ts'
 import { isSame } from './changing.ts'
 import { failuresIn } from './check-record.ts'
-import { type Attempt, isGuarded, isOver, NO_PROGRESS, type Observation, type Run, takesReports } from './run.ts'
+import {
+  type Attempt,
+  isFinishedFor,
+  isGuarded,
+  isOverFor,
+  NO_PROGRESS,
+  type Observation,
+  type Run,
+  takesReports,
+} from './run.ts'
 
 /** This is what is known of an attempt whose session was never read. */
 const UNREAD: Observation = {
@@ -15,25 +24,28 @@ const UNREAD: Observation = {
 }
 
 /** A run ends where its work ends, so what the user says after that is set apart. */
-function withLaterWords(run: Run, before: Observation | undefined, seen: Observation): Observation {
-  const known = before?.told ?? seen.told
-  const isLater = (index: number): boolean => (index < known.length ? known[index]!.later === true : isOver(run))
+function withLaterWords(run: Run, attempt: Attempt, seen: Observation): Observation {
+  const known = attempt.seen?.told ?? seen.told
+  const isLater = (index: number): boolean =>
+    index < known.length ? known[index]!.later === true : isOverFor(run, attempt)
   return { ...seen, told: seen.told.map((told, index) => (isLater(index) ? { ...told, later: true } : told)) }
 }
 
 /** The log of a checked run does not show which of its turns finished it, so its tokens stay as they were then. */
 function endOf(run: Run, { progress, model, usage }: Observation): Partial<Observation> {
-  return isGuarded(run) ? { progress, model, usage } : { progress, model }
+  return isGuarded(run, 0) ? { progress, model, usage } : { progress, model }
 }
+
+/** Work that takes no reports has none to take back, so its finish is final. */
+const isFinal = (run: Run, attempt: Attempt): boolean =>
+  isFinishedFor(run, attempt) && !takesReports(run, attempt.position)
 
 export function observed(run: Run, attempt: Attempt, read: Observation, round: number | undefined): Attempt {
   if (!hasArrived(attempt)) return attempt
   const before = attempt.seen
-  const seen = withLaterWords(run, before, read)
-  const changes = run.finished ? (before?.changes ?? seen.changes) : (seen.changes ?? before?.changes)
-  // A run that takes no reports has none to take back, so its finish is final.
-  if (before && run.finished && !takesReports(run))
-    return { ...attempt, seen: { ...seen, ...endOf(run, before), changes } }
+  const seen = withLaterWords(run, attempt, read)
+  const changes = isFinishedFor(run, attempt) ? (before?.changes ?? seen.changes) : (seen.changes ?? before?.changes)
+  if (before && isFinal(run, attempt)) return { ...attempt, seen: { ...seen, ...endOf(run, before), changes } }
 
   const check = attempt.check && { ...attempt.check, failures: failuresIn(attempt.check, round ?? attempt.check.round) }
   const { report } = seen.progress
@@ -84,7 +96,6 @@ function atRest(seen: Observation, ending: Partial<Progress>): Observation {
 
 /** Adds a subagent's tokens to an attempt, unless its session has left the run behind. */
 export function delegated(run: Run, attempt: Attempt, usage: Usage): Attempt {
-  if (attempt.handoff?.state === 'stalled' || attempt.seen?.closed || (run.finished && !takesReports(run)))
-    return attempt
+  if (attempt.handoff?.state === 'stalled' || attempt.seen?.closed || isFinal(run, attempt)) return attempt
   return { ...attempt, subagents: sumUsage(attempt.subagents ? [attempt.subagents, usage] : [usage]) }
 }

@@ -10,7 +10,18 @@ import { isSame, leftBehind, withAttempt } from './changing.ts'
 import { settledCommits } from './commits.ts'
 import { finalCheckOf, isAllDone, unjudgedOf } from './due-checks.ts'
 import type { RunEvent } from './events.ts'
-import { type Attempt, checkOf, type Handoff, isGuarded, phaseCount, type Redo, type Run } from './run.ts'
+import { withComment, withFixes, withoutLastFixes } from './fixes.ts'
+import {
+  type Attempt,
+  checkOf,
+  fixesAt,
+  type Handoff,
+  isGuarded,
+  phaseCount,
+  plannedCount,
+  type Redo,
+  type Run,
+} from './run.ts'
 import type { Undo } from './spans.ts'
 import { moveVersion, versionOf } from './versions.ts'
 
@@ -24,7 +35,7 @@ export function apply(run: Run, event: RunEvent): Run {
 
 function isFinished(run: Run): boolean {
   if (!isAllDone(run) || run.endedAt !== undefined) return false
-  if (run.finished || !isGuarded(run)) return true
+  if (run.finished || !isGuarded(run, phaseCount(run) - 1)) return true
   // An executor that is still at work may yet take its report back. Once the run has finished, talk does not reopen it.
   return !run.attempts.some(isAtWork) && !unjudgedOf(run) && !finalCheckOf(run)
 }
@@ -37,8 +48,13 @@ function move(run: Run, event: RunEvent): Run {
       return afterRestart(run, event.atWork)
     case 'ordered': {
       const attempt = { ...event.attempt, version: versionOf(run) || undefined }
-      return { ...run, attempts: [...run.attempts.filter(hasArrived).map(acknowledge), attempt], redo: undefined }
+      const attempts = [...run.attempts.filter(hasArrived).map(acknowledge), attempt]
+      return { ...(event.fixes ? withFixes(run, event.fixes) : run), attempts, redo: undefined }
     }
+    case 'commented':
+      return withComment(run, event.comment)
+    case 'fixes-withdrawn':
+      return withoutLastFixes(run)
     case 'retargeted':
       return withPending(run, pending => ({ ...pending, sessionId: event.sessionId }))
     case 'undelivered':
@@ -79,10 +95,9 @@ function move(run: Run, event: RunEvent): Run {
     case 'marked':
       return withAttempt(withoutPending(run), event.sessionId, attempt => ({ ...leftBehind(attempt), marked: true }))
     case 'check-set': {
-      const before = Array.from({ length: phaseCount(run) }, (_, position) => checkOf(run, position) ?? '')
       const lapses = ({ position }: Attempt): boolean => position === event.position && event.command === ''
       const attempts = run.attempts.map(attempt => (lapses(attempt) ? { ...attempt, owesCheck: undefined } : attempt))
-      return { ...run, attempts, setup: { ...run.setup, checks: before.with(event.position, event.command) } }
+      return { ...withCheckAt(run, event.position, event.command), attempts }
     }
     case 'switched':
       return event.on ? { ...resumed(run), automatic: 'on' } : { ...run, automatic: 'off' }
@@ -134,6 +149,13 @@ function move(run: Run, event: RunEvent): Run {
     case 'editing':
       return moveVersion(run, event)
   }
+}
+
+function withCheckAt(run: Run, position: number, check: string): Run {
+  const own = fixesAt(run, position)
+  if (own) return { ...run, fixes: run.fixes!.map(fixes => (fixes === own ? { ...fixes, check } : fixes)) }
+  const before = Array.from({ length: plannedCount(run) }, (_, at) => checkOf(run, at) ?? '')
+  return { ...run, setup: { ...run.setup, checks: before.with(position, check) } }
 }
 
 const withoutPending = (run: Run): Run => ({ ...run, attempts: run.attempts.filter(hasArrived) })

@@ -3,7 +3,7 @@ import { isPastLimit, LIMITS } from '../../contract.ts'
 import type { Halt } from '../../dsh/port.ts'
 import { usageOfRun } from './attempts.ts'
 import { holdsReport, isExhausted } from './check-record.ts'
-import { type Attempt, isOver, type Run } from './run.ts'
+import { type Attempt, isOver, isOverFor, type Run } from './run.ts'
 
 /** After this many failed checks, an executor that ends its turn with no report has given up. */
 const FAILURES_BEFORE_PROSE = 2
@@ -12,7 +12,7 @@ export const isOverLimit = (run: Run): boolean => !isOver(run) && isPastLimit(us
 
 /** Tells whether what is done in the attempt's session is still the run's doing. */
 export const isBound = (run: Run, attempt: Attempt): boolean =>
-  !isOver(run) && attempt.handoff?.state !== 'stalled' && !attempt.seen?.closed
+  !isOverFor(run, attempt) && attempt.handoff?.state !== 'stalled' && !attempt.seen?.closed
 
 /** Says why an agent of the run may make no further request. It has made its last call `repeats` times in a row. */
 export function haltFor(run: Run, repeats: number): Halt | undefined {

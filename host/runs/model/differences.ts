@@ -7,11 +7,12 @@ import { changesBetween } from '../../plan/markdown/diff.ts'
 import { withoutTicks } from '../../plan/markdown/unticked.ts'
 import { type Edition, editionOf, remainderOf, restored, rework } from '../../plan/phases/rework.ts'
 import { startedCount } from './attempts.ts'
-import type { Run } from './run.ts'
+import { plannedCount, type Run } from './run.ts'
 import { editionAt, type FileReading } from './versions.ts'
 
-/** Counts how many phases have had an attempt, whatever became of it. */
-export const triedCount = ({ attempts }: Run): number => Math.max(-1, ...attempts.map(({ position }) => position)) + 1
+/** Counts how many of the plan's phases have had an attempt, whatever became of it. */
+export const triedCount = (run: Run): number =>
+  Math.min(plannedCount(run), Math.max(-1, ...run.attempts.map(({ position }) => position)) + 1)
 
 /** Tells whether the file asks for other remaining phases than it was known to, and than the run has. */
 export function isNews(run: Run, file: FileReading): boolean {

@@ -1,19 +1,33 @@
 /** This file describes all that can happen to a run. */
-import type { Activity, CheckpointGap, CheckResult, Failure, TestChange, UndoOutcome, Usage } from '../../contract.ts'
+import type {
+  Activity,
+  CheckpointGap,
+  CheckResult,
+  Failure,
+  LineComment,
+  TestChange,
+  UndoOutcome,
+  Usage,
+} from '../../contract.ts'
 import type { CheckedFiles, Occasion } from './check-record.ts'
 import type { StoredCommit } from './commits.ts'
 import type { Attempt, Observation, Presence, Redo, Run } from './run.ts'
 import type { OpenSpan, PlacedPair, Span, Undo } from './spans.ts'
 import type { TestsRecord } from './tests-record.ts'
-import type { VersionEvent } from './versions.ts'
+import type { Fixes, VersionEvent } from './versions.ts'
 
 /**
  * A decision is what the user or the run has decided. A decision needs the plan's lock, and holds only once it is
  * saved.
  */
 export type Decision =
-  /** A hand-off begins, in place of any that stalled. `draft` is the run itself, if this is its first attempt. */
-  | { type: 'ordered'; attempt: Attempt; draft?: Run }
+  /**
+   * A hand-off begins, in place of any that stalled. `draft` is the run itself, if this is its first attempt. `fixes`
+   * is the attempt's phase, if it is added with it.
+   */
+  | { type: 'ordered'; attempt: Attempt; draft?: Run; fixes?: Fixes }
+  | { type: 'commented'; comment: LineComment }
+  | { type: 'fixes-withdrawn' }
   /** DSH gave the session another id than the one asked for. */
   | { type: 'retargeted'; sessionId: string }
   | { type: 'marked'; sessionId: string }

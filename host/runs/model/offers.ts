@@ -1,9 +1,10 @@
 /** This file works out what the user can do to a run. The browser shows these, and the host refuses anything else. */
-import type { Offers, RunStatus, RunSummary, WayOn } from '../../contract.ts'
+import type { FixesObstacle, Offers, RunStatus, RunSummary, WayOn } from '../../contract.ts'
 import { attemptsFrom, canBeSentOn, currentAttempts, isAtWork, isDone, isStarted, pendingOf } from './attempts.ts'
 import { isOverLimit } from './bounds.ts'
 import { allCommandsOf } from './due-checks.ts'
-import { isOver, refAfter, type Run, takesReports } from './run.ts'
+import { withdrawableIn } from './fixes.ts'
+import { hasFixes, isOver, phaseCount, refAfter, type Run, takesReports } from './run.ts'
 import { dueSlot, nextSlot, slotOf } from './slots.ts'
 import { isWork } from './spans.ts'
 import { isStop, type PlacedStatus, statusOf } from './status.ts'
@@ -24,6 +25,13 @@ function hasKeptWork(run: Run): boolean {
   return spans.some(span => isWork(span) && span.before !== span.after)
 }
 
+export function obstacleToFixes(run: Run, later?: Run): FixesObstacle | null {
+  if (run.endedAt !== undefined) return 'ended'
+  if (!isLatest(later)) return 'replaced'
+  if (!run.finished) return 'unfinished'
+  return run.undoing || run.attempts.some(isAtWork) || pendingOf(run) ? 'busy' : null
+}
+
 /** `later` is the plan's next run, if it has one. */
 export function offersOf(run: Run, later?: Run): Offers {
   const status = statusOf(run)
@@ -36,7 +44,7 @@ export function offersOf(run: Run, later?: Run): Offers {
   const isFree = isSteerable && isIdle && status.reason !== 'checking'
   const holdsTests = isFree && status.reason === 'tests-changed'
   const mayRequest = isFree && !isOverLimit(run)
-  const canRedo = mayRequest && run.endedAt === undefined && takesReports(run)
+  const canRedo = mayRequest && run.endedAt === undefined && takesReports(run, attempt?.position ?? 0)
   // A stalled hand-off is redone by Retry. The phase before it is offered for a redo only if that phase is not done.
   const needsRedo = attempt && (!pending || (pending.position !== attempt.position && !isDone(attempt)))
   const hasPhases = run.setup.division !== undefined
@@ -50,8 +58,10 @@ export function offersOf(run: Run, later?: Run): Offers {
     checkAgain: isFree && run.finished && allCommandsOf(run).length > 0,
     tests: holdsTests ? status.position : null,
     runAgain: isFree && (isStarted(run) || !isOpen) ? { run: refAfter(run.ref), position: 0, attempt: 0 } : null,
+    fixes: run.comments?.length && !obstacleToFixes(run, later) ? nextSlot(run, phaseCount(run)) : null,
+    withdrawFixes: isFree && isOpen ? (withdrawableIn(run) ?? null) : null,
     automatic: isOpen && hasPhases,
-    edit: isOpen && isLatest(later) && hasPhases && status.state !== 'undoing',
+    edit: isOpen && isLatest(later) && hasPhases && !hasFixes(run) && status.state !== 'undoing',
     commit: isIdle && !isInTransit(status) && hasKeptWork(run),
     // Ending the run is also the way out of an undo that cannot be finished.
     end: status.state === 'undoing' ? run.trouble !== undefined : isOpen,

@@ -2,6 +2,7 @@
 import type {
   Activity,
   Failure,
+  LineComment,
   ModelChoice,
   OwnPhase,
   Progress,
@@ -23,7 +24,7 @@ import type { StoredCommit } from './commits.ts'
 import type { AttemptCheckpoints, Undo } from './spans.ts'
 import type { TestsRecord } from './tests-record.ts'
 import type { OwnUsage } from './usage.ts'
-import type { Versioned } from './versions.ts'
+import type { Fixes, Versioned } from './versions.ts'
 
 export interface Run extends Versioned {
   ref: RunRef
@@ -41,6 +42,8 @@ export interface Run extends Versioned {
   endedAt?: number
   /** These are the messages that asked the planner about the run, each with the user's own question. */
   assessments: { deliveryId: string; question: string }[]
+  /** These comments on the run's changes have yet to be sent. */
+  comments?: LineComment[]
   /** These undos, oldest first, were made since the last attempt arrived. Each can be undone in turn. */
   undos?: Undo[]
   /** These undos can no longer be undone. They stay so that what they deleted or overwrote can be brought back. */
@@ -196,23 +199,46 @@ export const NO_PROGRESS: Omit<Progress, 'state'> = {
 }
 
 export const isOver = (run: Run): boolean => run.finished || run.endedAt !== undefined
-export const phaseCount = ({ setup }: Run): number => setup.division?.phases.length ?? 1
-export const checkOf = ({ setup }: Run, position: number): string | undefined => setup.checks?.[position] || undefined
+export const plannedCount = ({ setup }: Run): number => setup.division?.phases.length ?? 1
+export const phaseCount = (run: Run): number => plannedCount(run) + (run.fixes?.length ?? 0)
+export const fixesAt = (run: Run, position: number): Fixes | undefined => run.fixes?.[position - plannedCount(run)]
+export const hasFixes = (run: Run): boolean => phaseCount(run) > plannedCount(run)
+export const isPhased = (run: Run): boolean => run.setup.division !== undefined || hasFixes(run)
 
-/** Tells whether the run has phases or a check, so that the end of a turn alone does not finish it. */
-export const isGuarded = (run: Run): boolean =>
-  run.setup.division !== undefined || checkOf(run, 0) !== undefined || run.forgotten === true
+export const checkOf = (run: Run, position: number): string | undefined =>
+  (fixesAt(run, position)?.check ?? run.setup.checks?.[position]) || undefined
+
+/** Tells whether the work at a position is a phase or has a check, so that the end of a turn alone does not finish it. */
+export function isGuarded(run: Run, position: number): boolean {
+  const isPhase = run.setup.division !== undefined || position > 0
+  return isPhase || checkOf(run, 0) !== undefined || run.forgotten === true
+}
 
 /**
- * Tells whether the run's executors report through `finish_phase`. A planner's session gets no such tool, since that
- * would cost it the provider's cache. Its check runs after the turn that finishes the work.
+ * Tells whether the executors at a position report through `finish_phase`. A planner's session gets no such tool, since
+ * that would cost it the provider's cache. Its check runs after the turn that finishes the work.
  */
-export const takesReports = (run: Run): boolean => isGuarded(run) && run.route === 'fresh'
+export const takesReports = (run: Run, position: number): boolean =>
+  isGuarded(run, position) && (run.route === 'fresh' || position > 0)
 
-/** Returns each phase's number and title. A run without phases has one, with the plan's title. */
-export function phaseNamesOf({ setup: { division }, title }: Run): { number: string; title: string }[] {
-  const titles = division?.phases.map(phaseTitle) ?? [title]
-  return numberingOf(division).numbers.map((number, position) => ({ number, title: titles[position]! }))
+/** Work that takes no reports has none to take back, so fixes that follow it do not open it again. */
+export const isFinishedFor = (run: Run, { position }: Attempt): boolean =>
+  run.finished || (hasFixes(run) && !takesReports(run, position))
+
+export const isOverFor = (run: Run, attempt: Attempt): boolean => isOver(run) || isFinishedFor(run, attempt)
+
+/** Returns each phase's number and the last of all. The fixes count on from the plan's last. */
+export function numberingIn({ setup, fixes = [] }: Run): { numbers: string[]; total: string } {
+  const { numbers, total } = numberingOf(setup.division)
+  const added = fixes.map((_, index) => `${Math.floor(Number(total)) + index + 1}`)
+  return { numbers: [...numbers, ...added], total: added.at(-1) ?? total }
+}
+
+/** Returns each phase's number and title. A plan without phases counts as one, with the plan's title. */
+export function phaseNamesOf(run: Run): { number: string; title: string }[] {
+  const { setup, title, fixes = [] } = run
+  const titles = [...(setup.division?.phases.map(phaseTitle) ?? [title]), ...fixes.map(added => added.title)]
+  return numberingIn(run).numbers.map((number, position) => ({ number, title: titles[position]! }))
 }
 
 /** Returns the plan's next run, which may take over from this one. */

@@ -1,9 +1,8 @@
 /** This file works out what the user said to a run's executors, and which of it they have unticked since. */
 import type { SaidEarlier } from '../../contract.ts'
 import { digestOf } from '../../hash.ts'
-import { numberingOf } from '../../plan/phases/division.ts'
 import { hasArrived } from './attempts.ts'
-import type { Attempt, Run } from './run.ts'
+import { type Attempt, numberingIn, type Run } from './run.ts'
 
 /** Returns the ids of the words that the user left out of the latest attempt's message, or said after the run's end. */
 export const untickedIn = (run: Run): string[] | undefined =>
@@ -24,7 +23,7 @@ export function withLaterWords(run: Run, unticked: string[] | undefined, ticked:
  * since a queued message can be taken back.
  */
 export function saidToExecutors(run: Run, attempts: Attempt[], unticked = untickedIn(run)): SaidEarlier[] {
-  const { numbers } = numberingOf(run.setup.division)
+  const { numbers } = numberingIn(run)
   const leftOut = new Set(unticked)
   return attempts.flatMap(({ position, sessionId, seen }) => {
     const repeats = new Map<string, number>()
@@ -32,7 +31,8 @@ export function saidToExecutors(run: Run, attempts: Attempt[], unticked = untick
       const digest = digestOf([sessionId, told.question, told.text]).slice(0, 16)
       repeats.set(digest, (repeats.get(digest) ?? 0) + 1)
       const id = `${digest}-${repeats.get(digest)}`
-      return { ...told, id, phase: numbers[position]!, ticked: !leftOut.has(id) }
+      // A phase of fixes may have been withdrawn since.
+      return { ...told, id, phase: numbers[position] ?? `${position + 1}`, ticked: !leftOut.has(id) }
     })
   })
 }

@@ -23,6 +23,6 @@ export function nextSlot({ ref, attempts }: Run, position: number): Slot {
  */
 export function dueSlot(run: Run): Slot | null {
   const current = currentAttempts(run)
-  const isDue = current.every(isDone) && current.length < phaseCount(run) && takesReports(run)
+  const isDue = current.every(isDone) && current.length < phaseCount(run) && takesReports(run, current.length)
   return isDue && !isOver(run) && !pendingOf(run) ? nextSlot(run, current.length) : null
 }

@@ -25,7 +25,7 @@ import {
 import { hasGivenUp, isOverLimit } from './bounds.ts'
 import { hasNotPassed, hasTriesLeft, holdsReport, isExhausted } from './check-record.ts'
 import { awaitsCheck, finalCheckOf, isCheckDue, isOutdated, mayRepeat, unjudgedOf } from './due-checks.ts'
-import { type Attempt, type Handoff, isOver, phaseCount, type Run, takesReports } from './run.ts'
+import { type Attempt, type Handoff, isFinishedFor, isOver, phaseCount, type Run, takesReports } from './run.ts'
 import { holdingTests } from './tests-record.ts'
 import { findingsOf } from './verdict.ts'
 import { workplaceOf } from './workplace.ts'
@@ -45,7 +45,7 @@ export function isStop(status: RunStatus | PhaseStatus): status is Stop {
 /** Gives the status of an attempt that has arrived, leaving aside any retry or reminder that the run may make. */
 export function attemptStatus(run: Run, attempt: Attempt): PhaseStatus {
   const { seen, tests } = attempt
-  if (isDone(attempt) && (run.finished || !isAtWork(attempt))) return DONE
+  if (isDone(attempt) && (isFinishedFor(run, attempt) || !isAtWork(attempt))) return DONE
   if (isBeingChecked(attempt)) return running('checking')
   if (!seen) return running('working')
   if (awaitsCheck(attempt))
@@ -70,7 +70,7 @@ function waitsOnCheck(attempt: Attempt, { state, reason, failure }: Progress): b
   return reason === 'no-report' || state === 'done' || failedAfterLastTry || wasHalted
 }
 
-function statusInLog(run: Run, { sessionId, seen }: Attempt): PhaseStatus {
+function statusInLog(run: Run, { position, sessionId, seen }: Attempt): PhaseStatus {
   const { state, reason, failure } = seen!.progress
   switch (reason) {
     case null:
@@ -84,7 +84,7 @@ function statusInLog(run: Run, { sessionId, seen }: Attempt): PhaseStatus {
     case 'asking':
       return { state: 'needs-you', reason, asked: run.activity?.[sessionId]?.asked ?? null }
     case 'no-report':
-      return { state: 'needs-you', reason: takesReports(run) ? reason : 'todos-left' }
+      return { state: 'needs-you', reason: takesReports(run, position) ? reason : 'todos-left' }
     default:
       return { state: 'needs-you', reason }
   }

@@ -12,7 +12,7 @@ import {
 } from './attempts.ts'
 import { isOverLimit } from './bounds.ts'
 import { isInTransit, isLatest } from './offers.ts'
-import { phaseCount, type Run } from './run.ts'
+import { isPhased, phaseCount, type Run, takesReports } from './run.ts'
 import { nextSlot } from './slots.ts'
 import type { Undo } from './spans.ts'
 import { statusOf } from './status.ts'
@@ -43,7 +43,7 @@ function kindOf({ restoresTests, bringsBack, reinstates, takesBack }: Undo): Und
 export function undoOffersOf(run: Run, later?: Run, damaged: boolean = false): UndoOffers {
   const isFree = !damaged && !isInTransit(statusOf(run)) && !run.attempts.some(isAtWork)
   const goesOn = isLatest(later) && run.endedAt === undefined && !isOverLimit(run)
-  const canRedo = isFree && goesOn && run.setup.division !== undefined
+  const canRedo = isFree && goesOn && isPhased(run)
   const current = currentAttempts(run)
   const phases = Array.from({ length: phaseCount(run) }, (_, position) => {
     const own = run.attempts.filter(attempt => hasArrived(attempt) && attempt.position === position)
@@ -55,7 +55,7 @@ export function undoOffersOf(run: Run, later?: Run, damaged: boolean = false): U
     const isPending = pendingOf(run)?.position === position
     return {
       undo: isFree && isKept && own.some(({ undone }) => !undone),
-      redo: canRedo && isReached && !isPending ? nextSlot(run, position) : null,
+      redo: canRedo && takesReports(run, position) && isReached && !isPending ? nextSlot(run, position) : null,
       gap: gaps[0] ?? null,
       undone: own.at(-1)?.undone === true,
     }

@@ -1,9 +1,17 @@
 /** This file holds the versions of a run's plan, and what it knows of the plan's file. */
-import type { Failure, PlanEdit } from '../../contract.ts'
+import type { Failure, LineComment, PlanEdit } from '../../contract.ts'
 import type { Edition } from '../../plan/phases/rework.ts'
 import type { Setup } from '../../storage/setup.ts'
 
 export type FileReading = { plan: string } | { failure: Failure }
+
+/** This is a phase that the user added for their comments on the run's changes. */
+export interface Fixes {
+  title: string
+  comments: LineComment[]
+  /** This is its check, or '' for none. */
+  check: string
+}
 
 export interface Versioned {
   /** This is the text that runs, and whether that is the user's revision. */
@@ -14,6 +22,8 @@ export interface Versioned {
    * The edits are listed oldest first. Each has the edition that it replaced, and how many phases had started by then.
    */
   edits?: (PlanEdit & { started: number; replaced: Edition })[]
+  /** These phases follow the plan's own. While there are any, the plan is not edited, since that would move them. */
+  fixes?: Fixes[]
   /**
    * This is the plan's file as it was at the start, or when the user last answered for it. If absent, it equals `plan`.
    */

@@ -6,7 +6,7 @@ import { loggedChanges } from '../../plan/work/logged-changes.ts'
 import { endedWell, type Ending, progressOf, wasStoppedByUser, type Work, workIn } from '../../plan/work/progress.ts'
 import { haltOf, roundOf, stallOf } from '../../plan/work/stall.ts'
 import { saidTo } from '../../session/users-words.ts'
-import { hasArrived, isSettled } from '../model/attempts.ts'
+import { attemptIn, hasArrived, isSettled } from '../model/attempts.ts'
 import type { Fact } from '../model/events.ts'
 import { type Attempt, isGuarded, type Run, takesReports } from '../model/run.ts'
 import { usageIn } from '../model/usage.ts'
@@ -14,25 +14,27 @@ import { locationOf } from '../model/workplace.ts'
 import { checkoutMovedTo } from './locate.ts'
 
 export function workOf(run: Run, session: Session): Work {
+  const position = attemptIn(run, session.id)?.position ?? 0
   const inPlace = session.id === run.ref.sessionId ? { seq: run.ref.planSeq, deliveryId: run.deliveryId } : undefined
-  return workIn(session.entries(), inPlace, takesReports(run))
+  return workIn(session.entries(), inPlace, takesReports(run, position))
 }
 
-function endingOf(run: Run): Ending {
-  if (takesReports(run)) return 'report'
-  return isGuarded(run) ? 'last-turn' : 'first-turn'
+function endingOf(run: Run, { position }: Attempt): Ending {
+  if (takesReports(run, position)) return 'report'
+  return isGuarded(run, position) ? 'last-turn' : 'first-turn'
 }
 
 export function observe(run: Run, attempt: Attempt, session: Session): Extract<Fact, { type: 'observed' }> {
   const work = workOf(run, session)
-  const { progress, lastSeq } = progressOf(session, work, endingOf(run))
+  const { progress, lastSeq } = progressOf(session, work, endingOf(run, attempt))
   const running = work.open && (session.running() || session.delegating())
   const firstEnd = work.entries.find(({ type }) => type === 'turn-end')?.seq ?? Infinity
   const model = session.modelAt(lastSeq)
   // The model is compared with that of the session's own first turn, since DSH may write the chosen model another way.
   const isChosen = attempt.model !== undefined && isDeepStrictEqual(model, session.modelAt(firstEnd))
   const halt = haltOf(work.entries) ?? (session.hasHaltedSubagents() ? 'token-limit' : undefined)
-  const owesReport = takesReports(run) && (progress.reason === 'no-report' || progress.reason === 'error')
+  const owesReport =
+    takesReports(run, attempt.position) && (progress.reason === 'no-report' || progress.reason === 'error')
   return {
     type: 'observed',
     sessionId: session.id,
@@ -49,7 +51,7 @@ export function observe(run: Run, attempt: Attempt, session: Session): Extract<F
       model: isChosen ? undefined : model,
       movedTo: checkoutMovedTo(session.location(), locationOf(run, attempt).directory),
       // Whatever a phase's session goes on to do is the phase's. Any other run's is the user's own once it is done.
-      usage: usageIn(session, work, takesReports(run) ? Infinity : lastSeq),
+      usage: usageIn(session, work, takesReports(run, attempt.position) ? Infinity : lastSeq),
       told: saidTo(work.entries, work.open ? session.queued() : []),
       changes: running ? undefined : loggedChanges(session, work, attempt.summaries ?? []),
     },

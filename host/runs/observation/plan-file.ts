@@ -7,7 +7,7 @@ import { readPlanAt } from '../../revision/plan-file.ts'
 import type { RunServices } from '../engine/services.ts'
 import { isNews } from '../model/differences.ts'
 import { isInTransit } from '../model/offers.ts'
-import type { Run } from '../model/run.ts'
+import { hasFixes, type Run } from '../model/run.ts'
 import { dueSlot } from '../model/slots.ts'
 import { statusOf } from '../model/status.ts'
 import type { FileReading } from '../model/versions.ts'
@@ -15,7 +15,8 @@ import type { FileReading } from '../model/versions.ts'
 /** These errors mean that there is no plan at the path any more, which does not hold the run up. */
 const GONE = new Set<ErrorCode>(['file-missing', 'file-is-folder', 'file-outside', 'file-empty'])
 
-const isWatched = ({ setup }: Run): boolean => setup.planFile !== undefined && setup.division !== undefined
+const isWatched = (run: Run): boolean =>
+  run.setup.planFile !== undefined && run.setup.division !== undefined && !hasFixes(run)
 
 async function read(planner: Session, { setup }: Run): Promise<FileReading | undefined> {
   try {

@@ -1,14 +1,17 @@
 /** Drafts the attempt that a slot names: the next phase, a phase again, the plan again, or one that stalled. */
-import type { Offers, Safeguards, Slot, StartRequest } from '../../contract.ts'
+import { joinChecks, type Offers, type Safeguards, type Slot, type StartRequest } from '../../contract.ts'
 import { Refusal } from '../../contract/refusal.ts'
 import { divide, type Division } from '../../plan/phases/division.ts'
 import { cleanCheck, safeguardsOf } from '../../plan/phases/safeguards.ts'
+import { FIXES_WORDING } from '../../prompts/runs/fixes-wording.ts'
 import { requireNoteFits } from '../../session/requirements.ts'
 import type { RunReader } from '../engine/store.ts'
 import { changesByPhase } from '../files/changes.ts'
 import { apply, asIfWritten, makeWay } from '../model/apply.ts'
 import { attemptsFrom, isAtWork } from '../model/attempts.ts'
 import { isOverLimit } from '../model/bounds.ts'
+import { allCommandsOf } from '../model/due-checks.ts'
+import { withFixes } from '../model/fixes.ts'
 import { inheritedChoices } from '../model/next-start.ts'
 import { offersOf } from '../model/offers.ts'
 import { checkOf, refAfter, type Run } from '../model/run.ts'
@@ -39,9 +42,11 @@ export const currentOffers = (runs: RunReader, run: Run): Offers => offersOf(run
 function isOffered(runs: RunReader, { run, earlier }: Grounds, slot: Slot): boolean {
   if (!run) return sameSlot(currentOffers(runs, earlier!).runAgain, slot)
   if (run.redo?.isDue) return !run.undoing && sameSlot(nextSlot(run, run.redo.position), slot)
-  const { next, phaseAgain, retry } = currentOffers(runs, run)
+  const { next, phaseAgain, retry, fixes } = currentOffers(runs, run)
   const redo = undoOffersOf(run, runs.get(refAfter(run.ref))).phases[slot.position]?.redo
-  return !earlier?.attempts.some(isAtWork) && [next, phaseAgain, redo, retry].some(offered => sameSlot(offered, slot))
+  return (
+    !earlier?.attempts.some(isAtWork) && [next, phaseAgain, redo, retry, fixes].some(offered => sameSlot(offered, slot))
+  )
 }
 
 /** Returns the grounds of a start as its undo would leave them. `from` is the first phase to undo in the run before. */
@@ -57,6 +62,14 @@ function divisionFor(earlier: Run, before: Division | undefined, wishes: Wishes)
   const { phases, starts, phased = phases !== undefined || before !== undefined } = wishes
   if (!phased) return undefined
   return phases ? divideAgain(earlier, phases, starts) : (before ?? earlier.setup.division ?? divide(earlier.plan))
+}
+
+/** The slot of a new phase of fixes brings its phase along, which every check of the run guards. */
+function withPhaseOf(runs: RunReader, run: Run, slot: Slot): Run {
+  if (!sameSlot(currentOffers(runs, run).fixes, slot)) return run
+  const comments = run.comments!
+  const title = FIXES_WORDING[run.setup.language].title(comments.length)
+  return withFixes(run, { title, comments, check: joinChecks(allCommandsOf(run)) })
 }
 
 function withCheck(run: Run, position: number, check: string | undefined): Run {
@@ -91,7 +104,8 @@ function runFor({ run, earlier }: Grounds, wishes: Wishes): Run {
 /** Drafts the slot's message. A message that stalled is written anew, since the user may have said more meanwhile. */
 export async function draftFor(services: StartServices, grounds: Grounds, wishes: Wishes, at: number): Promise<Draft> {
   const { slot, trials } = wishes
-  const { run: own, earlier } = grounds
+  const { earlier } = grounds
+  const own = grounds.run && withPhaseOf(services.runs, grounds.run, slot)
   // A start reopens a finished run, whose limit then holds again.
   if (!earlier && isOverLimit({ ...own!, finished: false }))
     throw new Refusal('past-token-limit', { limit: own!.setup.tokenLimit })
@@ -105,7 +119,7 @@ export async function draftFor(services: StartServices, grounds: Grounds, wishes
   requireNoteFits(note)
   // A new run takes its checks from the request, and none from the run before.
   const check = wishes.check ?? (earlier ? undefined : inherited.check)
-  const run = withCheck(runFor(grounds, { ...wishes, unticked }), slot.position, check)
+  const run = withCheck(runFor({ run: own, earlier }, { ...wishes, unticked }), slot.position, check)
   const workplace = workplaceOf((earlier ?? own)!).directory
   const directory = workplace === run.setup.location.directory ? undefined : workplace
   const drafted = earlier

@@ -13,7 +13,7 @@ import { wordsOf } from '../../session/users-words.ts'
 import type { PlanLock } from '../engine/engine.ts'
 import type { RunServices } from '../engine/services.ts'
 import { isStarted, pendingOf } from '../model/attempts.ts'
-import type { Run } from '../model/run.ts'
+import { fixesAt, phaseCount, type Run } from '../model/run.ts'
 import { locationOf } from '../model/workplace.ts'
 import { knowingFile } from '../observation/plan-file.ts'
 import { sessionTitle } from './link.ts'
@@ -66,7 +66,9 @@ export async function handOff(
   const checkpoints = target.delivered ? undefined : { spans: [] }
   const attempt = { ...order, modelName, sessionId: target.sessionId, checkpoints }
   const draft = isStarted(run) ? undefined : await knowingFile(planner, run)
-  const ordered = await engine.dispatch(ref, { type: 'ordered', attempt, draft }, lock)
+  const isNewPhase = order.position >= phaseCount(runs.get(ref) ?? run)
+  const fixes = isNewPhase ? fixesAt(run, order.position) : undefined
+  const ordered = await engine.dispatch(ref, { type: 'ordered', attempt, draft, fixes }, lock)
   await claim?.take().catch(async (error: unknown) => {
     await engine.discard(ref)
     throw error

@@ -55,7 +55,7 @@ export async function link(
       brief,
       run: ref,
       phase,
-      checked: phase ? undefined : takesReports(run),
+      checked: phase ? undefined : takesReports(run, attempt.position),
     })
     await steps.try('title-failed', () => executor.rename(sessionTitle(run, attempt)))
     if (hasGoal) await steps.try('goal-failed', () => executor.storePausedGoal(objectiveOf(run, attempt)))

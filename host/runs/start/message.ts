@@ -1,12 +1,12 @@
 /** Writes the first message of any attempt. A preview shows that message, and a hand-off sends it. */
-import { type CheckResult, type ModelChoice, type RunFiles, type Slot, splitChecks } from '../../contract.ts'
+import { type CheckResult, type ModelChoice, type OwnPhase, type RunFiles, type Slot, splitChecks } from '../../contract.ts'
 import { type FirstMessage, firstMessage } from '../../prompts/first-message.ts'
 import { digestOf } from '../../hash.ts'
 import { join } from '../../prompts/quoting.ts'
 import { backgroundOf } from '../../prompts/runs/background.ts'
 import { BRIEF_WORDING } from '../../prompts/runs/brief-wording.ts'
-import { closingOf, ownPhase, wholeBrief } from '../../prompts/runs/brief.ts'
-import { numberingOf } from '../../plan/phases/division.ts'
+import { closingOf, ownPhase, type Terms, wholeBrief } from '../../prompts/runs/brief.ts'
+import { fixesPhase, quoteCommentedLines } from '../../prompts/runs/fixes.ts'
 import { phaseName, quoteTold } from '../../prompts/runs/messages.ts'
 import { describeTrials } from '../../prompts/runs/trials.ts'
 import { describeUncommitted } from '../../prompts/runs/uncommitted.ts'
@@ -15,7 +15,17 @@ import type { Told } from '../../plan/utterances.ts'
 import { runtimeAt, WORDING } from '../../prompts/wording.ts'
 import type { Setup } from '../../storage/setup.ts'
 import { earlierWork } from '../executor/earlier-work.ts'
-import { type Attempt, checkOf, type Handoff, type Run } from '../model/run.ts'
+import {
+  type Attempt,
+  checkOf,
+  fixesAt,
+  type Handoff,
+  isPhased,
+  numberingIn,
+  phaseCount,
+  phaseNamesOf,
+  type Run,
+} from '../model/run.ts'
 import { saidToExecutors } from '../model/said.ts'
 import { locationOf } from '../model/workplace.ts'
 
@@ -41,7 +51,7 @@ interface Opening {
 
 /** Returns what the user said to these attempts' executors. */
 export function toldIn(run: Run, attempts: Attempt[], unticked: string[] = []): (Told & { occasion: string })[] {
-  const { division, language } = run.setup
+  const { language } = run.setup
   const words = RUN_WORDING[language]
   return saidToExecutors(run, attempts, unticked)
     .filter(({ ticked }) => ticked)
@@ -49,7 +59,7 @@ export function toldIn(run: Run, attempts: Attempt[], unticked: string[] = []): 
       text,
       question,
       images,
-      occasion: division ? words.during(phase) : words.duringRun,
+      occasion: isPhased(run) ? words.during(phase) : words.duringRun,
     }))
 }
 
@@ -64,12 +74,12 @@ export function quoteCarried({ carried = [] }: Setup, language: Setup['language'
  * The stored opening is for a whole plan, since Run again may divide it or not. A phase is told the time only after the
  * plan, so that all phases begin with the same bytes.
  */
-function openingFor(setup: Setup, location: Setup['location'], at: number): Opening {
-  const { division, language, tokenLimit } = setup
+function openingFor(setup: Setup, isPhase: boolean, location: Setup['location'], at: number): Opening {
+  const { language, tokenLimit } = setup
   const opening = setup.opening.filter(({ kind }) => kind !== 'budget' || tokenLimit === undefined)
   const hasRuntime = opening.some(({ kind }) => kind === 'runtime')
   const runtime = hasRuntime ? WORDING[language].runtime(runtimeAt(at, location.directory)) : undefined
-  if (!division) return { parts: opening.map(part => (part.kind === 'runtime' ? { ...part, text: runtime! } : part)) }
+  if (!isPhase) return { parts: opening.map(part => (part.kind === 'runtime' ? { ...part, text: runtime! } : part)) }
   const rest = opening.filter(({ kind }) => kind !== 'intro' && kind !== 'runtime')
   return { parts: [{ kind: 'intro', text: BRIEF_WORDING[language].intro }, ...rest], runtime }
 }
@@ -79,6 +89,15 @@ function failedBefore({ setup: { failedTrials = [], checks = [] } }: Run, positi
   return failedTrials.filter(
     ({ command }) => checks.findIndex(check => splitChecks(check).includes(command)) === position,
   )
+}
+
+/** The executor of a whole plan has no phase. */
+function phaseOf(run: Run, position: number, terms: Terms): Required<OwnPhase> | undefined {
+  const { division } = run.setup
+  const fixes = fixesAt(run, position)
+  if (!fixes) return division && ownPhase(run.plan, division, position, terms)
+  const place = { position, count: phaseCount(run), total: numberingIn(run).total, ...phaseNamesOf(run)[position]! }
+  return fixesPhase(place, fixes.comments, terms)
 }
 
 /**
@@ -96,10 +115,12 @@ export function draftOf(
   const { division, language, planFile, images, preset, permission } = run.setup
   const location = locationOf(run, { directory })
   const safeguards = [run.setup.checks, run.setup.pauseAfter, run.setup.strongerModel]
-  const terms = { language, planFile, check: checkOf(run, position), ranBefore: run.ref.number > 0 || number > 0 }
-  const phase = division && ownPhase(run.plan, division, position, terms)
+  const fixes = fixesAt(run, position)
+  const ranBefore = number > 0 || (run.ref.number > 0 && !fixes)
+  const terms = { language, planFile, check: checkOf(run, position), ranBefore }
+  const phase = phaseOf(run, position, terms)
   const brief = phase ? undefined : wholeBrief(run.plan, terms)
-  const opening = openingFor(run.setup, location, at)
+  const opening = openingFor(run.setup, phase !== undefined, location, at)
   const { parts, ...message } = firstMessage(opening.parts, {
     carried: quoteCarried(run.setup, language),
     plan: run.plan,
@@ -112,16 +133,17 @@ export function draftOf(
     closing: phase && closingOf(phase, language),
     language,
   })
-  const { total } = numberingOf(division)
+  const total = phase?.total ?? '1'
   const earlier = backgroundOf(earlierWork(run, position, changes), {
     language,
     total,
     phase: phase && phaseName(phase, total),
   })
   const trials = describeTrials(failedTrials, language)
-  const background = join(describeUncommitted(run.setup), trials, earlier) || undefined
+  const commented = fixes && quoteCommentedLines(fixes.comments, language)
+  const background = join(commented, describeUncommitted(run.setup), trials, earlier) || undefined
   // The start itself names the limit and the switch, and a file that the user saves meanwhile must not refuse it.
-  const texts = [parts.filter(({ kind }) => kind !== 'budget' && kind !== 'alone'), trials, earlier]
+  const texts = [parts.filter(({ kind }) => kind !== 'budget' && kind !== 'alone'), commented, trials, earlier]
   return {
     run,
     order: {

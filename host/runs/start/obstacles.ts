@@ -6,7 +6,7 @@ import { requireDivision } from '../../plan/phases/division.ts'
 import { requireDirectory, requireFits, requireModel, requirePreset } from '../../session/requirements.ts'
 import type { RunServices } from '../engine/services.ts'
 import { isStarted } from '../model/attempts.ts'
-import { type Run, takesReports } from '../model/run.ts'
+import { phaseCount, type Run, takesReports } from '../model/run.ts'
 
 type Needs = Pick<RunServices, 'dsh' | 'runs'>
 
@@ -20,7 +20,7 @@ export async function requireSetup(services: Needs, planner: Session, run: Run):
   const { ref, plan, setup } = run
   const { location, preset, division, strongerModel } = setup
   requireFits(plan, LIMITS.planChars, 'plan-too-large')
-  if (takesReports(run)) refuseIf(obstacleToPhases(services))
+  if (takesReports(run, phaseCount(run) - 1)) refuseIf(obstacleToPhases(services))
   refuseIf(services.runs.damageOf(ref))
   requireDivision(division)
   const directories = [...new Set([location.directory, location.project])]

@@ -7,7 +7,7 @@ import { openSession } from '../../session/subject.ts'
 import type { PlanLock } from '../engine/engine.ts'
 import { withPassesCompared } from '../files/passes.ts'
 import { pendingOf } from '../model/attempts.ts'
-import { checkOf, type Run } from '../model/run.ts'
+import { checkOf, phaseCount, type Run } from '../model/run.ts'
 import { nextStep, type Step } from '../model/steps.ts'
 import { refreshed } from '../observation/refresh.ts'
 import { draftAsShown, type Grounds, type Wishes } from './draft.ts'
@@ -28,8 +28,8 @@ export async function startAttempt(
   const { run, order } = await draftAsShown(services, grounds, wishes)
   const { position } = order
   const check = checkOf(run, position)
-  // A new run is stored whole, with its first attempt.
-  if (!grounds.earlier && check !== checkOf(grounds.run!, position)) {
+  // A new run, or a new phase of fixes, is stored whole with its first attempt.
+  if (!grounds.earlier && position < phaseCount(grounds.run!) && check !== checkOf(grounds.run!, position)) {
     // A start that is refused must change nothing.
     await requireStartable(services, planner, run, order.model)
     await services.engine.dispatch(run.ref, { type: 'check-set', position, command: check ?? '' }, lock)

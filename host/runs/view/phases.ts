@@ -2,7 +2,7 @@
 import { type Phase, type PhaseFacts, type PhaseStatus, type Progress, sameModel } from '../../contract.ts'
 import { currentAttempts, hasArrived, isDone, modelOf, pendingOf } from '../model/attempts.ts'
 import { madeCommits, shownCommit } from '../model/commits.ts'
-import { type Attempt, checkOf, NO_PROGRESS, phaseNamesOf, type Run } from '../model/run.ts'
+import { type Attempt, checkOf, fixesAt, NO_PROGRESS, phaseNamesOf, type Run } from '../model/run.ts'
 import { phaseStatuses } from '../model/status.ts'
 import { testChangesOf } from '../model/tests-record.ts'
 import { findingsOf } from '../model/verdict.ts'
@@ -93,6 +93,7 @@ export function phaseRowsOf(run: Run): Phase[] {
         .filter(commit => all.some(({ sessionId }) => commit.sessionIds.includes(sessionId)))
         .map(shownCommit),
       pauseAfter: run.setup.pauseAfter?.includes(position) ?? false,
+      comments: fixesAt(run, position)?.comments,
     }
   })
 }

@@ -8,11 +8,11 @@ import {
   sameModel,
   type Slot,
 } from '../../contract.ts'
-import { numberingOf, phaseTitle } from '../../plan/phases/division.ts'
+import { phaseTitle } from '../../plan/phases/division.ts'
 import { currentAttempts, pendingOf, startedCount, usageOfRun } from '../model/attempts.ts'
 import { inheritedChoices } from '../model/next-start.ts'
-import { canResume, offersOf, waysOnOf } from '../model/offers.ts'
-import { isOver, type Run } from '../model/run.ts'
+import { canResume, obstacleToFixes, offersOf, waysOnOf } from '../model/offers.ts'
+import { isOver, isPhased, numberingIn, type Run } from '../model/run.ts'
 import { needsUser, statusOf } from '../model/status.ts'
 import { undoOffersOf } from '../model/undo-offers.ts'
 import { verdictOf } from '../model/verdict.ts'
@@ -28,6 +28,8 @@ const NOTHING_TO_DO: Omit<Offers, 'review'> = {
   checkAgain: false,
   tests: null,
   runAgain: null,
+  fixes: null,
+  withdrawFixes: null,
   automatic: false,
   edit: false,
   commit: false,
@@ -37,7 +39,7 @@ const NOTHING_TO_DO: Omit<Offers, 'review'> = {
 /** Returns what the header, the Plans page and a notification show of a run. The tab shows the same, and more. */
 export function summaryOf(run: Run): RunSummary {
   const status = statusOf(run)
-  const { numbers, total } = numberingOf(run.setup.division)
+  const { numbers, total } = numberingIn(run)
   // A hand-off that failed says so in its own status.
   const trouble = pendingOf(run) && !run.undoing ? undefined : run.trouble
   return {
@@ -46,7 +48,7 @@ export function summaryOf(run: Run): RunSummary {
     number: numbers[status.position]!,
     total,
     causeNumber: 'cause' in status ? numbers[status.cause]! : null,
-    phased: run.setup.division !== undefined,
+    phased: isPhased(run),
     needsUser: needsUser(run, status),
     canResume: canResume(run, status),
     trouble: trouble ? { failure: trouble.failure, retryAt: trouble.retryAt } : null,
@@ -86,6 +88,8 @@ export function viewOf(run: Run, later?: Run, damaged: boolean = false): ShownRu
     edits: (run.edits ?? []).map(({ at, source }) => ({ at, source })),
     forgotten: run.forgotten ?? false,
     finalCheck: currentAttempts(run).at(-1)?.finalCheck?.last ?? null,
+    comments: run.comments ?? [],
+    fixesObstacle: obstacleToFixes(run, later),
     undo: undoOffersOf(run, later, damaged),
     usage: usageOfRun(run),
     can,

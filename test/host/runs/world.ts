@@ -5,6 +5,7 @@ import { dirname, join, relative } from 'node:path'
 import { setImmediate as tick } from 'node:timers/promises'
 import { onTestFinished } from 'vitest'
 import { changesHandlers } from '../../../host/api/changes.ts'
+import { commentHandlers } from '../../../host/api/comments.ts'
 import { checkHandlers } from '../../../host/api/checks.ts'
 import { commitHandlers } from '../../../host/api/commits.ts'
 import { dispatcher } from '../../../host/api/dispatch.ts'
@@ -29,6 +30,7 @@ const AREAS = [
   editHandlers,
   checkHandlers,
   changesHandlers,
+  commentHandlers,
   undoHandlers,
   commitHandlers,
   plansHandlers,

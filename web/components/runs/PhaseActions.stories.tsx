@@ -6,7 +6,15 @@ import { PhaseActions } from './PhaseActions.tsx'
 
 const meta = {
   component: PhaseActions,
-  args: { run: runs.undoable, position: 0, busy: false, onMarkDone: fn(), onUndo: fn(), onRedo: fn() },
+  args: {
+    run: runs.undoable,
+    position: 0,
+    busy: false,
+    onMarkDone: fn(),
+    onWithdraw: fn(),
+    onUndo: fn(),
+    onRedo: fn(),
+  },
 } satisfies Meta<typeof PhaseActions>
 
 export default meta

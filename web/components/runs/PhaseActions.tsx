@@ -12,12 +12,13 @@ interface Props {
   /** Absent if the phase has no diff of its own. */
   onReview?(): void
   onMarkDone(slot: Slot): void
+  onWithdraw(): void
   onUndo(): void
   onRedo(slot: Slot): void
 }
 
 /** On a phase's row: its diff, and the ways to overrule its executor, and to take its work back. */
-export function PhaseActions({ run, position, busy, onReview, onMarkDone, onUndo, onRedo }: Props) {
+export function PhaseActions({ run, position, busy, onReview, onMarkDone, onWithdraw, onUndo, onRedo }: Props) {
   const { t } = useTranslation()
   const { number, check } = run.phases[position]!
   const { undo, redo } = run.undo.phases[position]!
@@ -27,7 +28,8 @@ export function PhaseActions({ run, position, busy, onReview, onMarkDone, onUndo
   const wayOnAgain = below.includes('redo') ? here(run.can.phaseAgain) : null
   const again = wayOnAgain ?? redo
   const button = { size: 'sm', variant: 'outline', disabled: busy } as const
-  if (!onReview && !markDone && !undo && !again) return null
+  const withdraws = run.can.withdrawFixes === position
+  if (!onReview && !withdraws && !markDone && !undo && !again) return null
   return (
     <div className={`${shared.row} ${css.details}`}>
       {onReview && (
@@ -43,6 +45,11 @@ export function PhaseActions({ run, position, busy, onReview, onMarkDone, onUndo
       {again && (
         <Button {...button} aria-haspopup="dialog" onClick={() => onRedo(again)}>
           {wayOnAgain && position === run.position ? t('runs.phaseAgain') : t('runs.numberAgain', { number })}
+        </Button>
+      )}
+      {withdraws && (
+        <Button {...button} onClick={onWithdraw}>
+          {t('lineComments.withdraw')}
         </Button>
       )}
       {markDone && (

@@ -47,7 +47,7 @@ export function PhaseList({ sessionId, run, changes, onOpenSession, children, ac
             name={phased ? placedTitle(run, phase) : t(`routes.${run.route}.title`)}
             phase={phase}
             usage={run.usage.attempts.filter(({ position }) => position === first + index)}
-            here={run.route === 'fresh' && phase.sessionId === sessionId}
+            here={sessionId !== run.ref.sessionId && phase.sessionId === sessionId}
             startsOpen={startsOpen(first + index)}
             ended={run.state === 'ended'}
             onOpenSession={onOpenSession}
