@@ -94,6 +94,8 @@ export interface RunFiles extends FileLists {
   phases: (Changes | null)[]
   /** These runs were at work in the directory at the same time. */
   others: OtherRun[]
+  /** For as long as this stays the same, so does every file's diff. */
+  stamp: string
 }
 
 /** Each of a hunk's `lines` starts with `-`, `+` or a space. */

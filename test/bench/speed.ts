@@ -1,5 +1,5 @@
 /**
- * `npm run bench -- [--rounds n] [clicks] [estimates] [previews] [plans] [bundle]`: speed and size on the real DSH.
+ * `npm run bench -- [--rounds n] [clicks] [estimates] [previews] [plans] [review] [bundle]`: speed and size on the real DSH.
  * The routes take turns within each round, so that they share the machine's noise.
  */
 import { readFileSync, writeFileSync } from 'node:fs'
@@ -16,6 +16,7 @@ import { news, PLAN, startsExecution, submitPlan } from '../dsh/script.ts'
 import { until } from '../dsh/until.ts'
 import { plansPage } from './plans.ts'
 import { type Figure, median, report, USABLE_MS } from './report.ts'
+import { reviewChanges } from './review.ts'
 
 const { values, positionals } = parseArgs({
   options: { rounds: { type: 'string', default: '11' } },
@@ -235,8 +236,9 @@ async function bundle(): Promise<Figure[]> {
 }
 
 const plans = (dsh: Dsh) => plansPage(dsh, ROUNDS)
+const review = (dsh: Dsh) => reviewChanges(dsh, ROUNDS)
 
-const PARTS = new Map(Object.entries({ clicks, estimates, previews, plans, bundle }))
+const PARTS = new Map(Object.entries({ clicks, estimates, previews, plans, review, bundle }))
 const chosen = positionals.length > 0 ? positionals : [...PARTS.keys()]
 if (!Number.isInteger(ROUNDS) || ROUNDS < 1 || !chosen.every(name => PARTS.has(name))) {
   console.error(

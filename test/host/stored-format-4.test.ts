@@ -14,6 +14,7 @@ const FIXTURES = [
   'stored-format-4-trials.json',
   'stored-format-4-passes.json',
   'stored-format-4-repositories.json',
+  'stored-format-4-fixes.json',
 ]
 const scenes = Object.assign(
   {},
@@ -88,4 +89,13 @@ test.each([
 test('an undo keeps the repositories that it did not put back', async () => {
   const { reinstate } = viewOf(await opened('repositories')).undo
   expect(reinstate.repositories).toEqual({ staying: ['moved/'], withoutHistory: ['库/'] })
+})
+
+test('a run keeps its comments, its phase of fixes, and the files that were undone singly', async () => {
+  expect(viewOf(await opened('reviewed'))).toMatchObject({
+    state: 'done',
+    comments: [{ text: 'Keep this line.', quote: { own: '-b' } }],
+    phases: [{}, {}, { check: 'test -f made', comments: [{ text: '改成大写 🙂\r\nPlease.' }] }],
+    undo: { kept: [{ kind: 'file', path: 'shared' }, { kind: 'bring-back' }, { kind: 'file' }] },
+  })
 })

@@ -42,6 +42,7 @@ export const files: RunFiles = {
   leftOut: [],
   phases: [changes(added, edited), null, null],
   others: [],
+  stamp: 'spans-1',
 }
 
 export const diff: FileDiff = {

@@ -49,6 +49,7 @@ test('the keyboard alone comments on either side, and what is still being typed 
   await waitFor(async () => expect(await button('Send 2 comments', preview)).toBeEnabled())
   await user.click(await button('Send 2 comments', preview))
   await waitFor(() => expect(screen.queryByRole('dialog')).toBeNull())
+  expect(requests('run.diff')).toHaveLength(1)
   expect(requests('run.start')).toMatchObject([{ slot: runs.commented.can.fixes }])
 })
 

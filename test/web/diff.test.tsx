@@ -3,6 +3,7 @@ import { act, screen, waitFor, within } from '@testing-library/react'
 import { afterEach, expect, test, vi } from 'vitest'
 import { lineOf, placeOf } from '../../web/plan/comment-lines.ts'
 import { linesOf, piecesOf } from '../../web/plan/diff-lines.ts'
+import { editedRanges } from '../../web/plan/edited-words.ts'
 import { ChangesDialog } from '../../web/slots/ChangesDialog.tsx'
 import * as changed from './change-fixtures.ts'
 import { renderWithHost } from './render.tsx'
@@ -66,6 +67,26 @@ test.each([
   expect(lineOf([linesOf({ line, oldLine: line, lines })], placeOf(before, before[0][1]))?.newNumber).toBe(expected)
 })
 
+test.each([
+  [
+    ['-const total = sum(a)', '+const total = sum(all, 1)'],
+    ['a', 'all, 1'],
+  ],
+  [
+    ['-最多重试三次 🙂', '+最多重试五次 🙂'],
+    ['三', '五'],
+  ],
+  [
+    ['-call(a, a)', '+call(a, a, a)'],
+    ['', ', a'],
+  ],
+  [['-    return early', '+    throw new Error()'], []],
+  [['-one = 1', '+one = 2', '+two = 2'], []],
+])('in %j the words %j stand out', (lines, words) => {
+  const ranges = editedRanges(linesOf({ line: 1, oldLine: 1, lines }))
+  expect([...ranges].map(([{ text }, range]) => text.slice(...range))).toEqual(words)
+})
+
 test('a very long line is quoted with an ellipsis, never inside a character, and found again', () => {
   const hunks = [linesOf({ line: 1, oldLine: 1, lines: [`+a${'🙂'.repeat(900)}`] })]
   const place = placeOf(hunks, hunks[0][0])
@@ -98,7 +119,7 @@ test('a file without lines says what it is, and a large one waits to be asked fo
   expect(screen.getByRole('region', { name: changed.renamed.path })).toHaveTextContent(/retry.md →.*Renamed.*the same/)
   await (await section('.env')).findByText(/No checkpoint holds this file/)
   await user.click(await button('Load the diff'))
-  await (await section(large.path)).findByText(/retry\(\(\) => send/)
+  await (await section(large.path)).findByRole('cell', { name: /retry\(\(\) => send/ })
   expect(requests('run.diff').map(({ path }) => path)).not.toContain('.env')
 })
 
@@ -116,7 +137,7 @@ test('of 500 files, only those in view are fetched and drawn', async () => {
   const show = withNothingInView()
   const files = Array.from({ length: 500 }, (_, index) => ({ ...changed.edited, path: `src/${1000 + index}.ts` }))
   const { requests } = open(withFiles(files))
-  await screen.findByText(/retry\(\(\) => send/)
+  await screen.findByRole('cell', { name: /retry\(\(\) => send/ })
   expect(requests('run.diff')).toHaveLength(1)
   expect(document.querySelectorAll('nav li')).toHaveLength(25)
 

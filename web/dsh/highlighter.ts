@@ -7,7 +7,7 @@ export interface ColouredText {
 }
 
 /** Gives the parts of each line, or nothing while the language is unknown or its grammar is still loading. */
-type Highlighter = (code: string) => ColouredText[][] | undefined
+export type Highlighter = (code: string) => ColouredText[][] | undefined
 
 interface Highlighting {
   languageForPath?(path: string): string | undefined

@@ -34,11 +34,13 @@ export function useRunFiles(sessionId: string, run: RunRef) {
   })
 }
 
-export function useFileDiff(sessionId: string, request: RequestOf<'run.diff'>, enabled: boolean) {
+/** Most of what happens to a run changes no diff, so one is read again only for another `stamp` of the run's files. */
+export function useFileDiff(request: RequestOf<'run.diff'>, stamp: string, enabled: boolean) {
   const call = useCall()
   return useQuery({
-    queryKey: [...runsKey(sessionId), 'diff', request],
+    queryKey: ['run-diff', request, stamp],
     queryFn: ({ signal }) => call('run.diff', request, signal),
+    placeholderData: keepPreviousData,
     gcTime: 0,
     enabled,
   })

@@ -78,6 +78,14 @@ export function ChangesDialog({ sessionId, run, opened, onOpenSession, onStarted
       {files.length === 0 && <p className={shared.caption}>{t(changes?.gap ? 'files.noneSeen' : 'diff.none')}</p>}
     </>
   )
+  const after = changes && (
+    <>
+      {(changes.byOthers || changes.later || changes.vanished) && (
+        <h3 className={shared.heading}>{t('diff.asides')}</h3>
+      )}
+      <Asides asides={changes} />
+    </>
+  )
 
   return (
     <DialogFrame wide title={t('diff.title')} closeLabel={t('common.close')} onClose={onClose}>
@@ -115,11 +123,11 @@ export function ChangesDialog({ sessionId, run, opened, onOpenSession, onStarted
           commented={new Set(comments.map(({ path }) => path))}
           byOthers={changes?.byOthers?.length}
           before={before}
-          after={changes && <Asides asides={changes} />}
+          after={after}
         >
           {(file, height) => (
             <FileChanges
-              sessionId={sessionId}
+              stamp={lists.stamp}
               scope={{ run: run.ref, position }}
               file={file}
               view={views.get(file.path) ?? {}}

@@ -6,7 +6,14 @@ import { FileChanges } from './FileChanges.tsx'
 
 const meta = {
   component: FileChanges,
-  args: { sessionId: 'source', scope: { run: runs.ref }, file: changed.edited, view: {}, height: 200, onView: fn() },
+  args: {
+    stamp: changed.files.stamp,
+    scope: { run: runs.ref },
+    file: changed.edited,
+    view: {},
+    height: 200,
+    onView: fn(),
+  },
   parameters: { replies: runs.replies([]) },
 } satisfies Meta<typeof FileChanges>
 

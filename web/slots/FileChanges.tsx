@@ -6,7 +6,7 @@ import css from '../components/diff/diff.module.css'
 import { DiffNotes } from '../components/diff/DiffNotes.tsx'
 import { FileFrame } from '../components/diff/FileFrame.tsx'
 import { FileLines } from '../components/diff/FileLines.tsx'
-import { isUnreachable, useFileDiff } from '../hooks/useRuns.ts'
+import { useFileDiff } from '../hooks/useRuns.ts'
 import type { FileToReview } from '../plan/files-to-review.ts'
 
 export interface FileView {
@@ -16,8 +16,9 @@ export interface FileView {
 }
 
 interface Props {
-  sessionId: string
   scope: Pick<RequestOf<'run.diff'>, 'run' | 'position'>
+  /** This is the `stamp` of the run's files. */
+  stamp: string
   file: FileToReview
   view: FileView
   /** The height of its place in the diff, in pixels. */
@@ -30,13 +31,14 @@ interface Props {
 const GAP_ABOVE = 12
 
 /** One file of Review changes. Its diff is fetched for as long as it is mounted. */
-export function FileChanges({ sessionId, scope, file, view, height, commenting, onView, onUndo }: Props) {
+export function FileChanges({ scope, stamp, file, view, height, commenting, onView, onUndo }: Props) {
   const { t } = useTranslation()
   const { path } = file
   const { folded = false, whole } = view
   const isHeld = file.status !== undefined
-  const query = useFileDiff(sessionId, { ...scope, path, whole }, isHeld && !folded)
-  const diff = !query.error || isUnreachable(query.error) ? query.data : undefined
+  const query = useFileDiff({ ...scope, path, whole }, stamp, isHeld && !folded)
+  // The lines on show stay while newer ones are on their way, and so does a comment that is being typed among them.
+  const diff = whole && query.data?.withheld === 'large' ? undefined : query.data
   return (
     <FileFrame
       file={file}

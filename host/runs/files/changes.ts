@@ -6,12 +6,13 @@ import { relative, resolve, sep } from 'node:path'
 import { gapOf } from '../../checkpoints/unkept.ts'
 import type { Changes, CheckpointGap, RunFiles } from '../../contract.ts'
 import type { Dsh } from '../../dsh/port.ts'
+import { digestOf } from '../../hash.ts'
 import { fileLists } from '../../plan/work/file-lists.ts'
 import { type LoggedChanges, loggedChanges, summedByPath } from '../../plan/work/logged-changes.ts'
-import { hasArrived, isSetAside } from '../model/attempts.ts'
+import { attemptsFrom, isSetAside } from '../model/attempts.ts'
 import { baseOf, byCheckout, isWithin } from '../model/checkouts.ts'
 import { type Attempt, isFinishedFor, phaseCount, type Run } from '../model/run.ts'
-import type { Span } from '../model/spans.ts'
+import { isWork, type Span } from '../model/spans.ts'
 import { workOf } from '../observation/observe.ts'
 import { spansOf, unseenIn } from './attempt-spans.ts'
 import { asidesIn, type KeptChange, shownChange, workIn } from './compared.ts'
@@ -81,12 +82,12 @@ async function read(services: FileServices, run: Run, attempt: Attempt): Promise
   }
 }
 
-/** Reads the attempts whose changes are still in the directory: those of one phase, or all of them. */
-function readAll(services: FileServices, run: Run, position?: number): Promise<Reading[]> {
-  const inForce = run.attempts.filter(attempt => hasArrived(attempt) && !attempt.undone)
-  const wanted = inForce.filter(attempt => position === undefined || attempt.position === position)
-  return Promise.all(wanted.map(attempt => read(services, run, attempt)))
-}
+/** Lists the attempts whose changes are still in the directory: those of one phase, or all of them. */
+const inForce = (run: Run, position?: number): Attempt[] =>
+  attemptsFrom(run, 0).filter(attempt => position === undefined || attempt.position === position)
+
+const readAll = (services: FileServices, run: Run): Promise<Reading[]> =>
+  Promise.all(inForce(run).map(attempt => read(services, run, attempt)))
 
 async function compared(services: FileServices, run: Run, readings: Reading[]): Promise<Changes> {
   const spans = readings.flatMap(reading => reading.spans)
@@ -127,7 +128,8 @@ export async function changesByPhase(services: FileServices, run: Run): Promise<
 
 /** Returns what the checkpoints hold of one phase or of all, with both sides of each file. */
 export async function keptChangesIn(services: FileServices, run: Run, position?: number): Promise<KeptChange[]> {
-  const spans = (await readAll(services, run, position)).flatMap(reading => reading.spans)
+  const kept = await Promise.all(inForce(run, position).map(attempt => spansOf(services, run, [attempt])))
+  const spans = kept.flatMap(({ spans: own, gaps }) => (gaps.length > 0 ? [] : own))
   return workIn(services, run, spans)
 }
 
@@ -149,5 +151,6 @@ export async function filesOf(services: FileServices, run: Run): Promise<Omit<Ru
   const since = run.attempts[0]?.seen?.progress.startedAt ?? 0
   const hidden = await maybeIgnored(planned.directory, unkept, lists.unchanged, since)
   const unchanged = lists.unchanged.filter(name => !hidden.includes(name))
-  return { ...lists, unchanged, unseen: [...lists.unseen, ...hidden], phases }
+  const stamp = digestOf(readings.map(({ spans }) => spans.filter(isWork).map(({ before, after }) => before + after)))
+  return { ...lists, unchanged, unseen: [...lists.unseen, ...hidden], phases, stamp }
 }

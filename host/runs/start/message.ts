@@ -1,5 +1,12 @@
 /** Writes the first message of any attempt. A preview shows that message, and a hand-off sends it. */
-import { type CheckResult, type ModelChoice, type OwnPhase, type RunFiles, type Slot, splitChecks } from '../../contract.ts'
+import {
+  type CheckResult,
+  type ModelChoice,
+  type OwnPhase,
+  type RunFiles,
+  type Slot,
+  splitChecks,
+} from '../../contract.ts'
 import { type FirstMessage, firstMessage } from '../../prompts/first-message.ts'
 import { digestOf } from '../../hash.ts'
 import { join } from '../../prompts/quoting.ts'

@@ -201,8 +201,10 @@ test.each([
 test('the plan’s file is neither to be ticked nor reported as changed for it', async () => {
   const world = await Scripted.booted()
   world.project.write({ 'plan.md': phasedPlan(2) })
-  world.host.add('source')
-  await world.do('plan.open', { sessionId: 'source', path: 'plan.md' })
+  const planner = world.host.add('source')
+  const origin = { kind: 'file', path: 'plan.md' }
+  planner.log({ type: 'plan', callId: 'file', rootCallId: 'file', plan: phasedPlan(2), origin, writtenAt: Date.now() })
+  planner.log({ type: 'turn-end', at: 0, reason: 'completed' })
   await world.inPhases({ review: (await world.status()).plan.review, automatic: true }, 2)
   await comment(world, 'a')
   await send(world)

@@ -1,16 +1,10 @@
 import { type ReactNode, useMemo } from 'react'
-import {
-  type ChangeData,
-  Diff,
-  getChangeKey,
-  type RenderGutter,
-  type RenderToken,
-  type TokenNode,
-} from 'react-diff-view'
+import { type ChangeData, Diff, getChangeKey, type RenderGutter } from 'react-diff-view'
 import { useTranslation } from 'react-i18next'
-import { type ColouredText, useHighlighter } from '../../dsh/highlighter.ts'
+import { useHighlighter } from '../../dsh/highlighter.ts'
 import { type DiffLine, numberOf } from '../../plan/diff-lines.ts'
 import css from './lines.module.css'
+import { renderToken, tokensOf } from './tokens.tsx'
 
 interface Props {
   path: string
@@ -27,40 +21,6 @@ function changeOf({ sign, text: content, oldNumber, newNumber }: DiffLine): Chan
   if (sign === '+') return { type: 'insert', isInsert: true, content, lineNumber: newNumber }
   if (sign === '-') return { type: 'delete', isDelete: true, content, lineNumber: oldNumber }
   return { type: 'normal', isNormal: true, content, oldLineNumber: oldNumber, newLineNumber: newNumber }
-}
-
-/** DSH's colours are mixed with the text's own, which gives them enough contrast on green and on red. */
-const renderToken: RenderToken = ({ type, text, style }, _default, index) =>
-  type === 'end' ? (
-    <span key={index} className={css.end} />
-  ) : (
-    <span key={index} style={{ color: style.color && `color-mix(in srgb, ${style.color} 68%, currentColor)` }}>
-      {text}
-    </span>
-  )
-
-/** Each side is coloured as a text of its own. The library looks a line's tokens up by its number. */
-function tokensOf(lines: DiffLine[], highlight: ReturnType<typeof useHighlighter>, marksEnds?: boolean) {
-  function sideOf(without: DiffLine['sign'], number: 'oldNumber' | 'newNumber') {
-    const own = lines.filter(({ sign }) => sign !== without)
-    // A carriage return inside a line must not start another, and the last line may be empty.
-    const coloured = own.some(({ text }) => text.includes('\r'))
-      ? []
-      : highlight(own.map(({ text }) => `${text}\n`).join(''))
-    const side: TokenNode[][] = []
-    for (const [index, line] of own.entries()) {
-      const parts: ColouredText[] = coloured?.[index] ?? [{ text: line.text, style: {} }]
-      const end = marksEnds && line.endsInCrlf ? [{ type: 'end' }] : []
-      // The library would draw a single token of any type but `text` as a blank.
-      side[line[number] - 1] = [
-        { type: 'part', text: '', style: {} },
-        ...parts.map(part => ({ type: 'part', ...part })),
-        ...end,
-      ]
-    }
-    return side
-  }
-  return { old: lines.some(({ sign }) => sign === '-') ? sideOf('+', 'oldNumber') : [], new: sideOf('-', 'newNumber') }
 }
 
 /** Some lines of a diff that follow one another, with their numbers and in colour. */

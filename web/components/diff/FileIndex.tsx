@@ -85,9 +85,11 @@ export function FileIndex({ files, current = files[0]?.path, commented, byOthers
         </div>
       ))}
       {byOthers !== undefined && (
-        <button type="button" className={`${css.row} ${css.others}`} onClick={onJumpToOthers}>
-          {t('files.byOthers')} <span>{byOthers}</span>
-        </button>
+        <div className={css.apart}>
+          <button type="button" className={`${css.row} ${css.others}`} onClick={onJumpToOthers}>
+            {t('files.byOthers')} <span>{byOthers}</span>
+          </button>
+        </div>
       )}
     </nav>
   )
