@@ -35,7 +35,11 @@ function Finished({ run, files, hasSeenChanges, underWay, onAct, onDialog }: Run
       onClick: () => onAct({ kind: 'checkAgain' }),
     },
     // It stands there while the files are being read, so that the main action does not change under the pointer.
-    (!files || hasDiff(files) || run.comments.length > 0) && { label: t('diff.title'), opensDialog: true, onClick: () => onDialog({ diff: {} }) },
+    (!files || hasDiff(files) || run.comments.length > 0) && {
+      label: t('diff.title'),
+      opensDialog: true,
+      onClick: () => onDialog({ diff: {} }),
+    },
     run.can.commit && {
       label: t('commits.open'),
       opensDialog: true,

@@ -11,7 +11,7 @@ export async function asThingsStand(
   const { location, division } = composed.setup
   const [run, paths = []] = await Promise.all([
     trials.addTo(composed, wishes.trials),
-    isGuarded(composed) ? checkpoints.heads.uncommittedAround(location.directory) : undefined,
+    isGuarded(composed, 0) ? checkpoints.heads.uncommittedAround(location.directory) : undefined,
   ])
   const named = paths.slice(0, LIMITS.uncommittedFiles)
   const uncommitted = named.length > 0 ? { paths: named, more: paths.length - named.length } : undefined
