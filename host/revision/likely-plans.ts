@@ -47,7 +47,8 @@ function readsAsPlan(plan: string): boolean {
 }
 
 function progressOf(plan: string): ListedFile['progress'] {
-  const phases = outline(plan).phases.filter(({ deferred }) => !deferred)
+  const read = outline(plan)
+  const phases = read.isShortList ? [] : read.phases.filter(({ deferred }) => !deferred)
   if (phases.length > 0) return { of: 'phases', done: phases.filter(({ done }) => done).length, total: phases.length }
   const boxes = boxesIn(plan).map(({ text }) => boxOf(text))
   const done = boxes.filter(box => box === 'ticked').length

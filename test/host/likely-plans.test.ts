@@ -82,12 +82,14 @@ test('each has its progress, or the reason why it cannot be opened', async () =>
   const { search } = workspace([
     ['plans/long.md', 'a'.repeat(LIMITS.planChars + 1)],
     ['plans/prose.md', '# Prose'],
+    ['plans/short.md', '# Short\n1. [x] Add it\n2. [ ] Wire it'],
     ['plans/boxes.md', '# Boxes\n## Notes\n- [x] a\n- [ ] b'],
     ['plans/phases.md', '\uFEFF# Phases\r\n## Phase 1 ✅\r\n## Phase 2\r\n## Phase 3 (future)'],
   ])
   expect((await search()).files).toMatchObject([
     { title: 'Phases', progress: { of: 'phases', done: 1, total: 2 } },
     { title: 'Boxes', progress: { of: 'boxes', done: 1, total: 2 } },
+    { title: 'Short', progress: { of: 'boxes', done: 1, total: 2 } },
     { title: 'Prose', progress: undefined },
     { failure: { code: 'file-too-long' } },
   ])

@@ -11,4 +11,4 @@ export default meta
 type Story = StoryObj<typeof meta>
 
 export const Checked: Story = {}
-export const OnlyLeftOff: Story = { args: { commands: [], leftOff } }
+export const OnlyLeftOff: Story = { args: { commands: [], leftOff: leftOff.slice(1) } }
