@@ -106,6 +106,7 @@ export const everyConflict: UndoPreview = {
     ...undoPreview.files,
     { path: 'backend/local.db', action: 'delete', conflict: 'only-copy' },
     { path: 'package.json', action: 'restore', conflict: 'both' },
+    { path: 'src/renamed.ts', action: 'delete', conflict: 'moved' },
     { path: 'owls.md', action: 'delete', conflict: 'later' },
     { path: 'dev.log', action: 'delete', conflict: 'unsure' },
     { path: 'docs', action: 'restore', conflict: 'blocked' },

@@ -101,7 +101,7 @@ export async function asidesIn(services: Needs, run: Run, spans: Span[], work: K
       (await services.checkpoints.reader.vanished(directory, there)).map(shown),
     ),
   ])
-  const worked = new Set(work.map(({ path }) => path))
+  const worked = new Set(work.flatMap(({ path, oldPath }) => [path, oldPath]))
   // What git did while the executor only thought was not its doing.
   const acted = own.filter(({ by }) => by !== 'others')
   return unlessEmpty({

@@ -72,6 +72,15 @@ test("a file that the user's text was moved into stays, and one that only shares
   expect(['final', 'part', 'other'].map(world.read)).toEqual(['mine', `// Split off.\n${mine}`, undefined])
 })
 
+test("a file of the user's that the executor renames is listed once", async () => {
+  const rename = command((_, { project }) => renameSync(project.at('draft'), project.at('final')))
+  const { changes } = await afterPhase(write({ own: '1' }), userWrites({ draft: 'mine', notes: 'more' }), rename)
+  expect(await changes()).toMatchObject({
+    files: [{ path: 'final', from: 'draft', author: 'both' }, { path: 'own' }],
+    byOthers: [{ path: 'notes' }],
+  })
+})
+
 test('a file tool owns only its file, and a command does not own what another session edits meanwhile', async () => {
   const { changes } = await afterPhase(
     (session, { host, project }) => host.act(session, () => project.write({ edited: '1', saved: '1' }), ['edited']),

@@ -8,7 +8,7 @@ import { NoCheckpoints } from './NoCheckpoints.tsx'
 
 function groupOf({ conflict }: UndoFile) {
   if (conflict === 'blocked') return conflict
-  return conflict ? 'newer' : 'untouched'
+  return conflict && conflict !== 'moved' ? 'newer' : 'untouched'
 }
 
 /** The files that one undo deleted or overwrote, to pick from. */
