@@ -97,7 +97,7 @@ test('only files without a conflict are ticked at first, and any file or group c
   expect(await box('Restore anyway: docs')).toBeDisabled()
   expect(tickedPaths()).toEqual(['src/backoff.ts', 'src/upload.ts'])
   expect(screen.getByRole('dialog')).toHaveTextContent(
-    /commits stay.*next git commit.*Another session ran.*staying as they are.*notes\/ideas.*can be brought back/,
+    /commits stay.*next git commit.*Another session was changing.*staying as they are.*notes\/ideas.*can be brought back/,
   )
   await user.click(await box('Delete: src/backoff.ts'))
   await user.click(await box('Delete anyway: owls.md'))
