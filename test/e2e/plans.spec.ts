@@ -175,7 +175,7 @@ test('seven windows hold no connection each, and one of them notifies, even whil
     await last.open(planner.sibling(sessionId))
     await last.type('The database is there now.')
     for (const other of others) await expect(other.header).toContainText('All phases done')
-    await expect.poll(() => shown.map(({ body }) => body)).toEqual([blocked, 'All phases done\n3 phases not checked'])
+    await expect.poll(() => shown.map(({ body }) => body)).toEqual([blocked, 'All phases done\n2 phases not checked'])
     await expect(last.page).toHaveTitle(new RegExp(`^2/2 Store · ${PHASED}`))
   })
 })

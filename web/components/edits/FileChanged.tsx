@@ -3,7 +3,7 @@ import type { FileChange } from '../../../host/contract.ts'
 import { Button } from '../../dsh/primitives.tsx'
 import { ProblemNotice } from '../controls/ProblemNotice.tsx'
 import shared from '../controls/shared.module.css'
-import css from '../runs/runs.module.css'
+import { Callout } from '../runs/Callout.tsx'
 import { Difference } from './Difference.tsx'
 
 interface Props {
@@ -16,19 +16,13 @@ interface Props {
 export function FileChanged({ change: { path, difference, obstacle }, busy, onAnswer }: Props) {
   const { t } = useTranslation()
   return (
-    <div className={css.next} data-stuck>
-      <div className={shared.stack}>
-        <p className={shared.heading} role="status">
-          {t(obstacle ? 'edits.file.cannot' : 'edits.file.changed', { path })}
-        </p>
-        {obstacle && <ProblemNotice problem={obstacle} tone="info" />}
-        {difference && (
-          <>
-            <p className={shared.caption}>{t('edits.file.ask')}</p>
-            <Difference {...difference} />
-          </>
-        )}
-      </div>
+    <Callout
+      heading={t(obstacle ? 'edits.file.cannot' : 'edits.file.changed', { path })}
+      mark="warning"
+      remarks={[difference && t('edits.file.ask')]}
+    >
+      {obstacle && <ProblemNotice problem={obstacle} tone="info" />}
+      {difference && <Difference {...difference} />}
       <div className={shared.row}>
         <Button variant="outline" disabled={busy} onClick={() => onAnswer('run')}>
           {t('edits.file.keep')}
@@ -39,6 +33,6 @@ export function FileChanged({ change: { path, difference, obstacle }, busy, onAn
           </Button>
         )}
       </div>
-    </div>
+    </Callout>
   )
 }

@@ -1,7 +1,7 @@
 import { useTranslation } from 'react-i18next'
 import type { RunsPage } from '../../../host/contract.ts'
 import { Button } from '../../dsh/primitives.tsx'
-import shared from '../controls/shared.module.css'
+import { Callout } from './Callout.tsx'
 import { PlanText } from './PlanText.tsx'
 import css from './runs.module.css'
 
@@ -18,14 +18,15 @@ export function UnrunPlan({ plan, onOpenDialog }: { plan: NonNullable<RunsPage['
   return (
     <>
       <h2 className={css.title}>{title}</h2>
-      <div className={css.next} data-stuck={stuck}>
-        <p role="status" className={shared.heading}>
-          {sentence}
-        </p>
-        <Button variant="primary" aria-haspopup="dialog" onClick={onOpenDialog}>
-          {t('runs.openDialog')}
-        </Button>
-      </div>
+      <Callout
+        heading={sentence}
+        mark={stuck ? 'warning' : undefined}
+        actions={
+          <Button variant="primary" aria-haspopup="dialog" onClick={onOpenDialog}>
+            {t('runs.openDialog')}
+          </Button>
+        }
+      />
       <PlanText heading={t('plan.whole')} title={title} plan={plan.plan} />
     </>
   )
