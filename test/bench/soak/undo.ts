@@ -122,7 +122,8 @@ async function restorableIn(session: Session): Promise<Set<string>> {
 
 const versionsIn = ({ workspace }: Session): string[] => Object.entries(treeOf(workspace.path)).map(String)
 
-async function besideTheUser(dsh: Dsh): Promise<Trial> {
+/** The undos take most of the time, so without them more kills find the executor at work. */
+async function besideTheUser(dsh: Dsh, withUndos: boolean): Promise<Trial> {
   const session = await inRepository(dsh)
   const user = userIn(session.workspace.path)
   const review = await session.plan({ plan: `${phasedPlan(2)}\nThe plan of ${session.id}.\n`, steps: [] })
@@ -153,6 +154,7 @@ async function besideTheUser(dsh: Dsh): Promise<Trial> {
     async start() {
       await dsh.api.get('execute', { review, route: 'fresh', phases: eachPhase(2), automatic: false })
       await runWith(session, { state: 'waiting', position: 1 })
+      if (!withUndos) return
       for (const endpoint of ['run.undo', 'run.reinstate'] as const)
         await dsh.api.get(endpoint, await consentTo(endpoint))
       const { slot, digest } = await consentTo('run.undo')
@@ -182,5 +184,6 @@ async function besideTheUser(dsh: Dsh): Promise<Trial> {
 export const UNDO_SCENARIOS: Scenario[] = [
   { name: 'checkpoints', prepare: duringCheckpoints },
   { name: 'undo, and undoing it', prepare: duringUndos },
-  { name: 'beside the user', prepare: besideTheUser },
+  { name: 'work beside the user', prepare: dsh => besideTheUser(dsh, false) },
+  { name: 'undos beside the user', prepare: dsh => besideTheUser(dsh, true) },
 ]
