@@ -1,5 +1,8 @@
 /** What the dialog shows before anything is chosen. */
+import { join } from 'node:path'
 import type { DialogData, Failure, Standing, Unavailable } from '../contract.ts'
+import { planFileOf } from '../revision/kept-in.ts'
+import { unfinishedOf } from '../runs/files/beside.ts'
 import { permissionsOf } from '../runs/start/compose.ts'
 import type { Services } from '../services.ts'
 import { currentWords } from '../session/subject.ts'
@@ -25,7 +28,6 @@ export async function dialogData(
     dsh.presets(),
     revisingOf(services, subject),
   ])
-  const ranBefore = sameTextRan(session.entries(), plan)
   const settings = preferences.settings()
   const permissions = permissionsOf(dsh, session)
   const own = { model: currentModel, preset: session.preset(), compactionMode: settings.compactionMode }
@@ -35,7 +37,7 @@ export async function dialogData(
     revising,
     phases: phasesFor(services, subject),
     proposal: proposalFor(services, subject),
-    ranBefore: ranBefore ? { sessionId: ranBefore.sessionId } : null,
+    ranBefore: ranBefore(services, subject),
     runFailure: await runFailure(services, subject, status.standing),
     storage: services.unmigrated,
     saidSince: currentWords(subject)
@@ -50,6 +52,16 @@ export async function dialogData(
     settings,
     unavailable: session.canSummarize() ? unavailable : [...unavailable, { feature: 'summary', missing: 'compaction' }],
   }
+}
+
+function ranBefore(services: Services, subject: Subject): DialogData['ranBefore'] {
+  const { session, plan } = subject
+  const file = planFileOf(services, subject)
+  const others = services.runs.list().filter(({ ref }) => ref.sessionId !== session.id || ref.planSeq !== plan.seq)
+  const [unfinished] = file === undefined ? [] : unfinishedOf(others, join(session.location().directory, file))
+  if (unfinished) return { sessionId: unfinished.sessionId, isUnfinished: true }
+  const ran = sameTextRan(session.entries(), plan)
+  return ran ? { sessionId: ran.sessionId } : null
 }
 
 async function runFailure(

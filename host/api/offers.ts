@@ -17,11 +17,12 @@ export function proposalFor(services: Needs, subject: Subject): CheckProposal | 
 }
 
 export function phasesFor(services: Needs, subject: Subject): DialogData['phases'] {
-  const { phases, isShortList } = sharedOutline(chosenText(services, subject))
+  const { phases: all, isShortList } = sharedOutline(chosenText(services, subject))
+  const phases = all.filter(({ deferred }) => !deferred)
   if (phases.length === 0 || isShortList || obstacleToPhases(services)) return undefined
   return {
     count: phases.length,
     done: phases.filter(({ done }) => done).length,
-    checked: phases.filter(({ done, deferred, check }) => check && !done && !deferred).length,
+    checked: phases.filter(({ done, check }) => check && !done).length,
   }
 }

@@ -75,6 +75,10 @@ export interface PlanDifference {
     pause: boolean
     was: { check: string; pause: boolean } | null
   }[]
+  /** The titles of the phases that were to run, and that the later text ticks, puts off or leaves out. */
+  dropped: string[]
+  /** Only of a file: the open boxes that it adds to phases which have run. Following the file does not do them. */
+  reopened: { title: string; boxes: string[] }[]
 }
 
 export interface FileChange {

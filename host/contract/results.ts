@@ -214,8 +214,8 @@ export interface DialogData extends PlanStatus {
   phases?: { count: number; done: number; checked: number }
   /** What that text gives as the check of a run without phases. Absent if no check can run here. */
   proposal?: CheckProposal
-  /** Where an earlier plan of this session with this very text ran. */
-  ranBefore: { sessionId: string } | null
+  /** Where an earlier plan of this session with this very text ran, or where a run of its file `isUnfinished`. */
+  ranBefore: { sessionId: string; isUnfinished?: true } | null
   /** `executor-failed`, if the plan has run and got no further than that. */
   runFailure: Failure | null
   /** `storage-damaged`. A pending review can still run in place. */

@@ -57,6 +57,11 @@ const start = {
   tickedLater: v.optional(v.array(name)),
   /** This command is the phase's check from now on, and '' means none. If it is absent, the check stays. */
   check: v.optional(v.string()),
+  /**
+   * This says whether a phase that runs again takes its text from the plan's file, if that has changed there. If it is
+   * absent, a preview and a start as `shown` do, and any other start is refused.
+   */
+  followFile: v.optional(v.boolean()),
   /** This applies only to `can.runAgain`. If it is absent, the run before decides. */
   phased: v.optional(v.boolean()),
   // These apply only to `can.runAgain`, and replace the division of the run before. See `StartPreview.again`.
@@ -350,6 +355,8 @@ export interface StartPreview extends Pick<
   check: string
   /** These commands of the plan's were not proposed for the phase. */
   leftOff?: LeftOff[]
+  /** The plan's file has another text for this phase than the one that ran. */
+  correction?: { path: string; changes: PlanDifference['changes'] }
   /** This offer is made only for `can.runAgain`. */
   again?: AgainOffer
   phased: boolean

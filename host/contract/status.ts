@@ -95,10 +95,13 @@ export type Waiting =
         | 'token-limit'
         /** The start failed, and the run's `trouble` says why. */
         | 'hindered'
-        /** The plan's file has changed. */
-        | 'file'
-        /** The user has the plan's editor open. */
-        | 'editing'
+    }
+  | {
+      state: 'waiting'
+      /** The plan's file has changed, or the user has the plan's editor open. */
+      reason: 'file' | 'editing'
+      /** Every phase has run, and the run does not finish while its plan may still gain one. */
+      isAtEnd?: true
     }
   | {
       state: 'waiting'
@@ -134,6 +137,8 @@ export type RunStatus =
   | Running
   /** The next phase is about to start by itself, or a redo is, now that its undo is done. */
   | { state: 'running'; reason: 'continuing' | 'redoing' }
+  /** Every phase is done, and the plan's file is read once more. */
+  | { state: 'running'; reason: 'finishing' }
   /** Every phase is done, but the session of the one at position `cause` is at work again. */
   | { state: 'running'; reason: 'chat'; cause: number }
   | Stop

@@ -10,6 +10,7 @@ import { pruneAfter } from './files/prune.ts'
 import { takeCheckpoint } from './files/take-checkpoint.ts'
 import { judge } from './files/tests.ts'
 import { writeUndo } from './files/write-undo.ts'
+import { finishUnlessFileChanged } from './observation/plan-file.ts'
 import { linkLater } from './start/link.ts'
 import type { StartServices } from './start/services.ts'
 import { settleDoubt } from './start/settle.ts'
@@ -27,6 +28,7 @@ export function handlersFor(services: StartServices): EngineHandlers {
       'check': (run, step) => startDueCheck(services, run, step),
       'start': (run, step, lock) => startByItself(services, lock, run, step),
       'redo': (run, { slot }, lock) => redo(services, lock, run, slot),
+      'finish': run => finishUnlessFileChanged(services, run),
       'nudge': (run, step) => nudge(services, run, step),
     },
     checkpoint: (run, step) => takeCheckpoint(services, run, step),

@@ -1,7 +1,7 @@
 // Which phases a plan has once it is changed in mid-run, and when a change to its file is worth a question.
 import { describe, expect, test } from 'vitest'
 import { gistOf } from '../../host/plan/markdown/unticked.ts'
-import { divide } from '../../host/plan/phases/division.ts'
+import { divide, numberingOf } from '../../host/plan/phases/division.ts'
 import { editionOf, restored, rework } from '../../host/plan/phases/rework.ts'
 import { fileChangeIn, following, isNews } from '../../host/runs/model/differences.ts'
 import { listRuns } from '../../host/runs/view/list.ts'
@@ -163,7 +163,12 @@ describe('a run between its first two phases', () => {
   const needsUser = run => listRuns([run], () => ({ atWork: false, archived: false }))[0].needsUser
 
   test.each([
-    ['ticks', PLAN.replaceAll('[ ]', '[x]').replace('2: Cart', '2: Cart ✅'), false],
+    ['ticks', PLAN.replaceAll(/\[ \]( Write| Document the Store)/g, '[x]$1').replace('1: Store', '$& ✅'), false],
+    ['a remaining phase that is ticked off', PLAN.replace('2: Cart', '2: Cart ✅'), true],
+    ['a rule above the phases', PLAN.replace('Keep it small.', '$& Never touch the production database.'), true],
+    ['a rule below them', `${PLAN}\n# 约束\n\n不要动生产数据库。\n`, true],
+    ['an open box in the phase that ran', PLAN.replace('Document the Store.', '$&\n- [ ] Index it.'), true],
+    ['a ticked box there', PLAN.replace('Document the Store.', '$&\n- [x] Index it.'), false],
     ['a note in the phase that ran', PLAN.replace('Document the Store.', '$&\n\nIt took two tries.'), false],
     ['the removal of that phase', PLAN.replace(section('Store', 1), ''), false],
     ['a log at the end', `${PLAN}\n## Progress log\n\nThe store is in.\n`, false],
@@ -183,7 +188,7 @@ describe('a run between its first two phases', () => {
   })
 
   test('is not asked about a file that it knows, however that is ticked since', () => {
-    const ticked = ({ plan: text }) => ({ plan: text.replaceAll('[ ]', '[x]') })
+    const ticked = ({ plan: text }) => ({ plan: text.replaceAll('[ ] Document', '[x] Document') })
     const edited = edit(RUN, planOf('Store', 'Checkout'))
     expect(isNews(edited, ticked({ plan: PLAN }))).toBe(false)
     expect(isNews(edited, CHANGED)).toBe(true)
@@ -213,6 +218,13 @@ describe('a run between its first two phases', () => {
   test('keeps each version, and is finished once nothing remains', () => {
     const edited = edit(edit(RUN, CHANGED.plan), planOf('Store'))
     expect([0, 1, 2].map(version => editionAt(edited, version).plan)).toEqual([PLAN, CHANGED.plan, planOf('Store')])
-    expect(edited.finished).toBe(true)
+    expect([nextStep(edited), apply(edited, { type: 'file-settled' }).finished]).toEqual([{ kind: 'finish' }, true])
   })
+})
+
+test('a backlog is no part of the count, whatever its numbers', () => {
+  const plan = `${planOf('Store', 'Cart', 'Search')}\n## Backlog\n\n### Phase 999.1: Login (BACKLOG)\n\nSome day.\n`
+  const division = divide(plan, [[0], [1], [2]])
+  expect(division.skipped).toMatchObject([{ why: 'deferred' }])
+  expect(numberingOf(division)).toEqual({ numbers: ['1', '2', '3'], total: '3' })
 })

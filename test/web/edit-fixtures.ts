@@ -29,6 +29,8 @@ export const difference: PlanDifference = {
     },
     { kind: 'added', spans: [{ text: '## Phase 3: 监控 <b>' }] },
   ],
+  dropped: [],
+  reopened: [],
   remaining: [
     { title: 'Phase 2: Queue', check: 'npm run e2e', pause: true, was: { check: 'npm test', pause: false } },
     { title: 'Phase 3: 监控 <b>', check: '', pause: false, was: null },

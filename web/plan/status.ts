@@ -36,6 +36,7 @@ const PLAIN_CASES = [
   'running.escalating',
   'running.continuing',
   'running.redoing',
+  'running.finishing',
   'done.null',
   'ended.null',
 ] as const satisfies Case[]
@@ -50,6 +51,7 @@ function nameOf<Status extends RunStatus | PhaseStatus>(status: Status): Status[
 function runNameOf(run: RunSummary) {
   if (run.state === 'done' && run.reason === 'check-failed') return 'done-check-failed'
   if (run.state === 'undoing' && run.trouble) return 'undo-unfinished'
+  if ('isAtEnd' in run && run.isAtEnd) return 'at-end'
   return nameOf(run)
 }
 
@@ -63,6 +65,7 @@ const MARKS: Record<ReturnType<typeof runNameOf>, Mark> = {
   'failed': 'error',
   'undoing': 'busy',
   'undo-unfinished': 'warning',
+  'at-end': 'idle',
   'done': 'done',
   'done-check-failed': 'warning',
   'ended': 'idle',
@@ -118,6 +121,7 @@ export function reasonOf(t: TFunction, run: RunSummary): string | undefined {
   if (asked) return t(`runs.asked.${asked.kind}`)
   const name = caseOf(run)
   if (isPlain(name)) return undefined
+  if (name === 'waiting.editing' && runNameOf(run) === 'at-end') return t('edits.holdsEnd')
   if (name === 'done.check-failed' && !run.phased) return t('check.failedWhole')
   const time = run.state === 'retrying' ? new Date(run.retryAt) : undefined
   const { elsewhere, directory } = 'elsewhere' in run ? run : { elsewhere: '', directory: '' }

@@ -6,6 +6,7 @@ import { DialogFrame } from '../components/controls/DialogFrame.tsx'
 import { Notice } from '../components/controls/Notice.tsx'
 import { ProblemNotice } from '../components/controls/ProblemNotice.tsx'
 import shared from '../components/controls/shared.module.css'
+import { Correction } from '../components/edits/Correction.tsx'
 import { ModelPicker } from '../components/dialog/ModelPicker.tsx'
 import { NoteField } from '../components/dialog/NoteField.tsx'
 import { CheckField } from '../components/phases/CheckField.tsx'
@@ -76,7 +77,17 @@ export function StartDialog({ sessionId, run, kind, slot, onStarted, onClose }: 
   // After an undo the files will be others than those that a trial would see.
   const trials = useTrials({ start, permission: undefined, checks: undoes ? [] : onScreen }, useFindings())
   const language = useLanguage()
-  const request = { slot, model: picked, unticked, tickedLater, ...ownChoices, trials: trials.ids, language }
+  const [followFile, setFollowFile] = useState<boolean>()
+  const request = {
+    slot,
+    model: picked,
+    unticked,
+    tickedLater,
+    followFile,
+    ...ownChoices,
+    trials: trials.ids,
+    language,
+  }
   const message = usePreview(sessionId, 'run.preview', typed, note => ({ ...request, ...assumed, note }), checks)
   const offered = kind === 'runAgain' ? message.preview?.again : undefined
   if (offered && offered !== offer) setOffer(offered)
@@ -112,6 +123,9 @@ export function StartDialog({ sessionId, run, kind, slot, onStarted, onClose }: 
               <ProblemNotice problem={problem} />
             )}
             <Beside sessionId={sessionId} run={run.ref} onLeave={onClose} />
+            {known?.correction && (
+              <Correction {...known.correction} isUsed={followFile ?? true} onChange={setFollowFile} />
+            )}
             {repeats && (
               <UndoFirst
                 run={run}

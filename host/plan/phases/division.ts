@@ -87,7 +87,9 @@ export function numberingOf(division: Division | undefined): { numbers: string[]
     const isRange = indices.length > 1 && indices.at(-1)! - indices[0]! === indices.length - 1
     return isRange ? `${own[indices[0]!]}–${own[indices.at(-1)!]}` : indices.map(index => own[index]).join('+')
   })
-  return { numbers, total: own.at(-1)! }
+  // A backlog may be numbered far beyond the plan's own phases.
+  const putOff = new Set(division.skipped.filter(({ why }) => why === 'deferred').map(({ line }) => line))
+  return { numbers, total: own[headings.findLastIndex(({ line }) => !putOff.has(line))]! }
 }
 
 /** Gives a phase's title with its place in the plan, as in "2/5 Store". */

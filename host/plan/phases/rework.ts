@@ -2,12 +2,14 @@
  * This file describes a plan that is changed in mid-run: which phases it then has, and what becomes of their checks and
  * pauses.
  */
-import { type DraftPhase, merged, type PhaseWish } from '../../contract.ts'
+import { type DraftPhase, merged, type PhaseWish, type PlanDifference } from '../../contract.ts'
 import { Refusal } from '../../contract/refusal.ts'
 import { normalized } from '../markdown/blocks.ts'
+import { boxOf } from '../markdown/status.ts'
+import { gistOf } from '../markdown/unticked.ts'
 import { requireDivision, type Division } from './division.ts'
 import { safeguardsOf } from './safeguards.ts'
-import { type Stretch, stretchesOf, type Successor, successorsIn } from './succession.ts'
+import { type Stretch, stretchesOf, type Successor, successorsIn, surroundingsIn } from './succession.ts'
 
 /** An edition is all of a run that an edit can change. */
 export interface Edition {
@@ -77,7 +79,11 @@ function grouped(
   return groups
 }
 
-export function rework(edition: Edition, started: number, typed: string): Rework {
+/** Tells whether the plan put a phase off, and no longer does. */
+const isTakenUp = ({ origin, deferred, done }: Successor): boolean => origin?.deferred === true && !deferred && !done
+
+/** The first `tried` phases have had an executor, whose ticks say nothing of what is still to run. */
+export function rework(edition: Edition, started: number, typed: string, tried: number = started): Rework {
   const { plan, division, checks, pauseAfter } = edition
   const text = normalized(typed)
   const before = stretchesOf(plan, division)
@@ -104,8 +110,8 @@ export function rework(edition: Edition, started: number, typed: string): Rework
     }
     const asksAnew = stretches.some(({ approval, origin }) => approval && !origin?.approval)
     const proposed = { check: commandOf(stretches), pause: asksAnew }
-    if (position === undefined)
-      return { ...row, ...proposed, included: row.isNew && first.outlined && !first.done && !first.deferred }
+    const isOpen = first.outlined && !first.done && !first.deferred
+    if (position === undefined) return { ...row, ...proposed, included: row.isNew ? isOpen : isTakenUp(first) }
     const chosen = { check: checks?.[position] ?? '', pause: pauseAfter?.includes(position) ?? false }
     if (row.started) return { ...row, ...chosen, included: true }
     // When a session is split, its check and its pause go to the last part, which completes the work that they were
@@ -113,7 +119,8 @@ export function rework(edition: Edition, started: number, typed: string): Rework
     if (lastGroups.get(position) !== stretches) return { ...row, ...proposed, included: true }
     const check = checkFor(chosen.check, formerly.get(position)!, stretches)
     const isPutOff = stretches.every(({ deferred, origin }) => deferred && !origin?.deferred)
-    return { ...row, check, pause: chosen.pause || asksAnew, included: !isPutOff }
+    const isTickedOff = position >= tried && stretches.every(({ done, origin }) => done && !origin?.done)
+    return { ...row, check, pause: chosen.pause || asksAnew, included: !isPutOff && !isTickedOff }
   })
 
   const intact = new Set(after.filter(({ gist, origin }) => gist === origin?.gist).map(({ origin }) => origin))
@@ -146,7 +153,9 @@ function leftOut(
   { title, line, origin, outlined, done, deferred }: Successor,
   { skipped }: Division,
 ): Division['skipped'] {
-  if (origin) return [{ ...skipped.find(other => other.line === origin.line), title, line }]
+  const before = origin && skipped.find(other => other.line === origin.line)
+  if (before) return [{ title, line, why: before.why === 'deferred' && !deferred ? undefined : before.why }]
+  if (origin && !(done && !origin.done)) return [{ title, line }]
   // A new heading that is no phase to the outline or to the user is just a heading.
   if (!outlined) return []
   if (done) return [{ title, line, why: 'done' }]
@@ -185,10 +194,38 @@ export function editionOf({ edition, text, rows, disturbed }: Rework, wishes: Ph
   return { plan: text, division, checks, pauseAfter }
 }
 
-/** Returns what the text asks of the phases that are still to run, ticks aside. */
-export function remainderOf({ rows }: Rework): string[] {
-  const isPhase = ({ outlined, deferred }: Successor): boolean => outlined && !deferred
+const BULLET = /^\s*(?:[-*+]|\d+[.)、．）])\s*/
+
+/** Returns the open boxes that a phase has gained since its earlier text. */
+function newBoxesIn({ text, origin }: Successor): string[] {
+  const known = new Set(origin!.gist.split('\n'))
+  const added = text.split('\n').filter(line => boxOf(line.replace(BULLET, '')) === 'open' && !known.has(gistOf(line)))
+  return added.map(line => line.replace(BULLET, '').replace(/^\[.?\]\s*/, ''))
+}
+
+/** Returns the work that the text adds to phases which have started, and which no later phase will do. */
+export function reopenedIn({ rows }: Rework): PlanDifference['reopened'] {
   return rows
-    .filter(row => !row.started && (row.position !== undefined || (row.isNew && isPhase(row.stretches[0]!))))
-    .flatMap(({ stretches }) => stretches.map(({ gist }) => gist))
+    .filter(({ started }) => started)
+    .map(({ title, stretches }) => ({ title, boxes: stretches.flatMap(newBoxesIn) }))
+    .filter(({ boxes }) => boxes.length > 0)
+}
+
+/** Returns all that the text still asks for, ticks aside. What surrounds the phases counts while any is left to run. */
+export function remainderOf(reworked: Rework): unknown {
+  const { text, rows } = reworked
+  const phases = rows.filter(({ started, included }) => !started && included).flatMap(({ stretches }) => stretches)
+  const all = rows.flatMap(({ stretches }) => stretches.filter(({ origin, outlined }) => origin ?? outlined))
+  const boxes = reopenedIn(reworked).flatMap(phase => phase.boxes)
+  return [phases.map(({ gist }) => gist), phases.length > 0 && surroundingsIn(text, all), boxes]
+}
+
+/** Returns the plan with one phase as another text has it. It is undefined if that is the same, or is missing there. */
+export function withPhaseFrom(edition: Edition, position: number, other: string): string | undefined {
+  const own = rework(edition, 0, other).rows.flatMap(row => (row.position === position ? row.stretches : []))
+  const changed = own.filter(({ gist, origin }) => gist !== origin!.gist)
+  const lines = normalized(edition.plan).split('\n')
+  for (const { text, origin } of changed.toSorted((a, b) => b.origin!.line - a.origin!.line))
+    lines.splice(origin!.line - 1, origin!.lastLine - origin!.line + 1, text)
+  return changed.length > 0 ? lines.join('\n') : undefined
 }

@@ -16,6 +16,7 @@ export interface Stretch extends OutlinePhase {
   name: string
   /** The plan's outline has this heading as a phase, and so has read its check. */
   outlined: boolean
+  isLeftOut?: boolean
 }
 
 export interface Successor extends Stretch {
@@ -23,7 +24,11 @@ export interface Successor extends Stretch {
   origin?: Stretch
 }
 
-type Start = OutlinePhase & Pick<Stretch, 'outlined'>
+/** Executors and their users keep such sections up to date as the work goes on. */
+const PROGRESS_LOG =
+  /^\P{L}*(?:(?:progress|work|change|execution|session) ?(?:log|notes)|progress|(?:current )?status|log|history|(?:执行|工作|变更)?(?:进度|进展|日志|记录|状态)+)\P{L}*$/iu
+
+type Start = OutlinePhase & Pick<Stretch, 'outlined' | 'isLeftOut'>
 
 function stretchesAt(plan: string, starts: Start[]): Stretch[] {
   const startAt = new Map(starts.map(start => [start.line, start]))
@@ -41,10 +46,17 @@ function outlined(plan: string, byHand: { line: number }[] = []): Start[] {
 /** Returns every phase of a division, those left out too, in the plan's order. */
 export function stretchesOf(plan: string, { phases, skipped }: Division): Stretch[] {
   const headings = [...phases.flat(), ...skipped]
+  const leftOut = new Set(skipped.map(({ line }) => line))
   const found = new Map(outlined(plan, headings).map(start => [start.line, start]))
   return stretchesAt(
     plan,
-    headings.map(({ title, line }) => ({ outlined: false, ...found.get(line), title, line })),
+    headings.map(({ title, line }) => ({
+      outlined: false,
+      ...found.get(line),
+      title,
+      line,
+      isLeftOut: leftOut.has(line),
+    })),
   )
 }
 
@@ -84,8 +96,9 @@ function familiarStarts(plan: string, before: Stretch[], text: string): { kept: 
 
 const bodyOf = ({ gist }: Stretch): string => gist.split('\n').slice(1).join('\n')
 
-function numberOf({ title }: Stretch): string | undefined {
-  const label = labelOf(title)
+/** A number alone is too weak a sign to keep a phase out of the run. */
+function numberOf({ title, isLeftOut }: Stretch): string | undefined {
+  const label = isLeftOut ? undefined : labelOf(title)
   return label && `${label.word} ${label.number}`
 }
 
@@ -111,6 +124,19 @@ function paired(before: Stretch[], after: Stretch[]): Successor[] {
     }
   }
   return after.map(stretch => ({ ...stretch, origin: origins.get(stretch) }))
+}
+
+/** Returns the text that stands outside every phase, such as rules for all of them. A log of progress is left out. */
+export function surroundingsIn(text: string, stretches: Stretch[]): string {
+  const { lines, blocks } = readPlan(text)
+  const isOwn = lines.map(() => true)
+  for (const { line, lastLine } of stretches) isOwn.fill(false, line - 1, lastLine)
+  const headings = blocks.filter(({ kind }) => kind === 'heading')
+  for (const [index, { text: title, start, depth }] of headings.entries()) {
+    if (index === 0 || !PROGRESS_LOG.test(plainTitle(title))) continue
+    isOwn.fill(false, start, headings.find((next, at) => at > index && next.depth <= depth)?.start)
+  }
+  return gistOf(lines.filter((_, index) => isOwn[index]).join('\n'))
 }
 
 /** Returns the phases of `text`, in its order. `before` are those of `plan`. */

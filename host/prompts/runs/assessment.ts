@@ -1,9 +1,10 @@
 /** This file writes what the planner is told of a run, when the user asks what it makes of it. */
 import { type ChangedFile, type FileLists, type Language, LIMITS, type Phase, type Run } from '../../contract.ts'
+import type { Division } from '../../plan/phases/division.ts'
 import { enclose, join } from '../quoting.ts'
 import { ASSESSMENT_WORDING } from './assessment-wording.ts'
 import { BACKGROUND_WORDING } from './background-wording.ts'
-import { phaseName, stateInWords } from './messages.ts'
+import { listLeftOut, phaseName, stateInWords } from './messages.ts'
 import { describeChecking, describeVerdict } from './verdict.ts'
 import { RUN_WORDING } from './wording.ts'
 
@@ -12,7 +13,9 @@ export interface Assessed {
   files: FileLists
   /** The plan is absent if the planner's context holds it. */
   plan: string | undefined
-  revised: boolean
+  /** This says how the plan came to differ from the one that the planner has, if it does. */
+  version: 'plan' | 'revision' | 'edited'
+  skipped: Division['skipped']
   /** The planner wrote the plan, which did not come from a file. */
   authored: boolean
   /** This is what the user said during the run and before it, quoted. */
@@ -73,7 +76,7 @@ function listsOf(files: FileLists, language: Language): string {
 }
 
 export function assessmentMessage(
-  { run, files, plan, revised, authored, said, question }: Assessed,
+  { run, files, plan, version, skipped, authored, said, question }: Assessed,
   language: Language,
 ): string {
   const [words, { noNotes }] = [ASSESSMENT_WORDING[language], RUN_WORDING[language]]
@@ -94,11 +97,9 @@ export function assessmentMessage(
   return join(
     `${words.opening[outcome]} ${JSON.stringify(run.title)}`,
     outcome === 'stopped' ? stopOf(run, language) || undefined : undefined,
-    plan === undefined ? undefined : enclose(revised ? words.revision : words.plan, plan),
+    plan === undefined ? undefined : enclose(words[version], plan),
     ...notes,
-    run.skipped.length > 0
-      ? [words.skipped, ...run.skipped.map(title => `- ${JSON.stringify(title)}`)].join('\n')
-      : undefined,
+    ...listLeftOut(skipped, words.skipped),
     ...said,
     words.reports,
     ...reports,

@@ -5,7 +5,7 @@ import { enclose, join } from '../quoting.ts'
 import { APPROVED } from '../wording.ts'
 import { BRIEF_WORDING } from './brief-wording.ts'
 import { type Division, doneIn, numberingOf, phaseTitle } from '../../plan/phases/division.ts'
-import { phaseName } from './messages.ts'
+import { listLeftOut, phaseName } from './messages.ts'
 
 export interface Terms {
   language: Language
@@ -43,12 +43,8 @@ export function textOfPhase(plan: string, { phases, skipped }: Division, positio
   return join(...phaseTexts(plan, starts).flatMap(({ line, text }) => (own.has(line) ? text : [])))
 }
 
-function leftOutOf(skipped: Division['skipped'], language: Language): string[] {
-  const { leftOut } = BRIEF_WORDING[language]
-  return [...Map.groupBy(skipped, ({ why }) => why ?? ('dropped' as const))].map(([why, headings]) =>
-    [leftOut[why], ...headings.map(({ title }) => `- ${JSON.stringify(title)}`)].join('\n'),
-  )
-}
+const leftOutOf = (skipped: Division['skipped'], language: Language): string[] =>
+  listLeftOut(skipped, BRIEF_WORDING[language].leftOut)
 
 export function ownPhase(plan: string, division: Division, position: number, terms: Terms): Required<OwnPhase> {
   const words = BRIEF_WORDING[terms.language]

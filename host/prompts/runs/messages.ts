@@ -1,5 +1,6 @@
 /** This file says how messages to models name a phase, and quote what the user said in a run. */
 import type { Language, Phase } from '../../contract.ts'
+import type { Division } from '../../plan/phases/division.ts'
 import { enclose } from '../quoting.ts'
 import type { Told } from '../../plan/utterances.ts'
 import { WORDING } from '../wording.ts'
@@ -22,4 +23,14 @@ export function quoteTold(lead: string, told: (Told & { occasion: string })[], l
       : `[${when}; ${asked}]\n${question}\n[${kinds.answer}]\n${text}`
   })
   return quotes.length > 0 ? enclose(lead, quotes.join('\n\n')) : undefined
+}
+
+/** Lists the phases that are no part of a run, under one lead for each reason. */
+export function listLeftOut(
+  skipped: Division['skipped'],
+  leads: Record<'done' | 'deferred' | 'dropped', string>,
+): string[] {
+  return [...Map.groupBy(skipped, ({ why }) => why ?? ('dropped' as const))].map(([why, headings]) =>
+    [leads[why], ...headings.map(({ title }) => `- ${JSON.stringify(title)}`)].join('\n'),
+  )
 }

@@ -1,9 +1,9 @@
 /** Runs that share a directory. */
-import { sep } from 'node:path'
+import { join, sep } from 'node:path'
 import type { OtherRun } from '../../contract.ts'
 import type { Session } from '../../dsh/port.ts'
 import { hasArrived, isAtWork } from '../model/attempts.ts'
-import type { Attempt, Run } from '../model/run.ts'
+import { type Attempt, isOver, type Run } from '../model/run.ts'
 
 const holds = (outer: string, inner: string): boolean => (inner + sep).startsWith(outer + sep)
 
@@ -21,6 +21,16 @@ function runsWith(runs: Run[], isSought: (attempt: Attempt) => boolean): OtherRu
 export function atWorkBeside(runs: Run[], session: Session): OtherRun[] {
   const isBeside = (attempt: Attempt): boolean => attempt.sessionId !== session.id && isAtWork(attempt)
   return runsWith(runsIn(runs, session.location().project), isBeside)
+}
+
+/** Returns the unfinished runs of the plan in this file, whose path is absolute. */
+export function unfinishedOf(runs: Run[], path: string): OtherRun[] {
+  const isOfFile = ({ setup: { planFile, location } }: Run): boolean =>
+    planFile !== undefined && join(location.directory, planFile) === path
+  return runsWith(
+    runs.filter(run => isOfFile(run) && !isOver(run)),
+    () => true,
+  )
 }
 
 const startsBeforeEnd = (one: Attempt, other: Attempt): boolean =>

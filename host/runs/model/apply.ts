@@ -21,6 +21,7 @@ import {
   plannedCount,
   type Redo,
   type Run,
+  watchesFile,
 } from './run.ts'
 import type { Undo } from './spans.ts'
 import { moveVersion, versionOf } from './versions.ts'
@@ -30,12 +31,13 @@ const RETRY_MS = { least: 1000, most: 60_000 }
 /** Applies an event to a run. The result is the same object if the event tells nothing new. */
 export function apply(run: Run, event: RunEvent): Run {
   const moved = move(run, event)
-  return moved === run ? run : { ...moved, finished: isFinished(moved) }
+  return moved === run ? run : { ...moved, finished: isFinished(moved, event) }
 }
 
-function isFinished(run: Run): boolean {
+function isFinished(run: Run, { type }: RunEvent): boolean {
   if (!isAllDone(run) || run.endedAt !== undefined) return false
   if (run.finished || !isGuarded(run, phaseCount(run) - 1)) return true
+  if (run.editors?.length || (watchesFile(run) && type !== 'file-settled')) return false
   // An executor that is still at work may yet take its report back. Once the run has finished, talk does not reopen it.
   return !run.attempts.some(isAtWork) && !unjudgedOf(run) && !finalCheckOf(run)
 }
@@ -127,6 +129,8 @@ function move(run: Run, event: RunEvent): Run {
     case 'looked':
     case 'checkpoint-failed':
       return applyCheckpointEvent(run, event)
+    case 'file-settled':
+      return { ...run, changedFile: undefined }
     case 'cleared':
       return withoutCheckpoints(run)
     case 'damaged':

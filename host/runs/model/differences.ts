@@ -4,8 +4,17 @@ import type { FileChange, PlanDifference } from '../../contract.ts'
 import { failureOf } from '../../contract/refusal.ts'
 import { digestOf } from '../../hash.ts'
 import { changesBetween } from '../../plan/markdown/diff.ts'
-import { withoutTicks } from '../../plan/markdown/unticked.ts'
-import { type Edition, editionOf, remainderOf, restored, rework } from '../../plan/phases/rework.ts'
+import { gistOf, withoutTicks } from '../../plan/markdown/unticked.ts'
+import {
+  type Edition,
+  editionOf,
+  remainderOf,
+  reopenedIn,
+  restored,
+  type Rework,
+  rework,
+  withPhaseFrom,
+} from '../../plan/phases/rework.ts'
 import { startedCount } from './attempts.ts'
 import { plannedCount, type Run } from './run.ts'
 import { editionAt, type FileReading } from './versions.ts'
@@ -14,13 +23,16 @@ import { editionAt, type FileReading } from './versions.ts'
 export const triedCount = (run: Run): number =>
   Math.min(plannedCount(run), Math.max(-1, ...run.attempts.map(({ position }) => position)) + 1)
 
-/** Tells whether the file asks for other remaining phases than it was known to, and than the run has. */
+export const reworkOf = (run: Run, text: string): Rework =>
+  rework(editionAt(run), startedCount(run), text, triedCount(run))
+
+/** Tells whether the file asks for other remaining work than it was known to, and than the run has. */
 export function isNews(run: Run, file: FileReading): boolean {
   const { knownFile = { plan: run.plan } } = run
   if ('failure' in file) return !('failure' in knownFile) || knownFile.failure.code !== file.failure.code
   const familiar = new Set([run.plan, 'plan' in knownFile ? knownFile.plan : run.plan])
   if (familiar.has(file.plan)) return false
-  const remainderIn = (text: string): string[] => remainderOf(rework(editionAt(run), startedCount(run), text))
+  const remainderIn = (text: string): unknown => remainderOf(reworkOf(run, text))
   const remainder = remainderIn(file.plan)
   return ![...familiar].some(text => isDeepStrictEqual(remainderIn(text), remainder))
 }
@@ -29,13 +41,28 @@ export function isNews(run: Run, file: FileReading): boolean {
  * Returns the run's plan if it follows the file. Started phases stay as they ran, whatever the file now says of them.
  */
 export function following(run: Run, filePlan: string): Edition {
-  const [edition, started] = [editionAt(run), startedCount(run)]
-  const reworked = rework(edition, started, restored(rework(edition, started, filePlan)))
+  const reworked = reworkOf(run, restored(reworkOf(run, filePlan)))
   return editionOf(
     reworked,
     reworked.rows.filter(row => !row.started),
     triedCount(run),
   )
+}
+
+/**
+ * Returns the run's plan with the phase at `position` as the file has it, if the file has changed that phase since the
+ * user last answered for it.
+ */
+export function correctedBy(run: Run, position: number, filePlan: string): Edition | undefined {
+  const [edition, { knownFile }] = [editionAt(run), run]
+  const text = withPhaseFrom(edition, position, filePlan)
+  const known = knownFile && 'plan' in knownFile ? withPhaseFrom(edition, position, knownFile.plan) : undefined
+  if (text === undefined || (known !== undefined && gistOf(known) === gistOf(text))) return undefined
+  const reworked = rework(edition, position, text, Infinity)
+  const wishes = reworked.rows
+    .filter(row => !row.started)
+    .map(row => ({ ...row, included: row.position !== undefined }))
+  return editionOf(reworked, wishes, triedCount(run))
 }
 
 export function differenceOf(before: Edition, after: Edition, started: number): PlanDifference {
@@ -56,6 +83,10 @@ export function differenceOf(before: Edition, after: Edition, started: number): 
   return {
     changes: changesBetween(withoutTicks(before.plan), withoutTicks(after.plan)),
     remaining: phases.slice(started),
+    dropped: after.division.skipped
+      .filter(({ line }) => rows.get(line)?.position !== undefined)
+      .map(({ title }) => title),
+    reopened: [],
   }
 }
 
@@ -75,7 +106,8 @@ export function firstAltered(run: Run, after: Edition): number | undefined {
 function outcomeOf(run: Run, file: FileReading): Pick<FileChange, 'difference' | 'obstacle'> {
   if ('failure' in file) return { difference: null, obstacle: file.failure }
   try {
-    return { difference: differenceOf(editionAt(run), following(run, file.plan), startedCount(run)), obstacle: null }
+    const difference = differenceOf(editionAt(run), following(run, file.plan), startedCount(run))
+    return { difference: { ...difference, reopened: reopenedIn(reworkOf(run, file.plan)) }, obstacle: null }
   } catch (error) {
     return { difference: null, obstacle: failureOf(error) }
   }

@@ -74,6 +74,8 @@ export type Fact =
   | { type: 'unhindered' }
   /** A damaged store has lost some of the run's checkpoints. */
   | { type: 'damaged'; replacements: Replacement[]; at: number }
+  /** Every phase is done, and the plan's file asks for nothing more. */
+  | { type: 'file-settled' }
   /** The run's spans give way to newer ones, since the stores are full. */
   | { type: 'dropped' }
   /** These of the pending commits are on their branch, and the others never got there. */

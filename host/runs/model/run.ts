@@ -203,6 +203,10 @@ export const plannedCount = ({ setup }: Run): number => setup.division?.phases.l
 export const phaseCount = (run: Run): number => plannedCount(run) + (run.fixes?.length ?? 0)
 export const fixesAt = (run: Run, position: number): Fixes | undefined => run.fixes?.[position - plannedCount(run)]
 export const hasFixes = (run: Run): boolean => phaseCount(run) > plannedCount(run)
+/** Tells whether the run's phases come from a file, which may change under it. */
+export const watchesFile = (run: Run): boolean =>
+  run.setup.planFile !== undefined && run.setup.division !== undefined && !hasFixes(run)
+
 export const isPhased = (run: Run): boolean => run.setup.division !== undefined || hasFixes(run)
 
 export const checkOf = (run: Run, position: number): string | undefined =>

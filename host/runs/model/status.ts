@@ -165,7 +165,15 @@ export function statusOf(run: Run): PlacedStatus {
   const chatting = run.attempts.find(isAtWork)
   if (!chatting && (unjudgedOf(run) || finalCheckOf(run))) return { ...running('checking'), position: last }
   if (current.length < phases.length) return { ...statusBetweenPhases(run, chatting), position: current.length }
-  return { state: 'running', reason: 'chat', cause: chatting?.position ?? last, position: last }
+  return { ...statusAtEnd(run, chatting), position: last }
+}
+
+/** Every phase is done, and the run has yet to finish. */
+function statusAtEnd(run: Run, chatting: Attempt | undefined): RunStatus {
+  if (chatting) return { state: 'running', reason: 'chat', cause: chatting.position }
+  if (run.changedFile) return { state: 'waiting', reason: 'file', isAtEnd: true }
+  if (run.editors?.length) return { state: 'waiting', reason: 'editing', isAtEnd: true }
+  return { state: 'running', reason: 'finishing' }
 }
 
 function finishedStatus(run: Run): RunStatus {

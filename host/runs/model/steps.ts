@@ -23,6 +23,8 @@ export type Step =
   /** With a `model`, this is one more attempt at a phase whose check keeps failing. */
   | { kind: 'start'; slot: Slot; model?: ModelChoice }
   | { kind: 'redo'; slot: Slot }
+  /** Read the plan's file for the last time, and finish unless it asks for more. */
+  | { kind: 'finish' }
   /** Send an executor on in its own session, not before `at`, in ms. */
   | { kind: 'nudge'; attempt: Attempt; nudge: 'outage' | 'report' | 'mend'; at?: number }
 
@@ -71,6 +73,8 @@ function advancingStep(run: Run, status: PlacedStatus): Step | undefined {
       return { kind: 'start', slot, model: run.setup.strongerModel }
     case 'redoing':
       return { kind: 'redo', slot }
+    case 'finishing':
+      return { kind: 'finish' }
     case 'checking':
       return checkStep(run)
     case 'mending':

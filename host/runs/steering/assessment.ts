@@ -12,7 +12,7 @@ import { failureOf, orRefuse, Refusal, refuseIf } from '../../contract/refusal.t
 import type { Session } from '../../dsh/port.ts'
 import { digestOf } from '../../hash.ts'
 import { holdsDelivery, planEntryAt } from '../../plan/plans.ts'
-import { assessmentMessage } from '../../prompts/runs/assessment.ts'
+import { type Assessed, assessmentMessage } from '../../prompts/runs/assessment.ts'
 import { ASSESSMENT_WORDING } from '../../prompts/runs/assessment-wording.ts'
 import { quoteTold } from '../../prompts/runs/messages.ts'
 import { onModel, sendInMode } from '../../session/delivery.ts'
@@ -22,6 +22,7 @@ import { canStore, findRun } from '../adoption/find.ts'
 import type { RunServices } from '../engine/services.ts'
 import { filesOf } from '../files/changes.ts'
 import { withPassesCompared } from '../files/passes.ts'
+import type { Run } from '../model/run.ts'
 import { refreshed } from '../observation/refresh.ts'
 import { quoteCarried, toldIn } from '../start/message.ts'
 import { viewOf } from '../view/view.ts'
@@ -45,6 +46,11 @@ function authorOf(catalog: Catalog, writer: ModelChoice | undefined, current: Mo
   return isCurrent ? current : writer
 }
 
+function versionIn(run: Run): Assessed['version'] {
+  if (run.edits?.some(({ replaced }) => replaced.plan !== run.plan)) return 'edited'
+  return run.revised ? 'revision' : 'plan'
+}
+
 export async function previewAssessment(
   services: SteeringServices,
   request: AssessmentRequest,
@@ -64,7 +70,8 @@ export async function previewAssessment(
   const assessed = {
     run: viewOf(run),
     files: await filesOf(services, run),
-    revised: run.revised,
+    version: versionIn(run),
+    skipped: run.setup.division?.skipped ?? [],
     authored,
     said: [quoteCarried(run.setup, language), quoteTold(ASSESSMENT_WORDING[language].said, told, language)],
     question,

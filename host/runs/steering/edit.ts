@@ -19,9 +19,10 @@ import type { AdoptionServices } from '../adoption/services.ts'
 import type { PlanLock } from '../engine/engine.ts'
 import type { RunServices } from '../engine/services.ts'
 import { startedCount } from '../model/attempts.ts'
-import { differenceOf, fileChangeIn, firstAltered, following, triedCount } from '../model/differences.ts'
+import { differenceOf, fileChangeIn, firstAltered, following, reworkOf, triedCount } from '../model/differences.ts'
 import type { Run } from '../model/run.ts'
 import { editionAt, type FileReading, versionOf } from '../model/versions.ts'
+import { requireRoomFor } from '../start/correction.ts'
 import { currentOffers } from '../start/draft.ts'
 import { runToChange, steer, type SteeringServices } from './steer.ts'
 
@@ -29,7 +30,7 @@ function reworked(run: Run, text: string): Rework {
   if (!run.setup.division) throw new Refusal('run-changed')
   if (text.trim() === '') throw new Refusal('plan-empty')
   requireFits(text, LIMITS.planChars, 'revision-too-long')
-  return rework(editionAt(run), startedCount(run), text)
+  return reworkOf(run, text)
 }
 
 export async function previewEdit(services: AdoptionServices, ref: RunRef, typed: string): Promise<EditPreview> {
@@ -62,8 +63,7 @@ async function applyEdition(
     if (answered) await engine.dispatch(run.ref, { type: 'file-declined', answered }, lock)
     return
   }
-  if (versionOf(run) + 1 >= LIMITS.planVersions) throw new Refusal('too-many-versions', { limit: LIMITS.planVersions })
-  requireFits(edition.plan, LIMITS.planChars, 'revision-too-long')
+  requireRoomFor(run, edition)
   const [started, altered] = [startedCount(run), firstAltered(run, edition)]
   await engine.dispatch(run.ref, { type: 'edited', edition, source, at: Date.now(), started, altered, answered }, lock)
 }

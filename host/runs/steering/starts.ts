@@ -10,12 +10,14 @@ import { openSession } from '../../session/subject.ts'
 import { lookUp } from '../adoption/find.ts'
 import type { PlanLock } from '../engine/engine.ts'
 import { prepareUndo } from '../files/prepare-undo.ts'
+import { apply } from '../model/apply.ts'
 import { attemptsFrom, hasArrived, isStarted, pendingOf } from '../model/attempts.ts'
 import { type Attempt, checkOf, type Run } from '../model/run.ts'
 import { saidToExecutors } from '../model/said.ts'
 import { sameSlot, slotOf } from '../model/slots.ts'
 import { statusOf } from '../model/status.ts'
 import { offerAgain } from '../start/again.ts'
+import { type Correction, correctionOf, requireRoomFor } from '../start/correction.ts'
 import { afterUndo, draftAsShown, draftFor, type Grounds, type Wishes } from '../start/draft.ts'
 import { sessionTitle } from '../start/link.ts'
 import { requireStartable } from '../start/obstacles.ts'
@@ -35,13 +37,45 @@ async function groundsOf(services: SteeringServices, { run: ref, position, attem
 /** A start that undoes work first begins on other files than any trial saw. */
 const untried = (wishes: Wishes): Wishes => ({ ...wishes, trials: undefined })
 
+const correctionIn = async (planner: Session, { run, earlier }: Grounds, slot: Slot): Promise<Correction | undefined> =>
+  run && !earlier ? correctionOf(planner, run, slot.position) : undefined
+
+const corrected = ({ run }: Grounds, { event }: Correction): Grounds => ({ run: apply(run!, event) })
+
+/** Makes the file's text of a phase that runs again the run's own, unless the user has chosen the old one. */
+async function followingFile(
+  services: SteeringServices,
+  lock: PlanLock,
+  planner: Session,
+  grounds: Grounds,
+  wishes: Wishes,
+): Promise<Grounds> {
+  const { slot, followFile, shown, undo } = wishes
+  const correction = followFile === false ? undefined : await correctionIn(planner, grounds, slot)
+  if (!correction) return grounds
+  // An executor can write that file too, so its text goes in the user's name only at their word.
+  if (!followFile && !shown) throw new Refusal('plan-file-changed')
+  requireRoomFor(grounds.run!, correction.event.edition)
+  // A start that is refused must change nothing.
+  const assumed = corrected(grounds, correction)
+  const { run, order } = await draftAsShown(
+    services,
+    undo ? afterUndo(assumed, slot) : assumed,
+    undo ? untried(wishes) : wishes,
+  )
+  await requireStartable(services, planner, run, order.model)
+  return { run: await services.engine.dispatch(slot.run, correction.event, lock) }
+}
+
 export async function previewStart(
   services: SteeringServices,
   wishes: Wishes & { undoFirst?: boolean; undoFrom?: number },
 ): Promise<StartPreview> {
   const { dsh } = services
   const planner = await openSession(dsh, wishes.slot.run.sessionId)
-  const grounds = await groundsOf(services, wishes.slot)
+  const stored = await groundsOf(services, wishes.slot)
+  const correction = await correctionIn(planner, stored, wishes.slot)
+  const grounds = correction && wishes.followFile !== false ? corrected(stored, correction) : stored
   const at = Date.now()
   const assumed = wishes.undoFirst ? afterUndo(grounds, wishes.slot, wishes.undoFrom) : grounds
   const draft = await draftFor(services, assumed, wishes.undoFirst ? untried(wishes) : wishes, at)
@@ -59,6 +93,7 @@ export async function previewStart(
     said: saidToExecutors(spokenIn, spokenIn.attempts, order.unticked),
     check: checkOf(run, order.position) ?? '',
     leftOff: proposalAt(run.plan, division, order.position).leftOff,
+    correction: correction?.shown,
     again: assumed.earlier && offerAgain(services, assumed.earlier, wishes.starts),
     phased: division !== undefined,
     phases: (division ?? grounds.earlier?.setup.division ?? outline(run.plan)).phases.length,
@@ -83,8 +118,11 @@ export function startSlot(services: SteeringServices, wishes: Wishes): Promise<E
     const started = grounds.run?.attempts.find(
       attempt => hasArrived(attempt) && sameSlot(slotOf(grounds.run!, attempt), slot),
     )
-    if (!started && wishes.undo) return undoAndStart(services, lock, planner, grounds, untried(wishes))
-    if (!started) return startAttempt(services, lock, planner, grounds, wishes)
+    if (!started) {
+      const current = await followingFile(services, lock, planner, grounds, wishes)
+      if (wishes.undo) return undoAndStart(services, lock, planner, current, untried(wishes))
+      return startAttempt(services, lock, planner, current, wishes)
+    }
     if (!asksFor(grounds.run!, started)) throw new Refusal('already-handled', { sessionId: started.sessionId })
     return { route: 'fresh', sessionId: started.sessionId, warnings: found?.warnings ?? [] }
   })

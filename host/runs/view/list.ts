@@ -20,7 +20,7 @@ function isUsersDoing(run: Run, status: RunSummary): boolean {
 
 function countsInPlan({ setup: { division } }: Run, phases: PhaseStatus[]): ListedRun['inPlan'] {
   const states = phases.flatMap(({ state }, position) => division?.phases[position]?.map(() => state) ?? [state])
-  const skipped = division?.skipped ?? []
+  const skipped = division?.skipped.filter(({ why }) => why !== 'deferred') ?? []
   const doneBefore = skipped.filter(({ why }) => why === 'done').length
   return {
     done: doneBefore + states.filter(state => state === 'done').length,

@@ -1,28 +1,11 @@
 // A plan changes before its run or on the way: in the dialog, in the tab, or in its file.
-import { gate, Scripted, usualSteps } from './scripted.ts'
+import { Scripted } from './scripted.ts'
+import { startFromFile } from './plan-file.ts'
 import { expect, test } from 'vitest'
 import { phasedPlan } from '../../dsh/phases.ts'
 
 const PLAN = phasedPlan()
-const FILE = '计划.md'
 const withPage = words => `${PLAN}\n${words}\n`
-
-/** The first phase has done its work, and waits to be let go on. */
-async function startFromFile(request = {}, revised?) {
-  const world = await Scripted.booted()
-  const save = text => world.project.write({ [FILE]: text })
-  save(PLAN)
-  const planner = world.host.add('source')
-  const origin = { kind: 'file', path: FILE }
-  planner.log({ type: 'plan', callId: 'offered', rootCallId: 'offered', plan: PLAN, origin, writtenAt: Date.now() })
-  planner.log({ type: 'turn-end', at: 0, reason: 'completed' })
-  const { review } = (await world.status()).plan
-  const revision = revised && (await world.get('revision.use', { review, text: revised })).hash
-  const held = gate()
-  world.says(1, [held, ...usualSteps(1)])
-  const { ref } = await world.inPhases({ review, revision, ...request })
-  return { world, ref, save, goOn: () => (held.open(), world.rest()) }
-}
 
 test('an edit is made once, is refused when it is out of date, and outlasts a restart', async () => {
   const world = await Scripted.booted()
@@ -97,12 +80,12 @@ test('a click is refused for a changed file, and once it is declined neither it 
 test.each([
   [
     'ticked and saved on Windows',
-    `\uFEFF${PLAN.replace(/^## Phase.*/gm, '$& ✅').replaceAll('\n', '\r\n')}`,
+    `\uFEFF${PLAN.replace(/^## Phase 1.*/m, '$& ✅').replaceAll('\n', '\r\n')}`,
     undefined,
   ],
   ['left as it was before the user revised the plan', PLAN, withPage('REVISED')],
 ])('a file that is %s stops nothing', async (_name, text, revised) => {
-  const { world, save, goOn } = await startFromFile({ automatic: true }, revised)
+  const { world, save, goOn } = await startFromFile({ automatic: true }, { revised })
   save(text)
   await goOn()
   await world.runWith({ state: 'done' })

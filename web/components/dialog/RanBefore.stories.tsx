@@ -8,3 +8,4 @@ export default { component: RanBefore, args: { sourceId: 'source', onOpenSession
 
 export const Here: StoryObj<typeof RanBefore> = { args: { sessionId: 'source' } }
 export const Elsewhere: StoryObj<typeof RanBefore> = { args: { sessionId: 'target' } }
+export const Unfinished: StoryObj<typeof RanBefore> = { args: { isUnfinished: true } }

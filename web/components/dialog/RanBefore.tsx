@@ -7,11 +7,13 @@ interface Props {
   sourceId: string
   /** Where its text ran. */
   sessionId: string
+  /** That run is of the plan's file, and is not over. */
+  isUnfinished?: boolean
   onOpenSession(sessionId: string): void
 }
 
 /** The planner has submitted a plan that was carried out already. */
-export function RanBefore({ sourceId, sessionId, onOpenSession }: Props) {
+export function RanBefore({ sourceId, sessionId, isUnfinished, onOpenSession }: Props) {
   const { t } = useTranslation()
   const link = sessionId !== sourceId && (
     <Button size="sm" variant="outline" icon={<LinkIcon />} onClick={() => onOpenSession(sessionId)}>
@@ -20,7 +22,7 @@ export function RanBefore({ sourceId, sessionId, onOpenSession }: Props) {
   )
   return (
     <Notice tone="warning" actions={link}>
-      {t(link ? 'ranBefore.elsewhere' : 'ranBefore.here')}
+      {isUnfinished ? t('ranBefore.unfinished') : t(link ? 'ranBefore.elsewhere' : 'ranBefore.here')}
     </Notice>
   )
 }

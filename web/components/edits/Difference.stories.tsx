@@ -13,3 +13,6 @@ type Story = StoryObj<typeof meta>
 export const Usual: Story = {}
 export const OnlyChecks: Story = { args: { changes: [] } }
 export const NoneLeft: Story = { args: { remaining: [] } }
+export const Reopened: Story = {
+  args: { dropped: ['Phase 3: Page'], reopened: [{ title: 'Phase 1: Store', boxes: ['Index the <b>name</b>.'] }] },
+}

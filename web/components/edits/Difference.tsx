@@ -1,12 +1,14 @@
 import { useTranslation } from 'react-i18next'
 import { type PlanDifference, stillLeftOff } from '../../../host/contract.ts'
+import { Notice } from '../controls/Notice.tsx'
 import shared from '../controls/shared.module.css'
+import { Verbatim } from '../controls/Verbatim.tsx'
 import { LeftOffList } from '../phases/LeftOffList.tsx'
 import { PlanChanges } from '../revision/PlanChanges.tsx'
 import css from './edits.module.css'
 
 /** How a version of the plan differs from the one before: its text, then its phases with the checks that changed. */
-export function Difference({ changes, remaining }: PlanDifference) {
+export function Difference({ changes, remaining, dropped, reopened }: PlanDifference) {
   const { t } = useTranslation()
   return (
     <div className={css.difference}>
@@ -46,6 +48,17 @@ export function Difference({ changes, remaining }: PlanDifference) {
           </li>
         ))}
       </ol>
+      {dropped.length > 0 && (
+        <p className={shared.caption}>
+          {t('edits.dropped')} {dropped.join(' · ')}
+        </p>
+      )}
+      {reopened.map(({ title, boxes }) => (
+        <Notice key={title} tone="warning">
+          <p>{t('edits.reopened', { title })}</p>
+          <Verbatim text={boxes.map(box => `☐ ${box}`).join('\n')} />
+        </Notice>
+      ))}
     </div>
   )
 }

@@ -17,7 +17,7 @@ export function PhaseSwitches({ arranged, onChange }: Props) {
   const { found, obstacle } = offer
   const done = found.filter(phase => phase.done).length
   const summary = [
-    done > 0 && t('phasing.done', { done, total: found.length }),
+    done > 0 && t('phasing.done', { done, total: found.filter(phase => !phase.deferred).length }),
     sittings.length > 0 && t('runs.sessions', { count: sittings.length }),
   ]
 
