@@ -11,6 +11,7 @@ import { copyOf, readIndex, replacementFor } from './index-file.ts'
 import { publish } from './publish.ts'
 import { select, type Selection } from './selection.ts'
 import { applySettings, type Settings } from './settings.ts'
+import { signingConfig } from './signing.ts'
 import { type Head, headOf, identityConfig, obstacleIn } from './standing.ts'
 import type { Work } from './work.ts'
 
@@ -132,12 +133,13 @@ function draftsOf(selection: Selection, { parts, files }: Contents, messages: st
 /** No branch has these commits yet. */
 async function written(
   git: UsersGit,
-  { signs }: Settings,
+  settings: Settings,
   from: { commit: string | null; entries: Entries },
   drafts: Draft[],
 ): Promise<Made['commits']> {
   const call = { index: git.newIndex(), config: PLAIN_INDEX }
-  const config = { ...identityConfig(), 'i18n.commitEncoding': 'UTF-8' }
+  const { signs } = settings
+  const config = { ...identityConfig(), ...(signs && signingConfig(git, settings)), 'i18n.commitEncoding': 'UTF-8' }
   const commits: Made['commits'] = []
   let parent = from
   await git.run(['read-tree', from.commit ?? '--empty'], call)

@@ -4,7 +4,7 @@
  */
 import { lstatSync, mkdtempSync, readdirSync, realpathSync } from 'node:fs'
 import { rm } from 'node:fs/promises'
-import { join, resolve, sep } from 'node:path'
+import { dirname, join, resolve, sep } from 'node:path'
 import { contentOf, hashOf, type Repository, repositoryOf } from '../checkpoints/repository.ts'
 import { type ErrorCode, LIMITS } from '../contract.ts'
 import { Refusal } from '../contract/refusal.ts'
@@ -33,8 +33,6 @@ const ABANDONED_MS = 86_400_000
 /** An index of ours is whole, stands alone, and takes any path. */
 export const PLAIN_INDEX = { 'core.splitIndex': 'false', 'core.sparseCheckout': 'false', 'core.ignoreStat': 'false' }
 
-const isBelow = (outer: string, inner: string): boolean => inner.startsWith(outer + sep)
-
 /**
  * An executor can also write a `.git` file that leads to any other repository. One that lies outside the checkout must
  * name the checkout in turn, as that of a linked worktree or a submodule does.
@@ -42,10 +40,12 @@ const isBelow = (outer: string, inner: string): boolean => inner.startsWith(oute
 function isOwn({ top, gitDirectory, commonDirectory }: Repository): boolean {
   if (gitDirectory === commonDirectory) {
     const named = /^\s*worktree\s*=\s*"?(.*?)"?\s*$/im.exec(contentOf(join(gitDirectory, 'config')).toString())?.[1]
-    return isBelow(top, gitDirectory) || (named !== undefined && resolve(gitDirectory, named) === top)
+    return gitDirectory.startsWith(top + sep) || (named !== undefined && resolve(gitDirectory, named) === top)
   }
   const link = contentOf(join(gitDirectory, 'gitdir')).toString().trim()
-  return isBelow(commonDirectory, gitDirectory) && resolve(gitDirectory, link) === join(top, '.git')
+  return (
+    dirname(gitDirectory) === join(commonDirectory, 'worktrees') && resolve(gitDirectory, link) === join(top, '.git')
+  )
 }
 
 export function ownRepositoryOf(directory: string): Repository {

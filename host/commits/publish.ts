@@ -24,18 +24,26 @@ async function move(git: UsersGit, head: Head, to: string, reason: string): Prom
   await git.run(['update-ref', '-m', reason, ...ref, to, head.commit ?? git.nullId])
 }
 
+/** Git removes it only while it is still where we made it. */
+async function removeBranch(git: UsersGit, branch: string, { commit }: Head): Promise<void> {
+  if (commit) await git.run(['update-ref', '-d', BRANCHES + branch, commit])
+}
+
 /** The reason is in git's own words, by which `git switch -` finds the way back. */
 async function switchTo(git: UsersGit, from: Head, branch: string): Promise<void> {
   if (from.commit) await move(git, { branch, commit: null }, from.commit, 'branch: Created from HEAD')
   const reason = `checkout: moving from ${from.branch ?? from.commit} to ${branch}`
-  await git.run(['symbolic-ref', '-m', reason, 'HEAD', BRANCHES + branch])
+  await git.run(['symbolic-ref', '-m', reason, 'HEAD', BRANCHES + branch]).catch(async (error: unknown) => {
+    await removeBranch(git, branch, from)
+    throw error
+  })
 }
 
 async function switchBack(git: UsersGit, { branch, commit }: Head, left: string): Promise<void> {
   await git.run(
     branch === null ? ['update-ref', '--no-deref', 'HEAD', commit!] : ['symbolic-ref', 'HEAD', BRANCHES + branch],
   )
-  if (commit) await git.run(['update-ref', '-d', BRANCHES + left, commit])
+  await removeBranch(git, left, { branch, commit })
 }
 
 export async function publish(git: UsersGit, { from, tip, branch, index }: Publication): Promise<void> {

@@ -3,13 +3,15 @@ import type { UsersGit } from './git.ts'
 
 export interface Settings {
   signs: boolean
+  /** The program that makes OpenPGP signatures. */
+  gpg: string
   /** The commands that clean a file on its way into git, by their keys, such as `filter.lfs.process`. */
   filters: Record<string, string>
   /** The name that a new repository's branch would get. */
   firstBranch?: string
 }
 
-const KEYS = String.raw`^(commit\.gpgsign|init\.defaultbranch|filter\..*\.(clean|process)|hook\..*\.command)$`
+const KEYS = String.raw`^(commit\.gpgsign|gpg\.(openpgp\.)?program|init\.defaultbranch|filter\..*\.(clean|process)|hook\..*\.command)$`
 
 /** Also turns off the hooks that newer gits take from the configuration, and not from the hooks' folder. */
 export async function applySettings(git: UsersGit): Promise<Settings> {
@@ -21,6 +23,7 @@ export async function applySettings(git: UsersGit): Promise<Settings> {
   for (const key of values.keys()) if (key.startsWith('hook.')) git.config[key.replace(/command$/, 'enabled')] = 'false'
   return {
     signs: !/^(?:false|no|off|0|)$/i.test(values.get('commit.gpgsign') ?? ''),
+    gpg: [...values].findLast(([key]) => key.startsWith('gpg.'))?.[1] ?? 'gpg',
     filters: Object.fromEntries([...values].filter(([key, command]) => key.startsWith('filter.') && command !== '')),
     firstBranch: values.get('init.defaultbranch'),
   }

@@ -11,6 +11,7 @@ import { Disk, SimulatedHost } from './simulated-host.ts'
 const FIXTURES = [
   'stored-format-4.json',
   'stored-format-4-authors.json',
+  'stored-format-4-commits.json',
   'stored-format-4-trials.json',
   'stored-format-4-passes.json',
   'stored-format-4-repositories.json',
@@ -98,4 +99,11 @@ test('a run keeps its comments, its phase of fixes, and the files that were undo
     phases: [{}, {}, { check: 'test -f made', comments: [{ text: '改成大写 🙂\r\nPlease.' }] }],
     undo: { kept: [{ kind: 'file', path: 'shared' }, { kind: 'bring-back' }, { kind: 'file' }] },
   })
+})
+
+test('a run shows its commits, but none that may not have reached its branch', async () => {
+  const commitsIn = async scene => viewOf(await opened(scene)).phases.map(({ commits }) => commits)
+  const branch = '计划/topic'
+  expect(await commitsIn('committed')).toMatchObject([[{ subject: 'Parser', branch }], [{ subject: 'Store', branch }]])
+  expect(await commitsIn('committing')).toEqual([[], []])
 })

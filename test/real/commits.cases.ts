@@ -28,7 +28,7 @@ test('a workspace below the top is committed from read-only sessions, and a filt
   const { ref: run, phases } = await runWith(planner, { state: 'done' })
   for (const session of [planner, ...phases.map(({ sessionId }) => planner.sibling(sessionId))]) {
     await session.command('/permission read-only')
-    expect(sandboxOf(session)).toBe('read-only')
+    await expect.poll(() => sandboxOf(session)).toBe('read-only')
   }
 
   git(top, 'config', 'filter.upper.clean', `touch '${scratch}/outside' '${top}/in-tree' '${top}/.git/ran'; tr a-z A-Z`)

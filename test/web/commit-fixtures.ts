@@ -25,7 +25,7 @@ export const commitPreview: CommitPreview = {
 export const omitted: CommitPreview['omitted'] = [
   { path: 'README.md', reason: 'overlaps' },
   { path: 'package.json', reason: 'overlaps' },
-  { path: 'notes/plan.md', reason: 'untracked' },
+  { path: 'notes/ideas.md', reason: 'untracked' },
 ]
 
 export const unsure: CommitPreview['unsure'] = { doubts: ['background'], paths: ['src/generated.ts'] }

@@ -59,6 +59,12 @@ test('it names the files that are left out and why, a verdict that is not green,
   )
 })
 
+test('a green verdict is not claimed for commits that hold less than was checked', async () => {
+  open({}, { run: { ...runs.finished, verdict: runs.verdict() } })
+  expect(await screen.findByText(/passed on files that also hold what these commits leave out/)).toBeVisible()
+  expect(screen.queryByText(/Before you commit/)).toBeNull()
+})
+
 test('an obstacle holds the button', async () => {
   open({ obstacle: { code: 'git-in-progress', detail: 'rebase' } })
   expect(await screen.findByRole('alert')).toHaveTextContent('A git rebase is in progress')

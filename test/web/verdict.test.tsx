@@ -133,3 +133,12 @@ test('a row with no check names the plan’s own, and no command that the plan d
   await user.click(await button(/^1\/3/))
   expect(await screen.findByText(/own check was left off/)).toHaveTextContent(/: npm test · eslint --fix \.$/)
 })
+
+test('the main action is Review changes, and Commit once those have been seen', async () => {
+  const { callout, user } = await showTab(checks.green)
+  const main = () => callout.querySelector('button[class*=primary]')
+  expect(main()).toHaveTextContent('Review changes')
+  await user.click(main())
+  await user.keyboard('{Escape}')
+  expect(main()).toHaveTextContent('Commit…')
+})

@@ -51,6 +51,8 @@ export function CommitDialog({ sessionId, run, onClose }: Props) {
 
   function form(shown: CommitPreview) {
     if (shown.each.length === 0) return <Notice>{t('errors.nothing-to-commit')}</Notice>
+    const { omitted, unsure, all } = shown
+    const isPartial = omitted.length > 0 || (unsure && !withUnsure) || all.files.some(file => file.shared)
     return (
       <>
         <CommitChoices
@@ -62,6 +64,13 @@ export function CommitDialog({ sessionId, run, onClose }: Props) {
             change(changed)
           }}
         />
+        <p className={shared.caption}>
+          {joinSentences([
+            t('commits.promise', { directory: shown.directory }),
+            shown.signs && t('commits.signed'),
+            run.verdict?.isGreen && isPartial && t('commits.checkedWithMore'),
+          ])}
+        </p>
         {commits.length === 0 && <Notice>{t('commits.cancelled')}</Notice>}
         {commits.map(({ key, position, message, files }) => (
           <CommitField
@@ -72,9 +81,6 @@ export function CommitDialog({ sessionId, run, onClose }: Props) {
             onChange={typed => change({ messages: { ...draft.messages, [key]: typed } })}
           />
         ))}
-        <p className={shared.caption}>
-          {joinSentences([t('commits.promise', { directory: shown.directory }), shown.signs && t('commits.signed')])}
-        </p>
       </>
     )
   }

@@ -113,6 +113,13 @@ test.each([undefined, 'topic'])('if git cannot move the branch %s, all is put ba
   expect([git('branch'), log(), status()]).toEqual(['* main\n', [], STATUS_BEFORE])
 })
 
+test('if HEAD is locked, no new branch stays behind', async () => {
+  const { commit, shown, write, git, status } = await ready()
+  write({ '.git/HEAD.lock': '' })
+  await expect(commit({ branch: 'topic' }, shown)).rejects.toThrow(/^git-failed: .*HEAD\.lock/s)
+  expect([git('branch'), status()]).toEqual(['* main\n', STATUS_BEFORE])
+})
+
 test('between any two calls of git, a crash would leave all the commits or none, and no lock', async () => {
   const { commit, shown, sandbox, log, status, at } = await ready()
   const seen = new Set()

@@ -40,6 +40,18 @@ test('they are signed if it signs, and not made if that fails', async () => {
   expect(git('cat-file', 'commit', 'HEAD')).toContain('BEGIN SSH SIGNATURE')
 })
 
+test("GnuPG is told to take no lock, which the sandbox would deny it beside the user's keys", async () => {
+  const { phase, commit, git, write, at } = repository()
+  const gpg = ".git/Ada's tools/gpg2"
+  write({ [gpg]: `#!/bin/sh\ncat > /dev/null\nprintf '\\n[GNUPG:] SIG_CREATED \\n' >&2\necho "signed with $1"\n` })
+  chmodSync(at(gpg), 0o755)
+  git('config', 'commit.gpgSign', 'true')
+  git('config', 'gpg.openpgp.program', at(gpg))
+  await phase({ a: 'a' })
+  await commit()
+  expect(git('cat-file', 'commit', 'HEAD')).toContain('\ngpgsig signed with --lock-never\n')
+})
+
 test("with autocrlf, the run's lines are merged into a file that has other line ends on disk", async () => {
   const { phase, commit, git, write, status } = repository({ a: lines(), kept: 'as\r\nit was\r\n' })
   const crlf = replaced => lines(replaced).replaceAll('\n', '\r\n')
@@ -121,6 +133,18 @@ describe('they go', () => {
     await commit({ branch })
     expect([log(), status()]).toEqual([['Phase 1: A a', 'Phase 2: D a'], []])
     expect(git('branch')).toBe(`* ${branch ?? 'first'}\n`)
+  })
+
+  test('into a submodule that is the workspace', async () => {
+    const inner = repository({ a: 'a' }).top
+    const { phase, commit, log, directory } = repository({}, top => {
+      gitIn(top, '-c', 'protocol.file.allow=always', 'submodule', 'add', inner, 'inner')
+      return join(top, 'inner')
+    })
+    setIdentity(directory)
+    await phase({ a: 'A' })
+    await commit()
+    expect(log()).toEqual(['Phase 1: M a'])
   })
 
   test('on the branch of a linked worktree, with a split index and a sparse checkout', async () => {
