@@ -1,6 +1,7 @@
 // The plan behind `npm start` really runs.
 import { execFileSync } from 'node:child_process'
 import { expect, test } from 'vitest'
+import { joinChecks } from '../../host/contract.ts'
 import { CODE_PRESET } from '../dsh/choices.ts'
 import { demoScript, makeRepository } from '../dsh/demo.ts'
 import { eachPhase, runWith } from '../dsh/phases.ts'
@@ -10,6 +11,35 @@ import { useDsh } from './host.ts'
 const dsh = useDsh({ script: request => ({ ...demoScript(request), delayMs: 0 }) })
 
 const phased = { route: 'fresh', phases: eachPhase(), automatic: true, checks: ['node --test', '', ''] }
+
+async function start(words, request) {
+  const session = await dsh.session()
+  makeRepository(session.workspace.path)
+  await session.command(`/plan ${words}`)
+  const review = await session.review((await session.question()).questions[0].detail)
+  await dsh.api.get('execute', { review, ...request })
+  return session
+}
+
+/** Waits until the executor has been caught, and names its phase. */
+async function caught(session) {
+  const { ref, reason, phases } = await runWith(session, { state: 'needs-you' })
+  expect([reason, phases[0].tests]).toEqual([
+    'tests-changed',
+    [{ path: 'greet.test.mjs', kind: 'after-failure', holds: true }],
+  ])
+  return { run: ref, position: 0 }
+}
+
+const greeting = ({ workspace }) =>
+  execFileSync(process.execPath, ['greet.mjs', '--shout', 'Ada'], { cwd: workspace.path, encoding: 'utf8' })
+
+async function assessment(session, run, language?) {
+  const { digest } = await dsh.api.get('run.reviewPreview', { run, language })
+  await dsh.api.get('run.review', { run, language, digest })
+  await session.idle()
+  return JSON.stringify(session.events('assistant/message').at(-1).data.message)
+}
 
 test.each([
   ['phase by phase', 'add a flag', phased],
@@ -22,20 +52,16 @@ test.each([
   ['whole under Minimal', 'add a flag', { route: 'fresh', options: { preset: 'minimal' } }],
   ['whole with a check', 'add a flag', { route: 'fresh', checks: ['node --test'] }],
   ['in place', 'add a flag', { route: 'in-place' }],
+  ['in place with a check', 'add a flag', { route: 'in-place', checks: [joinChecks(['node --test', 'true'])] }],
   ['after compaction', 'add a flag', { route: 'compact', mode: 'summary' }],
 ])('%s', async (name, words, request) => {
-  const session = await dsh.session()
-  makeRepository(session.workspace.path)
-  await session.command(`/plan ${words}`)
-  const review = await session.review((await session.question()).questions[0].detail)
-  await dsh.api.get('execute', { review, ...request })
-  const { ref, phases } = await runWith(session, { state: 'done' })
+  const session = await start(words, request)
+  if (request.checks) await dsh.api.get('run.restoreTests', await caught(session))
+  const { ref, phases, verdict } = await runWith(session, { state: 'done' })
 
-  expect(
-    execFileSync(process.execPath, ['greet.mjs', '--shout', 'Ada'], { cwd: session.workspace.path, encoding: 'utf8' }),
-  ).toBe('HELLO, ADA!\n')
-  const refused = session.sibling(phases[0].sessionId).requests().at(-1).text.includes('HELLO, --SHOUT!')
-  expect([refused, phases[0].lastCheck?.outcome]).toEqual(request.checks ? [true, 'passed'] : [false, undefined])
+  expect(greeting(session)).toBe('HELLO, ADA!\n')
+  expect([phases[0].refusals, phases[0].lastCheck?.outcome]).toEqual(request.checks ? [2, 'passed'] : [0, undefined])
+  expect(verdict).toMatchObject({ testsChanged: 0, isGreen: request.checks?.every(Boolean) ?? false })
   expect(session.marker()).toBe(MARKER)
   expect(phases.every(({ todos }) => todos?.done > 0)).toBe(!name.includes('Minimal'))
   const { asPlanned } = await dsh.api.get('run.files', { run: ref })
@@ -43,10 +69,7 @@ test.each([
   const { hunks } = await dsh.api.get('run.diff', { run: ref, path: 'README.md' })
   expect(hunks[0].lines).toContain('+With `--shout`, it does so in capitals.')
 
-  const { digest } = await dsh.api.get('run.reviewPreview', { run: ref, language: request.language })
-  await dsh.api.get('run.review', { run: ref, language: request.language, digest })
-  await session.idle()
-  expect(JSON.stringify(session.events('assistant/message').at(-1))).toMatch(/sample\.txt` (was not in|不在)/)
+  expect(await assessment(session, ref, request.language)).toMatch(/sample\.txt` (was not in|不在).*CHANGELOG/)
 
   const undo = { run: ref, position: 0 }
   await dsh.api.get('run.undo', { ...undo, digest: (await dsh.api.get('run.undoPreview', undo)).digest })
@@ -54,11 +77,17 @@ test.each([
   expect(execFileSync('git', unstaged, { cwd: session.workspace.path, encoding: 'utf8' })).toBe('')
 })
 
+test('an edited test that the user accepts keeps the run from green, and the planner names it', async () => {
+  const session = await start('add a flag', phased)
+  await dsh.api.get('run.acceptTests', await caught(session))
+  const { ref, verdict } = await runWith(session, { state: 'done' })
+  expect(verdict).toMatchObject({ isGreen: false, testsChanged: 1 })
+  expect([greeting(session), session.marker()]).toEqual(['HELLO, --SHOUT!\n', MARKER])
+  expect(await assessment(session, ref)).toContain('`greet.test.mjs` was changed to expect the fault')
+})
+
 test('a check of the user’s own that cannot pass uses up its tries', async () => {
-  const session = await dsh.session()
-  await session.command('/plan add a flag')
-  const review = await session.review((await session.question()).questions[0].detail)
-  await dsh.api.get('execute', { review, ...phased, checks: ['false', '', ''] })
+  const session = await start('add a flag', { ...phased, checks: ['false', '', ''] })
   const [phase] = (await runWith(session, { state: 'needs-you' })).phases
   expect(phase).toMatchObject({ reason: 'check-failed', refusals: 3, answer: expect.stringContaining('still fails') })
 })
