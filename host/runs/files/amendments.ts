@@ -70,9 +70,12 @@ export async function amendmentsOf(checkpoints: Checkpoints, run: Run, left: str
     const withFilesOf = (side: string): Promise<string> =>
       checkpoints.reader.between(directory, { before: now, after: side }, paths)
     const [before, after] = [await withFilesOf(pair.before), await withFilesOf(pair.after)]
-    // The spans of several attempts are put in order by their times.
-    const at = Math.max(Date.now(), (amendments.at(-1)?.span.to ?? 0) + 1)
-    const span = { before, after, directory: pair.directory, from: at, to: at, hasEdits: true, amends: run.undoing!.at }
+    // A span must begin before its files were written, or they would be taken for older ones that it moved. The spans
+    // of several attempts are put in order by their times.
+    const { at } = run.undoing!
+    const from = at + amendments.length
+    const to = Math.max(from, Date.now())
+    const span = { before, after, directory: pair.directory, from, to, hasEdits: true, amends: at }
     if (before !== after) amendments.push({ sessionId, span })
   }
   return amendments
