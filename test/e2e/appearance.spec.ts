@@ -55,10 +55,13 @@ for (const [language, colorScheme] of [
       session,
     }) => {
       const detail = 'More detail.\n\n'.repeat(100)
-      await session.plan({ plan: `# ${'A-very-long-title-'.repeat(8)}\n\n${'x'.repeat(300)}\n\n${detail}` })
+      const phases = [1, 2, 3, 4, 5].map(n => `## Phase ${n}\n\nCheck: \`test ${n}\`, \`npx eslint --fix ${n}\`\n\n`)
+      const title = 'A-very-long-title-'.repeat(8)
+      await session.plan({ plan: `# ${title}\n\n${'x'.repeat(300)}\n\n${detail}${phases.join('')}` })
       await app.openDialog(session)
       await expect(app.button('sizes')).toBeVisible()
       await expect(app.dialog.getByRole('meter')).toHaveCount(0)
+      await expect(app.dialog.getByRole('textbox').first()).toHaveValue(/^test 1.*test 5$/s)
       await app.expectAccessible()
       for (const key of ['execute', 'compact', 'fresh'] as const)
         await expect(app.button(key)).toBeInViewport({ ratio: 1 })

@@ -32,6 +32,9 @@ Check: \`npx eslint --fix .\`
 Check: \`npm run lint\`
 `
 
+/** What the checks of the two checked phases write. */
+const BOTH = ['商店 <b>', 'store', 'wires']
+
 test('a half-done plan is divided, checked and paused as the user chose, and run again in part', async ({
   app,
   model,
@@ -98,7 +101,8 @@ test('a half-done plan is divided, checked and paused as the user chose, and run
     await app.expectAccessible(dialog)
     await tab.button('Start next phase', dialog).click()
     await expect(tab.body).toContainText('All phases done')
-    expect(checksRun()).toEqual(['商店 <b>', 'store', 'wires'])
+    // The last phase changed the files, so the earlier checks run once more on them.
+    await expect.poll(checksRun).toEqual([...BOTH, ...BOTH])
     const told = firsts.slice(1).map(({ text }) => text.match(/Keep going!|Round to cents\./g))
     expect(told).toEqual([['Round to cents.'], ['Round to cents.']])
   })
@@ -113,7 +117,7 @@ test('a half-done plan is divided, checked and paused as the user chose, and run
     await box('Phase 4: Page').uncheck()
     await app.expectAccessible(dialog)
     await tab.button('Run again', dialog).click()
-    await expect.poll(checksRun).toEqual(['商店 <b>', 'store', 'wires', 'wires'])
+    await expect.poll(checksRun).toEqual([...BOTH, ...BOTH, 'wires'])
     expect(firsts.map(phaseIn)).toEqual([2, 3, 4, 3])
   })
 })

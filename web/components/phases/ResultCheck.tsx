@@ -22,8 +22,9 @@ export function ResultCheck({ checked, check, leftOff = [], wide, action, onChan
   const { t } = useTranslation()
   const hintId = useId()
   const count = splitChecks(check).length
+  const off = stillLeftOff(leftOff, check).length
   // A plan's only check stays in view although it is left off.
-  const isShown = checked || (count === 0 && stillLeftOff(leftOff, check).length > 0)
+  const isShown = checked || (count === 0 && off > 0)
   return (
     <div className={css.result} data-wide-row={wide}>
       <label className={css.toggle}>
@@ -48,6 +49,7 @@ export function ResultCheck({ checked, check, leftOff = [], wide, action, onChan
       {checked && (
         <p id={hintId} className={`${shared.caption} ${css.hint}`}>
           {t('phasing.checkHint', { count: Math.max(count, 1) })}
+          {off > 1 && ` ${t('leftOff.total', { total: off })}`}
         </p>
       )}
       {count > 0 && checked && <div className={css.action}>{action}</div>}
