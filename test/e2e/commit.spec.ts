@@ -1,5 +1,5 @@
 import { expect, test } from '../dsh/fixtures.ts'
-import { eachPhase, finishPhase, phasedPlan, phaseIn, phaseSays, runWith } from '../dsh/phases.ts'
+import { eachPhase, finishPhase, phasedPlan, phaseIn, phaseSays, runsOf, runWith } from '../dsh/phases.ts'
 import { bash } from '../dsh/script.ts'
 import { commitAll, git, gitStatusOf, logOf, setIdentity, writeFiles } from '../dsh/tree.ts'
 import { PlanTab } from './plan-tab.ts'
@@ -51,7 +51,7 @@ test("a finished run is reviewed, fixed and committed phase by phase, beside the
     await app.expectAccessible(tab.dialog)
     await app.page.keyboard.press('Escape')
     await expect(tab.button('Comment on line 5', file('list.txt'))).toBeFocused()
-    await runWith(session, { comments: [{ text: COMMENT }, { text: 'Why two?' }] })
+    await expect.poll(() => runsOf(session)).toMatchObject([{ comments: [{ text: COMMENT }, { text: 'Why two?' }] }])
   })
 
   await test.step('they outlast a restart, and become one phase of fixes on the chosen model', async () => {

@@ -89,3 +89,11 @@ test('before the run is done, comments are kept and cannot be sent', async () =>
   expect(await button('Send 1 comment')).toBeDisabled()
   screen.getByText(/can be sent once the run is done/)
 })
+
+test('an open comment that was not typed in leaves another window’s edit of it alone', async () => {
+  const { user, requests } = await reviewing({ comments: [changed.comment] })
+  await user.click(await button('Comment on line 13'))
+  expect(screen.getByRole('textbox', { name: 'Comment' })).toHaveValue(changed.comment.text)
+  await user.click(await button('Save'))
+  expect(requests('run.comment')).toEqual([])
+})

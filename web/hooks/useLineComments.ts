@@ -57,7 +57,6 @@ export function useLineComments(sessionId: string, run: Run) {
     onAdd: place => setOpen({ ...place, id: newId(), text: '' }),
     onEdit: id => setOpen(id === undefined ? undefined : { ...byId.get(id)!, text: '' }),
     onChange(comment) {
-      if (comment.text === byId.get(comment.id)?.text) return
       try {
         hold(comment.id, comment)
       } finally {

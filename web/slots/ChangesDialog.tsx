@@ -63,7 +63,13 @@ export function ChangesDialog({ sessionId, run, opened, onOpenSession, onStarted
 
   // The host offers the slot once it has the comments. The preview then keeps it, so that it can add only one phase.
   const [sending, setSending] = useState<Slot | 'saved'>()
-  if (sending === 'saved' && (run.can.fixes || count === 0)) setSending(run.can.fixes ?? undefined)
+  if (sending === 'saved' && (run.can.fixes || run.fixesObstacle || count === 0)) setSending(run.can.fixes ?? undefined)
+
+  function showScope(at: number | undefined) {
+    // An open comment would be drawn anew, and take the focus from the list of scopes.
+    commenting.onEdit(undefined)
+    setTarget({ position: at })
+  }
 
   // The button that asked has gone. The timer comes after the one with which its dialog gives the focus back.
   const keepFocus = () => setTimeout(() => setTimeout(() => notices.current?.focus()))
@@ -89,7 +95,7 @@ export function ChangesDialog({ sessionId, run, opened, onOpenSession, onStarted
 
   return (
     <DialogFrame wide title={t('diff.title')} closeLabel={t('common.close')} onClose={onClose}>
-      <ScopeBar run={run} position={position} files={changes?.files} onChange={at => setTarget({ position: at })} />
+      <ScopeBar run={run} position={position} files={changes?.files} onChange={showScope} />
       <div ref={notices} className={css.notices} tabIndex={-1}>
         {problem && !(editing && problem.code === 'comment-too-long') && (
           <ProblemNotice

@@ -100,7 +100,7 @@ export function StartDialog({ sessionId, run, kind, slot, onStarted, onClose }: 
   })
   const sentCount = (run.phases[slot.position]?.comments ?? run.comments).length
   const chosen = picked ?? known?.model
-  const current = (repeats ? lastStarted(run) : run.next)?.model ?? chosen
+  const current = (repeats || kind === 'fixes' ? lastStarted(run) : run.next)?.model ?? chosen
   const providers = known ? including(including(known.catalog.providers, current!), chosen!) : []
   const model = chosen && findModel(providers, chosen)
   const place = known && [

@@ -4,6 +4,7 @@ import type { Division } from '../../plan/phases/division.ts'
 import { enclose, join } from '../quoting.ts'
 import { ASSESSMENT_WORDING } from './assessment-wording.ts'
 import { BACKGROUND_WORDING } from './background-wording.ts'
+import { quoteComments } from './fixes.ts'
 import { listLeftOut, phaseName, stateInWords } from './messages.ts'
 import { describeChecking, describeVerdict } from './verdict.ts'
 import { RUN_WORDING } from './wording.ts'
@@ -86,6 +87,7 @@ export function assessmentMessage(
     return join(
       enclose(`[${name}: ${stateInWords(phase, language)}]`, join(report?.notes, answer ?? undefined) || noNotes),
       describeChecking(phase, language),
+      phase.comments && quoteComments(phase.comments, language),
     )
   })
   const notes = run.phases.flatMap(({ note, number }, index) =>

@@ -12,6 +12,13 @@ import { phaseName } from './messages.ts'
 const placeOf = ({ path, line, quote }: LineComment, language: Language): string =>
   FIXES_WORDING[language].place(JSON.stringify(path), line, quote.own.startsWith('-'))
 
+export function quoteComments(comments: LineComment[], language: Language): string {
+  const words = FIXES_WORDING[language]
+  return join(
+    ...comments.map((comment, at) => enclose(words.comment(at + 1, placeOf(comment, language)), comment.text)),
+  )
+}
+
 export function fixesPhase(
   place: Omit<Required<OwnPhase>, 'brief'>,
   comments: LineComment[],
@@ -21,7 +28,7 @@ export function fixesPhase(
   const words = FIXES_WORDING[language]
   const brief = join(
     words.own(phaseName(place, place.total)),
-    ...comments.map((comment, index) => enclose(words.comment(index + 1, placeOf(comment, language)), comment.text)),
+    quoteComments(comments, language),
     words.task,
     planFile && words.planFile(JSON.stringify(planFile)),
     ...termsOf(terms),

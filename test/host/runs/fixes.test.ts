@@ -77,6 +77,7 @@ test('the executor gets the comments as the user’s words, their lines as ours,
     phases: [{}, {}, { number: '3', title: 'Address 2 review comments', comments: [{ id: 'a' }, { id: 'b' }] }],
   })
   expect(await pathsByPhase(world)).toEqual([['made'], ['second'], ['made']])
+  expect((await world.get('run.reviewPreview', { run: slot.run })).text).toContain(WORDS)
 })
 
 test('a fix that breaks an earlier phase’s check is not done', async () => {

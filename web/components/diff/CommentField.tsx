@@ -23,6 +23,7 @@ export function CommentField({ initial, onChange, onDone }: Props) {
   const [text, setText] = useState(initial)
   const field = useRef<HTMLTextAreaElement>(null)
   const timer = useRef<ReturnType<typeof setTimeout>>(undefined)
+  const untold = useRef<string>(undefined)
   const actual = countChars(text)
 
   useEffect(() => {
@@ -31,17 +32,20 @@ export function CommentField({ initial, onChange, onDone }: Props) {
     element.setSelectionRange(element.value.length, element.value.length)
   }, [])
 
-  function type(typed: string) {
-    setText(typed)
-    clearTimeout(timer.current)
-    // The first letter makes it a comment, which is counted at once.
-    if (isBlank(typed) !== isBlank(text)) onChange(typed)
-    else timer.current = setTimeout(() => onChange(typed), PAUSE_MS)
-  }
-
+  /** Only what was typed here is passed on, since another window may have changed the comment meanwhile. */
   function settle() {
     clearTimeout(timer.current)
-    onChange(text)
+    if (untold.current !== undefined) onChange(untold.current)
+    untold.current = undefined
+  }
+
+  function type(typed: string) {
+    setText(typed)
+    untold.current = typed
+    clearTimeout(timer.current)
+    // The first letter makes it a comment, which is counted at once.
+    if (isBlank(typed) !== isBlank(text)) settle()
+    else timer.current = setTimeout(settle, PAUSE_MS)
   }
 
   function finishOnKey({ key, ctrlKey, metaKey, nativeEvent }: KeyboardEvent) {

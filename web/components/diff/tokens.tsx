@@ -5,12 +5,11 @@ import type { DiffLine } from '../../plan/diff-lines.ts'
 import { editedRanges, type Range } from '../../plan/edited-words.ts'
 import css from './lines.module.css'
 
-/** DSH's colours are mixed with the text's own, which gives them enough contrast on green and on red. */
 export const renderToken: RenderToken = ({ type, text, colour }, _default, index) => (
   <span
     key={index}
     className={css[type]}
-    style={{ color: colour && `color-mix(in srgb, ${colour} 62%, currentColor)` }}
+    style={{ color: colour && `color-mix(in srgb, ${colour} var(--colour-share), currentColor)` }}
   >
     {text}
   </span>
