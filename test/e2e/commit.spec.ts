@@ -61,7 +61,7 @@ test("a finished run is reviewed, fixed and committed phase by phase, beside the
     await tab.button('Review changes', tab.callout).click()
     await expect(file('parser.txt')).toContainText(COMMENT)
     await tab.button('Send 2 comments', tab.dialog).click()
-    await app.chooseModel('DeepSeek-V4-Pro')
+    await tab.dialog.getByRole('option', { name: 'DeepSeek-V4-Pro' }).click()
     await expect(tab.dialog).toContainText('comment 2, on line 5 of "list.txt"')
     await tab.button('Send 2 comments', tab.dialog).dblclick()
     await expect(tab.phases).toHaveText([/Done/, /Done/, /3\/3 Address 2 review comments.*Done/])
