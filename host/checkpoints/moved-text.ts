@@ -13,14 +13,14 @@ const TELLING_LENGTH = 16
 /** A larger file is recognized only as a whole. */
 const MOST_BYTES_BY_LINE = 1_000_000
 
-function linesIn(content: Buffer, { blob }: Version): string[] {
+export function linesIn(content: Buffer, { blob }: Pick<Version, 'blob'>): string[] {
   if (content.length > MOST_BYTES_BY_LINE) return [blob]
   const lines = content.toString('latin1').split('\n')
   return lines.map(line => line.trim()).filter(Boolean)
 }
 
 /** A deleted file that had only short lines is recognized by the longest of them. */
-function tellingAmong(lines: string[], isDeleted: boolean): string[] {
+export function tellingAmong(lines: string[], isDeleted: boolean): string[] {
   const telling = lines.filter(line => line.length >= TELLING_LENGTH)
   return telling.length > 0 || !isDeleted ? telling : lines.toSorted((a, b) => b.length - a.length).slice(0, 1)
 }

@@ -16,6 +16,7 @@ import { bearingOn, difference, type Entries, entriesOfCommit, entriesOfIndex, t
 import { ignoredAmong, isInInnerRepository } from './exclusions.ts'
 import type { UsersGit } from './git.ts'
 import { type Merge, mergerFor } from './merge.ts'
+import { endsOfMoves } from './moved-lines.ts'
 import { countHeld, replay } from './replay.ts'
 import type { Settings } from './settings.ts'
 import { byPath, type Step, stepsOf } from './steps.ts'
@@ -145,7 +146,10 @@ export async function select(
   await noteHeads(git, steps, commit, head)
   const misnamed = steps.filter(({ after, is }) => after && !is).map(({ path }) => [path, 'name'] as const)
   const pending = await pendingOf(selector, without(selector, steps, new Map(misnamed)))
-  const outcome = await settled(selector, pending)
+  const moved = (await endsOfMoves({ git, head, contents: work.contents }, pending)).map(
+    path => [path, 'moved'] as const,
+  )
+  const outcome = await settled(selector, without(selector, pending, new Map(moved)))
   const lasts = [...byPath(pending).values()].map(own => own.at(-1)!)
   const shared = lasts.filter(
     ({ path, after, is }) => outcome.tip.get(path) !== is || !isSameToGit(after, disk.get(path)),

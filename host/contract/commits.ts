@@ -21,7 +21,6 @@ export const commitRequests = {
     branch: v.optional(v.string()),
   }),
 }
-export type CommitScope = v.InferOutput<(typeof commitRequests)['run.commitPreview']>
 export type CommitRequest = v.InferOutput<(typeof commitRequests)['run.commit']>
 
 export interface CommitResults {
@@ -72,6 +71,8 @@ export type Omission =
   | 'staged'
   /** The file was there before the run, and git has no commit of it. */
   | 'untracked'
+  /** The run moved somebody else's uncommitted lines out of this file, or into it. */
+  | 'moved'
   /** The change has been taken back on disk. */
   | 'taken-back'
   | 'ignored'

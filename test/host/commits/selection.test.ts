@@ -57,6 +57,16 @@ describe("beside the user's work", () => {
     expect(changedLines(git('diff'))).toEqual(['-12', '+unstaged'])
   })
 
+  test("a line that the run wrote like one of theirs is the run's", async () => {
+    const line = "import { parse } from './parser.ts'"
+    const { write, phase, commit, log, at } = repository({ a: lines(), old: lines({ 2: 'old' }) })
+    write({ a: lines({ 1: line }), old: lines({ 2: 'old', 12: 'a long line of their own' }) })
+    await phase({ a: lines({ 1: line, 9: 'run' }), b: line })
+    await phase(() => renameSync(at('old'), at('new')))
+    await commit()
+    expect(log()).toEqual(['Phase 1: M a, A b', 'Phase 2: A new, D old'])
+  })
+
   test('their change of mode stays theirs, and a file that they hid from git stays hidden', async () => {
     const { write, phase, commit, git, at, status } = repository({ a: 'a', b: lines(), c: lines(), d: 'd' })
     chmodSync(at('a'), 0o755)
@@ -123,6 +133,13 @@ test.each([
     paths: ['moved', 'notes'],
     before: ({ write }) => write({ notes: 'private' }),
     work: ({ at }) => renameSync(at('notes'), at('moved')),
+  },
+  {
+    reason: 'moved',
+    what: 'the splitting of a file with their lines',
+    paths: ['a', 'part'],
+    before: ({ write }) => write({ a: lines({ 5: 'password = "only mine"' }) }),
+    work: ({ write, remove }) => (remove('a'), write({ part: '  password = "only mine"\n' })),
   },
   {
     reason: 'taken-back',
