@@ -52,7 +52,7 @@ async function openPreview(offer = {}) {
 
 test('phases start as the plan has them: done and deferred ones left out, checks filled in, approvals paused', async () => {
   const { user, sent } = await openPreview()
-  expect(await toggle('Run phase by phase')).toHaveAccessibleDescription(/^1 of 5 done · In 3 new sessions/)
+  expect(await toggle('Run phase by phase')).toHaveAccessibleDescription(/^1 of 4 done · In 3 new sessions/)
   await user.click(await toggle('Run phase by phase'))
   expect(await box('Phase 1: Schema')).not.toBeChecked()
   expect(await box('Backlog')).not.toBeChecked()

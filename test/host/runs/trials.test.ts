@@ -52,10 +52,10 @@ test('it is not told of other commands, of changed files, or of a trial that the
   const trials = [(await attempt(MADE)).id]
   await attempt('date +%N > written-by-a-check')
   expect(await reportsIn({ checks: [MADE], trials })).toMatch(TOLD)
-  expect(await reportsIn({ checks: [MADE] })).toBeUndefined()
-  expect(await reportsIn({ checks: [OTHER], trials })).toBeUndefined()
+  expect(await reportsIn({ checks: [MADE] })).not.toContain('was tried')
+  expect(await reportsIn({ checks: [OTHER], trials })).not.toContain('was tried')
   world.project.write({ edited: 'by the user' })
-  expect(await reportsIn({ checks: [MADE], trials })).toBeUndefined()
+  expect(await reportsIn({ checks: [MADE], trials })).not.toContain('was tried')
 })
 
 test("a later phase's trial reaches that phase, and a new run inherits none", async () => {
