@@ -28,7 +28,8 @@ try {
   Open       ${dsh.url}
   Type       /plan add a --shout flag    (or: /plan 添加 --shout 选项)
   Then       click "Execution options" on the plan's card
-  After      in the Plan tab, click a file for its diff, and "Undo…" to take the work back
+  After      in the Plan tab, click "Review changes", and "Commit…" for a commit of each phase
+  See them   git -C "${workspace.path}" log --stat
 
   Model      ${
     realModel

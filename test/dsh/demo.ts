@@ -1,9 +1,9 @@
-import { execFileSync } from 'node:child_process'
 import { ASSESSMENT_WORDING } from '../../host/prompts/runs/assessment-wording.ts'
 import { COPY } from './demo-copy.ts'
 import { executorReply } from './demo-executor.ts'
 import type { ModelRequest, Reply } from './model.ts'
 import { bash, call, news, submitPlan, wasDismissed } from './script.ts'
+import { commitAll, git } from './tree.ts'
 
 /** Enough reading that compaction has something to remove. */
 const EXPLORATION = [
@@ -15,17 +15,17 @@ const EXPLORATION = [
   () => bash('ls -l'),
 ]
 
-/** Diffs and undo need a git repository. Without git the demo still runs. */
+/** Diffs, undo and commits need a git repository. This one has a user of its own. Without git the demo still runs. */
 export function makeRepository(cwd: string): void {
   try {
-    for (const args of [
-      ['init', '--quiet'],
-      ['add', '--all'],
-    ])
-      execFileSync('git', args, { cwd })
+    commitAll(cwd)
+    git(cwd, 'branch', '-M', 'main')
+    git(cwd, 'config', 'user.name', 'Demo')
+    git(cwd, 'config', 'user.email', 'demo@example.com')
+    git(cwd, 'config', 'commit.gpgSign', 'false')
   } catch (error) {
     console.warn(
-      `The sample workspace is no git repository, so the Plan tab has no diffs and no undo: ${(error as Error).message}`,
+      `The sample workspace is no git repository, so the Plan tab has no diffs, undo or commits: ${(error as Error).message}`,
     )
   }
 }

@@ -6,6 +6,7 @@ import { CODE_PRESET } from '../dsh/choices.ts'
 import { demoScript, makeRepository } from '../dsh/demo.ts'
 import { eachPhase, runWith } from '../dsh/phases.ts'
 import { MARKER } from '../dsh/script.ts'
+import { git, gitStatusOf, logOf } from '../dsh/tree.ts'
 import { useDsh } from './host.ts'
 
 const dsh = useDsh({ script: request => ({ ...demoScript(request), delayMs: 0 }) })
@@ -71,10 +72,16 @@ test.each([
 
   expect(await assessment(session, ref, request.language)).toMatch(/sample\.txt` (was not in|不在).*CHANGELOG/)
 
+  const { path } = session.workspace
+  const { digest, each, newBranch } = await dsh.api.get('run.commitPreview', { run: ref })
+  const messages = each.map(({ message }) => message)
+  await dsh.api.get('run.commit', { run: ref, digest, messages, branch: newBranch.name })
+  expect([logOf(path).length, gitStatusOf(path)]).toEqual([phases.length, []])
+
   const undo = { run: ref, position: 0 }
   await dsh.api.get('run.undo', { ...undo, digest: (await dsh.api.get('run.undoPreview', undo)).digest })
-  const unstaged = ['ls-files', '--modified', '--others']
-  expect(execFileSync('git', unstaged, { cwd: session.workspace.path, encoding: 'utf8' })).toBe('')
+  git(path, 'add', '--all')
+  expect(git(path, 'diff', '--cached', 'main')).toBe('')
 })
 
 test('an edited test that the user accepts keeps the run from green, and the planner names it', async () => {
