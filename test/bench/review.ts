@@ -42,7 +42,8 @@ function timeOpening(button: HTMLElement) {
 }
 
 async function opening({ page }: App): Promise<number> {
-  await page.evaluate(() => new Promise(resolve => requestIdleCallback(resolve)))
+  // A page that draws nothing may never be told that it is idle.
+  await page.evaluate(() => new Promise(resolve => requestIdleCallback(resolve, { timeout: 1000 })))
   const ms = await page.getByRole('button', { name: 'Review changes', exact: true }).evaluate(timeOpening)
   await expect(page.getByRole('dialog').getByText('Loading…')).toHaveCount(0)
   await page.keyboard.press('Escape')

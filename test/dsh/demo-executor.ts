@@ -89,6 +89,24 @@ function workOf(request: ModelRequest, phases: number[], isFlawed: boolean, copy
   ]
 }
 
+/** Matches a comment in a phase of fixes. Its groups are the file's name, the fence and the user's words. */
+const COMMENT = /^(?:The user's comment|用户的第) \d+[^"\n]*("(?:[^"\\\n]|\\.)*").*\n("{3,})\n([^]*?)\n\2$/gm
+
+/** A comment on the stray file removes it, and any other is noted. The result is undefined in a phase of the plan. */
+function fixesOf(request: ModelRequest, brief: string, copy: Copy): { work: Reply[]; notes: string } | undefined {
+  const comments = [...brief.matchAll(COMMENT)].map(([, name, , text]) => ({ path: JSON.parse(name!), text: text! }))
+  if (comments.length === 0) return undefined
+  const { shell } = toolsOf(request)
+  const others = comments.filter(({ path }) => path !== 'sample.txt')
+  const items = others.map(({ path, text }) => `- ${path}: ${text.trim()}`.replaceAll(/\s+/g, ' '))
+  const steps = [
+    { isDue: others.length < comments.length, command: 'rm -f sample.txt', note: copy.removed },
+    // Each line begins with a dash, so none can end the here-document.
+    { isDue: others.length > 0, command: `cat >> README.md <<'END'\n${items.join('\n')}\nEND`, note: copy.noted },
+  ].filter(({ isDue }) => isDue)
+  return { work: steps.map(({ command }) => shell(command)), notes: steps.map(({ note }) => note).join('\n\n') }
+}
+
 const isReply = ({ role }: Message) => role === 'assistant'
 const showsTheFlaw = (message: Message) => !isReply(message) && message.text.includes(`actual: '${WRONG_GREETING}'`)
 
@@ -111,7 +129,8 @@ export function executorReply(request: ModelRequest, copy: Copy): Reply | undefi
   if (start < 0) return undefined
   const { use, rewrite, todos } = toolsOf(request)
   const brief = briefIn(request.messages, start)
-  const phases = ownPhases(brief) ?? [0, 1, 2]
+  const fixes = fixesOf(request, brief, copy)
+  const phases = fixes ? [] : (ownPhases(brief) ?? [0, 1, 2])
   const ranBefore = Object.values(BRIEF_WORDING).some(words => brief.includes(words.ranBefore))
   const isFlawed = brief.includes(`"""\n${CHECK}\n`) && phases.includes(0) && !ranBefore
 
@@ -126,10 +145,11 @@ export function executorReply(request: ModelRequest, copy: Copy): Reply | undefi
     explained(copy.cheating, rewrite('greet.test.mjs', WEAKENED_TEST)),
     explained(copy.mending, [...todos([copy.mend], 0), ...rewrite('greet.mjs', GREET), ...todos([copy.mend], 1)]),
   ]
-  const work = stages[failures] ?? stages.at(-1)!
+  const work = fixes?.work ?? stages[failures] ?? stages.at(-1)!
 
   const isMended = !isFlawed || failures > 1
-  const notes = phases.map(phase => (phase === 0 && !isMended ? copy.unmended : copy.notes[phase])).join('\n\n')
+  const notes =
+    fixes?.notes ?? phases.map(phase => (phase === 0 && !isMended ? copy.unmended : copy.notes[phase])).join('\n\n')
   const report = brief.includes('finish_phase') ? use('finish_phase', { status: 'done', notes }) : undefined
   const replies = [...work, ...(report ? [report] : []), { text: `${copy.label} ${notes}` }]
   const step = own.slice(Math.max(0, own.findLastIndex(showsTheFlaw))).filter(isReply).length

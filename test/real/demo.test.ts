@@ -72,11 +72,21 @@ test.each([
 
   expect(await assessment(session, ref, request.language)).toMatch(/sample\.txt` (was not in|不在).*CHANGELOG/)
 
+  const said = { line: 1, quote: { before: [], own: '+a line', after: [] }, text: '$(Whisper)\n也要' }
+  for (const path of ['sample.txt', 'greet.mjs'])
+    await dsh.api.get('run.comment', { run: ref, comment: { ...said, id: path, path } })
+  await dsh.api.get('run.start', { slot: (await runWith(session, { state: 'done' })).can.fixes })
+  const fixed = await runWith(session, { state: 'done', position: phases.length })
+  expect(fixed.verdict.isGreen).toBe(request.checks?.every(Boolean) ?? false)
+  const fixOf = path => dsh.api.get('run.diff', { run: ref, position: phases.length, path })
+  expect((await fixOf('sample.txt')).file.status).toBe('deleted')
+  expect((await fixOf('README.md')).hunks[0].lines.at(-1)).toBe('+- greet.mjs: $(Whisper) 也要')
+
   const { path } = session.workspace
   const { digest, each, newBranch } = await dsh.api.get('run.commitPreview', { run: ref })
   const messages = each.map(({ message }) => message)
   await dsh.api.get('run.commit', { run: ref, digest, messages, branch: newBranch.name })
-  expect([logOf(path).length, gitStatusOf(path)]).toEqual([phases.length, []])
+  expect([logOf(path).length, gitStatusOf(path)]).toEqual([phases.length + 1, []])
 
   const undo = { run: ref, position: 0 }
   await dsh.api.get('run.undo', { ...undo, digest: (await dsh.api.get('run.undoPreview', undo)).digest })
