@@ -9,7 +9,7 @@ import { scheduler } from './scheduler.ts'
 import { DEFAULT_PERMISSION, Disk } from './simulated-host.ts'
 
 // Real disk access would make the order of events depend on the machine instead of the seed.
-vi.mock('node:fs/promises', () => ({ stat: async () => ({ isDirectory: () => true }) }))
+vi.mock('node:fs/promises', () => ({ stat: async () => ({ isDirectory: () => true }), rm: async () => {} }))
 
 // So would the timer that has a run try again.
 beforeAll(() => void vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] }))

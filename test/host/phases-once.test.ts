@@ -91,6 +91,8 @@ async function play(automatic, trouble, moves) {
   let owed = { words: [], exempt: new Set() }
   /** Said while saving failed, and then DSH died. They are read again when their session is next opened. */
   const late = new Set()
+  /** Said once the run had finished, so they go along only if the user ticks them. */
+  const afterwards = new Set()
   const marked = new Set()
   /** The words that an accepted edit added to a phase. */
   const edits = []
@@ -123,7 +125,7 @@ async function play(automatic, trouble, moves) {
     expect(['1', '12', '123']).toContain(started())
     for (const { deliveryId, text } of messages.filter(message => !owed.exempt.has(message.deliveryId))) {
       expect(
-        owed.words.filter(word => !text.includes(word) && !late.has(word)),
+        owed.words.filter(word => !text.includes(word) && !late.has(word) && !afterwards.has(word)),
         deliveryId,
       ).toEqual([])
     }
@@ -171,6 +173,7 @@ async function play(automatic, trouble, moves) {
       const session = pick(index)
       if (!session || session.running() || !firstMessageIn(session.state)) return
       chats++
+      if (host.services.runs.get(run)?.finished) afterwards.add(`<word ${chats}>`)
       void session.chat(`<word ${chats}>`, status && { status, notes: `<report ${chats}>` })
     },
     stop: ({ which: index }) => pick(index)?.stop(),

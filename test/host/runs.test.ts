@@ -23,7 +23,7 @@ function progressIn(entries, { phased = true, ...live } = {}) {
     turns: () => turnsIn(log),
     ...live,
   }
-  return progressOf(session, workIn(log, undefined, phased), phased).progress
+  return progressOf(session, workIn(log, undefined, phased), phased ? 'report' : 'first-turn').progress
 }
 
 function stateOf(entries, options?) {

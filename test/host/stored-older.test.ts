@@ -15,7 +15,7 @@ import { runKey } from '../../host/runs/engine/store.ts'
 import { targetIdOf } from '../../host/runs/start/target.ts'
 import { Disk, SimulatedHost } from './simulated-host.ts'
 
-vi.mock('node:fs/promises', () => ({ stat: async () => ({ isDirectory: () => true }) }))
+vi.mock('node:fs/promises', () => ({ stat: async () => ({ isDirectory: () => true }), rm: async () => {} }))
 
 /** Each must open in every later release: add a file for a new format, and never edit one. */
 const fixture = name => JSON.parse(readFileSync(new URL(`stored-${name}.json`, import.meta.url), 'utf8'))

@@ -4,7 +4,7 @@ import { latestSubject } from '../../host/session/subject.ts'
 import { START_TIMEOUT_MS } from '../../host/session/delivery.ts'
 import { Disk, SimulatedHost } from './simulated-host.ts'
 
-vi.mock('node:fs/promises', () => ({ stat: async () => ({ isDirectory: () => true }) }))
+vi.mock('node:fs/promises', () => ({ stat: async () => ({ isDirectory: () => true }), rm: async () => {} }))
 beforeEach(() => void vi.useFakeTimers())
 afterEach(() => void vi.useRealTimers())
 

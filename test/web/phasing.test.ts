@@ -28,5 +28,5 @@ test('a division that version 0.3 kept still holds', () => {
 
 test('joined phases share the checks and the pause of both, with what the user typed for either', () => {
   const [joined] = sittingsOf(halfDone.found, { plan: '', joins: { 15: true }, checks: { 9: 'make test' } })
-  expect(joined).toMatchObject({ check: 'make test\n( cd web && npm test )', pause: true })
+  expect(joined).toMatchObject({ check: 'make test\n---\ncd web && npm test', pause: true })
 })

@@ -25,7 +25,7 @@ test('any text is shown whole, in blocks small enough to lay out quickly', () =>
 
 test("an executor's last answer is drawn as Markdown, and the user's note as typed", () => {
   const phase = { ...silent, answer: 'Keep the **old** format?', note: 'Skip **step 3**' }
-  renderWithHost(<PhaseRow name="1/3 Retry" phase={phase} here={false} latest onOpenSession={() => {}} />)
+  renderWithHost(<PhaseRow name="1/3 Retry" phase={phase} here={false} startsOpen onOpenSession={() => {}} />)
   expect(screen.getByText('old').tagName).toBe('STRONG')
   expect(screen.getByText('Skip **step 3**')).toBeVisible()
 })

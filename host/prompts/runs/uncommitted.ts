@@ -1,6 +1,5 @@
 /** This file names the user's uncommitted files to an executor. A name can be any text, so it is not in the user's name. */
 import type { Language } from '../../contract.ts'
-import type { Setup } from '../../storage/setup.ts'
 import { BACKGROUND_WORDING } from './background-wording.ts'
 
 export const UNCOMMITTED_WORDING: Record<Language, { summary: string; lead: string }> = {
@@ -16,9 +15,7 @@ export const UNCOMMITTED_WORDING: Record<Language, { summary: string; lead: stri
   },
 }
 
-export function describeUncommitted({ uncommitted, language }: Setup): string | undefined {
-  if (!uncommitted) return undefined
-  const { paths, more } = uncommitted
+export function describeUncommitted({ paths, more }: { paths: string[]; more: number }, language: Language): string {
   return [
     UNCOMMITTED_WORDING[language].lead,
     ...paths.map(path => `- ${JSON.stringify(path)}`),

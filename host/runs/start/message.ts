@@ -148,7 +148,8 @@ export function draftOf(
   })
   const trials = describeTrials(failedTrials, language)
   const commented = fixes && quoteCommentedLines(fixes.comments, language)
-  const background = join(commented, describeUncommitted(run.setup), trials, earlier) || undefined
+  const uncommitted = run.setup.uncommitted && describeUncommitted(run.setup.uncommitted, language)
+  const background = join(commented, uncommitted, trials, earlier) || undefined
   // The start itself names the limit and the switch, and a file that the user saves meanwhile must not refuse it.
   const texts = [parts.filter(({ kind }) => kind !== 'budget' && kind !== 'alone'), commented, trials, earlier]
   return {

@@ -144,11 +144,12 @@ function approving(world, { count, automatic, checked }): Wish {
   return { name: 'approve', click, again: async () => (await world.listed()).length === 0 && click() }
 }
 
-/** Clicks Retry and Continue, and switches automatic back on, for as long as the tab asks for one of them. */
+/** Clicks Retry, Resume and Continue, and switches automatic back on, for as long as the tab asks for one of them. */
 async function carryOn(world): Promise<void> {
   for (let clicks = 0; clicks < 10; clicks++) {
     const { ref: run, can, automatic, waysOn, position } = await world.tab()
     if (can.retry) await world.click('run.start', { slot: can.retry })
+    else if (waysOn.includes('resume')) await world.click('run.resume', { run })
     else if (waysOn.includes('continue')) await world.click('run.continue', { run, position })
     else if (automatic === 'paused') await world.click('run.automatic', { run, on: true })
     else return

@@ -118,11 +118,11 @@ test('after a restart, a check that was owed waits for the user', async () => {
   expect(await world.tab()).toMatchObject({
     state: 'needs-you',
     reason: 'unchecked',
-    waysOn: expect.arrayContaining(['check']),
+    waysOn: expect.arrayContaining(['resume']),
   })
   expect(checksIn(world)).toBe(1)
-  await world.do('run.check', { run, position: 0, command: 'true' })
-  expect((await world.tab()).phases[0].state).toBe('done')
+  await world.do('run.resume', { run })
+  expect([checksIn(world), (await world.tab()).state]).toEqual([2, 'done'])
 })
 
 async function inPlace(request, ...turns) {
