@@ -8,7 +8,7 @@ import { sendOn } from '../executor/nudge.ts'
 import { currentAttempts, isStarted, pendingOf } from '../model/attempts.ts'
 import { isOverLimit } from '../model/bounds.ts'
 import { canResume } from '../model/offers.ts'
-import { isOver } from '../model/run.ts'
+import { isOver, takesReports } from '../model/run.ts'
 import { sameSlot, slotOf } from '../model/slots.ts'
 import { isStop, statusOf } from '../model/status.ts'
 import { currentOffers } from '../start/draft.ts'
@@ -47,7 +47,11 @@ export function resume(services: SteeringServices, ref: RunRef): Promise<void> {
   return steer(services, ref, async (run, lock) => {
     const status = statusOf(run)
     if (!canResume(run, status)) throw new Refusal('run-changed')
-    const attempt = isStop(status) && status.reason !== 'unchecked' && currentAttempts(run)[status.position]
+    const stopped = isStop(status) ? currentAttempts(run)[status.position] : undefined
+    // An executor that had come to its end needs only its check, which follows by itself.
+    const needsOnlyCheck =
+      status.reason === 'unchecked' && (stopped!.seen!.endedWell || !takesReports(run, status.position))
+    const attempt = needsOnlyCheck ? undefined : stopped
     const session = attempt && (await openSession(services.dsh, attempt.sessionId))
     const resumed = await services.engine.dispatch(ref, { type: 'resumed' }, lock)
     if (session && !session.running()) await sendOn(services, resumed, attempt, session, 'continue')

@@ -122,7 +122,7 @@ test('after a restart, a check that was owed waits for the user', async () => {
   })
   expect(checksIn(world)).toBe(1)
   await world.do('run.resume', { run })
-  expect([checksIn(world), (await world.tab()).state]).toEqual([2, 'done'])
+  expect(await world.tab()).toMatchObject({ state: 'done', phases: [{ finding: 'passed' }, {}] })
 })
 
 async function inPlace(request, ...turns) {
