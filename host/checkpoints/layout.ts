@@ -3,6 +3,7 @@
  * on their `.gitignore` files, and on which folders are repositories. So the stamps of those stand for it.
  */
 import { lstatSync, readdirSync, statfsSync, type Stats, statSync } from 'node:fs'
+import { readdir } from 'node:fs/promises'
 import { homedir } from 'node:os'
 import { join } from 'node:path'
 import { setImmediate } from 'node:timers/promises'
@@ -114,6 +115,22 @@ export async function layoutAfter(walk: Walk, earlier?: Layout): Promise<Layout 
     if (isInconclusive(error)) return undefined
     throw error
   }
+}
+
+/** Git lists no empty folder. Without a layout, each folder is read for them. */
+export async function emptyFoldersIn({ top, within, ignored, nested }: Walk, layout?: Layout): Promise<RawPath[]> {
+  if (layout) return [...layout.folders].flatMap(([folder, { isEmpty }]) => (isEmpty ? folder : []))
+  const closed = new Set([...ignored, ...nested])
+  const [queue, empty]: [RawPath[], RawPath[]] = [[within], []]
+  for (const folder of queue) {
+    const entries = await readdir(onDisk(toRaw(top), folder), { withFileTypes: true, encoding: 'latin1' }).catch(
+      (error: unknown) => (isInconclusive(error) ? undefined : Promise.reject(error)),
+    )
+    if (entries?.length === 0) empty.push(folder)
+    const subfolders = entries?.filter(entry => entry.isDirectory() && entry.name !== '.git') ?? []
+    for (const { name } of subfolders) if (!closed.has(`${folder}${name}/`)) queue.push(`${folder}${name}/`)
+  }
+  return empty
 }
 
 export async function stillHolds({ stamps }: Layout): Promise<boolean> {

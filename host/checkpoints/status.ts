@@ -2,7 +2,7 @@
 import { writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { fieldsOf, git } from './git.ts'
-import { type Layout, layoutAfter, stillHolds } from './layout.ts'
+import { emptyFoldersIn, type Layout, layoutAfter, stillHolds } from './layout.ts'
 import { type RawPath, toText } from './paths.ts'
 
 export interface Question {
@@ -20,7 +20,6 @@ export interface Status {
   ignored: RawPath[]
   /** The repositories in it. */
   nested: RawPath[]
-  /** Git lists no empty folder, so these are known only where there is a layout. */
   emptyFolders: RawPath[]
 }
 
@@ -56,8 +55,9 @@ export class StatusReader {
     if (last?.layout && (await stillHolds(last.layout))) return last.status
     const startedAt = Date.now()
     const status = await ask(this.#store, question)
-    const layout = await layoutAfter({ ...question, ...status, startedAt }, last?.layout)
-    for (const [folder, { isEmpty }] of layout?.folders ?? []) if (isEmpty) status.emptyFolders.push(folder)
+    const walk = { ...question, ...status, startedAt }
+    const layout = await layoutAfter(walk, last?.layout)
+    status.emptyFolders = await emptyFoldersIn(walk, layout)
     this.#last = { asked, status, layout }
     return status
   }

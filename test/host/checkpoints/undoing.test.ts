@@ -70,16 +70,21 @@ test('an undo that was cut off is finished, around what the user wrote meanwhile
   expect(['a', 'b', 'c'].map(at).map(read)).toEqual(['1', '1', 'mine'])
 })
 
-test("the user's empty folders stay, and those that the work made go", async () => {
-  const { at, write, around, undo } = project({ a: '1' })
-  fs.mkdirSync(at('上传/deep'), { recursive: true })
-  const first = await around(() => fs.mkdirSync(at('made')))
-  const byUser = { ...(await around(() => fs.mkdirSync(at('mine')))), author: 'others' }
-  const second = await around(() => write({ '上传/deep/new/x': '1', 'made/x': '1', 'mine/x': '1' }))
-  await undo([first, byUser, second])
-  expect(['上传/deep', 'mine'].map(folder => fs.readdirSync(at(folder)))).toEqual([[], []])
-  expect(fs.existsSync(at('made'))).toBe(false)
-})
+// With a linked `.gitignore`, as on FAT, no folder's times stand for what git lists.
+test.each([false, true])(
+  "the user's empty folders stay, and those that the work made go: linked %s",
+  async isLinked => {
+    const { at, write, around, undo } = project({ a: '1' })
+    if (isLinked) fs.symlinkSync('a', at('.gitignore'))
+    fs.mkdirSync(at('上传/deep'), { recursive: true })
+    const first = await around(() => fs.mkdirSync(at('made')))
+    const byUser = { ...(await around(() => fs.mkdirSync(at('mine')))), author: 'others' }
+    const second = await around(() => write({ '上传/deep/new/x': '1', 'made/x': '1', 'mine/x': '1' }))
+    await undo([first, byUser, second])
+    expect(['上传/deep', 'mine'].map(folder => fs.readdirSync(at(folder)))).toEqual([[], []])
+    expect(fs.existsSync(at('made'))).toBe(false)
+  },
+)
 
 test('a private folder whose only file the work replaced stays private', async () => {
   const { at, around, undo } = project({ 'keys/old': '1' })
