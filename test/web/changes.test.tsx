@@ -1,5 +1,6 @@
 import { screen, waitFor, within } from '@testing-library/react'
 import { expect, test } from 'vitest'
+import { FileList } from '../../web/components/changes/FileList.tsx'
 import { GAP_REASONS } from '../../host/contract/gaps.ts'
 import { LIMITS } from '../../host/contract/limits.ts'
 import { firstRepeated } from '../../web/plan/again.ts'
@@ -243,4 +244,10 @@ test('a run is not warned of itself', async () => {
   expect((await screen.findAllByText(/is at work in this directory/)).map(node => node.textContent)).toEqual([
     expect.stringContaining('Rename the settings'),
   ])
+})
+
+test('a list holds back no file that somebody else may have changed', () => {
+  const files = [...'abcdefg'].map((path, index) => ({ path, author: index > 1 ? 'both' : undefined }))
+  renderWithHost(<FileList title="Files" files={files} />)
+  expect(screen.getAllByRole('listitem').map(item => item.textContent)).toEqual([...'cdefg'])
 })

@@ -1,6 +1,5 @@
 import { useTranslation } from 'react-i18next'
 import type { FileLists } from '../../../host/contract.ts'
-import { markedFirst } from '../../plan/changed-files.ts'
 import shared from '../controls/shared.module.css'
 import { Asides } from './Asides.tsx'
 import css from './changes.module.css'
@@ -27,7 +26,7 @@ export function ChangedFiles({ lists, running, onOpen }: Props) {
       {lists.fileToolsOnly && <p className={shared.caption}>{t('files.fileToolsOnly')}</p>}
       <div className={css.lists}>
         {(['asPlanned', 'unplanned', ...(planFile ? (['planFile'] as const) : [])] as const).map(list => (
-          <FileList key={list} heading="h4" title={t(`files.${list}`)} files={markedFirst(changed[list])}>
+          <FileList key={list} heading="h4" title={t(`files.${list}`)} files={changed[list]}>
             {file => <FileLine file={file} onOpen={onOpen} />}
           </FileList>
         ))}

@@ -17,7 +17,7 @@ interface Props<File> {
 
 const AT_FIRST = { plain: 3, titled: 10 }
 
-export function FileList<File extends { path: string }>({
+export function FileList<File extends { path: string; author?: string }>({
   title,
   heading: Heading,
   files,
@@ -26,7 +26,10 @@ export function FileList<File extends { path: string }>({
 }: Props<File>) {
   const { t } = useTranslation()
   const [all, setAll] = useState(false)
-  const atFirst = whole ? Infinity : AT_FIRST[Heading ? 'titled' : 'plain']
+  // A file that somebody else may have changed needs a look, so it comes first and is never held back.
+  const marked = files.filter(({ author }) => author)
+  const ordered = [...marked, ...files.filter(({ author }) => !author)]
+  const atFirst = whole ? Infinity : Math.max(marked.length, AT_FIRST[Heading ? 'titled' : 'plain'])
   return (
     <div>
       {Heading && (
@@ -40,7 +43,7 @@ export function FileList<File extends { path: string }>({
         aria-label={title}
         tabIndex={whole ? 0 : undefined}
       >
-        {files.slice(0, all ? undefined : atFirst).map(file => (
+        {ordered.slice(0, all ? undefined : atFirst).map(file => (
           <li key={file.path}>
             {children?.(file) ?? (
               <div className={css.file}>

@@ -1,6 +1,5 @@
 import { useTranslation } from 'react-i18next'
 import type { Changes, Run } from '../../../host/contract.ts'
-import { markedFirst } from '../../plan/changed-files.ts'
 import { CheckTag } from '../checks/CheckTag.tsx'
 import { TestChanges } from '../checks/TestChanges.tsx'
 import shared from '../controls/shared.module.css'
@@ -41,7 +40,7 @@ export function PhaseChanges({ run, position, changes, onOpen }: Props) {
       )}
       {isEmpty && <p className={shared.caption}>{t(`files.${whyEmpty(changes)}`)}</p>}
       {run.phased && others.length > 0 && (
-        <FileList title={t('files.ofPhase', { number })} files={markedFirst(others)}>
+        <FileList title={t('files.ofPhase', { number })} files={others}>
           {file => <FileLine file={file} onOpen={onOpen} />}
         </FileList>
       )}
