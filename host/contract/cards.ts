@@ -2,7 +2,7 @@ import type { Failure } from './errors.ts'
 import type { Language, ModelChoice, ReviewRef } from './requests.ts'
 import type { Route } from './results.ts'
 import type { OtherRun, OwnPhase } from './progress.ts'
-import type { RunRef } from './runs.ts'
+import type { RunRef } from './progress.ts'
 import type { CompactionMode } from './settings.ts'
 
 export const COMMANDS = {

@@ -3,7 +3,7 @@ import * as v from 'valibot'
 import { answer } from './activity.ts'
 import type { LeftOff } from './check-proposal.ts'
 import { index } from './requests.ts'
-import { runRef } from './runs.ts'
+import { runRef } from './progress.ts'
 
 const ofPhase = { run: runRef, position: index }
 

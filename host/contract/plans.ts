@@ -3,7 +3,7 @@ import * as v from 'valibot'
 import type { Failure } from './errors.ts'
 import type { Cursor, Progress } from './progress.ts'
 import { index, name, tokenLimit } from './requests.ts'
-import { runRef, type RunRef } from './runs.ts'
+import { runRef, type RunRef } from './progress.ts'
 import type { RunSummary } from './status.ts'
 
 export const plansRequests = {

@@ -10,6 +10,10 @@ import type { RunSummary } from './status.ts'
 export const runRef = v.object({ sessionId: name, planSeq: index, number: index })
 export type RunRef = v.InferOutput<typeof runRef>
 
+/** A slot names one hand-off, so that asking for it twice starts it once. The browser takes slots from `Run.can`. */
+export const slot = v.object({ run: runRef, position: index, attempt: index })
+export type Slot = v.InferOutput<typeof slot>
+
 /** Another run in the same directory. */
 export interface OtherRun {
   ref: RunRef

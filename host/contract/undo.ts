@@ -4,7 +4,9 @@ import type { Commit, Doubt } from './authors.ts'
 import type { Failure } from './errors.ts'
 import type { CheckpointGap } from './gaps.ts'
 import { index, name } from './requests.ts'
-import { runRef, undoConsent, type UnrestoredRepositories } from './runs.ts'
+import type { UnrestoredRepositories } from './run-view.ts'
+import { runRef } from './progress.ts'
+import { undoConsent } from './runs.ts'
 
 /** `path` is that of a `ChangedFile` of the phase at `position`, or of the whole run if that is absent. */
 const changedFile = { run: runRef, position: v.optional(index), path: v.string() }

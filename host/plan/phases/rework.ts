@@ -2,14 +2,12 @@
  * This file describes a plan that is changed in mid-run: which phases it then has, and what becomes of their checks and
  * pauses.
  */
-import { type DraftPhase, merged, type PhaseWish, type PlanDifference } from '../../contract.ts'
+import { type DraftPhase, merged, type PhaseWish } from '../../contract.ts'
 import { Refusal } from '../../contract/refusal.ts'
 import { normalized } from '../markdown/blocks.ts'
-import { boxOf } from '../markdown/status.ts'
-import { gistOf } from '../markdown/unticked.ts'
 import { requireDivision, type Division } from './division.ts'
 import { safeguardsOf } from './safeguards.ts'
-import { type Stretch, stretchesOf, type Successor, successorsIn, surroundingsIn } from './succession.ts'
+import { type Stretch, stretchesOf, type Successor, successorsIn } from './succession.ts'
 
 /** An edition is all of a run that an edit can change. */
 export interface Edition {
@@ -192,40 +190,4 @@ export function editionOf({ edition, text, rows, disturbed }: Rework, wishes: Ph
     sessions.length,
   )
   return { plan: text, division, checks, pauseAfter }
-}
-
-const BULLET = /^\s*(?:[-*+]|\d+[.)、．）])\s*/
-
-/** Returns the open boxes that a phase has gained since its earlier text. */
-function newBoxesIn({ text, origin }: Successor): string[] {
-  const known = new Set(origin!.gist.split('\n'))
-  const added = text.split('\n').filter(line => boxOf(line.replace(BULLET, '')) === 'open' && !known.has(gistOf(line)))
-  return added.map(line => line.replace(BULLET, '').replace(/^\[.?\]\s*/, ''))
-}
-
-/** Returns the work that the text adds to phases which have started, and which no later phase will do. */
-export function reopenedIn({ rows }: Rework): PlanDifference['reopened'] {
-  return rows
-    .filter(({ started }) => started)
-    .map(({ title, stretches }) => ({ title, boxes: stretches.flatMap(newBoxesIn) }))
-    .filter(({ boxes }) => boxes.length > 0)
-}
-
-/** Returns all that the text still asks for, ticks aside. What surrounds the phases counts while any is left to run. */
-export function remainderOf(reworked: Rework): unknown {
-  const { text, rows } = reworked
-  const phases = rows.filter(({ started, included }) => !started && included).flatMap(({ stretches }) => stretches)
-  const all = rows.flatMap(({ stretches }) => stretches.filter(({ origin, outlined }) => origin ?? outlined))
-  const boxes = reopenedIn(reworked).flatMap(phase => phase.boxes)
-  return [phases.map(({ gist }) => gist), phases.length > 0 && surroundingsIn(text, all), boxes]
-}
-
-/** Returns the plan with one phase as another text has it. It is undefined if that is the same, or is missing there. */
-export function withPhaseFrom(edition: Edition, position: number, other: string): string | undefined {
-  const own = rework(edition, 0, other).rows.flatMap(row => (row.position === position ? row.stretches : []))
-  const changed = own.filter(({ gist, origin }) => gist !== origin!.gist)
-  const lines = normalized(edition.plan).split('\n')
-  for (const { text, origin } of changed.toSorted((a, b) => b.origin!.line - a.origin!.line))
-    lines.splice(origin!.line - 1, origin!.lastLine - origin!.line + 1, text)
-  return changed.length > 0 ? lines.join('\n') : undefined
 }

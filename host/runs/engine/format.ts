@@ -1,9 +1,8 @@
 /** This file describes a run as it is stored: format 4. */
 import * as v from 'valibot'
 import { lineComment } from '../../contract/comments.ts'
-import { ownPhase } from '../../contract/progress.ts'
+import { ownPhase, runRef } from '../../contract/progress.ts'
 import { modelChoice, reviewRef } from '../../contract/requests.ts'
-import { runRef } from '../../contract/runs.ts'
 import { HALTS } from '../../dsh/port.ts'
 import { changes, failure, progress, queued, setup, summaries, told } from '../../storage/setup.ts'
 import { checkRecord, finalCheckRecord } from '../model/check-record.ts'

@@ -5,16 +5,8 @@ import { failureOf } from '../../contract/refusal.ts'
 import { digestOf } from '../../hash.ts'
 import { changesBetween } from '../../plan/markdown/diff.ts'
 import { gistOf, withoutTicks } from '../../plan/markdown/unticked.ts'
-import {
-  type Edition,
-  editionOf,
-  remainderOf,
-  reopenedIn,
-  restored,
-  type Rework,
-  rework,
-  withPhaseFrom,
-} from '../../plan/phases/rework.ts'
+import { remainderOf, reopenedIn, withPhaseFrom } from '../../plan/phases/remainder.ts'
+import { type Edition, editionOf, restored, type Rework, rework } from '../../plan/phases/rework.ts'
 import { startedCount } from './attempts.ts'
 import { plannedCount, type Run } from './run.ts'
 import { editionAt, type FileReading } from './versions.ts'
