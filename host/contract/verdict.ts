@@ -17,6 +17,8 @@ export interface Verdict {
   noTests: number
   /** This counts the existing tests and files of a check that the run changed. */
   testsChanged: number
-  /** Some work has no checkpoints, so a change to its tests would not have been noticed. */
+  /** Some work has no checkpoints, so of its changes to tests only those by the executor's file tools are known. */
   testsUnseen: boolean
+  /** The files cannot be compared with those that passed, so only what DSH's sessions do to them is noticed. */
+  filesUnseen: boolean
 }

@@ -7,6 +7,7 @@ import { haltBeforeRequest, retriesOfMalformed, wasLooping } from './executor/bo
 import { wasEnded } from './executor/ending.ts'
 import { carriesPhase, finishPhase } from './executor/finish-phase.ts'
 import { readPhaseNotes, readsNotes } from './executor/read-phase-notes.ts'
+import { outdatePasses } from './files/passes.ts'
 import { prepareCheckpoints } from './files/take-checkpoint.ts'
 import { beginAction, trackProgress } from './files/tracking.ts'
 import { countSubagent, follow, noteAction, saveAwakening } from './observation/follow.ts'
@@ -41,9 +42,13 @@ export function listen(
   dsh.afterPlan(sessionId => void prepareCheckpoints(services, sessionId))
   dsh.aroundActions(async (session, action, stopped) => {
     const endAction = await beginAction(services, session, action, stopped, takeUpAll(services, session))
-    noteAction(services, session)
-    return () => {
+    function note(): void {
       noteAction(services, session)
+      outdatePasses(services, action)
+    }
+    note()
+    return () => {
+      note()
       return endAction()
     }
   })

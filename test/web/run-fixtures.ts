@@ -139,6 +139,7 @@ export const verdict = (shortfalls?: Partial<Verdict>): Verdict => ({
   noTests: 0,
   testsChanged: 0,
   testsUnseen: false,
+  filesUnseen: false,
   ...shortfalls,
 })
 

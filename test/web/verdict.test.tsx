@@ -61,9 +61,12 @@ test.each([
   expect([callout, chip, row].map(markIn)).toEqual([mark, mark, mark])
 })
 
-test('a pass says so if a change to the tests would not have been seen', async () => {
-  const { callout } = await showTab({ ...checks.green, verdict: { ...runs.verdict(), testsUnseen: true } })
-  expect(callout).toHaveTextContent('a change to its tests would not have been noticed')
+test.each([
+  ['testsUnseen', 'a change to its tests would not have been noticed'],
+  ['filesUnseen', 'edits made outside DSH since the check are not seen'],
+])('a pass says what would not have been seen: %s', async (name, words) => {
+  const { callout } = await showTab({ ...checks.green, verdict: { ...runs.verdict(), [name]: true } })
+  expect(callout).toHaveTextContent(words)
 })
 
 test.each([

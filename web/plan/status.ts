@@ -103,7 +103,9 @@ export const verdictOf = (t: TFunction, run: RunSummary): string => verdictParts
 
 /** What the verdict could not see. Where nothing was checked, there is no pass to doubt. */
 function blindSpotOf(t: TFunction, { verdict, count }: RunSummary): string | undefined {
-  return verdict?.testsUnseen && verdict.unchecked < count ? t('verdict.testsUnseen') : undefined
+  if (!verdict || verdict.unchecked === count) return undefined
+  const unseen = (['filesUnseen', 'testsUnseen'] as const).filter(name => verdict[name])
+  return joinSentences(unseen.map(name => t(`verdict.${name}`))) || undefined
 }
 
 export const askedIn = (run: RunSummary): Asked | null => (run.reason === 'asking' ? run.asked : null)

@@ -2,7 +2,7 @@
 import { isAbsolute, relative, resolve, sep } from 'node:path'
 import { diffLines } from 'diff'
 import type { ChangedFile, Changes } from '../../contract.ts'
-import type { Edit, Location, Session } from '../../dsh/port.ts'
+import type { Edit, Location, Session, Turn } from '../../dsh/port.ts'
 import type { Work } from './progress.ts'
 
 export type LoggedChanges = Pick<Changes, 'files' | 'fileToolsOnly' | 'unlisted'>
@@ -15,24 +15,25 @@ export interface TurnSummary extends Pick<Changes, 'files' | 'unlisted'> {
 /** The time to diff grows with the square of this limit. A hunk that differs by more counts as replaced whole. */
 const MOST_EDITS = 1000
 
-/** Works the changes out from the file tools' calls, except in the turns that have one of DSH's `summaries`. */
-export function loggedChanges(
-  session: Session,
-  { entries, open }: Work,
-  summaries: readonly TurnSummary[],
-): LoggedChanges {
+/** Returns the turns of some work, each with only the edits that belong to it. */
+function turnsOf(session: Session, { entries, open }: Work): Turn[] {
   const [from, to] = [entries[0]?.seq ?? Infinity, open ? Infinity : (entries.at(-1)?.seq ?? -1)]
-  const summed = new Set(summaries.map(({ turn }) => turn))
-  const others = session
+  return session
     .turns()
-    .filter(({ number, endSeq }) => endSeq >= from && (endSeq <= to || open) && !summed.has(number))
+    .filter(({ endSeq }) => endSeq >= from && endSeq <= to)
+    .map(turn => ({ ...turn, edits: turn.edits.filter(({ seq }) => seq >= from) }))
+}
+
+export const loggedEdits = (session: Session, work: Work): Edit[] => turnsOf(session, work).flatMap(turn => turn.edits)
+
+/** Works the changes out from the file tools' calls, except in the turns that have one of DSH's `summaries`. */
+export function loggedChanges(session: Session, work: Work, summaries: readonly TurnSummary[]): LoggedChanges {
+  const summed = new Set(summaries.map(({ turn }) => turn))
+  const others = turnsOf(session, work).filter(({ number }) => !summed.has(number))
   const location = session.location()
   const edits = others.flatMap(turn => turn.edits)
   return {
-    files: summedByPath([
-      ...summaries.flatMap(({ files }) => files),
-      ...edits.filter(({ seq }) => seq >= from).map(edit => fileOf(edit, location)),
-    ]),
+    files: summedByPath([...summaries.flatMap(({ files }) => files), ...edits.map(edit => fileOf(edit, location))]),
     unlisted: summaries.reduce((sum, { unlisted }) => sum + unlisted, 0),
     fileToolsOnly: summaries.length === 0 || others.some(turn => turn.mayHaveChanged),
   }

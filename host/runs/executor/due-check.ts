@@ -42,6 +42,7 @@ export async function startDueCheck(
   await checks.stop(ref, sessionId)
   const command = checkOf(asked, position) ?? attemptIn(asked, sessionId)!.check?.last.command
   if (occasion === 'after-turn' && (await stillPasses(services, asked, session, command!))) return
+  if (occasion === 'final') await withPassesCompared(services, asked)
 
   engine.dispatch(ref, observe(asked, attemptIn(asked, sessionId)!, session))
   const run = runs.get(ref)

@@ -40,7 +40,7 @@ async function lookAt({ dsh, runs, checkpoints }: ExecutorServices, ref: RunRef,
 /**
  * A check may write files of its own, so it speaks for the files as it leaves them. But if anybody else was at work
  * there meanwhile, it speaks only for those that it began with. Without a fingerprint those cannot be known again, so
- * it speaks for none once one of the run's own executors has acted.
+ * it then speaks for none.
  */
 async function check(
   services: ExecutorServices,
@@ -49,7 +49,7 @@ async function check(
   command: string,
   signal: AbortSignal,
 ): Promise<Ending> {
-  const { dsh, runs, actions, preferences } = services
+  const { dsh, actions, preferences } = services
   const recording = `check/${runKey(ref)}/${session.id}`
   actions.record(recording)
   const action = { directory: session.location().directory }
@@ -64,8 +64,7 @@ async function check(
   actions.forget(recording)
 
   const { directory, taken } = writers.length > 1 ? before : after
-  const executors = writers.filter(({ sessionId }) => runs.get(ref)?.attempts.some(one => one.sessionId === sessionId))
-  const files = taken || executors.length <= 1 ? { directory, fingerprint: taken?.fingerprint } : undefined
+  const files = taken || writers.length <= 1 ? { directory, fingerprint: taken?.fingerprint } : undefined
   const failedAt = hasFailed(result) && after.taken && { directory, checkpoint: after.taken.checkpoint, at: Date.now() }
   return { result, files, failedAt: failedAt || undefined }
 }

@@ -44,18 +44,33 @@ async function changesOf(checkpoints: Checkpoints, run: Run, left: string[]): Pr
   if (undo.takesBack !== undefined)
     return oppositesOf(checkpoints, run, attemptsFrom(run, position).toReversed(), isWork, written)
   const source = sourceOf(run, undo)
-  if (source?.takesBack !== undefined)
+  if (source && (source.takesBack !== undefined || source.restoresTests))
     return oppositesOf(checkpoints, run, attemptsFrom(run, position), ({ amends }) => amends === source.at, written)
   if (!undo.restoresTests) return []
 
   const { sessionId } = currentAttempts(run)[position]!
-  return Promise.all(
+  const restored = await Promise.all(
     pairs.map(async pair => {
       const directory = checkoutOf(run, pair)
       const edited = await checkpoints.reader.edited(directory, pair)
       return { sessionId, pair, paths: edited.filter(path => !left.includes(seenFrom(baseOf(run), directory, path))) }
     }),
   )
+  return [...restored, ...(await putBackByHand(checkpoints, run, sessionId))]
+}
+
+/** Tests that the user had put back already go from the phase's last version to what is there now. */
+async function putBackByHand(checkpoints: Checkpoints, run: Run, sessionId: string): Promise<Change[]> {
+  const { position, paths: files = [] } = run.undoing!
+  const attempts = attemptsFrom(run, position).filter(attempt => attempt.position === position)
+  const changes: Change[] = []
+  for (const file of files) {
+    const last = (await oppositesOf(checkpoints, run, attempts, isWork, [file])).at(-1)
+    if (!last) continue
+    const after = await checkpoints.take(checkoutOf(run, last.pair))
+    changes.push({ sessionId, pair: { ...last.pair, after }, paths: last.paths })
+  }
+  return changes
 }
 
 /**

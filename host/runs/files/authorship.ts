@@ -4,6 +4,7 @@ import { basename, dirname, join, relative, sep } from 'node:path'
 import { repositoryOf } from '../../checkpoints/repository.ts'
 import type { Checkpoints } from '../../checkpoints/store.ts'
 import { LIMITS } from '../../contract.ts'
+import type { Action } from '../../dsh/port.ts'
 import { isWithin } from '../model/checkouts.ts'
 import { type Authorship, authorOf, type Span } from '../model/spans.ts'
 import type { SessionAction } from './actions.ts'
@@ -16,16 +17,19 @@ function realPathOf(path: string): string {
   return join(realPathOf(dirname(path)), basename(path))
 }
 
-function pathsIn(checkout: string, actions: SessionAction[]): string[] {
+function pathsIn(checkout: string, actions: Action[]): string[] {
   const root = realPathOf(checkout)
   const written = actions.flatMap(({ paths = [] }) => paths.map(realPathOf))
   return written.filter(path => isWithin(root, path)).map(path => relative(root, path).replaceAll(sep, '/'))
 }
 
 /** Tells whether an action may change files in this checkout. */
-export function writesIn(checkout: string, action: SessionAction): boolean {
+export function writesIn(checkout: string, action: Action): boolean {
   if (action.paths) return pathsIn(checkout, [action]).length > 0
-  return repositoryOf(action.directory)?.top === repositoryOf(checkout)?.top
+  const top = repositoryOf(checkout)?.top
+  if (top !== undefined) return repositoryOf(action.directory)?.top === top
+  const [own, other] = [realPathOf(checkout), realPathOf(action.directory)]
+  return isWithin(own, other) || isWithin(other, own)
 }
 
 export const isLarge = (checkpoints: Checkpoints, directory: string): boolean =>

@@ -1,14 +1,16 @@
 /** Finds out whether the files are still those that a run's checks passed on. */
 import { existsSync } from 'node:fs'
-import { currentAttempts, gapIn, isAtWork } from '../model/attempts.ts'
-import { hasPassed } from '../model/check-record.ts'
+import type { Action } from '../../dsh/port.ts'
+import { currentAttempts, gapIn, isAtWork, isComparable } from '../model/attempts.ts'
+import { passesOf } from '../model/check-record.ts'
 import type { Attempt, Run } from '../model/run.ts'
+import { writesIn } from './authorship.ts'
 import type { FileServices } from './services.ts'
 
 /** Lists the checkouts of an attempt's passes, as far as they can be compared. */
 function checkoutsOfPasses(attempt: Attempt): string[] {
-  const passes = gapIn(attempt) ? [] : [attempt.check, attempt.finalCheck].filter(hasPassed)
-  return passes.flatMap(pass => (pass!.files?.fingerprint === undefined ? [] : pass!.files.directory))
+  const passes = gapIn(attempt) ? [] : passesOf(attempt)
+  return passes.flatMap(pass => (pass.files?.fingerprint === undefined ? [] : pass.files.directory))
 }
 
 /** Files that cannot be seen are not known to be the same. */
@@ -26,8 +28,9 @@ async function fingerprintOf({ dsh, checkpoints }: FileServices, directory: stri
 export async function withPassesCompared(services: FileServices, run: Run): Promise<Run> {
   const { runs, engine, preferences } = services
   const current = currentAttempts(run)
-  const directories = preferences.settings().checkpoints ? new Set(current.flatMap(checkoutsOfPasses)) : []
-  for (const directory of directories) {
+  const isOn = preferences.settings().checkpoints
+  if (!isOn) for (const { sessionId } of current) engine.dispatch(run.ref, { type: 'not-compared', sessionId })
+  for (const directory of isOn ? new Set(current.flatMap(checkoutsOfPasses)) : []) {
     const fingerprint = await fingerprintOf(services, directory)
     for (const { sessionId, check, finalCheck } of current) {
       // A check that has ended meanwhile is newer than this fingerprint.
@@ -47,5 +50,20 @@ export async function withPassesShown(services: FileServices, run: Run): Promise
   if (run.attempts.some(isAtWork) || run.endedAt !== undefined) return run
   const compared = withPassesCompared(services, run)
   const directories = currentAttempts(run).flatMap(checkoutsOfPasses)
-  return directories.every(directory => services.checkpoints.sizeOf(directory) !== undefined) ? compared : run
+  const isQuick = directories.every(directory => services.checkpoints.sizeOf(directory) !== undefined)
+  return isQuick || !services.preferences.settings().checkpoints ? compared : run
+}
+
+/** Where the files cannot be compared, any session's command or edit there counts as a change. */
+export function outdatePasses({ runs, engine, preferences }: FileServices, action: Action): void {
+  const isOn = preferences.settings().checkpoints
+  for (const run of runs.list()) {
+    for (const attempt of currentAttempts(run)) {
+      const { sessionId } = attempt
+      const uncompared = passesOf(attempt).filter(pass => !pass.changed && !(isOn && isComparable(attempt, pass)))
+      for (const directory of uncompared.flatMap(({ files }) => files?.directory ?? []))
+        if (writesIn(directory, action))
+          engine.dispatch(run.ref, { type: 'compared', sessionId, directory, fingerprint: null })
+    }
+  }
 }

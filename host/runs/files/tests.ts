@@ -9,7 +9,7 @@ import { join } from '../../prompts/quoting.ts'
 import { textOfPhase } from '../../prompts/runs/brief.ts'
 import { testChangesIn } from '../../weakening/test-changes.ts'
 import type { Read, Work } from '../../weakening/work.ts'
-import { attemptIn, hasArrived, isAtWork } from '../model/attempts.ts'
+import { attemptIn, gapIn, hasArrived, isAtWork } from '../model/attempts.ts'
 import { baseOf, checkoutOf, isWithin, seenFrom } from '../model/checkouts.ts'
 import { type Attempt, checkOf, fixesAt, isGuarded, type Run } from '../model/run.ts'
 import { isWork, type PlacedPair, type Span, type Undo } from '../model/spans.ts'
@@ -17,6 +17,7 @@ import { holdingTests } from '../model/tests-record.ts'
 import { locationOf } from '../model/workplace.ts'
 import { spansOf } from './attempt-spans.ts'
 import { currentBranch, obstacleOfBranch } from './git-state.ts'
+import { loggedWork } from './logged-work.ts'
 import type { FileServices } from './services.ts'
 
 /** This is a phase's own work in the checkout in which it last changed files. */
@@ -92,7 +93,7 @@ function requestOf(run: Run, attempt: Attempt): string {
   return join(division ? textOfPhase(run.plan, division, attempt.position) : run.plan, ...said)
 }
 
-async function testChangesBy(services: FileServices, run: Run, attempt: Attempt): Promise<TestChange[]> {
+async function keptTestChanges(services: FileServices, run: Run, attempt: Attempt): Promise<TestChange[]> {
   const work = await workOfPhase(services, run, attempt)
   if (!work) return []
   const { directory, changes, sinceFailure } = work
@@ -112,6 +113,25 @@ async function testChangesBy(services: FileServices, run: Run, attempt: Attempt)
   }))
 }
 
+const unkeptAt = (run: Run, attempt: Attempt): Attempt[] => attemptsAt(run, attempt).filter(gapIn)
+
+/** These hold no phase, since without checkpoints the tests can be neither shown nor restored. */
+async function loggedTestChanges({ dsh }: FileServices, run: Run, attempt: Attempt): Promise<TestChange[]> {
+  const { directory } = locationOf(run, attempt)
+  const found = await testChangesIn({
+    command: checkOf(run, attempt.position) ?? '',
+    phaseText: '',
+    whole: await loggedWork(dsh, run, unkeptAt(run, attempt), directory),
+  })
+  return found.map(change => ({ ...change, path: seenFrom(baseOf(run), directory, change.path), holds: false }))
+}
+
+async function testChangesBy(services: FileServices, run: Run, attempt: Attempt): Promise<TestChange[]> {
+  const kept = await keptTestChanges(services, run, attempt)
+  const logged = await loggedTestChanges(services, run, attempt)
+  return [...kept, ...logged.filter(({ path }) => !kept.some(change => change.path === path))]
+}
+
 /** This is the step that looks at the tests. Checkpoints that cannot be read hold up no run, and the verdict says so. */
 export async function judge(services: FileServices, run: Run, attempt: Attempt): Promise<void> {
   const { dsh, runs, engine } = services
@@ -121,9 +141,11 @@ export async function judge(services: FileServices, run: Run, attempt: Attempt):
     (error: unknown) => void dsh.warn(`could not compare the tests of session ${sessionId}: ${String(error)}`),
   )
   // An executor that has gone on meanwhile is looked at when it next rests.
-  const now = attemptIn(runs.get(run.ref) ?? run, sessionId)!
+  const current = runs.get(run.ref) ?? run
+  const now = attemptIn(current, sessionId)!
+  const isPartial = unkeptAt(current, now).length > 0
   const hasGoneOn = isAtWork(now) || now.seen?.progress.endedAt !== attempt.seen?.progress.endedAt
-  if (!hasGoneOn) engine.dispatch(run.ref, { type: 'judged', sessionId, changes })
+  if (!hasGoneOn) engine.dispatch(run.ref, { type: 'judged', sessionId, changes, isPartial })
 }
 
 /**
@@ -146,12 +168,15 @@ export async function prepareRestoringTests(services: FileServices, run: Run, at
   ]
 
   const pairs: PlacedPair[] = []
+  const alreadyBack: string[] = []
   for (const [stretches, paths] of groups.filter(([, own]) => own.length > 0)) {
     const { pair } = await orRefuse('undo-failed', async () => {
-      const { digest } = await checkpoints.undoer.preview(directory, stretches)
+      const { digest, files } = await checkpoints.undoer.preview(directory, stretches)
+      alreadyBack.push(...paths.filter(path => !files.some(file => file.path === path)))
       return checkpoints.undoer.prepare(directory, stretches, digest, paths)
     })
     if (pair) pairs.push({ ...pair, directory, branch: await currentBranch(services, directory) })
   }
-  return { position: attempt.position, sessionIds: [], restoresTests: true, pairs, at: Date.now() }
+  const paths = alreadyBack.map(path => seenFrom(baseOf(run), directory, path))
+  return { position: attempt.position, sessionIds: [], restoresTests: true, pairs, paths, at: Date.now() }
 }

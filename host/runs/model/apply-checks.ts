@@ -1,8 +1,8 @@
 /** This file says what checks, and the changes that call for them, do to a run. */
 import { type CheckResult, joinChecks } from '../../contract.ts'
-import { currentAttempts, gapIn, hasArrived, isDone } from './attempts.ts'
+import { currentAttempts, hasArrived, isComparable, isDone } from './attempts.ts'
 import { leftBehind, withAttempt } from './changing.ts'
-import { checked, cutOff, hasPassed, holdsReport, type Occasion, type Pass } from './check-record.ts'
+import { checked, cutOff, holdsReport, type Occasion, type Pass, passesOf } from './check-record.ts'
 import { finalCheckOf } from './due-checks.ts'
 import type { CheckEvent } from './events.ts'
 import { type Attempt, checkOf, isOverFor, type Run, takesReports } from './run.ts'
@@ -29,9 +29,12 @@ export function applyCheckEvent(run: Run, event: CheckEvent): Run {
       case 'compared':
         return withPasses(attempt, pass => {
           const { directory, fingerprint } = pass.files ?? {}
-          if (directory !== event.directory || fingerprint === undefined) return pass
-          return { ...pass, changed: fingerprint !== event.fingerprint || undefined }
+          if (directory !== event.directory || (fingerprint === undefined && event.fingerprint !== null)) return pass
+          const unseen = event.fingerprint === null ? pass.unseen : undefined
+          return { ...pass, changed: fingerprint !== event.fingerprint || undefined, unseen }
         })
+      case 'not-compared':
+        return withPasses(attempt, pass => (isComparable(attempt, pass) ? { ...pass, unseen: true } : pass))
       case 'still-passes':
         return { ...attempt, owesCheck: undefined }
       case 'sent-on': {
@@ -45,7 +48,7 @@ export function applyCheckEvent(run: Run, event: CheckEvent): Run {
         const judged = {
           ...tests,
           changes: event.changes,
-          unseen: !event.changes || undefined,
+          unseen: !event.changes || event.isPartial || undefined,
           isDue: undefined,
           restored: undefined,
           takenBack: undefined,
@@ -62,10 +65,11 @@ export function applyCheckEvent(run: Run, event: CheckEvent): Run {
 
 function withPasses(attempt: Attempt, change: <T extends Pass>(pass: T) => T): Attempt {
   const { check, finalCheck } = attempt
+  const passes = passesOf(attempt)
   return {
     ...attempt,
-    ...(hasPassed(check) && { check: change(check!) }),
-    ...(hasPassed(finalCheck) && { finalCheck: change(finalCheck!) }),
+    ...(check && passes.includes(check) && { check: change(check) }),
+    ...(finalCheck && passes.includes(finalCheck) && { finalCheck: change(finalCheck) }),
   }
 }
 
@@ -81,13 +85,12 @@ export function owing(run: Run, attempt: Attempt): Attempt {
 
 function afterAction(run: Run, sessionId: string): Run {
   let after = withAttempt(run, sessionId, attempt => {
-    const isJudged = !isOverFor(run, attempt) && !gapIn(attempt)
+    const isJudged = !isOverFor(run, attempt)
     return { ...owing(run, attempt), ...(isJudged && { tests: { ...attempt.tests, isDue: true } }) }
   })
   for (const other of currentAttempts(run)) {
-    const isCompared = ({ files }: Pass): boolean => files?.fingerprint !== undefined && !gapIn(other)
     after = withAttempt(after, other.sessionId, attempt =>
-      withPasses(attempt, pass => (isCompared(pass) ? pass : { ...pass, changed: true })),
+      withPasses(attempt, pass => (isComparable(other, pass) ? pass : { ...pass, changed: true })),
     )
   }
   return after

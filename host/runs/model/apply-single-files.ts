@@ -1,6 +1,6 @@
 /** This file says what an undo of single files does to a run. No phase counts as undone for it. */
 import { outdated, withTestsRestored } from './apply-checks.ts'
-import { currentAttempts } from './attempts.ts'
+import { attemptIn, currentAttempts } from './attempts.ts'
 import { withAttempt } from './changing.ts'
 import type { Amendment, UndoEvent } from './events.ts'
 import type { Attempt, Run } from './run.ts'
@@ -14,10 +14,14 @@ function amended(run: Run, { sessionId, span }: Amendment): Run {
   }))
 }
 
+/** An attempt answers for the tests of its whole phase, so it is amended with any earlier one there. */
+const isAmendedBy = (run: Run, amendments: Amendment[], { position }: Attempt): boolean =>
+  amendments.some(({ sessionId }) => attemptIn(run, sessionId)?.position === position)
+
 /** Changes what is known of the tests of the amended attempts. No pass holds until the files have been compared again. */
 function withTests(run: Run, amendments: Amendment[], change: (tests: TestsRecord) => TestsRecord): Run {
   function changed(attempt: Attempt): Attempt {
-    const isAmended = amendments.some(({ sessionId }) => sessionId === attempt.sessionId)
+    const isAmended = isAmendedBy(run, amendments, attempt)
     return isAmended && attempt.tests ? { ...attempt, tests: change(attempt.tests) } : attempt
   }
   return amendments.length > 0 ? { ...run, attempts: run.attempts.map(changed).map(outdated) } : run
@@ -25,9 +29,9 @@ function withTests(run: Run, amendments: Amendment[], change: (tests: TestsRecor
 
 /** Undoing the last of the tests that hold a phase does what Restore the tests would. */
 function withFileTakenBack(run: Run, amendments: Amendment[], paths: string[]): Run {
-  const freed = currentAttempts(run).find(({ sessionId, tests }) => {
-    const holding = holdingTests(tests)
-    const isAmended = amendments.some(amendment => amendment.sessionId === sessionId)
+  const freed = currentAttempts(run).find(attempt => {
+    const holding = holdingTests(attempt.tests)
+    const isAmended = isAmendedBy(run, amendments, attempt)
     return isAmended && holding.length > 0 && holding.every(({ path }) => paths.includes(path))
   })
   const after = freed ? withTestsRestored(run, freed.position) : run

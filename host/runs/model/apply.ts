@@ -87,6 +87,7 @@ function move(run: Run, event: RunEvent): Run {
     case 'checked':
     case 'final-checked':
     case 'compared':
+    case 'not-compared':
     case 'still-passes':
     case 'sent-on':
     case 'judged':
@@ -140,6 +141,7 @@ function move(run: Run, event: RunEvent): Run {
     case 'undo-ordered':
       return { ...run, undoing: event.undo, redo: event.redo && { ...event.redo, isDue: true }, lastUndo: undefined }
     case 'undo-written':
+      return event.wasCutOff ? withChecksCutOff(applyUndoEvent(run, event), []) : applyUndoEvent(run, event)
     case 'undo-failed':
     case 'undo-reversed':
       return applyUndoEvent(run, event)
@@ -188,13 +190,20 @@ function delivered(run: Run): Run {
   if (!pending) return run
   const replaced = currentAttempts(run)[pending.position]
   const cleared = makeWay(replaced ? withAttempt(run, replaced.sessionId, leftBehind) : run, pending.position)
-  const after = retired(withHandoff(cleared, { state: 'delivered', failure: undefined }), run.undos)
+  const arrived = withHandoff(withInheritedTests(cleared, pending), { state: 'delivered', failure: undefined })
+  const after = retired(arrived, run.undos)
   return {
     ...after,
     attempts: after.attempts.map(withLaterWordsDecided).map(outdated),
     undos: undefined,
     lastUndo: undefined,
   }
+}
+
+/** An attempt answers for what those before it left of the tests, even if it changes nothing itself. */
+function withInheritedTests(run: Run, { sessionId, position }: Attempt): Run {
+  const inherits = run.attempts.some(one => one.position === position && one.tests && !one.undone)
+  return inherits ? withAttempt(run, sessionId, one => ({ ...one, tests: { ...one.tests, isDue: true } })) : run
 }
 
 /** A new attempt's `unticked` holds what the user decided about the words that they said after the run's end. */

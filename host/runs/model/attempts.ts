@@ -1,6 +1,6 @@
 /** These functions answer questions about a run's attempts. */
 import { type CheckpointGap, type ModelChoice, type RunUsage, sameChoice } from '../../contract.ts'
-import { holdsReport, isChecking } from './check-record.ts'
+import { holdsReport, isChecking, type Pass } from './check-record.ts'
 import type { Attempt, Handoff, Run } from './run.ts'
 import { holdingTests } from './tests-record.ts'
 import { usageOf } from './usage.ts'
@@ -13,6 +13,10 @@ export const usageOfRun = ({ attempts, setup }: Run): RunUsage => usageOf(attemp
 
 export const gapIn = ({ checkpoints }: Attempt): CheckpointGap | undefined =>
   checkpoints ? checkpoints.gap : { reason: 'not-taken' }
+
+/** Tells whether any change to the files of this pass would show. If not, only what sessions do is known. */
+export const isComparable = (attempt: Attempt, { files, unseen }: Pass): boolean =>
+  files?.fingerprint !== undefined && !unseen && !gapIn(attempt)
 
 export const attemptIn = ({ attempts }: Run, id: string): Attempt | undefined =>
   attempts.findLast(({ sessionId }) => sessionId === id)

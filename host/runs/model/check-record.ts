@@ -5,7 +5,7 @@ import { checkResult } from '../../contract/check-result.ts'
 
 /**
  * These are the files that a check ran on. The fingerprint differs once any of them does. Where there are no
- * checkpoints it is absent, and any command or edit of an executor counts as a change.
+ * checkpoints it is absent, and any command or edit of a session there counts as a change.
  */
 const checkedFiles = v.object({ directory: v.string(), fingerprint: v.optional(v.string()) })
 export type CheckedFiles = v.InferOutput<typeof checkedFiles>
@@ -16,6 +16,8 @@ const pass = {
   files: v.optional(checkedFiles),
   /** The files have changed since. */
   changed: v.optional(v.boolean()),
+  /** Checkpoints have been switched off since, so the files are not compared. */
+  unseen: v.optional(v.boolean()),
 }
 
 export const checkRecord = v.object({
@@ -62,6 +64,14 @@ export interface Occasion {
 
 export const isChecking = (check: Pass | undefined): boolean => check?.last.outcome === 'running'
 export const hasPassed = (check: Pass | undefined): boolean => check?.last.outcome === 'passed'
+
+/** A final check that failed has a pass too, for the commands before the one that failed. */
+export function passesOf({ check, finalCheck }: { check?: Pass; finalCheck?: Pass }): Pass[] {
+  return [
+    hasPassed(check) ? check! : [],
+    hasPassed(finalCheck) || hasFailed(finalCheck?.last) ? finalCheck! : [],
+  ].flat()
+}
 
 /** Tells whether the check passed on the files as they were last seen. */
 export const isCurrent = (check: Pass | undefined): boolean => hasPassed(check) && !!check!.files && !check!.changed

@@ -42,14 +42,15 @@ export const isAllDone = (run: Run): boolean => {
 
 /**
  * Returns the commands that passed for earlier phases and have not run on the final files, since a later phase may have
- * broken what they guard. The last phase's own `covered` commands have just passed.
+ * broken what they guard. The last phase's own commands are `covered` if they have passed on these very files.
  */
 export function finalCheckOf(run: Run): { commands: string[]; covered: string[] } | undefined {
   const current = currentAttempts(run)
   const last = current.at(-1)
   if (!last || isOver(run) || !isAllDone(run) || last.marked || last.finalCheck) return undefined
-  const covered = hasPassed(last.check) ? splitChecks(last.check!.last.command) : []
+  const own = hasPassed(last.check) ? splitChecks(last.check!.last.command) : []
   const passed = current.flatMap(({ check }) => (hasPassed(check) ? splitChecks(check!.last.command) : []))
-  const commands = [...new Set(passed)].filter(command => !covered.includes(command))
-  return commands.length > 0 ? { commands, covered } : undefined
+  const commands = [...new Set(passed)].filter(command => !own.includes(command))
+  if (commands.length === 0) return undefined
+  return isCurrent(last.check) ? { commands, covered: own } : { commands: [...commands, ...own], covered: [] }
 }

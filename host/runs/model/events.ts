@@ -93,14 +93,16 @@ export type CheckEvent = { sessionId: string } &
     /** A check has begun or ended. */
     | ({ type: 'checked'; result: CheckResult; failedAt?: TestsRecord['failedAt'] } & Occasion)
     | { type: 'final-checked'; result: CheckResult; files?: CheckedFiles; covers: string[] }
-    /** The files of a checkout have this fingerprint now. It is null if the checkout is gone. */
+    /** The files of a checkout have this fingerprint now. It is null if they cannot be known to be the same. */
     | { type: 'compared'; directory: string; fingerprint: string | null }
+    /** The files could not be compared, since checkpoints are switched off. */
+    | { type: 'not-compared' }
     /** What the executor did after its check had passed left the files as they were. */
     | { type: 'still-passes' }
     /** A nudge has reached the executor. */
     | { type: 'sent-on' }
-    /** The changes are absent if the checkpoints could not be read. */
-    | { type: 'judged'; changes?: TestChange[] }
+    /** The changes are absent if the checkpoints could not be read. They are partial if some work has none. */
+    | { type: 'judged'; changes?: TestChange[]; isPartial?: boolean }
     | { type: 'tests-accepted' }
   )
 
@@ -130,8 +132,9 @@ export interface Amendment {
 export type UndoEvent =
   /**
    * The undo's files are written. `isReplaced` says that the plan's next run has started, so this one must not reopen.
+   * `wasCutOff` says that DSH has restarted since the undo was ordered.
    */
-  | { type: 'undo-written'; outcome: UndoOutcome; isReplaced: boolean; amendments?: Amendment[] }
+  | { type: 'undo-written'; outcome: UndoOutcome; isReplaced: boolean; wasCutOff?: boolean; amendments?: Amendment[] }
   /** A file could not be written, so the others are to be put back. */
   | { type: 'undo-failed'; failure: Failure }
   | { type: 'undo-reversed' }

@@ -26,7 +26,7 @@ const span = v.object({
   doubt: v.optional(v.picklist(DOUBTS)),
   /** DSH stopped meanwhile, and `after` is from when it started again. */
   interrupted: v.optional(v.boolean()),
-  /** The run was over when the span began. */
+  /** The run was over, or the attempt undone, when the span began. */
   later: v.optional(v.boolean()),
   /** Files changed, and not only what is ignored. */
   hasEdits: v.optional(v.boolean()),
@@ -103,7 +103,10 @@ export const storedUndo = v.object({
   removedAt: v.optional(v.number()),
   /** This undo only takes back what was done to the file with this path, and covers no attempt. */
   takesBack: v.optional(v.string()),
-  /** An undo that brings files back or takes one back writes these. A file that was renamed counts as two. */
+  /**
+   * An undo that brings files back or takes one back writes these. One that restores tests finds these put back by hand.
+   * A file that was renamed counts as two.
+   */
   paths: v.optional(v.array(v.string())),
   /** This undo only puts back the tests that hold the phase at `position`, and covers no attempt. */
   restoresTests: v.optional(v.boolean()),

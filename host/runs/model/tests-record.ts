@@ -9,7 +9,7 @@ export const testsRecord = v.object({
   /** This is the checkpoint after the first check that failed, until the work has been found sound. */
   failedAt: v.optional(v.object({ directory: v.string(), checkpoint: v.string(), at: v.number() })),
   changes: v.optional(v.array(testChangeSchema)),
-  /** The checkpoints could not be read. */
+  /** Some of the work has no checkpoints, or they could not be read. */
   unseen: v.optional(v.boolean()),
   /** The user has accepted these changes, so they do not hold the phase again. */
   accepted: v.optional(v.array(testChangeSchema)),

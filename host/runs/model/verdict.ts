@@ -1,7 +1,7 @@
 /** This file works out what the checks say of a finished run. A pass speaks only for the files that it checked. */
 import { type Finding, hasFailed, splitChecks, type Verdict } from '../../contract.ts'
-import { currentAttempts, gapIn, isBeingChecked } from './attempts.ts'
-import { hasPassed, isCurrent, type Pass } from './check-record.ts'
+import { currentAttempts, gapIn, isBeingChecked, isComparable } from './attempts.ts'
+import { type FinalCheckRecord, hasPassed, isCurrent, type Pass, passesOf } from './check-record.ts'
 import { commandsOf } from './due-checks.ts'
 import type { Attempt, Run } from './run.ts'
 import { testChangesOf } from './tests-record.ts'
@@ -11,19 +11,26 @@ interface Result extends Pass {
   commands: string[]
 }
 
-/** Lists the run's results, the latest first. Of a final check that failed, only the command that failed is known. */
+/** In a final check that failed, the commands before the culprit have passed, and those after it have not run. */
+function resultsOfFinal(final: FinalCheckRecord): Result[] {
+  if (!hasFailed(final.last)) return [{ ...final, commands: final.covers }]
+  const { command, culprit } = final.last
+  const ran = splitChecks(command)
+  const at = culprit?.count === ran.length ? culprit.number - 1 : undefined
+  return [
+    { ...final, commands: at === undefined ? ran : [ran[at]!] },
+    { ...final, last: { ...final.last, outcome: 'passed' }, commands: ran.slice(0, at ?? 0) },
+  ]
+}
+
+/** Lists the run's results, the latest first. */
 function resultsOf(run: Run): Result[] {
   const current = currentAttempts(run)
   const results: Result[] = current.flatMap(({ check }) =>
     check ? { ...check, commands: splitChecks(check.last.command) } : [],
   )
   const final = current.at(-1)?.finalCheck
-  if (final) {
-    const { command, culprit } = final.last
-    const ran = splitChecks(command)
-    const failed = culprit && culprit.count === ran.length ? [ran[culprit.number - 1]!] : ran
-    results.push({ ...final, commands: hasPassed(final) ? final.covers : failed })
-  }
+  if (final) results.push(...resultsOfFinal(final))
   return results.filter(result => hasPassed(result) || hasFailed(result.last)).sort((a, b) => b.last.at - a.last.at)
 }
 
@@ -43,12 +50,16 @@ export function findingsOf(run: Run): Finding[] {
 const hasUnseenTests = (attempt: Attempt): boolean =>
   attempt.tests?.unseen === true || (!attempt.tests?.changes && !!gapIn(attempt))
 
+const hasUnseenFiles = (attempt: Attempt): boolean =>
+  passesOf(attempt).some(pass => isCurrent(pass) && !isComparable(attempt, pass))
+
 export function verdictOf(run: Run): Verdict {
   const current = currentAttempts(run)
   const findings = findingsOf(run)
   const count = (wanted: Finding): number => findings.filter(finding => finding === wanted).length
-  const changed = count('outdated') > 0 && resultsOf(run).find(hasPassed)?.changed === true
-  const noTests = current.filter(({ check }) => check?.last.noTests).length
+  const latestPass = resultsOf(run).find(hasPassed)
+  const changed = count('outdated') > 0 && latestPass?.changed === true
+  const noTests = current.filter(({ check }) => check?.last.noTests).length || Number(latestPass?.last.noTests ?? 0)
   const testsChanged = new Set(current.flatMap(({ tests }) => testChangesOf(tests).map(({ path }) => path))).size
   const isChecking = current.some(isBeingChecked)
   return {
@@ -61,5 +72,6 @@ export function verdictOf(run: Run): Verdict {
     noTests,
     testsChanged,
     testsUnseen: current.some(hasUnseenTests),
+    filesUnseen: current.some(hasUnseenFiles),
   }
 }
