@@ -15,7 +15,7 @@ const hasSwitched = ({ headBefore, headAfter }: Partial<Span>): boolean =>
 
 /** Returns the branch on which the files were last worked on: null for a detached HEAD, and undefined if unknown. */
 function branchOf(pairs: Pairs): string | null | undefined {
-  const undone = pairs.filter(pair => authorOf(pair) !== 'others')
+  const undone = pairs.filter(pair => authorOf(pair) !== 'others' && pair.amends === undefined)
   const changing = undone.filter(pair => pair.before !== pair.after || hasSwitched(pair))
   // The user may have switched before a later turn, beside a background job, or while DSH was down.
   const last = changing.findLast(({ by, later, interrupted }) => !by && !later && !interrupted)

@@ -114,7 +114,8 @@ async function lookAround(
     headBefore: headAfter,
     by: next.isActing ? undefined : 'others',
     doubt: next.hasJobs ? 'background' : undefined,
-    later: isOverFor(run, attempt) || undefined,
+    // Undoing the undo must bring back the attempt's work, and not what its session was asked meanwhile.
+    later: isOverFor(run, attempt) || attempt.undone || undefined,
   }
   return { type: 'looked', sessionId, ended: marked, open: begun, at }
 }

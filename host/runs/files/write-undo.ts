@@ -29,6 +29,7 @@ export async function writeUndo(services: Needs, run: Run): Promise<void> {
         outcome,
         amendments,
         isReplaced: later !== undefined && isStarted(later),
+        wasCutOff: at < watching.since,
       })
     } catch (error) {
       engine.dispatch(ref, { type: 'undo-failed', failure: { code: 'undo-failed', detail: failureOf(error).detail } })

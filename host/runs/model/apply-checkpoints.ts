@@ -45,6 +45,8 @@ const changesNothing = ({ before, after, headBefore, headAfter, unclosed }: Span
   before === after && isSame(headBefore, headAfter) && !unclosed
 
 function follows(last: Span, next: Span): boolean {
+  // Work that was joined to an amendment would count as an undo.
+  if (last.amends !== undefined) return false
   const [author, doubt] = [authorOf(next), doubtIn(next)]
   const isAlike = authorOf(last) === author && doubtIn(last) === doubt && last.later === next.later
   return isAlike && last.after === next.before && last.directory === next.directory && !last.unclosed && !next.unclosed
