@@ -1,12 +1,12 @@
 /** This file says what checks, and the changes that call for them, do to a run. */
-import { type CheckResult, joinChecks } from '../../contract.ts'
-import { currentAttempts, hasArrived, isComparable, isDone } from './attempts.ts'
+import { type CheckResult, joinChecks, type TestChange } from '../../contract.ts'
+import { currentAttempts, gapIn, hasArrived, isComparable, isDone } from './attempts.ts'
 import { leftBehind, withAttempt } from './changing.ts'
 import { checked, cutOff, holdsReport, type Occasion, type Pass, passesOf } from './check-record.ts'
 import { finalCheckOf } from './due-checks.ts'
 import type { CheckEvent } from './events.ts'
 import { type Attempt, checkOf, isOverFor, type Run, takesReports } from './run.ts'
-import { holdingTests } from './tests-record.ts'
+import { holdingTests, testChangesOf } from './tests-record.ts'
 
 const NEVER_RUN = { outcome: 'stopped', exitCode: null, output: '', cut: false, at: 0, ms: 0 } as const
 
@@ -47,7 +47,7 @@ export function applyCheckEvent(run: Run, event: CheckEvent): Run {
       case 'judged': {
         const judged = {
           ...tests,
-          changes: event.changes,
+          changes: withEarlierChanges(attempt, event.changes),
           unseen: !event.changes || event.isPartial || undefined,
           isDue: undefined,
           restored: undefined,
@@ -61,6 +61,14 @@ export function applyCheckEvent(run: Run, event: CheckEvent): Run {
       }
     }
   })
+}
+
+/** What was found in checkpoints stays known when those can no longer be read. */
+function withEarlierChanges(attempt: Attempt, found: TestChange[] | undefined): TestChange[] {
+  const wereLost = ['cleared', 'dropped', 'damaged'].includes(gapIn(attempt)?.reason ?? '')
+  if (found && !wereLost) return found
+  const earlier = testChangesOf(attempt.tests)
+  return [...earlier, ...(found ?? []).filter(({ path }) => !earlier.some(change => change.path === path))]
 }
 
 function withPasses(attempt: Attempt, change: <T extends Pass>(pass: T) => T): Attempt {

@@ -18,7 +18,9 @@ export const isCheckDue = (attempt: Attempt): boolean =>
 
 /** Returns the attempt whose changes to the tests are to be looked at now. */
 export function unjudgedOf(run: Run): Attempt | undefined {
-  return currentAttempts(run).find(attempt => attempt.tests?.isDue && isDone(attempt) && !isAtWork(attempt))
+  // The tests that hold an attempt may be the very ones that it has put back since.
+  const isDoneButForTests = (attempt: Attempt): boolean => isDone({ ...attempt, tests: undefined })
+  return currentAttempts(run).find(attempt => attempt.tests?.isDue && isDoneButForTests(attempt) && !isAtWork(attempt))
 }
 
 /** Tells whether a phase's check passed, on files that others have changed since. */

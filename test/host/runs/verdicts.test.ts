@@ -72,6 +72,21 @@ test('Restore the tests lets the run go on if the user has put the test back by 
   expect(await world.tab()).toMatchObject({ state: 'done', verdict: { isGreen: true } })
 })
 
+test('an executor that is told to put a skipped test back ends the hold by doing so', async () => {
+  const { world } = await ran(['true', 'true'], [write({ [TEST]: testFor(1, 'test.skip') })])
+  world.says(1, [write({ [TEST]: testFor(1) }), finish()])
+  await world.chat(0, 'Put that back.')
+  expect(await world.tab()).toMatchObject({ state: 'done', verdict: { isGreen: true } })
+})
+
+test('a weakened test still holds its phase once the checkpoints are deleted and the executor has gone on', async () => {
+  const { world } = await ran(['true', 'true'], [write({ [TEST]: testFor(1, 'test.skip') })])
+  await world.do('checkpoints.clear')
+  world.says(1, [write({ more: '1' }), finish()])
+  await world.chat(0, 'Go on.')
+  expect(await world.tab()).toMatchObject({ reason: 'tests-changed', position: 0 })
+})
+
 const outsideGit = async ({ project }) => rmSync(project.at('.git'), { recursive: true })
 const switchOff = world => world.do('settings.update', { checkpoints: false })
 
