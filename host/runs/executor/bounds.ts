@@ -45,9 +45,10 @@ export function wasLooping(services: Needs, session: Session): boolean {
   return halt !== undefined && halt !== 'token-limit' && boundRunsOf(services, session).length > 0
 }
 
-/** Has all that the token limit halted go on where it was. */
+/** Has all that the token limit halted go on where it was, unless the user has since marked it done or is undoing work. */
 export async function liftHalts(services: RunServices, run: Run): Promise<void> {
-  for (const attempt of currentAttempts(run).filter(({ seen }) => seen?.halt === 'token-limit')) {
+  if (run.undoing) return
+  for (const attempt of currentAttempts(run).filter(({ seen, marked }) => seen?.halt === 'token-limit' && !marked)) {
     const session = await openSession(services.dsh, attempt.sessionId)
     session.resumeSubagents()
     const isHalted = !session.running() && haltOf(session.entries()) === 'token-limit'

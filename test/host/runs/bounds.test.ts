@@ -1,7 +1,7 @@
 // Whatever the executors of an automatic run do, its requests are bounded by its limit, and none starts past it.
 import { modelNamed, World } from './world.ts'
 import fc from 'fast-check'
-import { expect, test } from 'vitest'
+import { expect, test, vi } from 'vitest'
 import { LIMITS } from '../../../host/contract.ts'
 
 const LEAST_TOKENS = 1000
@@ -65,6 +65,15 @@ test('past its limit an executor makes no request, no click starts one, and a hi
   expect(world.requests).toHaveLength(3)
   await world.click('run.limit', { run: ref, tokens: 20_000 })
   expect([(await world.tab()).state, world.starts.map(({ slot }) => slot)]).toEqual(['done', ['0-0-0', '0-1-0']])
+})
+
+test('a higher limit does not send on the subagents of a phase that the user has marked done', async () => {
+  const world = await started(each('call'), { limit: 1500, automatic: false })
+  const { ref, can } = await world.tab()
+  const resumeSubagents = vi.spyOn(world.host.load(world.starts[0].sessionId), 'resumeSubagents')
+  await world.click('run.markDone', { slot: can.markDone })
+  await world.click('run.limit', { run: ref, tokens: null })
+  expect([(await world.tab()).reason, resumeSubagents.mock.calls]).toEqual(['click', []])
 })
 
 test('a report stands though the limit takes its closing message', async () => {
