@@ -36,7 +36,8 @@ async function checkpointed({ runs, engine }: FileServices, { ref }: Run): Promi
 /** The messages use only the plan's own words, so they are in its language. */
 function messageFor(run: Run, positions: number[]): string {
   const names = phaseNamesOf(run)
-  const titles = [...new Set(positions)].map(position => names[position]!.title)
+  // A phase that was undone may have been withdrawn since.
+  const titles = [...new Set(positions)].map(position => names[position]?.title ?? run.title)
   if (titles.length === 1) return titles[0] === run.title ? run.title : `${titles[0]}\n\n${run.title}`
   const listed = titles.filter(title => title !== run.title).map(title => `- ${title}`)
   return [run.title, '', ...listed].join('\n').trimEnd()

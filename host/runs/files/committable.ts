@@ -5,10 +5,9 @@ import { Refusal } from '../../contract/refusal.ts'
 import { requireDirectory } from '../../session/requirements.ts'
 import { attemptsFrom } from '../model/attempts.ts'
 import { baseOf, checkoutOf, seenFrom } from '../model/checkouts.ts'
-import { madeCommits } from '../model/commits.ts'
 import type { Attempt, Run } from '../model/run.ts'
 import { authorOf, isWork, type Span, type Undo } from '../model/spans.ts'
-import { keptUndos } from '../model/undo-offers.ts'
+import { undosOfCommitted } from '../model/undo-offers.ts'
 import { spansOf } from './attempt-spans.ts'
 import { doubtsIn, workIn } from './compared.ts'
 import type { FileServices } from './services.ts'
@@ -31,14 +30,13 @@ type OwnSpan = Span & { attempt: Attempt; isUndo: boolean }
 const byTime = (a: Span, b: Span): number => a.from - b.from
 
 /**
- * Work that was committed and then undone is still in git. If the run has gone on since, its next commit must take that
- * out, so these undos count as its work.
+ * Work that was committed and then undone is still in git. If the run has gone on or finished since, its next commit must
+ * take that out, so these undos count as part of the work that followed, or else of the last.
  */
-function undosOfCommitted(run: Run, spans: OwnSpan[]): { undo: Undo; next: OwnSpan }[] {
-  const committed = new Set(madeCommits(run).flatMap(({ sessionIds }) => sessionIds))
-  return keptUndos(run).flatMap(undo => {
-    const next = spans.find(({ from }) => from >= undo.at)
-    return next && undo.sessionIds.some(id => committed.has(id)) ? { undo, next } : []
+function undosToCommit(run: Run, spans: OwnSpan[]): { undo: Undo; next: OwnSpan }[] {
+  return undosOfCommitted(run).flatMap(undo => {
+    const next = spans.find(({ from }) => from >= undo.at) ?? (run.finished ? spans.at(-1) : undefined)
+    return next ? { undo, next } : []
   })
 }
 
@@ -50,7 +48,7 @@ async function ownSpansOf(services: FileServices, run: Run): Promise<{ spans: Ow
   const attempts = attemptsFrom(run, 0)
   const read = await Promise.all(attempts.map(attempt => spansOf(services, run, [attempt])))
   const inForce = read.flatMap(({ spans }, at) => workOf(attempts[at]!, spans)).sort(byTime)
-  const undos = undosOfCommitted(run, inForce)
+  const undos = undosToCommit(run, inForce)
   const undone = run.attempts
     .filter(({ undone, sessionId }) => undone && undos.some(({ undo }) => undo.sessionIds.includes(sessionId)))
     .flatMap(attempt => workOf(attempt, attempt.checkpoints?.spans ?? []))

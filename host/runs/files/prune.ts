@@ -7,6 +7,7 @@ import { gapIn, isGoneForGood } from '../model/attempts.ts'
 import { checkoutOf, checkoutsOf } from '../model/checkouts.ts'
 import type { Run } from '../model/run.ts'
 import type { PlacedPair } from '../model/spans.ts'
+import { undosOfCommitted } from '../model/undo-offers.ts'
 import type { FileServices } from './services.ts'
 
 const asPair = ({ checkpoint, directory }: { checkpoint: string; directory: string }): PlacedPair => ({
@@ -15,14 +16,17 @@ const asPair = ({ checkpoint, directory }: { checkpoint: string; directory: stri
   directory,
 })
 
-/** An undone attempt needs its checkpoints for as long as the undo can be undone. */
+/** An undone attempt needs its checkpoints for as long as the undo can be undone, or a commit may have to take it out. */
 export function pairsIn(run: Run): (PlacedPair & NeededPair)[] {
   const { attempts, pastUndos = [], undos = [], undoing } = run
-  const kept = attempts.filter(attempt => !isGoneForGood(run, attempt)).flatMap(({ checkpoints }) => checkpoints ?? [])
+  const inGit = new Set(undosOfCommitted(run).flatMap(({ sessionIds }) => sessionIds))
+  const kept = attempts
+    .filter(attempt => !isGoneForGood(run, attempt) || inGit.has(attempt.sessionId))
+    .flatMap(({ checkpoints }) => checkpoints ?? [])
   return [
     ...kept.flatMap(({ spans, open }) => (open ? [...spans, { ...open, after: open.before, unclosed: true }] : spans)),
     ...attempts
-      .filter(attempt => !attempt.undone && !gapIn(attempt))
+      .filter(attempt => !isGoneForGood(run, attempt) && !gapIn(attempt))
       .flatMap(({ tests }) => (tests?.failedAt ? asPair(tests.failedAt) : [])),
     ...[...pastUndos, ...undos, undoing].flatMap(undo => undo?.pairs ?? []),
   ]

@@ -11,6 +11,7 @@ import {
   pendingOf,
 } from './attempts.ts'
 import { isOverLimit } from './bounds.ts'
+import { madeCommits } from './commits.ts'
 import { isInTransit, isLatest } from './offers.ts'
 import { isPhased, phaseCount, type Run, takesReports } from './run.ts'
 import { nextSlot } from './slots.ts'
@@ -27,6 +28,12 @@ export const barsUndo = ({ reason }: CheckpointGap): boolean =>
 /** Lists the undos that wrote files, oldest first. */
 export const keptUndos = ({ pastUndos = [], undos = [] }: Run): Undo[] =>
   [...pastUndos, ...undos].filter(({ pairs, damaged }) => pairs.length > 0 || damaged).sort((a, b) => a.at - b.at)
+
+/** Lists the undos of work that is still in git, since it had been committed. */
+export function undosOfCommitted(run: Run): Undo[] {
+  const committed = new Set(madeCommits(run).flatMap(({ sessionIds }) => sessionIds))
+  return keptUndos(run).filter(({ sessionIds }) => sessionIds.some(id => committed.has(id)))
+}
 
 /** Returns the undo whose files this one brings back. */
 export const sourceOf = (run: Run, { removedAt }: Undo): Undo | undefined =>

@@ -64,6 +64,7 @@ async function followingFile(
     undo ? untried(wishes) : wishes,
   )
   await requireStartable(services, planner, run, order.model)
+  if (undo) await prepareUndo(services, grounds.run!, slot.position, undo)
   return { run: await services.engine.dispatch(slot.run, correction.event, lock) }
 }
 

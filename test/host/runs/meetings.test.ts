@@ -1,7 +1,9 @@
 // Undo, commits, restored tests and restarts keep their promises where they meet.
+import { FILE, startFromFile } from './plan-file.ts'
 import { finish, Scripted, userWrites, write } from './scripted.ts'
 import { expect, test } from 'vitest'
 import { prune } from '../../../host/runs/files/prune.ts'
+import { phasedPlan } from '../../dsh/phases.ts'
 import { PLAN } from '../../dsh/script.ts'
 import { commitAll, git, gitStatusOf, logOf, setIdentity } from '../../dsh/tree.ts'
 
@@ -68,9 +70,49 @@ test('a redo of committed work can be committed after the checkpoints were prune
   await world.inPhases({ automatic: true }, 2)
   await commit(world)
   await world.redo(1)
-  await world.restart()
-  await prune(world.host.services, world.project.directory)
+  const { services } = world.host
+  await prune(services, world.project.directory)
+  // This process remembers the comparisons, so only the store shows what DSH could read after a restart.
+  const read = services.runs.list()[0].attempts.flatMap(({ checkpoints }) => checkpoints.spans.map(span => span.after))
+  expect(await services.checkpoints.areWhole(world.project.directory, read)).toBe(true)
   expect(await commit(world)).toEqual({ omitted: [], last: 'Store: M a, A right, D wrong', left: ['?? mine'] })
+})
+
+test('fixes get a commit of their own, and once they are withdrawn the next commit takes them out', async () => {
+  const world = await booted()
+  world.says(1, [write({ a: '1' }), finish()])
+  world.says(2, [write({ b: '1' }), finish()])
+  world.says(3, [write({ a: '2', fix: '1' }), finish()])
+  const { ref: run } = await world.inPhases({ automatic: true }, 2)
+  await commit(world)
+  const quote = { before: [], own: '+1', after: [] }
+  await world.do('run.comment', { run, comment: { id: 'a', path: 'a', line: 1, quote, text: 'Make it 2.' } })
+  await world.start((await world.tab()).can.fixes)
+  expect(await commit(world)).toEqual({ omitted: [], last: 'Address a review comment: M a, A fix', left: [] })
+  await world.undo(2)
+  await world.do('run.withdrawFixes', { run, position: 2 })
+  expect(await commit(world)).toEqual({ omitted: [], last: 'Store: M a, D fix', left: [] })
+})
+
+test('committed work that is undone and reinstated leaves nothing to commit', async () => {
+  const world = await booted()
+  const { ref: run } = await world.inPhases({ automatic: true }, 2)
+  await commit(world)
+  await world.undo(1)
+  await world.reinstate()
+  expect(await world.get('run.commitPreview', { run })).toMatchObject({ each: [], omitted: [] })
+})
+
+test('a redo that follows the file leaves the plan as it was if its undo is refused', async () => {
+  const { world, ref, save, goOn } = await startFromFile({}, { steps: [write({ a: '1' }), finish('blocked')] })
+  await goOn()
+  const corrected = phasedPlan().replace(/(## Phase 1.*\n)/, '$1\nUse the old parser.\n')
+  save(corrected)
+  const redo = { slot: (await world.tab()).undo.phases[0].redo, followFile: true, undo: await world.consent(ref, 0) }
+  world.project.write({ a: 'mine' })
+  expect([await world.click('run.start', redo), (await world.tab()).edits]).toEqual(['files-changed', []])
+  expect(await world.redo(0, { followFile: true })).toBeUndefined()
+  expect([world.read(FILE), world.starts[1].text]).toEqual([corrected, expect.stringContaining('the old parser')])
 })
 
 test('what the planner is asked to do while its run is undone does not become the work of that run', async () => {
