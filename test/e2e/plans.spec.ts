@@ -195,7 +195,8 @@ test('tokens are what the provider reported, and past its limit a run waits unti
 }) => {
   model.on({}, phaseScript)
   const delegate = call('subagent', { description: 'Help', prompt: 'HELP-ME', run_in_background: false })
-  phaseSays(dsh, 1, { ...bash('true'), tokens: { cached: 4321 } }, delegate)
+  const costly = { ...bash('echo costly'), tokens: { input: 500_000 } }
+  phaseSays(dsh, 1, { ...bash('true'), tokens: { cached: 4321 } }, delegate, costly)
   phaseSays(dsh, 2, bash('true'), { error: { status: 400, message: 'Insufficient balance' } })
   await session.plan({ plan: phasedPlan(2) })
   await app.openDialog(session)
@@ -204,28 +205,30 @@ test('tokens are what the provider reported, and past its limit a run waits unti
   await app.dialog.getByRole('switch', { name: 'Continue automatically' }).check()
   await app.dialog.getByLabel('Token limit').fill('lots')
   await expect(app.button('confirmFresh')).toBeDisabled()
-  await app.dialog.getByLabel('Token limit').fill('5k')
+  await app.dialog.getByLabel('Token limit').fill('500k')
   await app.confirmPreview()
 
-  const { ref } = await runWith(session, { state: 'waiting' })
+  const { ref } = await runWith(session, { state: 'needs-you', position: 0 })
   await atRest(session)
   const tab = new PlanTab(app)
   await app.open(session)
   await app.closePlanPane()
   await tab.show()
-  await expect(tab.body).toContainText('passed its limit of 5,000 tokens')
+  await expect(tab.callout).toContainText('its limit is 500,000')
   const executed = () => model.received().filter(({ sessionId }) => sessionId !== session.id)
-  const first = executed()
-  expect(new Set(first.map(phaseIn))).toEqual(new Set([1, undefined]))
+  // The subagent is told of no phase.
+  expect(new Set(executed().map(phaseIn))).toEqual(new Set([1, undefined]))
+  expect(executed().at(-1)!.reported!.input).toBe(costly.tokens.input)
   expect((await dsh.api.get('plans')).runs.find(run => run.sessionId === session.id)).toMatchObject({
     needsUser: true,
     reason: 'token-limit',
   })
 
-  await tab.body.getByLabel('Token limit').fill('2M')
+  await tab.callout.getByLabel('Token limit').fill('2M')
   await tab.button('Set limit').click()
   await expect(tab.body.getByLabel('Token limit')).toHaveValue('2,000,000')
   await runWith(session, { state: 'failed', position: 1 })
+  const first = executed().filter(request => phaseIn(request) !== 2)
   const failed = executed().slice(first.length)
   await dsh.api.get('run.start', { slot: { run: ref, position: 1, attempt: 1 }, model: PRO })
   await expect(tab.body).toContainText('All phases done')

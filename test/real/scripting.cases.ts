@@ -1,8 +1,9 @@
 // The calls that the reference gives to scripts, made as it gives them.
 import { randomUUID } from 'node:crypto'
 import { expect, test } from 'vitest'
-import { phasedPlan, phaseSays, phaseScript } from '../dsh/phases.ts'
-import { writeFiles } from '../dsh/tree.ts'
+import { finishPhase, phasedPlan, phaseSays, phaseScript } from '../dsh/phases.ts'
+import { bash } from '../dsh/script.ts'
+import { commitAll, git, logOf, setIdentity, writeFiles } from '../dsh/tree.ts'
 import { until } from '../dsh/until.ts'
 import { useDsh } from './host.ts'
 
@@ -87,4 +88,52 @@ test('a script starts a plan from a file, lists and reads its run, continues it,
   await expect(call('run.continue', { run: ref, position: 1 })).rejects.toThrow('run-changed')
   await expect(call('run.end', {})).rejects.toThrow('bad-request')
   expect((await post(dsh.url, 'plans', {})).status).toBe(401)
+})
+
+test('a script takes a run past its limit, a restart and a deleted test, and commits it', async () => {
+  const { id: sessionId, workspace } = await dsh.session()
+  writeFiles(workspace.path, { 'PLAN.md': phasedPlan(2), 'sum.test.js': 'assert(1 + 1 === 2)\n' })
+  commitAll(workspace.path)
+  setIdentity(workspace.path)
+  dsh.model.on({}, phaseScript)
+  phaseSays(dsh, 2, bash('echo 2 >> marker.txt; rm sum.test.js'), finishPhase(), { text: 'Over.' })
+  phaseSays(dsh, 1, { ...bash('echo 1 >> marker.txt'), tokens: { input: 2_000_000 } })
+  let call = await connect(dsh.url)
+  const runThat = (what, matches) => until(what, async () => (await call('runs', { sessionId })).runs.find(matches))
+
+  await call('execute', {
+    review: await call('plan.open', { sessionId, path: 'PLAN.md' }),
+    route: 'fresh',
+    phases: [[0], [1]],
+    checks: ['test -f marker.txt', 'test -f marker.txt'],
+    automatic: true,
+    tokenLimit: 1_000_000,
+  })
+  const { ref: run, ...halted } = await runThat('has passed its limit', ({ reason }) => reason === 'token-limit')
+  expect(halted).toMatchObject({ state: 'needs-you', canResume: false, can: { tests: null } })
+
+  const working = dsh.model.hold({})
+  expect(await call('run.limit', { run, tokens: null })).toBeNull()
+  await working.reached
+  await dsh.restart()
+  working.release()
+  call = await connect(dsh.url)
+  await runThat('can be resumed', ({ canResume }) => canResume)
+  expect(await call('run.resume', { run })).toBeNull()
+
+  const { can } = await runThat('has changed a test', ({ reason }) => reason === 'tests-changed')
+  expect(can.tests).toBe(1)
+  expect(await call('run.restoreTests', { run, position: can.tests })).toBeNull()
+  const done = await runThat('is done', ({ state }) => state === 'done')
+  expect(done).toMatchObject({ verdict: { isGreen: true }, can: { tests: null } })
+  await expect(call('run.acceptTests', { run, position: can.tests })).rejects.toThrow('run-changed')
+
+  const { digest, ...preview } = await call('run.commitPreview', { run })
+  const commit = { message: expect.any(String), files: [{ path: 'marker.txt' }] }
+  expect(preview).toMatchObject({ obstacle: null, omitted: [], all: commit, each: [commit, commit] })
+  const request = { run, digest, messages: ['Mark it'], branch: 'topic' }
+  const commits = await call('run.commit', request)
+  expect(commits).toMatchObject([{ id: git(workspace.path, 'rev-parse', 'topic').trim() }])
+  expect(await call('run.commit', request)).toEqual(commits)
+  expect(logOf(workspace.path)).toEqual(['Mark it: A marker.txt'])
 })
