@@ -194,9 +194,22 @@ test('tokens are what the provider reported, and past its limit a run waits unti
   session,
 }) => {
   model.on({}, phaseScript)
-  const delegate = call('subagent', { description: 'Help', prompt: 'HELP-ME', run_in_background: false })
+  const delegate = call('subagent', { description: 'Help', prompt: 'HELP-ME' })
+  // The subagent works beside the executor, and the limit must not come before its request.
+  const helped = Promise.withResolvers<void>()
+  model.on({}, request => {
+    if (phaseIn(request) || !request.text.includes('HELP-ME')) return undefined
+    helped.resolve()
+    return { text: 'Helped.' }
+  })
   const costly = { ...bash('echo costly'), tokens: { input: 500_000 } }
-  phaseSays(dsh, 1, { ...bash('true'), tokens: { cached: 4321 } }, delegate, costly)
+  phaseSays(
+    dsh,
+    1,
+    { ...bash('true'), tokens: { cached: 4321 } },
+    delegate,
+    helped.promise.then(() => costly),
+  )
   phaseSays(dsh, 2, bash('true'), { error: { status: 400, message: 'Insufficient balance' } })
   await session.plan({ plan: phasedPlan(2) })
   await app.openDialog(session)
@@ -216,9 +229,8 @@ test('tokens are what the provider reported, and past its limit a run waits unti
   await tab.show()
   await expect(tab.callout).toContainText('its limit is 500,000')
   const executed = () => model.received().filter(({ sessionId }) => sessionId !== session.id)
-  // The subagent is told of no phase.
   expect(new Set(executed().map(phaseIn))).toEqual(new Set([1, undefined]))
-  expect(executed().at(-1)!.reported!.input).toBe(costly.tokens.input)
+  expect(executed().findLast(phaseIn)!.reported!.input).toBe(costly.tokens.input)
   expect((await dsh.api.get('plans')).runs.find(run => run.sessionId === session.id)).toMatchObject({
     needsUser: true,
     reason: 'token-limit',
