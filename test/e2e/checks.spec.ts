@@ -2,7 +2,16 @@ import { execSync } from 'node:child_process'
 import { appendFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from '../dsh/fixtures.ts'
-import { eachPhase, finishPhase, phasedPlan, phaseIn, phaseSays, phaseScript, startPhased } from '../dsh/phases.ts'
+import {
+  eachPhase,
+  finishPhase,
+  phasedPlan,
+  phaseIn,
+  phaseSays,
+  phaseScript,
+  runWith,
+  startPhased,
+} from '../dsh/phases.ts'
 import { bash } from '../dsh/script.ts'
 import { PlanTab } from './plan-tab.ts'
 
@@ -106,6 +115,7 @@ test('a test that is edited to pass is restored, and the verdict is green only u
 
   await test.step('with the test restored, the executor mends the code', async () => {
     await tab.button('Restore the tests').click()
+    await runWith(session, { state: 'done' })
     await expect(tab.callout).toContainText('Every phase passed its check on these files')
     await expect(chipMark).toHaveAttribute('data-mark', 'done')
     await expect(tab.body.getByRole('group', { name: 'Final check' })).toContainText('Check passed')

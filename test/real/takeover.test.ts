@@ -77,12 +77,16 @@ test('after eaaa42e, the run stands where it stood, its diffs open, it goes on, 
   expect(phases.map(({ lastCheck }) => lastCheck.outcome)).toEqual(['passed', 'passed', 'passed'])
   expect(planner.marker()).toBe('1\n2\n3\n')
 
-  async function undo(position) {
-    const { digest } = await dsh.api.get('run.undoPreview', { run: ref, position })
-    await dsh.api.get('run.undo', { run: ref, position, digest })
+  async function undo(position, unsure: string[] = []) {
+    const { digest, files } = await dsh.api.get('run.undoPreview', { run: ref, position })
+    expect(files.filter(({ conflict }) => conflict)).toMatchObject(
+      unsure.map(file => ({ path: file, conflict: 'unsure' })),
+    )
+    await dsh.api.get('run.undo', { run: ref, position, digest, overwrite: unsure })
     return [planner.marker(), existsSync(join(path, 'half.txt'))]
   }
-  expect(await undo(1)).toEqual(['1\n', false])
+  // Anybody may have changed these while DSH was down, so they go only if they are ticked.
+  expect(await undo(1, ['half.txt', 'marker.txt'])).toEqual(['1\n', false])
   expect(await undo(0)).toEqual(['', false])
   expect((await dsh.api.get('settings')).host.warnings).toEqual([])
 })
