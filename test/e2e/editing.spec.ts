@@ -107,7 +107,7 @@ test('a half-ticked file is resumed, edited in mid-run, changed on disk, and lef
   await test.step('a change in the file is shown and asked about', async () => {
     writeFileSync(file, readFileSync(file, 'utf8').replace('Write the search', 'Write the search, with filters'))
     gates.get(3)!.resolve()
-    await expect(tab.body).toContainText('The remaining phases have changed in tasks.md')
+    await expect(tab.body).toContainText('The plan has changed in tasks.md')
     await expect(tab.body.locator('ins').first()).toContainText('with filters')
     await app.expectAccessible(tab.callout)
     expect(firsts).toHaveLength(2)

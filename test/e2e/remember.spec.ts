@@ -73,6 +73,6 @@ test('the card offers the remembered choices, and one click runs the plan on the
   expect(first).toMatchObject({ model: PRO.model, effort: 'low' })
   expect(occurrences(first.text, 'Keep the 问候 as it is.')).toBe(1)
   await expect(app.header.getByRole('button', { name: 'Run finished' })).toBeVisible()
-  await expect(app.header).not.toContainText('Note not sent')
+  await expect(app.header).not.toContainText('not sent')
   await expect(app.dialog).toBeHidden()
 })
