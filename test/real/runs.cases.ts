@@ -131,11 +131,15 @@ test("the three lists span the phases, and outlive a restart as a run in place's
 
   const undo = {
     failure: null,
+    kept: [],
     notBroughtBack: [],
     phases: [{ undo: false, redo: null, gap: { reason: 'not-taken' }, undone: false }],
     reinstate: null,
   }
-  expect(await runsOf(older)).toEqual([{ ...olderRun, undo }])
+  // With no checkpoints there is nothing to commit, and a change to the tests is not seen.
+  const can = { ...olderRun.can, commit: false }
+  const verdict = { ...olderRun.verdict, testsUnseen: true }
+  expect(await runsOf(older)).toEqual([{ ...olderRun, undo, can, verdict }])
   expect(await filesOf(olderRun)).toMatchObject({ asPlanned: [], fileToolsOnly: true })
 })
 
