@@ -1,3 +1,5 @@
+import { once } from 'node:events'
+import { createInterface } from 'node:readline'
 import { demoScript, makeRepository } from '../test/dsh/demo.ts'
 import { Dsh } from '../test/dsh/dsh.ts'
 import { pack } from '../test/dsh/install.ts'
@@ -38,8 +40,13 @@ try {
   }
   Workspace  ${workspace.path}
 
-Ctrl-C stops DSH and deletes this workspace. Your own DSH home is not touched.`)
-  await dsh.exited
+Enter restarts DSH, to try Resume the run. Ctrl-C stops it and deletes this workspace. Your own DSH home is not touched.`)
+  const lines = createInterface({ input: process.stdin, terminal: false })
+  const entered = (): Promise<true> => once(lines, 'line').then(() => true)
+  while (await Promise.race([dsh.exited, entered()])) {
+    await dsh.restart()
+    console.log(`Restarted. Open ${dsh.url}`)
+  }
   throw new Error(`DSH exited:\n${dsh.output}`)
 } catch (error) {
   // Ctrl-C reaches the child processes too, and they may end before our own handler has run.

@@ -125,8 +125,6 @@ test('a test that is edited to pass is restored, and the verdict is green only u
 
   await test.step('a later edit takes the pass away, and one click gets it back', async () => {
     appendFileSync(at('sum.mjs'), '// Adds two numbers.\n')
-    await page.reload()
-    await tab.show()
     await expect(tab.callout).toContainText('Changed since the check')
     await expect(chipMark).toHaveAttribute('data-mark', 'warning')
     await tab.button('Check again').press('Enter')

@@ -68,3 +68,18 @@ test('and on the Plans page', async () => {
   await userEvent.click(await screen.findByRole('button', { name: 'Resume the run' }))
   await waitFor(() => expect(requests('run.resume')).toEqual([{ run: runs.ref }]))
 })
+
+test('a limit that the run has passed already cannot be set', async () => {
+  const attempts = [{ position: 0, unreported: 0, unseen: null, models: [{ input: 28_789, cached: 0, output: 0 }] }]
+  const { callout } = await showTab(
+    runs.run(runs.waiting, {}, { reason: 'token-limit', usage: { attempts, limit: 5 } }),
+  )
+  await userEvent.type(callout.getByLabelText('Token limit'), 'k')
+  expect(callout.getByText('The run has used more than that already.')).toBeVisible()
+  expect(callout.getByRole('button', { name: 'Set limit' })).toBeDisabled()
+})
+
+test('a run that was undone whole offers Run again once, at the top', async () => {
+  const { callout } = await showTab(runs.run(runs.waiting, { position: 0, count: 1 }, { reason: 'undone', next: null }))
+  expect(screen.getAllByRole('button', { name: 'Run again…' })).toEqual([callout.getByRole('button')])
+})

@@ -13,6 +13,17 @@ export const statusKey = (sessionId: string) => [...sessionKey(sessionId), 'stat
 export const dialogKey = (sessionId: string) => [...sessionKey(sessionId), 'dialog']
 export const runsKey = (sessionId: string) => [...sessionKey(sessionId), 'runs']
 
+const PASS_REREAD_MS = 5000
+
+/** DSH hears nothing when the user edits a file, so a page in view that shows a pass keeps asking whether it holds. */
+export function whilePassShown<Page>(showsPass: (page: Page) => boolean) {
+  const isShown = ({ state: { data } }: { state: { data?: Page } }) => data !== undefined && showsPass(data)
+  return {
+    refetchOnWindowFocus: isShown,
+    refetchInterval: (query: Parameters<typeof isShown>[0]) => isShown(query) && PASS_REREAD_MS,
+  }
+}
+
 /** Many components read it, so mounting one more does not ask again. */
 export function useStatus(sessionId: string) {
   const call = useCall()

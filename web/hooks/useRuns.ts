@@ -1,17 +1,26 @@
 /** Reading runs, and hearing of their changes. */
 import { keepPreviousData, useQuery } from '@tanstack/react-query'
-import type { Cursor, RequestOf, RunRef } from '../../host/contract.ts'
+import type { Cursor, RequestOf, Run, RunRef, RunsPage } from '../../host/contract.ts'
 import { problemOf } from '../failure.ts'
-import { runsKey, sessionKey } from './queries.ts'
+import { runsKey, sessionKey, whilePassShown } from './queries.ts'
 import { useCall } from './useCall.ts'
 import { useCatchUp } from './useNews.ts'
 
 /** What was read last then stays on screen, under one notice. */
 export const isUnreachable = (error: Error | null) => error !== null && problemOf(error).code === 'unreachable'
 
+const showsPass = ({ state, phases }: Run) =>
+  (state === 'done' || state === 'waiting') && phases.some(({ finding }) => finding === 'passed')
+
 export function useRuns(sessionId: string, enabled = true) {
   const call = useCall()
-  return useQuery({ queryKey: runsKey(sessionId), queryFn: () => call('runs', { sessionId }), gcTime: 0, enabled })
+  return useQuery({
+    queryKey: runsKey(sessionId),
+    queryFn: () => call('runs', { sessionId }),
+    gcTime: 0,
+    enabled,
+    ...whilePassShown<RunsPage>(({ runs }) => runs.some(showsPass)),
+  })
 }
 
 /** The version comes back with its text, since the one before stays on show meanwhile. */

@@ -1,7 +1,7 @@
 import { useMutation, useQuery } from '@tanstack/react-query'
 import { useSyncExternalStore } from 'react'
 import { useTranslation } from 'react-i18next'
-import type { ListedRun } from '../../host/contract.ts'
+import type { ListedRun, PlansPage as Listing } from '../../host/contract.ts'
 import { Loading } from '../components/controls/Loading.tsx'
 import { Notice } from '../components/controls/Notice.tsx'
 import { ProblemNotice } from '../components/controls/ProblemNotice.tsx'
@@ -11,7 +11,7 @@ import { NotifySwitch } from '../components/plans/NotifySwitch.tsx'
 import css from '../components/plans/plans.module.css'
 import { RunList } from '../components/plans/RunList.tsx'
 import { problemOf } from '../failure.ts'
-import { PLANS_KEY } from '../hooks/queries.ts'
+import { PLANS_KEY, whilePassShown } from '../hooks/queries.ts'
 import { useCall } from '../hooks/useCall.ts'
 import { useHost } from '../hooks/useHost.ts'
 import { useCatchUp, useCountNeedingUser } from '../hooks/useNews.ts'
@@ -28,7 +28,12 @@ export function PlansPage() {
   const { t } = useTranslation()
   const call = useCall()
   const host = useHost()
-  const query = useQuery({ queryKey: PLANS_KEY, queryFn: () => call('plans', {}), gcTime: 0 })
+  const query = useQuery({
+    queryKey: PLANS_KEY,
+    queryFn: () => call('plans', {}),
+    gcTime: 0,
+    ...whilePassShown<Listing>(({ runs }) => runs.some(({ verdict }) => verdict?.isGreen)),
+  })
   const page = query.data
   const cutOff = useCatchUp(page?.cursor, { type: 'any-run-changed' }) || isUnreachable(query.error)
   const link = useMutation({ mutationFn: (run: ListedRun) => showRun(host, run) })

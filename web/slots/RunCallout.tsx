@@ -1,5 +1,5 @@
 import { useTranslation } from 'react-i18next'
-import type { Run } from '../../host/contract.ts'
+import { type Run, totalTokens } from '../../host/contract.ts'
 import { TestChanges } from '../components/checks/TestChanges.tsx'
 import { Callout } from '../components/runs/Callout.tsx'
 import { NextStep } from '../components/runs/NextStep.tsx'
@@ -9,6 +9,7 @@ import { RunNotices } from '../components/runs/RunNotices.tsx'
 import { type FinishedAction, VerdictCard } from '../components/runs/VerdictCard.tsx'
 import { type Way, WaysOn } from '../components/runs/WaysOn.tsx'
 import { LimitForm } from '../components/tokens/LimitForm.tsx'
+import { Button } from '../dsh/primitives.tsx'
 import { useNextStart } from '../hooks/useNextStart.ts'
 import { hasDiff } from '../plan/files-to-review.ts'
 import { askedIn, markOf, reasonOf, remarksOf } from '../plan/status.ts'
@@ -103,9 +104,28 @@ function PastLimit({ run, onAct }: RunControls) {
   const { t } = useTranslation()
   return (
     <Callout heading={reasonOf(t, run)} mark={markOf(run)} remarks={remarksOf(t, run)}>
-      <LimitForm isMain limit={run.usage.limit} onLimit={tokens => onAct({ kind: 'limit', tokens })} />
+      <LimitForm
+        used={totalTokens(run.usage.attempts)}
+        limit={run.usage.limit}
+        onLimit={tokens => onAct({ kind: 'limit', tokens })}
+      />
     </Callout>
   )
+}
+
+/** A run without phases has no next phase to start. */
+function UndoneWhole({ run, onDialog }: RunControls) {
+  const { t } = useTranslation()
+  const again = (
+    <Button
+      variant="primary"
+      aria-haspopup="dialog"
+      onClick={() => onDialog({ kind: 'runAgain', slot: run.can.runAgain! })}
+    >
+      {t('runs.runAgain')}
+    </Button>
+  )
+  return <Callout heading={t('runs.undoneWhole')} remarks={remarksOf(t, run)} actions={again} />
 }
 
 /** The one notice at the top of a run, with its one main action. */
@@ -123,6 +143,7 @@ export function RunCallout(controls: RunControls) {
       </>
     )
   }
+  if (run.reason === 'undone' && !next && run.can.runAgain) return <UndoneWhole {...controls} />
   if (run.state !== 'waiting' || !next)
     return <RunNotices sessionId={sessionId} run={run} onOpenSession={onOpenSession} />
   return (

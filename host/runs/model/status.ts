@@ -221,6 +221,8 @@ export function needsUser(run: Run, status: RunStatus): boolean {
   if (isOver(run) || run.attempts.at(-1)?.seen?.closed) return false
   if (status.reason === 'asking' || status.reason === 'token-limit') return true
   if (run.trouble) return run.trouble.retryAt === null
+  // A run without reports has nothing to go on with once it is undone.
+  if (status.reason === 'undone' && !takesReports(run, status.position)) return false
   if (status.state === 'waiting') return status.reason !== 'chat' && status.reason !== 'editing'
   return isStop(status) && status.state !== 'retrying'
 }

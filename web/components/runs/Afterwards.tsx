@@ -12,8 +12,11 @@ interface Props {
   onAssess(): void
 }
 
-/** What can be done with a result. A finished run offers both reviews and Commit beside its verdict. */
-export function Afterwards({ run: { state, can }, onRunAgain, onReview, onCommit, onAssess }: Props) {
+/**
+ * What can be done with a result. A finished run offers both reviews and Commit beside its verdict, and one that was
+ * undone whole offers Run again at the top.
+ */
+export function Afterwards({ run: { state, reason, next, can }, onRunAgain, onReview, onCommit, onAssess }: Props) {
   const { t } = useTranslation()
   const button = { 'size': 'sm', 'variant': 'outline', 'aria-haspopup': 'dialog' } as const
   return (
@@ -28,7 +31,7 @@ export function Afterwards({ run: { state, can }, onRunAgain, onReview, onCommit
           {t('commits.open')}
         </Button>
       )}
-      {can.runAgain && (
+      {can.runAgain && (reason !== 'undone' || next) && (
         <Button {...button} onClick={onRunAgain}>
           {t('runs.runAgain')}
         </Button>

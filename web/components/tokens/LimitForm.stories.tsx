@@ -8,4 +8,4 @@ export default meta
 type Story = StoryObj<typeof meta>
 
 export const None: Story = {}
-export const Passed: Story = { args: { limit: 50_000, isMain: true } }
+export const Passed: Story = { args: { limit: 50_000, used: 52_400 } }
