@@ -1,11 +1,13 @@
 /** The user's index. We work on a copy, and put that in its place only while it is as we found it. */
 import { closeSync, openSync, renameSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import type { RawPath } from '../checkpoints/paths.ts'
 import { contentOf } from '../checkpoints/repository.ts'
 import { Refusal } from '../contract/refusal.ts'
 import { listOf, rowsOf, updateIndex, type Updates } from './entries.ts'
 import type { UsersGit } from './git.ts'
 import { indexLockOf } from './standing.ts'
+import type { Period } from './work.ts'
 
 export interface IndexFile {
   /** Empty where there is no index yet. */
@@ -33,6 +35,16 @@ export function copyOf(git: UsersGit, { content, modified }: IndexFile): string 
   writeFileSync(copy, content, { flag: 'wx' })
   utimesSync(copy, modified, modified)
   return copy
+}
+
+/** An entry keeps the time at which its content was written. One that has none, or none that we can read, is not listed. */
+export async function writtenDuring(git: UsersGit, index: string, periods: Period[]): Promise<RawPath[]> {
+  const listed = (await git.run(['ls-files', '--debug', '-z'], { index })).toString('latin1')
+  const rows = listed.matchAll(/([^\0]+)\0 {2}ctime: .*\n {2}mtime: (\d+):(\d+)\n(?:.*\n){2} {2}size: .*\n/gy)
+  return [...rows].flatMap(([, path, seconds, nanoseconds]) => {
+    const time = Number(seconds) * 1000 + Math.floor(Number(nanoseconds) / 1e6)
+    return periods.some(({ from, to }) => from < time && time <= to) ? path! : []
+  })
 }
 
 /** All other entries stay as they are, and these keep their marks. */

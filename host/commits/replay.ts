@@ -17,7 +17,7 @@ async function applied(merge: Merge, step: Step, onto: Entry | undefined): Promi
 }
 
 /** Returns undefined if one of the steps does not apply. They are all of one path. */
-async function allApplied(
+export async function allApplied(
   merge: Merge,
   steps: Step[],
   onto: Entry | undefined,
@@ -55,21 +55,27 @@ export interface Replayed {
   entries: Entries
   /** By part, the entries once that part is through. */
   parts: Map<number, Entries>
+  /** The entry that each step met, and the one that it left. */
+  changes: Map<Step, { from?: Entry; to?: Entry }>
   /** The rest means nothing unless this is empty. */
   troubles: Map<RawPath, Omission>
 }
 
 export async function replay(merge: Merge, steps: Step[], start: Entries): Promise<Replayed> {
-  const replayed: Replayed = { entries: new Map(start), parts: new Map(), troubles: new Map() }
-  const { entries, parts, troubles } = replayed
+  const replayed: Replayed = { entries: new Map(start), parts: new Map(), changes: new Map(), troubles: new Map() }
+  const { entries, parts, changes, troubles } = replayed
   for (const [{ part }, together] of Map.groupBy(steps, ({ stretch }) => stretch)) {
     const updates: Updates = new Map()
     for (const step of together.filter(({ path }) => !troubles.has(path))) {
       const { path, origin } = step
       const onto = entries.get(path) ?? (origin && (entries.get(origin.path) ?? origin.headBefore))
       const outcome = await applied(merge, step, onto)
-      if ('trouble' in outcome) troubles.set(path, outcome.trouble)
-      else updates.set(path, outcome.entry)
+      if ('trouble' in outcome) {
+        troubles.set(path, outcome.trouble)
+        continue
+      }
+      updates.set(path, outcome.entry)
+      changes.set(step, { from: onto, to: outcome.entry })
     }
     applyUpdates(entries, updates)
     for (const path of inTheWay(entries, updates)) troubles.set(path, 'in-the-way')

@@ -7,7 +7,6 @@ import { realpathSync } from 'node:fs'
 import type { RawPath } from '../checkpoints/paths.ts'
 import { UNKEEPABLE } from '../checkpoints/present.ts'
 import { prefixIn } from '../checkpoints/repository.ts'
-import type { Version } from '../checkpoints/trees.ts'
 import type { Omission } from '../contract.ts'
 import { clean } from './clean.ts'
 import { noteHeads, uncommitted } from './committed.ts'
@@ -15,10 +14,12 @@ import { isSameToGit, versionNow } from './disk.ts'
 import { bearingOn, difference, type Entries, entriesOfCommit, entriesOfIndex, type Updates } from './entries.ts'
 import { ignoredAmong, isInInnerRepository } from './exclusions.ts'
 import type { UsersGit } from './git.ts'
-import { type Merge, mergerFor } from './merge.ts'
+import { writtenDuring } from './index-file.ts'
+import { mergerFor } from './merge.ts'
 import { endsOfMoves } from './moved-lines.ts'
-import { countHeld, replay } from './replay.ts'
+import { replay } from './replay.ts'
 import type { Settings } from './settings.ts'
+import { staged, type Stager } from './staging.ts'
 import { byPath, type Step, stepsOf } from './steps.ts'
 import { restoresOthers, withoutDiscarded, withoutUndone } from './undone.ts'
 import type { Work } from './work.ts'
@@ -39,11 +40,7 @@ export interface Selection {
   shared: Set<RawPath>
 }
 
-interface Selector {
-  merge: Merge
-  head: Entries
-  index: Entries
-  disk: Map<RawPath, Version | undefined>
+interface Selector extends Stager {
   omitted: Map<RawPath, Omission>
 }
 
@@ -58,37 +55,6 @@ async function pendingOf({ merge, head, disk, omitted }: Selector, steps: Step[]
   }
   const order = [...new Set(steps.map(({ stretch }) => stretch))]
   return pending.sort((a, b) => order.indexOf(a.stretch) - order.indexOf(b.stretch))
-}
-
-/** Replays the steps on the index, which holds some of them already if an executor has staged its work. */
-async function staged(selector: Selector, steps: Step[], tip: Entries): ReturnType<typeof replay> {
-  const { merge, head, index, disk } = selector
-  const start = new Map(index)
-  const skipped = new Set<Step>()
-  const doomed: RawPath[] = []
-  const renamed = new Set(steps.map(({ origin }) => origin))
-  for (const [path, own] of byPath(steps)) {
-    const entry = index.get(path)
-    if (entry === head.get(path)) continue
-    const isMadeByWork = !head.has(path) && !own[0]!.before && !own[0]!.origin
-    // Whatever is staged of a file that only the work has written is an earlier state of it.
-    if (isMadeByWork && isSameToGit(own.at(-1)!.after, disk.get(path))) {
-      start.delete(path)
-      continue
-    }
-    const held = entry === tip.get(path) ? own.length : await countHeld(merge, own, entry)
-    for (const step of own.slice(0, held)) skipped.add(step)
-    // A removal would take somebody's staged lines with it.
-    const isUsers = entry !== undefined && !own.some(({ is }) => is === entry)
-    if (isUsers && own.slice(held).some(step => !step.is && !renamed.has(step))) doomed.push(path)
-  }
-  const replayed = await replay(
-    merge,
-    steps.filter(step => !skipped.has(step)),
-    start,
-  )
-  const troubled = [...replayed.troubles.keys(), ...doomed]
-  return { ...replayed, troubles: new Map(troubled.map(path => [path, 'staged'])) }
 }
 
 /** Half a rename would lose the file or double it, so both of its paths go. */
@@ -107,7 +73,7 @@ function without({ omitted }: Selector, steps: Step[], troubles: Map<RawPath, Om
 async function settled(selector: Selector, steps: Step[]): Promise<Pick<Selection, 'parts' | 'tip' | 'staging'>> {
   const commits = await replay(selector.merge, steps, selector.head)
   if (commits.troubles.size > 0) return settled(selector, without(selector, steps, commits.troubles))
-  const index = await staged(selector, steps, commits.entries)
+  const index = await staged(selector, steps, commits)
   if (index.troubles.size > 0) return settled(selector, without(selector, steps, index.troubles))
   return { parts: commits.parts, tip: commits.entries, staging: difference(selector.index, index.entries) }
 }
@@ -125,11 +91,13 @@ export async function select(
   const paths = new Set(all.map(({ path }) => path))
   const bears = bearingOn(paths)
   const [head, wholeIndex] = await Promise.all([entriesOfCommit(git, commit, bears), entriesOfIndex(git, { index })])
+  const isAnyAdded = [...paths].some(path => wholeIndex.has(path) && !head.has(path))
   const selector: Selector = {
     merge: mergerFor(git),
     head,
     index: new Map([...wholeIndex].filter(([path]) => bears(path))),
     disk: new Map(),
+    drafts: new Set(isAnyAdded ? await writtenDuring(git, index, work.periods) : []),
     omitted: new Map(),
   }
   const { disk, omitted } = selector

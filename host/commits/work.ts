@@ -25,10 +25,18 @@ export interface Stretch {
   until?: string | null
 }
 
+/** Times are in ms. */
+export interface Period {
+  from: number
+  to: number
+}
+
 export interface Work {
   directory: string
   /** Oldest first. Those of one part follow each other. */
   stretches: Stretch[]
+  /** Whatever was written at these times is the work's, even if no checkpoint has seen it. */
+  periods: Period[]
   /** Yields the content of each of these `Version.blob`s, in order. */
   contents(blobs: string[]): AsyncIterable<Buffer>
 }
@@ -52,10 +60,11 @@ export async function recordedWork(
   reader: Reader,
   directory: string,
   pairs: (Pair & Omit<Stretch, 'edits'>)[],
+  periods: Period[],
 ): Promise<Work> {
   const stretches: Stretch[] = []
   for (const { before, after, ...rest } of pairs) {
     stretches.push({ ...rest, edits: await editsIn(reader, directory, { before, after }) })
   }
-  return { directory, stretches, contents: blobs => reader.contents(directory, blobs) }
+  return { directory, stretches, periods, contents: blobs => reader.contents(directory, blobs) }
 }

@@ -92,9 +92,11 @@ export async function committableOf(services: FileServices, run: Run, withUnsure
   const pathsIn = async (some: Span[]): Promise<string[]> =>
     (await workIn(services, run, some)).map(({ path }) => seenFrom(directory, baseOf(run), path))
   const [doubted, moved] = await Promise.all([pathsIn(unsure), pathsIn(away)])
-  const { parts, pairs } = divided(here.filter(span => withUnsure || !unsure.includes(span)))
+  const included = here.filter(span => withUnsure || !unsure.includes(span))
+  const { parts, pairs } = divided(included)
+  const periods = included.filter(({ isUndo }) => !isUndo)
   return {
-    work: await recordedWork(services.checkpoints.reader, directory, pairs),
+    work: await recordedWork(services.checkpoints.reader, directory, pairs, periods),
     parts,
     elsewhere: moved.map(path => ({ path, reason: 'other-checkout' })),
     unsure: doubted.length > 0 ? { doubts: doubtsIn(unsure), paths: doubted } : undefined,

@@ -1,4 +1,5 @@
 // Over random work, the commits hold what `git add` would have made of it, and no line of anybody else's.
+import { existsSync, renameSync } from 'node:fs'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { commitAll, git as gitIn, treeOf } from '../../dsh/tree.ts'
@@ -94,4 +95,60 @@ test("in a file that all have edited, the run's lines are committed once, and th
     }),
     RUNS,
   )
+})
+
+test("whatever executors do to a file, Commit loses no line of the user's, and commits none", async () => {
+  const round = fc.record({
+    user: fc.constantFrom('stages', 'stages', 'stages and takes it off the disk', 'edits', 'rests'),
+    executor: fc.constantFrom('overwrites', 'overwrites', 'appends', 'prepends', 'deletes', 'renames'),
+    isStaged: fc.constantFrom(false, false, true),
+  })
+  const files = fc.array(fc.record({ isTracked: fc.boolean(), rounds: fc.tuple(round, round, round) }), {
+    minLength: 8,
+    maxLength: 8,
+  })
+  const seen = new Set()
+  await fc.assert(
+    fc.asyncProperty(files, async histories => {
+      const textOf = (name, first = name) => lines({ 1: first }).replaceAll('\n', ` of ${name}\n`)
+      const tracked = histories.flatMap(({ isTracked }, at) => (isTracked ? [[`f${at}`, textOf(`f${at}`)]] : []))
+      const made = repository({ other: 'o', ...Object.fromEntries(tracked) })
+      const { write, read, remove, phase, preview, commit, git, at: absolute, directory } = made
+      const paths = histories.map((_, at) => `f${at}`)
+      const textIn = path => (existsSync(absolute(path)) ? read(path) : '')
+      const stage = path => git('update-index', '--add', '--remove', path)
+      for (const turn of [0, 1, 2]) {
+        for (const [at, path] of paths.entries()) {
+          const [{ user }, text] = [histories[at].rounds[turn], textIn(path)]
+          if (user === 'rests') continue
+          write({ [path]: `${text}the user's line ${turn} in file ${at}\n` })
+          if (user !== 'edits') stage(path)
+          if (user.endsWith('disk') && text) write({ [path]: text })
+          else if (user.endsWith('disk')) remove(path)
+        }
+        await phase(() => {
+          for (const [at, path] of paths.entries()) {
+            const [{ executor, isStaged }, text, line] = [histories[at].rounds[turn], textIn(path), `run ${turn}-${at}`]
+            if (!text || executor === 'overwrites') write({ [path]: textOf(`f${at}`, line) })
+            else if (executor === 'appends') write({ [path]: `${text}${line}\n` })
+            else if (executor === 'prepends') write({ [path]: `${line}\n${text}` })
+            else if (executor === 'deletes') remove(path)
+            else renameSync(absolute(path), absolute((paths[at] = `${path}-moved`)))
+            if (isStaged) stage(paths[at])
+          }
+          write({ other: `run ${turn}` })
+        })
+      }
+      const usersIn = patch => (patch.match(/(?<=^\+)the user's.*/gm) ?? []).sort()
+      const [staged, onDisk] = [usersIn(git('diff', '--cached')), treeOf(directory, { times: true })]
+      const shown = await preview()
+      await commit({}, shown)
+      expect([usersIn(git('diff', '--cached')), usersIn(git('log', '--patch'))]).toEqual([staged, []])
+      expect(treeOf(directory, { times: true })).toEqual(onDisk)
+      for (const { reason } of shown.omitted) seen.add(reason)
+      if (shown.files.some(({ shared }) => shared)) seen.add('shared')
+    }),
+    { ...RUNS, numRuns: Math.ceil(RUNS.numRuns / 2), endOnFailure: true },
+  )
+  expect([...seen]).toEqual(expect.arrayContaining(['staged', 'shared']))
 })

@@ -18,8 +18,9 @@ export function repository(files = {}, within = top => top) {
   const directory = within(top)
   mkdirSync(directory, { recursive: true })
   const pairs = []
+  const periods = []
   const sandbox = { run: runUnconfined, mayRunUnconfined: false }
-  const work = () => recordedWork(checkpoints.reader, directory, pairs)
+  const work = () => recordedWork(checkpoints.reader, directory, pairs, periods)
   const headNow = async () => (await checkpoints.heads.headOf(directory)).commit
 
   const made = {
@@ -36,9 +37,11 @@ export function repository(files = {}, within = top => top) {
     log: () => logOf(directory),
     /** Records a stretch of the run's work, which writes these files or does what the function does. */
     async phase(change, part = (pairs.at(-1)?.part ?? -1) + 1) {
+      const from = Date.now()
       const [before, since] = [await checkpoints.take(directory, pairs.at(-1)?.after), await headNow()]
       if (typeof change === 'function') change()
       else writeFiles(directory, change)
+      periods.push({ from, to: Date.now() })
       pairs.push({ part, before, after: await checkpoints.take(directory, before), since, until: await headNow() })
     },
     preview: async () => previewCommits(sandbox, await work()),

@@ -121,6 +121,19 @@ test.each([
     work: ({ remove }) => remove('a'),
   },
   {
+    reason: 'staged',
+    what: 'a file that was written over their staged line',
+    before: ({ write, git }) => (write({ a: `${lines()}mine\n` }), git('add', 'a')),
+    work: ({ write }) => write({ a: lines({ 1: 'run' }) }),
+  },
+  {
+    reason: 'staged',
+    what: 'a new file of which only the index has their version',
+    paths: ['new'],
+    before: ({ write, git, remove }) => (write({ new: 'mine' }), git('add', 'new'), remove('new')),
+    work: ({ write }) => write({ new: 'run' }),
+  },
+  {
     reason: 'untracked',
     what: 'a file of theirs that git does not have',
     paths: ['notes'],
