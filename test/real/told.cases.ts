@@ -114,7 +114,9 @@ test('a whole plan with a check keeps its task and its goal until the report', a
     (await dsh.api.get('execute', { review, route: 'fresh', checks: ['true'] })).sessionId,
   )
   await executor.executed()
-  expect(await requestAfterCompacting(executor)).toMatch(/"""\ntrue\n"""\n\nEnd by calling the finish_phase tool/)
+  expect(await requestAfterCompacting(executor)).toMatch(
+    /"""\ntrue\n"""\s+Do not weaken existing tests[^]*End by calling the finish_phase tool/,
+  )
   const goal = () => executor.events('goal/change').at(-1).data.goal.phase
   expect(goal()).toBe('paused')
 

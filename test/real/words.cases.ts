@@ -2,6 +2,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
+import { LIMITS } from '../../host/contract.ts'
 import { occurrences } from '../dsh/outcome.ts'
 import { APPROVAL, call, explore, PLAN } from '../dsh/script.ts'
 import { planned, useDsh } from './host.ts'
@@ -22,7 +23,7 @@ async function executing(route, { dismissed = false } = {}) {
 }
 
 async function requestAfterCompacting(session) {
-  await session.chat('Something long enough to summarize. '.repeat(200))
+  await session.chat('Something too long to be repeated. '.repeat(LIMITS.repeatedChars / 32))
   // A new branch's log reaches the disk with its parent's finished turns, which `chat` may take for its own.
   await session.idle()
   expect((await session.command('/compact')).kind).toBe('success')
@@ -67,7 +68,7 @@ test.each(['in-place', 'fresh'])('%s: a later correction comes back after the pl
     const text = await requestAfterCompacting(executor)
     expect([occurrences(text, PLAN), occurrences(text, 'LEAVE-STEP-ONE-OUT')]).toEqual([1, 1])
     expect(text.indexOf('LEAVE-STEP-ONE-OUT')).toBeGreaterThan(text.indexOf(PLAN))
-    expect(text).not.toContain('Something long enough')
+    expect(text).not.toContain('Something too long')
   }
 })
 
