@@ -96,15 +96,25 @@ test('the next phase waits for a subagent that outlasts the report, and its work
   await expectMendedBeforePhaseTwo(planner)
 })
 
-test.each([
-  ['passes', 'true', 1, /^(Recorded\..*\n){5}/],
-  ['fails', 'false', 3, /Tries left: 2[^]*Tries left: 1([^]*has failed 3 times){3}/],
-])('five reports in one message, with a check that %s, take their turns', async (_, check, times, answers) => {
-  phaseSays(dsh, 1, together(...Array.from({ length: 5 }, () => finishPhase())), new Promise(() => {}))
-  const { planner, first } = await firstOfTwo(`echo ran >> checks.log; ${check}`)
-  expect(heard(await until('the answers', () => first.requests()[1]))).toMatch(answers)
-  expect(timesChecked(planner)).toBe(times)
-  await first.call('cancel')
+describe('five reports in one message take their turns', () => {
+  function reportingFiveTimes(check) {
+    phaseSays(dsh, 1, together(...Array.from({ length: 5 }, () => finishPhase())), new Promise(() => {}))
+    return firstOfTwo(`echo ran >> checks.log; ${check}`)
+  }
+
+  test('a check that passes runs once', async () => {
+    const { planner, first } = await reportingFiveTimes('true')
+    expect(heard(await until('the answers', () => first.requests()[1]))).toMatch(/^(Recorded\..*\n){5}/)
+    expect(timesChecked(planner)).toBe(1)
+    await first.call('cancel')
+  })
+
+  test('a check that fails runs three times, and then the executor is stopped', async () => {
+    const { planner, first } = await reportingFiveTimes('false')
+    const { reason } = await runWith(planner, { state: 'needs-you' })
+    expect([reason, timesChecked(planner), first.requests().length]).toEqual(['check-failed', 3, 1])
+    expect(JSON.stringify(first.events('tool/result'))).toMatch(/Tries left: 2.*Tries left: 1.*has failed 3 times/)
+  })
 })
 
 describe.each([{ route: 'in-place' }, { route: 'compact', mode: 'summary' }])('on the route $route', route => {
