@@ -65,12 +65,9 @@ export interface Occasion {
 export const isChecking = (check: Pass | undefined): boolean => check?.last.outcome === 'running'
 export const hasPassed = (check: Pass | undefined): boolean => check?.last.outcome === 'passed'
 
-/** A final check that failed has a pass too, for the commands before the one that failed. */
+/** A check that failed has a pass too, for the commands before the one that failed. */
 export function passesOf({ check, finalCheck }: { check?: Pass; finalCheck?: Pass }): Pass[] {
-  return [
-    hasPassed(check) ? check! : [],
-    hasPassed(finalCheck) || hasFailed(finalCheck?.last) ? finalCheck! : [],
-  ].flat()
+  return [check ?? [], finalCheck ?? []].flat().filter(one => hasPassed(one) || hasFailed(one.last))
 }
 
 /** Tells whether the check passed on the files as they were last seen. */

@@ -1,7 +1,7 @@
 /** This file works out what the checks say of a finished run. A pass speaks only for the files that it checked. */
 import { type Finding, hasFailed, splitChecks, type Verdict } from '../../contract.ts'
 import { currentAttempts, gapIn, isBeingChecked, isComparable } from './attempts.ts'
-import { type FinalCheckRecord, hasPassed, isCurrent, type Pass, passesOf } from './check-record.ts'
+import { hasPassed, isCurrent, type Pass, passesOf } from './check-record.ts'
 import { commandsOf } from './due-checks.ts'
 import type { Attempt, Run } from './run.ts'
 import { testChangesOf } from './tests-record.ts'
@@ -11,26 +11,27 @@ interface Result extends Pass {
   commands: string[]
 }
 
-/** In a final check that failed, the commands before the culprit have passed, and those after it have not run. */
-function resultsOfFinal(final: FinalCheckRecord): Result[] {
-  if (!hasFailed(final.last)) return [{ ...final, commands: final.covers }]
-  const { command, culprit } = final.last
+/**
+ * A check that passed speaks for all that it `covers`. In one that failed, the commands before the culprit have passed,
+ * and those after it have not run.
+ */
+function resultsIn(check: Pass, covers = splitChecks(check.last.command)): Result[] {
+  if (!hasFailed(check.last)) return [{ ...check, commands: covers }]
+  const { command, culprit } = check.last
   const ran = splitChecks(command)
   const at = culprit?.count === ran.length ? culprit.number - 1 : undefined
   return [
-    { ...final, commands: at === undefined ? ran : [ran[at]!] },
-    { ...final, last: { ...final.last, outcome: 'passed' }, commands: ran.slice(0, at ?? 0) },
+    { ...check, commands: at === undefined ? ran : [ran[at]!] },
+    { ...check, last: { ...check.last, outcome: 'passed' }, commands: ran.slice(0, at ?? 0) },
   ]
 }
 
 /** Lists the run's results, the latest first. */
 function resultsOf(run: Run): Result[] {
   const current = currentAttempts(run)
-  const results: Result[] = current.flatMap(({ check }) =>
-    check ? { ...check, commands: splitChecks(check.last.command) } : [],
-  )
+  const results = current.flatMap(({ check }) => (check ? resultsIn(check) : []))
   const final = current.at(-1)?.finalCheck
-  if (final) results.push(...resultsOfFinal(final))
+  if (final) results.push(...resultsIn(final, final.covers))
   return results.filter(result => hasPassed(result) || hasFailed(result.last)).sort((a, b) => b.last.at - a.last.at)
 }
 

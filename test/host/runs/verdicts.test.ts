@@ -2,6 +2,7 @@
 import { edit, endWith, finish, Scripted, userWrites, write } from './scripted.ts'
 import { rmSync } from 'node:fs'
 import { expect, test } from 'vitest'
+import { joinChecks } from '../../../host/contract.ts'
 
 const TEST = 'test/a.test.js'
 const testFor = (value, call = 'test') => `${call}('a', () => {\n  expect(a()).toBe(${value})\n})\n`
@@ -123,4 +124,17 @@ test.each([
   const logged = endWith({ did: { edits: [{ seq: 99, path, hunks: [{ before, after }] }] } })
   const { world } = await ran(['true || npm test', 'true'], [edit({ [path]: text }), logged], [], outsideGit)
   expect(await verdictOf(world)).toMatchObject({ isGreen: count === 0, testsChanged: count, testsUnseen: true })
+})
+
+test.each([
+  ['one', ['failed', 'passed']],
+  ['two', ['passed', 'failed']],
+])("a later phase's check that fails on %s blames no other command", async (path, findings) => {
+  const world = await Scripted.booted()
+  world.project.write({ one: '1', two: '1' })
+  world.says(3, [() => rmSync(world.project.at(path)), finish()])
+  const checks = ['test -f one', 'test -f two']
+  const { phases } = await world.inPhases({ automatic: true, checks: [...checks, joinChecks(checks)] })
+  expect(phases[2].lastCheck.outcome).toBe('failed')
+  expect(phases.slice(0, 2).map(({ finding }) => finding)).toEqual(findings)
 })
