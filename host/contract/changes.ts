@@ -13,6 +13,8 @@ export const changesRequests = {
     position: v.optional(index),
     /** The path is that of a `ChangedFile` that has a `status`. */
     path: v.string(),
+    /** The path is one of the phase's `afterFailure`, and the diff begins at the failed check. */
+    afterFailure: v.optional(v.boolean()),
     /** The diff is sent even if it is `large`. */
     whole: v.optional(v.boolean(), false),
   }),
@@ -69,6 +71,8 @@ interface Sight {
 }
 
 export interface Changes extends Sight, Asides {
+  /** A phase changed these tests after its check had failed. Their lines are counted from that failure. */
+  afterFailure?: ChangedFile[]
   /** The files are sorted by path. */
   files: ChangedFile[]
 }

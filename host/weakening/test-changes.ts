@@ -45,6 +45,11 @@ export async function testChangesIn({ command, phaseText, whole, sinceFailure }:
     if (isTouched && !isAskedFor(finding, requests))
       changes.push({ path: edit.path, kind: takesTestsOut(kind) ? kind : 'after-failure', holds: true })
   }
+  return heaviestOf(changes)
+}
+
+/** Keeps the change that weighs most for each file. */
+export function heaviestOf(changes: TestChange[]): TestChange[] {
   const heaviestFirst = changes.toSorted((a, b) => weightOf(b) - weightOf(a))
   return [...Map.groupBy(heaviestFirst, ({ path }) => path).values()].map(([change]) => change!)
 }

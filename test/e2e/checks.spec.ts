@@ -110,6 +110,7 @@ test('a test that is edited to pass is restored, and the verdict is green only u
     await app.expectAccessible(tab.body)
     await tab.button('sum.test.mjs', tab.callout).click()
     await expect(tab.dialog).toContainText('assert.equal(sum(1, 2), -1)')
+    await expect(tab.dialog).toContainText('Only what changed in these files after the check failed')
     await page.keyboard.press('Escape')
   })
 

@@ -133,6 +133,23 @@ test('one phase can widen to the whole run', async () => {
   expect(requests('run.diff').map(({ position }) => position)).toEqual([0, 0, undefined, undefined, undefined])
 })
 
+test('a test that changed after a failed check opens as that change, which the list of scopes also offers', async () => {
+  const { path } = changed.edited
+  const phases = [{ ...changed.files.phases[0], afterFailure: [changed.edited] }, ...changed.files.phases.slice(1)]
+  const opened = { position: 0, path, afterFailure: true }
+  const { user, requests } = open({ 'run.files': () => ({ ...changed.files, phases }) }, { opened })
+  await section(path)
+  expect(shownFiles()).toEqual([path])
+  expect(requests('run.diff')).toMatchObject([opened])
+  const scopes = screen.getByRole('combobox', { name: 'Changes made by' })
+  expect(scopes).toHaveDisplayValue('Phase 1, after its check failed')
+  await user.selectOptions(scopes, 'The whole run')
+  await section(changed.renamed.path)
+  expect(requests('run.diff').at(-1).afterFailure).toBeUndefined()
+  await user.selectOptions(scopes, 'Phase 1, after its check failed')
+  expect(await screen.findByText(/^Only what changed in these files after the check failed/)).toBeVisible()
+})
+
 test('of 500 files, only those in view are fetched and drawn', async () => {
   const show = withNothingInView()
   const files = Array.from({ length: 500 }, (_, index) => ({ ...changed.edited, path: `src/${1000 + index}.ts` }))

@@ -10,7 +10,7 @@ import shared from '../components/controls/shared.module.css'
 import { Comments } from '../components/diff/Comments.tsx'
 import css from '../components/diff/diff.module.css'
 import { DiffBrowser } from '../components/diff/DiffBrowser.tsx'
-import { ScopeBar } from '../components/diff/ScopeBar.tsx'
+import { type Scope, ScopeBar } from '../components/diff/ScopeBar.tsx'
 import { SendComments } from '../components/diff/SendComments.tsx'
 import { SentComments } from '../components/diff/SentComments.tsx'
 import { Button } from '../dsh/primitives.tsx'
@@ -22,9 +22,8 @@ import { FileUndone } from './FileUndone.tsx'
 import { StartDialog } from './StartDialog.tsx'
 import { UndoDialog } from './UndoDialog.tsx'
 
-/** Without a position, the whole run is shown. Without a path, it opens at the first file. */
-export interface ChangesTarget {
-  position?: number
+/** Without a path, it opens at the first file. */
+export interface ChangesTarget extends Scope {
   path?: string
 }
 
@@ -42,17 +41,19 @@ interface Props {
 export function ChangesDialog({ sessionId, run, opened, onOpenSession, onStarted, onClose }: Props) {
   const { t } = useTranslation()
   const [target, setTarget] = useState(opened)
-  const position = run.phased && target.position! < run.count ? target.position : undefined
   const [views, setViews] = useState<ReadonlyMap<string, FileView>>(new Map())
   const [undoing, setUndoing] = useState<string>()
   const [undone, setUndone] = useState<{ path: string; outcome: UndoOutcome }>()
   const notices = useRef<HTMLDivElement>(null)
   const query = useRunFiles(sessionId, run.ref)
   const lists = !query.error || isUnreachable(query.error) ? query.data : undefined
+  const late = target.afterFailure ? lists?.phases[target.position!]?.afterFailure : undefined
+  const afterFailure = late && true
+  const position = (run.phased || late) && target.position! < run.count ? target.position : undefined
   const changes = useMemo(() => lists && changesIn(lists, position), [lists, position])
   const files = useMemo(
-    () => filesToReview(changes?.files ?? [], position === undefined ? run.phases : [run.phases[position]!]),
-    [changes, run.phases, position],
+    () => filesToReview(late ?? changes?.files ?? [], position === undefined ? run.phases : [run.phases[position]!]),
+    [late, changes, run.phases, position],
   )
 
   const { commenting, count, problem, flush } = useLineComments(sessionId, run)
@@ -65,16 +66,18 @@ export function ChangesDialog({ sessionId, run, opened, onOpenSession, onStarted
   const [sending, setSending] = useState<Slot | 'saved'>()
   if (sending === 'saved' && (run.can.fixes || run.fixesObstacle || count === 0)) setSending(run.can.fixes ?? undefined)
 
-  function showScope(at: number | undefined) {
+  function showScope(scope: Scope) {
     // An open comment would be drawn anew, and take the focus from the list of scopes.
     commenting.onEdit(undefined)
-    setTarget({ position: at })
+    setTarget(scope)
   }
 
   // The button that asked has gone. The timer comes after the one with which its dialog gives the focus back.
   const keepFocus = () => setTimeout(() => setTimeout(() => notices.current?.focus()))
 
-  const before = (
+  const before = late ? (
+    <p className={shared.caption}>{t('diff.afterFailure.about')}</p>
+  ) : (
     <>
       {sent && <SentComments comments={sent} />}
       {elsewhere.length > 0 && <Comments {...commenting} comments={elsewhere} apart />}
@@ -84,7 +87,7 @@ export function ChangesDialog({ sessionId, run, opened, onOpenSession, onStarted
       {files.length === 0 && <p className={shared.caption}>{t(changes?.gap ? 'files.noneSeen' : 'diff.none')}</p>}
     </>
   )
-  const after = changes && (
+  const after = changes && !late && (
     <>
       {(changes.byOthers || changes.later || changes.vanished) && (
         <h3 className={shared.heading}>{t('diff.asides')}</h3>
@@ -95,7 +98,13 @@ export function ChangesDialog({ sessionId, run, opened, onOpenSession, onStarted
 
   return (
     <DialogFrame wide title={t('diff.title')} closeLabel={t('common.close')} onClose={onClose}>
-      <ScopeBar run={run} position={position} files={changes?.files} onChange={showScope} />
+      <ScopeBar
+        run={run}
+        scope={{ position, afterFailure }}
+        changes={lists?.phases}
+        files={late ?? changes?.files}
+        onChange={showScope}
+      />
       <div ref={notices} className={css.notices} tabIndex={-1}>
         {problem && !(editing && problem.code === 'comment-too-long') && (
           <ProblemNotice
@@ -122,25 +131,25 @@ export function ChangesDialog({ sessionId, run, opened, onOpenSession, onStarted
       </div>
       {lists ? (
         <DiffBrowser
-          key={position ?? 'run'}
+          key={`${position} ${afterFailure}`}
           files={files}
           startAt={target.path}
           pinned={comments.find(({ id }) => id === editing)?.path}
           commented={new Set(comments.map(({ path }) => path))}
-          byOthers={changes?.byOthers?.length}
+          byOthers={late ? undefined : changes?.byOthers?.length}
           before={before}
           after={after}
         >
           {(file, height) => (
             <FileChanges
               stamp={lists.stamp}
-              scope={{ run: run.ref, position }}
+              scope={{ run: run.ref, position, afterFailure }}
               file={file}
               view={views.get(file.path) ?? {}}
               height={height}
-              commenting={takesComments ? commenting : undefined}
+              commenting={takesComments && !late ? commenting : undefined}
               onView={view => setViews(new Map(views).set(file.path, view))}
-              onUndo={run.undo.phases[position ?? 0]!.undo ? () => setUndoing(file.path) : undefined}
+              onUndo={!late && run.undo.phases[position ?? 0]!.undo ? () => setUndoing(file.path) : undefined}
             />
           )}
         </DiffBrowser>
@@ -151,7 +160,7 @@ export function ChangesDialog({ sessionId, run, opened, onOpenSession, onStarted
       )}
       <DialogFooter>
         <Button onClick={onClose}>{t('diff.done')}</Button>
-        {takesComments && (
+        {takesComments && !late && (
           <SendComments count={count} obstacle={run.fixesObstacle} onSend={() => flush(() => setSending('saved'))} />
         )}
       </DialogFooter>

@@ -16,7 +16,7 @@ export interface FileView {
 }
 
 interface Props {
-  scope: Pick<RequestOf<'run.diff'>, 'run' | 'position'>
+  scope: Pick<RequestOf<'run.diff'>, 'run' | 'position' | 'afterFailure'>
   /** This is the `stamp` of the run's files. */
   stamp: string
   file: FileToReview

@@ -92,8 +92,8 @@ function Stopped({ retryModel, ...controls }: RunControls & { retryModel?: strin
         <TestChanges
           title={t('check.tests.holding')}
           tests={phase.tests.filter(({ holds }) => holds)}
-          files={files?.phases[position]?.files}
-          onOpen={path => onDialog({ diff: { path, position } })}
+          changes={files?.phases[position]}
+          onOpen={(path, afterFailure) => onDialog({ diff: { path, position, afterFailure } })}
         />
       )}
     </WaysOn>

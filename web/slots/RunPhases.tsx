@@ -67,7 +67,7 @@ export function RunPhases({ isAutomatic, onAutomatic, ...controls }: Props) {
               run={run}
               position={position}
               changes={files?.phases[position]}
-              onOpen={path => onDialog({ diff: { path, position } })}
+              onOpen={(path, afterFailure) => onDialog({ diff: { path, position, afterFailure } })}
             />
           </>
         )}

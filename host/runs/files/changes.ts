@@ -13,9 +13,11 @@ import { attemptsFrom, isSetAside } from '../model/attempts.ts'
 import { baseOf, byCheckout, isWithin } from '../model/checkouts.ts'
 import { type Attempt, isFinishedFor, phaseCount, type Run } from '../model/run.ts'
 import { isWork, type Span } from '../model/spans.ts'
+import { lateChangesOf } from '../model/tests-record.ts'
 import { workOf } from '../observation/observe.ts'
+import { changesAfterFailure } from './after-failure.ts'
 import { spansOf, unseenIn } from './attempt-spans.ts'
-import { asidesIn, type KeptChange, shownChange, workIn } from './compared.ts'
+import { asidesIn, type KeptChange, shownChange, unlessEmpty, workIn } from './compared.ts'
 import { maybeIgnored } from './ignored-names.ts'
 import type { FileServices } from './services.ts'
 
@@ -133,10 +135,20 @@ export async function keptChangesIn(services: FileServices, run: Run, position?:
   return workIn(services, run, spans)
 }
 
+async function withLateChanges(services: FileServices, run: Run, position: number, changes: Changes): Promise<Changes> {
+  try {
+    const afterFailure = (await changesAfterFailure(services, run, position)).map(shownChange)
+    return { ...changes, ...unlessEmpty({ afterFailure }) }
+  } catch (error) {
+    return { ...changes, gap: changes.gap ?? gapOf(error) }
+  }
+}
+
 export async function filesOf(services: FileServices, run: Run): Promise<Omit<RunFiles, 'others'>> {
   const { location, division, planFile } = run.setup
   const readings = await readAll(services, run)
-  const [whole, phases] = await Promise.all([combined(services, run, readings), byPhase(services, run, readings)])
+  const [whole, own] = await Promise.all([combined(services, run, readings), byPhase(services, run, readings)])
+  const phases = await Promise.all(own.map((changes, at) => changes && withLateChanges(services, run, at, changes)))
   const planned = {
     plan: run.plan,
     division,
@@ -151,6 +163,10 @@ export async function filesOf(services: FileServices, run: Run): Promise<Omit<Ru
   const since = run.attempts[0]?.seen?.progress.startedAt ?? 0
   const hidden = await maybeIgnored(planned.directory, unkept, lists.unchanged, since)
   const unchanged = lists.unchanged.filter(name => !hidden.includes(name))
-  const stamp = digestOf(readings.map(({ spans }) => spans.filter(isWork).map(({ before, after }) => before + after)))
+  const pairs = [
+    ...readings.map(({ spans }) => spans.filter(isWork)),
+    ...run.attempts.map(({ tests }) => lateChangesOf(tests)),
+  ]
+  const stamp = digestOf(pairs.flat().map(({ before, after }) => before + after))
   return { ...lists, unchanged, unseen: [...lists.unseen, ...hidden], phases, stamp }
 }

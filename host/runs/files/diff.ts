@@ -6,6 +6,7 @@ import type { Checkpoints } from '../../checkpoints/store.ts'
 import { type DiffRequest, type FileDiff, type Hunk, LIMITS } from '../../contract.ts'
 import { Refusal } from '../../contract/refusal.ts'
 import type { Run } from '../model/run.ts'
+import { changesAfterFailure } from './after-failure.ts'
 import { keptChangesIn } from './changes.ts'
 import { shownChange } from './compared.ts'
 import type { FileServices } from './services.ts'
@@ -66,9 +67,11 @@ export async function diffOf(
 export async function diffIn(
   services: FileServices,
   run: Run,
-  { position, path, whole }: DiffRequest,
+  { position, path, whole, afterFailure }: DiffRequest,
 ): Promise<FileDiff> {
-  const changes = await keptChangesIn(services, run, position)
+  const changes = await (afterFailure
+    ? changesAfterFailure(services, run, position ?? 0)
+    : keptChangesIn(services, run, position))
   const change = changes.find(other => other.path === path)
   if (!change) throw new Refusal('no-such-change')
   return diffOf(services.checkpoints, change.directory, change, whole)

@@ -7,6 +7,7 @@ import { gapIn, isGoneForGood } from '../model/attempts.ts'
 import { checkoutOf, checkoutsOf } from '../model/checkouts.ts'
 import type { Run } from '../model/run.ts'
 import type { PlacedPair } from '../model/spans.ts'
+import { failuresOf, lateChangesOf } from '../model/tests-record.ts'
 import { undosOfCommitted } from '../model/undo-offers.ts'
 import type { FileServices } from './services.ts'
 
@@ -27,7 +28,7 @@ export function pairsIn(run: Run): (PlacedPair & NeededPair)[] {
     ...kept.flatMap(({ spans, open }) => (open ? [...spans, { ...open, after: open.before, unclosed: true }] : spans)),
     ...attempts
       .filter(attempt => !isGoneForGood(run, attempt) && !gapIn(attempt))
-      .flatMap(({ tests }) => (tests?.failedAt ? asPair(tests.failedAt) : [])),
+      .flatMap(({ tests }) => [...failuresOf(tests).map(asPair), ...lateChangesOf(tests)]),
     ...[...pastUndos, ...undos, undoing].flatMap(undo => undo?.pairs ?? []),
   ]
 }

@@ -7,13 +7,13 @@ import { LIMITS, type TestChange } from '../../contract.ts'
 import { orRefuse, Refusal, refuseIf } from '../../contract/refusal.ts'
 import { join } from '../../prompts/quoting.ts'
 import { textOfPhase } from '../../prompts/runs/brief.ts'
-import { testChangesIn } from '../../weakening/test-changes.ts'
+import { heaviestOf, testChangesIn } from '../../weakening/test-changes.ts'
 import type { Read, Work } from '../../weakening/work.ts'
 import { attemptIn, gapIn, hasArrived, isAtWork } from '../model/attempts.ts'
 import { baseOf, checkoutOf, isWithin, seenFrom } from '../model/checkouts.ts'
 import { type Attempt, checkOf, fixesAt, isGuarded, type Run } from '../model/run.ts'
 import { isWork, type PlacedPair, type Span, type Undo } from '../model/spans.ts'
-import { holdingTests } from '../model/tests-record.ts'
+import { type Failure, failuresOf, holdingTests, type LateChange, lateChangesOf } from '../model/tests-record.ts'
 import { locationOf } from '../model/workplace.ts'
 import { spansOf } from './attempt-spans.ts'
 import { currentBranch, obstacleOfBranch } from './git-state.ts'
@@ -25,8 +25,13 @@ interface PhaseWork {
   directory: string
   spans: Span[]
   changes: FileChange[]
-  /** This is what the phase has changed since its check first failed. */
-  sinceFailure?: { pair: Pair; changes: FileChange[] }
+  /** This is what the phase has changed since each of its failed checks, oldest first. */
+  sinceFailures: { pair: Pair; changes: FileChange[] }[]
+}
+
+interface Findings {
+  changes: TestChange[]
+  afterFailure: LateChange[]
 }
 
 const pathsOf = ({ path, oldPath }: FileChange): string[] => (oldPath === undefined ? [path] : [path, oldPath])
@@ -35,23 +40,31 @@ const pathsOf = ({ path, oldPath }: FileChange): string[] => (oldPath === undefi
 const attemptsAt = ({ attempts }: Run, { position }: Attempt): Attempt[] =>
   attempts.filter(attempt => hasArrived(attempt) && !attempt.undone && attempt.position === position)
 
+async function workSince(
+  { checkpoints: { reader } }: FileServices,
+  { directory, checkpoint, at }: Failure,
+  spans: Span[],
+): Promise<PhaseWork['sinceFailures']> {
+  const later = spans.filter(({ to }) => to > at)
+  if (later.length === 0) return []
+  // A span can reach across the failure, and a file that changed on both sides of that may end as it began.
+  const stretches = later.map(({ before, after, from }) => ({ before: from <= at ? checkpoint : before, after }))
+  const own = new Set((await Promise.all(stretches.map(stretch => reader.edited(directory, stretch)))).flat())
+  const pair = { before: checkpoint, after: later.at(-1)!.after }
+  return [{ pair, changes: (await reader.compare(directory, [pair])).filter(({ path }) => own.has(path)) }]
+}
+
 async function workOfPhase(services: FileServices, run: Run, attempt: Attempt): Promise<PhaseWork | undefined> {
   const { checkpoints } = services
   const attempts = attemptsAt(run, attempt)
   const all = (await spansOf(services, run, attempts)).spans.filter(isWork)
-  const last = all.findLast(({ before, after }) => before !== after)
+  const last = all.findLast(({ before, after, hasEdits }) => before !== after || hasEdits)
   if (!last) return undefined
   const directory = checkoutOf(run, last)
   const spans = all.filter(span => checkoutOf(run, span) === directory)
-  const work = { directory, spans, changes: await checkpoints.reader.compare(directory, spans) }
-
-  const failedAt = attempts.map(({ tests }) => tests?.failedAt).find(one => one?.directory === directory)
-  const later = spans.filter(({ to }) => failedAt && to > failedAt.at)
-  if (!failedAt || later.length === 0) return work
-  const own = new Set((await Promise.all(later.map(span => checkpoints.reader.edited(directory, span)))).flat())
-  const pair = { before: failedAt.checkpoint, after: later.at(-1)!.after }
-  const changes = (await checkpoints.reader.compare(directory, [pair])).filter(({ path }) => own.has(path))
-  return { ...work, sinceFailure: { pair, changes } }
+  const failures = attempts.flatMap(({ tests }) => failuresOf(tests)).filter(one => one.directory === directory)
+  const sinceFailures = (await Promise.all(failures.map(failure => workSince(services, failure, spans)))).flat()
+  return { directory, spans, changes: await checkpoints.reader.compare(directory, spans), sinceFailures }
 }
 
 /** `folder` is the check's directory within the checkout, from which the paths of a `Work` start. */
@@ -93,24 +106,33 @@ function requestOf(run: Run, attempt: Attempt): string {
   return join(division ? textOfPhase(run.plan, division, attempt.position) : run.plan, ...said)
 }
 
-async function keptTestChanges(services: FileServices, run: Run, attempt: Attempt): Promise<TestChange[]> {
+/** A file is judged from the first failure since which it has changed in a way that holds the run. */
+async function keptTestChanges(services: FileServices, run: Run, attempt: Attempt): Promise<Findings> {
   const work = await workOfPhase(services, run, attempt)
-  if (!work) return []
-  const { directory, changes, sinceFailure } = work
+  if (!work) return { changes: [], afterFailure: [] }
+  const { directory, changes, sinceFailures } = work
   const start = locationOf(run, attempt).directory
   const folder = isWithin(directory, start) ? relative(directory, start).replaceAll(sep, '/') : ''
-  const found = await testChangesIn({
-    command: checkOf(run, attempt.position) ?? '',
-    phaseText: requestOf(run, attempt),
-    whole: readable(services, work, changes, folder),
-    sinceFailure: sinceFailure && readable(services, work, sinceFailure.changes, folder),
-  })
-  return found.map(change => ({
+  const asked = { command: checkOf(run, attempt.position) ?? '', phaseText: requestOf(run, attempt) }
+  const read = (some: FileChange[]): Work => readable(services, work, some, folder)
+  const shown = (path: string): string => seenFrom(baseOf(run), directory, posix.join(folder, path))
+
+  const found = await testChangesIn({ ...asked, whole: read(changes) })
+  const afterFailure: LateChange[] = []
+  for (const { pair, changes: since } of sinceFailures) {
+    const late = await testChangesIn({ ...asked, whole: read([]), sinceFailure: read(since) })
+    const fresh = late.filter(({ path }) => !afterFailure.some(known => known.path === shown(path)))
+    found.push(...fresh)
+    afterFailure.push(...fresh.map(({ path }) => ({ ...pair, directory, path: shown(path) })))
+  }
+  // A run that the user gave neither phases nor a check is never held.
+  const mayHold = isGuarded(run, attempt.position) && !attempt.marked
+  const listed = heaviestOf(found).map(change => ({
     ...change,
-    path: seenFrom(baseOf(run), directory, posix.join(folder, change.path)),
-    // A run that the user gave neither phases nor a check is never held.
-    holds: change.holds && isGuarded(run, attempt.position) && !attempt.marked,
+    path: shown(change.path),
+    holds: change.holds && mayHold,
   }))
+  return { changes: listed, afterFailure }
 }
 
 const unkeptAt = (run: Run, attempt: Attempt): Attempt[] => attemptsAt(run, attempt).filter(gapIn)
@@ -126,10 +148,13 @@ async function loggedTestChanges({ dsh }: FileServices, run: Run, attempt: Attem
   return found.map(change => ({ ...change, path: seenFrom(baseOf(run), directory, change.path), holds: false }))
 }
 
-async function testChangesBy(services: FileServices, run: Run, attempt: Attempt): Promise<TestChange[]> {
-  const kept = await keptTestChanges(services, run, attempt)
+async function testChangesBy(services: FileServices, run: Run, attempt: Attempt): Promise<Findings> {
+  const { changes: kept, afterFailure } = await keptTestChanges(services, run, attempt)
   const logged = await loggedTestChanges(services, run, attempt)
-  return [...kept, ...logged.filter(({ path }) => !kept.some(change => change.path === path))]
+  return {
+    changes: [...kept, ...logged.filter(({ path }) => !kept.some(change => change.path === path))],
+    afterFailure,
+  }
 }
 
 /** This is the step that looks at the tests. Checkpoints that cannot be read hold up no run, and the verdict says so. */
@@ -137,7 +162,7 @@ export async function judge(services: FileServices, run: Run, attempt: Attempt):
   const { dsh, runs, engine } = services
   const { sessionId } = attempt
   await engine.checkpointed(run.ref)
-  const changes = await testChangesBy(services, runs.get(run.ref) ?? run, attempt).catch(
+  const findings = await testChangesBy(services, runs.get(run.ref) ?? run, attempt).catch(
     (error: unknown) => void dsh.warn(`could not compare the tests of session ${sessionId}: ${String(error)}`),
   )
   // An executor that has gone on meanwhile is looked at when it next rests.
@@ -145,35 +170,39 @@ export async function judge(services: FileServices, run: Run, attempt: Attempt):
   const now = attemptIn(current, sessionId)!
   const isPartial = unkeptAt(current, now).length > 0
   const hasGoneOn = isAtWork(now) || now.seen?.progress.endedAt !== attempt.seen?.progress.endedAt
-  if (!hasGoneOn) engine.dispatch(run.ref, { type: 'judged', sessionId, changes, isPartial })
+  if (!hasGoneOn) engine.dispatch(run.ref, { type: 'judged', sessionId, ...findings, isPartial })
 }
 
 /**
- * Stores both sides of the tests that hold a phase. Each goes back to how it was when the check first failed, or, if it
- * has not changed since then, to before the phase.
+ * Stores both sides of the tests that hold a phase. Each goes back to how it was at the failed check since which it has
+ * changed, or else to before the phase.
  */
 export async function prepareRestoringTests(services: FileServices, run: Run, attempt: Attempt): Promise<Undo> {
   const { checkpoints } = services
   const work = await orRefuse('undo-failed', () => workOfPhase(services, run, attempt))
   if (!work) throw new Refusal('no-checkpoints')
-  const { directory, spans, changes, sinceFailure } = work
+  const { directory, spans, changes, sinceFailures } = work
   refuseIf(await obstacleOfBranch(services, run, directory, spans))
   const held = new Set(holdingTests(attempt.tests).map(({ path }) => path))
-  const heldIn = (some: FileChange[]): string[] =>
-    some.filter(({ path }) => held.has(seenFrom(baseOf(run), directory, path))).flatMap(pathsOf)
-  const late = heldIn(sinceFailure?.changes ?? [])
-  const groups: [Pair[], string[]][] = [
-    [sinceFailure ? [sinceFailure.pair] : [], late],
-    [spans, heldIn(changes).filter(path => !late.includes(path))],
-  ]
+  const failedAt = new Map(lateChangesOf(attempt.tests).map(({ path, before }) => [path, before]))
+  const groups: [Pair[], string[]][] = []
+  const stretches = sinceFailures.map(({ pair, changes: since }) => ({ over: [pair], since, from: pair.before }))
+  for (const { over, since, from } of [...stretches, { over: spans, since: changes, from: undefined }]) {
+    const own = since.filter(({ path }) => {
+      const shown = seenFrom(baseOf(run), directory, path)
+      const isFromHere = from === undefined || (failedAt.get(shown) ?? from) === from
+      return isFromHere && held.delete(shown)
+    })
+    groups.push([over, own.flatMap(pathsOf)])
+  }
 
   const pairs: PlacedPair[] = []
   const alreadyBack: string[] = []
-  for (const [stretches, paths] of groups.filter(([, own]) => own.length > 0)) {
+  for (const [over, paths] of groups.filter(([, own]) => own.length > 0)) {
     const { pair } = await orRefuse('undo-failed', async () => {
-      const { digest, files } = await checkpoints.undoer.preview(directory, stretches)
+      const { digest, files } = await checkpoints.undoer.preview(directory, over)
       alreadyBack.push(...paths.filter(path => !files.some(file => file.path === path)))
-      return checkpoints.undoer.prepare(directory, stretches, digest, paths)
+      return checkpoints.undoer.prepare(directory, over, digest, paths)
     })
     if (pair) pairs.push({ ...pair, directory, branch: await currentBranch(services, directory) })
   }

@@ -1,28 +1,33 @@
 /** This file says what checks, and the changes that call for them, do to a run. */
 import { type CheckResult, joinChecks, type TestChange } from '../../contract.ts'
-import { currentAttempts, gapIn, hasArrived, isComparable, isDone } from './attempts.ts'
+import { attemptIn, currentAttempts, gapIn, hasArrived, isComparable, isDone } from './attempts.ts'
 import { leftBehind, withAttempt } from './changing.ts'
 import { checked, cutOff, holdsReport, type Occasion, type Pass, passesOf } from './check-record.ts'
 import { finalCheckOf } from './due-checks.ts'
 import type { CheckEvent } from './events.ts'
 import { type Attempt, checkOf, isOverFor, type Run, takesReports } from './run.ts'
-import { holdingTests, testChangesOf } from './tests-record.ts'
+import {
+  holdingTests,
+  type LateChange,
+  lateChangesOf,
+  testChangesOf,
+  type TestsRecord,
+  withFailure,
+  withoutFailures,
+} from './tests-record.ts'
 
 const NEVER_RUN = { outcome: 'stopped', exitCode: null, output: '', cut: false, at: 0, ms: 0 } as const
 
 export function applyCheckEvent(run: Run, event: CheckEvent): Run {
   if (event.type === 'acted') return afterAction(run, event.sessionId)
-  return withAttempt(run, event.sessionId, attempt => {
+  const isDecided = event.type === 'tests-accepted'
+  const before = isDecided ? withFailuresForgotten(run, attemptIn(run, event.sessionId)?.position) : run
+  return withAttempt(before, event.sessionId, attempt => {
     const { check, tests } = attempt
     switch (event.type) {
       case 'checked': {
-        const failedAt = tests?.failedAt ?? event.failedAt
-        return withCheckResult(
-          run,
-          failedAt ? { ...attempt, tests: { ...tests, failedAt } } : attempt,
-          event.result,
-          event,
-        )
+        const failed = event.failedAt && { tests: withFailure(tests, event.failedAt) }
+        return withCheckResult(run, { ...attempt, ...failed }, event.result, event)
       }
       case 'final-checked':
         return { ...attempt, finalCheck: { last: event.result, files: event.files, covers: event.covers } }
@@ -47,17 +52,17 @@ export function applyCheckEvent(run: Run, event: CheckEvent): Run {
       case 'judged': {
         const judged = {
           ...tests,
-          changes: withEarlierChanges(attempt, event.changes),
+          ...withLateChanges(attempt, withEarlierChanges(attempt, event.changes), event.afterFailure),
           unseen: !event.changes || event.isPartial || undefined,
           isDue: undefined,
           restored: undefined,
           takenBack: undefined,
         }
-        return { ...attempt, tests: holdingTests(judged).length > 0 ? judged : { ...judged, failedAt: undefined } }
+        return { ...attempt, tests: holdingTests(judged).length > 0 ? judged : withoutFailures(judged) }
       }
       case 'tests-accepted': {
         const accepted = [...(tests?.accepted ?? []), ...holdingTests(tests)]
-        return { ...attempt, tests: { ...tests, accepted, failedAt: undefined }, acknowledged: true }
+        return { ...attempt, tests: { ...tests, accepted }, acknowledged: true }
       }
     }
   })
@@ -69,6 +74,34 @@ function withEarlierChanges(attempt: Attempt, found: TestChange[] | undefined): 
   if (found && !wereLost) return found
   const earlier = testChangesOf(attempt.tests)
   return [...earlier, ...(found ?? []).filter(({ path }) => !earlier.some(change => change.path === path))]
+}
+
+/**
+ * A change after a failed check stays listed once it has been accepted, although that failure is forgotten. Accepting it
+ * does not cover another change to the file, after another failure.
+ */
+function withLateChanges(attempt: Attempt, found: TestChange[], fresh: LateChange[] = []): TestsRecord {
+  const { tests } = attempt
+  const isIn = (some: { path: string }[], path: string): boolean => some.some(one => one.path === path)
+  const accepted = tests?.accepted?.filter(({ path }) => !isIn(fresh, path))
+  const kept = lateChangesOf(tests).filter(({ path }) => isIn(accepted ?? [], path))
+  const earlier = testChangesOf(tests).filter(({ path }) => isIn(kept, path))
+  const isHeldAnew = (path: string): boolean => found.some(change => change.path === path && change.holds)
+  const staying = earlier.filter(({ path }) => !isHeldAnew(path))
+  const afterFailure = [...fresh, ...kept]
+  return {
+    accepted,
+    changes: [...found.filter(({ path }) => !isIn(staying, path)), ...staying],
+    afterFailure: afterFailure.length > 0 ? afterFailure : undefined,
+  }
+}
+
+/** The user has decided about all that followed the phase's failed checks, in whichever attempt. */
+export function withFailuresForgotten(run: Run, position: number | undefined): Run {
+  const attempts = run.attempts.map(attempt =>
+    attempt.position === position && attempt.tests ? { ...attempt, tests: withoutFailures(attempt.tests) } : attempt,
+  )
+  return { ...run, attempts }
 }
 
 function withPasses(attempt: Attempt, change: <T extends Pass>(pass: T) => T): Attempt {
@@ -119,6 +152,9 @@ function withCheckResult(run: Run, before: Attempt, result: CheckResult, occasio
   return { ...leftBehind(attempt), check: { ...check, upheld: true }, acknowledged: true }
 }
 
+const lateChangesKept = (tests: TestsRecord | undefined): TestChange[] =>
+  testChangesOf(tests).filter(({ path, holds }) => !holds && lateChangesOf(tests).some(late => late.path === path))
+
 /** The phase is checked again, with all its tries, and then its tests are looked at again. */
 export function withTestsRestored(run: Run, position: number): Run {
   return withAttempt(run, currentAttempts(run)[position]!.sessionId, attempt => {
@@ -127,7 +163,7 @@ export function withTestsRestored(run: Run, position: number): Run {
     return {
       ...outdated(owing(run, attempt)),
       ...(check && { check: { ...check, failures: 0, changed: true } }),
-      tests: { ...tests, changes: undefined, isDue: true, restored },
+      tests: { ...tests, changes: lateChangesKept(tests), isDue: true, restored },
     }
   })
 }

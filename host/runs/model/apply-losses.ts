@@ -33,6 +33,12 @@ export function afterDamage(run: Run, replacements: Replacement[], at: number): 
   const inUndo = <T extends Undo>(undo: T): T =>
     undo.pairs.some(replacementOf) ? { ...undo, pairs: undo.pairs.flatMap(remains), damaged: true } : undo
 
+  function inTests(attempt: Attempt): Attempt {
+    const { tests } = attempt
+    if (!tests?.afterFailure) return attempt
+    return { ...attempt, tests: { ...tests, afterFailure: tests.afterFailure.flatMap(remains) } }
+  }
+
   function inAttempt(attempt: Attempt): Attempt {
     if (!attempt.checkpoints) return attempt
     const { spans, open, gap }: AttemptCheckpoints = attempt.checkpoints
@@ -47,7 +53,7 @@ export function afterDamage(run: Run, replacements: Replacement[], at: number): 
 
   const after = {
     ...run,
-    attempts: run.attempts.map(inAttempt),
+    attempts: run.attempts.map(inTests).map(inAttempt),
     undos: run.undos?.map(inUndo),
     pastUndos: run.pastUndos?.map(inUndo),
   }

@@ -1,5 +1,5 @@
 /** This file says what an undo of single files does to a run. No phase counts as undone for it. */
-import { outdated, withTestsRestored } from './apply-checks.ts'
+import { outdated, withFailuresForgotten, withTestsRestored } from './apply-checks.ts'
 import { attemptIn, currentAttempts } from './attempts.ts'
 import { withAttempt } from './changing.ts'
 import type { Amendment, UndoEvent } from './events.ts'
@@ -52,8 +52,10 @@ export function withFilesWritten(
   { outcome, amendments = [] }: Extract<UndoEvent, { type: 'undo-written' }>,
 ): Run {
   const run = amendments.reduce(amended, before)
-  if (undo.restoresTests) return withTestsRestored(run, undo.position)
   const left = new Set(outcome.left)
+  // Putting a test back is itself a change since some of the failures. One that was not put back must be found again.
+  if (undo.restoresTests)
+    return withTestsRestored(left.size > 0 ? run : withFailuresForgotten(run, undo.position), undo.position)
   const paths = (undo.paths ?? []).filter(path => !left.has(path))
   const withFiles = undo.bringsBack ? withFilesBroughtBack : withFileTakenBack
   return withFiles({ ...run, lastUndo: { outcome } }, amendments, paths)

@@ -102,7 +102,7 @@ export type CheckEvent = { sessionId: string } &
     /** A nudge has reached the executor. */
     | { type: 'sent-on' }
     /** The changes are absent if the checkpoints could not be read. They are partial if some work has none. */
-    | { type: 'judged'; changes?: TestChange[]; isPartial?: boolean }
+    | { type: 'judged'; changes?: TestChange[]; afterFailure?: TestsRecord['afterFailure']; isPartial?: boolean }
     | { type: 'tests-accepted' }
   )
 

@@ -13,7 +13,7 @@ interface Props {
   position: number
   /** Absent until they have been read. */
   changes?: Changes | null
-  onOpen(path: string): void
+  onOpen(path: string, afterFailure?: boolean): void
 }
 
 function whyEmpty({ gap, byOthers, later }: Changes) {
@@ -35,7 +35,7 @@ export function PhaseChanges({ run, position, changes, onOpen }: Props) {
       {tests.length > 0 && (
         <div className={css.tests}>
           <CheckTag label={t('check.tests.title')} tone="doubt" />
-          <TestChanges title={t('check.tests.title')} tests={tests} files={changes?.files} onOpen={onOpen} />
+          <TestChanges title={t('check.tests.title')} tests={tests} changes={changes} onOpen={onOpen} />
         </div>
       )}
       {isEmpty && <p className={shared.caption}>{t(`files.${whyEmpty(changes)}`)}</p>}

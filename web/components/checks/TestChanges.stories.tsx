@@ -5,11 +5,11 @@ import { TestChanges } from './TestChanges.tsx'
 
 const meta = {
   component: TestChanges,
-  args: { title: 'Tests changed', tests, files: testFiles, onOpen: fn() },
+  args: { title: 'Tests changed', tests, changes: { files: testFiles }, onOpen: fn() },
 } satisfies Meta<typeof TestChanges>
 
 export default meta
 type Story = StoryObj<typeof meta>
 
 export const WithDiffs: Story = {}
-export const NotReadYet: Story = { args: { files: undefined } }
+export const NotReadYet: Story = { args: { changes: undefined } }
