@@ -29,10 +29,19 @@ export const barsUndo = ({ reason }: CheckpointGap): boolean =>
 export const keptUndos = ({ pastUndos = [], undos = [] }: Run): Undo[] =>
   [...pastUndos, ...undos].filter(({ pairs, damaged }) => pairs.length > 0 || damaged).sort((a, b) => a.at - b.at)
 
-/** Lists the undos of work that is still in git, since it had been committed. */
+/**
+ * Lists the undos of work that is still in git, since it had been committed. Work that was undone with it counts too,
+ * since it may have been reinstated and then undone by itself.
+ */
 export function undosOfCommitted(run: Run): Undo[] {
-  const committed = new Set(madeCommits(run).flatMap(({ sessionIds }) => sessionIds))
-  return keptUndos(run).filter(({ sessionIds }) => sessionIds.some(id => committed.has(id)))
+  const concerned = new Set(madeCommits(run).flatMap(({ sessionIds }) => sessionIds))
+  const undos: Undo[] = []
+  for (const undo of keptUndos(run)) {
+    if (!undo.sessionIds.some(id => concerned.has(id))) continue
+    for (const id of undo.sessionIds) concerned.add(id)
+    undos.push(undo)
+  }
+  return undos
 }
 
 /** Returns the undo whose files this one brings back. */

@@ -103,6 +103,19 @@ test('committed work that is undone and reinstated leaves nothing to commit', as
   expect(await world.get('run.commitPreview', { run })).toMatchObject({ each: [], omitted: [] })
 })
 
+test('work that was reinstated with committed work, and then redone, has no part in the next commit', async () => {
+  const world = await booted()
+  world.says(1, [write({ a: '1' }), finish()])
+  world.says(2, [write({ a: '2', wrong: '1' }), finish()], [write({ a: '3' }), finish()])
+  await world.inPhases({}, 2)
+  await commit(world)
+  await world.startNext()
+  await world.undo(0)
+  await world.reinstate()
+  await world.redo(1)
+  expect(await commit(world)).toEqual({ omitted: [], last: 'Store: M a', left: [] })
+})
+
 test('a redo that follows the file leaves the plan as it was if its undo is refused', async () => {
   const { world, ref, save, goOn } = await startFromFile({}, { steps: [write({ a: '1' }), finish('blocked')] })
   await goOn()
