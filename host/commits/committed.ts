@@ -4,7 +4,7 @@ import { isObjectId } from '../checkpoints/refs.ts'
 import type { Entries, Entry, Updates } from './entries.ts'
 import type { UsersGit } from './git.ts'
 import type { Merge } from './merge.ts'
-import { countHeld } from './replay.ts'
+import { allApplied, countHeld } from './replay.ts'
 import { resolved } from './standing.ts'
 import type { Step } from './steps.ts'
 
@@ -41,8 +41,8 @@ export async function noteHeads(git: UsersGit, steps: Step[], head: string | nul
 const isUnshared = (steps: Step[]): boolean =>
   steps.every((step, at) => !step.origin && step.was === (at === 0 ? step.headBefore : steps[at - 1]!.is))
 
-/** Returns those of one path's steps that are left to commit. HEAD has `entry` there now. */
-export async function uncommitted(merge: Merge, steps: Step[], entry: Entry | undefined): Promise<Step[]> {
+/** Returns those of one path's steps that HEAD's `entry` does not hold. */
+async function unheld(merge: Merge, steps: Step[], entry: Entry | undefined): Promise<Step[]> {
   // No commit can hold a step that began after HEAD last changed at its path.
   const possible = steps.findLastIndex(({ headBefore }) => headBefore !== entry) + 1
   const [early, late] = [steps.slice(0, possible), steps.slice(possible)]
@@ -51,5 +51,21 @@ export async function uncommitted(merge: Merge, steps: Step[], entry: Entry | un
   if (last && last.headAfter === entry && isUnshared(early)) {
     return last.is === entry ? late : [{ ...last, was: entry }, ...late]
   }
-  return steps.slice(await countHeld(merge, early, entry))
+  // An undo notes no HEAD, so those that follow may have come before the commit too.
+  const next = late.findIndex(({ stretch }) => stretch.since !== undefined)
+  const undos = next < 0 ? late : late.slice(0, next)
+  return steps.slice(await countHeld(merge, last ? [...early, ...undos] : [], entry))
+}
+
+/** Returns those of one path's steps that are left to commit. HEAD has `entry` there now. */
+export async function uncommitted(merge: Merge, steps: Step[], entry: Entry | undefined): Promise<Step[]> {
+  const left = await unheld(merge, steps, entry)
+  // Steps that cancel out leave no trace in HEAD, as with a file that one phase made and the next removed.
+  const fresh = left.findIndex(({ stretch }) => !stretch.hasCommit && !stretch.isUndo)
+  for (let count = fresh < 0 ? left.length : fresh; count > 1; count--) {
+    const some = left.slice(0, count)
+    const outcome = some.some(({ stretch }) => stretch.hasCommit) && (await allApplied(merge, some, entry))
+    if (outcome && outcome.entry === entry) return left.slice(count)
+  }
+  return left
 }

@@ -20,6 +20,8 @@ export interface Stretch {
   edits: Edit[]
   /** The stretch is an undo: it takes back earlier stretches, or an earlier undo. */
   isUndo?: boolean
+  /** A commit was made of this stretch's session, so the stretch may have been through one. */
+  hasCommit?: boolean
   /** HEAD's commit when the stretch began and when it ended: null on a branch without one, and absent if unknown. */
   since?: string | null
   until?: string | null

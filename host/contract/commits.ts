@@ -5,6 +5,7 @@ import type { Failure } from './errors.ts'
 import type { CheckpointGap } from './gaps.ts'
 import { runRef } from './progress.ts'
 import { name } from './requests.ts'
+import type { Verdict } from './verdict.ts'
 
 /** With `withUnsure`, the changes that may be somebody else's count as the run's. */
 const scope = { run: runRef, withUnsure: v.optional(v.boolean(), false) }
@@ -57,6 +58,8 @@ export interface CommitPreview {
   unsure?: { doubts: Doubt[]; paths: string[] }
   /** Why checkpoints miss some of the work, which is therefore in no commit. */
   gap?: CheckpointGap
+  /** What the checks say of the files as they are now. It is null until the run has finished. */
+  verdict: Verdict | null
   /** Git will sign the commits. */
   signs: boolean
   obstacle: Failure | null

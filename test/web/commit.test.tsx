@@ -46,8 +46,8 @@ test('one for all on the current branch, with the doubtful files, goes by the pr
   expect(sent()).toEqual([{ run: runs.ref, withUnsure: true, digest: 'unsure true', messages }])
 })
 
-test('it names the files that are left out and why, a verdict that is not green, and the hooks', async () => {
-  open({ omitted }, { run: { ...runs.finished, verdict: runs.verdict({ changed: true }) } })
+test('it names the files that are left out and why, a verdict that is no longer green, and the hooks', async () => {
+  open({ omitted, verdict: runs.verdict({ changed: true }) }, { run: { ...runs.finished, verdict: runs.verdict() } })
   const overlapping = await screen.findByRole('list', { name: /touch someone else’s/ })
   expect(
     within(overlapping)
@@ -60,7 +60,7 @@ test('it names the files that are left out and why, a verdict that is not green,
 })
 
 test('a green verdict is not claimed for commits that hold less than was checked', async () => {
-  open({}, { run: { ...runs.finished, verdict: runs.verdict() } })
+  open({ verdict: runs.verdict() })
   expect(await screen.findByText(/passed on files that also hold what these commits leave out/)).toBeVisible()
   expect(screen.queryByText(/Before you commit/)).toBeNull()
 })

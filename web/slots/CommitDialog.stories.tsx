@@ -15,10 +15,17 @@ export default meta
 type Story = StoryObj<typeof meta>
 
 const previewing = (changed: Partial<CommitPreview>): Story => ({
-  parameters: { replies: { ...runs.replies([]), 'run.commitPreview': () => ({ ...commitPreview, ...changed }) } },
+  parameters: {
+    replies: {
+      ...runs.replies([]),
+      'run.commitPreview': () => ({ ...commitPreview, verdict: runs.verdict(), ...changed }),
+    },
+  },
 })
 
-export const EachPhase: Story = {}
+export const EachPhase = previewing({})
+export const Unfinished = previewing({ verdict: null })
 export const WithFilesLeftOut = previewing({ omitted, unsure, signs: true })
+export const ChangedSinceTheCheck = previewing({ verdict: runs.verdict({ changed: true }) })
 export const WithoutIdentity = previewing({ obstacle: { code: 'no-identity' } })
 export const NothingLeft = previewing({ each: [], all: { message: '', files: [] } })

@@ -36,7 +36,8 @@ export function CommitDialog({ sessionId, run, onClose }: Props) {
   const isNameRefused = problem?.code === 'branch-invalid' || problem?.code === 'branch-taken'
   const isFilledIn = commits.length > 0 && commits.every(({ message }) => message.trim() !== '')
   const isReady = preview && !preview.obstacle && !query.isPlaceholderData && isFilledIn && !underWay
-  const verdict = verdictOf(t, run)
+  // The tab's verdict may be older than the files, and the preview's is not.
+  const verdict = preview && verdictOf(t, { ...run, verdict: preview.verdict })
   const lookAgain = (
     <Button size="sm" variant="outline" onClick={() => query.refetch()}>
       {t('common.tryAgain')}
@@ -68,7 +69,7 @@ export function CommitDialog({ sessionId, run, onClose }: Props) {
           {joinSentences([
             t('commits.promise', { directory: shown.directory }),
             shown.signs && t('commits.signed'),
-            run.verdict?.isGreen && isPartial && t('commits.checkedWithMore'),
+            shown.verdict?.isGreen && isPartial && t('commits.checkedWithMore'),
           ])}
         </p>
         {commits.length === 0 && <Notice>{t('commits.cancelled')}</Notice>}
@@ -95,7 +96,7 @@ export function CommitDialog({ sessionId, run, onClose }: Props) {
           </div>
         )}
         {preview?.obstacle && <ProblemNotice problem={preview.obstacle} actions={lookAgain} />}
-        {!run.verdict?.isGreen && commits.length > 0 && (
+        {!preview?.verdict?.isGreen && commits.length > 0 && (
           <Notice tone="warning">{verdict ? t('commits.notGreen', { verdict }) : t('commits.unfinished')}</Notice>
         )}
         {preview ? (

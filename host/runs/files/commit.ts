@@ -6,11 +6,14 @@ import type { CommitPreview, CommitRequest, Failure, RunCommit } from '../../con
 import { orRefuse, Refusal, refuseIf } from '../../contract/refusal.ts'
 import { type Dsh, REVIEWED_PERMISSION } from '../../dsh/port.ts'
 import type { PlanLock } from '../engine/engine.ts'
+import { isAtWork } from '../model/attempts.ts'
 import { madeCommits, shownCommit, type StoredCommit } from '../model/commits.ts'
 import { isInTransit } from '../model/offers.ts'
 import { phaseNamesOf, type Run } from '../model/run.ts'
 import { statusOf } from '../model/status.ts'
+import { summaryOf } from '../view/view.ts'
 import { committableOf } from './committable.ts'
+import { withPassesCompared } from './passes.ts'
 import { obstacleIn } from './prepare-undo.ts'
 import type { FileServices } from './services.ts'
 
@@ -25,12 +28,13 @@ function busyIn({ runs }: FileServices, run: Run): Failure | null {
   return obstacle && { ...obstacle, code: 'commit-while-at-work' }
 }
 
-/** Returns the run once the checkpoint after its last turn is on record. */
-async function checkpointed({ runs, engine }: FileServices, { ref }: Run): Promise<Run> {
+/** Returns the run once the checkpoint after its last turn is on record, and its passes are compared with the files. */
+async function upToDate(services: FileServices, { ref }: Run): Promise<Run> {
+  const { runs, engine } = services
   await engine.checkpointed(ref)
   const run = runs.get(ref)
   if (!run || isInTransit(statusOf(run))) throw new Refusal('run-changed')
-  return run
+  return run.attempts.some(isAtWork) ? run : withPassesCompared(services, run)
 }
 
 /** The messages use only the plan's own words, so they are in its language. */
@@ -44,7 +48,7 @@ function messageFor(run: Run, positions: number[]): string {
 }
 
 export async function previewCommit(services: FileServices, asked: Run, withUnsure: boolean): Promise<CommitPreview> {
-  const run = await checkpointed(services, asked)
+  const run = await upToDate(services, asked)
   const { work, parts, elsewhere, unsure, gap } = await committableOf(services, run, withUnsure)
   const { head, branches, files, omitted, signs, digest, ...preview } = await previewCommits(
     sandboxFor(services.dsh, run),
@@ -71,6 +75,7 @@ export async function previewCommit(services: FileServices, asked: Run, withUnsu
     omitted: [...omitted, ...elsewhere],
     unsure,
     gap,
+    verdict: summaryOf(run).verdict,
     signs,
     obstacle: busyIn(services, run) ?? preview.obstacle,
     digest,
@@ -98,7 +103,7 @@ export async function commit(
   const { dsh, engine } = services
   const { digest, messages, branch, withUnsure } = request
   await settleCommits(services, asked)
-  const run = await checkpointed(services, asked)
+  const run = await upToDate(services, asked)
   const earlier = madeCommits(run).filter(commit => commit.request === digest)
   const held = await orRefuse('git-failed', () => heldOf(services, earlier))
   if (held.length > 0) return earlier.filter(({ id }) => held.includes(id)).map(shownCommit)

@@ -5,6 +5,7 @@ import { Refusal } from '../../contract/refusal.ts'
 import { requireDirectory } from '../../session/requirements.ts'
 import { attemptsFrom } from '../model/attempts.ts'
 import { baseOf, checkoutOf, seenFrom } from '../model/checkouts.ts'
+import { madeCommits } from '../model/commits.ts'
 import type { Attempt, Run } from '../model/run.ts'
 import { authorOf, isWork, type Span, type Undo } from '../model/spans.ts'
 import { undosOfCommitted } from '../model/undo-offers.ts'
@@ -67,14 +68,16 @@ async function ownSpansOf(services: FileServices, run: Run): Promise<{ spans: Ow
 }
 
 /** An undo of single files begins no part, since it takes back the work of several phases at once. */
-function divided(spans: OwnSpan[]): { parts: Part[]; pairs: Parameters<typeof recordedWork>[2] } {
+function divided(run: Run, spans: OwnSpan[]): { parts: Part[]; pairs: Parameters<typeof recordedWork>[2] } {
+  const committed = new Set(madeCommits(run).flatMap(({ sessionIds }) => sessionIds))
   const parts: Part[] = []
   const pairs = spans.map(({ before, after, headBefore, headAfter, attempt, amends, isUndo }) => {
     const { position, sessionId } = attempt
     const last = parts.at(-1)
     if (!last || (last.position !== position && amends === undefined)) parts.push({ position, sessionIds: [sessionId] })
     else if (last.position === position && !last.sessionIds.includes(sessionId)) last.sessionIds.push(sessionId)
-    return { part: parts.length - 1, before, after, since: headBefore?.commit, until: headAfter?.commit, isUndo }
+    const heads = { since: headBefore?.commit, until: headAfter?.commit }
+    return { part: parts.length - 1, before, after, ...heads, isUndo, hasCommit: committed.has(sessionId) }
   })
   return { parts, pairs }
 }
@@ -93,7 +96,7 @@ export async function committableOf(services: FileServices, run: Run, withUnsure
     (await workIn(services, run, some)).map(({ path }) => seenFrom(directory, baseOf(run), path))
   const [doubted, moved] = await Promise.all([pathsIn(unsure), pathsIn(away)])
   const included = here.filter(span => withUnsure || !unsure.includes(span))
-  const { parts, pairs } = divided(included)
+  const { parts, pairs } = divided(run, included)
   const periods = included.filter(({ isUndo }) => !isUndo)
   return {
     work: await recordedWork(services.checkpoints.reader, directory, pairs, periods),

@@ -59,6 +59,15 @@ test("each phase's commit has the plan's words and none of the user's files, is 
   expect(await preview()).toMatchObject({ each: [], omitted: [], branch: 'topic', newBranch: { proposed: false } })
 })
 
+test('the preview has the verdict on the files as they are, even if no page has looked since they changed', async () => {
+  const { world } = await booted()
+  world.says(1, [write({ a: 'a' }), finish()])
+  const { ref: run } = await world.inPhases({ automatic: true, checks: ['true', 'true'] }, 2)
+  expect((await world.get('run.commitPreview', { run })).verdict).toMatchObject({ isGreen: true })
+  world.project.write({ shared: 'broken' })
+  expect((await world.get('run.commitPreview', { run })).verdict).toMatchObject({ isGreen: false, changed: true })
+})
+
 test('a run in place gets one commit, with the title of its plan', async () => {
   const { world, commit, log } = await booted()
   const review = await world.submit(PLAN)
