@@ -116,7 +116,7 @@ test('the two ways to send an executor on say how they differ', async () => {
 test.each([
   [{ reason: 'work-split', elsewhere: '/a', directory: '/b' }, 'warning', /work so far is in \/a/],
   [{ reason: 'changing', cause: 0, causeNumber: '1' }, 'warning', /keep changing after the check of phase 1/],
-  [{ reason: 'pause', cause: 0, causeNumber: '1' }, 'idle', /Paused after phase 1/],
+  [{ reason: 'pause', cause: 0, causeNumber: '1' }, 'idle', /The run pauses after phase 1/],
 ])('the offer of the next phase says why it waits, in amber if that is a warning: %j', async (status, mark, words) => {
   const { tab } = await showTab(runs.run(runs.waiting, {}, status))
   expect(tab.querySelector(`[data-callout=${mark}]`)).toHaveTextContent(words)

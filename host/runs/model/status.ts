@@ -214,7 +214,7 @@ function doubtOf({ marked, check }: Attempt): 'marked' | 'check-failed' | 'cut-s
 }
 
 /** Tells whether nothing more will happen until the user acts. */
-export function needsUser(run: Run, status: RunStatus): boolean {
+export function needsUser(run: Run, status: PlacedStatus): boolean {
   // An undo is tried again by itself, but it is the user who must bring its folder back or free its files.
   if (status.state === 'undoing') return run.trouble !== undefined
   // Once its session has turned to another plan, the user has left the run behind.

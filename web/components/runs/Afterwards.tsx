@@ -4,7 +4,7 @@ import { Button } from '../../dsh/primitives.tsx'
 import shared from '../controls/shared.module.css'
 
 interface Props {
-  run: Pick<Run, 'state' | 'can'>
+  run: Pick<Run, 'state' | 'reason' | 'next' | 'can'>
   onRunAgain(): void
   /** Absent if there is no diff. */
   onReview?(): void
