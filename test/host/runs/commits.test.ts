@@ -68,6 +68,22 @@ test('the preview has the verdict on the files as they are, even if no page has 
   expect((await world.get('run.commitPreview', { run })).verdict).toMatchObject({ isGreen: false, changed: true })
 })
 
+test("an executor's staged draft gives way to its file, and a line that the user staged stays", async () => {
+  const stage = (project, files) => (project.write(files), git(project.directory, 'add', ...Object.keys(files)))
+  const draft = command((_, { project }) => (stage(project, { a: 'draft' }), project.write({ a: 'final' })))
+  const { commit, preview, log, status, directory } = await finished(
+    [draft, (_, { project }) => stage(project, { shared: 'original\nmine' })],
+    [write({ shared: 'anew' })],
+  )
+  expect((await preview()).omitted).toMatchObject([{ path: 'shared' }])
+  await commit()
+  expect([log(), status(), git(directory, 'show', ':shared')]).toEqual([
+    ['Parser: A a'],
+    ['MM shared'],
+    'original\nmine',
+  ])
+})
+
 test('a run in place gets one commit, with the title of its plan', async () => {
   const { world, commit, log } = await booted()
   const review = await world.submit(PLAN)
