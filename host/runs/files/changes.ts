@@ -20,6 +20,7 @@ import { spansOf, unseenIn } from './attempt-spans.ts'
 import { asidesIn, type KeptChange, shownChange, unlessEmpty, workIn } from './compared.ts'
 import { maybeIgnored } from './ignored-names.ts'
 import type { FileServices } from './services.ts'
+import { waitsAfter } from './waits.ts'
 
 /**
  * A reading tells what one attempt changed. With a `gap` it has no spans, unless the gap is one file that was too
@@ -28,6 +29,8 @@ import type { FileServices } from './services.ts'
 interface Reading {
   position: number
   spans: Span[]
+  /** Others changed files in these, while the run waited. They are read only for the user's own lists. */
+  waits?: Span[]
   gap: CheckpointGap | null
   /** The attempt's checkpoints leave out these files and folders. A folder ends in `/`. */
   unkept: string[]
@@ -100,7 +103,7 @@ async function compared(services: FileServices, run: Run, readings: Reading[]): 
     gap: readings.find(({ gap }) => gap)?.gap ?? null,
     fileToolsOnly: logged.some(({ fileToolsOnly }) => fileToolsOnly),
     unlisted: logged.reduce((sum, { unlisted }) => sum + unlisted, 0),
-    ...(await asidesIn(services, run, spans, kept)),
+    ...(await asidesIn(services, run, [...spans, ...readings.flatMap(({ waits = [] }) => waits)], kept)),
   }
 }
 
@@ -146,7 +149,12 @@ async function withLateChanges(services: FileServices, run: Run, position: numbe
 
 export async function filesOf(services: FileServices, run: Run): Promise<Omit<RunFiles, 'others'>> {
   const { location, division, planFile } = run.setup
-  const readings = await readAll(services, run)
+  const readings = await Promise.all(
+    inForce(run).map(async attempt => {
+      const [reading, waits] = await Promise.all([read(services, run, attempt), waitsAfter(services, run, attempt)])
+      return reading.spans.length > 0 ? { ...reading, waits } : reading
+    }),
+  )
   const [whole, own] = await Promise.all([combined(services, run, readings), byPhase(services, run, readings)])
   const phases = await Promise.all(own.map((changes, at) => changes && withLateChanges(services, run, at, changes)))
   const planned = {

@@ -5,6 +5,7 @@ import { openSession } from '../../session/subject.ts'
 import { liftHalts } from '../executor/bounds.ts'
 import { endRun } from '../executor/ending.ts'
 import { sendOn } from '../executor/nudge.ts'
+import { endWait } from '../files/waits.ts'
 import { currentAttempts, isStarted, pendingOf } from '../model/attempts.ts'
 import { isOverLimit } from '../model/bounds.ts'
 import { canResume } from '../model/offers.ts'
@@ -20,6 +21,7 @@ export function markDone(services: SteeringServices, slot: Slot): Promise<void> 
     const attempt = run.attempts.find(candidate => sameSlot(slotOf(run, candidate), slot))
     if (attempt?.marked) return
     if (!attempt || !sameSlot(currentOffers(services.runs, run).markDone, slot)) throw new Refusal('run-changed')
+    await endWait(services, run)
     await services.engine.dispatch(run.ref, { type: 'marked', sessionId: attempt.sessionId }, lock)
   })
 }
@@ -31,6 +33,7 @@ export function end(services: SteeringServices, ref: RunRef): Promise<void> {
     if (!currentOffers(runs, run).end) throw new Refusal('run-changed')
     // A message that has arrived after all has an executor to stop. If that cannot be told, nothing is ended.
     if (pendingOf(run)) await inspect(services, lock, await openSession(dsh, ref.sessionId), run)
+    await endWait(services, runs.get(ref)!)
     await (isStarted(runs.get(ref)!) ? endRun(services, ref, lock) : engine.discard(ref))
   })
 }

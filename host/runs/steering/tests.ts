@@ -3,6 +3,7 @@ import type { RunRef } from '../../contract.ts'
 import { Refusal, refuseIf } from '../../contract/refusal.ts'
 import { obstacleIn } from '../files/prepare-undo.ts'
 import { prepareRestoringTests } from '../files/tests.ts'
+import { endWait } from '../files/waits.ts'
 import { currentAttempts } from '../model/attempts.ts'
 import type { Attempt, Run } from '../model/run.ts'
 import { currentOffers } from '../start/draft.ts'
@@ -15,8 +16,9 @@ function heldAttempt({ runs }: SteeringServices, run: Run, position: number): At
 }
 
 export function acceptTests(services: SteeringServices, ref: RunRef, position: number): Promise<void> {
-  return steer(services, ref, (run, lock) => {
+  return steer(services, ref, async (run, lock) => {
     const { sessionId } = heldAttempt(services, run, position)
+    await endWait(services, run)
     return services.engine.dispatch(ref, { type: 'tests-accepted', sessionId }, lock)
   })
 }
