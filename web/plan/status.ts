@@ -182,7 +182,7 @@ export function remarksOf(t: TFunction, run: Run): string[] {
     can.end &&
       isPastLimit(usage) &&
       t('tokens.limit.passed', { used: totalTokens(usage.attempts), limit: usage.limit }),
-    run.automatic === 'paused' && can.automatic && !run.canResume && t('runs.paused'),
+    run.automatic === 'paused' && can.automatic && !run.canResume && run.reason !== 'file' && t('runs.paused'),
     run.forgotten && t('runs.forgotten'),
   ].filter(remark => typeof remark === 'string')
 }

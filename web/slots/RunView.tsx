@@ -38,7 +38,8 @@ export function RunView({ sessionId, run, onRanAgain }: Props) {
   const title = useRef<HTMLHeadingElement>(null)
   const [dialog, setDialog] = useState<RunDialog>()
   const [hasSeenChanges, setHasSeenChanges] = useState(false)
-  if (!hasSeenChanges && typeof dialog === 'object' && 'diff' in dialog) setHasSeenChanges(true)
+  const isReviewing = state === 'done' && typeof dialog === 'object' && 'diff' in dialog
+  if (!hasSeenChanges && isReviewing) setHasSeenChanges(true)
   // The switch moves at once, and goes back if the host refuses.
   const [switched, setSwitched] = useState<boolean>()
   const link = useChatLink(sessionId)
