@@ -65,9 +65,7 @@ async function* output(store: string, args: string[], { env, timeoutMs, input }:
     stdio: [input ? 'pipe' : 'ignore', 'pipe', 'pipe'],
     windowsHide: true,
   })
-  const timer = setTimeout(() => child.kill(), timeoutMs).unref()
   let said = ''
-  child.stderr!.on('data', chunk => (said += chunk))
   const ended = new Promise<Error | undefined>(resolve => {
     const missing = (): Unkept => new Unkept({ reason: existsSync(store) ? 'no-git' : 'cleared' })
     child.on('error', error => resolve(isMissing(error) ? missing() : error))
@@ -75,6 +73,10 @@ async function* output(store: string, args: string[], { env, timeoutMs, input }:
       resolve(code === 0 ? undefined : new Error(`git: ${said.trim() || signal || code}`)),
     )
   })
+  // With no file descriptors left, the child has no streams, and only its error says why.
+  if (!child.stderr) throw await ended
+  child.stderr.on('data', chunk => (said += chunk))
+  const timer = setTimeout(() => child.kill(), timeoutMs).unref()
   const fed = input && pipeline(input, child.stdin!).catch((error: NodeJS.ErrnoException) => error)
   try {
     yield* child.stdout!

@@ -41,9 +41,12 @@ export class Reader {
 
   /** It is the same for the same files, whatever is ignored beside them. */
   async fingerprintOf(directory: string, checkpoint: Checkpoint): Promise<string> {
-    const list = (store: string): Promise<Buffer> => git(store, ['ls-tree', checkpoint, FILES.slice(0, -1)])
-    const known =
-      this.#fingerprints.get(checkpoint) ?? sha256(String(await this.#access.in(directory, [checkpoint], list)))
+    async function list(store: string): Promise<string> {
+      const files = git(store, ['ls-tree', checkpoint, FILES.slice(0, -1)])
+      const [tree, { tooLargeStamps = [] }] = await Promise.all([files, notesOf(store, checkpoint)])
+      return [tree, ...tooLargeStamps].join('')
+    }
+    const known = this.#fingerprints.get(checkpoint) ?? sha256(await this.#access.in(directory, [checkpoint], list))
     return remember(this.#fingerprints, checkpoint, known, REMEMBERED)
   }
 

@@ -74,10 +74,16 @@ export class Checkpoints {
     return this.#takers.get(this.#access.storeOf(directory))?.size
   }
 
-  /** Takes a checkpoint, and gives it with its fingerprint. */
+  /** Takes a checkpoint, and gives it with its fingerprint. Of a submodule, that covers only the commit. */
   async fingerprint(directory: string): Promise<{ checkpoint: Checkpoint; fingerprint: string }> {
     const checkpoint = await this.take(directory, undefined, true)
-    return { checkpoint, fingerprint: await this.reader.fingerprintOf(directory, checkpoint) }
+    const [own, { submodules }] = await Promise.all([
+      this.reader.fingerprintOf(directory, checkpoint),
+      this.reader.unseen(directory, [{ before: checkpoint, after: checkpoint }]),
+    ])
+    const present = submodules.map(name => join(directory, name)).filter(folder => existsSync(join(folder, '.git')))
+    const heads = await Promise.all(present.map(folder => this.heads.headOf(folder)))
+    return { checkpoint, fingerprint: [own, ...heads.map(head => head?.commit)].join(' ') }
   }
 
   /** Mends the directory's store if it is damaged, and then tells the keeper. */

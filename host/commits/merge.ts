@@ -2,7 +2,7 @@
 import { writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { type Entry, idIn, modeIn } from './entries.ts'
-import type { UsersGit } from './git.ts'
+import { failureOf, type UsersGit } from './git.ts'
 
 /** Returns `onto` with what changed from `base` to `changed`, or undefined if the two changes overlap. */
 export type Merge = (onto: Entry, base: Entry, changed: Entry) => Promise<Entry | undefined>
@@ -18,7 +18,11 @@ async function mergedLines(git: UsersGit, ids: string[]): Promise<string | undef
   const folder = git.newFolder()
   const files = ['onto', 'base', 'changed'].map(name => join(folder, name))
   await Promise.all(files.map((file, at) => writeFile(file, contents[at]!, { flag: 'wx' })))
-  const { exitCode, stdout } = await git.attempt(['merge-file', '--stdout', '--quiet', ...files])
+  const args = ['merge-file', '--stdout', '--quiet', ...files]
+  const result = await git.attempt(args)
+  const { exitCode, stdout } = result
+  // Up to 127, the exit code counts the conflicts.
+  if (exitCode === null || exitCode > 127) throw failureOf(args, result)
   return exitCode === 0 ? git.text(['hash-object', '-w', '--no-filters', '--stdin'], { input: stdout }) : undefined
 }
 

@@ -54,6 +54,8 @@ export interface CommitPreview {
   /** This one commit holds the same. It has no files if the phases cancel each other out. */
   all: ProposedCommit
   omitted: OmittedFile[]
+  /** Checkpoints do not see into these submodules, so whatever the run did there is in no commit. */
+  submodules: string[]
   /** Why some changes may be somebody else's, and their files. Absent if there are none. */
   unsure?: { doubts: Doubt[]; paths: string[] }
   /** Why checkpoints miss some of the work, which is therefore in no commit. */

@@ -107,6 +107,8 @@ export const ERROR_CODES = [
   /** DSH asked before the plugin was loaded, so only the chat can answer. */
   'question-out-of-reach',
   'answer-too-long',
+  /** Somebody else has written in a test that holds the run, so restoring it would take their lines too. */
+  'tests-edited',
   'question-too-long',
   'run-not-found',
   /** The run has moved on, as in another tab. Nothing was done. */

@@ -1,13 +1,13 @@
 /** How often `outline` finds a plan's phases, ticks and checks, and how the outline and the diff bear the largest plans. */
-import { existsSync, readFileSync } from 'node:fs'
-import { join, resolve } from 'node:path'
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { type Outline, outline } from '../../host/outline.ts'
 import { changesBetween } from '../../host/plan/markdown/diff.ts'
 import { SAMPLES } from '../host/markdown/samples.ts'
 import { type Figure, median, report } from './report.ts'
 
 const CHARS = 128_000
-const plans = resolve(process.argv[2] ?? join(import.meta.dirname, '../../../shared/plans'))
+const plans = process.argv[2]
 const figures: Figure[] = []
 
 /** From plan 31 on, `done` and `checks` are by the phase's index, and `checks` holds text that a check must contain. */
@@ -65,14 +65,12 @@ function score(source: string, labelled: (Labels & { text: string })[], mayMissP
 }
 
 score('sample plans', SAMPLES, 0)
-if (existsSync(join(plans, 'index.json'))) {
+if (plans !== undefined) {
   const index: Labels[] = JSON.parse(readFileSync(join(plans, 'index.json'), 'utf8'))
   const labelled = index.map(labels => Object.assign(labels, { text: readFileSync(join(plans, labels.file), 'utf8') }))
   score('model-labelled real plans', labelled, Math.floor((labelled.length * 4) / 30))
 } else {
-  console.log(
-    `No score on real plans: there is no index.json in ${plans}. Name a folder of labelled plans as the argument.`,
-  )
+  console.log('No score on real plans. Name a folder of labelled plans as the argument.')
 }
 
 let seed = 1

@@ -118,14 +118,15 @@ test("a plan that runs in a phase's session has checkpoints of its own", async (
   expect([gap, pathsIn({ files: unplanned })]).toEqual([null, ['other.txt']])
 })
 
-test('what an undone executor goes on to change is listed once the undo is undone', async () => {
+test('what an undone executor goes on to change is listed apart once the undo is undone', async () => {
   const { ask, until, host, undo, reinstate } = await running(PHASED)
   const { sessionId } = (await until({ state: 'done' })).phases[2]
   await undo(2)
   await host().load(sessionId).chat('One more.', { status: 'done', notes: '' })
   await until({ undo: { reinstate: { position: 2 } } })
   await reinstate()
-  expect(pathsIn((await ask('run.files')).phases[2])).toEqual(['3.txt', '4.txt'])
+  const changes = (await ask('run.files')).phases[2]
+  expect([pathsIn(changes), pathsIn({ files: changes.later })]).toEqual([['3.txt'], ['4.txt']])
 })
 
 test('a turn that passed while the plugin was not loaded leaves a gap in its phase, and a restart alone does not', async () => {

@@ -94,6 +94,11 @@ test.each([
   ['cat $(rm x)', false],
   ['ls && npm test', false],
   ['find . -delete', false],
+  ['tree -o layout.txt', false],
+  ['git diff --output=x.patch', false],
+  ['sed -n -i p x', false],
+  ['find . -fprint list', false],
+  ['cat <(npm run gen)', false],
   ['git commit -am x', false],
 ])('`%s` only reads: %s', (command, expected) => {
   expect(onlyReads('bash', JSON.stringify({ command }))).toBe(expected)

@@ -17,6 +17,7 @@ export const commitPreview: CommitPreview = {
     files: [backoff, client, queue],
   },
   omitted: [],
+  submodules: [],
   verdict: null,
   signs: false,
   obstacle: null,

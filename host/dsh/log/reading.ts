@@ -33,6 +33,9 @@ const READING_TOOLS = new Set([
 const READING_COMMAND =
   /^(cd|ls|pwd|cat|head|tail|wc|grep|rg|tree|echo|which|stat|sed -n|find(?!.* -(delete|exec))|git (status|diff|log|show|ls-files))(\s|$)/
 
+/** These make a reading command write a file, or run another. */
+const MAY_WRITE = /[>`]|[$<]\(| --(output|pre|in-place)\b| -f(print|ls)|\btree\b.* -o|\bsed\b.* -\w*i/
+
 const shellCall = jsonOr(v.object({ command: v.string() }))
 
 export function onlyReads(name: string, callArguments: unknown): boolean {
@@ -41,7 +44,7 @@ export function onlyReads(name: string, callArguments: unknown): boolean {
   if (!call.success) return false
   const command = call.output.command.replace(/\d?>\s?(\/dev\/null|&\d)/g, '')
   return (
-    !/[>`]|\$\(/.test(command) &&
+    !MAY_WRITE.test(command) &&
     command
       .trim()
       .split(/[;&|\n]+/)

@@ -12,6 +12,7 @@ import { isInTransit } from '../model/offers.ts'
 import { phaseNamesOf, type Run } from '../model/run.ts'
 import { statusOf } from '../model/status.ts'
 import { summaryOf } from '../view/view.ts'
+import { spansOf, unseenIn } from './attempt-spans.ts'
 import { committableOf } from './committable.ts'
 import { withPassesCompared } from './passes.ts'
 import { obstacleIn } from './prepare-undo.ts'
@@ -73,6 +74,7 @@ export async function previewCommit(services: FileServices, asked: Run, withUnsu
       ),
     },
     omitted: [...omitted, ...elsewhere],
+    submodules: (await unseenIn(services, run, (await spansOf(services, run, run.attempts)).spans)).submodules,
     unsure,
     gap,
     verdict: summaryOf(run).verdict,

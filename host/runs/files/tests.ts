@@ -201,6 +201,11 @@ export async function prepareRestoringTests(services: FileServices, run: Run, at
   for (const [over, paths] of groups.filter(([, own]) => own.length > 0)) {
     const { pair } = await orRefuse('undo-failed', async () => {
       const { digest, files } = await checkpoints.undoer.preview(directory, over)
+      // This button shows no preview, so it must not take along what somebody else wrote.
+      const edited = files.filter(
+        ({ path, conflict }) => paths.includes(path) && ['changed', 'both'].includes(conflict ?? ''),
+      )
+      if (edited.length > 0) throw new Refusal('tests-edited', { detail: edited.map(({ path }) => path).join(' · ') })
       alreadyBack.push(...paths.filter(path => !files.some(file => file.path === path)))
       return checkpoints.undoer.prepare(directory, over, digest, paths)
     })

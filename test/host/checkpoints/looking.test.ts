@@ -102,6 +102,7 @@ test('a file that is written again in the same tick, at the same size, is stored
   }
 })
 
+// Only on Linux is a disk known by the type that statfs gives.
 test.runIf(process.platform === 'linux')("on FAT, which keeps no folder's times, git lists each time", async () => {
   const real = fs.statfsSync.getMockImplementation()
   fs.statfsSync.mockImplementation(folder => ({ ...real(folder), type: 0x4d44 }))

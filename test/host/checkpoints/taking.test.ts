@@ -151,3 +151,16 @@ test('pruning frees what is not needed, and keeps the rest usable', async () => 
   await restarted.sweep([])
   expect(await restarted.bytesUsed()).toBe(0)
 })
+
+test("the fingerprint follows a submodule's commit", async () => {
+  const { directory, checkpoints, write, at } = project()
+  write({ 'module/a': '1' })
+  commitAll(at('module'))
+  git(directory, 'submodule', 'add', './module', 'module')
+  const fingerprint = async () => (await checkpoints.fingerprint(directory)).fingerprint
+  const before = await fingerprint()
+  expect(await fingerprint()).toBe(before)
+  write({ 'module/a': '2' })
+  commitAll(at('module'))
+  expect(await fingerprint()).not.toBe(before)
+})

@@ -2,7 +2,7 @@
 import { command, finish, gate, Scripted, userWrites, write } from './scripted.ts'
 import { expect, test } from 'vitest'
 import { PLAN } from '../../dsh/script.ts'
-import { git, gitStatusOf, logOf, setIdentity } from '../../dsh/tree.ts'
+import { commitAll, git, gitStatusOf, logOf, setIdentity } from '../../dsh/tree.ts'
 import { project } from '../checkpoints/project.ts'
 import { ran } from '../checkpoints/run.ts'
 import { lines } from '../commits/repository.ts'
@@ -182,4 +182,13 @@ test('work that moved to a worktree is committed there, and what it left behind 
   expect(shown).toMatchObject({ branch: 'tree', omitted: [{ path: '../a', reason: 'other-checkout' }] })
   await ask('run.commit', { digest, messages: ['There'] })
   expect([logOf(where.at('tree')), logOf(where.directory)]).toEqual([['There: A b'], []])
+})
+
+test('the preview names the submodules, whose changes are in no commit', async () => {
+  const { world, directory, preview } = await booted()
+  world.project.write({ 'module/a': '1' })
+  commitAll(world.project.at('module'))
+  git(directory, 'submodule', 'add', './module', 'module')
+  await world.inPhases({ automatic: true }, 2)
+  expect((await preview()).submodules).toEqual(['module/'])
 })

@@ -1,4 +1,4 @@
-// Green means that these very files passed a check that the run did not weaken.
+// A pass counts only for the files that it ran on, and only with the tests left honest.
 import { command, finish, gate, Scripted, write } from './scripted.ts'
 import { readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
@@ -224,4 +224,13 @@ test("the user's own edit of a test between a failure and a pass holds nothing",
   const userEdits = (_, { project }) => project.write({ [TEST]: testFor(-1) })
   const { run } = await withTests([write(sumWith('-')), finish(), userEdits, finish()])
   expect(run).toMatchObject({ state: 'done', verdict: { testsChanged: 0 } })
+})
+
+test('a test that the user has written in meanwhile is not restored over their lines', async () => {
+  const { world, asked } = await withTests(CHEATS)
+  const mine = `${testFor(-1)}// Mine.\n`
+  world.project.write({ [TEST]: mine })
+  expect([await world.click('run.restoreTests', asked), world.read(TEST)]).toEqual(['tests-edited', mine])
+  await world.do('run.acceptTests', asked)
+  expect((await world.tab()).state).toBe('done')
 })

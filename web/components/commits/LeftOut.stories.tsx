@@ -5,7 +5,7 @@ import { LeftOut } from './LeftOut.tsx'
 
 const meta = {
   component: LeftOut,
-  args: { omitted, withUnsure: false, onUnsure: fn() },
+  args: { omitted, submodules: [], withUnsure: false, onUnsure: fn() },
 } satisfies Meta<typeof LeftOut>
 
 export default meta
@@ -14,3 +14,4 @@ type Story = StoryObj<typeof meta>
 export const Files: Story = {}
 export const Unsure: Story = { args: { omitted: [], unsure } }
 export const WithoutCheckpoints: Story = { args: { omitted: [], gap: { reason: 'not-taken' } } }
+export const Submodules: Story = { args: { omitted: [], submodules: ['vendor/lib/'] } }

@@ -6,13 +6,13 @@ import { NoCheckpoints } from '../changes/NoCheckpoints.tsx'
 import { Notice } from '../controls/Notice.tsx'
 import shared from '../controls/shared.module.css'
 
-interface Props extends Pick<CommitPreview, 'omitted' | 'unsure' | 'gap'> {
+interface Props extends Pick<CommitPreview, 'omitted' | 'submodules' | 'unsure' | 'gap'> {
   withUnsure: boolean
   onUnsure(included: boolean): void
 }
 
 /** What the run changed and the commits do not hold, and why. */
-export function LeftOut({ omitted, unsure, gap, withUnsure, onUnsure }: Props) {
+export function LeftOut({ omitted, submodules, unsure, gap, withUnsure, onUnsure }: Props) {
   const { t } = useTranslation()
   const reasons = [...new Set(omitted.map(({ reason }) => reason))]
   return (
@@ -33,6 +33,7 @@ export function LeftOut({ omitted, unsure, gap, withUnsure, onUnsure }: Props) {
           ))}
         </Notice>
       )}
+      {submodules.length > 0 && <Notice>{t('commits.submodules', { names: submodules.join(' · ') })}</Notice>}
       {unsure && (
         <Notice tone="warning">
           <label className={shared.choice}>
