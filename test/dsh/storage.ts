@@ -4,13 +4,22 @@ import { join } from 'node:path'
 
 const storageOf = dsh => join(dsh.home, 'storages')
 
+/** DSH may drop a run between the listing and the reading. */
+function readUnlessDropped(file: string) {
+  try {
+    return JSON.parse(readFileSync(file, 'utf8'))
+  } catch (error) {
+    if (error.code !== 'ENOENT') throw error
+  }
+}
+
 /** A planner's stored runs, each with its file. */
 export function storedRuns({ dsh, id }) {
   const files = globSync('great_plan_run_records/runs/*.json', { cwd: storageOf(dsh) })
   return files.flatMap(name => {
     const file = join(storageOf(dsh), name)
-    const document = JSON.parse(readFileSync(file, 'utf8'))
-    return document.record.run.ref.sessionId === id ? [{ file, document, record: document.record }] : []
+    const document = readUnlessDropped(file)
+    return document?.record.run.ref.sessionId === id ? [{ file, document, record: document.record }] : []
   })
 }
 

@@ -17,7 +17,7 @@ Check: \`node greet.mjs Ada --shout\`
 
 Describe it.
 
-Check: \`grep -q shout README.md\`
+Check: \`grep -q capitals README.md\`
 `
 const GREET = `const greeting = "Hello, " + process.argv[2] + "!"
 console.log(process.argv.includes("--shout") ? greeting.toUpperCase() : greeting)`

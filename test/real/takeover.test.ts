@@ -27,7 +27,7 @@ const mapped = (object, change) =>
 const frameOf = events => zstdCompressSync(events.map(event => `${JSON.stringify(event)}\n`).join(''))
 
 function layOut() {
-  cpSync(new URL('../dsh/workspace', import.meta.url), path, { recursive: true })
+  cpSync(new URL('fixtures/workspace-eaaa42e', import.meta.url), path, { recursive: true })
   commitAll(path)
   writeFiles(path, project)
   writeFiles(join(dsh.home, 'storages'), mapped(storages, JSON.stringify))
