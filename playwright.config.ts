@@ -15,6 +15,11 @@ export default defineConfig({
     viewport: { width: 1280, height: 720 },
     actionTimeout: 20_000,
     screenshot: 'only-on-failure',
-    launchOptions: { executablePath: await findBrowser(), args: BROWSER_ARGS },
+    launchOptions: {
+      executablePath: await findBrowser(),
+      args: BROWSER_ARGS,
+      // On a machine with no locale, Chromium names a Chinese file "download".
+      env: { ...process.env, LC_ALL: 'C.UTF-8' },
+    },
   },
 })
