@@ -37,16 +37,16 @@ export function copyOf(git: UsersGit, { content, modified }: IndexFile): string 
   return copy
 }
 
-/** A file's time comes from a coarse clock, which can be this far behind ours. */
-const CLOCK_TICK_MS = 16
-
-/** An entry keeps the time at which its content was written. One that has none, or none that we can read, is not listed. */
+/**
+ * An entry keeps the time at which its content was written. One that has none, or none that we can read, is not listed.
+ * A file's clock can lag ours, but allowing for that would take what the user wrote just before for the run's.
+ */
 export async function writtenDuring(git: UsersGit, index: string, periods: Period[]): Promise<RawPath[]> {
   const listed = (await git.run(['ls-files', '--debug', '-z'], { index })).toString('latin1')
   const rows = listed.matchAll(/([^\0]+)\0 {2}ctime: .*\n {2}mtime: (\d+):(\d+)\n(?:.*\n){2} {2}size: .*\n/gy)
   return [...rows].flatMap(([, path, seconds, nanoseconds]) => {
     const time = Number(seconds) * 1000 + Math.floor(Number(nanoseconds) / 1e6)
-    return periods.some(({ from, to }) => from - CLOCK_TICK_MS < time && time <= to) ? path! : []
+    return periods.some(({ from, to }) => from < time && time <= to) ? path! : []
   })
 }
 
