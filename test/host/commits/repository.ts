@@ -2,6 +2,7 @@ import { mkdirSync, readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { makeCommits, previewCommits } from '../../../host/commits/commits.ts'
 import { recordedWork } from '../../../host/commits/work.ts'
+import { untilFileClockTicks } from '../../dsh/file-clock.ts'
 import { git, gitStatusOf, logOf, setIdentity, writeFiles } from '../../dsh/tree.ts'
 import { project } from '../checkpoints/project.ts'
 import { runUnconfined } from './unconfined.ts'
@@ -28,6 +29,7 @@ export function repository(files = {}, within = top => top) {
     scratch,
     directory,
     sandbox,
+    periods,
     git: (...args) => git(directory, ...args),
     at: path => join(directory, path),
     write: some => writeFiles(directory, some),
@@ -39,9 +41,11 @@ export function repository(files = {}, within = top => top) {
     async phase(change, part = (pairs.at(-1)?.part ?? -1) + 1) {
       const from = Date.now()
       const [before, since] = [await checkpoints.take(directory, pairs.at(-1)?.after), await headNow()]
+      await untilFileClockTicks()
       if (typeof change === 'function') change()
       else writeFiles(directory, change)
       periods.push({ from, to: Date.now() })
+      await untilFileClockTicks()
       pairs.push({ part, before, after: await checkpoints.take(directory, before), since, until: await headNow() })
     },
     preview: async () => previewCommits(sandbox, await work()),

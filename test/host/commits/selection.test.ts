@@ -1,5 +1,5 @@
 // Which lines go into the commits, and what stays as the user had it.
-import { chmodSync, mkdirSync, renameSync } from 'node:fs'
+import { chmodSync, mkdirSync, renameSync, utimesSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { commitAll, treeOf } from '../../dsh/tree.ts'
@@ -206,6 +206,24 @@ test.each([
   await commit({}, shown)
   expect(log()).toEqual(['Phase 1: A kept'])
   expect(git('diff', '--cached')).toBe(staged)
+})
+
+test.each([
+  ['as the work begins', 0, ['new']],
+  ['just after it begins', 1, []],
+  ['as it ends', 100, []],
+  ['just after it ends', 101, ['new']],
+])("a staged version written %s is the run's draft only within the work", async (_, offset, left) => {
+  const { phase, write, git, remove, at, periods, preview } = repository()
+  const from = 1_700_000_000_000
+  const written = (from + offset + 0.5) / 1000
+  write({ new: 'staged' })
+  utimesSync(at('new'), written, written)
+  git('add', 'new')
+  remove('new')
+  await phase({ new: 'final' })
+  periods[0] = { from, to: from + 100 }
+  expect((await preview()).omitted).toEqual(left.map(path => ({ path, reason: 'staged' })))
 })
 
 describe('what is committed already is not committed again', () => {

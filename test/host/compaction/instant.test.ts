@@ -1,7 +1,8 @@
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
-import { describe, expect, it, onTestFinished, vi } from 'vitest'
+import { describe, expect, it, onTestFinished } from 'vitest'
+import { untilFileClockTicks } from '../../dsh/file-clock.ts'
 import { startHost } from './host.ts'
 
 /** About 2,500 tokens, and over the size that the trim cuts. */
@@ -72,9 +73,7 @@ describe('Instant and the files that the plan names', () => {
   ])('hides the read of a file that was since %s', async (_, change) => {
     const host = await exploring()
     host.session.reply('', host.read('src/queue.js'), host.read('src/other.js'))
-    // The disk's clock moves in ticks of some milliseconds.
-    const readAt = Date.now()
-    await vi.waitUntil(() => Date.now() > readAt + 25, { interval: 10 })
+    await untilFileClockTicks()
     change(host)
     expect(await host.kept('Edit `src/queue.js` and `src/other.js`.')).toEqual(['src/other.js'])
   })

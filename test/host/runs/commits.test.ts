@@ -1,6 +1,7 @@
 // Commit takes a run's own changes, and the run remembers what it made.
 import { command, finish, gate, Scripted, userWrites, write } from './scripted.ts'
 import { expect, test } from 'vitest'
+import { untilFileClockTicks } from '../../dsh/file-clock.ts'
 import { PLAN } from '../../dsh/script.ts'
 import { commitAll, git, gitStatusOf, logOf, setIdentity } from '../../dsh/tree.ts'
 import { project } from '../checkpoints/project.ts'
@@ -70,7 +71,11 @@ test('the preview has the verdict on the files as they are, even if no page has 
 
 test("an executor's staged draft gives way to its file, and a line that the user staged stays", async () => {
   const stage = (project, files) => (project.write(files), git(project.directory, 'add', ...Object.keys(files)))
-  const draft = command((_, { project }) => (stage(project, { a: 'draft' }), project.write({ a: 'final' })))
+  const draft = command(async (_, { project }) => {
+    await untilFileClockTicks()
+    stage(project, { a: 'draft' })
+    project.write({ a: 'final' })
+  })
   const { commit, preview, log, status, directory } = await finished(
     [draft, (_, { project }) => stage(project, { shared: 'original\nmine' })],
     [write({ shared: 'anew' })],
