@@ -7,11 +7,11 @@ import { lstatSync } from 'node:fs'
 import { ARCHIVE } from './archive.ts'
 import type { Folders } from './folders.ts'
 import { isAmong } from './listing.ts'
-import { isBefore } from './only-copies.ts'
 import { onDisk, type RawPath } from './paths.ts'
 import { versionAt } from './present.ts'
 import { stateOf, statesOf } from './repository-state.ts'
 import type { Reversal, Stretch } from './reversal.ts'
+import { isBefore } from './stamps.ts'
 import { type Checkpoint, isSameVersion, type Notes, notesOf, versionsIn } from './trees.ts'
 
 /** Each repository is named by its folder, which ends in `/`. */

@@ -10,6 +10,7 @@ import type { Folders } from './folders.ts'
 import { isDenied } from './git.ts'
 import { isAmong } from './listing.ts'
 import { foldersOf, onDisk, type RawPath } from './paths.ts'
+import { isBefore } from './stamps.ts'
 import { type Checkpoint, notesOf, versionsIn } from './trees.ts'
 
 /** One stretch of work, with what it changed. `from` is in ms. */
@@ -105,9 +106,6 @@ function timesOf(folders: Folders, path: RawPath): { made: number; written: numb
     throw error
   }
 }
-
-/** A file system's clock lags by up to one tick. */
-export const isBefore = (time: number, moment: number): boolean => time < moment - (time % 1000 === 0 ? 2000 : 20)
 
 /** Files that are older than a step, and that its first checkpoint lacks. They may have left an ignored folder. */
 async function byAge(store: string, folders: Folders, steps: ComparedSpan[]): Promise<RawPath[]> {

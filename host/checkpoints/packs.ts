@@ -10,6 +10,7 @@ import { join } from 'node:path'
 import { crc32 } from 'node:zlib'
 import { createStore, git, isMissing } from './git.ts'
 import { namesIn, packFolder, requireRoom } from './space.ts'
+import { isUnchanged, type Stamp, stampOf } from './stamps.ts'
 
 /** A pack and its indexes each end in the SHA-1 of the rest. See gitformat-pack(5). */
 const CHECKSUM_BYTES = 20
@@ -102,22 +103,22 @@ export async function removeLeftovers(store: string): Promise<void> {
 
 /** Reads a pack only if it is new, or has been written to since it was last read. */
 export class PackInspector {
-  /** By store and then by name, the times and size of each file when it was found intact. */
-  readonly #intact = new Map<string, Map<string, string>>()
+  /** By store and then by name, each file's stamp from when it was found intact. */
+  readonly #intact = new Map<string, Map<string, Stamp>>()
 
   /** Mends the store's packs. Returns whether any was damaged, or has gone. */
   async inspect(store: string): Promise<boolean> {
     const folder = packFolder(store)
-    const known = this.#intact.get(store) ?? new Map<string, string>()
+    const known = this.#intact.get(store) ?? new Map<string, Stamp>()
     const names = new Set((await namesIn(folder)).filter(name => PACK_FILE.test(name)))
-    const intact = new Map<string, string>()
+    const intact = new Map<string, Stamp>()
     const damaged = new Set<string>()
     for (const name of names) {
-      const { size, mtimeMs, ctimeMs } = lstatSync(join(folder, name))
-      const stamp = `${size} ${mtimeMs} ${ctimeMs}`
+      const stamp = stampOf(lstatSync(join(folder, name)), Date.now())
+      const isKnown = known.has(name) && isUnchanged(known.get(name)!, stamp)
       const pack = withoutExtension(name)
       const isPaired = names.has(`${pack}.pack`) && names.has(`${pack}.idx`)
-      if (isPaired && (known.get(name) === stamp || (await isIntact(join(folder, name))))) intact.set(name, stamp)
+      if (isPaired && (isKnown || (await isIntact(join(folder, name))))) intact.set(name, stamp)
       else damaged.add(pack)
     }
     // Mending runs git, which needs the store's own files whole.

@@ -5,6 +5,7 @@
 import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs'
 import { dirname, join, resolve } from 'node:path'
 import { pathFrom, type RawPath } from './paths.ts'
+import { isUnchanged, type Stamp, stampOf } from './stamps.ts'
 
 export interface Repository {
   top: string
@@ -14,8 +15,8 @@ export interface Repository {
 }
 
 export interface Tracked {
-  /** Changes whenever the index does. */
-  stamp: string
+  /** The index's, if there is one. */
+  stamp?: Stamp
   files: RawPath[]
   gitlinks: Set<RawPath>
 }
@@ -75,8 +76,8 @@ export function trackedIn(repository: Repository, known?: Tracked): Tracked {
   const { gitDirectory } = repository
   const file = join(gitDirectory, 'index')
   const stats = statSync(file, { throwIfNoEntry: false })
-  const stamp = `${stats?.ino} ${stats?.size} ${stats?.ctimeMs}`
-  if (known?.stamp === stamp) return known
+  if (stats && known?.stamp && isUnchanged(known.stamp, stats)) return known
+  const stamp = stats && stampOf(stats, Date.now())
   const isSha256 = hashOf(repository) === 'sha256'
   const tracked: Tracked = { stamp, files: [], gitlinks: new Set() }
   const shared = readIndex(contentOf(file), isSha256 ? 32 : 20, tracked)

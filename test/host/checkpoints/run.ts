@@ -6,8 +6,10 @@ import { commitHandlers } from '../../../host/api/commits.ts'
 import { runHandlers } from '../../../host/api/runs.ts'
 import { undoHandlers } from '../../../host/api/undo.ts'
 import { execute } from '../../../host/approval/execute.ts'
+import { isBefore } from '../../../host/checkpoints/stamps.ts'
 import { latestSubject } from '../../../host/session/subject.ts'
 import { recover } from '../../../host/runs/recovery.ts'
+import { until } from '../../dsh/until.ts'
 import { Disk, SimulatedHost } from '../simulated-host.ts'
 
 /**
@@ -49,9 +51,8 @@ export async function ran({ home, directory, at }, phases, { startIn = directory
     await host.atRest()
   }
 
-  // Files count as older than the run once the file system's clock has ticked.
   const preparedAt = Date.now()
-  await expect.poll(Date.now, { interval: 10 }).toBeGreaterThan(preparedAt + 20)
+  await until('the files to count as older', () => isBefore(preparedAt, Date.now()))
   await boot()
   // A plan in phases has at least two.
   if (due.length === 1) due.push(['true'])
