@@ -1,5 +1,5 @@
 import { defineConfig } from '@playwright/test'
-import { BROWSER_ARGS, findBrowser } from './test/dsh/browser.ts'
+import { launchOptions } from './test/dsh/browser.ts'
 // Installs DSH before any test's clock runs.
 import './test/dsh/release.ts'
 
@@ -15,11 +15,6 @@ export default defineConfig({
     viewport: { width: 1280, height: 720 },
     actionTimeout: 20_000,
     screenshot: 'only-on-failure',
-    launchOptions: {
-      executablePath: await findBrowser(),
-      args: BROWSER_ARGS,
-      // On a machine with no locale, Chromium names a Chinese file "download".
-      env: { ...process.env, LC_ALL: 'C.UTF-8' },
-    },
+    launchOptions: await launchOptions(),
   },
 })

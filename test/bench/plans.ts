@@ -5,7 +5,7 @@ import { chromium, expect } from '@playwright/test'
 import { LIMITS } from '../../host/contract.ts'
 import { runKey } from '../../host/runs/engine/store.ts'
 import { App } from '../dsh/app.ts'
-import { BROWSER_ARGS, findBrowser } from '../dsh/browser.ts'
+import { launchOptions } from '../dsh/browser.ts'
 import type { Dsh } from '../dsh/dsh.ts'
 import { atRest, phaseScript, runWith, startPhased } from '../dsh/phases.ts'
 import { storedRuns } from '../dsh/storage.ts'
@@ -46,7 +46,7 @@ export async function plansPage(dsh: Dsh, rounds: number): Promise<Figure[]> {
   const count = await fill(dsh)
   if (count < LIMITS.finishedRuns) throw new Error(`Only ${count} runs are listed.`)
   const session = await dsh.session()
-  const browser = await chromium.launch({ executablePath: await findBrowser(), args: BROWSER_ARGS })
+  const browser = await chromium.launch(await launchOptions())
   try {
     const app = new App(await browser.newPage({ locale: 'en-US' }))
     const times = { screen: [] as number[], host: [] as number[] }

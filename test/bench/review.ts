@@ -2,7 +2,7 @@
 import { execFileSync } from 'node:child_process'
 import { type Browser, chromium, expect } from '@playwright/test'
 import { App } from '../dsh/app.ts'
-import { BROWSER_ARGS, findBrowser } from '../dsh/browser.ts'
+import { launchOptions } from '../dsh/browser.ts'
 import type { Dsh } from '../dsh/dsh.ts'
 import { eachPhase, finishPhase, phasedPlan, phaseSays, runWith } from '../dsh/phases.ts'
 import { bash } from '../dsh/script.ts'
@@ -51,7 +51,7 @@ async function opening({ page }: App): Promise<number> {
 }
 
 export async function reviewChanges(dsh: Dsh, rounds: number): Promise<Figure[]> {
-  const browser = await chromium.launch({ executablePath: await findBrowser(), args: BROWSER_ARGS })
+  const browser = await chromium.launch(await launchOptions())
   try {
     const apps = { few: await tabOfRunWith(dsh, browser, FEW), many: await tabOfRunWith(dsh, browser, MANY) }
     const times = { few: [] as number[], many: [] as number[] }

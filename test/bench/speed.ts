@@ -9,7 +9,7 @@ import { parseArgs } from 'node:util'
 import { gzipSync } from 'node:zlib'
 import { type Browser, chromium, expect, type Locator } from '@playwright/test'
 import { App } from '../dsh/app.ts'
-import { BROWSER_ARGS, findBrowser } from '../dsh/browser.ts'
+import { launchOptions } from '../dsh/browser.ts'
 import { type Dsh, startDsh } from '../dsh/dsh.ts'
 import { DSH_VERSION } from '../dsh/release.ts'
 import { news, PLAN, startsExecution, submitPlan } from '../dsh/script.ts'
@@ -111,7 +111,7 @@ async function timeClicks(dsh: Dsh, browser: Browser): Promise<Figure[]> {
 }
 
 async function clicks(dsh: Dsh): Promise<Figure[]> {
-  const browser = await chromium.launch({ executablePath: await findBrowser(), args: BROWSER_ARGS })
+  const browser = await chromium.launch(await launchOptions())
   return timeClicks(dsh, browser).finally(() => browser.close())
 }
 

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
-import { chromium } from '@playwright/test'
+import { chromium, type LaunchOptions } from '@playwright/test'
 import { ROOT, run } from './run.ts'
 
 /** The headless shell opens no window for each test, which saves about a fifth of the work. */
@@ -15,7 +15,7 @@ const NAMES = [
 ]
 
 /** Keeps Chromium from emulating a GPU and from calling out, which only slow it down. */
-export const BROWSER_ARGS = [
+const BROWSER_ARGS = [
   '--disable-gpu',
   '--disable-quic',
   '--disable-background-networking',
@@ -28,7 +28,7 @@ function onPath(names: string[]): string | undefined {
 }
 
 /** `CHROME_BIN`, else a Chromium or Chrome on PATH, else Playwright's own. Installs one if there is none. */
-export async function findBrowser(): Promise<string> {
+async function findBrowser(): Promise<string> {
   const chosen = process.env.CHROME_BIN
   if (chosen) {
     const path = existsSync(chosen) ? chosen : onPath([chosen])
@@ -50,4 +50,9 @@ export async function findBrowser(): Promise<string> {
     show: true,
   })
   return chromium.executablePath()
+}
+
+export async function launchOptions(): Promise<LaunchOptions> {
+  // On a machine with no locale, Chromium names a Chinese file "download".
+  return { executablePath: await findBrowser(), args: BROWSER_ARGS, env: { ...process.env, LC_ALL: 'C.UTF-8' } }
 }
