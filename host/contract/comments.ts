@@ -43,4 +43,4 @@ export interface CommentResults {
 }
 
 /** Why a run takes no phase of fixes now. Nothing changes that for one that has `ended`, or been `replaced` by the next. */
-export type FixesObstacle = 'unfinished' | 'busy' | 'ended' | 'replaced'
+export type FixesObstacle = 'unfinished' | 'busy' | 'ended' | 'replaced' | 'token-limit'

@@ -3,12 +3,15 @@ import { isPastLimit, LIMITS } from '../../contract.ts'
 import type { Halt } from '../../dsh/port.ts'
 import { usageOfRun } from './attempts.ts'
 import { holdsReport, isExhausted } from './check-record.ts'
-import { type Attempt, isOver, isOverFor, type Run } from './run.ts'
+import { type Attempt, isOverFor, type Run } from './run.ts'
 
 /** After this many failed checks, an executor that ends its turn with no report has given up. */
 const FAILURES_BEFORE_PROSE = 2
 
-export const isOverLimit = (run: Run): boolean => !isOver(run) && isPastLimit(usageOfRun(run))
+/** A start reopens a finished run, whose limit then holds again. */
+export const limitBarsStart = (run: Run): boolean => run.endedAt === undefined && isPastLimit(usageOfRun(run))
+
+export const isOverLimit = (run: Run): boolean => !run.finished && limitBarsStart(run)
 
 /** Tells whether what is done in the attempt's session is still the run's doing. */
 export const isBound = (run: Run, attempt: Attempt): boolean =>

@@ -1,7 +1,7 @@
 /** This file works out what the user can do to a run. The browser shows these, and the host refuses anything else. */
 import type { FixesObstacle, Offers, RunStatus, RunSummary, WayOn } from '../../contract.ts'
 import { attemptsFrom, canBeSentOn, currentAttempts, isAtWork, isDone, isStarted, pendingOf } from './attempts.ts'
-import { isOverLimit } from './bounds.ts'
+import { isOverLimit, limitBarsStart } from './bounds.ts'
 import { allCommandsOf } from './due-checks.ts'
 import { withdrawableIn } from './fixes.ts'
 import { hasFixes, isOver, phaseCount, refAfter, type Run, takesReports } from './run.ts'
@@ -29,6 +29,7 @@ export function obstacleToFixes(run: Run, later?: Run): FixesObstacle | null {
   if (run.endedAt !== undefined) return 'ended'
   if (!isLatest(later)) return 'replaced'
   if (!run.finished) return 'unfinished'
+  if (limitBarsStart(run)) return 'token-limit'
   return run.undoing || run.attempts.some(isAtWork) || pendingOf(run) ? 'busy' : null
 }
 
@@ -43,7 +44,7 @@ export function offersOf(run: Run, later?: Run): Offers {
   const isSteerable = isLatest(later) && !isInTransit(status)
   const isFree = isSteerable && isIdle && status.reason !== 'checking'
   const holdsTests = isFree && status.reason === 'tests-changed'
-  const mayRequest = isFree && !isOverLimit(run)
+  const mayRequest = isFree && !limitBarsStart(run)
   const canRedo = mayRequest && run.endedAt === undefined && takesReports(run, attempt?.position ?? 0)
   // A stalled hand-off is redone by Retry. The phase before it is offered for a redo only if that phase is not done.
   const needsRedo = attempt && (!pending || (pending.position !== attempt.position && !isDone(attempt)))

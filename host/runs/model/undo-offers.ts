@@ -10,7 +10,7 @@ import {
   isSetAside,
   pendingOf,
 } from './attempts.ts'
-import { isOverLimit } from './bounds.ts'
+import { limitBarsStart } from './bounds.ts'
 import { madeCommits } from './commits.ts'
 import { isInTransit, isLatest } from './offers.ts'
 import { isPhased, phaseCount, type Run, takesReports } from './run.ts'
@@ -58,7 +58,7 @@ function kindOf({ restoresTests, bringsBack, reinstates, takesBack }: Undo): Und
 /** `later` is the plan's next run. */
 export function undoOffersOf(run: Run, later?: Run, damaged: boolean = false): UndoOffers {
   const isFree = !damaged && !isInTransit(statusOf(run)) && !run.attempts.some(isAtWork)
-  const goesOn = isLatest(later) && run.endedAt === undefined && !isOverLimit(run)
+  const goesOn = isLatest(later) && run.endedAt === undefined && !limitBarsStart(run)
   const canRedo = isFree && goesOn && isPhased(run)
   const current = currentAttempts(run)
   const phases = Array.from({ length: phaseCount(run) }, (_, position) => {

@@ -9,7 +9,7 @@ import type { RunReader } from '../engine/store.ts'
 import { changesByPhase } from '../files/changes.ts'
 import { apply, asIfWritten, makeWay } from '../model/apply.ts'
 import { attemptsFrom, isAtWork } from '../model/attempts.ts'
-import { isOverLimit } from '../model/bounds.ts'
+import { limitBarsStart } from '../model/bounds.ts'
 import { allCommandsOf } from '../model/due-checks.ts'
 import { withFixes } from '../model/fixes.ts'
 import { inheritedChoices } from '../model/next-start.ts'
@@ -106,9 +106,7 @@ export async function draftFor(services: StartServices, grounds: Grounds, wishes
   const { slot, trials } = wishes
   const { earlier } = grounds
   const own = grounds.run && withPhaseOf(services.runs, grounds.run, slot)
-  // A start reopens a finished run, whose limit then holds again.
-  if (!earlier && isOverLimit({ ...own!, finished: false }))
-    throw new Refusal('past-token-limit', { limit: own!.setup.tokenLimit })
+  if (!earlier && limitBarsStart(own!)) throw new Refusal('past-token-limit', { limit: own!.setup.tokenLimit })
   if (!isOffered(services.runs, grounds, slot))
     throw new Refusal(own?.changedFile ? 'plan-file-changed' : 'run-changed')
   const inherited = inheritedChoices((own ?? earlier)!, slot)

@@ -84,6 +84,22 @@ test('a report stands though the limit takes its closing message', async () => {
   expect(world.starts).toHaveLength(2)
 })
 
+test('a finished run offers neither a redo nor fixes while it is past its limit', async () => {
+  const world = await started(each('report', 'prose'), {})
+  const { ref, undo } = await world.tab()
+  const comment = { id: 'a', path: 'a', line: 1, text: 'Rename it.', quote: { before: [], own: '+a', after: [] } }
+  await world.click('run.comment', { run: ref, comment })
+  await world.click('run.limit', { run: ref, tokens: 1 })
+  expect(await world.tab()).toMatchObject({
+    state: 'done',
+    can: { fixes: null, phaseAgain: null, runAgain: expect.anything() },
+    fixesObstacle: 'token-limit',
+    undo: { phases: [{ redo: null }, { redo: null }] },
+  })
+  await world.click('run.limit', { run: ref, tokens: null })
+  expect(await world.tab()).toMatchObject({ can: { fixes: { position: 2 } }, fixesObstacle: null, undo })
+})
+
 test.each([
   ['repeats one call', each('same call'), LIMITS.repeatedCalls, 'repeating'],
   ['reports with no tries left', each('report'), LIMITS.checkFailures + 1, 'check-failed'],

@@ -13,3 +13,4 @@ type Story = StoryObj<typeof meta>
 export const Ready: Story = {}
 export const None: Story = { args: { count: 0 } }
 export const Unfinished: Story = { args: { obstacle: 'unfinished' } }
+export const PastTheTokenLimit: Story = { args: { obstacle: 'token-limit' } }

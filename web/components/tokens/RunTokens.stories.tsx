@@ -17,3 +17,6 @@ export const PartlyCounted: Story = { args: { run: runs.run(runs.running, {}, { 
 export const Limited: Story = {
   args: { run: runs.run(runs.waiting, {}, { automatic: 'on', usage: { ...plans.usage, limit: 300_000 } }) },
 }
+export const FinishedPastItsLimit: Story = {
+  args: { run: { ...runs.finished, usage: { ...plans.usage, limit: 1000 } } },
+}

@@ -25,9 +25,8 @@ export function RunTokens({ run, problem, onLimit }: Props) {
   const { attempts, limit } = run.usage
   const { unreported } = sumUsage(attempts)
   const unseen = new Set(attempts.flatMap(attempt => attempt.unseen ?? []))
-  // A finished run that is past its limit needs a higher one for a redo.
-  const isLimited =
-    run.state === 'done' ? isPastLimit(run.usage) : run.can.end && (run.automatic !== 'off' || limit !== null)
+  const barsStart = run.state === 'done' && isPastLimit(run.usage)
+  const isLimited = barsStart || (run.can.end && (run.automatic !== 'off' || limit !== null))
   const takesLimit = isLimited && run.reason !== 'token-limit'
   return (
     <Part title={t('tokens.title')}>
@@ -41,6 +40,7 @@ export function RunTokens({ run, problem, onLimit }: Props) {
           {t(`tokens.unseen.${what}`)}
         </p>
       ))}
+      {barsStart && <p className={shared.caption}>{t('tokens.limit.barsStart')}</p>}
       {takesLimit && <LimitForm limit={limit} onLimit={onLimit} />}
       {problem && <ProblemNotice problem={problem} />}
     </Part>
