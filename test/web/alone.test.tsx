@@ -49,6 +49,19 @@ test('every question must be answered, and own words replace a single choice', a
   ])
 })
 
+test('an answer that is not yet sent outlasts a reload, and is not put to another question', async () => {
+  const first = await showTab(QUESTION)
+  await userEvent.click(first.callout.getByRole('radio', { name: /SQLite/ }))
+  await userEvent.type(first.callout.getByRole('textbox', { name: 'Your answer' }), '队列')
+  first.unmount()
+  const reloaded = await showTab(QUESTION)
+  expect(reloaded.callout.getByRole('radio', { name: /SQLite/ })).toBeChecked()
+  expect(reloaded.callout.getByRole('textbox', { name: 'Your answer' })).toHaveValue('队列')
+  reloaded.unmount()
+  const { callout } = await showTab(asking({ kind: 'question', callId: 'call', questions: runs.questions.slice(2) }))
+  expect(callout.getByRole('textbox', { name: 'Your answer' })).toHaveValue('')
+})
+
 test('a permission is shown with its command, and is granted only in the session', async () => {
   const { callout } = await showTab(PERMISSION)
   expect(callout.getByRole('group', { name: 'Tool: bash' })).toHaveTextContent(runs.permission.subject)

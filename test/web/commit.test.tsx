@@ -35,6 +35,19 @@ test('it sends the edited messages and the proposed branch, and keeps them while
   expect(sent()).toMatchObject([{ messages: [commitPreview.each[0].message, 'Mine'], branch: 'retry-failed-uploads' }])
 })
 
+test('an edited message outlasts a reload, and is forgotten once it is committed', async () => {
+  const typing = open()
+  await typing.user.type(await field('Message for phase 2'), ' 我的')
+  typing.unmount()
+  const reloaded = open()
+  expect(await field('Message for phase 2')).toHaveValue(`${commitPreview.each[1].message} 我的`)
+  await reloaded.user.click(confirm())
+  await waitFor(() => expect(reloaded.onClose).toHaveBeenCalled())
+  reloaded.unmount()
+  open()
+  expect(await field('Message for phase 2')).toHaveValue(commitPreview.each[1].message)
+})
+
 test('one for all on the current branch, with the doubtful files, goes by the preview that holds them', async () => {
   const { user, sent } = open({ unsure })
   await user.click(await screen.findByRole('radio', { name: 'One for all' }))

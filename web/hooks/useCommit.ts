@@ -1,24 +1,21 @@
-import { keepPreviousData, useMutation, useQuery, useQueryClient } from '@tanstack/react-query'
-import { useState } from 'react'
+import { keepPreviousData, useMutation, useQuery } from '@tanstack/react-query'
 import type { RequestOf, RunRef } from '../../host/contract.ts'
 import { problemOf } from '../failure.ts'
 import { type CommitDraft, NO_DRAFT } from '../plan/commit-draft.ts'
+import { runId } from '../plan/runs.ts'
 import { runsKey } from './queries.ts'
 import { useCall } from './useCall.ts'
+import { useKeptForm } from './useKeptForm.ts'
 import { useRefresh } from './useRefresh.ts'
-
-const draftKey = (run: RunRef) => ['commit-draft', run]
 
 /** The draft outlasts its dialog, so that the user can go and look at a diff. */
 export function useCommitDraft(run: RunRef) {
-  const cache = useQueryClient()
-  const [draft, setDraft] = useState(() => cache.getQueryData<CommitDraft>(draftKey(run)) ?? NO_DRAFT)
-  function change(changed: Partial<CommitDraft>) {
-    cache.setQueryDefaults(draftKey(run), { gcTime: Infinity })
-    cache.setQueryData(draftKey(run), { ...draft, ...changed })
-    setDraft({ ...draft, ...changed })
+  const [draft = NO_DRAFT, keep] = useKeptForm<CommitDraft>(`commit/${runId(run)}`)
+  return {
+    draft,
+    change: (changed: Partial<CommitDraft>) => keep({ ...draft, ...changed }),
+    forgetDraft: () => keep(undefined),
   }
-  return [draft, change] as const
 }
 
 export function useCommitPreview(sessionId: string, run: RunRef, withUnsure: boolean, enabled: boolean) {
@@ -35,13 +32,10 @@ export function useCommitPreview(sessionId: string, run: RunRef, withUnsure: boo
 }
 
 export function useCommit(sessionId: string, onDone: () => void) {
-  const [call, refresh, cache] = [useCall(), useRefresh(), useQueryClient()]
+  const [call, refresh] = [useCall(), useRefresh()]
   const { mutate, error, isPending, reset } = useMutation({
     mutationFn: (request: RequestOf<'run.commit'>) => call('run.commit', request),
-    onSuccess(_commits, { run }) {
-      cache.removeQueries({ queryKey: draftKey(run) })
-      onDone()
-    },
+    onSuccess: onDone,
     onSettled: () => refresh({ type: 'run-changed', sessionId }),
   })
   return { commit: mutate, underWay: isPending, problem: error ? problemOf(error) : undefined, forgetProblem: reset }

@@ -26,9 +26,12 @@ const reveal = (notice: HTMLElement | null) => notice?.scrollIntoView({ block: '
 
 export function CommitDialog({ sessionId, run, onClose }: Props) {
   const { t } = useTranslation()
-  const [draft, change] = useCommitDraft(run.ref)
+  const { draft, change, forgetDraft } = useCommitDraft(run.ref)
   const { withUnsure } = draft
-  const { commit, underWay, problem, forgetProblem } = useCommit(sessionId, onClose)
+  const { commit, underWay, problem, forgetProblem } = useCommit(sessionId, () => {
+    forgetDraft()
+    onClose()
+  })
   // A commit changes the run on its way, and the dialog must go on showing what was agreed to. A failure shows the new state.
   const query = useCommitPreview(sessionId, run.ref, withUnsure, !underWay)
   const preview = query.error ? undefined : query.data

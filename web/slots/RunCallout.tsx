@@ -4,7 +4,6 @@ import { TestChanges } from '../components/checks/TestChanges.tsx'
 import { Callout } from '../components/runs/Callout.tsx'
 import { NextStep } from '../components/runs/NextStep.tsx'
 import { PermissionAsked } from '../components/runs/PermissionAsked.tsx'
-import { QuestionForm } from '../components/runs/QuestionForm.tsx'
 import { RunNotices } from '../components/runs/RunNotices.tsx'
 import { type FinishedAction, VerdictCard } from '../components/runs/VerdictCard.tsx'
 import { type Way, WaysOn } from '../components/runs/WaysOn.tsx'
@@ -14,6 +13,7 @@ import { useNextStart } from '../hooks/useNextStart.ts'
 import { hasDiff } from '../plan/files-to-review.ts'
 import { askedIn, markOf, reasonOf, remarksOf } from '../plan/status.ts'
 import { Beside } from './Beside.tsx'
+import { ExecutorQuestions } from './ExecutorQuestions.tsx'
 import type { RunControls } from './run-controls.ts'
 
 /** Tells whether some phase has a check that these files have not passed. */
@@ -80,14 +80,7 @@ function Stopped({ retryModel, ...controls }: RunControls & { retryModel?: strin
       onTake={way => ways[way]()}
     >
       {asked?.kind === 'permission' && <PermissionAsked {...asked} />}
-      {asked?.kind === 'question' && (
-        <QuestionForm
-          key={asked.callId}
-          questions={asked.questions}
-          busy={underWay !== undefined}
-          onAnswer={answers => onAct({ kind: 'answer', callId: asked.callId, answers })}
-        />
-      )}
+      {asked?.kind === 'question' && <ExecutorQuestions {...controls} {...asked} />}
       {run.reason === 'tests-changed' && (
         <TestChanges
           title={t('check.tests.holding')}

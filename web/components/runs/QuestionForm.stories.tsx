@@ -5,7 +5,7 @@ import { QuestionForm } from './QuestionForm.tsx'
 
 const meta = {
   component: QuestionForm,
-  args: { questions: runs.questions.slice(0, 1), busy: false, onAnswer: fn() },
+  args: { questions: runs.questions.slice(0, 1), busy: false, onChange: fn(), onAnswer: fn() },
 } satisfies Meta<typeof QuestionForm>
 
 export default meta
@@ -13,3 +13,4 @@ type Story = StoryObj<typeof meta>
 
 export const One: Story = {}
 export const Several: Story = { args: { questions: runs.questions } }
+export const Answered: Story = { args: { answers: [{ id: 'store', selected: [], custom: 'Redis' }] } }

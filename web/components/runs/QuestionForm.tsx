@@ -1,4 +1,4 @@
-import { type FormEvent, useId, useState } from 'react'
+import { type FormEvent, useId } from 'react'
 import { useTranslation } from 'react-i18next'
 import type { Answer, Question } from '../../../host/contract.ts'
 import { Button } from '../../dsh/primitives.tsx'
@@ -8,7 +8,10 @@ import css from './runs.module.css'
 
 interface Props {
   questions: Question[]
+  /** One for each question. Absent until the user has begun. */
+  answers?: Answer[]
   busy: boolean
+  onChange(answers: Answer[]): void
   onAnswer(answers: Answer[]): void
 }
 
@@ -54,9 +57,9 @@ function Field({ question, answer, onChange }: { question: Question; answer: Ans
 }
 
 /** The questions of an executor, to be answered without leaving the tab. */
-export function QuestionForm({ questions, busy, onAnswer }: Props) {
+export function QuestionForm({ questions, answers: begun, busy, onChange, onAnswer }: Props) {
   const { t } = useTranslation()
-  const [answers, setAnswers] = useState(() => questions.map(({ id }): Answer => ({ id, selected: [] })))
+  const answers = begun ?? questions.map(({ id }): Answer => ({ id, selected: [] }))
   const isComplete = answers.every(({ selected, custom }) => selected.length > 0 || custom?.trim())
 
   function submit(event: FormEvent) {
@@ -71,7 +74,7 @@ export function QuestionForm({ questions, busy, onAnswer }: Props) {
           key={index}
           question={question}
           answer={answers[index]!}
-          onChange={changed => setAnswers(answers.map((answer, at) => (at === index ? changed : answer)))}
+          onChange={changed => onChange(answers.map((answer, at) => (at === index ? changed : answer)))}
         />
       ))}
       <div>
