@@ -6,7 +6,7 @@ import { defineConfig, type OxlintOverride } from 'oxlint'
 /** The rooms of host/, lowest first. A file may import from its own room and from those before it. */
 const ROOMS = [
   '{contract.ts,contract/**}',
-  '{hash,locks}.ts',
+  '{hash,locks,remember}.ts',
   'dsh/**',
   'plan/markdown/**',
   'plan/phases/**',

@@ -3,7 +3,7 @@ import { fieldsOf, git } from './git.ts'
 import { isAmong } from './listing.ts'
 import { type RawPath, toText } from './paths.ts'
 import { UNKEEPABLE } from './present.ts'
-import { remember } from './remember.ts'
+import { remember } from '../remember.ts'
 import { viewChanges } from './sparse.ts'
 import {
   type Checkpoint,

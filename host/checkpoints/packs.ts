@@ -124,7 +124,10 @@ export class PackInspector {
     // Mending runs git, which needs the store's own files whole.
     if (damaged.size > 0) await createStore(store)
     for (const pack of damaged) await mend(store, pack)
-    this.#intact.set(store, new Map([...intact].filter(([name]) => !damaged.has(withoutExtension(name)))))
+    const whole = [...intact].filter(([name]) => !damaged.has(withoutExtension(name)))
+    // A directory outside git never gets a store, whose removal would end its entry.
+    if (whole.length > 0) this.#intact.set(store, new Map(whole))
+    else this.forget(store)
     return damaged.size > 0 || [...known.keys()].some(name => !names.has(name))
   }
 

@@ -7,7 +7,7 @@ import { changesOver, type Edits, editsOf, type FileChange, type Pair, sidesOf }
 import { git } from './git.ts'
 import { vanishedOver } from './only-copies.ts'
 import { type RawPath, toRaw, toText } from './paths.ts'
-import { remember } from './remember.ts'
+import { remember } from '../remember.ts'
 import { tooLargeOver } from './too-large.ts'
 import { blobsIn, type Checkpoint, FILES, notesOf, type Version, versionsIn } from './trees.ts'
 

@@ -2,7 +2,7 @@
 import type { Pair } from './compare.ts'
 import { isAmong } from './listing.ts'
 import type { RawPath } from './paths.ts'
-import { remember } from './remember.ts'
+import { remember } from '../remember.ts'
 import { type Notes, notesOf } from './trees.ts'
 
 const stampsIn = ({ tooLarge = [], tooLargeStamps = [] }: Notes): Map<RawPath, string | undefined> =>

@@ -10,7 +10,7 @@ export class Timers {
       this.#timers.delete(key)
       work()
     }
-    if (!this.#isStopped) this.#timers.set(key, setTimeout(whenDue, at - Date.now()).unref())
+    if (!this.#isStopped) this.#timers.set(key, setTimeout(whenDue, Math.max(0, at - Date.now())).unref())
   }
 
   clear(key: string): void {

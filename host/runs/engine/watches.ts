@@ -2,6 +2,7 @@
 import { randomUUID } from 'node:crypto'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { type Cursor, LIMITS, type News, type RunRef } from '../../contract.ts'
+import { remember } from '../../remember.ts'
 
 /** Among a cursor's sessions, this id stands for every stored run. */
 export const ANY_RUN = '*'
@@ -13,7 +14,7 @@ const BURST_MS = 50
 
 export class Watches {
   readonly #boot = randomUUID()
-  /** This map gives each session's last change, with the latest at the end. */
+  /** This map gives the last change of each recent session, with the latest at the end. */
   readonly #changedAt = new Map<string, number>()
   readonly #watchers = new Set<(closing: boolean) => void>()
   #clock = 0
@@ -24,8 +25,8 @@ export class Watches {
   }
 
   changed(sessionId: string): void {
-    this.#changedAt.delete(sessionId)
-    this.#changedAt.set(sessionId, ++this.#clock)
+    // The news also says when the next older change was.
+    remember(this.#changedAt, sessionId, ++this.#clock, NEWS_SESSIONS + 1)
     for (const watcher of this.#watchers) watcher(false)
   }
 

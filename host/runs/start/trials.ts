@@ -1,6 +1,6 @@
 /** Tries a check's commands before a start, and keeps what they found until that start. */
 import { randomUUID } from 'node:crypto'
-import { remember } from '../../checkpoints/remember.ts'
+import { remember } from '../../remember.ts'
 import { execute } from '../../checks/execute.ts'
 import { type CheckResult, hasFailed, type Permission, type RunRef, splitChecks, type Trial } from '../../contract.ts'
 import type { Location, Session, ShellOrder } from '../../dsh/port.ts'
