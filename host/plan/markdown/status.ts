@@ -5,10 +5,11 @@ export type Status = 'done' | 'deferred' | 'open'
 const TICK = '[✅✓✔☑√]'
 const DONE =
   String.raw`(?:(?:all|fully|already) )?(?:done|completed?|finished|implemented|shipped|merged|landed|delivered)\b` +
-  String.raw`|(?:全部|均)?已经?(?:完成|实现|实施|上线|合并|交付)|完成(?!\p{sc=Han})`
+  String.raw`|(?:全部|均)?已经?(?:完成|做完|实现|实施|上线|合并|交付)|完成(?!\p{sc=Han})`
 const DEFERRED =
-  String.raw`(?:backlog|future|deferred|postponed|later|post[- ](?:mvp|launch|v1)|out of scope|someday|on hold|icebox|skipped|cancell?ed|dropped|won'?t (?:do|fix))\b` +
-  '|已?(?:暂缓|延后|推迟|搁置|取消|跳过)|暂不|远期|未来|后续|待定|本期不做'
+  String.raw`(?:backlog|future|deferred|postponed|(?:for )?later|not now|post[- ](?:mvp|launch|v1)|out of scope|someday|on hold|icebox|skipped|cancell?ed|dropped|won'?t (?:do|fix))\b` +
+  '|已?(?:暂缓|延后|推迟|搁置|取消|跳过)|暂不(?:做|处理|考虑)?|(?:本期|这次|先)?不做|远期|未来|后续|待定' +
+  String.raw`|(?:留待|留到)?(?:以后|将来|下一?期)(?:再?(?:做|说|考虑|实现))?(?!\p{sc=Han})`
 const FUTURE_WORK =
   '(?:future|later|deferred) (?:work|enhancements?|improvements?|phases?|ideas|considerations|features|items|tasks|extensions?)' +
   '|(?:后续|未来|远期)(?:工作|规划|计划|优化|扩展|迭代|增强|展望)'
