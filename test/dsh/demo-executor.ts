@@ -109,6 +109,13 @@ function fixesOf(request: ModelRequest, brief: string, copy: Copy): { work: Repl
 
 const isReply = ({ role }: Message) => role === 'assistant'
 const showsTheFlaw = (message: Message) => !isReply(message) && message.text.includes(`actual: '${WRONG_GREETING}'`)
+const isResumption = ({ role, text }: Message) => role === 'user' && /^Great Plan[:：] ?DSH/.test(text)
+
+/** A restart may have lost a write, so the work begins anew. A command that was run is not repeated. */
+function leftOf(work: Reply[], before: Message[]): Reply[] {
+  const commands = before.flatMap(({ calls }) => calls).flatMap(({ args }) => args.command ?? [])
+  return work.filter(({ calls = [] }) => !calls.some(({ args }) => commands.includes(args.command)))
+}
 
 /** All that the executor was told before its first reply. In place, its brief is a message of its own. */
 function briefIn(messages: Message[], start: number): string {
@@ -145,14 +152,16 @@ export function executorReply(request: ModelRequest, copy: Copy): Reply | undefi
     explained(copy.cheating, rewrite('greet.test.mjs', WEAKENED_TEST)),
     explained(copy.mending, [...todos([copy.mend], 0), ...rewrite('greet.mjs', GREET), ...todos([copy.mend], 1)]),
   ]
-  const work = fixes?.work ?? stages[failures] ?? stages.at(-1)!
+  const lastFlaw = Math.max(0, own.findLastIndex(showsTheFlaw))
+  const from = Math.max(lastFlaw, own.findLastIndex(isResumption))
+  const work = leftOf(fixes?.work ?? stages[failures] ?? stages.at(-1)!, own.slice(lastFlaw, from))
 
   const isMended = !isFlawed || failures > 1
   const notes =
     fixes?.notes ?? phases.map(phase => (phase === 0 && !isMended ? copy.unmended : copy.notes[phase])).join('\n\n')
   const report = brief.includes('finish_phase') ? use('finish_phase', { status: 'done', notes }) : undefined
   const replies = [...work, ...(report ? [report] : []), { text: `${copy.label} ${notes}` }]
-  const step = own.slice(Math.max(0, own.findLastIndex(showsTheFlaw))).filter(isReply).length
+  const step = own.slice(from).filter(isReply).length
   const reply =
     (step >= replies.length - 1 ? afterOwnCheck(request, report, copy) : undefined) ??
     replies[isReported(request) ? replies.length - 1 : step]

@@ -38,6 +38,7 @@ describe('after an outage', () => {
     ['the provider has answered', [STEP, nudge('outage'), STEP]],
     ['the user has spoken', [STEP, TYPED]],
     ['the user has clicked Continue', [STEP, nudge('continue')]],
+    ['the user has resumed the run', [STEP, nudge('resume')]],
   ])('the hour begins anew once %s', (_, between) => {
     expect(stall([FIRST, STEP, outage(0), ...between, outage(1e7)])).toEqual({ nudge: 'outage', at: 1e7 + 30_000 })
   })

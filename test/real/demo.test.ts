@@ -108,3 +108,23 @@ test('a check of the user’s own that cannot pass uses up its tries', async () 
   const [phase] = (await runWith(session, { state: 'needs-you' })).phases
   expect(phase).toMatchObject({ reason: 'check-failed', refusals: 3, answer: expect.stringContaining('still fails') })
 })
+
+test('a restart between the read and the write of a file costs one click on Resume', async () => {
+  const aboutToWrite = Promise.withResolvers()
+  let isCut = false
+  dsh.model.on({ planMode: false }, request => {
+    const [next] = demoScript(request)?.calls ?? []
+    if (isCut || next?.name !== 'write' || next.args.file_path !== 'README.md') return undefined
+    isCut = true
+    aboutToWrite.resolve()
+    return new Promise(() => {})
+  })
+  const session = await start('add a flag', { ...phased, checks: ['', 'grep -e --shout README.md', ''] })
+  await aboutToWrite.promise
+  await dsh.restart()
+  const { ref } = await runWith(session, { canResume: true })
+  await dsh.api.get('run.resume', { run: ref })
+  const { phases } = await runWith(session, { state: 'done' })
+  expect([phases[1].refusals, session.marker()]).toEqual([0, MARKER])
+  expect(JSON.stringify(session.sibling(phases[1].sessionId).requests().at(-1))).toContain('DSH was restarted')
+})

@@ -2,8 +2,11 @@
 import { LIMITS } from '../../contract.ts'
 import type { Entry, Halt, Turn } from '../../dsh/port.ts'
 
-/** The user sends `continue` with a click, and `raised` with a higher token limit. The run sends the others by itself. */
-export type Nudge = 'outage' | 'report' | 'mend' | 'continue' | 'raised'
+/**
+ * The user sends `continue` and `resume` with a click, and `raised` with a higher token limit. The run sends the others
+ * by itself.
+ */
+export type Nudge = 'outage' | 'report' | 'mend' | 'continue' | 'resume' | 'raised'
 
 /** `at` is when to try again, in ms. */
 export type Stall = { nudge: 'outage'; at: number } | { nudge: 'report' }
@@ -18,9 +21,9 @@ export const nudgePrefix = (nudge: Nudge): string => `great-plan-nudge-${nudge}-
 const isNudge = (entry: Entry, nudge: Nudge): boolean =>
   entry.type === 'reminder' && entry.id.startsWith(nudgePrefix(nudge))
 
-/** The user has a say by sending a message, or by clicking Continue, whether ours or DSH's. */
+/** The user has a say by sending a message, or by clicking Resume or Continue, whether ours or DSH's. */
 export const isUsersSay = (entry: Entry): boolean =>
-  entry.type === 'message' || entry.type === 'continued' || isNudge(entry, 'continue')
+  entry.type === 'message' || entry.type === 'continued' || isNudge(entry, 'continue') || isNudge(entry, 'resume')
 
 /** A check's failures are counted from the user's last say. */
 export const roundOf = (entries: readonly Entry[]): number => entries.findLast(isUsersSay)?.seq ?? 0

@@ -57,7 +57,7 @@ export function resume(services: SteeringServices, ref: RunRef): Promise<void> {
     const attempt = needsOnlyCheck ? undefined : stopped
     const session = attempt && (await openSession(services.dsh, attempt.sessionId))
     const resumed = await services.engine.dispatch(ref, { type: 'resumed' }, lock)
-    if (session && !session.running()) await sendOn(services, resumed, attempt, session, 'continue')
+    if (session && !session.running()) await sendOn(services, resumed, attempt, session, 'resume')
   })
 }
 
