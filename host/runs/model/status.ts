@@ -194,10 +194,12 @@ function statusBetweenPhases(run: Run, chatting: Attempt | undefined): RunStatus
   const doubtful = current.find(isInDoubt)
   // Resuming the run takes it past a turn that the restart cut short, but past no other doubt.
   const isResumable = current.filter(isInDoubt).every(attempt => doubtOf(attempt) === 'cut-short')
-  if (run.automatic === 'paused' && isResumable) return { state, reason: 'restarted' }
-  if (doubtful) return { state, reason: doubtOf(doubtful), cause: doubtful.position }
   const before = current.length - 1
-  if (run.setup.pauseAfter?.includes(before)) return { state, reason: 'pause', cause: before }
+  const pausesHere = run.setup.pauseAfter?.includes(before) === true
+  // At a pause there is nothing to resume, since the run would go on waiting.
+  if (run.automatic === 'paused' && isResumable && (doubtful || !pausesHere)) return { state, reason: 'restarted' }
+  if (doubtful) return { state, reason: doubtOf(doubtful), cause: doubtful.position }
+  if (pausesHere) return { state, reason: 'pause', cause: before }
   if (run.editors?.length) return { state, reason: 'editing' }
   if (run.trouble) return { state, reason: 'hindered' }
   if (!isOutdated(current[before])) return { state: 'running', reason: 'continuing' }

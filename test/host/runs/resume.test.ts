@@ -35,3 +35,8 @@ test.each(['blocked', 'stopped'])('a run that was %s before the restart is not o
   const { run } = await restarted(CHECKED, one => one.endings.push(ending))
   expect(run).toMatchObject({ canResume: false, can: { continue: 0 } })
 })
+
+test('a run that was at a pause still says so, and offers the next phase and no resuming', async () => {
+  const { run } = await restarted({ ...CHECKED, pauseAfter: [0] })
+  expect(run).toMatchObject({ reason: 'pause', automatic: 'paused', canResume: false, can: { next: { position: 1 } } })
+})
