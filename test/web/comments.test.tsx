@@ -1,5 +1,5 @@
 // Comments on the lines of a diff, and sending them.
-import { screen, waitFor, within } from '@testing-library/react'
+import { fireEvent, screen, waitFor, within } from '@testing-library/react'
 import { expect, test } from 'vitest'
 import { PlanTab } from '../../web/slots/PlanTab.tsx'
 import * as changed from './change-fixtures.ts'
@@ -51,6 +51,18 @@ test('the keyboard alone comments on either side, and what is still being typed 
   await waitFor(() => expect(screen.queryByRole('dialog')).toBeNull())
   expect(requests('run.diff')).toHaveLength(1)
   expect(requests('run.start')).toMatchObject([{ slot: runs.commented.can.fixes }])
+})
+
+test('a reload in mid-typing loses no letter of a comment', async () => {
+  const typing = await reviewing({ isDown: () => true })
+  await typing.user.click(await button('Comment on line 14'))
+  await typing.user.keyboard('P')
+  fireEvent.change(screen.getByRole('textbox'), { target: { value: 'Please 改名' } })
+  fireEvent(window, new Event('pagehide'))
+  expect(Object.values(localStorage)).toEqual([expect.stringContaining('Please 改名')])
+  typing.unmount()
+  const { stored } = await reviewing()
+  await waitFor(() => expect(stored()).toMatchObject([{ text: 'Please 改名' }]))
 })
 
 test('a comment is edited and deleted, and one that was left blank is never stored', async () => {

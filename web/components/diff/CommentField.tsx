@@ -8,12 +8,12 @@ import css from './comments.module.css'
 
 interface Props {
   initial: string
-  /** Gets the text at each pause in typing, and when the focus leaves. */
+  /** Gets the text every so often while it is typed, and when the focus or the page leaves. */
   onChange(text: string): void
   onDone(): void
 }
 
-const PAUSE_MS = 600
+const TELL_AFTER_MS = 600
 
 const isBlank = (text: string) => text.trim() === ''
 
@@ -39,13 +39,19 @@ export function CommentField({ initial, onChange, onDone }: Props) {
     untold.current = undefined
   }
 
+  // A reload takes no focus away.
+  useEffect(() => {
+    addEventListener('pagehide', settle)
+    return () => removeEventListener('pagehide', settle)
+  })
+
   function type(typed: string) {
     setText(typed)
+    const isFirstUntold = untold.current === undefined
     untold.current = typed
-    clearTimeout(timer.current)
     // The first letter makes it a comment, which is counted at once.
     if (isBlank(typed) !== isBlank(text)) settle()
-    else timer.current = setTimeout(settle, PAUSE_MS)
+    else if (isFirstUntold) timer.current = setTimeout(settle, TELL_AFTER_MS)
   }
 
   function finishOnKey({ key, ctrlKey, metaKey, nativeEvent }: KeyboardEvent) {
