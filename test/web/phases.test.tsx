@@ -65,6 +65,21 @@ test('phases start as the plan has them: done and deferred ones left out, checks
   })
 })
 
+test('back among the routes, the dialog says which choices a run in this session would not take', async () => {
+  const { user } = await openPreview()
+  await user.click(await button('All options'))
+  await button('Execute plan')
+  expect(screen.queryByText(/appl(y|ies) only/)).toBeNull()
+  await user.click(await button('Start fresh and execute…'))
+  await user.click(await toggle('Run phase by phase'))
+  await user.click(await box('Phase 4: Docs'))
+  await user.selectOptions(screen.getByLabelText('Permission'), 'read-only')
+  await user.click(await button('All options'))
+  expect(await screen.findByText(/applies only/)).toHaveTextContent(
+    /^Read Only applies only .* runs with Workspace Write\. Your choices for the phases apply only/,
+  )
+})
+
 test('a command that is left off says why, is not sent, and goes back to its place with one click', async () => {
   const found = [
     { title: 'A', line: 1, check: './gradlew test', leftOff },

@@ -37,8 +37,11 @@ export const isTicked = ({ line, done, deferred }: FoundPhase, { ticks }: Divisi
 
 export const sittingKey = (lines: number[]) => lines.join('+')
 
-/** In order. None, if no phase is ticked. */
-export function sittingsOf(found: FoundPhase[], division: Division): Sitting[] {
+/**
+ * In order. None, if no phase is ticked. The check that the user typed for the whole plan gates its end here too, so
+ * it stands in for the last phase's.
+ */
+export function sittingsOf(found: FoundPhase[], division: Division, wholeCheck?: string): Sitting[] {
   const { joins, checkForAll = '', checks, pauses } = division
   const groups: number[][] = []
   found.forEach((phase, place) => {
@@ -46,7 +49,11 @@ export function sittingsOf(found: FoundPhase[], division: Division): Sitting[] {
     if (joins?.[phase.line] && groups.length > 0) groups.at(-1)!.push(place)
     else groups.push([place])
   })
-  const checkOf = ({ line, check = '' }: FoundPhase) => checks?.[line] ?? (checkForAll.trim() ? checkForAll : check)
+  const last = found.findLast(phase => isTicked(phase, division))
+  function checkOf(phase: FoundPhase) {
+    const planned = (phase === last ? wholeCheck : undefined) ?? phase.check ?? ''
+    return checks?.[phase.line] ?? (checkForAll.trim() ? checkForAll : planned)
+  }
   return groups.map(places => {
     const phases = places.map(place => found[place]!)
     const key = sittingKey(phases.map(({ line }) => line))

@@ -2,7 +2,7 @@
 import { type ModelChoice, type PlanStatus, sameChoice } from '../../host/contract.ts'
 import { type Changes, shapesFreshSession } from './kept-choices.ts'
 
-export type Omitted = 'edit' | 'typing' | 'comments' | 'unreadable' | 'note' | 'file' | 'model' | 'options'
+export type Omitted = 'edit' | 'typing' | 'comments' | 'unreadable' | 'note' | 'file' | 'check' | 'model' | 'options'
 
 /** The model that the user chose in the dialog, if DSH's Approve runs, or ran, on another. */
 export function unusedModel({ approveRunsOn }: PlanStatus, { model }: Changes): ModelChoice | undefined {
@@ -12,7 +12,7 @@ export function unusedModel({ approveRunsOn }: PlanStatus, { model }: Changes): 
 /** Only the browser knows of typing, notes and choices. */
 export function omittedByApprove(
   plan: PlanStatus,
-  own: { typing: boolean; note: boolean; changes: Changes },
+  own: { typing: boolean; note: boolean; check: boolean; changes: Changes },
 ): Omitted[] {
   if (plan.standing.state !== 'pending') return []
   const { waiting, changedCopy } = plan
@@ -23,6 +23,7 @@ export function omittedByApprove(
     ['unreadable', waiting?.unreadable],
     ['note', own.note],
     ['file', changedCopy],
+    ['check', own.check],
     ['model', unusedModel(plan, own.changes)],
     ['options', shapesFreshSession({ ...own.changes, model: undefined })],
   ]

@@ -45,11 +45,18 @@ export function wholeCheck(proposal: CheckProposal | undefined, phasing: Pick<Ph
   return { checked, check, checks: checked && check.trim() !== '' ? [check] : undefined }
 }
 
+/** That check, if it is on and is the user's own. */
+export function typedCheck(proposal: CheckProposal | undefined, phasing: Pick<Phasing, 'checked' | 'check'>) {
+  const [check] = wholeCheck(proposal, phasing).checks ?? []
+  return check === proposal?.check ? undefined : check
+}
+
 export function arrange(offer: PhaseOffer, phasing: Phasing, division: Division): Arrangement {
   const { found, obstacle } = offer
   const phased = !!phasing.phased && !obstacle && found.length > 0
-  const sittings = sittingsOf(found, division)
-  const { checked, check } = wholeCheck(obstacle ? undefined : offer.proposal, phasing)
+  const proposal = obstacle ? undefined : offer.proposal
+  const { checked, check } = wholeCheck(proposal, phasing)
+  const sittings = sittingsOf(found, division, typedCheck(proposal, phasing))
   const checks = phased ? sittings.map(sitting => sitting.check) : [checked ? check : '']
   return { ...phasing, offer, division, phased, sittings, checked, check, checks }
 }
@@ -72,8 +79,8 @@ export function requestOf(arranged: Arrangement | undefined): PhasingRequest {
   if (!isDivided(arranged)) return { starts }
   const checking = hasCheck(arranged) && { checks, strongerModel: strongerModel ?? undefined }
   if (!phased) return { starts, ...checking }
-  // Nothing waits after the last.
-  const pauseAfter = sittings.slice(0, -1).flatMap(({ pause }, position) => (pause ? [position] : []))
+  // The last one's pause holds once a phase is added after it.
+  const pauseAfter = sittings.flatMap(({ pause }, position) => (pause ? [position] : []))
   const phases = sittings.map(({ places }) => places)
   const tokenLimit = limitOf(arranged)
   return {

@@ -6,12 +6,14 @@ import type { Problem } from '../../failure.ts'
 import type { Outlook } from '../../plan/advice.ts'
 import type { RunChoices } from '../../plan/choices.ts'
 import { choiceName, permissionName } from '../../plan/names.ts'
+import { chosenText } from '../../plan/revision.ts'
 import { DialogBody, DialogFooter } from '../controls/DialogFrame.tsx'
 import { Notice } from '../controls/Notice.tsx'
 import { ProblemNotice } from '../controls/ProblemNotice.tsx'
 import { Progress } from '../controls/Progress.tsx'
 import shared from '../controls/shared.module.css'
 import { UnsentComments } from '../revision/UnsentComments.tsx'
+import { FreshOnly } from './FreshOnly.tsx'
 import { ModelPicker } from './ModelPicker.tsx'
 import { NoteField } from './NoteField.tsx'
 import { Routes } from './Routes.tsx'
@@ -60,6 +62,11 @@ export function OptionsView({ data, catalog, model, choices, children, ...props 
             {t('remember.gone', { gone: new Intl.ListFormat(i18n.resolvedLanguage).format(gone) })}
           </Notice>
         )}
+        <FreshOnly
+          chosen={choices.fresh.permission}
+          own={data.permissions[0]?.id}
+          isDivided={choices.division?.plan === chosenText(data).text}
+        />
         {children}
         <div className={shared.columns}>
           <div className={shared.stack}>
