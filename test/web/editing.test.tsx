@@ -2,6 +2,7 @@ import { fireEvent, screen, waitFor } from '@testing-library/react'
 import { expect, test, vi } from 'vitest'
 import { PlanQuestions } from '../../web/slots/PlanQuestions.tsx'
 import { RunEditor } from '../../web/slots/RunEditor.tsx'
+import { RunView } from '../../web/slots/RunView.tsx'
 import * as edits from './edit-fixtures.ts'
 import { renderWithHost } from './render.tsx'
 import * as runs from './run-fixtures.ts'
@@ -85,4 +86,16 @@ test("a changed file's command is on show beside the button that takes it", asyn
   await screen.findByText('npm run e2e')
   await user.click(await button('Follow the file'))
   expect(requests('run.fileAnswer')).toEqual([{ run: edits.held.ref, digest: 'digest', follow: 'file' }])
+})
+
+test("the next phase's dialog gives way to the question about a changed file, and keeps its note", async () => {
+  const view = run => <RunView sessionId="source" run={run} onRanAgain={vi.fn()} />
+  const { user, rerender } = open({ ...runs.replies([edits.waiting]), ...edits.replies }, view(edits.waiting))
+  await user.click(await button('Model and note…'))
+  await fill('Mind the 队列.', /^Note/)
+  rerender(view(edits.held))
+  await button('Follow the file')
+  expect(screen.queryByRole('dialog')).toBeNull()
+  rerender(view(edits.waiting))
+  expect(await screen.findByText(/Mind the 队列\./)).toBeVisible()
 })

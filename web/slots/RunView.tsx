@@ -40,6 +40,9 @@ export function RunView({ sessionId, run, onRanAgain }: Props) {
   const [hasSeenChanges, setHasSeenChanges] = useState(false)
   const isReviewing = state === 'done' && typeof dialog === 'object' && 'diff' in dialog
   if (!hasSeenChanges && isReviewing) setHasSeenChanges(true)
+  // The question about the plan's file lies behind this dialog, and comes first. What was typed there is kept.
+  const isPreparing = typeof dialog === 'object' && 'kind' in dialog && dialog.kind === 'next'
+  if (isPreparing && run.reason === 'file') setDialog(undefined)
   // The switch moves at once, and goes back if the host refuses.
   const [switched, setSwitched] = useState<boolean>()
   const link = useChatLink(sessionId)
