@@ -2,6 +2,7 @@
 import { screen, waitFor, within } from '@testing-library/react'
 import { expect, test, vi } from 'vitest'
 import { CommitDialog } from '../../web/slots/CommitDialog.tsx'
+import { comment, strayComment } from './change-fixtures.ts'
 import { commitPreview, commits, omitted, unsure } from './commit-fixtures.ts'
 import { renderWithHost } from './render.tsx'
 import * as runs from './run-fixtures.ts'
@@ -76,6 +77,11 @@ test('a green verdict is not claimed for commits that hold less than was checked
   open({ verdict: runs.verdict() })
   expect(await screen.findByText(/passed on files that also hold what these commits leave out/)).toBeVisible()
   expect(screen.queryByText(/Before you commit/)).toBeNull()
+})
+
+test('it says that comments are still unsent', async () => {
+  open({}, { run: { ...runs.finished, comments: [comment, strayComment] } })
+  expect(await screen.findByText(/^2 comments have not been sent/)).toBeVisible()
 })
 
 test('an obstacle holds the button', async () => {

@@ -102,6 +102,9 @@ export function CommitDialog({ sessionId, run, onClose }: Props) {
         {!preview?.verdict?.isGreen && commits.length > 0 && (
           <Notice tone="warning">{verdict ? t('commits.notGreen', { verdict }) : t('commits.unfinished')}</Notice>
         )}
+        {run.comments.length > 0 && commits.length > 0 && (
+          <Notice>{t('commits.unsentComments', { count: run.comments.length })}</Notice>
+        )}
         {preview ? (
           <>
             <LeftOut {...preview} withUnsure={withUnsure} onUnsure={included => change({ withUnsure: included })} />

@@ -26,7 +26,7 @@ export function RunTokens({ run, problem, onLimit }: Props) {
   const { unreported } = sumUsage(attempts)
   const unseen = new Set(attempts.flatMap(attempt => attempt.unseen ?? []))
   const barsStart = run.state === 'done' && isPastLimit(run.usage)
-  const isLimited = barsStart || (run.can.end && (run.automatic !== 'off' || limit !== null))
+  const isLimited = limit === null ? run.can.end && run.automatic !== 'off' : run.can.end || run.state === 'done'
   const takesLimit = isLimited && run.reason !== 'token-limit'
   return (
     <Part title={t('tokens.title')}>
