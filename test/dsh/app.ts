@@ -25,7 +25,7 @@ const WORDS = {
   oneClick: { en: 'Approve plan and execute in a new session', zh: '批准计划并在新会话执行' },
   retry: { en: 'Retry', zh: '重试' },
   openExecutor: { en: 'Open the executing session', zh: '打开执行会话' },
-  effort: { en: 'Effort', zh: '推理强度' },
+  effort: { en: 'Effort', zh: '推理等级' },
   whatChanged: { en: 'What changed', zh: '查看改动' },
   approve: { en: 'Approve', zh: '同意执行' },
   compaction: { en: 'Compaction', zh: '压缩' },

@@ -102,7 +102,7 @@ test('only files without a conflict are ticked at first, and any file or group c
   )
   await user.click(await box('Delete: src/backoff.ts'))
   await user.click(await box('Delete anyway: owls.md'))
-  await user.click(await box('All of “Also changed by others, so left alone”'))
+  await user.click(await box('All of “Also changed by others, so left alone unless ticked”'))
   await user.click(await button('Undo'))
   expect(requests('run.undo')).toMatchObject([{ overwrite: ['package.json', 'owls.md'], keep: ['src/backoff.ts'] }])
 })

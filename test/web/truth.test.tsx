@@ -85,7 +85,7 @@ test('the model that will run stays in view, and its effort outlasts a model wit
 
 test('efforts are in Chinese too', async () => {
   open({}, 'zh')
-  expect(await screen.findByLabelText('推理强度')).toHaveTextContent('提供方默认关闭高最高')
+  expect(await screen.findByLabelText('推理等级')).toHaveTextContent('提供方默认关闭高最高')
 })
 
 test('a tab that is shown again reads the settings anew, also one that it changed itself', async () => {
