@@ -7,6 +7,7 @@ import { createRegistry } from '../../host/compaction/registry.ts'
 import { DEFAULTS, readSettings } from '../../host/compaction/settings.ts'
 import { sessionHistory } from '../../host/dsh/history/history.ts'
 import { unwrap } from '../../host/dsh/runtime/services.ts'
+import { until } from '../dsh/until.ts'
 import { type Line, PLAN } from './compaction-transcripts.ts'
 
 const APPEND = { surfaceOp: 'append' }
@@ -157,10 +158,13 @@ async function losses(ctx, agent, lines: Line[], originals: ReturnType<typeof lo
   return lost
 }
 
-/** Loading a history sets DSH's own listeners to work. That must be over before anything is timed. */
+/**
+ * Loading a history sets DSH's own listeners to work, and one of them starts git for every turn. That must be over
+ * before anything is timed, or it is counted into whichever work pauses for it.
+ */
 async function settled(ctx, session) {
   await ctx.get('sessions').flush(session)
-  for (let wait = 0; wait < 30; wait++) if ((await timed(() => setTimeout(100))).cpuMs < 3) return
+  await until('DSH to come to rest', async () => (await timed(() => setTimeout(100))).cpuMs < 3, 240_000)
 }
 
 export async function fill(ctx, { sessionId, lines }) {
