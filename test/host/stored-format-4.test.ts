@@ -16,6 +16,7 @@ const FIXTURES = [
   'stored-format-4-passes.json',
   'stored-format-4-repositories.json',
   'stored-format-4-fixes.json',
+  'stored-format-4-unseen.json',
 ]
 const scenes = Object.assign(
   {},
@@ -85,6 +86,12 @@ test.each([
   const run = await opened(scene)
   expect(viewOf(run)).toMatchObject(shown)
   expect(run.setup.uncommitted).toEqual({ paths: ['笔记.md'], more: 0 })
+})
+
+test('a run whose checkpoints were switched off after a pass keeps what it could not see', async () => {
+  const run = await opened('unseen')
+  expect(run.attempts).toMatchObject([{ check: { unseen: true } }, { tests: { unseen: true } }])
+  expect(viewOf(run).verdict).toMatchObject({ testsUnseen: true, filesUnseen: true })
 })
 
 test('an undo keeps the repositories that it did not put back', async () => {

@@ -24,17 +24,25 @@ const histories = fc.record({
   }),
 })
 
-/** This reaches the rarer starts, whatever the seed gives. */
-const EXAMPLE = {
-  automatic: true,
-  checked: true,
-  stronger: true,
-  pauseAfter: [0, 1],
-  mishap: 'failing check',
-  actions: [['next', 0, 'stall'], ['next'], ['restart'], ['next'], ['redo', 512 + 199], ['undo', 256], ['next']].map(
-    ([kind, pick = 0, mishap = null]) => ({ kind, pick, mishap }),
-  ),
-}
+const doing = actions => actions.map(([kind, pick = 0, mishap = null]) => ({ kind, pick, mishap }))
+
+/** These reach the rarer starts, whatever the seed gives. */
+const EXAMPLES = [
+  {
+    pauseAfter: [0, 1],
+    mishap: 'failing check',
+    actions: doing([
+      ['next', 0, 'stall'],
+      ['next'],
+      ['restart'],
+      ['next'],
+      ['redo', 512 + 199],
+      ['undo', 256],
+      ['next'],
+    ]),
+  },
+  { pauseAfter: [0], mishap: null, actions: doing([['restart'], ['next'], ['next']]) },
+].map(example => [{ automatic: true, checked: true, stronger: true, ...example }])
 
 const picked = (all, pick) => all[pick % all.length]
 const positionsWith = (run, offer) => run.undo.phases.flatMap((offers, position) => (offers[offer] ? [position] : []))
@@ -164,7 +172,7 @@ test('the next start is the one shown, and no screen says otherwise', { timeout:
       }
       world.close()
     }),
-    { seed: 8472, examples: [[EXAMPLE]], numRuns: RUNS, endOnFailure: true },
+    { seed: 8472, examples: EXAMPLES, numRuns: RUNS + EXAMPLES.length, endOnFailure: true },
   )
   const wanted = ['click', 'undone', 'restarted', 'continuing', 'stalled', 'pause', 'stronger', 'redo', 'again']
   expect(wanted.filter(one => !reached.has(one))).toEqual([])
