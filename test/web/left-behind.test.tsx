@@ -64,6 +64,16 @@ test("choosing the session's own model again leaves nothing out", async () => {
   expect(await screen.findByRole('status')).toHaveTextContent('Approve runs the plan without your note.')
 })
 
+test.each([
+  [true, 'your note and your check.'],
+  [false, 'your note.'],
+])('a check that the user typed is named while it is switched on: %s', async (checked, words) => {
+  createNotes().write(review, { text: NOTE })
+  createKeptChoices().write(review, { check: 'make 全部', checked })
+  load({})
+  expect(await screen.findByRole('status')).toHaveTextContent(`Approve runs the plan without ${words}`)
+})
+
 test('the card hears of a saved file that was changed beside the page', async () => {
   const plan = { changedCopy: null }
   const { shared } = load(plan)

@@ -57,13 +57,6 @@ test.each(WAYS)('%j takes none once it is switched off', async way => {
   expect((await sentBy(...way)).checks).toBeUndefined()
 })
 
-test("the card says that DSH's own Approve does not run a check that the user typed", async () => {
-  const { user, click } = show(CHECKED)
-  await user.type(await field(), ' 商店')
-  await click('Close')
-  expect(await screen.findByText(/Approve runs the plan without your check\./)).toBeVisible()
-})
-
 test('a plan without a check can be given one', async () => {
   const { user, sentBy } = show({})
   expect(await toggle()).not.toBeChecked()

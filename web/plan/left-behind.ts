@@ -12,7 +12,7 @@ export function unusedModel({ approveRunsOn }: PlanStatus, { model }: Changes): 
 /** Only the browser knows of typing, notes and choices. */
 export function omittedByApprove(
   plan: PlanStatus,
-  own: { typing: boolean; note: boolean; check: boolean; changes: Changes },
+  own: { typing: boolean; note: boolean; changes: Changes },
 ): Omitted[] {
   if (plan.standing.state !== 'pending') return []
   const { waiting, changedCopy } = plan
@@ -23,7 +23,7 @@ export function omittedByApprove(
     ['unreadable', waiting?.unreadable],
     ['note', own.note],
     ['file', changedCopy],
-    ['check', own.check],
+    ['check', own.changes.checked !== false && own.changes.check?.trim()],
     ['model', unusedModel(plan, own.changes)],
     ['options', shapesFreshSession({ ...own.changes, model: undefined })],
   ]

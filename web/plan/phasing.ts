@@ -46,7 +46,7 @@ export function wholeCheck(proposal: CheckProposal | undefined, phasing: Pick<Ph
 }
 
 /** That check, if it is on and is the user's own. */
-export function typedCheck(proposal: CheckProposal | undefined, phasing: Pick<Phasing, 'checked' | 'check'>) {
+function typedCheck(proposal: CheckProposal | undefined, phasing: Pick<Phasing, 'checked' | 'check'>) {
   const [check] = wholeCheck(proposal, phasing).checks ?? []
   return check === proposal?.check ? undefined : check
 }

@@ -15,7 +15,6 @@ import { useUsualRun } from '../hooks/useUsualRun.ts'
 import { cardCheckOf } from '../plan/card-check.ts'
 import { shapesFreshSession } from '../plan/kept-choices.ts'
 import { omittedByApprove } from '../plan/left-behind.ts'
-import { typedCheck } from '../plan/phasing.ts'
 import { departsFrom } from '../plan/usual.ts'
 import { Beside } from './Beside.tsx'
 
@@ -31,7 +30,6 @@ export function CardEntry({ sessionId }: CardEntryProps) {
   const note = useNote(plan?.review)
   const hasOtherNotes = useOtherNotes(plan?.review).length > 0
   const hasNote = hasOtherNotes || Boolean(note?.text.trim())
-  const hasOwnCheck = typedCheck(status.data?.proposal, changes) !== undefined
   useRereadOnReturn(sessionId, plan?.changedCopy !== undefined)
 
   function oneClick({ review, standing, waiting, startsOn, changedCopy }: PlanStatus): OneClick | undefined {
@@ -72,7 +70,7 @@ export function CardEntry({ sessionId }: CardEntryProps) {
       <Beside brief sessionId={sessionId} />
       {plan && !pending && (
         <CardWarnings
-          omitted={omittedByApprove(plan, { typing, note: hasNote, check: hasOwnCheck, changes })}
+          omitted={omittedByApprove(plan, { typing, note: hasNote, changes })}
           changedCopy={plan.changedCopy}
           summaryFailed={plan.failedSummary !== undefined}
         />
