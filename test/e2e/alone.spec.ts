@@ -30,6 +30,8 @@ test('a run is left through a broken stream, a question, its limit and a restart
 
   await expect(tab.callout).toContainText('Which database?')
   await tab.callout.getByRole('radio', { name: 'Postgres' }).check()
+  await app.page.reload()
+  await tab.show()
   await tab.button('Send answer').click()
 
   await expect(tab.callout).toContainText('its limit is 1,000,000')

@@ -47,10 +47,19 @@ test("a finished run is reviewed, fixed and committed phase by phase, beside the
     await field('Comment').fill(COMMENT)
     await tab.button('Comment on line 4', file('list.txt')).press('ArrowDown')
     await app.page.keyboard.press('Enter')
-    await app.page.keyboard.type('Why two?')
+    await app.page.keyboard.type('Why')
     await app.expectAccessible(tab.dialog)
     await app.page.keyboard.press('Escape')
     await expect(tab.button('Comment on line 5', file('list.txt'))).toBeFocused()
+    await expect.poll(() => runsOf(session)).toMatchObject([{ comments: [{ text: COMMENT }, { text: 'Why' }] }])
+  })
+
+  await test.step('a reload in mid-typing loses nothing', async () => {
+    await tab.button('Edit the comment at line 5', file('list.txt')).click()
+    await field('Comment').pressSequentially(' two?')
+    await app.page.reload()
+    await tab.show()
+    await tab.button('Review changes', tab.callout).click()
     await expect.poll(() => runsOf(session)).toMatchObject([{ comments: [{ text: COMMENT }, { text: 'Why two?' }] }])
   })
 

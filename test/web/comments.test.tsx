@@ -9,7 +9,7 @@ import * as runs from './run-fixtures.ts'
 const button = (name, scope = screen) => scope.findByRole('button', { name })
 
 /** Opens Review changes on a host that keeps the comments, unless it `isDown`. */
-async function reviewing({ comments = [], run = runs.commented, isDown = () => false } = {}) {
+async function reviewing({ comments = [], run = runs.commented, isDown = () => false, by = 'Review changes' } = {}) {
   const stored = new Map(comments.map(comment => [comment.id, comment]))
   const shown = () => ({
     ...run,
@@ -29,7 +29,7 @@ async function reviewing({ comments = [], run = runs.commented, isDown = () => f
       },
     },
   })
-  await view.user.click(await button('Review changes'))
+  await view.user.click(await button(by))
   await screen.findByRole('table', { name: '' })
   return { ...view, stored: () => [...stored.values()] }
 }
@@ -53,15 +53,15 @@ test('the keyboard alone comments on either side, and what is still being typed 
   expect(requests('run.start')).toMatchObject([{ slot: runs.commented.can.fixes }])
 })
 
-test('a reload in mid-typing loses no letter of a comment', async () => {
-  const typing = await reviewing({ isDown: () => true })
-  await typing.user.click(await button('Comment on line 14'))
-  await typing.user.keyboard('P')
+test('a reload in mid-typing loses no letter of a comment, and the tab does not send it without them', async () => {
+  const comments = [changed.comment]
+  const typing = await reviewing({ comments, isDown: () => true })
+  await typing.user.click(await button('Edit the comment at line 13'))
   fireEvent.change(screen.getByRole('textbox'), { target: { value: 'Please 改名' } })
   fireEvent(window, new Event('pagehide'))
   expect(Object.values(localStorage)).toEqual([expect.stringContaining('Please 改名')])
   typing.unmount()
-  const { stored } = await reviewing()
+  const { stored } = await reviewing({ comments, by: 'Send 1 comment' })
   await waitFor(() => expect(stored()).toMatchObject([{ text: 'Please 改名' }]))
 })
 

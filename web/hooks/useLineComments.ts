@@ -13,11 +13,16 @@ const isBlank = ({ text }: LineComment) => text.trim() === ''
 /** `crypto.randomUUID` is missing on plain HTTP. */
 const newId = () => crypto.getRandomValues(new Uint32Array(3)).join('-')
 
+const keyOf = ({ ref }: Run) => `great-plan/3/line-comments/${runId(ref)}`
+
+/** Tells whether this browser has typing that the host lacks, as after a reload. Review changes hands it over. */
+export const hasUnsavedLineComments = (run: Run) => readList(keyOf(run)).length > 0
+
 /** A run's unsent comments, as typed. The browser keeps each change until the host has it. */
 export function useLineComments(sessionId: string, run: Run) {
   const call = useCall()
   const refresh = useRefresh()
-  const key = `great-plan/3/line-comments/${runId(run.ref)}`
+  const key = keyOf(run)
   const [typed, setTyped] = useState(() => readList<LineComment>(key))
   // A save that is under way must see what has been typed since.
   const unsaved = useRef(typed)

@@ -9,6 +9,7 @@ import { type FinishedAction, VerdictCard } from '../components/runs/VerdictCard
 import { type Way, WaysOn } from '../components/runs/WaysOn.tsx'
 import { LimitForm } from '../components/tokens/LimitForm.tsx'
 import { Button } from '../dsh/primitives.tsx'
+import { hasUnsavedLineComments } from '../hooks/useLineComments.ts'
 import { useNextStart } from '../hooks/useNextStart.ts'
 import { hasDiff } from '../plan/files-to-review.ts'
 import { askedIn, markOf, reasonOf, remarksOf } from '../plan/status.ts'
@@ -28,7 +29,7 @@ function Finished({ run, files, hasSeenChanges, underWay, onAct, onDialog }: Run
     run.can.fixes !== null && {
       label: t('lineComments.send', { count: run.comments.length }),
       opensDialog: true,
-      onClick: () => onDialog({ kind: 'fixes', slot: run.can.fixes! }),
+      onClick: () => onDialog(hasUnsavedLineComments(run) ? { diff: {} } : { kind: 'fixes', slot: run.can.fixes! }),
     },
     needsCheck && {
       label: t('check.again'),
