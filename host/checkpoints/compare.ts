@@ -1,9 +1,9 @@
 /** What changed between checkpoints. */
+import { remember } from '../remember.ts'
 import { fieldsOf, git } from './git.ts'
 import { isAmong } from './listing.ts'
 import { type RawPath, toText } from './paths.ts'
 import { UNKEEPABLE } from './present.ts'
-import { remember } from '../remember.ts'
 import { viewChanges } from './sparse.ts'
 import {
   type Checkpoint,

@@ -1,13 +1,13 @@
 /** Tells what a directory's checkpoints hold, and how they differ. It never looks at the directory itself. */
 import type { CheckpointGap } from '../contract.ts'
 import { sha256 } from '../hash.ts'
+import { remember } from '../remember.ts'
 import type { Access } from './access.ts'
 import { between } from './between.ts'
 import { changesOver, type Edits, editsOf, type FileChange, type Pair, sidesOf } from './compare.ts'
 import { git } from './git.ts'
 import { vanishedOver } from './only-copies.ts'
 import { type RawPath, toRaw, toText } from './paths.ts'
-import { remember } from '../remember.ts'
 import { tooLargeOver } from './too-large.ts'
 import { blobsIn, type Checkpoint, FILES, notesOf, type Version, versionsIn } from './trees.ts'
 

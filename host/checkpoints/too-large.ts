@@ -1,8 +1,8 @@
 /** Files over the size limit. No checkpoint holds one, and that is a gap only for the work that changed it. */
+import { remember } from '../remember.ts'
 import type { Pair } from './compare.ts'
 import { isAmong } from './listing.ts'
 import type { RawPath } from './paths.ts'
-import { remember } from '../remember.ts'
 import { type Notes, notesOf } from './trees.ts'
 
 const stampsIn = ({ tooLarge = [], tooLargeStamps = [] }: Notes): Map<RawPath, string | undefined> =>

@@ -1,9 +1,9 @@
 /** Tries a check's commands before a start, and keeps what they found until that start. */
 import { randomUUID } from 'node:crypto'
-import { remember } from '../../remember.ts'
 import { execute } from '../../checks/execute.ts'
 import { type CheckResult, hasFailed, type Permission, type RunRef, splitChecks, type Trial } from '../../contract.ts'
 import type { Location, Session, ShellOrder } from '../../dsh/port.ts'
+import { remember } from '../../remember.ts'
 import { digestOf } from '../../hash.ts'
 import { runKey } from '../engine/store.ts'
 import type { ExecutorServices } from '../executor/services.ts'
