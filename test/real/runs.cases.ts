@@ -154,6 +154,14 @@ test('outside a repository the lists say that shell edits are missing', async ()
   })
 })
 
+test('outside a repository, a write of what a file has already adds no lines', async () => {
+  const { session } = await planned(dsh)
+  dsh.model.queue({ sessionId: session.id }, write('marker.txt', 'x\n'), write('marker.txt', 'x\n'), { text: 'Over.' })
+  await session.approve()
+  const { asPlanned } = await filesOf(await runWith(session, { state: 'done' }))
+  expect(asPlanned).toMatchObject([{ path: 'marker.txt', added: 1, deleted: 0 }])
+})
+
 test.each(['in-place', 'fresh'])(
   '%s: the planner gets the previewed result once, and its follow-up is an ordinary review',
   async route => {

@@ -38,8 +38,12 @@ export function pathsWrittenBy(name: string, callArguments: unknown): string[] {
 
 /**
  * What DSH draws of an edit. Unlike the arguments it has what a write replaced, but a call inside a code run has none.
+ * It draws nothing for a new file, nor for a write of what the file had already.
  */
-const drawn = v.object({ diffs: v.pipe(v.array(v.object({ oldText: text, newText: text })), v.nonEmpty()) })
+const drawn = v.pipe(
+  v.object({ operation: v.optional(v.string()), diffs: v.array(v.object({ oldText: text, newText: text })) }),
+  v.check(({ operation, diffs }) => diffs.length > 0 || operation === 'update'),
+)
 
 export class TurnReader {
   readonly turns: Turn[] = []
