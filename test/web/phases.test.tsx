@@ -80,6 +80,16 @@ test('back among the routes, the dialog says which choices a run in this session
   )
 })
 
+test('a check that was typed for the whole plan goes to the last phase, and is named once that has another', async () => {
+  const { user, replace, sent } = await openPreview()
+  await replace('Check for the whole plan', 'make 全部')
+  await user.click(await toggle('Run phase by phase'))
+  expect(await field('Check for Phase 4: Docs')).toHaveValue('make 全部')
+  await replace('Check for Phase 4: Docs', 'make docs')
+  expect((await screen.findByText(/^Only the checks below will run/)).parentElement).toHaveTextContent('make 全部')
+  expect((await sent()).checks.at(-1)).toBe('make docs')
+})
+
 test('a command that is left off says why, is not sent, and goes back to its place with one click', async () => {
   const found = [
     { title: 'A', line: 1, check: './gradlew test', leftOff },

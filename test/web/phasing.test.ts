@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest'
-import { divisionOf, sittingsOf } from '../../web/plan/division.ts'
+import { divisionOf } from '../../web/plan/carry-division.ts'
+import { sittingsOf } from '../../web/plan/division.ts'
 import { migratedDivision } from '../../web/plan/migrate.ts'
 import { requestOf } from '../../web/plan/phasing.ts'
 import { arranged, halfDone } from './phase-fixtures.ts'
@@ -16,15 +17,40 @@ test.each([
   expect(placesIn(division)).toEqual(places)
 })
 
-test('a division is dropped when the plan is edited', () => {
-  expect(placesIn(divisionOf('edited', { plan: 'first', ticks: { 10: false } }))).toHaveLength(4)
+test('after an edit the choices follow their phases, and those of a phase that is gone are named', () => {
+  const headings = [{ title: 'Notes', line: 50 }]
+  const chosen = {
+    ...divisionOf('first', undefined, { found: four, headings }),
+    starts: [50],
+    ticks: { 10: false },
+    joins: { 30: true },
+    checks: { '20+30': 'make 两个', '40': 'make gone' },
+    pauses: { '20+30': true },
+  }
+  const found = [...four.slice(0, 3), { title: 'Renamed', line: 40 }].map(one => ({ ...one, line: one.line + 10 }))
+  const division = divisionOf('edited', chosen, { found, headings: [{ title: 'Notes', line: 61 }] })
+  expect(division).toMatchObject({ plan: 'edited', starts: [61], lost: ['At 40'] })
+  expect(sittingsOf(found, division)).toMatchObject([
+    { title: 'At 20 + At 30', check: 'make 两个', pause: true },
+    { title: 'Renamed', check: '', pause: false },
+  ])
+  expect(divisionOf('edited', division, { found }).lost).toBeUndefined()
 })
 
-test('a division that version 0.3 kept still holds', () => {
-  expect(placesIn(divisionOf('plan', migratedDivision({ plan: 'plan', skipped: [1], joined: [2] }, four)))).toEqual([
-    [0, 2],
-    [3],
-  ])
+test.each([
+  [[5, 15], { 15: false }, []],
+  [[5, 15, 25], {}, ['Tests']],
+])('phases that share a title keep their choices only while there are as many: %j', (lines, ticks, lost) => {
+  const offerAt = some => ({ found: some.map(line => ({ title: 'Tests', line })) })
+  const chosen = { ...divisionOf('first', undefined, offerAt([1, 9])), ticks: { 9: false } }
+  const division = divisionOf('edited', chosen, offerAt(lines))
+  expect([division.ticks, division.lost]).toEqual([ticks, lost])
+})
+
+test('a division that version 0.3 kept still holds, and is dropped when the plan is edited', () => {
+  const kept = migratedDivision({ plan: 'plan', skipped: [1], joined: [2] }, four)
+  expect(placesIn(divisionOf('plan', kept, { found: four }))).toEqual([[0, 2], [3]])
+  expect(placesIn(divisionOf('edited', kept, { found: four }))).toHaveLength(4)
 })
 
 test('joined phases share the checks and the pause of both, with what the user typed for either', () => {

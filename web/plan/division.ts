@@ -5,6 +5,10 @@ import { allOf, type FoundPhase, type LeftOff, merged } from '../../host/contrac
 export interface Division {
   /** The text that it was made for. */
   plan: string
+  /** Its headings by their lines, which find the phases again once the text has changed. */
+  titles?: Record<number, string>
+  /** The phases of an earlier text that had choices, and are not in this one. */
+  lost?: string[]
   /** The headings at which the user has started a phase. */
   starts?: number[]
   ticks?: Record<number, boolean>
@@ -27,10 +31,6 @@ export interface Sitting {
   leftOff?: LeftOff[]
   pause: boolean
 }
-
-/** A division of another text does not carry over, since its phases may differ. */
-export const divisionOf = (plan: string, kept: Division | undefined): Division =>
-  kept?.plan === plan ? kept : { plan }
 
 export const isTicked = ({ line, done, deferred }: FoundPhase, { ticks }: Division) =>
   ticks?.[line] ?? !(done || deferred)

@@ -26,6 +26,8 @@ export interface Arrangement extends Phasing {
   sittings: Sitting[]
   checked: boolean
   check: string
+  /** That check, if it is on and is the user's own. */
+  typedCheck?: string
   /** Those in force, one for each session. */
   checks: string[]
 }
@@ -45,20 +47,15 @@ export function wholeCheck(proposal: CheckProposal | undefined, phasing: Pick<Ph
   return { checked, check, checks: checked && check.trim() !== '' ? [check] : undefined }
 }
 
-/** That check, if it is on and is the user's own. */
-function typedCheck(proposal: CheckProposal | undefined, phasing: Pick<Phasing, 'checked' | 'check'>) {
-  const [check] = wholeCheck(proposal, phasing).checks ?? []
-  return check === proposal?.check ? undefined : check
-}
-
 export function arrange(offer: PhaseOffer, phasing: Phasing, division: Division): Arrangement {
   const { found, obstacle } = offer
   const phased = !!phasing.phased && !obstacle && found.length > 0
   const proposal = obstacle ? undefined : offer.proposal
   const { checked, check } = wholeCheck(proposal, phasing)
-  const sittings = sittingsOf(found, division, typedCheck(proposal, phasing))
+  const typedCheck = checked && check.trim() !== '' && check !== proposal?.check ? check : undefined
+  const sittings = sittingsOf(found, division, typedCheck)
   const checks = phased ? sittings.map(sitting => sitting.check) : [checked ? check : '']
-  return { ...phasing, offer, division, phased, sittings, checked, check, checks }
+  return { ...phasing, offer, division, phased, sittings, checked, check, typedCheck, checks }
 }
 
 /** Not while no phase is ticked, nor before the host has listed the phases that the user started by hand. */

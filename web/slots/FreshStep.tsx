@@ -13,8 +13,8 @@ import { Button, ChevronLeftIcon } from '../dsh/primitives.tsx'
 import { useLanguage } from '../hooks/useLanguage.ts'
 import { usePreview } from '../hooks/usePreview.ts'
 import { type Findings, useTrials } from '../hooks/useTrials.ts'
+import { divisionOf } from '../plan/carry-division.ts'
 import type { RunChoices } from '../plan/choices.ts'
-import { divisionOf } from '../plan/division.ts'
 import { migratedDivision } from '../plan/migrate.ts'
 import { arrange, canStart, type PhasingRequest, requestOf } from '../plan/phasing.ts'
 import { chosenText } from '../plan/revision.ts'
@@ -58,7 +58,8 @@ export function FreshStep({
   const { title, text, hash: revision } = chosenText(data)
   // The first preview names the plan's phases, which the later ones may then ask for.
   const [offer, setOffer] = useState<PhaseOffer>()
-  const arranged = offer && arrange(offer, choices, divisionOf(text, migratedDivision(choices.division, offer.found)))
+  const arranged =
+    offer && arrange(offer, choices, divisionOf(text, migratedDivision(choices.division, offer.found), offer))
   const phasing = requestOf(arranged)
   const { phases } = phasing
   const [picked, pick] = useState(0)

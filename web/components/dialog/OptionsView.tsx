@@ -6,7 +6,6 @@ import type { Problem } from '../../failure.ts'
 import type { Outlook } from '../../plan/advice.ts'
 import type { RunChoices } from '../../plan/choices.ts'
 import { choiceName, permissionName } from '../../plan/names.ts'
-import { chosenText } from '../../plan/revision.ts'
 import { DialogBody, DialogFooter } from '../controls/DialogFrame.tsx'
 import { Notice } from '../controls/Notice.tsx'
 import { ProblemNotice } from '../controls/ProblemNotice.tsx'
@@ -65,7 +64,7 @@ export function OptionsView({ data, catalog, model, choices, children, ...props 
         <FreshOnly
           chosen={choices.fresh.permission}
           own={data.permissions[0]?.id}
-          isDivided={choices.division?.plan === chosenText(data).text}
+          isDivided={choices.division !== undefined}
         />
         {children}
         <div className={shared.columns}>

@@ -5,6 +5,7 @@ import type { Division } from '../../plan/division.ts'
 import { type Arrangement, hasCheck, type Phasing } from '../../plan/phasing.ts'
 import { Notice } from '../controls/Notice.tsx'
 import shared from '../controls/shared.module.css'
+import { CarriedChoices } from './CarriedChoices.tsx'
 import { CheckField } from './CheckField.tsx'
 import { MoreChoices } from './MoreChoices.tsx'
 import { Omissions } from './Omissions.tsx'
@@ -38,6 +39,7 @@ export function PhaseChoices({ arranged, providers, place, tryButton, trialRepor
   const phases = ({ offer, division, sittings }: Arrangement) => (
     <>
       <Omissions gaps={offer.gaps} strayBoxes={offer.strayBoxes} />
+      <CarriedChoices arranged={arranged!} />
       {sittings.length === 0 && (
         <Notice tone="warning">
           {t(offer.found.every(({ done }) => done) ? 'phasing.allDone' : 'phasing.noneTicked')}
