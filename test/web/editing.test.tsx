@@ -1,5 +1,7 @@
 import { fireEvent, screen, waitFor } from '@testing-library/react'
 import { expect, test, vi } from 'vitest'
+import { createKeptChoices } from '../../web/plan/kept-choices.ts'
+import { noteKeyOf } from '../../web/plan/runs.ts'
 import { PlanQuestions } from '../../web/slots/PlanQuestions.tsx'
 import { RunEditor } from '../../web/slots/RunEditor.tsx'
 import { RunView } from '../../web/slots/RunView.tsx'
@@ -98,4 +100,30 @@ test("the next phase's dialog gives way to the question about a changed file, an
   expect(screen.queryByRole('dialog')).toBeNull()
   rerender(view(edits.waiting))
   expect(await screen.findByText(/Mind the 队列\./)).toBeVisible()
+})
+
+test.each([
+  ['npm test', 'make earlier'],
+  ['make newer', undefined],
+])('with %s in the editor, the check typed earlier for the next start is %s', async (check, left) => {
+  const run = { ...edits.waiting, phases: edits.waiting.phases.map(phase => ({ ...phase, check: 'npm test' })) }
+  const start = { review: noteKeyOf(run, run.next.slot), earlierDrafts: [] }
+  createKeptChoices().write(start.review, { phaseCheck: 'make earlier', modelName: 'Pro' })
+  const onClose = vi.fn()
+  const { user } = open({}, editor(run, onClose))
+  await fill(MINE)
+  await fill(check, 'Check for Phase 2: Queue')
+  await save(user)
+  await waitFor(() => expect(onClose).toHaveBeenCalled())
+  expect(createKeptChoices().read(start)).toEqual({ phaseCheck: left, modelName: 'Pro' })
+})
+
+test("the next phase's row has the check that its start will take", async () => {
+  createKeptChoices().write(noteKeyOf(edits.waiting, edits.waiting.next.slot), { phaseCheck: 'make mine' })
+  const { container } = open(
+    runs.replies([edits.waiting]),
+    <RunView sessionId="source" run={edits.waiting} onRanAgain={vi.fn()} />,
+  )
+  await button('Start next phase')
+  expect(container.querySelector('li[data-state=waiting]')).toHaveTextContent(/Will be checked.*make mine/)
 })

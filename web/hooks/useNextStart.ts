@@ -1,7 +1,7 @@
 import { useTranslation } from 'react-i18next'
 import type { Run, Slot } from '../../host/contract.ts'
 import { modelOf, noteKeyOf } from '../plan/runs.ts'
-import { useKeptStart } from './useChoices.ts'
+import { useKeptChoices, useKeptStart } from './useChoices.ts'
 import { useNote } from './useNote.ts'
 
 export interface ShownStart {
@@ -25,5 +25,15 @@ export function useNextStart(run: Run): ShownStart | undefined {
     model: modelOf(t, model ? { model, modelName } : next)!,
     note: typed?.text ?? next.note,
     check: phaseCheck ?? next.check,
+  }
+}
+
+/** Drops the check that this browser keeps for that start, so that the phase's own holds again. */
+export function useForgetNextCheck(run: Run) {
+  const kept = useKeptChoices()
+  const key = run.next ? noteKeyOf(run, run.next.slot) : undefined
+  const { phaseCheck, ...others } = useKeptStart(key)
+  return () => {
+    if (key && phaseCheck !== undefined) kept.write(key, others)
   }
 }

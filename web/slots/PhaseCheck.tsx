@@ -8,6 +8,7 @@ import { ProblemNotice } from '../components/controls/ProblemNotice.tsx'
 import shared from '../components/controls/shared.module.css'
 import { Button, EditIcon } from '../dsh/primitives.tsx'
 import { useCheck, usePlansCheck } from '../hooks/useCheck.ts'
+import { useNextStart } from '../hooks/useNextStart.ts'
 import { isAhead } from '../plan/runs.ts'
 import { CheckLogDownload } from './CheckLogDownload.tsx'
 
@@ -24,7 +25,11 @@ export function PhaseCheck({ sessionId, run, position }: Props) {
   const { offer, leftOff, start, stop, busy, isAsking, problem } = useCheck(sessionId, run.ref, position)
   const [offered, setOffered] = useState<string>()
   const holder = useRef<HTMLDivElement>(null)
-  const phase = run.phases[position]!
+  const next = useNextStart(run)
+  const stored = run.phases[position]!
+  // The user may have typed another check for the phase that waits to start.
+  const isNext = next?.slot.position === position && stored.state === 'waiting'
+  const phase = isNext ? { ...stored, check: next.check.trim() ? next.check : null } : stored
   const { check, lastCheck } = phase
   const command = lastCheck?.command ?? check
   const isRunning = lastCheck?.outcome === 'running'

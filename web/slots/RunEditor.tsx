@@ -12,6 +12,7 @@ import { EditorNotices } from '../components/revision/EditorNotices.tsx'
 import { NoticeButton } from '../components/revision/NoticeButton.tsx'
 import { Button } from '../dsh/primitives.tsx'
 import { problemOf } from '../failure.ts'
+import { useForgetNextCheck } from '../hooks/useNextStart.ts'
 import { useRunDraft } from '../hooks/useRunDraft.ts'
 import { useEditorOpen, useEditPreview, useFileChange, usePlanChange } from '../hooks/useRunEdits.ts'
 import { useRunPlan } from '../hooks/useRuns.ts'
@@ -66,13 +67,17 @@ function Editing({
   const outlined = useDeferredValue(preview.data)
   // Only a change that was on show when the editor opened has been seen.
   const [answers] = useState(useFileChange(sessionId, run).data?.digest)
+  const found = preview.data?.phases ?? []
+  const phases = withChoices(found, draft.choices)
+  const forgetNextCheck = useForgetNextCheck(run)
   const saving = usePlanChange(sessionId, 'run.edit', () => {
+    const next = phases.find(({ started, included }) => included && !started)
+    // What was typed under "Model and note…" is older than this, and would run in its place.
+    if (next?.check !== (run.phases[run.started]?.check ?? '')) forgetNextCheck()
     draft.forget()
     onClose()
   })
 
-  const found = preview.data?.phases ?? []
-  const phases = withChoices(found, draft.choices)
   const disturbed = preview.data?.disturbed
   const startedSince = run.phases.slice(draft.started, run.started).map(phase => placedTitle(run, phase))
   // A check is used only once the list on screen is that of the text in the field.
