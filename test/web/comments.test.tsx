@@ -109,3 +109,15 @@ test('an open comment that was not typed in leaves another window’s edit of it
   await user.click(await button('Save'))
   expect(requests('run.comment')).toEqual([])
 })
+
+test('Run again says that unsent comments stay behind, and a run with no diff left still shows them', async () => {
+  const run = { ...runs.finished, state: 'ended', verdict: null, comments: [changed.comment] }
+  const files = { ...changed.files, asPlanned: [], unplanned: [], phases: changed.files.phases.map(() => null) }
+  const replies = { ...runs.replies([run]), 'run.files': () => files }
+  const { user } = renderWithHost(<PlanTab sessionId="source" />, { replies })
+  await user.click(await button('Run again…'))
+  expect(await screen.findByText(/^1 comment has not been sent/)).toBeVisible()
+  await user.click(await button('Cancel'))
+  await user.click(await button('Review changes'))
+  expect(await screen.findByText(/^Give up after three tries/)).toBeVisible()
+})

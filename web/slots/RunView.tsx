@@ -115,7 +115,7 @@ export function RunView({ sessionId, run, onRanAgain }: Props) {
           <Afterwards
             run={run}
             onRunAgain={() => setDialog({ kind: 'runAgain', slot: can.runAgain! })}
-            onReview={hasDiff(lists) ? () => setDialog({ diff: {} }) : undefined}
+            onReview={hasDiff(lists) || run.comments.length > 0 ? () => setDialog({ diff: {} }) : undefined}
             onCommit={() => setDialog('commit')}
             onAssess={() => setDialog('assessment')}
           />

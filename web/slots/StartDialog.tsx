@@ -123,6 +123,9 @@ export function StartDialog({ sessionId, run, kind, slot, onStarted, onClose }: 
               <ProblemNotice problem={problem} />
             )}
             <Beside sessionId={sessionId} run={run.ref} onLeave={onClose} />
+            {kind === 'runAgain' && run.comments.length > 0 && (
+              <Notice tone="warning">{t('lineComments.stayBehind', { count: run.comments.length })}</Notice>
+            )}
             {known?.correction && (
               <Correction {...known.correction} isUsed={followFile ?? true} onChange={setFollowFile} />
             )}
