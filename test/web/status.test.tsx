@@ -243,3 +243,14 @@ test('the pencil on a finished phase says that the command becomes its check', a
   await user.click(await button('Edit command'))
   expect(rows[1]).toHaveTextContent('It becomes this phase’s check.')
 })
+
+test('a command that is being corrected outlasts a look at the chat, until it is cancelled', async () => {
+  const before = await showTab(failedSince)
+  await before.user.click(await button('Edit command'))
+  await before.user.keyboard('{Control>}a{/Control}make 商店')
+  before.unmount()
+  const after = await showTab(failedSince)
+  expect(await screen.findByDisplayValue('make 商店')).toBeVisible()
+  await after.user.click(await button('Cancel'))
+  expect(sessionStorage).toHaveLength(0)
+})

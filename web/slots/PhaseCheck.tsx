@@ -1,4 +1,4 @@
-import { useRef, useState } from 'react'
+import { useRef } from 'react'
 import { useTranslation } from 'react-i18next'
 import type { Run } from '../../host/contract.ts'
 import { CheckForm } from '../components/checks/CheckForm.tsx'
@@ -8,8 +8,9 @@ import { ProblemNotice } from '../components/controls/ProblemNotice.tsx'
 import shared from '../components/controls/shared.module.css'
 import { Button, EditIcon } from '../dsh/primitives.tsx'
 import { useCheck, usePlansCheck } from '../hooks/useCheck.ts'
+import { useKeptForm } from '../hooks/useKeptForm.ts'
 import { useNextStart } from '../hooks/useNextStart.ts'
-import { isAhead } from '../plan/runs.ts'
+import { isAhead, runId } from '../plan/runs.ts'
 import { CheckLogDownload } from './CheckLogDownload.tsx'
 
 interface Props {
@@ -23,10 +24,11 @@ interface Props {
 export function PhaseCheck({ sessionId, run, position }: Props) {
   const { t } = useTranslation()
   const { offer, leftOff, start, stop, busy, isAsking, problem } = useCheck(sessionId, run.ref, position)
-  const [offered, setOffered] = useState<string>()
   const holder = useRef<HTMLDivElement>(null)
   const next = useNextStart(run)
   const stored = run.phases[position]!
+  // The user may go to the chat to copy a command.
+  const [typed, setTyped] = useKeptForm<string>(`check/${runId(run.ref)}/${position}/${stored.sessionId}`)
   // The user may have typed another check for the phase that waits to start.
   const isNext = next?.slot.position === position && stored.state === 'waiting'
   const phase = isNext ? { ...stored, check: next.check.trim() ? next.check : null } : stored
@@ -40,7 +42,7 @@ export function PhaseCheck({ sessionId, run, position }: Props) {
   /** The form and the buttons come and go, and would take the focus with them. */
   function closeForm() {
     holder.current?.focus()
-    setOffered(undefined)
+    setTyped(undefined)
   }
 
   const buttons = isRunning ? (
@@ -49,13 +51,13 @@ export function PhaseCheck({ sessionId, run, position }: Props) {
     </Button>
   ) : (
     canRun &&
-    offered === undefined && (
+    typed === undefined && (
       <>
         <Button
           size="sm"
           variant="outline"
           disabled={busy || isAsking}
-          onClick={() => (command === null ? offer(setOffered) : runNow(command))}
+          onClick={() => (command === null ? offer(setTyped) : runNow(command))}
         >
           {t('check.run')}
         </Button>
@@ -73,7 +75,7 @@ export function PhaseCheck({ sessionId, run, position }: Props) {
   )
 
   function edit(shown: string) {
-    setOffered(shown)
+    setTyped(shown)
     offer()
   }
 
@@ -86,21 +88,22 @@ export function PhaseCheck({ sessionId, run, position }: Props) {
 
   function runNow(shown: string) {
     holder.current?.focus()
-    start(shown, () => setOffered(undefined))
+    start(shown, () => setTyped(undefined))
   }
 
   return (
     <div ref={holder} tabIndex={-1} className={css.holder}>
       {(command !== null || !isAhead(phase)) && (
         <CheckLine phase={phase} ended={run.state === 'ended'} buttons={buttons} log={log}>
-          {plansCheck && offered === undefined && (
+          {plansCheck && typed === undefined && (
             <p className={shared.caption}>
               {t('check.leftOff')} <code className={css.command}>{plansCheck}</code>
             </p>
           )}
-          {offered !== undefined && (
+          {typed !== undefined && (
             <CheckForm
-              offered={offered}
+              command={typed}
+              onChange={setTyped}
               leftOff={leftOff}
               replaces={check !== null}
               disabled={busy || !canRun}

@@ -5,12 +5,12 @@ import { CheckForm } from './CheckForm.tsx'
 
 const meta = {
   component: CheckForm,
-  args: { offered: 'npm test', replaces: true, disabled: false, onRun: fn(), onCancel: fn() },
+  args: { command: 'npm test', replaces: true, disabled: false, onChange: fn(), onRun: fn(), onCancel: fn() },
 } satisfies Meta<typeof CheckForm>
 
 export default meta
 type Story = StoryObj<typeof meta>
 
 export const Correcting: Story = {}
-export const Empty: Story = { args: { offered: '', replaces: false } }
-export const WithLeftOff: Story = { args: { offered: './gradlew test', leftOff } }
+export const Empty: Story = { args: { command: '', replaces: false } }
+export const WithLeftOff: Story = { args: { command: './gradlew test', leftOff } }

@@ -1,4 +1,3 @@
-import { useState } from 'react'
 import { useTranslation } from 'react-i18next'
 import type { LeftOff } from '../../../host/contract.ts'
 import { Button } from '../../dsh/primitives.tsx'
@@ -6,19 +5,19 @@ import shared from '../controls/shared.module.css'
 import { CheckField } from '../phases/CheckField.tsx'
 
 interface Props {
-  offered: string
+  command: string
   leftOff?: LeftOff[]
   /** The command will take the place of the phase's check. */
   replaces: boolean
   disabled: boolean
+  onChange(command: string): void
   onRun(command: string): void
   onCancel(): void
 }
 
 /** Shows a command before it runs, and lets the user change it. */
-export function CheckForm({ offered, leftOff, replaces, disabled, onRun, onCancel }: Props) {
+export function CheckForm({ command, leftOff, replaces, disabled, onChange, onRun, onCancel }: Props) {
   const { t } = useTranslation()
-  const [command, setCommand] = useState(offered)
   const canRun = !disabled && command.trim() !== ''
   return (
     <div className={shared.stack}>
@@ -28,7 +27,7 @@ export function CheckForm({ offered, leftOff, replaces, disabled, onRun, onCance
         autoFocus
         value={command}
         leftOff={leftOff}
-        onChange={setCommand}
+        onChange={onChange}
         onKeyDown={event => {
           if (event.nativeEvent.isComposing) return
           if (event.key === 'Escape') onCancel()
